@@ -1,0 +1,1 @@
+"""Audits of particular proofs, built on the public interface of proofcheck."""

@@ -1,0 +1,1 @@
+"""The audit of a lecture's proof that Q-learning converges."""

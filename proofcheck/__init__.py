@@ -1,0 +1,1 @@
+"""Check a written proof step by step."""

@@ -1,0 +1,1 @@
+"""The rules that can make a theorem."""

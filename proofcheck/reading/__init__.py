@@ -1,0 +1,1 @@
+"""Text to terms: formulas, prose and whole documents."""

@@ -1,0 +1,82 @@
+"""Short ways to build terms and formulas. None of them simplifies."""
+
+from collections.abc import Iterable
+
+from proofcheck.terms.nodes import (
+    INF,
+    NEG_INF,
+    ONE,
+    TWO,
+    ZERO,
+    Add,
+    And,
+    Call,
+    Expect,
+    Formula,
+    Function,
+    If,
+    Implies,
+    Mul,
+    Neg,
+    Notation,
+    Pow,
+    Rel,
+    Term,
+)
+
+
+def add(*terms: Term) -> Term:
+    return Add(terms) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def sub(minuend: Term, subtrahend: Term) -> Term:
+    return Add((minuend, Neg(subtrahend)))
+
+
+def mul(*factors: Term) -> Term:
+    return Mul(factors) if len(factors) > 1 else factors[0] if factors else ONE
+
+
+def square(term: Term) -> Term:
+    return Pow(term, TWO)
+
+
+def call(function: Function, *args: Term) -> Term:
+    return Call(function, args)
+
+
+def indicator(event: Formula) -> Term:
+    return If(event, ONE, ZERO)
+
+
+def variance(term: Term, given: tuple[Term, ...] = ()) -> Term:
+    return Notation("variance", (term, *given), Expect(square(sub(term, Expect(term, given))), given))
+
+
+def covariance(first: Term, second: Term, given: tuple[Term, ...] = ()) -> Term:
+    centred = [sub(term, Expect(term, given)) for term in (first, second)]
+    return Notation("covariance", (first, second, *given), Expect(mul(*centred), given))
+
+
+def probability(event: Formula, given: tuple[Term, ...] = ()) -> Term:
+    return Notation("probability", (event, *given), Expect(indicator(event), given))
+
+
+def all_of(parts: Iterable[Formula]) -> Formula:
+    listed = tuple(parts)
+    return listed[0] if len(listed) == 1 else And(listed)
+
+
+def conjuncts(formula: Formula) -> list[Formula]:
+    return [leaf for part in formula.parts for leaf in conjuncts(part)] if isinstance(formula, And) else [formula]
+
+
+def provided(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
+    listed = tuple(conditions)
+    return Implies(all_of(listed), conclusion) if listed else conclusion
+
+
+def within(point: Term, lower: Term, upper: Term) -> list[Formula]:
+    """lower <= point <= upper, leaving out an infinite end."""
+    ends = [(lower is not NEG_INF, lower, point), (upper is not INF, point, upper)]
+    return [Rel("<=", small, large) for finite, small, large in ends if finite]

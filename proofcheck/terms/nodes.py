@@ -1,0 +1,357 @@
+"""Terms and formulas as frozen trees that keep what the author wrote.
+
+Nodes are interned: equal trees are one object, so `==` and hashing cost nothing at any size.
+Hashes are addresses, so the order of a set of nodes differs between runs and must never reach an output.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, ClassVar, Literal, TypeAlias
+from weakref import WeakValueDictionary
+
+_LIVING: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+
+
+class _Interned(type):
+    def __call__(cls, *args: Any, **named: Any) -> Any:
+        if not named and (known := _LIVING.get((cls, *args))) is not None:
+            return known
+        node = super().__call__(*args, **named)
+        return _LIVING.setdefault((cls, *node.fields), node)
+
+
+class Node(metaclass=_Interned):
+    """A term or a formula."""
+
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+    children: tuple[Node, ...]
+    """Every node directly below, a binder's index included."""
+    free: frozenset[Sym]
+    """The variables (symbols without arguments) that no binder holds."""
+    varies: bool
+    """Whether the value depends on the outcome of a random experiment."""
+
+    def __post_init__(self) -> None:
+        children: list[Node] = []
+        for field in self.fields:
+            if isinstance(field, Node):
+                children.append(field)
+            elif isinstance(field, tuple):
+                children.extend(field)
+        self.__dict__["children"] = tuple(children)
+        self.__dict__.update(free=self._free(), varies=self._varies())
+
+    @property
+    def fields(self) -> tuple[Any, ...]:
+        return tuple([getattr(self, name) for name in self.__match_args__])
+
+    @cached_property
+    def key(self) -> str:
+        """A spelling that is the same on every run, for sorting."""
+        labels = (str(field) for field in self.fields if not isinstance(field, Node | tuple))
+        return f"{type(self).__name__}({','.join((*labels, *(child.key for child in self.children)))})"
+
+    def _free(self) -> frozenset[Sym]:
+        return frozenset().union(*[child.free for child in self.children])
+
+    def _varies(self) -> bool:
+        return any(child.varies for child in self.children)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.fields
+
+
+class Term(Node):
+    """Something with a value."""
+
+
+class Formula(Node):
+    """Something true or false. One that varies is asserted almost surely."""
+
+
+class Binder(Node):
+    """A node whose `index` is bound in its `body`, and nowhere else."""
+
+    index: Sym
+    body: Node
+
+    def _free(self) -> frozenset[Sym]:
+        outside = [child.free for child in self.children[1:-1]]
+        return (self.body.free - {self.index}).union(*outside)
+
+
+class Sort(StrEnum):
+    REAL = "real"
+    INTEGER = "integer"
+    MATRIX = "matrix"
+
+
+@dataclass(frozen=True, eq=False)
+class Num(Term):
+    value: Fraction
+
+    def __post_init__(self) -> None:
+        self.__dict__.update(value=Fraction(self.value), children=(), free=frozenset(), varies=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Const(Term):
+    """`inf` is no number: it stands only as a limit of a binder, or in `E[|X|] < inf`. For `all`, see `Expect`."""
+
+    name: Literal["e", "pi", "inf", "all"]
+
+
+@dataclass(frozen=True, eq=False)
+class Size(Term):
+    """The size of a finite, non-empty index set. Its members are numbered from 1 to this size."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Sym(Term):
+    """A variable or, with arguments, an entry of a family. All uses of a name agree on the fields after `args`.
+
+    `name` is LaTeX, accents and decorations included. Of the arguments, the first `hidden` are not written
+    (a context file declared them), the next `subscripts` are subscripts, and the rest stand in brackets.
+    """
+
+    name: str
+    args: tuple[Term, ...] = ()
+    sort: Sort = Sort.REAL
+    random: bool = False
+    subscripts: int = 0
+    hidden: int = 0
+
+    def _free(self) -> frozenset[Sym]:
+        return super()._free() if self.args else frozenset({self})
+
+    def _varies(self) -> bool:
+        return self.random or super()._varies()
+
+
+@dataclass(frozen=True, eq=False)
+class Opaque(Term):
+    """Notation that was read but not interpreted: an unknown function of `args`, which are all that it depends on.
+
+    `template` is LaTeX in which `#1`, `#2`, ... stand for the arguments.
+    """
+
+    template: str
+    args: tuple[Term, ...] = ()
+    sort: Sort = Sort.REAL
+    random: bool = False
+
+    def _varies(self) -> bool:
+        return self.random or super()._varies()
+
+
+@dataclass(frozen=True, eq=False)
+class Add(Term):
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Neg(Term):
+    arg: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Mul(Term):
+    """A commuting product: at most one factor is a matrix."""
+
+    factors: tuple[Term, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Div(Term):
+    numerator: Term
+    denominator: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Pow(Term):
+    """Defined for a positive base, for base 0 with exponent >= 0 (0^0 = 1), and for a negative base to an integer."""
+
+    base: Term
+    exponent: Term
+
+
+Function: TypeAlias = Literal[
+    "abs", "sign", "floor", "ceil", "max", "min", "sqrt", "root", "exp", "log",
+    "sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh",
+    "factorial", "binom", "gamma",
+    "matmul", "transpose", "inverse", "trace", "det", "identity",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Term):
+    """A known function. `log` is natural. `max`, `min` and `matmul` take two or more arguments, `identity` none.
+
+    `root` takes (x, n), and is defined for x < 0 when n is an odd integer. `factorial` needs an integer >= 0,
+    and `gamma` a positive number. `binom` takes integers (n, k) with n >= 0, and is 0 unless 0 <= k <= n.
+    """
+
+    function: Function
+    args: tuple[Term, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class If(Term):
+    """A definition by cases. The indicator of A is If(A, 1, 0)."""
+
+    condition: Formula
+    then: Term
+    otherwise: Term
+
+
+Operator: TypeAlias = Literal["sum", "prod", "max", "min", "argmax", "argmin", "integral"]
+
+
+@dataclass(frozen=True, eq=False)
+class Big(Term, Binder):
+    """An operator over the integers from `lower` to `upper`, both included; for `integral`, over that real interval.
+
+    An empty sum is 0 and an empty product 1. `argmax` and `argmin` give the first index that attains the extreme.
+    """
+
+    op: Operator
+    index: Sym
+    lower: Term
+    upper: Term
+    body: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Derivative(Term, Binder):
+    """The derivative of `body` in `index`, at the point `at`. Every other symbol in the body is held constant."""
+
+    index: Sym
+    at: Term
+    body: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Expect(Term):
+    """E[body | given]. An argument `ALL` in a given entry stands for every value of that slot at once."""
+
+    body: Term
+    given: tuple[Term, ...] = ()
+
+    def _varies(self) -> bool:
+        return any(term.varies for term in self.given)
+
+
+@dataclass(frozen=True, eq=False)
+class Notation(Term):
+    """A way of writing `meaning`, kept for display. The engine sees only the meaning (see `unfold`).
+
+    The operands of a norm or inner product have `ALL` in the slots that it runs over. Those of `variance`,
+    `covariance` and `probability` are the one or two arguments (for `probability`, a formula), then the conditions.
+    Those of `dots` are the terms written before the dots, then the last term.
+    """
+
+    kind: Literal["norm1", "norm2", "norminf", "inner", "variance", "covariance", "probability", "dots"]
+    operands: tuple[Node, ...]
+    meaning: Term
+
+    def _free(self) -> frozenset[Sym]:
+        return self.meaning.free
+
+    def _varies(self) -> bool:
+        return self.meaning.varies
+
+
+Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
+
+
+@dataclass(frozen=True, eq=False)
+class Rel(Formula):
+    op: Relation
+    lhs: Term
+    rhs: Term
+
+
+@dataclass(frozen=True, eq=False)
+class And(Formula):
+    parts: tuple[Formula, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Or(Formula):
+    parts: tuple[Formula, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Not(Formula):
+    arg: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Implies(Formula):
+    premise: Formula
+    conclusion: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Forall(Formula, Binder):
+    """The body holds for every value of the index's sort from `lower` to `upper`, both included."""
+
+    index: Sym
+    lower: Term
+    upper: Term
+    body: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class IsInteger(Formula):
+    arg: Term
+
+
+class Distributional(Formula):
+    """A statement about a joint distribution, and so the same at every outcome."""
+
+    def _varies(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True, eq=False)
+class Independent(Distributional):
+    """The members are mutually independent and, if `identical`, share one distribution. `ALL` is as in `Expect`."""
+
+    members: tuple[Term, ...]
+    identical: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class IndependentFamily(Distributional, Binder):
+    """As `Independent`, with one member `body` for each index from `lower` to `upper`."""
+
+    identical: bool
+    index: Sym
+    lower: Term
+    upper: Term
+    body: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Determined(Distributional):
+    """`term` is a function of (is measurable with respect to) `by`. `ALL` is as in `Expect`."""
+
+    term: Term
+    by: tuple[Term, ...]
+
+
+def num(value: int | Fraction) -> Num:
+    return Num(Fraction(value))
+
+
+ZERO, ONE, TWO = num(0), num(1), num(2)
+EULER, PI, INF, ALL = Const("e"), Const("pi"), Const("inf"), Const("all")
+NEG_INF = Neg(INF)
+TRUE, FALSE = And(()), Or(())

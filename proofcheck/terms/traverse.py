@@ -1,0 +1,78 @@
+"""Walking, rebuilding and substituting into trees."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar, cast
+
+from proofcheck.terms.nodes import Binder, Node, Notation, Sym, Term
+
+N = TypeVar("N", bound=Node)
+
+
+def walk(*roots: Node) -> Iterator[Node]:
+    """Each distinct node once, parents first, left to right. It enters binders."""
+    seen: set[Node] = set()
+    stack = list(reversed(roots))
+    while stack:
+        node = stack.pop()
+        if node not in seen:
+            seen.add(node)
+            yield node
+            stack.extend(reversed(node.children))
+
+
+def map_children(node: N, change: Callable[[Any], Node]) -> N:
+    """The same node over changed children. A binder's index is a child."""
+    if not node.children:
+        return node
+    fields = [
+        change(field) if isinstance(field, Node) else tuple(map(change, field)) if isinstance(field, tuple) else field
+        for field in node.fields
+    ]
+    return type(node)(*fields)
+
+
+def variables(*roots: Node) -> list[Sym]:
+    """The free variables, in order of first appearance."""
+    free = frozenset().union(*(root.free for root in roots))
+    return [node for node in walk(*roots) if isinstance(node, Sym) and node in free]
+
+
+def symbol_names(*roots: Node) -> frozenset[str]:
+    """The names of the free variables and of the families."""
+    families = {node.name for node in walk(*roots) if isinstance(node, Sym) and node.args}
+    return frozenset(families.union(variable.name for root in roots for variable in root.free))
+
+
+def fresh(like: Sym, *avoid: Node) -> Sym:
+    """A variable like this one that is free in none of `avoid`."""
+    taken = {variable.name for node in avoid for variable in node.free}
+    name = like.name
+    while name in taken:
+        name += "'"
+    return replace(like, name=name)
+
+
+def substitute(node: N, values: Mapping[Sym, Term]) -> N:
+    """Replace free variables all at once, renaming a bound index wherever it would capture."""
+    if node.free.isdisjoint(values):
+        return node
+    if isinstance(node, Sym) and not node.args:
+        return cast(N, values[node])
+    if not isinstance(node, Binder):
+        return map_children(node, lambda child: substitute(child, values))
+    inner = {old: new for old, new in values.items() if old is not node.index and old in node.body.free}
+    index = node.index
+    if any(index in new.free for new in inner.values()):
+        index = inner[node.index] = fresh(index, node.body, *inner.values())
+    limits = [substitute(child, values) for child in node.children[1:-1]]
+    labels = [field for field in node.fields if not isinstance(field, Node)]
+    fields = (*labels, index, *limits, substitute(node.body, inner))
+    return cast(N, type(node)(*fields))
+
+
+def unfold(node: N) -> N:
+    """The tree with every `Notation` replaced by its meaning."""
+    if isinstance(node, Notation):
+        return cast(N, unfold(node.meaning))
+    return map_children(node, cast(Callable[[Node], Node], unfold))
