@@ -1,0 +1,123 @@
+"""Inside a worker process: the limits on time and memory, and the judge that reports to the supervisor."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import blake2b
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+from weakref import WeakKeyDictionary
+
+from proofcheck.errors import describe
+from proofcheck.judging.steps import Judgement, Verdict
+from proofcheck.terms import Claim, Node
+
+MEMORY_MB = 1500
+"""What a worker may add to the memory that it starts with. A usual one needs a tenth of this."""
+
+_DIGESTS: WeakKeyDictionary[Node, bytes] = WeakKeyDictionary()
+
+
+class Judge(Protocol):
+    def __call__(self, claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement: ...
+
+
+class Order(NamedTuple):
+    """One task, as a worker receives it."""
+
+    work: Callable[[Any, Judge], Any]
+    item: Any
+    record: dict[bytes, bytes]
+    step_seconds: float
+    reading_seconds: float
+
+
+def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
+    """Carry out orders until the supervisor goes away."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the supervisor, which kills its workers.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _limit_memory()
+    known: dict[bytes, Judgement] = {}
+    with suppress(EOFError, ConnectionError):
+        while True:
+            _carry_out(pipe.recv(), pipe, known if remember else {})
+
+
+def _carry_out(order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, Judgement]) -> None:
+    def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
+        key = fingerprint(claim) + bytes([refute, advise])
+        if key not in known:
+            pipe.send(("judging", key))
+            _allow(order.step_seconds)
+            known[key] = _attempt(claim, refute=refute, advise=advise)
+            pipe.send(("judged", (key, pickle.dumps(known[key]))))
+        _allow(order.reading_seconds)
+        return known[key]
+
+    known.update((key, pickle.loads(judgement)) for key, judgement in order.record.items())
+    _allow(order.reading_seconds)
+    try:
+        pipe.send(("done", order.work(order.item, judge)))
+    except Exception as error:
+        pipe.send(("failed", _reason(error)))
+    _allow(0)
+
+
+def _attempt(claim: Claim, *, refute: bool, advise: bool) -> Judgement:
+    try:
+        from proofcheck.judging.judge import judge
+
+        return judge(claim, refute=refute, advise=advise)
+    except Exception as error:
+        return Judgement(verdict=Verdict.UNPROVED, reason=_reason(error))
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return f"stopped at the memory limit of {MEMORY_MB} MB"
+    if isinstance(error, RecursionError):
+        return "stopped at the limit on nesting"
+    return describe(error)
+
+
+def fingerprint(claim: Claim) -> bytes:
+    """A digest that is the same for equal claims, in every process."""
+    return _digest((claim.goal, claim.givens, claim.lemmas, claim.for_some, tuple(sorted(claim.domains.items()))))
+
+
+def _digest(value: object) -> bytes:
+    if isinstance(value, Node):
+        if value not in _DIGESTS:
+            _DIGESTS[value] = _digest((type(value).__name__, *value.fields))
+        return _DIGESTS[value]
+    content = b"(" + b"".join(map(_digest, value)) if isinstance(value, tuple) else pickle.dumps(value)
+    return blake2b(content, digest_size=16).digest()
+
+
+def _allow(seconds: float) -> None:
+    """Die after this much more CPU time; 0 lifts the limit. The signal has no handler, so it ends C code too."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+        if soft == resource.RLIM_INFINITY or soft > in_use + (MEMORY_MB << 20):
+            resource.setrlimit(resource.RLIMIT_AS, (in_use + (MEMORY_MB << 20), hard))
+
+
+def _exit_with_parent() -> None:
+    """A supervisor that is killed outright cannot stop its workers."""
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+        os._exit(1)
