@@ -55,8 +55,15 @@ def _carry_out(order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, Ju
         if key not in known:
             pipe.send(("judging", key))
             _allow(order.step_seconds)
-            known[key] = _attempt(claim, refute=refute, advise=advise)
-            pipe.send(("judged", (key, pickle.dumps(known[key]))))
+            try:
+                from proofcheck.judging.judge import judge as engine
+
+                known[key] = engine(claim, refute=refute, advise=advise)
+                pickled = pickle.dumps(known[key])
+            except Exception as error:
+                known[key] = Judgement(verdict=Verdict.UNPROVED, reason=_reason(error))
+                pickled = pickle.dumps(known[key])
+            pipe.send(("judged", (key, pickled)))
         _allow(order.reading_seconds)
         return known[key]
 
@@ -67,15 +74,6 @@ def _carry_out(order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, Ju
     except Exception as error:
         pipe.send(("failed", _reason(error)))
     _allow(0)
-
-
-def _attempt(claim: Claim, *, refute: bool, advise: bool) -> Judgement:
-    try:
-        from proofcheck.judging.judge import judge
-
-        return judge(claim, refute=refute, advise=advise)
-    except Exception as error:
-        return Judgement(verdict=Verdict.UNPROVED, reason=_reason(error))
 
 
 def _reason(error: Exception) -> str:

@@ -1,0 +1,129 @@
+"""The engine is replaced by one that misbehaves on request. Workers inherit it, as they are forked."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from proofcheck import Failure, Judgement, UserError, Verdict, run_tasks
+from proofcheck.judging import guard, workers
+from proofcheck.terms import ONE, ZERO, Claim, Rel, Sort, Sym, num
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in engine reaches workers only by a fork")
+
+TROUBLE = {
+    "spin": lambda: sum(range(10**15)),  # in C, where no Python signal handler would run
+    "sleep": lambda: time.sleep(600),
+    "die": lambda: os.kill(os.getpid(), signal.SIGKILL),
+    "hoard": lambda: bytearray(10**10),
+    "raise": lambda: 1 / 0,
+}
+
+
+def claim_about(name):
+    return Claim(Rel("=", Sym(name), ZERO))
+
+
+def judge_each(names, judge):
+    return [judge(claim_about(name)) for name in names]
+
+
+def misbehave(name, judge):
+    if name == "refuse":
+        raise UserError("this will not do")
+    return TROUBLE.get(name, lambda: name)()
+
+
+@pytest.fixture(autouse=True)
+def judged(monkeypatch, tmp_path):
+    """The names of the claims that have reached the engine."""
+    log = tmp_path / "log"
+
+    def judge(claim, **options):
+        name = claim.goal.lhs.name
+        with log.open("a") as lines:
+            print(name, file=lines)
+        TROUBLE.get(name, lambda: None)()
+        return Judgement(verdict=Verdict.ASSUMED, reason=name)
+
+    monkeypatch.setitem(sys.modules, "proofcheck.judging.judge", SimpleNamespace(judge=judge))
+    monkeypatch.setattr(workers, "STEP_SECONDS", 0.2)
+    yield lambda: log.read_text().split()
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(
+    ("trouble", "reason"),
+    [("spin", "time limit"), ("die", "died"), ("hoard", "memory limit"), ("raise", "ZeroDivisionError")],
+)
+def test_trouble_in_the_engine_costs_one_step(trouble, reason, jobs):
+    (before, lost, after), (other,) = run_tasks(judge_each, [["a", trouble, "b"], ["c"]], jobs=jobs)
+    assert lost.verdict is Verdict.UNPROVED
+    assert reason in lost.reason
+    assert [before.reason, after.reason, other.reason] == ["a", "b", "c"]
+
+
+def test_a_blocked_worker_is_stopped_by_the_clock():
+    ((lost, after),) = run_tasks(judge_each, [["sleep", "a"]])
+    assert "time limit" in lost.reason
+    assert after.reason == "a"
+
+
+def test_no_step_is_judged_again_after_a_death(judged):
+    run_tasks(judge_each, [["a", "die", "b", "spin", "c"]])
+    assert judged() == ["a", "die", "b", "spin", "c"]
+
+
+def test_trouble_outside_the_engine_fails_only_that_item():
+    spun, died, refused, fine = run_tasks(misbehave, ["spin", "die", "refuse", "fine"], jobs=2, seconds=0.2)
+    assert "time limit" in spun.reason
+    assert "died" in died.reason
+    assert refused == Failure("this will not do")
+    assert fine == "fine"
+
+
+def test_results_keep_their_order_and_each_is_announced_once():
+    names, announced = [f"item{n}" for n in range(30)], []
+    assert run_tasks(misbehave, names, jobs=3, on_done=lambda *pair: announced.append(pair)) == names
+    assert sorted(announced) == list(enumerate(names))
+
+
+def test_an_interruption_leaves_no_worker():
+    def interrupt(index, result):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_tasks(misbehave, ["sleep", "fine"], jobs=2, on_done=interrupt)
+    assert not multiprocessing.active_children()
+
+
+def test_a_remembering_pool_judges_only_new_claims(judged):
+    with workers.Workers(1, remember=True) as pool:
+        pool.run(judge_each, [["a", "b"]])
+        (second,) = pool.run(judge_each, [["new", "a", "b"]])
+    assert [judgement.reason for judgement in second] == ["new", "a", "b"]
+    assert judged() == ["a", "b", "new"]
+
+
+def test_every_part_of_a_claim_changes_its_fingerprint():
+    x, n = Sym("x"), Sym("x", sort=Sort.INTEGER)
+    goal, fact = Rel("<", x, ONE), Rel("<", x, ZERO)
+    claims = [
+        Claim(goal),
+        Claim(Rel("<=", x, ONE)),
+        Claim(Rel("<", ONE, x)),
+        Claim(Rel("<", n, ONE)),
+        Claim(Rel("<", x, num(2))),
+        Claim(goal, givens=(fact,)),
+        Claim(goal, lemmas=(fact,)),
+        Claim(goal, for_some=(x,)),
+        Claim(goal, domains={"a": (None,)}),
+        Claim(goal, domains={"a": ((ZERO, ONE),)}),
+    ]
+    assert len({guard.fingerprint(claim) for claim in claims}) == len(claims)
+    assert guard.fingerprint(Claim(Rel("<", Sym("x"), num(1)))) == guard.fingerprint(claims[0])
