@@ -1,0 +1,33 @@
+"""Reading the TOML files that users write, with errors that name the place."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from proofcheck import UserError
+
+# Far above any ledger, and above the largest MDP that can be simulated.
+MAX_BYTES = 10_000_000
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Decimals stay as the text that was written, so that they can be read exactly."""
+    if path.stat().st_size > MAX_BYTES:
+        raise UserError(f"{path}: the file is past the limit of {MAX_BYTES:,} bytes")
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=str)
+    except UnicodeDecodeError:
+        raise UserError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path}: this is not valid TOML: {error}") from None
+
+
+def check_keys(data: Mapping[str, object], *, required: Sequence[str] = (), optional: Sequence[str] = ()) -> None:
+    known = (*required, *optional)
+    for key in data:
+        if key not in known:
+            raise UserError(f"unknown key {key!r}; the keys are {', '.join(known)}")
+    for key in required:
+        if key not in data:
+            raise UserError(f"{key} is missing")
