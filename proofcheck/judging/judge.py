@@ -1,0 +1,95 @@
+"""The order in which a claim is attacked, and the verdict that follows from what was found."""
+
+from dataclasses import replace
+
+from proofcheck.judging.evidence import plainly, proof_lines
+from proofcheck.judging.steps import Judgement, Verdict
+from proofcheck.kernel.certificate import Certificate
+from proofcheck.prove.search import (
+    FULL_EFFORT,
+    QUICK_EFFORT,
+    USUAL_EFFORT,
+    Prover,
+    is_contradictory,
+    proper_ranges,
+    proves,
+)
+from proofcheck.refute.counterexample import Counterexample
+from proofcheck.refute.search import Effort, Search, search
+from proofcheck.terms import Claim, Formula, Opaque, Rel, unfold, walk
+from proofcheck.terms.latex import to_latex
+
+MAX_COMPARED_NEEDS = 5
+"""Up to this many conditions are checked for one that makes another needless."""
+
+
+def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
+    """Prove the claim or refute it. `refute=False` skips the search; `advise=False` skips regions and repairs."""
+    goal = unfold(claim.goal)
+    givens = (*map(unfold, claim.givens), *proper_ranges(goal))
+    searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
+    prover = Prover(claim)
+
+    def look(effort: Effort) -> Search | None:
+        return search(searched, effort=effort, proves=proves, hints=prover.hints) if refute else None
+
+    # The quick search also runs on what will be proved, so a fault in the prover cannot hide an easy counterexample.
+    found = look(Effort.QUICK)
+    if found and found.counterexample:
+        return _refuted(claim, found.counterexample, advise)
+    if not (found and found.satisfiable) and (clash := prover.contradiction()):
+        reason = "the givens contradict each other"
+        return Judgement(verdict=Verdict.VACUOUS, reason=reason, used=clash.used, proof=proof_lines(clash.theorem))
+    certificate = prover.prove(USUAL_EFFORT)
+    if certificate is None:
+        found = look(Effort.THOROUGH)
+        if found and found.counterexample:
+            return _refuted(claim, found.counterexample, advise)
+        certificate = prover.prove(FULL_EFFORT) if prover.exhausted else None
+    if certificate:
+        return _proved(claim, certificate)
+    return Judgement(verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover), survived=found and found.survived)
+
+
+def _proved(claim: Claim, certificate: Certificate) -> Judgement:
+    proved = Judgement(verdict=Verdict.PROVED, proof=proof_lines(certificate.theorem), used=certificate.used)
+    if not certificate.needs:
+        return proved
+    if is_contradictory(claim, *certificate.needs):
+        wanted = " and ".join(f"${to_latex(plainly(need))}$" for need in certificate.needs)
+        return Judgement(verdict=Verdict.UNPROVED, reason=f"it is nowhere defined: it needs {wanted}")
+    needs = _without_needless(claim, list(dict.fromkeys(map(plainly, certificate.needs))))
+    return replace(proved, verdict=Verdict.CONDITIONAL, needs=tuple(map(to_latex, needs)))
+
+
+def _without_needless(claim: Claim, needs: list[Formula]) -> list[Formula]:
+    """Drop a bound such as k >= 1 where another, k >= 2, is needed anyway."""
+    for need in list(needs) if len(needs) <= MAX_COMPARED_NEEDS else ():
+        others = tuple(
+            other for other in needs if other is not need and isinstance(other, Rel) and other.free == need.free
+        )
+        found = others and isinstance(need, Rel) and Prover(Claim(need, others)).prove(QUICK_EFFORT)
+        if found and not found.needs and all(len(list(walk(other))) <= len(list(walk(need))) for other in found.used):
+            needs.remove(need)
+    return needs
+
+
+def _refuted(claim: Claim, counterexample: Counterexample, advise: bool) -> Judgement:
+    refuted = Judgement(verdict=Verdict.REFUTED, counterexample=counterexample)
+    if not advise:
+        return refuted
+    from proofcheck.judging.regions import holds_when
+    from proofcheck.judging.repairs import suggest_repair
+
+    region, repair = holds_when(claim), suggest_repair(claim)
+    return replace(refuted, holds_when=region and to_latex(region), repair=repair and to_latex(repair))
+
+
+def _why_undecided(claim: Claim, prover: Prover) -> str:
+    if prover.timed_out:
+        return "the solver was stopped by the clock, so a faster machine may decide this step"
+    if opaque := next((node for node in walk(claim.goal) if isinstance(node, Opaque)), None):
+        return f"no proof was found, and ${to_latex(opaque)}$ is notation that is not interpreted"
+    if prover.exhausted:
+        return "the search for a proof used up its budget; split the step into smaller ones"
+    return "no proof was found by any known method"

@@ -1,0 +1,147 @@
+"""Theorems, and the rules that concern only their logical form.
+
+A theorem says: whenever every hypothesis holds almost surely, so does the conclusion. Every function is total
+here, with an arbitrary value (0, where one is needed) outside its domain; `definedness` says what a claim needs
+so that those values do not matter. Python cannot seal a constructor, so a test checks that only this package
+calls `derive`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from proofcheck.kernel.sorts import is_integer, is_matrix
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    ONE,
+    And,
+    Distributional,
+    Expect,
+    Forall,
+    Formula,
+    Implies,
+    Node,
+    Sort,
+    Sym,
+    Term,
+    add,
+    conjuncts,
+    provided,
+    substitute,
+    walk,
+    within,
+)
+from proofcheck.terms.traverse import N
+
+
+class RuleError(Exception):
+    """A side condition of a rule does not hold."""
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    conclusion: Formula
+    hypotheses: frozenset[Formula]
+    rule: str
+    premises: tuple["Theorem", ...]
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise RuleError(message)
+
+
+def derive(rule: str, conclusion: Formula, premises: Iterable[Theorem] = ()) -> Theorem:
+    """The door through which every rule passes. The result rests on all that its premises rest on."""
+    listed = tuple(premises)
+    return Theorem(conclusion, frozenset().union(*[premise.hypotheses for premise in listed]), rule, listed)
+
+
+def assume(formula: Formula) -> Theorem:
+    return Theorem(formula, frozenset({formula}), "given", ())
+
+
+def discharge(theorem: Theorem, assumption: Formula) -> Theorem:
+    """From B under the hypothesis A, A implies B."""
+    require(not assumption.varies, "an implication holds outcome by outcome, so a random assumption cannot be closed")
+    conclusion = Implies(assumption, theorem.conclusion)
+    return Theorem(conclusion, theorem.hypotheses - {assumption}, "closing an assumption", (theorem,))
+
+
+def modus_ponens(implication: Theorem, *premises: Theorem) -> Theorem:
+    """From (A1 and A2 ...) implies B, and each Ai, B."""
+    formula = implication.conclusion
+    if not isinstance(formula, Implies):
+        raise RuleError("the first premise is no implication")
+    shown = {part for premise in premises for part in conjuncts(premise.conclusion)}
+    require(shown.issuperset(conjuncts(formula.premise)), "a condition of the implication is missing")
+    return derive("modus ponens", formula.conclusion, (implication, *premises))
+
+
+def conjoin(*parts: Theorem) -> Theorem:
+    return derive("conjunction", And(tuple(part.conclusion for part in parts)), parts)
+
+
+def separate(theorem: Theorem) -> list[Theorem]:
+    """Each conjunct, as a theorem."""
+    if not isinstance(theorem.conclusion, And):
+        return [theorem]
+    return [derive("conjunct", part, (theorem,)) for part in conjuncts(theorem.conclusion)]
+
+
+def at(body: N, index: Sym, point: Term) -> N:
+    """The body with the point for the index, if that is the body's value at that point."""
+    require(index.sort is not Sort.INTEGER or is_integer(point), "the index is an integer, and the point may not be")
+    require(is_matrix(point) == (index.sort is Sort.MATRIX), "only one of index and point is a matrix")
+    if point.varies and not index.random:
+        # Countably many null sets are one null set; and E[x_i] at a random i is not the mean of the random entry.
+        require(index.sort is Sort.INTEGER, "a real index cannot take a random value")
+        averaged = (node for node in walk(body) if isinstance(node, Expect | Distributional))
+        require(all(index not in node.free for node in averaged), "a random point cannot enter an expectation")
+    return substitute(body, {index: point})
+
+
+def instantiate(theorem: Theorem, point: Term) -> Theorem:
+    """From a statement for all values in a range, the statement at a point, if that is in the range."""
+    formula = theorem.conclusion
+    if not isinstance(formula, Forall):
+        raise RuleError("the premise is not a statement for all values")
+    instance = at(formula.body, formula.index, point)
+    return derive("instance", provided(within(point, formula.lower, formula.upper), instance), (theorem,))
+
+
+def _close(index: Sym, limits: Iterable[Node], hypotheses: frozenset[Formula]) -> frozenset[Formula]:
+    require(not index.args, "only a variable can be bound")
+    require(all(index not in limit.free and not limit.varies for limit in limits), "the limits must be fixed")
+    require(all(index not in formula.free for formula in hypotheses), "a hypothesis restricts the variable")
+    return hypotheses
+
+
+def generalise(theorem: Theorem, index: Sym, lower: Term = NEG_INF, upper: Term = INF) -> Theorem:
+    """From a statement about an index of which nothing is assumed but its range, the statement for the whole range."""
+    hypotheses = _close(index, (lower, upper), theorem.hypotheses.difference(within(index, lower, upper)))
+    return Theorem(Forall(index, lower, upper, theorem.conclusion), hypotheses, "generalisation", (theorem,))
+
+
+def rename_index(theorem: Theorem, statement: Forall) -> Theorem:
+    """A statement for all values, from one that differs only in the name of its index."""
+    shown = theorem.conclusion
+    if not isinstance(shown, Forall):
+        raise RuleError("the premise is not a statement for all values")
+    alike = (shown.index.sort, shown.index.random) == (statement.index.sort, statement.index.random)
+    require(alike and shown.index not in statement.free, "the indices are of different kinds, or one is captured")
+    body = substitute(statement.body, {statement.index: shown.index})
+    require(shown is Forall(shown.index, statement.lower, statement.upper, body), "the statements differ")
+    return Theorem(statement, theorem.hypotheses, theorem.rule, theorem.premises)
+
+
+def induction(statement: Forall, base: Theorem, step: Theorem) -> Theorem:
+    """From P(lower), and P(k + 1) under the hypotheses P(k), lower <= k <= upper and k + 1 <= upper, P on the whole range."""
+    index, lower, upper, body = statement.index, statement.lower, statement.upper, statement.body
+    following = add(index, ONE)
+    require(index.sort is Sort.INTEGER and not index.random, "induction needs an integer index")
+    require(base.conclusion is at(body, index, lower), "the base case is not the statement at the lower limit")
+    require(step.conclusion is at(body, index, following), "the step does not reach the next index")
+    allowed = (body, *within(index, lower, upper), *within(following, NEG_INF, upper))
+    hypotheses = _close(index, (lower, upper), step.hypotheses.difference(allowed)) | base.hypotheses
+    return Theorem(statement, hypotheses, "induction", (base, step))

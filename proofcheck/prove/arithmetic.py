@@ -1,0 +1,125 @@
+"""Choosing the premises of a goal without binders, and putting it to z3."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from proofcheck.kernel.ground import Method
+from proofcheck.kernel.sorts import is_integer
+from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.shapes import is_linear, leaves
+from proofcheck.terms import FALSE, Add, Formula, Mul, Neg, Node, Num, Rel, Sym, Term
+
+if TYPE_CHECKING:
+    from proofcheck.prove.context import Context
+
+QUICK_LIMIT = 6_000
+USUAL_LIMIT = 40_000
+LONG_LIMIT = 300_000
+"""z3's units of work: for a side condition, a subgoal, and the last try at a claim."""
+MAX_PREMISES = 150
+
+
+def instances(context: "Context", targets: Sequence[Node]) -> list[Theorem]:
+    """The statements for all values, at the indices that the targets mention; in normal form."""
+    found: list[Theorem] = []
+    for universal in context.universals:
+        for binding in universal.bindings(context, targets):
+            key = (universal, *(binding[variable] for variable in universal.variables))
+            if key not in context.instances:
+                context.instances[key] = []
+                instance = universal.at(context, binding, guarded=True)
+                context.instances[key] = context.normalised(instance) if instance else []
+            found += context.instances[key]
+    return found
+
+
+def gather(
+    context: "Context", targets: Sequence[Formula], extra: Iterable[Theorem] = (), rounds: int = 1
+) -> list[Theorem]:
+    """Facts, lemmas and instances that are tied to the targets through shared atoms. `extra` is in normal form."""
+    chosen = {theorem.conclusion: theorem for theorem in extra}
+    pending = [leaf for formula in (*targets, *chosen) for leaf in leaves(formula)]
+    reached: dict[Node, None] = {}
+    pool = context.facts
+    for turn in range(rounds + 1):
+        while pending and len(chosen) < MAX_PREMISES:
+            new = [leaf for leaf in dict.fromkeys(pending) if leaf not in reached]
+            reached.update(dict.fromkeys(new))
+            tied = [fact for fact in pool if any(leaf in reached for leaf in leaves(fact.conclusion))]
+            tied += [lemma for leaf in new for lemma in context.lemmas_about(leaf)]
+            added = {fact.conclusion: fact for fact in tied if fact.conclusion not in chosen}
+            chosen.update(added)
+            pending = [leaf for formula in added for leaf in leaves(formula)]
+        if turn == rounds or not context.universals or not (more := instances(context, list(reached))):
+            break
+        pool, pending = [*pool, *more], list(reached)
+    return [*chosen.values(), *(fact for fact in context.facts if fact.conclusion is FALSE)]
+
+
+def _loose_atoms(formula: Formula) -> list[Node]:
+    """Atoms that stand alone in a sum, so that choosing one of them is enough to meet the relation."""
+    if not isinstance(formula, Rel):
+        return []
+    found: list[Node] = []
+    summands = formula.lhs.terms if isinstance(formula.lhs, Add) else (formula.lhs,)
+    for summand in summands:
+        core = summand.arg if isinstance(summand, Neg) else summand
+        if isinstance(core, Mul) and len(core.factors) == 2 and isinstance(core.factors[0], Num):
+            core = core.factors[1]
+        if leaves(core) == (core,) and sum(core in leaves(other) for other in (*summands, formula.rhs)) == 1:
+            found.append(core)
+    return [atom for atom in found if formula.op != "=" or not (isinstance(atom, Term) and is_integer(atom))]
+
+
+def pruned(goal: Formula, premises: Sequence[Theorem]) -> list[Theorem]:
+    """Without the premises that only constrain an atom of their own."""
+    kept = list(premises)
+    while True:
+        uses = Counter(leaf for formula in (goal, *(fact.conclusion for fact in kept)) for leaf in leaves(formula))
+        useful = [fact for fact in kept if all(uses[atom] > 1 for atom in _loose_atoms(fact.conclusion))]
+        if len(useful) == len(kept):
+            return kept
+        kept = useful
+
+
+def decide(
+    context: "Context", goal: Formula, premises: Sequence[Theorem], limit: int, *, hint: bool = False
+) -> Theorem | None:
+    """The goal by arithmetic alone, cheapest method first. With `hint`, a point where it fails is kept."""
+    for premise in premises:
+        if premise.conclusion is goal:
+            return premise
+    premises = pruned(goal, premises)
+    if not premises and isinstance(goal, Rel) and isinstance(goal.lhs, Sym) and not hint:
+        return None
+    ask = context.work.ask
+    answer = ask(goal, premises, Method.LINEAR, limit)
+    if answer.theorem or (not hint and is_linear(goal) and all(is_linear(fact.conclusion) for fact in premises)):
+        return answer.theorem
+    own = set(leaves(goal))
+    near = [fact for fact in premises if own.issuperset(leaves(fact.conclusion))]
+    if len(near) < len(premises) and near and (proof := ask(goal, near, Method.CELLS, min(limit, USUAL_LIMIT)).theorem):
+        return proof
+    plan = [(Method.CELLS, min(limit, USUAL_LIMIT))]
+    if limit > QUICK_LIMIT:
+        plan += [(Method.INCREMENTAL, USUAL_LIMIT // 2), (Method.SHUFFLED, USUAL_LIMIT)]
+    if limit > USUAL_LIMIT:
+        plan.append((Method.CELLS, limit))
+    for method, allowed in plan:
+        answer = ask(goal, premises, method, allowed)
+        if answer.theorem or answer.satisfiable:
+            break
+    if hint and answer.point:
+        context.work.hints.append(dict(answer.point))
+    return answer.theorem
+
+
+def by_arithmetic(
+    context: "Context", goal: Formula, lemmas: Iterable[Theorem] = (), *, limit: int = USUAL_LIMIT, rounds: int = 2
+) -> Theorem | None:
+    """The goal from the lemmas and whatever is known about the atoms in them. Nothing need be in normal form."""
+    normal = context.full.formula(goal)
+    extra = [part for lemma in lemmas for part in context.normalised(lemma)]
+    proof = decide(context, normal, gather(context, [normal], extra, rounds), limit)
+    return proof and context.full.conclude(goal, proof)

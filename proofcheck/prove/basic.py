@@ -1,0 +1,32 @@
+"""Tactics that need no idea: arithmetic on what is known, and an equation as two inequalities."""
+
+from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.arithmetic import LONG_LIMIT, USUAL_LIMIT, by_arithmetic, decide, gather
+from proofcheck.prove.context import Context
+from proofcheck.prove.shapes import leaves
+from proofcheck.terms import Big, Determined, Formula, Rel, Sym, walk
+
+
+def directly(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if isinstance(goal, Determined):
+        return context.shows(goal)
+    normal = context.full.formula(goal)
+    premises = gather(context, [normal], rounds=2)
+    exact = all(isinstance(leaf, Sym) and not leaf.args for leaf in leaves(normal))
+    proof = decide(context, normal, premises, USUAL_LIMIT, hint=exact and len(context.work.hints) < 2)
+    return proof and context.full.conclude(goal, proof)
+
+
+def at_length(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Arithmetic again, with more instances and more work. Only worth it for the claim itself."""
+    return by_arithmetic(context, goal, limit=LONG_LIMIT, rounds=4) if depth >= context.strategy.depth else None
+
+
+def both_ways(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if not isinstance(goal, Rel) or goal.op != "=":
+        return None
+    if not any(isinstance(node, Big) and node.op == "max" for node in walk(context.full.formula(goal))):
+        return None
+    below = context.prove(Rel("<=", goal.lhs, goal.rhs), depth)
+    above = below and context.prove(Rel(">=", goal.lhs, goal.rhs), depth)
+    return below and above and by_arithmetic(context, goal, [below, above])

@@ -1,0 +1,128 @@
+"""Proving a whole claim: first that it is defined, then that it holds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from proofcheck.kernel.certificate import Certificate, assumptions, certify, certify_contradiction
+from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.sorts import is_finite
+from proofcheck.kernel.theorem import RuleError, Theorem, assume
+from proofcheck.prove.arithmetic import USUAL_LIMIT, decide, gather
+from proofcheck.prove.context import Context, Strategy
+from proofcheck.prove.strategy import FULL
+from proofcheck.prove.work import OutOfWork, Work
+from proofcheck.terms import FALSE, ONE, Big, Claim, Formula, Num, Rel, Size, Sym, num, sub, unfold, walk
+
+QUICK_EFFORT = 4_000
+USUAL_EFFORT = 15_000
+FULL_EFFORT = 60_000
+"""Units of work (see `Work`)."""
+
+STOPPED = (OutOfWork, RuleError, RecursionError)
+"""A search that ends in one of these has found nothing. Equations that feed each other end in the last."""
+
+
+def proper_ranges(goal: Formula) -> list[Formula]:
+    """That no sum or product has a negative number of terms, which an author takes for granted."""
+    found: list[Formula] = []
+    for node in walk(goal):
+        if (
+            isinstance(node, Big)
+            and node.op in ("sum", "prod")
+            and is_finite(node)
+            and not isinstance(node.upper, Size)
+        ):
+            before = num(node.lower.value - 1) if isinstance(node.lower, Num) else sub(node.lower, ONE)
+            condition = Rel(">=", node.upper, before)
+            if condition.free and condition.free <= goal.free and not condition.varies:
+                found.append(condition)
+    return list(dict.fromkeys(found))
+
+
+class Prover:
+    """The search for one claim, which can be asked again with more effort."""
+
+    def __init__(self, claim: Claim, strategy: Strategy = FULL) -> None:
+        self._claim, self._strategy = claim, strategy
+        self._goal = unfold(claim.goal)
+        self._work = Work(0)
+        self.exhausted = False
+        """Whether more effort might have found what the last search did not."""
+
+    @property
+    def hints(self) -> list[dict[Sym, Fraction]]:
+        return self._work.hints
+
+    @property
+    def timed_out(self) -> bool:
+        return self._work.timed_out
+
+    def _givens(self) -> Context:
+        return Context(self._work, self._strategy, map(assume, assumptions(self._claim)))
+
+    def prove(self, effort: int = FULL_EFFORT) -> Certificate | None:
+        self._work.left, self.exhausted = effort, False
+        try:
+            return self._prove(effort)
+        except STOPPED as stop:
+            self.exhausted = isinstance(stop, OutOfWork)
+            return None
+
+    def _prove(self, effort: int) -> Certificate | None:
+        context = self._givens()
+        defined: list[Theorem] = []
+        for condition in conditions(self._goal, self._claim.domains):
+            if proof := context.shows(condition) or context.prove(condition, self._strategy.depth - 1):
+                defined.append(proof)
+                context.remember(proof)
+            else:
+                context = context.assuming(condition)
+        ranges = [condition for condition in proper_ranges(self._goal) if not context.shows(condition)]
+        for attempt in self._variants(context, ranges):
+            with suppress(OutOfWork, RecursionError):
+                if theorem := attempt.prove(self._goal, self._strategy.depth):
+                    assumed = [condition for condition in ranges if condition in theorem.hypotheses]
+                    return certify(self._claim, theorem, defined, assumed)
+            self.exhausted |= self._work.left < 0
+            self._work.left = max(self._work.left, effort // 3)
+        return None
+
+    def _variants(self, context: Context, ranges: list[Formula]) -> Iterator[Context]:
+        """Rewriting by an equation can hide what a proof needs, so the search is repeated with less of it."""
+        yield context
+        if ranges:
+            yield (context := context.assuming(*ranges))
+        if context.equations.definitions:
+            yield context.using(unfolds_definitions=False)
+        if context.equations.has_rules:
+            yield context.using(uses_equations=False)
+
+    def contradiction(self, effort: int = QUICK_EFFORT) -> Certificate | None:
+        """A proof of falsehood from the givens."""
+        self._work.left = effort
+        try:
+            context = self._givens()
+            clash = decide(context, FALSE, gather(context, [], _samples(context), rounds=2), USUAL_LIMIT)
+            return certify_contradiction(self._claim, clash) if clash else None
+        except STOPPED:
+            return None
+
+
+def _samples(context: Context) -> list[Theorem]:
+    """The facts, and each statement for all values at the start of its range."""
+    found = list(context.facts)
+    for universal in context.universals:
+        if instance := universal.at(context, universal.first_binding()):
+            found += context.normalised(instance)
+    return found
+
+
+def proves(claim: Claim, effort: int = USUAL_EFFORT) -> bool:
+    """Whether the kernel proved the goal wherever it is defined."""
+    return Prover(claim).prove(effort) is not None
+
+
+def is_contradictory(claim: Claim, *more: Formula) -> bool:
+    return Prover(replace(claim, givens=(*claim.givens, *more))).contradiction() is not None

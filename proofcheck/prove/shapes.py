@@ -1,0 +1,105 @@
+"""Looking at terms the way the search needs to."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.polynomial import Poly
+from proofcheck.terms import (
+    Add,
+    And,
+    Big,
+    Binder,
+    Call,
+    Div,
+    Expect,
+    If,
+    Implies,
+    Mul,
+    Neg,
+    Node,
+    Not,
+    Num,
+    Or,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+    walk,
+)
+
+REMEMBERED = 20_000
+
+
+def _is_arithmetic(node: Node) -> bool:
+    match node:
+        case Pow(_, exponent):
+            return isinstance(exponent, Num)
+        case Call(function):
+            return function in ("abs", "max", "min")
+    return isinstance(node, Num | Add | Neg | Mul | Div | If | Rel | And | Or | Not | Implies)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def leaves(node: Node) -> tuple[Node, ...]:
+    """The parts that z3 sees as variables."""
+    if not _is_arithmetic(node):
+        return (node,)
+    return tuple(dict.fromkeys(leaf for child in node.children for leaf in leaves(child)))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def is_linear(node: Node) -> bool:
+    match node:
+        case Mul((Num(), rest)):
+            return is_linear(rest)
+        case Mul() | Div() | Pow(_, Num()):
+            return False
+    return not _is_arithmetic(node) or all(map(is_linear, node.children))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def entries(node: Node) -> tuple[tuple[Sym, frozenset[Sym]], ...]:
+    """Each entry of a family, with the indices that are bound around it. Witness indices are not entered."""
+    if isinstance(node, Big) and node.op in ("argmax", "argmin"):
+        return ()
+    found = [pair for child in node.children for pair in entries(child)]
+    if isinstance(node, Binder):
+        found = [(entry, bound | {node.index}) for entry, bound in found]
+    if isinstance(node, Sym) and node.args:
+        found.insert(0, (node, frozenset()))
+    return tuple(dict.fromkeys(found))
+
+
+def outermost(node: Node) -> Iterator[Node]:
+    """Every subterm that lies under no binder and no expectation."""
+    yield node
+    if not isinstance(node, Binder | Expect):
+        for child in node.children:
+            yield from outermost(child)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def has_operator(node: Node) -> bool:
+    """Whether a sum, maximum, expectation or the like stands anywhere outside the indices of an entry."""
+    return isinstance(node, Big | Expect) or (not isinstance(node, Sym) and any(map(has_operator, node.children)))
+
+
+def contains(whole: Node, part: Node) -> bool:
+    return any(node is part for node in walk(whole))
+
+
+def factors(term: Term) -> tuple[Term, ...]:
+    return tuple(part for factor in term.factors for part in factors(factor)) if isinstance(term, Mul) else (term,)
+
+
+def coefficient_of(poly: Poly, atom: Term) -> Poly | None:
+    """C, if the polynomial is C * atom + rest and neither C nor the rest has the atom as a factor."""
+    found: Poly = {}
+    for monomial, value in poly.items():
+        power = dict(monomial).get(atom, 0)
+        if power not in (0, 1):
+            return None
+        if power:
+            found[pl.merge(monomial, ((atom, -1),))] = value
+    return found or None

@@ -1,0 +1,46 @@
+"""The budget of one proof, and what all its branches share."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from proofcheck.kernel.ground import Answer, Method, Solver
+from proofcheck.kernel.indices import Indices
+from proofcheck.kernel.theorem import Theorem
+from proofcheck.terms import Formula, Sym
+
+Z3_STEPS_PER_UNIT = 60
+UNITS_PER_QUERY = 15
+"""These weigh z3 against our own algebra, so that a unit of work takes about as long in either."""
+
+
+class OutOfWork(Exception):
+    """The budget is spent."""
+
+
+class Work:
+    """Counts work, never seconds, so that a slow machine reaches the same verdicts."""
+
+    def __init__(self, budget: int) -> None:
+        self.left = budget
+        self.indices = Indices()
+        self.timed_out = False
+        """Whether z3 was ever stopped by the clock."""
+        self.hints: list[dict[Sym, Fraction]] = []
+        """Points at which z3 saw the claim fail. They are unconfirmed."""
+        self._solver: Solver | None = None
+        self._answers: dict[tuple[object, ...], Answer] = {}
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OutOfWork
+
+    def ask(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
+        question = (goal, method, limit, *premises)
+        if question not in self._answers:
+            self.spend(UNITS_PER_QUERY + len(premises))
+            self._solver = self._solver or Solver()
+            answer = self._answers[question] = self._solver.arithmetic(goal, premises, method, limit)
+            self.timed_out |= answer.timed_out
+            self.left -= min(answer.work, limit) // Z3_STEPS_PER_UNIT
+        return self._answers[question]
