@@ -1,7 +1,7 @@
 """Reading the TOML files that users write, with errors that name the place."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,9 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise UserError(f"{path}: this is not valid TOML: {error}") from None
 
 
-def check_keys(data: Mapping[str, object], *, required: Sequence[str] = (), optional: Sequence[str] = ()) -> None:
+def check_keys(data: object, *, required: Sequence[str] = (), optional: Sequence[str] = ()) -> None:
+    if not isinstance(data, dict):
+        raise UserError("expected a table of keys and values")
     known = (*required, *optional)
     for key in data:
         if key not in known:

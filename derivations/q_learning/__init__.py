@@ -1,1 +1,6 @@
 """The audit of a lecture's proof that Q-learning converges."""
+
+from pathlib import Path
+
+LEDGER = Path(__file__).with_name("ledger.toml")
+CORRECTED = Path(__file__).with_name("corrected.md")

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-
 from proofcheck_derivations.q_learning.model.bounds import PRECISE, Bounds, real
 from proofcheck_derivations.q_learning.model.exact import batches, mean, mean_squared_errors
 from proofcheck_derivations.q_learning.model.learner import Learner, Scheme

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-
 from proofcheck_derivations.q_learning.model.bounds import PRECISE, Bounds, real
 from proofcheck_derivations.q_learning.model.exact import batches, mean, mean_squared_errors
 from proofcheck_derivations.q_learning.model.learner import Learner

@@ -15,7 +15,6 @@ from random import Random
 import numpy as np
 from hypothesis import HealthCheck, Phase, find, given, settings
 from hypothesis import strategies as st
-
 from proofcheck_derivations.q_learning.model.exact import batches, laws, mean, mean_squared_errors
 from proofcheck_derivations.q_learning.model.learner import Learner, Scheme
 from proofcheck_derivations.q_learning.model.mdp import table
@@ -151,7 +150,7 @@ FIRST = learners().map(Update)
 FRESH = learners(max_states=3).map(Update) | learners(spare_draws=0).map(lambda learner: Update(learner, 1))
 TRAJECTORY = learners(scheme=Scheme.TRAJECTORY).map(Update)
 ANY = FIRST | TRAJECTORY
-# With no noise, the term c log^2 N / N can be sent to 0 by taking N large, so a violation without it is one for every c.
+# With no noise, a large N sends c log^2 N / N to 0, so a violation without that term is one for every c.
 NOISELESS = learners().map(without_noise)
 REALS = st.fractions(-10, 10, max_denominator=6)
 SIZES = st.fractions(0, 10, max_denominator=4)
@@ -347,7 +346,7 @@ def test_142_rho_is_not_the_rate_of_line_120(beta):
 
 
 def errors_that_obey_the_recursion(learner):
-    """Rho, and the errors of a run without noise; zeros if the run breaks the recursion, so that only later steps fail."""
+    """Rho, and the errors of a run; zeros if the run breaks the recursion, so that only later steps can fail."""
     rho = learner.beta + learner.beta**2
     errors = [learner.error(law[0].q) for law in islice(laws(learner), 3)]
     return rho, errors if all(new**2 <= rho * old**2 for old, new in pairwise(errors)) else [0] * 3

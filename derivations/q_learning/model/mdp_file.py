@@ -34,9 +34,11 @@ def read_mdp(path: Path, alpha: Fraction | None = None) -> tuple[MDP, Table | No
     """The MDP and the initial table, if the file has one. `alpha` overrides the file's discount."""
     data = read_toml(path)
     try:
-        check_keys(data, required=("transitions", "rewards", "alpha"), optional=("initial",))
+        check_keys(data, required=("transitions", "rewards"), optional=("alpha", "initial"))
+        if alpha is None and "alpha" not in data:
+            raise UserError("alpha is missing; give the discount in the file or with --alpha")
         transitions = tuple(tuple(map(_rescaled, rows)) for rows in _nested("transitions", data["transitions"], 3))
-        mdp = MDP(transitions, _nested("rewards", data["rewards"], 2), number("alpha", data["alpha"]))
+        mdp = MDP(transitions, _nested("rewards", data["rewards"], 2), number("alpha", data.get("alpha", 0)))
         initial = _nested("initial", data["initial"], 2) if "initial" in data else None
         if initial is not None:
             mdp.check_table("initial", initial)

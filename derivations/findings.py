@@ -1,0 +1,92 @@
+"""Judging the rows of a ledger, and summing up what was found."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import proofcheck
+from proofcheck import Failure, Judge, Step, Verdict
+from proofcheck.reports.evidence import GRAVEST_FIRST
+
+from .ledger import Kind, Ledger, Row
+
+HEADINGS = {
+    Kind.SLIP: "Slips of transcription",
+    Kind.CONSEQUENCE: "False only because another row is",
+    Kind.GAP: "Real gaps in the argument",
+    Kind.CONCLUSION: "The conclusion",
+    None: "Other refuted steps",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    row: Row
+    steps: tuple[Step, ...]
+    """One for each link of the row's claim."""
+    lemmas: tuple[Step, ...] = ()
+    repair: tuple[Step, ...] = ()
+    """The links of the row's repair, judged only if the row is refuted."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return gravest(self.steps)
+
+    @property
+    def repaired(self) -> bool:
+        return bool(self.repair) and gravest(self.repair) is Verdict.PROVED
+
+
+def gravest(steps: Sequence[Step]) -> Verdict:
+    return min((step.verdict for step in steps), key=GRAVEST_FIRST.index)
+
+
+def judge_ledger(
+    ledger: Ledger, *, jobs: int | None = None, advance: Callable[[], None] = lambda: None
+) -> list[Finding]:
+    # Naming the function imports the engine, once, for the workers to inherit.
+    _ = proofcheck.check_chain
+    results = proofcheck.run_tasks(judge_row, ledger.rows, jobs=jobs, on_done=lambda *_: advance())
+    return [
+        _unjudged(row, result) if isinstance(result, Failure) else result
+        for row, result in zip(ledger.rows, results, strict=True)
+    ]
+
+
+def judge_row(row: Row, judge: Judge) -> Finding:
+    def links(claim: str, given: Sequence[str]) -> tuple[Step, ...]:
+        return _placed(row, proofcheck.check_chain(claim, given=given, judge=judge))
+
+    given, lemmas = list(row.given), []
+    for lemma in row.lemmas:
+        steps = links(lemma, given)
+        lemmas += steps
+        if gravest(steps) is Verdict.PROVED:
+            given.append(lemma)
+    steps = links(row.claim, given)
+    repairable = row.repair is not None and gravest(steps) is Verdict.REFUTED
+    repair = links(row.repair.claim, (*row.given, *row.repair.given)) if row.repair and repairable else ()
+    return Finding(row, steps, tuple(lemmas), repair)
+
+
+def refuted_by_kind(findings: Sequence[Finding]) -> Iterator[tuple[Kind | None, list[Finding]]]:
+    refuted = [finding for finding in findings if finding.verdict is Verdict.REFUTED]
+    for kind in HEADINGS:
+        if group := [finding for finding in refuted if (finding.row.fault and finding.row.fault.kind) == kind]:
+            yield kind, group
+
+
+def proved_by_omission(findings: Sequence[Finding]) -> dict[str, list[str]]:
+    """For each hypothesis that the text omits, the ids of the proved rows that are stated with it."""
+    rows: dict[str, list[str]] = {}
+    for finding in findings:
+        for name in finding.row.omitted if finding.verdict is Verdict.PROVED else ():
+            rows.setdefault(name, []).append(finding.row.id)
+    return rows
+
+
+def _unjudged(row: Row, failure: Failure) -> Finding:
+    return Finding(row, _placed(row, [Step(verdict=Verdict.UNPROVED, reason=failure.reason, source=row.claim)]))
+
+
+def _placed(row: Row, steps: Sequence[Step]) -> tuple[Step, ...]:
+    return tuple(replace(step, id=row.id, line=row.line, column=1, span=None) for step in steps)

@@ -1,0 +1,183 @@
+"""A ledger: the steps of someone's proof, restated as claims with their hypotheses. It holds no verdicts."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from proofcheck import UserError
+
+from .toml_file import check_keys, read_toml
+
+
+class Kind(StrEnum):
+    SLIP = "slip"
+    """The author miscopied something."""
+    CONSEQUENCE = "consequence"
+    """It fails because another step does."""
+    GAP = "gap"
+    """The argument itself is wrong."""
+    CONCLUSION = "conclusion"
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    given: tuple[str, ...] = ()
+    omitted: tuple[str, ...] = ()
+    """Names for what the audited text leaves unsaid."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """How to read a refutation of the step, should the engine find one."""
+
+    kind: Kind
+    why: str
+    of: str | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} of {self.of}" if self.of else self.kind
+
+    @property
+    def gist(self) -> str:
+        """The first sentence of the explanation, for the summary."""
+        return self.why.split(". ")[0].removesuffix(".") + "."
+
+
+@dataclass(frozen=True)
+class Repair:
+    claim: str
+    given: tuple[str, ...] = ()
+    """Hypotheses that it adds to those of the step."""
+
+    @property
+    def words(self) -> str:
+        return f"${self.claim}$" + "".join(f", given ${given}$" for given in self.given)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    id: str
+    line: int
+    title: str
+    claim: str
+    where: str | None = None
+    given: tuple[str, ...] = ()
+    omitted: tuple[str, ...] = ()
+    lemmas: tuple[str, ...] = ()
+    """Stages of the proof. Each is judged in turn and, only if it is proved, may be used by those after it."""
+    witness: Mapping[str, Any] = field(default_factory=dict)
+    """A counterexample to try. The engine confirms or rejects it."""
+    fault: Fault | None = None
+    repair: Repair | None = None
+    repair_row: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ledger:
+    title: str
+    about: tuple[str, ...]
+    closing: str | None
+    hypotheses: Mapping[str, Hypothesis]
+    rows: tuple[Row, ...]
+
+    def givens(self, names: Iterable[str]) -> tuple[str, ...]:
+        return _gather(self.hypotheses, {"uses": list(names)}).given
+
+    def only(self, ids: Iterable[str]) -> "Ledger":
+        """These rows, with those that repair them."""
+        known = {row.id: row for row in self.rows}
+        wanted: set[str | None] = set()
+        for name in ids:
+            if name not in known:
+                raise UserError(f"no row has the id {name!r}; the ids are {', '.join(known)}")
+            wanted |= {name, known[name].repair_row}
+        return replace(self, rows=tuple(row for row in self.rows if row.id in wanted))
+
+
+def read_ledger(path: Path) -> Ledger:
+    data = read_toml(path)
+    place = ""
+    try:
+        check_keys(data, required=("title", "step"), optional=("about", "closing", "hypotheses"))
+        title, about, closing = _get(data, "title", str), _texts(data, "about"), _get(data, "closing", str)
+        hypotheses: dict[str, Hypothesis] = {}
+        for name, entry in (_get(data, "hypotheses", dict) or {}).items():
+            place = f"hypotheses.{name}: "
+            check_keys(entry, optional=("uses", "given", "omitted"))
+            hypotheses[name] = _gather(hypotheses, entry)
+        rows: dict[str, Row] = {}
+        for number, entry in enumerate(_get(data, "step", list), 1):
+            place = f"step number {number}: "
+            row = _row(hypotheses, entry)
+            if rows.setdefault(row.id, row) is not row:
+                raise UserError(f"the id {row.id!r} is used twice")
+        for row in rows.values():
+            place = f"step {row.id}: "
+            for other in (row.repair_row, row.fault and row.fault.of):
+                if other and other not in rows:
+                    raise UserError(f"it names the row {other!r}, which does not exist")
+    except UserError as error:
+        raise UserError(f"{path}: {place}{error}") from None
+    return Ledger(title=title, about=about, closing=closing, hypotheses=hypotheses, rows=tuple(rows.values()))
+
+
+def _row(hypotheses: Mapping[str, Hypothesis], entry: Any) -> Row:
+    optional = ("where", "uses", "given", "omitted", "lemmas", "witness", "fault", "repair")
+    check_keys(entry, required=("id", "line", "title", "claim"), optional=optional)
+    assumed, claim = _gather(hypotheses, entry), _get(entry, "claim", str)
+    repair = _get(entry, "repair", dict) or {}
+    check_keys(repair, optional=("row",) if "row" in repair else ("claim", "given", "row"))
+    own_repair = repair and "row" not in repair
+    return Row(
+        id=_get(entry, "id", str),
+        line=_get(entry, "line", int),
+        title=_get(entry, "title", str),
+        claim=claim,
+        where=_get(entry, "where", str),
+        given=assumed.given,
+        omitted=assumed.omitted,
+        lemmas=_texts(entry, "lemmas"),
+        witness=_get(entry, "witness", dict) or {},
+        fault=_fault(entry["fault"]) if "fault" in entry else None,
+        repair=Repair(_get(repair, "claim", str) or claim, _texts(repair, "given")) if own_repair else None,
+        repair_row=_get(repair, "row", str),
+    )
+
+
+def _fault(entry: Any) -> Fault:
+    check_keys(entry, required=("kind", "why"), optional=("of",))
+    if entry["kind"] not in list(Kind):
+        raise UserError(f"fault.kind must be one of {', '.join(Kind)}")
+    return Fault(Kind(entry["kind"]), _get(entry, "why", str), _get(entry, "of", str))
+
+
+def _gather(hypotheses: Mapping[str, Hypothesis], entry: Mapping[str, Any]) -> Hypothesis:
+    """What an entry states itself, after the hypotheses that it uses."""
+    parts = []
+    for name in _texts(entry, "uses"):
+        if name not in hypotheses:
+            raise UserError(f"it uses {name!r}, which is not among the hypotheses above it")
+        parts.append(hypotheses[name])
+    parts.append(Hypothesis(_texts(entry, "given"), _texts(entry, "omitted")))
+    return Hypothesis(
+        tuple(dict.fromkeys(given for part in parts for given in part.given)),
+        tuple(dict.fromkeys(name for part in parts for name in part.omitted)),
+    )
+
+
+def _get(entry: Mapping[str, Any], key: str, kind: type) -> Any:
+    if key in entry and not isinstance(entry[key], kind):
+        wanted = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}[kind]
+        raise UserError(f"{key} must be {wanted}")
+    return entry.get(key)
+
+
+def _texts(entry: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    value = entry.get(key, [])
+    listed = value if isinstance(value, list) else [value]
+    if not all(isinstance(item, str) for item in listed):
+        raise UserError(f"{key} must be text in quotes, or a list of such texts")
+    return tuple(listed)
