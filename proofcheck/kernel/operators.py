@@ -106,13 +106,6 @@ def split_range(big: Big, last: Term) -> Theorem:
     return derive("splitting a range", provided(within(last, sub(big.lower, ONE), big.upper), Rel("=", big, joined)))
 
 
-def empty_range(big: Big) -> Theorem:
-    _finite(big, "sum", "prod")
-    return derive(
-        "empty range", Implies(Rel("<", big.upper, big.lower), Rel("=", big, ZERO if big.op == "sum" else ONE))
-    )
-
-
 def swap_sums(outer: Big, factor: Term, inner: Big) -> Theorem:
     """sum_i (factor * sum_j b) = sum_j sum_i (factor * b), where i and its range are those of `outer`."""
     _finite(outer, "sum")
