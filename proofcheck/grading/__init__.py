@@ -1,1 +1,1 @@
-"""Grading a class's proofs."""
+"""Grading a class: collecting its work, judging whether each answer is a proof, and keeping staff's decisions."""

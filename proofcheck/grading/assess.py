@@ -1,0 +1,127 @@
+"""One answer's outcome. Two things are asked of each line: is it true, and is it a small step?"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from proofcheck.grading import wording
+from proofcheck.grading.answers import Answer
+from proofcheck.grading.argument import Argument
+from proofcheck.grading.assignment import Problem
+from proofcheck.grading.credit import credit_for_gaps, credit_for_slips, likeness_of
+from proofcheck.grading.findings import finding_of
+from proofcheck.grading.moves import script_of
+from proofcheck.grading.outcomes import Assessment, Outcome
+from proofcheck.grading.pages import steps_html
+from proofcheck.grading.reading import read_answer, targets_of
+from proofcheck.judging.documents import judge_document
+from proofcheck.judging.steps import Step, Verdict
+from proofcheck.judging.workers import Judge
+from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Statement
+from proofcheck.reading.document.rows import RELATION
+from proofcheck.terms.text import to_text
+
+MAX_WORDS_UNCHECKED = 70
+"""More prose than this, around no derived line, may be a proof in words."""
+
+_SOUND = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.ASSUMED)
+
+
+def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
+    problem, answer = task
+    document = read_answer(problem, answer)
+    judged = judge_document(document, judge=partial(judge, advise=False))
+    text = " ".join([answer.text or "", *(included for _, included in answer.includes)])
+    argument = Argument(script_of(document, targets_of(document, problem)), document, text)
+    slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
+    found = _flawed(problem, argument, slips) if slips else _unrefuted(problem, argument, document, judged, text)
+    steps = [step for _, step in judged]
+    return replace(
+        found,
+        readings=tuple(_readings(document)),
+        all_read=bool(steps) and not any(_unread(document)),
+        steps_html=steps_html(steps, slips[0][1] if slips else None),
+        lasting=not any("time limit" in (step.reason or "") or "died" in (step.reason or "") for step in steps),
+    )
+
+
+def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statement, Step]]) -> Assessment:
+    first = refuted[0][1]
+    false = {statement for statement, _ in refuted}
+    fresh = {statement for statement, step in refuted if step.follows_from is None} | {refuted[0][0]}
+    moves = [move for move in argument.script.moves if move.statement in false]
+    for move in moves:
+        argument.grant(move)
+    slips = [move for move in moves if move.statement in fresh]
+    suggested, basis = credit_for_slips(problem, argument, slips)
+    place = f"Line {first.line}" + (f" of {first.path}" if first.path else "")
+    return Assessment(
+        outcome=Outcome.FLAWED,
+        reason=f"{place} is false: ${first.reading}$.",
+        suggested=suggested,
+        basis=basis,
+        first_false_line=first.line,
+        likeness=likeness_of(argument, slips),
+    )
+
+
+def _unrefuted(
+    problem: Problem, argument: Argument, document: Document, judged: Sequence[tuple[Statement, Step]], text: str
+) -> Assessment:
+    theorem = argument.run()
+    derived = {move.statement for move in argument.derived}
+    suggested, basis = credit_for_gaps(problem, argument) if theorem is None else (problem.points, "")
+    if doubt := next(_undecided(document, judged, derived), None):
+        hint = "The other lines make a proof." if theorem else basis if suggested else ""
+        return Assessment(outcome=Outcome.REVIEW, reason=doubt, basis=hint)
+    words = len(re.findall(r"(?<![\\\w{])[^\W\d_]{3,}\b(?![{_(])", text))
+    if not argument.script.moves or (words > MAX_WORDS_UNCHECKED and not derived):
+        return Assessment(outcome=Outcome.REVIEW, reason="The answer is in words, which only a person can judge.")
+    finding = finding_of(argument, theorem, text)
+    if finding.outcome is Outcome.COMPLETE and (supposed := next(_unread_hypotheses(document), None)):
+        return Assessment(outcome=Outcome.REVIEW, reason=f"The hypothesis on line {supposed} was not understood.")
+    if finding.outcome is not Outcome.INCOMPLETE:
+        return Assessment(outcome=finding.outcome, reason=finding.reason)
+    return Assessment(
+        outcome=finding.outcome,
+        reason=finding.reason,
+        suggested=suggested,
+        basis=basis,
+        likeness=finding.likeness if words <= MAX_WORDS_UNCHECKED else "",
+    )
+
+
+def _undecided(document: Document, judged: Sequence[tuple[Statement, Step]], derived: set[Statement]) -> Iterator[str]:
+    """A line that was not read or not decided may be false, so it stands in the way of every outcome but review."""
+    for line, cause in _unread(document):
+        yield f"Line {line} could not be read: {cause}."
+    for statement, step in judged:
+        if step.verdict not in _SOUND and statement not in derived:
+            yield f"Line {step.line} could not be decided: {step.reason or step.verdict}."
+
+
+def _unread(document: Document) -> Iterator[tuple[int, str]]:
+    for entry in document.entries:
+        if isinstance(entry, Statement) and entry.formula is None:
+            yield entry.place.line, re.sub(r"^line \d+, column \d+: ", "", entry.problem or "it was not understood")
+    read = {entry.place.line for entry in document.entries if isinstance(entry, Statement)}
+    for skipped in document.skipped:
+        if RELATION.search(skipped.source) and skipped.place.line not in read:
+            yield skipped.place.line, skipped.reason
+
+
+def _unread_hypotheses(document: Document) -> Iterator[int]:
+    for entry in document.entries:
+        if isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD and wording.ASSUMING.search(entry.text):
+            yield entry.place.line
+
+
+def _readings(document: Document) -> Iterator[str]:
+    read = [
+        (entry.place.line, f"{entry.arrow + ' ' if entry.arrow else ''}{to_text(entry.formula)}")
+        for entry in document.entries
+        if isinstance(entry, Statement) and entry.formula is not None and not entry.external
+    ]
+    unread = [(line, f"NOT READ: {cause}") for line, cause in _unread(document)]
+    yield from (f"line {line}: {reading}" for line, reading in sorted(read + unread, key=lambda pair: pair[0]))

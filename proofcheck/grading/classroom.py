@@ -1,0 +1,66 @@
+"""Grading a class: each distinct answer is judged once, in a worker of its own, and saved as soon as it is."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from proofcheck.grading.answers import Answer, find_answers
+from proofcheck.grading.assess import assess
+from proofcheck.grading.assignment import Assignment, Problem
+from proofcheck.grading.cache import Cache, cache_key
+from proofcheck.grading.decisions import Decision, decision_for
+from proofcheck.grading.marks import Mark
+from proofcheck.grading.outcomes import Assessment, Outcome
+from proofcheck.grading.platforms import Student
+from proofcheck.grading.uploads import Upload
+from proofcheck.judging.workers import Failure, run_tasks
+
+ANSWER_SECONDS = 20.0  # CPU time outside the engine. An ordinary answer takes a hundredth of this.
+
+
+class Classroom:
+    def __init__(self, assignment: Assignment, files: Mapping[Student, Sequence[Upload]], cache: Cache) -> None:
+        self._cache = cache
+        self._work = [
+            (student, problem, answer, cache_key(problem, answer))
+            for student, own in files.items()
+            for problem, answer in zip(
+                assignment.problems, find_answers(own, assignment.problems).values(), strict=True
+            )
+        ]
+        self._readable = {key: (problem, answer) for _, problem, answer, key in self._work if answer.text is not None}
+
+    def unjudged(self) -> dict[str, tuple[Problem, Answer]]:
+        return {key: task for key, task in self._readable.items() if key not in self._cache.entries}
+
+    def judge(self, after_each: Callable[[], None], jobs: int | None = None) -> None:
+        tasks = self.unjudged()
+        keys = list(tasks)
+
+        def save(index: int, result: Assessment | Failure) -> None:
+            self._cache.add(keys[index], _failed(result.reason) if isinstance(result, Failure) else result)
+            after_each()
+
+        run_tasks(assess, list(tasks.values()), jobs=jobs, on_done=save, seconds=ANSWER_SECONDS)
+        self._cache.keep_only(set(self._readable))
+
+    def marks(self, decisions: Sequence[Decision]) -> list[Mark]:
+        return [
+            Mark(
+                student,
+                problem,
+                answer,
+                self._assessment(answer, key),
+                decision_for(decisions, problem.id, student, answer.hash),
+            )
+            for student, problem, answer, key in self._work
+        ]
+
+    def _assessment(self, answer: Answer, key: str) -> Assessment:
+        if answer.text is not None:
+            return self._cache.entries.get(key) or _failed("the run ended before its turn")
+        if answer.fault:
+            return Assessment(outcome=Outcome.REVIEW, reason=f"The answer could not be read: {answer.fault}.")
+        return Assessment(outcome=Outcome.MISSING, reason="No answer was found.", suggested=0, likeness="missing")
+
+
+def _failed(cause: str) -> Assessment:
+    return Assessment(outcome=Outcome.REVIEW, reason=f"The answer could not be checked: {cause}.", lasting=False)

@@ -1,0 +1,79 @@
+"""The `grade` and `gradescope` commands. `--help` imports this module, so the work is imported only when it is run."""
+
+from pathlib import Path
+
+import click
+
+from proofcheck.options import PATH, jobs_option, json_option
+
+
+@click.command()
+@click.argument("assignment", type=PATH)
+@click.argument("submissions", type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="Write here. A second run resumes or regrades.")
+@click.option("--decisions", type=PATH, metavar="FILE", help="Staff's decisions (default: DIR/decisions.csv).")
+@click.option("--gradebook", type=PATH, metavar="FILE", help="Fill in a copy of this Canvas or Moodle sheet.")
+@click.option("--column", metavar="NAME", help="The gradebook's column, if it is not the assignment's title or Grade.")
+@jobs_option
+@json_option
+def grade(
+    assignment: Path,
+    submissions: Path,
+    out: Path,
+    decisions: Path | None,
+    gradebook: Path | None,
+    column: str | None,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Grade a class's proofs.
+
+    SUBMISSIONS holds a folder for each student, or is a Canvas, Moodle or Gradescope download, zipped or not.
+    A complete proof gets full marks. Every other score is only suggested, until staff confirm it.
+
+    \b
+    Examples:
+      proofcheck grade homework.toml submissions.zip --out grades
+      proofcheck grade homework.toml submissions.zip --out grades --gradebook canvas.csv
+    """
+    from proofcheck.grading.overview import print_notes, print_overview
+    from proofcheck.grading.results import results_json
+    from proofcheck.grading.run import grade_class
+    from proofcheck.reports.json import dumps
+
+    run = grade_class(assignment, submissions, out, decisions=decisions, gradebook=gradebook, column=column, jobs=jobs)
+    if as_json:
+        click.echo(dumps(results_json(run.marks)))
+    else:
+        print_overview(run, out)
+    print_notes(run.notes)
+
+
+@click.command()
+@click.argument("assignment", type=PATH)
+@click.option("--output", "-o", type=PATH, required=True, metavar="FILE.zip", help="The zip to upload to Gradescope.")
+@click.option("--decisions", type=PATH, metavar="FILE", help="Staff's decisions, for a regrade to apply.")
+def gradescope(assignment: Path, output: Path, decisions: Path | None) -> None:
+    """Build a Gradescope autograder.
+
+    \b
+    Examples:
+      proofcheck gradescope homework.toml -o autograder.zip
+      proofcheck gradescope homework.toml -o autograder.zip --decisions grades/decisions.csv
+    """
+    from proofcheck.errors import UserError
+    from proofcheck.grading.assignment import read_assignment
+    from proofcheck.grading.decisions import read_decisions
+    from proofcheck.grading.gradescope import autograder_zip
+    from proofcheck.grading.overview import print_notes
+    from proofcheck.grading.validation import validate
+    from proofcheck.reports.files import write_atomically
+
+    if output.suffix.lower() != ".zip":
+        raise UserError(f"{output}: the autograder's name must end in .zip")
+    read = read_assignment(assignment)
+    if decisions:
+        read_decisions(decisions, read)
+    print_notes(validate(read, assignment))
+    write_atomically(output, autograder_zip(assignment, decisions))
+    click.echo(f"Wrote {output}. On Gradescope, upload it and set the autograder's points to {read.points:g}.")

@@ -1,0 +1,196 @@
+"""From an argument to a finding: a proof, no proof, or something that a person must look at."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from proofcheck.grading import wording
+from proofcheck.grading.argument import Argument, names_a_rule
+from proofcheck.grading.moves import Move, Supposition, is_range
+from proofcheck.grading.outcomes import Outcome
+from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.small_forms import outline
+from proofcheck.reading.document.outline import Role, ScopeKind
+from proofcheck.terms import Formula, Rel, Sort, Sym, Term, num, sub, symbol_names, walk
+
+MAX_LONG_STEPS = 2
+MIN_SMALL_STEPS = 2
+"""An answer that has this many small steps, and would be a proof but for so few long ones, may well be one."""
+
+LAST_UNSAID_INDEX = 4
+"""An argument that is only defined from a later index than this has to say so."""
+
+_CLOSABLE = (ScopeKind.CASE, ScopeKind.CONTRADICTION, ScopeKind.WLOG, ScopeKind.BASE, ScopeKind.INDUCTION)
+
+
+@dataclass(frozen=True)
+class Finding:
+    outcome: Outcome
+    reason: str
+    likeness: str = ""
+
+
+def is_proof(argument: Argument, theorem: Theorem | None) -> bool:
+    """The one test on which full marks rest: the kernel has the goal, from the givens and nothing else."""
+    script = argument.script
+    return theorem is not None and theorem.conclusion is script.goal and theorem.hypotheses <= set(script.givens)
+
+
+def finding_of(argument: Argument, theorem: Theorem | None, text: str) -> Finding:
+    """For an answer with no false line. It may grant moves, so the argument is of no use afterwards."""
+    if is_proof(argument, theorem) or _lacks_only_first_indices(argument):
+        if doubt := next(_doubts(argument, text), None):
+            return Finding(Outcome.REVIEW, f"The steps reach the goal, but {doubt}.")
+        return Finding(Outcome.COMPLETE, "Small steps lead from the givens to the goal.")
+    if circle := _assumed_goal(argument):
+        return Finding(Outcome.INCOMPLETE, f"Line {circle} takes the goal for granted, and works from it.", "circle")
+    fault = _fault(argument)
+    doubt = next(_hopes(argument, text), None)
+    return Finding(Outcome.REVIEW, f"Every line is true, but {doubt}.") if doubt else fault
+
+
+def _line(move: Move | Supposition) -> int:
+    return move.statement.place.line
+
+
+def _lacks_only_first_indices(argument: Argument) -> bool:
+    """A line with a_{k-2} needs k >= 2. A reader lets that go unsaid, and the engine has proved the goal itself."""
+    goal = argument.script.goal
+    needs = (each for move in argument.derived for each in move.ranges if each not in move.statement.ranges)
+    unsaid = tuple(
+        dict.fromkeys(each for each in needs if is_range(each) and len(each.free) == 1 and each.free <= goal.free)
+    )
+    unsaid = tuple(each for each in unsaid if not argument.root.shows(each) and _is_met_early(argument, each))
+    theorem = argument.reached(argument.crux, unsaid) if unsaid else None
+    return theorem is not None and theorem.hypotheses <= {*argument.script.givens, *unsaid}
+
+
+def _is_met_early(argument: Argument, condition: Formula) -> bool:
+    (index,) = condition.free
+    return argument.setting((Rel(">=", index, num(LAST_UNSAID_INDEX)),)).shows(condition) is not None
+
+
+def _added(argument: Argument) -> list[Supposition]:
+    """The hypotheses that narrow the problem, and that no kind of argument is meant to close."""
+    own = symbol_names(argument.script.goal, *argument.script.givens)
+    return [
+        each
+        for each in argument.script.suppositions
+        if each.statement.scope.kind not in (*_CLOSABLE, ScopeKind.SUPPOSITION)
+        and symbol_names(each.formula) & own
+        and not _is_about_indices(each.formula)
+        and not argument.is_inductive(each.formula)
+        and not argument.attempt(lambda: argument.root.shows(each.formula))  # noqa: B023
+    ]
+
+
+def _is_about_indices(formula: Formula) -> bool:
+    return all(node.sort is Sort.INTEGER and not node.args for node in walk(formula) if isinstance(node, Sym))
+
+
+def _assumed_goal(argument: Argument) -> int | None:
+    crux = argument.crux
+    for supposition in argument.script.suppositions:
+        if supposition.statement.scope.kind not in _CLOSABLE and not argument.is_inductive(supposition.formula):
+            if any(isinstance(part, Rel) and crux.is_restated_by(part) for part in _bodies(supposition.formula)):
+                return _line(supposition)
+    starts = {
+        premise for move in argument.script.moves if move.statement.arrow == "=>" for premise in move.statement.premises
+    }
+    return next(
+        (_line(move) for move in argument.gaps() if move.statement in starts and crux.is_carried_by(move.formula)), None
+    )
+
+
+def _bodies(formula: Formula) -> Iterator[Formula]:
+    yield from (node for node in walk(formula) if isinstance(node, Rel))
+
+
+def _doubts(argument: Argument, text: str) -> Iterator[str]:
+    """Reasons for a person to look, although a proof can be made of the student's lines."""
+    if circle := _assumed_goal(argument):
+        yield f"line {circle} starts from the goal, and the text does not say that its steps can be reversed"
+    for supposition in _added(argument):
+        yield f"line {_line(supposition)} assumes more than is given"
+    moves, crux = argument.script.moves, argument.crux
+    for move, following in zip(moves, moves[1:], strict=False):
+        opens = move.statement.role is Role.CLAIM and not move.statement.before and crux.is_restated_by(move.formula)
+        if (
+            opens
+            and (move in argument.backwards or move not in argument.derived)
+            and crux.is_carried_by(following.formula)
+        ):
+            said = following.statement.arrow or wording.BECAUSE.search(following.statement.lead)
+            if not said and not wording.REVERSIBLE.search(text):
+                yield f"line {_line(move)} starts from the goal, and nothing says which way the rows lead"
+    if not _arrives(argument):
+        yield "the answer never says so"
+
+
+def _arrives(argument: Argument) -> bool:
+    """Whether each side of the goal is written somewhere, in some form, or else their difference is."""
+    goal, root = argument.script.goal, argument.root
+    if not isinstance(goal, Rel):
+        return True
+    relations = [move.formula for move in argument.script.moves] + [
+        each.formula for each in argument.script.suppositions
+    ]
+    sides = [side for each in relations if isinstance(each, Rel) for side in (each.lhs, each.rhs)]
+    sides += argument.script.defined
+    written = {monomial for side in sides for monomial in outline(root, side)}
+
+    def is_written(side: Term) -> bool:
+        return written.issuperset(filter(None, outline(root, side))) or any(
+            not root.full.poly(sub(side, each)) for each in sides
+        )
+
+    return is_written(goal.lhs) and is_written(goal.rhs)
+
+
+def _hopes(argument: Argument, text: str) -> Iterator[str]:
+    """Reasons to think that the answer may be a proof which the small steps are too weak for."""
+    crux = argument.crux
+    for supposition in argument.script.suppositions:
+        if supposition.statement.scope.kind is ScopeKind.WLOG and wording.NORMALISING.search(text):
+            yield f"the reduction on line {_line(supposition)} could not be checked"
+    if _added(argument):
+        return
+    gaps = [move for move in argument.gaps() if move.statement.role is not Role.GOAL]
+    for move in gaps:
+        if names_a_rule(move.statement) and not crux.is_restated_by(move.formula):
+            yield f"line {_line(move)} cites a rule for much of the goal at once"
+    long = [
+        move for move in gaps if not crux.is_carried_by(move.formula) and not crux.is_half(argument.root, move.formula)
+    ]
+    if long and len(argument.derived) >= MIN_SMALL_STEPS:
+        granted = []
+        while len(granted) < MAX_LONG_STEPS and (
+            move := next((each for each in long if each not in argument.derived), None)
+        ):
+            granted.append(move)
+            argument.grant(move)
+            if argument.run():
+                yield f"the step on line {' and '.join(str(_line(each)) for each in granted)} is longer than the checker can vouch for"
+
+
+def _fault(argument: Argument) -> Finding:
+    crux = argument.crux
+    for supposition in _added(argument):
+        return Finding(Outcome.INCOMPLETE, f"Line {_line(supposition)} assumes more than is given.", "hypothesis")
+    gaps = [move for move in argument.gaps() if move.statement.role is Role.CLAIM]
+    jump = next((move for move in gaps if crux.is_carried_by(move.formula)), None)
+    if argument.open_inductions and argument.derived:
+        return Finding(
+            Outcome.INCOMPLETE, "The induction lacks its base case, or a step that is worked out.", "induction"
+        )
+    if gaps and gaps[0] is not jump:
+        return Finding(
+            Outcome.INCOMPLETE, f"Line {_line(gaps[0])} is true, but is asserted and not derived.", "assertion"
+        )
+    if jump:
+        reason = f"Line {_line(jump)} says as much as the goal, and does not follow from the lines that were derived."
+        return Finding(Outcome.INCOMPLETE, reason, "restatement")
+    if any(
+        each.statement.scope.kind in _CLOSABLE and not is_range(each.formula) for each in argument.script.suppositions
+    ):
+        return Finding(Outcome.INCOMPLETE, "What is supposed along the way does not cover every case.", "cases")
+    return Finding(Outcome.INCOMPLETE, "Every line is true, but they stop short of the goal.", "short")

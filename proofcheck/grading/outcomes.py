@@ -1,0 +1,34 @@
+"""What the machine makes of one answer. Staff's decisions are kept apart, in `decisions`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    COMPLETE = "complete"
+    FLAWED = "flawed"
+    INCOMPLETE = "incomplete"
+    REVIEW = "review"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assessment:
+    """Mathematics in its sentences stands between dollar signs."""
+
+    outcome: Outcome
+    reason: str
+    """Fit for the student to read: it says what is wrong or lacking, and never how to do it."""
+    suggested: float | None = None
+    basis: str = ""
+    """For staff alone: how the suggested score came about."""
+    first_false_line: int | None = None
+    likeness: str = ""
+    """Equal for answers that went wrong in the same way, and empty for one that must be read by itself."""
+    readings: tuple[str, ...] = ()
+    """How each line was read, in plain text, with no verdict."""
+    all_read: bool = False
+    steps_html: str = ""
+    """The judged steps, typeset, with proofs and repairs left out."""
+    lasting: bool = True
+    """False if the tool failed or ran out of time, so that the next run tries again."""

@@ -1,0 +1,62 @@
+"""CSV files, as spreadsheets save them and as they must be written for a spreadsheet to run nothing."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from proofcheck.errors import UserError
+
+MAX_SHEET_BYTES = 20_000_000  # A gradebook of 5,000 students and 500 columns.
+
+_FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
+
+
+def read_rows(path: Path) -> list[tuple[int, list[str]]]:
+    """The rows that are not blank, each with its line number. The separator is the one that the file uses most."""
+    if path.stat().st_size > MAX_SHEET_BYTES:
+        raise UserError(f"{path} is over the limit of {MAX_SHEET_BYTES:,} bytes for a sheet")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text: save it again as CSV UTF-8") from None
+    header = next((line for line in text.splitlines() if len(re.findall(r"[,;\t]", line)) > 1), text)
+    separator = max(",;\t", key=re.sub(r'"[^"]*"', "", header).count)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, [_restored(cell.strip()) for cell in row]) for row in reader]
+    except csv.Error as error:
+        raise UserError(f"{path}:{reader.line_num}: {error}") from None
+    return [(line, row) for line, row in rows if any(row)]
+
+
+def to_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
+    out = io.StringIO()
+    csv.writer(out).writerows([_cell(value) for value in row] for row in rows)
+    return out.getvalue()
+
+
+def read_number(cell: str) -> float | None:
+    """With a decimal point or a decimal comma. No mark has thousands to separate."""
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def show_number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def same_id(text: str) -> str:
+    """The form in which ids are compared: a spreadsheet turns 007 into 7, and may capitalise a word."""
+    return text.lstrip("0") or "0" if text.isdigit() else text.casefold()
+
+
+def _cell(value: str | float | None) -> str:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    return "" if value is None else show_number(value)
+
+
+def _restored(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell

@@ -1,0 +1,146 @@
+"""Is a step small? A deliberately weak strategy over the same kernel.
+
+A small step is algebra, a sum of earlier lines (each perhaps multiplied by something of known sign), a product whose
+factors have known signs, or one standard rule. A step that says as much as the goal is held to more, in `Crux`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.normal import gap
+from proofcheck.kernel.polynomial import Monomial
+from proofcheck.kernel.theorem import RuleError, Theorem, assume
+from proofcheck.prove import induction, small_rules
+from proofcheck.prove.context import Context
+from proofcheck.prove.small_forms import as_one_product, follows_as_written, outline, restates
+from proofcheck.prove.small_lines import Line, facts_for
+from proofcheck.prove.small_products import signs_from, with_products, written_signs
+from proofcheck.prove.small_rules import RULES, Finish, Rule
+from proofcheck.prove.small_setting import Setting, linearly, product_of, product_sign, relation_of
+from proofcheck.prove.strategy import FULL
+from proofcheck.terms import ONE, ZERO, Add, Formula, Rel, Sort, Term, add, sub, substitute, variables
+
+_FROM_LINES: tuple[Rule, ...] = (
+    small_rules.no_rule,
+    small_rules.taking_maxima,
+    small_rules.averaging,
+    small_rules.substituting,
+    small_rules.square_roots,
+)
+"""The rules that only carry earlier lines over, and bring no idea of their own."""
+
+
+def small_step(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
+    return next(filter(None, (_apply(rule, setting, step, lines, with_products) for rule in RULES)), None)
+
+
+def by_the_engine(setting: Setting, step: Formula, lines: Sequence[Line], *, inducting: bool = False) -> Theorem | None:
+    """The full strategy, for a step whose method the student has named."""
+    tactics = tuple(tactic for tactic in FULL.tactics if inducting or tactic is not induction.by_induction)
+    facts = [] if inducting else facts_for(setting, lines, [step])
+    return Context(setting.work, replace(FULL, tactics=tactics), [*setting.known, *facts]).prove(step, FULL.depth)
+
+
+def _apply(rule: Rule, setting: Setting, step: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    try:
+        return rule(setting, step, lines, finish)
+    except RuleError:
+        return None
+
+
+class Crux:
+    """The goal, as the measure of a step. A step that carries the whole of it must come from the student's own work."""
+
+    def __init__(self, root: Setting, goal: Formula) -> None:
+        self._root, self.goal = root, goal
+
+    def _shapes(self, step: Formula) -> Iterator[Formula]:
+        """The goal at the step's own index and its neighbours, since an inductive step may be a jump too."""
+        yield self.goal
+        for index in (each for each in variables(self.goal) if each.sort is Sort.INTEGER):
+            for other in (each for each in variables(step) if each.sort is Sort.INTEGER):
+                yield from (substitute(self.goal, {index: at}) for at in (other, add(other, ONE), sub(other, ONE)))
+
+    def is_restated_by(self, step: Formula) -> bool:
+        return any(restates(self._root, step, shape) for shape in self._shapes(step))
+
+    def is_carried_by(self, step: Formula) -> bool:
+        """Whether the step is the goal after algebra, or a multiple of it. An identity can only be restated."""
+        if self.is_restated_by(step):
+            return True
+        own = self._factors(step)
+        wanted = (self._factors(shape) for shape in self._shapes(step) if own)
+        return any(factors and all(own.get(base, 0) >= power for base, power in factors.items()) for factors in wanted)
+
+    def _factors(self, formula: Formula) -> dict[Term, pl.Rational]:
+        if not isinstance(formula, Rel) or not (poly := self._root.gap(formula)):
+            return {}
+        return {base: power for base, power in self._root.full.factored(poly)[1] if power > 0}
+
+    def is_half(self, setting: Setting, step: Formula) -> bool:
+        """Whether the step is no more than a part of the goal, such as one side of an absolute value."""
+        return linearly(setting, step, [assume(self.goal)]) is not None
+
+    @cached_property
+    def falls_to_the_engine(self) -> bool:
+        """Whether the engine's rules reach the goal at once, in which case they are the lemma to be proved."""
+        return by_the_engine(self._root, self.goal, []) is not None
+
+    def step(self, setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
+        """A step that carries the goal: from the student's lines, or by signs that its written form shows."""
+        facts = facts_for(setting, lines, [step])
+        if plain := linearly(setting, step):
+            if not linearly(self._root, step) or follows_as_written(setting, step, facts):
+                return plain
+        else:
+            for rule in _FROM_LINES if lines else ():
+                proof = _apply(rule, setting, step, lines, linearly)
+                if proof and (rule is small_rules.no_rule or not _apply(rule, setting, step, [], linearly)):
+                    return proof
+        if not isinstance(step, Rel):
+            return None
+        for form, equations in _forms(setting, step, facts):
+            if not self.is_restated_by(form) and (proof := _as_written(setting, form, facts)):
+                return linearly(setting, step, [proof, *equations])
+        return _apply(small_rules.square_roots, setting, step, lines, linearly) if plain else None
+
+
+def _forms(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Iterator[tuple[Rel, list[Theorem]]]:
+    """The step, and the step with its sides put in the forms that the student has shown them to have."""
+
+    def equal_to(side: Term) -> Iterator[tuple[Term, list[Theorem]]]:
+        yield side, []
+        for fact in facts:
+            if (relation := relation_of(fact)) and relation.op == "=":
+                for old, new in ((relation.lhs, relation.rhs), (relation.rhs, relation.lhs)):
+                    if outline(setting, old) == outline(setting, side):
+                        yield new, [fact]
+
+    for lhs, first in equal_to(step.lhs):
+        for rhs, second in equal_to(step.rhs):
+            yield Rel(step.op, lhs, rhs), first + second
+
+
+def _as_written(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
+    """A written factorisation or sum of squares, or a line multiplied by a factor that is written on both sides."""
+    written = outline(setting, gap(step)[1])
+    sign_of = signs_from(setting, facts)
+    if step.op != "=" and any(_is_compound(monomial) for monomial in written):
+        signs = written_signs(setting, step, sign_of)
+        if len(signs) >= sum(map(bool, written)) and (proof := linearly(setting, step, signs)):
+            return proof
+    sides = pl.minus(*(as_one_product(setting, side) for side in (step.rhs, step.lhs)))
+    for difference in (written, sides if step.op in ("<", "<=") else pl.scale(sides, -1)):
+        common = pl.lowest_powers(difference)
+        rest = Rel(gap(step)[0], pl.to_term(pl.multiply(difference, {pl.reciprocal(common): 1})), ZERO)
+        if common and not linearly(setting, rest) and (shown := linearly(setting, rest, facts)):
+            sign = product_sign(setting, common, sign_of)
+            if sign and (product := product_of(setting, [sign, shown])):
+                return linearly(setting, step, [product])
+    return None
+
+
+def _is_compound(monomial: Monomial) -> bool:
+    return any(isinstance(base, Add) or base.children for base, _ in monomial)

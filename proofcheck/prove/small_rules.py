@@ -1,0 +1,233 @@
+"""The standard rules, of which a small step may use one. Each is applied only to terms that were written."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import TypeAlias
+
+from proofcheck.kernel import operators
+from proofcheck.kernel.sorts import is_finite
+from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove import expectations
+from proofcheck.prove.arithmetic import gather
+from proofcheck.prove.averages import Expectation, averages_in, bodies
+from proofcheck.prove.context import Context
+from proofcheck.prove.extremes import attained, entry_bounds, is_extreme
+from proofcheck.prove.pointwise import pointwise
+from proofcheck.prove.shapes import has_operator, leaves, outermost
+from proofcheck.prove.small_lines import Line, facts_for
+from proofcheck.prove.small_products import by_square_roots, with_products
+from proofcheck.prove.small_setting import Setting, relation_of
+from proofcheck.terms import (
+    ONE,
+    ZERO,
+    Big,
+    Call,
+    Div,
+    Expect,
+    Formula,
+    Independent,
+    IndependentFamily,
+    Neg,
+    Node,
+    Rel,
+    Size,
+    Term,
+    add,
+    call,
+    sub,
+    substitute,
+    walk,
+)
+
+Finish: TypeAlias = Callable[[Setting, Formula, Sequence[Theorem]], Theorem | None]
+"""How a step is closed once a rule has given its lemmas."""
+Rule: TypeAlias = Callable[[Setting, Formula, Sequence[Line], Finish], Theorem | None]
+
+
+def no_rule(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    return finish(setting, goal, facts_for(setting, lines, [goal]))
+
+
+def square_roots(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    return by_square_roots(setting, goal, facts_for(setting, lines, [goal]))
+
+
+def _extremes(*nodes: Node) -> list[Big]:
+    parts = dict.fromkeys(part for node in nodes for part in outermost(node))
+    return [part for part in parts if isinstance(part, Big) and is_extreme(part)]
+
+
+def entries_below_maxima(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """An entry that the step names is at most the maximum."""
+    named = [operators.over(part, part.body, part.op[3:]) for part in walk(goal) if _is_witness(part)]  # type: ignore[arg-type,attr-defined]
+    bounds = [bound for big in _extremes(goal, *named) for bound in entry_bounds(setting, big, [goal])]
+    return finish(setting, goal, [*facts_for(setting, lines, [goal]), *bounds]) if bounds else None
+
+
+def _is_witness(node: Node) -> bool:
+    return isinstance(node, Big) and node.op in ("argmax", "argmin")
+
+
+def taking_maxima(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """What bounds every entry bounds the maximum, be it a constant or one other maximum.
+
+    Several other maxima may take part only in the triangle inequality, where all are of absolute values or none is.
+    """
+    maxima = _extremes(setting.full.formula(goal))
+    for big in maxima:
+        if (reached := attained(setting, big)) is None:
+            continue
+        point = operators.witness(big)
+        facts = [reached, *facts_for(setting, lines, [goal, reached.conclusion])]
+        others = [other for other in maxima if other is not big]
+        bounds = [
+            bound for other in others if (bound := setting.detach(operators.extreme_bounds_entries(other, point)))
+        ]
+        alike = len({isinstance(each.body, Call) for each in maxima}) == 1
+        proof = finish(setting, goal, [*facts, *bounds])
+        if proof and len(bounds) > 1 and not alike:
+            proof = next(filter(None, (finish(setting, goal, [*facts, bound]) for bound in bounds)), None)
+        if proof:
+            return proof
+    return None
+
+
+def averaging(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """Sum a line over its index, or take its expectation. An expectation written inside another falls away."""
+    facts, lifted = facts_for(setting, lines, [goal]), []
+    for average in averages_in(setting, [goal]):
+        inside = [Rel("=", body, ZERO) for body in bodies(average, [goal])]
+        if isinstance(average, Expectation):
+            moving = [*facts_for(setting, lines, inside), *setting.facts]
+        else:
+            moving = [fact for line in lines for fact in line.at(setting, average.index)]
+            moving += [*facts_for(setting, lines, inside), *gather(setting, inside)]
+        distinct = {fact.conclusion: fact for fact in moving if relation_of(fact) and average.moves(fact.conclusion)}
+        lifted += [average.lift(setting, fact) for fact in distinct.values()]
+    statements = [goal, *(fact.conclusion for fact in lifted)]
+    if any(isinstance(node, Expect) and node.given for node in walk(*statements)):
+        setting = setting.under(rewriters=(_written_tower,))
+    elif not lifted:
+        return None
+    return finish(setting, goal, [*facts, *lifted, *_common_ranges(setting, statements)])
+
+
+def _written_tower(context: Context, atom: Term) -> Theorem | None:
+    """E[K E[X | G]] is E[K X]. The other direction would find the conditioning that the student has to find."""
+    if isinstance(atom, Expect) and any(isinstance(leaf, Expect) for leaf in leaves(atom.body)):
+        equation = expectations.iterated(context, atom)
+        if equation and isinstance(equation.conclusion, Rel) and len(equation.conclusion.rhs.key) < len(atom.key):
+            return equation
+    return None
+
+
+def substituting(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """Put one side of a known equation for the other, inside a sum, an expectation or a function."""
+    inner = [child for leaf in leaves(setting.full.formula(goal)) for child in leaf.children]
+    facts = facts_for(setting, lines, [goal])
+    equations = [fact for fact in facts if _is_equation(setting, fact.conclusion)]
+    general = (line.universal for line in lines if line.universal and line.holds_in(setting))
+    equations += [universal.theorem for universal in general if _is_equation(setting, universal.body)]
+    given = [each for each in setting.known if any(isinstance(n, Rel) and n.op == "=" for n in walk(each.conclusion))]
+    if not inner or not (equations or given):
+        return None
+    strategy = replace(setting.strategy, rewriters=(_written_tower,), unfolds_definitions=True, uses_equations=True)
+    for known in [[], equations] if given and equations else [equations]:
+        if proof := finish(Setting(setting.work, [*setting.known, *known], strategy), goal, facts):
+            return proof
+    return None
+
+
+def _is_equation(setting: Setting, formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op == "=" and bool(setting.gap(formula))
+
+
+def independence(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    stated = walk(*(theorem.conclusion for theorem in setting.known))
+    if not any(isinstance(node, Independent | IndependentFamily) for node in stated):
+        return None
+    rewriters = (expectations.independent_parts, expectations.first_member)
+    setting = setting.under(rewriters=rewriters, unfolds_definitions=True, uses_equations=True)
+    return finish(setting, goal, facts_for(setting, lines, [goal]))
+
+
+def term_by_term(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """Sums or expectations compare because what is inside them does, by a step with no sum of its own."""
+
+    def inside(_: Context, subgoal: Formula, depth: int) -> Theorem | None:
+        rules = (no_rule, entries_below_maxima, triangle_inequality, *([term_by_term] if depth else []))
+        return next(filter(None, (rule(setting, subgoal, lines, with_products) for rule in rules)), None)
+
+    if not averages_in(setting, [setting.full.formula(goal)]):
+        return None
+    own = Setting(setting.work, setting.known, replace(setting.strategy, tactics=(inside,)))
+    return pointwise(own, goal, 1)
+
+
+def triangle_inequality(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """The absolute value of a sum or an expectation is at most that of the absolute values."""
+    lemmas = []
+    for size in (node for node in outermost(goal) if isinstance(node, Call) and node.function == "abs"):
+        averaged = averages_in(setting, [size])
+        for average, body in ((each, body) for each in averaged for body in bodies(each, [size])):
+            for signed in (body, Neg(body)):
+                bound = Rel("<=", signed, call("abs", body))
+                if proof := with_products(setting, bound, []):
+                    lemmas.append(average.lift(setting, proof))
+    return finish(setting, goal, [*facts_for(setting, lines, [goal]), *lemmas]) if lemmas else None
+
+
+def summing_up(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """Split a sum where another ends, which also telescopes; or put a geometric sum in closed form."""
+    facts = facts_for(setting, lines, [goal])
+    statements = [goal, *(fact.conclusion for fact in facts if has_operator(fact.conclusion))]
+    lemmas = [*_common_ranges(setting, statements), *_geometric_sums(setting, statements)]
+    return finish(setting, goal, [*facts, *lemmas]) if lemmas else None
+
+
+def _sums(setting: Setting, statements: Sequence[Formula]) -> list[Big]:
+    found = dict.fromkeys(leaf for statement in statements for leaf in leaves(setting.full.formula(statement)))
+    ranged = (leaf for leaf in found if isinstance(leaf, Big) and leaf.op in ("sum", "prod"))
+    return [big for big in ranged if is_finite(big) and not isinstance(big.upper, Size)]
+
+
+def _common_ranges(setting: Setting, statements: Sequence[Formula]) -> Iterator[Theorem]:
+    """Two sums of one body, each as a part of the sum over both their ranges."""
+    for one, other in combinations(_sums(setting, statements), 2):
+        if one.op != other.op or not _same(setting, one.body, substitute(other.body, {other.index: one.index})):
+            continue
+        lower = one.lower if setting.shows(Rel("<=", one.lower, other.lower)) else other.lower
+        upper = one.upper if setting.shows(Rel(">=", one.upper, other.upper)) else other.upper
+        for big in (one, other):
+            cuts = ((lower, upper, big.upper), (lower, big.upper, sub(big.lower, ONE)))
+            for start, end, last in cuts:
+                yield operators.split_range(Big(one.op, one.index, start, end, one.body), last)
+
+
+def _same(setting: Setting, first: Term, second: Term) -> bool:
+    return not setting.full.poly(sub(first, second))
+
+
+def _geometric_sums(setting: Setting, statements: Sequence[Formula]) -> Iterator[Theorem]:
+    for big in _sums(setting, statements):
+        ratio = setting.full.term(Div(substitute(big.body, {big.index: add(big.index, ONE)}), big.body))
+        if big.op == "sum" and big.index not in ratio.free and setting.shows(Rel("!=", ratio, ONE)):
+            equation = setting.detach(operators.telescope(operators.over(big, Div(big.body, sub(ratio, ONE)))))
+            if equation and isinstance(equation.conclusion, Rel):
+                yield setting.full.combine(Rel("=", big, equation.conclusion.rhs), [[equation]])
+
+
+RULES: tuple[Rule, ...] = (
+    no_rule,
+    entries_below_maxima,
+    taking_maxima,
+    independence,
+    averaging,
+    summing_up,
+    substituting,
+    triangle_inequality,
+    term_by_term,
+    square_roots,
+)
+"""Independence comes before the other rules for expectations, so that a step which leans on it is seen to."""
