@@ -1,0 +1,207 @@
+"""Writing a confirmed model the way a reader would check it: only the symbols that matter, in their own names."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from proofcheck.refute.balls import enclose
+from proofcheck.refute.definitions import peel
+from proofcheck.refute.exact import Evaluator
+from proofcheck.refute.model import Number
+from proofcheck.refute.problem import Problem, Slots, label, mentions
+from proofcheck.refute.tables import Family
+from proofcheck.refute.values import Value, as_term, total
+from proofcheck.terms import (
+    INF,
+    ONE,
+    And,
+    Formula,
+    Implies,
+    Node,
+    Or,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    map_children,
+    mul,
+    num,
+    substitute,
+)
+from proofcheck.terms.latex import to_latex
+
+# Past this many characters an exact side is no help to a reader, and its decimal value is shown alone.
+MAX_SIDE_LENGTH = 60
+# More entries than this of a defined family are left to its definition.
+MAX_COMPUTED_ENTRIES = 12
+DIGITS = (6, 12, 24, 48, 96)
+_INDEX_NAMES = "kmnltsijuvw"
+
+Row = dict[str, str]
+
+
+def name_of(term: Term) -> str:
+    """LaTeX in which any arguments that the text omits are written out."""
+
+    def reveal(node: Node) -> Node:
+        if isinstance(node, Sym) and node.hidden:
+            return replace(node, subscripts=node.subscripts + node.hidden, hidden=0)
+        return map_children(node, reveal)
+
+    return to_latex(reveal(term))
+
+
+def exact(value: Value) -> str:
+    if not isinstance(value, Fraction):
+        return to_latex(value.term)
+    if value.denominator == 1 and len(digits := str(abs(value))) - len(leading := digits.rstrip("0")) >= 6:
+        scale = Pow(num(10), num(len(digits) - len(leading)))
+        return "-" * (value < 0) + to_latex(scale if leading == "1" else mul(num(int(leading)), scale))
+    return str(value)
+
+
+def shown(problem: Problem) -> frozenset[str]:
+    """All the symbols, unless the goal is about plain numbers that the givens on families merely make use of."""
+    structured = {*problem.families, *(s.name for s in problem.scalars if isinstance(s, Sym) and s.random)}
+    everything = frozenset([*structured, *map(label, problem.scalars)])
+    names = mentions(problem.goal)
+    for _ in problem.givens:
+        plain = [mentions(given) for given in problem.givens if structured.isdisjoint(mentions(given))]
+        names = names.union(*(others for others in plain if others & names))
+    relations = [peel(given)[1] for given in problem.givens if not structured.isdisjoint(mentions(given))]
+    halves = [mentions(side) for found in relations if isinstance(found, Rel) for side in (found.lhs, found.rhs)]
+    return everything if names & structured or any(len(half) == 1 and half <= names for half in halves) else names
+
+
+def assignments(problem: Problem, evaluator: Evaluator) -> tuple[Row, tuple[Row, ...]]:
+    """The values that are the same at every outcome, and a table of those that are not."""
+    names, read = shown(problem), evaluator.entries_read()
+    values: Row = {}
+    columns: dict[str, list[Value]] = {}
+
+    def show(name: str, by_outcome: list[Value]) -> None:
+        if len(set(by_outcome)) == 1:
+            values[name] = exact(by_outcome[0])
+        else:
+            columns[name] = by_outcome
+
+    for scalar in problem.scalars:
+        if isinstance(scalar, Sym) and scalar.name in names and scalar not in problem.for_some:
+            show(name_of(scalar), [evaluator.value(scalar, {}, at) for at in evaluator.outcomes(scalar)])
+    for name, entry in problem.families.items():
+        if name not in names or name not in evaluator.families:
+            continue
+        family, slots = evaluator.families[name], problem.domains.get(name, ())
+        rows = sorted({*family.table, *(args for args in read.get(name, ()) if _plain(args))})
+        if len(rows) > max(len(family.table), MAX_COMPUTED_ENTRIES):
+            rows = sorted(family.table)
+        found = {row: [evaluator.entry(entry, row, at) for at in evaluator.outcomes(entry)] for row in rows}
+        if _is_vector(found, slots, evaluator):
+            listed = ", ".join(exact(by_outcome[0]) for by_outcome in found.values())
+            values[name_of(replace(entry, args=(), subscripts=0, hidden=0))] = f"({listed})"
+            continue
+        for row, by_outcome in found.items():
+            show(name_of(replace(entry, args=tuple(map(as_term, row)))), by_outcome)
+        values.update(_tail(problem, evaluator, family))
+    return values, _table(columns, list(evaluator.weights.values()))
+
+
+def sides(goal: Formula, evaluator: Evaluator) -> tuple[str, str]:
+    """The two sides of the first relation of the goal that fails, at an outcome where it does."""
+    for outcome in evaluator.outcomes(goal):
+        if evaluator.truth(goal, {}, outcome) is not True:
+            for relation in _failures(goal, evaluator, outcome):
+                lhs, rhs = (evaluator.value(side, {}, outcome) for side in (relation.lhs, relation.rhs))
+                digits = next((n for n in DIGITS if _decimal(lhs, n) != _decimal(rhs, n)), DIGITS[0])
+                return _side(lhs, digits), _side(rhs, digits)
+    return "", ""
+
+
+def _plain(args: tuple[Value, ...]) -> bool:
+    return all(isinstance(arg, Fraction) for arg in args)
+
+
+def _is_vector(found: dict[tuple[Value, ...], list[Value]], slots: Slots, evaluator: Evaluator) -> bool:
+    """Whether these are all the entries, none random, of a family numbered from 1 to some n."""
+    match slots:
+        case ((first, last),) if first is ONE and last is not INF and len(found) == evaluator.value(last, {}, None):
+            return all(len(set(by_outcome)) == 1 for by_outcome in found.values())
+    return False
+
+
+def _tail(problem: Problem, evaluator: Evaluator, family: Family) -> Row:
+    """What the entries outside the table are."""
+    entry, model = family.symbol, evaluator.model
+    slots = problem.domains.get(entry.name, ())
+    definition = problem.definitions.get(entry.name)
+    by_definition = definition is not None and definition.rule[1] is family.rule
+    if (by_definition and not family.recursive) or (
+        family.rule is None and entry.name not in model.held + model.copied
+    ):
+        return {}
+    taken = {*problem.families, *map(label, problem.scalars)}
+    letters = [letter for letter in ("xyzw" if None in slots else "") + _INDEX_NAMES if letter not in taken]
+    indices = [Sym(letter, sort=Sort.INTEGER) for letter in letters + [f"k_{{{i}}}" for i in range(len(entry.args))]]
+    generic = replace(entry, args=tuple(indices[: len(entry.args)]))
+    steps = [i for i, slot in enumerate(slots) if slot is not None and slot[1] is INF] if family.table else []
+    last = replace(entry, args=tuple(num(family.last[i]) if i in steps else k for i, k in enumerate(generic.args)))
+    if by_definition:
+        text = r"\text{by the recurrence}"
+    elif entry.name in model.copied:
+        text = rf"\text{{an independent copy of }} {name_of(last)}"
+    elif entry.name in model.held:
+        plain = len(slots) == 1 and not entry.random and family.table
+        text = exact(evaluator.value(last, {}, None)) if plain else name_of(last)
+    else:
+        rules = family.rule if isinstance(family.rule, tuple) else (family.rule,)
+        renamed = dict(zip(family.parameters, generic.args, strict=True))
+        text = r" \text{ or } ".join(_rule(rule, renamed) for rule in rules if rule is not None)
+    where = r" \text{ or } ".join(f"{indices[i].name} > {family.last[i]}" for i in steps)
+    otherwise = r" \text{ otherwise}" if family.table else ""
+    return {name_of(generic): rf"{text} \text{{ for }} {where}" if where else text + otherwise}
+
+
+def _rule(rule: Number, renamed: dict[Sym, Term]) -> str:
+    if isinstance(rule, Term):
+        return name_of(substitute(rule, renamed))
+    return exact(Fraction(rule) if isinstance(rule, int) else rule)
+
+
+def _table(columns: dict[str, list[Value]], weights: list[Value]) -> tuple[Row, ...]:
+    if not columns:
+        return ()
+    rows = [tuple(map(exact, row)) for row in zip(*columns.values(), strict=True)]
+    return tuple(
+        {
+            "probability": exact(total(weight for weight, other in zip(weights, rows, strict=True) if other == row)),
+            **dict(zip(columns, row, strict=True)),
+        }
+        for row in dict.fromkeys(rows)
+    )
+
+
+def _failures(goal: Formula, evaluator: Evaluator, outcome: int | None) -> Iterator[Rel]:
+    if evaluator.truth(goal, {}, outcome) is not True:
+        match goal:
+            case Rel() if goal.rhs is not INF:
+                yield goal
+            case And(members) | Or(members):
+                yield from (found for member in members for found in _failures(member, evaluator, outcome))
+            case Implies(_, conclusion):
+                yield from _failures(conclusion, evaluator, outcome)
+
+
+def _decimal(value: Value, digits: int) -> str | None:
+    term = as_term(value)
+    if term.free or not (ball := enclose(term, 8 * digits + 200)).is_finite():
+        return None
+    mantissa, _, exponent = ball.str(digits, radius=False).partition("e")
+    return rf"{mantissa} \cdot 10^{{{int(exponent)}}}" if exponent else str(mantissa)
+
+
+def _side(value: Value, digits: int) -> str:
+    text = exact(value)
+    if (isinstance(value, Fraction) and len(text) <= MAX_SIDE_LENGTH) or not (decimal := _decimal(value, digits)):
+        return text
+    return rf"{text} \approx {decimal}" if len(text) <= MAX_SIDE_LENGTH else rf"\approx {decimal}"

@@ -1,0 +1,217 @@
+"""A whole problem at one shape, as equations, inequalities and checks over real unknowns."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from proofcheck.refute.all_indices import unbounded
+from proofcheck.refute.model import Assigned, Model
+from proofcheck.refute.numeric.ground import TEMPLATE_POWERS, Grounder, PastHorizon, Scope, Shape, mask_of
+from proofcheck.refute.numeric.outcomes import Root, Ties
+from proofcheck.refute.numeric.tape import Cell, Tape
+from proofcheck.refute.problem import Problem
+from proofcheck.refute.tails import generic_entry
+from proofcheck.refute.values import Value, as_term, atom, raised, total
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    ZERO,
+    And,
+    Determined,
+    Forall,
+    Formula,
+    Implies,
+    Independent,
+    IndependentFamily,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    num,
+    within,
+)
+
+# Where a given about all real numbers is tried. The exact check then covers them all.
+_REAL_POINTS = (0, 1, -1, Fraction(1, 2), 3, -10)
+
+
+class Inequality(NamedTuple):
+    slack: Cell
+    """Must be at least zero."""
+    strict: bool
+
+
+class System(Grounder):
+    def __init__(self, problem: Problem, shape: Shape, capacity: int) -> None:
+        super().__init__(problem, shape, Tape(capacity))
+        self.equations: list[Cell] = []
+        """Each must be zero."""
+        self.inequalities: list[Inequality] = []
+        self.even_chance: dict[Cell, float] = {}
+        """The unknown probabilities, each with its value when all are equal."""
+        self._members: list[int] = []
+        self._identical = False
+        self._lay_out_outcomes()
+        for scalar in problem.scalars:
+            self.cell(scalar, {}, 0)
+        self.goal = self.surely(problem.goal, {})
+        for late in (False, True):
+            self.closed = late
+            for given in problem.givens:
+                if unbounded(given) == late:
+                    self._impose(given, {})
+
+    def ties(self) -> Ties:
+        roots = {cell.mask: key[:2] for key, cell in self.unknowns.items() if self.symbols[cell].random}
+
+        def groups(masks: list[int]) -> list[list[Root]]:
+            return [[root for bit, root in roots.items() if bit & mask] for mask in dict.fromkeys(masks)]
+
+        return Ties(list(roots.values()), groups(self._members), groups(self.conditions), self._identical)
+
+    def model(self, value: Callable[[Cell], Value]) -> Model:
+        """The model that some exact values of the unknowns stand for, without the tails of its sequences."""
+        values: dict[Term, Assigned] = dict(definition.rule for definition in self.problem.definitions.values())
+        values.update(self.shape.integers.items())
+        rows: dict[str, list[tuple[int, ...]]] = {}
+        for name, indices, _ in self.unknowns:
+            rows.setdefault(name, []).append(indices)
+        for scalar in self.problem.scalars:
+            if isinstance(scalar, Sym) and scalar.name in rows:
+                values[scalar] = self._assigned(scalar, (), value)
+        for name, entry in self.problem.families.items():
+            if name in self.templates:
+                values.update([_polynomial(entry, [value(cell) for cell in self.templates[name]])])
+            elif name in rows:
+                for row in rows[name] if name in self.problem.definitions else self._box(name, rows[name]):
+                    values[replace(entry, args=tuple(map(num, row)))] = self._assigned(entry, row, value)
+            elif name not in self.problem.definitions and not any(s and s[1] is INF for s in self._slots(entry)):
+                values[generic_entry(entry)] = ZERO
+        return Model(values, [value(chance) for chance in self.chances])
+
+    def _slots(self, entry: Sym) -> Sequence[tuple[Term, Term] | None]:
+        return self.problem.domains.get(entry.name, ())
+
+    def _box(self, name: str, rows: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
+        """Every index of a family, up to the last that has an unknown. Entries that nothing reads are zero."""
+        ranges = []
+        for slot, used in zip(self.problem.domains[name], zip(*rows, strict=True), strict=True):
+            lower, upper = slot or (NEG_INF, INF)
+            first = min(used) if lower is NEG_INF else self.cell(lower, {}, 0).value
+            ranges.append(range(first, 1 + (max(used) if upper is INF else self.cell(upper, {}, 0).value)))
+        return list(product(*ranges))
+
+    def _assigned(self, symbol: Sym, row: tuple[int, ...], value: Callable[[Cell], Value]) -> Assigned:
+        root = symbol.name, row
+        views = [self.shape.space.seen_by(root, at) for at in self.outcomes] if symbol.random else [0]
+        cells = [self.unknowns.get((*root, view), self.tape.zero) for view in views]
+        return tuple(map(value, cells)) if symbol.random else value(cells[0])
+
+    def _lay_out_outcomes(self) -> None:
+        tape, space = self.tape, self.shape.space
+        laws: dict[tuple[int, int], list[Cell]] = {}
+        factors = []
+        for factor, size in enumerate(space.sizes):
+            key = (size, 0 if space.alike else factor)
+            if key not in laws:
+                free = [tape.unknown() for _ in range(size - 1)]
+                laws[key] = [*free, tape.sub(tape.one, tape.sum(free))]
+                self.even_chance.update(dict.fromkeys(free, 1 / size))
+                self.inequalities += [Inequality(chance, strict=True) for chance in laws[key] if chance.mask]
+            factors.append(laws[key])
+        self.chances = [tape.fold("mul", parts, tape.one) for parts in product(*factors)]
+
+    def _impose(self, given: Formula, scope: Scope) -> None:
+        tape = self.tape
+        match given:
+            case And(parts):
+                for part in parts:
+                    self._impose(part, scope)
+            case Forall(index, lower, upper, body) if index.sort is Sort.INTEGER and lower is not NEG_INF:
+                for point in self.indices(lower, upper, scope):
+                    with suppress(PastHorizon):
+                        self._impose(body, {**scope, index: point})
+            case Forall(index, lower, upper, body):
+                guarded = Implies(And(tuple(within(index, lower, upper))), body)
+                for number in _REAL_POINTS if not self._defines(given) else ():
+                    if index.sort is not Sort.INTEGER or isinstance(number, int):
+                        with suppress(PastHorizon):
+                            self._impose(guarded, {**scope, index: tape.constant(number)})
+            case Implies(premise, conclusion) if not premise.varies and (met := self.margin(premise, scope, 0).value):
+                if met > 0:
+                    self._impose(conclusion, scope)
+            case Implies(_, conclusion) if unbounded(conclusion):
+                pass
+            case Rel(op, _, rhs) if op != "!=" and rhs is not INF:
+                self._relate(given, scope)
+            case Independent(members, identical):
+                self._separate([self.vectors([member], scope) for member in members], identical)
+            case IndependentFamily(identical, index, lower, upper, body):
+                vectors = []
+                with suppress(PastHorizon):
+                    for point in self.indices(lower, upper, scope):
+                        vectors.append(self.vectors([body], {**scope, index: point}))
+                self._separate(vectors, identical)
+            case Determined(term, by):
+                self._tie(self.vectors([term], scope), self.vectors(by, scope))
+            case _:
+                self.checks.append(self.surely(given, scope))
+
+    def _defines(self, given: Formula) -> bool:
+        return any(definition.given is given for definition in self.problem.definitions.values())
+
+    def _relate(self, relation: Rel, scope: Scope) -> None:
+        for at in self.outcomes if relation.varies else [0]:
+            lhs, rhs = self.cell(relation.lhs, scope, at), self.cell(relation.rhs, scope, at)
+            if relation.op != "=":
+                small, large = (lhs, rhs) if relation.op[0] == "<" else (rhs, lhs)
+                self._order(small, large, strict=relation.op[-1] != "=")
+            elif lhs is rhs:
+                self.checks.append(self.tape.make("finite", lhs))
+            else:
+                self.by_structure = True
+                try:
+                    sides = self.cell(relation.lhs, scope, at), self.cell(relation.rhs, scope, at)
+                finally:
+                    self.by_structure = False
+                self.equations.append(self.tape.sub(*sides))
+
+    def _order(self, small: Cell, large: Cell, *, strict: bool) -> None:
+        if small.op in ("abs", "max"):
+            for part in (*small.args, *([self.tape.make("neg", small.args[0])] if small.op == "abs" else ())):
+                self._order(part, large, strict=strict)
+        elif large.op == "min":
+            for part in large.args:
+                self._order(small, part, strict=strict)
+        else:
+            self.inequalities.append(Inequality(self.tape.sub(large, small), strict))
+
+    def _separate(self, members: list[list[tuple[Cell, ...]]], identical: bool) -> None:
+        self._members += [mask_of(member[0]) for member in members]
+        self._identical |= identical
+        space = self.shape.space
+        for at, outcome in enumerate(space.outcomes) if identical else ():
+            if len({value for value, size in zip(outcome, space.sizes, strict=True) if size > 1}) <= 1:
+                for member in members[1:]:
+                    self.equations += [self.tape.sub(a, b) for a, b in zip(member[at], members[0][at], strict=False)]
+
+    def _tie(self, values: list[tuple[Cell, ...]], by: list[tuple[Cell, ...]]) -> None:
+        tape = self.tape
+        self.conditions.append(mask_of(by[0]))
+        for at in self.outcomes:
+            if (first := by.index(by[at])) < at:
+                self.equations += [tape.sub(a, b) for a, b in zip(values[at], values[first], strict=True)]
+            for other in range(at) if first == at else ():
+                apart = tape.make("neg", self.same(by[at], by[other]))
+                self.checks.append(tape.make("max", apart, self.same(values[at], values[other])))
+
+
+def _polynomial(entry: Sym, coefficients: list[Value]) -> tuple[Sym, Term]:
+    """The rule of a function with these coefficients in its template."""
+    key = generic_entry(entry, Sort.REAL)
+    variables = [atom(arg) for arg in key.args]
+    powers = [Fraction(1), *(raised(variable, n) for variable in variables for n in TEMPLATE_POWERS)]
+    return key, as_term(total(a * b for a, b in zip(coefficients, powers, strict=True)))
