@@ -31,9 +31,9 @@ if TYPE_CHECKING:
 
 
 def series(
-    evaluator: Evaluator, term: Big, scope: Scope, outcome: int | None, first: Fraction, last: Fraction | None
+    evaluator: Evaluator, term: Big, scope: Scope, outcome: int | None, first: Fraction, last: Value | None
 ) -> Value:
-    """A sum that is infinite (`last` is None) or long."""
+    """A sum that is infinite (`last` is None), long, or of a length that is not known."""
 
     def summand(point: Value) -> Value:
         return evaluator.value(term.body, {**scope, term.index: point}, outcome)
@@ -41,8 +41,8 @@ def series(
     # Two steps past the tables, so that a summand which looks back an entry or two is past them as well.
     tables = evaluator.families.values() if not symbol_names(term.body).isdisjoint(evaluator.families) else ()
     start = max([first, *(end + 3 for family in tables for end in family.last)])
-    if last is not None and last < start:
-        raise Undecided("a table is too long")
+    if last is not None and compare(">=", last, start - 1) is not True:
+        raise Undecided("a sum may end inside a table")
     head = total(summand(point) for point in evaluator.indices(num(first), num(start - 1), {}, None))
     with evaluator.unknown(term.index, NONNEGATIVE) as offset, evaluator.assuming(Rel(">=", offset.term, ZERO)):
         this, following = summand(start + offset), summand(start + offset + 1)
@@ -104,8 +104,8 @@ def _symbol(unknown: Symbolic) -> Sym:
     return symbol
 
 
-def _enclosed_sum(evaluator: Evaluator, index: Symbolic, first: Fraction, last: Fraction | None, body: Value) -> Value:
-    term = Big("sum", _symbol(index), num(first), INF if last is None else num(last), as_term(body))
+def _enclosed_sum(evaluator: Evaluator, index: Symbolic, first: Fraction, last: Value | None, body: Value) -> Value:
+    term = Big("sum", _symbol(index), num(first), INF if last is None else as_term(last), as_term(body))
     with suppress(Undecided):
         return _enclosed(term)
     # Over one denominator, the leading parts of a summand such as 1/k - 1/(k+1) cancel.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 
 from proofcheck.refute.balls import enclose
@@ -19,13 +20,11 @@ from proofcheck.terms import (
     Implies,
     Node,
     Or,
-    Pow,
     Rel,
     Sort,
     Sym,
     Term,
     map_children,
-    mul,
     num,
     substitute,
 )
@@ -35,6 +34,8 @@ from proofcheck.terms.latex import to_latex
 MAX_SIDE_LENGTH = 60
 # More entries than this of a defined family are left to its definition.
 MAX_COMPUTED_ENTRIES = 12
+# A number with more trailing zeros than this is written with a power of ten.
+MAX_ZEROS = 12
 DIGITS = (6, 12, 24, 48, 96)
 _INDEX_NAMES = "kmnltsijuvw"
 
@@ -55,9 +56,14 @@ def name_of(term: Term) -> str:
 def exact(value: Value) -> str:
     if not isinstance(value, Fraction):
         return to_latex(value.term)
-    if value.denominator == 1 and len(digits := str(abs(value))) - len(leading := digits.rstrip("0")) >= 6:
-        scale = Pow(num(10), num(len(digits) - len(leading)))
-        return "-" * (value < 0) + to_latex(scale if leading == "1" else mul(num(int(leading)), scale))
+    places = next((n for n in range(4, 31) if 10**n % value.denominator == 0), 0) if value.denominator > 1000 else 0
+    if places:
+        return f"{Decimal(f'{value * 10**places}e-{places}'):f}"
+    above, below = (len(str(n)) - len(str(n).rstrip("0")) for n in value.as_integer_ratio())
+    if value and max(above, below) > MAX_ZEROS:
+        leading = value / Fraction(10) ** (above - below)
+        scale = f"10^{{{above - below}}}"
+        return "-" * (value < 0) + scale if abs(leading) == 1 else rf"{leading} \cdot {scale}"
     return str(value)
 
 
@@ -93,7 +99,8 @@ def assignments(problem: Problem, evaluator: Evaluator) -> tuple[Row, tuple[Row,
         if name not in names or name not in evaluator.families:
             continue
         family, slots = evaluator.families[name], problem.domains.get(name, ())
-        rows = sorted({*family.table, *(args for args in read.get(name, ()) if _plain(args))})
+        computed = read.get(name, ()) if name in problem.definitions else ()
+        rows = sorted({*family.table, *(args for args in computed if _plain(args))})
         if len(rows) > max(len(family.table), MAX_COMPUTED_ENTRIES):
             rows = sorted(family.table)
         found = {row: [evaluator.entry(entry, row, at) for at in evaluator.outcomes(entry)] for row in rows}
@@ -103,7 +110,7 @@ def assignments(problem: Problem, evaluator: Evaluator) -> tuple[Row, tuple[Row,
             continue
         for row, by_outcome in found.items():
             show(name_of(replace(entry, args=tuple(map(as_term, row)))), by_outcome)
-        values.update(_tail(problem, evaluator, family))
+        values.update(_tail(problem, evaluator, family, rows))
     return values, _table(columns, list(evaluator.weights.values()))
 
 
@@ -130,8 +137,8 @@ def _is_vector(found: dict[tuple[Value, ...], list[Value]], slots: Slots, evalua
     return False
 
 
-def _tail(problem: Problem, evaluator: Evaluator, family: Family) -> Row:
-    """What the entries outside the table are."""
+def _tail(problem: Problem, evaluator: Evaluator, family: Family, rows: list[tuple[Value, ...]]) -> Row:
+    """What the entries past those shown are."""
     entry, model = family.symbol, evaluator.model
     slots = problem.domains.get(entry.name, ())
     definition = problem.definitions.get(entry.name)
@@ -157,7 +164,7 @@ def _tail(problem: Problem, evaluator: Evaluator, family: Family) -> Row:
         rules = family.rule if isinstance(family.rule, tuple) else (family.rule,)
         renamed = dict(zip(family.parameters, generic.args, strict=True))
         text = r" \text{ or } ".join(_rule(rule, renamed) for rule in rules if rule is not None)
-    where = r" \text{ or } ".join(f"{indices[i].name} > {family.last[i]}" for i in steps)
+    where = r" \text{ or } ".join(f"{indices[i].name} > {max(row[i] for row in rows)}" for i in steps)
     otherwise = r" \text{ otherwise}" if family.table else ""
     return {name_of(generic): rf"{text} \text{{ for }} {where}" if where else text + otherwise}
 
@@ -177,7 +184,7 @@ def _table(columns: dict[str, list[Value]], weights: list[Value]) -> tuple[Row, 
             "probability": exact(total(weight for weight, other in zip(weights, rows, strict=True) if other == row)),
             **dict(zip(columns, row, strict=True)),
         }
-        for row in dict.fromkeys(rows)
+        for row in sorted(set(rows), key=lambda row: [(len(cell.lstrip("-")), cell) for cell in row])
     )
 
 

@@ -23,7 +23,7 @@ from proofcheck.refute.functions import (
 )
 from proofcheck.refute.model import Assigned, Model
 from proofcheck.refute.tables import Family, families
-from proofcheck.refute.values import ANY_SIGN, Signs, Symbolic, Value, as_term, atom, product, signs, total
+from proofcheck.refute.values import ANY_SIGN, Signs, Symbolic, Value, as_term, atom, is_integer, product, signs, total
 from proofcheck.terms import (
     ALL,
     EULER,
@@ -70,6 +70,8 @@ Scope: TypeAlias = Mapping[Sym, Value]
 MAX_STEPS = 150_000
 # A longer sum is enclosed and not added up: the 500th harmonic number already has over 200 digits.
 MAX_SUMMANDS = 500
+# A recurrence is worked out this many steps at a time, which keeps Python's stack short.
+STRIDE = 16
 
 
 def evaluate(term: Term, model: Model, domains: Domains | None = None, outcome: int | None = None) -> Value:
@@ -258,6 +260,9 @@ class Evaluator:
             raise Undecided(f"an entry of {symbol.name} has no value")
         if family.recursive and not self._unfolds(args):
             raise Undecided(f"{symbol.name} has no closed form")
+        for slot, arg in enumerate(args) if family.recursive and family.table else ():
+            if isinstance(arg, Fraction) and arg > family.last[slot] + STRIDE:
+                self.entry(symbol, (*args[:slot], arg - STRIDE, *args[slot + 1 :]), outcome)
         return self._assigned(family.rule, dict(zip(family.parameters, args, strict=True)), outcome)
 
     def _unfolds(self, args: tuple[Value, ...]) -> bool:
@@ -323,7 +328,7 @@ class Evaluator:
         if term.op == "sum" and term.lower is not NEG_INF:
             first = self.value(term.lower, scope, outcome)
             last = None if term.upper is INF else self.value(term.upper, scope, outcome)
-            if _integer(first) and (last is None or (_integer(last) and last - first > MAX_SUMMANDS)):
+            if _integer(first) and (last is None or _is_far(last, first)):
                 return calculus.series(self, term, scope, outcome, first, last)
         points = self.indices(term.lower, term.upper, scope, outcome)
         values = [self.value(term.body, {**scope, term.index: point}, outcome) for point in points]
@@ -349,6 +354,10 @@ class Evaluator:
                 raise Undecided("a range is infinite")
             choices.append(self.indices(*slot, {}, None) if slot and arg is ALL else [self.value(arg, scope, outcome)])
         return [self.entry(term, args, outcome) for args in combinations(*choices)]
+
+
+def _is_far(last: Value, first: Fraction) -> bool:
+    return is_integer(last) and (isinstance(last, Symbolic) or last - first > MAX_SUMMANDS)
 
 
 def _integer(value: Value) -> TypeGuard[Fraction]:

@@ -49,6 +49,8 @@ _MEANS: dict[Relation, Signs] = {
     "=": NULL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE,
 }  # fmt: skip
 _ZERO, _ONE = Fraction(0), Fraction(1)
+_SINES_SQUARED = {Fraction(degrees): Fraction(n, 4) for n, degrees in enumerate((0, 30, 45, 60, 90))}
+_LOGARITHMS = {EULER: _ONE, Call("sqrt", (EULER,)): Fraction(1, 2)}
 _ROOTS: dict[Function, Fraction] = {
     "sinh": _ZERO, "tanh": _ZERO, "arctan": _ZERO, "arcsin": _ZERO, "arccos": _ONE,
 }  # fmt: skip
@@ -250,16 +252,16 @@ def _logarithm(x: Value) -> Value:
             for factor, exponent in _factors(number)
         )
     ((monomial, factor), *others) = x.coefficients.items()
-    if not others and factor > 0 and all(base.term is EULER for base, _ in monomial):
-        return _logarithm(factor) + sum(exponent for _, exponent in monomial)
+    if not others and factor > 0 and all(base.term in _LOGARITHMS for base, _ in monomial):
+        return _logarithm(factor) + sum(exponent * _LOGARITHMS[base.term] for base, exponent in monomial)
     above_one = signs(x - 1)
     return _call("log", [x], above_one)
 
 
 def _circular(function: Function, x: Value) -> Value:
-    quarters = x * raised(HALF_TURN, -1) * 2
-    if isinstance(quarters, Fraction) and quarters.denominator == 1:
-        return Fraction((0, 1, 0, -1)[(int(quarters) + (function == "cos")) % 4])
+    degrees = x * raised(HALF_TURN, -1) * 180 + (90 if function == "cos" else 0)
+    if isinstance(degrees, Fraction) and (square := _SINES_SQUARED.get(min(degrees % 180, -degrees % 180))) is not None:
+        return power(square, Fraction(1, 2), insist) * (1 if degrees % 360 < 180 else -1)
     return _call(function, [x])
 
 

@@ -57,8 +57,7 @@ class Problem:
     @cached_property
     def families(self) -> dict[str, Sym]:
         """An entry of each family."""
-        entries = [leaf for root in reversed(self.roots) for leaf in _leaves(root) if isinstance(leaf, Sym)]
-        return {entry.name: entry for entry in reversed(entries) if entry.args}
+        return {leaf.name: leaf for root in self.roots for leaf in _leaves(root) if isinstance(leaf, Sym) and leaf.args}
 
     @cached_property
     def definitions(self) -> dict[str, Definition]:

@@ -5,48 +5,47 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
-from functools import lru_cache
-from itertools import islice
+from functools import lru_cache, partial
+from itertools import islice, pairwise
 
 import numpy as np
 
 from proofcheck.refute.all_indices import Proves
-from proofcheck.refute.confirm import admit, confirm
+from proofcheck.refute.checker import Checker, Found
 from proofcheck.refute.counterexample import Counterexample
-from proofcheck.refute.errors import NoValue, Rejected
-from proofcheck.refute.model import Model
 from proofcheck.refute.numeric import draws
 from proofcheck.refute.numeric.floats import Floats, Mask
 from proofcheck.refute.numeric.ground import Shape
-from proofcheck.refute.numeric.improve import descend, shrink, violated
+from proofcheck.refute.numeric.improve import descend, violated
 from proofcheck.refute.numeric.plan import Method, Plan, Trial
 from proofcheck.refute.numeric.shapes import Shapes, Systems
 from proofcheck.refute.numeric.simplicity import costs
 from proofcheck.refute.numeric.system import System
-from proofcheck.refute.numeric.tape import Cell, Unsupported
+from proofcheck.refute.numeric.tape import Unsupported
 from proofcheck.refute.problem import Problem, Slots, prepare
 from proofcheck.refute.tables import literal
-from proofcheck.refute.tails import with_tails
 from proofcheck.terms import FALSE, Claim, Formula, Num, Rel, Sym, Term
 
 
 @dataclass(frozen=True)
 class Budget:
     work: int
-    """In array operations on a few hundred points, each about 3 microseconds."""
+    """In array operations on a few hundred points, each about 2 microseconds."""
     shapes: int
     cells: int
     """The largest tape."""
     columns: int
-    confirmations: int
-    """How many nominated points may fail the exact check."""
+    nominations: int
+    """How many points that seem to break the goal may fail the exact check."""
     tails: int
     """How many ways to continue a prefix are tried."""
+    proofs: int
+    """How many questions the kernel may fail to settle."""
 
 
 class Effort(Enum):
-    QUICK = Budget(work=3_500, shapes=6, cells=2_000, columns=384, confirmations=3, tails=6)
-    THOROUGH = Budget(work=110_000, shapes=120, cells=10_000, columns=1_536, confirmations=24, tails=16)
+    QUICK = Budget(work=4_000, shapes=6, cells=2_000, columns=384, nominations=2, tails=6, proofs=1)
+    THOROUGH = Budget(work=160_000, shapes=90, cells=10_000, columns=1_536, nominations=16, tails=16, proofs=8)
 
 
 @dataclass(frozen=True)
@@ -59,18 +58,14 @@ class Search:
 
 
 # A relative gap above the first is beyond any error of the floats, even in a quadrature. The second is beyond most.
-CLEAR, PLAUSIBLE = 1e-4, 1e-10
+CLEAR, PLAUSIBLE = 1e-3, 1e-10
 # Gaps that floats cannot see are sought by checking this many points of a trial exactly.
-SPOT_CHECKS = 10
-# Local search runs at this many shapes, for this many rounds.
-DESCENTS, DESCENT_ROUNDS = 4, 36
-# What is charged for grounding a cell, and for checking one exactly, against one array operation.
-GROUNDING, CHECKING = 3, 8
-
-
-class _Found(Exception):
-    def __init__(self, counterexample: Counterexample) -> None:
-        self.counterexample = counterexample
+SPOT_CHECKS = 6
+DESCENT_ROUNDS = 36
+# What is charged for grounding a cell, against one array operation.
+GROUNDING = 4
+# The shares of a thorough search's work at which the small shapes, and then the large ones, give way.
+SMALL_SHARE, LARGE_SHARE = 0.45, 0.7
 
 
 def search(claim: Claim, *, effort: Effort, proves: Proves, hints: Sequence[Mapping[Sym, Fraction]] = ()) -> Search:
@@ -100,54 +95,55 @@ def _has_instance(givens: tuple[Formula, ...], domains: tuple[tuple[str, Slots],
 
 class _Hunt:
     def __init__(self, problem: Problem, effort: Effort, proves: Proves) -> None:
-        self._problem, self._proves = problem, proves
-        self._thorough, self._budget = effort is Effort.THOROUGH, effort.value
-        self._work, self._failures, self._survived, self._descents = 0, 0, 0, 0
-        self._satisfiable = False
+        self._problem, self._thorough, self._budget = problem, effort is Effort.THOROUGH, effort.value
+        self._checker = Checker(problem, proves, tails=self._budget.tails, proofs=self._budget.proofs)
         self._systems = Systems(problem, self._budget.cells)
+        self._work, self._nominations, self._survived = 0, 0, 0
 
     def run(self, hints: Sequence[Mapping[Sym, Fraction]]) -> Search:
         try:
             with np.errstate(all="ignore"):
                 shapes = Shapes(self._problem)
-                self._visit(shapes.small(), self._budget.shapes, share=0.6 if self._thorough else 1)
+                sampled = self._visit(shapes.small(), self._budget.shapes, SMALL_SHARE if self._thorough else 1)
                 for hint in hints:
                     self._follow(hint, shapes)
                 if self._thorough:
-                    wide = Shapes(self._problem, wide=True)
-                    if len(wide.integers) < len(shapes.integers):
-                        self._descents = self._failures = 0
-                        self._visit(wide.small(), 2, share=0.8)
-                    self._visit(shapes.large(), self._budget.shapes, share=1)
-        except _Found as found:
+                    self._go_further(shapes, sampled)
+        except Found as found:
             return Search(found.counterexample, self._survived, satisfiable=True)
-        return Search(None, self._survived, self._satisfiable)
+        return Search(None, self._survived, self._checker.satisfiable)
 
-    def _visit(self, shapes: Iterator[tuple[Shape, int]], count: int, *, share: float) -> None:
-        for system in islice(self._systems.at(shapes), count):
+    def _spent(self, share: float) -> bool:
+        return self._work + self._checker.work + GROUNDING * self._systems.cells >= share * self._budget.work
+
+    def _go_further(self, shapes: Shapes, sampled: list[tuple[Plan, Trial]]) -> None:
+        large = self._visit(shapes.large(), self._budget.shapes, LARGE_SHARE)
+        wide = Shapes(self._problem, wide=True)
+        unlimited = self._visit(wide.small(), 2, 1) if len(wide.integers) < len(shapes.integers) else []
+        self._nominations = 0
+        # A goal that is an equation at the smallest shapes leaves local search nothing to follow there.
+        sampled.sort(key=lambda pair: not np.any(pair[1].margin > CLEAR))
+        for plan, trial in [*unlimited, *sampled[:6], *large[-1:], *sampled[6:]]:
             with suppress(Unsupported):
-                self._explore(system)
-            if self._work + GROUNDING * self._systems.cells >= share * self._budget.work:
+                self._dig(plan, trial)
+            if self._spent(1):
                 return
 
-    def _explore(self, system: System) -> None:
-        goal = self._problem.goal
-        methods: list[Method] = ["solved"]
-        if self._thorough and system.equations and len(system.tape.unknowns) <= 16:
-            methods.append("unsolved")
-        if self._thorough and isinstance(goal, Rel) and goal.op in ("!=", "<", ">"):
-            methods.append("tied")
-        for method in methods:
-            plan = Plan(system, method)
-            trial = self._sample(plan, draws.plain)
-            if not self._satisfiable:
-                for column in _simplest(trial, trial.admissible, 1):
-                    self._check(plan, trial.points[:, column])
-            if self._thorough and plan.draws and method != "unsolved" and plan.cost < 1_000:
-                self._dig(plan, trial)
+    def _visit(self, shapes: Iterator[tuple[Shape, int]], count: int, share: float) -> list[tuple[Plan, Trial]]:
+        sampled = []
+        for system in islice(self._systems.at(shapes), count):
+            with suppress(Unsupported):
+                plan = Plan(system)
+                trial = self._sample(plan, draws.plain)
+                sampled.append((plan, trial))
+                for column in _simplest(trial, trial.admissible, 1) if self._checker.seeks_instance else ():
+                    self._checker.check(plan, trial.points[:, column])
+            if self._spent(share):
+                break
+        return sampled
 
     def _sample(self, plan: Plan, source: Callable[[int, int, int], tuple[Floats, Floats]]) -> Trial:
-        columns = self._budget.columns if plan.draws else 2
+        columns = self._budget.columns if plan.draws and not plan.has_quadrature else 64
         trial = plan.sample(*source(len(plan.draws), columns, self._thorough))
         self._work += plan.cost * (1 + columns // 768)
         self._survived += int(np.count_nonzero(trial.margin[: columns if plan.draws else 1] > 0))
@@ -155,69 +151,47 @@ class _Hunt:
         return trial
 
     def _dig(self, plan: Plan, ordinary: Trial) -> None:
-        """Look for needles: at extreme values, at the bottom of the margin, and below the precision of floats."""
+        """Look for needles: on a tie, at extreme values, at the bottom of the margin, and where floats are blind."""
+        goal, system = self._problem.goal, plan.system
+        if system.equations and len(system.tape.unknowns) <= 12:
+            self._sample(Plan(system, "unsolved"), draws.plain)
+        if not plan.draws:
+            return
         numbers = (literal(node) for node in self._problem.nodes(Num) if isinstance(node, Term))
         landmarks = [float(n) for n in numbers if n is not None and n < 10**300]
-        extreme = self._sample(plan, lambda rows, columns, seed: draws.wild(rows, columns, seed, landmarks))
-        if self._descents >= DESCENTS or not np.isfinite(ordinary.margin).any():
-            return
-        self._descents += 1
-        self._work += DESCENT_ROUNDS * (plan.cost + 60)
-        lowest = descend(plan, ordinary, DESCENT_ROUNDS)
-        self._nominate(plan, lowest)
-        for trial in (ordinary, lowest, extreme):
-            unclear = trial.admissible & ~(trial.margin > PLAUSIBLE)
-            columns = _simplest(trial, unclear, SPOT_CHECKS * 8)
-            for column in columns[: SPOT_CHECKS // 2] + columns[SPOT_CHECKS // 2 :: 15] if plan.cost < 300 else ():
-                self._check(plan, trial.points[:, column])
+        trials = [ordinary, self._sample(plan, partial(draws.wild, landmarks=landmarks))]
+        if np.isfinite(ordinary.margin).any() and not plan.has_quadrature:
+            self._work += DESCENT_ROUNDS * (plan.cost + 60)
+            trials.insert(1, descend(plan, ordinary, DESCENT_ROUNDS))
+            self._nominate(plan, trials[1])
+        if isinstance(goal, Rel) and goal.op in ("!=", "<", ">"):
+            self._sample(Plan(system, "tied"), draws.plain)
+        for trial in trials if len(plan.draws) <= 6 and not plan.has_quadrature else ():
+            columns = _simplest(trial, trial.admissible & ~(trial.margin > PLAUSIBLE), SPOT_CHECKS * 12)
+            for column in columns[: SPOT_CHECKS // 2] + columns[SPOT_CHECKS // 2 :: 24]:
+                self._checker.check(plan, trial.points[:, column])
+        for column in _simplest(ordinary, np.isfinite(ordinary.margin), 2)[-1:] if len(plan.draws) <= 3 else ():
+            self._checker.check_beyond_floats(plan, ordinary.points[:, column])
 
     def _nominate(self, plan: Plan, trial: Trial) -> None:
-        for gap in (CLEAR, PLAUSIBLE, 0) if self._thorough else (CLEAR, PLAUSIBLE):
-            for column in _simplest(trial, violated(trial.margin, gap), 2) if np.any(trial.margin < 0) else ():
-                if self._failures < self._budget.confirmations:
-                    self._failures += 1
-                    self._shrink_and_check(plan, trial.points[:, column], float(trial.margin[column]))
+        gaps = (CLEAR, PLAUSIBLE, 0) if self._thorough else (CLEAR,) if plan.has_quadrature else (CLEAR, PLAUSIBLE)
+        failing = [violated(trial.margin, gap) for gap in gaps] if np.any(trial.margin < 0) else []
+        for column in dict.fromkeys(column for mask in failing[:1] for column in _simplest(trial, mask, 2)):
+            self._put_forward(plan, trial, column)
+        for clearer, mask in pairwise(failing):
+            for column in _simplest(trial, mask & ~clearer, 1):
+                self._put_forward(plan, trial, column)
 
-    def _shrink_and_check(self, plan: Plan, point: Floats, margin: float) -> None:
-        # Shrinking costs more than checking, so it waits until the point is known to be a counterexample.
-        try:
-            self._check(plan, point)
-        except _Found:
-            for simpler in shrink(plan, point, margin)[:0:-1]:
-                self._check(plan, simpler)
-            raise
-
-    def _check(self, plan: Plan, point: Floats, exact: dict[Cell, Fraction] | None = None) -> None:
-        """Raise `_Found` if the point is a counterexample, and note whether it at least meets the givens."""
-        problem, tails = self._problem, self._budget.tails
-        self._work += CHECKING * plan.cost
-        try:
-            prefix = plan.model(point, exact)
-        except NoValue:
-            return
-        try:
-            raise _Found(with_tails(problem, prefix, lambda model: confirm(problem, model, self._proves), tails))
-        except Rejected as rejection:
-            if not self._satisfiable and rejection.formula is problem.goal:
-                self._satisfiable = self._admits(prefix)
-
-    def _admits(self, prefix: Model) -> bool:
-        with suppress(Rejected):
-            with_tails(
-                self._problem, prefix, lambda model: admit(self._problem, model, self._proves), self._budget.tails
-            )
-            return True
-        return False
+    def _put_forward(self, plan: Plan, trial: Trial, column: int) -> None:
+        if self._nominations < self._budget.nominations:
+            self._nominations += 1
+            self._checker.check_and_shrink(plan, trial.points[:, column], float(trial.margin[column]))
 
     def _follow(self, hint: Mapping[Sym, Fraction], shapes: Shapes) -> None:
         """Try a point from outside. Unknowns that it leaves out are zero, or as near as their bounds allow."""
-        start = next(shapes.small(), (Shape(), 0))[0].integers
-        integers = {
-            n: int(hint.get(n, start.get(n, 1)) if isinstance(n, Sym) else start.get(n, 1)) for n in shapes.integers
-        }
-        named: dict[object, Fraction] = {
-            (symbol.name, tuple(map(literal, symbol.args)), 0): value for symbol, value in hint.items()
-        }
+        least = next(shapes.small(), (Shape(), 0))[0].integers
+        integers = {n: int(hint[n]) if isinstance(n, Sym) and n in hint else least.get(n, 1) for n in shapes.integers}
+        named: dict[object, Fraction] = {(s.name, tuple(map(literal, s.args)), 0): value for s, value in hint.items()}
         with suppress(Unsupported, OverflowError):
             system = System(self._problem, Shape(integers), self._budget.cells)
             exact = {cell: named[key] for key, cell in system.unknowns.items() if key in named}
@@ -226,8 +200,8 @@ class _Hunt:
                 raw = np.array([float(exact.get(draw.unknown, 0)) for draw in plan.draws])[:, None]
                 trial = plan.run(raw, np.zeros(raw.shape))
                 if trial.margin[0] < 0:
-                    self._shrink_and_check(plan, trial.points[:, 0], float(trial.margin[0]))
-                self._check(plan, trial.points[:, 0], exact)
+                    self._checker.check_and_shrink(plan, trial.points[:, 0], float(trial.margin[0]))
+                self._checker.check(plan, trial.points[:, 0], exact)
 
 
 def _simplest(trial: Trial, among: Mask, count: int) -> list[int]:

@@ -30,6 +30,7 @@ from proofcheck.terms import (
     add,
     call,
     map_children,
+    mul,
     square,
     sub,
 )
@@ -61,6 +62,12 @@ def with_tails(problem: Problem, prefix: Model, check: Callable[[Model], Result]
                 following = (*picks[:i], picks[i] + 1, *picks[i + 1 :])
                 if name in blamed and following[i] < len(choices) and following not in queue:
                     queue.append(following)
+            # Strict givens tend to need every sequence to keep moving, which changing one at a time is slow to reach.
+            halving = tuple(
+                choices.index(_halving(problem, problem.families[name])) for name, choices in options.items()
+            )
+            if tried == 2 and halving not in queue:
+                queue.insert(tried, halving)
             if tried in (attempts, len(queue)) or (rejection.reason == Rejected.GOAL_HOLDS and not _sums(problem)):
                 raise
     raise Rejected("no way to continue the sequences was found", problem.goal)
@@ -90,9 +97,18 @@ def _continued(prefix: Model, tails: dict[str, Tail]) -> Model:
     )
 
 
+def _previous(problem: Problem, entry: Sym) -> Sym:
+    generic, slot = generic_entry(entry), _steps(problem, entry.name)[0]
+    return replace(generic, args=tuple(sub(k, ONE) if i == slot else k for i, k in enumerate(generic.args)))
+
+
+def _halving(problem: Problem, entry: Sym) -> Tail:
+    return generic_entry(entry), Div(_previous(problem, entry), TWO)
+
+
 def _options(problem: Problem, entry: Sym) -> list[Tail]:
     generic, slot = generic_entry(entry), _steps(problem, entry.name)[0]
-    previous = replace(generic, args=tuple(sub(k, ONE) if i == slot else k for i, k in enumerate(generic.args)))
+    previous = _previous(problem, entry)
     solved = [found for given in problem.givens for found in _solved_for(entry.name, slot, given)]
     independent = any(
         isinstance(node, IndependentFamily) and node.upper is INF and entry.name in mentions(node.body)
@@ -105,7 +121,8 @@ def _options(problem: Problem, entry: Sym) -> list[Tail]:
         *(rule for equation, rule in solved if equation),
         *steady,
         *(rule for equation, rule in solved if not equation),
-        *((generic, body) for body in (Div(previous, TWO), ONE, add(previous, ONE), sub(previous, ONE))),
+        _halving(problem, entry),
+        *((generic, body) for body in (ONE, add(previous, ONE), sub(previous, ONE))),
     ]
     return list(dict.fromkeys(options))
 
@@ -124,7 +141,13 @@ def _solved_for(name: str, slot: int, given: Formula) -> list[tuple[bool, tuple[
 
 
 def _solutions(relation: Rel, entry: Sym) -> Iterator[Term]:
-    """The entry's value if the relation is an equation, linear in the entry, its square or its absolute value."""
+    """The entry's value if the relation is an equation: a quadratic, or linear in its absolute value."""
+    bare = [entry in parts(_replaced(side, square(entry), ZERO)) for side in (relation.lhs, relation.rhs)]
+    if square(entry) in parts(relation) and any(bare):
+        below, c, above = (_replaced(sub(relation.lhs, relation.rhs), entry, x) for x in (Neg(ONE), ZERO, ONE))
+        twice_a, b = sub(add(above, below), mul(TWO, c)), Div(sub(above, below), TWO)
+        yield Div(sub(call("sqrt", sub(square(b), mul(TWO, twice_a, c))), b), twice_a)
+        return
     for wrapper in (square(entry), call("abs", entry), entry):
         sides = [[_replaced(side, wrapper, value) for side in (relation.lhs, relation.rhs)] for value in (ZERO, ONE)]
         (lhs, rhs), (lhs_at_one, rhs_at_one) = sides

@@ -47,9 +47,11 @@ def pick(pool: Floats | list[float], chance: Floats) -> Floats:
 
 
 def plain(rows: int, columns: int, seed: int) -> tuple[Floats, Floats]:
-    """Values of ordinary size, and depths for those that miss their bounds. The first columns are all 0 and all 1."""
+    """Values of ordinary size, and depths for those that miss their bounds. The first columns are constant."""
     raw, depth = _plain(max(8, 1 << rows.bit_length()), columns, seed)
-    return raw[:rows].copy(), depth[:rows]
+    raw = raw[:rows].copy()
+    raw[:, 2:8] = 1 / np.array([rows + 1, 2, 3, 4, 5, 6])
+    return raw, depth[:rows]
 
 
 @lru_cache(maxsize=32)

@@ -7,6 +7,7 @@ from itertools import product
 from typing import TypeAlias
 
 from proofcheck.refute.definitions import Definition
+from proofcheck.refute.exact import STRIDE
 from proofcheck.refute.functions import HALF_TURN, E
 from proofcheck.refute.numeric.outcomes import Space
 from proofcheck.refute.numeric.tape import Cell, Tape, Unsupported
@@ -201,6 +202,9 @@ class Grounder:
                 self.horizon = arg.value
         definition = self.problem.definitions.get(symbol.name)
         if definition is not None and (scope := self._matched(definition, args)) is not None:
+            for position, arg in enumerate(args):
+                if definition.offsets[position] and (arg.value or 0) > STRIDE:
+                    self.entry(symbol, (*args[:position], tape.constant(arg.value - STRIDE), *args[position + 1 :]), at)
             cell = self.cell(definition.body, scope, at)
             self.checks += [tape.make("whole", cell)] if symbol.sort is Sort.INTEGER else []
             return cell

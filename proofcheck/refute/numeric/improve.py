@@ -5,7 +5,7 @@ import numpy as np
 from proofcheck.refute.numeric.draws import SIMPLE, pick, uniform
 from proofcheck.refute.numeric.floats import TIE, Floats, Mask
 from proofcheck.refute.numeric.plan import Plan, Trial
-from proofcheck.refute.numeric.simplicity import convergents, costs, roundings
+from proofcheck.refute.numeric.simplicity import convergents, costs, nearest_irrational, roundings
 
 STARTS, CHILDREN = 24, 20
 # Each round of shrinking tries this many random changes to several values at once.
@@ -45,7 +45,8 @@ def descend(plan: Plan, trial: Trial, rounds: int) -> Trial:
         reach = np.where(better, np.minimum(np.sqrt(size[best] * reach), 1), reach / 4)
         if np.any(margin < -1e-6):
             break
-    nearby = np.hstack([points, *(_snapped(points, limit) for limit in (12, 100, 1000, 30_000))])
+    irrational = np.vectorize(nearest_irrational, otypes=[float])(points[:, np.argsort(margin, kind="stable")[:12]])
+    nearby = np.hstack([points, irrational, *(_snapped(points, limit) for limit in (12, 100, 1000, 30_000))])
     return plan.run(nearby, np.zeros(nearby.shape))
 
 
@@ -97,7 +98,9 @@ def _joint_moves(point: Floats, turn: int) -> Floats:
     repeated = [x for x in dict.fromkeys(point.tolist()) if np.count_nonzero(point == x) > 1]
     alike = [np.where(column == x, SIMPLE[:8], column) for x in repeated]
     rounded = [_snapped(column, limit) for limit in (1, 4, 12, 100)] if np.any(point * 60 % 1) else []
-    return np.hstack([mixed, column * _SCALES, column - point.min(), *alike, *rounded])
+    return np.hstack(
+        [mixed, column * _SCALES, column - point.min(), np.ones((rows, 1)) / [1, 2, 3, rows + 1], *alike, *rounded]
+    )
 
 
 def _scored(plan: Plan, points: Floats, clearly: float) -> tuple[Floats, Floats]:

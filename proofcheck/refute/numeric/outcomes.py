@@ -62,7 +62,12 @@ class Ties:
         else:
             shapes += _partly_random(count)
         sizes = sorted(dict.fromkeys(shape for shape in shapes if prod(shape) <= MAX_OUTCOMES), key=prod)
-        return [*(Space(shape, factor_of, self.identical) for shape in sizes), *plain[1:4]]
+        # On a plain space independence is left to luck, which finds the pairs that are independent only as pairs.
+        spaces = [
+            *(Space(shape, factor_of, self.identical) for shape in sizes),
+            *([] if self.identical else plain[1:4]),
+        ]
+        return sorted(spaces, key=lambda space: prod(space.sizes) * (1 if space.factor_of else 2.1))
 
 
 def _partly_random(count: int) -> Sequence[tuple[int, ...]]:

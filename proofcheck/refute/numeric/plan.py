@@ -1,6 +1,6 @@
 """The order in which unknowns are drawn, each between bounds that depend only on earlier ones."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -12,8 +12,9 @@ from proofcheck.refute.errors import NoValue, Undecided
 from proofcheck.refute.exact import holds
 from proofcheck.refute.functions import compare
 from proofcheck.refute.model import Model
+from proofcheck.refute.numeric.draws import pick, uniform
 from proofcheck.refute.numeric.floats import OPERATIONS, Floats, Mask, add, constant, work_out
-from proofcheck.refute.numeric.simplicity import rational
+from proofcheck.refute.numeric.simplicity import recognised
 from proofcheck.refute.numeric.solve import Solver, powers, root_of
 from proofcheck.refute.numeric.system import Inequality, System
 from proofcheck.refute.numeric.tape import Cell, Substitution, exactly, needed
@@ -88,10 +89,13 @@ class Plan:
         self._compile()
 
     def sample(self, raw: Floats, depth: Floats) -> Trial:
-        """As `run`, with every outcome equally likely at half of the points."""
+        """As `run`, but many points have equally likely outcomes, and the values that the claim names."""
         for row, draw in enumerate(self.draws):
             if draw.unknown in self.system.even_chance:
                 raw[row, np.arange(raw.shape[1]) // 16 % 2 == 0] = self.system.even_chance[draw.unknown]
+            elif draw.unknown in self._named:
+                named = pick(self._named[draw.unknown], uniform(1, raw.shape[1], 3000 + row)[0])
+                raw[row] = np.where(np.arange(raw.shape[1]) // 16 % 4 == 3, raw[row], named)
         return self.run(raw, depth)
 
     def watched(self, cell: Cell) -> Floats:
@@ -116,7 +120,7 @@ class Plan:
         self._last_run = values
         return Trial(points, solved, admissible, np.where(admissible, values[self._goal], np.nan))
 
-    def model(self, point: Floats, exact: dict[Cell, Fraction] | None = None) -> Model:
+    def model(self, point: Floats, exact: Mapping[Cell, Value]) -> Model:
         """The exact model nearest to a point: on a bound wherever the point is. Raises `NoValue`."""
         values: dict[Cell, Value] = dict(self.system.tape.irrationals)
 
@@ -137,8 +141,8 @@ class Plan:
         if curved := any(bound.limit.value is None for draw in self.draws for bound in draw.bounds):
             self.run(point[:, None], np.zeros((len(point), 1)))
         for draw, number in zip(self.draws, point.tolist(), strict=True):
-            values[draw.unknown] = (exact or {}).get(draw.unknown) or rational(number)
-            for limit, _, strict in draw.bounds if draw.unknown not in (exact or {}) else ():
+            values[draw.unknown] = exact[draw.unknown] if draw.unknown in exact else recognised(number)
+            for limit, _, strict in draw.bounds if draw.unknown not in exact else ():
                 near = (self._last_run if curved else self._constants)[limit]
                 if not strict and np.all(abs(near - number) <= 1e-12 * abs(number)):
                     with suppress(NoValue):
@@ -221,6 +225,13 @@ class Plan:
             self._stages.append([(cell, OPERATIONS[cell.op], cell.args) for cell in cells if cell.args])
         self._last_run = self._constants
         wide = sum(" " in cell.op for cell in done)
+        self.has_quadrature = wide > 0
+        self._named: dict[Cell, list[float]] = {}
+        """The numbers that an unknown is tested against, as in the indicator of X = 2."""
+        for cell in needed([*self._checks, *self._solved, self._goal], lambda cell: not cell.mask):
+            for unknown, number in (cell.args, cell.args[::-1]) if cell.op == "eq" else ():
+                if unknown.op == "unknown" and number.value is not None:
+                    self._named.setdefault(unknown, []).append(self._constants[number])
         self.cost = len(done) + 8 * sum(1 + len(draw.bounds) for draw in self.draws) + 60 * wide
         """About how many array operations a run takes."""
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from proofcheck.refute.numeric.ground import Grounder, Scope, Shape
 from proofcheck.refute.numeric.outcomes import Space
-from proofcheck.refute.numeric.system import System
+from proofcheck.refute.numeric.system import Pointless, System
 from proofcheck.refute.numeric.tape import Tape, Unsupported
 from proofcheck.refute.problem import Problem, Scalar, label, limits, mentions, parts
 from proofcheck.terms import INF, Big, Expect, Forall, Formula, IndependentFamily, Node, Num, Size, Sort, Sym
 
-_VALUES = (0, 1, 2, 3, -1, 4, 5, 6, -2, 8, 12, 16, 24, 40, 64)
+_VALUES = (0, 1, 2, 3, -1, 4, 5, 6, -2, 7, 8, 9, 10, 12, 16, 24, 40, 64, 100, 200, 400)
 _REACHES = (0, 1, 2, 3, 5)
 # More than any list of spaces is long.
 _SPACE_RANKS = 24
@@ -102,6 +102,8 @@ class Systems:
         for shape, rank in shapes:
             try:
                 system = self._system(shape, rank)
+            except Pointless:
+                continue
             except Unsupported:
                 self._refusals += 1
                 if self._refusals % MAX_REFUSALS == 0:

@@ -1,16 +1,23 @@
 """Which numbers a reader finds simple, and the fraction that a float stands for."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from proofcheck.refute.balls import enclose
+from proofcheck.refute.functions import HALF_TURN, apply, insist
 from proofcheck.refute.numeric.floats import Floats
+from proofcheck.refute.values import Value, as_term
 
 # A float this close to a fraction with a denominator up to the second figure is taken to be that fraction.
 CLOSE, MAX_DENOMINATOR = 2e-14, 100_000
+# How near local search comes to the bottom of a smooth valley.
+NEAR = 1e-5
 
 
 def convergents(x: float) -> Iterator[tuple[int, int]]:
@@ -36,8 +43,45 @@ def _ratio(x: float) -> tuple[int, int]:
     return Fraction(f"{x:.15g}").as_integer_ratio()
 
 
-def rational(x: float) -> Fraction:
-    return Fraction(*_ratio(x))
+def recognised(x: float) -> Value:
+    """The number that a float stands for: a fraction or, if that is long, perhaps sqrt(1/2), 1/e or pi/4."""
+    fraction = Fraction(*_ratio(x))
+    for form in _FORMS if fraction.denominator > MAX_DENOMINATOR else ():
+        if (inner := _inner(form, x, CLOSE)) is not None:
+            return form.exact(inner)
+    return fraction
+
+
+def nearest_irrational(x: float) -> float:
+    """A number of one of the recognised forms near x, or else x."""
+    inners = ((form, _inner(form, x, NEAR)) for form in _FORMS)
+    return next((form.rounded(inner) for form, inner in inners if inner), x)
+
+
+class _Form(NamedTuple):
+    """A function whose values at simple fractions turn up where an inequality is tight."""
+
+    inverse: Callable[[float], float]
+    exact: Callable[[Fraction], Value]
+
+    def rounded(self, inner: Fraction) -> float:
+        return float(enclose(as_term(self.exact(inner)), 64))
+
+
+_FORMS = (
+    _Form(lambda x: x * abs(x), lambda r: apply("sqrt", [abs(r)], insist) * (1 if r > 0 else -1)),
+    _Form(lambda x: x / math.pi, lambda r: r * HALF_TURN),
+    _Form(math.log, lambda r: apply("exp", [r], insist)),
+    _Form(math.exp, lambda r: apply("log", [r], insist)),
+)
+
+
+def _inner(form: _Form, x: float, tolerance: float) -> Fraction | None:
+    with suppress(ValueError, OverflowError):
+        y = form.inverse(x)
+        close = (Fraction(p, q) for p, q in convergents(y) if q <= 12 and abs(p / q - y) <= tolerance * abs(y))
+        return next(close, None) if 0 < abs(y) < 50 else None
+    return None
 
 
 @lru_cache(maxsize=8192)

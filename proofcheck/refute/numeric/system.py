@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple
 
 from proofcheck.refute.all_indices import unbounded
 from proofcheck.refute.model import Assigned, Model
 from proofcheck.refute.numeric.ground import TEMPLATE_POWERS, Grounder, PastHorizon, Scope, Shape, mask_of
 from proofcheck.refute.numeric.outcomes import Root, Ties
-from proofcheck.refute.numeric.tape import Cell, Tape
+from proofcheck.refute.numeric.tape import Cell, Tape, Unsupported
 from proofcheck.refute.problem import Problem
 from proofcheck.refute.tails import generic_entry
 from proofcheck.refute.values import Value, as_term, atom, raised, total
@@ -38,6 +38,10 @@ from proofcheck.terms import (
 _REAL_POINTS = (0, 1, -1, Fraction(1, 2), 3, -10)
 
 
+class Pointless(Unsupported):
+    """The goal is undefined at this shape, as one with a_{k-1} is at k = 0."""
+
+
 class Inequality(NamedTuple):
     slack: Cell
     """Must be at least zero."""
@@ -58,6 +62,8 @@ class System(Grounder):
         for scalar in problem.scalars:
             self.cell(scalar, {}, 0)
         self.goal = self.surely(problem.goal, {})
+        if self.goal is self.tape.undefined:
+            raise Pointless
         for late in (False, True):
             self.closed = late
             for given in problem.givens:
@@ -193,10 +199,25 @@ class System(Grounder):
         self._members += [mask_of(member[0]) for member in members]
         self._identical |= identical
         space = self.shape.space
+        for first, second in combinations(members, 2) if not space.factor_of else ():
+            self.checks += [self._factorises(first, second, a, b) for a in self.outcomes for b in self.outcomes[1:]]
         for at, outcome in enumerate(space.outcomes) if identical else ():
             if len({value for value, size in zip(outcome, space.sizes, strict=True) if size > 1}) <= 1:
                 for member in members[1:]:
                     self.equations += [self.tape.sub(a, b) for a, b in zip(member[at], members[0][at], strict=False)]
+
+    def _factorises(self, first: list[tuple[Cell, ...]], second: list[tuple[Cell, ...]], a: int, b: int) -> Cell:
+        """Whether it is independent that one vector is as at outcome a, and the other as at outcome b."""
+        tape = self.tape
+        events = [
+            [self.same(vector[at], vector[own]) for at in self.outcomes] for vector, own in ((first, a), (second, b))
+        ]
+        events.append([tape.make("min", *pair) for pair in zip(*events, strict=True)])
+        one, other, both = (
+            tape.sum(tape.make("if", *pair, tape.zero) for pair in zip(event, self.chances, strict=True))
+            for event in events
+        )
+        return tape.make("eq", tape.make("mul", one, other), both)
 
     def _tie(self, values: list[tuple[Cell, ...]], by: list[tuple[Cell, ...]]) -> None:
         tape = self.tape

@@ -12,6 +12,8 @@ from proofcheck.terms import Function
 
 # Constants past this size are left to floating point.
 MAX_FOLDED_BITS = 256
+# Longer sums are made in blocks, so that no cell is deep enough to overflow Python's stack.
+MAX_CHAIN = 24
 _FOLDED = {"div", "pow", "abs", "max", "min", "floor", "ceil", "le", "lt", "eq", "whole", "finite"}
 
 
@@ -72,6 +74,8 @@ class Tape:
 
     def fold(self, op: str, cells: Iterable[Cell], empty: Cell) -> Cell:
         listed = list(cells)
+        if len(listed) > MAX_CHAIN:
+            listed = [self.fold(op, listed[i : i + MAX_CHAIN], empty) for i in range(0, len(listed), MAX_CHAIN)]
         return reduce(lambda first, second: self.make(op, first, second), listed) if listed else empty
 
     def sum(self, cells: Iterable[Cell]) -> Cell:
