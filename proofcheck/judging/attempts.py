@@ -1,0 +1,208 @@
+"""One step of a document: the claims that are tried for it, in order, and the verdict that they add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from proofcheck.judging.doubts import Standing, opaque_in, standing
+from proofcheck.judging.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
+from proofcheck.judging.lemmas import under
+from proofcheck.judging.rounding import agrees_when_rounded, finest_decimals
+from proofcheck.judging.steps import Judgement, Verdict
+from proofcheck.judging.workers import Judge
+from proofcheck.reading.document.outline import Document, ScopeKind, Statement
+from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, symbol_names, variables
+
+FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 10, 6, 3, 3
+"""How many earlier lines of each kind a claim is given, besides those that the step cites."""
+
+_GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
+_HOLDS = (Verdict.PROVED, Verdict.CONDITIONAL)
+ROUNDED = "the two sides agree to the printed digits"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    judgement: Judgement
+    claim: Claim
+    premises: tuple[Fact, ...] = ()
+    context: tuple[str, ...] = ()
+    follows_from: int | None = None
+    binding: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
+
+    @property
+    def used(self) -> list[Fact]:
+        return [fact for fact in self.premises if any(formula in self.judgement.used for formula in fact.formulas)]
+
+
+class Attempt:
+    """The cheapest claim comes first, so that most steps depend on nothing but their own text and its definitions."""
+
+    def __init__(
+        self,
+        statement: Statement,
+        goal: Formula,
+        facts: Facts,
+        document: Document,
+        judge: Judge,
+        *,
+        supposing: Sequence[Formula] = (),
+        without: frozenset[Fact] = frozenset(),
+    ) -> None:
+        """`without` are hypotheses that the step may not use, nor any line derived from them."""
+        self._statement, self._goal, self._facts, self._document, self._judge = statement, goal, facts, document, judge
+        self._beside, self._without = (*statement.ranges, *supposing), without
+        self._own = symbol_names(goal, *self._beside)
+        self._definitions, self._cone, _ = facts.tied_to(self._own, (Kind.DEFINITION,))
+        self._cited = facts.labelled(statement.cites)
+        self._rows = [fact for kind in Kind for fact in facts.about(kind, self._cone | self._premise_names(), 4) if fact.origin in statement.premises]
+
+    def _premise_names(self) -> frozenset[str]:
+        return frozenset().union(*(premise.names for premise in self._statement.premises))
+
+    def _try(self, premises: Sequence[Fact], *, refute: bool = False, advise: bool = False, goal: Formula | None = None) -> Outcome:
+        usable = [fact for fact in in_order(premises) if fact not in self._without and fact.support.isdisjoint(self._without)]
+        givens = [formula for fact in usable if fact.kind is not Kind.LEMMA for formula in fact.formulas]
+        lemmas = [formula for fact in usable if fact.kind is Kind.LEMMA for formula in fact.formulas]
+        some = [symbol for fact in usable if isinstance(fact.origin, Statement) for symbol in fact.origin.for_some]
+        claim = self._document.symbols.claim(
+            goal or self._goal,
+            tuple(dict.fromkeys((*givens, *self._beside))),
+            for_some=tuple(dict.fromkeys(some)),
+            lemmas=tuple(dict.fromkeys(lemmas)),
+        )
+        return Outcome(self._judge(claim, refute=refute, advise=advise), claim, tuple(usable))
+
+    def _lines(self, kind: Kind, most: int) -> list[Fact]:
+        named = [fact for fact in (*self._cited, *self._rows) if fact.kind is kind]
+        return in_order([*named, *self._facts.nearest(kind, self._own, self._cone, most)])
+
+    def quickly(self) -> Outcome:
+        """A proof from what is nearest, with no search for a counterexample."""
+        near = [fact for fact in self._facts.about(Kind.HYPOTHESIS, self._cone) if fact.names <= self._cone]
+        near += [*self._definitions, *(fact for fact in (*self._cited, *self._rows) if fact.kind in _GIVEN)]
+        equation = isinstance(self._goal, Rel) and self._goal.op == "="
+        return self._try([*near, *self._lines(Kind.LEMMA, 0 if equation else FEW_LINES)])
+
+    def outcome(self) -> Outcome:
+        first = self.quickly()
+        if first.verdict is Verdict.PROVED:
+            return first
+        outcome = self._with_everything(first)
+        return self._inside_a_contradiction(outcome) if outcome.verdict is Verdict.VACUOUS else outcome
+
+    def _with_everything(self, first: Outcome) -> Outcome:
+        lemmas = [*self._lines(Kind.LEMMA, MANY_LINES), *list(self._facts.theorems)[-THEOREMS:]]
+        lemmas = [fact for fact in lemmas if fact.kind is Kind.LEMMA]
+        tied, _, whole = self._facts.tied_to(self._own | self._premise_names(), _GIVEN)
+        tied = in_order([*tied, *(fact for fact in first.premises if fact.kind in _GIVEN), *self._facts.about(Kind.HYPOTHESIS, [None])])
+        view = standing(self._statement, self._goal, tied, self._facts, self._document)
+        if not whole:
+            view = replace(view, context=(*view.context, f"it is tied to more than {MAX_PREMISES} hypotheses, the limit for one step"))
+        if first.verdict is Verdict.VACUOUS:
+            return replace(first, context=view.context)
+        accusable = first.verdict not in _HOLDS and view.lacks is None and (view.settled or view.balanced)
+        understood = [fact for fact in tied if not accusable or not opaque_in(*fact.formulas)]
+        second = self._try([*understood, *lemmas], refute=accusable, advise=view.settled)
+        if second.verdict in _HOLDS or first.verdict in _HOLDS:
+            return second if second.verdict in _HOLDS else first
+        if second.verdict is Verdict.VACUOUS:
+            return replace(second, context=view.context)
+        refuted = second.verdict is Verdict.REFUTED
+        undecided = self._lines(Kind.OPEN, OPEN_LINES)
+        conditions = [fact for fact in undecided if fact.binding and not view.closed]
+        if (undecided or understood != tied) and not (refuted and view.settled and not conditions):
+            resting = self._try([*tied, *lemmas, *undecided])
+            if resting.verdict in _HOLDS:
+                return resting
+        outcome = self._accused(second, view, conditions) if refuted else _undecided(second, view, binding=not accusable)
+        return replace(outcome, follows_from=self._slip_behind([*understood, *lemmas]))
+
+    def _accused(self, failure: Outcome, view: Standing, conditions: list[Fact]) -> Outcome:
+        """The step fails as read. Say so only if nothing in the text could be why the author thought otherwise."""
+        if self._rounds(failure, Fraction(1, 2)):
+            return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=ROUNDED), failure.claim)
+        decimals, places = finest_decimals(self._statement.source)
+        if self._rounds(failure, Fraction(1)) or (len(decimals) > 1 and places > 1 and self._own):
+            view = replace(view, context=(*view.context, "its decimals may be cut short or rounded"))
+        doubts = [fact for fact in self._facts.about(Kind.DOUBT, self._cone, FEW_LINES) if self._lingers(fact) and (self._document.answer or not view.closed)]
+        conditions = [fact for fact in (*conditions, *doubts) if not opaque_in(*fact.formulas)]
+        if conditions:
+            further = self._facts.tied_to(frozenset().union(*(fact.names for fact in conditions)), _GIVEN)[0]
+            again = self._try([*failure.premises, *conditions, *further], refute=True)
+            lines = sorted({fact.origin.place.line for fact in conditions})
+            where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
+            if again.verdict in _HOLDS:
+                reason = f"it holds given {where}, which the text does not assume here"
+                return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, binding=True)
+            if again.verdict is Verdict.REFUTED:
+                failure = replace(failure, judgement=replace(failure.judgement, counterexample=again.judgement.counterexample))
+            elif again.verdict is not Verdict.VACUOUS:
+                view = replace(view, context=(*view.context, f"no counterexample was found that also meets {where}"))
+        if view.settled:
+            return failure
+        if view.balanced and not self._holds_for_positive(failure, view):
+            reason = "it fails as read, but text that was not understood might rescue it"
+            judgement = Judgement(verdict=Verdict.SUSPECT, reason=reason, counterexample=failure.judgement.counterexample)
+            return replace(failure, judgement=judgement, context=view.context)
+        reason = "it does not hold for every value, so it needs a hypothesis that was not stated or not understood"
+        return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, context=view.context, binding=True)
+
+    def _lingers(self, doubt: Fact) -> bool:
+        origin = doubt.origin
+        if not isinstance(origin, Statement):
+            return False
+        return origin.scope in self._statement.scope.outwards() or origin.scope.lingers >= self._statement.paragraph
+
+    def _rounds(self, failure: Outcome, units: Fraction) -> bool:
+        def proves(goal: Formula) -> bool:
+            return self._try(failure.premises, goal=goal).verdict in _HOLDS
+
+        return agrees_when_rounded(self._goal, self._statement.source, proves, units=units)
+
+    def _holds_for_positive(self, failure: Outcome, view: Standing) -> bool:
+        """Scales and counts are often positive by a convention that goes unsaid, as in sqrt(s^2) = s."""
+        positive = [Rel(">", v, ZERO) for v in variables(self._goal) if _may_be_a_scale(v) and v.name not in self._document.complete]
+        if not positive:
+            return False
+        claim = replace(failure.claim, givens=(*failure.claim.givens, *positive))
+        return self._judge(claim, advise=False).verdict not in (Verdict.REFUTED, Verdict.VACUOUS)
+
+    def _slip_behind(self, premises: list[Fact]) -> int | None:
+        """The earlier slip from which the step follows. The proof only points back: it never makes a verdict."""
+        for slip in self._lines(Kind.SLIP, SLIPS)[::-1][:SLIPS]:
+            verdict = self._try([*premises, slip]).verdict
+            if verdict is Verdict.VACUOUS:
+                verdict = self._try([slip, *self._definitions]).verdict
+            if verdict in _HOLDS:
+                return slip.lines[0]
+        return None
+
+    def _inside_a_contradiction(self, clash: Outcome) -> Outcome:
+        """There the suppositions are meant to clash, so the step is judged as following from them."""
+        meant = (ScopeKind.CONTRADICTION, ScopeKind.CASE)
+        scopes = [scope for scope in self._statement.scope.outwards() if scope.kind in meant]
+        supposed = [fact for fact in clash.premises if fact.kind is Kind.HYPOTHESIS and fact.scope in scopes]
+        if not scopes:
+            return clash
+        rest = [fact for fact in clash.premises if fact not in supposed and fact.support.isdisjoint(supposed)]
+        derived = [fact for fact in clash.premises if fact not in rest]
+        formulas = [formula for fact in derived for formula in fact.formulas]
+        outcome = self._try(rest, goal=under(formulas, self._goal))
+        judgement = replace(outcome.judgement, used=(*outcome.judgement.used, *formulas))
+        return replace(outcome, judgement=judgement, premises=clash.premises, context=clash.context) if derived else clash
+
+
+def _may_be_a_scale(variable: Sym) -> bool:
+    return variable.sort is not Sort.MATRIX and not variable.random
+
+
+def _undecided(outcome: Outcome, view: Standing, *, binding: bool) -> Outcome:
+    reason = view.lacks or outcome.judgement.reason
+    if view.lacks is None and view.context and binding:
+        reason = "it may need text that was not understood"
+    return replace(outcome, judgement=replace(outcome.judgement, reason=reason), context=view.context, binding=binding)

@@ -1,0 +1,115 @@
+"""Whether a step that fails as read may be called false, and what an undecided step lacks."""
+
+from dataclasses import dataclass
+
+from proofcheck.judging.facts import Fact, Facts, Kind
+from proofcheck.reading.document.outline import Document, Remark, Statement
+from proofcheck.terms import Binder, Formula, Node, Opaque, Rel, Sort, Sym, symbol_names, walk
+from proofcheck.terms.latex import to_latex
+
+MOST_QUOTED = 3
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How well the text around a step was understood."""
+
+    context: tuple[str, ...]
+    """Text that might rescue the step. While there is any, it is not refuted."""
+    lacks: str | None
+    """Why it can be neither refuted nor suspected: it needs something that the text does not give."""
+    balanced: bool
+    """Both sides hold the same symbols, as those of an identity do."""
+    closed: bool
+    """A context or an assignment says all that there is to say of its symbols."""
+
+    @property
+    def settled(self) -> bool:
+        return not self.context and self.lacks is None
+
+
+def opaque_in(*nodes: Node) -> Opaque | None:
+    return next((node for node in walk(*nodes) if isinstance(node, Opaque)), None)
+
+
+def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts, document: Document) -> Standing:
+    """`tied` are the hypotheses and definitions that the step's symbols lead to."""
+    _, cone, _ = facts.tied_to(symbol_names(goal), (Kind.DEFINITION,))
+    indices = {variable.name for given in statement.ranges for variable in given.free if variable.sort is Sort.INTEGER}
+    defined = {fact.defines for fact in tied}
+    loose = frozenset(cone - document.complete - indices)
+    undeclared = frozenset(
+        name for name in loose - defined if not any(facts.about(kind, [name], 1) for kind in (Kind.HYPOTHESIS, Kind.DECLARATION))
+    )
+    closed = not loose - defined
+    reached = cone.union(*(fact.names for fact in tied))
+    unread = [fact for fact in facts.about(Kind.UNREAD, [None, *reached]) if _bears(fact, reached, closed, document)]
+    unread += [fact for fact in tied if opaque_in(*fact.formulas)]
+    unread += facts.about(Kind.TOPIC, [None], 1) if undeclared else []
+    context = [_quoted(fact) for fact in unread[-MOST_QUOTED:]]
+    context += filter(None, [statement.unasserted, None if closed else statement.hedge])
+    if guessed := sorted(cone & document.symbols.guessed):
+        context.append(f"the text does not say whether {_listed(guessed)} is random, constant or a matrix")
+
+    left, right = _sides(statement, goal, facts)
+    lacks = None
+    if opaque := opaque_in(goal, *(given for fact in tied if fact.defines in cone for given in fact.formulas)):
+        lacks = f"${to_latex(opaque)}$ is not interpreted, so only the algebra around it can be checked"
+    elif one_sided := sorted({name for name, _ in left ^ right} & undeclared):
+        lacks = f"{_listed(one_sided)} {'is' if len(one_sided) == 1 else 'are'} not defined here"
+    elif name := _named_value(goal, loose - defined, tied):
+        lacks = f'this may define ${name}$; if it does, write "Define" before it'
+    return Standing(tuple(dict.fromkeys(context)), lacks, left == right, closed)
+
+
+def _bears(fact: Fact, reached: frozenset[str], closed: bool, document: Document) -> bool:
+    """A context replaces the prose about its symbols; an assignment does not undo what a student supposes."""
+    if document.answer and (not isinstance(fact.origin, Remark) or fact.origin.supposed):
+        return True
+    return bool(fact.names & reached - document.complete) if fact.names else not closed
+
+
+def _quoted(fact: Fact) -> str:
+    origin = fact.origin
+    return f"line {origin.place.line}: {origin.text if isinstance(origin, Remark) else f'${origin.source}$'}"
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"${name}$" for name in names)
+
+
+Ingredient = tuple[str, tuple[Node, ...]]
+
+
+def _sides(statement: Statement, goal: Formula, facts: Facts) -> tuple[set[Ingredient], set[Ingredient]]:
+    """What each side is made of. For a row after an arrow, the sides are that row and the one before."""
+    before = [premise.formula for premise in statement.premises if premise.formula]
+    if before:
+        left, right = _ingredients(facts, *before), _ingredients(facts, goal)
+        return left & right, right
+    if isinstance(goal, Rel):
+        left, right = _ingredients(facts, goal.lhs), _ingredients(facts, goal.rhs)
+        return left, right
+    return _ingredients(facts, goal), set()
+
+
+def _ingredients(facts: Facts, *nodes: Node) -> set[Ingredient]:
+    """Variables and entries, with definitions unfolded. `f(x)` and `f(y)` differ; entries under a sum do not."""
+    definitions, names, _ = facts.tied_to(symbol_names(*nodes), (Kind.DEFINITION,))
+    bound = {node.index for node in walk(*nodes) if isinstance(node, Binder)}
+    entries = [node for node in walk(*nodes) if isinstance(node, Sym) and node.args]
+    found: set[Ingredient] = {(entry.name, entry.args if entry.free.isdisjoint(bound) else ()) for entry in entries}
+    found |= {(name, ()) for name in names - {entry.name for entry in entries}}
+    defined = {fact.defines for fact in definitions}
+    return {ingredient for ingredient in found if ingredient[0] not in defined}
+
+
+def _named_value(goal: Formula, free: frozenset[str], tied: list[Fact]) -> str | None:
+    """The `d` of `d = |x - y|`, when no equation has said what d is."""
+    if not isinstance(goal, Rel) or goal.op != "=" or not isinstance(goal.lhs, Sym):
+        return None
+    name = goal.lhs.name
+    equated = any(
+        isinstance(node, Rel) and node.op == "=" and name in symbol_names(node) for fact in tied for node in walk(*fact.formulas)
+    )
+    return name if name in free and name not in symbol_names(goal.rhs) and not equated else None

@@ -1,0 +1,251 @@
+"""How facts enter and leave: what a judged line adds, and what outlives the scope that it stood in."""
+
+from collections.abc import Iterable, Sequence
+
+from proofcheck.judging.attempts import Outcome
+from proofcheck.judging.facts import Fact, Facts, Kind, in_order
+from proofcheck.judging.lemmas import chained, discharged, for_all_of, generalised, under
+from proofcheck.judging.steps import Verdict
+from proofcheck.reading.document.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.formula import Symbols
+from proofcheck.terms import Call, Div, Formula, Node, Num, Pow, Sort, symbol_names, walk
+
+LINES_KEPT = 4
+"""Of a scope with hypotheses of its own, the last lines that outlive it, besides its goals and labelled lines."""
+
+_GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
+_DERIVED = (Kind.LEMMA, Kind.OPEN)
+_NOTED = {RemarkKind.UNREAD: Kind.UNREAD, RemarkKind.TOPIC: Kind.TOPIC, RemarkKind.DECLARATION: Kind.DECLARATION}
+_TOTAL = ("abs", "sign", "floor", "ceil", "max", "min", "exp", "sin", "cos", "matmul", "transpose", "trace")
+
+
+class Ledger:
+    def __init__(self, symbols: Symbols) -> None:
+        self.facts, self._symbols = Facts(), symbols
+        self.latest = -1
+        self._last_use: dict[str, int] = {}
+        """For each symbol, the latest fact that was known when a step last used it."""
+        self._lines: dict[Fact, Formula] = {}
+        """A derived fact as it was written, before it was generalised."""
+        self._chains: dict[Statement, Fact] = {}
+        """For each link, what its chain says from its first side up to this link."""
+
+    def _add(self, fact: Fact) -> Fact:
+        self.latest = max(self.latest, fact.serial)
+        return self.facts.add(fact)
+
+    def note(self, remark: Remark) -> None:
+        if remark.kind in _NOTED and not (remark.external and not remark.names):
+            self._add(Fact(_NOTED[remark.kind], (), remark, remark.scope, remark.names))
+
+    def doubt(self, statement: Statement) -> None:
+        if statement.givens:
+            self._add(Fact(Kind.DOUBT, statement.givens, statement, statement.scope))
+
+    def assume(self, statement: Statement, *, conservative: bool) -> None:
+        kind = Kind.DEFINITION if statement.defines and conservative else Kind.HYPOTHESIS
+        names = statement.names
+        if statement.formula is None:
+            kind, names = Kind.UNREAD, frozenset({statement.defines}) if statement.defines else names
+        elif not statement.givens:
+            kind = Kind.DECLARATION
+        lines = () if statement.external else (statement.place.line,)
+        fact = Fact(kind, statement.givens, statement, statement.scope, names, lines=lines, labels=statement.labels)
+        fact.rests_on = frozenset(() if statement.silent else lines)
+        self._add(fact)
+        if kind is Kind.DEFINITION and statement.formula:
+            self._lines[fact], self._chains[statement] = statement.formula, fact
+
+    @staticmethod
+    def is_partial(node: Node) -> bool:
+        return any(
+            (isinstance(part, Div) and not isinstance(part.denominator, Num))
+            or (isinstance(part, Pow) and not isinstance(part.exponent, Num))
+            or (isinstance(part, Call) and part.function not in _TOTAL)
+            for part in walk(node)
+        )
+
+    def conclude(self, statement: Statement, outcome: Outcome) -> None:
+        """Keep a judged line for the steps after it."""
+        if statement.formula is None or outcome.verdict is Verdict.VACUOUS:
+            return
+        self._last_use |= dict.fromkeys(statement.names, self.latest)
+        line, here = statement.formula, statement.place.line
+        conditions = [given for given in statement.ranges if given not in self._symbols.claim(line).givens]
+        if outcome.verdict is Verdict.PROVED:
+            fact = self._derived(under(conditions, line), statement, outcome.used, outcome.premises)
+        else:
+            slip = outcome.verdict in (Verdict.REFUTED, Verdict.SUSPECT) or outcome.follows_from is not None
+            local = self._suppositions(statement)
+            fact = self._derived(under(conditions, line), statement, [], local, Kind.SLIP if slip else Kind.OPEN)
+            fact.rests_on, fact.binding = frozenset({here}), outcome.binding
+            fact.lines = (outcome.follows_from or here,)
+        self._add(fact)
+        self._extend_chain(statement, fact)
+
+    def _suppositions(self, statement: Statement) -> list[Fact]:
+        """An undecided line has no proof to say what it needs, so it is taken to need all that is tied to it."""
+        local = [scope for scope in statement.scope.outwards() if scope.kind not in (ScopeKind.DOCUMENT, ScopeKind.SECTION, ScopeKind.THEOREM, ScopeKind.PROOF)]
+        supposed = [fact for scope in local for fact in self.facts.of_scope(scope) if fact.kind is Kind.HYPOTHESIS]
+        return [*supposed, *self.facts.tied_to(statement.names, _GIVEN)[0]]
+
+    def _derived(
+        self, line: Formula, origin: Statement, used: Sequence[Fact], premises: Iterable[Fact], kind: Kind | None = None
+    ) -> Fact:
+        given = [fact for fact in premises if fact.kind in _GIVEN and (kind is not None or fact in used or _limits_range(fact))]
+        support = frozenset(given).union(*(fact.support for fact in used))
+        general = generalised(line, support, self._symbols)
+        indices = self._symbols.free_indices(line)
+        restricted = any(not given.free.isdisjoint(indices) for fact in support for given in fact.formulas)
+        fact = Fact(
+            kind or (Kind.OPEN if any(fact.kind is Kind.OPEN for fact in used) else Kind.LEMMA),
+            (line, general) if restricted else (general,),
+            origin,
+            origin.scope,
+            symbol_names(general),
+            support,
+            rests_on=frozenset().union(*(fact.rests_on for fact in used)),
+            lines=(origin.place.line,),
+            labels=origin.labels,
+            binding=any(fact.binding for fact in used),
+        )
+        self._lines[fact] = line
+        return fact
+
+    def _extend_chain(self, statement: Statement, link: Fact) -> None:
+        self._chains[statement] = link
+        earlier = self._chains.get(statement.before) if statement.before else None
+        if earlier is None or not self.facts.holds(earlier) or not (whole := chained(self._lines[earlier], self._lines[link])):
+            return
+        slip = next((part for part in (earlier, link) if part.kind is Kind.SLIP), None)
+        summary = self._derived(whole, statement, [earlier, link], [earlier], Kind.SLIP if slip else None)
+        summary.lines = slip.lines if slip else link.lines
+        summary.labels = (*earlier.labels, *link.labels)
+        if statement.before and statement.before.before:
+            self.facts.remove(earlier)
+        self._chains[statement] = self._add(summary)
+
+    def connect(self, statement: Statement, directions: Sequence[tuple[Formula, Formula]], outcomes: Sequence[Outcome]) -> None:
+        """Keep proved implications between rows."""
+        for (start, goal), outcome in zip(directions, outcomes, strict=True):
+            self._add(self._derived(under([start], goal), statement, outcome.used, outcome.premises))
+
+    def is_reused(self, names: frozenset[str], scope: Scope) -> bool:
+        return bool(self._earlier(names, scope))
+
+    def _earlier(self, names: frozenset[str], scope: Scope) -> list[Fact]:
+        """What was said of the names before the last step that used them. A proof cannot rename its theorem's symbols."""
+        free = scope.kind in (ScopeKind.DOCUMENT, ScopeKind.SECTION, ScopeKind.THEOREM)
+        return in_order(
+            fact
+            for name in names
+            for fact in self.facts.mentioning(name)
+            if not fact.origin.external
+            and not fact.theorem
+            and (fact.scope is scope or fact.kind is Kind.DOUBT or (free and fact.defines == name))
+            and (fact.serial <= self._last_use.get(name, -1) or fact.kind not in (Kind.HYPOTHESIS, Kind.DECLARATION, Kind.UNREAD))
+        )
+
+    def forget(self, names: frozenset[str], scope: Scope) -> None:
+        """The names now mean something else, and so does whatever was defined from them."""
+        self._retire(self._earlier(names, scope), scope)
+
+    def _retire(self, facts: Sequence[Fact], scope: Scope) -> None:
+        gone = set(facts)
+        names = frozenset(fact.defines for fact in facts if fact.defines)
+        for fact in self.facts.of_scope(scope):
+            if fact in gone or not fact.support.isdisjoint(gone) or (fact.defines and fact.names & names):
+                gone.add(fact)
+                names |= {fact.defines} if fact.defines else set()
+        for fact in in_order(gone):
+            self.facts.remove(fact)
+
+    def supersede(self, clash: Sequence[Fact]) -> bool:
+        """ "Suppose x > 0. ... Now suppose x < 0": a hypothesis that steps have used gives way to a later one."""
+        given = [fact for fact in clash if fact.kind in _GIVEN]
+        for fact in given[-2::-1]:
+            used = any(fact.serial <= self._last_use.get(name, -1) for name in fact.names)
+            derived = any(fact.serial < line.serial < given[-1].serial for kind in (*_DERIVED, Kind.SLIP) for line in self.facts.about(kind, fact.names, None))
+            if used and derived and fact.scope is given[-1].scope and not fact.origin.external:
+                self._retire([fact], fact.scope)
+                return True
+        return False
+
+    def reopen(self, supposed: Iterable[Fact]) -> None:
+        for fact in supposed:
+            if not self.facts.holds(fact) and isinstance(fact.origin, Statement | Remark):
+                fact.scope = fact.origin.scope
+                self.facts.add(fact)
+
+    def close(self, scope: Scope, into: Scope | None = None) -> None:
+        """Hand on what still holds outside the scope, as following from its hypotheses where it needs them."""
+        parent = into or scope.parent
+        if parent is None:
+            return
+        own = self.facts.of_scope(scope)
+        local = frozenset(fact for fact in own if fact.kind in _GIVEN and not self._outlives(fact, scope))
+        local |= {fact for fact in own if fact.kind is Kind.DEFINITION and any(other.defines in fact.names for other in local)}
+        tied = [fact for fact in own if fact.kind in _DERIVED and not fact.support.isdisjoint(local)]
+        kept = [fact for fact in tied if fact.labels or fact.theorem or _is_goal(fact)]
+        kept += tied[-LINES_KEPT:] if scope.kind is not ScopeKind.THEOREM else []
+        for fact in own:
+            if fact.kind in _DERIVED and fact.support.isdisjoint(local) and not self._is_theorem(fact, scope):
+                stays = fact.kind is Kind.LEMMA or scope.kind is ScopeKind.PROOF or not any(f.kind is Kind.UNREAD for f in own)
+                self.facts.move(fact, parent) if stays else self.facts.remove(fact)
+            elif fact not in local and fact.kind not in _DERIVED and self._outlives(fact, scope):
+                self.facts.move(fact, parent)
+            else:
+                self.facts.remove(fact)
+                kept += [fact] if fact.kind in _DERIVED and self._is_theorem(fact, scope) else []
+        for fact in in_order(kept):
+            self._add(self._exported(fact, local, scope, parent))
+        for fact in own if scope.lingers >= 0 else []:
+            if fact in local:
+                self._linger(fact, parent)
+
+    def _linger(self, fact: Fact, parent: Scope) -> None:
+        for earlier in self.facts.about(Kind.DOUBT, fact.names):
+            if earlier.origin.scope is not fact.origin.scope and earlier.origin.scope.lingers >= 0:
+                self.facts.remove(earlier)
+        self.facts.add(Fact(Kind.DOUBT, fact.formulas, fact.origin, parent))
+
+    @staticmethod
+    def _is_theorem(fact: Fact, scope: Scope) -> bool:
+        return scope.kind is ScopeKind.THEOREM and _is_goal(fact)
+
+    @staticmethod
+    def _outlives(fact: Fact, scope: Scope) -> bool:
+        if scope.kind is ScopeKind.THEOREM:
+            return False
+        if fact.kind is Kind.DEFINITION and isinstance(fact.origin, Statement):
+            return fact.origin.lasting if scope.kind is ScopeKind.SECTION else scope.kind in (ScopeKind.PROOF, ScopeKind.SUPPOSITION)
+        if fact.kind is Kind.HYPOTHESIS:
+            return isinstance(fact.origin, Statement) and fact.origin.role is Role.CITED and scope.kind is ScopeKind.PROOF
+        if fact.kind is Kind.UNREAD:
+            return scope.kind is ScopeKind.PROOF or (scope.kind is ScopeKind.SECTION and bool(fact.names))
+        return fact.kind is Kind.DOUBT or (scope.kind is ScopeKind.PROOF and fact.kind in (Kind.SLIP, Kind.TOPIC))
+
+    def _exported(self, fact: Fact, local: frozenset[Fact], scope: Scope, parent: Scope) -> Fact:
+        outer = fact.support - local
+        line = discharged(self._lines[fact], in_order(fact.support & local))
+        general = generalised(line, outer, self._symbols)
+        theorem = self._is_theorem(fact, scope)
+        if theorem or scope.kind is ScopeKind.INDUCTION:
+            outside = symbol_names(*(given for known in outer for given in known.formulas))
+            free = [v for v in general.free if theorem or v.sort is Sort.INTEGER]
+            own = frozenset(v.name for v in free if not theorem or not any(self.facts.about(kind, [v.name], 1) for kind in (*_GIVEN, Kind.DECLARATION)))
+            general = for_all_of(general, own - outside, self._symbols)
+        exported = Fact(fact.kind, (general,), fact.origin, parent, support=outer, lines=fact.lines, binding=False)
+        exported.rests_on = fact.rests_on - {line for known in local if known.kind is Kind.HYPOTHESIS for line in known.lines}
+        exported.labels, exported.theorem = (*fact.labels, *(scope.labels if theorem else ())), theorem or fact.theorem
+        self._lines[exported] = general
+        return exported
+
+
+def _is_goal(fact: Fact) -> bool:
+    return isinstance(fact.origin, Statement) and fact.origin.role is Role.GOAL
+
+
+def _limits_range(fact: Fact) -> bool:
+    """A given about an integer may be what makes an index valid, whether or not a proof lists it."""
+    return any(variable.sort is Sort.INTEGER for formula in fact.formulas for variable in formula.free)

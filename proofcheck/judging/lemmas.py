@@ -1,0 +1,66 @@
+"""Proved lines restated so that they hold outside the hypotheses, and for the values, that they were proved under."""
+
+from collections.abc import Iterable, Sequence
+
+from proofcheck.judging.facts import Fact, Kind, in_order
+from proofcheck.reading.formula import Symbols
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    ONE,
+    Expect,
+    Forall,
+    Formula,
+    Rel,
+    Relation,
+    Sym,
+    indicator,
+    provided,
+    symbol_names,
+    variables,
+    walk,
+)
+
+
+def under(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
+    """`Implies` is read outcome by outcome, so a random condition is first made one about the whole distribution."""
+    return provided((Rel("=", Expect(indicator(c)), ONE) if c.varies else c for c in conditions), conclusion)
+
+
+def generalised(line: Formula, support: Iterable[Fact], symbols: Symbols) -> Formula:
+    """The line for every value of its free indices that meets the hypotheses which mention them."""
+    indices = frozenset(symbols.free_indices(line))
+    conditions = [given for fact in in_order(support) for given in fact.formulas if not given.free.isdisjoint(indices)]
+    others = frozenset(variable.name for condition in conditions for variable in condition.free - indices)
+    return symbols.close(under(conditions, line), keep=others | (frozenset(v.name for v in line.free - indices)))
+
+
+def discharged(line: Formula, local: Sequence[Fact]) -> Formula:
+    """The line as it follows from a scope's hypotheses. A definition that nothing mentions adds nothing."""
+    needed = [fact for fact in local if fact.kind is not Kind.DEFINITION]
+    names = symbol_names(line).union(*(fact.names for fact in needed))
+    while more := [fact for fact in local if fact.defines in names and fact not in needed]:
+        needed += more
+        names = names.union(*(fact.names for fact in more))
+    return under((given for fact in in_order(needed) for given in fact.formulas), line)
+
+
+def for_all_of(formula: Formula, names: frozenset[str], symbols: Symbols) -> Formula:
+    """Bind the variables with these names, but none that sets the size of a family in the formula."""
+    domains = symbols.claim(formula).domains
+    families = {node.name for node in walk(formula) if isinstance(node, Sym) and node.args}
+    sizes = symbol_names(*(end for name in families for slot in domains.get(name, ()) if slot for end in slot))
+    for variable in reversed(variables(formula)):
+        if variable.name in names - sizes:
+            ranges = [given for given in symbols.claim(formula).givens if variable in given.free]
+            formula = Forall(variable, NEG_INF, INF, provided(ranges, formula))
+    return formula
+
+
+def chained(first: Formula, second: Formula) -> Formula | None:
+    """`a < c` from `a < b` and `b <= c`; None if the two do not join, or point opposite ways."""
+    if not isinstance(first, Rel) or not isinstance(second, Rel) or first.rhs is not second.lhs:
+        return None
+    signs = {first.op, second.op} - {"="}
+    joined: list[tuple[set[str], Relation]] = [(set(), "="), ({"<="}, "<="), ({">="}, ">="), ({"<", "<="}, "<"), ({">", ">="}, ">")]
+    return next((Rel(sign, first.lhs, second.rhs) for allowed, sign in joined if signs <= allowed), None)

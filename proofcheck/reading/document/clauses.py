@@ -1,0 +1,119 @@
+"""Rows parsed into clauses. The words inside a formula ("where", "if", an arrow) act as those of the prose do."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from proofcheck.reading import formula
+from proofcheck.reading.document.cues import Cue, Stance
+from proofcheck.reading.document.outline import Arrow, Scope, ScopeKind
+from proofcheck.reading.document.prose import Draft, Note
+
+_ARROWS: dict[str | None, Arrow] = {"implies": "=>", "implied_by": "<=", "iff": "<=>"}
+_DECLARING = re.compile(r"(?:\\in|∈)\s*(?:\\mathbb\s*\{?[ZN]|[ℤℕ])|\\text\{ *(?:is|are)\b")
+_ASSERTED = (Stance.PLAIN, Stance.ASSERT, Stance.GOAL)
+
+
+@dataclass(eq=False)
+class Clause:
+    """One chain, declaration or bare expression of a row."""
+
+    draft: Draft
+    parsed: formula.Statement
+    arrow: Arrow | None = None
+    before: "Clause | None" = None
+    """The clause whose last side this one continues, or from which its arrow starts."""
+    after_dots: bool = False
+    premise: bool = False
+    guards: list[formula.Statement] = field(default_factory=list)
+
+    @property
+    def continues(self) -> bool:
+        return self.before is not None and self.arrow is None
+
+
+def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str]) -> formula.Symbols:
+    """One table for the whole text. A claim that "n is an integer" must not make it one, so it declares nothing."""
+    drafts = [item for item in items if isinstance(item, Draft) and not item.row.dots and not item.maths.problem]
+    texts, claims = [], []
+    for draft in (*drafts, *(guard for draft in drafts for guard in draft.guards)):
+        latex = draft.row.text.chars
+        claimed = draft.stance in (Stance.ASSERT, Stance.GOAL) and _DECLARING.search(latex)
+        (claims if claimed else texts).append(latex)
+    return formula.Symbols(texts, goals=claims, document=True, hidden=hidden)
+
+
+def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answer: bool) -> list[Clause | Note]:
+    found: list[Clause | Note] = []
+    main: Clause | None = None
+    dots = False
+    for item in items:
+        if isinstance(item, Note):
+            found.append(item)
+        elif item.row.dots:
+            dots = True
+        else:
+            if main and main.draft.scope not in item.scope.outwards() and main.draft.scope.kind is not ScopeKind.SUPPOSITION:
+                main = None
+            row = _row_clauses(item, symbols, main)
+            for clause in row:
+                if clause.draft.stance is item.stance and not item.aside and not item.worded and item.cue not in (Cue.WHERE, Cue.IF, Cue.ALL):
+                    clause.after_dots, dots, main = dots, False, clause
+                _mark_premise(clause, answer=answer)
+            found += row
+    return found
+
+
+def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) -> list[Clause]:
+    continues = draft.row.continues and main is not None
+    if continues and main and main.draft.scope.kind is ScopeKind.SUPPOSITION and main.draft.paragraph == draft.paragraph:
+        draft.scope = main.draft.scope
+    guards = [parsed for guard in draft.guards for parsed in symbols.read(guard.row.text.chars)]
+    row: list[Clause] = []
+    qualifying: Draft | None = None
+    for parsed in symbols.read(draft.row.text.chars, main.parsed if continues and main else None):
+        clause = Clause(draft, parsed, _ARROWS.get(parsed.joiner) or (None if row else draft.arrow), guards=list(guards))
+        clause.before = main if clause.arrow or (continues and not row) else None
+        if parsed.joiner == "if" and row and draft.stance not in _ASSERTED:
+            row[-1].guards.append(parsed)
+            continue
+        if parsed.joiner == "where":
+            qualifying = replace(draft, stance=Stance.SET, cue=Cue.WHERE, scope=_lasting(draft.scope))
+        elif parsed.joiner == "if":
+            scope = Scope(ScopeKind.SUPPOSITION, draft.scope, lingers=draft.paragraph)
+            qualifying = replace(draft, stance=Stance.ASSUME, cue=Cue.IF, scope=scope)
+            if row:
+                row[-1].draft = replace(row[-1].draft, scope=scope)
+        elif parsed.joiner != "and":
+            qualifying = None
+        if qualifying:
+            clause.draft = qualifying
+            row.insert(max(0, len(row) - 1), clause)
+        elif parsed.joiner == "since":
+            clause.draft = replace(draft, stance=Stance.MENTION if draft.stance is Stance.GOAL else Stance.ASSERT, aside=True)
+            row.insert(max(0, len(row) - 1), clause)
+        else:
+            row.append(main := clause)
+    return row
+
+
+def _lasting(scope: Scope) -> Scope:
+    return scope.parent if scope.kind is ScopeKind.SUPPOSITION and scope.parent else scope
+
+
+def _mark_premise(clause: Clause, *, answer: bool) -> None:
+    """What an arrow starts from is supposed for the length of the chain of arrows, unless the prose asserts it."""
+    first = clause.before
+    if clause.arrow is None or first is None or clause.draft.stance not in _ASSERTED:
+        return
+    if first.arrow or first.premise:
+        if first.draft.scope.parent is clause.draft.scope and first.draft.scope.kind is ScopeKind.SUPPOSITION:
+            clause.draft = replace(clause.draft, scope=first.draft.scope)
+        return
+    one_row = first.draft.row is clause.draft.row or clause.draft.arrow is not None
+    one_display = first.draft.maths is clause.draft.maths
+    supposed = one_display and not answer and (first.draft.stance is not Stance.ASSERT or clause.arrow != "=>")
+    if (one_row or supposed) and not first.continues and first.draft.stance in _ASSERTED:
+        scope = Scope(ScopeKind.SUPPOSITION, first.draft.scope, lingers=first.draft.paragraph)
+        first.premise = True
+        first.draft, clause.draft = replace(first.draft, scope=scope), replace(clause.draft, scope=scope)

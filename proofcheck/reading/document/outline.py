@@ -1,0 +1,178 @@
+"""A document as the judge and the grader see it: statements and remarks in text order, each in a scope."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal, TypeAlias
+
+from proofcheck.reading.formula import Symbols
+from proofcheck.terms import Domains, Formula, Sym
+
+
+@dataclass(frozen=True)
+class Place:
+    """`line` and `column` count from 1. `path` is set for a file that the document includes."""
+
+    line: int
+    column: int = 1
+    path: str | None = None
+
+
+class ScopeKind(StrEnum):
+    DOCUMENT = "document"
+    SECTION = "section"
+    THEOREM = "theorem"
+    """A statement with its proof, which is a scope inside it."""
+    PROOF = "proof"
+    CASE = "case"
+    CONTRADICTION = "contradiction"
+    BASE = "base"
+    INDUCTION = "induction"
+    """The induction hypothesis and the step that uses it."""
+    WLOG = "wlog"
+    SUPPOSITION = "supposition"
+    """ "If ..., then ..." or "For k > 1, ...": a hypothesis that lasts for one sentence."""
+
+
+@dataclass(eq=False)
+class Scope:
+    kind: ScopeKind
+    parent: Scope | None = None
+    title: str = ""
+    labels: tuple[str, ...] = ()
+    """What a theorem may be cited as."""
+    lingers: int = -1
+    """The last paragraph in which the author may still mean its hypotheses, although it has ended."""
+
+    def outwards(self) -> Iterator[Scope]:
+        """This scope, then each one around it."""
+        scope: Scope | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
+
+class Role(StrEnum):
+    HYPOTHESIS = "hypothesis"
+    DEFINITION = "definition"
+    """It gives meaning to the name in `defines`. "Let m be the argmax of v" is one."""
+    CLAIM = "claim"
+    GOAL = "goal"
+    """A theorem's statement, or "we want to show ...": judged when its scope ends, and no premise until then."""
+    PREMISE = "premise"
+    """What an arrow starts from. It is supposed, unless it can be proved."""
+    CITED = "cited"
+    """Taken on trust: marked as assumed, or a bound "for some constant"."""
+    MENTION = "mention"
+    """A relation that the prose names and does not assert, as in "the event $Y = 1$"."""
+
+
+Arrow: TypeAlias = Literal["=>", "<=", "<=>"]
+
+
+@dataclass(eq=False, kw_only=True)
+class Statement:
+    """One hypothesis or definition, or one link of a chain."""
+
+    role: Role
+    scope: Scope
+    place: Place
+    """Of its relation sign."""
+    span: tuple[int, int, int, int] | None
+    source: str
+    formula: Formula | None = None
+    """As written, with its indices free. None if it was not understood; `problem` then says why."""
+    problem: str | None = None
+    ranges: tuple[Formula, ...] = ()
+    """The ranges of the free indices of `formula`, and any condition written beside it ("for k > 1")."""
+    givens: tuple[Formula, ...] = ()
+    """What a hypothesis or definition contributes: `formula` for every value of each index that is not fixed."""
+    names: frozenset[str] = frozenset()
+    """The symbols in it, also when it was not understood."""
+    defines: str | None = None
+    for_some: tuple[Sym, ...] = ()
+    introduces: frozenset[str] = frozenset()
+    """The symbols that it brings in afresh ("Let x ..."), so that what was said of them earlier lapses."""
+    labels: tuple[str, ...] = ()
+    readings: tuple[Formula, ...] = ()
+    """Every reading, when there is more than one; `problem` then says why."""
+    paragraph: int = 0
+    hedge: str | None = None
+    """Words around it that may restrict its symbols and were not understood."""
+    unasserted: str | None = None
+    """Words around it that suggest an equation to solve, or a warning."""
+    lasting: bool = False
+    """A definition that outlives its section."""
+    before: Statement | None = None
+    """The link before it in its chain, whose right side is this one's left side."""
+    after_dots: bool = False
+    """A row of dots stands between it and the row before."""
+    arrow: Arrow | None = None
+    premises: tuple[Statement, ...] = ()
+    """The links of the row on the other side of `arrow`."""
+    lead: str = ""
+    """The words of its sentence that come before it."""
+    reason: str = ""
+    """Words written beside it, such as "(by Jensen)"."""
+    cites: tuple[str, ...] = ()
+    """The labels that `lead` and `reason` refer to."""
+    silent: bool = False
+    """It is no step of its own: a declaration, a given, or a hypothesis that its scope discharges."""
+    external: bool = False
+    """It comes from the context file or the givens."""
+
+
+class RemarkKind(StrEnum):
+    SIMILARLY = "similarly"
+    """ "Similarly", "by symmetry", "with v and w switched"."""
+    INDUCTION = "induction"
+    """ "By induction", "iterating", "unrolling"."""
+    ABSURD = "absurd"
+    DECLARATION = "declaration"
+    """It introduces `names`, and was understood."""
+    UNREAD = "unread"
+    """A hypothesis or definition that was not understood. With no `names`, it may bear on any symbol."""
+    TOPIC = "topic"
+    """Prose about a field with conventions of its own, which may bear on any symbol that was never declared."""
+    THE_GOAL = "the goal"
+    """ "Suppose that the claim holds", "suppose not". The hypothesis that it stands for follows it."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Remark:
+    kind: RemarkKind
+    scope: Scope
+    place: Place
+    text: str
+    names: frozenset[str] = frozenset()
+    introduces: frozenset[str] = frozenset()
+    supposed: bool = False
+    """A word such as "let" or "assume" shows it to be a hypothesis."""
+    external: bool = False
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Mathematics that is no step."""
+
+    place: Place
+    source: str
+    reason: str
+
+
+@dataclass(kw_only=True)
+class Document:
+    symbols: Symbols
+    entries: list[Statement | Remark] = field(default_factory=list)
+    """The givens and the context's entries come first."""
+    targets: list[Statement] = field(default_factory=list)
+    domains: Domains = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    complete: frozenset[str] = frozenset()
+    """The symbols about which the context or the givens say all that there is to say."""
+    answer: bool = False
+    """It answers a problem whose givens and targets were supplied."""
+    notes: list[str] = field(default_factory=list)
+    """What the context changed."""

@@ -1,0 +1,111 @@
+"""From a file, with its context, to a `Document`."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from proofcheck.errors import UserError
+from proofcheck.reading.document.clauses import symbols_of
+from proofcheck.reading.document.cues import Cue, Stance
+from proofcheck.reading.document.marks import apply_marks
+from proofcheck.reading.document.markup import SUFFIXES, Maths, read_page
+from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement
+from proofcheck.reading.document.prose import Draft, Note
+from proofcheck.reading.document.rows import Row, sides
+from proofcheck.reading.document.sources import Sources, load
+from proofcheck.reading.document.statements import Builder
+from proofcheck.reading.document.structure import Directives, Structure
+from proofcheck.reading.formula import Symbols
+from proofcheck.terms import TRUE
+
+__all__ = ["SUFFIXES", "BadContext", "read_document", "read_text"]
+
+_SIDE = re.compile(r"(\\(?:text\w*|mathrm|operatorname)\{ *)?(?<![A-Za-z])([LR])\.?H\.?S\b\.?(?(1) *\})")
+
+
+class BadContext(UserError):
+    """The fault is in the context file, and so in every document checked with it."""
+
+
+def read_document(
+    path: Path, context: Path | None = None, *, givens: Sequence[str] = (), targets: Sequence[str] = (), marks: bool = True
+) -> Document:
+    return read_text(load(path), path.suffix, folder=path.parent, context=context, givens=givens, targets=targets, marks=marks)
+
+
+def read_text(
+    text: str,
+    suffix: str = ".md",
+    *,
+    folder: Path | None = None,
+    context: Path | None = None,
+    givens: Sequence[str] = (),
+    targets: Sequence[str] = (),
+    marks: bool = True,
+) -> Document:
+    """With `givens` or `targets` the text answers a closed problem: they say all that there is about their symbols."""
+    root, sources, outside = Scope(ScopeKind.DOCUMENT), Sources(), Sources()
+    granted: list[Draft | Note] = [_supplied(given, Stance.ASSUME, root, outside) for given in givens]
+    wanted: list[Draft | Note] = [_supplied(target, Stance.GOAL, root, outside) for target in targets]
+    directives, context_page = Directives(), None
+    if context is not None:
+        try:
+            context_page = read_page(load(context), context.suffix.lower(), context.parent, outside)
+            structure = Structure(context_page, root, supposing=True)
+            granted, directives = granted + structure.read(), structure.directives
+        except UserError as error:
+            raise BadContext(f"the context {context}: {error}") from None
+    page = read_page(text, suffix.lower(), folder, sources)
+    items = Structure(page, root).read()
+
+    granted += [_supplied(side, Stance.DEFINE, root, outside) for side in _named_sides(items, targets)]
+
+    symbols = symbols_of([*granted, *wanted, *items], directives.hidden)
+    document = Document(symbols=symbols, answer=bool(givens or targets))
+    builder = Builder(document)
+    document.targets = [entry for entry in builder.build(wanted, outside, None) if isinstance(entry, Statement)]
+    document.entries = builder.build(granted, outside, context_page)
+    for entry in document.entries:
+        _check_granted(entry, context)
+    closed = [*_named_sides(items, targets), *givens, *targets, *directives.complete]
+    document.complete = frozenset().union(*map(symbols.names, closed))
+    document.entries += builder.build(items, sources, page, own=True)
+    if marks:
+        apply_marks(document, page, sources)
+    formulas = [entry.formula for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]
+    document.domains = symbols.claim(TRUE, lemmas=filter(None, formulas)).domains
+    document.notes = [f"${name}$ is read as depending on ${arguments}$" for name, arguments in directives.hidden.items()]
+    if directives.complete:
+        listed = ", ".join(f"${name}$" for name in directives.complete)
+        document.notes.append(f"the context replaces the document's prose about {listed}")
+    return document
+
+
+def _supplied(latex: str, stance: Stance, root: Scope, sources: Sources) -> Draft:
+    text = sources.add(latex)
+    return Draft(row=Row(text), maths=Maths(text), stance=stance, scope=root, paragraph=0, cue=Cue.GRANT)
+
+
+def _named_sides(items: Sequence[Draft | Note], targets: Sequence[str]) -> list[str]:
+    """Definitions of LHS and RHS as the sides of the problem's goal, for an answer that does not define them."""
+    drafts = [item for item in items if isinstance(item, Draft)]
+    for draft in drafts:
+        draft.row.text = draft.row.text.sub(_SIDE, lambda side: rf"\mathrm{{{side[2]}HS}}")
+    definitions = []
+    for letter, side in zip("LR", (sides(targets[0]) if targets else None) or (), strict=False):
+        name = rf"\mathrm{{{letter}HS}}"
+        uses = [draft for draft in drafts if name in draft.row.text.chars]
+        if uses and uses[0].stance in (Stance.PLAIN, Stance.ASSERT, Stance.GOAL) and ":=" not in uses[0].row.text.chars:
+            definitions.append(f"{name} := {side}")
+    return definitions
+
+
+def _check_granted(entry: Statement | Remark, context: Path | None) -> None:
+    """A context exists to be understood, so what is not is an error and no quiet doubt."""
+    if isinstance(entry, Statement) and entry.formula is None:
+        cause = f"cannot read {entry.source}: {entry.problem}"
+    elif isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD and entry.supposed and entry.names:
+        cause = f'"{entry.text}" was not understood; say it with a formula, or move the remark to a sentence of its own'
+    else:
+        return
+    raise BadContext(f"the context {context}, line {entry.place.line}: {cause}" if context else cause)

@@ -1,0 +1,36 @@
+import pytest
+
+from proofcheck.errors import UserError
+from proofcheck.judging.drafts import draft_context
+
+NOTES = "Let $p$ be the chance of rain. Then $p^2 \\le p$ and $p^2 \\le p^3$."
+
+
+def test_a_context_adds_hypotheses_but_leaves_the_prose_in_force(verdicts):
+    assert verdicts(NOTES, context="Let $0 < p < 1$.") == ["proved", "suspect"]
+
+
+def test_a_complete_context_replaces_the_prose_and_the_report_says_so(report):
+    found = report(NOTES, context="Let $0 < p < 1$. This context is complete for $p$.")
+    assert [step.verdict for step in found.steps] == ["proved", "refuted"]
+    assert "$p$" in found.context_notes[0]
+
+
+def test_a_context_declares_arguments_that_the_text_omits(verdicts):
+    text = r"Let $x_i$ and $w$ be real. Then $\sum_{i=1}^n w x_i = w \sum_{i=1}^n x_i$."
+    assert verdicts(text) == ["proved"]
+    assert verdicts(text, context="$w$ depends on $i$.") != ["proved"]
+
+
+def test_a_context_that_is_not_understood_is_an_error(report):
+    with pytest.raises(UserError, match="line 2"):
+        report(NOTES, context="Let $p > 0$.\nAssume $p + < 1$.")
+
+
+def test_a_draft_lists_the_undeclared_symbols_and_is_a_valid_context(report, tmp_path):
+    text = "Let $a > 0$.\n$$a \\sum_{i=1}^n x_i = a n \\bar{x}$$"
+    before = report(text)
+    draft = draft_context(tmp_path / "notes.md")
+    assert r"Let $\bar{x}$ be real" in draft
+    assert "Let $a$" not in draft
+    assert report(text, context=draft).steps == before.steps

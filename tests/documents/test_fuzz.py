@@ -1,0 +1,47 @@
+"""Any text gives a report or a clear error. Set PROOFCHECK_FUZZ to a number of examples for a longer run."""
+
+import os
+from pathlib import Path
+
+from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import strategies as st
+
+from proofcheck.errors import UserError
+from proofcheck.judging.documents import judge_document
+from proofcheck.judging.steps import Judgement, Verdict
+from proofcheck.reading.document.reader import read_text
+
+PIECES = [
+    *r"$ $$ \[ \] \( \) { } ( ) [ ] & \\ = < \le := \in \sim \implies \iff + - ^ _ | , . : ; % ` ``` # ** <!-- --> x a_k 1 0.33 β ≤ ⇒ ∎".split(),
+    *r"\begin{align} \end{align} \begin{proof} \end{proof} \begin{lemma} \end{lemma} \begin{cases} \end{cases} \section \item".split(),
+    *r"\newcommand \def \let \f #1 \text \text{ \tag \label \vdots \input \frac \sum_i E[X] \textbf \footnote LHS".split(),
+    *"Let|be|an integer|the mean|where|for all|for some|If|then|and|or|so|Define|Suppose|such that|is|implies|with".split("|"),
+    *"**Lemma.**|**Proof.**|Case 1:|Base case.|Induction step.|WLOG|a contradiction|we want to show|the claim holds|H1.".split("|"),
+    *r"$x > 0$|$x$|$y = x$|$a_k \le a_{k+1}$|$= 2x$|$$x^2 \ge 0$$|$\iff x < 1$|$\implies y > 0$|$f(t) = t$|$i^*$".split("|"),
+    *["\n", "\n\n", "\n## A\n", "<!-- proofcheck: assume -->", "% proofcheck: ignore\n", "\ufeff", "e\u0301", "\U000f0001"],
+]
+SAMPLES = [path.read_text(encoding="utf-8") for path in sorted((Path(__file__).parent / "errata").glob("*.md"))]
+scraps = st.lists(st.sampled_from(PIECES), max_size=40).map(" ".join)
+
+
+@st.composite
+def damaged(draw):
+    text = draw(st.sampled_from(SAMPLES))
+    at = draw(st.integers(0, len(text)))
+    return text[:at] + draw(scraps) + text[at + draw(st.integers(0, 20)) :]
+
+
+@seed(int(os.environ.get("PROOFCHECK_FUZZ", 1)))
+@settings(max_examples=int(os.environ.get("PROOFCHECK_FUZZ", 200)), deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@given(scraps | damaged(), st.sampled_from([".md", ".tex"]), st.booleans(), st.randoms(use_true_random=False))
+def test_any_text_gives_steps_in_place_or_a_clear_error(text, suffix, answer, random):
+    def any_verdict(claim, **_):
+        verdict = random.choice([Verdict.PROVED, Verdict.UNPROVED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.CONDITIONAL])
+        return Judgement(verdict=verdict, used=(*claim.givens, *claim.lemmas))
+
+    try:
+        document = read_text(text, suffix, targets=["x > 0"] * answer)
+    except UserError:
+        return
+    for _, step in judge_document(document, judge=any_verdict):
+        assert 1 <= step.line <= text.count("\n") + 1
