@@ -67,6 +67,11 @@ class Step(Judgement):
     context: tuple[str, ...] = ()
     """Text that was not understood and might rescue the step."""
 
+    def _repr_html_(self) -> str:
+        from proofcheck.reports.html import step_fragment
+
+        return step_fragment(self)
+
 
 @dataclass(frozen=True)
 class Unchecked:
@@ -87,3 +92,8 @@ class FileReport:
     unchecked: tuple[Unchecked, ...] = ()
     context_notes: tuple[str, ...] = ()
     """What a context file changed: the arguments that it added, and the symbols for which it is complete."""
+
+    def _repr_html_(self) -> str:
+        from proofcheck.reports.html import file_fragment
+
+        return file_fragment(self)

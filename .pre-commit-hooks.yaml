@@ -1,0 +1,8 @@
+- id: proofcheck
+  name: proofcheck
+  description: Check each step of the proofs in changed documents.
+  language: python
+  entry: proofcheck check --force-ignore
+  args: [--allow-undecided]
+  files: (?i)\.(md|markdown|tex|ipynb)$
+  require_serial: true

@@ -1,0 +1,120 @@
+"""The commands `claim`, `check` and `context`. Each imports what it needs when it runs, to keep `--help` quick."""
+
+from pathlib import Path
+
+import click
+
+from proofcheck.errors import UserError
+from proofcheck.options import PATH, explain_option, html_option, jobs_option, json_option
+
+EXIT_STATUS = """\b
+Exit status:
+  0  every step is proved or assumed, and at least one is proved
+  1  a step is refuted or vacuous
+  2  the command could not run
+  3  anything else, such as an undecided step"""
+
+
+# A claim may start with a minus sign, so what looks like an unknown option is taken for the claim.
+@click.command(epilog=EXIT_STATUS, context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("latex")
+@click.option("--given", multiple=True, metavar="LATEX", help="A hypothesis or declaration. Repeat it for each.")
+@explain_option
+@json_option
+@html_option
+def claim(latex: str, given: tuple[str, ...], explain: bool, as_json: bool, html: Path | None) -> None:
+    """Judge one relation or chain.
+
+    \b
+    Examples:
+      proofcheck claim '(1-b)^2 \\le 1-b' --given '0 < b < 1'
+      proofcheck claim 'E[X]^2 \\le E[X^2]' --explain \\
+          --given 'X \\text{ is a random variable}'
+    """
+    from proofcheck.cli.output import Output, exit_status
+    from proofcheck.judging.batch import check_claim
+    from proofcheck.judging.steps import FileReport
+
+    files = [FileReport(path="<claim>", steps=tuple(check_claim(latex, given)))]
+    Output(as_json=as_json, html=html, explain=explain, show_all=True).show(files)
+    raise SystemExit(exit_status(files))
+
+
+@click.command(epilog=EXIT_STATUS)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.option("--context", type=PATH, metavar="FILE", help="A document whose declarations hold in every file.")
+@click.option("--all", "show_all", is_flag=True, help="Also list proved and assumed steps, and unchecked maths.")
+@explain_option
+@json_option
+@html_option
+@click.option("--github", is_flag=True, help="Also print annotations for GitHub Actions.")
+@click.option("--watch", is_flag=True, help="Keep running, and recheck what changes on each save.")
+@click.option("--fail-undecided/--allow-undecided", default=None, help="Whether undecided steps give status 3 or 0.")
+@click.option("--force-ignore", is_flag=True, help="Apply the ignore setting to files named outright too.")
+@jobs_option
+def check(
+    *,
+    paths: tuple[Path, ...],
+    context: Path | None,
+    show_all: bool,
+    explain: bool,
+    as_json: bool,
+    html: Path | None,
+    github: bool,
+    watch: bool,
+    fail_undecided: bool | None,
+    force_ignore: bool,
+    jobs: int | None,
+) -> None:
+    """Judge every step of documents, claim lists or folders.
+
+    Documents are .md, .txt, .tex and .ipynb files; a claim list is a .jsonl file.
+    Settings come from proofcheck.toml, or from [tool.proofcheck] in pyproject.toml.
+
+    \b
+    Examples:
+      proofcheck check notes.md
+      proofcheck check lectures/ --context context.md --html report.html
+      proofcheck check paper.tex --watch
+    """
+    from proofcheck.cli.output import Output, exit_status
+    from proofcheck.judging.batch import Batch
+    from proofcheck.judging.workers import Workers
+    from proofcheck.project import Project
+    from proofcheck.reports.progress import progress
+
+    if as_json and (github or watch):
+        raise click.UsageError(
+            f"--json prints one JSON value, so it cannot go with --{'github' if github else 'watch'}"
+        )
+    project = Project(paths, context=context, force_ignore=force_ignore)
+    if html and html.exists() and any(path.exists() and html.samefile(path) for path in project.inputs()):
+        raise UserError(f"--html {html} would overwrite a file that is being checked")
+    output = Output(as_json=as_json, html=html, explain=explain, show_all=show_all, github=github)
+    if watch:
+        from proofcheck.cli.watch import keep_checking
+
+        keep_checking(lambda: Project(paths, context=context, force_ignore=force_ignore), output)
+
+    batch = Batch(project.files, project.settings.context)
+    with Workers(jobs) as pool, progress("Checking", len(batch)) as advance:
+        files = project.without_included(batch.check(pool, advance))
+    output.show(files)
+    if fail_undecided is None:
+        fail_undecided = project.settings.fail_undecided is not False
+    raise SystemExit(exit_status(files, fail_undecided=fail_undecided))
+
+
+@click.command()
+@click.argument("file", type=PATH)
+def context(file: Path) -> None:
+    """Draft a context file from the symbols of a document.
+
+    \b
+    Examples:
+      proofcheck context slides.tex > context.md
+      proofcheck check slides.tex --context context.md
+    """
+    from proofcheck.judging.drafts import draft_context
+
+    click.echo(draft_context(file).rstrip("\n"))

@@ -1,0 +1,98 @@
+"""Checking files and claims in workers: one task a document, and a few entries of a claim list at a time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from proofcheck.errors import UserError, describe
+from proofcheck.judging import workers
+from proofcheck.judging.claims import Entry, judge_claim, judge_entry, read_claim_list
+from proofcheck.judging.steps import FileReport, Step, Verdict
+from proofcheck.judging.workers import Failure, Judge, Workers
+
+CLAIM_LIST_SUFFIX = ".jsonl"
+ENTRIES_A_TASK = 8
+"""Enough to hide the cost of a message, and few enough that the workers finish together."""
+
+_Part: TypeAlias = Path | list[Entry]
+
+
+class Batch:
+    """Files to be checked. Its length is the number of tasks, for a progress bar."""
+
+    def __init__(self, paths: Sequence[Path], context: Path | None) -> None:
+        self._context = context
+        self._blank = [FileReport(path=str(path)) for path in paths]
+        self._parts: list[tuple[int, _Part]] = []
+        # Large files go first, so that none is left to run alone at the end.
+        for index, path in sorted(enumerate(paths), key=lambda pair: -_size(pair[1])):
+            try:
+                self._parts += [(index, part) for part in _split(path)]
+            except (UserError, OSError) as error:
+                self._blank[index] = FileReport(path=str(path), error=describe(error))
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    def check(self, pool: Workers, advance: Callable[[], None] = lambda: None) -> list[FileReport]:
+        work = partial(_check_part, self._context)
+        results = pool.run(work, [part for _, part in self._parts], on_done=lambda *_: advance())
+        reports = list(self._blank)
+        listed: dict[int, list[Step]] = {}
+        for (index, part), result in zip(self._parts, results, strict=True):
+            if isinstance(part, list):
+                steps = _one_by_one(part, pool) if isinstance(result, Failure) else result.steps
+                listed.setdefault(index, []).extend(steps)
+            else:
+                reports[index] = replace(reports[index], error=result.reason) if isinstance(result, Failure) else result
+        for index, steps in listed.items():
+            reports[index] = replace(reports[index], steps=tuple(steps))
+        return reports
+
+
+def check_claim(latex: str, given: Sequence[str]) -> list[Step]:
+    """One step a link of the chain."""
+    work = partial(_check_claim, given)
+    (result,) = workers.run_tasks(work, [latex], jobs=1, seconds=workers.STEP_SECONDS)
+    if isinstance(result, Failure):
+        return [Step(verdict=Verdict.UNPROVED, reason=result.reason, source=latex)]
+    return result
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
+def _split(path: Path) -> Sequence[_Part]:
+    if not path.exists():
+        raise UserError(f"{path}: no such file or folder")
+    if path.suffix.lower() != CLAIM_LIST_SUFFIX:
+        return [path]
+    entries = read_claim_list(path)
+    return [entries[start : start + ENTRIES_A_TASK] for start in range(0, len(entries), ENTRIES_A_TASK)]
+
+
+def _one_by_one(entries: list[Entry], pool: Workers) -> list[Step]:
+    """Trouble in reading one entry must not cost its neighbours their verdicts."""
+    results = pool.run(partial(_check_part, None), [[entry] for entry in entries], seconds=workers.STEP_SECONDS)
+    steps: list[Step] = []
+    for entry, result in zip(entries, results, strict=True):
+        if isinstance(result, Failure):
+            steps.append(Step(verdict=Verdict.UNPROVED, reason=result.reason, source="", line=entry.line, id=entry.id))
+        else:
+            steps.extend(result.steps)
+    return steps
+
+
+def _check_part(context: Path | None, part: _Part, judge: Judge) -> FileReport:
+    if isinstance(part, list):
+        return FileReport(path="", steps=tuple(step for entry in part for step in judge_entry(entry, judge=judge)))
+    from proofcheck.judging.documents import check_document
+
+    return check_document(part, context, judge=judge)
+
+
+def _check_claim(given: Sequence[str], latex: str, judge: Judge) -> list[Step]:
+    return judge_claim(latex, given, judge=judge)
