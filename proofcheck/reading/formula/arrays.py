@@ -1,0 +1,320 @@
+"""Which symbols are vectors, whole families or matrices.
+
+Taking a number for a matrix only loses proofs, while the reverse would commute a product. So doubt goes to matrices.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from proofcheck.reading.formula.linear import carriers
+from proofcheck.reading.formula.survey import core, is_capital, is_upright
+from proofcheck.reading.formula.table import Shape, Table, drafted_shape
+from proofcheck.terms import (
+    ALL,
+    Add,
+    Big,
+    Call,
+    Determined,
+    Div,
+    Expect,
+    Independent,
+    Mul,
+    Neg,
+    Node,
+    Notation,
+    Num,
+    Opaque,
+    Pow,
+    Rel,
+    Size,
+    Sort,
+    Sym,
+    map_children,
+    walk,
+)  # fmt: skip
+
+_USUAL_SCALARS = (r"\sigma", r"\tau", r"\pi", "n", "N")
+_BOLD = r"\mathbf"
+
+
+def infer(table: Table, roots: Sequence[Node]) -> None:
+    nodes = list(walk(*roots))
+    _Arrays(table, nodes).infer()
+    _find_wholes(table, nodes)
+
+
+def padded(table: Table, node: Node) -> Node:
+    """A draft with the open slots of its vectors written out."""
+    node = map_children(node, lambda child: padded(table, child))
+    if not isinstance(node, Sym) or (full := table.wholes.get(shape := drafted_shape(node))) is None:
+        return node
+    cut = node.hidden + node.subscripts
+    open_subscripts, open_brackets = (
+        (ALL,) * (full.subscripts - shape.subscripts),
+        (ALL,) * (full.brackets - shape.brackets),
+    )
+    args = node.args[:cut] + open_subscripts + node.args[cut:] + open_brackets
+    return replace(node, name=full.name, args=args, subscripts=full.subscripts)
+
+
+def _is_transposed(node: Node) -> bool:
+    return isinstance(node, Call) and node.function == "transpose"
+
+
+def _base(node: Node) -> Node:
+    while isinstance(node, Pow) or _is_transposed(node):
+        node = node.children[0]
+    return node
+
+
+class _Arrays:
+    def __init__(self, table: Table, nodes: list[Node]) -> None:
+        self.table = table
+        self.nodes = nodes
+        self.news = False
+        self.matrices = bool(table.traits["matrix"])
+
+    def infer(self) -> None:
+        table = self.table
+        operands = [operand for node in self.nodes for operand in self._operands(node)]
+        bold = [shape for shape in table.seen if _BOLD in shape.name and not shape.brackets and table.document]
+        listed = table.document and any(isinstance(node, Opaque) and node.sort is Sort.MATRIX for node in self.nodes)
+        if not (operands or bold or listed or self.matrices or table.traits["vector"]):
+            return
+        for node in self.nodes:
+            self._note_scalars(node)
+        for shape in bold:
+            if not shape.subscripts or Shape(shape.name) not in table.seen:
+                self._mark(shape)
+        self.matrices = self.matrices or any(map(self._needs_matrices, self.nodes))
+        if self.matrices:
+            self._mark_capitals()
+        self.news = True
+        while self.news:
+            self.news = False
+            for operand in operands:
+                self._make_array(operand)
+            for node in self.nodes:
+                self._spread(node)
+        if self.matrices:
+            for shape in list(table.traits["vector"]):
+                table.mark(shape, "column")
+                table.mark(shape, "matrix")
+            table.traits["vector"].clear()
+            names = {shape.name for shape in table.traits["matrix"]}
+            table.guessed.update(shape for shape in table.seen if shape.name in names)
+
+    def _operands(self, node: Node) -> Sequence[Node]:
+        if isinstance(node, Notation) and node.kind.startswith(("norm", "inner")):
+            return node.operands
+        return node.args if isinstance(node, Call) and node.function in ("transpose", "trace", "det") else ()
+
+    def _note_scalars(self, node: Node) -> None:
+        """What stands in a denominator, an exponent or a root is a number."""
+        match node:
+            case Div(_, inner) | Pow(_, inner) | Call("sqrt" | "log" | "exp" | "gamma" | "factorial", (inner,)):
+                self._make_scalar(inner)
+            case Big(lower=lower, upper=upper) if not isinstance(upper, Size):
+                self._make_scalar(Add((lower, upper)))
+            case Rel("<" | ">", Sym() as inner, Num()) | Rel("<" | ">", Num(), Sym() as inner) if not is_capital(
+                inner.name
+            ):
+                self._make_scalar(inner)
+
+    def _make_scalar(self, node: Node) -> None:
+        if isinstance(node, Sym):
+            shape = drafted_shape(node)
+            if not self._is_array(node):
+                self.table.mark(shape, "scalar")
+        elif isinstance(node, Add | Neg | Div | Pow) or (
+            isinstance(node, Mul) and not any(map(_is_transposed, walk(node)))
+        ):
+            for child in node.children:
+                self._make_scalar(child)
+
+    def _may_be_array(self, shape: Shape) -> bool:
+        table = self.table
+        usual = self.matrices and core(shape.name) in _USUAL_SCALARS
+        return not (usual or is_upright(shape.name) or table.has(shape, "scalar") or table.has(shape, "integer"))
+
+    def _is_capital(self, node: Node) -> bool:
+        base = _base(node)
+        if not isinstance(base, Sym) or not is_capital(base.name):
+            return False
+        return (
+            self._may_be_array(shape := drafted_shape(base))
+            and not shape.brackets
+            and not self.table.has(shape, "vector")
+        )
+
+    def _needs_matrices(self, node: Node) -> bool:
+        """Whether this is beyond vectors read entry by entry."""
+        if isinstance(node, Call) and node.function in ("trace", "det"):
+            return True
+        if isinstance(node, Call) and _is_transposed(node):
+            return any(self._is_capital(part) for part in _summands_and_factors(node.args[0]))
+        if not isinstance(node, Mul):
+            return False
+        rows = [place for place, factor in enumerate(node.factors) if _is_transposed(factor)]
+        if rows and (rows[-1] == len(node.factors) - 1 or any(map(self._is_capital, node.factors[rows[0] :]))):
+            return True
+        capitals = [place for place, factor in enumerate(node.factors) if self._is_capital(factor)]
+        after = node.factors[capitals[0] + 1 :] if capitals and self.table.document else ()
+        return any(self._is_array(factor) or _BOLD in getattr(_base(factor), "name", "") for factor in after)
+
+    def _mark_capitals(self) -> None:
+        if self.table.document:
+            for shape in list(self.table.seen):
+                if (
+                    self._is_capital(Sym(shape.name, (ALL,) * shape.subscripts, subscripts=shape.subscripts))
+                    and not shape.brackets
+                ):
+                    self._mark(shape)
+
+    def _mark(self, shape: Shape) -> None:
+        table = self.table
+        if not (table.has(shape, "matrix") or table.has(shape, "vector")):
+            matrix = is_capital(shape.name) and (self.matrices or _BOLD in shape.name)
+            table.mark(shape, "matrix" if matrix else "vector")
+            self.matrices = self.matrices or matrix
+            self.news = True
+
+    def _is_array(self, node: Node) -> bool:
+        match node:
+            case Sym():
+                shape = drafted_shape(node)
+                return self.table.has(shape, "matrix") or self.table.has(shape, "vector")
+            case Opaque():
+                return ALL in node.args or (node.sort is Sort.MATRIX and self.matrices)
+            case Pow() | Call("transpose"):
+                return self._is_array(node.children[0]) and (self.matrices or not isinstance(node, Pow))
+            case Mul():
+                arrays = [factor for factor in node.factors if self._is_array(factor)]
+                return bool(arrays) and not (
+                    len(arrays) > 1 and self._is_row(arrays[0]) and self._is_column(arrays[-1])
+                )
+        return any(map(self._is_array, carriers(node)))
+
+    def _is_row(self, node: Node) -> bool:
+        return self._is_column(node.children[0]) if _is_transposed(node) else any(map(self._is_row, carriers(node)[:1]))
+
+    def _is_column(self, node: Node) -> bool:
+        if isinstance(node, Sym):
+            return self.table.has(drafted_shape(node), "vector") or self.table.has(drafted_shape(node), "column")
+        if isinstance(node, Mul):
+            return any(map(self._is_column, [factor for factor in node.factors if self._is_array(factor)][-1:]))
+        return ALL in node.args if isinstance(node, Opaque) else any(map(self._is_column, carriers(node)))
+
+    def _make_array(self, node: Node) -> None:
+        """The node is a vector or matrix, so something in each of its summands is."""
+        if isinstance(node, Sym):
+            if self._may_be_array(drafted_shape(node)) and node.sort is Sort.REAL:
+                self._mark(drafted_shape(node))
+        elif isinstance(node, Mul):
+            known = [factor for factor in node.factors if self._is_array(factor)]
+            candidates = [factor for factor in node.factors if any(self._candidates(factor))]
+            likely = [
+                factor for factor in candidates if isinstance(factor, Sym) and larger(self.table, drafted_shape(factor))
+            ]
+            for factor in known or likely[-1:] or candidates[-1:]:
+                self._make_array(factor)
+        elif isinstance(node, Pow):
+            if self.matrices and is_capital(getattr(_base(node), "name", "A")):
+                self._make_array(node.base)
+        else:
+            for child in node.children if _is_transposed(node) else carriers(node):
+                self._make_array(child)
+
+    def _candidates(self, node: Node) -> Iterator[bool]:
+        return (
+            self._may_be_array(drafted_shape(part)) for part in _summands_and_factors(node) if isinstance(part, Sym)
+        )
+
+    def _spread(self, node: Node) -> None:
+        sides = isinstance(node, Rel) and node.op == "="
+        if (sides or isinstance(node, Add)) and any(map(self._is_array, node.children)):
+            for child in node.children:
+                self._make_array(child)
+        elif isinstance(node, Mul):
+            self._spread_along(node.factors)
+
+    def _spread_along(self, factors: Sequence[Node]) -> None:
+        """After a row or a matrix comes a matrix or a column."""
+        expecting = False
+        for factor in factors:
+            if expecting and not self._is_array(factor) and not any(map(_is_transposed, walk(factor))):
+                self._make_array(factor)
+            if self._is_array(factor):
+                expecting = not self._is_column(factor)
+                if not self.matrices and expecting and any(map(self._is_array, factors[factors.index(factor) + 1 :])):
+                    expecting = False
+
+
+def _summands_and_factors(node: Node) -> Iterator[Node]:
+    yield node
+    for child in carriers(node):
+        yield from _summands_and_factors(child)
+
+
+def larger(table: Table, shape: Shape) -> Shape | None:
+    """The family whose entries a name with fewer slots would stand for."""
+    options = [
+        other
+        for other in table.seen
+        if other.name == shape.name and other != shape and not table.has(other, "vector") and not table.has(other, "matrix")
+        and other.subscripts >= shape.subscripts and other.brackets >= shape.brackets
+    ]  # fmt: skip
+    return min(options, key=lambda other: (other.subscripts, -other.brackets), default=None)
+
+
+def _find_wholes(table: Table, nodes: list[Node]) -> None:
+    """A vector stands for its entries, and so does a family's name where it is only conditioned on."""
+    numbers = {
+        drafted_shape(child)
+        for node in nodes
+        if not isinstance(node, Opaque | Independent | Determined | Notation)
+        for child in ((node.body,) if isinstance(node, Expect) else node.children)
+        if isinstance(child, Sym)
+    }
+    vectors = list(table.traits["vector"])
+    names = [shape.name for shape in table.seen]
+    for shape in [*vectors, *(shape for shape in table.seen if shape not in numbers and names.count(shape.name) > 1)]:
+        if not table.has(shape, "matrix") and not table.has(shape, "integer") and (full := larger(table, shape)):
+            table.wholes[shape] = full
+    slots = _slot_counts(table, nodes)
+    for shape in vectors:
+        if shape not in table.wholes:
+            count = slots.get(shape, 1)
+            full = (
+                shape._replace(subscripts=shape.subscripts + 1)
+                if count == 1
+                else shape._replace(brackets=shape.brackets + count)
+            )
+            table.wholes[shape] = full._replace(name=f"{{{full.name}}}") if table.has(full, "vector") else full
+    for shape, full in list(table.wholes.items()):
+        while full in table.wholes:
+            full = table.wholes[shape] = table.wholes[full]
+        table.seen[full] = None
+        for trait in ("random", "constant", "integer"):
+            if table.has(shape, trait):
+                table.mark(full, trait)
+        if shape in table.dimensions:
+            table.dimensions[full] = table.dimensions.pop(shape)
+
+
+def _slot_counts(table: Table, nodes: list[Node]) -> dict[Shape, int]:
+    """A vector whose entries are never written has as many slots as those that it is added to."""
+    counts = {shape: sum(full[1:]) - sum(shape[1:]) for shape, full in table.wholes.items()}
+    if max(counts.values(), default=1) == 1:
+        return counts
+    sums = [
+        Add((node.lhs, node.rhs)) if isinstance(node, Rel) else node for node in nodes if isinstance(node, Add | Rel)
+    ]
+    groups = [[drafted_shape(part) for part in _summands_and_factors(node) if isinstance(part, Sym)] for node in sums]
+    for group in groups + groups[::-1]:
+        vectors = [shape for shape in group if table.has(shape, "vector")]
+        if known := next((counts[shape] for shape in vectors if shape in counts), None):
+            counts = dict.fromkeys(vectors, known) | counts
+    return counts

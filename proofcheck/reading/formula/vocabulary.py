@@ -1,0 +1,158 @@
+"""What each command, sign and word is: its kind of token, and its one canonical spelling."""
+
+from proofcheck.terms.glyphs import ACCENTS, GREEK
+
+ELEMENTARY = frozenset(
+    ["exp", "log", "ln", "lg", "sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "coth", "sign", "abs", "floor", "ceil", "tr", "det"]
+)
+BINDING = frozenset(["sum", "prod", "max", "min", "argmax", "argmin", "sup", "inf", "lim", "limsup", "liminf", "bigcup", "bigcap"])
+CHANCE = frozenset({"E", "P", "Var", "Cov", "indicator"})
+
+WORDS = {word: word for word in ELEMENTARY | BINDING | {"Var", "Cov", "arg"}} | {
+    "sgn": "sign", "Tr": "tr", "trace": "tr", "var": "Var", "cov": "Cov", "Pr": "P", "Prob": "P",
+    "asin": "arcsin", "acos": "arccos", "atan": "arctan",
+}  # fmt: skip
+"""Operators that may be spelt with a backslash, upright, or as bare letters."""
+
+STYLED_WORDS = {
+    **{(font, letter): letter for font in ("mathbb", "mathrm", "mathbf", "mathsf") for letter in "EP"},
+    **{(font, "1"): "indicator" for font in ("mathbb", "mathbf")},
+    ("mathbb", "I"): "indicator",
+    ("mathbb", "V"): "Var",
+}
+
+FONTS = {
+    **dict.fromkeys(("mathrm", "operatorname", "mathit", "mathtt", "rm", "mathop"), "mathrm"),
+    **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb", "bf", "bold"), "mathbf"),
+    **dict.fromkeys(("mathbb", "mathds", "mathbbm", "Bbb"), "mathbb"),
+    **dict.fromkeys(("mathcal", "mathscr", "cal"), "mathcal"),
+    "mathsf": "mathsf",
+    "mathfrak": "mathfrak",
+}
+TEXT_COMMANDS = frozenset(["text", "textrm", "textit", "textbf", "textsf", "texttt", "textnormal", "textup", "mbox", "hbox", "emph"])
+
+PROSE = frozenset(
+    ["and", "or", "if", "iff", "for", "all", "any", "every", "each", "some", "where", "with", "when", "whenever", "since", "because", "so", "hence", "thus", "therefore", "then", "is", "are", "otherwise", "else", "implies", "independent", "iid", "by", "not"]
+)
+"""Words that are never the name of a quantity."""
+
+ACRONYMS = frozenset(["LHS", "RHS", "MSE", "RSS", "TSS", "ESS", "SSE", "SSR", "SST", "MLE", "MAP"])
+
+DROPPED = frozenset(
+    ["displaystyle", "textstyle", "scriptstyle", "limits", "nolimits", "nonumber", "notag", "qed", "qedhere", "checkmark", "blacksquare", "square", "Box", "allowbreak", "nobreak", "relax", "strut", "mathstrut", "small", "footnotesize", "large", "Large", "normalsize", "hfill", "hline", "mathrel", "mathbin", "mathord", "mathopen", "mathclose", "mathclap", "mathllap", "mathrlap", "smash", "ensuremath", "boxed", "!", "/"]
+)
+DROPPED_WITH_ARGUMENT = frozenset(["label", "tag", "phantom", "hphantom", "vphantom", "color", "textcolor", "vspace"])
+THIN_SPACES = frozenset({",", ";", ":", ">", " ", "\n", "thinspace", "enspace", "medspace", "thickspace", "space"})
+SIZES = frozenset(
+    {"left", "right", "middle"} | {size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm")}
+)
+
+
+def _spellings(kind: str, table: dict[str, str]) -> dict[str, tuple[str, str]]:
+    return {spelling: (kind, text) for text, spellings in table.items() for spelling in spellings.split()}
+
+
+def _verbatim(kind: str, spellings: str) -> dict[str, tuple[str, str]]:
+    return {spelling: (kind, spelling) for spelling in spellings.split()}
+
+
+MEANINGS: dict[str, tuple[str, str]] = {
+    **{f"\\{name}": ("letter", f"\\{name}") for name in GREEK},
+    **{f"\\{spelling}": ("word", word) for spelling, word in WORDS.items()},
+    **{f"\\{name}": ("letter", rf"\mathrm{{{name}}}") for name in ("dim", "ker", "deg", "gcd")},
+    **{f"\\{name}": ("letter", rf"\mathbb{{{name}}}") for name in "RNZQ"},
+    **{f"\\{name}": ("accent", name) for name in ACCENTS},
+    **_spellings("accent", {"hat": r"\widehat", "tilde": r"\widetilde", "bar": r"\overline"}),
+    **_spellings("word", {"E": r"\E", "P": r"\P", "int": r"\int", "iint": r"\iint \iiint \oint", "nabla": r"\nabla"}),
+    **_spellings(
+        "relation",
+        {
+            "=": "= ==",
+            "!=": r"\ne \neq /= <>",
+            "<": r"< \lt",
+            ">": r"> \gt",
+            "<=": r"<= =< \le \leq \leqslant \leqq",
+            ">=": r">= \ge \geq \geqslant \geqq",
+            ":=": r":= \coloneqq \coloneq \triangleq \equiv \doteq \defeq",
+            "=:": r"=: \eqqcolon",
+            "<-": r"\leftarrow \gets \longleftarrow",
+            "in": r"\in",
+            "~": r"\sim",
+            "approx": r"\approx \simeq \cong",
+            r"\to": r"-> \to \rightarrow \longrightarrow",
+            r"\perp": r"\perp \bot \indep",
+        },
+    ),
+    **_verbatim(
+        "relation",
+        r"\notin \propto \mapsto \subset \subseteq \supset \supseteq \ll \gg \prec \succ \preceq \succeq \lesssim "
+        r"\gtrsim \asymp \nleq \ngeq \uparrow \downarrow",
+    ),
+    **_spellings(
+        "joiner",
+        {
+            "implies": r"=> ==> \implies \Rightarrow \Longrightarrow \therefore",
+            "implied_by": r"\impliedby \Leftarrow \Longleftarrow",
+            "iff": r"<=> <==> \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow",
+            "and": r"\land \wedge \&",
+            "or": r"\lor \vee",
+            "since": r"\because",
+            "forall": r"\forall",
+            "exists": r"\exists",
+        },
+    ),
+    **_spellings("not", {r"\neg": r"\neg \lnot"}),
+    **_spellings("sign", {"*": r"* \ast \star", "/": r"/ \div", r"\cdot": r"\cdot \cdotp", "!": "!", "%": r"\%"}),
+    **_verbatim("sign", r"+ - \pm \mp \times"),
+    **_verbatim("foreign", r"\cup \cap \setminus \circ \otimes \oplus \odot \bullet \dagger \top \#"),
+    **_spellings(
+        "foreign",
+        {
+            r"\setminus": r"\backslash",
+            r"\top": r"\intercal",
+            r"\bmod": r"\bmod \mod",
+            r"\emptyset": r"\emptyset \varnothing",
+        },
+    ),
+    **_spellings("infinity", {r"\infty": r"\infty"}),
+    **_spellings("differential", {r"\partial": r"\partial"}),
+    **_spellings("dots", {r"\ldots": r"... \ldots \dots \cdots \dotsb \dotsc \dotsm \vdots \ddots"}),
+    **_spellings("open", {"(": "(", "[": r"[ \lbrack", r"\{": r"\{ \lbrace", "|": r"\lvert", r"\|": r"\lVert"}),
+    **_spellings("close", {")": ")", "]": r"] \rbrack", r"\}": r"\} \rbrace", "|": r"\rvert", r"\|": r"\rVert"}),
+    **_verbatim("open", r"{ \langle \lfloor \lceil"),
+    **_verbatim("close", r"} \rangle \rfloor \rceil"),
+    **_spellings("bar", {"|": r"| \vert", r"\|": r"\| \Vert \parallel"}),
+    **_spellings("mid", {r"\mid": r"\mid"}),
+    **_spellings("script", {"^": "^ **", "_": "_", "'": r"' \prime"}),
+    **_spellings("comma", {",": ","}),
+    **_spellings("semicolon", {";": ";"}),
+    **_spellings("colon", {":": r": \colon"}),
+    **_spellings("stop", {".": "."}),
+    **_spellings("gap", {r"\quad": r"\quad \qquad"}),
+    **_spellings("cell", {"&": "&"}),
+    **_spellings("row", {"\\\\": r"\\ \cr \newline"}),
+    **_spellings("infix", {"frac": r"\over", "binom": r"\choose"}),
+    **_spellings(
+        "command",
+        {
+            "frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
+            "binom": r"\binom \dbinom \tbinom",
+            "sqrt": r"\sqrt",
+            "overset": r"\overset \stackrel",
+            "underset": r"\underset",
+            "brace": r"\underbrace \overbrace \underbracket",
+            "substack": r"\substack",
+            "circled": r"\textcircled",
+            "|": r"\abs",
+            r"\|": r"\norm",
+            "not": r"\not",
+        },
+    ),
+}
+
+CLOSERS = {
+    "(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", r"\|": r"\|",
+    r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil",
+}  # fmt: skip
+
+COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
