@@ -4,6 +4,7 @@ Sums, integrals and expectations are linear, so each becomes a combination of at
 Infinite sums and integrals are only ever split by linearity: no reindexing, which a divergent series would not survive.
 """
 
+from proofcheck.kernel import matrices
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.measurable import is_determined
 from proofcheck.kernel.polynomial import Monomial, Poly
@@ -16,6 +17,7 @@ from proofcheck.terms import (
     ZERO,
     Big,
     Call,
+    Derivative,
     Determined,
     Expect,
     Pow,
@@ -47,7 +49,7 @@ def big(ring: Ring, term: Big) -> Poly:
             return ring.poly(add(*entries) if term.op == "sum" else mul(*entries))
         if entries:
             return ring.poly(call("max" if term.op == "max" else "min", *entries))
-    index = ring.indices.pick(lower, upper, term, like=term.index, bound=True)
+    index = _index(ring, Big(term.op, term.index, lower, upper, ZERO), term)
     body = ring.throughout(index, lambda: ring.poly(substitute(term.body, {term.index: index})))
     opened = Big(term.op, index, lower, upper, ZERO)
     if term.op in ("sum", "integral"):
@@ -66,8 +68,21 @@ def _over(opened: Big, body: Term) -> Big:
 def _closed(ring: Ring, opened: Big, body: Term) -> Poly:
     """The atom, once its index is the first one that it can have."""
     term = _over(opened, body)
-    first = ring.indices.pick(term.lower, term.upper, term, like=term.index, bound=True)
-    return ring.atom(term) if first is term.index else ring.poly(term)
+    return ring.atom(term) if _index(ring, term, term) is term.index else ring.poly(term)
+
+
+def _index(ring: Ring, opened: Big, avoid: Term) -> Sym:
+    """The first index of the range. That of an integral whose limits may be out of order can be any number."""
+    lower, upper = opened.lower, opened.upper
+    if opened.op == "integral" and upper is not INF and lower is not NEG_INF:
+        if lower is INF or upper is NEG_INF or not ring.signs(ring.poly(sub(upper, lower))) <= NONNEGATIVE:
+            lower, upper = NEG_INF, INF
+    return ring.indices.pick(lower, upper, avoid, like=opened.index, bound=True)
+
+
+def derivative(ring: Ring, term: Derivative) -> Derivative:
+    index = ring.indices.pick(NEG_INF, INF, term, like=term.index, bound=True)
+    return Derivative(index, ring.term(term.at), substitute(term.body, {term.index: index}))
 
 
 def _apart(monomial: Monomial, index: Sym) -> tuple[Monomial, Monomial]:
@@ -178,4 +193,6 @@ def _mean(ring: Ring, monomial: Monomial, coefficient: pl.Rational, given: tuple
             index = fresh(base.index, rest, base, *given)
             inside = Expect(mul(rest, substitute(base.body, {base.index: index})), given)
             return ring.times({known: coefficient}, ring.poly(Big("sum", index, base.lower, base.upper, inside)))
-    return ring.times({known: coefficient}, ring.atom(Expect(pl.monomial_term(unknown), given)))
+    body = pl.monomial_term(unknown)
+    opened = matrices.mean(ring, body, given) if isinstance(body, Call) else None
+    return ring.times({known: coefficient}, ring.atom(Expect(body, given)) if opened is None else opened)

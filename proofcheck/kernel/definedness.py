@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from proofcheck.kernel.moments import has_all_moments
 from proofcheck.kernel.sorts import is_finite, is_integer
 from proofcheck.terms import (
     ALL,
     INF,
+    NEG_INF,
     ONE,
     ZERO,
     And,
@@ -34,7 +36,6 @@ from proofcheck.terms import (
     call,
     num,
     substitute,
-    walk,
     within,
 )
 
@@ -58,10 +59,14 @@ def _conditions(node: Node, domains: Domains) -> Iterator[Formula]:
             yield from (Implies(Not(condition), need) for need in _conditions(otherwise, domains))
         case Distributional():
             return
+        case Rel(_, lhs, rhs) if not {lhs, rhs}.isdisjoint((INF, NEG_INF)):
+            # Whether a side is finite is what this relation is about.
+            for side in (lhs, rhs):
+                own = _own_conditions(side, domains) if isinstance(side, Big | Expect | Derivative) else []
+                yield from (need for need in _conditions(side, domains) if need not in own)
         case Derivative(index, point, body):
             yield from _conditions(point, domains)
-            for need in (*_conditions(body, domains), *_smoothness(body, index)):
-                yield substitute(need, {index: point})
+            yield from (substitute(need, {index: point}) for need in _conditions(body, domains))
         case Big(_, index, lower, upper, body) | Forall(index, lower, upper, body):
             for limit in (lower, upper):
                 yield from _conditions(limit, domains)
@@ -106,7 +111,9 @@ def _own_conditions(node: Node, domains: Domains) -> list[Formula]:
             return [Rel("<=", node.lower, node.upper)]
         case Big("sum" | "prod" | "max" | "min" | "integral") if not is_finite(node):
             return [exists(node)]
-        case Expect(body) if any(map(grows_fast, walk(body))):
+        case Derivative():
+            return [exists(node)]
+        case Expect(body) if not has_all_moments(body):
             return [exists(Expect(call("abs", body)))]
         case Sym(name, args) if name in domains:
             slots = zip(args, domains[name], strict=False)
@@ -130,26 +137,6 @@ def _power_conditions(base: Term, exponent: Term) -> list[Formula]:
     return [Rel(">" if value < 0 else ">=", base, ZERO)]
 
 
-def _smoothness(body: Term, index: Sym) -> Iterator[Formula]:
-    """Where a function that is defined also has a derivative."""
-    for node in walk(body):
-        match node:
-            case Call("abs" | "sqrt" | "root" | "sign", (arg, *_)) if index in arg.free:
-                yield Rel("!=", arg, ZERO)
-
-
 def exists(term: Term) -> Formula:
-    """The statement that a series or integral converges, or that an expectation is finite."""
+    """The statement that a series or integral converges, a derivative exists, or an expectation is finite."""
     return Rel("<", term, INF)
-
-
-def grows_fast(node: Node) -> bool:
-    """Whether this operation can take random variables with all moments to one without a mean."""
-    match node:
-        case Div(_, arg) | Call("exp" | "log" | "tan" | "sinh" | "cosh" | "factorial" | "gamma" | "inverse", (arg,)):
-            return arg.varies
-        case Pow(base, exponent):
-            return exponent.varies or (base.varies and not (isinstance(exponent, Num) and exponent.value >= 0))
-        case Sym(_, args) | Call("binom", args):
-            return any(arg.varies for arg in args)
-    return False

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from proofcheck.kernel import binders, powers
+from proofcheck.kernel import binders, matrices, powers
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.indices import Indices
 from proofcheck.kernel.polynomial import Poly
@@ -159,7 +159,9 @@ class Normaliser(Ring):
                 return binders.big(self, term)
             case Expect():
                 return binders.expectation(self, term)
-            case Size() | Derivative():
+            case Derivative():
+                return self.atom(binders.derivative(self, term))
+            case Size():
                 return self.atom(term)
             case _ if term in (EULER, PI):
                 return pl.atom(term)
@@ -177,6 +179,8 @@ class Normaliser(Ring):
                 return powers.exponential(self, self.poly(arg))
             case Call("log", (arg,)):
                 return powers.logarithm(self, self.poly(arg))
+            case Call(function) if function in matrices.FUNCTIONS:
+                return matrices.normal_form(self, term)
             case Call("floor" | "ceil"):
                 return powers.rounded(self, term)
             case Call("max" | "min" as function, args):
@@ -220,6 +224,8 @@ class Normaliser(Ring):
                     return TRUE if self.signs(poly) <= SIGNS_OF[op] else FALSE
                 unit = pl.content(poly) if op in (">", ">=") else pl.signed_content(poly)
                 return Rel(op, pl.to_term(pl.scale(poly, 1 / unit)), ZERO)
+            case Rel(op, Derivative() as slope, limit):
+                return Rel(op, binders.derivative(self, slope), limit)
             case And(parts) | Or(parts):
                 neutral, decisive = (TRUE, FALSE) if isinstance(formula, And) else (FALSE, TRUE)
                 kept = tuple(dict.fromkeys(part for part in map(self.formula, parts) if part is not neutral))

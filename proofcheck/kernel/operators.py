@@ -1,6 +1,7 @@
 """Rules for sums, products, maxima and minima over a range of any size."""
 
-from proofcheck.kernel.sorts import is_finite, is_integer
+from proofcheck.kernel.definedness import exists
+from proofcheck.kernel.sorts import is_finite, is_integer, is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
 from proofcheck.terms import (
     INF,
@@ -53,9 +54,11 @@ def termwise(theorem: Theorem, op: Operator = "sum") -> Theorem:
     """From a_i R b_i for every i, the same between the sums, maxima or minima. Any operator keeps an equation."""
     shape, relation = _everywhere(theorem)
     require(relation.op != "!=" and op != "integral", "terms that differ can have equal sums")
+    lifted = Rel(relation.op, over(shape, relation.lhs, op), over(shape, relation.rhs, op))
+    if relation.op != "=" and is_series(lifted.lhs):
+        return derive("term by term", provided((exists(lifted.lhs), exists(lifted.rhs)), lifted), (theorem,))
     if relation.op != "=":
         _finite(over(shape, ZERO, op), "sum", "max", "min")
-    lifted = Rel(relation.op, over(shape, relation.lhs, op), over(shape, relation.rhs, op))
     needs_a_term = relation.op in ("<", ">") or (relation.op != "=" and op != "sum")
     conditions = [Rel("<=", shape.lower, shape.upper)] if needs_a_term else []
     return derive("term by term", provided(conditions, lifted), (theorem,))
@@ -76,6 +79,16 @@ def product_keeps_sign(signed: Theorem) -> Theorem:
     require(relation.op in (">", ">=", "!=") and relation.rhs is ZERO, "the factors must be compared with 0")
     _finite(shape, "sum")
     return derive("sign of a product", Rel(relation.op, over(shape, relation.lhs, "prod"), ZERO), (signed,))
+
+
+def factorwise(theorem: Theorem) -> Theorem:
+    """From a_i <= b_i for every i, the same between the products, if no a_i is negative."""
+    shape, relation = _everywhere(theorem)
+    require(relation.op == "<=", "the premise must bound each factor from above")
+    _finite(shape, "sum")
+    nonnegative = Forall(shape.index, shape.lower, shape.upper, Rel(">=", relation.lhs, ZERO))
+    lifted = Rel("<=", over(shape, relation.lhs, "prod"), over(shape, relation.rhs, "prod"))
+    return derive("factor by factor", Implies(nonnegative, lifted), (theorem,))
 
 
 def extreme_bounds_entries(big: Big, point: Term) -> Theorem:
@@ -134,6 +147,18 @@ def telescope(big: Big) -> Theorem:
     )
     equation = Rel("=", over(big, sub(following, big.body)), sub(last, first))
     return derive("telescoping", Implies(Rel("<=", big.lower, add(big.upper, ONE)), equation))
+
+
+def telescope_product(big: Big, partial: Term) -> Theorem:
+    """F(lower) * prod_i a_i = F(upper + 1), if F(i) a_i = F(i + 1) for every i. F is `partial`."""
+    _finite(big, "prod")
+    require(not (big.lower.varies or big.upper.varies), "the limits must be fixed")
+    following, last, first = (
+        at(partial, big.index, point) for point in (add(big.index, ONE), add(big.upper, ONE), big.lower)
+    )
+    steps = Forall(big.index, big.lower, big.upper, Rel("=", mul(partial, big.body), following))
+    conditions = (Rel("<=", big.lower, add(big.upper, ONE)), steps)
+    return derive("telescoping product", provided(conditions, Rel("=", mul(first, big), last)))
 
 
 def cauchy_schwarz(weights: Theorem, first: Term, second: Term) -> Theorem:

@@ -110,8 +110,12 @@ class Ring(ABC):
             self.rely_on([generalise(theorem, index, *self.indices.ranges[index]) if local else theorem])
         return result
 
+    def _ask(self, question: Callable[[N], Theorem | None], node: N) -> Theorem | None:
+        """The oracle may use this ring for ends of its own. Only its answer is relied on."""
+        return self.tracked(lambda: question(node))[0]
+
     def shows(self, condition: Formula) -> bool:
-        theorem = self.oracle.shows(condition)
+        theorem = self._ask(self.oracle.shows, condition)
         if theorem is not None:
             require(theorem.conclusion is condition, "the oracle answered another question")
             self.rely_on([theorem])
@@ -119,7 +123,7 @@ class Ring(ABC):
 
     def atom(self, term: Term) -> Poly:
         """A term that normalising cannot take apart, or what the oracle shows it to equal."""
-        theorem = self.oracle.rewrite(term)
+        theorem = self._ask(self.oracle.rewrite, term)
         if theorem is None:
             return pl.atom(term)
         match theorem.conclusion:
@@ -135,7 +139,7 @@ class Ring(ABC):
         term = pl.to_term(poly)
         if isinstance(term, Size) or term in (EULER, PI) or (isinstance(term, Call) and term.function == "exp"):
             return POSITIVE
-        theorem = self.oracle.sign(term)
+        theorem = self._ask(self.oracle.sign, term)
         match theorem and theorem.conclusion:
             case Rel(op, lhs, rhs) if theorem and lhs is term and rhs is ZERO:
                 # A factor without the index leaves its sum, so its sign must not rest on that range having a member.
@@ -231,7 +235,9 @@ class Ring(ABC):
 
 
 def _is_no_value(term: Term) -> bool:
-    return any(node in (ALL, INF) for node in (term, *term.children))
+    """Also a sized identity, whose size would be lost."""
+    parts = (term, *term.children)
+    return any(node in (ALL, INF) or (isinstance(node, Call) and node.function == "identity") for node in parts)
 
 
 def _can_expand(terms: int, exponent: int) -> bool:

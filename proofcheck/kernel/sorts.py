@@ -1,6 +1,7 @@
 """What the shape of a term says about its values."""
 
 from proofcheck.terms import (
+    INF,
     Add,
     Big,
     Call,
@@ -45,6 +46,14 @@ def is_integer(term: Term) -> bool:
 def is_finite(big: Big) -> bool:
     """Whether the operator runs over finitely many integers."""
     return big.op != "integral" and is_integer(big.lower) and is_integer(big.upper)
+
+
+def is_series(term: Term) -> bool:
+    """Whether the term is a sum from a fixed integer to infinity."""
+    match term:
+        case Big("sum", _, lower, upper):
+            return upper is INF and is_integer(lower) and not lower.varies
+    return False
 
 
 def is_matrix(term: Term) -> bool:

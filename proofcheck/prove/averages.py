@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from proofcheck.kernel import operators, probability
-from proofcheck.kernel.sorts import is_finite
+from proofcheck.kernel.sorts import is_finite, is_series
 from proofcheck.kernel.theorem import Theorem, generalise
 from proofcheck.prove.context import Context
 from proofcheck.prove.shapes import factors, outermost
-from proofcheck.terms import ONE, ZERO, Big, Expect, Node, Rel, Sym, Term, mul, substitute
+from proofcheck.terms import INF, ONE, ZERO, Big, Expect, Node, Rel, Sym, Term, mul, substitute
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Summation:
         return context.detach(lifted) or lifted
 
     def cauchy_schwarz(self, context: Context, weight: Term, first: Term, second: Term) -> Theorem | None:
-        sign = context.shows(Rel(">=", weight, ZERO))
+        sign = context.shows(Rel(">=", weight, ZERO)) if self.upper is not INF else None
         return sign and operators.cauchy_schwarz(self.everywhere(sign), first, second)
 
 
@@ -89,7 +89,7 @@ def averages_in(context: Context, nodes: Iterable[Node]) -> list[Average]:
         if (
             isinstance(node, Big)
             and node.op == "sum"
-            and is_finite(node)
+            and (is_finite(node) or is_series(node))
             and not (node.lower.varies or node.upper.varies)
         ):
             found[Summation(context.fresh_index(node.lower, node.upper, *listed), node.lower, node.upper)] = None

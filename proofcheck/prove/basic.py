@@ -1,5 +1,6 @@
 """Tactics that need no idea: arithmetic on what is known, and an equation as two inequalities."""
 
+from proofcheck.kernel.normal import is_about_infinity
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.arithmetic import LONG_LIMIT, USUAL_LIMIT, by_arithmetic, decide, gather
 from proofcheck.prove.context import Context
@@ -8,7 +9,7 @@ from proofcheck.terms import Big, Determined, Formula, Rel, Sym, walk
 
 
 def directly(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    if isinstance(goal, Determined):
+    if isinstance(goal, Determined) or (isinstance(goal, Rel) and is_about_infinity(goal)):
         return context.shows(goal)
     normal = context.full.formula(goal)
     premises = gather(context, [normal], rounds=2)

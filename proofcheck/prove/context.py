@@ -23,6 +23,7 @@ from proofcheck.kernel.theorem import (
 )
 from proofcheck.prove.arithmetic import QUICK_LIMIT, decide, gather
 from proofcheck.prove.equations import Equations, unfolding
+from proofcheck.prove.existence import show_existence
 from proofcheck.prove.measurability import show_determined
 from proofcheck.prove.shapes import leaves
 from proofcheck.prove.universals import Universal
@@ -210,6 +211,8 @@ class Context:
             return show_determined(self, condition)
         if isinstance(condition, And | Forall):
             return None
+        if existence := show_existence(self, condition):
+            return existence
         normal = self.full.formula(condition)
         if normal is TRUE:
             return self.full.conclude(condition)

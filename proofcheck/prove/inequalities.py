@@ -15,6 +15,7 @@ from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import extreme_lemmas, points_for
 from proofcheck.prove.shapes import factors, has_operator, leaves
 from proofcheck.terms import (
+    INF,
     ONE,
     TWO,
     ZERO,
@@ -92,7 +93,7 @@ class Scene:
         context, average = self.context, self.average
         for first, second in islice(combinations(self.written, 2), MAX_CANDIDATES):
             yield from self.lifted(Rel("<=", first, second), Rel(">=", first, second))
-        if isinstance(average, Summation):
+        if isinstance(average, Summation) and average.upper is not INF:
             for body in self.monomials:
                 big = average.of(body)
                 points = points_for(context, big, self.outside) if isinstance(big, Big) else []

@@ -11,6 +11,7 @@ from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove.arithmetic import USUAL_LIMIT, decide, gather
 from proofcheck.prove.context import Context, Strategy
+from proofcheck.prove.existence import plainer
 from proofcheck.prove.strategy import FULL
 from proofcheck.prove.work import OutOfWork, Work
 from proofcheck.terms import FALSE, ONE, Big, Claim, Formula, Num, Rel, Size, Sym, num, sub, unfold, walk
@@ -73,10 +74,15 @@ class Prover:
     def _prove(self, effort: int) -> Certificate | None:
         context = self._givens()
         defined: list[Theorem] = []
+        instead: list[Formula] = []
         for condition in conditions(self._goal, self._claim.domains):
             if proof := context.shows(condition) or context.prove(condition, self._strategy.depth - 1):
                 defined.append(proof)
                 context.remember(proof)
+            elif (plain := plainer(context, condition)) and (proof := context.assuming(*plain).shows(condition)):
+                defined.append(proof)
+                instead += plain
+                context = context.knowing(*map(assume, plain), proof)
             else:
                 context = context.assuming(condition)
         ranges = [condition for condition in proper_ranges(self._goal) if not context.shows(condition)]
@@ -84,7 +90,7 @@ class Prover:
             with suppress(OutOfWork, RecursionError):
                 if theorem := attempt.prove(self._goal, self._strategy.depth):
                     assumed = [condition for condition in ranges if condition in theorem.hypotheses]
-                    return certify(self._claim, theorem, defined, assumed)
+                    return certify(self._claim, theorem, defined, [*instead, *assumed])
             self.exhausted |= self._work.left < 0
             self._work.left = max(self._work.left, effort // 3)
         return None

@@ -113,7 +113,7 @@ def test_a_rule_is_true_in_random_models(name):
 
 NEAR_MISSES = {
     "unequal terms": lambda: operators.termwise(every("!=", a(i), b(i))),
-    "order under a series": lambda: operators.termwise(every("<=", a(i), b(i), INF)),
+    "order under an endless maximum": lambda: operators.termwise(every("<=", a(i), b(i), INF), "max"),
     "order under a product": lambda: operators.termwise(every("<=", a(i), b(i)), "prod"),
     "one index only": lambda: operators.termwise(assume(Rel("<=", a(i), b(i)))),
     "terms that may be negative": lambda: operators.term_at_most_sum(every(">=", a(i), x), m),

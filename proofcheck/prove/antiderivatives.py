@@ -1,0 +1,74 @@
+"""Guessing an antiderivative. Whoever uses the guess must check it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.polynomial import Monomial, Poly
+from proofcheck.kernel.ring import NONZERO
+from proofcheck.prove.summands import apart
+from proofcheck.terms import ONE, Add, Call, Div, Pow, Sym, Term, add, call, mul, sub
+from proofcheck.terms.derivatives import differentiate
+
+if TYPE_CHECKING:
+    from proofcheck.prove.context import Context
+
+MAX_STEPS = 12
+"""Each step removes one term, or lowers its degree as an integration by parts does."""
+
+
+def antiderivative(context: "Context", body: Term, x: Sym) -> Term | None:
+    """Guess a term whose derivative holds the largest term left, take that derivative away, and go on."""
+    ring, found = context.plain, []
+    left = ring.poly(body)
+    for _ in range(MAX_STEPS):
+        if not ring.cleared(left, keep_sign=False):
+            return add(*found)
+        target = max((apart(monomial, x)[1] for monomial, _ in pl.ordered(left)), key=lambda inner: _size(inner, x))
+        for guess in _guesses(target, x):
+            slope = ring.poly(differentiate(guess, x))
+            share = _coefficient(slope, target, x)
+            simpler = all(_size(apart(monomial, x)[1], x) <= _size(target, x) for monomial in slope)
+            if share and simpler and ring.signs(share) <= NONZERO:
+                factor = Div(pl.to_term(_coefficient(left, target, x)), pl.to_term(share))
+                found.append(mul(factor, guess))
+                left = ring.poly(sub(pl.to_term(left), mul(factor, pl.to_term(slope))))
+                break
+        else:
+            return None
+    return None
+
+
+def _size(inner: Monomial, x: Sym) -> tuple[float, float]:
+    logs = sum(power for atom, power in inner if isinstance(atom, Call) and atom.function == "log")
+    return float(logs), float(dict(inner).get(x, 0))
+
+
+def _coefficient(poly: Poly, inner: Monomial, x: Sym) -> Poly:
+    parts = ((apart(monomial, x), value) for monomial, value in poly.items())
+    return {outer: value for (outer, found), value in parts if found == inner}
+
+
+def _guesses(inner: Monomial, x: Sym) -> Iterator[Term]:
+    term = pl.monomial_term(inner)
+    lower = pl.monomial_term(pl.merge(inner, ((x, -1),))) if dict(inner).get(x, 0) >= 1 else None
+    for atom, power in inner:
+        rest = pl.monomial_term(pl.merge(inner, ((atom, -1),)))
+        match atom:
+            case Call("exp") | Pow() if not isinstance(atom, Pow) or x not in atom.base.free:
+                yield from filter(None, (term, lower))
+            case Call("sin" | "cos" as function, (arg,)):
+                yield mul(rest, call("cos" if function == "sin" else "sin", arg))
+            case Add() | Sym() if power == -1:
+                yield from (call("log", call("abs", atom)), call("arctan", x))
+            case Call("log") if dict(inner).get(x) == -1:
+                yield call("log", call("abs", atom)) if power == -1 else mul(term, atom, x)
+    for atom, _ in inner:
+        base = atom.base if isinstance(atom, Pow) else atom
+        if isinstance(base, Add) and x in base.free:
+            yield from (Pow(atom, add(_power_term(inner, atom), ONE)),) if base is atom else (mul(atom, base),)
+    yield mul(term, x)
+
+
+def _power_term(inner: Monomial, atom: Term) -> Term:
+    return pl.to_term(pl.constant(dict(inner)[atom]))

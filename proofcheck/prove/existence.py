@@ -1,0 +1,46 @@
+"""The conditions that a series or integral converges, a derivative exists, or an expectation is finite."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from proofcheck.kernel import derivatives
+from proofcheck.kernel.sorts import is_series
+from proofcheck.kernel.theorem import RuleError, Theorem, separate
+from proofcheck.prove import convergence, means
+from proofcheck.prove.integration import integral_law
+from proofcheck.terms import INF, Big, Derivative, Expect, Formula, Not, Rel, Term
+
+if TYPE_CHECKING:
+    from proofcheck.prove.context import Context
+
+
+def _subject(condition: Formula) -> Term | None:
+    return condition.lhs if isinstance(condition, Rel) and condition.op == "<" and condition.rhs is INF else None
+
+
+def show_existence(context: "Context", condition: Formula) -> Theorem | None:
+    with suppress(RuleError):
+        match term := _subject(condition):
+            case Big() if is_series(term):
+                return convergence.converges(context, term)
+            case Big("integral"):
+                return (law := integral_law(context, term)) and separate(law)[-1]
+            case Expect():
+                return means.has_mean(context, term)
+            case Derivative():
+                law = context.detach(derivatives.differentiation(term))
+                return law and separate(law)[-1]
+    return None
+
+
+def plainer(context: "Context", condition: Formula) -> list[Formula]:
+    """Conditions that an author would state instead, such as |q| < 1. Whether they are enough is not yet known."""
+    found: list[Formula] = []
+    with suppress(RuleError):
+        match term := _subject(condition):
+            case Big() if is_series(term):
+                found = convergence.plain_conditions(context, term)
+            case Derivative(index, point, body):
+                found = derivatives.slope(body, index, point)[0]
+    found = [need for need in dict.fromkeys(found) if not context.shows(need)]
+    return [] if condition in found or any(context.shows(Not(need)) for need in found) else found
