@@ -1,7 +1,8 @@
 """The exact condition under which a refuted step holds.
 
 The gap between the sides is factored, factors of known sign are dropped, and what is left is solved for a variable.
-Sampling guesses the signs. The kernel then proves the result in both directions, so a wrong guess costs only the hint.
+Failing that, a threshold is read off sample points. Sampling guesses the signs too. The kernel then proves the
+result in both directions, so a wrong guess costs only the hint.
 """
 
 import math
@@ -12,13 +13,12 @@ from fractions import Fraction
 from itertools import groupby, islice, pairwise
 
 from proofcheck.judging.factoring import Polynomial, Ring, TooLarge, power
-from proofcheck.prove.search import proves
+from proofcheck.prove.search import QUICK_EFFORT, is_contradictory, proves
 from proofcheck.refute.definitions import definitions_among
 from proofcheck.refute.functions import apply, compare, insist
-from proofcheck.refute.screen import plausible
+from proofcheck.refute.screen import Screen
 from proofcheck.refute.values import Value, as_term
 from proofcheck.terms import (
-    FALSE,
     ONE,
     ZERO,
     Claim,
@@ -38,8 +38,8 @@ from proofcheck.terms import (
     walk,
 )
 
-# Sampling can miss a sign, so a second, more cautious condition is tried if the first is not proved.
-MAX_CANDIDATES = 3
+# Advice is an extra, and must not cost much more than the verdict.
+ADVICE_EFFORT = QUICK_EFFORT
 # A condition with more nodes than this is no easier to read than the step.
 MAX_NODES = 40
 _MIRROR: dict[Relation, Relation] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -64,18 +64,27 @@ def holds_when(claim: Claim) -> Formula | None:
     """
     if not isinstance(claim.goal, Rel):
         return None
-    with suppress(TooLarge, RecursionError):
-        solver = _Solver(claim, claim.goal)
-        for condition, aside in islice(dict.fromkeys(solver.conditions()), MAX_CANDIDATES):
-            converse = replace(claim, goal=condition, givens=(*claim.givens, claim.goal, *aside))
-            if proves(replace(claim, givens=(*claim.givens, condition))) and proves(converse):
-                return condition
+    screen = Screen(claim)
+    for condition, aside in _candidates(claim, claim.goal, screen):
+        forwards = replace(claim, givens=(*claim.givens, condition))
+        backwards = replace(claim, goal=condition, givens=(*claim.givens, claim.goal, *aside))
+        if proves(forwards, ADVICE_EFFORT) and proves(backwards, ADVICE_EFFORT):
+            return condition if screen.sees_success or not is_contradictory(claim, condition) else None
     return None
 
 
+def _candidates(claim: Claim, goal: Rel, screen: Screen) -> Iterator[tuple[Formula, tuple[Formula, ...]]]:
+    solved = []
+    with suppress(TooLarge, RecursionError):
+        solved = list(_Solver(claim, goal, screen).conditions())
+    yield from (candidate for candidate in solved if candidate[0] is not goal)
+    if not solved:
+        yield from ((threshold, ()) for threshold in islice(screen.thresholds(), 1) if threshold is not goal)
+
+
 class _Solver:
-    def __init__(self, claim: Claim, goal: Rel) -> None:
-        self._claim, self._goal = claim, goal
+    def __init__(self, claim: Claim, goal: Rel, screen: Screen) -> None:
+        self._claim, self._goal, self._screen = claim, goal, screen
         gap = sub(goal.lhs, goal.rhs)
         definitions = definitions_among(claim.givens, claim.for_some).values()
         meanings = {found.symbol: found.body for found in definitions if not found.parameters and _is_plain(found.body)}
@@ -93,19 +102,26 @@ class _Solver:
         nonzero = tuple(Rel("!=", self._ring.term(factor.polynomial), ZERO) for factor in aside)
         op = self._goal.op if scale > 0 else _MIRROR[self._goal.op]
         rest = [factor for factor in factors if factor not in aside]
-        cautious = [replace(f, sign=None) if len(f.polynomial) > 1 and f.sign else f for f in rest]
-        for chosen in (rest, cautious):
-            for condition in self._solutions([factor for factor in chosen if factor.sign != ">"], op):
-                readable = len(list(walk(condition))) <= MAX_NODES and _says_more(condition, self._goal)
-                if readable and condition is not FALSE and condition is not all_of([]):
-                    yield condition, nonzero
+        if not self._screen.sees_failure:
+            rest = [replace(factor, sign=None) if len(factor.polynomial) > 1 else factor for factor in rest]
+        # With one factor and nothing to drop, anything but a solution for a variable is the goal moved about.
+        simplified = len(factors) > 1 or any(factor.multiplicity > 1 for factor in factors)
+        curved = self._top.total_degree() > 1 or len(self._ring.atoms) == 1
+        for condition in self._solutions([factor for factor in rest if factor.sign != ">"], op):
+            relations = [node for node in walk(condition) if isinstance(node, Rel)]
+            solved = all(_is_parameter(r.lhs) and r.lhs not in r.rhs.free for r in relations)
+            polynomial = all(all(map(_is_parameter, Ring(sub(r.lhs, r.rhs)).atoms)) for r in relations)
+            telling = (solved and (curved or simplified)) or (polynomial and simplified)
+            if relations and telling and len(list(walk(condition))) <= MAX_NODES:
+                yield condition, nonzero
+                return
 
     def _factored(self, top: Polynomial, bottom: Polynomial) -> tuple[Fraction, list[_Factor]]:
         """A constant and factors. One that seems to keep its sign is turned so that this sign is not negative."""
         (above, upper), (below, lower) = top.factor(), bottom.factor()
         factors = [_Factor(p, int(n), False) for p, n in upper] + [_Factor(p, int(n), True) for p, n in lower]
         terms = [self._ring.term(factor.polynomial) for factor in factors]
-        seen = plausible(self._claim, [Rel(op, term, ZERO) for term in terms for op in _SIGNS]) if factors else []
+        seen = self._screen.plausible([Rel(op, term, ZERO) for term in terms for op in _SIGNS])
         scale, turned = Fraction(int(above), int(below)), []
         for factor, term in zip(factors, terms, strict=True):
             sign = next((op for op in _SIGNS if Rel(op, term, ZERO) in seen), None)
@@ -187,10 +203,15 @@ class _Solver:
     def _within_givens(self, spans: list[list[Rel]]) -> Formula | None:
         """The union of the intervals, without those that the givens rule out and the ends that they imply."""
         ends = list(dict.fromkeys(end for span in spans for end in span))
-        likely = plausible(replace(self._claim), [*ends, *map(_negated, ends)])
-        known = [formula for formula in likely if proves(replace(self._claim, goal=formula))]
+        likely = self._screen.plausible([*ends, *map(_negated, ends)])
+        sure = self._screen.sees_failure
+        known = [formula for formula in likely if sure or proves(replace(self._claim, goal=formula), ADVICE_EFFORT)]
         kept = [span for span in spans if not any(_negated(end) in known for end in span)]
-        return _any_of([all_of(end for end in span if end not in known) for span in kept])
+        match [[end for end in span if end not in known] for span in kept]:
+            case [[Rel("<", x, gap)], [Rel(">", _, same)]] if gap is same:
+                return Rel("!=", x, gap)
+            case trimmed:
+                return _any_of([all_of(span) for span in trimmed])
 
 
 @dataclass(frozen=True)
@@ -246,12 +267,3 @@ def _is_parameter(term: Term) -> bool:
 def _is_plain(term: Term) -> bool:
     """Whether the term is built from parameters alone."""
     return all(_is_parameter(node) for node in walk(term) if isinstance(node, Sym))
-
-
-def _says_more(condition: Formula, goal: Rel) -> bool:
-    """Whether the condition is more than the goal moved about: each part is solved, or polynomial and shorter."""
-    relations = [node for node in walk(condition) if isinstance(node, Rel)]
-    if condition is goal or any({r.lhs, r.rhs} == {goal.lhs, goal.rhs} for r in relations):
-        return False
-    polynomial = all(all(map(_is_parameter, Ring(sub(r.lhs, r.rhs)).atoms)) for r in relations)
-    return all(_is_parameter(r.lhs) for r in relations) or (polynomial and len(condition.key) < len(goal.key))

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from proofcheck.judging.regions import ADVICE_EFFORT
 from proofcheck.prove.search import proves
-from proofcheck.refute.screen import plausible
+from proofcheck.refute.screen import Screen
+from proofcheck.refute.values import as_term
 from proofcheck.terms import (
     ONE,
     TWO,
@@ -24,6 +26,7 @@ from proofcheck.terms import (
     Pow,
     Rel,
     Relation,
+    Sort,
     Sym,
     Term,
     add,
@@ -37,6 +40,8 @@ from proofcheck.terms import (
 MAX_EDITS = 250
 # The kernel is asked about this many of the edits that survive sampling, the tightest first.
 MAX_PROOFS = 2
+# An edit that adds to the step must leave this many times less slack than one that only changes a number or sign.
+GROWTH_PENALTY = 2
 
 _WEAKER: dict[Relation, Relation] = {"<": "<=", ">": ">="}
 _REVERSED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -47,57 +52,67 @@ def suggest_repair(claim: Claim) -> Formula | None:
     goal = claim.goal
     if not isinstance(goal, Rel):
         return None
-    edits = [edit for edit in dict.fromkeys(islice(_edits(goal), MAX_EDITS)) if edit.lhs is not edit.rhs]
-    survivors = plausible(claim, edits)[:MAX_PROOFS]
-    return next((edit for edit in survivors if proves(replace(claim, goal=edit))), None)
+    screen = Screen(claim)
+    # A goal that fails only at a needle looks true after most edits, so sampling cannot choose among them.
+    edits = islice(_edits(goal), MAX_EDITS) if screen.sees_failure else _weakened(goal)
+    slack = screen.plausible([edit for edit in dict.fromkeys(edits) if edit.lhs is not edit.rhs])
+
+    def demerit(edit: Formula) -> tuple[float, bool]:
+        grows = len(edit.key) > len(goal.key) + 1
+        return round(slack[edit] * (GROWTH_PENALTY if grows else 1), 6), grows
+
+    ranked = sorted(slack, key=demerit)[:MAX_PROOFS]
+    return next((edit for edit in ranked if proves(replace(claim, goal=edit), ADVICE_EFFORT)), None)
+
+
+def _weakened(goal: Rel) -> Iterator[Rel]:
+    yield from [replace(goal, op=_WEAKER[goal.op])] if goal.op in _WEAKER else []
 
 
 def _edits(goal: Rel) -> Iterator[Rel]:
     """Among equally tight repairs the earliest wins, so the right side, which the author worked out, comes first."""
-    yield from (replace(goal, op=table[goal.op]) for table in (_WEAKER, _REVERSED) if goal.op in table)
-    yield from (replace(goal, rhs=edit) for edit in _of_sum(goal.rhs))
-    yield from (replace(goal, lhs=edit) for edit in _of_sum(goal.lhs))
+    yield from _weakened(goal)
+    if goal.op == "!=":
+        return
+    yield from [replace(goal, op=_REVERSED[goal.op])] if goal.op in _REVERSED else []
+    # Negating a whole side mends an inequality only by making it pointless.
+    pointless = () if goal.op == "=" else (Neg(goal.lhs), Neg(goal.rhs))
+    yield from (replace(goal, rhs=edit) for edit in _of_sum(goal.rhs) if edit not in pointless)
+    yield from (replace(goal, lhs=edit) for edit in _of_sum(goal.lhs) if edit not in pointless)
 
 
 def _of_sum(term: Term) -> Iterator[Term]:
     """Edits of a term that stands where a sum could."""
     summands = term.terms if isinstance(term, Add) else (term,)
     for place, summand in enumerate(summands):
-        for edit in _of_summand(summand):
-            kept = [part for part in (*summands[:place], edit, *summands[place + 1 :]) if part not in (ZERO, Neg(ZERO))]
-            yield add(*kept)
-
-
-def _of_summand(term: Term) -> Iterator[Term]:
-    if isinstance(term, Neg):
-        yield term.arg
-        yield from map(Neg, _of_product(term.arg))
-    else:
-        yield Neg(term)
-        yield from _of_product(term)
+        size = summand.arg if isinstance(summand, Neg) else summand
+        edits = [size, *map(Neg, _of_product(size))] if size is not summand else [Neg(size), *_of_product(size)]
+        flat = [edit for edit in edits if len(summands) == 1 or not isinstance(edit, Add)]
+        yield from (add(*summands[:place], edit, *summands[place + 1 :]) for edit in flat)
 
 
 def _of_product(term: Term) -> Iterator[Term]:
-    factors = term.factors if isinstance(term, Mul) else (term,)
+    yield from _of_factors(term)
+    if not isinstance(_factors(term)[0], Num | Div):
+        yield from (mul(TWO, *_factors(term)), Div(term, TWO))
+
+
+def _of_factors(term: Term) -> Iterator[Term]:
+    factors = _factors(term)
     for place, factor in enumerate(factors):
-        for edit in (*_of_factor(factor), *([ONE] if len(factors) > 1 else [])):
+        droppable = len(factors) > 1 and isinstance(factor, Num | Sym | Div)
+        for edit in (*_of_factor(factor), *([ONE] if droppable else [])):
             yield mul(*(part for part in (*factors[:place], edit, *factors[place + 1 :]) if part is not ONE))
-    if not isinstance(factors[0], Num | Div):
-        yield mul(TWO, *factors)
-        yield Div(term, TWO)
 
 
 def _of_factor(term: Term) -> Iterator[Term]:
     match term:
-        case Num(value):
-            nearby = (value + 1, value - 1, 2 * value, value / 2) if value.denominator == 1 else (2 * value, value / 2)
-            yield from (Num(n) for n in nearby if n >= 0 and (n.denominator == 1 or value.denominator > 1))
+        case Num(value) if value.denominator == 1:
+            yield from (Num(n) for n in (value + 1, value - 1, 2 * value, value / 2) if n > 0 and n.denominator == 1)
         case Add():
             yield from _of_sum(term)
         case Div(top, bottom):
-            yield from (Div(edit, bottom) for edit in _of_sum(top))
-            yield from (top if edit is ONE else Div(top, edit) for edit in _of_sum(bottom))
-            yield Div(bottom, top)
+            yield from _of_quotient(top, bottom)
         case Pow(base, exponent):
             exponents = (*_of_sum(exponent), *_shifted(exponent))
             yield from (base if edit is ONE else Pow(base, edit) for edit in exponents if edit is not ZERO)
@@ -112,8 +127,25 @@ def _of_factor(term: Term) -> Iterator[Term]:
         case Expect():
             yield from (replace(term, body=edit) for edit in _of_sum(term.body))
     if isinstance(term, Sym | Add | Notation):
-        yield square(term)
-        yield call("sqrt", term)
+        yield from (square(term), call("sqrt", term))
+    if term.free and all(variable.sort is Sort.INTEGER for variable in term.free):
+        yield from _shifted(term)
+
+
+def _of_quotient(top: Term, bottom: Term) -> Iterator[Term]:
+    pairs = [(edit, bottom) for edit in _of_factors(top)] + [(top, edit) for edit in _of_factors(bottom)]
+    if not any(isinstance(_factors(part)[0], Num) and part is not ONE for part in (top, bottom)):
+        pairs += [(mul(TWO, *_factors(top)), bottom)] if top is not ONE else []
+        pairs += [(top, mul(TWO, *_factors(bottom)))]
+    for above, below in [*pairs, (bottom, top)]:
+        if isinstance(above, Num) and isinstance(below, Num) and below.value:
+            yield as_term(above.value / below.value)
+        else:
+            yield above if below is ONE else Div(above, below)
+
+
+def _factors(term: Term) -> tuple[Term, ...]:
+    return term.factors if isinstance(term, Mul) else (term,)
 
 
 def _shifted(term: Term) -> list[Term]:
@@ -121,7 +153,7 @@ def _shifted(term: Term) -> list[Term]:
     match term:
         case Num(value):
             return [Num(n) for n in (value + 1, value - 1) if n >= 0]
-        case Sym():
+        case Sym(args=()):
             return [add(term, ONE), sub(term, ONE)]
         case Add((Sym() as base, Num() | Neg(Num()))):
             return [base]

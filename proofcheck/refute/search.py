@@ -62,6 +62,8 @@ CLEAR, PLAUSIBLE = 1e-3, 1e-10
 # Gaps that floats cannot see are sought by checking this many points of a trial exactly.
 SPOT_CHECKS = 6
 DESCENT_ROUNDS = 36
+# If a smaller share of points meets the givens, they are being met by luck, which is likeliest among few values.
+RARE = 0.05
 # What is charged for grounding a cell, against one array operation.
 GROUNDING = 4
 # The shares of a thorough search's work at which the small shapes, and then the large ones, give way.
@@ -136,6 +138,8 @@ class _Hunt:
                 plan = Plan(system)
                 trial = self._sample(plan, draws.plain)
                 sampled.append((plan, trial))
+                if self._thorough and trial.admissible.mean() < RARE:
+                    self._sample(plan, draws.coarse)
                 for column in _simplest(trial, trial.admissible, 1) if self._checker.seeks_instance else ():
                     self._checker.check(plan, trial.points[:, column])
             if self._spent(share):
@@ -162,8 +166,9 @@ class _Hunt:
         trials = [ordinary, self._sample(plan, partial(draws.wild, landmarks=landmarks))]
         if np.isfinite(ordinary.margin).any() and not plan.has_quadrature:
             self._work += DESCENT_ROUNDS * (plan.cost + 60)
-            trials.insert(1, descend(plan, ordinary, DESCENT_ROUNDS))
-            self._nominate(plan, trials[1])
+            for lowest in descend(plan, ordinary, DESCENT_ROUNDS):
+                self._nominate(plan, lowest)
+                trials.insert(-1, lowest)
         if isinstance(goal, Rel) and goal.op in ("!=", "<", ">"):
             self._sample(Plan(system, "tied"), draws.plain)
         for trial in trials if len(plan.draws) <= 6 and not plan.has_quadrature else ():

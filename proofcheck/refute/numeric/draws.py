@@ -65,6 +65,14 @@ def _plain(rows: int, columns: int, seed: int) -> tuple[Floats, Floats]:
     return raw, depth
 
 
+def coarse(rows: int, columns: int, seed: int) -> tuple[Floats, Floats]:
+    """Values from the smallest pools alone."""
+    chance = uniform(rows, columns, 4 * seed + 3)
+    return np.where(np.arange(columns) % 3, pick([0, 1], chance), pick([-1, 0, 1], chance)), pick(
+        [0, 1 / 2], chance * 6 % 1
+    )
+
+
 def wild(rows: int, columns: int, seed: int, landmarks: list[float]) -> tuple[Floats, Floats]:
     """Ordinary values mixed with huge ones, tiny ones, and those at or beside the claim's own numbers."""
     raw, depth = plain(rows, columns, seed)

@@ -20,8 +20,8 @@ def violated(margin: Floats, by: float) -> Mask:
     return result
 
 
-def descend(plan: Plan, trial: Trial, rounds: int) -> Trial:
-    """Local search from the best points of a trial and from others, then the fractions near where each ends."""
+def descend(plan: Plan, trial: Trial, rounds: int) -> list[Trial]:
+    """Local search from the best points of a trial and from others, then the simple numbers near where each ends."""
     usable = np.flatnonzero(np.isfinite(trial.margin))
     near = usable[np.argsort(np.where(trial.margin[usable] == TIE, 1, trial.margin[usable]), kind="stable")]
     chosen = np.concatenate([near[: STARTS // 3], usable[np.linspace(0, len(usable) - 1, STARTS, dtype=int)]])[:STARTS]
@@ -45,9 +45,9 @@ def descend(plan: Plan, trial: Trial, rounds: int) -> Trial:
         reach = np.where(better, np.minimum(np.sqrt(size[best] * reach), 1), reach / 4)
         if np.any(margin < -1e-6):
             break
-    irrational = np.vectorize(nearest_irrational, otypes=[float])(points[:, np.argsort(margin, kind="stable")[:12]])
-    nearby = np.hstack([points, irrational, *(_snapped(points, limit) for limit in (12, 100, 1000, 30_000))])
-    return plan.run(nearby, np.zeros(nearby.shape))
+    fractions = np.hstack([points, *(_snapped(points, limit) for limit in (12, 100, 1000, 30_000))])
+    irrationals = np.vectorize(nearest_irrational, otypes=[float])(points[:, np.argsort(margin, kind="stable")[:8]])
+    return [plan.run(nearby, np.zeros(nearby.shape)) for nearby in (fractions, irrationals)]
 
 
 def _snapped(points: Floats, limit: int) -> Floats:

@@ -57,8 +57,9 @@ class Shapes:
     def large(self) -> Iterator[tuple[Shape, int]]:
         """Shapes that are large in one dimension, or in all, which the order of size would be slow to reach."""
         count = len(self._choices)
-        for rank in range(2, _SPACE_RANKS if all(self._choices) else 0):
-            patterns = [[rank if i == j else rest for j in range(count)] for rest in (0, 1) for i in range(count)]
+        for rank in range(1, _SPACE_RANKS if all(self._choices) else 0):
+            pairs = [(rank, 0), (rank, 1)] if rank > 1 else [(0, 1)]
+            patterns = [[own if i == j else rest for j in range(count)] for own, rest in pairs for i in range(count)]
             for ranks in [*patterns, [rank] * (count - 1) + [1], [rank] * count]:
                 yield from self._at([min(r, len(values) - 1) for r, values in zip(ranks, self._choices, strict=True)])
 
