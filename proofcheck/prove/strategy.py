@@ -11,6 +11,7 @@ from proofcheck.prove import (
     extremes,
     induction,
     inequalities,
+    jensen,
     lemmas,
     matrix_equations,
     pointwise,
@@ -19,16 +20,29 @@ from proofcheck.prove import (
     signs,
     sum_bounds,
     sums,
+    trigonometry,
 )
 from proofcheck.prove.context import Strategy
+from proofcheck.prove.scalar.search import by_analysis
 
 FULL = Strategy(
-    lemmas=(signs.operator_signs, series.series_signs, sum_bounds.discounted_sums, products.product_sizes, calculus.gamma_sign, elementary.elementary_signs),
+    lemmas=(
+        signs.operator_signs,
+        series.series_signs,
+        sum_bounds.discounted_sums,
+        products.product_sizes,
+        calculus.gamma_sign,
+        elementary.elementary_signs,
+        elementary.constant_bounds,
+        trigonometry.angle_facts,
+    ),
     rewriters=(
         closed_forms.closed_form,
         products.product_of_integers,
         calculus.calculus_value,
         matrix_equations.known_product,
+        elementary.factorials,
+        trigonometry.angles,
         sums.last_terms,
         sums.one_term,
         sums.swapped,
@@ -39,6 +53,7 @@ FULL = Strategy(
     late_rewriters=(expectations.through_condition,),
     tactics=(
         basic.directly,
+        by_analysis,
         basic.both_ways,
         sums.aligning_ranges,
         series.aligning_series,
@@ -46,6 +61,7 @@ FULL = Strategy(
         lemmas.by_lemma,
         extremes.opening_upper_bounds,
         pointwise.pointwise,
+        jensen.by_jensen,
         extremes.by_witnesses,
         inequalities.by_standard_inequalities,
         extremes.choosing_lower_bounds,

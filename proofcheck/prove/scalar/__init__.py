@@ -1,0 +1,1 @@
+"""Inequalities between elementary functions of real numbers: a search that sample points steer."""

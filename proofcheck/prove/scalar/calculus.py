@@ -1,0 +1,217 @@
+"""A function is positive where it rises away from a point at which it is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+
+from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.polynomial import Monomial
+from proofcheck.kernel.real_functions import mean_value
+from proofcheck.kernel.theorem import Theorem, conjoin, discharge, generalise, modus_ponens
+from proofcheck.prove.scalar.anchors import critical_points, simple_points
+from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential, is_function
+from proofcheck.prove.scalar.goal import Goal
+from proofcheck.prove.scalar.samples import between
+from proofcheck.terms import (
+    ONE,
+    ZERO,
+    And,
+    Div,
+    Forall,
+    Formula,
+    Implies,
+    Neg,
+    Rel,
+    Relation,
+    Sym,
+    Term,
+    add,
+    conjuncts,
+    mul,
+    substitute,
+    walk,
+    within,
+)
+from proofcheck.terms.derivatives import differentiate
+
+MAX_ANCHORS_TRIED = 3
+MIRRORED: dict[Relation, Relation] = {">": "<", ">=": "<=", "=": "="}
+
+
+@dataclass(frozen=True)
+class Form:
+    """The gap divided by a positive term, as a function of one variable."""
+
+    variable: Sym
+    divisor: Term
+    body: Term
+    hardness: float
+    """About how many functions its derivative holds."""
+
+
+def _hardness(key: Monomial, coefficient_moves: bool) -> float:
+    if not key:
+        return 0
+    if len(key) == 1 and is_call(key[0][0], "log", "arctan", "arcsin") and not coefficient_moves:
+        return key[0][1] - 1 + (0.5 if functions(key[0][0].children[0]) else 0)
+    return 2 if coefficient_moves else 1
+
+
+def forms(goal: Goal, x: Sym) -> Iterator[Form]:
+    """Differentiating removes a logarithm that stands alone, and shortens a polynomial that no exp multiplies."""
+    region = goal.region
+    groups = grouped(goal.poly, lambda atom: is_function(atom) and x in atom.free)
+    terms = {key: pl.to_term(coefficient) for key, coefficient in groups.items()}
+    below = tuple(factor for factor in pl.lowest_powers(goal.poly) if factor[1] < 0 and x in factor[0].free)
+    divisors: list[tuple[Monomial, Term]] = [((), ONE)]
+    divisors += [((), term) for key, term in terms.items() if key and x in term.free]
+    divisors += [(key, ONE) for key in terms if key and all(is_exponential(atom) for atom, _ in key)]
+    divisors += (
+        [((), pl.monomial_term(algebraic))] if (algebraic := tuple(f for f in below if not is_function(f[0]))) else []
+    )
+    for shift, divisor in dict.fromkeys(divisors):
+        signs = set(region.points.signs(divisor).tolist())
+        if {-1, 1} <= signs:
+            continue
+        divisor = Neg(divisor) if -1 in signs else divisor
+        parts = {
+            pl.merge(key, pl.reciprocal(shift)): term if divisor is ONE else _quotient(goal, term, divisor)
+            for key, term in terms.items()
+        }
+        body = add(*(mul(term, pl.monomial_term(key)) if key else term for key, term in parts.items()))
+        hardness = sum(_hardness(key, x in term.free) for key, term in parts.items())
+        yield Form(x, mul(divisor, pl.monomial_term(shift)), body, hardness + len(body.key) / 1e4)
+
+
+def _quotient(goal: Goal, term: Term, divisor: Term) -> Term:
+    return ONE if term is divisor else Neg(ONE) if Neg(term) is divisor else goal.region.full.term(Div(term, divisor))
+
+
+def _anchors(goal: Goal, form: Form, simple: list[Term]) -> Iterator[Term]:
+    """Points at which the function is not negative and from which, as far as the samples tell, it rises."""
+    points, x = goal.region.points, form.variable
+    slope = differentiate(form.body, x)
+    rising, here = points.signs(slope), points.value(x)
+    seen = set()
+    for anchor in chain(simple, critical_points(goal.region, slope, x)):
+        there = points.value(anchor)
+        with np.errstate(all="ignore"):
+            if there.tobytes() in seen or not np.isfinite(there).all() or (rising * (here - there) < -1e-9).any():
+                continue
+            seen.add(there.tobytes())
+            start = points.replacing(x, there).signs(form.body)
+            on_the_way = points.replacing(x, between(there, here, 1)).signs(slope) * np.sign(here - there)
+        if (start >= 0).mean() > 0.7 and not (start < 0).any() and not (on_the_way < 0).any():
+            yield goal.region.full.term(anchor)
+
+
+def by_derivative(goal: Goal) -> Theorem | None:
+    if not goal.region.points.count:
+        return None
+    moving = [x for x in goal.variables if any(x in atom.free for atom in functions(goal.term))]
+    smooth = [x for x in goal.variables if not _jumps(goal.term, x)]
+    others = {x: sum(x not in atom.free for atom in functions(goal.term)) for x in smooth}
+    ranked = sorted(
+        (form for x in smooth for form in forms(goal, x)),
+        key=lambda form: form.hardness + 0.3 * others[form.variable] + (form.variable not in moving),
+    )
+    simple: dict[Sym, list[Term]] = {}
+
+    def options() -> Iterator[tuple[Form, Term]]:
+        for form in ranked:
+            x = form.variable
+            goal.region.work.spend(15)
+            simple[x] = simple.get(x) or list(dict.fromkeys(simple_points(goal, x)))
+            yield from ((form, anchor) for anchor in islice(_anchors(goal, form, simple[x]), 1))
+
+    for form, anchor in islice(options(), MAX_ANCHORS_TRIED):
+        if proof := _from_anchor(goal, form, anchor):
+            return proof
+    return None
+
+
+def _jumps(term: Term, x: Sym) -> bool:
+    return any(is_call(node, "factorial", "binom", "floor", "ceil") and x in node.free for node in walk(term))
+
+
+def _from_anchor(goal: Goal, form: Form, anchor: Term) -> Theorem | None:
+    divisor = goal.region.shows(Rel(">", form.divisor, ZERO))
+    t = inner_variable(goal)
+    proof = divisor and rises(goal, substitute(form.body, {form.variable: t}), t, anchor, form.variable)
+    return proof and divisor and goal.region.full.combine(goal.relation, [[proof, divisor]])
+
+
+def inner_variable(goal: Goal) -> Sym:
+    taken = goal.search.inner_variables
+    taken.append(Sym(f"\\xi_{{{len(taken) + 1}}}"))
+    return taken[-1]
+
+
+def rises(goal: Goal, body: Term, t: Sym, anchor: Term, end: Term) -> Theorem | None:
+    """The goal's sign for the body at `end`, from its sign at the anchor and that of its derivative between them."""
+    region = goal.region
+    start = substitute(body, {t: anchor})
+    strictly = goal.op == ">" and (region.points.replacing(t, region.points.value(anchor)).signs(body) == 0).any()
+    op: Relation = ">" if strictly else "=" if goal.op == "=" else ">="
+    premises = [goal.then(Rel(">=", start, ZERO) if strictly else goal.signed(start))]
+    for lower, upper, slope in ((anchor, end, op), (end, anchor, MIRRORED[op])):
+        if not premises[-1]:
+            return None
+        if one_sided := region.shows(Rel(">" if strictly else ">=", upper, lower)):
+            proof = _monotone(goal, body, t, lower, upper, slope) if len(premises) == 1 else None
+            return goal.follows(goal.signed(substitute(body, {t: end})), [*premises, one_sided, proof])
+        if not region.points.refutes(Rel(">=", lower, upper)) and region.shows(Rel(">=", lower, upper)):
+            continue
+        premises.append(_monotone(goal, body, t, lower, upper, slope))
+    premises += [region.shows(Rel("!=", end, anchor))] if strictly else []
+    return goal.follows(goal.signed(substitute(body, {t: end})), premises)
+
+
+def _monotone(goal: Goal, body: Term, t: Sym, lower: Term, upper: Term, op: Relation) -> Theorem | None:
+    """The conclusion of the mean value theorem."""
+    region = goal.region
+    law = mean_value(body, t, lower, upper, op)
+    continuous, inside = (need.body for need in conjuncts(_premise(law.conclusion)) if isinstance(need, Forall))
+    if not isinstance(inside, Implies) or not isinstance(inside.conclusion, And):
+        return None
+    *smooth, sloped = inside.conclusion.parts
+    points = region.points.where(region.points.meets(Rel("<", lower, upper)))
+    points = points.replacing(t, between(points.value(lower), points.value(upper), len(region.variables)))
+    unbroken = (
+        conjoin()
+        if not conjuncts(continuous)
+        else region.assuming(*within(t, lower, upper), points=points).shows(continuous)
+    )
+    interior = unbroken and region.assuming(_premise(inside), points=points)
+    defined = [interior.shows(need) for need in smooth] if interior else [None]
+    proof = all(defined) and isinstance(sloped, Rel) and goal.then(sloped, interior)
+    if not proof or not unbroken:
+        return None
+    everywhere = discharge(conjoin(*filter(None, defined), proof), _premise(inside))
+    return modus_ponens(law, *(generalise(each, t, lower, upper) for each in (unbroken, everywhere)))
+
+
+def _premise(implication: Formula) -> Formula:
+    return implication.premise if isinstance(implication, Implies) else And(())
+
+
+def from_infinity(goal: Goal) -> Theorem | None:
+    """A gap that tends to its least value as x grows is a function of 1/x that starts there."""
+    region = goal.region
+    for x in goal.variables if region.points.count and "1/x" not in goal.used else ():
+        if _jumps(goal.term, x) or not any(is_call(atom, "log") and x in atom.free for atom in functions(goal.term)):
+            continue
+        if not region.shows(Rel(">", x, ZERO)):
+            continue
+        t = inner_variable(goal)
+        points = region.points.replacing(t, 1 / region.points.value(x))
+        near = region.assuming(Rel(">", t, ZERO), points=points)
+        turned = Goal(goal.search, near, goal.signed(substitute(goal.term, {x: Div(ONE, t)})), goal.depth)
+        for form in sorted(forms(turned, t), key=lambda form: form.hardness):
+            if next(_anchors(turned, form, [ZERO]), None) is ZERO:
+                divisor = region.shows(Rel(">", substitute(form.divisor, {t: Div(ONE, x)}), ZERO))
+                proof = divisor and rises(goal, form.body, t, ZERO, Div(ONE, x))
+                return proof and divisor and region.full.combine(goal.relation, [[proof, divisor]])
+    return None

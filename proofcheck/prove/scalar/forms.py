@@ -1,0 +1,52 @@
+"""Polynomials in exponentials, logarithms and the like, taken apart by those atoms."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.polynomial import Monomial, Poly
+from proofcheck.prove.shapes import REMEMBERED, leaves
+from proofcheck.terms import EULER, Call, Node, Num, Pow, Sym, Term
+
+FUNCTIONS = ("exp", "log", "sin", "cos", "arcsin", "arctan", "factorial")
+
+
+def is_function(atom: Node) -> bool:
+    """Whether the atom is one that arithmetic alone knows nothing about."""
+    return (isinstance(atom, Call) and atom.function in FUNCTIONS) or (
+        isinstance(atom, Pow) and not isinstance(atom.exponent, Num)
+    )
+
+
+def is_exponential(atom: Node) -> bool:
+    return atom is EULER or (is_function(atom) and (not isinstance(atom, Call) or atom.function == "exp"))
+
+
+def is_call(atom: Node, *functions: str) -> bool:
+    return isinstance(atom, Call) and atom.function in functions
+
+
+@lru_cache(maxsize=REMEMBERED)
+def functions(node: Node) -> tuple[Term, ...]:
+    """The outermost such atoms that hold a variable."""
+    return tuple(leaf for leaf in leaves(node) if isinstance(leaf, Term) and leaf.free and is_function(leaf))
+
+
+def grouped(poly: Poly, selects: Callable[[Term], bool]) -> dict[Monomial, Poly]:
+    """The coefficient of each product of selected atoms."""
+    groups: dict[Monomial, Poly] = {}
+    for monomial, value in pl.ordered(poly):
+        key = tuple(factor for factor in monomial if selects(factor[0]))
+        groups.setdefault(key, {})[tuple(factor for factor in monomial if factor not in key)] = value
+    return groups
+
+
+def by_variable(poly: Poly, variable: Sym) -> dict[Monomial, Poly]:
+    return grouped(poly, lambda atom: variable in atom.free)
+
+
+def linear_in(poly: Poly, variable: Sym) -> tuple[Poly, Poly] | None:
+    """(a, b), if the polynomial is a * variable + b."""
+    groups = by_variable(poly, variable)
+    slope, rest = groups.pop(((variable, 1),), None), groups.pop((), {})
+    return (slope, rest) if slope and not groups else None

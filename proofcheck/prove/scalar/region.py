@@ -1,0 +1,205 @@
+"""Facts about some real numbers, with points that meet them.
+
+This is to scalar goals what a `Context` is to a claim. It is cheap to extend, and its points answer most
+questions that have no proof before z3 is asked.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from types import SimpleNamespace
+from typing import cast
+
+from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.ground import Method
+from proofcheck.kernel.normal import Normaliser
+from proofcheck.kernel.ring import Oracle
+from proofcheck.kernel.theorem import RuleError, Theorem, assume, conjoin, modus_ponens, separate
+from proofcheck.prove.arithmetic import QUICK_LIMIT, pruned
+from proofcheck.prove.elementary import constant_bounds, elementary_signs, factorials
+from proofcheck.prove.floats import Points
+from proofcheck.prove.scalar.forms import linear_in
+from proofcheck.prove.scalar.samples import ENOUGH, Limit, draw
+from proofcheck.prove.shapes import is_linear, leaves
+from proofcheck.prove.trigonometry import angle_facts, angles
+from proofcheck.prove.work import Work
+from proofcheck.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    And,
+    Call,
+    Div,
+    Formula,
+    Implies,
+    Neg,
+    Node,
+    Rel,
+    Relation,
+    Sym,
+    Term,
+    conjuncts,
+    variables,
+)
+
+UNITS_PER_DRAW = 30
+
+
+class Region:
+    def __init__(
+        self, work: Work, facts: Sequence[Theorem], names: Sequence[Sym], parent: "Region | None" = None
+    ) -> None:
+        """The facts are in normal form."""
+        self.work, self.facts, self.variables = work, list(facts), list(names)
+        self.values: dict[Term, Theorem] = dict(parent.values) if parent else {}
+        """Equations that fix a variable."""
+        self._shown: dict[Formula, Theorem | None] = {fact.conclusion: fact for fact in facts}
+        self._lemmas: dict[Node, list[Theorem]] = {}
+        self._signs: dict[Term, Theorem | None] = {}
+        self._rewritten: dict[Term, Theorem | None] = {}
+        if parent:
+            self._shown |= {formula: proof for formula, proof in parent._shown.items() if proof}
+        self.points = Points({}, 0)
+        self.bare, self.full = (
+            Normaliser(
+                cast(Oracle, SimpleNamespace(sign=self.sign, shows=self.shows, rewrite=rewrite, spend=work.spend)),
+                work.indices,
+            )
+            for rewrite in (lambda _: None, self._rewrite)
+        )
+
+    def assuming(self, *conditions: Formula, points: Points | None = None) -> "Region":
+        """The part where the conditions hold. `points` has values for any new variable."""
+        assumed = list(map(assume, conditions))
+        facts = [*self.facts, *(part for theorem in assumed for part in self.normalised(theorem))]
+        part = Region(self.work, facts, variables(*self.variables, *conditions), self)
+        part._shown |= {theorem.conclusion: theorem for theorem in assumed}
+        part.points = points or self.points.where(self.points.meets(And(conditions)))
+        if part.points.count < ENOUGH:
+            part.sample()
+        return part
+
+    def renewed(self) -> "Region":
+        """The same region, with its facts brought to the normal form that it now gives them."""
+        stale = [
+            fact
+            for fact in self.facts
+            if self.values or not all(isinstance(leaf, Sym) for leaf in leaves(fact.conclusion))
+        ]
+        again = [part for fact in stale for part in self.normalised(fact)]
+        self.facts += [fact for fact in again if all(fact.conclusion is not old.conclusion for old in self.facts)]
+        return self
+
+    def sample(self) -> None:
+        self.work.spend(UNITS_PER_DRAW)
+        drawn = draw(self.variables, [fact.conclusion for fact in self.facts], self.limits)
+        self.points = drawn if drawn.count >= self.points.count else self.points
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        found = []
+        for relation in (fact.conclusion for fact in self.facts):
+            if isinstance(relation, Rel) and relation.op != "!=":
+                poly = self.bare.poly(relation.lhs)
+                for variable in variables(relation):
+                    if line := linear_in(poly, variable):
+                        slope, rest = map(pl.to_term, line)
+                        found.append(Limit(variable, slope, Div(Neg(rest), slope), relation.op == "="))
+        return found
+
+    def normalised(self, theorem: Theorem) -> list[Theorem]:
+        return [part for part in separate(self.full.simplify(theorem)) if part.conclusion is not TRUE]
+
+    def sign(self, term: Term) -> Theorem | None:
+        if term not in self._signs:
+            self._signs[term] = None
+            seen = set(self.points.signs(term).tolist())
+            orders: list[tuple[Relation, Relation]] = [] if -1 in seen else [(">", ">=")]
+            orders += [] if 1 in seen else [("<", "<=")]
+            for strict, weak in orders:
+                first, second = (weak, strict) if 0 in seen else (strict, weak)
+                self._signs[term] = self.shows(Rel(first, term, ZERO))
+                if bool(self._signs[term]) == (first == weak):
+                    self._signs[term] = self.shows(Rel(second, term, ZERO)) or self._signs[term]
+                if self._signs[term]:
+                    return self._signs[term]
+            self._signs[term] = self._signs[term] or self._nonzero(term)
+        return self._signs[term]
+
+    def _nonzero(self, term: Term) -> Theorem | None:
+        ruled_out = any(isinstance(fact.conclusion, Rel) and fact.conclusion.op == "!=" for fact in self.facts)
+        return self.shows(Rel("!=", term, ZERO)) if ruled_out else None
+
+    def shows(self, condition: Formula) -> Theorem | None:
+        if condition not in self._shown:
+            self._shown[condition] = None
+            if not self.points.refutes(condition):
+                self._shown[condition] = self._shows(condition)
+        return self._shown[condition]
+
+    def _shows(self, condition: Formula) -> Theorem | None:
+        if isinstance(condition, And):
+            proofs = list(map(self.shows, condition.parts))
+            return conjoin(*filter(None, proofs)) if all(proofs) else None
+        return self.by_arithmetic(condition)
+
+    def detach(self, theorem: Theorem) -> Theorem | None:
+        if not isinstance(theorem.conclusion, Implies):
+            return theorem
+        conditions = self.shows(And(tuple(conjuncts(theorem.conclusion.premise))))
+        return conditions and modus_ponens(theorem, conditions)
+
+    def by_arithmetic(self, goal: Formula, lemmas: Iterable[Theorem] = (), limit: int = QUICK_LIMIT) -> Theorem | None:
+        normal = self.full.formula(goal)
+        if normal is TRUE:
+            return self.full.conclude(goal)
+        if known := self._shown.get(normal):
+            return self.full.conclude(goal, known)
+        premises = self._premises(normal, [part for lemma in lemmas for part in self.normalised(lemma)])
+        linear = is_linear(normal) and all(is_linear(premise.conclusion) for premise in premises)
+        answer = self.work.ask(normal, premises, Method.LINEAR if linear else Method.CELLS, limit)
+        if not (answer.theorem or answer.satisfiable or linear):
+            answer = self.work.ask(normal, premises, Method.INCREMENTAL, limit)
+        return answer.theorem and self.full.conclude(goal, answer.theorem)
+
+    def _premises(self, goal: Formula, lemmas: list[Theorem]) -> list[Theorem]:
+        """The lemmas, and all facts and single-atom lemmas that shared atoms tie to them or to the goal."""
+        chosen = {theorem.conclusion: theorem for theorem in lemmas}
+        reached: dict[Node, None] = {}
+        pending = [leaf for formula in (goal, *chosen) for leaf in leaves(formula)]
+        while new := [leaf for leaf in dict.fromkeys(pending) if leaf not in reached]:
+            reached |= dict.fromkeys(new)
+            tied = [fact for fact in self.facts if any(leaf in reached for leaf in leaves(fact.conclusion))]
+            tied += [lemma for leaf in new for lemma in self._lemmas_about(leaf)]
+            pending = [leaf for fact in tied for leaf in leaves(fact.conclusion)]
+            chosen |= {fact.conclusion: fact for fact in tied}
+        everything = self.facts if goal is FALSE or not self.points.count else []
+        return pruned(goal, list((chosen | {fact.conclusion: fact for fact in everything}).values()))
+
+    def _lemmas_about(self, atom: Node) -> list[Theorem]:
+        if atom not in self._lemmas and isinstance(atom, Term) and not isinstance(atom, Sym):
+            self._lemmas[atom] = []
+            found = [
+                lemma for source in (elementary_signs, constant_bounds, angle_facts) for lemma in source(self, atom)
+            ]
+            self._lemmas[atom] = [part for lemma in found for part in self.normalised(lemma)]
+        return self._lemmas.get(atom, [])
+
+    def _rewrite(self, atom: Term) -> Theorem | None:
+        if isinstance(atom, Sym):
+            return self.values.get(atom)
+        if atom not in self._rewritten:
+            self._rewritten[atom] = None
+            with suppress(RuleError):
+                equation = self._extreme(atom) or angles(self, atom) or factorials(self, atom)
+                self._rewritten[atom] = equation and self.bare.restate(equation, atom)
+        return self._rewritten[atom]
+
+    def _extreme(self, atom: Term) -> Theorem | None:
+        """The argument that is known to be the maximum or minimum."""
+        if isinstance(atom, Call) and atom.function in ("max", "min"):
+            for winner in atom.args:
+                op: Relation = ">=" if atom.function == "max" else "<="
+                if wins := self.shows(And(tuple(Rel(op, winner, other) for other in atom.args if other is not winner))):
+                    return self.work.ask(Rel("=", atom, winner), [wins], Method.LINEAR, QUICK_LIMIT).theorem
+        return None

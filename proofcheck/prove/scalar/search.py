@@ -1,0 +1,161 @@
+"""The tactic: a goal becomes one about plain numbers, which the moves then take apart."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.normal import gap, is_about_infinity
+from proofcheck.kernel.real_functions import at_each_outcome
+from proofcheck.kernel.sorts import is_integer, is_matrix
+from proofcheck.kernel.theorem import Theorem, assume, discharge, modus_ponens
+from proofcheck.prove.arithmetic import gather
+from proofcheck.prove.context import Context
+from proofcheck.prove.floats import FUNCTIONS
+from proofcheck.prove.scalar import bounds, calculus, cases, intervals
+from proofcheck.prove.scalar.forms import is_call, is_function
+from proofcheck.prove.scalar.goal import Goal, Move, Search
+from proofcheck.prove.scalar.region import Region
+from proofcheck.prove.shapes import leaves, outermost
+from proofcheck.terms import (
+    ZERO,
+    Add,
+    And,
+    Call,
+    Const,
+    Div,
+    Formula,
+    If,
+    Mul,
+    Neg,
+    Num,
+    Or,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    map_children,
+    variables,
+)
+from proofcheck.terms.traverse import N
+
+DEPTH = 7
+MAX_SUBGOALS = 40
+MAX_VARIABLES = 12
+
+
+def _ordering(move: Move) -> Move:
+    return lambda goal: move(goal) if goal.op in (">", ">=") else None
+
+
+MOVES: tuple[Move, ...] = (
+    bounds.by_arithmetic,
+    lambda goal: None if goal.variables else intervals.by_balls(goal),
+    cases.by_splitting,
+    cases.by_relation,
+    *map(
+        _ordering,
+        (
+            bounds.by_exponentials,
+            bounds.by_a_bound,
+            bounds.by_logarithms,
+            lambda goal: intervals.by_balls(goal) if len(goal.variables) == 1 else None,
+            bounds.by_monotonicity,
+            calculus.by_derivative,
+            calculus.from_infinity,
+            intervals.by_cutting,
+            lambda goal: intervals.by_balls(goal) if len(goal.variables) > 1 else None,
+            cases.by_least_value,
+        ),
+    ),
+)
+
+
+class _Numbers:
+    """A plain variable for each entry, sum, expectation or random quantity."""
+
+    def __init__(self) -> None:
+        self.names: dict[Term, Sym] = {}
+
+    def plain(self, node: N) -> N:
+        if isinstance(node, Num | Const) or (isinstance(node, Sym) and not node.args and not node.random):
+            return node
+        known = isinstance(node, Add | Neg | Mul | Div | Pow | If | Formula) or is_call(node, *FUNCTIONS, "binom")
+        if known or not isinstance(node, Term):
+            return map_children(node, self.plain)
+        sort = Sort.INTEGER if is_integer(node) else Sort.REAL
+        return cast(N, self.names.setdefault(node, Sym(f"\\upsilon_{{{len(self.names) + 1}}}", (), sort)))
+
+
+def _is_plain_logic(formula: Formula) -> bool:
+    if isinstance(formula, And | Or):
+        return all(map(_is_plain_logic, formula.parts))
+    return isinstance(formula, Rel) and not is_about_infinity(formula)
+
+
+def _facts(context: Context, term: Term, extra: list[Theorem], numbers: _Numbers) -> list[Theorem]:
+    """What is known of the numbers in the term, apart from what a region works out for itself."""
+    inside = [*variables(numbers.plain(term)), *numbers.names]
+    found = gather(context, [Rel("=", each, ZERO) for each in (term, *inside)], extra, rounds=2)
+    atoms = {leaf for fact in found for leaf in leaves(fact.conclusion) if isinstance(leaf, Call | Pow | Const)}
+    atoms = {atom for atom in atoms if not isinstance(atom, Call) or atom.function in FUNCTIONS}
+    own = {lemma.conclusion for atom in atoms for lemma in context.lemmas_about(atom)}
+    own.difference_update(fact.conclusion for fact in context.facts)
+    return [fact for fact in found if fact.conclusion not in own and _is_plain_logic(fact.conclusion)]
+
+
+def _written(context: Context, goal: Rel, numbers: _Numbers) -> tuple[Term, ...]:
+    calls = (
+        node for node in outermost(goal) if isinstance(node, Term) and (is_function(node) or is_call(node, "binom"))
+    )
+    return tuple(dict.fromkeys(numbers.plain(map_children(node, context.full.term)) for node in calls))
+
+
+def _needs_analysis(formulas: Sequence[Formula]) -> bool:
+    return any(
+        is_function(leaf) or isinstance(leaf, Const) or is_call(leaf, "binom")
+        for formula in formulas
+        for leaf in leaves(formula)
+    )
+
+
+def by_analysis(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    return from_lemmas(context, goal, []) if isinstance(goal, Rel) and not is_about_infinity(goal) else None
+
+
+def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theorem | None:
+    """The goal from what is known and the lemmas, which need not be in normal form."""
+    normal = context.full.formula(goal)
+    extra = [part for lemma in lemmas for part in context.normalised(lemma)]
+    tied = [fact.conclusion for fact in (*context.facts, *extra) if fact.conclusion.free & normal.free]
+    if not _needs_analysis([normal, *tied]) or is_matrix(goal.lhs):
+        return None
+    term, numbers = pl.to_term(context.gap(goal)), _Numbers()
+    facts = _facts(context, term, extra, numbers)
+    relation = Rel(gap(goal)[0], numbers.plain(term), ZERO)
+    stated = {numbers.plain(fact.conclusion): fact for fact in facts}
+    names = variables(relation, *stated)
+    if len(names) > MAX_VARIABLES:
+        return None
+    region = Region(
+        context.work, [fact if plain is fact.conclusion else assume(plain) for plain, fact in stated.items()], names
+    )
+    region.sample()
+    if region.points.refutes(relation):
+        return None
+    search = Search(MOVES, _written(context, goal, numbers), MAX_SUBGOALS)
+    proof = Goal(search, region.renewed() if numbers.names else region, relation, DEPTH).prove()
+    if proof and numbers.names:
+        assumed = [
+            plain for plain, fact in stated.items() if plain is not fact.conclusion and plain in proof.hypotheses
+        ]
+        for plain in reversed(assumed):
+            proof = discharge(proof, plain)
+        proof = at_each_outcome(proof, {name: value for value, name in numbers.names.items()})
+        for plain in assumed:
+            proof = modus_ponens(proof, stated[plain])
+    return proof and _concluded(context, goal, proof)
+
+
+def _concluded(context: Context, goal: Rel, proof: Theorem) -> Theorem:
+    return context.full.conclude(goal, context.full.simplify(proof))
