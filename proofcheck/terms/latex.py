@@ -107,6 +107,7 @@ def _term(term: Term) -> tuple[str, _Binding]:
         case Sym():
             return _symbol(term), _Binding.ATOM
         case Opaque(template, args):
+            template = template.removesuffix(f"_{{#{len(args)}}}") if args[-1:] == (ALL,) else template
             text = _PLACEHOLDER.sub(lambda slot: to_latex(args[int(slot[1]) - 1]), template)
             return text, _Binding.OPEN if _OPEN_ENDED.search(template) else _Binding.FACTOR
         case Add(terms) if terms:
@@ -246,7 +247,7 @@ def _call(call: Call) -> tuple[str, _Binding]:
         case "transpose" | "inverse":
             return _raised(call.args[0], r"\top" if call.function == "transpose" else "-1"), _Binding.FACTOR
         case "identity":
-            return "I", _Binding.ATOM
+            return f"I_{_script(args[0])}" if args else "I", _Binding.ATOM
     name = _FUNCTIONS.get(call.function, f"\\{call.function}")
     return name + _fenced("(", ", ".join(args), ")"), _Binding.FACTOR
 

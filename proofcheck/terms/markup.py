@@ -116,7 +116,9 @@ class _Reader:
         if name in ACCENTS:
             return Box("accent", name, [self.box()])
         if name == "textcircled":
-            return Box("fenced", "(", [self.box()], ")")
+            inner = self.box()
+            digit = inner.text in list("123456789")
+            return Box("letter", chr(ord("①") + int(inner.text) - 1)) if digit else Box("fenced", "(", [inner], ")")
         if name.startswith("math"):
             return self.box()
         if token in _SPACES:

@@ -53,10 +53,10 @@ MAX_POWER_BITS = 100_000
 """SymPy works out a power of numbers at once, and would never finish 9^9^9. A larger one is left unevaluated."""
 
 _FUNCTIONS: dict[Function, Any] = {
-    "abs": sympy.Abs, "sign": sympy.sign, "floor": sympy.floor, "ceil": sympy.ceiling, "max": sympy.Max, "min": sympy.Min,
-    "exp": sympy.exp, "log": sympy.log, "sin": sympy.sin, "cos": sympy.cos, "tan": sympy.tan, "arcsin": sympy.asin,
-    "arccos": sympy.acos, "arctan": sympy.atan, "sinh": sympy.sinh, "cosh": sympy.cosh, "tanh": sympy.tanh,
-    "factorial": sympy.factorial, "binom": sympy.binomial, "gamma": sympy.gamma,
+    "abs": sympy.Abs, "sign": sympy.sign, "floor": sympy.floor, "ceil": sympy.ceiling, "max": sympy.Max,
+    "min": sympy.Min, "exp": sympy.exp, "log": sympy.log, "sin": sympy.sin, "cos": sympy.cos, "tan": sympy.tan,
+    "arcsin": sympy.asin, "arccos": sympy.acos, "arctan": sympy.atan, "sinh": sympy.sinh, "cosh": sympy.cosh,
+    "tanh": sympy.tanh, "factorial": sympy.factorial, "binom": sympy.binomial, "gamma": sympy.gamma,
 }  # fmt: skip
 _OPERATORS: dict[Any, Any] = {"sum": sympy.Sum, "prod": sympy.Product, "integral": sympy.Integral}
 _RELATIONS: dict[Relation, Any] = {
@@ -142,7 +142,8 @@ class Bridge:
         return self._stand_in(replace(symbol, args=slots), slots, _sympy_name(symbol.name), args)
 
     def _stand_in(self, term: Term, slots: tuple[Sym, ...], name: str, args: list[Any]) -> Any:
-        if (head := self._heads.get((term, slots))) is None:
+        head: Any = self._heads.get((term, slots))
+        if head is None:
             sort = getattr(term, "sort", Sort.REAL)
             matrix = sort is Sort.MATRIX or (isinstance(term, Call) and term.function not in ("trace", "det"))
             kind = {"commutative": False} if matrix else {"integer": True} if sort is Sort.INTEGER else {"real": True}
@@ -275,8 +276,11 @@ class Bridge:
     def _other(self, expression: Any) -> Node:
         args = expression.args
         logic: dict[Any, Callable[..., Formula]] = {
-            sympy.And: lambda *parts: And(parts), sympy.Or: lambda *parts: Or(parts), sympy.Not: Not, sympy.Implies: Implies,
-        }  # fmt: skip
+            sympy.And: lambda *parts: And(parts),
+            sympy.Or: lambda *parts: Or(parts),
+            sympy.Not: Not,
+            sympy.Implies: Implies,
+        }
         if expression.func in logic:
             return logic[expression.func](*map(self._formula, args))
         if isinstance(expression, sympy.Piecewise) and args[-1].cond is sympy.true:

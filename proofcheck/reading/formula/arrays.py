@@ -78,6 +78,7 @@ class _Arrays:
 
     def infer(self) -> None:
         table = self.table
+        declared = {*table.traits["matrix"], *table.traits["vector"]}
         operands = [operand for node in self.nodes for operand in self._operands(node)]
         bold = [shape for shape in table.seen if _BOLD in shape.name and not shape.brackets and table.document]
         listed = table.document and any(isinstance(node, Opaque) and node.sort is Sort.MATRIX for node in self.nodes)
@@ -103,8 +104,11 @@ class _Arrays:
                 table.mark(shape, "column")
                 table.mark(shape, "matrix")
             table.traits["vector"].clear()
+            # The entries of a matrix are not tied to it here.
             names = {shape.name for shape in table.traits["matrix"]}
-            table.guessed.update(shape for shape in table.seen if shape.name in names)
+            entries = {shape.name for shape in table.seen if shape.name in names and not table.has(shape, "matrix")}
+            unsure = [shape for shape in table.seen if shape.name in names and shape not in declared]
+            table.guessed.update(unsure, (shape for shape in table.seen if shape.name in entries))
 
     def _operands(self, node: Node) -> Sequence[Node]:
         if isinstance(node, Notation) and node.kind.startswith(("norm", "inner")):
@@ -260,12 +264,9 @@ def _summands_and_factors(node: Node) -> Iterator[Node]:
 
 def larger(table: Table, shape: Shape) -> Shape | None:
     """The family whose entries a name with fewer slots would stand for."""
-    options = [
-        other
-        for other in table.seen
-        if other.name == shape.name and other != shape and not table.has(other, "vector") and not table.has(other, "matrix")
-        and other.subscripts >= shape.subscripts and other.brackets >= shape.brackets
-    ]  # fmt: skip
+    namesakes = [other for other in table.seen if other.name == shape.name and other != shape]
+    wider = [other for other in namesakes if other.subscripts >= shape.subscripts and other.brackets >= shape.brackets]
+    options = [other for other in wider if not table.has(other, "vector") and not table.has(other, "matrix")]
     return min(options, key=lambda other: (other.subscripts, -other.brackets), default=None)
 
 

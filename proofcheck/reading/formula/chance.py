@@ -129,7 +129,7 @@ def _reaches_on(parser: Parser, cursor: Cursor) -> bool:
 
 def _bracketed(parser: Parser, word: Item, group: Item) -> Term | None:
     inside, *conditions = split_at(group.inside, "mid")
-    if len(conditions) > 1 or has(group.inside, "semicolon"):
+    if len(conditions) > 1 or has(group.inside, "semicolon") or (word.text == "E" and has(inside, "comma")):
         return None
     given: list[Term] = []
     events: list[Formula] = []
@@ -228,7 +228,7 @@ def indicated(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
         applied = group is not None and group.is_group("(") and len(group.inside) == 1
         plain = word.kind == "number" and not has(word.sub, "relation", "group")
         happening = None if applied or plain else event(parser, word.sub)
-        return happening and parser.raised(indicator(happening), word.sup, word)
+        return parser.raised(indicator(happening), word.sup, word) if happening else None
     if group is None or not group.is_group(*_BRACKETS) or (happening := event(parser, group.inside)) is None:
         return None
     return parser.scripted(indicator(happening), cursor.take())

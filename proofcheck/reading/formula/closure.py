@@ -29,7 +29,6 @@ from proofcheck.terms import (
     Num,
     Pow,
     Rel,
-    Size,
     Sort,
     Sym,
     Term,
@@ -242,8 +241,6 @@ def _normal(fact: Formula) -> Formula:
 
 def _is_implied(fact: Formula, known: set[Formula]) -> bool:
     match fact:
-        case Rel(">=", Size(), Num(least)):
-            return least == 1
         case Rel(">=", letter, Num(least)):
             return any(Rel(">=", letter, num(least + more)) in known for more in (1, 2))
     return False
@@ -261,7 +258,7 @@ def _free_range(table: Table, letter: Sym, filled: list[tuple[Sym, int, Term, Ra
             span if span and letter not in span[1].free and not table.has(table.shape_of(letter), "limit") else domain
         )
         if isinstance(lower, Num) and upper is INF:
-            lower = num(max(lower.value - max(form.shift, 0), 0))
+            lower = num(max(int(lower.value) - max(form.shift, 0), 0))
         if best is None or (best[1] is INF and (upper is not INF or best[0] is ZERO)):
             best = lower, INF if upper is letter else upper
     return best

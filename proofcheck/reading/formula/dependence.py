@@ -28,7 +28,7 @@ def _equations(node: Node) -> Iterator[Rel]:
         yield node
 
 
-def _infer_dependence(table: Table, definitions: list[tuple[Sym, Node]]) -> None:
+def _infer_dependence(table: Table, definitions: Sequence[tuple[Sym, Node]]) -> None:
     for symbol, value in definitions:
         shape = drafted_shape(symbol)
         used = {
@@ -65,7 +65,7 @@ def _is_random(table: Table, node: Node) -> bool:
     return any(table.has(drafted_shape(symbol), "random") for symbol in _outside(node))
 
 
-def _spread_randomness(table: Table, definitions: list[tuple[Sym, Node]]) -> None:
+def _spread_randomness(table: Table, definitions: Sequence[tuple[Sym, Node]]) -> None:
     """What is defined by something random is random."""
     news = bool(table.traits["random"])
     while news:
@@ -81,7 +81,7 @@ def _spread_randomness(table: Table, definitions: list[tuple[Sym, Node]]) -> Non
 
 
 def _constants(
-    table: Table, nodes: list[Node], definitions: list[tuple[Sym, Node]], expectations: list[Expect]
+    table: Table, nodes: list[Node], definitions: Sequence[tuple[Sym, Node]], expectations: list[Expect]
 ) -> set[Shape]:
     """Declared, an index, defined without chance, or written outside an expectation that it is equated with."""
     averaged = {shapes[0] for node in expectations if len(shapes := _shapes(node.body)) == 1}

@@ -42,7 +42,7 @@ _STARTS = [num(start) for start in (1, 0, 2, 3, 4, 5)]
 
 
 class Pattern(NamedTuple):
-    index: Sym
+    variable: Sym
     lower: Term
     upper: Term
     body: Term
@@ -93,7 +93,9 @@ def _either_way(parser: Parser, heads: list[Term], tail: list[Term]) -> tuple[Pa
 
 
 def _continues(pattern: Pattern, falling: list[Term]) -> bool:
-    expected = (_folded(substitute(pattern.body, {pattern.index: add(pattern.upper, num(-step))})) for step in range(3))
+    expected = (
+        _folded(substitute(pattern.body, {pattern.variable: add(pattern.upper, num(-step))})) for step in range(3)
+    )
     return all(_folded(term) is value for term, value in zip(falling, expected, strict=False))
 
 

@@ -38,6 +38,8 @@ class Parser:
         self.flips = flips
         self.doubts: dict[str, None] = {}
         self.bound: dict[str, Sym] = {}
+        self.indices: dict[Term, operators.Index] = {}
+        """What each index of an enclosing operator runs over."""
         self.declaring = False
         """Whether what is read is asserted outright, so that in a draft it may fill the table."""
         self.entrywise = False
@@ -65,9 +67,8 @@ class Parser:
         """The whole of `items` as one expression. `at` is blamed if there is nothing."""
         if not items:
             raise Unreadable(f"something is missing at {spell([at])[:40]}", at.start)
-        for item in items:
-            if item.kind in ("foreign", "error") and item.text != "'":
-                return opaque.uninterpreted(self, items)
+        if any(item.kind in ("foreign", "error") and item.text != "'" for item in items):
+            return opaque.uninterpreted(self, items)
         cursor = Cursor(items)
         terms: list[Term | None] = []
         while (item := cursor.peek()) is not None:
@@ -142,6 +143,8 @@ class Parser:
         return linear.multiply(self, factors)
 
     def divide(self, numerator: Term, denominator: Term) -> Term:
+        if linear.is_array(self, denominator) and (number := linear.as_number(denominator)):
+            return Div(numerator, number)
         if linear.is_array(self, denominator):
             return Opaque(r"\frac{#1}{#2}", (numerator, denominator), Sort.MATRIX)
         return Div(numerator, denominator)
@@ -183,6 +186,8 @@ class Parser:
                 if derivative := calculus.derivative(self, item, cursor):
                     return derivative
                 return self.scripted(self.divide(*[self.term(part, item) for part in item.parts]), item)
+            case "binom" if has(item.parts[1], "comma"):
+                return opaque.uninterpreted(self, [item])
             case "binom":
                 return self.scripted(Call("binom", tuple(self.term(part, item) for part in item.parts)), item)
             case "root":

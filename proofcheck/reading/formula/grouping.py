@@ -88,8 +88,8 @@ class _Grouper:
                 built = [self.accent(token)]
             case "command":
                 built = self.command(token)
-            case "close" if token.text == "|" and self.next_is("script"):
-                built = [replace(token, kind="foreign")]
+            case "close" if token.text == "|":
+                built = [replace(token, kind="foreign" if self.next_is("script") else "bar")]
             case "close" | "end":
                 built = [_error(f"this {token.text} closes nothing", token)]
             case _:
@@ -117,9 +117,10 @@ class _Grouper:
         ):
             return [_error(f"this {opener.text} is never closed: add {wanted}", opener), *inside]
         closer = self.ahead.pop()
-        if opener.text == "{" and not (has(inside, "infix") or (is_argument and inside)):
-            if not self.next_is("script") or (len(inside) == 1 and not inside[0].scripted) or not inside:
-                return [replace(inside[0], spaced=opener.spaced), *inside[1:]] if inside else []
+        # Braces print nothing, and group only for a script, a function or `\choose`.
+        grouped = self.next_is("script") and (len(inside) > 1 or any(item.scripted for item in inside))
+        if opener.text == "{" and not (grouped or has(inside, "infix") or (is_argument and inside)):
+            return [replace(inside[0], spaced=opener.spaced), *inside[1:]] if inside else []
         inside = _finish(inside, bracketed=True)
         if lone(inside, "table") and not inside[0].scripted and opener.text in ("(", "["):
             return [replace(inside[0], start=opener.start, end=closer.end)]
@@ -294,7 +295,7 @@ def _finish(items: list[Item], *, bracketed: bool) -> list[Item]:
     side: list[Item] = []
     for item in items:
         if item.kind in ("relation", "joiner"):
-            paired += [*_paired(side, bracketed=False), item]
+            paired += [*_paired(side, bracketed=item.text == "~"), item]
             side = []
         else:
             side.append(item)

@@ -209,13 +209,13 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
             classes.join(fill.slot, fill.set_name)
         for letter in fill.free if fill.form else ():
             if not table.has(Shape(letter.name), "limit") or Shape(letter.name) in table.running:
-                classes.join(fill.slot, (fill.root, letter))
+                classes.join(fill.slot, letter if table.has(Shape(letter.name), "fixed") else (fill.root, letter))
     for leaves in uses.together:
         opened = [
             [(drafted_shape(leaf), place) for place, arg in enumerate(leaf.args) if arg is ALL] for leaf in leaves
         ]
-        for slots in opened:
-            for first, slot in zip(opened[0], slots, strict=False):
+        for own in opened:
+            for first, slot in zip(opened[0], own, strict=False):
                 classes.join(first, slot)
                 finite.add(slot)
     named = _join_named_sets(table, classes, fills)
@@ -361,9 +361,8 @@ def _settle(table: Table, uses: _Uses, group: list[_Fill], name: str | None, who
         and (limitless or (not constants and _unvalued(uses, group)))
     ):
         size = Size(name or (letters[0] if letters else group[0].slot[0].name))
-        if size in table.least_sizes:
-            size = Size(f"{size.name}_{{{len(table.least_sizes)}}}")
-        table.least_sizes[size] = Rel(">=", size, num(max(constants, default=1)))
+        if max(constants, default=1) > 1:
+            table.least_sizes[size] = Rel(">=", size, num(max(constants)))
         return (ONE, size), (ONE, size)
     start = num(_start(group, declared))
     return (start, INF), span or (start, UNKNOWN_SIZE)

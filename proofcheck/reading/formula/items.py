@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.vocabulary import CLOSERS
+from proofcheck.reading.formula.vocabulary import CLOSERS, words
 
 
 @dataclass(slots=True, eq=False)
@@ -130,7 +130,7 @@ _RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<-": r"\leftarrow", "in
 _JOINERS = {"implies": r"\implies", "implied_by": r"\impliedby", "iff": r"\iff", "forall": r"\forall",
             "exists": r"\exists"}  # fmt: skip
 _WORDS = {"E": r"\mathbb{E}", "P": r"\mathbb{P}", "indicator": r"\mathbb{1}"}
-_COMMANDS = frozenset(["sum", "prod", "max", "min", "sup", "inf", "lim", "int", "iint", "nabla", "bigcup", "bigcap", "exp", "log", "ln", "sin", "cos", "tan", "det"])
+_COMMANDS = words("sum prod max min sup inf lim int iint nabla bigcup bigcap exp log ln sin cos tan det")
 
 
 def spell(items: Items, stand_in: Callable[[Item], str | None] = lambda _: None) -> str:

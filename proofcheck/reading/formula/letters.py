@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from proofcheck.reading.formula import linear, opaque
-from proofcheck.reading.formula.items import Cursor, Item, has, lone
+from proofcheck.reading.formula.items import Cursor, Item, has, lone, split_on
 from proofcheck.reading.formula.survey import Head, core, is_upright
 from proofcheck.reading.formula.table import Shape
 from proofcheck.terms import EULER, PI, Call, Derivative, Opaque, Sort, Term
@@ -56,7 +56,8 @@ def _named(parser: Parser, letter: Item, head: Head) -> Term:
         if name in ("e", r"\pi") and not redefined and not table.has(Shape(name), "vector"):
             return EULER if name == "e" else PI
     if letter.text in ("I", r"\mathbf{I}") and table.traits["matrix"] and not table.draft:
-        return Call("identity", ())
+        sizes = split_on(letter.sub, r"\times")[:1] if letter.sub else []
+        return Call("identity", tuple(parser.term(size, letter) for size in sizes))
     return opaque.symbol(parser, name, tuple(parser.term(index, letter) for index in head.indices))
 
 

@@ -48,6 +48,7 @@ from proofcheck.terms import (
     map_children,
     mul,
     square,
+    walk,
 )  # fmt: skip
 from proofcheck.terms.latex import to_latex
 
@@ -223,6 +224,18 @@ def is_transposition(parser: Parser, base: Term, power: Items) -> bool:
     return text == "T" and (declared or (parser.table.document and lettered and "T" not in parser.survey.names))
 
 
+def as_number(term: Term) -> Term | None:
+    """For a term that is known to be a number, such as a denominator: its products of matrices are their traces."""
+    if isinstance(term, Call) and term.function == "matmul":
+        return Call("trace", (term,))
+    if not has_matrix_value(term):
+        return None if next(open_leaves(term), None) else term
+    if not isinstance(term, Add | Neg | Mul | Div):
+        return None
+    parts = {child: as_number(child) for child in term.children if isinstance(child, Term)}
+    return None if None in parts.values() else map_children(term, lambda child: parts[child] or child)
+
+
 def transpose(parser: Parser, term: Term) -> Term:
     if parser.table.draft or is_array(parser, term):
         return Call("transpose", (term,))
@@ -242,7 +255,8 @@ def apply(parser: Parser, function: Function, *args: Term) -> Term:
     """A known function, which is interpreted only on the kind of argument that it is known for."""
     if parser.table.draft or function in ("trace", "det") or not any(is_array(parser, arg) for arg in args):
         if function in ("trace", "det") and not parser.table.draft and not has_matrix_value(args[0]):
-            return Opaque(rf"\operatorname{{{function}}}(#1)", args)
+            is_number = any(isinstance(node, Call) and node.function == "trace" for node in walk(args[0]))
+            return args[0] if is_number else Opaque(rf"\operatorname{{{function}}}(#1)", args)
         return Call(function, args)
     slots = ", ".join(f"#{number + 1}" for number in range(len(args)))
     return Opaque(rf"\operatorname{{{function}}}({slots})", args, Sort.MATRIX)

@@ -20,6 +20,7 @@ from proofcheck.terms import (
     Div,
     Function,
     If,
+    Mul,
     Neg,
     Node,
     Notation,
@@ -52,13 +53,15 @@ _SCOPE = "it is not clear whether the factors after this operator are inside it:
 
 
 @dataclass
-class _Index:
+class Index:
     name: str
     variable: Sym
     limits: Range | None = None
     members: str | None = None
     """The set that it runs over, if that is named."""
     excluded: Term | None = None
+    like: str | None = None
+    """The letter whose set it shares, as j does that of i in `\\sum_i \\sum_{j \\ne i}`."""
 
 
 def limit(parser: Parser, items: Items, at: Item) -> Term:
@@ -101,6 +104,7 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
         term = _without_index(parser, cast(Operator, word.text), cursor)
     else:
         indices = _indices(parser, word) if interpreted else None
+        parser.indices.update({index.variable: index for index in indices or ()})
         with parser.binding({index.name: index.variable for index in indices or ()}):
             factors = _body(parser, cursor)
         slashed = any(item.is_sign("/") for item in cursor.since(start))
@@ -120,9 +124,7 @@ def _body(parser: Parser, cursor: Cursor) -> list[Term]:
     return [parser.signed(cursor, parser.product)] if cursor.at("sign") else parser.factors(cursor)
 
 
-def _built(
-    parser: Parser, operator: Operator, indices: list[_Index], factors: list[Term], slashed: bool
-) -> Term | None:
+def _built(parser: Parser, operator: Operator, indices: list[Index], factors: list[Term], slashed: bool) -> Term | None:
     variables = {index.variable for index in indices}
     inside = 1 + max((place for place, factor in enumerate(factors) if factor.free & variables), default=0)
     rest = factors[inside:]
@@ -130,7 +132,8 @@ def _built(
     quotient = factors[0] if slashed and operator == "prod" and inside == 1 else None
     if isinstance(quotient, Div) and not quotient.denominator.free & variables and parser.doubt(_SCOPE):
         factors, divisor = [quotient.numerator, *rest], quotient.denominator
-    another = bool(rest) and isinstance(rest[0], Big) and rest[0].op == operator and rest[0].index in variables
+    following = rest[0].factors[0] if rest and isinstance(rest[0], Mul) else rest[0] if rest else None
+    another = isinstance(following, Big) and following.op == operator and following.index in variables
     doubtful = operator == "prod" or (another and operator != "sum" and parser.table.document)
     if not (rest and doubtful and ((another and operator == "prod") or parser.doubt(_SCOPE))):
         inside, rest = len(factors), []
@@ -144,7 +147,7 @@ def _built(
     return linear.multiply(parser, [Div(body, divisor) if divisor else body, *rest])
 
 
-def _over(table: Table, operator: Operator, index: _Index, body: Term) -> Term | None:
+def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | None:
     variable = index.variable
     if index.excluded is not None:
         if operator not in ("sum", "prod"):
@@ -153,10 +156,10 @@ def _over(table: Table, operator: Operator, index: _Index, body: Term) -> Term |
     if index.limits is not None:
         unbounded = index.limits[0] is NEG_INF or (index.limits[1] is INF and operator not in ("sum", "prod"))
         return None if unbounded else Big(operator, variable, *index.limits, body)
-    name = index.members or UNNAMED + index.name
+    name = index.members or UNNAMED + (index.like or index.name)
     if table.draft:
         return Big(operator, variable, ONE, Size(name), body)
-    limits = table.index_sets.get(name) if index.members else table.letter_ranges.get(index.name)
+    limits = table.index_sets.get(name) if index.members else table.letter_ranges.get(index.like or index.name)
     # The members of a set are numbered, and where a member itself is used, its number must not stand in for it.
     owner = index.members or (limits[1].name if limits and isinstance(limits[1], Size) else index.name)
     member = Opaque(f"{owner}[#1]", (variable,))
@@ -194,14 +197,14 @@ def _with_member(table: Table, node: Term, variable: Sym, member: Term) -> Term:
     return map_children(node, lambda child: _with_member(table, child, variable, member) if child in values else child)
 
 
-def _indices(parser: Parser, word: Item) -> list[_Index] | None:
+def _indices(parser: Parser, word: Item) -> list[Index] | None:
     """What the subscript binds, or None where that is not plain."""
     subscript = word.sub or ()
     letters = bound_letters(subscript)
     heads = [parser.survey.head(letter) for letter in letters]
     if not heads or any(head.indices or head.power for head in heads) or has(subscript, "colon", "text", "mid"):
         return None
-    indices = [_Index(head.name, parser.table.bound(head.name, Sort.INTEGER)) for head in heads]
+    indices = [Index(head.name, parser.table.bound(head.name, Sort.INTEGER)) for head in heads]
     signs = [item for item in subscript if item.kind == "relation"]
     sides = split_at(subscript, "relation")
     upper = limit(parser, word.sup, word) if word.sup is not None else None
@@ -224,15 +227,15 @@ def _indices(parser: Parser, word: Item) -> list[_Index] | None:
     return _related(parser, word, indices, signs[0].text, sides[1], upper)
 
 
-def _within(indices: list[_Index], limits: Range | None) -> list[_Index]:
+def _within(indices: list[Index], limits: Range | None) -> list[Index]:
     for index in indices:
         index.limits = limits
     return indices
 
 
 def _related(
-    parser: Parser, word: Item, indices: list[_Index], sign: str, other: Items, upper: Term | None
-) -> list[_Index] | None:
+    parser: Parser, word: Item, indices: list[Index], sign: str, other: Items, upper: Term | None
+) -> list[Index] | None:
     if sign in ("=", "in") and upper is None and (limits := listed_range(parser, other)):
         return _within(indices, limits)
     if sign == "in" and upper is None:
@@ -249,11 +252,14 @@ def _related(
     settled = letter is None or letter.text in parser.bound or is_capital(letter.text)
     if sign == "!=" and len(indices) == 1 and settled:
         indices[0].excluded = bound
+        if upper is None and (outer := parser.indices.get(bound)):
+            indices[0].members, indices[0].like = outer.members, outer.like or outer.name
+            return _within(indices, outer.limits)
         return _within(indices, None if upper is None else (ONE, upper))
     return None
 
 
-def _in_sets(parser: Parser, word: Item, indices: list[_Index], sets: Items) -> list[_Index] | None:
+def _in_sets(parser: Parser, word: Item, indices: list[Index], sets: Items) -> list[Index] | None:
     names = [item for item in sets if not item.is_sign(r"\times")]
     if any(item.kind != "letter" or item.sup is not None for item in names) or len(names) not in (1, len(indices)):
         return None
@@ -267,8 +273,8 @@ def _in_sets(parser: Parser, word: Item, indices: list[_Index], sets: Items) -> 
 
 
 def _chained(
-    parser: Parser, word: Item, indices: list[_Index], sides: list[list[Item]], signs: list[Item]
-) -> list[_Index] | None:
+    parser: Parser, word: Item, indices: list[Index], sides: list[list[Item]], signs: list[Item]
+) -> list[Index] | None:
     """`1 \\le i \\le n`, `1 \\le i, j \\le n` and `1 \\le i < j \\le n`."""
     if not all(item.kind in ("letter", "comma") for side in sides[1:-1] for item in side) or has(sides[-1], "comma"):
         return None
@@ -306,5 +312,5 @@ def _without_index(parser: Parser, operator: Operator, cursor: Cursor) -> Term |
     for letter in reversed(free):
         name = table.shape_of(letter).name
         variable = table.bound(name, Sort.INTEGER)
-        body = _over(table, operator, _Index(name, variable), substitute(body, {letter: variable})) or body
+        body = _over(table, operator, Index(name, variable), substitute(body, {letter: variable})) or body
     return body

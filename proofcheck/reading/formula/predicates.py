@@ -12,6 +12,7 @@ from proofcheck.reading.formula.items import Item, Items, split_at
 from proofcheck.reading.formula.membership import integer, joined
 from proofcheck.reading.formula.subjects import Subject, declare, of_each, subjects
 from proofcheck.reading.formula.table import Shape, Trait
+from proofcheck.reading.formula.vocabulary import words as word_set
 from proofcheck.terms import (
     ALL,
     ONE,
@@ -36,7 +37,7 @@ from proofcheck.terms import (
     substitute,
 )  # fmt: skip
 
-_FILLER = frozenset(["is", "are", "be", "a", "an", "all", "both", "and", "mutually", "jointly", "strictly", "valued", "number", "value", "with", "variable"])
+_FILLER = word_set("is are be a an all both and mutually jointly strictly valued number value with variable")
 _TRAITS: dict[str, tuple[Trait, ...]] = {
     "random": ("random",), "event": ("random",), "constant": ("constant",), "deterministic": ("constant",),
     "nonrandom": ("constant",), "parameter": ("constant",), "real": ("scalar",), "scalar": ("scalar",),
@@ -110,7 +111,7 @@ def _adjectives(parser: Parser, term: Term, words: list[str], at: Item) -> Formu
 
 
 def _all_of(subject: Subject) -> Term:
-    if subject.index is not None:
+    if subject.variable is not None:
         raise Unreadable(r"a list with dots cannot be used here: name it, as in \mathcal{F}_k")
     return subject.term
 

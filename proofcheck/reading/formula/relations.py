@@ -15,7 +15,7 @@ from proofcheck.reading.formula.operators import INFINITY, listed_range
 from proofcheck.reading.formula.subjects import declare, of_each, subjects
 from proofcheck.reading.formula.survey import bound_letters
 from proofcheck.reading.formula.table import Shape, Table
-from proofcheck.reading.formula.vocabulary import COMPARISONS
+from proofcheck.reading.formula.vocabulary import COMPARISONS, CONSTANT
 from proofcheck.terms import (
     ALL,
     INF,
@@ -60,6 +60,8 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     if not left or not right:
         raise Unreadable(f"this {spell([sign])} has nothing on its {'right' if left else 'left'}", sign.start)
     op = "=" if sign.text in DEFINING else sign.text
+    if any(item.text == CONSTANT for item in (*left, *right)):
+        return opaque.statement(parser, [*left, sign, *right])
     formula: Formula | None = None
     if op in ("in", r"\notin") or (op == "=" and right[0].text in ("argmax", "argmin")):
         formula = _membership(parser, left, sign, right)
@@ -108,7 +110,9 @@ def _comparison(parser: Parser, left: Items, op: Relation, right: Items, sign: I
         if len(lefts) > 1 and not all(item.kind in ("number", "comma") for item in right):
             raise Unreadable("both sides are lists: write one equation for each member", sign.start)
         values = tuple(subject.term for subject in rights)
-        if any(subject.index for subject in rights) or (len(lefts) == len(rights) and not _are_indices(parser, left)):
+        if any(subject.variable for subject in rights) or (
+            len(lefts) == len(rights) and not _are_indices(parser, left)
+        ):
             raise Unreadable(
                 r"it is not clear what this list means: write \in \{...\}, or separate equations", sign.start
             )

@@ -15,9 +15,9 @@ from proofcheck.terms import ALL, TRUE, Forall, Formula, Rel, Sym, Term, all_of
 
 class Subject(NamedTuple):
     term: Term
-    index: Sym | None = None
+    variable: Sym | None = None
     limits: Range | None = None
-    """Of the index, for a list with dots."""
+    """Of the variable, for a list with dots."""
 
 
 def subjects(parser: Parser, items: Items, at: Item) -> list[Subject]:
@@ -32,11 +32,13 @@ def subjects(parser: Parser, items: Items, at: Item) -> list[Subject]:
             continue
         last = piece[1:] or (pieces.pop(0) if pieces else None)
         pattern = (
-            dots.find(parser, [subject.term for subject in found], last and parser.term(last, at)) if found else None
+            dots.find(parser, [subject.term for subject in found], parser.term(last, at) if last else None)
+            if found
+            else None
         )
         if pattern is None:
             raise Unreadable("the pattern that these dots continue is not clear", piece[0].start)
-        found[-pattern.written :] = [Subject(pattern.body, pattern.index, (pattern.lower, pattern.upper))]
+        found[-pattern.written :] = [Subject(pattern.body, pattern.variable, (pattern.lower, pattern.upper))]
     return found
 
 

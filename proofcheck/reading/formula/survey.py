@@ -139,7 +139,7 @@ class Survey:
         if word.text in BINDING:
             self._bound.update(item.text for item in bound_letters(word.sub or ()) if word.text[:3] != "lim")
             self._limits.update(item.text for item in (*(word.sup or ()), *(word.sub or ())[2:]))
-        elif word.text == "E":
+        elif word.text == "E" and not (after and after.parts and has(split_at(after.inside, "mid")[0], "comma")):
             self.measures.add(spell(word.sub or ()))
             if after is not None and not after.is_group("("):
                 self.marks.add("E without round brackets")

@@ -7,14 +7,14 @@ from itertools import pairwise
 
 from proofcheck.reading.formula import vocabulary
 from proofcheck.reading.formula.items import Item
-from proofcheck.reading.formula.vocabulary import ACRONYMS, FONTS, MEANINGS, PROSE, STYLED_WORDS, WORDS
+from proofcheck.reading.formula.vocabulary import ACRONYMS, CONSTANT, FONTS, MEANINGS, PROSE, STYLED_WORDS, WORDS
 from proofcheck.terms.glyphs import ACCENTS, GREEK, SIGNS, SUBSCRIPTS, SUPERSCRIPTS
 
 MAX_DIGITS = 1000
 """Far more than anyone writes, and below the length at which Python refuses to convert a numeral."""
 
 _TOKEN = re.compile(
-    rf"""(?P<blank>[\s\u200b-\u200d\u2060-\u2063\ufeff\ufe0f$]+)
+    rf"""(?P<blank>[\s\u200b-\u200d\u2060-\u2063\ufeff\ufe0f$]+|%(?<![^\s]%)(?<![0-9]\s%)[^\n]*\n)
       | (?P<number>[0-9]+(?:\{{,\}}[0-9]{{3}})*(?:\.[0-9]+)?|\.[0-9]+)
       | (?P<letters>[A-Za-z]+)
       | (?P<row>\\\\(?:\[[-0-9. ]+[a-z]{{2}}\])?)
@@ -30,6 +30,7 @@ _LAYOUT = re.compile(r"\\(?:[,;:! ]|small\b|footnotesize\b|q?quad\b)|~")
 _EXPONENT = re.compile(r"[eE]([-+]?[0-9]+)")
 _SIZED = re.compile(r"\s*(\\[A-Za-z]+|\\.|.)", re.DOTALL)
 
+_CONSTANT = ("const", "const.", "constant")
 _UNICODE = {
     **{glyph: f"\\{name}" for name, glyph in (GREEK | SIGNS).items()},
     **dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("⋅∙", r"\cdot"), **dict.fromkeys("′’", "'"),
@@ -239,6 +240,8 @@ class _Lexer:
         if font in ("mathrm", "mathsf") and name in ("d", "e", "T"):
             kind, text = {"d": ("differential", r"\mathrm{d}"), "e": ("letter", "e"), "T": ("foreign", r"\top")}[name]
             return self.emit(kind, text, start, end)
+        if font == "mathrm" and name in _CONSTANT:
+            return self.emit("foreign", CONSTANT, start, end)
         if font == "mathrm" and name and (_is_prose(name) or re.fullmatch(r"[A-Za-z]+( [A-Za-z]+)+", name)):
             return self.emit("text", name, start, end)
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-.][A-Za-z]*)*", name) or (name[:1] == "\\" and name[1:] in GREEK):
@@ -254,6 +257,8 @@ class _Lexer:
         apart = bool(self.tokens) and self.tokens[-1].kind in ("gap", "cell")
         if not words:
             self.spaced = True
+        elif words in _CONSTANT:
+            self.emit("foreign", CONSTANT, start, end)
         elif words[0] in "([" or words in (")", "]", ")."):
             self.emit("remark", words, start, end)
         elif re.fullmatch(r"[A-Za-z][-A-Za-z0-9]*", content) and not _is_prose(words):

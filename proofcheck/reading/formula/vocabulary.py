@@ -2,10 +2,15 @@
 
 from proofcheck.terms.glyphs import ACCENTS, GREEK
 
-ELEMENTARY = frozenset(
-    ["exp", "log", "ln", "lg", "sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "coth", "sign", "abs", "floor", "ceil", "tr", "det"]
+
+def words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+ELEMENTARY = words(
+    "exp log ln lg sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth sign abs floor ceil tr det"
 )
-BINDING = frozenset(["sum", "prod", "max", "min", "argmax", "argmin", "sup", "inf", "lim", "limsup", "liminf", "bigcup", "bigcap"])
+BINDING = words("sum prod max min argmax argmin sup inf lim limsup liminf bigcup bigcap")
 CHANCE = frozenset({"E", "P", "Var", "Cov", "indicator"})
 
 WORDS = {word: word for word in ELEMENTARY | BINDING | {"Var", "Cov", "arg"}} | {
@@ -29,19 +34,22 @@ FONTS = {
     "mathsf": "mathsf",
     "mathfrak": "mathfrak",
 }
-TEXT_COMMANDS = frozenset(["text", "textrm", "textit", "textbf", "textsf", "texttt", "textnormal", "textup", "mbox", "hbox", "emph"])
+TEXT_COMMANDS = words("text textrm textit textbf textsf texttt textnormal textup mbox hbox emph")
 
-PROSE = frozenset(
-    ["and", "or", "if", "iff", "for", "all", "any", "every", "each", "some", "where", "with", "when", "whenever", "since", "because", "so", "hence", "thus", "therefore", "then", "is", "are", "otherwise", "else", "implies", "independent", "iid", "by", "not"]
+PROSE = words(
+    "and or if iff for all any every each some where with when whenever since because so hence thus therefore then "
+    "is are otherwise else implies independent iid by not"
 )
 """Words that are never the name of a quantity."""
 
-ACRONYMS = frozenset(["LHS", "RHS", "MSE", "RSS", "TSS", "ESS", "SSE", "SSR", "SST", "MLE", "MAP"])
+ACRONYMS = words("LHS RHS MSE RSS TSS ESS SSE SSR SST MLE MAP")
 
-DROPPED = frozenset(
-    ["displaystyle", "textstyle", "scriptstyle", "limits", "nolimits", "nonumber", "notag", "qed", "qedhere", "checkmark", "blacksquare", "square", "Box", "allowbreak", "nobreak", "relax", "strut", "mathstrut", "small", "footnotesize", "large", "Large", "normalsize", "hfill", "hline", "mathrel", "mathbin", "mathord", "mathopen", "mathclose", "mathclap", "mathllap", "mathrlap", "smash", "ensuremath", "boxed", "!", "/"]
+DROPPED = words(
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag qed qedhere checkmark blacksquare square Box "
+    "allowbreak nobreak relax strut mathstrut small footnotesize large Large normalsize hfill hline mathrel mathbin "
+    "mathord mathopen mathclose mathclap mathllap mathrlap smash ensuremath boxed ! /"
 )
-DROPPED_WITH_ARGUMENT = frozenset(["label", "tag", "phantom", "hphantom", "vphantom", "color", "textcolor", "vspace"])
+DROPPED_WITH_ARGUMENT = words("label tag phantom hphantom vphantom color textcolor vspace")
 THIN_SPACES = frozenset({",", ";", ":", ">", " ", "\n", "thinspace", "enspace", "medspace", "thickspace", "space"})
 SIZES = frozenset(
     {"left", "right", "middle"} | {size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm")}
@@ -154,5 +162,8 @@ CLOSERS = {
     "(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", r"\|": r"\|",
     r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil",
 }  # fmt: skip
+
+CONSTANT = r"\text{const}"
+"""Some constant, and a different one each time."""
 
 COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
