@@ -1,7 +1,7 @@
 """The functions behind `proofcheck.check` and its neighbours. They run in the caller's process."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,27 @@ from proofcheck.reports.evidence import GRAVEST_FIRST
 from proofcheck.reports.typeset import file_error, summary
 
 
-def check_chain(claim: Any, given: Sequence[Any] = (), *, judge: Judge = engine) -> list[Step]:
-    return judge_claim(claim, given, judge=judge)
+def check(claim: Any, given: Any = (), *, judge: Judge = engine) -> Step:
+    """Judge a claim under a list of givens. Each is LaTeX or a SymPy relation.
 
-
-def check(claim: Any, given: Sequence[Any] = (), *, judge: Judge = engine) -> Step:
+    For a chain, the result is the first link with the gravest verdict, so it is `proved` only if every link is.
+    """
     return min(check_chain(claim, given, judge=judge), key=lambda step: GRAVEST_FIRST.index(step.verdict))
 
 
-def assert_holds(claim: Any, given: Sequence[Any] = ()) -> None:
-    __tracebackhide__ = True
+def check_chain(claim: Any, given: Any = (), *, judge: Judge = engine) -> list[Step]:
+    """As `check`, with one step for each link."""
+    statements = [claim, *(given if isinstance(given, Iterable) and not isinstance(given, str) else [given])]
+    if all(isinstance(statement, str) for statement in statements):
+        return judge_claim(claim, statements[1:], judge=judge)
+    from proofcheck.judging.relations import judge_relations
+
+    return judge_relations(statements, judge=judge)
+
+
+def assert_holds(claim: Any, given: Any = ()) -> None:
+    """Raise an AssertionError that shows the evidence, unless the claim is proved."""
+    __tracebackhide__ = True  # pytest then shows the caller's line.
     step = check(claim, given)
     if step.verdict is not Verdict.PROVED:
         raise AssertionError(f"{step.verdict}: {summary(step)}")
@@ -33,9 +44,15 @@ def assert_holds(claim: Any, given: Sequence[Any] = ()) -> None:
 def check_file(
     path: str | os.PathLike[str], context: str | os.PathLike[str] | None = None, *, judge: Judge = engine
 ) -> FileReport:
-    """Judge every step of a document or a claim list. A file that cannot be checked has an `error` and no steps."""
+    """Judge every step of a document or a claim list. Raise `UserError` if the file cannot be checked."""
     from proofcheck.judging.documents import check_document
 
+    if not Path(path).is_file():
+        raise UserError(f"{path}: no such file")
     if Path(path).suffix.lower() == CLAIM_LIST_SUFFIX:
-        return judge_claim_list(Path(path), judge=judge)
-    return check_document(Path(path), None if context is None else Path(context), judge=judge)
+        report = judge_claim_list(Path(path), judge=judge)
+    else:
+        report = check_document(Path(path), None if context is None else Path(context), judge=judge)
+    if report.error:  # Returned, it would have no steps, and "all steps are proved" would be true of it.
+        raise UserError(file_error(report))
+    return report

@@ -86,4 +86,4 @@ class StepItem(pytest.Item):
         return str(excinfo.value)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return Path(self._included or self.path), self._line - 1, f"{self.path.name}::{self.name}"
+        return Path(self._included or self.path), self._line - 1, f"{self.path.name}:{self._line}"

@@ -1,21 +1,43 @@
 """Pieces of a page. Whatever is not already `Markup` is escaped."""
 
+import re
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from markupsafe import Markup
 
 from proofcheck.reports.evidence import pieces
 from proofcheck.terms import Node
-from proofcheck.terms.mathml import latex_to_mathml, to_mathml
+from proofcheck.terms.latex import to_latex
+from proofcheck.terms.mathml import latex_to_mathml
+
+UNBROKEN_LENGTH = 30
+"""LaTeX that is no longer than this fits on a phone."""
+
+_STRUCTURE = re.compile(
+    r"(?P<open>\\(?:left\b|begin|langle|lfloor|lceil)|[{(\[])|(?P<close>\\(?:right\b|end|rangle|rfloor|rceil)|[})\]])"
+    r"|(?P<sign> (?:[-+=<>]|\\(?:le|ge|ne|implies|land|lor)) )"
+)
 
 
 @lru_cache(maxsize=4096)
 def math(formula: Node | str, *, block: bool = False) -> Markup:
     """A term or a formula, or the LaTeX that was printed for one."""
-    typeset = Markup(latex_to_mathml(formula) if isinstance(formula, str) else to_mathml(formula))
+    latex = formula if isinstance(formula, str) else to_latex(formula)
+    typeset = Markup("<wbr>".join(map(latex_to_mathml, _breakable(latex))))
     return Markup('<div class="scroll display">{}</div>').format(typeset) if block else typeset
+
+
+def _breakable(latex: str) -> Iterator[str]:
+    """Pieces that start at the outermost signs, since Chromium never breaks a line within one `<math>`."""
+    start = depth = 0
+    for found in _STRUCTURE.finditer(latex) if len(latex) > UNBROKEN_LENGTH else ():
+        depth += (found.lastgroup == "open") - (found.lastgroup == "close")
+        if found.lastgroup == "sign" and depth == 0:
+            yield "{}" * bool(start) + latex[start : found.start()]
+            start = found.start()
+    yield "{}" * bool(start) + latex[start:]  # The empty group keeps the spacing of a sign between two operands.
 
 
 def prose(text: str) -> Markup:

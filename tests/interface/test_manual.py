@@ -1,0 +1,62 @@
+"""The examples of README.md and docs/ run, page by page, in an empty folder.
+
+A fence with a `title="NAME"` writes that file. In a `console` fence, each `$` command must print what is shown,
+where `...` stands for anything. In an `sh` fence, each `proofcheck` command must be able to run. `python` fences are
+run, and `pycon` fences are doctests. A fence marked `skip` is left alone.
+"""
+
+import doctest
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+COMMAND = r"((?:.*\\\n)*.*)\n"
+
+
+def run_command(command, shown=""):
+    done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
+    assert "Traceback" not in done.stdout, command
+    if shown.strip():
+        assert doctest.OutputChecker().check_output(shown, done.stdout, LOOSELY), f"{command}\n{done.stdout}"
+    else:
+        assert done.returncode in (0, 1, 3), f"{command}\n{done.stdout}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_run(page, write):
+    for folder in ("derivations", "examples"):
+        if (ROOT / folder).is_dir():
+            shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
+    names = {"__name__": "example"}
+    for fence in MarkdownIt().parse(page.read_text(encoding="utf-8")):
+        words = fence.info.split()
+        if fence.type != "fence" or not words or "skip" in words:
+            continue
+        if title := re.search(r'title="([^"]+)"', fence.info):
+            write(title[1], fence.content)
+        elif words[0] == "console":
+            for command, shown in re.findall(rf"^\$ {COMMAND}((?:(?!\$ ).*\n)*)", fence.content, re.MULTILINE):
+                run_command(command, shown)
+        elif words[0] == "sh":
+            for command in re.findall(rf"^(?=proofcheck ){COMMAND}", fence.content, re.MULTILINE):
+                run_command(command)
+        elif words[0] == "python":
+            exec(compile(fence.content, page.name, "exec"), names)
+        elif words[0] == "pycon":
+            session = doctest.DocTestParser().get_doctest(fence.content, names, page.name, str(page), fence.map[0])
+            assert doctest.DocTestRunner(optionflags=LOOSELY).run(session, clear_globs=False).failed == 0
+            names = session.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    tokens = [child for block in MarkdownIt().parse(page.read_text(encoding="utf-8")) for child in block.children or ()]
+    targets = [token.attrGet("href") or token.attrGet("src") or "" for token in tokens]
+    assert [link for link in targets if "://" not in link and not (page.parent / link.partition("#")[0]).exists()] == []
