@@ -13,7 +13,7 @@ from proofcheck.judging.workers import Judge
 from proofcheck.reading.document.outline import Document, ScopeKind, Statement
 from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, symbol_names, variables
 
-FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 10, 6, 3, 3
+FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 5, 2, 3
 """How many earlier lines of each kind a claim is given, besides those that the step cites."""
 
 _GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
@@ -58,6 +58,7 @@ class Attempt:
         self._beside, self._without = (*statement.ranges, *supposing), without
         self._own = symbol_names(goal, *self._beside)
         self._definitions, self._cone, _ = facts.tied_to(self._own, (Kind.DEFINITION,))
+        self._judged: dict[tuple[Formula, tuple[Formula, ...], tuple[Formula, ...]], tuple[Judgement, bool]] = {}
         self._cited = facts.labelled(statement.cites)
         self._rows = [fact for kind in Kind for fact in facts.about(kind, self._cone | self._premise_names(), 4) if fact.origin in statement.premises]
 
@@ -75,18 +76,30 @@ class Attempt:
             for_some=tuple(dict.fromkeys(some)),
             lemmas=tuple(dict.fromkeys(lemmas)),
         )
-        return Outcome(self._judge(claim, refute=refute, advise=advise), claim, tuple(usable))
+        known = self._judged.get((claim.goal, claim.givens, claim.lemmas))
+        if known is None or (refute and not known[1]) or (advise and known[0].verdict is Verdict.REFUTED):
+            known = self._judge(claim, refute=refute, advise=advise), refute
+            self._judged[claim.goal, claim.givens, claim.lemmas] = known
+        return Outcome(known[0], claim, tuple(usable))
 
     def _lines(self, kind: Kind, most: int) -> list[Fact]:
         named = [fact for fact in (*self._cited, *self._rows) if fact.kind is kind]
         return in_order([*named, *self._facts.nearest(kind, self._own, self._cone, most)])
 
     def quickly(self) -> Outcome:
-        """A proof from what is nearest, with no search for a counterexample."""
+        """From the step's own symbols, then with their definitions and the nearest lines.
+
+        The search for a counterexample is on only because it is the quickest way to learn that a claim lacks premises.
+        """
+        refute = not opaque_in(self._goal)
         near = [fact for fact in self._facts.about(Kind.HYPOTHESIS, self._cone) if fact.names <= self._cone]
+        bare = self._try([fact for fact in near if fact.names <= self._own], refute=refute)
+        if bare.verdict in (Verdict.PROVED, Verdict.VACUOUS):
+            return bare
         near += [*self._definitions, *(fact for fact in (*self._cited, *self._rows) if fact.kind in _GIVEN)]
-        equation = isinstance(self._goal, Rel) and self._goal.op == "="
-        return self._try([*near, *self._lines(Kind.LEMMA, 0 if equation else FEW_LINES)])
+        lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in _HOLDS else FEW_LINES)
+        outcome = self._try([*near, *lines], refute=refute)
+        return bare if bare.verdict in _HOLDS and outcome.verdict not in _HOLDS else outcome
 
     def outcome(self) -> Outcome:
         first = self.quickly()
@@ -107,6 +120,8 @@ class Attempt:
             return replace(first, context=view.context)
         accusable = first.verdict not in _HOLDS and view.lacks is None and (view.settled or view.balanced)
         understood = [fact for fact in tied if not accusable or not opaque_in(*fact.formulas)]
+        if first.verdict in _HOLDS and set(tied) <= set(first.premises) and not self._cited:
+            lemmas = [fact for fact in first.premises if fact.kind is Kind.LEMMA]
         second = self._try([*understood, *lemmas], refute=accusable, advise=view.settled)
         if second.verdict in _HOLDS or first.verdict in _HOLDS:
             return second if second.verdict in _HOLDS else first
@@ -175,7 +190,7 @@ class Attempt:
     def _slip_behind(self, premises: list[Fact]) -> int | None:
         """The earlier slip from which the step follows. The proof only points back: it never makes a verdict."""
         for slip in self._lines(Kind.SLIP, SLIPS)[::-1][:SLIPS]:
-            verdict = self._try([*premises, slip]).verdict
+            verdict = self._try([*premises, slip], refute=True).verdict
             if verdict is Verdict.VACUOUS:
                 verdict = self._try([slip, *self._definitions]).verdict
             if verdict in _HOLDS:

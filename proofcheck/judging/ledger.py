@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from proofcheck.judging.attempts import Outcome
 from proofcheck.judging.facts import Fact, Facts, Kind, in_order
-from proofcheck.judging.lemmas import chained, discharged, for_all_of, generalised, under
+from proofcheck.judging.lemmas import chained, discharged, for_all_of, generalised, restrictions, under
 from proofcheck.judging.steps import Verdict
 from proofcheck.reading.document.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.formula import Symbols
@@ -95,11 +95,9 @@ class Ledger:
         given = [fact for fact in premises if fact.kind in _GIVEN and (kind is not None or fact in used or _limits_range(fact))]
         support = frozenset(given).union(*(fact.support for fact in used))
         general = generalised(line, support, self._symbols)
-        indices = self._symbols.free_indices(line)
-        restricted = any(not given.free.isdisjoint(indices) for fact in support for given in fact.formulas)
         fact = Fact(
             kind or (Kind.OPEN if any(fact.kind is Kind.OPEN for fact in used) else Kind.LEMMA),
-            (line, general) if restricted else (general,),
+            (line, general) if restrictions(line, support, self._symbols) else (general,),
             origin,
             origin.scope,
             symbol_names(general),

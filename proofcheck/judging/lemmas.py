@@ -27,12 +27,19 @@ def under(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
     return provided((Rel("=", Expect(indicator(c)), ONE) if c.varies else c for c in conditions), conclusion)
 
 
+def restrictions(line: Formula, support: Iterable[Fact], symbols: Symbols) -> list[Formula]:
+    """The hypotheses that say more of a line's free indices than that its entries exist."""
+    indices = symbols.free_indices(line)
+    ranges = [given for given in symbols.claim(line).givens if isinstance(given, Rel)] if indices else []
+    usual = {*ranges, *(Rel("<=", given.rhs, given.lhs) for given in ranges if given.op == ">=")}
+    givens = (given for fact in in_order(support) for given in fact.formulas)
+    return [given for given in givens if not given.free.isdisjoint(indices) and given not in usual]
+
+
 def generalised(line: Formula, support: Iterable[Fact], symbols: Symbols) -> Formula:
     """The line for every value of its free indices that meets the hypotheses which mention them."""
-    indices = frozenset(symbols.free_indices(line))
-    conditions = [given for fact in in_order(support) for given in fact.formulas if not given.free.isdisjoint(indices)]
-    others = frozenset(variable.name for condition in conditions for variable in condition.free - indices)
-    return symbols.close(under(conditions, line), keep=others | (frozenset(v.name for v in line.free - indices)))
+    whole = under(restrictions(line, support, symbols), line)
+    return symbols.close(whole, keep=[variable.name for variable in whole.free.difference(symbols.free_indices(line))])
 
 
 def discharged(line: Formula, local: Sequence[Fact]) -> Formula:

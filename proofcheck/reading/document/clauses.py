@@ -25,6 +25,7 @@ class Clause:
     """The clause whose last side this one continues, or from which its arrow starts."""
     after_dots: bool = False
     premise: bool = False
+    continued: bool = False
     guards: list[formula.Statement] = field(default_factory=list)
 
     @property
@@ -59,6 +60,8 @@ def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answe
             for clause in row:
                 if clause.draft.stance is item.stance and not item.aside and not item.worded and item.cue not in (Cue.WHERE, Cue.IF, Cue.ALL):
                     clause.after_dots, dots, main = dots, False, clause
+                if clause.before and clause.continues:
+                    clause.before.continued = True
                 _mark_premise(clause, answer=answer)
             found += row
     return found

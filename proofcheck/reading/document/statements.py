@@ -135,6 +135,8 @@ class Builder:
             whole = self._statement(clause, draft.row.text, draft.row.text, Role.HYPOTHESIS if draft.stance in _SUPPOSED else Role.CLAIM)
             whole.problem = draft.maths.problem or self._explained(parsed.error, draft)
             self._entries.append(whole)
+        elif clause.continued and not parsed.links:
+            return
         elif not parsed.links and draft.stance in _SUPPOSED and draft.cue is not Cue.SET:
             self._unread(clause, text, "an expression that is set equal to nothing")
         elif not parsed.links:
