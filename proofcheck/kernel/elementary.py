@@ -76,9 +76,10 @@ def power_sign(base: Term, exponent: Term) -> Theorem:
 
 
 def power_is_increasing(small: Term, large: Term, exponent: Term, op: Relation) -> Theorem:
-    """In its base, from 0 on."""
+    """In its base: from 0 on or, for an odd exponent, everywhere."""
     require(op in ("<", "<="), "the first base is the smaller")
-    conditions = [*signed(">=", small), Rel(op, small, large), Rel(op, ZERO, exponent)]
+    odd = isinstance(exponent, Num) and exponent.value % 2 == 1
+    conditions = [*([] if odd else signed(">=", small)), Rel(op, small, large), Rel(op, ZERO, exponent)]
     return law("a power increases with its base", (conditions, Rel(op, Pow(small, exponent), Pow(large, exponent))))
 
 

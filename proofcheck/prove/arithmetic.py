@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel.ground import Method
+from proofcheck.kernel.ranges import Ranges
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.shapes import is_linear, leaves
-from proofcheck.terms import FALSE, Add, Formula, Mul, Neg, Node, Num, Rel, Sym, Term
+from proofcheck.prove.universals import Binding, Universal
+from proofcheck.terms import FALSE, Add, Formula, Mul, Neg, Node, Num, Rel, Sym, Term, walk
 
 if TYPE_CHECKING:
     from proofcheck.prove.context import Context
@@ -20,17 +23,18 @@ LONG_LIMIT = 300_000
 MAX_PREMISES = 150
 
 
+def _instance(context: "Context", universal: Universal, binding: Binding) -> list[Theorem]:
+    instance = universal.at(context, binding, guarded=True)
+    return context.normalised(instance) if instance else []
+
+
 def instances(context: "Context", targets: Sequence[Node]) -> list[Theorem]:
     """The statements for all values, at the indices that the targets mention; in normal form."""
     found: list[Theorem] = []
     for universal in context.universals:
         for binding in universal.bindings(context, targets):
             key = (universal, *(binding[variable] for variable in universal.variables))
-            if key not in context.instances:
-                context.instances[key] = []
-                instance = universal.at(context, binding, guarded=True)
-                context.instances[key] = context.normalised(instance) if instance else []
-            found += context.instances[key]
+            found += context.memory.recall(key, partial(_instance, context, universal, binding)) or []
     return found
 
 
@@ -83,6 +87,16 @@ def pruned(goal: Formula, premises: Sequence[Theorem]) -> list[Theorem]:
         kept = useful
 
 
+def is_box(goal: Formula, premises: Sequence[Theorem]) -> bool:
+    """Whether the goal is linear and each premise bounds one atom, so that z3 can add nothing to interval arithmetic."""
+    formulas = (goal, *(premise.conclusion for premise in premises))
+    return all(isinstance(each, Rel) and each.op in (">", ">=") and is_linear(each) for each in formulas) and all(
+        isinstance(node, Rel | Add | Neg | Mul | Num | Sym) and (each is goal or len(leaves(each)) == 1)
+        for each in formulas
+        for node in walk(each)
+    )
+
+
 def decide(
     context: "Context", goal: Formula, premises: Sequence[Theorem], limit: int, *, hint: bool = False
 ) -> Theorem | None:
@@ -91,7 +105,9 @@ def decide(
         if premise.conclusion is goal:
             return premise
     premises = pruned(goal, premises)
-    if not premises and isinstance(goal, Rel) and isinstance(goal.lhs, Sym) and not hint:
+    if (proof := Ranges(premises).show(goal)) or (not hint and is_box(goal, premises)):
+        return proof
+    if not premises and not hint and _loose_atoms(goal):
         return None
     ask = context.work.ask
     answer = ask(goal, premises, Method.LINEAR, limit)

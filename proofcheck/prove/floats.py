@@ -57,6 +57,12 @@ class Points:
     def replacing(self, variable: Sym, values: Values) -> "Points":
         return Points({**self.values, variable: values}, self.count)
 
+    def overriding(self, values: Mapping[Term, Values]) -> "Points":
+        """The same points, at which these terms are taken to have other values."""
+        changed = Points(self.values, self.count)
+        changed._known |= {term: (value, np.abs(value)) for term, value in values.items()}
+        return changed
+
     def where(self, kept: Values) -> "Points":
         return Points({name: values[kept] for name, values in self.values.items()}, int(kept.sum()))
 
@@ -83,9 +89,9 @@ class Points:
                 return ~self.meets(arg)
         return np.full(self.count, True)
 
-    def refutes(self, formula: Formula) -> bool:
-        """Whether the formula clearly fails at some point."""
-        return bool(self._fails(formula).any())
+    def refutes(self, formula: Formula, *premises: Formula) -> bool:
+        """Whether the formula clearly fails at some point that meets the premises."""
+        return bool((self._fails(formula) & self.meets(And(premises))).any())
 
     def _fails(self, formula: Formula) -> Values:
         match formula:

@@ -6,15 +6,14 @@ from itertools import combinations, permutations
 from proofcheck.kernel import elementary
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import gap
-from proofcheck.kernel.polynomial import Poly
 from proofcheck.kernel.sorts import is_integer
-from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
+from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT
-from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential, is_function
+from proofcheck.prove.scalar import inverses
+from proofcheck.prove.scalar.forms import functions, grouped, high_powers, is_call, is_exponential, is_function
 from proofcheck.prove.scalar.goal import Goal
 from proofcheck.prove.scalar.region import Region
 from proofcheck.terms import (
-    EULER,
     ONE,
     TWO,
     ZERO,
@@ -28,50 +27,12 @@ from proofcheck.terms import (
     Term,
     call,
     mul,
+    num,
     sub,
 )
 
 MAX_COMPARED = 6
 MAX_BOUNDS_TRIED = 3
-MAX_LOG_COEFFICIENT = 12
-
-
-def _logarithmic_sides(region: Region, poly: Poly) -> tuple[Term, Term] | None:
-    """(A, B), both positive at the points, such that the polynomial is A - B and log A - log B is simpler."""
-    moving = [atom for atom in pl.atoms(poly) if is_exponential(atom) and atom is not EULER]
-    if not moving or any(is_call(atom, "log") and atom.free for atom in pl.atoms(poly)):
-        return None
-    hardest = max(moving, key=lambda atom: len(atom.key))
-    for selects in (moving.__contains__, lambda atom: atom is hardest):
-        groups = grouped(poly, selects)
-        if len(groups) == 2:
-            parts = [mul(pl.to_term(coefficient), pl.monomial_term(key)) for key, coefficient in groups.items()]
-            for large, small in permutations(parts):
-                if not region.points.refutes(Rel(">=", large, ZERO)) and (region.points.signs(large) == 1).any():
-                    return large, Neg(small)
-    return None
-
-
-def _exponentiated(poly: Poly) -> tuple[Term, pl.Rational] | None:
-    """(P, c) such that the polynomial is c log P, if its logarithms have small numbers for coefficients."""
-    groups = grouped(poly, lambda atom: is_call(atom, "log"))
-    rest = groups.pop((), {})
-    weights = {key: pl.as_constant(value) for key, value in groups.items()}
-    if not any(key[0][0].free for key in groups) or any(
-        len(key) > 1 or key[0][1] != 1 or not weights[key] for key in groups
-    ):
-        return None
-    unit = pl.content({key: weight for key, weight in weights.items() if weight})
-    if any(abs(weight / unit) > MAX_LOG_COEFFICIENT for weight in weights.values() if weight):
-        return None
-    return call("exp", pl.to_term(pl.scale(poly, 1 / unit))), unit if not functions(pl.to_term(rest)) else 0
-
-
-def _both_sides(region: Region, poly: Poly, op: str) -> Iterator[Theorem]:
-    """`poly op 0` with log or exp applied to both sides."""
-    sides = _logarithmic_sides(region, poly) or ((found := _exponentiated(poly)) and (found[0], ONE))
-    for each in ("<", ">") if sides else ():
-        yield elementary.log_is_increasing(*sides, each)
 
 
 def _comparisons(region: Region, atoms: list[Term]) -> Iterator[Theorem]:
@@ -85,19 +46,40 @@ def _comparisons(region: Region, atoms: list[Term]) -> Iterator[Theorem]:
             yield elementary.log_is_increasing(first.args[0], second.args[0], "<")
 
 
+def _power_comparisons(region: Region, powers: list[Pow]) -> Iterator[Theorem]:
+    """Each power against 0 and 1, and against another by way of its base to the other's exponent."""
+    for power in powers:
+        yield elementary.power_sign(power.base, power.exponent)
+        for op in ("<", "<="):
+            yield elementary.power_is_increasing(power.base, ZERO, power.exponent, op)
+    for small, large in permutations(powers[:MAX_COMPARED], 2):
+        if not region.points.refutes(Rel("<=", small.base, large.base)):
+            for op in ("<", "<="):
+                yield elementary.power_is_increasing(small.base, large.base, small.exponent, op)
+                yield elementary.power_in_exponent(large.base, small.exponent, large.exponent, op)
+                yield elementary.power_in_exponent(large.base, large.exponent, small.exponent, op)
+
+
 def by_arithmetic(goal: Goal) -> Theorem | None:
-    """With each function as an unknown number, of which its sign is known; then with monotonicity too."""
+    """With each function as an unknown number of which little is known; then with the facts turned about too."""
     region = goal.region
     own = functions(goal.term)
-    known = [
-        fact.conclusion for fact in region.facts if isinstance(fact.conclusion, Rel) and functions(fact.conclusion)
-    ]
-    if proof := region.by_arithmetic(goal.relation, limit=QUICK_LIMIT if len(own) > 1 else USUAL_LIMIT):
+    limit = QUICK_LIMIT if len(own) > 1 or high_powers(goal.term) else USUAL_LIMIT
+    if proof := region.by_arithmetic(goal.relation, limit=limit) or inverses.by_inverse(region, goal.relation):
         return proof
-    atoms = list(dict.fromkeys((*own, *(atom for fact in known for atom in functions(fact)))))
-    lemmas = [lemma for fact in known for lemma in _both_sides(region, region.full.poly(fact.lhs), fact.op)]
-    if known or goal.depth <= 0 or not region.points.count:
-        lemmas += [*_comparisons(region, atoms), *_both_sides(region, goal.poly, goal.op)]
+    known = [fact.conclusion for fact in region.facts if isinstance(fact.conclusion, Rel)]
+    lemmas = [
+        lemma
+        for fact in known
+        if functions(fact)
+        for lemma in inverses.on_both_sides(region, region.full.poly(fact.lhs))
+    ]
+    if lemmas or not region.points.count:
+        atoms = dict.fromkeys(atom for formula in (goal.term, *known) for atom in functions(formula))
+        lemmas += [*_comparisons(region, list(atoms)), *inverses.on_both_sides(region, goal.poly)]
+    lemmas += _power_comparisons(
+        region, list(dict.fromkeys(power for each in (goal.term, *known) for power in high_powers(each)))
+    )
     return region.by_arithmetic(goal.relation, lemmas) if lemmas else None
 
 
@@ -107,32 +89,49 @@ def by_monotonicity(goal: Goal) -> Theorem | None:
 
 
 def by_logarithms(goal: Goal) -> Theorem | None:
+    sides = inverses.sides_for_logarithms(goal.region, goal.poly)
+    return sides and inverses.by_logarithms(goal.region, goal.relation, sides, goal.then)
+
+
+def by_logarithms_where_positive(goal: Goal) -> Theorem | None:
+    """Where the smaller side is not positive there is nothing to prove."""
+    sides = inverses.sides_for_logarithms(goal.region, goal.poly)
+    if not sides or goal.region.shows(Rel(">", sides[1], ZERO)):
+        return None
+    cases = (Rel(">", sides[1], ZERO), Rel("<=", sides[1], ZERO))
+    return goal.by_cases(cases) if cases not in goal.used else None
+
+
+def by_factors(goal: Goal) -> Theorem | None:
+    """Drop the factors whose sign is known, if that takes a function away or clears one from a denominator."""
     region = goal.region
-    sides = _logarithmic_sides(region, goal.poly) if "exp" not in goal.used or goal.depth > 2 else None
-    if sides is None:
+    if len(goal.poly) < 2:
         return None
-    large, small = sides
-    positive = Rel(">", small, ZERO)
-    if not region.shows(positive):
-        cases = (positive, Rel("<=", small, ZERO))
-        return goal.by_cases(cases) if cases not in goal.used else None
-    signs = region.shows(positive), region.shows(Rel(">", large, ZERO))
-    logs = all(signs) and goal.then(Rel(goal.op, call("log", large), call("log", small)), using="log")
-    if not logs:
+    number, factors = region.full.factored(goal.poly)
+    parts = [(base, pl.monomial_term(((base, power),))) for base, power in factors]
+    below = any(power < 0 and is_call(atom, "log") for base, power in factors for atom in functions(base))
+    if not below and not any(power > 0 and (len(factors) > 1 or power > 1) and base.free for base, power in factors):
         return None
-    law = separate(elementary.log_is_increasing(large, small, goal.op))[1]
-    return region.full.combine(goal.relation, [[modus_ponens(law, logs, *filter(None, signs))]])
+    if not below and not high_powers(goal.term) and sum(power > 0 and bool(base.free) for base, power in factors) < 2:
+        return None
+    oriented = [Neg(part) if region.points.refutes(Rel(">=", part, ZERO)) else part for _, part in parts]
+    signs = [region.shows(Rel(">", part, ZERO)) or region.shows(goal.signed(part)) for part in oriented]
+    unknown = [part for (_, part), sign in zip(parts, signs, strict=True) if not sign]
+    if len(unknown) == len(parts):
+        return None
+    flips = sum(
+        sign is not None and turned is not part for (_, part), turned, sign in zip(parts, oriented, signs, strict=True)
+    )
+    rest = goal.then(goal.signed(mul(num(number * (-1) ** flips), *unknown)), cost=0)
+    return rest and region.full.combine(goal.relation, [[rest, *filter(None, signs)]])
 
 
-def by_exponentials(goal: Goal) -> Theorem | None:
-    """Only where that leaves no function but exp, and arithmetic then ends the proof."""
-    found = _exponentiated(goal.poly)
-    if not found or not found[1]:
-        return None
-    region, (product, unit) = goal.region, found
-    above = region.shows(Rel(goal.op, product, ONE))
-    logs = above and region.detach(separate(elementary.log_is_increasing(product, ONE, goal.op))[0])
-    return logs and region.full.combine(goal.relation, [[logs, Num(unit)]])
+def _ratios(goal: Goal) -> Iterator[Term]:
+    """log(a / b), where log a and log b have opposite coefficients."""
+    groups = grouped(goal.poly, lambda atom: is_call(atom, "log"))
+    for (one, first), (other, second) in combinations(groups.items(), 2):
+        if len(one) == len(other) == 1 and not pl.total((first, second)):
+            yield call("log", call("exp", sub(one[0][0], other[0][0])))
 
 
 def _laws(goal: Goal) -> Iterator[Theorem]:
@@ -140,13 +139,13 @@ def _laws(goal: Goal) -> Iterator[Theorem]:
     atoms = functions(goal.term)
     written = [term for term in goal.search.written if term.free <= goal.term.free]
     products = [pl.monomial_term(key) for key in grouped(goal.poly, is_exponential) if key]
-    for term in dict.fromkeys((*written, *products, *atoms)):
+    for term in dict.fromkeys((*written, *products, *_ratios(goal), *atoms)):
         match term:
-            case Call("log", (argument,)):
+            case Call("log"):
                 exponents: list[Term] = [term, Neg(term)]
             case Pow(base, exponent) if not isinstance(exponent, Num):
                 yield elementary.bernoulli(base, ONE, exponent)
-                exponents = []
+                exponents = [call("log", base), Neg(call("log", base))]
             case _ if term.free and (term in products or is_call(term, "exp")):
                 exponents = [call("log", term), Neg(call("log", term))]
             case _:

@@ -7,16 +7,19 @@ from itertools import chain, islice
 import numpy as np
 
 from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.normal import gap
 from proofcheck.kernel.polynomial import Monomial
 from proofcheck.kernel.real_functions import mean_value
 from proofcheck.kernel.theorem import Theorem, conjoin, discharge, generalise, modus_ponens
+from proofcheck.prove.floats import Points
 from proofcheck.prove.scalar.anchors import critical_points, simple_points
-from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential, is_function
+from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential, is_function, kinds
 from proofcheck.prove.scalar.goal import Goal
 from proofcheck.prove.scalar.samples import between
 from proofcheck.terms import (
     ONE,
     ZERO,
+    Add,
     And,
     Div,
     Forall,
@@ -51,12 +54,18 @@ class Form:
     """About how many functions its derivative holds."""
 
 
-def _hardness(key: Monomial, coefficient_moves: bool) -> float:
-    if not key:
-        return 0
-    if len(key) == 1 and is_call(key[0][0], "log", "arctan", "arcsin") and not coefficient_moves:
-        return key[0][1] - 1 + (0.5 if functions(key[0][0].children[0]) else 0)
-    return 2 if coefficient_moves else 1
+def _summands(term: Term) -> list[Term]:
+    if isinstance(term, Add | Neg):
+        return [leaf for child in term.children if isinstance(child, Term) for leaf in _summands(child)]
+    return [term]
+
+
+def _hardness(body: Term, x: Sym) -> float:
+    """Arithmetic decides the sign of a derivative that depends on x in one way only. Products of ways are worst."""
+    each = [kinds(differentiate(part, x), x) for part in _summands(body)]
+    ways = frozenset().union(*each)
+    mixed = sum(max(len(found) - 1, 0) for found in each)
+    return max(len(ways) - 1, 0) + mixed + 0.4 * len(ways - {"bare"}) + len(body.key) / 1e4
 
 
 def forms(goal: Goal, x: Sym) -> Iterator[Form]:
@@ -69,7 +78,7 @@ def forms(goal: Goal, x: Sym) -> Iterator[Form]:
     divisors += [((), term) for key, term in terms.items() if key and x in term.free]
     divisors += [(key, ONE) for key in terms if key and all(is_exponential(atom) for atom, _ in key)]
     divisors += (
-        [((), pl.monomial_term(algebraic))] if (algebraic := tuple(f for f in below if not is_function(f[0]))) else []
+        [((), pl.monomial_term(algebraic))] if (algebraic := tuple(f for f in below if not functions(f[0]))) else []
     )
     for shift, divisor in dict.fromkeys(divisors):
         signs = set(region.points.signs(divisor).tolist())
@@ -81,8 +90,9 @@ def forms(goal: Goal, x: Sym) -> Iterator[Form]:
             for key, term in terms.items()
         }
         body = add(*(mul(term, pl.monomial_term(key)) if key else term for key, term in parts.items()))
-        hardness = sum(_hardness(key, x in term.free) for key, term in parts.items())
-        yield Form(x, mul(divisor, pl.monomial_term(shift)), body, hardness + len(body.key) / 1e4)
+        yield Form(x, mul(divisor, pl.monomial_term(shift)), body, _hardness(body, x))
+    if (written := gap(goal.relation)[1]) is not goal.term and any(functions(base) for base, _ in below):
+        yield Form(x, ONE, written, _hardness(written, x))
 
 
 def _quotient(goal: Goal, term: Term, divisor: Term) -> Term:
@@ -103,8 +113,18 @@ def _anchors(goal: Goal, form: Form, simple: list[Term]) -> Iterator[Term]:
             seen.add(there.tobytes())
             start = points.replacing(x, there).signs(form.body)
             on_the_way = points.replacing(x, between(there, here, 1)).signs(slope) * np.sign(here - there)
-        if (start >= 0).mean() > 0.7 and not (start < 0).any() and not (on_the_way < 0).any():
+        if (
+            (start >= 0).mean() > 0.7
+            and _is_defined(points.replacing(x, there), form.body)
+            and not (start < 0).any()
+            and not (on_the_way < 0).any()
+        ):
             yield goal.region.full.term(anchor)
+
+
+def _is_defined(points: Points, body: Term) -> bool:
+    """Floats give 1 / log 0 a value."""
+    return all(np.isfinite(points.value(atom)).any() for atom in functions(body))
 
 
 def by_derivative(goal: Goal) -> Theorem | None:
@@ -207,7 +227,7 @@ def from_infinity(goal: Goal) -> Theorem | None:
             continue
         t = inner_variable(goal)
         points = region.points.replacing(t, 1 / region.points.value(x))
-        near = region.assuming(Rel(">", t, ZERO), points=points)
+        near = region.assuming(Rel(">", t, ZERO), Rel("=", mul(t, x), ONE), points=points)
         turned = Goal(goal.search, near, goal.signed(substitute(goal.term, {x: Div(ONE, t)})), goal.depth)
         for form in sorted(forms(turned, t), key=lambda form: form.hardness):
             if next(_anchors(turned, form, [ZERO]), None) is ZERO:

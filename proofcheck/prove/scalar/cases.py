@@ -90,6 +90,7 @@ def by_least_value(goal: Goal) -> Theorem | None:
     for variable in filter(is_integer, goal.variables) if region.points.count else ():
         least = Num(int(region.points.value(variable).min()))
         cases = (Rel("=", variable, least), Rel(">", variable, least))
-        if region.shows(Rel(">=", variable, least)):
+        fractions = (region.points.replacing(variable, region.points.value(variable) + step) for step in (0.1, 0.5))
+        if any(points.refutes(goal.relation) for points in fractions) and region.shows(Rel(">=", variable, least)):
             return goal.by_cases(cases, lambda case: fixing(region, case), cost=1)
     return None

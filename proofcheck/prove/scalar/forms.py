@@ -6,9 +6,11 @@ from functools import lru_cache
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Monomial, Poly
 from proofcheck.prove.shapes import REMEMBERED, leaves
-from proofcheck.terms import EULER, Call, Node, Num, Pow, Sym, Term
+from proofcheck.terms import EULER, Call, Node, Num, Pow, Sym, Term, walk
 
 FUNCTIONS = ("exp", "log", "sin", "cos", "arcsin", "arctan", "factorial")
+HIGH_DEGREE = 20
+"""From here on a power is better known by its monotonicity than as a polynomial."""
 
 
 def is_function(atom: Node) -> bool:
@@ -50,3 +52,21 @@ def linear_in(poly: Poly, variable: Sym) -> tuple[Poly, Poly] | None:
     groups = by_variable(poly, variable)
     slope, rest = groups.pop(((variable, 1),), None), groups.pop((), {})
     return (slope, rest) if slope and not groups else None
+
+
+@lru_cache(maxsize=REMEMBERED)
+def high_powers(node: Node) -> tuple[Pow, ...]:
+    powers = (part for part in walk(node) if isinstance(part, Pow) and part.base.free)
+    return tuple(part for part in powers if isinstance(part.exponent, Num) and abs(part.exponent.value) >= HIGH_DEGREE)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def kinds(term: Node, x: Sym) -> frozenset[str]:
+    """The ways in which the term depends on x: bare, or through which sort of function."""
+    if x not in term.free:
+        return frozenset()
+    inner = frozenset().union(*(kinds(child, x) for child in term.children))
+    if term is x or not is_function(term):
+        return inner or frozenset({"bare"})
+    own = "exp" if is_exponential(term) else "wave" if is_call(term, "sin", "cos") else "log"
+    return frozenset({own}) | (inner - {"bare"})

@@ -4,7 +4,7 @@ This is to scalar goals what a `Context` is to a claim. It is cheap to extend, a
 questions that have no proof before z3 is asked.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from types import SimpleNamespace
@@ -13,13 +13,15 @@ from typing import cast
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.ground import Method
 from proofcheck.kernel.normal import Normaliser
+from proofcheck.kernel.ranges import Ranges
 from proofcheck.kernel.ring import Oracle
 from proofcheck.kernel.theorem import RuleError, Theorem, assume, conjoin, modus_ponens, separate
-from proofcheck.prove.arithmetic import QUICK_LIMIT, pruned
+from proofcheck.prove.arithmetic import QUICK_LIMIT, is_box, pruned
 from proofcheck.prove.elementary import constant_bounds, elementary_signs, factorials
 from proofcheck.prove.floats import Points
-from proofcheck.prove.scalar.forms import linear_in
-from proofcheck.prove.scalar.samples import ENOUGH, Limit, draw
+from proofcheck.prove.scalar.forms import functions, linear_in
+from proofcheck.prove.scalar.inverses import by_inverse
+from proofcheck.prove.scalar.samples import ENOUGH, Limit, disturbed, draw
 from proofcheck.prove.shapes import is_linear, leaves
 from proofcheck.prove.trigonometry import angle_facts, angles
 from proofcheck.prove.work import Work
@@ -60,6 +62,7 @@ class Region:
         if parent:
             self._shown |= {formula: proof for formula, proof in parent._shown.items() if proof}
         self.points = Points({}, 0)
+        self._ranges = Ranges(facts)
         self.bare, self.full = (
             Normaliser(
                 cast(Oracle, SimpleNamespace(sign=self.sign, shows=self.shows, rewrite=rewrite, spend=work.spend)),
@@ -88,6 +91,7 @@ class Region:
         ]
         again = [part for fact in stale for part in self.normalised(fact)]
         self.facts += [fact for fact in again if all(fact.conclusion is not old.conclusion for old in self.facts)]
+        self._ranges = Ranges(self.facts)
         return self
 
     def sample(self) -> None:
@@ -117,10 +121,7 @@ class Region:
             orders: list[tuple[Relation, Relation]] = [] if -1 in seen else [(">", ">=")]
             orders += [] if 1 in seen else [("<", "<=")]
             for strict, weak in orders:
-                first, second = (weak, strict) if 0 in seen else (strict, weak)
-                self._signs[term] = self.shows(Rel(first, term, ZERO))
-                if bool(self._signs[term]) == (first == weak):
-                    self._signs[term] = self.shows(Rel(second, term, ZERO)) or self._signs[term]
+                self._signs[term] = self.shows(Rel(strict, term, ZERO)) or self.shows(Rel(weak, term, ZERO))
                 if self._signs[term]:
                     return self._signs[term]
             self._signs[term] = self._signs[term] or self._nonzero(term)
@@ -128,7 +129,7 @@ class Region:
 
     def _nonzero(self, term: Term) -> Theorem | None:
         ruled_out = any(isinstance(fact.conclusion, Rel) and fact.conclusion.op == "!=" for fact in self.facts)
-        return self.shows(Rel("!=", term, ZERO)) if ruled_out else None
+        return self.shows(Rel("!=", term, ZERO)) if ruled_out and (self.points.signs(term) != 0).all() else None
 
     def shows(self, condition: Formula) -> Theorem | None:
         if condition not in self._shown:
@@ -141,26 +142,37 @@ class Region:
         if isinstance(condition, And):
             proofs = list(map(self.shows, condition.parts))
             return conjoin(*filter(None, proofs)) if all(proofs) else None
-        return self.by_arithmetic(condition)
+        return self.by_arithmetic(condition) or by_inverse(self, condition)
 
-    def detach(self, theorem: Theorem) -> Theorem | None:
+    def detach(self, theorem: Theorem, *shown: Theorem) -> Theorem | None:
+        """The conclusion of an implication whose conditions, apart from those already shown, can be."""
         if not isinstance(theorem.conclusion, Implies):
             return theorem
+        self._shown |= {each.conclusion: each for each in shown}
         conditions = self.shows(And(tuple(conjuncts(theorem.conclusion.premise))))
         return conditions and modus_ponens(theorem, conditions)
 
-    def by_arithmetic(self, goal: Formula, lemmas: Iterable[Theorem] = (), limit: int = QUICK_LIMIT) -> Theorem | None:
+    def by_arithmetic(self, goal: Formula, lemmas: Sequence[Theorem] = (), limit: int = QUICK_LIMIT) -> Theorem | None:
         normal = self.full.formula(goal)
         if normal is TRUE:
             return self.full.conclude(goal)
-        if known := self._shown.get(normal):
+        if known := self._shown.get(normal) or self._ranges.show(normal):
             return self.full.conclude(goal, known)
+        if not lemmas and self._needs_more_than_signs(normal):
+            return None
         premises = self._premises(normal, [part for lemma in lemmas for part in self.normalised(lemma)])
+        if is_box(normal, premises) and not lemmas and self.points.count:
+            return None
         linear = is_linear(normal) and all(is_linear(premise.conclusion) for premise in premises)
         answer = self.work.ask(normal, premises, Method.LINEAR if linear else Method.CELLS, limit)
         if not (answer.theorem or answer.satisfiable or linear):
             answer = self.work.ask(normal, premises, Method.INCREMENTAL, limit)
         return answer.theorem and self.full.conclude(goal, answer.theorem)
+
+    def _needs_more_than_signs(self, goal: Formula) -> bool:
+        atoms = functions(goal)
+        about = [fact.conclusion for fact in self.facts if functions(fact.conclusion)]
+        return bool(atoms) and disturbed(self.points, atoms).refutes(goal, *about)
 
     def _premises(self, goal: Formula, lemmas: list[Theorem]) -> list[Theorem]:
         """The lemmas, and all facts and single-atom lemmas that shared atoms tie to them or to the goal."""

@@ -8,7 +8,8 @@ import numpy as np
 
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.prove.floats import Points, Values
-from proofcheck.terms import Formula, Sym, Term
+from proofcheck.prove.scalar.forms import is_call, is_exponential
+from proofcheck.terms import Call, Formula, Sym, Term
 
 DRAWN = 256
 ENOUGH = 32
@@ -78,3 +79,24 @@ def _within(points: Points, variable: Sym, limits: Sequence[Limit], stream: int)
     inside = low + (high - low) * shares
     values = np.select([below & above, below, above], [inside, low + steps[0], high - steps[1]], signs * distances)
     return np.round(values) if is_integer(variable) else values
+
+
+def disturbed(points: Points, atoms: Sequence[Term]) -> Points:
+    """The points with other values for the functions, of which arithmetic knows too little to tell them apart."""
+    values = {}
+    with np.errstate(all="ignore"):
+        for stream, atom in enumerate(atoms):
+            if isinstance(atom, Call) and is_call(atom, "sin", "cos"):
+                quarters = np.abs(angle := points.value(atom.args[0])) / (np.pi / 2)
+                moved = np.floor(quarters) + (quarters % 1) ** 2.0 ** np.resize(_noise(0, DRAWN)[2], points.count)
+                values[atom] = getattr(np, atom.function)(np.sign(angle) * moved * np.pi / 2)
+                continue
+            value, stretch = points.value(atom), 1.5 ** np.resize(_noise(stream, DRAWN)[2], points.count)
+            values[atom] = (
+                value * stretch
+                if is_call(atom, "log")
+                else value**stretch
+                if is_exponential(atom) or is_call(atom, "factorial")
+                else value
+            )
+    return points.overriding(values)

@@ -8,11 +8,11 @@ from proofcheck.kernel.normal import gap, is_about_infinity
 from proofcheck.kernel.real_functions import at_each_outcome
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import Theorem, assume, discharge, modus_ponens
-from proofcheck.prove.arithmetic import gather
+from proofcheck.prove.arithmetic import by_arithmetic, gather
 from proofcheck.prove.context import Context
 from proofcheck.prove.floats import FUNCTIONS
 from proofcheck.prove.scalar import bounds, calculus, cases, intervals
-from proofcheck.prove.scalar.forms import is_call, is_function
+from proofcheck.prove.scalar.forms import high_powers, is_call, is_function
 from proofcheck.prove.scalar.goal import Goal, Move, Search
 from proofcheck.prove.scalar.region import Region
 from proofcheck.prove.shapes import leaves, outermost
@@ -36,6 +36,7 @@ from proofcheck.terms import (
     Term,
     map_children,
     variables,
+    walk,
 )
 from proofcheck.terms.traverse import N
 
@@ -56,13 +57,14 @@ MOVES: tuple[Move, ...] = (
     *map(
         _ordering,
         (
-            bounds.by_exponentials,
-            bounds.by_a_bound,
+            bounds.by_factors,
             bounds.by_logarithms,
+            bounds.by_a_bound,
             lambda goal: intervals.by_balls(goal) if len(goal.variables) == 1 else None,
             bounds.by_monotonicity,
             calculus.by_derivative,
             calculus.from_infinity,
+            bounds.by_logarithms_where_positive,
             intervals.by_cutting,
             lambda goal: intervals.by_balls(goal) if len(goal.variables) > 1 else None,
             cases.by_least_value,
@@ -104,6 +106,12 @@ def _facts(context: Context, term: Term, extra: list[Theorem], numbers: _Numbers
     return [fact for fact in found if fact.conclusion not in own and _is_plain_logic(fact.conclusion)]
 
 
+def _as_written(context: Context, written: Term, normal: Term) -> Term:
+    """The author's grouping, which often has the simpler derivative, if it is in the same variables."""
+    plain = _Numbers().plain(written) is written and written.free == normal.free
+    return written if plain and not any(is_call(node, "binom") for node in walk(written)) else normal
+
+
 def _written(context: Context, goal: Rel, numbers: _Numbers) -> tuple[Term, ...]:
     calls = (
         node for node in outermost(goal) if isinstance(node, Term) and (is_function(node) or is_call(node, "binom"))
@@ -112,7 +120,7 @@ def _written(context: Context, goal: Rel, numbers: _Numbers) -> tuple[Term, ...]
 
 
 def _needs_analysis(formulas: Sequence[Formula]) -> bool:
-    return any(
+    return any(map(high_powers, formulas)) or any(
         is_function(leaf) or isinstance(leaf, Const) or is_call(leaf, "binom")
         for formula in formulas
         for leaf in leaves(formula)
@@ -132,7 +140,7 @@ def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theor
         return None
     term, numbers = pl.to_term(context.gap(goal)), _Numbers()
     facts = _facts(context, term, extra, numbers)
-    relation = Rel(gap(goal)[0], numbers.plain(term), ZERO)
+    relation = Rel(gap(goal)[0], numbers.plain(_as_written(context, gap(goal)[1], term)), ZERO)
     stated = {numbers.plain(fact.conclusion): fact for fact in facts}
     names = variables(relation, *stated)
     if len(names) > MAX_VARIABLES:
@@ -157,5 +165,7 @@ def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theor
     return proof and _concluded(context, goal, proof)
 
 
-def _concluded(context: Context, goal: Rel, proof: Theorem) -> Theorem:
-    return context.full.conclude(goal, context.full.simplify(proof))
+def _concluded(context: Context, goal: Rel, proof: Theorem) -> Theorem | None:
+    if goal.op == "!=":
+        return by_arithmetic(context, goal, [proof])
+    return context.full.combine(goal, [[proof]])
