@@ -35,6 +35,7 @@ from proofcheck.terms import (
     add,
     call,
     num,
+    provided,
     substitute,
     within,
 )
@@ -67,6 +68,12 @@ def _conditions(node: Node, domains: Domains) -> Iterator[Formula]:
         case Derivative(index, point, body):
             yield from _conditions(point, domains)
             yield from (substitute(need, {index: point}) for need in _conditions(body, domains))
+        case Big("integral", index, lower, upper, body):
+            # The integrand need have no value at the limits.
+            inside = [Rel("!=", index, end) for end in (lower, upper) if end not in (INF, NEG_INF)]
+            yield from (need for limit in (lower, upper) for need in _conditions(limit, domains))
+            for need in _conditions(body, domains):
+                yield Forall(index, lower, upper, provided(inside, need)) if index in need.free else need
         case Big(_, index, lower, upper, body) | Forall(index, lower, upper, body):
             for limit in (lower, upper):
                 yield from _conditions(limit, domains)

@@ -1,26 +1,136 @@
 """Integrals, and the Gamma function. An integral whose limits are out of order is minus the one with them in order."""
 
+from collections.abc import Sequence
+from math import prod
+
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.derivatives import slope
-from proofcheck.kernel.sorts import is_integer
+from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import Theorem, at, derive, require
 from proofcheck.terms import (
-    INF, NEG_INF, ONE, PI, TWO, ZERO, And, Big, Div, Forall, Implies, Rel, Term, add, call, mul, sub,
-)  # fmt: skip
+    INF,
+    NEG_INF,
+    ONE,
+    PI,
+    TWO,
+    ZERO,
+    And,
+    Big,
+    Div,
+    Forall,
+    Formula,
+    Implies,
+    Neg,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    add,
+    call,
+    mul,
+    num,
+    provided,
+    square,
+    sub,
+)
+
+
+def _primitive(antiderivative: Term, function: Term, x: Sym) -> list[Formula]:
+    """That F' = f at x, and that f is smooth there."""
+    smooth, value = slope(antiderivative, x, x)
+    return [*smooth, *slope(function, x, x)[0], Rel("=", value, function)]
+
+
+def _constant(x: Sym, *terms: Term) -> None:
+    require(x.sort is Sort.REAL and not x.random and not x.args, "the variable is not a real one")
+    fixed = not any(x in term.free or term.varies or is_matrix(term) for term in terms)
+    require(fixed, "a limit or parameter is no fixed number")
+
+
+def _equals(rule: str, conditions: Sequence[Formula], integral: Big, value: Term) -> Theorem:
+    return derive(rule, provided(conditions, And((Rel("=", integral, value), exists(integral)))))
 
 
 def fundamental_theorem(integral: Big, antiderivative: Term) -> Theorem:
     """The integral of a continuous f is F(upper) - F(lower), if F' = f between the limits."""
     x, limits = integral.index, (integral.lower, integral.upper)
     require(integral.op == "integral" and {INF, NEG_INF}.isdisjoint(limits), "the rule is for a proper integral")
-    require(not any(limit.varies for limit in limits), "the limits must be fixed")
-    smooth, value = slope(antiderivative, x, x)
-    between = And((*smooth, *slope(integral.body, x, x)[0], Rel("=", value, integral.body)))
-    difference = sub(at(antiderivative, x, integral.upper), at(antiderivative, x, integral.lower))
-    law = And((Rel("=", integral, difference), exists(integral)))
-    return derive(
-        "fundamental theorem of calculus", Implies(Forall(x, call("min", *limits), call("max", *limits), between), law)
+    require(not any(term.varies or x in term.free for term in limits) and not x.random, "the limits must be fixed")
+    between = Forall(
+        x, call("min", *limits), call("max", *limits), And(tuple(_primitive(antiderivative, integral.body, x)))
     )
+    difference = sub(at(antiderivative, x, integral.upper), at(antiderivative, x, integral.lower))
+    require(not difference.varies and not integral.varies, "the functions must not be random")
+    return _equals("fundamental theorem of calculus", [between], integral, difference)
+
+
+def integral_comparison(antiderivative: Term, function: Term, x: Sym, start: Term, *, falling: bool) -> Theorem:
+    """The integral of a monotone f over [start, start + 1] lies between the values of f at the ends."""
+    _constant(x, start, at(antiderivative, x, ONE), at(function, x, ONE))
+    end = add(start, ONE)
+    monotone = Rel("<=" if falling else ">=", slope(function, x, x)[1], ZERO)
+    area = sub(at(antiderivative, x, end), at(antiderivative, x, start))
+    least, most = (at(function, x, point) for point in ((end, start) if falling else (start, end)))
+    between = Forall(x, start, end, And((*_primitive(antiderivative, function, x), monotone)))
+    return derive("integral comparison", Implies(between, And((Rel("<=", least, area), Rel("<=", area, most)))))
+
+
+def strictly_between(integral: Big) -> list[Formula]:
+    ends = ((integral.lower, integral.index), (integral.index, integral.upper))
+    return [Rel("<", small, large) for small, large in ends if small is not NEG_INF and large is not INF]
+
+
+def combination(integral: Big, parts: Sequence[tuple[Term, Big, Term]]) -> Theorem:
+    """The integral of f is sum c v, if inside the limits f = sum c g, and each part (c, integral of g, v) has the value v."""
+    x, lower, upper = integral.index, integral.lower, integral.upper
+    _constant(x, lower, upper, *(c for c, _, _ in parts), *(other for _, other, _ in parts), at(integral.body, x, ONE))
+    alike = all(
+        (each.op, each.lower, each.upper) == ("integral", lower, upper) for each in (integral, *(p[1] for p in parts))
+    )
+    require(alike and lower is not INF and upper is not NEG_INF, "the integrals must have the same limits")
+    conditions = [part for _, other, value in parts for part in (Rel("=", other, value), exists(other))]
+    same = Rel("=", integral.body, add(*[mul(c, at(other.body, other.index, x)) for c, other, _ in parts]))
+    ordered = [] if lower is NEG_INF or upper is INF else [Rel("<=", lower, upper)]
+    inside = And((*ordered, Forall(x, lower, upper, provided(strictly_between(integral), same))))
+    return _equals(
+        "linearity of integrals", [*conditions, inside], integral, add(*[mul(c, value) for c, _, value in parts])
+    )
+
+
+def power_integral(x: Sym, end: Term, p: Term, *, from_zero: bool) -> Theorem:
+    """The integral of x^p from 0 to `end`, or from there to infinity."""
+    _constant(x, end, p)
+    integral = Big("integral", x, *((ZERO, end) if from_zero else (end, INF)), Pow(x, p))
+    value = Div(Pow(end, add(p, ONE)), add(p, ONE))
+    conditions = (Rel(">", end, ZERO), Rel(">" if from_zero else "<", p, num(-1)))
+    return _equals("integral of a power", conditions, integral, value if from_zero else Neg(value))
+
+
+def gamma_integral(x: Sym, start: Term, a: Term, rate: Term) -> Theorem:
+    _constant(x, start, a, rate)
+    body = mul(Pow(sub(x, start), sub(a, ONE)), call("exp", Neg(mul(rate, sub(x, start)))))
+    conditions = (Rel(">", a, ZERO), Rel(">", rate, ZERO))
+    return _equals(
+        "Gamma integral", conditions, Big("integral", x, start, INF, body), Div(call("gamma", a), Pow(rate, a))
+    )
+
+
+def beta_integral(x: Sym, a: Term, b: Term) -> Theorem:
+    _constant(x, a, b)
+    integral = Big("integral", x, ZERO, ONE, mul(Pow(x, sub(a, ONE)), Pow(sub(ONE, x), sub(b, ONE))))
+    value = Div(mul(call("gamma", a), call("gamma", b)), call("gamma", add(a, b)))
+    return _equals("Beta integral", (Rel(">", a, ZERO), Rel(">", b, ZERO)), integral, value)
+
+
+def gaussian_integral(x: Sym, centre: Term, a: Term, degree: int) -> Theorem:
+    """The integral of (x - m)^d exp(-a (x - m)^2) is sqrt(pi / a) (d - 1)!! / (2a)^(d / 2) for even d, and else 0."""
+    _constant(x, centre, a)
+    require(degree >= 0, "the degree is negative")
+    body = mul(Pow(sub(x, centre), num(degree)), call("exp", Neg(mul(a, square(sub(x, centre))))))
+    moment = Div(num(prod(range(1, degree, 2))), Pow(mul(TWO, a), num(degree // 2)))
+    value = ZERO if degree % 2 else mul(call("sqrt", Div(PI, a)), moment)
+    return _equals("Gaussian integral", [Rel(">", a, ZERO)], Big("integral", x, NEG_INF, INF, body), value)
 
 
 def gamma_is_positive(x: Term) -> Theorem:

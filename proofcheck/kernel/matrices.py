@@ -13,8 +13,22 @@ from proofcheck.kernel.polynomial import Monomial, Poly
 from proofcheck.kernel.ring import NONZERO, Ring
 from proofcheck.kernel.sorts import is_finite, is_matrix
 from proofcheck.terms import (
-    ONE, Add, Big, Call, Div, Expect, Mul, Neg, Opaque, Pow, Sort, Term, call, fresh, substitute,
-)  # fmt: skip
+    ONE,
+    Add,
+    Big,
+    Call,
+    Div,
+    Expect,
+    Mul,
+    Neg,
+    Opaque,
+    Pow,
+    Sort,
+    Term,
+    call,
+    fresh,
+    substitute,
+)
 
 Word: TypeAlias = tuple[Term, ...]
 IDENTITY = call("identity")

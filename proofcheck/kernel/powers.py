@@ -173,6 +173,10 @@ def _power_of_atom(ring: Ring, base: Term, exponent: Poly) -> Poly:
             powers = [_power_of_atom(ring, base, piece) for piece in pieces]
             repeated = [ring.whole_power(part, int(n)) for part, n in zip(powers, varying.values(), strict=True)]
             return ring.times(rational_power(ring, base, Fraction(shift)), *repeated)
+    for monomial in varying if len(varying) > 1 and shift < 0 else ():
+        piece = {monomial: varying[monomial], (): shift}
+        if all(ring.signs(part) <= NONNEGATIVE for part in (piece, pl.minus(exponent, piece))):
+            return ring.times(*[_power_of_atom(ring, base, part) for part in (piece, pl.minus(exponent, piece))])
     lowered = 0
     while lowered < max(floor(shift), 0) + MAX_LOWERED_EXPONENT and lowered < 4 * MAX_LOWERED_EXPONENT:
         if not ring.signs(pl.minus(exponent, pl.constant(lowered + 1))) <= NONNEGATIVE:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from proofcheck.kernel import derivatives, integrals
+from proofcheck.kernel import integrals
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove.context import Context
+from proofcheck.prove.differentiation import derivative_law
 from proofcheck.prove.integration import integral_law
 from proofcheck.terms import ONE, Big, Call, Derivative, Div, Rel, Term, add, call, num, sub
 
@@ -16,7 +17,7 @@ MAX_GAMMA_STEPS = 30
 def calculus_value(context: Context, atom: Term) -> Theorem | None:
     match atom:
         case Derivative():
-            law = context.detach(derivatives.differentiation(atom))
+            law = derivative_law(context, atom)
             value = law and separate(law)[0]
             stuck = value and isinstance(value.conclusion, Rel) and context.bare.term(value.conclusion.rhs) is atom
             return None if stuck else value

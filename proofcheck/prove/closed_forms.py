@@ -10,10 +10,10 @@ from proofcheck.kernel.operators import over
 from proofcheck.kernel.polynomial import Monomial, Poly
 from proofcheck.kernel.ring import NONZERO
 from proofcheck.kernel.sorts import is_finite, is_series
-from proofcheck.kernel.theorem import RuleError, Theorem, generalise
+from proofcheck.kernel.theorem import Theorem, generalise
 from proofcheck.prove import known_series
 from proofcheck.prove.context import Context
-from proofcheck.prove.summands import Summand, is_geometric, opened, root_offset, slots, summands
+from proofcheck.prove.summands import Summand, is_geometric, opened, root_offset, sides, slots, summands
 from proofcheck.terms import (
     ONE,
     ZERO,
@@ -63,12 +63,6 @@ def with_body(context: Context, big: Big, body: Term) -> Theorem:
     """An operator that was `opened` equals the one over a body with the same normal form, denominators cleared."""
     same = context.plain.conclude(Rel("=", big.body, body))
     return operators.termwise(generalise(same, big.index, big.lower, big.upper), big.op)
-
-
-def sides(equation: Theorem) -> tuple[Term, Term]:
-    if not isinstance(equation.conclusion, Rel):
-        raise RuleError("the theorem is no relation")
-    return equation.conclusion.lhs, equation.conclusion.rhs
 
 
 def telescoped(context: Context, big: Big, antidifference: Term) -> Theorem | None:

@@ -16,8 +16,29 @@ from proofcheck.prove.known_series import Known, geometric, ratio_of, recognised
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.summands import Summand, is_geometric, opened, slots, summands
 from proofcheck.terms import (
-    INF, ONE, TWO, ZERO, Add, Big, Call, Formula, Implies, Neg, Num, Pow, Rel, Sym, Term, add, call, conjuncts, mul, num, sub, substitute,
-)  # fmt: skip
+    INF,
+    ONE,
+    TWO,
+    ZERO,
+    Add,
+    Big,
+    Call,
+    Formula,
+    Implies,
+    Neg,
+    Num,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+    add,
+    call,
+    conjuncts,
+    mul,
+    num,
+    sub,
+    substitute,
+)
 
 if TYPE_CHECKING:
     from proofcheck.prove.context import Context
@@ -59,7 +80,7 @@ def _compared(context: "Context", target: Big, parts: Sequence[Known], *, exact:
 
 
 def _given(context: "Context", big: Big) -> Iterator[Known]:
-    """The series over the same families that are known to converge, shifted to line up with this one."""
+    """The series that are known to converge, shifted to line up with this one."""
     own = dict(slots(big))
     for theorem in (*context.known, *_instances(context, big)):
         match theorem.conclusion:
@@ -67,7 +88,7 @@ def _given(context: "Context", big: Big) -> Iterator[Known]:
                 shared = [(own[name], arg) for name, arg in slots(other) if name in own]
                 gaps = [sub(mine, substitute(theirs, {other.index: big.index})) for mine, theirs in shared]
                 shift = context.bare.term(gaps[0]) if gaps else ZERO
-                if (shared or not slots(other)) and big.index not in shift.free and is_integer(shift):
+                if big.index not in shift.free and is_integer(shift):
                     yield Known(ONE, theorem, shift)
 
 

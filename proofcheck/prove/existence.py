@@ -7,6 +7,7 @@ from proofcheck.kernel import derivatives
 from proofcheck.kernel.sorts import is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, separate
 from proofcheck.prove import convergence, means
+from proofcheck.prove.differentiation import derivative_law
 from proofcheck.prove.integration import integral_law
 from proofcheck.terms import INF, Big, Derivative, Expect, Formula, Not, Rel, Term
 
@@ -28,8 +29,7 @@ def show_existence(context: "Context", condition: Formula) -> Theorem | None:
             case Expect():
                 return means.has_mean(context, term)
             case Derivative():
-                law = context.detach(derivatives.differentiation(term))
-                return law and separate(law)[-1]
+                return (law := derivative_law(context, term)) and separate(law)[-1]
     return None
 
 

@@ -13,8 +13,25 @@ from proofcheck.prove.context import Context
 from proofcheck.prove.shapes import leaves
 from proofcheck.prove.summands import opened, root_offset, slots
 from proofcheck.terms import (
-    ONE, Big, Call, Div, Forall, Formula, Node, Pow, Rel, Size, Term, add, call, map_children, mul, num, sub, substitute,
-)  # fmt: skip
+    ONE,
+    Big,
+    Call,
+    Div,
+    Forall,
+    Formula,
+    Node,
+    Pow,
+    Rel,
+    Size,
+    Term,
+    add,
+    call,
+    map_children,
+    mul,
+    num,
+    sub,
+    substitute,
+)
 
 
 def _is_product(node: Node) -> bool:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Monomial, Poly, Rational
+from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.prove.shapes import entries
-from proofcheck.terms import ONE, Add, Big, Call, Node, Pow, Sym, Term, call, mul, num, sub, substitute
+from proofcheck.terms import ONE, Add, Big, Call, Node, Pow, Rel, Sym, Term, call, mul, num, sub, substitute
 
 if TYPE_CHECKING:
     from proofcheck.prove.context import Context
@@ -32,6 +33,12 @@ class Summand:
     up: Term
     down: Term
     rest: Monomial
+
+
+def sides(equation: Theorem) -> tuple[Term, Term]:
+    if not isinstance(equation.conclusion, Rel):
+        raise RuleError("the theorem is no relation")
+    return equation.conclusion.lhs, equation.conclusion.rhs
 
 
 def opened(context: "Context", big: Big) -> Big:
