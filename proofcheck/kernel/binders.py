@@ -112,15 +112,18 @@ def _linear(ring: Ring, opened: Big, monomial: Monomial, coefficient: pl.Rationa
 def _reindexed(ring: Ring, term: Big) -> Big | None:
     """The same sum or product with the index bare in a family's slot or, without one, running from 1."""
     index, lower, upper = term.index, term.lower, term.upper
-    slots = [arg for node in walk(term.body) if isinstance(node, Sym) for arg in node.args if index in arg.free]
-    if isinstance(upper, Size) or any(slot.free - term.body.free for slot in slots):
+    entries = sorted((node for node in walk(term.body) if isinstance(node, Sym)), key=lambda entry: entry.name)
+    slots = [(entry.name, arg) for entry in entries for arg in entry.args if index in arg.free]
+    if isinstance(upper, Size) or any(slot.free - term.body.free for _, slot in slots):
         return None
-    own = ((index, 1),)
-    moves = [(poly.get(own), pl.to_term({m: c for m, c in poly.items() if m != own})) for poly in map(ring.poly, slots)]
-    moves = [(slope, rest) for slope, rest in moves if slope in (1, -1) and index not in rest.free and is_integer(rest)]
-    if not moves:
-        moves = [(1, sub(ONE, lower))]
-    slope, offset = min(moves, key=lambda move: (move[0] != 1, len(move[1].free), ring.poly(move[1]).get((), 0)))
+    moves = []
+    for name, slot in slots:
+        rest = dict(ring.poly(slot))
+        slope = rest.pop(((index, 1),), 0)
+        offset = pl.to_term(rest)
+        if slope in (1, -1) and index not in offset.free and is_integer(offset):
+            moves.append(((name, slope != 1, len(offset.free), rest.get((), 0)), slope, offset))
+    _, slope, offset = min(moves, key=lambda move: move[0]) if moves else (None, 1, sub(ONE, lower))
     if offset.varies or (slope == 1 and not ring.poly(offset)):
         return None
     if slope == 1:

@@ -72,6 +72,8 @@ class Normaliser(Ring):
         super().__init__(oracle, indices)
         self._polys: dict[Term, tuple[Poly, tuple[Theorem, ...]]] = {}
         self._formulas: dict[Formula, tuple[Formula, tuple[Theorem, ...]]] = {}
+        self.caches = (self._polys, self._formulas)
+        """Entries may be deleted, when the oracle has learnt more."""
 
     def simplify(self, theorem: Theorem) -> Theorem:
         """The theorem in normal form."""

@@ -18,6 +18,7 @@ from proofcheck.terms import (
     Sym,
     Term,
     add,
+    call,
     fresh,
     indicator,
     mul,
@@ -117,6 +118,15 @@ def split_range(big: Big, last: Term) -> Theorem:
     parts = [Big(big.op, big.index, *ends, big.body) for ends in ((big.lower, last), (add(last, ONE), big.upper))]
     joined = add(*parts) if big.op == "sum" else mul(*parts)
     return derive("splitting a range", provided(within(last, sub(big.lower, ONE), big.upper), Rel("=", big, joined)))
+
+
+def split_extreme(big: Big, last: Term) -> Theorem:
+    """A maximum is the larger of that up to `last` and that after it; a minimum the smaller. Neither may be empty."""
+    _finite(big, "max", "min")
+    require(is_integer(last), "a range is split at an integer")
+    parts = [Big(big.op, big.index, *ends, big.body) for ends in ((big.lower, last), (add(last, ONE), big.upper))]
+    equation = Rel("=", big, call("max" if big.op == "max" else "min", *parts))
+    return derive("splitting a range", provided(within(last, big.lower, sub(big.upper, ONE)), equation))
 
 
 def swap_sums(outer: Big, factor: Term, inner: Big) -> Theorem:

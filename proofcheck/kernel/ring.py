@@ -110,9 +110,9 @@ class Ring(ABC):
             self.rely_on([generalise(theorem, index, *self.indices.ranges[index]) if local else theorem])
         return result
 
-    def _ask(self, question: Callable[[N], Theorem | None], node: N) -> Theorem | None:
-        """The oracle may use this ring for ends of its own. Only its answer is relied on."""
-        return self.tracked(lambda: question(node))[0]
+    def _ask(self, question: Callable[[N], Theorem | None], subject: N) -> Theorem | None:
+        """The oracle may use this ring while it searches. What it relies on then is no part of our result."""
+        return self.tracked(lambda: question(subject))[0]
 
     def shows(self, condition: Formula) -> bool:
         theorem = self._ask(self.oracle.shows, condition)

@@ -136,7 +136,7 @@ def rename_index(theorem: Theorem, statement: Forall) -> Theorem:
 
 
 def induction(statement: Forall, base: Theorem, step: Theorem) -> Theorem:
-    """From P(lower), and P(k + 1) under the hypotheses P(k), lower <= k <= upper and k + 1 <= upper, P on the whole range."""
+    """From P(lower), and P(k + 1) under the hypothesis P(k) with k and k + 1 in the range, P on the whole range."""
     index, lower, upper, body = statement.index, statement.lower, statement.upper, statement.body
     following = add(index, ONE)
     require(index.sort is Sort.INTEGER and not index.random, "induction needs an integer index")

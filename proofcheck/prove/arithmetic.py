@@ -24,14 +24,24 @@ MAX_PREMISES = 150
 
 
 def _instance(context: "Context", universal: Universal, binding: Binding) -> list[Theorem]:
-    instance = universal.at(context, binding, guarded=True)
-    return context.normalised(instance) if instance else []
+    context.instantiating.append(universal)
+    try:
+        instance = universal.at(context, binding, guarded=True)
+        return context.normalised(instance) if instance else []
+    finally:
+        context.instantiating.pop()
 
 
-def instances(context: "Context", targets: Sequence[Node]) -> list[Theorem]:
-    """The statements for all values, at the indices that the targets mention; in normal form."""
+def instances(context: "Context", targets: Sequence[Node], *, quick: bool = False) -> list[Theorem]:
+    """The statements for all values, at the indices that the targets mention; in normal form.
+
+    Normalising an instance asks for signs, and so for more instances. No statement is used for its own, and a
+    quick question uses no recurrence, or that would never end.
+    """
     found: list[Theorem] = []
     for universal in context.universals:
+        if universal in context.instantiating or (quick and universal.recurring_slots):
+            continue
         for binding in universal.bindings(context, targets):
             key = (universal, *(binding[variable] for variable in universal.variables))
             found += context.memory.recall(key, partial(_instance, context, universal, binding)) or []
@@ -39,7 +49,12 @@ def instances(context: "Context", targets: Sequence[Node]) -> list[Theorem]:
 
 
 def gather(
-    context: "Context", targets: Sequence[Formula], extra: Iterable[Theorem] = (), rounds: int = 1
+    context: "Context",
+    targets: Sequence[Formula],
+    extra: Iterable[Theorem] = (),
+    rounds: int = 1,
+    *,
+    quick: bool = False,
 ) -> list[Theorem]:
     """Facts, lemmas and instances that are tied to the targets through shared atoms. `extra` is in normal form."""
     chosen = {theorem.conclusion: theorem for theorem in extra}
@@ -55,7 +70,7 @@ def gather(
             added = {fact.conclusion: fact for fact in tied if fact.conclusion not in chosen}
             chosen.update(added)
             pending = [leaf for formula in added for leaf in leaves(formula)]
-        if turn == rounds or not context.universals or not (more := instances(context, list(reached))):
+        if turn == rounds or not context.universals or not (more := instances(context, list(reached), quick=quick)):
             break
         pool, pending = [*pool, *more], list(reached)
     return [*chosen.values(), *(fact for fact in context.facts if fact.conclusion is FALSE)]

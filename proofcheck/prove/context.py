@@ -25,6 +25,7 @@ from proofcheck.prove.arithmetic import QUICK_LIMIT, decide, gather
 from proofcheck.prove.equations import Equations, unfolding
 from proofcheck.prove.existence import show_existence
 from proofcheck.prove.measurability import show_determined
+from proofcheck.prove.memory import Memory
 from proofcheck.prove.shapes import leaves
 from proofcheck.prove.universals import Universal
 from proofcheck.prove.work import Work
@@ -93,39 +94,41 @@ class Context:
         """The statements without a leading "for all", in normal form."""
         self.equations = Equations(self)
         self.failed: dict[Formula, int] = {}
-        self._shown: dict[Formula, Theorem | None] = {theorem.conclusion: theorem for theorem in self.known}
-        self._signs: dict[Term, Theorem | None] = {}
-        self._lemmas: dict[Node, list[Theorem]] = {}
-        self._rewritten: dict[tuple[Term, tuple[Rewriter, ...]], Theorem | None] = {}
-        self.forget()
+        self.aims: list[Formula] = []
+        """The goal at hand, after those that it serves. They show what the author wrote."""
+        self.instantiating: list[Universal] = []
+        self._unsure = False
+        """Whether a sign was asked for that a later fact might sharpen."""
+        self.memory = Memory()
+        self.memory.answers.update((theorem.conclusion, theorem) for theorem in self.known)
+        rewriters = (lambda _: None, self._rewrite_by_rule, self._rewrite_by_any)
+        oracles = [_Oracle(self.sign, self.shows, rewrite, work.spend) for rewrite in rewriters]
+        self.bare, self.plain, self.full = (Normaliser(oracle, work.indices) for oracle in oracles)
+        self.memory.tables += [*self.bare.caches, *self.plain.caches, *self.full.caches]
         self._load()
 
     def forget(self) -> None:
         """Drop what was worked out before the latest fact or equation was added."""
-        rewriters = (lambda _: None, self._rewrite_by_rule, self._rewrite_by_any)
-        oracles = [_Oracle(self.sign, self.shows, rewrite, self.work.spend) for rewrite in rewriters]
-        self.bare, self.plain, self.full = (Normaliser(oracle, self.work.indices) for oracle in oracles)
-        self._shown = {formula: theorem for formula, theorem in self._shown.items() if theorem}
-        self._signs = {term: proof for term, proof in self._signs.items() if proof and _is_strict(proof)}
-        self._lemmas, self._rewritten = {}, {}
-        self.instances: dict[tuple[object, ...], list[Theorem]] = {}
+        self.memory.forget()
 
     def _load(self) -> None:
         """Short facts go first, since they give the signs on which the normal forms of longer ones depend."""
         ground = [theorem for theorem in self.known if not isinstance(theorem.conclusion, Forall | Distributional)]
         ground.sort(key=lambda theorem: len(theorem.conclusion.key))
+        unsure = False
         for theorem in ground:
+            self._unsure = False
             self.facts.extend(self.normalised(theorem))
-            if not all(proof and _is_strict(proof) for proof in self._signs.values()):
+            if self._unsure:
+                unsure = True
                 self.forget()
-        first, self.facts = self.facts, list(self.facts)
+        first = list(self.facts)
         oriented = self.equations.collect()
-        if oriented or self._signs or len(ground) > 1:
+        if oriented or unsure:
             again = [part for theorem in ground for part in self.normalised(theorem)]
             kept = [part for theorem in first for part in self.normalised(theorem)] if oriented else []
             self.facts = list({fact.conclusion: fact for fact in (*again, *kept, *self._still_normal(first))}.values())
-            self._shown = {formula: theorem for formula, theorem in self._shown.items() if theorem}
-            self._signs = {term: theorem for term, theorem in self._signs.items() if theorem}
+            self.memory.forget()
 
     def _still_normal(self, facts: Sequence[Theorem]) -> list[Theorem]:
         """Facts whose atoms are not rewritten. Normalising a fact with its own help may have left nothing of it."""
@@ -166,31 +169,28 @@ class Context:
         return self.full.poly(gap(relation)[1])
 
     def lemmas_about(self, atom: Node) -> list[Theorem]:
-        if atom not in self._lemmas and isinstance(atom, Term):
-            self._lemmas[atom] = []
-            ends = self.work.indices.ranges.get(atom) if isinstance(atom, Sym) else None
-            found = list(map(assume, within(atom, *ends))) if ends else []
-            self._lemmas[atom] = [part for lemma in found for part in self.normalised(lemma)]
-            found += [lemma for source in self.strategy.lemmas for lemma in source(self, atom)]
-            self._lemmas[atom] = [part for lemma in found for part in self.normalised(lemma)]
-        return self._lemmas.get(atom, [])
+        """Cheap facts about one atom, in normal form. For an index, they are its range."""
+        return (isinstance(atom, Term) and self.memory.recall(("lemmas", atom), lambda: self._lemmas(atom))) or []
+
+    def _lemmas(self, atom: Term) -> list[Theorem]:
+        if isinstance(atom, Sym) and atom in self.work.indices.ranges:
+            found = list(map(assume, within(atom, *self.work.indices.ranges[atom])))
+        else:
+            found = [lemma for source in self.strategy.lemmas for lemma in source(self, atom)]
+        return [part for lemma in found for part in self.normalised(lemma)]
 
     def sign(self, term: Term) -> Theorem | None:
         """The strongest comparison of the term with 0 that is quick to show."""
-        if term not in self._signs:
-            self._signs[term] = None
-            self._signs[term] = self._sign(term)
-        return self._signs[term]
+        theorem = self.memory.recall(("sign", term), lambda: self._sign(term))
+        self._unsure = self._unsure or not (theorem and _is_strict(theorem))
+        return theorem
 
     def _sign(self, term: Term) -> Theorem | None:
         def compared(op: Relation) -> Theorem | None:
             return self.shows(Rel(op, term, ZERO))
 
-        if known := self._shown.get(Rel(">", term, ZERO)):
-            return known
-        if weak := compared(">="):
-            self._signs[term] = weak
-            return compared(">") or weak
+        if positive := compared(">") or compared(">="):
+            return positive
         if weak := compared("<="):
             return compared("<") or weak
         return compared("!=")
@@ -201,10 +201,7 @@ class Context:
 
     def shows(self, condition: Formula) -> Theorem | None:
         """The condition, if facts, their instances and single-atom lemmas give it at little cost."""
-        if condition not in self._shown:
-            self._shown[condition] = None
-            self._shown[condition] = self.introduce(condition, self.shows) or self._shows(condition)
-        return self._shown[condition]
+        return self.memory.recall(condition, lambda: self.introduce(condition, self.shows) or self._shows(condition))
 
     def _shows(self, condition: Formula) -> Theorem | None:
         if isinstance(condition, Determined):
@@ -216,7 +213,9 @@ class Context:
         normal = self.full.formula(condition)
         if normal is TRUE:
             return self.full.conclude(condition)
-        found = decide(self, normal, gather(self, [normal]), QUICK_LIMIT)
+        found = None
+        for rounds in (0, 1) if self.universals else (0,):
+            found = found or decide(self, normal, gather(self, [normal], rounds=rounds, quick=True), QUICK_LIMIT)
         return found and self.full.conclude(condition, found)
 
     def introduce(self, goal: Formula, prove: Callable[[Formula], Theorem | None]) -> Theorem | None:
@@ -246,14 +245,19 @@ class Context:
 
     def prove(self, goal: Formula, depth: int) -> Theorem | None:
         """The goal, by the first of the strategy's tactics that succeeds."""
-        if known := self._shown.get(goal):
+        known: Theorem | None = self.memory.answers.get(goal)
+        if known:
             return known
         if self.failed.get(goal, -1) >= depth:
             return None
         self.failed[goal] = depth
-        proof = self._prove(goal, depth)
+        self.aims.append(goal)
+        try:
+            proof = self._prove(goal, depth)
+        finally:
+            self.aims.pop()
         if proof:
-            self._shown[goal] = proof
+            self.memory.answers[goal] = proof
         return proof
 
     def _prove(self, goal: Formula, depth: int) -> Theorem | None:
@@ -280,15 +284,14 @@ class Context:
         return found or self._rewrite(atom, self.strategy.late_rewriters)
 
     def _rewrite(self, atom: Term, rewriters: tuple[Rewriter, ...]) -> Theorem | None:
-        key = (atom, rewriters)
-        if key not in self._rewritten:
-            self._rewritten[key] = None
+        def first() -> Theorem | None:
             for rewriter in rewriters:
                 with suppress(RuleError):
                     if equation := rewriter(self, atom):
-                        self._rewritten[key] = self.bare.restate(equation, atom)
-                        break
-        return self._rewritten.get(key)
+                        return self.bare.restate(equation, atom)
+            return None
+
+        return self.memory.recall((rewriters, atom), first)
 
 
 def _is_strict(sign: Theorem) -> bool:

@@ -46,7 +46,6 @@ class Equations:
         self._context = context
         self.definitions: dict[str, list[tuple[Sym, Universal]]] = {}
         self._rules: list[tuple[Term, Universal]] = []
-        self._solved: dict[Term, Theorem | None] = {}
         self._needs: dict[str, frozenset[str]] = {}
 
     @property
@@ -69,7 +68,6 @@ class Equations:
         for equation in others if context.strategy.uses_equations else ():
             if (atom := self._choose(equation, protected)) is not None:
                 self._rules.append((atom, equation))
-                self._solved = {}
                 context.forget()
         return bool(self.definitions or self._rules)
 
@@ -156,10 +154,9 @@ class Equations:
 
     def solved_for(self, atom: Term) -> Theorem | None:
         """`atom = ...`, from an instance of an equation that was oriented to eliminate atoms like it."""
-        if atom not in self._solved:
-            self._solved[atom] = None
-            self._solved[atom] = next(self._solutions(atom), None)
-        return self._solved[atom]
+        if not self._rules:
+            return None
+        return self._context.memory.recall(("solved", atom), lambda: next(self._solutions(atom), None))
 
     def _solutions(self, atom: Term) -> Iterator[Theorem]:
         context = self._context

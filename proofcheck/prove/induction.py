@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 
 from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.theorem import Theorem, discharge, induction, instantiate, separate
+from proofcheck.kernel.theorem import Theorem, induction, instantiate, separate
 from proofcheck.prove.arithmetic import by_arithmetic
 from proofcheck.prove.context import Context
 from proofcheck.prove.shapes import entries
 from proofcheck.terms import (
     INF,
     ONE,
+    ZERO,
     Big,
     Call,
     Forall,
     Formula,
+    Implies,
     Node,
     Pow,
     Rel,
@@ -34,15 +36,7 @@ MAX_EXTRA_BASE_CASES = 3
 
 
 def _sequences(context: Context) -> set[tuple[str, int]]:
-    """The slots of families in which some statement ties an index to its neighbour."""
-    found = set()
-    for universal in context.universals:
-        seen: dict[tuple[str, int], Term] = {}
-        for entry, _ in universal.triggers:
-            for place, arg in enumerate(entry.args):
-                if arg.free & set(universal.variables) and seen.setdefault((entry.name, place), arg).free == arg.free:
-                    found |= {(entry.name, place)} if seen[entry.name, place] is not arg else set()
-    return found
+    return {slot for universal in context.universals for slot in universal.recurring_slots}
 
 
 def _candidates(context: Context, goal: Formula) -> list[Sym]:
@@ -50,7 +44,7 @@ def _candidates(context: Context, goal: Formula) -> list[Sym]:
     places: list[Node] = [
         arg for entry, _ in entries(goal) for place, arg in enumerate(entry.args) if (entry.name, place) in slots
     ]
-    for node in walk(goal):
+    for node in walk(goal) if places or len(context.aims) == 1 else ():
         match node:
             case Big("sum" | "prod" | "max" | "min", _, _, upper) if not isinstance(upper, Size):
                 places.append(upper)
@@ -61,14 +55,19 @@ def _candidates(context: Context, goal: Formula) -> list[Sym]:
     return [each for each in variables(*places) if each in goal.free and each.sort is Sort.INTEGER and not each.random]
 
 
-def _least(context: Context, variable: Sym) -> int | None:
-    """The best lower bound among the numbers that facts compare the variable with."""
+def _starts(context: Context, goal: Formula, variable: Sym) -> list[Term]:
+    """Where to start: at another index of the goal that is known to be lower, and at the best lower number."""
     numbers = {0, 1}
     for fact in context.facts:
         if isinstance(fact.conclusion, Rel) and pl.atoms(poly := context.gap(fact.conclusion)) == [variable]:
             number = int(-poly.get((), 0) / poly.get(((variable, 1),), 1))
             numbers |= {number, number + 1}
-    return next((n for n in sorted(numbers, reverse=True) if context.shows(Rel(">=", variable, num(n)))), None)
+    others = [
+        each for each in variables(goal) if each is not variable and each.sort is Sort.INTEGER and not each.random
+    ]
+    kinds: list[list[Term]] = [[*others], [num(number) for number in sorted(numbers, reverse=True)]]
+    lowest = (next((start for start in kind if context.shows(Rel(">=", variable, start))), None) for kind in kinds)
+    return [start for start in lowest if start is not None]
 
 
 def _statements(context: Context, goal: Formula, variable: Sym) -> Iterator[tuple[Formula, int]]:
@@ -89,13 +88,13 @@ def _statements(context: Context, goal: Formula, variable: Sym) -> Iterator[tupl
         yield provided(ties, goal), 1
 
 
-def induct(context: Context, statement: Formula, variable: Sym, start: int, depth: int) -> Theorem | None:
+def induct(context: Context, statement: Formula, variable: Sym, start: Term, depth: int) -> Theorem | None:
     """The statement for every value of the variable from `start`, up to the variable itself if a given ends there."""
     bounded = any(variable in end.free for each in context.universals for ends in each.ranges for end in ends)
     upper = variable if bounded else INF
-    index = context.fresh_index(num(start), upper, statement, variable)
-    claim = Forall(index, num(start), upper, substitute(statement, {variable: index}))
-    base = context.prove(substitute(claim.body, {index: claim.lower}), depth)
+    index = context.fresh_index(start, upper, statement, variable)
+    claim = Forall(index, start, upper, substitute(statement, {variable: index}))
+    base = context.prove(substitute(claim.body, {index: start}), depth)
     if base is None:
         return None
     following = add(index, ONE)
@@ -104,48 +103,53 @@ def induct(context: Context, statement: Formula, variable: Sym, start: int, dept
     return step and induction(claim, base, step)
 
 
-def by_induction(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    if depth < 2:
-        return None
-    unfolded = context.full.formula(goal)
-    written = _candidates(context, goal)
-    hidden = any(
-        variable in each.theorem.conclusion.free
-        for variable in written
-        for rules in context.equations.definitions.values()
-        for _, each in rules
-    )
-    target = unfolded if hidden or not written else goal
-    for variable in _candidates(context, target)[:2]:
-        if (least := _least(context, variable)) is None:
-            continue
-        for statement, width in _statements(context, target, variable):
-            together = all_of(
-                substitute(statement, {variable: add(variable, num(k))}) if k else statement for k in range(width)
-            )
-            bases: list[Theorem] = []
-            for start in range(least, least + MAX_EXTRA_BASE_CASES):
-                first = context.prove(substitute(together, {variable: num(start)}), depth - 2)
-                if first is None:
-                    break
-                if proof := induct(context, together, variable, start, depth - 2):
-                    return _concluded(context, goal, variable, instantiate(proof, variable), bases)
-                bases.append(first)
-                if context.universals:
-                    break
+def _from(
+    context: Context, goal: Formula, statement: Formula, variable: Sym, start: Term, depth: int
+) -> Theorem | None:
+    """The goal by induction on the statement. If the step fails at first, the first values are taken one by one."""
+    for skipped in range(1 if context.universals else MAX_EXTRA_BASE_CASES):
+        first = context.bare.term(add(start, num(skipped)))
+        if not context.prove(substitute(statement, {variable: first}), depth):
+            return None
+        if general := induct(context, statement, variable, first, depth):
+            instance = instantiate(general, variable)
+            found = separate(context.detach(instance) or instance)
+            if same := next((part for part in found if part.conclusion is goal), None):
+                return same
+            early = (Rel("=", variable, context.bare.term(add(start, num(step)))) for step in range(skipped))
+            cases = [context.prove(Implies(case, goal), 0) for case in early]
+            return by_arithmetic(context, goal, [*found, *filter(None, cases)])
     return None
 
 
-def _concluded(
-    context: Context, goal: Formula, variable: Sym, general: Theorem, bases: list[Theorem]
-) -> Theorem | None:
-    if not bases and (found := context.detach(general)):
-        return next((part for part in separate(found) if part.conclusion is goal), None) or by_arithmetic(
-            context, goal, [found]
-        )
-    least = _least(context, variable) or 0
-    cases = [context.assuming(Rel("=", variable, num(least + k))).prove(goal, 0) for k in range(len(bases))]
-    if not all(cases):
+def by_induction(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if depth < 2:
         return None
-    closed = [discharge(proof, Rel("=", variable, num(least + k))) for k, proof in enumerate(cases) if proof]
-    return by_arithmetic(context, goal, [general, *closed])
+    written = _candidates(context, goal)
+    definitions = (rule for rules in context.equations.definitions.values() for _, rule in rules)
+    hidden = any(not rule.theorem.conclusion.free.isdisjoint(written) for rule in definitions)
+    target = context.full.formula(goal) if hidden or not written else goal
+    for variable in _candidates(context, target)[:2]:
+        for start in _starts(context, target, variable):
+            for statement, width in _statements(context, target, variable):
+                later = (substitute(statement, {variable: add(variable, num(step))}) for step in range(1, width))
+                if proof := _from(context, goal, all_of((statement, *later)), variable, start, depth - 2):
+                    return proof
+    return None
+
+
+def with_invariant_signs(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Find by induction that a sequence keeps its sign, and start again knowing that."""
+    if depth < context.strategy.depth:
+        return None
+    slots = _sequences(context)
+    for entry in dict.fromkeys(entry for each in context.universals for entry, _ in each.triggers):
+        if len(entry.args) == 1 and (entry.name, 0) in slots and isinstance(variable := entry.args[0], Sym):
+            for op in (">", ">="):
+                index = context.fresh_index(ZERO, INF, goal)
+                sign = Rel(op, substitute(entry, {variable: index}), ZERO)
+                if context.shows(sign):
+                    break
+                if invariant := induct(context, sign, index, ZERO, 0):
+                    return context.knowing(invariant).prove(goal, depth - 1)
+    return None

@@ -1,19 +1,23 @@
 """The standard inequalities for sums and expectations, tried at the terms that a goal holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import gap
 from proofcheck.kernel.polynomial import Monomial
-from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.arithmetic import by_arithmetic, gather, instances
+from proofcheck.kernel.theorem import RuleError, Theorem
+from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.averages import Average, Expectation, Summation, averages_in, bodies
 from proofcheck.prove.context import Context
-from proofcheck.prove.extremes import extreme_lemmas, points_for
-from proofcheck.prove.shapes import factors, has_operator, leaves
+from proofcheck.prove.extremes import extreme_lemmas, is_extreme, points_for
+from proofcheck.prove.roots import by_squares, count_roots
+from proofcheck.prove.scalar.search import from_lemmas
+from proofcheck.prove.shapes import entries, factors, has_operator, leaves
+from proofcheck.prove.sums import shared_ranges
 from proofcheck.terms import (
     INF,
     ONE,
@@ -21,21 +25,26 @@ from proofcheck.terms import (
     ZERO,
     Big,
     Call,
+    Expect,
     Formula,
     If,
+    Mul,
     Neg,
     Pow,
     Rel,
+    Size,
     Term,
     call,
     map_children,
     mul,
     square,
     sub,
+    substitute,
     symbol_names,
     walk,
 )
 
+MAX_SCENES = 3
 MAX_CANDIDATES = 12
 """Of each kind of inequality, for one sum or expectation."""
 
@@ -72,21 +81,40 @@ class Scene:
             if signed is not mul(*parts):
                 yield from self.lifted(Rel("<=", signed, body), Rel("<=", Neg(signed), body))
 
+    def inner_sizes(self) -> Iterator[Theorem]:
+        """The same for an absolute value of an average that stands inside this one."""
+        for body in self.written:
+            widened = _bars_inside(body)
+            if widened is not body and (proof := self.context.prove(Rel("<=", body, widened), 2)):
+                yield self.average.lift(self.context, proof)
+
     def givens(self) -> Iterator[Theorem]:
         """Pointwise facts averaged: alone, times a weight, and times each other."""
         context, average = self.context, self.average
         targets = [Rel("=", body, ZERO) for body in self.monomials]
-        facts = [fact for fact in gather(context, targets) if _is_ordering(fact) and average.moves(fact.conclusion)]
-        facts = [fact for fact in facts if fact.hypotheses and not has_operator(fact.conclusion)][: MAX_CANDIDATES // 2]
+        found = gather(context, targets, [fact for fact in context.facts if average.moves(fact.conclusion)])
+        facts = [fact for fact in found if _is_ordering(fact) and average.moves(fact.conclusion) and fact.hypotheses]
+        facts = [fact for fact in facts if entries(fact.conclusion) or fact.conclusion.varies][: MAX_CANDIDATES // 2]
         yield from (average.lift(context, fact) for fact in facts)
+        weighted = [(fact, sign) for fact in facts for sign in self._weights(fact)]
         present = {*self.monomials, ONE}
-        for group in islice((*combinations(facts, 2), *combinations(facts, 3)), 3 * MAX_CANDIDATES):
-            product = mul(*[gap(fact.conclusion)[1] for fact in group if isinstance(fact.conclusion, Rel)])
-            parts = (tuple(f for f in monomial if average.moves(f[0])) for monomial in context.plain.poly(product))
-            if all(
-                (len(part) <= 1 and all(p == 1 for _, p in part)) or pl.monomial_term(part) in present for part in parts
-            ):
-                yield average.lift(context, context.full.combine(Rel(">=", product, ZERO), [group]))
+        for group in islice((*weighted, *combinations(facts, 2), *combinations(facts, 3)), 3 * MAX_CANDIDATES):
+            joint = mul(*[gap(fact.conclusion)[1] for fact in group if isinstance(fact.conclusion, Rel)])
+            parts = [tuple(f for f in monomial if average.moves(f[0])) for monomial in context.plain.poly(joint)]
+            known = (sum(power for _, power in part) <= 1 or pl.monomial_term(part) in present for part in parts)
+            if group in weighted or all(known):
+                yield average.lift(context, context.full.combine(Rel(">=", joint, ZERO), [group]))
+
+    def _weights(self, fact: Theorem) -> Iterator[Theorem]:
+        """Signs of the factors that turn a part of the fact into a body here."""
+        parts = [leaf.body if isinstance(leaf, Expect) else leaf for leaf in leaves(fact.conclusion)]
+        for body in self.monomials:
+            for part in parts:
+                if isinstance(part, Term) and self.average.moves(part) and set(leaves(part)) <= set(leaves(body)):
+                    for whole, divisor in product(self.context.plain.poly(body), self.context.plain.poly(part)):
+                        rest = pl.merge(whole, pl.reciprocal(divisor))
+                        if rest and all(power > 0 for _, power in rest):
+                            yield from filter(None, [self.context.shows(Rel(">=", pl.monomial_term(rest), ZERO))])
 
     def comparisons(self) -> Iterator[Theorem]:
         """One body below another, and one term below a sum of non-negative ones."""
@@ -94,11 +122,17 @@ class Scene:
         for first, second in islice(combinations(self.written, 2), MAX_CANDIDATES):
             yield from self.lifted(Rel("<=", first, second), Rel(">=", first, second))
         if isinstance(average, Summation) and average.upper is not INF:
+            for extreme in dict.fromkeys(filter(is_extreme, self.outside)):
+                if isinstance(extreme, Big) and (extreme.lower, extreme.upper) == (average.lower, average.upper):
+                    bound = context.detach(operators.extreme_bounds_entries(extreme, average.index))
+                    yield from [average.lift(context, bound)] if bound else []
             for body in self.monomials:
                 big = average.of(body)
                 points = points_for(context, big, self.outside) if isinstance(big, Big) else []
                 if points and (sign := context.shows(Rel(">=", body, ZERO))):
-                    yield from (operators.term_at_most_sum(average.everywhere(sign), point) for point in points)
+                    for point in points:
+                        with suppress(RuleError):
+                            yield operators.term_at_most_sum(average.everywhere(sign), point)
 
     def tails(self) -> Iterator[Theorem]:
         """Markov's inequality, for a variable, its square (Chebyshev) or another increasing function of it."""
@@ -170,6 +204,15 @@ class Scene:
                     yield proof
 
 
+def _bars_inside(term: Term) -> Term:
+    match term:
+        case Call("abs", (Big("sum") as inner,)):
+            return operators.over(inner, call("abs", inner.body))
+        case Call("abs", (Expect(body, given),)):
+            return Expect(call("abs", body), given)
+    return map_children(term, _bars_inside) if isinstance(term, Mul) else term
+
+
 def _put(body: Term, old: Term, new: Term) -> Term:
     return new if body is old else map_children(body, lambda child: _put(child, old, new))
 
@@ -187,47 +230,88 @@ def _halves(left: Monomial, right: Monomial) -> tuple[Term, Term, Term]:
     return w, a, b
 
 
-def scenes(context: Context, goal: Formula) -> list[Scene]:
+def _stated(context: Context, goal: Formula) -> list[Formula]:
+    """The goal and the known relations that share a symbol with it, as written, where they hold an operator."""
+    names = symbol_names(context.plain.formula(goal), goal)
+    relations = [
+        goal,
+        *context.aims[:1],
+        *(theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel)),
+    ]
+    for universal in context.universals:
+        if isinstance(universal.body, Rel) and has_operator(universal.body):
+            relations += [substitute(universal.body, binding) for binding in universal.bindings(context, [goal])[:2]]
+    return [formula for formula in relations if has_operator(formula) and symbol_names(formula) & names]
+
+
+def scenes(context: Context, goal: Formula, more: Sequence[Formula] = ()) -> list[Scene]:
     """Bodies are taken before equations remove them, as E[X] is by the given E[X] = 0."""
-    normal = context.plain.formula(goal)
-    stated = [goal, *(theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel))]
-    names = symbol_names(normal, goal)
-    stated = [formula for formula in stated if has_operator(formula) and symbol_names(formula) & names]
-    formulas = [*map(context.plain.formula, stated), normal]
-    formulas += [fact.conclusion for fact in instances(context, [normal]) if has_operator(fact.conclusion)]
-    return [Scene(context, average, stated, formulas) for average in averages_in(context, [*formulas, goal])][:3]
+    stated = _stated(context, goal)
+    formulas = [*map(context.plain.formula, (*stated, goal)), *more]
+    averages = averages_in(context, [*formulas, goal])
+    if context.universals:
+        ranged = [leaf for leaf in leaves(formulas[len(stated)]) if isinstance(leaf, Big) and is_extreme(leaf)]
+        summed = [operators.over(big, big.body, "sum") for big in ranged if not isinstance(big.upper, Size)]
+        averages, formulas = averages or averages_in(context, summed), [*formulas, *(Rel("=", s, ZERO) for s in summed)]
+    return [Scene(context, average, stated, formulas) for average in averages[:MAX_SCENES]]
 
 
-def by_standard_inequalities(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    if depth == 0 or (
-        not has_operator(goal)
-        and not has_operator(context.full.formula(goal))
-        and not any(has_operator(fact.conclusion) for fact in gather(context, [context.full.formula(goal)]))
-    ):
+def _with_roots(context: Context, lemma: Theorem) -> list[Theorem]:
+    """M^2 <= A B as -sqrt(A) sqrt(B) <= M <= sqrt(A) sqrt(B), which is linear in what a norm's square leaves."""
+    match lemma.conclusion:
+        case Rel(_, Pow(mixed, _), Mul(squares)):
+            signs = [context.prove(Rel(">=", part, ZERO), 1) for part in squares]
+            size = mul(*[call("sqrt", part) for part in squares])
+            if all(signs) and count_roots(context.full.poly(size)) == 1 and len(context.full.poly(size)) == 1:
+                return list(
+                    filter(None, (by_squares(context, ">=", size, side, lemma) for side in (mixed, Neg(mixed))))
+                )
+    return [lemma]
+
+
+def by_cauchy_schwarz(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    normal = context.full.formula(goal)
+    if depth == 0 or not has_operator(normal):
         return None
     views = scenes(context, goal)
-    lemmas: list[Theorem] = []
-    for kind in (Scene.signs, Scene.tails, Scene.comparisons, Scene.givens):
-        more = [lemma for view in views for lemma in kind(view)]
-        lemmas += more
-        if more and (proof := by_arithmetic(context, goal, lemmas)):
-            return proof
     squares = [lemma for view in views for lemma in view.cauchy_schwarz()]
-    for chosen in (*([lemma] for lemma in squares), *([squares] if len(squares) > 1 else [])):
-        if proof := by_arithmetic(context, goal, [*lemmas, *chosen]):
-            return proof
-    if depth >= 2 and not is_linear_in_operators(context, goal):
-        for lemma in (lemma for view in views for lemma in view.bounded_means()):
-            lemmas.append(lemma)
-            for extra in islice(extreme_lemmas(context, [context.full.formula(goal)], attaining=False), 2):
-                if proof := by_arithmetic(context, goal, [*lemmas, *extra]):
-                    return proof
-            if proof := by_arithmetic(context, goal, lemmas):
+    signs = [lemma for view in views for lemma in view.signs()] if squares else []
+    premises = [normal, *(fact.conclusion for fact in gather(context, [normal], rounds=0))]
+    rooted = any(isinstance(each, Rel) and count_roots(context.gap(each)) for each in premises)
+    choices = [[*signs, *(_with_roots(context, lemma) if rooted else [lemma])] for lemma in squares]
+    for limit in (QUICK_LIMIT, USUAL_LIMIT):
+        for lemmas in choices:
+            if proof := by_arithmetic(context, goal, lemmas, limit=limit, rounds=1):
                 return proof
     return None
 
 
-def is_linear_in_operators(context: Context, goal: Formula) -> bool:
+def by_standard_inequalities(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    normal = context.full.formula(goal)
+    if depth == 0 or not (has_operator(normal) or _stated(context, goal)):
+        return None
+    witnessed = next(extreme_lemmas(context, [normal]), [])
+    views = scenes(context, goal, [lemma.conclusion for lemma in witnessed])
+    lemmas: list[Theorem] = []
+    for kind in (Scene.signs, Scene.tails, Scene.comparisons, Scene.givens, Scene.inner_sizes):
+        if more := [lemma for view in views for lemma in kind(view)]:
+            lemmas += more
+            if proof := by_arithmetic(context, goal, [*lemmas, *witnessed, *shared_ranges(context, lemmas, goal)]):
+                return proof
+    squares = [lemma for view in views for lemma in view.cauchy_schwarz()] if lemmas else []
+    if squares and (proof := by_arithmetic(context, goal, [*lemmas, *witnessed, *squares])):
+        return proof
+    if (lemmas or witnessed) and isinstance(goal, Rel) and (proof := from_lemmas(context, goal, [*lemmas, *witnessed])):
+        return proof
+    if depth >= 2 and not _is_linear_in_operators(context, goal):
+        entry_bounds = next(extreme_lemmas(context, [normal], attaining=False), [])
+        for lemma in (lemma for view in views for lemma in view.bounded_means()):
+            if proof := by_arithmetic(context, goal, [lemma, *entry_bounds]):
+                return proof
+    return None
+
+
+def _is_linear_in_operators(context: Context, goal: Formula) -> bool:
     if not isinstance(goal, Rel):
         return True
     return all(sum(power for base, power in monomial if has_operator(base)) <= 1 for monomial in context.gap(goal))

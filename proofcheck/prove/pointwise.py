@@ -3,14 +3,28 @@
 from collections.abc import Iterator
 
 from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.normal import gap
 from proofcheck.kernel.polynomial import Poly
 from proofcheck.kernel.ring import POSITIVE
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.averages import Average, Expectation, averages_in
+from proofcheck.prove.averages import Average, Expectation, Summation, averages_in
+from proofcheck.prove.averages import bodies as bodies_of
 from proofcheck.prove.context import Context
-from proofcheck.prove.shapes import factors, has_operator
-from proofcheck.terms import ONE, ZERO, Div, Formula, Rel, Term, add, mul
+from proofcheck.prove.shapes import entries, factors, has_operator
+from proofcheck.terms import (
+    ONE,
+    TWO,
+    ZERO,
+    Div,
+    Formula,
+    Rel,
+    Relation,
+    Term,
+    add,
+    call,
+    mul,
+    num,
+    sub,
+)
 
 
 def _opened(average: Average, poly: Poly, from_last: bool) -> tuple[list[tuple[Term, Term]], Poly]:
@@ -27,40 +41,66 @@ def _opened(average: Average, poly: Poly, from_last: bool) -> tuple[list[tuple[T
     return inside, rest
 
 
-def spreads(context: Context, average: Average, bodies: list[Term]) -> Iterator[Term]:
-    """Bodies whose average is 1, over which a constant can be spread."""
+def _known_totals(context: Context, average: Summation, bodies: list[Term]) -> list[tuple[Term, Term]]:
+    """Terms whose sum is known, such as probabilities, each with that sum."""
+    stated = [theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel)]
+    parts = [entry for body in bodies for entry, bound in entries(body) if not bound & entry.free]
+    parts += [factor for body in bodies for factor in factors(body)]
+    parts += bodies_of(average, [relation for relation in stated if relation.op == "="])
+    weights = dict.fromkeys(part for part in parts if average.moves(part) and entries(part))
+    totals = [(weight, context.full.term(average.of(weight))) for weight in weights]
+    return [(weight, total) for weight, total in totals if not has_operator(total)]
+
+
+def _spreads(context: Context, average: Average, inside: list[tuple[Term, Term]], rest: Term) -> Iterator[Term]:
+    """Bodies whose average is `rest`. Adding a multiple of a known sum is the method of Lagrange multipliers."""
     if isinstance(average, Expectation):
-        yield ONE
+        yield rest
         return
-    weights = dict.fromkeys(
-        part for body in bodies for factor in factors(body) for part in (factor, *factor.children[:1])
-    )
-    for weight in (
-        *(part for part in weights if isinstance(part, Term) and average.moves(part) and part is not average.index),
-        ONE,
-    ):
-        total = context.full.poly(average.of(weight))
-        if not has_operator(pl.to_term(total)) and context.signs(total) <= POSITIVE:
-            yield Div(weight, pl.to_term(total))
+    known = _known_totals(context, average, [body for _, body in inside])
+    totals = [*known, (ONE, context.full.term(average.of(ONE)))]
+    units = [Div(weight, total) for weight, total in totals if context.signs(context.full.poly(total)) <= POSITIVE]
+    bases = [ZERO] if rest is ZERO else [mul(rest, unit) for unit in units]
+    yield from bases
+    if len(units) > 2 and rest is not ZERO:
+        yield Div(add(*bases[:2]), TWO)
+    balances = [weight for weight, total in known if total is ZERO]
+    balances += [sub(*units[:2])] if len(units) > 2 or (len(units) == 2 and rest is ZERO) else []
+    for balance in balances[:1]:
+        for size in list(dict.fromkeys(context.full.term(call("abs", factor)) for factor, _ in inside))[:2]:
+            yield from (add(*bases[:1], mul(sign, size, balance)) for sign in (ONE, num(-1)))
 
 
 def pointwise(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if depth == 0 or not isinstance(goal, Rel) or goal.op == "!=":
         return None
-    op, poly = gap(goal)[0], context.gap(goal)
+    normal = context.full.formula(goal)
+    if not isinstance(normal, Rel) or not has_operator(normal):
+        return None
+    poly = context.gap(normal)
     for average in averages_in(context, pl.atoms(poly)):
         choices = [_opened(average, poly, from_last) for from_last in (False, True)]
         for inside, rest in choices if choices[0] != choices[1] else choices[:1]:
-            if not inside:
-                continue
-            integrand, constant = add(*[mul(*pair) for pair in inside]), pl.to_term(rest)
-            weights = spreads(context, average, [body for _, body in inside]) if rest else [ZERO]
-            for weight in weights:
-                body = context.full.term(add(integrand, mul(constant, weight)))
-                if proof := context.prove(Rel(op, body, ZERO), depth - 1):
-                    return context.full.combine(goal, [[average.lift(context, proof)]])
-            if rest and op != "=" and not isinstance(average, Expectation):
-                outside = context.shows(Rel(op, constant, ZERO))
-                if outside and (proof := context.prove(Rel(">=", context.full.term(integrand), ZERO), depth - 1)):
-                    return context.full.combine(goal, [[average.lift(context, proof)], [outside]])
+            if inside and (parts := _parts(context, average, normal.op, inside, pl.to_term(rest), depth - 1)):
+                return context.full.conclude(goal, context.full.combine(normal, [[part] for part in parts]))
     return None
+
+
+def pointwise_at_once(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """The common case, in which little is left to do for one term. It is tried before the costlier tactics."""
+    return pointwise(context, goal, min(depth, 1))
+
+
+def _parts(
+    context: Context, average: Average, op: Relation, inside: list[tuple[Term, Term]], rest: Term, depth: int
+) -> list[Theorem]:
+    """Relations whose gaps add up to the goal's; none if the search fails."""
+    integrand = add(*[mul(*pair) for pair in inside])
+    for spread in _spreads(context, average, inside, rest):
+        if proof := context.prove(Rel(op, context.full.term(add(integrand, spread)), ZERO), depth):
+            return [average.lift(context, proof)]
+    if rest is not ZERO and op != "=" and isinstance(average, Summation):
+        outside = context.shows(Rel(op, rest, ZERO))
+        if outside and (proof := context.prove(Rel(">=", context.full.term(integrand), ZERO), depth)):
+            return [average.lift(context, proof), outside]
+    return []

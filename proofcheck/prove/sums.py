@@ -1,6 +1,7 @@
 """Changing the range of a sum, or the order of two."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
@@ -9,10 +10,11 @@ from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.arithmetic import by_arithmetic
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import replaced
-from proofcheck.prove.shapes import coefficient_of, entries, factors
-from proofcheck.terms import ONE, Big, Formula, If, Rel, Size, Term, mul, num, sub
+from proofcheck.prove.shapes import coefficient_of, entries, factors, leaves
+from proofcheck.terms import ONE, Big, Formula, If, Node, Rel, Size, Term, mul, num, sub
 
 MAX_PEELED = 6
+MAX_SPLITS = 8
 
 
 def _is_sum(term: Term) -> bool:
@@ -20,14 +22,15 @@ def _is_sum(term: Term) -> bool:
 
 
 def last_terms(context: Context, atom: Term) -> Theorem | None:
-    """A sum or product up to n + 1 is the one up to n, with its last term."""
-    if not isinstance(atom, Big) or atom.op not in ("sum", "prod") or not is_finite(atom):
+    """A sum, product or maximum up to n + 1 is the one up to n, with its last term."""
+    if not isinstance(atom, Big) or atom.op not in ("sum", "prod", "max", "min") or not is_finite(atom):
         return None
     upper = context.bare.poly(atom.upper)
     extra = upper.get((), 0)
     if len(upper) < 2 or not 0 < extra <= MAX_PEELED or any(value < 0 for value in upper.values()):
         return None
-    return context.detach(operators.split_range(atom, sub(atom.upper, num(extra))))
+    split = operators.split_range if atom.op in ("sum", "prod") else operators.split_extreme
+    return context.detach(split(atom, sub(atom.upper, num(extra))))
 
 
 def one_term(context: Context, atom: Term) -> Theorem | None:
@@ -78,20 +81,34 @@ def _cuts(context: Context, wide: Big, narrow: Big) -> Iterator[Term]:
         yield context.full.term(sub(narrow.lower, ONE))
 
 
-def aligning_ranges(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """Split a sum at an end of another that lies within its range, so that they come to share a range."""
-    if not isinstance(goal, Rel) or goal.op == "!=":
-        return None
-    poly = context.gap(goal)
-    ranged = [atom for atom in pl.atoms(poly) if isinstance(atom, Big) and atom.op in ("sum", "prod")]
+def range_splits(context: Context, atoms: Iterable[Node]) -> Iterator[tuple[Big, Theorem]]:
+    """Each sum that can be split at an end of another within its range, with the equation that splits it."""
+    ranged = [atom for atom in dict.fromkeys(atoms) if isinstance(atom, Big) and atom.op in ("sum", "prod")]
     ranged = [big for big in ranged if is_finite(big) and not isinstance(big.upper, Size)]
     for wide, narrow in ((a, b) for a in ranged for b in ranged if a.op == b.op and _families(a) == _families(b)):
         for cut in _cuts(context, wide, narrow):
-            inside = context.shows(Rel("<=", wide.lower, cut)) or context.shows(Rel("<", cut, wide.upper))
-            equation = inside and context.detach(operators.split_range(wide, cut))
-            if equation is None or not isinstance(equation.conclusion, Rel) or not context.gap(equation.conclusion):
-                continue
-            if (factor := coefficient_of(poly, wide)) is None:
-                return by_arithmetic(context, goal, [equation])
-            return replaced(context, goal, pl.to_term(factor), equation, depth - 1) if depth else None
+            equation = context.detach(operators.split_range(wide, cut))
+            if equation and isinstance(equation.conclusion, Rel) and context.gap(equation.conclusion):
+                yield wide, equation
+
+
+def shared_ranges(context: Context, lemmas: Iterable[Theorem], goal: Formula) -> list[Theorem]:
+    """Equations that relate the sums in the lemmas and the goal, where their ranges differ at the ends."""
+    found: dict[Formula, Theorem] = {}
+    formulas = [goal, *(lemma.conclusion for lemma in lemmas)]
+    for _ in ("one end", "the other"):
+        atoms = [leaf for formula in (*formulas, *found) for leaf in leaves(context.full.formula(formula))]
+        found |= {equation.conclusion: equation for _, equation in islice(range_splits(context, atoms), MAX_SPLITS)}
+    return list(found.values())
+
+
+def aligning_ranges(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Split one of two sums whose ranges overlap, so that they come to share a range."""
+    if not isinstance(goal, Rel) or goal.op == "!=":
+        return None
+    poly = context.gap(goal)
+    for wide, equation in range_splits(context, pl.atoms(poly)):
+        if (factor := coefficient_of(poly, wide)) is None or depth == 0:
+            return by_arithmetic(context, goal, shared_ranges(context, [], goal))
+        return replaced(context, goal, pl.to_term(factor), equation, depth - 1)
     return None

@@ -1,6 +1,7 @@
 """Statements for all values, and the instances of them that a goal calls for."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
 from proofcheck.kernel import polynomial as pl
@@ -54,6 +55,18 @@ class Universal:
             body = substitute(body.body, {body.index: variable})
         self.body = body
         self.triggers = self.triggers_in(body)
+
+    @cached_property
+    def recurring_slots(self) -> set[tuple[str, int]]:
+        """The slots of families in which the statement ties an index to its neighbour."""
+        first: dict[tuple[str, int], Term] = {}
+        found = set()
+        for entry, _ in self.triggers_in(self.body):
+            for place, arg in enumerate(entry.args):
+                other = first.setdefault((entry.name, place), arg)
+                if other is not arg and other.free == arg.free and not arg.free.isdisjoint(self.variables):
+                    found.add((entry.name, place))
+        return found
 
     @property
     def is_generic(self) -> bool:
