@@ -22,7 +22,7 @@ _NUMBERS = st.one_of(
     st.fractions(-20, 20, max_denominator=100),
     st.integers(-10_000, 10_000),
 ).map(float)
-_DEPTHS = st.integers(0, 99).map(lambda percent: percent / 100)
+_DEPTHS = st.sampled_from([0, *(p / q for q in (2, 3, 4, 5, 10) for p in range(1, q)), 1 / 100, 99 / 100])
 
 
 def strategy_for(given: Sequence[str] | str) -> st.SearchStrategy[dict[str, Any]]:
@@ -55,11 +55,12 @@ def _read(texts: list[str]) -> Claim:
     except Unreadable as error:
         raise UserError(f"a given was not read: {error.reason}") from None
     symbols, declared = Symbols(texts), []
+    declarations = [text for text in texts if any(part.kind == "declaration" for part in symbols.read(text))]
     indices = {node.index.name for node in walk(*claim.givens) if isinstance(node, Binder)}
-    for name in sorted(frozenset().union(*map(symbols.names, texts)) - symbol_names(*claim.givens) - indices):
+    for name in sorted(frozenset().union(*map(symbols.names, declarations)) - symbol_names(*claim.givens) - indices):
         with suppress(Unreadable):
             declared += [symbol] if isinstance(symbol := symbols.term(name), Sym) else []
-    vectors = [rf"\|{symbol.name}\|_1 \ge 0" for symbol in declared if symbol.sort is Sort.MATRIX]
+    vectors = [rf"\|{symbol.name}\|_1 \ge 0" for symbol in declared if symbol.args or symbol.sort is Sort.MATRIX]
     claim = read_claim("0 = 0", [*texts, *vectors])[0].claim if vectors else claim
-    numbers = [Rel("=", symbol, symbol) for symbol in declared if symbol.sort is not Sort.MATRIX]
+    numbers = [Rel("=", symbol, symbol) for symbol in declared if not symbol.args and symbol.sort is not Sort.MATRIX]
     return Claim(FALSE, (*claim.givens, *numbers), claim.domains)

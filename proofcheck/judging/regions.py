@@ -24,6 +24,8 @@ from proofcheck.terms import (
     Claim,
     Div,
     Formula,
+    Node,
+    Notation,
     Or,
     Rel,
     Relation,
@@ -35,6 +37,7 @@ from proofcheck.terms import (
     num,
     sub,
     substitute,
+    symbol_names,
     walk,
 )
 
@@ -42,6 +45,8 @@ from proofcheck.terms import (
 ADVICE_EFFORT = QUICK_EFFORT
 # A condition with more nodes than this is no easier to read than the step.
 MAX_NODES = 40
+# Several lines of a page. Trying every edit of a goal takes time that grows as the square of its size.
+MAX_GOAL_NODES = 400
 _MIRROR: dict[Relation, Relation] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _SIGNS: tuple[Relation, ...] = (">", "<", ">=", "<=")
 
@@ -62,15 +67,35 @@ def holds_when(claim: Claim) -> Formula | None:
     A factor that is no parameter, such as a mean square, is left out if it keeps its sign: the condition is then
     that for the step to hold whatever that factor is, and is equivalent to the goal wherever the factor is not zero.
     """
-    if not isinstance(claim.goal, Rel):
+    if not isinstance(goal := claim.goal, Rel) or is_too_long(goal):
         return None
+    whole, claim = claim, _near_the_goal(claim)
     screen = Screen(claim)
-    for condition, aside in _candidates(claim, claim.goal, screen):
+    for condition, aside in _candidates(claim, goal, screen):
         forwards = replace(claim, givens=(*claim.givens, condition))
         backwards = replace(claim, goal=condition, givens=(*claim.givens, claim.goal, *aside))
         if proves(forwards, ADVICE_EFFORT) and proves(backwards, ADVICE_EFFORT):
-            return condition if screen.sees_success or not is_contradictory(claim, condition) else None
+            possible = screen.sees_success and len(claim.givens) == len(whole.givens)
+            return condition if possible or not is_contradictory(whole, condition) else None
     return None
+
+
+def is_too_long(goal: Formula) -> bool:
+    """Whether a goal, counting each repeat of a part, is past the size for which advice is sought."""
+    pending: list[Node] = [goal]
+    for _ in range(MAX_GOAL_NODES):
+        if not pending:
+            return False
+        node = pending.pop()
+        pending += node.operands if isinstance(node, Notation) else node.children
+    return True
+
+
+def _near_the_goal(claim: Claim) -> Claim:
+    """Without the givens that bring in further families. They are slow, and seldom bear on the parameters."""
+    own = symbol_names(claim.goal)
+    kept = [given for given in claim.givens if _is_plain(given) or symbol_names(given) <= own]
+    return replace(claim, givens=tuple(kept), lemmas=())
 
 
 def _candidates(claim: Claim, goal: Rel, screen: Screen) -> Iterator[tuple[Formula, tuple[Formula, ...]]]:
@@ -264,6 +289,6 @@ def _is_parameter(term: Term) -> bool:
     return isinstance(term, Sym) and not term.args and not term.random
 
 
-def _is_plain(term: Term) -> bool:
+def _is_plain(term: Node) -> bool:
     """Whether the term is built from parameters alone."""
     return all(_is_parameter(node) for node in walk(term) if isinstance(node, Sym))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from proofcheck.judging.regions import ADVICE_EFFORT
+from proofcheck.judging.regions import ADVICE_EFFORT, is_too_long
 from proofcheck.prove.search import proves
 from proofcheck.refute.screen import Screen
 from proofcheck.refute.values import as_term
@@ -23,6 +23,7 @@ from proofcheck.terms import (
     Neg,
     Notation,
     Num,
+    Operator,
     Pow,
     Rel,
     Relation,
@@ -42,26 +43,30 @@ MAX_EDITS = 250
 MAX_PROOFS = 2
 # An edit that adds to the step must leave this many times less slack than one that only changes a number or sign.
 GROWTH_PENALTY = 2
+# An edit that leaves the sides this many times further apart than they were is true, but not what was meant.
+MAX_LOOSENESS = 2.5
 
 _WEAKER: dict[Relation, Relation] = {"<": "<=", ">": ">="}
+_OPPOSITE: dict[Operator, Operator] = {"max": "min", "min": "max"}
 _REVERSED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def suggest_repair(claim: Claim) -> Formula | None:
     """The goal after one edit, proved under the claim's givens; None if no such edit was found."""
     goal = claim.goal
-    if not isinstance(goal, Rel):
+    if not isinstance(goal, Rel) or is_too_long(goal):
         return None
     screen = Screen(claim)
     # A goal that fails only at a needle looks true after most edits, so sampling cannot choose among them.
     edits = islice(_edits(goal), MAX_EDITS) if screen.sees_failure else _weakened(goal)
     slack = screen.plausible([edit for edit in dict.fromkeys(edits) if edit.lhs is not edit.rhs])
 
-    def demerit(edit: Formula) -> tuple[float, bool]:
+    def demerit(edit: Formula) -> tuple[bool, float, bool]:
         grows = len(edit.key) > len(goal.key) + 1
-        return round(slack[edit] * (GROWTH_PENALTY if grows else 1), 6), grows
+        return goal.lhs is not edit.children[0], round(slack[edit] * (GROWTH_PENALTY if grows else 1), 6), grows
 
-    ranked = sorted(slack, key=demerit)[:MAX_PROOFS]
+    loosest = MAX_LOOSENESS * screen.mean_gap + 1e-6
+    ranked = sorted((edit for edit in slack if slack[edit] <= loosest), key=demerit)[:MAX_PROOFS]
     return next((edit for edit in ranked if proves(replace(claim, goal=edit), ADVICE_EFFORT)), None)
 
 
@@ -70,15 +75,22 @@ def _weakened(goal: Rel) -> Iterator[Rel]:
 
 
 def _edits(goal: Rel) -> Iterator[Rel]:
-    """Among equally tight repairs the earliest wins, so the right side, which the author worked out, comes first."""
+    """In a chain the left side is the line before, so it is edited only as a last resort."""
     yield from _weakened(goal)
     if goal.op == "!=":
         return
     yield from [replace(goal, op=_REVERSED[goal.op])] if goal.op in _REVERSED else []
-    # Negating a whole side mends an inequality only by making it pointless.
-    pointless = () if goal.op == "=" else (Neg(goal.lhs), Neg(goal.rhs))
-    yield from (replace(goal, rhs=edit) for edit in _of_sum(goal.rhs) if edit not in pointless)
-    yield from (replace(goal, lhs=edit) for edit in _of_sum(goal.lhs) if edit not in pointless)
+    # To bound another sum than the one stated is no repair.
+    sides = {"rhs": goal.rhs} | ({"lhs": goal.lhs} if goal.op == "=" or not isinstance(goal.lhs, Add) else {})
+    for side, term in sides.items():
+        # Against zero, or in an inequality, some edits mend a step only by making it pointless.
+        pointless = (square(term), call("sqrt", term)) if ZERO in (goal.lhs, goal.rhs) else ()
+        edits = (*(_negated(term) if goal.op == "=" else []), *_of_sum(term))
+        yield from (
+            (replace(goal, rhs=edit) if side == "rhs" else replace(goal, lhs=edit))
+            for edit in edits
+            if edit not in pointless
+        )
 
 
 def _of_sum(term: Term) -> Iterator[Term]:
@@ -86,9 +98,22 @@ def _of_sum(term: Term) -> Iterator[Term]:
     summands = term.terms if isinstance(term, Add) else (term,)
     for place, summand in enumerate(summands):
         size = summand.arg if isinstance(summand, Neg) else summand
-        edits = [size, *map(Neg, _of_product(size))] if size is not summand else [Neg(size), *_of_product(size)]
-        flat = [edit for edit in edits if len(summands) == 1 or not isinstance(edit, Add)]
-        yield from (add(*summands[:place], edit, *summands[place + 1 :]) for edit in flat)
+        turned = [Neg(size)] if place else []
+        edits = [size, *map(Neg, _of_product(size))] if size is not summand else [*turned, *_of_product(size)]
+        for edit in edits:
+            inside = _spread(edit) if isinstance(size, Sym) else [edit]
+            if len(inside) == 1 or not any(isinstance(part, Num) or part is Neg(ONE) for part in summands):
+                yield add(*summands[:place], *inside, *summands[place + 1 :])
+
+
+def _spread(term: Term) -> list[Term]:
+    """The summands of k + 1, or of -(k + 1)."""
+    match term:
+        case Add(terms):
+            return list(terms)
+        case Neg(Add(terms)):
+            return [part.arg if isinstance(part, Neg) else Neg(part) for part in terms]
+    return [term]
 
 
 def _of_product(term: Term) -> Iterator[Term]:
@@ -114,16 +139,18 @@ def _of_factor(term: Term) -> Iterator[Term]:
         case Div(top, bottom):
             yield from _of_quotient(top, bottom)
         case Pow(base, exponent):
-            exponents = (*_of_sum(exponent), *_shifted(exponent))
+            exponents = (*_of_sum(exponent), *_shifted(exponent), *_negated(exponent))
             yield from (base if edit is ONE else Pow(base, edit) for edit in exponents if edit is not ZERO)
             yield from (Pow(edit, exponent) for edit in (_of_sum(base) if isinstance(base, Add | Div | Mul) else ()))
         case Call(function, (arg,)):
             yield from [arg] if function == "sqrt" else []
+            yield from (call(function, edit) for edit in _negated(arg) if function == "exp")
             yield from (call(function, edit) for edit in _of_sum(arg))
         case Big():
             yield from (replace(term, lower=edit) for edit in _shifted(term.lower))
             yield from (replace(term, upper=edit) for edit in _shifted(term.upper))
             yield from (replace(term, body=edit) for edit in _of_sum(term.body))
+            yield from [replace(term, op=_OPPOSITE[term.op])] if term.op in _OPPOSITE else []
         case Expect():
             yield from (replace(term, body=edit) for edit in _of_sum(term.body))
     if isinstance(term, Sym | Add | Notation):
@@ -142,6 +169,10 @@ def _of_quotient(top: Term, bottom: Term) -> Iterator[Term]:
             yield as_term(above.value / below.value)
         else:
             yield above if below is ONE else Div(above, below)
+
+
+def _negated(term: Term) -> list[Term]:
+    return [] if isinstance(term, Neg) else [Neg(term)]
 
 
 def _factors(term: Term) -> tuple[Term, ...]:

@@ -13,7 +13,7 @@ from proofcheck.refute.model import Model
 from proofcheck.refute.numeric.floats import Floats
 from proofcheck.refute.numeric.improve import shrink
 from proofcheck.refute.numeric.plan import Plan
-from proofcheck.refute.numeric.tape import Cell
+from proofcheck.refute.numeric.tape import Cell, Unsupported
 from proofcheck.refute.problem import Problem
 from proofcheck.refute.tails import with_tails
 from proofcheck.refute.values import Value, raised
@@ -56,7 +56,7 @@ class Checker:
         self._checked.add((plan, point.tobytes()))
         try:
             prefix = plan.model(point, exact or {})
-        except NoValue:
+        except (NoValue, Unsupported):
             return
         try:
             raise Found(self._continuing(plan, prefix, confirm))

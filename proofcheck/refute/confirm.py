@@ -34,10 +34,9 @@ def confirm(problem: Problem, model: Model, proves: Proves) -> Counterexample:
     if truth is True:
         raise Rejected(Rejected.GOAL_HOLDS, problem.goal)
     admit(problem, model, proves)
-    if needed := [*evaluator.conditions, *([] if truth is False else [negation(truth)])]:
-        facts = _allowed_by_givens(problem, model, proves)
-        for condition in needed:
-            settle(condition, facts, proves, problem.goal)
+    facts = _allowed_by_givens(problem, model, proves)
+    for condition in [*evaluator.conditions, negation(truth)]:
+        settle(condition, facts, proves, problem.goal)
     with blaming(problem.goal):
         values, distribution = display.assignments(problem, evaluator)
         lhs, rhs = display.sides(problem.goal, evaluator)

@@ -1,17 +1,20 @@
 """Writing a confirmed model the way a reader would check it: only the symbols that matter, in their own names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from typing import TypeAlias
 
 from proofcheck.refute.balls import enclose
 from proofcheck.refute.definitions import peel
+from proofcheck.refute.errors import NoValue
 from proofcheck.refute.exact import Evaluator
 from proofcheck.refute.model import Number
 from proofcheck.refute.problem import Problem, Slots, label, mentions
 from proofcheck.refute.tables import Family
-from proofcheck.refute.values import Value, as_term, total
+from proofcheck.refute.values import Value, as_term, constant_part, total
 from proofcheck.terms import (
     INF,
     ONE,
@@ -25,7 +28,6 @@ from proofcheck.terms import (
     Sym,
     Term,
     map_children,
-    num,
     substitute,
 )
 from proofcheck.terms.latex import to_latex
@@ -39,16 +41,20 @@ MAX_ZEROS = 12
 DIGITS = (6, 12, 24, 48, 96)
 _INDEX_NAMES = "kmnltsijuvw"
 
-Row = dict[str, str]
+Row: TypeAlias = dict[str, str]
+Entries: TypeAlias = dict[tuple[Value, ...], list[Value]]
+"""For each index of a family, the value at each outcome."""
 
 
 def name_of(term: Term) -> str:
     """LaTeX in which any arguments that the text omits are written out."""
 
     def reveal(node: Node) -> Node:
-        if isinstance(node, Sym) and node.hidden:
-            return replace(node, subscripts=node.subscripts + node.hidden, hidden=0)
-        return map_children(node, reveal)
+        if not (isinstance(node, Sym) and node.hidden):
+            return map_children(node, reveal)
+        if node.subscripts and node.hidden + node.subscripts == len(node.args):
+            return replace(node, args=node.args[node.hidden :] + node.args[: node.hidden], hidden=0)
+        return replace(node, subscripts=node.subscripts + node.hidden, hidden=0)
 
     return to_latex(reveal(term))
 
@@ -104,13 +110,14 @@ def assignments(problem: Problem, evaluator: Evaluator) -> tuple[Row, tuple[Row,
         if len(rows) > max(len(family.table), MAX_COMPUTED_ENTRIES):
             rows = sorted(family.table)
         found = {row: [evaluator.entry(entry, row, at) for at in evaluator.outcomes(entry)] for row in rows}
+        found = found if name in problem.definitions else _trimmed(found, family, _steps(slots), evaluator)
         if _is_vector(found, slots, evaluator):
             listed = ", ".join(exact(by_outcome[0]) for by_outcome in found.values())
             values[name_of(replace(entry, args=(), subscripts=0, hidden=0))] = f"({listed})"
             continue
         for row, by_outcome in found.items():
             show(name_of(replace(entry, args=tuple(map(as_term, row)))), by_outcome)
-        values.update(_tail(problem, evaluator, family, rows))
+        values.update(_tail(problem, evaluator, family, list(found)))
     return values, _table(columns, list(evaluator.weights.values()))
 
 
@@ -129,7 +136,35 @@ def _plain(args: tuple[Value, ...]) -> bool:
     return all(isinstance(arg, Fraction) for arg in args)
 
 
-def _is_vector(found: dict[tuple[Value, ...], list[Value]], slots: Slots, evaluator: Evaluator) -> bool:
+def _steps(slots: Slots) -> list[int]:
+    return [i for i, slot in enumerate(slots) if slot is not None and slot[1] is INF]
+
+
+def _end(rows: Iterable[tuple[Value, ...]], slot: int) -> Fraction:
+    return max(constant_part(row[slot]) for row in rows)
+
+
+def _trimmed(found: Entries, family: Family, steps: list[int], evaluator: Evaluator) -> Entries:
+    """Without the last entries of a sequence, as far as its tail gives them anyway."""
+
+    def from_tail(row: tuple[Value, ...]) -> list[Value] | None:
+        if family.symbol.name in evaluator.model.held:
+            return found.get(tuple(index - (place in steps) for place, index in enumerate(row)))
+        with suppress(NoValue):
+            if isinstance(family.rule, Term):
+                scope = dict(zip(family.parameters, row, strict=True))
+                return [evaluator.value(family.rule, scope, at) for at in evaluator.outcomes(family.symbol)]
+        return None
+
+    while found and len(steps) == 1:
+        last = [row for row in found if row[steps[0]] == _end(found, steps[0])]
+        if any(from_tail(row) != found[row] for row in last):
+            break
+        found = {row: by_outcome for row, by_outcome in found.items() if row not in last}
+    return found
+
+
+def _is_vector(found: Entries, slots: Slots, evaluator: Evaluator) -> bool:
     """Whether these are all the entries, none random, of a family numbered from 1 to some n."""
     match slots:
         case ((first, last),) if first is ONE and last is not INF and len(found) == evaluator.value(last, {}, None):
@@ -151,8 +186,8 @@ def _tail(problem: Problem, evaluator: Evaluator, family: Family, rows: list[tup
     letters = [letter for letter in ("xyzw" if None in slots else "") + _INDEX_NAMES if letter not in taken]
     indices = [Sym(letter, sort=Sort.INTEGER) for letter in letters + [f"k_{{{i}}}" for i in range(len(entry.args))]]
     generic = replace(entry, args=tuple(indices[: len(entry.args)]))
-    steps = [i for i, slot in enumerate(slots) if slot is not None and slot[1] is INF] if family.table else []
-    last = replace(entry, args=tuple(num(family.last[i]) if i in steps else k for i, k in enumerate(generic.args)))
+    ends = {i: _end(rows, i) for i in _steps(slots) if rows}
+    last = replace(entry, args=tuple(as_term(ends[i]) if i in ends else k for i, k in enumerate(generic.args)))
     if by_definition:
         text = r"\text{by the recurrence}"
     elif entry.name in model.copied:
@@ -164,8 +199,8 @@ def _tail(problem: Problem, evaluator: Evaluator, family: Family, rows: list[tup
         rules = family.rule if isinstance(family.rule, tuple) else (family.rule,)
         renamed = dict(zip(family.parameters, generic.args, strict=True))
         text = r" \text{ or } ".join(_rule(rule, renamed) for rule in rules if rule is not None)
-    where = r" \text{ or } ".join(f"{indices[i].name} > {max(row[i] for row in rows)}" for i in steps)
-    otherwise = r" \text{ otherwise}" if family.table else ""
+    where = r" \text{ or } ".join(f"{indices[i].name} > {end}" for i, end in ends.items())
+    otherwise = r" \text{ otherwise}" if rows else ""
     return {name_of(generic): rf"{text} \text{{ for }} {where}" if where else text + otherwise}
 
 

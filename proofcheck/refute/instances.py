@@ -29,6 +29,8 @@ from proofcheck.terms import INF, Sym, num
 Plain: TypeAlias = "int | Fraction | float | tuple[Plain, ...]"
 
 MAX_SHAPES, CAPACITY, COLUMNS, TAILS = 24, 4_000, 512, 16
+# Larger instances are slow to draw and to shrink.
+MAX_DRAWS = 40
 # How many entries of each sequence are drawn, at the least.
 PREFIX_LENGTHS = (1, 2, 4, 8)
 
@@ -81,11 +83,13 @@ def sources(problem: Problem, proves: Proves) -> list[Source]:
     reaches = PREFIX_LENGTHS if endless else (0,)
     small = Shapes(problem).small() if problem.interpreted else iter(())
     shapes = ((replace(shape, reach=reach), rank) for shape, rank in small for reach in reaches)
-    found = []
+    found: list[Source] = []
     with np.errstate(all="ignore"):
         for system in islice(Systems(problem, CAPACITY).at(shapes), MAX_SHAPES):
             with suppress(Unsupported):
                 plan = Plan(system)
+                if found and len(plan.draws) > MAX_DRAWS:
+                    break
                 trial = plan.sample(*draws.plain(len(plan.draws), COLUMNS, 0))
                 source = Source(plan, trial.points[:, trial.admissible], proves)
                 zeros = [0.0] * source.size

@@ -21,7 +21,7 @@ from proofcheck.terms import Claim, Formula, Rel, Relation, Sort, Sym, unfold
 
 SHAPES, COLUMNS, CAPACITY = 6, 192, 8_000
 # No further shape is grounded once this many cells have been.
-MAX_CELLS = 600
+MAX_CELLS = 1_200
 MAX_PARAMETERS = 6
 TOLERANCE = 1e-7
 _COMPARISONS: dict[Relation, np.ufunc] = {
@@ -52,6 +52,11 @@ class Screen:
     @property
     def sees_success(self) -> bool:
         return any(np.any(margin > TOLERANCE) for _, margin in self._samples)
+
+    @property
+    def mean_gap(self) -> float:
+        """How far apart the sides of the claim's own goal are, on the scale of a slack."""
+        return sum(float(np.nanmean(abs(margin))) for _, margin in self._samples) / max(len(self._samples), 1)
 
     def plausible(self, goals: Sequence[Formula]) -> dict[Formula, float]:
         """The goals that hold at every point, each with its mean relative slack. They may use only tied symbols."""

@@ -109,7 +109,8 @@ def _halving(problem: Problem, entry: Sym) -> Tail:
 def _options(problem: Problem, entry: Sym) -> list[Tail]:
     generic, slot = generic_entry(entry), _steps(problem, entry.name)[0]
     previous = _previous(problem, entry)
-    solved = [found for given in problem.givens for found in _solved_for(entry.name, slot, given)]
+    taken = {definition.given for definition in problem.definitions.values()}
+    solved = [found for given in problem.givens if given not in taken for found in _solved_for(entry.name, slot, given)]
     independent = any(
         isinstance(node, IndependentFamily) and node.upper is INF and entry.name in mentions(node.body)
         for node in problem.nodes(IndependentFamily)

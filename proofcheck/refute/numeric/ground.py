@@ -11,7 +11,7 @@ from proofcheck.refute.exact import STRIDE
 from proofcheck.refute.functions import HALF_TURN, E
 from proofcheck.refute.numeric.outcomes import Space
 from proofcheck.refute.numeric.tape import Cell, Tape, Unsupported
-from proofcheck.refute.problem import Problem, Scalar, mentions
+from proofcheck.refute.problem import Problem, Scalar, Slots, mentions
 from proofcheck.terms import (
     ALL,
     EULER,
@@ -181,6 +181,9 @@ class Grounder:
         pairs = [self.tape.make("eq", a, b) for a, b in zip(first, second, strict=True) if a is not b]
         return self.tape.fold("min", pairs, self.tape.one)
 
+    def slots_of(self, name: str) -> Slots:
+        return self.problem.domains.get(name) or (None,) * len(self.problem.families[name].args)
+
     def entry(self, symbol: Sym, args: tuple[Cell, ...], at: int) -> Cell:
         key = (symbol.name, args, at if symbol.random else 0)
         if (cell := self._known.get(key)) is None:
@@ -188,7 +191,7 @@ class Grounder:
         return cell
 
     def _entry(self, symbol: Sym, args: tuple[Cell, ...], at: int) -> Cell:
-        tape, slots = self.tape, self.problem.domains.get(symbol.name) or (None,) * len(args)
+        tape, slots = self.tape, self.slots_of(symbol.name) if args else ()
         if symbol in self.shape.integers:
             return tape.constant(self.shape.integers[symbol])
         for position, (arg, slot) in enumerate(zip(args, slots, strict=True)):
@@ -253,7 +256,7 @@ class Grounder:
     def _spread(self, term: Term, scope: Scope, at: int) -> list[Cell]:
         if not (isinstance(term, Sym) and ALL in term.args):
             return [self.cell(term, scope, at)]
-        slots = self.problem.domains.get(term.name) or (None,) * len(term.args)
+        slots = self.slots_of(term.name)
         choices = [
             self.indices(*slot, {}) if arg is ALL and slot else [self.cell(arg, scope, at)]
             for arg, slot in zip(term.args, slots, strict=True)

@@ -10,7 +10,7 @@ from proofcheck.refute.numeric.outcomes import Space
 from proofcheck.refute.numeric.system import Pointless, System
 from proofcheck.refute.numeric.tape import Tape, Unsupported
 from proofcheck.refute.problem import Problem, Scalar, label, limits, mentions, parts
-from proofcheck.terms import INF, Big, Expect, Forall, Formula, IndependentFamily, Node, Num, Size, Sort, Sym
+from proofcheck.terms import INF, Big, Expect, Forall, Formula, IndependentFamily, Node, Num, Rel, Size, Sort, Sym
 
 _VALUES = (0, 1, 2, 3, -1, 4, 5, 6, -2, 7, 8, 9, 10, 12, 16, 24, 40, 64, 100, 200, 400)
 _REACHES = (0, 1, 2, 3, 5)
@@ -20,6 +20,8 @@ _SPACE_RANKS = 24
 MAX_LOOKS = 1_500
 # After this many shapes that do not fit on a tape, the rest are unlikely to.
 MAX_REFUSALS = 3
+# The members of an index set are mostly alike, so moving its first index can wait this many times longer.
+SYMMETRIC = 5
 
 
 class Shapes:
@@ -32,6 +34,11 @@ class Shapes:
         names = {label(scalar) for scalar in self.integers}
         self._conditions = [given for given in problem.givens if mentions(given) <= names and _is_flat(given)]
         self._choices = [self._values_of(scalar) for scalar in self.integers]
+        self._symmetric = {
+            min(i for i, scalar in enumerate(self.integers) if scalar in indices)
+            for size in self.integers
+            if isinstance(size, Size) and (indices := self._indices_into(size))
+        }
         endless = any(_sums_a_sequence(node, problem) for node in problem.nodes(Big))
         self._choices.append(_REACHES if endless else _REACHES[:1])
         random = any(
@@ -52,7 +59,7 @@ class Shapes:
                 following = (*ranks[:i], rank + 1, *ranks[i + 1 :])
                 if rank + 1 < len(self._choices[i]) and following not in seen:
                     seen.add(following)
-                    heapq.heappush(queue, (_weight(following), following))
+                    heapq.heappush(queue, (self._weight(following), following))
 
     def large(self) -> Iterator[tuple[Shape, int]]:
         """Shapes that are large in one dimension, or in all, which the order of size would be slow to reach."""
@@ -63,12 +70,21 @@ class Shapes:
             for ranks in [*patterns, [rank] * (count - 1) + [1], [rank] * count]:
                 yield from self._at([min(r, len(values) - 1) for r, values in zip(ranks, self._choices, strict=True)])
 
+    def _weight(self, ranks: Sequence[int]) -> int:
+        """Two sizes of 2 come before one of 3. Spaces are many, and grow slowly."""
+        steep = sum(rank * (rank + 1) * (SYMMETRIC if i in self._symmetric else 1) for i, rank in enumerate(ranks[:-1]))
+        return steep + 2 * ranks[-1]
+
     def _at(self, ranks: Sequence[int]) -> Iterator[tuple[Shape, int]]:
         *numbers, reach, space = (values[rank] for values, rank in zip(self._choices, ranks, strict=True))
         integers = dict(zip(self.integers, numbers, strict=True))
         joint = [given for given in self._conditions if len(mentions(given)) > 1]
         if self._meets(joint, integers):
             yield Shape(integers, reach=reach), space
+
+    def _indices_into(self, size: Size) -> list[Node]:
+        bounds = (given for given in self._conditions if isinstance(given, Rel) and given.op == "<=")
+        return [bound.lhs for bound in bounds if bound.rhs is size and bound.lhs in self.integers]
 
     def _values_of(self, scalar: Scalar) -> Sequence[int]:
         related = [given for given in self._conditions if label(scalar) in mentions(given)]
@@ -137,11 +153,6 @@ def _passes(grounder: Grounder, givens: list[Formula], scope: Scope) -> bool:
         margins = (grounder.margin(given, scope, 0).value for given in givens)
         return all(margin is None or margin > 0 for margin in margins)
     return True
-
-
-def _weight(ranks: Sequence[int]) -> int:
-    """Two sizes of 2 come before one of 3. Spaces are many, and grow slowly."""
-    return sum(rank * (rank + 1) for rank in ranks[:-1]) + 2 * ranks[-1]
 
 
 def _is_flat(given: Formula) -> bool:

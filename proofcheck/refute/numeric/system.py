@@ -1,6 +1,6 @@
 """A whole problem at one shape, as equations, inequalities and checks over real unknowns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -91,24 +91,24 @@ class System(Grounder):
         for name, entry in self.problem.families.items():
             if name in self.templates:
                 values.update([_polynomial(entry, [value(cell) for cell in self.templates[name]])])
-            elif name in rows:
-                for row in rows[name] if name in self.problem.definitions else self._box(name, rows[name]):
+            elif name in rows or (name in self.problem.definitions and None not in self.slots_of(name)):
+                for row in self._box(name, rows.get(name, [])):
                     values[replace(entry, args=tuple(map(num, row)))] = self._assigned(entry, row, value)
-            elif name not in self.problem.definitions and not any(s and s[1] is INF for s in self._slots(entry)):
+            elif name not in self.problem.definitions and all(not s or s[1] is not INF for s in self.slots_of(name)):
                 values[generic_entry(entry)] = ZERO
         return Model(values, [value(chance) for chance in self.chances])
 
-    def _slots(self, entry: Sym) -> Sequence[tuple[Term, Term] | None]:
-        return self.problem.domains.get(entry.name, ())
-
     def _box(self, name: str, rows: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-        """Every index of a family, up to the last that has an unknown. Entries that nothing reads are zero."""
-        ranges = []
-        for slot, used in zip(self.problem.domains[name], zip(*rows, strict=True), strict=True):
+        """The indices that no definition covers, up to the last that has an unknown. What nothing reads is zero."""
+        definition, ranges = self.problem.definitions.get(name), []
+        for place, slot in enumerate(self.slots_of(name)):
             lower, upper = slot or (NEG_INF, INF)
-            first = min(used) if lower is NEG_INF else self.cell(lower, {}, 0).value
+            used = [row[place] for row in rows]
+            first = min(used, default=0) if lower is NEG_INF else self.cell(lower, {}, 0).value
+            used.append(first + (max(definition.offsets[place], 0) if definition else 0))
             ranges.append(range(first, 1 + (max(used) if upper is INF else self.cell(upper, {}, 0).value)))
-        return list(product(*ranges))
+        cells = {row: tuple(map(self.tape.constant, row)) for row in product(*ranges)}
+        return [row for row, args in cells.items() if definition is None or self._matched(definition, args) is None]
 
     def _assigned(self, symbol: Sym, row: tuple[int, ...], value: Callable[[Cell], Value]) -> Assigned:
         root = symbol.name, row
