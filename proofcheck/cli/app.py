@@ -1,5 +1,6 @@
 """The entry point: finds a command, runs it, and turns any error into one line."""
 
+import atexit
 import gc
 import io
 import os
@@ -76,5 +77,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Terms are many, small and seldom in cycles, so the default collector mostly walks them in vain.
     gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)  # Spares the collector a last walk over every imported module.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     proofcheck(prog_name="proofcheck")
