@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from proofcheck.judging.evidence import plainly, proof_lines
+from proofcheck.judging.outlook import Outlook
 from proofcheck.judging.steps import Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.prove.search import (
@@ -28,7 +29,7 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     goal = unfold(claim.goal)
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
-    prover = Prover(claim)
+    prover = Prover(claim, fails=Outlook(searched).fails)
 
     def look(effort: Effort) -> Search | None:
         return search(searched, effort=effort, proves=proves, hints=prover.hints) if refute else None

@@ -40,7 +40,7 @@ def instances(context: "Context", targets: Sequence[Node], *, quick: bool = Fals
     """
     found: list[Theorem] = []
     for universal in context.universals:
-        if universal in context.instantiating or (quick and universal.recurring_slots):
+        if universal.absorbed or universal in context.instantiating or (quick and universal.recurring_slots):
             continue
         for binding in universal.bindings(context, targets):
             key = (universal, *(binding[variable] for variable in universal.variables))

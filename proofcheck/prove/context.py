@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.normal import Normaliser, gap
+from proofcheck.kernel.normal import Normaliser, gap, is_about_infinity
 from proofcheck.kernel.polynomial import Poly
 from proofcheck.kernel.ring import ANY_SIGN, SIGNS_OF, Signs
 from proofcheck.kernel.theorem import (
@@ -26,15 +26,17 @@ from proofcheck.prove.equations import Equations, unfolding
 from proofcheck.prove.existence import show_existence
 from proofcheck.prove.measurability import show_determined
 from proofcheck.prove.memory import Memory
-from proofcheck.prove.shapes import leaves
+from proofcheck.prove.shapes import entries, has_operator, leaves
 from proofcheck.prove.universals import Universal
 from proofcheck.prove.work import Work
 from proofcheck.terms import (
+    ONE,
     TRUE,
     ZERO,
     And,
     Determined,
     Distributional,
+    Expect,
     Forall,
     Formula,
     Implies,
@@ -44,7 +46,10 @@ from proofcheck.terms import (
     Sym,
     Term,
     conjuncts,
+    indicator,
+    provided,
     substitute,
+    walk,
     within,
 )
 
@@ -65,6 +70,8 @@ class Strategy:
     """The same, for those that only pay where a known equation then applies."""
     tactics: tuple[Tactic, ...] = ()
     """Ways to prove a goal with subgoals no deeper than the last argument, in the order tried."""
+    costly_tactics: tuple[Tactic, ...] = ()
+    """Those that follow, unless the goal is seen to fail at a sample point."""
     depth: int = 4
     """How deep subgoals may nest below the claim."""
     unfolds_definitions: bool = True
@@ -86,8 +93,12 @@ class Context:
     and `full` adds the other equations. Each layer states its rewriting theorems with the one below.
     """
 
-    def __init__(self, work: Work, strategy: Strategy, known: Iterable[Theorem]) -> None:
+    def __init__(
+        self, work: Work, strategy: Strategy, known: Iterable[Theorem], supposed: Sequence[Formula] = ()
+    ) -> None:
         self.work, self.strategy = work, strategy
+        self.supposed = supposed
+        """What is assumed here beyond the claim's givens."""
         self.known = list({part.conclusion: part for theorem in known for part in _flattened(self, theorem)}.values())
         self.universals = [Universal(theorem) for theorem in self.known if isinstance(theorem.conclusion, Forall)]
         self.facts: list[Theorem] = []
@@ -149,14 +160,14 @@ class Context:
         return separate(self.full.simplify(theorem))
 
     def assuming(self, *formulas: Formula) -> "Context":
-        return self.knowing(*map(assume, formulas))
+        return Context(self.work, self.strategy, [*self.known, *map(assume, formulas)], [*self.supposed, *formulas])
 
     def knowing(self, *theorems: Theorem) -> "Context":
-        return Context(self.work, self.strategy, [*self.known, *theorems])
+        return Context(self.work, self.strategy, [*self.known, *theorems], self.supposed)
 
     def using(self, **changes: object) -> "Context":
         """The same knowledge under a strategy with these fields changed."""
-        return Context(self.work, replace(self.strategy, **changes), self.known)  # type: ignore[arg-type]
+        return Context(self.work, replace(self.strategy, **changes), self.known, self.supposed)  # type: ignore[arg-type]
 
     def fresh_index(self, lower: Term, upper: Term, *avoid: Node, like: Sym | None = None) -> Sym:
         """A variable that stands for any value in the range. Its range is known wherever it appears."""
@@ -268,13 +279,36 @@ class Context:
             return proof and discharge(proof, goal.premise)
         if self.full.formula(goal) is TRUE:
             return self.full.conclude(goal)
-        for tactic in self.strategy.tactics:
-            try:
+        if len(self.aims) > 1 and (has_operator(goal) or entries(goal)) and self._looks_false(goal):
+            return None
+        if proof := self._by_tactics(self.strategy.tactics, goal, depth):
+            return proof
+        if not self.strategy.costly_tactics or (depth > 0 and self._looks_false(goal)):
+            return None
+        return self._by_tactics(self.strategy.costly_tactics, goal, depth)
+
+    def _by_tactics(self, tactics: tuple[Tactic, ...], goal: Formula, depth: int) -> Theorem | None:
+        for tactic in tactics:
+            with suppress(RuleError):  # The search proposed something that the kernel refused.
                 if proof := tactic(self, goal, depth):
                     return proof
-            except RuleError:
-                continue  # The search proposed something that the kernel refused.
         return None
+
+    def _looks_false(self, goal: Formula) -> bool:
+        if self.work.fails is None:
+            return False
+        supposed = [
+            each
+            for each in self.supposed
+            if not any(isinstance(node, Rel) and is_about_infinity(node) for node in walk(each))
+        ]
+        sure = [Rel("=", Expect(indicator(each)), ONE) if each.varies else each for each in supposed]
+        closed = provided(sure, goal)
+        for index in sorted(
+            self.work.indices.reachable(closed), key=lambda each: -len(self.work.indices.reachable(each))
+        ):
+            closed = Forall(index, *self.work.indices.ranges[index], closed)
+        return self.work.fails(closed)
 
     def _rewrite_by_rule(self, atom: Term) -> Theorem | None:
         return self._rewrite(atom, (unfolding, *self.strategy.rewriters))

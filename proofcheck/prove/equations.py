@@ -68,6 +68,7 @@ class Equations:
         for equation in others if context.strategy.uses_equations else ():
             if (atom := self._choose(equation, protected)) is not None:
                 self._rules.append((atom, equation))
+                equation.absorbed = not equation.recurring_slots and not equation.guards and isinstance(atom, Sym)
                 context.forget()
         return bool(self.definitions or self._rules)
 
@@ -89,6 +90,7 @@ class Equations:
             return True
         if self._context.strategy.unfolds_definitions:
             self.definitions.setdefault(head.name, []).append((head, equation))
+            equation.absorbed = not advances and not equation.guards and set(head.args) == set(equation.variables)
             if not advances:
                 needs = mentioned.union(self._needs.get(head.name, ()), *(self._needs.get(n, ()) for n in mentioned))
                 self._needs = {name: old | needs if head.name in old else old for name, old in self._needs.items()}

@@ -8,13 +8,13 @@ from proofcheck.kernel.normal import gap
 from proofcheck.kernel.ring import NONNEGATIVE, NONPOSITIVE
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, separate
-from proofcheck.prove.arithmetic import by_arithmetic, gather
+from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.context import Context
 from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves
 from proofcheck.terms import ALL, ZERO, Big, Call, Formula, Neg, Node, Rel, Size, Sym, Term, mul, sub
 
 MAX_ROUNDS = 4
-MAX_LEMMAS = 70
+MAX_LEMMAS = 40
 
 
 def is_extreme(node: Node) -> bool:
@@ -85,7 +85,9 @@ def by_witnesses(context: Context, goal: Formula, depth: int) -> Theorem | None:
     normal = context.full.formula(goal)
     formulas = [normal, *(fact.conclusion for fact in gather(context, [normal]))]
     for lemmas in extreme_lemmas(context, formulas):
-        if proof := by_arithmetic(context, goal, lemmas):
+        if depth == 0 and len(lemmas) > MAX_LEMMAS // 4:
+            break
+        if proof := by_arithmetic(context, goal, lemmas, limit=USUAL_LIMIT if depth else QUICK_LIMIT, rounds=1):
             return proof
     return None
 
@@ -132,8 +134,11 @@ def opening_upper_bounds(context: Context, goal: Formula, depth: int) -> Theorem
 
 
 def choosing_lower_bounds(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """To bound a maximum or an absolute value from below, pick one of its entries."""
-    if depth == 0 or not isinstance(goal, Rel):
+    """To bound a maximum or an absolute value from below, pick one of its entries.
+
+    Each choice removes an operator, so it needs no depth; sample points reject most wrong choices at once.
+    """
+    if not isinstance(goal, Rel) or (depth == 0 and context.work.fails is None):
         return None
     for atom, factor in _linear_atoms(context, goal):
         if not context.signs(factor) <= NONNEGATIVE:
@@ -145,6 +150,6 @@ def choosing_lower_bounds(context: Context, goal: Formula, depth: int) -> Theore
             values = (atom.args[0], Neg(atom.args[0])) if atom.function == "abs" else atom.args
             bounds = (context.shows(Rel(">=", atom, value)) for value in values)
         for bound in bounds:
-            if bound and (proof := replaced(context, goal, pl.to_term(factor), bound, depth - 1)):
+            if bound and (proof := replaced(context, goal, pl.to_term(factor), bound, depth)):
                 return proof
     return None

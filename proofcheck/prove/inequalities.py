@@ -156,16 +156,22 @@ class Scene:
         return self.context.prove(Rel("<=", lower, body), 0)
 
     def cauchy_schwarz(self) -> Iterator[Theorem]:
-        triples = list(self._monomial_triples())
         squared = [
             part.base for body in self.written for part in (body,) if isinstance(part, Pow) and part.exponent is TWO
         ]
         sizes = [body for body in self.written if isinstance(body, Call) and body.function == "abs"]
-        triples += [(ONE, size, ONE) for size in sizes]
+        triples = [(ONE, size, ONE) for size in sizes]
         triples += [(ONE, *pair) for pair in combinations(dict.fromkeys((*squared, ONE)), 2)]
-        for triple in list(dict.fromkeys(triples))[:MAX_CANDIDATES]:
+        present = {*self.monomials, ONE}
+        useful = (each for each in (*triples, *self._monomial_triples()) if self._is_about(present, mul(*each)))
+        for triple in islice(dict.fromkeys(useful), MAX_CANDIDATES):
             if lemma := self.average.cauchy_schwarz(self.context, *triple):
                 yield lemma
+
+    def _is_about(self, present: set[Term], body: Term) -> bool:
+        """Whether the average of the body is made of averages that stand here."""
+        parts = (tuple(f for f in monomial if self.average.moves(f[0])) for monomial in self.context.plain.poly(body))
+        return all(pl.monomial_term(part) in present for part in parts)
 
     def _monomial_triples(self) -> Iterator[tuple[Term, Term, Term]]:
         """(w, a, b) such that w a^2, w b^2 and w a b are all bodies here, the last up to absolute values."""
@@ -194,9 +200,11 @@ class Scene:
         if isinstance(self.average, Expectation):
             return
         context = self.context
-        differences = [sub(a, b) for a, b in combinations(self.monomials, 2) if set(factors(a)) & set(factors(b))]
+        own = bodies(self.average, [context.full.formula(context.aims[-1])])
+        differences = [sub(a, b) for a, b in combinations(own, 2) if set(factors(a)) & set(factors(b))]
+        whole = [body for body in self.written if self._is_about({*own, ONE}, body)]
         bounds = [atom for atom in dict.fromkeys(self.outside) if isinstance(atom, Big) and atom.op == "max"]
-        for body in list(dict.fromkeys((*self.written, *differences)))[:4]:
+        for body in list(dict.fromkeys((*whole, *differences, *own)))[: MAX_CANDIDATES // 2]:
             for bound in bounds[:3]:
                 if context.shows(Rel(">=", bound, ZERO)) and (
                     proof := context.prove(Rel("<=", call("abs", self.average.of(body)), bound), 2)
@@ -235,7 +243,7 @@ def _stated(context: Context, goal: Formula) -> list[Formula]:
     names = symbol_names(context.plain.formula(goal), goal)
     relations = [
         goal,
-        *context.aims[:1],
+        *([] if goal.varies else context.aims[:1]),
         *(theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel)),
     ]
     for universal in context.universals:
@@ -303,11 +311,20 @@ def by_standard_inequalities(context: Context, goal: Formula, depth: int) -> The
         return proof
     if (lemmas or witnessed) and isinstance(goal, Rel) and (proof := from_lemmas(context, goal, [*lemmas, *witnessed])):
         return proof
-    if depth >= 2 and not _is_linear_in_operators(context, goal):
-        entry_bounds = next(extreme_lemmas(context, [normal], attaining=False), [])
-        for lemma in (lemma for view in views for lemma in view.bounded_means()):
-            if proof := by_arithmetic(context, goal, [lemma, *entry_bounds]):
-                return proof
+    return None
+
+
+def by_bounded_means(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Where a weighted sum is squared or multiplied, bound it on its own first."""
+    if depth < 2 or _is_linear_in_operators(context, goal):
+        return None
+    normal = context.full.formula(goal)
+    if not any(map(is_extreme, leaves(normal))):
+        return None
+    *_, entry_bounds = [], *extreme_lemmas(context, [normal], attaining=False)
+    for lemma in (lemma for view in scenes(context, goal) for lemma in view.bounded_means()):
+        if proof := by_arithmetic(context, goal, [lemma, *entry_bounds]):
+            return proof
     return None
 
 

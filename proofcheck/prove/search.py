@@ -1,6 +1,6 @@
 """Proving a whole claim: first that it is defined, then that it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -45,10 +45,12 @@ def proper_ranges(goal: Formula) -> list[Formula]:
 class Prover:
     """The search for one claim, which can be asked again with more effort."""
 
-    def __init__(self, claim: Claim, strategy: Strategy = FULL) -> None:
+    def __init__(
+        self, claim: Claim, strategy: Strategy = FULL, *, fails: Callable[[Formula], bool] | None = None
+    ) -> None:
         self._claim, self._strategy = claim, strategy
         self._goal = unfold(claim.goal)
-        self._work = Work(0)
+        self._work = Work(0, fails)
         self.exhausted = False
         """Whether more effort might have found what the last search did not."""
 

@@ -14,11 +14,11 @@ from proofcheck.kernel.polynomial import Monomial
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove import induction, small_rules
 from proofcheck.prove.context import Context
-from proofcheck.prove.small_forms import as_one_product, follows_as_written, outline, restates
+from proofcheck.prove.small_forms import as_one_product, follows_as_written, outline, restates, shows_how_to_sum
 from proofcheck.prove.small_lines import Line, facts_for
 from proofcheck.prove.small_products import signs_from, with_products, written_signs
 from proofcheck.prove.small_rules import RULES, Finish, Rule
-from proofcheck.prove.small_setting import Setting, linearly, product_of, product_sign, relation_of
+from proofcheck.prove.small_setting import Setting, factor_signs, linearly, product_of, relation_of
 from proofcheck.prove.strategy import FULL
 from proofcheck.terms import ONE, ZERO, Add, Formula, Rel, Sort, Term, add, sub, substitute, variables
 
@@ -38,9 +38,9 @@ def small_step(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theore
 
 def by_the_engine(setting: Setting, step: Formula, lines: Sequence[Line], *, inducting: bool = False) -> Theorem | None:
     """The full strategy, for a step whose method the student has named."""
-    tactics = tuple(tactic for tactic in FULL.tactics if inducting or tactic is not induction.by_induction)
+    tactics = tuple(tactic for tactic in FULL.costly_tactics if inducting or tactic is not induction.by_induction)
     facts = [] if inducting else facts_for(setting, lines, [step])
-    return Context(setting.work, replace(FULL, tactics=tactics), [*setting.known, *facts]).prove(step, FULL.depth)
+    return Context(setting.work, replace(FULL, costly_tactics=tactics), [*setting.known, *facts]).prove(step, FULL.depth)
 
 
 def _apply(rule: Rule, setting: Setting, step: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
@@ -71,13 +71,12 @@ class Crux:
         if self.is_restated_by(step):
             return True
         own = self._factors(step)
-        wanted = (self._factors(shape) for shape in self._shapes(step) if own)
-        return any(factors and all(own.get(base, 0) >= power for base, power in factors.items()) for factors in wanted)
+        return any(_divides(self._factors(shape), own) for shape in self._shapes(step) if own)
 
     def _factors(self, formula: Formula) -> dict[Term, pl.Rational]:
         if not isinstance(formula, Rel) or not (poly := self._root.gap(formula)):
             return {}
-        return {base: power for base, power in self._root.full.factored(poly)[1] if power > 0}
+        return {base: power for base, power in self._root.factored(poly)[1] if power > 0}
 
     def is_half(self, setting: Setting, step: Formula) -> bool:
         """Whether the step is no more than a part of the goal, such as one side of an absolute value."""
@@ -89,22 +88,43 @@ class Crux:
         return by_the_engine(self._root, self.goal, []) is not None
 
     def step(self, setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
-        """A step that carries the goal: from the student's lines, or by signs that its written form shows."""
+        """A step that carries the goal: from the student's lines or hypotheses, or by what its written form shows."""
         facts = facts_for(setting, lines, [step])
         if plain := linearly(setting, step):
             if not linearly(self._root, step) or follows_as_written(setting, step, facts):
                 return plain
-        else:
-            for rule in _FROM_LINES if lines else ():
-                proof = _apply(rule, setting, step, lines, linearly)
-                if proof and (rule is small_rules.no_rule or not _apply(rule, setting, step, [], linearly)):
-                    return proof
+        elif proof := linearly(setting, step, facts):
+            return proof
         if not isinstance(step, Rel):
             return None
         for form, equations in _forms(setting, step, facts):
             if not self.is_restated_by(form) and (proof := _as_written(setting, form, facts)):
                 return linearly(setting, step, [proof, *equations])
-        return _apply(small_rules.square_roots, setting, step, lines, linearly) if plain else None
+        if plain:
+            return _apply(small_rules.square_roots, setting, step, lines, linearly)
+        return self._multiple_of_hypothesis(setting, step, facts) or _from_lines(setting, step, lines)
+
+    def _multiple_of_hypothesis(self, setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
+        """An induction supposes the goal, and a contradiction its denial. Either may be multiplied."""
+        own = self._factors(step)
+        supposed = [each for each in setting.assumed - self._root.assumed if _divides(self._factors(each), own)]
+        proof = with_products(setting, step, facts) if supposed else None
+        return proof if proof and not proof.hypotheses.isdisjoint(supposed) else None
+
+
+def _divides(factors: dict[Term, pl.Rational], multiple: dict[Term, pl.Rational]) -> bool:
+    return bool(factors) and all(multiple.get(base, 0) >= power for base, power in factors.items())
+
+
+def _from_lines(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
+    """By a rule that fails without the student's lines."""
+    for rule in _FROM_LINES if lines else ():
+        for finish in (with_products, linearly):
+            if (proof := _apply(rule, setting, step, lines, finish)) is None:
+                break
+            if not _apply(rule, setting, step, [], finish):
+                return proof
+    return None
 
 
 def _forms(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Iterator[tuple[Rel, list[Theorem]]]:
@@ -129,17 +149,20 @@ def _as_written(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theore
     sign_of = signs_from(setting, facts)
     if step.op != "=" and any(_is_compound(monomial) for monomial in written):
         signs = written_signs(setting, step, sign_of)
-        if len(signs) >= sum(map(bool, written)) and (proof := linearly(setting, step, signs)):
+        if len(signs) >= sum(map(bool, written)) and (proof := linearly(setting, step, products=signs)):
             return proof
     sides = pl.minus(*(as_one_product(setting, side) for side in (step.rhs, step.lhs)))
     for difference in (written, sides if step.op in ("<", "<=") else pl.scale(sides, -1)):
         common = pl.lowest_powers(difference)
-        rest = Rel(gap(step)[0], pl.to_term(pl.multiply(difference, {pl.reciprocal(common): 1})), ZERO)
-        if common and not linearly(setting, rest) and (shown := linearly(setting, rest, facts)):
-            sign = product_sign(setting, common, sign_of)
-            if sign and (product := product_of(setting, [sign, shown])):
-                return linearly(setting, step, [product])
-    return None
+        common_signs = factor_signs(setting, common, sign_of)
+        if common_signs and (sign := product_of(setting, common_signs)) and (positive := relation_of(sign)):
+            turned = setting.gap(positive) != setting.full.poly(pl.monomial_term(common))
+            quotient = pl.multiply(difference, {pl.reciprocal(common): -1 if turned else 1})
+            rest = Rel(gap(step)[0], pl.to_term(quotient), ZERO)
+            shown = None if linearly(setting, rest) else linearly(setting, rest, facts)
+            if shown:
+                return linearly(setting, step, products=[[sign, shown]])
+    return by_the_engine(setting, step, []) if step.op == "=" and shows_how_to_sum(setting, step) else None
 
 
 def _is_compound(monomial: Monomial) -> bool:

@@ -54,6 +54,8 @@ class Universal:
             self.ranges.append((body.lower, body.upper))
             body = substitute(body.body, {body.index: variable})
         self.body = body
+        self.absorbed = False
+        """Whether normalising applies it, so that its instances say nothing new."""
         self.triggers = self.triggers_in(body)
 
     @cached_property

@@ -1,6 +1,6 @@
 """The budget of one proof, and what all its branches share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from proofcheck.kernel.ground import Answer, Method, Solver
@@ -20,8 +20,10 @@ class OutOfWork(Exception):
 class Work:
     """Counts work, never seconds, so that a slow machine reaches the same verdicts."""
 
-    def __init__(self, budget: int) -> None:
+    def __init__(self, budget: int, fails: Callable[[Formula], bool] | None = None) -> None:
         self.left = budget
+        self.fails = fails
+        """Whether a formula is seen to fail where the claim's givens hold."""
         self.indices = Indices()
         self.timed_out = False
         """Whether z3 was ever stopped by the clock."""

@@ -24,6 +24,7 @@ SHAPES, COLUMNS, CAPACITY = 6, 192, 8_000
 MAX_CELLS = 1_200
 MAX_PARAMETERS = 6
 TOLERANCE = 1e-7
+CLEAR_FAILURE = 1e-3
 _COMPARISONS: dict[Relation, np.ufunc] = {
     "=": np.equal, "!=": np.not_equal, "<=": np.less_equal, ">=": np.greater_equal, "<": np.less, ">": np.greater,
 }  # fmt: skip
@@ -73,6 +74,15 @@ class Screen:
                         else:
                             slack[goal].append(float(defined.mean()))
         return {goal: sum(means) / len(means) for goal, means in slack.items() if means}
+
+    def breaks(self, goal: Formula) -> bool:
+        """Whether the goal clearly fails at one of the points."""
+        with np.errstate(all="ignore"), suppress(Unsupported, RecursionError):
+            for plan, own in self._samples:
+                with suppress(PastHorizon):
+                    if np.any(_at(plan, plan.system.surely(goal, {}), own) < -CLEAR_FAILURE):
+                        return True
+        return False
 
     def thresholds(self) -> Iterator[Rel]:
         """Comparisons of a parameter with a number, or with another, that hold just where the goal does."""
