@@ -15,7 +15,7 @@ from itertools import groupby, islice, pairwise
 from proofcheck.judging.factoring import Polynomial, Ring, TooLarge, power
 from proofcheck.prove.search import QUICK_EFFORT, is_contradictory, proves
 from proofcheck.refute.definitions import definitions_among
-from proofcheck.refute.functions import apply, compare, insist
+from proofcheck.refute.functions import apply, compare, insist, negation
 from proofcheck.refute.screen import Screen
 from proofcheck.refute.values import Value, as_term
 from proofcheck.terms import (
@@ -228,10 +228,10 @@ class _Solver:
     def _within_givens(self, spans: list[list[Rel]]) -> Formula | None:
         """The union of the intervals, without those that the givens rule out and the ends that they imply."""
         ends = list(dict.fromkeys(end for span in spans for end in span))
-        likely = self._screen.plausible([*ends, *map(_negated, ends)])
+        likely = self._screen.plausible([*ends, *(denial for denial in map(negation, ends) if isinstance(denial, Rel))])
         sure = self._screen.sees_failure
         known = [formula for formula in likely if sure or proves(replace(self._claim, goal=formula), ADVICE_EFFORT)]
-        kept = [span for span in spans if not any(_negated(end) in known for end in span)]
+        kept = [span for span in spans if not any(negation(end) in known for end in span)]
         match [[end for end in span if end not in known] for span in kept]:
             case [[Rel("<", x, gap)], [Rel(">", _, same)]] if gap is same:
                 return Rel("!=", x, gap)
@@ -274,11 +274,6 @@ def _span(x: Term, points: list[Value], first: int, last: int) -> list[Rel]:
 def _rounded(op: Relation, end: Value) -> tuple[Relation, Value]:
     whole = apply("ceil" if op in (">=", "<") else "floor", [end], insist)
     return (">=", whole + (op == ">")) if op[0] == ">" else ("<=", whole - (op == "<"))
-
-
-def _negated(relation: Rel) -> Rel:
-    opposite: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-    return replace(relation, op=opposite[relation.op])
 
 
 def _any_of(parts: Sequence[Formula]) -> Formula:

@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 # What is charged for checking a cell exactly, and for a question to the kernel, against one array operation.
 CHECKING, PROVING = 6, 4_000
 # After this many points at which the givens could not be confirmed, no more are tried just for that.
-MAX_INSTANCES = 3
+MAX_INSTANCES = 4
 # Powers of ten, past the range of floats, at which a lone variable is tried: log log n passes 7 only there.
 FAR_EXPONENTS = (1_000, -1_000, 10**9, -(10**9))
 

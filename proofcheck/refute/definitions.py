@@ -4,7 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from proofcheck.terms import INF, Add, Forall, Formula, Neg, Num, Rel, Sym, Term, add, num, substitute, walk
+from proofcheck.terms import (
+    INF,
+    TRUE,
+    Add,
+    Forall,
+    Formula,
+    Implies,
+    Neg,
+    Num,
+    Rel,
+    Sym,
+    Term,
+    add,
+    num,
+    substitute,
+    walk,
+)
 
 
 @dataclass(frozen=True)
@@ -17,6 +33,8 @@ class Definition:
     parameters: tuple[Sym, ...]
     offsets: tuple[int, ...]
     body: Term
+    guard: Formula = TRUE
+    """A further condition on the parameters."""
 
     @property
     def name(self) -> str:
@@ -38,7 +56,8 @@ class Definition:
         def earlier(entry: Sym) -> bool:
             return any(k in steps and offset < lead[k] for k, offset in filter(None, map(shift_of, entry.args)))
 
-        read = (node for node in walk(self.body) if isinstance(node, Sym) and (node.args or node in self.body.free))
+        free = self.body.free | self.guard.free
+        read = (node for node in walk(self.body, self.guard) if isinstance(node, Sym) and (node.args or node in free))
         return frozenset(symbol.name for symbol in read if symbol not in lead and not earlier(symbol))
 
 
@@ -88,18 +107,21 @@ def shift_of(index: Term) -> tuple[Sym, int] | None:
 
 def define(given: Formula, symbol: Term, body: Term) -> Iterator[Definition]:
     """The definition of `symbol` as `body` under the given's quantifiers, if each of them fills one slot."""
-    quantifiers, _ = peel(given)
+    quantifiers, statement = peel(given)
+    guard = statement.premise if isinstance(statement, Implies) else TRUE
     if isinstance(symbol, Sym) and (symbol.random or not body.varies):
         shifts = [shift for arg in symbol.args if (shift := shift_of(arg))]
         parameters = tuple(parameter for parameter, _ in shifts)
         distinct = len(symbol.args) == len(set(parameters)) == len(quantifiers)
         if distinct and set(parameters) == {q.index for q in quantifiers}:
-            yield Definition(given, symbol, quantifiers, parameters, tuple(step for _, step in shifts), body)
+            yield Definition(given, symbol, quantifiers, parameters, tuple(step for _, step in shifts), body, guard)
 
 
 @lru_cache(maxsize=4096)
 def _readings(given: Formula) -> list[Definition]:
-    match peel(given)[1]:
-        case Rel("=", lhs, rhs):
+    match peel(given):
+        case (_, Rel("=", lhs, rhs)):
+            return [*define(given, lhs, rhs), *define(given, rhs, lhs)]
+        case ((_, *_), Implies(guard, Rel("=", lhs, rhs))) if not guard.varies:
             return [*define(given, lhs, rhs), *define(given, rhs, lhs)]
     return []

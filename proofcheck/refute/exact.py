@@ -59,6 +59,7 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Term,
+    conjuncts,
     fresh,
     provided,
 )
@@ -115,7 +116,7 @@ class Evaluator:
     def require(self, condition: Truth) -> None:
         if condition is False:
             raise (Undecided if self._assumed else Undefined)("a term is outside its domain")
-        if condition is not True:
+        if condition is not True and not any(condition in conjuncts(fact) for fact in self._assumed):
             self.conditions.append(provided(self._assumed, condition))
 
     @contextmanager

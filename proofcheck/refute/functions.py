@@ -48,6 +48,7 @@ MAX_FACTORIAL = 900
 _MEANS: dict[Relation, Signs] = {
     "=": NULL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE,
 }  # fmt: skip
+_OPPOSITE: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _SINES_SQUARED = {Fraction(degrees): Fraction(n, 4) for n, degrees in enumerate((0, 30, 45, 60, 90))}
 _LOGARITHMS = {EULER: _ONE, Call("sqrt", (EULER,)): Fraction(1, 2)}
@@ -73,7 +74,16 @@ def whole(value: Value) -> Truth:
 
 
 def negation(truth: Truth) -> Truth:
-    return not truth if isinstance(truth, bool) else Not(truth)
+    match truth:
+        case bool():
+            return not truth
+        case Rel(op, lhs, rhs):
+            return Rel(_OPPOSITE[op], lhs, rhs)
+        case And(parts):
+            return some(map(negation, parts))
+        case Or(parts):
+            return every(map(negation, parts))
+    return Not(truth)
 
 
 def every(truths: Iterable[Truth]) -> Truth:

@@ -62,6 +62,10 @@ CLEAR, PLAUSIBLE = 1e-3, 1e-10
 # Gaps that floats cannot see are sought by checking this many points of a trial exactly.
 SPOT_CHECKS = 6
 DESCENT_ROUNDS = 36
+# About half of what is spent, at each shape that is dug into, on plain random points.
+SMOOTH_WORK = 2_500
+# With more unknowns than this, only the few points whose values are all alike have much chance.
+MANY_DRAWS = 64
 # If a smaller share of points meets the givens, they are being met by luck, which is likeliest among few values.
 RARE = 0.05
 # What is charged for grounding a cell, against one array operation.
@@ -100,7 +104,12 @@ class _Hunt:
         self._problem, self._thorough, self._budget = problem, effort is Effort.THOROUGH, effort.value
         self._checker = Checker(problem, proves, tails=self._budget.tails, proofs=self._budget.proofs)
         self._systems = Systems(problem, self._budget.cells)
-        self._work, self._nominations, self._survived = 0, 0, 0
+        self._work, self._nominations = 0, 0
+        self._plans: dict[Plan, None] = {}
+
+    @property
+    def _survived(self) -> int:
+        return sum(plan.survived for plan in self._plans)
 
     def run(self, hints: Sequence[Mapping[Sym, Fraction]]) -> Search:
         try:
@@ -140,17 +149,19 @@ class _Hunt:
                 sampled.append((plan, trial))
                 if self._thorough and trial.admissible.mean() < RARE:
                     self._sample(plan, draws.coarse)
-                for column in _simplest(trial, trial.admissible, 1) if self._checker.seeks_instance else ():
-                    self._checker.check(plan, trial.points[:, column])
-            if self._spent(share):
+                for column in np.flatnonzero(trial.admissible)[:2]:
+                    if self._checker.seeks_instance:
+                        self._checker.check(plan, trial.points[:, column])
+            if self._spent(share) or len(system.tape.unknowns) > 2 * MANY_DRAWS + system.horizon:
                 break
         return sampled
 
-    def _sample(self, plan: Plan, source: Callable[[int, int, int], tuple[Floats, Floats]]) -> Trial:
-        columns = self._budget.columns if plan.draws and not plan.has_quadrature else 64
+    def _sample(self, plan: Plan, source: Callable[[int, int, int], tuple[Floats, Floats]], breadth: int = 1) -> Trial:
+        cheap = 0 < len(plan.draws) <= MANY_DRAWS and not plan.has_quadrature
+        columns = self._budget.columns * breadth if cheap else 64
         trial = plan.sample(*source(len(plan.draws), columns, self._thorough))
-        self._work += plan.cost * (1 + columns // 768)
-        self._survived += int(np.count_nonzero(trial.margin[: columns if plan.draws else 1] > 0))
+        self._work += plan.cost * (1 + columns // 1_024)
+        self._plans[plan] = None
         self._nominate(plan, trial)
         return trial
 
@@ -161,6 +172,7 @@ class _Hunt:
             self._sample(Plan(system, "unsolved"), draws.plain)
         if not plan.draws:
             return
+        self._sample(plan, draws.smooth, breadth=min(1 + SMOOTH_WORK // plan.cost, 32))
         numbers = (literal(node) for node in self._problem.nodes(Num) if isinstance(node, Term))
         landmarks = [float(n) for n in numbers if n is not None and n < 10**300]
         trials = [ordinary, self._sample(plan, partial(draws.wild, landmarks=landmarks))]
@@ -212,7 +224,7 @@ class _Hunt:
 def _simplest(trial: Trial, among: Mask, count: int) -> list[int]:
     """The columns of the simplest distinct points."""
     columns = np.flatnonzero(among)[: max(96, 4 * count)]
-    if len(columns) <= 1 or not len(trial.points) or (count == 1 and columns[0] == 0):
+    if len(columns) <= 1 or not len(trial.points):
         return [int(column) for column in columns[:1]]
     order = columns[np.argsort(costs(trial.points[:, columns], trial.solved[:, columns]), kind="stable")]
     return list({trial.points[:, column].tobytes(): column for column in order.tolist()}.values())[:count]

@@ -73,6 +73,13 @@ def coarse(rows: int, columns: int, seed: int) -> tuple[Floats, Floats]:
     )
 
 
+def smooth(rows: int, columns: int, seed: int) -> tuple[Floats, Floats]:
+    """Values off every lattice, for regions that are thin and lie between the simple numbers."""
+    chance = uniform(rows, columns, 4 * seed + 2)
+    place = np.arange(columns)
+    return (chance - place % 2 / 2) * np.array([1.0, 4.0, 20.0])[place % 3], chance
+
+
 def wild(rows: int, columns: int, seed: int, landmarks: list[float]) -> tuple[Floats, Floats]:
     """Ordinary values mixed with huge ones, tiny ones, and those at or beside the claim's own numbers."""
     raw, depth = plain(rows, columns, seed)

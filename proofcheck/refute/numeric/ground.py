@@ -235,7 +235,10 @@ class Grounder:
         counted = [
             q for q in definition.quantifiers if q.index.sort is Sort.INTEGER and scope[q.index].value is not None
         ]
-        return scope if all(self._inside(scope[q.index], q.lower, q.upper, scope) for q in counted) else None
+        if not all(self._inside(scope[q.index], q.lower, q.upper, scope) for q in counted):
+            return None
+        # A function of a real number has no table, so its formula is taken to hold beyond its guard as well.
+        return None if counted and self.margin(definition.guard, scope, 0).value == -1 else scope
 
     def _selected(self, symbol: Sym, args: tuple[Cell, ...], position: int, slot: tuple[Term, Term], at: int) -> Cell:
         """An entry whose index is not a constant, such as an argmax."""

@@ -1,16 +1,20 @@
 """Moving from points to better ones: down the goal's margin to a violation, and from a violation to a simple one."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from proofcheck.refute.numeric.draws import SIMPLE, pick, uniform
 from proofcheck.refute.numeric.floats import TIE, Floats, Mask
 from proofcheck.refute.numeric.plan import Plan, Trial
-from proofcheck.refute.numeric.simplicity import convergents, costs, nearest_irrational, roundings
+from proofcheck.refute.numeric.simplicity import costs, nearest_irrational, roundings
 
 STARTS, CHILDREN = 24, 20
 # Each round of shrinking tries this many random changes to several values at once.
 RANDOM_MOVES = 256
 MAX_SHRINKS = 12
+# The denominators of a continued fraction grow at least as fast as the Fibonacci numbers.
+MAX_CONVERGENTS = 24
 _SCALES = (2, 3, 4, 10, 1 / 2, 1 / 3, 1 / 10, -1)
 
 
@@ -45,16 +49,23 @@ def descend(plan: Plan, trial: Trial, rounds: int) -> list[Trial]:
         reach = np.where(better, np.minimum(np.sqrt(size[best] * reach), 1), reach / 4)
         if np.any(margin < -1e-6):
             break
-    fractions = np.hstack([points, *(_snapped(points, limit) for limit in (12, 100, 1000, 30_000))])
+    fractions = np.hstack([points, _snapped(points, (12, 100, 1000, 30_000))])
     irrationals = np.vectorize(nearest_irrational, otypes=[float])(points[:, np.argsort(margin, kind="stable")[:8]])
     return [plan.run(nearby, np.zeros(nearby.shape)) for nearby in (fractions, irrationals)]
 
 
-def _snapped(points: Floats, limit: int) -> Floats:
-    def nearest(x: float) -> float:
-        return [x, *(p / q for p, q in convergents(x) if q <= limit)][-1] if abs(x) < 1e12 else x
-
-    return np.array([[nearest(x) for x in row] for row in points.tolist()]).reshape(points.shape)
+def _snapped(points: Floats, limits: Sequence[int]) -> Floats:
+    """For each limit in turn, the best fractions for the points with no larger denominator."""
+    best = [points] * len(limits)
+    ones, zeros = np.ones(points.shape), np.zeros(points.shape)
+    p, q, earlier_p, earlier_q, rest = ones, zeros, zeros, ones, points
+    for _ in range(MAX_CONVERGENTS):
+        whole = np.floor(rest)
+        p, q, earlier_p, earlier_q, rest = whole * p + earlier_p, whole * q + earlier_q, p, q, 1 / (rest - whole)
+        if not np.any(q <= limits[-1]):
+            break
+        best = [np.where(q <= limit, p / q, so_far) for limit, so_far in zip(limits, best, strict=True)]
+    return np.hstack(best)
 
 
 def shrink(plan: Plan, point: Floats, margin: float) -> list[Floats]:
@@ -97,7 +108,7 @@ def _joint_moves(point: Floats, turn: int) -> Floats:
     mixed = np.where(noise[rows:-1] < noise[-1] + 1 / rows, redrawn, column)
     repeated = [x for x in dict.fromkeys(point.tolist()) if np.count_nonzero(point == x) > 1]
     alike = [np.where(column == x, SIMPLE[:8], column) for x in repeated]
-    rounded = [_snapped(column, limit) for limit in (1, 4, 12, 100)] if np.any(point * 60 % 1) else []
+    rounded = [_snapped(column, (1, 4, 12, 100))] if np.any(point * 60 % 1) else []
     return np.hstack(
         [mixed, column * _SCALES, column - point.min(), np.ones((rows, 1)) / [1, 2, 3, rows + 1], *alike, *rounded]
     )

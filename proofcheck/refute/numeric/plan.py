@@ -87,6 +87,8 @@ class Plan:
         self._checks = [check for check in dict.fromkeys(self._checks) if check.value is None or check.value < 0]
         self._goal = self._for_all_constants(current(system.goal), constants)
         self._compile()
+        self.survived = 0
+        """At how many points, over all runs, the givens and the goal have held."""
 
     def sample(self, raw: Floats, depth: Floats) -> Trial:
         """As `run`, but many points have equally likely outcomes, and the values that the claim names."""
@@ -118,7 +120,9 @@ class Plan:
         for row, cell in enumerate(self._solved):
             solved[row] = values[cell]
         self._last_run = values
-        return Trial(points, solved, admissible, np.where(admissible, values[self._goal], np.nan))
+        margin = np.where(admissible, values[self._goal], np.nan)
+        self.survived += int(np.count_nonzero(margin[: None if self.draws else 1] > 0))
+        return Trial(points, solved, admissible, margin)
 
     def model(self, point: Floats, exact: Mapping[Cell, Value]) -> Model:
         """The exact model nearest to a point: on a bound wherever the point is. Raises `NoValue`."""

@@ -142,7 +142,7 @@ class System(Grounder):
                         self._impose(body, {**scope, index: point})
             case Forall(index, lower, upper, body):
                 guarded = Implies(And(tuple(within(index, lower, upper))), body)
-                for number in _REAL_POINTS if not self._defines(given) else ():
+                for number in _REAL_POINTS:
                     if index.sort is not Sort.INTEGER or isinstance(number, int):
                         with suppress(PastHorizon):
                             self._impose(guarded, {**scope, index: tape.constant(number)})
@@ -165,9 +165,6 @@ class System(Grounder):
                 self._tie(self.vectors([term], scope), self.vectors(by, scope))
             case _:
                 self.checks.append(self.surely(given, scope))
-
-    def _defines(self, given: Formula) -> bool:
-        return any(definition.given is given for definition in self.problem.definitions.values())
 
     def _relate(self, relation: Rel, scope: Scope) -> None:
         for at in self.outcomes if relation.varies else [0]:
