@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from proofcheck.judging.steps import Step as Step
     from proofcheck.judging.steps import Unchecked as Unchecked
     from proofcheck.judging.steps import Verdict as Verdict
+    from proofcheck.judging.witnesses import check_witness as check_witness
     from proofcheck.judging.workers import Failure as Failure
+    from proofcheck.judging.workers import Judge as Judge
     from proofcheck.judging.workers import run_tasks as run_tasks
     from proofcheck.refute.counterexample import Counterexample as Counterexample
     from proofcheck.strategies import strategy_for as strategy_for
@@ -30,6 +32,7 @@ _HOMES = {
     "Counterexample": "refute.counterexample",
     "Failure": "judging.workers",
     "FileReport": "judging.steps",
+    "Judge": "judging.workers",
     "Judgement": "judging.steps",
     "ProofLine": "judging.steps",
     "Step": "judging.steps",
@@ -40,6 +43,7 @@ _HOMES = {
     "check": "api",
     "check_chain": "api",
     "check_file": "api",
+    "check_witness": "judging.witnesses",
     "judge": "judging.judge",
     "run_tasks": "judging.workers",
     "strategy_for": "strategies",

@@ -12,7 +12,7 @@ from proofcheck.judging.guard import Judge
 from proofcheck.judging.judge import judge as engine
 from proofcheck.judging.steps import FileReport, Step, Verdict
 from proofcheck.reports.evidence import GRAVEST_FIRST
-from proofcheck.reports.typeset import file_error, summary
+from proofcheck.reports.typeset import file_error
 
 
 def check(claim: Any, given: Any = (), *, judge: Judge = engine) -> Step:
@@ -38,7 +38,7 @@ def assert_holds(claim: Any, given: Any = ()) -> None:
     __tracebackhide__ = True  # pytest then shows the caller's line.
     step = check(claim, given)
     if step.verdict is not Verdict.PROVED:
-        raise AssertionError(f"{step.verdict}: {summary(step)}")
+        raise AssertionError(str(step))
 
 
 def check_file(

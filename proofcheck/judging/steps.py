@@ -67,6 +67,14 @@ class Step(Judgement):
     context: tuple[str, ...] = ()
     """Text that was not understood and might rescue the step."""
 
+    def __repr__(self) -> str:
+        return f"<Step on line {self.line}, {self.verdict}: {self.source}>"
+
+    def __str__(self) -> str:
+        from proofcheck.reports.typeset import summary
+
+        return f"{self.verdict}: {summary(self)}"
+
     def _repr_html_(self) -> str:
         from proofcheck.reports.html import step_fragment
 

@@ -4,6 +4,9 @@ from proofcheck.judging.steps import FileReport, Step
 from proofcheck.reports.evidence import evidence, pieces
 from proofcheck.terms.text import latex_to_text
 
+MAX_SHOWN_FORMULA = 1_000
+"""Characters: a dozen lines. The JSON and the page have the whole formula."""
+
 _CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160))} | dict.fromkeys(b"\t\n\r", " ")
 
 
@@ -23,13 +26,13 @@ def plain(text: str) -> str:
 
 def plain_evidence(step: Step) -> list[tuple[str, str]]:
     """The step's reading and evidence, each with its label."""
-    reading = [("read as", printable(latex_to_text(step.reading)))] if step.reading else []
+    reading = [("read as", _shortened(printable(latex_to_text(step.reading))))] if step.reading else []
     return reading + [(label, plain(text)) for label, text in evidence(step)]
 
 
 def summary(step: Step) -> str:
     """The step and its evidence on a few lines, for a failing test or an annotation."""
-    source = printable(" ".join(step.source.split()))
+    source = _shortened(printable(" ".join(step.source.split())))
     return "\n".join([source, *(f"  {label}: {text}" for label, text in plain_evidence(step))])
 
 
@@ -37,3 +40,7 @@ def file_error(file: FileReport) -> str:
     """Why the file was not checked, naming the file once."""
     error = file.error or ""
     return printable(error if file.path in error else f"{file.path}: {error}")
+
+
+def _shortened(formula: str) -> str:
+    return formula if len(formula) <= MAX_SHOWN_FORMULA else formula[:MAX_SHOWN_FORMULA] + "…"
