@@ -90,7 +90,7 @@ def power_in_exponent(base: Term, small: Term, large: Term, op: Relation) -> The
     return law(
         "a power is monotone in its exponent",
         ([ordered, Rel(op, ONE, base)], Rel(op, low, high)),
-        ([ordered, Rel(op, ZERO, base), Rel(op, base, ONE), *signed(">=", small)], Rel(op, high, low)),
+        ([ordered, *signed(">", base), Rel(op, base, ONE)], Rel(op, high, low)),
     )
 
 

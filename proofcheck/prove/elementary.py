@@ -42,7 +42,8 @@ def elementary_signs(known: Knowledge, atom: Term) -> Iterator[Theorem]:
             yield from _against_one(argument)
         case Pow(base, exponent) if known.shows(Rel(">", base, ZERO)):
             yield from separate(elementary.power_sign(base, exponent))[:1]
-            yield from _against_one(atom, base) if exponent.free else ()
+            for ordered in ((ZERO, exponent), (exponent, ZERO)) if exponent.free else ():
+                yield from (elementary.power_in_exponent(base, *ordered, op) for op in ("<", "<="))
         case Pow(base, exponent):
             yield elementary.power_sign(base, exponent)
         case Call("floor" | "ceil" | "sign"):
@@ -53,8 +54,8 @@ def elementary_signs(known: Knowledge, atom: Term) -> Iterator[Theorem]:
             yield elementary.is_a_count(atom)
 
 
-def _against_one(*terms: Term) -> Iterator[Theorem]:
-    return (elementary.log_is_increasing(term, ONE, op) for term in terms for op in ("<", ">"))
+def _against_one(term: Term) -> Iterator[Theorem]:
+    return (elementary.log_is_increasing(term, ONE, op) for op in ("<", ">"))
 
 
 def constant_bounds(known: Knowledge, atom: Term) -> tuple[Theorem, ...]:

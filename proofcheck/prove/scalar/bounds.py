@@ -29,6 +29,7 @@ from proofcheck.terms import (
     mul,
     num,
     sub,
+    walk,
 )
 
 MAX_COMPARED = 6
@@ -109,7 +110,7 @@ def by_factors(goal: Goal) -> Theorem | None:
         return None
     number, factors = region.full.factored(goal.poly)
     parts = [(base, pl.monomial_term(((base, power),))) for base, power in factors]
-    below = any(power < 0 and is_call(atom, "log") for base, power in factors for atom in functions(base))
+    below = any(power < 0 and is_call(atom, "log", "factorial") for base, power in factors for atom in functions(base))
     if not below and not any(power > 0 and (len(factors) > 1 or power > 1) and base.free for base, power in factors):
         return None
     if not below and not high_powers(goal.term) and sum(power > 0 and bool(base.free) for base, power in factors) < 2:
@@ -165,9 +166,20 @@ def _laws(goal: Goal) -> Iterator[Theorem]:
     yield from map(elementary.stirling, counts)
 
 
+def _in_logarithms(region: Region, law: Theorem) -> Theorem | None:
+    """A bound for a factorial, as one for its logarithm."""
+    bound = region.detach(law) if any(is_call(node, "factorial") for node in walk(law.conclusion)) else None
+    if bound is None or not isinstance(relation := bound.conclusion, Rel) or relation.rhs is ZERO:
+        return None
+    return region.detach(separate(elementary.log_is_increasing(relation.lhs, relation.rhs, relation.op))[0], bound)
+
+
 def _bounds(goal: Goal) -> Iterator[tuple[Theorem, Rel]]:
     facts = [fact for fact in goal.region.facts if functions(fact.conclusion)]
-    for theorem in (*facts, *(part for law in _laws(goal) for part in separate(law))):
+    theorems = [*facts, *(part for law in _laws(goal) for part in separate(law))]
+    if any(is_call(atom, "log") and is_call(atom.children[0], "factorial") for atom in functions(goal.term)):
+        theorems += filter(None, (_in_logarithms(goal.region, theorem) for theorem in theorems[:]))
+    for theorem in theorems:
         formula = theorem.conclusion
         relation = formula.conclusion if isinstance(formula, Implies) else formula
         if not isinstance(relation, Rel) or relation.op == "!=" or formula in goal.used:
@@ -193,7 +205,7 @@ def _factors(goal: Goal, bound: Rel) -> Iterator[Term]:
 
 def _difficulty(term: Term) -> tuple[int, int]:
     atoms = functions(term)
-    return sum(is_call(atom, "factorial") for atom in atoms), len(atoms)
+    return sum(is_call(node, "factorial") for node in walk(term)), len(atoms)
 
 
 def by_a_bound(goal: Goal) -> Theorem | None:

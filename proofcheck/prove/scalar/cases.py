@@ -54,7 +54,7 @@ def _may_be_zero(region: Region, term: Term) -> bool:
 
 def _splits(goal: Goal) -> Iterator[tuple[Formula, ...]]:
     region = goal.region
-    for node in reversed(list(walk(goal.term))):
+    for node in sorted(walk(goal.term), key=lambda node: len(node.key)):
         match node:
             case Call("abs", (inner,)):
                 yield Rel(">=", inner, ZERO), Rel("<=", inner, ZERO)
@@ -71,7 +71,7 @@ def _splits(goal: Goal) -> Iterator[tuple[Formula, ...]]:
             ):
                 if base is ZERO:
                     yield Rel(">", exponent, ZERO), _vanishing(region, exponent)
-            case Call("log", (inner,)) if _may_be_zero(region, inner):
+            case Call("log" | "factorial", (inner,)) if _may_be_zero(region, inner):
                 yield Rel(">", inner, ZERO), _vanishing(region, inner)
             case Call("binom", (n, k)) if not region.shows(Rel(">=", k, ZERO)):
                 yield Rel(">=", k, ZERO), Rel("<", k, ZERO)

@@ -21,13 +21,15 @@ MAX_LOG_COEFFICIENT = 12
 
 def sides_for_logarithms(region: "Region", poly: Poly) -> tuple[Term, Term] | None:
     """(A, B) such that the polynomial is A - B, A is positive at the points, and log A - log B is simpler."""
+    poly = region.full.cleared(poly, keep_sign=True)
     moving = [atom for atom in pl.atoms(poly) if is_exponential(atom) and atom is not EULER]
-    if not moving or any(is_call(atom, "log") and atom.free for atom in pl.atoms(poly)):
+    if not moving or any(is_call(atom, "log", "sin", "cos", "factorial") and atom.free for atom in pl.atoms(poly)):
         return None
     hardest = max(moving, key=lambda atom: (len(atom.free), len(atom.key)))
     for selects in (moving.__contains__, lambda atom: atom is hardest):
         groups = grouped(poly, selects)
-        if len(groups) == 2:
+        hidden = any(hardest in functions(pl.to_term(coefficient)) for coefficient in groups.values())
+        if len(groups) == 2 and not hidden:
             parts = [mul(pl.to_term(coefficient), pl.monomial_term(key)) for key, coefficient in groups.items()]
             for large, small in permutations(parts):
                 signs = region.points.signs(large)
@@ -65,9 +67,8 @@ def by_logarithms(region: "Region", goal: Rel, sides: tuple[Term, Term], prove: 
     logs = signs and prove(Rel(op, call("log", sides[0]), call("log", sides[1])))
     if not signs or not logs:
         return None
-    return region.full.combine(
-        goal, [[modus_ponens(separate(elementary.log_is_increasing(*sides, op))[1], logs, signs)]]
-    )
+    law = separate(elementary.log_is_increasing(*sides, op))[1]
+    return region.by_arithmetic(goal, [modus_ponens(law, logs, signs)])
 
 
 def by_exponentials(region: "Region", goal: Rel, prove: Prove) -> Theorem | None:

@@ -160,7 +160,10 @@ class Region:
             return self.full.conclude(goal, known)
         if not lemmas and self._needs_more_than_signs(normal):
             return None
-        premises = self._premises(normal, [part for lemma in lemmas for part in self.normalised(lemma)])
+        extra = {part.conclusion: part for lemma in lemmas for part in self.normalised(lemma)}
+        if normal in extra:
+            return self.full.conclude(goal, extra[normal])
+        premises = self._premises(normal, list(extra.values()))
         if is_box(normal, premises) and not lemmas and self.points.count:
             return None
         linear = is_linear(normal) and all(is_linear(premise.conclusion) for premise in premises)

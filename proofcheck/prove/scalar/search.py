@@ -135,11 +135,11 @@ def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theor
     """The goal from what is known and the lemmas, which need not be in normal form."""
     normal = context.full.formula(goal)
     extra = [part for lemma in lemmas for part in context.normalised(lemma)]
-    tied = [fact.conclusion for fact in (*context.facts, *extra) if fact.conclusion.free & normal.free]
-    if not _needs_analysis([normal, *tied]) or is_matrix(goal.lhs):
+    tied = [fact for fact in (*context.facts, *extra) if fact.conclusion.free & normal.free]
+    if not _needs_analysis([normal, *(fact.conclusion for fact in tied)]) or is_matrix(goal.lhs):
         return None
     term, numbers = pl.to_term(context.gap(goal)), _Numbers()
-    facts = _facts(context, term, extra, numbers)
+    facts = _facts(context, term, [*extra, *tied], numbers)
     relation = Rel(gap(goal)[0], numbers.plain(_as_written(context, gap(goal)[1], term)), ZERO)
     stated = {numbers.plain(fact.conclusion): fact for fact in facts}
     names = variables(relation, *stated)
