@@ -74,6 +74,7 @@ class _Arrays:
         self.table = table
         self.nodes = nodes
         self.news = False
+        self.scalars = {*table.traits["scalar"], *table.traits["integer"]}
         self.matrices = bool(table.traits["matrix"])
 
     def infer(self) -> None:
@@ -131,7 +132,7 @@ class _Arrays:
         if isinstance(node, Sym):
             shape = drafted_shape(node)
             if not self._is_array(node):
-                self.table.mark(shape, "scalar")
+                self.scalars.add(shape)
         elif isinstance(node, Add | Neg | Div | Pow) or (
             isinstance(node, Mul) and not any(map(_is_transposed, walk(node)))
         ):
@@ -139,9 +140,8 @@ class _Arrays:
                 self._make_scalar(child)
 
     def _may_be_array(self, shape: Shape) -> bool:
-        table = self.table
         usual = self.matrices and core(shape.name) in _USUAL_SCALARS
-        return not (usual or is_upright(shape.name) or table.has(shape, "scalar") or table.has(shape, "integer"))
+        return not (usual or is_upright(shape.name) or shape in self.scalars)
 
     def _is_capital(self, node: Node) -> bool:
         base = _base(node)
@@ -169,13 +169,18 @@ class _Arrays:
         return any(self._is_array(factor) or _BOLD in getattr(_base(factor), "name", "") for factor in after)
 
     def _mark_capitals(self) -> None:
-        if self.table.document:
-            for shape in list(self.table.seen):
-                if (
-                    self._is_capital(Sym(shape.name, (ALL,) * shape.subscripts, subscripts=shape.subscripts))
-                    and not shape.brackets
-                ):
-                    self._mark(shape)
+        """In a document with matrices every capital is one, except entries that are never used as matrices are."""
+        operands: list[Node] = []
+        for node in self.nodes:
+            if isinstance(node, Mul) and sum(map(self._is_capital, node.factors)) > 1:
+                operands += map(_base, node.factors)
+            elif isinstance(node, Call | Pow) and isinstance(node.children[-1], Sym | Neg):
+                operands += [_base(node.children[0])]
+        for node in self.nodes if self.table.document else ():
+            if isinstance(node, Sym) and self._is_capital(node):
+                entry = node.subscripts and Shape(node.name) in self.table.seen
+                if not entry or node in operands:
+                    self._mark(drafted_shape(node))
 
     def _mark(self, shape: Shape) -> None:
         table = self.table

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from proofcheck.reading.formula.survey import is_capital, is_upright
 from proofcheck.reading.formula.table import Shape, Table, drafted_shape
 from proofcheck.terms import Binder, Expect, Forall, If, Node, Notation, Num, Opaque, Rel, Sort, Sym, walk
+
+_PARAMETERS = (r"\theta", r"\mu", r"\sigma", r"\beta", r"\lambda", "p")
 
 
 def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
@@ -17,7 +20,9 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
     expectations = [node for node in nodes if isinstance(node, Expect)]
     _spread_randomness(table, definitions)
     if expectations:
-        _guess_random(table, expectations, _constants(table, nodes, definitions, expectations))
+        bounds = [root for root, is_goal in roots if isinstance(root, Rel) and not is_goal]
+        constants = _constants(table, nodes, definitions, expectations) | _described(table, bounds, expectations)
+        _guess_random(table, expectations, constants)
         _spread_randomness(table, definitions)
 
 
@@ -65,6 +70,17 @@ def _is_random(table: Table, node: Node) -> bool:
     return any(table.has(drafted_shape(symbol), "random") for symbol in _outside(node))
 
 
+def _is_functional(node: Node) -> bool:
+    return isinstance(node, Opaque) or (isinstance(node, Sym) and is_upright(node.name) and bool(node.args))
+
+
+def _is_parameter(table: Table, shape: Shape) -> bool:
+    """By convention σ_X and M_X(t) belong to a distribution, and so does a θ that has an estimate with a hat."""
+    labelled = re.search(r"_\{?[A-Z]", shape.name) and (shape.brackets or not is_capital(shape.name))
+    estimated = shape.name in _PARAMETERS and shape._replace(name=rf"\hat{{{shape.name}}}") in table.seen
+    return table.document and bool(labelled or estimated)
+
+
 def _spread_randomness(table: Table, definitions: Sequence[tuple[Sym, Node]]) -> None:
     """What is defined by something random is random."""
     news = bool(table.traits["random"])
@@ -74,17 +90,33 @@ def _spread_randomness(table: Table, definitions: Sequence[tuple[Sym, Node]]) ->
             shape = drafted_shape(symbol)
             if table.has(shape, "random") or table.has(shape, "constant") or _is_random(table, symbol):
                 continue
-            # Notation such as H(X) or p(X) may not vary with X.
-            plain = not any(isinstance(node, Opaque) for node in walk(value)) and not is_upright(shape.name)
-            if _is_random(table, value) and (plain or not table.document or is_capital(shape.name)):
+            # In a document, notation such as H(X) or p(X) may not vary with X.
+            functional = any(_is_functional(node) for node in walk(symbol, value))
+            if _is_random(table, value) and not (table.document and functional):
                 news = table.mark(shape, "random")
+
+
+def _averaged(expectations: list[Expect]) -> set[Shape]:
+    """What stands alone in an expectation, as x does in E[x^2]."""
+    return {shapes[0] for node in expectations if len(shapes := _shapes(node.body)) == 1}
+
+
+def _described(table: Table, bounds: list[Rel], expectations: list[Expect]) -> set[Shape]:
+    """Small letters that are called real or are bounded by numbers: nobody adds "is a constant" to "let a > 0"."""
+    described = set(table.traits["scalar"])
+    for bound in bounds:
+        if bound.op != "=" and any(isinstance(side, Num) for side in bound.children):
+            described.update(drafted_shape(side) for side in bound.children if isinstance(side, Sym))
+    small = {shape for shape in described if not is_capital(shape.name)}
+    parameters = {shape for shape in table.seen if _is_parameter(table, shape)}
+    return (small | parameters) - _averaged(expectations)
 
 
 def _constants(
     table: Table, nodes: list[Node], definitions: Sequence[tuple[Sym, Node]], expectations: list[Expect]
 ) -> set[Shape]:
     """Declared, an index, defined without chance, or written outside an expectation that it is equated with."""
-    averaged = {shapes[0] for node in expectations if len(shapes := _shapes(node.body)) == 1}
+    averaged = _averaged(expectations)
     constants = set(table.traits["constant"]) | (set(table.traits["integer"]) - averaged)
     for node in nodes:
         if not isinstance(node, Rel):

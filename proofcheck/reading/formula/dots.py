@@ -87,7 +87,8 @@ def _either_way(parser: Parser, heads: list[Term], tail: list[Term]) -> tuple[Pa
     for before in range(min(len(heads), 3), 0, -1):
         for used in range(min(len(tail), 3), 0, -1):
             falling = find(parser, tail[:used][::-1], heads[-before])
-            if falling and falling.written == used and _continues(falling, heads[-before:]):
+            whole = falling and falling.written == used and isinstance(falling.lower, Num)
+            if falling and whole and _continues(falling, heads[-before:]):
                 return falling, before, used
     return None
 

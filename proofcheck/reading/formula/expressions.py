@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import lru_cache
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import calculus, chance, dots, functions, letters, linear, opaque, operators
@@ -179,7 +180,7 @@ class Parser:
                     return event
                 return opaque.uninterpreted(self, [item], Sort.MATRIX)
             case "number":
-                return self.raised(Num(Fraction(item.text)), item.sup, item)
+                return self.raised(_number(item.text), item.sup, item)
             case "group":
                 return self._group(item)
             case "frac":
@@ -266,6 +267,11 @@ class Parser:
         if linear.is_array(self, base) or linear.is_array(self, exponent):
             return linear.power(self, base, exponent)
         return Pow(base, exponent)
+
+
+@lru_cache(maxsize=1024)
+def _number(numeral: str) -> Num:
+    return Num(Fraction(numeral))
 
 
 def _is_mixed_number(before: Item, item: Item) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import linear, opaque
-from proofcheck.reading.formula.items import OPERANDS, Cursor, Item, lone, spell
+from proofcheck.reading.formula.items import OPERANDS, Cursor, Item, spell
 from proofcheck.terms import ONE, Call, Div, Function, Opaque, Term
 
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ def _inside_argument(parser: Parser, word: Item, cursor: Cursor) -> bool:
         return True
     if word.text not in ("log", "ln", "sin", "cos", "tan") or group.sup is None or word.sup is not None:
         return False
-    single = lone(group.inside, "letter") is not None
-    return parser.doubt(_POWER) == single
+    return parser.doubt(_POWER)
 
 
 def _bare_argument(parser: Parser, cursor: Cursor) -> Term:

@@ -120,7 +120,10 @@ class _Grouper:
         # Braces print nothing, and group only for a script, a function or `\choose`.
         grouped = self.next_is("script") and (len(inside) > 1 or any(item.scripted for item in inside))
         if opener.text == "{" and not (grouped or has(inside, "infix") or (is_argument and inside)):
-            return [replace(inside[0], spaced=opener.spaced), *inside[1:]] if inside else []
+            if inside:
+                inside[0] = replace(inside[0], start=opener.start, spaced=opener.spaced)
+                inside[-1] = replace(inside[-1], end=closer.end)
+            return inside
         inside = _finish(inside, bracketed=True)
         if lone(inside, "table") and not inside[0].scripted and opener.text in ("(", "["):
             return [replace(inside[0], start=opener.start, end=closer.end)]

@@ -87,7 +87,8 @@ def listed_range(parser: Parser, items: Items) -> Range | None:
         return None
     terms = [limit(parser, piece, items[0]) for piece in pieces]
     heads, last = (terms, INF) if items[-1].kind == "dots" else (terms[:-1], terms[-1])
-    return (heads[0], last) if all(after is shifted(before, 1) for before, after in pairwise(heads)) else None
+    consecutive = all(after is shifted(before, 1) for before, after in pairwise(heads))
+    return (heads[0], last) if heads and consecutive else None
 
 
 def read(parser: Parser, word: Item, cursor: Cursor) -> Term:

@@ -11,6 +11,7 @@ from proofcheck.reading.formula.clauses import Clause, clauses
 from proofcheck.reading.formula.closure import quantify
 from proofcheck.reading.formula.expressions import Parser
 from proofcheck.reading.formula.items import Item, Items, has, lone, sequences, spell, split_at, split_on, unexpected
+from proofcheck.reading.formula.limits import MAX_NESTING, too_deep
 from proofcheck.reading.formula.operators import INFINITY, listed_range
 from proofcheck.reading.formula.subjects import declare, of_each, subjects
 from proofcheck.reading.formula.survey import bound_letters
@@ -137,6 +138,8 @@ def _compared(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
 
 def clause_formula(parser: Parser, items: Items) -> Formula:
     if items[0].kind == "not" and len(items) > 1:
+        if sum(item.kind == "not" for item in items) > MAX_NESTING:
+            raise too_deep(items[0].start)
         return Not(_undeclaring(parser, items[1:]))
     if has(items, "predicate"):
         return predicates.stated(parser, items)

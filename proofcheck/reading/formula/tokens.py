@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 from proofcheck.reading.formula import vocabulary
@@ -30,6 +31,7 @@ _LAYOUT = re.compile(r"\\(?:[,;:! ]|small\b|footnotesize\b|q?quad\b)|~")
 _EXPONENT = re.compile(r"[eE]([-+]?[0-9]+)")
 _SIZED = re.compile(r"\s*(\\[A-Za-z]+|\\.|.)", re.DOTALL)
 
+_LONGEST_NAME = 200
 _CONSTANT = ("const", "const.", "constant")
 _UNICODE = {
     **{glyph: f"\\{name}" for name, glyph in (GREEK | SIGNS).items()},
@@ -189,7 +191,7 @@ class _Lexer:
         argument = self.argument(end)
         if argument is not None:
             first, last, end = argument
-            content = self.text[first:last]
+            content = self.text[first : min(last, first + _LONGEST_NAME)]
             if name in vocabulary.DROPPED_WITH_ARGUMENT:
                 return end
             if name in FONTS:
@@ -211,12 +213,19 @@ class _Lexer:
         found = _ARGUMENT.match(self.text, position)
         if found is None or found["single"]:
             return found and (*found.span("single"), found.end())
-        depth = 1
-        for brace in _BRACES.finditer(self.text, found.end()):
-            depth += {"{": 1, "}": -1}.get(brace[0], 0)
-            if depth == 0:
-                return found.end(), brace.start(), brace.end()
-        return None
+        closer = self.closers.get(found.end() - 1)
+        return None if closer is None else (found.end(), closer, closer + 1)
+
+    @cached_property
+    def closers(self) -> dict[int, int]:
+        """The place of the brace that closes each opening one."""
+        opened, closers = [], {}
+        for brace in _BRACES.finditer(self.text):
+            if brace[0] == "{":
+                opened.append(brace.start())
+            elif brace[0] == "}" and opened:
+                closers[opened.pop()] = brace.start()
+        return closers
 
     def sized(self, size: str, start: int, end: int) -> int:
         """A size adds nothing to a bracket, but tells which way a bar faces."""
@@ -292,7 +301,7 @@ def _looks_like_word(run: str, after: str) -> bool:
     if len(run) < 4:
         return run in ("erf", "len", "gcd", "lcm", "mod", "avg", "std", "pow") and after == "("
     tail = run[1:]
-    return tail.islower() and bool(set(tail) & set("aeiou")) and list(run) != sorted(run)
+    return tail.islower() and bool(set(tail) & set("aeiou")) and list(run) != sorted(set(run))
 
 
 def _decomposed(char: str) -> str | None:
