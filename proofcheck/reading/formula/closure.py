@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from math import ceil
+from typing import NamedTuple
 
 from proofcheck.reading.formula.index_sets import linear_form
 from proofcheck.reading.formula.operators import shifted
@@ -18,6 +19,7 @@ from proofcheck.terms import (
     Call,
     Claim,
     Div,
+    Domains,
     Forall,
     Formula,
     If,
@@ -209,27 +211,48 @@ def close(
     return closed
 
 
-def claim(table: Table, stated: Claim) -> Claim:
-    """With the domain of each family, and among the givens the range of each index that is free."""
-    roots = (stated.goal, *stated.givens)
-    nodes = list(walk(*roots, *stated.lemmas))
-    facts: list[Formula] = []
-    ranged: set[Sym] = set()
-    for root in roots:
-        filled = [fill for fill in _fills(table, root) if fill[3] and fill[2].free and fill[2].free <= root.free]
-        for letter in [letter for letter in variables(*(fill[2] for fill in filled)) if letter not in ranged]:
-            if letter.sort is Sort.INTEGER and (found := _free_range(table, letter, filled)):
-                ranged.add(letter)
-                facts += within(letter, *found)
-    for letter in variables(*roots):
-        if letter not in ranged and (usual := table.free_ranges.get(table.shape_of(letter))):
-            facts += within(letter, *usual)
+class Implicit(NamedTuple):
+    """What one formula leaves unsaid."""
+
+    domains: Domains
+    ranges: dict[Sym, list[Formula]]
+    """Of the free letters that fill its slots."""
+    usual_ranges: dict[Sym, list[Formula]]
+    """Of its free letters, from how the rest of the text uses them."""
+    sizes: list[Formula]
+    stated: frozenset[Formula]
+
+
+def implicit(table: Table, formula: Formula) -> Implicit:
+    nodes = list(walk(formula))
     domains = {node.name: table.domain(node) for node in nodes if isinstance(node, Sym) and node.args}
+    fills = _fills(table, formula) if domains else ()
+    filled = [fill for fill in fills if fill[3] and fill[2].free and fill[2].free <= formula.free]
+    ranges, usual = {}, {}
+    for letter in nodes:
+        if isinstance(letter, Sym) and letter.sort is Sort.INTEGER and letter in formula.free:
+            if found := _free_range(table, letter, filled):
+                ranges[letter] = [_normal(fact) for fact in within(letter, *found)]
+            if found := table.free_ranges.get(table.shape_of(letter)):
+                usual[letter] = [_normal(fact) for fact in within(letter, *found)]
     ends = [slot[1] for domain in domains.values() for slot in domain if slot]
     ends += [node.upper for node in nodes if isinstance(node, Big)]
-    facts += [table.least_sizes[end] for end in ends if end in table.least_sizes]
-    known = {_normal(part) for given in stated.givens for part in conjuncts(given)}
-    new = [fact for fact in dict.fromkeys(map(_normal, facts)) if fact not in known and not _is_implied(fact, known)]
+    sizes = [table.least_sizes[end] for end in ends if end in table.least_sizes]
+    return Implicit(domains, ranges, usual, sizes, frozenset(map(_normal, conjuncts(formula))))
+
+
+def claim(stated: Claim, unsaid: Callable[[Formula], Implicit]) -> Claim:
+    """With the domain of each family, and among the givens the range of each index that is free."""
+    goal, givens = unsaid(stated.goal), [unsaid(given) for given in stated.givens]
+    ranges: dict[Sym, list[Formula]] = {}
+    for found in [*(part.ranges for part in (goal, *givens)), *(part.usual_ranges for part in (goal, *givens))]:
+        for letter, facts in found.items():
+            ranges.setdefault(letter, facts)
+    everything = [goal, *givens, *map(unsaid, stated.lemmas)]
+    domains = {name: domain for part in everything for name, domain in part.domains.items()}
+    added = [fact for facts in (*ranges.values(), *(part.sizes for part in everything)) for fact in facts]
+    known = set[Formula]().union(*(given.stated for given in givens))
+    new = [fact for fact in dict.fromkeys(added) if fact not in known and not _is_implied(fact, known)]
     return replace(stated, givens=(*stated.givens, *new), domains=domains)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
 from math import factorial, prod
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,6 +32,7 @@ from proofcheck.terms import (
     mul,
     num,
     substitute,
+    symbol_names,
     walk,
 )  # fmt: skip
 
@@ -38,6 +41,8 @@ if TYPE_CHECKING:
 
 MAX_WRITTEN = 12
 """Terms before the dots that are matched against a pattern. People write two or three."""
+MAX_CANDIDATES = 8
+"""Parts of the last term that are tried as the upper limit. The right one is nearly always the first or second."""
 _STARTS = [num(start) for start in (1, 0, 2, 3, 4, 5)]
 
 
@@ -94,9 +99,7 @@ def _either_way(parser: Parser, heads: list[Term], tail: list[Term]) -> tuple[Pa
 
 
 def _continues(pattern: Pattern, falling: list[Term]) -> bool:
-    expected = (
-        _folded(substitute(pattern.body, {pattern.variable: add(pattern.upper, num(-step))})) for step in range(3)
-    )
+    expected = (_value(pattern.body, pattern.variable, pattern.upper, -step) for step in range(3))
     return all(_folded(term) is value for term, value in zip(falling, expected, strict=False))
 
 
@@ -106,31 +109,31 @@ def find(parser: Parser, heads: Sequence[Term], last: Term | None) -> Pattern | 
     model = heads[-1] if last is None else last
     (index,) = linear.fresh_indices(parser, 1, *heads, model)
     folded = [_folded(head) for head in heads]
-    for moving, in_slot in _moving_parts(model):
+    slots = (arg for head in heads for node in walk(head) if isinstance(node, Sym) for arg in node.args)
+    starts = list(dict.fromkeys([*_STARTS, *slots]))[:MAX_WRITTEN]
+    for moving, in_slot in islice(_moving_parts(model), MAX_CANDIDATES):
         body = _replaced(model, moving, index, in_slot)
-        starts = [
-            *_STARTS,
-            *(arg for head in heads for node in walk(head) if isinstance(node, Sym) for arg in node.args),
-        ]
-        for count in range(len(heads), 0, -1):
-            start = next((start for start in starts if folded[-count:] == _values(body, index, start, count)), None)
-            if start is None:
-                continue
-            skipped = any(value in folded[:-count] for first in _STARTS for value in _values(body, index, first, 1))
-            evident = count == len(heads) or count > 1 or (in_slot and not skipped)
-            if last is None:
-                evident = count > 2 or (count > 1 and in_slot)
-            if evident and start is not moving:
-                return Pattern(index, start, INF if last is None else moving, body, count)
+        if not symbol_names(body) - {index.name} >= symbol_names(heads[-1]) - symbol_names(*starts):
+            continue
+        firsts = {start: _value(body, index, start, 0) for start in starts if start is not moving}
+        places = [(folded.index(first), start) for start, first in firsts.items() if first in folded]
+        # A term that fits the pattern out of turn, as in x_1 + x_3 + ... + x_n, shows that it is not the pattern.
+        place, start = min(places, key=lambda found: found[0], default=(0, None))
+        count = len(heads) - place
+        if start is None or any(_value(body, index, start, step) is not folded[place + step] for step in range(count)):
+            continue
+        if (count > 2 - in_slot) if last is None else (place == 0 or count > 1 or in_slot):
+            return Pattern(index, start, INF if last is None else moving, body, count)
     return None
 
 
 def _moving_parts(model: Term) -> Iterator[tuple[Term, bool]]:
     """What may be the upper limit, and whether only its uses as an index or an exponent move."""
-    nodes = list(walk(model))[:60]
+    nodes = list(walk(model))
     slots = [arg for node in nodes for arg in _slots(node)]
     yield from ((slot, True) for slot in dict.fromkeys(slots) if isinstance(slot, Sym | Add))
-    yield from ((node, False) for node in nodes if isinstance(node, Sym) and not node.args)
+    letters = [node for node in nodes if isinstance(node, Sym) and not node.args]
+    yield from ((node, False) for node in sorted(letters, key=lambda letter: letter.name not in "nNkmT"))
     yield from ((slot, True) for slot in dict.fromkeys(slots) if isinstance(slot, Num))
     yield from ((node, False) for node in nodes if isinstance(node, Num) and node.value.denominator == 1)
 
@@ -150,10 +153,11 @@ def _replaced(term: Term, old: Term, new: Term, in_slot: bool) -> Term:
     )
 
 
-def _values(body: Term, index: Sym, start: Term, count: int) -> list[Term]:
-    return [_folded(substitute(body, {index: add(start, num(step))})) for step in range(count)]
+def _value(body: Term, index: Sym, start: Term, step: int) -> Term:
+    return _folded(substitute(body, {index: _folded(add(start, num(step)))}))
 
 
+@lru_cache(maxsize=4096)
 def _folded(term: Term) -> Term:
     """With arithmetic on small numbers carried out, so that `x^{2-1}` is `x`."""
     term = map_children(term, _folded)

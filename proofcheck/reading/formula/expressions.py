@@ -80,6 +80,17 @@ class Parser:
             return add(*[term for term in terms if term is not None])
         return dots.spelt_out(self, "sum", terms) or opaque.uninterpreted(self, items)
 
+    def side(self, items: Items, at: Item) -> Term:
+        """As `term`, but read only once where two links of a chain share it."""
+        if self.bound or self.doubts or not items:
+            return self.term(items, at)
+        key = items[0], items[-1]
+        if (term := self.table.sides.get(key)) is None:
+            term = self.term(items, at)
+            if not self.doubts:
+                self.table.sides[key] = term
+        return term
+
     def arguments(self, group: Item) -> tuple[Term, ...]:
         return tuple(self.term(piece, group) for piece in split_at(group.inside, "comma", "semicolon"))
 

@@ -22,7 +22,7 @@ class Subject(NamedTuple):
 
 def subjects(parser: Parser, items: Items, at: Item) -> list[Subject]:
     if not has(items, "comma"):
-        return [Subject(parser.term(items, at))]
+        return [Subject(parser.side(items, at))]
     found: list[Subject] = []
     pieces = split_at(items, "comma")
     while pieces:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, cached_property, partial
 from itertools import combinations
 from typing import TypeVar
 
@@ -54,6 +55,7 @@ class Symbols:
         self._survey = Survey(parsed, document)
         self._table = Table(document, *self._hidden(hidden or {}))
         self._infer(self._draft(parsed))
+        self._implicit = cache(partial(closure.implicit, self._table))
 
     def _hidden(self, hidden: Mapping[str, str]) -> tuple[dict[str, tuple[str, ...]], dict[str, Shape]]:
         letters, shapes = {}, {}
@@ -182,7 +184,8 @@ class Symbols:
             except Unreadable as error:
                 return replace(statement, error=error)
         try:
-            over = self.readings(lambda parser: relations.quantified(parser, group))[0][0]
+            governed = any(part.quantifiers for part in group)
+            over = self.readings(lambda parser: relations.quantified(parser, group))[0][0] if governed else Quantified()
         except Unreadable as error:
             over, links = Quantified(), [replace(link, readings=(), error=link.error or error) for link in links]
         fault = next((link.error for link in links if link.error), None)
@@ -239,7 +242,7 @@ class Symbols:
         omitted = [Shape(letter) for shape in shapes for letter in self._table.hidden.get(shape.name, ())]
         return frozenset(self._table.name(shape) for shape in (*shapes, *omitted))
 
-    @property
+    @cached_property
     def guessed(self) -> frozenset[str]:
         """Symbols only guessed to be random or matrices. A step that has one must not be refuted."""
         return frozenset(self._table.name(shape) for shape in self._table.seen if shape in self._table.guessed)
@@ -278,7 +281,7 @@ class Symbols:
         for_some: Iterable[Sym] = (),
         lemmas: Iterable[Formula] = (),
     ) -> Claim:
-        return closure.claim(self._table, Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas)))
+        return closure.claim(Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas)), self._implicit)
 
 
 N = TypeVar("N", bound=Node)

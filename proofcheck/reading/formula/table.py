@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
+from proofcheck.reading.formula.items import Item
 from proofcheck.terms import ALL, Formula, Node, Opaque, Sort, Sym, Term, map_children
 
 N = TypeVar("N", bound=Node)
@@ -60,6 +61,8 @@ class Table:
     running: set[Shape] = field(default_factory=set)
     """Letters that some statement uses as a recurrence or a definition uses its index."""
     depends: dict[Shape, set[Shape]] = field(default_factory=lambda: defaultdict(set))
+    sides: dict[tuple[Item, Item], Term] = field(default_factory=dict)
+    """Unambiguous sides of links, by their first and last items."""
     names: dict[Shape, str] = field(default_factory=dict)
     shapes: dict[str, Shape] = field(default_factory=dict)
 
@@ -116,6 +119,7 @@ class Table:
     def finish(self) -> None:
         """End the draft: name the symbols, the simplest shape of a letter first, and restate the ranges with them."""
         self.draft = False
+        self.sides.clear()
         for shape in sorted(self.seen, key=lambda shape: shape.subscripts + shape.brackets):
             self.name(shape)
         self.domains = {
