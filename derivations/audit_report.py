@@ -76,7 +76,9 @@ def _row_json(finding: Finding, explain: bool) -> dict[str, Any]:
         "omitted": row.omitted,
         "lemmas": [step_json(step, explain=explain) for step in finding.lemmas],
         "fault": fault and {"kind": fault.kind.value, "why": fault.why, "of": fault.of},
-        "repair": finding.repair and row.repair and vars(row.repair) | {"verdict": gravest(finding.repair).value},
+        "repair": finding.repair
+        and row.repair
+        and {"claim": row.repair.claim, "given": row.repair.given, "verdict": gravest(finding.repair).value},
         "repair_row": row.repair_row,
     }
     return data | {key: value for key, value in optional.items() if value}

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from proofcheck.terms.text import to_text
 from rich.text import Text
 
 from proofcheck import Counterexample, Step, Verdict
 from proofcheck.reports.evidence import MARKS, MEANINGS, counted, rules_used
 from proofcheck.reports.terminal import STYLES, console, evidence_lines, plain
 from proofcheck.terms import Rel
+from proofcheck.terms.text import to_text
 
 from .findings import HEADINGS, Finding, gravest, proved_by_omission, refuted_by_kind
 from .ledger import Ledger

@@ -112,7 +112,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
     def _print_Mul(self, product: Expression) -> str:
         number, rest = product.as_coeff_Mul()
         if number < 0:
-            return "-" + self._print(-product)
+            return f"-{self._print(-product)}"
         top, bottom = sympy.fraction(product)
         if bottom != 1:
             return rf"\frac{{{self._print(top)}}}{{{self._print(bottom)}}}"

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import proofcheck
-from proofcheck import Failure, Judge, Step, Verdict
+from proofcheck import Failure, Judge, Judgement, Step, Verdict
 from proofcheck.reports.evidence import GRAVEST_FIRST
+from proofcheck.terms import Claim
 
-from .ledger import Kind, Ledger, Row
+from .ledger import Kind, Ledger, Row, Statement
 
 HEADINGS = {
     Kind.SLIP: "Slips of transcription",
@@ -44,7 +45,7 @@ def judge_ledger(
     ledger: Ledger, *, jobs: int | None = None, advance: Callable[[], None] = lambda: None
 ) -> list[Finding]:
     # Naming the function imports the engine, once, for the workers to inherit.
-    _ = proofcheck.check_chain
+    _ = proofcheck.check_with_hints
     results = proofcheck.run_tasks(judge_row, ledger.rows, jobs=jobs, on_done=lambda *_: advance())
     return [
         _unjudged(row, result) if isinstance(result, Failure) else result
@@ -53,18 +54,26 @@ def judge_ledger(
 
 
 def judge_row(row: Row, judge: Judge) -> Finding:
-    def links(claim: str, given: Sequence[str]) -> tuple[Step, ...]:
-        return _placed(row, proofcheck.check_chain(claim, given=given, judge=judge))
+    def thrifty(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
+        # Looking for a repair among families is slow, and needless once the ledger explains the fault.
+        return judge(claim, refute=refute, advise=advise and not (row.fault and claim.domains))
 
-    given, lemmas = list(row.given), []
+    def links(statement: Statement, given: Sequence[str]) -> tuple[Step, ...]:
+        claim, premises, witness = statement.claim, statement.premises, statement.witness
+        given = [*given, *statement.given]
+        return _placed(
+            row, proofcheck.check_with_hints(claim, given, premises=premises, witness=witness, judge=thrifty)
+        )
+
+    known = list(row.given)
+    lemmas: list[Step] = []
     for lemma in row.lemmas:
-        steps = links(lemma, given)
+        steps = links(lemma, known)
         lemmas += steps
         if gravest(steps) is Verdict.PROVED:
-            given.append(lemma)
-    steps = links(row.claim, given)
-    repairable = row.repair is not None and gravest(steps) is Verdict.REFUTED
-    repair = links(row.repair.claim, (*row.given, *row.repair.given)) if row.repair and repairable else ()
+            known.append(lemma.claim)
+    steps = links(row.statement, known)
+    repair = links(row.repair, known) if row.repair and gravest(steps) is Verdict.REFUTED else ()
     return Finding(row, steps, tuple(lemmas), repair)
 
 
@@ -85,7 +94,9 @@ def proved_by_omission(findings: Sequence[Finding]) -> dict[str, list[str]]:
 
 
 def _unjudged(row: Row, failure: Failure) -> Finding:
-    return Finding(row, _placed(row, [Step(verdict=Verdict.UNPROVED, reason=failure.reason, source=row.claim)]))
+    return Finding(
+        row, _placed(row, [Step(verdict=Verdict.UNPROVED, reason=failure.reason, source=row.statement.claim)])
+    )
 
 
 def _placed(row: Row, steps: Sequence[Step]) -> tuple[Step, ...]:

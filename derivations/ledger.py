@@ -1,7 +1,7 @@
 """A ledger: the steps of someone's proof, restated as claims with their hypotheses. It holds no verdicts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -47,10 +47,14 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Repair:
+class Statement:
+    """A step, a lemma or a repair, with hints for `proofcheck.check_with_hints`."""
+
     claim: str
     given: tuple[str, ...] = ()
-    """Hypotheses that it adds to those of the step."""
+    """Hypotheses that a repair adds to those of its row."""
+    premises: tuple[str, ...] | None = None
+    witness: Mapping[str, Any] | None = None
 
     @property
     def words(self) -> str:
@@ -62,16 +66,14 @@ class Row:
     id: str
     line: int
     title: str
-    claim: str
+    statement: Statement
     where: str | None = None
     given: tuple[str, ...] = ()
     omitted: tuple[str, ...] = ()
-    lemmas: tuple[str, ...] = ()
+    lemmas: tuple[Statement, ...] = ()
     """Stages of the proof. Each is judged in turn and, only if it is proved, may be used by those after it."""
-    witness: Mapping[str, Any] = field(default_factory=dict)
-    """A counterexample to try. The engine confirms or rejects it."""
     fault: Fault | None = None
-    repair: Repair | None = None
+    repair: Statement | None = None
     repair_row: str | None = None
 
 
@@ -125,26 +127,35 @@ def read_ledger(path: Path) -> Ledger:
 
 
 def _row(hypotheses: Mapping[str, Hypothesis], entry: Any) -> Row:
-    optional = ("where", "uses", "given", "omitted", "lemmas", "witness", "fault", "repair")
+    optional = ("where", "uses", "given", "omitted", "lemma", "from", "witness", "fault", "repair")
     check_keys(entry, required=("id", "line", "title", "claim"), optional=optional)
     assumed, claim = _gather(hypotheses, entry), _get(entry, "claim", str)
+    citable, lemmas = dict(hypotheses), []
+    for lemma in _get(entry, "lemma", list) or []:
+        check_keys(lemma, required=("name", "claim"), optional=("from",))
+        lemmas.append(Statement(_get(lemma, "claim", str), premises=_cited(citable, lemma)))
+        citable[_get(lemma, "name", str)] = Hypothesis((lemmas[-1].claim,))
     repair = _get(entry, "repair", dict) or {}
-    check_keys(repair, optional=("row",) if "row" in repair else ("claim", "given", "row"))
-    own_repair = repair and "row" not in repair
+    check_keys(repair, optional=("row",) if "row" in repair else ("claim", "given", "from", "row"))
+    added, cited = _texts(repair, "given"), _cited(citable, repair)
+    mended = Statement(_get(repair, "claim", str) or claim, added, None if cited is None else (*cited, *added))
     return Row(
         id=_get(entry, "id", str),
         line=_get(entry, "line", int),
         title=_get(entry, "title", str),
-        claim=claim,
+        statement=Statement(claim, premises=_cited(citable, entry), witness=_get(entry, "witness", dict)),
         where=_get(entry, "where", str),
         given=assumed.given,
         omitted=assumed.omitted,
-        lemmas=_texts(entry, "lemmas"),
-        witness=_get(entry, "witness", dict) or {},
+        lemmas=tuple(lemmas),
         fault=_fault(entry["fault"]) if "fault" in entry else None,
-        repair=Repair(_get(repair, "claim", str) or claim, _texts(repair, "given")) if own_repair else None,
+        repair=mended if repair and "row" not in repair else None,
         repair_row=_get(repair, "row", str),
     )
+
+
+def _cited(citable: Mapping[str, Hypothesis], entry: Mapping[str, Any]) -> tuple[str, ...] | None:
+    return _gather(citable, {"uses": list(_texts(entry, "from"))}).given if "from" in entry else None
 
 
 def _fault(entry: Any) -> Fault:
@@ -159,7 +170,7 @@ def _gather(hypotheses: Mapping[str, Hypothesis], entry: Mapping[str, Any]) -> H
     parts = []
     for name in _texts(entry, "uses"):
         if name not in hypotheses:
-            raise UserError(f"it uses {name!r}, which is not among the hypotheses above it")
+            raise UserError(f"it uses {name!r}, which is not named above it")
         parts.append(hypotheses[name])
     parts.append(Hypothesis(_texts(entry, "given"), _texts(entry, "omitted")))
     return Hypothesis(

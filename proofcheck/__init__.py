@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from proofcheck.api import check_chain as check_chain
     from proofcheck.api import check_file as check_file
     from proofcheck.errors import UserError as UserError
+    from proofcheck.judging.hints import check_with_hints as check_with_hints
     from proofcheck.judging.judge import judge as judge
     from proofcheck.judging.steps import FileReport as FileReport
     from proofcheck.judging.steps import Judgement as Judgement
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from proofcheck.judging.steps import Step as Step
     from proofcheck.judging.steps import Unchecked as Unchecked
     from proofcheck.judging.steps import Verdict as Verdict
-    from proofcheck.judging.witnesses import check_witness as check_witness
     from proofcheck.judging.workers import Failure as Failure
     from proofcheck.judging.workers import Judge as Judge
     from proofcheck.judging.workers import run_tasks as run_tasks
@@ -43,7 +43,7 @@ _HOMES = {
     "check": "api",
     "check_chain": "api",
     "check_file": "api",
-    "check_witness": "judging.witnesses",
+    "check_with_hints": "judging.hints",
     "judge": "judging.judge",
     "run_tasks": "judging.workers",
     "strategy_for": "strategies",

@@ -92,9 +92,9 @@ def _fresh_batches(learner: Learner) -> list[Batch]:
 def _frequencies(row: Exact, draws: int) -> list[tuple[Fraction, list[Fraction]]]:
     """The multinomial law of the frequencies of the next states, in `draws` draws from `row`."""
     law = []
-    for sample in combinations_with_replacement(np.flatnonzero(row), draws):
+    for sample in combinations_with_replacement(np.flatnonzero(row).tolist(), draws):
         counts = Counter(sample)
-        weight = prod(row[state] ** count / factorial(count) for state, count in counts.items())
+        weight: Any = prod(row[state] ** count / factorial(count) for state, count in counts.items())
         law.append((factorial(draws) * weight, [Fraction(counts[state], draws) for state in range(len(row))]))
         _check_count(len(law))
     return law

@@ -111,7 +111,7 @@ def check_size(states: int, actions: int) -> None:
 
 
 def table(rows: Iterable[Iterable[Fraction | int | str]]) -> Table:
-    return tuple(tuple(map(Fraction, row)) for row in rows)
+    return tuple(tuple(Fraction(entry) for entry in row) for row in rows)
 
 
 def normalised(weights: Iterable[Fraction | int]) -> tuple[Fraction, ...]:

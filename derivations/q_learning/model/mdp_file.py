@@ -56,4 +56,4 @@ def _nested(field: str, value: object, depth: int) -> Any:
 
 
 def _rescaled(row: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
-    return normalised(row) if 0 < abs(sum(row) - 1) <= ROUNDING else row
+    return normalised(row) if 0 < abs(sum(row, Fraction(-1))) <= ROUNDING else row
