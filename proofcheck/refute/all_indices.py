@@ -80,7 +80,7 @@ def settle(condition: Truth, facts: Sequence[Formula], proves: Proves, blame: Fo
     else:
         shown = condition in facts or (not _fails_far_out(condition) and proves(Claim(condition, tuple(facts))))
     if not shown:
-        raise Rejected("could not be settled", blame)
+        raise Rejected(Rejected.UNSETTLED, blame)
 
 
 @contextmanager

@@ -62,7 +62,7 @@ def series(
     if last is None:
         evaluator.require(compare("<", apply("abs", [ratio], evaluator.require), one))
     elif ratio == 1:
-        return head + this * (last - start + 1)
+        return head + summand(start) * (last - start + 1)
     left_over = Fraction(0) if last is None else power(ratio, last - start + 1, evaluator.require)
     return head + summand(start) * divide(one - left_over, one - ratio, evaluator.require)
 

@@ -84,9 +84,9 @@ class Checker:
                     self.check(plan, point, {draw.unknown: raised(Fraction(10), exponent)})
 
     def _continuing(self, plan: Plan, prefix: Model, test: Callable[[Problem, Model, Proves], Result]) -> Result:
-        def charged(model: Model) -> Result:
+        def charged(problem: Problem, model: Model) -> Result:
             self.work += CHECKING * plan.cost
-            return test(self._problem, model, self._proves)
+            return test(problem, model, self._proves)
 
         return with_tails(self._problem, prefix, charged, self._tails)
 

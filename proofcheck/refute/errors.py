@@ -18,7 +18,7 @@ class Undecided(NoValue):
 class Rejected(Exception):
     """A model was not shown to meet a given, or to break the goal. `formula` is that given or goal."""
 
-    GOAL_HOLDS = "the goal holds there"
+    GOAL_HOLDS, UNSETTLED = "the goal holds there", "the kernel did not settle what was left"
 
     def __init__(self, reason: str, formula: Formula) -> None:
         super().__init__(reason, formula)

@@ -53,9 +53,8 @@ class Source:
                     return with_tails(self._plan.system.problem, self._plan.model(point, {}), self._admitted, TAILS)
         return None
 
-    def _admitted(self, model: Model) -> dict[str, Plain]:
+    def _admitted(self, problem: Problem, model: Model) -> dict[str, Plain]:
         system = self._plan.system
-        problem = system.problem
         admit(problem, model, self._proves)
         evaluator = Evaluator(model, problem.domains)
 

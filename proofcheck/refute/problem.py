@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
-from proofcheck.refute.definitions import Definition, definitions_among
+from proofcheck.refute.definitions import Definition, definitions_among, peel, shift_of
 from proofcheck.terms import (
     FALSE,
+    INF,
     And,
     Claim,
     Derivative,
@@ -18,6 +19,7 @@ from proofcheck.terms import (
     Node,
     Opaque,
     Or,
+    Rel,
     Size,
     Sort,
     Sym,
@@ -64,6 +66,21 @@ class Problem:
         return definitions_among(self.givens, self.for_some)
 
     @cached_property
+    def leads(self) -> dict[str, int]:
+        """How far a sequence runs ahead of another that it constrains, as f does of g in f_{k+1} <= f_k - g_k."""
+        found: dict[str, int] = {}
+        definitions = {definition.given for definition in self.definitions.values()}
+        for given in (given for given in self.givens if isinstance(given, Forall) and given not in definitions):
+            steps = {quantifier.index for quantifier in peel(given)[0] if quantifier.upper is INF}
+            latest: dict[str, int] = {}
+            for entry in (leaf for leaf in _leaves(given) if isinstance(leaf, Sym)) if steps else ():
+                for _, offset in (shift for shift in map(shift_of, entry.args) if shift and shift[0] in steps):
+                    latest[entry.name] = max(offset, latest.get(entry.name, offset))
+            for name, offset in latest.items():
+                found[name] = max(found.get(name, 0), offset - min(latest.values()))
+        return found
+
+    @cached_property
     def own_givens(self) -> list[Formula]:
         """The givens about the "for some" constants alone."""
         names = {c.name for c in self.for_some}
@@ -78,12 +95,14 @@ class Problem:
         return [node for root in self.roots for node in parts(root) if isinstance(node, kind)]
 
     def _hides_dependence(self, derivative: Node) -> bool:
-        """Whether a symbol that is held constant is, by an equation among the givens, a function of the variable."""
+        """Whether a symbol that is held constant is tied to the variable by equations among the givens."""
         if not isinstance(derivative, Derivative):
             return False
         variable, held = mentions(derivative.at), mentions(derivative.body) - {derivative.index.name}
-        defined = [found for found in self.definitions.values() if not found.parameters and found.name in held]
-        return any(mentions(found.body) & (variable | self.definitions.keys()) for found in defined)
+        equations = [mentions(given) for given in self.givens if isinstance(given, Rel) and given.op == "="]
+        for _ in equations:
+            variable = variable.union(*(names for names in equations if names & variable))
+        return not held.isdisjoint(variable - mentions(derivative.at))
 
 
 def prepare(claim: Claim) -> Problem:

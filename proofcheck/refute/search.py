@@ -62,10 +62,12 @@ CLEAR, PLAUSIBLE = 1e-3, 1e-10
 # Gaps that floats cannot see are sought by checking this many points of a trial exactly.
 SPOT_CHECKS = 6
 DESCENT_ROUNDS = 36
-# About half of what is spent, at each shape that is dug into, on plain random points.
-SMOOTH_WORK = 2_500
+# What is spent, at each shape that is dug into, on plain random points.
+SMOOTH_WORK = 4_000
 # With more unknowns than this, only the few points whose values are all alike have much chance.
 MANY_DRAWS = 64
+# With more than this, a needle is out of reach, and local search is only after a plain violation.
+FEW_DRAWS = 6
 # If a smaller share of points meets the givens, they are being met by luck, which is likeliest among few values.
 RARE = 0.05
 # What is charged for grounding a cell, against one array operation.
@@ -177,13 +179,14 @@ class _Hunt:
         landmarks = [float(n) for n in numbers if n is not None and n < 10**300]
         trials = [ordinary, self._sample(plan, partial(draws.wild, landmarks=landmarks))]
         if np.isfinite(ordinary.margin).any() and not plan.has_quadrature:
+            rounds = DESCENT_ROUNDS if len(plan.draws) <= FEW_DRAWS else DESCENT_ROUNDS // 3
             self._work += DESCENT_ROUNDS * (plan.cost + 60)
-            for lowest in descend(plan, ordinary, DESCENT_ROUNDS):
+            for lowest in descend(plan, ordinary, rounds):
                 self._nominate(plan, lowest)
                 trials.insert(-1, lowest)
         if isinstance(goal, Rel) and goal.op in ("!=", "<", ">"):
             self._sample(Plan(system, "tied"), draws.plain)
-        for trial in trials if len(plan.draws) <= 6 and not plan.has_quadrature else ():
+        for trial in trials if len(plan.draws) <= FEW_DRAWS and not plan.has_quadrature else ():
             columns = _simplest(trial, trial.admissible & ~(trial.margin > PLAUSIBLE), SPOT_CHECKS * 12)
             for column in columns[: SPOT_CHECKS // 2] + columns[SPOT_CHECKS // 2 :: 24]:
                 self._checker.check(plan, trial.points[:, column])

@@ -1,6 +1,7 @@
 """Guessing how the sequences of a model go on for ever. Nothing here is trusted: each guess is checked."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -24,6 +25,7 @@ from proofcheck.terms import (
     Node,
     Num,
     Rel,
+    Relation,
     Sort,
     Sym,
     Term,
@@ -36,10 +38,12 @@ from proofcheck.terms import (
 )
 
 Tail: TypeAlias = Literal["held", "copied"] | tuple[Sym, Term]
+_SIGNS: tuple[Relation, ...] = (">", ">=")
 Result = TypeVar("Result")
+Check: TypeAlias = Callable[[Problem, Model], Result]
 
 
-def with_tails(problem: Problem, prefix: Model, check: Callable[[Model], Result], attempts: int) -> Result:
+def with_tails(problem: Problem, prefix: Model, check: Check[Result], attempts: int) -> Result:
     """The result of `check` on the first way to continue `prefix` that it does not reject."""
     entries = [key for key in prefix.values if isinstance(key, Sym) and key.args]
     ruled = {key.name for key in entries if any(arg.free for arg in key.args)}.union(prefix.held, prefix.copied)
@@ -53,7 +57,7 @@ def with_tails(problem: Problem, prefix: Model, check: Callable[[Model], Result]
     for tried, picks in enumerate(queue, start=1):
         tails = {name: choices[pick] for (name, choices), pick in zip(options.items(), picks, strict=True)}
         try:
-            return check(_continued(prefix, tails))
+            return _with_invariant(problem, _continued(prefix, tails), check)
         except Rejected as rejection:
             blamed = set(mentions(rejection.formula))
             for _ in problem.definitions:
@@ -71,6 +75,22 @@ def with_tails(problem: Problem, prefix: Model, check: Callable[[Model], Result]
             if tried in (attempts, len(queue)) or (rejection.reason == Rejected.GOAL_HOLDS and not _sums(problem)):
                 raise
     raise Rejected("no way to continue the sequences was found", problem.goal)
+
+
+def _with_invariant(problem: Problem, model: Model, check: Check[Result]) -> Result:
+    """A recurrence such as x / (1 + x) may stay defined only because it keeps its sign, which is then shown too."""
+    try:
+        return check(problem, model)
+    except Rejected as rejection:
+        unsettled = rejection.formula if rejection.reason == Rejected.UNSETTLED else None
+        for definition in (found for found in problem.definitions.values() if found.given is unsettled):
+            for op in _SIGNS:
+                invariant: Formula = Rel(op, definition.rule[0], ZERO)
+                for quantifier in reversed(definition.quantifiers):
+                    invariant = replace(quantifier, body=invariant)
+                with suppress(Rejected):
+                    return check(replace(problem, givens=(*problem.givens, invariant)), model)
+        raise
 
 
 def generic_entry(entry: Sym, sort: Sort = Sort.INTEGER) -> Sym:

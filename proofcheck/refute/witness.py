@@ -1,6 +1,7 @@
 """Confirming a witness that someone proposes, for the claims that no search would refute."""
 
 from dataclasses import replace
+from functools import partial
 
 from proofcheck.refute.all_indices import Proves
 from proofcheck.refute.confirm import confirm
@@ -27,4 +28,4 @@ def confirm_witness(claim: Claim, model: Model, *, proves: Proves) -> Counterexa
         definition.rule for name, definition in problem.definitions.items() if name not in stated
     )
     completed = replace(model, values={**defined, **model.values})
-    return with_tails(problem, completed, lambda whole: confirm(problem, whole, proves), Effort.THOROUGH.value.tails)
+    return with_tails(problem, completed, partial(confirm, proves=proves), Effort.THOROUGH.value.tails)

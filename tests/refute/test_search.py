@@ -9,7 +9,8 @@ from proofcheck.prove.search import proves
 from proofcheck.refute.search import Effort, search
 from proofcheck.terms import INF, NEG_INF, ONE, ZERO, Claim, Forall, Implies, Opaque, Or, Rel, Sort, Sym, num, square
 
-# Model-written. Each line is F (false) or T (true wherever it is defined), the givens, then |- and the goal.
+# Model-written. Each line is a label, the givens, then |- and the goal.
+# F is false, T is true wherever it is defined, and G is false but a known gap.
 LINES = Path(__file__).with_name("claims.txt").read_text(encoding="utf-8").splitlines()
 x, y = Sym("x"), Sym("y")
 
@@ -25,6 +26,12 @@ def quickly(claim, **options):
 
 @pytest.mark.parametrize("line", [line for line in LINES if line[0] == "F"])
 def test_a_false_claim_is_refuted(hunt, line):
+    assert hunt(*parse(line)).counterexample
+
+
+@pytest.mark.xfail(reason="needs 1,024 outcomes, a tail that halves its index, or a Gaussian integral")
+@pytest.mark.parametrize("line", [line for line in LINES if line[0] == "G"])
+def test_a_false_claim_of_a_harder_kind_is_refuted(hunt, line):
     assert hunt(*parse(line)).counterexample
 
 
@@ -101,8 +108,9 @@ def test_an_opaque_term_or_a_matrix_blocks_a_refutation_only_if_it_bears_on_the_
     assert quickly(Claim(goal, (Rel(">", Opaque("g(#1)", (y,)), ZERO),))).counterexample
 
 
-def test_a_derivative_does_not_hold_constant_what_a_given_makes_a_function(hunt):
-    assert hunt(r"\frac{d}{dx} (x y) = 3 x^2", "y = x^2").counterexample is None
+@pytest.mark.parametrize("givens", [("y = x^2",), ("y - x^2 = 0",), ("y = z^2", "z = x")])
+def test_a_derivative_does_not_hold_constant_what_a_given_makes_a_function(hunt, givens):
+    assert hunt(r"\frac{d}{dx} (x y) = 3 x^2", *givens).counterexample is None
 
 
 def test_a_compound_goal_is_refuted_where_its_premise_holds():

@@ -80,6 +80,8 @@ class Grounder:
         """The greatest index read from any sequence."""
         self.closed = False
         """Whether the horizon is final."""
+        self.left_domain = False
+        """Whether an entry outside its family's domain has been read."""
         self.templates: dict[str, list[Cell]] = {}
         self.checks: list[Cell] = []
         self.by_structure = False
@@ -198,11 +200,13 @@ class Grounder:
             if slot is not None and arg.value is None:
                 return self._selected(symbol, args, position, slot, at)
             if slot is not None and not self._inside(arg, *slot, {}):
+                self.left_domain = True
                 return tape.undefined
             if slot is not None and slot[1] is INF and arg.value > self.horizon:
-                if self.closed:
+                if not self.closed:
+                    self.horizon = arg.value
+                elif arg.value > self.horizon + self.problem.leads.get(symbol.name, 0):
                     raise PastHorizon
-                self.horizon = arg.value
         definition = self.problem.definitions.get(symbol.name)
         if definition is not None and (scope := self._matched(definition, args)) is not None:
             for position, arg in enumerate(args):

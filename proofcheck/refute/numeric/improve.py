@@ -10,9 +10,13 @@ from proofcheck.refute.numeric.plan import Plan, Trial
 from proofcheck.refute.numeric.simplicity import costs, nearest_irrational, roundings
 
 STARTS, CHILDREN = 24, 20
+# Local search stops once this share of its starts has reached a tie or stopped moving.
+SETTLED = 0.85
 # Each round of shrinking tries this many random changes to several values at once.
 RANDOM_MOVES = 256
 MAX_SHRINKS = 12
+# A needle at 1/e or pi/4 is looked for only among this few unknowns.
+MAX_IRRATIONALS = 3
 # The denominators of a continued fraction grow at least as fast as the Fibonacci numbers.
 MAX_CONVERGENTS = 24
 _SCALES = (2, 3, 4, 10, 1 / 2, 1 / 3, 1 / 10, -1)
@@ -33,12 +37,14 @@ def descend(plan: Plan, trial: Trial, rounds: int) -> list[Trial]:
     rows, reach, starts = len(points), np.full(STARTS, 0.3), np.arange(STARTS)
     momentum = np.zeros(points.shape)
     whole = np.array([draw.integer for draw in plan.draws])[:, None]
+    table = uniform(2 * rows + 1, 2 * STARTS * CHILDREN, 1000)
+    directions, lengths = (2 * table[:rows] - 1) * (table[rows:-1] < 0.7), 10 ** (2.5 * table[-1] - 1.5)
     for turn in range(rounds):
-        noise = uniform(2 * rows + 1, STARTS * CHILDREN, 1000 + turn)
-        size = np.repeat(reach, CHILDREN) * 10 ** (2.5 * noise[-1] - 1.5)
+        window = slice(first := turn * CHILDREN % (STARTS * CHILDREN) + turn // STARTS, first + STARTS * CHILDREN)
+        size = np.repeat(reach, CHILDREN) * lengths[window]
         parents = np.repeat(points, CHILDREN, axis=1)
-        step = (2 * noise[:rows] - 1) * (noise[rows:-1] < 0.7) * size * (abs(parents) + np.where(whole, 4, 0.1))
-        step[:, ::4] = np.repeat(momentum, CHILDREN // 4, axis=1) * 4 * noise[-1, ::4]
+        step = directions[:, window] * size * (abs(parents) + np.where(whole, 4, 0.1))
+        step[:, ::4] = np.repeat(momentum, CHILDREN // 4, axis=1) * 4 * table[-1, window][::4]
         children = plan.run(parents + step, np.zeros(parents.shape))
         scores = np.nan_to_num(children.margin, nan=np.inf).reshape(STARTS, CHILDREN)
         best = starts * CHILDREN + scores.argmin(axis=1)
@@ -47,11 +53,15 @@ def descend(plan: Plan, trial: Trial, rounds: int) -> list[Trial]:
         points = np.where(better, children.points[:, best], points)
         margin = np.where(better, children.margin[best], margin)
         reach = np.where(better, np.minimum(np.sqrt(size[best] * reach), 1), reach / 4)
-        if np.any(margin < -1e-6):
+        if np.any(margin < -1e-6) or np.mean((margin < 1e-14) | (reach < 1e-7)) > SETTLED:
             break
     fractions = np.hstack([points, _snapped(points, (12, 100, 1000, 30_000))])
-    irrationals = np.vectorize(nearest_irrational, otypes=[float])(points[:, np.argsort(margin, kind="stable")[:8]])
-    return [plan.run(nearby, np.zeros(nearby.shape)) for nearby in (fractions, irrationals)]
+    nearby = [fractions]
+    if rows <= MAX_IRRATIONALS:
+        nearby.append(
+            np.vectorize(nearest_irrational, otypes=[float])(points[:, np.argsort(margin, kind="stable")[:8]])
+        )
+    return [plan.run(block, np.zeros(block.shape)) for block in nearby]
 
 
 def _snapped(points: Floats, limits: Sequence[int]) -> Floats:

@@ -62,7 +62,7 @@ class System(Grounder):
         for scalar in problem.scalars:
             self.cell(scalar, {}, 0)
         self.goal = self.surely(problem.goal, {})
-        if self.goal is self.tape.undefined:
+        if self.goal is self.tape.undefined and self.left_domain:
             raise Pointless
         for late in (False, True):
             self.closed = late
