@@ -61,7 +61,7 @@ def bullets(texts: Iterable[str]) -> Markup:
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Markup:
     head = _tag("thead", _tag("tr", *(_tag("th", prose(cell)) for cell in header)))
     body = _tag("tbody", *(_tag("tr", *(_tag("td", prose(cell)) for cell in row)) for row in rows))
-    return Markup('<div class="scroll">{}</div>').format(_tag("table", head, body))
+    return Markup('<div class="scroll reflow">{}</div>').format(_tag("table", head, body))
 
 
 def figure(image: bytes, caption: str) -> Markup:

@@ -7,7 +7,7 @@ from proofcheck.terms.text import latex_to_text
 MAX_SHOWN_FORMULA = 1_000
 """Characters: a dozen lines. The JSON and the page have the whole formula."""
 
-_CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160))} | dict.fromkeys(b"\t\n\r", " ")
+_CONTROLS = dict.fromkeys((*range(32), *range(127, 160)), "�") | dict.fromkeys(b"\t\n\r", " ")
 
 
 def printable(text: str) -> str:

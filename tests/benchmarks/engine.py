@@ -9,14 +9,14 @@ from statistics import median
 import inputs
 import peers
 from measure import Bench, Row, timed
+from proofcheck_derivations.q_learning.model.learner import Learner, Scheme
+from proofcheck_derivations.q_learning.model.mdp import river
+from proofcheck_derivations.q_learning.model.simulator import simulate
 
 import proofcheck
 from proofcheck.prove.search import proves
 from proofcheck.reading.claims import read_claim
 from proofcheck.refute.search import Effort, search
-from proofcheck_derivations.q_learning.model.learner import Learner, Scheme
-from proofcheck_derivations.q_learning.model.mdp import river
-from proofcheck_derivations.q_learning.model.simulator import simulate
 
 
 def _decide(case: dict) -> bool | None:

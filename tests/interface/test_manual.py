@@ -9,6 +9,7 @@ import doctest
 import re
 import shutil
 import subprocess
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,38 @@ def test_the_links_lead_somewhere(page):
     tokens = [child for block in MarkdownIt().parse(page.read_text(encoding="utf-8")) for child in block.children or ()]
     targets = [token.attrGet("href") or token.attrGet("src") or "" for token in tokens]
     assert [link for link in targets if "://" not in link and not (page.parent / link.partition("#")[0]).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("row", "module", "name"),
+    [
+        ("Text of a document", "reading.document.sources", "MAX_CHARACTERS"),
+        ("Included files", "reading.document.markup", "MAX_INCLUDED_FILES"),
+        ("Formulas in a document", "reading.document.markup", "MAX_FORMULAS"),
+        ("Steps and hypotheses", "reading.document.statements", "MAX_STATEMENTS"),
+        ("Scopes within", "reading.document.structure", "MAX_SCOPE_DEPTH"),
+        ("Macros within", "reading.document.macros", "MAX_MACRO_DEPTH"),
+        ("Macro calls", "reading.document.macros", "MAX_EXPANSIONS"),
+        ("Text written by macros", "reading.document.macros", "MAX_EXPANDED_CHARACTERS"),
+        ("Length", "reading.formula.limits", "MAX_CHARACTERS"),
+        ("Nesting", "reading.formula.limits", "MAX_NESTING"),
+        ("Digits", "reading.formula.tokens", "MAX_DIGITS"),
+        ("Bars", "reading.formula.bars", "MAX_OPEN_BARS"),
+        ("Readings", "reading.claims", "MAX_READINGS"),
+        ("Givens", "judging.claims", "MAX_GIVENS"),
+        ("An exact number in a proof", "kernel.ring", "MAX_NUMBER_BITS"),
+        ("An exact number in a counterexample", "refute.values", "MAX_BITS"),
+        ("Power", "kernel.ring", "MAX_EXPANDED_POWER"),
+        ("Terms of an expansion", "kernel.ring", "MAX_EXPANDED_TERMS"),
+        ("Terms of a sum that a proof", "kernel.binders", "MAX_WRITTEN_OUT"),
+        ("Terms of a sum that a counterexample", "refute.exact", "MAX_SUMMANDS"),
+        ("CPU time for one", "judging.workers", "STEP_SECONDS"),
+        ("CPU time for reading", "judging.workers", "READING_SECONDS"),
+        ("Memory", "judging.guard", "MEMORY_MB"),
+    ],
+)
+def test_the_stated_limits_are_the_real_ones(row, module, name):
+    stated = re.search(
+        rf"^\| {row}[^|]*\| ([\d,]+)", (ROOT / "docs/limits.md").read_text(encoding="utf-8"), re.MULTILINE
+    )
+    assert stated[1] == f"{getattr(import_module(f'proofcheck.{module}'), name):,.0f}"
