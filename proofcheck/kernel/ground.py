@@ -46,11 +46,15 @@ MAX_SECONDS = 5
 
 
 class Method(Enum):
-    """LINEAR sees each product as one variable. CELLS is complete. INCREMENTAL is not, but bears many variables."""
+    """LINEAR sees each product as one variable. CELLS is complete. INCREMENTAL is not, but bears many variables.
+
+    WHOLE alone is told which variables are integers.
+    """
 
     LINEAR = "(then simplify smt)"
     CELLS = "qfnra-nlsat"
     INCREMENTAL = "(then simplify propagate-values solve-eqs smt)"
+    WHOLE = "(then simplify propagate-values smt)"
     SHUFFLED = "(using-params qfnra-nlsat :shuffle_vars true :seed 7)"
 
 
@@ -79,7 +83,7 @@ class Solver:
 
     def arithmetic(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
         """The goal as a theorem, if z3 finds within `limit` units of work that the premises force it."""
-        encoding = _Encoding([goal, *(premise.conclusion for premise in premises)], method is Method.LINEAR)
+        encoding = _Encoding([goal, *(premise.conclusion for premise in premises)], method)
         named = [f"(assert (! {encoding.formula(fact.conclusion)} :named p{at}))" for at, fact in enumerate(premises)]
         denied = f"(assert (not {encoding.formula(goal)}))"
         question = f"(set-option :rlimit {limit})(check-sat-using {method.value})(set-option :rlimit 0)"
@@ -110,13 +114,13 @@ def _number(value: Fraction) -> str:
 class _Encoding:
     """SMT-LIB text in which every name is ours, so that nothing a user wrote reaches the solver."""
 
-    def __init__(self, formulas: Sequence[Formula], linear: bool) -> None:
+    def __init__(self, formulas: Sequence[Formula], method: Method) -> None:
         self.lines: list[str] = []
-        self._linear = linear
+        self._linear, self._whole = method is Method.LINEAR, method is Method.WHOLE
         self._names: dict[object, str] = {}
         self._texts: dict[Node, str] = {}
         self._roots: dict[Term, int] = {}
-        for node in () if linear else walk(*formulas):
+        for node in () if self._linear else walk(*formulas):
             if isinstance(node, Pow) and isinstance(node.exponent, Num):
                 self._roots[node.base] = lcm(self._roots.get(node.base, 1), node.exponent.value.denominator)
 
@@ -180,7 +184,7 @@ class _Encoding:
                 return f"(* {self.term(numerator)} {self.term(Pow(denominator, num(-1)))})"
             case Pow(base, Num(value)):
                 return self._power(term, base, value)
-        return self._variable(term)
+        return self._variable(term, "(is_int @)" if self._whole and is_integer(term) else "")
 
     def _power(self, term: Term, base: Term, exponent: Fraction) -> str:
         order = 1 if exponent.denominator == 1 else self._roots[base]

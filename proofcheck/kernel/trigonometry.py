@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from proofcheck.kernel.elementary import law, signed
 from proofcheck.kernel.sorts import is_integer
-from proofcheck.kernel.theorem import RuleError, Theorem, derive, require
+from proofcheck.kernel.theorem import Theorem, derive, require
 from proofcheck.terms import (
     ONE,
     PI,
@@ -13,9 +13,11 @@ from proofcheck.terms import (
     And,
     Call,
     Div,
+    Implies,
     Neg,
     Pow,
     Rel,
+    Relation,
     Term,
     add,
     call,
@@ -96,15 +98,21 @@ def quadrant(term: Call) -> Theorem:
 
 
 def inverse(term: Call) -> Theorem:
-    """arcsin x and arctan x are the angles within a quarter turn of 0 that have this sine or tangent."""
-    x, sine, cosine = term.args[0], call("sin", term), call("cos", term)
-    if term.function == "arcsin":
-        facts = (*within(term, Neg(HALF_PI), HALF_PI), Rel("=", sine, x), Rel(">=", cosine, ZERO))
-        return law("definition of arcsin", (within(x, Neg(ONE), ONE), And(facts)))
-    if term.function == "arctan":
-        ends = (Rel("<", Neg(HALF_PI), term), Rel("<", term, HALF_PI))
-        return derive("definition of arctan", And((*ends, Rel("=", sine, mul(x, cosine)), Rel(">", cosine, ZERO))))
-    raise RuleError("not arcsin or arctan")
+    """The sine and cosine of arcsin x or arctan x, and that it is within a quarter turn of 0 on the side of x."""
+    require(term.function in ("arcsin", "arctan"), "not arcsin or arctan")
+    x, is_arcsin = term.args[0], term.function == "arcsin"
+    cosine = call("sqrt", sub(ONE, square(x))) if is_arcsin else Div(ONE, call("sqrt", add(ONE, square(x))))
+    op: Relation = "<=" if is_arcsin else "<"
+    sides = (Implies(Rel(side, x, ZERO), Rel(side, term, ZERO)) for side in ("<", "=", ">"))
+    statements = (
+        Rel("=", call("sin", term), x if is_arcsin else mul(x, cosine)),
+        Rel("=", call("cos", term), cosine),
+        And((Rel(op, Neg(HALF_PI), term), Rel(op, term, HALF_PI), *sides)),
+    )
+    return law(
+        f"definition of {term.function}",
+        *((within(x, Neg(ONE), ONE) if is_arcsin else [], each) for each in statements),
+    )
 
 
 def inverse_undoes(term: Call, angle: Term) -> Theorem:

@@ -132,7 +132,7 @@ class Points:
                 size = (size + np.abs(value) * its_size) / np.abs(other)
             case Pow():
                 return _disturbed(np.power, parts)
-            case Call(function):
+            case Call(function) if parts:
                 return _disturbed(FUNCTIONS.get(function, lambda *_: np.float64(nan)), parts)
             case If(condition):
                 chosen = self.meets(condition)

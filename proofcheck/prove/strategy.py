@@ -15,6 +15,7 @@ from proofcheck.prove import (
     lemmas,
     matrix_equations,
     pointwise,
+    polynomials,
     products,
     roots,
     series,
@@ -27,6 +28,7 @@ from proofcheck.prove.context import Strategy
 from proofcheck.prove.scalar.search import by_analysis
 
 FULL = Strategy(
+    spares_mentioned=True,
     lemmas=(
         signs.operator_signs,
         series.series_signs,
@@ -53,6 +55,7 @@ FULL = Strategy(
     ),
     late_rewriters=(expectations.through_condition,),
     tactics=(
+        trigonometry.by_pythagoras,
         by_analysis,
         basic.directly,
     ),
@@ -78,6 +81,8 @@ FULL = Strategy(
         induction.with_invariant_signs,
         chaining.through_a_fact,
         chaining.by_cases,
+        polynomials.in_whole_numbers,
+        polynomials.by_squares,
         basic.at_length,
     ),
 )

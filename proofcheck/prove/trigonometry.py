@@ -9,8 +9,10 @@ from proofcheck.kernel import trigonometry
 from proofcheck.kernel.polynomial import Poly
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, separate
+from proofcheck.prove.context import Context
 from proofcheck.prove.elementary import Knowledge
-from proofcheck.terms import PI, Call, Term, mul, num
+from proofcheck.prove.shapes import leaves
+from proofcheck.terms import ONE, PI, And, Call, Formula, Rel, Term, add, call, mul, num, square, sub, within
 
 MAX_MULTIPLE = 8
 MAX_ANGLES = 4
@@ -22,6 +24,8 @@ def angles(known: Knowledge, atom: Term) -> Theorem | None:
     match atom:
         case Call("tan" | "sinh" | "cosh" | "tanh" | "arccos"):
             return known.detach(trigonometry.definition(atom))
+        case Call("sin" | "cos" as function, (Call("arcsin" | "arctan") as angle,)):
+            return known.detach(separate(trigonometry.inverse(angle))[function == "cos"])
         case Call("sin" | "cos" as function, (angle,)):
             both = _simpler(known.bare.poly(angle))
             return both and separate(both)[function == "cos"]
@@ -48,7 +52,7 @@ def _simpler(angle: Poly) -> Theorem | None:
     if is_integer(count := pl.to_term({pl.merge(monomial, pl.reciprocal(HALF_TURN)): size})):
         return trigonometry.half_turns(count)
     if monomial != HALF_TURN:
-        return split(Fraction(1, size.denominator)) if monomial and 1 < size.numerator <= MAX_MULTIPLE else None
+        return split(Fraction(1, size.denominator)) if 1 < size.numerator <= MAX_MULTIPLE else None
     if size > Fraction(1, 2):
         return split(max(floor(size), 1))
     if size in trigonometry.SQUARED_SINES:
@@ -60,7 +64,7 @@ def angle_facts(known: Knowledge, atom: Term) -> Iterator[Theorem]:
     match atom:
         case Call("sin" | "cos", (angle,)):
             yield trigonometry.pythagoras(angle)
-            yield trigonometry.quadrant(atom)
+            yield from _signs(known, atom)
             poly = known.bare.poly(angle)
             parts = pl.content(poly).denominator
             if 1 < parts <= MAX_MULTIPLE and angle.free:
@@ -68,4 +72,34 @@ def angle_facts(known: Knowledge, atom: Term) -> Iterator[Theorem]:
                 least = next(factor for factor in range(2, parts + 1) if parts % factor == 0)
                 yield trigonometry.angle_sum(angle, mul(num(least - 1), angle))
         case Call("arcsin" | "arctan"):
-            yield trigonometry.inverse(atom)
+            yield from separate(trigonometry.inverse(atom))[2:]
+
+
+def _signs(known: Knowledge, atom: Call) -> list[Theorem]:
+    """The sign in the angle's quadrant or, if it may lie in several, in each. Those cases are slow for z3."""
+    if not known.shows(And(tuple(within(atom.args[0], mul(num(-2), PI), mul(num(2), PI))))):
+        return []
+    cases = separate(trigonometry.quadrant(atom))
+    return next(([sign] for sign in map(known.detach, cases) if sign), cases)
+
+
+def by_pythagoras(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """An identity whose two sides agree once each cos^2 is 1 - sin^2."""
+    if not isinstance(goal, Rel) or goal.op != "=":
+        return None
+    normal = context.full.formula(goal)
+    if not isinstance(normal, Rel) or not any(
+        isinstance(leaf, Call) and leaf.function == "cos" for leaf in leaves(normal)
+    ):
+        return None
+    poly, products = context.gap(normal), []
+    for cosine in pl.atoms(poly):
+        if isinstance(cosine, Call) and cosine.function == "cos":
+            law = trigonometry.pythagoras(cosine.args[0])
+            circle = context.full.poly(sub(add(square(call("sin", *cosine.args)), square(cosine)), ONE))
+            while part := {
+                pl.merge(key, ((cosine, -2),)): value for key, value in poly.items() if dict(key).get(cosine, 0) >= 2
+            }:
+                products.append((pl.to_term(part), law))
+                poly = pl.minus(poly, context.full.times(part, circle))
+    return None if poly else context.full.conclude(goal, context.full.combine(normal, products))

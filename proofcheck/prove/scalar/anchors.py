@@ -24,15 +24,19 @@ def roots(region: Region, poly: Poly, x: Sym, inversions: int = MAX_INVERSIONS) 
         c, b, a = groups[()], groups[((x, 1),)], groups[((x, 2),)]
         spread = call("sqrt", sub(square(b), mul(num(4), a, c)))
         yield from (Div(sub(side, b), mul(TWO, a)) for side in (spread, Neg(spread)))
-    if len(groups) != 2 or not inversions:
+    logs = [key for key in groups if len(key) == 1 and key[0][1] == 1 and is_call(key[0][0], "log")]
+    if len(logs) > 1 and len(logs) == len(groups.keys() - {()}) and inversions:
+        equation = region.full.poly(sub(call("exp", Div(pl.to_term(poly), groups[logs[0]])), ONE))
+        yield from roots(region, region.full.cleared(equation, keep_sign=False), x, inversions - 1)
+    if len(groups) != 2 or not inversions or len(logs) > 1:
         return
     (key, coefficient), (other_key, other) = sorted(groups.items(), key=lambda group: not group[0])
     if not other_key and len(key) == 1 and key[0][1] == 1 and is_call(key[0][0], "log"):
-        equation = sub(key[0][0].children[0], call("exp", Div(Neg(other), coefficient)))  # type: ignore[arg-type]
+        inverted = sub(key[0][0].children[0], call("exp", Div(Neg(other), coefficient)))  # type: ignore[arg-type]
     else:
         ratio = Div(mul(coefficient, pl.monomial_term(key)), mul(Neg(other), pl.monomial_term(other_key)))
-        equation = call("log", ratio)
-    yield from roots(region, region.full.poly(equation), x, inversions - 1)
+        inverted = call("log", ratio)
+    yield from roots(region, region.full.poly(inverted), x, inversions - 1)
 
 
 def ends(goal: Goal, x: Sym) -> list[Term]:
@@ -53,7 +57,9 @@ def ends(goal: Goal, x: Sym) -> list[Term]:
 def simple_points(goal: Goal, x: Sym) -> Iterator[Term]:
     """Where a function in the goal has a simple value, or two of them have the same."""
     region = goal.region
-    yield from (ZERO, ONE, *ends(goal, x), *(other for other in goal.variables if other is not x), num(Fraction(1, 2)))
+    limits = ends(goal, x)
+    yield from (end for end in limits if not end.free)
+    yield from (ZERO, ONE, *limits, *(other for other in goal.variables if other is not x), num(Fraction(1, 2)))
     calls = [term for term in (*functions(goal.term), *goal.search.written) if x in term.free]
     inner = list(dict.fromkeys(term.base if isinstance(term, Pow) else term.children[0] for term in calls))
     vanishing = [part for term in inner if isinstance(term, Term) for part in (term, sub(term, ONE))]

@@ -64,8 +64,7 @@ def _power_comparisons(region: Region, powers: list[Pow]) -> Iterator[Theorem]:
 def by_arithmetic(goal: Goal) -> Theorem | None:
     """With each function as an unknown number of which little is known; then with the facts turned about too."""
     region = goal.region
-    own = functions(goal.term)
-    limit = QUICK_LIMIT if len(own) > 1 or high_powers(goal.term) else USUAL_LIMIT
+    limit = QUICK_LIMIT if len(functions(goal.term)) > 1 or high_powers(goal.term) else USUAL_LIMIT
     if proof := region.by_arithmetic(goal.relation, limit=limit) or inverses.by_inverse(region, goal.relation):
         return proof
     known = [fact.conclusion for fact in region.facts if isinstance(fact.conclusion, Rel)]
@@ -78,9 +77,10 @@ def by_arithmetic(goal: Goal) -> Theorem | None:
     if lemmas or not region.points.count:
         atoms = dict.fromkeys(atom for formula in (goal.term, *known) for atom in functions(formula))
         lemmas += [*_comparisons(region, list(atoms)), *inverses.on_both_sides(region, goal.poly)]
-    lemmas += _power_comparisons(
-        region, list(dict.fromkeys(power for each in (goal.term, *known) for power in high_powers(each)))
-    )
+    if inverses.sides_for_logarithms(region, goal.poly) is None:
+        lemmas += _power_comparisons(
+            region, list(dict.fromkeys(power for each in (goal.term, *known) for power in high_powers(each)))
+        )
     return region.by_arithmetic(goal.relation, lemmas) if lemmas else None
 
 
@@ -216,7 +216,7 @@ def by_a_bound(goal: Goal) -> Theorem | None:
         for factor in _factors(goal, bound):
             factor = region.full.term(factor)
             rest = region.full.term(sub(goal.term, mul(factor, gap(bound)[1])))
-            if _difficulty(rest) < _difficulty(goal.term):
+            if _difficulty(rest) < _difficulty(goal.term) and not region.points.refutes(Rel(">=", rest, ZERO)):
                 options.append((theorem, bound, factor, rest))
                 break
     options.sort(key=lambda option: (_difficulty(option[3]), goal.op == ">" and gap(option[1])[0] != ">"))

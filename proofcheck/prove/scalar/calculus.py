@@ -21,11 +21,14 @@ from proofcheck.terms import (
     ZERO,
     Add,
     And,
+    Call,
     Div,
     Forall,
     Formula,
     Implies,
+    Mul,
     Neg,
+    Pow,
     Rel,
     Relation,
     Sym,
@@ -40,6 +43,8 @@ from proofcheck.terms import (
 from proofcheck.terms.derivatives import differentiate
 
 MAX_ANCHORS_TRIED = 3
+MAX_ANCHOR_EXCESS = 20
+"""An anchor that is much longer to write than the goal makes nothing simpler."""
 MIRRORED: dict[Relation, Relation] = {">": "<", ">=": "<=", "=": "="}
 
 
@@ -60,9 +65,17 @@ def _summands(term: Term) -> list[Term]:
     return [term]
 
 
+def _ways_of_derivative(term: Term, x: Sym) -> frozenset[str]:
+    """That of a linear multiple of a logarithm is a sum, not a product, of the two ways."""
+    ways = kinds(differentiate(term, x), x)
+    if ways == {"log", "bare"} and isinstance(term, Mul) and is_call(term.factors[-1], "log"):
+        return frozenset({"log"}) if x not in differentiate(mul(*term.factors[:-1]), x).free else ways
+    return ways
+
+
 def _hardness(body: Term, x: Sym) -> float:
     """Arithmetic decides the sign of a derivative that depends on x in one way only. Products of ways are worst."""
-    each = [kinds(differentiate(part, x), x) for part in _summands(body)]
+    each = [_ways_of_derivative(part, x) for part in _summands(body)]
     ways = frozenset().union(*each)
     mixed = sum(max(len(found) - 1, 0) for found in each)
     return max(len(ways) - 1, 0) + mixed + 0.4 * len(ways - {"bare"}) + len(body.key) / 1e4
@@ -119,12 +132,14 @@ def _anchors(goal: Goal, form: Form, simple: list[Term]) -> Iterator[Term]:
             and not (start < 0).any()
             and not (on_the_way < 0).any()
         ):
-            yield goal.region.full.term(anchor)
+            normal = goal.region.full.term(anchor)
+            if len(normal.key) <= len(goal.term.key) + MAX_ANCHOR_EXCESS:
+                yield normal
 
 
 def _is_defined(points: Points, body: Term) -> bool:
     """Floats give 1 / log 0 a value."""
-    return all(np.isfinite(points.value(atom)).any() for atom in functions(body))
+    return all(np.isfinite(points.value(atom)).any() for atom in walk(body) if isinstance(atom, Div | Pow | Call))
 
 
 def by_derivative(goal: Goal) -> Theorem | None:
@@ -174,6 +189,8 @@ def rises(goal: Goal, body: Term, t: Sym, anchor: Term, end: Term) -> Theorem | 
     region = goal.region
     start = substitute(body, {t: anchor})
     strictly = goal.op == ">" and (region.points.replacing(t, region.points.value(anchor)).signs(body) == 0).any()
+    apart = region.shows(Rel("!=", end, anchor)) if strictly else None
+    strictly = apart is not None
     op: Relation = ">" if strictly else "=" if goal.op == "=" else ">="
     premises = [goal.then(Rel(">=", start, ZERO) if strictly else goal.signed(start))]
     for lower, upper, slope in ((anchor, end, op), (end, anchor, MIRRORED[op])):
@@ -185,7 +202,7 @@ def rises(goal: Goal, body: Term, t: Sym, anchor: Term, end: Term) -> Theorem | 
         if not region.points.refutes(Rel(">=", lower, upper)) and region.shows(Rel(">=", lower, upper)):
             continue
         premises.append(_monotone(goal, body, t, lower, upper, slope))
-    premises += [region.shows(Rel("!=", end, anchor))] if strictly else []
+    premises += [apart] if strictly else []
     return goal.follows(goal.signed(substitute(body, {t: end})), premises)
 
 

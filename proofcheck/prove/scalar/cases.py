@@ -9,7 +9,25 @@ from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.scalar.forms import linear_in
 from proofcheck.prove.scalar.goal import Goal
 from proofcheck.prove.scalar.region import Region
-from proofcheck.terms import ZERO, Call, Div, Formula, If, Neg, Not, Num, Pow, Rel, Sym, Term, sub, variables, walk
+from proofcheck.terms import (
+    ZERO,
+    Call,
+    Div,
+    Formula,
+    If,
+    Neg,
+    Not,
+    Num,
+    Pow,
+    Rel,
+    Relation,
+    Sym,
+    Term,
+    all_of,
+    sub,
+    variables,
+    walk,
+)
 
 
 def by_relation(goal: Goal) -> Theorem | None:
@@ -52,14 +70,21 @@ def _may_be_zero(region: Region, term: Term) -> bool:
     return sign is not None and isinstance(sign.conclusion, Rel) and SIGNS_OF[sign.conclusion.op] == NONNEGATIVE
 
 
+def _has_both_signs(region: Region, term: Term) -> bool:
+    return {-1, 1} <= set(region.points.signs(term).tolist())
+
+
 def _splits(goal: Goal) -> Iterator[tuple[Formula, ...]]:
     region = goal.region
     for node in sorted(walk(goal.term), key=lambda node: len(node.key)):
         match node:
             case Call("abs", (inner,)):
                 yield Rel(">=", inner, ZERO), Rel("<=", inner, ZERO)
-            case Call("max" | "min", (first, second, *_)):
-                yield Rel(">=", first, second), Rel("<=", first, second)
+            case Call("max" | "min" as function, entries):
+                op: Relation = ">=" if function == "max" else "<="
+                yield tuple(all_of(Rel(op, best, other) for other in entries if other is not best) for best in entries)
+            case Pow(base, Num(power)) if power < 0 and power % 2 == 1 and _has_both_signs(region, base):
+                yield Rel(">", base, ZERO), Rel("<", base, ZERO)
             case Call("sign" | "root", (inner, *_)):
                 yield Rel(">", inner, ZERO), Rel("<", inner, ZERO), _vanishing(region, inner)
             case If(condition):

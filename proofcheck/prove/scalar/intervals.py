@@ -6,6 +6,7 @@ from math import ceil, floor, isfinite, log10
 
 import numpy as np
 
+from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.enclosures import Box, positive_on_box
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.floats import number
@@ -32,17 +33,9 @@ def interval(goal: Goal, x: Sym) -> tuple[Term | None, Term | None]:
     return below[-1] if below else None, above[0] if above else None
 
 
-def _outward(end: Term, direction: int) -> Fraction:
-    if isinstance(end, Num):
-        return end.value
-    if (
-        end.children
-        and isinstance(end.children[0], Num)
-        and len(end.children) == 1
-        and number(end) == -float(end.children[0].value)
-    ):
-        return -end.children[0].value
-    return Fraction(round(number(end) * 10**4) + direction, 10**4)
+def _outward(goal: Goal, end: Term, direction: int) -> Fraction:
+    exact = pl.as_constant(goal.region.full.poly(end))
+    return Fraction(round(number(end) * 10**4) + direction, 10**4) if exact is None else Fraction(exact)
 
 
 def _box(goal: Goal) -> Box | None:
@@ -51,7 +44,7 @@ def _box(goal: Goal) -> Box | None:
         low, high = interval(goal, x)
         if low is None or high is None:
             return None
-        box[x] = (_outward(low, -1), _outward(high, 1))
+        box[x] = (_outward(goal, low, -1), _outward(goal, high, 1))
     return box
 
 
@@ -68,7 +61,7 @@ def by_balls(goal: Goal) -> Theorem | None:
         return None
     for x, sides in box.items():
         corners = (region.points.replacing(x, np.full(region.points.count, float(side))) for side in sides)
-        if any(not (corner.signs(goal.term) == 1).all() for corner in corners) and "tiny" not in goal.used:
+        if any(not (corner.signs(goal.term) == 1).all() for corner in corners):
             return None
     boxes = count()
 
@@ -105,7 +98,7 @@ def _cut(goal: Goal, x: Sym) -> Num | None:
         dip = Fraction((values[turn] + values[turn + 1]) / 2).limit_denominator(2)
         if slopes[turn] < 0 and values[0] < dip < values[-1] and _is_troubled(goal, x, Num(dip)):
             return Num(dip)
-    for end, last, beyond, outward in ((low, turns[0], turns[0] + 1, -1), (high, turns[-1] + 1, turns[-1], 1)):
+    for end, last, outward in ((low, turns[0], -1), (high, turns[-1] + 1, 1)):
         if _is_troubled(goal, x, end):
             near = values[last]
             far = number(end) if end is not None else near + outward * (abs(near) + 2)

@@ -9,7 +9,8 @@ from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import gap
 from proofcheck.kernel.polynomial import Poly
 from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
-from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential
+from proofcheck.prove.scalar.forms import functions, grouped, high_powers, is_call, is_exponential, is_function
+from proofcheck.prove.shapes import leaves
 from proofcheck.terms import EULER, ONE, ZERO, And, Formula, Neg, Rel, Term, call, mul, num
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ def sides_for_logarithms(region: "Region", poly: Poly) -> tuple[Term, Term] | No
     """(A, B) such that the polynomial is A - B, A is positive at the points, and log A - log B is simpler."""
     poly = region.full.cleared(poly, keep_sign=True)
     moving = [atom for atom in pl.atoms(poly) if is_exponential(atom) and atom is not EULER]
+    if not moving and len(high_powers(pl.to_term(poly))) > 1:
+        moving = [power.base for power in high_powers(pl.to_term(poly))]
     if not moving or any(is_call(atom, "log", "sin", "cos", "factorial") and atom.free for atom in pl.atoms(poly)):
         return None
     hardest = max(moving, key=lambda atom: (len(atom.free), len(atom.key)))
@@ -33,7 +36,7 @@ def sides_for_logarithms(region: "Region", poly: Poly) -> tuple[Term, Term] | No
             parts = [mul(pl.to_term(coefficient), pl.monomial_term(key)) for key, coefficient in groups.items()]
             for large, small in permutations(parts):
                 signs = region.points.signs(large)
-                if (signs == 1).any() and not (signs == -1).any():
+                if not (signs == -1).any() and ((signs == 1).any() or region.shows(Rel(">", large, ZERO))):
                     return large, Neg(small)
     return None
 
@@ -46,7 +49,7 @@ def _unit_of_logarithms(poly: Poly) -> pl.Rational | None:
         return None
     unit = pl.content(weights)
     small = all(abs(weight / unit) <= MAX_LOG_COEFFICIENT for weight in weights.values())
-    return unit if small and any(key[0][0].free for key in groups) else None
+    return unit if small and groups else None
 
 
 def _exponentiated(poly: Poly, unit: pl.Rational) -> Term:
@@ -86,7 +89,9 @@ def by_exponentials(region: "Region", goal: Rel, prove: Prove) -> Theorem | None
 
 def by_inverse(region: "Region", goal: Formula) -> Theorem | None:
     """The goal, if arithmetic shows it after one such step."""
-    if not isinstance(goal, Rel) or goal.op in ("=", "!=") or not functions(region.full.formula(goal)):
+    if not isinstance(goal, Rel) or goal.op == "!=":
+        return None
+    if not any(map(is_function, leaves(region.full.formula(goal)))):
         return None
     sides = sides_for_logarithms(region, region.full.poly(gap(goal)[1]))
     if sides and not region.points.refutes(Rel(">", sides[1], ZERO)):

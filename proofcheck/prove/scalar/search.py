@@ -27,6 +27,8 @@ from proofcheck.terms import (
     If,
     Mul,
     Neg,
+    Node,
+    Not,
     Num,
     Or,
     Pow,
@@ -43,6 +45,8 @@ from proofcheck.terms.traverse import N
 DEPTH = 7
 MAX_SUBGOALS = 40
 MAX_VARIABLES = 12
+LOOKED_INTO = (*(name for name in FUNCTIONS if name not in ("floor", "ceil")), "binom")
+"""A rounded number is better seen as an integer variable that lies between two bounds."""
 
 
 def _ordering(move: Move) -> Move:
@@ -50,8 +54,8 @@ def _ordering(move: Move) -> Move:
 
 
 MOVES: tuple[Move, ...] = (
-    bounds.by_arithmetic,
     lambda goal: None if goal.variables else intervals.by_balls(goal),
+    bounds.by_arithmetic,
     cases.by_splitting,
     cases.by_relation,
     *map(
@@ -82,7 +86,7 @@ class _Numbers:
     def plain(self, node: N) -> N:
         if isinstance(node, Num | Const) or (isinstance(node, Sym) and not node.args and not node.random):
             return node
-        known = isinstance(node, Add | Neg | Mul | Div | Pow | If | Formula) or is_call(node, *FUNCTIONS, "binom")
+        known = isinstance(node, Add | Neg | Mul | Div | Pow | If | Formula) or is_call(node, *LOOKED_INTO)
         if known or not isinstance(node, Term):
             return map_children(node, self.plain)
         sort = Sort.INTEGER if is_integer(node) else Sort.REAL
@@ -100,7 +104,7 @@ def _facts(context: Context, term: Term, extra: list[Theorem], numbers: _Numbers
     inside = [*variables(numbers.plain(term)), *numbers.names]
     found = gather(context, [Rel("=", each, ZERO) for each in (term, *inside)], extra, rounds=2)
     atoms = {leaf for fact in found for leaf in leaves(fact.conclusion) if isinstance(leaf, Call | Pow | Const)}
-    atoms = {atom for atom in atoms if not isinstance(atom, Call) or atom.function in FUNCTIONS}
+    atoms = {atom for atom in atoms if not isinstance(atom, Call) or atom.function in LOOKED_INTO}
     own = {lemma.conclusion for atom in atoms for lemma in context.lemmas_about(atom)}
     own.difference_update(fact.conclusion for fact in context.facts)
     return [fact for fact in found if fact.conclusion not in own and _is_plain_logic(fact.conclusion)]
@@ -119,7 +123,7 @@ def _written(context: Context, goal: Rel, numbers: _Numbers) -> tuple[Term, ...]
     return tuple(dict.fromkeys(numbers.plain(map_children(node, context.full.term)) for node in calls))
 
 
-def _needs_analysis(formulas: Sequence[Formula]) -> bool:
+def _needs_analysis(formulas: Sequence[Node]) -> bool:
     return any(map(high_powers, formulas)) or any(
         is_function(leaf) or isinstance(leaf, Const) or is_call(leaf, "binom")
         for formula in formulas
@@ -128,6 +132,9 @@ def _needs_analysis(formulas: Sequence[Formula]) -> bool:
 
 
 def by_analysis(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if isinstance(goal, Not) and isinstance(normal := context.full.formula(goal), Rel):
+        proof = by_analysis(context, normal, depth)
+        return proof and context.full.conclude(goal, proof)
     return from_lemmas(context, goal, []) if isinstance(goal, Rel) and not is_about_infinity(goal) else None
 
 
@@ -136,7 +143,8 @@ def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theor
     normal = context.full.formula(goal)
     extra = [part for lemma in lemmas for part in context.normalised(lemma)]
     tied = [fact for fact in (*context.facts, *extra) if fact.conclusion.free & normal.free]
-    if not _needs_analysis([normal, *(fact.conclusion for fact in tied)]) or is_matrix(goal.lhs):
+    rounded = (leaf.args[0] for leaf in leaves(normal) if isinstance(leaf, Call) and leaf.function in ("floor", "ceil"))
+    if not _needs_analysis([normal, *rounded, *(fact.conclusion for fact in tied)]) or is_matrix(goal.lhs):
         return None
     term, numbers = pl.to_term(context.gap(goal)), _Numbers()
     facts = _facts(context, term, [*extra, *tied], numbers)
