@@ -16,9 +16,10 @@ from proofcheck.kernel.normal import Normaliser
 from proofcheck.kernel.ranges import Ranges
 from proofcheck.kernel.ring import Oracle
 from proofcheck.kernel.theorem import RuleError, Theorem, assume, conjoin, modus_ponens, separate
-from proofcheck.prove.arithmetic import QUICK_LIMIT, is_box, pruned
+from proofcheck.prove.arithmetic import QUICK_LIMIT, is_box
 from proofcheck.prove.elementary import constant_bounds, elementary_signs, factorials
 from proofcheck.prove.floats import Points
+from proofcheck.prove.relevance import pruned
 from proofcheck.prove.scalar.forms import functions, linear_in
 from proofcheck.prove.scalar.inverses import by_inverse
 from proofcheck.prove.scalar.samples import ENOUGH, Limit, disturbed, draw
