@@ -1,7 +1,8 @@
 """The audit in a terminal. Words and signs carry everything; colour only repeats them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from proofcheck import Counterexample, Step, Verdict
@@ -12,14 +13,14 @@ from proofcheck.terms.text import to_text
 
 from .findings import HEADINGS, Finding, gravest, proved_by_omission, refuted_by_kind
 from .ledger import Ledger
-from .wrapping import break_formula, wrap
+from .wrapping import GLUE, break_formula, flowing, wrap
 
 MAX_WIDTH = 100
 _LABEL_WIDTH = 10
 _INDENT = "    "
 _SIGNS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
-# Stands for a space at which a line must not be broken.
-_GLUE = "\N{NO-BREAK SPACE}"
+# Rules of logic that nearly every proof uses, and that tell a reader nothing about this one.
+_BOOKKEEPING = {"given", "instance", "generalisation", "closing an assumption", "an index set is not empty"}
 
 
 class Screen:
@@ -39,8 +40,8 @@ class Screen:
     def words(self, lead: str, text: str, lead_style: str = "", hanging: int | None = None) -> None:
         """The text beside a lead, which its later lines leave clear. Without a lead, the style is the text's."""
         rest = " " * (len(lead) if hanging is None else hanging)
-        for number, line in enumerate(wrap(plain(text), self.width, lead, rest)):
-            styled = Text(line.replace(_GLUE, " "))
+        for number, line in enumerate(wrap(flowing(text), self.width, lead, rest)):
+            styled = Text(line)
             styled.stylize(lead_style, 0, (0 if number else len(lead)) if lead else None)
             self.line(styled)
 
@@ -49,7 +50,7 @@ class Screen:
 
     def formula(self, label: str, text: str) -> None:
         for number, line in enumerate(break_formula(text, self.width - len(_INDENT) - _LABEL_WIDTH - 2)):
-            self.fact("" if number else label, (_GLUE * 2 if number else "") + line)
+            self.fact("" if number else label, (GLUE * 2 if number else "") + line)
 
     def verdict(self, verdict: Verdict, text: str) -> None:
         self.words(f"{MARKS[verdict]} {verdict:<7}  ", text, STYLES[verdict], len(_INDENT))
@@ -84,16 +85,18 @@ def _print_row(screen: Screen, finding: Finding, verdicts: dict[str, Verdict], *
         screen.fact("setting", row.where)
     for number, given in enumerate(row.given if with_givens else ()):
         screen.formula("" if number else "given", plain(f"${given}$"))
-    for lemma in finding.lemmas:
-        screen.formula("via" if lemma.verdict is Verdict.PROVED else lemma.verdict, statement(lemma))
-    for step in finding.steps:
-        screen.formula("claim", statement(step))
+    for number, step in enumerate(finding.steps):
+        screen.formula("and" if number else "claim", statement(step))
         _print_evidence(screen, step)
+    for number, lemma in enumerate(finding.lemmas):
+        screen.formula(
+            lemma.verdict if lemma.verdict is not Verdict.PROVED else "" if number else "via", statement(lemma)
+        )
     if finding.verdict is Verdict.PROVED:
         rules = dict.fromkeys(rule for step in (*finding.lemmas, *finding.steps) for rule in rules_used(step))
-        screen.fact("by", ", ".join(rules).replace("_", " "))
-    if row.omitted:
-        screen.fact("assumes", f"{', '.join(row.omitted)}, which the text leaves unsaid")
+        screen.fact("by", ", ".join(rule for rule in rules if rule not in _BOOKKEEPING).replace("_", " ") or "a given")
+        if row.omitted:
+            screen.fact("assumes", f"{'; '.join(row.omitted)} (not stated in the text)")
     if finding.verdict is not Verdict.REFUTED:
         return
     if row.fault:
@@ -123,16 +126,26 @@ def _print_evidence(screen: Screen, step: Step) -> None:
 def _witness(step: Step, witness: Counterexample) -> Iterator[tuple[str, str]]:
     every = f"for every {', '.join(f'${name}$' for name in witness.for_every)}: " if witness.for_every else ""
     yield "fails at", every + _assignments(witness.values.items())
-    for outcome in witness.distribution:
-        values = _assignments(item for item in outcome.items() if item[0] != "probability")
-        yield "", f"with probability {outcome['probability']}: {values}" if len(witness.distribution) > 1 else values
+    yield from (("", line.replace(" ", GLUE)) for line in _outcomes(witness.distribution))
     goal = step.claim and step.claim.goal
     if isinstance(goal, Rel):
         yield "reads", f"{_value(witness.lhs)} {_SIGNS[goal.op]} {_value(witness.rhs)}, which is false"
 
 
+def _outcomes(distribution: Sequence[Mapping[str, str]]) -> Iterator[str]:
+    """A table with one column for each outcome."""
+    rows = [
+        [name if name == "probability" else plain(f"${name}$"), *(plain(_value(case[name])) for case in distribution)]
+        for name in (distribution[0] if distribution else ())
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for name, *values in rows:
+        cells = (value.rjust(width) for value, width in zip(values, widths[1:], strict=True))
+        yield "  ".join(["", set_cell_size(name, widths[0]), *cells])
+
+
 def _assignments(values: Iterable[tuple[str, str]]) -> str:
-    return ", ".join(plain(f"${name}$ = {_value(value)}").replace(" ", _GLUE) for name, value in values)
+    return ", ".join(plain(f"${name}$ = {_value(value)}").replace(" ", GLUE) for name, value in values)
 
 
 def _value(value: str) -> str:
@@ -144,8 +157,9 @@ def _print_summary(screen: Screen, ledger: Ledger, findings: Sequence[Finding]) 
     for verdict in Verdict:
         if count := sum(finding.verdict is verdict for finding in findings):
             screen.words(f"{MARKS[verdict]} {count} {verdict}: ", MEANINGS[verdict], STYLES[verdict])
-    for name, ids in proved_by_omission(findings).items():
-        screen.words("", f"Proved only with {name}: {', '.join(ids)}.", hanging=2)
+    if resting := [finding.row.id for finding in findings if finding.row.omitted and finding.verdict is Verdict.PROVED]:
+        omitted = "; ".join(proved_by_omission(findings))
+        screen.words("", f"Rows {', '.join(resting)} rest on hypotheses that the text does not state ({omitted}).")
     for kind, group in refuted_by_kind(findings):
         screen.line()
         screen.words("", HEADINGS[kind], "bold")

@@ -1,5 +1,6 @@
 """The commands `audit`, `derive` and `simulate`. Each imports what it needs when it runs, to keep `--help` quick."""
 
+import textwrap
 from pathlib import Path
 
 import click
@@ -125,7 +126,6 @@ def simulate(
 
     from .q_learning import simulation
     from .q_learning.model.mdp_file import number
-    from .wrapping import wrap
 
     learner, name = simulation.choose_learner(mdp, alpha, beta, size, scheme, states=states, actions=actions, seed=seed)
     with progress("Simulating", simulation.TICKS) as tick:
@@ -134,7 +134,7 @@ def simulate(
         )
     click.echo(f"{result.setting}; {runs:,} runs\n")
     click.echo("\n".join(simulation.table_lines(result)) + "\n")
-    click.echo("\n".join(line for finding in simulation.findings(result) for line in wrap(finding, 80)))
+    click.echo("\n".join(textwrap.fill(finding, 80) for finding in simulation.findings(result)))
     if not no_plot:
         from .q_learning.plots import picture
 

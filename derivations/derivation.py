@@ -53,7 +53,8 @@ class Chain:
     def compare(self, place: str, printed: Expression, unfold: Callable[[Expression], Expression] = sympy.S) -> Self:
         """Set the last line beside the text's. `unfold` spells out abbreviations that only one of the two uses."""
         difference = sympy.expand(unfold(printed - self.last))
-        shown = latex(tidy(difference)) if sympy.cancel(difference) != 0 else None
+        factored = tidy(difference)
+        shown = latex(factored if factored.is_Mul else printed - self.last) if factored != 0 else None
         self.lines[-1].comparisons.append(Comparison(place, latex(printed), shown))
         return self
 
@@ -106,11 +107,16 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _print_Add(self, total: Expression) -> str:
         terms = list(total.args) if _unevaluated(total) else sorted(total.args, key=_rank)
+        if all(symbol.is_integer for symbol in total.free_symbols):
+            terms = total.as_ordered_terms()
         terms.insert(0, terms.pop(next((n for n, term in enumerate(terms) if term.as_coeff_Mul()[0] > 0), 0)))
         return " + ".join(map(self._bracketed, terms)).replace("+ -", "- ")
 
     def _print_Mul(self, product: Expression) -> str:
-        number, rest = product.as_coeff_Mul()
+        # SymPy multiplies a number into a bracket, and would write 2 (1 - beta) as (2 - 2 beta).
+        contents = [part.as_content_primitive() if part.is_Add else (1, part) for part in product.args]
+        number, rest = sympy.Mul(*(part for _, part in contents)).as_coeff_Mul()
+        number *= sympy.Mul(*(content for content, _ in contents))
         if number < 0:
             return f"-{self._print(-product)}"
         top, bottom = sympy.fraction(product)

@@ -10,7 +10,7 @@ from proofcheck.reports.evidence import MARKS, pieces
 from proofcheck.reports.terminal import plain
 
 from .derivation import Chain, Comparison, Derivation, Line
-from .wrapping import break_formula, wrap
+from .wrapping import break_formula, flowing, wrap
 
 TEXT_WIDTH = 80
 # Printed characters of mathematics that fit on a line of the LaTeX document.
@@ -29,16 +29,14 @@ _TEX_SIGNS = str.maketrans({sign: "\\" + sign for sign in "#%&_{}"})
 def as_text(derivations: Sequence[Derivation]) -> str:
     lines: list[str] = []
     for derivation in derivations:
-        lines += [derivation.title, "=" * len(derivation.title), *wrap(plain(derivation.about), TEXT_WIDTH), ""]
+        lines += [derivation.title, "=" * len(derivation.title), *wrap(flowing(derivation.about), TEXT_WIDTH), ""]
         for chain in derivation.chains:
             lines += wrap(plain(f"${chain.start}$"), TEXT_WIDTH, "    ", "        ")
             for line in chain.lines:
                 formula = break_formula(plain(f"${line.latex}$"), TEXT_WIDTH - 6)
                 lines.append(("  = " if line.relation == "=" else "  ≤ ") + "\n      ".join(formula))
                 lines += wrap(plain(f"{MARKS[line.step.verdict]} {_reason(line)}"), TEXT_WIDTH, " " * 8, " " * 10)
-                for comparison in line.comparisons:
-                    mark = "≠" if comparison.difference else "·"
-                    lines += wrap(plain(f"{mark} {_remark(comparison)}"), TEXT_WIDTH, " " * 8, " " * 10)
+                lines += (text for comparison in line.comparisons for text in _compared(comparison))
             lines.append("")
     return "\n".join(lines[:-1])
 
@@ -79,6 +77,15 @@ FORMATS = {"text": as_text, "latex": as_latex, "markdown": as_markdown}
 
 def _reason(line: Line) -> str:
     return f"{line.rule} ({line.step.verdict})"
+
+
+def _compared(comparison: Comparison) -> Iterator[str]:
+    agrees = comparison.difference is None
+    heading = f"· Agrees with {comparison.place}" if agrees else f"≠ Differs from {comparison.place}"
+    yield from wrap(plain(heading), TEXT_WIDTH, " " * 8, " " * 10)
+    for label, latex in () if agrees else (("theirs", comparison.printed), ("theirs − ours", comparison.difference)):
+        parts = break_formula(plain(f"${latex}$"), TEXT_WIDTH - 26)
+        yield f"{'':10}{label + ':':16}" + f"\n{'':26}".join(parts)
 
 
 def _remark(comparison: Comparison) -> str:

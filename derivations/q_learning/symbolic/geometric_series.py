@@ -31,7 +31,10 @@ def derive() -> Derivation:
         .then(r"Sum the geometric series, since $\rho \ne 1$", lambda line: line.replace(Sum, _closed_form))
         .then(r"Drop the negative part, since $0 < \rho < 1$", _drop_tail, "<=")
         .then(r"Substitute $\rho$ and $\epsilon$, and cancel", _in_beta)
-        .compare("the last row of line 142", (beta + beta**2) ** (k + 1) * unsquared + beta * scale / (1 - beta))
+        .compare(
+            "the last row of line 142 of the slides",
+            (beta + beta**2) ** (k + 1) * unsquared + beta * scale / (1 - beta),
+        )
     )
     about = (
         rf"Suppose that the mean squared sup error $a_m$ obeys ${RECURSION}$, with $\rho = 1 - \beta + \beta^2$ and "
