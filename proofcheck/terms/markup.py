@@ -15,12 +15,21 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _STYLES = {"mathbb": "DOUBLE-STRUCK", "mathcal": "SCRIPT", "mathbf": "BOLD"}
-_FENCES = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+_FENCES = {
+    "|": "|",
+    r"\|": r"\|",
+    "(": ")",
+    "[": "]",
+    r"\{": r"\}",
+    r"\langle": r"\rangle",
+    r"\lfloor": r"\rfloor",
+    r"\lceil": r"\rceil",
+}
 _LARGE = frozenset(["sum", "prod", "int", "iint", "bigcup", "bigcap"])
 _LIMITED = frozenset(["max", "min", "sup", "inf", "lim"])
 _SPACES = frozenset({r"\,", r"\;", r"\ ", r"\quad"})
 
-Kind = Literal["letter", "number", "sign", "bar", "word", "operator", "text", "space", "row", "fenced", "fraction",
+Kind = Literal["letter", "number", "sign", "applied", "word", "operator", "text", "space", "row", "fenced", "fraction",
                "binomial", "root", "accent", "table", "scripts"]  # fmt: skip
 
 
@@ -62,6 +71,7 @@ def _styled(text: str, font: str) -> str:
 
 class _Reader:
     def __init__(self, latex: str) -> None:
+        self.latex = latex
         self.ahead = list(_TOKEN.finditer(latex))[::-1]
 
     def peek(self) -> str:
@@ -74,7 +84,10 @@ class _Reader:
         parts: list[Box] = []
         while self.ahead and not self.peek().startswith(stops):
             if self.peek() not in ("_", "^"):
-                parts.append(self.box())
+                start = self.ahead[-1].start()
+                touching = self.peek() in ("(", "[", r"\left") and not self.latex[start - 1].isspace()
+                applied = touching and bool(parts) and parts[-1].kind in ("letter", "word", "scripts", "accent")
+                parts.append(Box("applied", parts=[parts.pop(), self.box()]) if applied else self.box())
                 continue
             place = 1 + (self.take() == "^")
             base = parts.pop() if parts else Box("row")
@@ -99,7 +112,7 @@ class _Reader:
         if token == r"\left":
             opener = self.take()
             return Box("fenced", _glyph(opener), [self.until(r"\right")[0]], _glyph(self.take()))
-        if token in _FENCES:
+        if token in _FENCES and (token[-1] != "|" or any(later[0] == token for later in self.ahead)):
             inside, closer = self.until(*((")", "]") if token in "([" else (_FENCES[token],)))
             return Box("fenced", _glyph(token), [inside], _glyph(closer))
         if token in (r"\frac", r"\binom"):
@@ -109,7 +122,7 @@ class _Reader:
             return Box("root", parts=[self.box(), *degree])
         if token == name:
             kind: Kind = "number" if token[0].isdigit() else "letter" if token.isalpha() else "sign"
-            return Box("bar" if token == "|" else kind, {"-": "−", "'": "′"}.get(token, token))
+            return Box(kind, {"-": "−", "'": "′"}.get(token, token))
         return self.command(token, name)
 
     def command(self, token: str, name: str) -> Box:
@@ -127,7 +140,7 @@ class _Reader:
             return Box("letter", GREEK.get(name) or SIGNS[name])
         if name in _LARGE or name in _LIMITED:
             return Box("operator", SIGNS.get(name, name))
-        return Box("bar" if name == "|" else "word" if name.isalpha() and name not in SIGNS else "sign", _glyph(token))
+        return Box("word" if name.isalpha() and name not in SIGNS else "sign", _glyph(token))
 
     def worded(self, font: str, text: str) -> Box:
         if font == "begin":

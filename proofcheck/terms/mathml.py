@@ -52,8 +52,8 @@ def _element(box: Box) -> str:
             return _tag(
                 "mo", text, ' lspace="0" rspace="0.17em"' + ("" if box.text == "∫" else ' movablelimits="true"')
             )
-        case "bar":
-            return _fence(box.text, stretchy=False)
+        case "applied":
+            return _tag("mrow", inner)
         case "text":
             return _tag("mtext", text.replace(" ", "\u00a0"))
         case "space":
@@ -90,8 +90,10 @@ def _spaced(parts: list[Box], place: int) -> str:
         and before.text not in "!′"
     ):
         return _tag("mo", box.text, ' form="prefix" lspace="0" rspace="0"')
-    head = box.parts[0] if box.kind == "scripts" else box
-    apart = head.kind in ("word", "operator") and before is not None and before.kind not in ("sign", "bar")
+    head = box
+    while head.kind in ("scripts", "applied"):
+        head = head.parts[0]
+    apart = head.kind in ("word", "operator") and before is not None and before.kind != "sign"
     return _THIN + _element(box) if apart else _element(box)
 
 

@@ -8,7 +8,7 @@ from proofcheck.terms.latex import to_latex
 from proofcheck.terms.markup import Box, boxes
 from proofcheck.terms.nodes import Node
 
-_TIGHT = frozenset("!′…⋯*/¬∀∃")
+_TIGHT = frozenset("!′*/¬∀∃")
 _WIDE = {"𝔼": "E", "ℙ": "P"}
 _RAISED = {**SUPERSCRIPTS, "−": "⁻", "⊤": "ᵀ", "*": "*"}
 _LOWERED = {**SUBSCRIPTS, "−": "₋", "∞": "∞"}
@@ -28,6 +28,8 @@ def _text(box: Box) -> str:
     match box.kind:
         case "row":
             return _row(parts)
+        case "applied":
+            return _text(parts[0]) + _text(parts[1])
         case "fenced":
             return f"{box.text}{_text(parts[0]).strip()}{box.closer}"
         case "fraction":
@@ -76,52 +78,37 @@ def _wrapped(box: Box, *, product: bool = False, scripts: bool = True) -> str:
     """In brackets, unless it plainly holds together."""
     text = _text(box).strip()
     parts = box.parts if box.kind == "row" else [box]
-    loose = any(
-        _core(part).kind in ("sign", "fraction", "operator") and part.text not in ("!", "′", "·") for part in parts
-    )
-    applied = (
-        len(parts) == 2 and parts[1].kind == "fenced" and (_core(parts[0]).kind == "word" or parts[0].text in _WIDE)
-    )
-    several = len(parts) > 1 and not applied and not product
-    return f"({text})" if loose or several or (not scripts and box.kind == "scripts") else text
+    kinds = [_core(part).kind for part in parts if part.text not in ("!", "′", "·")]
+    loose = not {"sign", "fraction", "operator"}.isdisjoint(kinds) or (len(parts) > 1 and not product)
+    return f"({text})" if loose or (not scripts and box.kind == "scripts") else text
 
 
 def _core(box: Box) -> Box:
-    return _core(box.parts[0]) if box.kind == "scripts" else box
+    return _core(box.parts[0]) if box.kind in ("scripts", "applied") else box
 
 
 def _row(parts: list[Box]) -> str:
     text = ""
-    open_bars: list[str] = []
     after_operand = False
-    for place, box in enumerate(parts):
+    for before, box, after in zip([None, *parts], parts, [*parts[1:], None], strict=False):
         shown, kind = _text(box), _core(box).kind
-        before, after = parts[place - 1] if place else None, parts[place + 1] if place + 1 < len(parts) else None
         if kind == "sign":
-            binary = after_operand or shown not in "+−"
-            listed = shown in ",:;"
-            text += f"{shown} " if listed else shown if shown in _TIGHT or not binary or after is None else f" {shown} "
-            after_operand = shown in "!′…⋯"
+            tight = shown in _TIGHT or after is None or (shown in "+−" and not after_operand)
+            text = text.rstrip() if shown in ",:;" else text
+            text += f"{shown} " if shown in ",:;" else shown if tight else f" {shown} "
+            after_operand = shown in "!′"
             continue
-        closing = kind == "bar" and after_operand and open_bars[-1:] == [_core(box).text]
-        if kind == "bar":
-            open_bars = open_bars[:-1] if closing else [*open_bars, _core(box).text]
-        if (
-            kind == "fraction"
-            and after is not None
-            and _core(after).kind not in ("sign", "text")
-            and not (_core(after).kind == "bar" and open_bars)
-        ):
+        if kind == "fraction" and after is not None and _core(after).kind not in ("sign", "text"):
             shown = f"({shown})"
-        text += " " + shown if after_operand and before is not None and not closing and _parted(before, box) else shown
-        after_operand = kind != "bar" or closing
+        text += " " + shown if after_operand and before is not None and _parted(before, box) else shown
+        after_operand = True
     return text
 
 
 def _parted(before: Box, box: Box) -> bool:
-    """Whether two neighbouring factors need a space between them."""
-    first, second = _core(before).kind, _core(box).kind
-    if second == "fenced":
-        return first in ("operator", "fraction", "text")
+    """Whether two neighbouring factors need a space. `k (k + 1)` has one, so as not to look like `f(x)`."""
+    second = _core(box)
+    if second.kind == "fenced" and second.text == "(":
+        return before.kind != "number" and not (before.kind == "fenced" and before.closer == ")")
     simple = ("letter", "number", "accent")
-    return not (before.kind in simple and second in simple and box.text not in _WIDE)
+    return not (before.kind in simple and second.kind in simple and second.text not in _WIDE)

@@ -43,6 +43,8 @@ def readings(latex, *given):
         (r"\sum\limits_{k \ge 0} q^k", r"\sum_{k=0}^\infty q^k"),
         (r"\sum_{1 \le i < j \le n} a_{ij}", r"\sum_{i=1}^n \sum_{j=i + 1}^n a_{ij}"),
         (r"\prod_i a_i \prod_i b_i", r"\left( \prod_i a_i \right) \prod_i b_i"),
+        (r"\sum_{\substack{j=1 \\ j \ne K}}^n 1", r"\sum_{j=1}^n \mathbb{1}(j \ne K)"),
+        (r"{\rm exp}(x)", r"\exp(x)"),
         (r"\max v", r"\max_i v_i"),
         (r"\max v_i", r"\max_i v_i"),
         (r"\underset{j}{\max} \, v_j", r"\max_j v_j"),
@@ -139,6 +141,17 @@ def test_equal_opaque_notation_is_equal_and_shows_what_it_depends_on():
     assert {"y", "i", r"\theta"} <= symbol_names(first)
 
 
+def test_a_script_on_a_sign_is_not_dropped():
+    (link,) = read_claim(r"x \le_{\mathrm{st}} x")
+    assert isinstance(link.claim.goal.rhs, Opaque)
+
+
+def test_policies_and_transitions_are_families():
+    (link,) = read_claim(r"\sum_{s'} P(s' \mid s, a) \pi(a|s) = \pi(a|s)", [r"\sum_{s'} P(s'|s,a) = 1"])
+    assert to_latex(link.claim.givens[0]) == r"\forall s: \forall a: \sum_{s'} P(s' \mid s, a) = 1"
+    assert isinstance(link.claim.goal.rhs, Sym)
+
+
 def test_a_member_of_a_set_is_not_its_number():
     term = Symbols([text := r"\sum_{x \in \mathcal{X}} x \, p_x"]).term(text)
     member, weight = term.body.factors
@@ -208,6 +221,8 @@ def test_two_epsilons_differ_only_when_both_are_declared():
         ("a = |b", 4, "do not pair"),
         ("a = 1e-3", 4, "10^{-3}"),
         ("a = loss", 4, "looks like a word"),
+        ("a < 1,000", 5, "comma between digits"),
+        (r"a = 0,5 \le b", 5, "comma between digits"),
         ("a = b @ c", 6, "'@'"),
         ("a + b", 0, "no relation"),
         (r"a = 1 \quad \text{(if a is odd)}", 0, "state a condition as a given"),

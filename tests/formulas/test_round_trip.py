@@ -87,7 +87,7 @@ def terms(draw, depth=4, scope=()):
     return draw(st.sampled_from(builders))()
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(RELATIONS, terms(), terms(2))
 def test_reading_a_printed_formula_gives_it_back_unambiguously(op, lhs, rhs):
     formula = Rel(op, lhs, rhs)

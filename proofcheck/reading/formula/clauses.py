@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from proofcheck.reading.formula.items import OPERANDS, Item, Items, has, lone, spell
 
@@ -96,6 +97,9 @@ def _segments(items: Items) -> list[Clause]:
             end = _remark_end(merged, place - 1)
             current.remarks.append(" ".join(_words(part) for part in merged[place - 1 : end]))
             place = end
+            following = next((later for later in islice(merged, end, None) if later.kind not in _PUNCTUATION), None)
+            if following and following.kind in OPERANDS and _states(current.items) and _states(merged[end:]):
+                segments.append(Clause("and", following.start))
         else:
             current.items.append(item)
     return segments
@@ -174,6 +178,9 @@ def _pieces(items: list[Item]) -> list[tuple[list[Item], Item | None]]:
             last += [replace(piece[0], spaced=True), *piece[1:]]
         elif mark.kind == "colon" and len(pieces) == 1 and len(last) == 1 and _states(piece):
             pieces[0] = (piece, None)  # A name for the statement, as in `H_0: \mu = 0`.
+        elif mark.kind == "comma" and _parts_digits(last[-1], mark, piece[0]):
+            reason = "a comma between digits is not clear: write 1000 or 0.5, or put a space after it in a list"
+            last += [Item("error", reason, mark.start, mark.end), *piece]
         elif mark.kind == "comma" and _lists(last, piece, [later for later, _ in raw[number + 1 : number + 30]]):
             last += [mark, *piece]
         elif mark.kind == "stop" and not _states(piece):
@@ -181,6 +188,12 @@ def _pieces(items: list[Item]) -> list[tuple[list[Item], Item | None]]:
         else:
             pieces.append((piece, mark))
     return pieces
+
+
+def _parts_digits(before: Item, comma: Item, after: Item) -> bool:
+    """As in `1,000` and `0,5`, but not in the list `0,1`."""
+    tight = before.kind == after.kind == "number" and (before.end, comma.end) == (comma.start, after.start)
+    return tight and not (before.text.isdigit() and str(int(before.text) + 1) == after.text) and not before.scripted
 
 
 def _continues(last: Items, piece: Items, mark: Item) -> bool:

@@ -10,6 +10,24 @@ from proofcheck.reading.formula.limits import MAX_CHARACTERS, MAX_NESTING, too_d
 from proofcheck.reading.formula.tokens import tokenize
 from proofcheck.reading.formula.vocabulary import CLOSERS
 
+_UNSCRIPTABLE = (
+    "relation",
+    "sign",
+    "joiner",
+    "comma",
+    "semicolon",
+    "colon",
+    "stop",
+    "gap",
+    "cell",
+    "row",
+    "dots",
+    "mid",
+    "text",
+    "remark",
+    "not",
+    "infix",
+)
 _LAYOUT_ONLY = frozenset({"aligned", "align", "split", "gathered", "gather", "multline", "equation", "subarray"})
 
 
@@ -57,7 +75,7 @@ class _Grouper:
                 items[-1] = replace(items[-1], text=f"arg{token.text}", end=token.end)
             elif token.text == "*" and items and items[-1].kind == "letter" and self.is_star(items[-1], token):
                 items[-1] = replace(items[-1], text=items[-1].text + "^*", end=token.end)
-            else:
+            elif not (token.text == r"\perp" and items and items[-1].text == token.text):
                 items.append(token)
         return items
 
@@ -177,6 +195,8 @@ class _Grouper:
         if not items:
             items.append(script[0] if mark.text == "'" else _error(f"this {mark.text} has nothing before it", mark))
             return
+        if items[-1].kind in _UNSCRIPTABLE and items[-1].text != "!":
+            items.append(Item("foreign", "{}", mark.start, mark.end))
         base = items[-1]
         decoration = _decoration(script) if mark.text != "_" and base.kind == "letter" else None
         if decoration:
@@ -202,6 +222,16 @@ class _Grouper:
             return Item("group", "{", token.start, end, token.spaced, (inside,))
         return Item("accented", token.text, token.start, end, token.spaced, (inside,))
 
+    def rows_to_commas(self) -> None:
+        """In the argument that comes next."""
+        depth = 0
+        for token in reversed(self.ahead):
+            depth += (token.text == "{") - (token.text == "}")
+            if depth <= 0:
+                return
+            if token.kind == "row":
+                token.kind, token.text = "comma", ","
+
     def command(self, token: Item) -> list[Item]:
         def built(kind: str, end: int, *parts: Items) -> list[Item]:
             return [Item(kind, token.text, token.start, end, token.spaced, parts)]
@@ -210,6 +240,8 @@ class _Grouper:
             degree = self.construct(self.ahead.pop())
             radicand, end = self.argument(token)
             return built("root", end, radicand, degree)
+        if token.text == "substack":
+            self.rows_to_commas()
         first, end = self.argument(token, whole_number=token.text == "surd", rounded=token.text == "surd")
         match token.text:
             case "frac" | "binom":
@@ -222,7 +254,7 @@ class _Grouper:
             case "circled":
                 return [Item("letter", rf"\textcircled{{{spell(first)}}}", token.start, end)]
             case "substack":
-                return [replace(item, kind="comma", text=",") if item.kind == "row" else item for item in first]
+                return first
             case "not" if sign := lone(first, "relation"):
                 text = {"=": "!=", "in": r"\notin"}.get(sign.text, rf"\not{spell(first)}")
                 return [Item("relation", text, token.start, end)]

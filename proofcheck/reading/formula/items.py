@@ -143,7 +143,7 @@ def spell(items: Items, stand_in: Callable[[Item], str | None] = lambda _: None)
                 text = f"{{{text}}}" if mark in text and item.kind == "letter" else text
                 text += f"{mark}{{{spell(script, stand_in)}}}"
         spelt.append(text)
-    return " ".join(spelt)
+    return " ".join(spelt).replace(" ( ", "( ")
 
 
 def _spell_head(item: Item, parts: list[str]) -> str:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from proofcheck.reading.formula import linear, opaque
-from proofcheck.reading.formula.items import Cursor, Item, has, lone, split_on
+from proofcheck.reading.formula.items import Cursor, Item, has, lone, split_at, split_on
 from proofcheck.reading.formula.survey import Head, core, is_upright
 from proofcheck.reading.formula.table import Shape
 from proofcheck.terms import EULER, PI, Call, Derivative, Opaque, Sort, Term
@@ -63,6 +64,8 @@ def _named(parser: Parser, letter: Item, head: Head) -> Term:
 
 def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     name, table = head.name, parser.table
+    if conditional := _conditional(parser, letter, head, group):
+        return parser.raised(conditional, head.power, letter)
     count = 1 + sum(item.kind in ("comma", "semicolon") for item in group.inside)
     shape = Shape(name, len(head.indices), count)
     # In other people's texts p(x) and p(y) are different densities.
@@ -87,6 +90,20 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     else:
         term = opaque.symbol(parser, name, indices, args)
     return parser.raised(term, head.power, letter)
+
+
+def _conditional(parser: Parser, letter: Item, head: Head, group: Item) -> Term | None:
+    """A policy `\\pi(a|s)` or a transition `P(s'|s,a)` is a family. Other densities change with their letters."""
+    pieces = split_at(group.inside, "mid", "comma")
+    if not all(lone(piece, "letter") for piece in pieces) or len(pieces) < 2 or group.inside[1].kind != "mid":
+        return None
+    letters = "".join(core(piece[0].text) for piece in pieces)
+    policy = core(head.name) in (r"\pi", r"\mu") and re.fullmatch("[abu][sxi]", letters)
+    if "#" in head.name or not (policy or re.fullmatch("(ss|xx|ji)[au]", letters)):
+        return None
+    subscript = f"_{{{','.join('#' * len(head.indices))}}}" if head.indices else ""
+    name = rf"{head.name}{subscript}(# \mid {', '.join('#' * (len(pieces) - 1))})"
+    return opaque.symbol(parser, name, tuple(parser.term(index, letter) for index in (*head.indices, *pieces)))
 
 
 def _indexed(group: Item) -> bool:

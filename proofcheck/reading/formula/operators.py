@@ -164,6 +164,8 @@ def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | 
     # The members of a set are numbered, and where a member itself is used, its number must not stand in for it.
     owner = index.members or (limits[1].name if limits and isinstance(limits[1], Size) else index.name)
     member = Opaque(f"{owner}[#1]", (variable,))
+    if limits is not None and limits[1] is INF and operator not in ("sum", "prod"):
+        return None
     if limits is None:
         body = substitute(body, {variable: Opaque(member.template, member.args, Sort.INTEGER)})
         limits = ONE, Size(index.members or index.name)

@@ -26,6 +26,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ARGUMENT = re.compile(r"\*?\s*(?:(?P<brace>\{)|(?P<single>\\[A-Za-z]+|[^\s}]))")
+_SWITCHED = re.compile(r"\s*([A-Za-z]+)")
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _LAYOUT = re.compile(r"\\(?:[,;:! ]|small\b|footnotesize\b|q?quad\b)|~")
 _EXPONENT = re.compile(r"[eE]([-+]?[0-9]+)")
@@ -188,7 +189,8 @@ class _Lexer:
             return end
         if name in vocabulary.SIZES:
             return self.sized(name, start, end)
-        argument = self.argument(end)
+        switched = _SWITCHED.match(self.text, end) if name in ("rm", "bf", "cal", "it") else None
+        argument = (*switched.span(1), switched.end()) if switched else self.argument(end)
         if argument is not None:
             first, last, end = argument
             content = self.text[first : min(last, first + _LONGEST_NAME)]
@@ -203,6 +205,13 @@ class _Lexer:
                 return self.emit(name, content.rstrip("*"), start, layout[2] if layout else end)
             if name in ("eqref", "ref", "cref", "cite"):
                 return self.emit("remark", self.text[start:end], start, end)
+            if name in ("xrightarrow", "xleftarrow", "pmod"):
+                return self.emit(
+                    "foreign" if name == "pmod" else "relation",
+                    self.text[start:end][:_LONGEST_NAME].replace("#", ""),
+                    start,
+                    end,
+                )
             if name == "hspace":
                 return self.emit("gap", r"\quad", start, end)
         reason = rf"the command \{name[:30]} is not known: define it as a macro, or write it out"

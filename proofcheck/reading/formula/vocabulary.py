@@ -27,7 +27,7 @@ STYLED_WORDS = {
 }
 
 FONTS = {
-    **dict.fromkeys(("mathrm", "operatorname", "mathit", "mathtt", "rm", "mathop"), "mathrm"),
+    **dict.fromkeys(("mathrm", "operatorname", "mathit", "mathtt", "rm", "it", "mathop"), "mathrm"),
     **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb", "bf", "bold"), "mathbf"),
     **dict.fromkeys(("mathbb", "mathds", "mathbbm", "Bbb"), "mathbb"),
     **dict.fromkeys(("mathcal", "mathscr", "cal"), "mathcal"),
@@ -66,8 +66,9 @@ def _verbatim(kind: str, spellings: str) -> dict[str, tuple[str, str]]:
 
 MEANINGS: dict[str, tuple[str, str]] = {
     **{f"\\{name}": ("letter", f"\\{name}") for name in GREEK},
+    **{f"\\var{name}": ("letter", f"\\{name}") for name in GREEK if name[0].isupper()},
     **{f"\\{spelling}": ("word", word) for spelling, word in WORDS.items()},
-    **{f"\\{name}": ("letter", rf"\mathrm{{{name}}}") for name in ("dim", "ker", "deg", "gcd")},
+    **{f"\\{name}": ("letter", rf"\mathrm{{{name}}}") for name in ("dim", "ker", "deg", "gcd", "Re", "Im")},
     **{f"\\{name}": ("letter", rf"\mathbb{{{name}}}") for name in "RNZQ"},
     **{f"\\{name}": ("accent", name) for name in ACCENTS},
     **_spellings("accent", {"hat": r"\widehat", "tilde": r"\widetilde", "bar": r"\overline"}),
@@ -94,7 +95,8 @@ MEANINGS: dict[str, tuple[str, str]] = {
     **_verbatim(
         "relation",
         r"\notin \propto \mapsto \subset \subseteq \supset \supseteq \ll \gg \prec \succ \preceq \succeq \lesssim "
-        r"\gtrsim \asymp \nleq \ngeq \uparrow \downarrow",
+        r"\gtrsim \subsetneq \nsim \ni \nless \ngtr \gtrless \lessgtr \nRightarrow \leadsto "
+        r"\asymp \nleq \ngeq \uparrow \downarrow",
     ),
     **_spellings(
         "joiner",
@@ -112,7 +114,11 @@ MEANINGS: dict[str, tuple[str, str]] = {
     **_spellings("not", {r"\neg": r"\neg \lnot"}),
     **_spellings("sign", {"*": r"* \ast \star", "/": r"/ \div", r"\cdot": r"\cdot \cdotp", "!": "!", "%": r"\%"}),
     **_verbatim("sign", r"+ - \pm \mp \times"),
-    **_verbatim("foreign", r"\cup \cap \setminus \circ \otimes \oplus \odot \bullet \dagger \top \#"),
+    **_verbatim(
+        "foreign",
+        r"\cup \cap \setminus \circ \otimes \oplus \odot \bullet \dagger \top \# "
+        r"\triangle \sqcup \uplus \complement \angle",
+    ),
     **_spellings(
         "foreign",
         {
@@ -148,7 +154,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
             "sqrt": r"\sqrt",
             "overset": r"\overset \stackrel",
             "underset": r"\underset",
-            "brace": r"\underbrace \overbrace \underbracket",
+            "brace": r"\underbrace \overbrace \underbracket \cancel \bcancel",
             "substack": r"\substack",
             "circled": r"\textcircled",
             "|": r"\abs",
