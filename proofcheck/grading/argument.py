@@ -1,20 +1,20 @@
-"""Is it a proof? Each assertion is derived by a small step from those already derived, until the goal is or no more are.
+"""Is it a proof? Each assertion is derived by a small step from those already derived, for as long as any can be.
 
 Only theorems are ever kept, so a line that was merely asserted supports nothing, and a circle never gets started.
 Hypotheses stay attached to what rests on them. Cases, contradictions and symmetries are closed by plain logic once
 their lines are in, and an induction by the kernel's rule.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from proofcheck.grading import wording
 from proofcheck.grading.moves import Move, Script, is_range, symmetries
 from proofcheck.kernel.normal import NEGATED
 from proofcheck.kernel.operators import over
-from proofcheck.kernel.theorem import Theorem, assume, induction
+from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
 from proofcheck.prove.extremes import attained
 from proofcheck.prove.search import STOPPED
 from proofcheck.prove.shapes import entries
@@ -28,15 +28,18 @@ from proofcheck.terms import (
     INF,
     NEG_INF,
     ONE,
+    ZERO,
     Big,
     Call,
     Derivative,
     Expect,
     Forall,
     Formula,
+    Num,
     Rel,
     Sort,
     Sym,
+    Term,
     add,
     num,
     provided,
@@ -52,6 +55,8 @@ MAX_SYMMETRIES = 5
 """The other orders of three symbols."""
 FIRST_INDICES = (0, 1, 2)
 """Where an induction may start, besides where the givens do."""
+
+Stepper = Callable[[Setting, Formula, Sequence[Line]], Theorem | None]
 
 _ARITHMETIC = ("abs", "max", "min", "sqrt")
 
@@ -91,11 +96,15 @@ class Argument:
             return search()
         return None
 
-    def run(self) -> Theorem | None:
-        """The goal as a theorem. Unless something was granted, it rests on the givens alone."""
+    def read_forwards(self) -> None:
+        """Try each move that may now succeed, from those before it."""
         for position, move in enumerate(self.script.moves):
             if move not in self._tried and (move.statement.role is not Role.GOAL or move in self._granted):
                 self._take(move, last=self._ends_contradiction(position))
+
+    def run(self) -> Theorem | None:
+        """The goal as a theorem. Unless something was granted, it rests on the givens alone."""
+        self.read_forwards()
         while not (proof := self.reached(self.crux)):
             before = len(self.lines)
             self._close_inductions()
@@ -115,7 +124,12 @@ class Argument:
     def grant(self, move: Move) -> None:
         """Take a move on trust, to see what would follow from it. No goal that is reached after this is proved."""
         self._granted.add(move)
-        self._tried.pop(move, None)
+        self._tried = {each: lines for each, lines in self._tried.items() if each in self.derived and each is not move}
+
+    def unmet(self, move: Move, needs: Sequence[Formula]) -> list[Formula]:
+        """Those of the conditions that do not plainly hold where the move stands."""
+        setting = self._setting_with(move.hypotheses, [each for each in move.ranges if each not in move.unsaid])
+        return [need for need in needs if not self.attempt(partial(setting.shows, need))]
 
     def _take(self, move: Move, *, last: bool = False) -> bool:
         if not set(self.open_inductions) <= set(move.hypotheses):
@@ -155,8 +169,11 @@ class Argument:
         self.lines.append(Line(theorem, self._givens | self.trusted, free))
 
     def _setting_of(self, move: Move) -> Setting:
-        held = self.setting(move.hypotheses)
-        return self.setting((*move.hypotheses, *(each for each in move.ranges if not held.shows(each))))
+        return self._setting_with(move.hypotheses, move.ranges)
+
+    def _setting_with(self, hypotheses: tuple[Formula, ...], ranges: Sequence[Formula]) -> Setting:
+        held = self.setting(hypotheses)
+        return self.setting((*hypotheses, *(each for each in ranges if not held.shows(each))))
 
     def _step(self, move: Move) -> Theorem | None:
         setting = self._setting_of(move)
@@ -168,13 +185,22 @@ class Argument:
         """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""
         for formula in filter(None, (move.whole, move.formula)):
             if self._is_unrolling(move, formula) and not self.crux.is_carried_by(formula):
-                return by_the_engine(self.setting(move.hypotheses), formula, self.lines, inducting=True)
+                unrolled = (
+                    self._unrolled(formula, index) for index in variables(formula) if index.sort is Sort.INTEGER
+                )
+                setting = self.setting(move.hypotheses)
+                return next(filter(None, unrolled), None) or by_the_engine(setting, formula, [], inducting=True)
         setting, step = self._setting_of(move), move.formula
         if self.crux.is_carried_by(step) or self.crux.is_half(setting, step):
             return None
         if names_a_rule(move.statement) or (_is_textbook_work(step) and not self.crux.falls_to_the_engine):
             return by_the_engine(setting, step, self.lines)
         return None
+
+    def _unrolled(self, formula: Formula, index: Sym) -> Theorem | None:
+        """By an induction from 0 whose step is small, which is many times quicker than asking the engine."""
+        general = self._induction_from(ZERO, formula, index, small_step)
+        return general and self.root.detach(instantiate(general, index))
 
     def _is_unrolling(self, move: Move, formula: Formula) -> bool:
         """A recurrence is unrolled where the text says so, and shows the sum that comes of it or a first step."""
@@ -207,47 +233,42 @@ class Argument:
     def _induction_hypotheses(self) -> Iterator[Formula]:
         for supposition in self.script.suppositions:
             formula, kind = supposition.formula, supposition.statement.scope.kind
-            counts = any(each.sort is Sort.INTEGER for each in formula.free) and len(symbol_names(formula)) > 1
-            if (counts or kind is ScopeKind.INDUCTION) and isinstance(formula, Rel) and not is_range(formula):
-                if kind not in (ScopeKind.CASE, ScopeKind.WLOG, ScopeKind.CONTRADICTION, ScopeKind.BASE):
-                    yield formula
+            counts = any(each.sort is Sort.INTEGER for each in formula.free)
+            counts = counts and (kind is ScopeKind.INDUCTION or len(symbol_names(formula)) > 1)
+            otherwise_meant = kind in (ScopeKind.CASE, ScopeKind.WLOG, ScopeKind.CONTRADICTION, ScopeKind.BASE)
+            if counts and isinstance(formula, Rel) and not is_range(formula) and not otherwise_meant:
+                yield formula
 
     def _close_inductions(self) -> None:
         for hypothesis in list(self.open_inductions):
             if any(hypothesis in line.theorem.hypotheses for line in self.lines):
                 for index in (each for each in variables(hypothesis) if each.sort is Sort.INTEGER):
-                    if proof := self.attempt(lambda: self._induction(hypothesis, index)):  # noqa: B023
+                    if proof := self.attempt(partial(self._induction, hypothesis, index)):
                         self.lines.append(Line(proof, self._givens | self.trusted))
                         self.open_inductions.remove(hypothesis)
                         break
 
     def _induction(self, hypothesis: Formula, index: Sym) -> Theorem | None:
         """The step must be the student's own lines added up. The base case must be small, and at least mentioned."""
-        stated = [
-            node.value.numerator
-            for given in self.script.givens
-            if is_range(given)
-            for node in walk(given)
-            if hasattr(node, "value")
-        ]
-        for start in map(num, sorted({*FIRST_INDICES, *stated})):
-            own = self.root.fresh_index(start, INF, hypothesis, *self.script.givens)
-            statement = Forall(own, start, INF, substitute(hypothesis, {index: own}))
-            first, following = (substitute(statement.body, {own: at}) for at in (start, add(own, ONE)))
-            written = any(self._same(move.formula, first) for move in self.derived)
-            base = (written or wording.BASE_CASE.search(self._text)) and small_step(self.root, first, self.lines)
-            if base:
-                setting = self.setting((statement.body,))
-                facts = facts_for(setting, self.lines, [following, statement.body])
-                if step := linearly(setting, following, facts):
-                    return induction(statement, base, step)
+        limits = (node for given in self.script.givens if is_range(given) for node in walk(given))
+        for start in dict.fromkeys((*map(num, FIRST_INDICES), *(each for each in limits if isinstance(each, Num)))):
+            written = any(self._same(move.formula, substitute(hypothesis, {index: start})) for move in self.derived)
+            mentioned = written or wording.BASE_CASE.search(self._text)
+            if mentioned and (proof := self._induction_from(start, hypothesis, index, _added_up)):
+                return proof
         return None
 
+    def _induction_from(self, start: Term, formula: Formula, index: Sym, step_by: Stepper) -> Theorem | None:
+        own = self.root.fresh_index(start, INF, formula, *self.script.givens)
+        statement = Forall(own, start, INF, substitute(formula, {index: own}))
+        first, following = (substitute(statement.body, {own: at}) for at in (start, add(own, ONE)))
+        base = small_step(self.root, first, self.lines)
+        step = base and step_by(self.setting((statement.body,)), following, self.lines)
+        return base and step and induction(statement, base, step)
+
     def _same(self, one: Formula, other: Formula) -> bool:
-        return (
-            restates(self.root, one, other)
-            or (symbol_names(one) == symbol_names(other)
-            and (self.root.full.formula(one) is self.root.full.formula(other)))
+        return restates(self.root, one, other) or (
+            symbol_names(one) == symbol_names(other) and (self.root.full.formula(one) is self.root.full.formula(other))
         )
 
     def _ends_contradiction(self, position: int) -> bool:
@@ -282,6 +303,10 @@ class Argument:
                 image = rename(reached.conclusion).children[0]
                 if isinstance(image, Big) and (other := attained(self.root, image)):
                     self._keep(other)
+
+
+def _added_up(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
+    return linearly(setting, step, facts_for(setting, lines, [step, *(each.conclusion for each in setting.known[-1:])]))
 
 
 def names_a_rule(statement: Statement) -> bool:

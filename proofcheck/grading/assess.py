@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from proofcheck.grading import wording
 from proofcheck.grading.answers import Answer
@@ -15,7 +14,7 @@ from proofcheck.grading.moves import script_of
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.grading.pages import steps_html
 from proofcheck.grading.reading import read_answer, targets_of
-from proofcheck.judging.documents import judge_document
+from proofcheck.grading.truth import judge_lines
 from proofcheck.judging.steps import Step, Verdict
 from proofcheck.judging.workers import Judge
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Statement
@@ -31,9 +30,10 @@ _SOUND = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.ASSUMED)
 def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
     problem, answer = task
     document = read_answer(problem, answer)
-    judged = judge_document(document, judge=partial(judge, advise=False))
     text = " ".join([answer.text or "", *(included for _, included in answer.includes)])
     argument = Argument(script_of(document, targets_of(document, problem)), document, text)
+    argument.read_forwards()
+    judged = judge_lines(document, argument, judge)
     slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
     found = _flawed(problem, argument, slips) if slips else _unrefuted(problem, argument, document, judged, text)
     steps = [step for _, step in judged]
@@ -76,7 +76,7 @@ def _unrefuted(
         hint = "The other lines make a proof." if theorem else basis if suggested else ""
         return Assessment(outcome=Outcome.REVIEW, reason=doubt, basis=hint)
     words = len(re.findall(r"(?<![\\\w{])[^\W\d_]{3,}\b(?![{_(])", text))
-    if not argument.script.moves or (words > MAX_WORDS_UNCHECKED and not derived):
+    if not (argument.script.moves or argument.script.suppositions) or (words > MAX_WORDS_UNCHECKED and not derived):
         return Assessment(outcome=Outcome.REVIEW, reason="The answer is in words, which only a person can judge.")
     finding = finding_of(argument, theorem, text)
     if finding.outcome is Outcome.COMPLETE and (supposed := next(_unread_hypotheses(document), None)):

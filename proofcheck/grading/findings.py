@@ -55,7 +55,7 @@ def _line(move: Move | Supposition) -> int:
 def _lacks_only_first_indices(argument: Argument) -> bool:
     """A line with a_{k-2} needs k >= 2. A reader lets that go unsaid, and the engine has proved the goal itself."""
     goal = argument.script.goal
-    needs = (each for move in argument.derived for each in move.ranges if each not in move.statement.ranges)
+    needs = (each for move in argument.derived for each in move.unsaid)
     unsaid = tuple(
         dict.fromkeys(each for each in needs if is_range(each) and len(each.free) == 1 and each.free <= goal.free)
     )

@@ -49,7 +49,7 @@ def check_platform(book: Gradebook, platform: Platform) -> None:
 
 def filled(
     book: Gradebook, totals: Mapping[Student, float | None], platform: Platform
-) -> tuple[list[list[str | float]], list[str]]:
+) -> tuple[list[Sequence[str | float]], list[str]]:
     """The sheet with a row for each student who has a total, and a note for each who could not be placed.
 
     A blank cell would wipe a grade on the platform, so every other row is left out.
@@ -76,8 +76,10 @@ def filled(
             notes.append(f"{student.id} is left out of the gradebook: excused")
         elif (total := totals[student]) is not None:
             scores[min(found)] = total
-    rows = [[*book.rows[at][: book.column], scores[at], *book.rows[at][book.column + 1 :]] for at in sorted(scores)]
-    return [*map(list[str | float], book.head), *map(list[str | float], rows)], notes
+    rows: list[Sequence[str | float]] = list(book.head)
+    for at, score in sorted(scores.items()):
+        rows.append([score if column == book.column else cell for column, cell in enumerate(book.rows[at])])
+    return rows, notes
 
 
 def _ids(book: Gradebook, row: Sequence[str], platform: Platform) -> list[str]:

@@ -9,12 +9,15 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations
 
 from proofcheck.judging.lemmas import chained
+from proofcheck.kernel.certificate import assumptions
 from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.operators import witness
 from proofcheck.prove.extremes import is_extreme
 from proofcheck.reading.document.outline import Document, Role, ScopeKind, Statement
 from proofcheck.terms import (
+    TRUE,
     Big,
+    Claim,
     Formula,
     Neg,
     Node,
@@ -42,13 +45,15 @@ class Supposition:
     formula: Formula
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Move:
     statement: Statement
     formula: Formula
     hypotheses: tuple[Formula, ...]
     ranges: tuple[Formula, ...]
     """What its indices must meet for it to be defined, and conditions that are written beside it."""
+    unsaid: tuple[Formula, ...]
+    """Those of the ranges that only follow from what is written, as k >= 2 does from a_{k-2}."""
     whole: Formula | None
     """What its chain says from the first side up to this link, if it is not the first."""
 
@@ -58,6 +63,7 @@ class Move:
             formula=rename(self.formula),
             hypotheses=tuple(map(rename, self.hypotheses)),
             ranges=tuple(map(rename, self.ranges)),
+            unsaid=tuple(map(rename, self.unsaid)),
             whole=self.whole and rename(self.whole),
         )
 
@@ -74,39 +80,39 @@ class Script:
 
 
 def script_of(document: Document, targets: Sequence[Formula]) -> Script:
-    statements = [entry for entry in document.entries if isinstance(entry, Statement)]
-    stated = [unfold(given) for statement in statements if statement.external for given in statement.givens]
-    givens = (part for given in stated for need in (*conditions(given, {}), given) for part in conjuncts(need))
+    statements = [entry for entry in document.entries if isinstance(entry, Statement) and entry.formula]
+    given = [each for each in statements if each.external and (not each.defines or each.defines in document.complete)]
+    stated = Claim(TRUE, tuple(formula for statement in given for formula in statement.givens))
     goal, *milestones = map(unfold, targets)
-    script = Script(tuple(dict.fromkeys(givens)), goal, tuple(milestones))
-    names = _Names(symbol_names(*script.givens, goal))
-    wholes: dict[Statement, Formula | None] = {}
-    for statement in statements:
-        if statement.external or statement.formula is None:
+    givens = dict.fromkeys(part for formula in assumptions(stated) for part in conjuncts(formula))
+    script = Script(tuple(givens), goal, tuple(milestones))
+    names = _Names(symbol_names(*givens, goal))
+    supposing = {premise for each in statements if each.arrow == "=>" for premise in each.premises}
+    wholes: dict[Statement | None, Formula | None] = {}
+    for statement in (each for each in statements if each not in given):
+        written = unfold(statement.formula or TRUE)
+        if statement.role in (Role.DEFINITION, Role.HYPOTHESIS) and (value := names.define(statement, written)):
+            script.defined.append(value)
+            wholes[statement] = names.expanded(written)
             continue
-        formula = names.expanded(unfold(statement.formula))
-        if statement.role in (Role.DEFINITION, Role.HYPOTHESIS, Role.PREMISE):
-            if (value := names.define(statement, unfold(statement.formula))) is not None:
-                script.defined.append(value)
-                wholes[statement] = names.expanded(unfold(statement.formula))
-                continue
-            parts = (part for given in statement.givens for part in conjuncts(names.expanded(unfold(given))))
+        if statement.role not in (Role.DEFINITION, Role.HYPOTHESIS):
+            earlier, formula = wholes.get(statement.before), names.expanded(written)
+            whole = chained(earlier, formula) if earlier else None
+            wholes[statement] = whole or formula
+            open_scopes = list(statement.scope.outwards())
+            held = [each for each in script.suppositions if each.statement.scope in open_scopes]
+            said = tuple(names.expanded(unfold(each)) for each in statement.ranges)
+            unsaid = tuple(
+                need for need in conditions(formula, document.domains) if is_range(need) and need not in said
+            )
+            hypotheses = tuple(each.formula for each in held)
+            move = Move(statement, formula, hypotheses, (*said, *unsaid), unsaid, whole)
+            script.moves.append(_at_chosen_values(move, held))
+        if statement.role in (Role.DEFINITION, Role.HYPOTHESIS) or (
+            statement.role is Role.PREMISE and statement in supposing
+        ):
+            parts = (part for each in statement.givens for part in conjuncts(names.expanded(unfold(each))))
             script.suppositions += [Supposition(statement, part) for part in parts]
-            continue
-        earlier = statement.before and wholes.get(statement.before)
-        wholes[statement] = chained(earlier, formula) if earlier else formula
-        open_scopes = list(statement.scope.outwards())
-        held = [each for each in script.suppositions if each.statement.scope in open_scopes]
-        needs = (need for need in conditions(formula, document.domains) if is_range(need))
-        ranges = (*(names.expanded(unfold(each)) for each in statement.ranges), *needs)
-        move = Move(
-            statement=statement,
-            formula=formula,
-            hypotheses=tuple(each.formula for each in held),
-            ranges=tuple(dict.fromkeys(ranges)),
-            whole=wholes[statement] if earlier else None,
-        )
-        script.moves.append(_at_chosen_values(move, held))
     return script
 
 

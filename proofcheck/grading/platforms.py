@@ -145,7 +145,7 @@ def _gradescope(uploads: Sequence[Upload]) -> _Owned:
         if inside and inside != ["metadata.yml"]:
             yield from ((student, upload.at(*inside)) for student in submitters.get(folder) or [Student(folder)])
         elif not inside and upload is not metadata:
-            yield from ((student, upload) for student in submitters.get(folder) or [None])
+            yield None, upload
 
 
 def _submitters(metadata: Upload) -> dict[str, list[Student]]:

@@ -28,7 +28,7 @@ def read_answer(problem: Problem, answer: Answer) -> Document:
 
 def _read(problem: Problem, answer: Answer, folder: Path | None) -> Document:
     targets = [problem.goal, *(milestone.statement for milestone in problem.milestones)]
-    suffix = PurePosixPath(answer.file).suffix or ".md"
+    suffix = PurePosixPath(answer.file).suffix.lower().replace(".ipynb", "") or ".md"  # A notebook is Markdown by now.
     document = read_text(answer.text or "", suffix, folder=folder, givens=problem.givens, targets=targets, marks=False)
     if len(document.entries) > MAX_STEPS:
         raise UserError(f"it is over the limit of {MAX_STEPS} steps")

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from proofcheck.errors import UserError
+from proofcheck.reading.document.sources import markdown_cells
 
 MAX_ARCHIVE_BYTES = 2_000_000_000  # Unpacked. Room for a class of 400 that hands in 5 MB scans.
 MAX_ARCHIVE_ENTRIES = 50_000  # A class of 1,000 with 50 files each.
@@ -116,7 +117,7 @@ def _read(path: PurePosixPath, size: int, opener: Callable[[], IO[bytes]], *, ne
         with opener() as stream:
             if size > limit or not (is_zip or is_text):
                 fault = f"is over the limit of {limit:,} bytes" if is_zip or is_text else _wrong_kind(suffix)
-                return Upload(path, hashlib.file_digest(stream, "sha256").hexdigest(), fault=fault)  # type: ignore[arg-type]
+                return Upload(path, hashlib.file_digest(stream, "sha256").hexdigest(), fault=fault)  # type: ignore[call-overload]
             data = stream.read()
     except _DAMAGE as error:
         return _refused(path, f"could not be opened ({getattr(error, 'strerror', None) or type(error).__name__})")
@@ -125,11 +126,21 @@ def _read(path: PurePosixPath, size: int, opener: Callable[[], IO[bytes]], *, ne
         if is_zip:
             return Upload(path, digest, members=tuple(_archive(io.BytesIO(data), "it", limit, nested=True)))
         text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+        text = _notebook_text(text) if suffix == ".ipynb" else text
     except UserError as error:
         return Upload(path, digest, fault=f"was not opened: {error}")
     except UnicodeDecodeError:
         return Upload(path, digest, fault="is not UTF-8 text")
     return Upload(path, digest, fault="is not UTF-8 text") if "\0" in text else Upload(path, digest, text)
+
+
+def _notebook_text(notebook: str) -> str:
+    """Its Markdown, spaced out so that each line keeps the number that it has in the file."""
+    markdown, numbers = markdown_cells(notebook)
+    lines: list[str] = []
+    for line, number in zip(markdown.split("\n"), numbers, strict=True):
+        lines += [*[""] * (number - 1 - len(lines)), line]
+    return "\n".join(lines)
 
 
 def _wrong_kind(suffix: str) -> str:

@@ -40,7 +40,9 @@ def by_the_engine(setting: Setting, step: Formula, lines: Sequence[Line], *, ind
     """The full strategy, for a step whose method the student has named."""
     tactics = tuple(tactic for tactic in FULL.costly_tactics if inducting or tactic is not induction.by_induction)
     facts = [] if inducting else facts_for(setting, lines, [step])
-    return Context(setting.work, replace(FULL, costly_tactics=tactics), [*setting.known, *facts]).prove(step, FULL.depth)
+    return Context(setting.work, replace(FULL, costly_tactics=tactics), [*setting.known, *facts]).prove(
+        step, FULL.depth
+    )
 
 
 def _apply(rule: Rule, setting: Setting, step: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:

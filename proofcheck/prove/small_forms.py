@@ -5,15 +5,19 @@ Two relations with one outline say the same thing in other words. That the norma
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import combinations
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.ground import Method
 from proofcheck.kernel.normal import gap
 from proofcheck.kernel.polynomial import Monomial, Poly
+from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.arithmetic import USUAL_LIMIT
+from proofcheck.prove.shapes import outermost
 from proofcheck.prove.small_setting import Setting
 from proofcheck.terms import (
+    ONE,
     Add,
     And,
     Big,
@@ -30,8 +34,11 @@ from proofcheck.terms import (
     Or,
     Pow,
     Rel,
+    Sym,
     Term,
+    add,
     map_children,
+    sub,
     substitute,
 )
 
@@ -103,6 +110,24 @@ def restates(setting: Setting, one: Formula, other: Formula) -> bool:
         return one is other
     first, second = (_unit(outline(setting, gap(relation)[1]))[1] for relation in (one, other))
     return first == second
+
+
+def shows_how_to_sum(setting: Setting, step: Formula) -> bool:
+    """Whether a sum is written as one of differences, which telescopes, or beside itself in reverse order."""
+    sums = [node for node in outermost(step) if isinstance(node, Big) and node.op == "sum" and is_finite(node)]
+
+    def meets(one: Term, other: Term, index: Sym, point: Term) -> bool:
+        return not setting.full.poly(sub(one, substitute(other, {index: point})))
+
+    for big in sums:
+        match big.body:
+            case Add((later, Neg(earlier))):
+                if any(meets(later, earlier, big.index, moved(big.index, ONE)) for moved in (add, sub)):
+                    return True
+    return any(
+        meets(one.body, other.body, other.index, sub(add(one.lower, one.upper), one.index))
+        for one, other in combinations(sums, 2)
+    )
 
 
 def follows_as_written(setting: Setting, goal: Formula, premises: Sequence[Theorem]) -> bool:

@@ -18,6 +18,7 @@ from proofcheck.prove.shapes import has_operator, leaves, outermost
 from proofcheck.prove.small_lines import Line, facts_for
 from proofcheck.prove.small_products import by_square_roots, with_products
 from proofcheck.prove.small_setting import Setting, relation_of
+from proofcheck.prove.universals import Universal
 from proofcheck.terms import (
     ONE,
     ZERO,
@@ -30,8 +31,11 @@ from proofcheck.terms import (
     IndependentFamily,
     Neg,
     Node,
+    Pow,
     Rel,
     Size,
+    Sort,
+    Sym,
     Term,
     add,
     call,
@@ -124,23 +128,34 @@ def _written_tower(context: Context, atom: Term) -> Theorem | None:
 
 def substituting(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
     """Put one side of a known equation for the other, inside a sum, an expectation or a function."""
-    inner = [child for leaf in leaves(setting.full.formula(goal)) for child in leaf.children]
-    facts = facts_for(setting, lines, [goal])
-    equations = [fact for fact in facts if _is_equation(setting, fact.conclusion)]
-    general = (line.universal for line in lines if line.universal and line.holds_in(setting))
-    equations += [universal.theorem for universal in general if _is_equation(setting, universal.body)]
-    given = [each for each in setting.known if any(isinstance(n, Rel) and n.op == "=" for n in walk(each.conclusion))]
-    if not inner or not (equations or given):
-        return None
-    strategy = replace(setting.strategy, rewriters=(_written_tower,), unfolds_definitions=True, uses_equations=True)
-    for known in [[], equations] if given and equations else [equations]:
-        if proof := finish(Setting(setting.work, [*setting.known, *known], strategy), goal, facts):
-            return proof
-    return None
+    leaves_of_goal = leaves(setting.full.formula(goal))
+    inner = {_kind(part) for leaf in leaves_of_goal if not isinstance(leaf, Sym) for part in walk(*leaf.children)}
+
+    def applies(theorem: Theorem) -> bool:
+        equations = (node for node in walk(theorem.conclusion) if isinstance(node, Rel) and node.op == "=")
+        return any(_kind(leaf) in inner for equation in equations for leaf in leaves(equation))
+
+    facts = facts_for(setting, lines, [goal]) if inner else []
+    general = (line.universal.theorem for line in lines if line.universal and line.holds_in(setting))
+    equations = [each for each in (*facts, *general) if applies(each) and not _is_identity(setting, each)]
+    strategy = replace(setting.strategy, rewriters=(_written_tower,), uses_equations=True)
+    proof = None
+    if any(map(applies, setting.known)):
+        proof = finish(setting.under(rewriters=strategy.rewriters, uses_equations=True), goal, facts)
+    if equations and not proof:
+        proof = finish(Setting(setting.work, [*setting.known, *equations], strategy), goal, facts)
+    return proof
 
 
-def _is_equation(setting: Setting, formula: Formula) -> bool:
-    return isinstance(formula, Rel) and formula.op == "=" and bool(setting.gap(formula))
+def _kind(node: Node) -> tuple[object, ...]:
+    """Equal for an atom and its instances. An index is no atom to put anything for."""
+    names = frozenset(part.name for part in walk(node) if isinstance(part, Sym) and part.sort is not Sort.INTEGER)
+    return (type(node), names) if names and not isinstance(node, Pow) else (node,)
+
+
+def _is_identity(setting: Setting, theorem: Theorem) -> bool:
+    body = Universal(theorem).body
+    return not isinstance(body, Rel) or body.op != "=" or not setting.gap(body)
 
 
 def independence(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
@@ -148,7 +163,7 @@ def independence(setting: Setting, goal: Formula, lines: Sequence[Line], finish:
     if not any(isinstance(node, Independent | IndependentFamily) for node in stated):
         return None
     rewriters = (expectations.independent_parts, expectations.first_member)
-    setting = setting.under(rewriters=rewriters, unfolds_definitions=True, uses_equations=True)
+    setting = setting.under(rewriters=rewriters, uses_equations=True)
     return finish(setting, goal, facts_for(setting, lines, [goal]))
 
 

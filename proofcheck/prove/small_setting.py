@@ -2,27 +2,36 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from fractions import Fraction
+from functools import cache, lru_cache
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.ground import Method
-from proofcheck.kernel.normal import gap
+from proofcheck.kernel.normal import Product, gap, is_about_infinity
 from proofcheck.kernel.polynomial import Monomial, Poly, Rational
+from proofcheck.kernel.ring import MAX_EXPANDED_POWER
+from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove import elementary, signs
 from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, gather
 from proofcheck.prove.context import Context, Strategy
+from proofcheck.prove.shapes import REMEMBERED
+from proofcheck.prove.small_weights import Column, vanishing_sum
 from proofcheck.prove.work import Work
 from proofcheck.terms import (
+    ONE,
     TRUE,
     ZERO,
     Add,
+    And,
     Call,
     Formula,
+    If,
     Mul,
     Neg,
     Node,
-    Num,
+    Not,
+    Or,
     Pow,
     Rel,
     Relation,
@@ -31,10 +40,10 @@ from proofcheck.terms import (
     num,
 )
 
-BARE = Strategy(
-    lemmas=(signs.operator_signs, elementary.elementary_signs), unfolds_definitions=False, uses_equations=False
-)
-"""Ring identities and the linearity of sums and expectations. No equation is used to rewrite."""
+BARE = Strategy(lemmas=(signs.operator_signs, elementary.elementary_signs), uses_equations=False)
+"""Ring identities, definitions, and the linearity of sums and expectations. No other equation is used to rewrite."""
+
+_UNEQUAL: tuple[Relation, ...] = (">", "<")
 
 SignOf = Callable[[Term], Theorem | None]
 
@@ -43,101 +52,162 @@ class Setting(Context):
     """A context whose quick questions are answered without nonlinear arithmetic."""
 
     def __init__(self, work: Work, known: Iterable[Theorem], strategy: Strategy = BARE) -> None:
+        self.fractions: list[Theorem] = []
+        """What is known with denominators, as it was written: its normal form has cleared them."""
         super().__init__(work, strategy, known)
+        relations = ((each, relation_of(each)) for each in self.known)
+        self.fractions = [each for each, relation in relations if relation and _denominators([self.gap(relation)])]
         self.assumed = frozenset().union(*(theorem.hypotheses for theorem in self.known))
         self.under = cache(self._under)
 
     def _under(self, **changes: object) -> "Setting":
         return Setting(self.work, self.known, replace(self.strategy, **changes))  # type: ignore[arg-type]
 
+    def factored(self, poly: Poly) -> tuple[Rational, Monomial]:
+        return self.memory.recall(("factored", *poly.items()), lambda: self.full.factored(poly)) or (0, ())
+
+    def scaled(self, poly: Poly, monomial: Monomial, sign: int) -> Poly:
+        if not monomial:
+            return poly if sign == 1 else pl.scale(poly, sign)
+        question = ("scaled", monomial, sign, *poly.items())
+        return self.memory.recall(question, lambda: self.full.times(poly, {monomial: sign})) or {}
+
     def _shows(self, condition: Formula) -> Theorem | None:
-        if not isinstance(condition, Rel):
+        if not isinstance(condition, Rel) or is_about_infinity(condition):
             return super()._shows(condition)
-        if proof := linearly(self, condition):
-            return proof
         poly = self.gap(condition)
-        if len(poly) > 1 and (proof := linearly(self, condition, list(monomial_signs(self, poly)))):
-            return proof
-        return by_factors(self, condition, self.sign) if _has_products(poly) else None
+        if not _has_products(poly):
+            return linearly(self, condition, quick=True)
+        products = [*monomial_signs(self, poly), *filter(None, [factorised(self, poly, self.sign)])]
+        return linearly(self, condition, products=products, quick=True)
 
 
 def relation_of(theorem: Theorem) -> Rel | None:
-    return theorem.conclusion if isinstance(theorem.conclusion, Rel) and theorem.conclusion.op != "!=" else None
+    """Its conclusion, if that is an equation or an inequality between numbers."""
+    relation = theorem.conclusion
+    return relation if isinstance(relation, Rel) and relation.op != "!=" and not is_about_infinity(relation) else None
 
 
-def linearly(setting: Setting, goal: Formula, premises: Sequence[Theorem] = ()) -> Theorem | None:
-    """The goal by adding up the premises and what the setting knows, each product being one unknown."""
-    normal = setting.full.formula(goal)
+def linearly(
+    setting: Setting,
+    goal: Formula,
+    premises: Sequence[Theorem] = (),
+    products: Sequence[Product] = (),
+    *,
+    quick: bool = False,
+) -> Theorem | None:
+    """The goal by adding up the premises, the products and what the setting knows. Each monomial is one unknown."""
+    ring = setting.full
+    normal = ring.formula(goal)
     if normal is TRUE:
-        return setting.full.conclude(goal)
-    stated = [part for premise in premises for part in setting.normalised(premise)]
-    for fact in stated:
-        if fact.conclusion is normal:
-            return setting.full.conclude(goal, fact)
-    facts = gather(setting, [normal], stated)
-    if proof := _decide(setting, normal, facts):
-        return setting.full.conclude(goal, proof)
-    if isinstance(goal, Rel) and goal.op != "!=" and premises:
-        return _over_one_denominator(setting, goal, [*premises, *facts[len(stated) :]])
-    return None
-
-
-def _decide(setting: Setting, normal: Formula, facts: Sequence[Theorem]) -> Theorem | None:
-    for fact in facts:
-        if fact.conclusion is normal:
-            return fact
-    wanted = _unknowns(normal)
-    if isinstance(normal, Rel) and all(isinstance(fact.conclusion, Rel) for fact in facts):
-        offered = {unknown for fact in facts for unknown in _unknowns(fact.conclusion)}
-        if not offered.issuperset(wanted) and not any(isinstance(unknown, Call) for unknown in (*wanted, *offered)):
+        return ring.conclude(goal)
+    forms = {ring.formula(premise.conclusion): premise for premise in premises}
+    if normal in forms:
+        return ring.conclude(goal, ring.simplify(forms[normal]))
+    background = gather(setting, [normal, *forms], quick=quick)
+    facts = [*forms.values(), *background]
+    if isinstance(goal, Rel) and not is_about_infinity(goal):
+        summands = [*([fact] for fact in (*facts, *setting.fractions) if relation_of(fact)), *products]
+        if proof := _by_weights(setting, goal, summands):
+            return proof
+        considered = (
+            *normal.children,
+            *forms,
+            *(fact.conclusion for fact in background if not quick or fact in setting.facts),
+        )
+        if not any(map(_needs_cases, considered)) and not _needs_integers(goal, facts):
             return None
-    return setting.work.ask(normal, facts, Method.LINEAR, USUAL_LIMIT).theorem
+    facts += filter(None, (product_of(setting, product) for product in products))
+    stated = [part for fact in facts for part in setting.normalised(fact)]
+    proof = setting.work.ask(normal, stated, Method.LINEAR, USUAL_LIMIT).theorem
+    return proof and ring.conclude(goal, proof)
 
 
-def _unknowns(node: Node) -> list[Node]:
-    """The products in a normal form."""
-    match node:
-        case Num():
-            return []
-        case Mul((Num(), *rest)):
-            return [mul(*rest)]
-        case Rel() | Add() | Neg():
-            return [unknown for child in node.children for unknown in _unknowns(child)]
-    return [node]
+def _by_weights(setting: Setting, goal: Rel, summands: Sequence[Product]) -> Theorem | None:
+    if goal.op == "!=":
+        sides = (_by_weights(setting, Rel(op, goal.lhs, goal.rhs), summands) for op in _UNEQUAL)
+        side = next(filter(None, sides), None)
+        return side and setting.work.ask(goal, [side], Method.LINEAR, QUICK_LIMIT).theorem
+    if proof := _added_up(setting, goal, summands):
+        return proof
+    normal = setting.full.formula(goal)
+    cleared = isinstance(normal, Rel) and _denominators([setting.gap(goal)]) and _added_up(setting, normal, summands)
+    return setting.full.conclude(goal, cleared) if isinstance(cleared, Theorem) else None
 
 
-def _over_one_denominator(setting: Setting, goal: Rel, premises: Sequence[Theorem]) -> Theorem | None:
-    """Normal forms clear each relation's own denominators, after which they may no longer add up."""
-    relations = {premise: relation for premise in premises if (relation := relation_of(premise))}
+def _needs_integers(goal: Rel, facts: Sequence[Theorem]) -> bool:
+    """Between integers, a strict inequality holds by a whole unit."""
+    strict = [each for fact in facts if isinstance(each := fact.conclusion, Rel) and each.op in ("<", ">")]
+    return is_integer(goal.lhs) and is_integer(goal.rhs) and any(is_integer(each.lhs) for each in strict)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _needs_cases(node: Node) -> bool:
+    """Whether a normal form holds a connective, or a function that z3 takes by cases."""
+    if isinstance(node, Rel) and node.op == "!=":
+        return True
+    if isinstance(node, Rel | Add | Neg | Mul):
+        return any(map(_needs_cases, node.children))
+    return isinstance(node, And | Or | Not | If) or (isinstance(node, Call) and node.function in ("abs", "max", "min"))
+
+
+def _denominators(polys: Iterable[Poly]) -> dict[Term, Rational]:
     lowest: dict[Term, Rational] = {}
-    for relation in (goal, *relations.values()):
-        for base, power in (factor for monomial in setting.gap(relation) for factor in monomial if factor[1] < 0):
-            lowest[base] = min(lowest.get(base, 0), power)
-    multiplier: Monomial = ()
-    for base, power in lowest.items():
-        if setting.shows(Rel(">", base, ZERO)):
-            multiplier = pl.merge(multiplier, ((base, -power),))
-    sign, inverse = (product_sign(setting, each, setting.sign) for each in (multiplier, pl.reciprocal(multiplier)))
-    if sign is None or inverse is None:
-        return None
-
-    def cleared(relation: Rel) -> Rel:
-        return Rel(gap(relation)[0], pl.to_term(setting.full.times(setting.gap(relation), {multiplier: 1})), ZERO)
-
-    facts = [setting.full.combine(cleared(relation), [[sign, premise]]) for premise, relation in relations.items()]
-    normal = setting.full.formula(cleared(goal))
-    proof = _decide(setting, normal, [part for fact in facts for part in setting.normalised(fact)])
-    return proof and setting.full.combine(goal, [[inverse, setting.full.conclude(cleared(goal), proof)]])
+    for base, power in (factor for poly in polys for monomial in poly for factor in monomial if factor[1] < 0):
+        lowest[base] = min(lowest.get(base, 0), power)
+    return lowest
 
 
-def product_of(setting: Setting, factors: Sequence[Theorem]) -> Theorem | None:
-    """The gaps of these relations, multiplied together, are at least 0."""
-    gaps = [gap(relation) for factor in factors if (relation := relation_of(factor))]
-    if len(gaps) < len(factors):
-        return None
+def _added_up(setting: Setting, goal: Rel, summands: Sequence[Product]) -> Theorem | None:
+    ring, op = setting.full, gap(goal)[0]
+    valued = [(product, *_value(setting, product)) for product in (*summands, [ONE])]
+    valued = [(product, poly, kind) for product, poly, kind in valued if poly and (op != "=" or kind == "=")]
+    target = setting.gap(goal)
+    # Fractions with a sum below have no one form, so everything is compared over a common denominator.
+    scale: Monomial = ()
+    for base, power in _denominators([target, *(poly for _, poly, _ in valued)]).items():
+        if isinstance(base, Add) and setting.shows(Rel("!=" if op == "=" else ">", base, ZERO)):
+            scale = pl.merge(scale, ((base, -power),))
+    signed = [
+        (product, poly, kind, sign) for product, poly, kind in valued for sign in ((1, -1) if kind == "=" else (1,))
+    ]
+    columns = [Column(setting.scaled(poly, scale, sign), kind == ">") for _, poly, kind, sign in signed]
+    weights = vanishing_sum([*columns, Column(setting.scaled(target, scale, -1), op != ">")])
+    if weights is None:
+        return _both_ways(setting, goal, summands) if op == "=" else None
+    own = weights.pop(len(columns), 0)
+    chosen = [[num(Fraction(weight * signed[at][3]) / (own or 1)), *signed[at][0]] for at, weight in weights.items()]
+    if own:
+        return ring.combine(goal, chosen)
+    absurd = ring.simplify(ring.combine(Rel(">", ZERO, ZERO), chosen))
+    return setting.work.ask(goal, [absurd], Method.LINEAR, QUICK_LIMIT).theorem
+
+
+def _both_ways(setting: Setting, goal: Rel, summands: Sequence[Product]) -> Theorem | None:
+    below = _added_up(setting, Rel("<=", goal.lhs, goal.rhs), summands)
+    above = below and _added_up(setting, Rel(">=", goal.lhs, goal.rhs), summands)
+    return below and above and setting.work.ask(goal, [below, above], Method.LINEAR, QUICK_LIMIT).theorem
+
+
+def _factors(product: Product) -> tuple[Relation, list[Term]]:
+    """How the product compares with 0, and its factors. A plain term is a positive number, or multiplies an equation."""
+    gaps = [gap(each.conclusion) for each in product if isinstance(each, Theorem) and isinstance(each.conclusion, Rel)]
     ops = {op for op, _ in gaps}
-    op: Relation = "=" if "=" in ops else ">" if ops == {">"} else ">="
-    return setting.full.combine(Rel(op, mul(*[term for _, term in gaps]), ZERO), [factors])
+    terms = [*(term for _, term in gaps), *(each for each in product if isinstance(each, Term))]
+    return "=" if "=" in ops else ">" if ops <= {">"} else ">=", terms
+
+
+def _value(setting: Setting, product: Product) -> tuple[Poly, Relation]:
+    op, terms = _factors(product)
+    return setting.full.poly(mul(*terms)), op
+
+
+def product_of(setting: Setting, product: Product) -> Theorem | None:
+    """The gaps of these relations, multiplied together, are at least 0."""
+    if any(isinstance(each, Theorem) and not relation_of(each) for each in product):
+        return None
+    op, terms = _factors(product)
+    return setting.full.combine(Rel(op, mul(*terms), ZERO), [product])
 
 
 def power_sign(setting: Setting, base: Term, exponent: Rational, sign_of: SignOf) -> Theorem | None:
@@ -150,32 +220,35 @@ def power_sign(setting: Setting, base: Term, exponent: Rational, sign_of: SignOf
     op = sign.conclusion.op if sign and isinstance(sign.conclusion, Rel) else ">="
     if even:
         op = ">" if op in ("<", ">", "!=") else ">="
-    return setting.work.ask(Rel(op, power, ZERO), [sign] if sign else [], Method.CELLS, QUICK_LIMIT).theorem
+    goal = Rel(op, power, ZERO)
+    if sign and relation_of(sign) and op == ">" and setting.full.formula(goal) is TRUE:
+        return setting.full.conclude(goal)
+    if sign and relation_of(sign) and exponent.denominator == 1 and 0 < exponent <= MAX_EXPANDED_POWER:
+        return setting.full.combine(goal, [[sign] * int(exponent)])
+    return setting.work.ask(goal, [sign] if sign else [], Method.CELLS, QUICK_LIMIT).theorem
 
 
-def product_sign(setting: Setting, factors: Iterable[tuple[Term, Rational]], sign_of: SignOf) -> Theorem | None:
-    """That a product of powers, or else its negative, is at least 0."""
+def factor_signs(setting: Setting, factors: Iterable[tuple[Term, Rational]], sign_of: SignOf) -> list[Theorem] | None:
+    """The sign of each power. Their gaps multiply to the product of the powers, or else to its negative."""
     found = []
     for base, exponent in factors:
-        if (sign := power_sign(setting, base, exponent, sign_of)) is None:
+        if (sign := power_sign(setting, base, exponent, sign_of)) is None or not relation_of(sign):
             return None
         found.append(sign)
-    return product_of(setting, found) if found else None
+    return found
 
 
-def monomial_signs(setting: Setting, poly: Poly) -> Iterator[Theorem]:
+def monomial_signs(setting: Setting, poly: Poly) -> Iterator[Product]:
     for monomial in poly:
-        if _has_products({monomial: 1}) and (sign := product_sign(setting, monomial, setting.sign)):
-            yield sign
+        if _has_products({monomial: 1}) and (signs := factor_signs(setting, monomial, setting.sign)):
+            yield signs
 
 
-def by_factors(setting: Setting, goal: Rel, sign_of: SignOf) -> Theorem | None:
-    """The goal, from the signs of the irreducible factors of its gap."""
-    number, factors = setting.full.factored(setting.gap(goal))
-    if not number or (len(factors) == 1 and factors[0][1] == 1):
-        return None
-    sign = product_sign(setting, factors, sign_of)
-    return sign and linearly(setting, goal, [sign])
+def factorised(setting: Setting, poly: Poly, sign_of: SignOf) -> Product | None:
+    """The signs of the irreducible factors."""
+    number, factors = setting.factored(poly)
+    whole = len(factors) == 1 and factors[0][1] == 1
+    return factor_signs(setting, factors, sign_of) if number and len(poly) > 1 and not whole else None
 
 
 def _has_products(poly: Poly) -> bool:

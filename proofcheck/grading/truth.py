@@ -1,0 +1,35 @@
+"""Is each line true? One that a small step has derived is, so only the others are put to the whole engine."""
+
+from proofcheck.grading.argument import Argument
+from proofcheck.grading.moves import is_range
+from proofcheck.judging.documents import judge_document
+from proofcheck.judging.steps import Judgement, Step, Verdict
+from proofcheck.judging.workers import Judge
+from proofcheck.kernel.definedness import conditions
+from proofcheck.reading.document.outline import Document, Statement
+from proofcheck.terms import Claim, Formula
+from proofcheck.terms.latex import to_latex
+
+
+def judge_lines(document: Document, argument: Argument, judge: Judge) -> list[tuple[Statement, Step]]:
+    settled = _settled(document, argument)
+
+    def unless_settled(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
+        if (needs := settled.get(claim.goal)) is None:
+            return judge(claim, refute=refute, advise=False)
+        return Judgement(verdict=Verdict.CONDITIONAL if needs else Verdict.PROVED, needs=needs, used=claim.givens)
+
+    return judge_document(document, judge=unless_settled)
+
+
+def _settled(document: Document, argument: Argument) -> dict[Formula | None, tuple[str, ...]]:
+    """The formulas that the kernel derived wherever they stand, each with what its indices need to be defined."""
+    settled: dict[Formula | None, tuple[str, ...]] = {}
+    unsettled = set()
+    for move in argument.script.moves:
+        needs = argument.unmet(move, conditions(move.formula, document.domains)) if move in argument.derived else None
+        if needs is None or move.statement.readings or not all(map(is_range, needs)):
+            unsettled.add(move.statement.formula)
+        else:
+            settled[move.statement.formula] = tuple(map(to_latex, needs))
+    return {formula: needs for formula, needs in settled.items() if formula not in unsettled}

@@ -1,0 +1,90 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from proofcheck.errors import UserError
+from proofcheck.grading.assignment import Milestone, parse_assignment, read_assignment
+
+GOOD = "title = 'Quiz'\n[p1]\npoints = 2.5\ngiven = ['x > 0']\ngoal = 'x^2 > 0'\npartial = { 'x \\ne 0' = 1 }\n"
+
+
+def test_an_assignment_is_read_whole():
+    (problem,) = parse_assignment(GOOD).problems
+    assert (problem.id, problem.points, problem.givens, problem.goal) == ("p1", 2.5, ("x > 0",), "x^2 > 0")
+    assert problem.milestones == (Milestone("x \\ne 0", 1),)
+
+
+def test_a_file_saved_on_windows_reads_the_same(tmp_path):
+    path = tmp_path / "quiz.toml"
+    path.write_bytes(GOOD.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert read_assignment(path) == parse_assignment(GOOD)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "there is no problem"),
+        (GOOD.replace("given", "givens"), "unknown key 'givens' in [p1]; did you mean 'given'?"),
+        ("due = 3\n" + GOOD, "unknown key 'due'"),
+        ("format = 2\n" + GOOD, "in format 2"),
+        (GOOD.replace("points = 2.5\n", ""), "[p1] has no points"),
+        (GOOD.replace("2.5", "'ten'"), "p1.points is 'ten'"),
+        (GOOD.replace("2.5", "nan"), "p1.points is nan"),
+        (GOOD.replace("= 1 }", "= 3 }"), "from 0 to 2.5"),
+        (GOOD.replace("'x^2 > 0'", '"\\beta > 0"'), "single quotes"),
+        (GOOD.replace("'x^2 > 0'", '"x \\le 0"'), "single quotes"),
+        (GOOD + GOOD.split("\n", 1)[1].replace("p1", "P1"), "differ only in case"),
+        (GOOD.replace("[p1]", "['../p1']"), "cannot name a problem"),
+    ],
+)
+def test_a_faulty_assignment_is_refused_with_its_cause(text, message):
+    with pytest.raises(UserError) as raised:
+        parse_assignment(text)
+    assert message in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("goal = 'x^2 > 0'", "the goal is false"),
+        ("given = ['x > 1', 'x < 0']\ngoal = 'x > 5'", "contradict"),
+        ("goal = 'x^2 \\ge 0'\npartial = { 'x \\ge 0' = 1 }", "the milestone x \\ge 0 is false"),
+        ("goal = 'x/x = 1'", "may be undefined"),
+        ("goal = '(x \\ge 0'", "cannot read"),
+    ],
+)
+def test_nobody_is_graded_on_a_problem_that_cannot_be_proved(course, table, message):
+    course.assignment.write_text(f"[p1]\npoints = 2\n{table}\n")
+    course.hand_in({"s1/p1.md": "$x = x$"})
+    with pytest.raises(UserError) as raised:
+        course.run()
+    assert message in str(raised.value)
+    assert not course.out.exists()
+
+
+VALUES = st.recursive(
+    st.sampled_from(["1", "-1", "1e400", "true", "''", "'x>0'", '"\\f"', "1979-05-27", "9" * 5000]),
+    lambda inner: (
+        st.lists(inner, max_size=2).map(lambda items: f"[{', '.join(items)}]")
+        | inner.map(lambda item: f"{{ 'a' = {item} }}")
+    ),
+)
+KEYS = st.sampled_from(["title", "format", "points", "goal", "given", "partial", "a.b", "''"])
+LINES = (
+    st.builds("{} = {}".format, KEYS, VALUES)
+    | st.sampled_from(["[p1]", "[[p2]]", "[p1.partial]"])
+    | st.text(max_size=9)
+)
+
+
+@seed(1)
+@settings(max_examples=300, deadline=None, database=None)
+@given(st.lists(LINES, max_size=3), st.integers(0, 6), st.integers(0, 2))
+def test_any_text_is_an_assignment_or_a_clear_error(inserted, position, removed):
+    lines = GOOD.splitlines()
+    lines[position : position + removed] = inserted
+    with suppress(UserError):
+        assignment = parse_assignment("\n".join(lines))
+        assert assignment.problems and all(0 <= each.points <= assignment.points + 0.01 for each in assignment.problems)

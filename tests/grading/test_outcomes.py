@@ -1,0 +1,52 @@
+"""Model-written, model-labelled answers, each with the outcome that it deserves."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from proofcheck.grading.answers import Answer
+from proofcheck.grading.assess import assess
+from proofcheck.grading.assignment import read_assignment
+from proofcheck.judging.judge import judge
+
+HERE = Path(__file__).parent
+PROBLEMS = {problem.id: problem for problem in read_assignment(HERE / "answers/assignment.toml").problems}
+CLASS_PROBLEMS = {"p1": "max", "p2": "recursion", "p3": "noise", "p4": "rate"}
+CLASS_OUTCOMES = {"correct": "complete", "no_proof": "incomplete", "false_step": "flawed"}
+
+
+def labelled():
+    """An answer starts with a line `==== OUTCOME SUFFIX TITLE`; a flawed one has its first false line after a colon.
+
+    A title that ends in "(known gap)" marks an answer that gets another outcome today.
+    """
+    for path in sorted((HERE / "answers").glob("*.txt")):
+        for case in re.split(r"(?m)^==== ", path.read_text(encoding="utf-8"))[1:]:
+            heading, text = case.split("\n", 1)
+            expected, suffix, title = heading.split(" ", 2)
+            yield f"{path.stem}: {title}", PROBLEMS[path.stem], Answer(file=f"a{suffix}", text=text), expected
+    for row in json.loads((HERE / "class/expected.json").read_text(encoding="utf-8")):
+        (path,) = (HERE / "class" / row["student"]).glob(f"{row['problem']}.*")
+        expected = ":".join(map(str, filter(None, (CLASS_OUTCOMES[row["class"]], row["first_false_line"]))))
+        answer = Answer(file=path.name, text=path.read_text(encoding="utf-8"))
+        yield f"class: {row['student']}/{row['problem']}", PROBLEMS[CLASS_PROBLEMS[row["problem"]]], answer, expected
+
+
+def outcome_of(assessment):
+    return ":".join(map(str, filter(None, (assessment.outcome, assessment.first_false_line))))
+
+
+CASES = [
+    pytest.param(*case, id=title, marks=[pytest.mark.xfail(raises=AssertionError)] if "(known gap)" in title else [])
+    for title, *case in labelled()
+]
+
+
+@pytest.mark.parametrize(("problem", "answer", "expected"), CASES)
+def test_an_answer_gets_the_outcome_that_it_deserves(problem, answer, expected):
+    found = assess((problem, answer), judge)
+    if found.outcome in ("complete", "flawed") and not expected.startswith(found.outcome):
+        pytest.fail(f"unjust, which no known gap excuses: {found.outcome}, {found.reason}")
+    assert outcome_of(found) == expected, found.reason
