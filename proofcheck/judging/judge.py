@@ -25,11 +25,11 @@ MAX_COMPARED_NEEDS = 5
 
 
 def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
-    """Prove the claim or refute it. `refute=False` skips the search; `advise=False` skips regions and repairs."""
+    """Prove the claim or refute it. `refute=False` is a quick try at a proof; `advise=False` offers no repair."""
     goal = unfold(claim.goal)
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
-    prover = Prover(claim, fails=Outlook(searched).fails)
+    prover = Prover(claim, prospect=Outlook(searched).prospect)
 
     def look(effort: Effort) -> Search | None:
         return search(searched, effort=effort, proves=proves, hints=prover.hints) if refute else None
@@ -38,15 +38,16 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     found = look(Effort.QUICK)
     if found and found.counterexample:
         return _refuted(claim, found.counterexample, advise)
+    certificate = prover.prove(USUAL_EFFORT)
     if not (found and found.satisfiable) and (clash := prover.contradiction()):
         reason = "the givens contradict each other"
         return Judgement(verdict=Verdict.VACUOUS, reason=reason, used=clash.used, proof=proof_lines(clash.theorem))
-    certificate = prover.prove(USUAL_EFFORT)
-    if certificate is None:
+    if certificate is None or prover.narrowed:
         found = look(Effort.THOROUGH)
         if found and found.counterexample:
             return _refuted(claim, found.counterexample, advise)
-        certificate = prover.prove(FULL_EFFORT) if prover.exhausted else None
+    if certificate is None and prover.exhausted and refute:
+        certificate = prover.prove(FULL_EFFORT)
     if certificate:
         return _proved(claim, certificate)
     return Judgement(verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover), survived=found and found.survived)

@@ -7,41 +7,70 @@ from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
+from proofcheck.kernel.theorem import assume
+from proofcheck.prove.shapes import has_operator
+from proofcheck.prove.universals import Universal
+from proofcheck.prove.work import Prospect
 from proofcheck.refute.screen import Screen
 from proofcheck.terms import (
     ALL,
+    INF,
     ONE,
     Call,
     Claim,
+    Distributional,
     Div,
     Forall,
     Formula,
     Node,
     Opaque,
+    Rel,
     Sort,
     Sym,
     Term,
     map_children,
     mul,
     unfold,
+    walk,
 )
 
 
 class Outlook:
     def __init__(self, claim: Claim) -> None:
         self._claim = claim
-        self._seen: dict[Formula, bool] = {}
+        self._seen: dict[Formula, Prospect] = {}
 
     @cached_property
-    def _screen(self) -> Screen:
+    def _screen(self) -> tuple[Screen, Prospect]:
+        """Sample points, and what a failure at one means. If not all facts can be met, the hard ones are left out."""
+        goal = _interpreted(self._claim.goal)
         facts = [*self._claim.givens, *(lemma for lemma in self._claim.lemmas if not _is_general(lemma))]
-        givens = tuple(_interpreted(unfold(fact)) for fact in facts)
-        return Screen(replace(self._claim, goal=_interpreted(self._claim.goal), givens=givens, lemmas=(), for_some=()))
+        facts = [_interpreted(unfold(fact)) for fact in facts]
+        simple = [fact for fact in facts if not has_operator(fact) and not _is_about_dependence(fact)]
+        screen = Screen(replace(self._claim, goal=goal, givens=tuple(facts), lemmas=(), for_some=()))
+        if screen.has_points and not (_bounds_a_recurrence(facts) and screen.breaks(goal)):
+            return screen, Prospect.HOPELESS
+        if not screen.has_points and simple != facts:
+            screen = Screen(replace(self._claim, goal=goal, givens=tuple(simple), lemmas=(), for_some=()))
+        return screen, Prospect.DOUBTFUL
 
-    def fails(self, goal: Formula) -> bool:
+    def prospect(self, goal: Formula) -> Prospect:
         if goal not in self._seen:
-            self._seen[goal] = self._screen.breaks(_interpreted(goal))
+            screen, failure = self._screen
+            self._seen[goal] = failure if screen.breaks(_interpreted(goal)) else Prospect.OPEN
         return self._seen[goal]
+
+
+def _is_about_dependence(fact: Formula) -> bool:
+    return any(isinstance(node, Distributional) for node in walk(fact))
+
+
+def _bounds_a_recurrence(facts: list[Formula]) -> bool:
+    """Samples hold only the start of a sequence, and so may miss what an inequality says of the entries after that."""
+    endless = [Universal(assume(fact)) for fact in facts if isinstance(fact, Forall) and fact.upper is INF]
+    recurring = {name for each in endless for name, _ in each.recurring_slots}
+    bounds = [each for each in endless if isinstance(each.body, Rel) and each.body.op != "="]
+    return any(entry.name in recurring for each in bounds for entry, _ in each.triggers)
 
 
 def _is_general(lemma: Formula) -> bool:

@@ -40,6 +40,9 @@ from proofcheck.terms import (
     within,
 )
 
+MAX_LISTED = 12
+"""Conditions on fewer entries than this are stated one by one."""
+
 
 def conditions(node: Node, domains: Domains) -> list[Formula]:
     """Conditions that together say that the node is defined. Each is itself defined once those before it hold."""
@@ -78,7 +81,9 @@ def _conditions(node: Node, domains: Domains) -> Iterator[Formula]:
             for limit in (lower, upper):
                 yield from _conditions(limit, domains)
             for need in _conditions(body, domains):
-                if index in need.free or isinstance(node, Forall) or is_finite(node):
+                if points := _few_points(node):
+                    yield from (substitute(need, {index: point}) for point in points)
+                elif index in need.free or isinstance(node, Forall) or is_finite(node):
                     yield Forall(index, lower, upper, need)
                 else:
                     yield need
@@ -86,6 +91,14 @@ def _conditions(node: Node, domains: Domains) -> Iterator[Formula]:
             for child in node.children:
                 yield from _conditions(child, domains)
     yield from _own_conditions(node, domains)
+
+
+def _few_points(node: Node) -> list[Term]:
+    """The indices of an operator over a short range of numbers."""
+    match node:
+        case Big(_, _, Num(lower), Num(upper)) if is_finite(node) and upper - lower < MAX_LISTED:
+            return [num(point) for point in range(int(lower), int(upper) + 1)]
+    return []
 
 
 def _own_conditions(node: Node, domains: Domains) -> list[Formula]:

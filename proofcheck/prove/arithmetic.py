@@ -1,17 +1,16 @@
 """Choosing the premises of a goal without binders, and putting it to z3."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel.ground import Method
 from proofcheck.kernel.ranges import Ranges
-from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.relevance import has_wild_factor, needed
 from proofcheck.prove.shapes import is_linear, leaves
 from proofcheck.prove.universals import Binding, Universal
-from proofcheck.terms import FALSE, Add, Formula, Mul, Neg, Node, Num, Rel, Sym, Term, walk
+from proofcheck.terms import FALSE, Add, Formula, Mul, Neg, Node, Num, Rel, Sym, walk
 
 if TYPE_CHECKING:
     from proofcheck.prove.context import Context
@@ -76,34 +75,8 @@ def gather(
     return [*chosen.values(), *(fact for fact in context.facts if fact.conclusion is FALSE)]
 
 
-def _loose_atoms(formula: Formula) -> list[Node]:
-    """Atoms that stand alone in a sum, so that choosing one of them is enough to meet the relation."""
-    if not isinstance(formula, Rel):
-        return []
-    found: list[Node] = []
-    summands = formula.lhs.terms if isinstance(formula.lhs, Add) else (formula.lhs,)
-    for summand in summands:
-        core = summand.arg if isinstance(summand, Neg) else summand
-        if isinstance(core, Mul) and len(core.factors) == 2 and isinstance(core.factors[0], Num):
-            core = core.factors[1]
-        if leaves(core) == (core,) and sum(core in leaves(other) for other in (*summands, formula.rhs)) == 1:
-            found.append(core)
-    return [atom for atom in found if formula.op != "=" or not (isinstance(atom, Term) and is_integer(atom))]
-
-
-def pruned(goal: Formula, premises: Sequence[Theorem]) -> list[Theorem]:
-    """Without the premises that only constrain an atom of their own."""
-    kept = list(premises)
-    while True:
-        uses = Counter(leaf for formula in (goal, *(fact.conclusion for fact in kept)) for leaf in leaves(formula))
-        useful = [fact for fact in kept if all(uses[atom] > 1 for atom in _loose_atoms(fact.conclusion))]
-        if len(useful) == len(kept):
-            return kept
-        kept = useful
-
-
 def is_box(goal: Formula, premises: Sequence[Theorem]) -> bool:
-    """Whether the goal is linear and each premise bounds one atom, so that z3 can add nothing to interval arithmetic."""
+    """Whether the goal is linear and each premise bounds one atom, so that z3 adds nothing to interval arithmetic."""
     formulas = (goal, *(premise.conclusion for premise in premises))
     return all(isinstance(each, Rel) and each.op in (">", ">=") and is_linear(each) for each in formulas) and all(
         isinstance(node, Rel | Add | Neg | Mul | Num | Sym) and (each is goal or len(leaves(each)) == 1)
@@ -119,18 +92,20 @@ def decide(
     for premise in premises:
         if premise.conclusion is goal:
             return premise
-    premises = pruned(goal, premises)
+    relevant = needed(goal, premises)
+    if not hint and (relevant is None or (limit <= QUICK_LIMIT and has_wild_factor(goal, relevant))):
+        return None
+    premises = premises if relevant is None else relevant
     if (proof := Ranges(premises).show(goal)) or (not hint and is_box(goal, premises)):
         return proof
-    if not premises and not hint and _loose_atoms(goal):
-        return None
     ask = context.work.ask
     answer = ask(goal, premises, Method.LINEAR, limit)
     if answer.theorem or (not hint and is_linear(goal) and all(is_linear(fact.conclusion) for fact in premises)):
         return answer.theorem
     own = set(leaves(goal))
     near = [fact for fact in premises if own.issuperset(leaves(fact.conclusion))]
-    if len(near) < len(premises) and near and (proof := ask(goal, near, Method.CELLS, min(limit, USUAL_LIMIT)).theorem):
+    crowded = limit > QUICK_LIMIT and 0 < len(near) < len(premises)
+    if crowded and (proof := ask(goal, near, Method.CELLS, USUAL_LIMIT).theorem):
         return proof
     plan = [(Method.CELLS, min(limit, USUAL_LIMIT))]
     if limit > QUICK_LIMIT:

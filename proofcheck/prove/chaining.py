@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.arithmetic import by_arithmetic, instances
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import replaced
-from proofcheck.prove.shapes import coefficient_of, has_operator
+from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
 from proofcheck.terms import ONE, ZERO, Big, Div, Formula, Implies, Num, Or, Pow, Rel, walk
 
 MAX_CHAINED = 4
@@ -53,32 +54,39 @@ def _splits(context: Context, goal: Formula) -> Iterator[list[Formula]]:
             case Pow(base, exponent) if not isinstance(exponent, Num) and not base.varies and base.free <= normal.free:
                 if 0 in context.signs(context.full.poly(base)):
                     yield [Rel("=", base, ZERO), Rel("!=", base, ZERO)]
-                elif any(
-                    isinstance(big, Big) and big.op == "sum" and big.index in exponent.free for big in walk(normal)
-                ):
-                    yield [Rel("=", base, ONE), Rel("!=", base, ONE)]
             case Big("sum" | "prod", _, lower, upper) if (lower.free | upper.free) <= normal.free:
                 proper = Rel("<=", lower, upper)
                 if proper.free and not proper.varies and not context.shows(proper):
                     yield [Rel("<", upper, lower), proper]
 
 
+def _in_each(context: Context, goal: Formula, cases: list[Formula], depth: int) -> Theorem | None:
+    closed: list[Theorem] = []
+    for case in reversed(cases):
+        if (proof := context.prove(Implies(case, goal), depth)) is None:
+            return None
+        closed.append(proof)
+    return by_arithmetic(context, goal, closed)
+
+
+def by_ratio(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """A geometric sum has one closed form where its ratio is 1, and another elsewhere."""
+    if depth < context.strategy.depth:
+        return None
+    for leaf in leaves(context.full.formula(goal)):
+        if isinstance(leaf, Big) and leaf.op == "sum" and is_finite(leaf) and not entries(leaf.body):
+            for part in factors(leaf.body):
+                if isinstance(part, Pow) and leaf.index in part.exponent.free - part.base.free and not part.base.varies:
+                    cases: list[Formula] = [Rel("=", part.base, ONE), Rel("!=", part.base, ONE)]
+                    if not any(map(context.shows, cases)):
+                        return _in_each(context, goal, cases, depth)
+    return None
+
+
 def by_cases(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """Split where the normal form is stuck: on a base that may be 0 or 1, or a range that may be empty."""
+    """Split where the normal form is stuck: on a base that may be 0, or a range that may be empty."""
     if depth < context.strategy.depth - 1:
         return None
-    seen: list[list[Formula]] = []
-    for cases in _splits(context, goal):
-        if cases in seen or any(context.shows(case) for case in cases):
-            continue
-        seen.append(cases)
-        closed: list[Theorem] = []
-        for case in reversed(cases):
-            if (proof := context.prove(Implies(case, goal), depth - 1)) is None:
-                break
-            closed.append(proof)
-        else:
-            return by_arithmetic(context, goal, closed)
-        if len(seen) >= MAX_SPLITS:
-            break
-    return None
+    splits = dict.fromkeys(tuple(cases) for cases in _splits(context, goal) if not any(map(context.shows, cases)))
+    proofs = (_in_each(context, goal, list(cases), depth - 1) for cases in list(splits)[:MAX_SPLITS])
+    return next(filter(None, proofs), None)

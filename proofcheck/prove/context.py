@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeAlias
 
 from proofcheck.kernel import polynomial as pl
@@ -28,7 +29,7 @@ from proofcheck.prove.measurability import show_determined
 from proofcheck.prove.memory import Memory
 from proofcheck.prove.shapes import entries, has_operator, leaves
 from proofcheck.prove.universals import Universal
-from proofcheck.prove.work import Work
+from proofcheck.prove.work import Prospect, Work
 from proofcheck.terms import (
     ONE,
     TRUE,
@@ -75,6 +76,8 @@ class Strategy:
     depth: int = 4
     """How deep subgoals may nest below the claim."""
     unfolds_definitions: bool = True
+    spares_mentioned: bool = False
+    """Whether a family stays folded if another fact speaks of it, so that the fact still applies."""
     uses_equations: bool = True
 
 
@@ -165,6 +168,10 @@ class Context:
     def knowing(self, *theorems: Theorem) -> "Context":
         return Context(self.work, self.strategy, [*self.known, *theorems], self.supposed)
 
+    def without(self, unwanted: Callable[[Formula], bool]) -> "Context":
+        kept = [theorem for theorem in self.known if not unwanted(theorem.conclusion)]
+        return self if len(kept) == len(self.known) else Context(self.work, self.strategy, kept, self.supposed)
+
     def using(self, **changes: object) -> "Context":
         """The same knowledge under a strategy with these fields changed."""
         return Context(self.work, replace(self.strategy, **changes), self.known, self.supposed)  # type: ignore[arg-type]
@@ -224,10 +231,18 @@ class Context:
         normal = self.full.formula(condition)
         if normal is TRUE:
             return self.full.conclude(condition)
-        found = None
+        found, premises = None, None
         for rounds in (0, 1) if self.universals else (0,):
-            found = found or decide(self, normal, gather(self, [normal], rounds=rounds, quick=True), QUICK_LIMIT)
+            fewer, premises = premises, self._tied_to(normal, rounds)
+            if fewer != premises and (found := decide(self, normal, premises, QUICK_LIMIT)):
+                break
         return found and self.full.conclude(condition, found)
+
+    def _tied_to(self, normal: Formula, rounds: int) -> list[Theorem]:
+        """The premises of a quick question, which is usually one of several about the same atoms."""
+        question = (leaves(normal), rounds, *self.instantiating)
+        find = partial(gather, self, [normal], rounds=rounds, quick=True)
+        return self.memory.recall(question, find) or find()
 
     def introduce(self, goal: Formula, prove: Callable[[Formula], Theorem | None]) -> Theorem | None:
         """Prove a conjunction part by part, or a statement for all values at an arbitrary one."""
@@ -279,11 +294,16 @@ class Context:
             return proof and discharge(proof, goal.premise)
         if self.full.formula(goal) is TRUE:
             return self.full.conclude(goal)
-        if len(self.aims) > 1 and (has_operator(goal) or entries(goal)) and self._looks_false(goal):
+        subgoal = len(self.aims) > 1
+        structured = has_operator(goal) or entries(goal)
+        if (subgoal or self.universals) and structured and self._prospect(goal) is Prospect.HOPELESS:
             return None
         if proof := self._by_tactics(self.strategy.tactics, goal, depth):
             return proof
-        if not self.strategy.costly_tactics or (depth > 0 and self._looks_false(goal)):
+        prospect = self._prospect(goal) if self.strategy.costly_tactics and (depth or structured) else Prospect.OPEN
+        if prospect is Prospect.HOPELESS or (
+            prospect is Prospect.DOUBTFUL and subgoal and depth < self.strategy.depth - 1
+        ):
             return None
         return self._by_tactics(self.strategy.costly_tactics, goal, depth)
 
@@ -294,9 +314,9 @@ class Context:
                     return proof
         return None
 
-    def _looks_false(self, goal: Formula) -> bool:
-        if self.work.fails is None:
-            return False
+    def _prospect(self, goal: Formula) -> Prospect:
+        if self.work.prospect is None:
+            return Prospect.OPEN
         supposed = [
             each
             for each in self.supposed
@@ -308,7 +328,7 @@ class Context:
             self.work.indices.reachable(closed), key=lambda each: -len(self.work.indices.reachable(each))
         ):
             closed = Forall(index, *self.work.indices.ranges[index], closed)
-        return self.work.fails(closed)
+        return self.work.prospect(closed)
 
     def _rewrite_by_rule(self, atom: Term) -> Theorem | None:
         return self._rewrite(atom, (unfolding, *self.strategy.rewriters))

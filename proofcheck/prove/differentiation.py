@@ -26,6 +26,8 @@ def derivative_law(context: "Context", term: Derivative) -> Theorem | None:
 
 def _unfolded(context: "Context", term: Derivative) -> Theorem | None:
     """Normalise the body near the point: where the strict inequalities that are known of the point still hold."""
+    # Loading a statement about a derivative in a narrower context would lead back here.
+    context = context.without(lambda formula: any(isinstance(node, Derivative) for node in walk(formula)))
     x = context.fresh_index(NEG_INF, INF, term, like=replace(term.index, random=False))
     known = [each.conclusion for each in context.known if isinstance(each.conclusion, Rel)]
     strict = [fact for fact in known if fact.op in ("<", ">", "!=") and term.at in fact.free and fact.rhs is not INF]

@@ -8,7 +8,7 @@ from proofcheck.kernel.polynomial import Poly
 from proofcheck.kernel.ring import NONZERO
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem
-from proofcheck.prove.shapes import coefficient_of, contains, entries
+from proofcheck.prove.shapes import coefficient_of, contains, entries, has_operator
 from proofcheck.prove.universals import Universal
 from proofcheck.terms import (
     ONE,
@@ -46,6 +46,8 @@ class Equations:
         self._context = context
         self.definitions: dict[str, list[tuple[Sym, Universal]]] = {}
         self._rules: list[tuple[Term, Universal]] = []
+        self.spared = False
+        """Whether some definition was left folded for the sake of another fact."""
         self._needs: dict[str, frozenset[str]] = {}
 
     @property
@@ -88,7 +90,9 @@ class Equations:
             return False
         if head.name in protected and not head.args:
             return True
-        if self._context.strategy.unfolds_definitions:
+        if self._context.strategy.spares_mentioned and self._is_mentioned(head, equation, advances):
+            self.spared = True
+        elif self._context.strategy.unfolds_definitions:
             self.definitions.setdefault(head.name, []).append((head, equation))
             equation.absorbed = not advances and not equation.guards and set(head.args) == set(equation.variables)
             if not advances:
@@ -96,6 +100,26 @@ class Equations:
                 self._needs = {name: old | needs if head.name in old else old for name, old in self._needs.items()}
                 self._needs[head.name] = needs
         return True
+
+    def _is_mentioned(self, head: Sym, definition: Universal, advances: bool) -> bool:
+        """Whether a fact other than a definition has, under an operator, an entry that this one would unfold."""
+        for theorem in self._context.known:
+            statement = Universal(theorem).body
+            if theorem is definition.theorem or not isinstance(statement, Rel):
+                continue
+            if statement.op == "=" and isinstance(statement.lhs, Sym) and statement.lhs.name != head.name:
+                continue
+            is_plain_number = not head.args and not has_operator(definition.body)
+            if is_plain_number and head in statement.free and statement.op != "=" and has_operator(statement):
+                return True
+            for entry, _ in entries(statement) if has_operator(statement) else ():
+                if (
+                    entry.name == head.name
+                    and definition.variables
+                    and (not advances or any(map(self._offset, entry.args)))
+                ):
+                    return True
+        return False
 
     def _offset(self, index: Term) -> pl.Rational:
         return max(self._context.bare.poly(index).get((), 0), 0) if is_integer(index) else 0

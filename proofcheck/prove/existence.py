@@ -19,6 +19,10 @@ def _subject(condition: Formula) -> Term | None:
     return condition.lhs if isinstance(condition, Rel) and condition.op == "<" and condition.rhs is INF else None
 
 
+def is_existence(condition: Formula) -> bool:
+    return _subject(condition) is not None
+
+
 def show_existence(context: "Context", condition: Formula) -> Theorem | None:
     with suppress(RuleError):
         match term := _subject(condition):

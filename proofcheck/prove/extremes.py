@@ -1,17 +1,18 @@
 """Maxima, minima and absolute values: a maximum is attained somewhere, and bounds every entry."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import gap
 from proofcheck.kernel.ring import NONNEGATIVE, NONPOSITIVE
 from proofcheck.kernel.sorts import is_finite
-from proofcheck.kernel.theorem import RuleError, Theorem, separate
+from proofcheck.kernel.theorem import RuleError, Theorem, generalise, separate
 from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.context import Context
 from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves
-from proofcheck.terms import ALL, ZERO, Big, Call, Formula, Neg, Node, Rel, Size, Sym, Term, mul, sub
+from proofcheck.terms import ALL, ZERO, Big, Call, Formula, Neg, Node, Rel, Size, Sym, Term, add, mul, sub, substitute
 
 MAX_ROUNDS = 4
 MAX_LEMMAS = 40
@@ -113,8 +114,38 @@ def _linear_atoms(context: Context, goal: Formula) -> Iterator[tuple[Term, pl.Po
                 yield atom, factor
 
 
+def _opening_powers(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """The same for a maximum that stands once, to a power, on the smaller side: M^n - B^n has the factor M - B."""
+    if not isinstance(goal, Rel) or goal.op in ("=", "!="):
+        return None
+    poly = context.gap(goal)
+    for big in (atom for atom in pl.atoms(poly) if isinstance(atom, Big) and is_extreme(atom)):
+        ((monomial, value), *others) = [item for item in poly.items() if big in dict(item[0])]
+        power = dict(monomial)[big]
+        if others or value > 0 or power < 2 or power.denominator != 1 or not (equation := attained(context, big)):
+            continue
+        entry = equation.conclusion.children[1]
+        if isinstance(entry, Term):
+            quotient = add(*[mul(*[big] * (int(power) - 1 - step), *[entry] * step) for step in range(int(power))])
+            factor = mul(pl.to_term({pl.merge(monomial, ((big, -power),)): value}), quotient)
+            return replaced(context, goal, factor, equation, depth)
+    return None
+
+
+def _terms_below(context: Context, big: Big, nodes: Iterable[Node]) -> Iterator[Theorem | None]:
+    """Terms of a sum, at the witness indices in the nodes, if none of its terms is negative."""
+    points = [point for point in points_for(context, big, nodes) if isinstance(point, Big)]
+    index = context.fresh_index(big.lower, big.upper, big)
+    if points and (sign := context.shows(Rel(">=", substitute(big.body, {big.index: index}), ZERO))):
+        for point in points:
+            with suppress(RuleError):
+                yield context.detach(operators.term_at_most_sum(generalise(sign, index, big.lower, big.upper), point))
+
+
 def opening_upper_bounds(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """To bound a maximum or an absolute value from above, bound what it equals. No choice is involved."""
+    if proof := _opening_powers(context, goal, depth):
+        return proof
     for atom, factor in _linear_atoms(context, goal):
         if not isinstance(goal, Rel) or not context.signs(factor) <= NONPOSITIVE:
             continue
@@ -134,11 +165,11 @@ def opening_upper_bounds(context: Context, goal: Formula, depth: int) -> Theorem
 
 
 def choosing_lower_bounds(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """To bound a maximum or an absolute value from below, pick one of its entries.
+    """To bound a maximum, a sum or an absolute value from below, pick one of its entries.
 
     Each choice removes an operator, so it needs no depth; sample points reject most wrong choices at once.
     """
-    if not isinstance(goal, Rel) or (depth == 0 and context.work.fails is None):
+    if not isinstance(goal, Rel) or (depth == 0 and context.work.prospect is None):
         return None
     for atom, factor in _linear_atoms(context, goal):
         if not context.signs(factor) <= NONNEGATIVE:
@@ -146,6 +177,8 @@ def choosing_lower_bounds(context: Context, goal: Formula, depth: int) -> Theore
         bounds: Iterable[Theorem | None] = ()
         if isinstance(atom, Big) and atom.op == "max" and is_finite(atom):
             bounds = entry_bounds(context, atom, pl.atoms(context.gap(goal)))
+        elif isinstance(atom, Big) and atom.op == "sum" and is_finite(atom):
+            bounds = _terms_below(context, atom, pl.atoms(context.gap(goal)))
         elif isinstance(atom, Call) and atom.function in ("abs", "max"):
             values = (atom.args[0], Neg(atom.args[0])) if atom.function == "abs" else atom.args
             bounds = (context.shows(Rel(">=", atom, value)) for value in values)

@@ -123,7 +123,8 @@ def _from(
 
 
 def by_induction(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    if depth < 2:
+    nested = depth < context.strategy.depth - 1 or (len(context.aims) > 1 and goal.varies)
+    if depth < 2 or (nested and context.universals):
         return None
     written = _candidates(context, goal)
     definitions = (rule for rules in context.equations.definitions.values() for _, rule in rules)
@@ -140,11 +141,16 @@ def by_induction(context: Context, goal: Formula, depth: int) -> Theorem | None:
 
 def with_invariant_signs(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """Find by induction that a sequence keeps its sign, and start again knowing that."""
-    if depth < context.strategy.depth:
+    if depth < context.strategy.depth or not isinstance(goal, Rel):
         return None
     slots = _sequences(context)
     for entry in dict.fromkeys(entry for each in context.universals for entry, _ in each.triggers):
-        if len(entry.args) == 1 and (entry.name, 0) in slots and isinstance(variable := entry.args[0], Sym):
+        if (
+            len(entry.args) == 1
+            and not entry.varies
+            and (entry.name, 0) in slots
+            and isinstance(variable := entry.args[0], Sym)
+        ):
             for op in (">", ">="):
                 index = context.fresh_index(ZERO, INF, goal)
                 sign = Rel(op, substitute(entry, {variable: index}), ZERO)

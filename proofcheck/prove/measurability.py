@@ -11,7 +11,7 @@ from proofcheck.terms import Determined, Formula, Node, Rel, Sym, Term, walk
 if TYPE_CHECKING:
     from proofcheck.prove.context import Context
 
-MAX_LINKS = 3
+MAX_LINKS = 4
 """How many statements of the kind "X is determined by Y" are chained."""
 
 
@@ -29,13 +29,17 @@ def _is_random_definition(formula: Formula) -> bool:
 
 
 def show_determined(context: "Context", goal: Determined) -> Theorem | None:
+    stated = (*(theorem.conclusion for theorem in context.known), *(each.body for each in context.universals))
+    if not any(isinstance(each, Determined) or _is_random_definition(each) for each in stated):
+        return determined(goal.term, goal.by) if is_determined(goal.term, goal.by) else None
     links: list[Theorem] = []
     known = goal.by
     about = [*sources(goal.term), *goal.by]
     for _ in range(MAX_LINKS + 1):
         if is_determined(goal.term, known):
             return determined(goal.term, goal.by, _needed(goal, links))
-        for statement in _statements(context, about):
+        progress = (len(about), len(links))
+        for statement in list(_statements(context, about)):
             statement = context.bare.with_normal_indices(statement)
             match statement.conclusion:
                 case Determined(part, origins):
@@ -47,9 +51,11 @@ def show_determined(context: "Context", goal: Determined) -> Theorem | None:
             if part not in known and all(is_determined(origin, known) for origin in origins):
                 known = (*known, part)
                 links.append(statement)
-        if not links:
+            if part in about:
+                about += [source for origin in origins for source in sources(origin) if source not in about]
+        about += [part for part in known if part not in about]
+        if (len(about), len(links)) == progress:
             break
-        about = list(dict.fromkeys((*about, *known)))
     return None
 
 

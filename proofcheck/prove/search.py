@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 
 from proofcheck.kernel.certificate import Certificate, assumptions, certify, certify_contradiction
 from proofcheck.kernel.definedness import conditions
@@ -11,14 +12,15 @@ from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove.arithmetic import USUAL_LIMIT, decide, gather
 from proofcheck.prove.context import Context, Strategy
-from proofcheck.prove.existence import plainer
+from proofcheck.prove.needs import settle
+from proofcheck.prove.shapes import entries
 from proofcheck.prove.strategy import FULL
-from proofcheck.prove.work import OutOfWork, Work
-from proofcheck.terms import FALSE, ONE, Big, Claim, Formula, Num, Rel, Size, Sym, num, sub, unfold, walk
+from proofcheck.prove.work import OutOfWork, Prospect, Work
+from proofcheck.terms import FALSE, ONE, Big, Claim, Forall, Formula, Node, Num, Rel, Size, Sym, num, sub, unfold
 
 QUICK_EFFORT = 4_000
 USUAL_EFFORT = 15_000
-FULL_EFFORT = 60_000
+FULL_EFFORT = 45_000
 """Units of work (see `Work`)."""
 
 STOPPED = (OutOfWork, RuleError, RecursionError)
@@ -27,32 +29,35 @@ STOPPED = (OutOfWork, RuleError, RecursionError)
 
 def proper_ranges(goal: Formula) -> list[Formula]:
     """That no sum or product has a negative number of terms, which an author takes for granted."""
-    found: list[Formula] = []
-    for node in walk(goal):
-        if (
-            isinstance(node, Big)
-            and node.op in ("sum", "prod")
-            and is_finite(node)
-            and not isinstance(node.upper, Size)
-        ):
-            before = num(node.lower.value - 1) if isinstance(node.lower, Num) else sub(node.lower, ONE)
-            condition = Rel(">=", node.upper, before)
-            if condition.free and condition.free <= goal.free and not condition.varies:
-                found.append(condition)
-    return list(dict.fromkeys(found))
+    return [condition for condition in dict.fromkeys(_proper_ranges(goal)) if condition.free <= goal.free]
+
+
+def _proper_ranges(node: Node) -> Iterator[Formula]:
+    for inner in (condition for child in node.children for condition in _proper_ranges(child)):
+        if not isinstance(node, Big) or node.index not in inner.free:
+            yield inner
+        elif any(node.index in entry.free for entry, _ in entries(inner)):
+            yield Forall(node.index, node.lower, node.upper, inner)
+    if isinstance(node, Big) and node.op in ("sum", "prod") and is_finite(node) and not isinstance(node.upper, Size):
+        before = num(node.lower.value - 1) if isinstance(node.lower, Num) else sub(node.lower, ONE)
+        condition = Rel(">=", node.upper, before)
+        if condition.free and not condition.varies:
+            yield condition
 
 
 class Prover:
     """The search for one claim, which can be asked again with more effort."""
 
     def __init__(
-        self, claim: Claim, strategy: Strategy = FULL, *, fails: Callable[[Formula], bool] | None = None
+        self, claim: Claim, strategy: Strategy = FULL, *, prospect: Callable[[Formula], Prospect] | None = None
     ) -> None:
         self._claim, self._strategy = claim, strategy
         self._goal = unfold(claim.goal)
-        self._work = Work(0, fails)
+        self._work = Work(0, prospect)
         self.exhausted = False
         """Whether more effort might have found what the last search did not."""
+        self.narrowed = False
+        """Whether the last proof left out some points at which the goal is defined."""
 
     @property
     def hints(self) -> list[dict[Sym, Fraction]]:
@@ -62,6 +67,7 @@ class Prover:
     def timed_out(self) -> bool:
         return self._work.timed_out
 
+    @cached_property
     def _givens(self) -> Context:
         return Context(self._work, self._strategy, map(assume, assumptions(self._claim)))
 
@@ -74,25 +80,16 @@ class Prover:
             return None
 
     def _prove(self, effort: int) -> Certificate | None:
-        context = self._givens()
-        defined: list[Theorem] = []
-        instead: list[Formula] = []
-        for condition in conditions(self._goal, self._claim.domains):
-            if proof := context.shows(condition) or context.prove(condition, self._strategy.depth - 1):
-                defined.append(proof)
-                context.remember(proof)
-            elif (plain := plainer(context, condition)) and (proof := context.assuming(*plain).shows(condition)):
-                defined.append(proof)
-                instead += plain
-                context = context.knowing(*map(assume, plain), proof)
-            else:
-                context = context.assuming(condition)
+        context = self._givens
+        context.failed.clear()
+        needs = settle(context, conditions(self._goal, self._claim.domains))
+        context, self.narrowed = needs.context, bool(needs.instead)
         ranges = [condition for condition in proper_ranges(self._goal) if not context.shows(condition)]
         for attempt in self._variants(context, ranges):
             with suppress(OutOfWork, RecursionError):
                 if theorem := attempt.prove(self._goal, self._strategy.depth):
                     assumed = [condition for condition in ranges if condition in theorem.hypotheses]
-                    return certify(self._claim, theorem, defined, [*instead, *assumed])
+                    return certify(self._claim, theorem, needs.shown, [*needs.instead, *assumed])
             self.exhausted |= self._work.left < 0
             self._work.left = max(self._work.left, effort // 3)
         return None
@@ -102,6 +99,10 @@ class Prover:
         yield context
         if ranges:
             yield (context := context.assuming(*ranges))
+        if self._work.prospect and self._work.prospect(self._goal) is Prospect.HOPELESS:
+            return
+        if context.equations.spared:
+            yield context.using(spares_mentioned=False)
         if context.equations.definitions:
             yield context.using(unfolds_definitions=False)
         if context.equations.has_rules:
@@ -111,7 +112,7 @@ class Prover:
         """A proof of falsehood from the givens."""
         self._work.left = effort
         try:
-            context = self._givens()
+            context = self._givens
             clash = decide(context, FALSE, gather(context, [], _samples(context), rounds=2), USUAL_LIMIT)
             return certify_contradiction(self._claim, clash) if clash else None
         except STOPPED:

@@ -7,6 +7,7 @@ factors have known signs, or one standard rule. A step that says as much as the 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import gap
@@ -20,7 +21,10 @@ from proofcheck.prove.small_products import signs_from, with_products, written_s
 from proofcheck.prove.small_rules import RULES, Finish, Rule
 from proofcheck.prove.small_setting import Setting, factor_signs, linearly, product_of, relation_of
 from proofcheck.prove.strategy import FULL
-from proofcheck.terms import ONE, ZERO, Add, Formula, Rel, Sort, Term, add, sub, substitute, variables
+from proofcheck.terms import ONE, ZERO, Add, Formula, Rel, Sort, Term, add, mul, num, sub, substitute, variables
+
+MAX_FORMS = 8
+"""Of one step, the latest first. A chain is seldom longer."""
 
 _FROM_LINES: tuple[Rule, ...] = (
     small_rules.no_rule,
@@ -89,8 +93,11 @@ class Crux:
         """Whether the engine's rules reach the goal at once, in which case they are the lemma to be proved."""
         return by_the_engine(self._root, self.goal, []) is not None
 
-    def step(self, setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
-        """A step that carries the goal: from the student's lines or hypotheses, or by what its written form shows."""
+    def step(self, setting: Setting, step: Formula, lines: Sequence[Line], *, told: bool = False) -> Theorem | None:
+        """A step that carries the goal: from the student's lines or hypotheses, or by what its written form shows.
+
+        With `told`, the student has said in words how large some factor is, so a plain bound on it needs no line.
+        """
         facts = facts_for(setting, lines, [step])
         if plain := linearly(setting, step):
             if not linearly(self._root, step) or follows_as_written(setting, step, facts):
@@ -99,12 +106,13 @@ class Crux:
             return proof
         if not isinstance(step, Rel):
             return None
-        for form, equations in _forms(setting, step, facts):
-            if not self.is_restated_by(form) and (proof := _as_written(setting, form, facts)):
-                return linearly(setting, step, [proof, *equations])
+        for form in _forms(setting, step, facts):
+            if not self.is_restated_by(form) and (proof := _as_written(setting, form, facts, told)):
+                return linearly(setting, step, [proof])
         if plain:
             return _apply(small_rules.square_roots, setting, step, lines, linearly)
-        return self._multiple_of_hypothesis(setting, step, facts) or _from_lines(setting, step, lines)
+        proof = self._multiple_of_hypothesis(setting, step, facts) or _by_written_weights(setting, step, facts)
+        return proof or _from_lines(setting, step, lines)
 
     def _multiple_of_hypothesis(self, setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
         """An induction supposes the goal, and a contradiction its denial. Either may be multiplied."""
@@ -129,27 +137,31 @@ def _from_lines(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theor
     return None
 
 
-def _forms(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Iterator[tuple[Rel, list[Theorem]]]:
-    """The step, and the step with its sides put in the forms that the student has shown them to have."""
+def _forms(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> list[Rel]:
+    """The step, and the step with its sides or their difference in a form that the student has worked out."""
+    equations = [relation for fact in facts if (relation := relation_of(fact)) and relation.op == "="]
+    written = list(dict.fromkeys(side for equation in equations for side in (equation.lhs, equation.rhs)))
 
-    def equal_to(side: Term) -> Iterator[tuple[Term, list[Theorem]]]:
-        yield side, []
-        for fact in facts:
-            if (relation := relation_of(fact)) and relation.op == "=":
-                for old, new in ((relation.lhs, relation.rhs), (relation.rhs, relation.lhs)):
-                    if outline(setting, old) == outline(setting, side):
-                        yield new, [fact]
+    def forms_of(term: Term) -> list[Term]:
+        return [each for each in written if each is not term and setting.full.poly(each) == setting.full.poly(term)]
 
-    for lhs, first in equal_to(step.lhs):
-        for rhs, second in equal_to(step.rhs):
-            yield Rel(step.op, lhs, rhs), first + second
+    op, difference = gap(step)
+    sides = product((step.lhs, *forms_of(step.lhs)), (step.rhs, *forms_of(step.rhs)))
+    forms = [Rel(step.op, lhs, rhs) for lhs, rhs in sides]
+    for each in written if setting.gap(step) else ():
+        ratio = pl.signed_content(setting.full.poly(difference)) / pl.signed_content(setting.full.poly(each))
+        if pl.scale(setting.full.poly(each), ratio) == setting.gap(step):
+            forms.append(Rel(op, mul(num(ratio), each), ZERO))
+    return forms[:1] + forms[:0:-1][:MAX_FORMS]
 
 
-def _as_written(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
-    """A written factorisation or sum of squares, or a line multiplied by a factor that is written on both sides."""
+def _as_written(setting: Setting, step: Rel, facts: Sequence[Theorem], told: bool) -> Theorem | None:
+    """A written factorisation or sum of squares, a factor that is written on both sides, or a telescoping sum."""
+    if step.op in ("=", "!="):
+        return by_the_engine(setting, step, []) if shows_how_to_sum(setting, step) else None
     written = outline(setting, gap(step)[1])
     sign_of = signs_from(setting, facts)
-    if step.op != "=" and any(_is_compound(monomial) for monomial in written):
+    if any(map(_is_compound, written)):
         signs = written_signs(setting, step, sign_of)
         if len(signs) >= sum(map(bool, written)) and (proof := linearly(setting, step, products=signs)):
             return proof
@@ -161,10 +173,25 @@ def _as_written(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theore
             turned = setting.gap(positive) != setting.full.poly(pl.monomial_term(common))
             quotient = pl.multiply(difference, {pl.reciprocal(common): -1 if turned else 1})
             rest = Rel(gap(step)[0], pl.to_term(quotient), ZERO)
-            shown = None if linearly(setting, rest) else linearly(setting, rest, facts)
+            shown = linearly(setting, rest, facts) or (setting.shows(rest) if told and _is_compound(common) else None)
             if shown:
                 return linearly(setting, step, products=[[sign, shown]])
-    return by_the_engine(setting, step, []) if step.op == "=" and shows_how_to_sum(setting, step) else None
+    return None
+
+
+def _by_written_weights(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
+    """Lines times factors that the step shows. A line that is only a product of givens is padding, and is no help."""
+    written = outline(setting, gap(step)[1])
+    parts = [part for each in written for at in range(len(each)) for part in (each[at : at + 1], each[:at] + each[at + 1 :])]
+    weights = [signs for part in dict.fromkeys(parts) if (signs := factor_signs(setting, part, setting.sign))]
+    earned = [fact for fact in facts if weights and (relation := relation_of(fact)) and not _is_padding(setting, relation)]
+    return linearly(setting, step, facts, [[*signs, fact] for fact in earned for signs in weights]) if earned else None
+
+
+def _is_padding(setting: Setting, line: Rel) -> bool:
+    number, factors = setting.factored(setting.gap(line))
+    squared = any(isinstance(base, Add) and power % 2 == 0 and not setting.sign(base) for base, power in factors)
+    return not number or (not squared and setting.shows(line) is not None)
 
 
 def _is_compound(monomial: Monomial) -> bool:

@@ -61,8 +61,11 @@ FULL = Strategy(
     ),
     costly_tactics=(
         basic.both_ways,
+        chaining.by_ratio,
         sums.aligning_ranges,
         series.aligning_series,
+        calculus.splitting_integrals,
+        matrix_equations.by_cancelling,
         binomial_sums.by_binomial_theorem,
         lemmas.by_lemma,
         extremes.opening_upper_bounds,

@@ -1,6 +1,7 @@
 """The budget of one proof, and what all its branches share."""
 
 from collections.abc import Callable, Sequence
+from enum import Enum
 from fractions import Fraction
 
 from proofcheck.kernel.ground import Answer, Method, Solver
@@ -17,13 +18,20 @@ class OutOfWork(Exception):
     """The budget is spent."""
 
 
+class Prospect(Enum):
+    """What sample points say of a goal."""
+
+    OPEN = "it holds at all of them"
+    DOUBTFUL = "it fails at one that meets only some of the givens"
+    HOPELESS = "it fails at one that meets the givens"
+
+
 class Work:
     """Counts work, never seconds, so that a slow machine reaches the same verdicts."""
 
-    def __init__(self, budget: int, fails: Callable[[Formula], bool] | None = None) -> None:
+    def __init__(self, budget: int, prospect: Callable[[Formula], Prospect] | None = None) -> None:
         self.left = budget
-        self.fails = fails
-        """Whether a formula is seen to fail where the claim's givens hold."""
+        self.prospect = prospect
         self.indices = Indices()
         self.timed_out = False
         """Whether z3 was ever stopped by the clock."""

@@ -51,6 +51,10 @@ class Screen:
         return any(violated(margin, TOLERANCE).any() for _, margin in self._samples)
 
     @property
+    def has_points(self) -> bool:
+        return bool(self._samples)
+
+    @property
     def sees_success(self) -> bool:
         return any(np.any(margin > TOLERANCE) for _, margin in self._samples)
 

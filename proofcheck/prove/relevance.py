@@ -1,0 +1,84 @@
+"""Which premises can matter to a goal, judged from how each atom enters each formula."""
+
+from collections.abc import Sequence
+from enum import Flag, auto
+from functools import lru_cache
+
+from proofcheck.kernel.sorts import is_integer
+from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.shapes import REMEMBERED, factors, leaves
+from proofcheck.terms import Add, Formula, Neg, Node, Num, Or, Rel, Term
+
+
+class Way(Flag):
+    """How an atom alone can make a formula true, whatever the other atoms are."""
+
+    NONE = 0
+    UP = auto()
+    DOWN = auto()
+    EXACTLY = auto()
+
+
+def _summands(relation: Rel) -> list[tuple[int, tuple[Term, ...]]]:
+    """The sign of each summand of lhs - rhs, and its factors other than numbers."""
+    found = []
+    for side, term in ((1, relation.lhs), (-1, relation.rhs)):
+        for summand in term.terms if isinstance(term, Add) else (term,):
+            sign, parts = (-side, factors(summand.arg)) if isinstance(summand, Neg) else (side, factors(summand))
+            for number in (part.value for part in parts if isinstance(part, Num)):
+                sign *= (number > 0) - (number < 0)
+            found.append((sign, tuple(part for part in parts if not isinstance(part, Num))))
+    return found
+
+
+@lru_cache(maxsize=REMEMBERED)
+def ways(formula: Formula, holds: bool = True) -> dict[Node, Way]:
+    """For each atom, how it can give the formula this truth value."""
+    found = dict.fromkeys(leaves(formula), Way.NONE)
+    if isinstance(formula, Or) and holds:
+        for atom in found:
+            own = [ways(part)[atom] for part in formula.parts if atom in ways(part)]
+            found[atom] = next((way for way in own if way), Way.NONE)
+    elif isinstance(formula, Rel):
+        summands = _summands(formula)
+        occurrences = [leaf for _, parts in summands for part in parts for leaf in leaves(part)]
+        for sign, parts in summands:
+            if sign and len(parts) == 1 and occurrences.count(parts[0]) == 1:
+                if formula.op in ("=", "!="):
+                    apart = (formula.op == "!=") == holds
+                    found[parts[0]] = Way.UP | Way.DOWN if apart else Way.NONE if is_integer(parts[0]) else Way.EXACTLY
+                else:
+                    found[parts[0]] = Way.UP if ((formula.op in (">", ">=")) == holds) == (sign > 0) else Way.DOWN
+    return found
+
+
+def needed(goal: Formula, premises: Sequence[Theorem]) -> list[Theorem] | None:
+    """The premises that one free atom cannot meet; None if such an atom breaks the goal, so that nothing can help."""
+    kept = {premise: ways(premise.conclusion) for premise in premises}
+    denial = ways(goal, False)
+    while True:
+        shared = dict(denial)
+        for own in kept.values():
+            for atom, way in own.items():
+                shared[atom] = shared[atom] & way & ~Way.EXACTLY if atom in shared else way
+        if any(shared[atom] for atom in denial):
+            return None
+        useful = {premise: own for premise, own in kept.items() if not any(shared[atom] for atom in own)}
+        if len(useful) == len(kept):
+            return list(kept)
+        kept = useful
+
+
+def pruned(goal: Formula, premises: Sequence[Theorem]) -> list[Theorem]:
+    relevant = needed(goal, premises)
+    return list(premises) if relevant is None else relevant
+
+
+def has_wild_factor(goal: Formula, premises: Sequence[Theorem]) -> bool:
+    """Whether the goal is linear in an atom of which nothing is known. Only a coefficient of 0 could save it."""
+    if not isinstance(goal, Rel):
+        return False
+    known = {leaf for premise in premises for leaf in leaves(premise.conclusion)}
+    parts = [part for _, summand in _summands(goal) for part in summand]
+    tangled = {leaf for part in parts if leaves(part) != (part,) for leaf in leaves(part)}
+    return any(leaf not in known and leaf not in tangled for leaf in leaves(goal))
