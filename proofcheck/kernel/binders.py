@@ -4,11 +4,13 @@ Sums, integrals and expectations are linear, so each becomes a combination of at
 Infinite sums and integrals are only ever split by linearity: no reindexing, which a divergent series would not survive.
 """
 
+from functools import partial
+
 from proofcheck.kernel import matrices
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.measurable import is_determined
 from proofcheck.kernel.polynomial import Monomial, Poly
-from proofcheck.kernel.ring import NONNEGATIVE, Ring
+from proofcheck.kernel.ring import NONNEGATIVE, Ring, Signs
 from proofcheck.kernel.sorts import is_finite, is_integer
 from proofcheck.terms import (
     INF,
@@ -134,6 +136,10 @@ def _reindexed(ring: Ring, term: Big) -> Big | None:
     )
 
 
+def _signs(ring: Ring, term: Term) -> Signs:
+    return ring.signs(ring.poly(term))
+
+
 def _product(ring: Ring, opened: Big, body: Poly) -> Poly:
     ((monomial, coefficient),) = body.items()
     outer, inner = _apart(monomial, opened.index)
@@ -145,6 +151,9 @@ def _product(ring: Ring, opened: Big, body: Poly) -> Poly:
                 whole = ring.poly(call("exp", Big("sum", single.index, single.lower, single.upper, argument)))
             case Pow(fixed, argument) if single.index not in fixed.free and ring.signs(ring.poly(fixed)) == {1}:
                 whole = ring.poly(Pow(fixed, Big("sum", single.index, single.lower, single.upper, argument)))
+            case Pow(moving, argument) if ring.throughout(single.index, partial(_signs, ring, moving)) == {1}:
+                logs = mul(argument, call("log", moving))
+                whole = ring.poly(call("exp", Big("sum", single.index, single.lower, single.upper, logs)))
             case _ if not isinstance(base, Sym | Call | Pow | Big | Expect):
                 whole = _closed(ring, opened, base)
             case _:

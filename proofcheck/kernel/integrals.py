@@ -65,6 +65,16 @@ def fundamental_theorem(integral: Big, antiderivative: Term) -> Theorem:
     return _equals("fundamental theorem of calculus", [between], integral, difference)
 
 
+def split(integral: Big, point: Term) -> Theorem:
+    """An integral is its part up to the point with its part from there, if both exist."""
+    require(integral.op == "integral" and point not in (INF, NEG_INF), "an integral is split at a number")
+    parts = [
+        Big("integral", integral.index, *ends, integral.body)
+        for ends in ((integral.lower, point), (point, integral.upper))
+    ]
+    return _equals("splitting an integral", list(map(exists, parts)), integral, add(*parts))
+
+
 def integral_comparison(antiderivative: Term, function: Term, x: Sym, start: Term, *, falling: bool) -> Theorem:
     """The integral of a monotone f over [start, start + 1] lies between the values of f at the ends."""
     _constant(x, start, at(antiderivative, x, ONE), at(function, x, ONE))

@@ -8,10 +8,10 @@ from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove.arithmetic import by_arithmetic
-from proofcheck.prove.shapes import outermost
 from proofcheck.prove.context import Context
 from proofcheck.prove.differentiation import derivative_law
 from proofcheck.prove.integration import integral_law
+from proofcheck.prove.shapes import outermost
 from proofcheck.terms import INF, ONE, Big, Call, Derivative, Div, Formula, Rel, Term, add, call, num, sub
 
 MAX_GAMMA_STEPS = 30
@@ -50,8 +50,14 @@ def _gamma(context: Context, x: Term) -> Theorem | None:
 def splitting_integrals(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """Split an integral where another one with the same integrand and start ends."""
     found = [node for node in outermost(goal) if isinstance(node, Big) and node.op == "integral"]
-    pairs = [(whole, part) for whole, part in permutations(found, 2) if (whole.lower, whole.body) == (part.lower, part.body)]
-    cuts = [context.detach(integrals.split(whole, part.upper)) for whole, part in pairs if part.upper not in (whole.upper, INF)]
+    pairs = [
+        (whole, part) for whole, part in permutations(found, 2) if (whole.lower, whole.body) == (part.lower, part.body)
+    ]
+    cuts = [
+        context.detach(integrals.split(whole, part.upper))
+        for whole, part in pairs
+        if part.upper not in (whole.upper, INF)
+    ]
     return by_arithmetic(context, goal, filter(None, cuts)) if any(cuts) else None
 
 

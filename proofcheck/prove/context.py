@@ -126,23 +126,26 @@ class Context:
         self.memory.forget()
 
     def _load(self) -> None:
-        """Short facts go first, since they give the signs on which the normal forms of longer ones depend."""
+        """Facts about plain numbers go first: they give the signs on which equations and longer facts depend."""
         ground = [theorem for theorem in self.known if not isinstance(theorem.conclusion, Forall | Distributional)]
         ground.sort(key=lambda theorem: len(theorem.conclusion.key))
+        short = [theorem for theorem in ground if not has_operator(theorem.conclusion) or _is_sign(theorem.conclusion)]
         unsure = False
-        for theorem in ground:
+        for theorem in short:
             self._unsure = False
-            self.facts.extend(self.normalised(theorem))
+            self.facts += self.normalised(theorem)
             if self._unsure:
                 unsure = True
                 self.forget()
         first = list(self.facts)
         oriented = self.equations.collect()
-        if oriented or unsure:
-            again = [part for theorem in ground for part in self.normalised(theorem)]
-            kept = [part for theorem in first for part in self.normalised(theorem)] if oriented else []
-            self.facts = list({fact.conclusion: fact for fact in (*again, *kept, *self._still_normal(first))}.values())
-            self.memory.forget()
+        later = [theorem for theorem in ground if theorem not in short]
+        if oriented or unsure or later:
+            again = [part for theorem in (*short, *(first if oriented else ())) for part in self.normalised(theorem)]
+            self.facts = list({fact.conclusion: fact for fact in (*again, *self._still_normal(first))}.values())
+            self.facts += [part for theorem in later for part in self.normalised(theorem)]
+            self.facts = [fact for fact in self.facts if fact.conclusion is not TRUE]
+            self.forget()
 
     def _still_normal(self, facts: Sequence[Theorem]) -> list[Theorem]:
         """Facts whose atoms are not rewritten. Normalising a fact with its own help may have left nothing of it."""
@@ -346,6 +349,10 @@ class Context:
             return None
 
         return self.memory.recall((rewriters, atom), first)
+
+
+def _is_sign(formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op != "=" and ZERO in (formula.lhs, formula.rhs)
 
 
 def _is_strict(sign: Theorem) -> bool:

@@ -1,78 +1,107 @@
 """Using a known equation between matrices, such as A^T = A or P V = I, inside a product."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
+from typing import TypeAlias
 
 from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.matrices import IDENTITY, Word, rank, spelled, split
+from proofcheck.kernel.normal import Normaliser
 from proofcheck.kernel.ring import NONZERO
 from proofcheck.kernel.sorts import is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens
 from proofcheck.prove.context import Context
+from proofcheck.prove.equations import unfolding
 from proofcheck.prove.summands import sides
+from proofcheck.prove.universals import Universal
 from proofcheck.terms import ONE, ZERO, Call, Div, Formula, Rel, Sort, Sym, Term, call, mul, sub, walk
+
+Rules: TypeAlias = list[tuple[Word, Theorem]]
+"""Words, each with the theorem that it equals a combination of smaller ones."""
 
 HOLE = Sym("#matrix", (), Sort.MATRIX)
 NOTHING = mul(ZERO, IDENTITY)
 MAX_CANCELLED = 4
 
 
-def _equations(context: Context, atom: Term) -> Iterator[Theorem]:
-    yield from context.known
-    for universal in context.universals:
-        if isinstance(universal.body, Rel) and is_matrix(universal.body.lhs):
-            yield from filter(None, (universal.at(context, binding) for binding in universal.bindings(context, [atom])))
+def _is_matrix_equation(formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op == "=" and (is_matrix(formula.lhs) or is_matrix(formula.rhs))
 
 
-def _rules(context: Context, equation: Theorem) -> list[tuple[Word, Theorem]]:
-    """The equation and its transpose, each solved for its largest word."""
-    forms = [equation]
-    if all(map(is_matrix, sides(equation))):
-        forms.append(modus_ponens(operators.equal_arguments(call("transpose", HOLE), HOLE, *sides(equation)), equation))
-    return [rule for form in forms if (rule := _solved(context, form))]
+class _Solver:
+    """Solves equations in turn, each reduced by the definitions and by those before it. It is its own oracle."""
+
+    def __init__(self, context: Context, rules: Rules) -> None:
+        self.sign, self.shows, self.spend = context.sign, context.shows, context.work.spend
+        self._context, self._rules = context, list(rules)
+
+    def rewrite(self, atom: Term) -> Theorem | None:
+        definition = unfolding(self._context, atom)
+        return self._context.bare.restate(definition, atom) if definition else _applied(self._rules, atom)
+
+    def solved(self, equations: Iterable[Theorem]) -> Rules:
+        for equation in equations:
+            if self._add(equation) and all(map(is_matrix, sides(equation))):
+                mirror = operators.equal_arguments(call("transpose", HOLE), HOLE, *sides(equation))
+                self._add(modus_ponens(mirror, equation))
+        return self._rules
+
+    def _add(self, equation: Theorem) -> bool:
+        ring = Normaliser(self, self._context.work.indices)
+        poly = ring.poly(sub(*sides(equation)))
+        leading = max(poly, key=lambda monomial: rank(split(monomial)[1]), default=None)
+        if leading is None:
+            return False
+        scalars, word = split(leading)
+        factor = {scalars: poly[leading]}
+        if not word or sum(split(other)[1] == word for other in poly) > 1 or not ring.signs(factor) <= NONZERO:
+            return False
+        multiplier = Div(ONE, pl.to_term(factor))
+        value = ring.term(sub(spelled(word), mul(multiplier, pl.to_term(poly))))
+        if value is not ZERO and not is_matrix(value):
+            return False
+        with suppress(RuleError):
+            value = NOTHING if value is ZERO else value
+            self._rules.append((word, ring.combine(Rel("=", spelled(word), value), [(multiplier, equation)])))
+        return True
 
 
-def _solved(context: Context, equation: Theorem) -> tuple[Word, Theorem] | None:
-    poly = context.bare.poly(sub(*sides(equation)))
-    leading = max(poly, key=lambda monomial: rank(split(monomial)[1]), default=None)
-    if leading is None:
-        return None
-    scalars, word = split(leading)
-    factor = {scalars: poly[leading]}
-    if not word or sum(split(other)[1] == word for other in poly) > 1 or not context.bare.signs(factor) <= NONZERO:
-        return None
-    multiplier = Div(ONE, pl.to_term(factor))
-    value = context.bare.term(sub(spelled(word), mul(multiplier, pl.to_term(poly))))
-    return word, context.bare.combine(Rel("=", spelled(word), value), [(multiplier, equation)])
+def _applied(rules: Rules, atom: Term) -> Theorem | None:
+    letters = split(((atom, 1),))[1] if isinstance(atom, Call) and is_matrix(atom) else ()
+    for word, rule in rules:
+        if word == letters:
+            return rule
+        for place in range(len(letters) - len(word) + 1):
+            if letters[place : place + len(word)] == word:
+                around = spelled((*letters[:place], HOLE, *letters[place + len(word) :]))
+                return modus_ponens(operators.equal_arguments(around, HOLE, *sides(rule)), rule)
+    return None
 
 
 def known_product(context: Context, atom: Term) -> Theorem | None:
     if not isinstance(atom, Call) or atom.function not in ("matmul", "transpose", "inverse"):
         return None
-    letters = split(((atom, 1),))[1]
-    for equation in _equations(context, atom):
-        stated = equation.conclusion
-        if not isinstance(stated, Rel) or stated.op != "=" or not (is_matrix(stated.lhs) or is_matrix(stated.rhs)):
-            continue
-        if isinstance(stated.lhs, Sym) and stated.lhs.name in context.equations.definitions:
-            continue
-        for word, rule in context.memory.recall(("words", equation), partial(_rules, context, equation)) or ():
-            if word == letters:
-                return rule
-            for place in range(len(letters) - len(word) + 1) if isinstance(rule.conclusion, Rel) else ():
-                if letters[place : place + len(word)] == word:
-                    around = spelled((*letters[:place], HOLE, *letters[place + len(word) :]))
-                    value = rule.conclusion.rhs
-                    return modus_ponens(operators.equal_arguments(around, HOLE, spelled(word), value), rule)
-    return None
+    ground = [theorem for theorem in context.known if _is_matrix_equation(theorem.conclusion)]
+    ground.sort(key=lambda theorem: len(theorem.conclusion.key))
+    rules = context.memory.recall("matrix rules", lambda: _Solver(context, []).solved(ground))
+    general = [
+        each for each in context.universals if _is_matrix_equation(each.body) and not _is_definition(context, each)
+    ]
+    instances = (each.at(context, binding) for each in general for binding in each.bindings(context, [atom]))
+    return None if rules is None else _applied(_Solver(context, rules).solved(filter(None, instances)), atom)
+
+
+def _is_definition(context: Context, equation: Universal) -> bool:
+    return any(each is equation for listed in context.equations.definitions.values() for _, each in listed)
 
 
 def _regular(context: Context, goal: Formula) -> list[Term]:
     """The matrices whose determinant some statement is about."""
     stated = (theorem.conclusion for theorem in context.known)
-    found = (node.args[0] for node in walk(goal, *stated) if isinstance(node, Call) and node.function in ("inverse", "det"))
+    found = (
+        node.args[0] for node in walk(goal, *stated) if isinstance(node, Call) and node.function in ("inverse", "det")
+    )
     return list(dict.fromkeys(found))
 
 
@@ -85,7 +114,9 @@ def by_cancelling(context: Context, goal: Formula, depth: int) -> Theorem | None
         for order in (1, -1):
             product = spelled((matrix, difference)[::order])
             if zero := context.shows(Rel("=", product, NOTHING)):
-                undone = operators.equal_arguments(spelled((call("inverse", matrix), HOLE)[::order]), HOLE, product, NOTHING)
+                undone = operators.equal_arguments(
+                    spelled((call("inverse", matrix), HOLE)[::order]), HOLE, product, NOTHING
+                )
                 with suppress(RuleError):
                     return context.bare.combine(goal, [(ONE, modus_ponens(undone, zero))])
     return None

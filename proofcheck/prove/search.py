@@ -69,7 +69,9 @@ class Prover:
 
     @cached_property
     def _givens(self) -> Context:
-        return Context(self._work, self._strategy, map(assume, assumptions(self._claim)))
+        """Earlier lines are written in the author's own symbols, so with them no definition is unfolded at first."""
+        folded = replace(self._strategy, unfolds_definitions=False) if self._claim.lemmas else self._strategy
+        return Context(self._work, folded, map(assume, assumptions(self._claim)))
 
     def prove(self, effort: int = FULL_EFFORT) -> Certificate | None:
         self._work.left, self.exhausted = effort, False
@@ -82,16 +84,21 @@ class Prover:
     def _prove(self, effort: int) -> Certificate | None:
         context = self._givens
         context.failed.clear()
-        needs = settle(context, conditions(self._goal, self._claim.domains))
+        required = conditions(self._goal, self._claim.domains)
+        needs = settle(context, required)
+        if len(needs.shown) < len(required) and context.equations.folded:
+            needs = settle(context.using(unfolds_definitions=True), required)
         context, self.narrowed = needs.context, bool(needs.instead)
         ranges = [condition for condition in proper_ranges(self._goal) if not context.shows(condition)]
+        if context.equations.folded:
+            self._work.left = min(self._work.left, effort // 3)
         for attempt in self._variants(context, ranges):
             with suppress(OutOfWork, RecursionError):
                 if theorem := attempt.prove(self._goal, self._strategy.depth):
                     assumed = [condition for condition in ranges if condition in theorem.hypotheses]
                     return certify(self._claim, theorem, needs.shown, [*needs.instead, *assumed])
             self.exhausted |= self._work.left < 0
-            self._work.left = max(self._work.left, effort // 3)
+            self._work.left = max(self._work.left, effort // 2)
         return None
 
     def _variants(self, context: Context, ranges: list[Formula]) -> Iterator[Context]:
@@ -101,10 +108,12 @@ class Prover:
             yield (context := context.assuming(*ranges))
         if self._work.prospect and self._work.prospect(self._goal) is Prospect.HOPELESS:
             return
+        if context.equations.folded:
+            yield (context := context.using(unfolds_definitions=True))
+        elif context.equations.definitions:
+            yield context.using(unfolds_definitions=False)
         if context.equations.spared:
             yield context.using(spares_mentioned=False)
-        if context.equations.definitions:
-            yield context.using(unfolds_definitions=False)
         if context.equations.has_rules:
             yield context.using(uses_equations=False)
 

@@ -58,6 +58,7 @@ FULL = Strategy(
         trigonometry.by_pythagoras,
         by_analysis,
         basic.directly,
+        induction.by_stated_step,
     ),
     costly_tactics=(
         basic.both_ways,
