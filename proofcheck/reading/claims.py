@@ -152,5 +152,5 @@ def _link(
     )
     nodes = list(walk(claims[0].goal, *claims[0].givens))
     guessed = sorted(symbols.guessed & {node.name for node in nodes if isinstance(node, Sym)})
-    doubts = [f"{name} is taken to be random or a matrix, whose entries are not known" for name in guessed]
+    doubts = [f"{name} may be random, or a matrix whose entries are not known: declare it" for name in guessed]
     return replace(link, claims=claims, ambiguity=ambiguity, unread=(*unread, *doubts))

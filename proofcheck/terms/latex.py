@@ -270,7 +270,11 @@ def _big(big: Big) -> str:
         limits = f"_{_script(lower)}^{_script(upper)}" if not unknown else "" if region == index else f"_{{{region}}}"
         return rf"{sign}{limits} {_operand(big.body, _Binding.PRODUCT)} \, \mathrm{{d}}{index}"
     if isinstance(big.upper, Size) and big.lower is ONE:
-        limits = rf"_{{{index} \in {big.upper.name}}}" if big.upper.name.startswith(r"\math") else f"_{_script(index)}"
+        limits = (
+            rf"_{{{index} \in {big.upper.name}}}"
+            if _is_set(big.upper.name) and big.upper.name != index
+            else f"_{_script(index)}"
+        )
     elif big.op in ("sum", "prod") or index not in "ijklmnt":
         limits = f"_{{{index}={lower}}}^{_script(upper)}"
     else:

@@ -59,3 +59,25 @@ def test_a_list_saved_on_windows_reads_the_same(tmp_path):
 
 def test_another_encoding_is_named(tmp_path):
     assert "UTF-8" in listed(tmp_path, '{"claim": "1 = 1"}', encoding="utf-16").error
+
+
+def test_a_series_equal_to_infinity_is_not_taken_to_converge():
+    series = r"\sum_{k=0}^\infty a_k"
+    assert verdicts(rf"{series} < \infty", rf"{series} = \infty") == ["unproved"]
+    assert verdicts(r"\infty - \infty = 0") == ["unproved"]
+
+
+def test_a_sum_over_an_unknown_range_is_linear_and_no_more():
+    assert verdicts(r"\sum_{i<j} 2 c a_{ij} = 2 c \sum_{i<j} a_{ij}") == ["proved"]
+    assert verdicts(r"\sum_{i<j} b_j a_{ij} = b_j \sum_{i<j} a_{ij}") == ["unproved"]
+    assert verdicts(r"\sum_{i<j} a_{ij} = \sum_{i>j} a_{ij}") == ["unproved"]
+
+
+def test_a_guess_that_a_symbol_is_random_blocks_a_refutation():
+    assert verdicts("E[K] E[X] = E[K X]") == ["refuted"]
+    assert verdicts("E[K] E[X] = E[K X]", r"X \text{ is a random variable}") == ["suspect"]
+
+
+def test_a_declared_integer_may_be_negative_even_as_a_limit():
+    assert verdicts(r"\sum_{k=1}^n 1 = n") == ["proved"]
+    assert verdicts(r"\sum_{k=1}^n 1 = n", r"n \in \mathbb{Z}") == ["refuted"]

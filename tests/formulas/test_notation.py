@@ -126,7 +126,7 @@ def test_use_elsewhere_settles_call_or_product():
 
 @pytest.mark.parametrize(
     "written",
-    [r"1 + 2 + 4 + \dots + n", r"x_1 + x_3 + \dots + x_n", r"\lim_{n \to \infty} a_n", r"\sum_{i \ne j} a_{ij}",
+    [r"1 + 2 + 4 + \dots + n", r"x_1 + x_3 + \dots + x_n", r"\lim_{n \to \infty} a_n", r"\prod_{i \ne j} a_{ij}",
      r"\mathrm{KL}[P || Q]", r"A \cup B", r"\max_\theta \theta^2", r"\frac{dy}{dx}", r"E[X \mid Y = y]"],
 )  # fmt: skip
 def test_what_is_not_plain_is_opaque(written):
@@ -171,6 +171,9 @@ def test_a_derivative_is_opaque_where_a_symbol_depends_on_its_variable():
         (r"A, B \in \mathbb{R}^{n \times n}", "A B", "B A"),
         (r"X^\mathrm{T} X", "U V", "V U"),
         (r"\mathbf{A} = \mathbf{B}", r"\mathbf{A} \mathbf{B}", r"\mathbf{B} \mathbf{A}"),
+        (r"X^\top X", r"(A \otimes B) X", r"X (A \otimes B)"),
+        (r"X^\top X", "A(t) B(t)", "B(t) A(t)"),
+        (r"X^\top X", r"\mathbf{P} X", r"X \mathbf{P}"),
         (r"\operatorname{tr}(A)", "x y^T", "y^T x"),
     ],
 )
@@ -178,6 +181,15 @@ def test_matrices_never_commute(context, first, second):
     symbols = Symbols([context, first, second], document=True)
     for text in (first, second):
         assert "matmul" in {getattr(node, "function", None) for node in walk(symbols.term(text))}
+
+
+def test_norms_of_what_is_not_understood_stay_apart():
+    assert meaning(r"\|x \odot y\|_1", VECTORS) != meaning(r"\|x \odot y\|_2", VECTORS)
+
+
+def test_b_is_the_beta_function_only_beside_gamma():
+    assert meaning("B(a,b)") == "B(a, b)"
+    assert meaning("B(a,b)", r"\Gamma(a)") == r"\frac{\Gamma(a) \Gamma(b)}{\Gamma(a + b)}"
 
 
 def test_bars_around_a_matrix_are_its_determinant():

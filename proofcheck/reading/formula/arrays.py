@@ -13,6 +13,7 @@ from proofcheck.reading.formula.survey import core, is_capital, is_upright
 from proofcheck.reading.formula.table import Shape, Table, drafted_shape
 from proofcheck.terms import (
     ALL,
+    ONE,
     Add,
     Big,
     Call,
@@ -121,6 +122,8 @@ class _Arrays:
         match node:
             case Div(_, inner) | Pow(_, inner) | Call("sqrt" | "log" | "exp" | "gamma" | "factorial", (inner,)):
                 self._make_scalar(inner)
+            case Add(terms) if ONE in terms:
+                self._make_scalar(node)
             case Big(lower=lower, upper=upper) if not isinstance(upper, Size):
                 self._make_scalar(Add((lower, upper)))
             case Rel("<" | ">", Sym() as inner, Num()) | Rel("<" | ">", Num(), Sym() as inner) if not is_capital(
@@ -249,10 +252,28 @@ class _Arrays:
         elif isinstance(node, Mul):
             self._spread_along(node.factors)
 
+    def _is_matrix_function(self, node: Node) -> bool:
+        """A(t) may be a matrix. F_X(t), labelled with a variable, is not."""
+        return (
+            isinstance(node, Sym)
+            and bool(drafted_shape(node).brackets)
+            and is_capital(node.name)
+            and "_" not in node.name
+        )
+
+    def _may_multiply(self, node: Node) -> bool:
+        return self._is_matrix_function(node) or self._is_array(node)
+
     def _spread_along(self, factors: Sequence[Node]) -> None:
         """After a row or a matrix comes a matrix or a column."""
         expecting = False
         for factor in factors:
+            if (
+                self.matrices
+                and self._is_matrix_function(factor)
+                and len(list(filter(self._may_multiply, factors))) > 1
+            ):
+                self._make_array(factor)
             if expecting and not self._is_array(factor) and not any(map(_is_transposed, walk(factor))):
                 self._make_array(factor)
             if self._is_array(factor):

@@ -81,9 +81,9 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
         body = linear.multiply(parser, factors)
         term = Expect(body) if word.text == "E" else _variance(parser, body, ())
     else:
-        return opaque.uninterpreted(parser, [word])
+        return opaque.uninterpreted(parser, [word], Sort.MATRIX)
     if term is None or not _is_the_measure(parser, word):
-        sort = Sort.MATRIX if term is not None and linear.is_array(parser, term) else Sort.REAL
+        sort = Sort.REAL if word.text == "P" or (term is not None and not linear.is_array(parser, term)) else None
         items = [word, group.unscripted()] if group else cursor.since(start)
         term = opaque.uninterpreted(parser, items, sort)
     else:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
-from proofcheck.reading.formula.index_sets import linear_form
+from proofcheck.reading.formula.index_uses import linear_form
 from proofcheck.reading.formula.operators import shifted
 from proofcheck.reading.formula.table import Range, Table
 from proofcheck.terms import (
@@ -29,8 +29,10 @@ from proofcheck.terms import (
     Node,
     Notation,
     Num,
+    Opaque,
     Pow,
     Rel,
+    Size,
     Sort,
     Sym,
     Term,
@@ -238,7 +240,17 @@ def implicit(table: Table, formula: Formula) -> Implicit:
     ends = [slot[1] for domain in domains.values() for slot in domain if slot]
     ends += [node.upper for node in nodes if isinstance(node, Big)]
     sizes = [table.least_sizes[end] for end in ends if end in table.least_sizes]
+    sizes += [fact for node in nodes if isinstance(node, Big) for fact in _members_exist(table, node, formula)]
     return Implicit(domains, ranges, usual, sizes, frozenset(map(_normal, conjuncts(formula))))
+
+
+def _members_exist(table: Table, operator: Big, formula: Formula) -> Iterator[Formula]:
+    """The members of a subset, which stand in a slot as opaque indices, are in that slot's domain."""
+    if isinstance(operator.upper, Size | Opaque):
+        for _, _, arg, domain in _fills(table, operator.body):
+            if domain and isinstance(arg, Opaque) and arg.args[-1:] == (operator.index,):
+                fact = Forall(operator.index, operator.lower, operator.upper, all_of(within(arg, *domain)))
+                yield from [fact] if fact.free <= formula.free else []
 
 
 def claim(stated: Claim, unsaid: Callable[[Formula], Implicit]) -> Claim:

@@ -144,6 +144,7 @@ def _shapes(node: Node) -> list[Shape]:
 
 
 def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape]) -> None:
+    declared = bool(table.traits["random"])
     for node in sorted(expectations, key=lambda node: len(_shapes(node.body))):
         for given in node.given:
             for shape in _shapes(given)[:1] if not _is_random(table, given) else ():
@@ -160,7 +161,7 @@ def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape
             chosen = [] if varies else capitals or shapes
         for shape in chosen:
             table.mark(shape, "random")
-            if shape not in capitals or (table.document and (varies or len(capitals) > 1)):
+            if shape not in capitals or ((varies or len(capitals) > 1) if table.document else declared):
                 table.guessed.add(shape)
 
 

@@ -187,6 +187,8 @@ class Parser:
                     or letters.read(self, item, cursor)
                 )
             case "number" if item.sub is not None:
+                if item.text == "0" and not has(item.sub, "relation"):
+                    return self.raised(ZERO, item.sup, item)
                 if item.text == "1" and (event := chance.indicated(self, item, cursor)):
                     return event
                 return opaque.uninterpreted(self, [item], Sort.MATRIX)

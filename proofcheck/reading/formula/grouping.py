@@ -286,8 +286,6 @@ def _annotated(base: list[Item], note: list[Item], command: Item, end: int) -> l
         item.text = ":="
     elif item.text == "=" and words in ("d", "D", "mathrmd", "mathcalD"):
         item.text = r"\overset{d}{=}"
-    elif item.text == "~" and "iid" in words:
-        item.closer = "iid"
     elif item.kind == "letter":
         item.text = rf"\{command.text}{{{spell(note)}}}{{{item.text}}}"
     return [item]

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from collections.abc import Hashable, Sequence
 
-from proofcheck.reading.formula.linear import open_leaves
+from proofcheck.reading.formula.index_uses import Fill, Slot, Uses, integer_parts
 from proofcheck.reading.formula.operators import UNNAMED
 from proofcheck.reading.formula.survey import core, is_capital
 from proofcheck.reading.formula.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape
@@ -15,169 +13,14 @@ from proofcheck.terms import (
     INF,
     ONE,
     ZERO,
-    Add,
-    Big,
-    Binder,
-    Call,
-    Mul,
-    Neg,
     Node,
-    Notation,
     Num,
-    Opaque,
-    Pow,
     Rel,
     Size,
     Sort,
     Sym,
-    Term,
     num,
 )  # fmt: skip
-
-Slot: TypeAlias = tuple[Shape, int]
-
-
-class Linear(NamedTuple):
-    """`factor * letter + shift`, with whole numbers; a constant has no letter."""
-
-    letter: Sym | None
-    factor: int
-    shift: int
-
-
-def linear_form(term: Term) -> Linear | None:
-    match term:
-        case Sym(args=()):
-            return Linear(term, 1, 0)
-        case Num(value) if value.denominator == 1:
-            return Linear(None, 1, int(value))
-        case Neg(Num(value)) if value.denominator == 1:
-            return Linear(None, 1, -int(value))
-        case Mul((Num(value), Sym(args=()) as letter)) if value.denominator == 1 and value > 0:
-            return Linear(letter, int(value), 0)
-        case Add(terms):
-            forms = [form for summand in terms if (form := linear_form(summand))]
-            moving = [form for form in forms if form.letter]
-            if len(forms) == len(terms) and len(moving) <= 1:
-                return (moving or forms)[0]._replace(shift=sum(form.shift for form in forms))
-    return None
-
-
-@dataclass
-class _Fill:
-    slot: Slot
-    arg: Term
-    form: Linear | None
-    binder: Binder | None
-    """Of the letter in a linear form, or None if that letter is free."""
-    free: list[Sym]
-    subscript: bool
-    root: int
-    is_goal: bool
-
-    @property
-    def set_name(self) -> str | None:
-        upper = self.binder.upper if isinstance(self.binder, Big) else None
-        return upper.name if isinstance(upper, Size) else None
-
-    @property
-    def limits(self) -> Range | None:
-        if self.binder is None or self.set_name or self.binder.index.sort is not Sort.INTEGER:
-            return None
-        lower, upper = self.binder.children[1:3]
-        return (lower, upper) if isinstance(lower, Term) and isinstance(upper, Term) else None
-
-
-@dataclass
-class _Uses:
-    """One pass over the draft."""
-
-    table: Table
-    fills: list[_Fill] = field(default_factory=list)
-    valued: set[Shape] = field(default_factory=set)
-    """Free letters used as numbers, and not only as indices."""
-    letters: dict[str, None] = field(default_factory=dict)
-    together: list[list[Sym]] = field(default_factory=list)
-    """Vectors that are combined entry by entry."""
-    root: int = 0
-    is_goal: bool = False
-
-    def visit(self, node: Node, scope: dict[Sym, Binder]) -> None:
-        match node:
-            case Sym(args=()):
-                if node not in scope:
-                    self.valued.add(Shape(node.name))
-            case Sym():
-                self.entry(node, scope)
-            case Binder():
-                self.binder(node, scope)
-            case Notation():
-                self.combine(node.meaning if node.kind.startswith(("norm", "inner")) else ONE)
-                self.visit(node.meaning, scope)
-            case Opaque():
-                for arg in node.args:
-                    if arg.children:
-                        self.visit(arg, scope)
-            case Rel("=" | "!=", Sym(args=left), Sym(args=right)) if not (left and right):
-                for side in node.children:
-                    if side.children:
-                        self.visit(side, scope)
-            case _:
-                if isinstance(node, Rel):
-                    self.combine(Add((node.lhs, node.rhs)))
-                if self.table.document and isinstance(node, Call) and node.function in ("factorial", "binom"):
-                    for arg in node.args:
-                        self.count(arg, scope)
-                for child in node.children:
-                    self.visit(child, scope)
-
-    def combine(self, term: Term) -> None:
-        if self.table.wholes and (leaves := [leaf for leaf in open_leaves(term) if isinstance(leaf, Sym)]):
-            self.together.append(leaves)
-
-    def count(self, term: Term, scope: dict[Sym, Binder]) -> None:
-        for symbol in integer_parts(term):
-            if symbol not in scope:
-                self.table.mark(drafted_shape(symbol), "integer")
-
-    def binder(self, node: Binder, scope: dict[Sym, Binder]) -> None:
-        table = self.table
-        for end in node.children[1:-1]:
-            self.visit(end, scope)
-            if isinstance(end, Size) and end.name.startswith(UNNAMED):
-                self.letters[end.name] = None
-            elif node.index.sort is Sort.INTEGER and isinstance(end, Term):
-                self.count(end, scope)
-                for letter in () if self.is_goal else integer_parts(end):
-                    if letter not in scope:
-                        table.mark(drafted_shape(letter), "limit")
-        if isinstance(node, Big) and node.op != "integral" and isinstance(node.lower, Num):
-            form = linear_form(node.upper)
-            if form and form.letter and form.letter not in scope and form.shift <= 0:
-                table.free_ranges.setdefault(Shape(form.letter.name), (ZERO, INF))
-        self.visit(node.body, {**scope, node.index: node})
-
-    def entry(self, node: Sym, scope: dict[Sym, Binder]) -> None:
-        shape = drafted_shape(node)
-        for place, arg in enumerate(node.args):
-            form, subscript = linear_form(arg), place < node.hidden + node.subscripts
-            free = [part for part in integer_parts(arg) if not part.args and part not in scope]
-            binder = scope.get(form.letter) if form and form.letter else None
-            self.fills.append(_Fill((shape, place), arg, form, binder, free, subscript, self.root, self.is_goal))
-            if subscript:
-                self.count(arg, scope)
-            if form is None:
-                self.visit(arg, scope)
-
-
-def integer_parts(term: Term) -> Iterator[Sym]:
-    """The symbols that are taken to be integers because the whole term is one."""
-    if isinstance(term, Sym):
-        yield term
-    elif isinstance(term, Add | Neg | Mul | Pow):
-        for child in term.children:
-            if isinstance(child, Term):
-                yield from integer_parts(child)
 
 
 class _Classes:
@@ -197,7 +40,7 @@ class _Classes:
 
 
 def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
-    uses = _Uses(table)
+    uses = Uses(table, set() if table.document else set(table.traits["integer"]))
     for uses.root, (root, uses.is_goal) in enumerate(roots):
         uses.visit(root, {})
     _fix_letters(table, uses.fills, roots)
@@ -219,7 +62,7 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
                 classes.join(first, slot)
                 finite.add(slot)
     named = _join_named_sets(table, classes, fills)
-    members: dict[Hashable, list[_Fill]] = {}
+    members: dict[Hashable, list[Fill]] = {}
     for fill in fills:
         members.setdefault(classes.find(fill.slot), []).append(fill)
     sibling = {fill.slot[0] for fill in fills if fill.subscript or _is_discrete(table, fill)}
@@ -248,7 +91,7 @@ def _unfilled(table: Table, letter: str) -> Range:
     return table.declared_ranges.get(Shape(letter)) or (ONE, Size(letter))
 
 
-def _fix_letters(table: Table, fills: list[_Fill], roots: Sequence[tuple[Node, bool]]) -> None:
+def _fix_letters(table: Table, fills: list[Fill], roots: Sequence[tuple[Node, bool]]) -> None:
     """A limit of a sum in a given, a capital or a starred letter is one number, unless a recurrence runs over it."""
     for fill in fills:
         root = roots[fill.root][0]
@@ -267,7 +110,7 @@ def _is_integer(table: Table, letter: Sym) -> bool:
     return letter.sort is Sort.INTEGER or table.has(Shape(letter.name), "integer") or core(letter.name) in "ijk"
 
 
-def _is_real(table: Table, uses: _Uses, fill: _Fill) -> bool:
+def _is_real(table: Table, uses: Uses, fill: Fill) -> bool:
     """Whether this use shows that a slot in brackets takes more than indices."""
     if fill.subscript or fill.arg is ALL:
         return False
@@ -282,16 +125,16 @@ def _is_real(table: Table, uses: _Uses, fill: _Fill) -> bool:
     return letter is not fill.arg or shape in uses.valued or table.has(shape, "scalar") or table.has(shape, "matrix")
 
 
-def _is_discrete(table: Table, fill: _Fill) -> bool:
+def _is_discrete(table: Table, fill: Fill) -> bool:
     declared = any(_is_integer(table, letter) or Shape(letter.name) in table.declared_sets for letter in fill.free)
     return declared or fill.set_name is not None
 
 
-def _unvalued(uses: _Uses, group: list[_Fill]) -> bool:
+def _unvalued(uses: Uses, group: list[Fill]) -> bool:
     return not any(Shape(letter.name) in uses.valued for fill in group for letter in fill.free)
 
 
-def _join_named_sets(table: Table, classes: _Classes, fills: list[_Fill]) -> list[str]:
+def _join_named_sets(table: Table, classes: _Classes, fills: list[Fill]) -> list[str]:
     """A named set is a slot's whole domain only if nothing else runs over that slot: it may be a subset."""
     touched: dict[str, list[Slot]] = {}
     rivals: dict[Hashable, set[str | None]] = {}
@@ -317,7 +160,7 @@ def _join_named_sets(table: Table, classes: _Classes, fills: list[_Fill]) -> lis
     return whole
 
 
-def _settle(table: Table, uses: _Uses, group: list[_Fill], name: str | None, whole: bool) -> tuple[Range, Range]:
+def _settle(table: Table, uses: Uses, group: list[Fill], name: str | None, whole: bool) -> tuple[Range, Range]:
     """The domain of a class of slots, and what an operator without limits runs over there."""
     for fill in group:
         for part in integer_parts(fill.arg):
@@ -374,7 +217,7 @@ def _is_settled(table: Table, span: Range) -> bool:
     return all(letter.sort is Sort.REAL and Shape(letter.name) not in table.running for letter in letters)
 
 
-def _start(group: list[_Fill], declared: list[Range]) -> int:
+def _start(group: list[Fill], declared: list[Range]) -> int:
     """Sequences start at 0, unless all that the text says of one starts at 1."""
     reached = [int(lower.value) if isinstance(lower, Num) else 0 for lower, _ in declared]
     initial = []
@@ -393,7 +236,7 @@ def _start(group: list[_Fill], declared: list[Range]) -> int:
     return min(least, 1) if not recurrent or 1 in initial or least < 0 else 0
 
 
-def _record(table: Table, uses: _Uses, slots: dict[Slot, Range]) -> None:
+def _record(table: Table, uses: Uses, slots: dict[Slot, Range]) -> None:
     for fill in uses.fills:
         shape = fill.slot[0]
         if shape not in table.domains:

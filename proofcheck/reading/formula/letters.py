@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 
 from proofcheck.reading.formula import linear, opaque
 from proofcheck.reading.formula.items import Cursor, Item, has, lone, split_at, split_on
+from proofcheck.reading.formula.limits import check_size
 from proofcheck.reading.formula.survey import Head, core, is_upright
 from proofcheck.reading.formula.table import Shape
-from proofcheck.terms import EULER, PI, Call, Derivative, Opaque, Sort, Term
+from proofcheck.terms import EULER, PI, Call, Derivative, Div, Opaque, Sort, Term, add, call, covariance, mul, variance
 
 if TYPE_CHECKING:
     from proofcheck.reading.formula.expressions import Parser
 
 _MATRIX_VALUED = (r"\mathrm{diag}", r"\mathrm{vec}", r"\mathrm{adj}", r"\mathrm{Diag}")
+_BESIDE_BETA = (r"\Gamma", r"\mathrm{Bet}", r"\mathrm{Beta}")
 _SPECIAL = (r"\Phi", r"\Gamma", r"\zeta")
 
 
@@ -72,13 +74,15 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     density = table.document and name in ("p", "q") and not head.indices and not _indexed(group)
     inverse = head.power is not None and not lone(head.power, "number")
     if density or inverse or has(group.inside, "mid", "relation", "foreign", "text", "dots", "colon"):
-        return opaque.uninterpreted(parser, [letter, group.unscripted()])
+        return opaque.uninterpreted(parser, [letter, group.unscripted()], None if inverse else Sort.REAL)
     indices = tuple(parser.term(index, letter) for index in head.indices)
     args = parser.arguments(group)
     defined = table.draft or table.has(shape, "function")
     term: Term
     if name == r"\Gamma" and len(args) == 1 and not indices and not linear.is_array(parser, args[0]):
         term = Call("gamma", args)
+    elif not indices and len(args) == 2 and (standard := _standard(parser, name, *args)):
+        term = standard
     elif name in _MATRIX_VALUED or (not defined and (is_upright(name) or core(name) in _SPECIAL)):
         slots = [f"#{number}" for number in range(1, len(indices) + len(args) + 1)]
         scripts, written = slots[: len(indices)], slots[len(indices) :]
@@ -90,6 +94,18 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     else:
         term = opaque.symbol(parser, name, indices, args)
     return parser.raised(term, head.power, letter)
+
+
+def _standard(parser: Parser, name: str, first: Term, second: Term) -> Term | None:
+    """Correlation, and the beta function in a text that speaks of the gamma function or the beta distribution."""
+    if linear.is_array(parser, first) or linear.is_array(parser, second):
+        return None
+    if name in (r"\mathrm{Corr}", r"\mathrm{corr}", r"\mathrm{Cor}"):
+        check_size(add(first, second), 0)
+        return Div(covariance(first, second), mul(call("sqrt", variance(first)), call("sqrt", variance(second))))
+    if name in ("B", r"\mathrm{B}") and not parser.survey.names.isdisjoint(_BESIDE_BETA):
+        return Div(mul(call("gamma", first), call("gamma", second)), call("gamma", add(first, second)))
+    return None
 
 
 def _conditional(parser: Parser, letter: Item, head: Head, group: Item) -> Term | None:

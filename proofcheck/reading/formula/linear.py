@@ -164,7 +164,7 @@ def enclosed(parser: Parser, group: Item) -> Term:
             return parser.raised(_inner(parser, *args), group.sup, group)
         if group.sub is not None and not has(inside, "comma", "mid"):
             return chance.angled(parser, group)
-        return parser.raised(opaque.uninterpreted(parser, [replace(group, sup=None)]), group.sup, group)
+        return parser.raised(opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL), group.sup, group)
     if group.text == "|" and len(inside) == 1 and (name := spell(inside)) in table.index_sets:
         lower, upper = table.index_sets[name]
         return parser.scripted(upper if lower is ONE else Opaque(f"|{name}|"), group)
@@ -176,7 +176,7 @@ def enclosed(parser: Parser, group: Item) -> Term:
             Call("det" if is_array(parser, term) and has_matrix_value(term) else "abs", (term,)), group
         )
     kind = _NORMS.get(spell(group.sub)) if group.sub is not None else _unnamed_norm(parser, term)
-    norm = _norm(parser, kind, term) if kind else opaque.uninterpreted(parser, [replace(group, sup=None)])
+    norm = _norm(parser, kind, term) if kind else opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL)
     return parser.raised(norm, group.sup, group)
 
 
@@ -190,13 +190,14 @@ def _unnamed_norm(parser: Parser, term: Term) -> Norm:
 def _norm(parser: Parser, kind: Norm, term: Term) -> Term:
     if parser.table.draft:
         return Notation(kind, (term,), term)
-    if has_matrix_value(term):
-        if kind == "norm2" and _side(parser, term) == "column":
-            return Notation(kind, (term,), Call("sqrt", (multiply(parser, [transpose(parser, term), term]),)))
+    if kind == "norm2" and _side(parser, term) == "column":
+        return Notation(kind, (term,), Call("sqrt", (multiply(parser, [transpose(parser, term), term]),)))
+    if has_matrix_value(term) or not is_vector(parser, term):
+        leaves = [node for node in walk(term) if isinstance(node, Sym | Opaque)]
+        if all(isinstance(leaf, Sym) and parser.table.has(parser.table.shape_of(leaf), "scalar") for leaf in leaves):
+            return Call("abs", (term,))
         subscript = next(text for text, norm in _NORMS.items() if norm == kind)
         return Call("abs", (Opaque(rf"\|#1\|_{{{subscript}}}", (term,)),))
-    if not is_vector(parser, term):
-        return Call("abs", (term,))
     if kind == "norm2":
         return Notation(kind, (term,), Call("sqrt", (over_entries(parser, "sum", [term, term]),)))
     return Notation(kind, (term,), over_entries(parser, "sum" if kind == "norm1" else "max", [term], "abs"))
@@ -205,7 +206,7 @@ def _norm(parser: Parser, kind: Norm, term: Term) -> Term:
 def _inner(parser: Parser, first: Term, second: Term) -> Term:
     if parser.table.draft:
         return Notation("inner", (first, second), Add((first, second)))
-    if is_vector(parser, first) and is_vector(parser, second):
+    if all(is_vector(parser, term) and not has_matrix_value(term) for term in (first, second)):
         return Notation("inner", (first, second), over_entries(parser, "sum", [first, second]))
     if _side(parser, first) == _side(parser, second) == "column":
         return multiply(parser, [transpose(parser, first), second])
@@ -237,6 +238,8 @@ def as_number(term: Term) -> Term | None:
 
 
 def transpose(parser: Parser, term: Term) -> Term:
+    if term is ZERO:
+        return term
     if parser.table.draft or is_array(parser, term):
         return Call("transpose", (term,))
     return Opaque(r"(#1)^\top", (term,), Sort.MATRIX)
@@ -319,6 +322,7 @@ def relate(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
     if (
         not vectors
         or rows
+        or has_matrix_value(vectors[0])
         or has_matrix_value(other)
         or (op in ("=", "!=") and len(vectors) == 1 and other is not ZERO)
     ):

@@ -29,11 +29,12 @@ def mentioned(survey: Survey, items: Items) -> Iterator[tuple[Item, Shape]]:
             yield from mentioned(survey, sequence or ())
 
 
-def uninterpreted(parser: Parser, items: Items, sort: Sort = Sort.REAL, *, extra: tuple[Term, ...] = ()) -> Opaque:
+def uninterpreted(parser: Parser, items: Items, sort: Sort | None = None, *, extra: tuple[Term, ...] = ()) -> Opaque:
     """An unknown function of every symbol in the items.
 
     Only indices become placeholders. Other names stay in the template, since notation such as `p(x)` and `p(y)` may
     mean different functions, and are passed as further arguments, so that it is known what the term depends on.
+    Unless its `sort` is known, a term that holds a vector or a matrix may be one itself.
     """
     for sequence in sequences(items):
         for item in sequence:
@@ -42,8 +43,10 @@ def uninterpreted(parser: Parser, items: Items, sort: Sort = Sort.REAL, *, extra
     indices: dict[Term, None] = {}
     others: dict[Term, None] = {}
     placeholders: dict[Item, str] = {}
+    table, holds_array = parser.table, False
     for item, shape in mentioned(parser.survey, items):
         symbol = whole(parser, shape)
+        holds_array |= not table.draft and (table.has(shape, "matrix") or table.has(shape, "vector"))
         bound = parser.bound.get(shape.name) is symbol and symbol.sort is Sort.INTEGER
         if not symbol.args and item.sub is None and (bound or parser.survey.is_index(shape.name)):
             indices[symbol] = None
@@ -53,6 +56,8 @@ def uninterpreted(parser: Parser, items: Items, sort: Sort = Sort.REAL, *, extra
     template = spell(items, placeholders.get)
     if len(items) > 1 and any(item.kind == "foreign" or item.is_sign("+", "-") for item in items):
         template = f"({template})"
+    if sort is None:
+        sort = Sort.MATRIX if holds_array else Sort.REAL
     return Opaque(template, (*indices, *others, *extra), sort)
 
 
@@ -78,5 +83,5 @@ def symbol(parser: Parser, name: str, subscripts: tuple[Term, ...] = (), bracket
 
 def statement(parser: Parser, items: Items) -> Formula:
     """A statement that is not interpreted: its truth value, unknown, is 1."""
-    term = uninterpreted(parser, [Item("group", "[", items[0].start, items[-1].end, parts=(items,))])
+    term = uninterpreted(parser, [Item("group", "[", items[0].start, items[-1].end, parts=(items,))], Sort.REAL)
     return Rel("=", term, ONE)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, cast
 
@@ -37,9 +37,11 @@ from proofcheck.terms import (
     num,
     sub,
     substitute,
+    variables,
     walk,
 )  # fmt: skip
 from proofcheck.terms.glyphs import GREEK
+from proofcheck.terms.latex import to_latex
 
 if TYPE_CHECKING:
     from proofcheck.reading.formula.expressions import Parser
@@ -110,6 +112,8 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
             factors = _body(parser, cursor)
         slashed = any(item.is_sign("/") for item in cursor.since(start))
         term = _built(parser, cast(Operator, word.text), indices, factors, slashed) if indices else None
+        if indices is None and word.text == "sum" and not parser.table.draft:
+            term = _over_unknown_range(parser, word, linear.multiply(parser, factors))
     return term or opaque.uninterpreted(parser, cursor.since(start))
 
 
@@ -126,15 +130,15 @@ def _body(parser: Parser, cursor: Cursor) -> list[Term]:
 
 
 def _built(parser: Parser, operator: Operator, indices: list[Index], factors: list[Term], slashed: bool) -> Term | None:
-    variables = {index.variable for index in indices}
-    inside = 1 + max((place for place, factor in enumerate(factors) if factor.free & variables), default=0)
+    own = {index.variable for index in indices}
+    inside = 1 + max((place for place, factor in enumerate(factors) if factor.free & own), default=0)
     rest = factors[inside:]
     divisor = None
     quotient = factors[0] if slashed and operator == "prod" and inside == 1 else None
-    if isinstance(quotient, Div) and not quotient.denominator.free & variables and parser.doubt(_SCOPE):
+    if isinstance(quotient, Div) and not quotient.denominator.free & own and parser.doubt(_SCOPE):
         factors, divisor = [quotient.numerator, *rest], quotient.denominator
     following = rest[0].factors[0] if rest and isinstance(rest[0], Mul) else rest[0] if rest else None
-    another = isinstance(following, Big) and following.op == operator and following.index in variables
+    another = isinstance(following, Big) and following.op == operator and following.index in own
     doubtful = operator == "prod" or (another and operator != "sum" and parser.table.document)
     if not (rest and doubtful and ((another and operator == "prod") or parser.doubt(_SCOPE))):
         inside, rest = len(factors), []
@@ -172,6 +176,30 @@ def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | 
     elif isinstance(limits[1], Size) and _used_as_value(table, body, variable):
         body = _with_member(table, body, variable, member)
     return Big(operator, variable, *limits, body)
+
+
+def _over_unknown_range(parser: Parser, word: Item, body: Term) -> Term | None:
+    """A sum such as `\\sum_{i<j}` is still linear: it runs over some list of values of the letters under it."""
+    subscript = word.sub or ()
+    sides = split_at(subscript, "relation")
+    if has(subscript, "text", "colon", "mid", "dots") or len(sides) > 2 or r"\mathbb" in spell(subscript):
+        return None
+    summed = bound_letters(subscript)
+    if not summed or not all(item.kind in ("letter", "comma") for item in sides[0]):
+        return None
+    compared = not any(item.text == "in" for item in subscript)
+    summed += [item for item in sides[-1] if compared and item.kind == "letter" and item.text not in parser.bound]
+    terms = [parser.term([letter], word) for letter in summed]
+    if not all(isinstance(term, Sym) and term.free and not linear.is_array(parser, term) for term in terms):
+        return None
+    extent = opaque.uninterpreted(parser, [replace(word, kind="foreign", text="")], Sort.INTEGER)
+    (index,) = linear.fresh_indices(parser, 1, body, extent)
+    place = f"[#{len(extent.args) + 1}]"
+    members = {
+        letter: Opaque(f"{{{to_latex(letter)}}}{extent.template}{place}", (*extent.args, index), letter.sort)
+        for letter in variables(*terms)
+    }
+    return Big("sum", index, ONE, Opaque(f"N{extent.template}", extent.args, Sort.INTEGER), substitute(body, members))
 
 
 def _values(table: Table, node: Node) -> list[Node]:

@@ -70,6 +70,9 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
         formula = of_each(parser, subjects(parser, left, sign), lambda term: membership.in_range(parser, term, limits))
     elif op in COMPARISONS:
         formula = _comparison(parser, left, cast(Relation, op), right, sign)
+        # Infinity is no number: to equate a series with it must not assert that the series converges.
+        if any(item.kind == "infinity" for side in (left, right) for items in sequences(side) for item in items):
+            formula = None if INFINITY in walk(formula) else formula
     elif op == r"\perp" and not has([*left, *right], "comma", "mid"):
         sides = [*subjects(parser, left, sign), *subjects(parser, right, sign)]
         formula = predicates.independent(parser, sides, False, sign) if "chance" in parser.survey.marks else None
@@ -147,7 +150,7 @@ def clause_formula(parser: Parser, items: Items) -> Formula:
     if signs:
         sides = split_at(items, "relation")
         return membership.joined(*(link(parser, sides[n], sign, sides[n + 1]) for n, sign in enumerate(signs)))
-    if is_logic(items):
+    if items[0].kind == "group" and is_logic(items):
         return _undeclaring(parser, items[0].inside)
     parser.term(items, items[0])
     raise Unreadable(r"there is no relation here, such as = or \le", items[0].start)

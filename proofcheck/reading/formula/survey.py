@@ -260,8 +260,9 @@ class Survey:
         key = (head.name, len(head.indices))
         called, bare = key in self._called, key in self._bare
         named = is_upright(head.name) or (core(head.name) in _FUNCTION_LETTERS and head.name != core(head.name))
+        operated = has(group.inside, "foreign") and bare and core(head.name) not in _DENSITY_LETTERS
         if _is_listed(group):
-            return "call"
+            return "product" if operated and not has(group.inside, "comma", "mid") else "call"
         if group.spaced or (head.power is not None and bare):
             return "call" if called and not bare else "product"
         if not bare:
@@ -274,7 +275,7 @@ class Survey:
         if self._is_single(group.inside) and group.sup is None:
             if lone(group.inside, "number"):
                 return "likely call" if usual else "likely product"
-            return "call" if usual or self.document else "likely call"
+            return "call" if self.document else "likely call"
         own = any(item.text == letter.text for item in group.inside)
         if not called or own or not (usual or is_capital(head.name)):
             return "product"

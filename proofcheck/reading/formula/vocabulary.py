@@ -112,7 +112,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
         },
     ),
     **_spellings("not", {r"\neg": r"\neg \lnot"}),
-    **_spellings("sign", {"*": r"* \ast \star", "/": r"/ \div", r"\cdot": r"\cdot \cdotp", "!": "!", "%": r"\%"}),
+    **_spellings("sign", {"*": r"* \* \ast \star", "/": r"/ \div", r"\cdot": r"\cdot \cdotp", "!": "!", "%": r"\%"}),
     **_verbatim("sign", r"+ - \pm \mp \times"),
     **_verbatim(
         "foreign",
@@ -137,7 +137,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
     **_verbatim("close", r"} \rangle \rfloor \rceil"),
     **_spellings("bar", {"|": r"| \vert", r"\|": r"\| \Vert \parallel"}),
     **_spellings("mid", {r"\mid": r"\mid"}),
-    **_spellings("script", {"^": "^ **", "_": "_", "'": r"' \prime"}),
+    **_spellings("script", {"^": "^ **", "_": r"_ \_", "'": r"' \' \prime"}),
     **_spellings("comma", {",": ","}),
     **_spellings("semicolon", {";": ";"}),
     **_spellings("colon", {":": r": \colon"}),
