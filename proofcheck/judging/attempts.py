@@ -60,13 +60,22 @@ class Attempt:
         self._definitions, self._cone, _ = facts.tied_to(self._own, (Kind.DEFINITION,))
         self._judged: dict[tuple[Formula, tuple[Formula, ...], tuple[Formula, ...]], tuple[Judgement, bool]] = {}
         self._cited = facts.labelled(statement.cites)
-        self._rows = [fact for kind in Kind for fact in facts.about(kind, self._cone | self._premise_names(), 4) if fact.origin in statement.premises]
+        self._rows = [
+            fact
+            for kind in Kind
+            for fact in facts.about(kind, self._cone | self._premise_names(), 4)
+            if fact.origin in statement.premises
+        ]
 
     def _premise_names(self) -> frozenset[str]:
         return frozenset().union(*(premise.names for premise in self._statement.premises))
 
-    def _try(self, premises: Sequence[Fact], *, refute: bool = False, advise: bool = False, goal: Formula | None = None) -> Outcome:
-        usable = [fact for fact in in_order(premises) if fact not in self._without and fact.support.isdisjoint(self._without)]
+    def _try(
+        self, premises: Sequence[Fact], *, refute: bool = False, advise: bool = False, goal: Formula | None = None
+    ) -> Outcome:
+        usable = [
+            fact for fact in in_order(premises) if fact not in self._without and fact.support.isdisjoint(self._without)
+        ]
         givens = [formula for fact in usable if fact.kind is not Kind.LEMMA for formula in fact.formulas]
         lemmas = [formula for fact in usable if fact.kind is Kind.LEMMA for formula in fact.formulas]
         some = [symbol for fact in usable if isinstance(fact.origin, Statement) for symbol in fact.origin.for_some]
@@ -86,19 +95,29 @@ class Attempt:
         named = [fact for fact in (*self._cited, *self._rows) if fact.kind is kind]
         return in_order([*named, *self._facts.nearest(kind, self._own, self._cone, most)])
 
-    def quickly(self) -> Outcome:
-        """From the step's own symbols, then with their definitions and the nearest lines.
+    def _ranges(self, lines: Sequence[Fact]) -> list[Fact]:
+        """What is known of the plain numbers in the step and some lines, without the definitions of families."""
+        numbers = frozenset(
+            v.name for formula in (self._goal, *(f for line in lines for f in line.formulas)) for v in formula.free
+        )
+        definitions, names, _ = self._facts.tied_to(numbers, (Kind.DEFINITION,))
+        return [*definitions, *(fact for fact in self._facts.about(Kind.HYPOTHESIS, names) if fact.names <= names)]
 
-        The search for a counterexample is on only because it is the quickest way to learn that a claim lacks premises.
-        """
-        refute = not opaque_in(self._goal)
+    def quickly(self) -> Outcome:
+        """From the step's own symbols, then from the lines it cites, then with definitions and the nearest lines."""
         near = [fact for fact in self._facts.about(Kind.HYPOTHESIS, self._cone) if fact.names <= self._cone]
-        bare = self._try([fact for fact in near if fact.names <= self._own], refute=refute)
+        bare = self._try([fact for fact in near if fact.names <= self._own])
         if bare.verdict in (Verdict.PROVED, Verdict.VACUOUS):
             return bare
+        if self._definitions and (named := self._lines(Kind.LEMMA, 0)):
+            cited = self._try(
+                [*bare.premises, *self._ranges(named), *named, *(f for f in self._cited if f.kind in _GIVEN)]
+            )
+            if cited.verdict is Verdict.PROVED:
+                return cited
         near += [*self._definitions, *(fact for fact in (*self._cited, *self._rows) if fact.kind in _GIVEN)]
         lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in _HOLDS else FEW_LINES)
-        outcome = self._try([*near, *lines], refute=refute)
+        outcome = self._try([*near, *lines])
         return bare if bare.verdict in _HOLDS and outcome.verdict not in _HOLDS else outcome
 
     def outcome(self) -> Outcome:
@@ -112,10 +131,19 @@ class Attempt:
         lemmas = [*self._lines(Kind.LEMMA, MANY_LINES), *list(self._facts.theorems)[-THEOREMS:]]
         lemmas = [fact for fact in lemmas if fact.kind is Kind.LEMMA]
         tied, _, whole = self._facts.tied_to(self._own | self._premise_names(), _GIVEN)
-        tied = in_order([*tied, *(fact for fact in first.premises if fact.kind in _GIVEN), *self._facts.about(Kind.HYPOTHESIS, [None])])
+        tied = in_order(
+            [
+                *tied,
+                *(fact for fact in first.premises if fact.kind in _GIVEN),
+                *self._facts.about(Kind.HYPOTHESIS, [None]),
+            ]
+        )
         view = standing(self._statement, self._goal, tied, self._facts, self._document)
         if not whole:
-            view = replace(view, context=(*view.context, f"it is tied to more than {MAX_PREMISES} hypotheses, the limit for one step"))
+            view = replace(
+                view,
+                context=(*view.context, f"it is tied to more than {MAX_PREMISES} hypotheses, the limit for one step"),
+            )
         if first.verdict is Verdict.VACUOUS:
             return replace(first, context=view.context)
         accusable = first.verdict not in _HOLDS and view.lacks is None and (view.settled or view.balanced)
@@ -127,14 +155,16 @@ class Attempt:
             return second if second.verdict in _HOLDS else first
         if second.verdict is Verdict.VACUOUS:
             return replace(second, context=view.context)
-        refuted = second.verdict is Verdict.REFUTED
+        refuted = accusable and second.verdict is Verdict.REFUTED
         undecided = self._lines(Kind.OPEN, OPEN_LINES)
         conditions = [fact for fact in undecided if fact.binding and not view.closed]
         if (undecided or understood != tied) and not (refuted and view.settled and not conditions):
             resting = self._try([*tied, *lemmas, *undecided])
             if resting.verdict in _HOLDS:
                 return resting
-        outcome = self._accused(second, view, conditions) if refuted else _undecided(second, view, binding=not accusable)
+        outcome = (
+            self._accused(second, view, conditions) if refuted else _undecided(second, view, binding=not accusable)
+        )
         return replace(outcome, follows_from=self._slip_behind([*understood, *lemmas]))
 
     def _accused(self, failure: Outcome, view: Standing, conditions: list[Fact]) -> Outcome:
@@ -144,7 +174,11 @@ class Attempt:
         decimals, places = finest_decimals(self._statement.source)
         if self._rounds(failure, Fraction(1)) or (len(decimals) > 1 and places > 1 and self._own):
             view = replace(view, context=(*view.context, "its decimals may be cut short or rounded"))
-        doubts = [fact for fact in self._facts.about(Kind.DOUBT, self._cone, FEW_LINES) if self._lingers(fact) and (self._document.answer or not view.closed)]
+        doubts = [
+            fact
+            for fact in self._facts.about(Kind.DOUBT, self._cone, FEW_LINES)
+            if self._lingers(fact) and (self._document.answer or not view.closed)
+        ]
         conditions = [fact for fact in (*conditions, *doubts) if not opaque_in(*fact.formulas)]
         if conditions:
             further = self._facts.tied_to(frozenset().union(*(fact.names for fact in conditions)), _GIVEN)[0]
@@ -155,17 +189,23 @@ class Attempt:
                 reason = f"it holds given {where}, which the text does not assume here"
                 return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, binding=True)
             if again.verdict is Verdict.REFUTED:
-                failure = replace(failure, judgement=replace(failure.judgement, counterexample=again.judgement.counterexample))
+                failure = replace(
+                    failure, judgement=replace(failure.judgement, counterexample=again.judgement.counterexample)
+                )
             elif again.verdict is not Verdict.VACUOUS:
                 view = replace(view, context=(*view.context, f"no counterexample was found that also meets {where}"))
         if view.settled:
             return failure
         if view.balanced and not self._holds_for_positive(failure, view):
             reason = "it fails as read, but text that was not understood might rescue it"
-            judgement = Judgement(verdict=Verdict.SUSPECT, reason=reason, counterexample=failure.judgement.counterexample)
+            judgement = Judgement(
+                verdict=Verdict.SUSPECT, reason=reason, counterexample=failure.judgement.counterexample
+            )
             return replace(failure, judgement=judgement, context=view.context)
         reason = "it does not hold for every value, so it needs a hypothesis that was not stated or not understood"
-        return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, context=view.context, binding=True)
+        return Outcome(
+            Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, context=view.context, binding=True
+        )
 
     def _lingers(self, doubt: Fact) -> bool:
         origin = doubt.origin
@@ -181,7 +221,11 @@ class Attempt:
 
     def _holds_for_positive(self, failure: Outcome, view: Standing) -> bool:
         """Scales and counts are often positive by a convention that goes unsaid, as in sqrt(s^2) = s."""
-        positive = [Rel(">", v, ZERO) for v in variables(self._goal) if _may_be_a_scale(v) and v.name not in self._document.complete]
+        positive = [
+            Rel(">", v, ZERO)
+            for v in variables(self._goal)
+            if _may_be_a_scale(v) and v.name not in self._document.complete
+        ]
         if not positive:
             return False
         claim = replace(failure.claim, givens=(*failure.claim.givens, *positive))
@@ -190,7 +234,7 @@ class Attempt:
     def _slip_behind(self, premises: list[Fact]) -> int | None:
         """The earlier slip from which the step follows. The proof only points back: it never makes a verdict."""
         for slip in self._lines(Kind.SLIP, SLIPS)[::-1][:SLIPS]:
-            verdict = self._try([*premises, slip], refute=True).verdict
+            verdict = self._try([*premises, slip]).verdict
             if verdict is Verdict.VACUOUS:
                 verdict = self._try([slip, *self._definitions]).verdict
             if verdict in _HOLDS:
@@ -209,7 +253,9 @@ class Attempt:
         formulas = [formula for fact in derived for formula in fact.formulas]
         outcome = self._try(rest, goal=under(formulas, self._goal))
         judgement = replace(outcome.judgement, used=(*outcome.judgement.used, *formulas))
-        return replace(outcome, judgement=judgement, premises=clash.premises, context=clash.context) if derived else clash
+        return (
+            replace(outcome, judgement=judgement, premises=clash.premises, context=clash.context) if derived else clash
+        )
 
 
 def _may_be_a_scale(variable: Sym) -> bool:
@@ -218,6 +264,8 @@ def _may_be_a_scale(variable: Sym) -> bool:
 
 def _undecided(outcome: Outcome, view: Standing, *, binding: bool) -> Outcome:
     reason = view.lacks or outcome.judgement.reason
+    if outcome.verdict is Verdict.REFUTED:
+        outcome = replace(outcome, judgement=Judgement(verdict=Verdict.UNPROVED))
     if view.lacks is None and view.context and binding:
         reason = "it may need text that was not understood"
     return replace(outcome, judgement=replace(outcome.judgement, reason=reason), context=view.context, binding=binding)

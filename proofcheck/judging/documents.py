@@ -68,11 +68,10 @@ class _Pass:
         self._open = path
 
     def _introduce(self, entry: Statement | Remark) -> None:
-        if names := entry.introduces - self._document.complete:
-            if self._ledger.is_reused(names, entry.scope):
-                if entry.scope.kind is not ScopeKind.THEOREM:
-                    self._settle_goals(entry.scope)
-                self._ledger.forget(names, entry.scope)
+        if (names := entry.introduces - self._document.complete) and self._ledger.is_reused(names, entry.scope):
+            if entry.scope.kind is not ScopeKind.THEOREM:
+                self._settle_goals(entry.scope)
+            self._ledger.forget(names, entry.scope)
 
     def _statement(self, statement: Statement) -> None:
         match statement.role:
@@ -104,7 +103,9 @@ class _Pass:
         if statement.role is not Role.DEFINITION or not isinstance(formula, Rel) or not goals:
             return True
         if any(statement.defines in goal.names for goal in goals):
-            return bool(formula.rhs.free) or statement.lasting or any(_is_about(goal, statement) for goal in goals)
+            names_it = statement.lasting or any(_is_about(goal, statement) for goal in goals)
+            unbound = not self._ledger.facts.is_declared(statement.defines or "")
+            return unbound and (names_it or (bool(formula.rhs.free) and not statement.introduces))
         if not self._ledger.is_partial(formula):
             return True
         return self._attempt(statement, Rel("=", formula.rhs, formula.rhs)).verdict is Verdict.PROVED
@@ -119,17 +120,27 @@ class _Pass:
 
     def _settle_goals(self, scope: Scope) -> None:
         for goal, supposed, latest in self._goals.pop(scope, []):
-            later = [fact for fact in self._ledger.facts.of_scope(scope) if fact.kind is Kind.HYPOTHESIS and fact.serial > latest]
+            later = [
+                fact
+                for fact in self._ledger.facts.of_scope(scope)
+                if fact.kind is Kind.HYPOTHESIS and fact.serial > latest
+            ]
             self._ledger.reopen(supposed)
             self._claim(goal, without=frozenset(() if scope.kind is ScopeKind.THEOREM else later))
             if goal.scope is not scope:
                 self._ledger.close(goal.scope, into=scope)
 
     def _attempt(
-        self, statement: Statement, goal: Formula, supposing: tuple[Formula, ...] = (), without: frozenset[Fact] = frozenset()
+        self,
+        statement: Statement,
+        goal: Formula,
+        supposing: tuple[Formula, ...] = (),
+        without: frozenset[Fact] = frozenset(),
     ) -> Outcome:
         while True:
-            attempt = Attempt(statement, goal, self._ledger.facts, self._document, self._judge, supposing=supposing, without=without)
+            attempt = Attempt(
+                statement, goal, self._ledger.facts, self._document, self._judge, supposing=supposing, without=without
+            )
             outcome = attempt.outcome()
             if outcome.verdict is not Verdict.VACUOUS:
                 return outcome
@@ -149,7 +160,9 @@ class _Pass:
             reason = "a statement about some constant is not decided; prove it with an explicit constant"
             self._record(statement, Judgement(verdict=Verdict.UNPROVED, reason=reason))
         else:
-            outcomes = [self._attempt(statement, goal, without=without) for goal in statement.readings or [statement.formula]]
+            outcomes = [
+                self._attempt(statement, goal, without=without) for goal in statement.readings or [statement.formula]
+            ]
             if len({outcome.verdict for outcome in outcomes}) > 1:
                 self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=statement.problem))
             else:
@@ -163,14 +176,20 @@ class _Pass:
             self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=reason))
             return
         scope = self._ledger.facts.of_scope(statement.scope)
-        without |= {fact for fact in scope if isinstance(fact.origin, Statement) and fact.origin.role is Role.PREMISE and fact.kind is Kind.HYPOTHESIS}
+        without |= {
+            fact
+            for fact in scope
+            if isinstance(fact.origin, Statement) and fact.origin.role is Role.PREMISE and fact.kind is Kind.HYPOTHESIS
+        }
         directions = [(row, all_of(before)), *([(all_of(before), row)] if statement.arrow == "<=>" else [])]
         outcomes = [self._attempt(statement, goal, (start,), without) for start, goal in directions]
         failed = [outcome for outcome in outcomes if outcome.verdict is not Verdict.PROVED]
         failed.sort(key=lambda outcome: (outcome.verdict is not Verdict.REFUTED, outcome.verdict in _HOLDS))
         if not failed:
             self._ledger.connect(statement, directions, outcomes)
-        self._report(statement, failed[0] if failed else outcomes[-1], [fact for outcome in outcomes for fact in outcome.used])
+        self._report(
+            statement, failed[0] if failed else outcomes[-1], [fact for outcome in outcomes for fact in outcome.used]
+        )
 
     def _conclude(self, statement: Statement, outcome: Outcome) -> None:
         self._report(statement, outcome, outcome.used)
@@ -212,7 +231,11 @@ _ARROWS = {"=>": r"\implies", "<=": r"\impliedby", "<=>": r"\iff"}
 
 
 def _is_about(goal: Statement, definition: Statement) -> bool:
-    return isinstance(goal.formula, Rel) and isinstance(definition.formula, Rel) and goal.formula.lhs is definition.formula.lhs
+    return (
+        isinstance(goal.formula, Rel)
+        and isinstance(definition.formula, Rel)
+        and goal.formula.lhs is definition.formula.lhs
+    )
 
 
 def _reading(statement: Statement) -> str | None:

@@ -38,9 +38,7 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     indices = {variable.name for given in statement.ranges for variable in given.free if variable.sort is Sort.INTEGER}
     defined = {fact.defines for fact in tied}
     loose = frozenset(cone - document.complete - indices)
-    undeclared = frozenset(
-        name for name in loose - defined if not any(facts.about(kind, [name], 1) for kind in (Kind.HYPOTHESIS, Kind.DECLARATION))
-    )
+    undeclared = frozenset(name for name in loose - defined if not facts.is_declared(name))
     closed = not loose - defined
     reached = cone.union(*(fact.names for fact in tied))
     unread = [fact for fact in facts.about(Kind.UNREAD, [None, *reached]) if _bears(fact, reached, closed, document)]
@@ -66,7 +64,7 @@ def _bears(fact: Fact, reached: frozenset[str], closed: bool, document: Document
     """A context replaces the prose about its symbols; an assignment does not undo what a student supposes."""
     if document.answer and (not isinstance(fact.origin, Remark) or fact.origin.supposed):
         return True
-    return bool(fact.names & reached - document.complete) if fact.names else not closed
+    return bool(fact.reach & reached - document.complete) if fact.names else not closed
 
 
 def _quoted(fact: Fact) -> str:
@@ -110,6 +108,8 @@ def _named_value(goal: Formula, free: frozenset[str], tied: list[Fact]) -> str |
         return None
     name = goal.lhs.name
     equated = any(
-        isinstance(node, Rel) and node.op == "=" and name in symbol_names(node) for fact in tied for node in walk(*fact.formulas)
+        isinstance(node, Rel) and node.op == "=" and name in symbol_names(node)
+        for fact in tied
+        for node in walk(*fact.formulas)
     )
     return name if name in free and name not in symbol_names(goal.rhs) and not equated else None

@@ -17,7 +17,11 @@ def draft_context(path: Path) -> str:
     for entry in document.entries:
         if isinstance(entry, Remark):
             declared |= entry.names if entry.kind is RemarkKind.DECLARATION else set()
-            unread |= {name: entry.place.line for name in sorted(entry.names) if entry.kind is RemarkKind.UNREAD and name not in unread}
+            unread |= {
+                name: entry.place.line
+                for name in sorted(entry.names)
+                if entry.kind is RemarkKind.UNREAD and name not in unread
+            }
         elif entry.formula is not None and entry.role is not Role.MENTION:
             declared |= {entry.defines} if entry.defines else entry.names if entry.role is Role.HYPOTHESIS else set()
             _note_symbols(entry, first_use)
@@ -25,14 +29,23 @@ def draft_context(path: Path) -> str:
     for name, (symbol, line) in first_use.items():
         if name in unread or name not in declared:
             note = f"; line {unread[name]} says something of it that was not understood" if name in unread else ""
-            lines.append(f"- <!-- Let ${to_latex(symbol)}$ be {_kind(symbol)}. -->  <!-- first used on line {line}{note} -->")
+            lines.append(
+                f"- <!-- Let ${to_latex(symbol)}$ be {_kind(symbol)}. -->  <!-- first used on line {line}{note} -->"
+            )
     if len(lines) == 4:
         return "\n".join([*lines[:2], "<!-- Every symbol in this document is already declared. -->", ""])
-    return "\n".join([*lines, "", "<!-- When nothing more is assumed of some symbols, add: This context is complete for $x$, $y$. -->", ""])
+    return "\n".join(
+        [
+            *lines,
+            "",
+            "<!-- When nothing more is assumed of some symbols, add: This context is complete for $x$, $y$. -->",
+            "",
+        ]
+    )
 
 
-_ADVICE = """<!-- Each line below shows how a symbol is read now. Take it out of its comment, correct it, and add what you
-know: a range ("Let $0 < p < 1$"), a definition ("Define $m = E[X]$") or a hypothesis. Then run
+_ADVICE = """<!-- Each line below shows how a symbol is read now. Take it out of its comment, correct it, and add
+what you know: a range ("Let $0 < p < 1$"), a definition ("Define $m = E[X]$") or a hypothesis. Then run
 proofcheck check FILE with this file as its context. -->"""
 
 

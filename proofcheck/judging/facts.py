@@ -32,6 +32,7 @@ class Kind(Enum):
     DECLARATION = auto()
 
 
+_CONSTRAINING = (Kind.HYPOTHESIS, Kind.OPEN, Kind.DOUBT, Kind.UNREAD)
 _SERIAL = count()
 
 
@@ -50,6 +51,8 @@ class Fact:
     binding: bool = False
     """An open line that is not true of itself, and so may be a condition that the text never called one."""
     theorem: bool = False
+    reach: frozenset[str] = frozenset()
+    """The symbols that it bears on. With s = x + y, a hypothesis on s is one on x and y."""
     serial: int = field(default_factory=lambda: next(_SERIAL))
 
     def __post_init__(self) -> None:
@@ -74,18 +77,26 @@ class Facts:
         self.theorems: dict[Fact, None] = {}
 
     def _keys(self, fact: Fact) -> list[tuple[Kind, str | None]]:
-        names: Iterable[str | None] = [fact.defines] if fact.defines else fact.names or [None]
+        names: Iterable[str | None] = [fact.defines] if fact.defines else fact.reach or [None]
         return [(fact.kind, name) for name in names]
 
     def add(self, fact: Fact) -> Fact:
-        for key in self._keys(fact):
-            self._by_name.setdefault(key, {})[fact] = None
+        self._index(fact)
         self._by_scope.setdefault(fact.scope, {})[fact] = None
         for label in fact.labels:
             self._by_label.setdefault(label, []).append(fact)
         if fact.theorem:
             self.theorems[fact] = None
+        for earlier in (
+            known for kind in _CONSTRAINING if fact.defines for known in self.about(kind, [fact.defines], None)
+        ):
+            self._index(earlier)
         return fact
+
+    def _index(self, fact: Fact) -> None:
+        fact.reach |= self.tied_to(fact.names, (Kind.DEFINITION,))[1] if fact.kind in _CONSTRAINING else fact.names
+        for key in self._keys(fact):
+            self._by_name.setdefault(key, {})[fact] = None
 
     def remove(self, fact: Fact) -> None:
         if self.holds(fact):
@@ -106,7 +117,9 @@ class Facts:
         return in_order(self._by_scope.get(scope, {}))
 
     def labelled(self, labels: Iterable[str]) -> list[Fact]:
-        return in_order(fact for label in labels for fact in self._by_label.get(label, [])[-LOOK_BACK:] if self.holds(fact))
+        return in_order(
+            fact for label in labels for fact in self._by_label.get(label, [])[-LOOK_BACK:] if self.holds(fact)
+        )
 
     def about(self, kind: Kind, names: Iterable[str | None], most: int | None = LOOK_BACK) -> list[Fact]:
         """The latest facts of a kind that mention, or for definitions define, one of the names."""
@@ -117,7 +130,9 @@ class Facts:
         found: dict[Fact, None] = {}
         reached, frontier = set(names), sorted(names)
         while frontier:
-            fresh = [fact for kind in kinds for fact in self.about(kind, frontier, MAX_PREMISES + 1) if fact not in found]
+            fresh = [
+                fact for kind in kinds for fact in self.about(kind, frontier, MAX_PREMISES + 1) if fact not in found
+            ]
             room = MAX_PREMISES - len(found)
             found |= dict.fromkeys(in_order(fresh)[::-1][:room])
             frontier = sorted(frozenset().union(*(fact.names for fact in found)) - reached)
@@ -136,6 +151,11 @@ class Facts:
         ranked = [*lines[:-3:-1], *sorted(lines[:-2], key=likeness, reverse=True)]
         return in_order(ranked[:most])
 
+    def is_declared(self, name: str) -> bool:
+        return any(
+            name in fact.names for kind in (Kind.HYPOTHESIS, Kind.DECLARATION) for fact in self.about(kind, [name])
+        )
+
     def mentioning(self, name: str) -> Iterator[Fact]:
         for kind in Kind:
-            yield from self.about(kind, [name], None)
+            yield from (fact for fact in self.about(kind, [name], None) if name in fact.names)

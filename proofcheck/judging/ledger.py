@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from proofcheck.judging.attempts import Outcome
 from proofcheck.judging.facts import Fact, Facts, Kind, in_order
-from proofcheck.judging.lemmas import chained, discharged, for_all_of, generalised, restrictions, under
+from proofcheck.judging.lemmas import discharged, for_all_of, generalised, restrictions, under
 from proofcheck.judging.steps import Verdict
 from proofcheck.reading.document.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.document.relations import chained
 from proofcheck.reading.formula import Symbols
 from proofcheck.terms import Call, Div, Formula, Node, Num, Pow, Sort, symbol_names, walk
 
@@ -85,14 +86,22 @@ class Ledger:
 
     def _suppositions(self, statement: Statement) -> list[Fact]:
         """An undecided line has no proof to say what it needs, so it is taken to need all that is tied to it."""
-        local = [scope for scope in statement.scope.outwards() if scope.kind not in (ScopeKind.DOCUMENT, ScopeKind.SECTION, ScopeKind.THEOREM, ScopeKind.PROOF)]
+        local = [
+            scope
+            for scope in statement.scope.outwards()
+            if scope.kind not in (ScopeKind.DOCUMENT, ScopeKind.SECTION, ScopeKind.THEOREM, ScopeKind.PROOF)
+        ]
         supposed = [fact for scope in local for fact in self.facts.of_scope(scope) if fact.kind is Kind.HYPOTHESIS]
         return [*supposed, *self.facts.tied_to(statement.names, _GIVEN)[0]]
 
     def _derived(
         self, line: Formula, origin: Statement, used: Sequence[Fact], premises: Iterable[Fact], kind: Kind | None = None
     ) -> Fact:
-        given = [fact for fact in premises if fact.kind in _GIVEN and (kind is not None or fact in used or _limits_range(fact))]
+        given = [
+            fact
+            for fact in premises
+            if fact.kind in _GIVEN and (kind is not None or fact in used or _limits_range(fact))
+        ]
         support = frozenset(given).union(*(fact.support for fact in used))
         general = generalised(line, support, self._symbols)
         fact = Fact(
@@ -113,7 +122,11 @@ class Ledger:
     def _extend_chain(self, statement: Statement, link: Fact) -> None:
         self._chains[statement] = link
         earlier = self._chains.get(statement.before) if statement.before else None
-        if earlier is None or not self.facts.holds(earlier) or not (whole := chained(self._lines[earlier], self._lines[link])):
+        if (
+            earlier is None
+            or not self.facts.holds(earlier)
+            or not (whole := chained(self._lines[earlier], self._lines[link]))
+        ):
             return
         slip = next((part for part in (earlier, link) if part.kind is Kind.SLIP), None)
         summary = self._derived(whole, statement, [earlier, link], [earlier], Kind.SLIP if slip else None)
@@ -123,7 +136,9 @@ class Ledger:
             self.facts.remove(earlier)
         self._chains[statement] = self._add(summary)
 
-    def connect(self, statement: Statement, directions: Sequence[tuple[Formula, Formula]], outcomes: Sequence[Outcome]) -> None:
+    def connect(
+        self, statement: Statement, directions: Sequence[tuple[Formula, Formula]], outcomes: Sequence[Outcome]
+    ) -> None:
         """Keep proved implications between rows."""
         for (start, goal), outcome in zip(directions, outcomes, strict=True):
             self._add(self._derived(under([start], goal), statement, outcome.used, outcome.premises))
@@ -132,7 +147,7 @@ class Ledger:
         return bool(self._earlier(names, scope))
 
     def _earlier(self, names: frozenset[str], scope: Scope) -> list[Fact]:
-        """What was said of the names before the last step that used them. A proof cannot rename its theorem's symbols."""
+        """What was said of the names up to their last use. A proof cannot rename its theorem's symbols."""
         free = scope.kind in (ScopeKind.DOCUMENT, ScopeKind.SECTION, ScopeKind.THEOREM)
         return in_order(
             fact
@@ -141,7 +156,10 @@ class Ledger:
             if not fact.origin.external
             and not fact.theorem
             and (fact.scope is scope or fact.kind is Kind.DOUBT or (free and fact.defines == name))
-            and (fact.serial <= self._last_use.get(name, -1) or fact.kind not in (Kind.HYPOTHESIS, Kind.DECLARATION, Kind.UNREAD))
+            and (
+                fact.serial <= self._last_use.get(name, -1)
+                or fact.kind not in (Kind.HYPOTHESIS, Kind.DECLARATION, Kind.UNREAD)
+            )
         )
 
     def forget(self, names: frozenset[str], scope: Scope) -> None:
@@ -163,7 +181,11 @@ class Ledger:
         given = [fact for fact in clash if fact.kind in _GIVEN]
         for fact in given[-2::-1]:
             used = any(fact.serial <= self._last_use.get(name, -1) for name in fact.names)
-            derived = any(fact.serial < line.serial < given[-1].serial for kind in (*_DERIVED, Kind.SLIP) for line in self.facts.about(kind, fact.names, None))
+            derived = any(
+                fact.serial < line.serial < given[-1].serial
+                for kind in (*_DERIVED, Kind.SLIP)
+                for line in self.facts.about(kind, fact.names, None)
+            )
             if used and derived and fact.scope is given[-1].scope and not fact.origin.external:
                 self._retire([fact], fact.scope)
                 return True
@@ -182,13 +204,19 @@ class Ledger:
             return
         own = self.facts.of_scope(scope)
         local = frozenset(fact for fact in own if fact.kind in _GIVEN and not self._outlives(fact, scope))
-        local |= {fact for fact in own if fact.kind is Kind.DEFINITION and any(other.defines in fact.names for other in local)}
+        local |= {
+            fact for fact in own if fact.kind is Kind.DEFINITION and any(other.defines in fact.names for other in local)
+        }
         tied = [fact for fact in own if fact.kind in _DERIVED and not fact.support.isdisjoint(local)]
         kept = [fact for fact in tied if fact.labels or fact.theorem or _is_goal(fact)]
         kept += tied[-LINES_KEPT:] if scope.kind is not ScopeKind.THEOREM else []
         for fact in own:
             if fact.kind in _DERIVED and fact.support.isdisjoint(local) and not self._is_theorem(fact, scope):
-                stays = fact.kind is Kind.LEMMA or scope.kind is ScopeKind.PROOF or not any(f.kind is Kind.UNREAD for f in own)
+                stays = (
+                    fact.kind is Kind.LEMMA
+                    or scope.kind is ScopeKind.PROOF
+                    or not any(f.kind is Kind.UNREAD for f in own)
+                )
                 self.facts.move(fact, parent) if stays else self.facts.remove(fact)
             elif fact not in local and fact.kind not in _DERIVED and self._outlives(fact, scope):
                 self.facts.move(fact, parent)
@@ -216,9 +244,15 @@ class Ledger:
         if scope.kind is ScopeKind.THEOREM:
             return False
         if fact.kind is Kind.DEFINITION and isinstance(fact.origin, Statement):
-            return fact.origin.lasting if scope.kind is ScopeKind.SECTION else scope.kind in (ScopeKind.PROOF, ScopeKind.SUPPOSITION)
+            return (
+                fact.origin.lasting
+                if scope.kind is ScopeKind.SECTION
+                else scope.kind in (ScopeKind.PROOF, ScopeKind.SUPPOSITION)
+            )
         if fact.kind is Kind.HYPOTHESIS:
-            return isinstance(fact.origin, Statement) and fact.origin.role is Role.CITED and scope.kind is ScopeKind.PROOF
+            return (
+                isinstance(fact.origin, Statement) and fact.origin.role is Role.CITED and scope.kind is ScopeKind.PROOF
+            )
         if fact.kind is Kind.UNREAD:
             return scope.kind is ScopeKind.PROOF or (scope.kind is ScopeKind.SECTION and bool(fact.names))
         return fact.kind is Kind.DOUBT or (scope.kind is ScopeKind.PROOF and fact.kind in (Kind.SLIP, Kind.TOPIC))
@@ -231,10 +265,16 @@ class Ledger:
         if theorem or scope.kind is ScopeKind.INDUCTION:
             outside = symbol_names(*(given for known in outer for given in known.formulas))
             free = [v for v in general.free if theorem or v.sort is Sort.INTEGER]
-            own = frozenset(v.name for v in free if not theorem or not any(self.facts.about(kind, [v.name], 1) for kind in (*_GIVEN, Kind.DECLARATION)))
+            own = frozenset(
+                v.name
+                for v in free
+                if not theorem or not any(self.facts.about(kind, [v.name], 1) for kind in (*_GIVEN, Kind.DECLARATION))
+            )
             general = for_all_of(general, own - outside, self._symbols)
         exported = Fact(fact.kind, (general,), fact.origin, parent, support=outer, lines=fact.lines, binding=False)
-        exported.rests_on = fact.rests_on - {line for known in local if known.kind is Kind.HYPOTHESIS for line in known.lines}
+        exported.rests_on = fact.rests_on - {
+            line for known in local if known.kind is Kind.HYPOTHESIS for line in known.lines
+        }
         exported.labels, exported.theorem = (*fact.labels, *(scope.labels if theorem else ())), theorem or fact.theorem
         self._lines[exported] = general
         return exported

@@ -12,7 +12,6 @@ from proofcheck.terms import (
     Forall,
     Formula,
     Rel,
-    Relation,
     Sym,
     indicator,
     provided,
@@ -62,12 +61,3 @@ def for_all_of(formula: Formula, names: frozenset[str], symbols: Symbols) -> For
             ranges = [given for given in symbols.claim(formula).givens if variable in given.free]
             formula = Forall(variable, NEG_INF, INF, provided(ranges, formula))
     return formula
-
-
-def chained(first: Formula, second: Formula) -> Formula | None:
-    """`a < c` from `a < b` and `b <= c`; None if the two do not join, or point opposite ways."""
-    if not isinstance(first, Rel) or not isinstance(second, Rel) or first.rhs is not second.lhs:
-        return None
-    signs = {first.op, second.op} - {"="}
-    joined: list[tuple[set[str], Relation]] = [(set(), "="), ({"<="}, "<="), ({">="}, ">="), ({"<", "<="}, "<"), ({">", ">="}, ">")]
-    return next((Rel(sign, first.lhs, second.rhs) for allowed, sign in joined if signs <= allowed), None)

@@ -21,7 +21,8 @@ def agrees_when_rounded(goal: Formula, source: str, proves: Callable[[Formula], 
     decimals, places = finest_decimals(source)
     gap, step = sub(goal.lhs, goal.rhs), units / 10**places
     return any(
-        proves(Rel("<=", mul(_moved(gap, decimal, -step), _moved(gap, decimal, step)), ZERO)) for decimal in decimals[::-1][:4]
+        proves(Rel("<=", mul(_moved(gap, decimal, -step), _moved(gap, decimal, step)), ZERO))
+        for decimal in decimals[::-1][:4]
     )
 
 

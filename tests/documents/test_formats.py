@@ -12,7 +12,17 @@ def latex(body, preamble=""):
 
 @pytest.mark.parametrize(
     "wrapper",
-    ["$%s$", "$$%s$$", r"\(%s\)", r"\[%s\]", "```math\n%s\n```", "So $$%s$$ holds.", "$`%s`$", "> $$\n> %s\n> $$", "So %s here."],
+    [
+        "$%s$",
+        "$$%s$$",
+        r"\(%s\)",
+        r"\[%s\]",
+        "```math\n%s\n```",
+        "So $$%s$$ holds.",
+        "$`%s`$",
+        "> $$\n> %s\n> $$",
+        "So %s here.",
+    ],
 )
 def test_each_markdown_delimiter_is_read(verdicts, wrapper):
     assert verdicts(wrapper % TRUE + "\n\n" + wrapper % FALSE) == ["proved", "refuted"]
@@ -30,11 +40,17 @@ def test_columns_of_an_alignment_are_separate_statements(verdicts):
 
 
 def test_a_chain_runs_on_across_displays_and_inline_formulas(verdicts):
-    assert verdicts("$$(a+b)^2$$\n\n$$= a^2 +$$\n\n$$2ab + b^2$$\n$\\ge 2ab$ (as squares are not negative) $= 2ba$") == ["proved"] * 3
+    assert (
+        verdicts("$$(a+b)^2$$\n\n$$= a^2 +$$\n\n$$2ab + b^2$$\n$\\ge 2ab$ (as squares are not negative) $= 2ba$")
+        == ["proved"] * 3
+    )
 
 
 def test_reasons_and_decorations_are_no_part_of_a_formula(verdicts):
-    rows = r"(a+b)^2 &\overset{(1)}{=} \underbrace{a^2 + b^2}_{s} + 2ab && \text{(since } ab = ba \text{)} \\ &\ge 2ab & \text{by squares}"
+    rows = (
+        r"(a+b)^2 &\overset{(1)}{=} \underbrace{a^2 + b^2}_{s} + 2ab && \text{(since } ab = ba \text{)} \\"
+        r" &\ge 2ab & \text{by squares}"
+    )
     assert verdicts(rf"$$\begin{{aligned}}{rows}\end{{aligned}}$$") == ["proved", "proved"]
 
 
@@ -44,7 +60,10 @@ def test_tags_and_labels_name_steps(report):
 
 
 def test_front_matter_comments_code_and_prices_are_not_mathematics(verdicts):
-    text = f"---\ntitle: ${FALSE}$\n---\n<!-- ${FALSE}$ -->\n```python\nx = x + 1\n```\nIt costs $5 or $10. Use `${FALSE}$`.\n\n${TRUE}$"
+    text = (
+        f"---\ntitle: ${FALSE}$\n---\n<!-- ${FALSE}$ -->\n```python\nx = x + 1\n```\nIt costs $5 or $10."
+        f" Use `${FALSE}$`.\n\n${TRUE}$"
+    )
     assert verdicts(text) == ["proved"]
 
 
@@ -74,7 +93,9 @@ def test_macros_are_expanded(verdicts, preamble, formula):
 
 
 def test_a_macro_means_what_it_meant_where_it_was_used(verdicts):
-    assert verdicts(latex(r"$\k a = a + a$ \renewcommand{\k}{3} and $\k a = a + a$", r"\newcommand{\k}{2}"), "n.tex") == ["proved", "refuted"]
+    assert verdicts(
+        latex(r"$\k a = a + a$ \renewcommand{\k}{3} and $\k a = a + a$", r"\newcommand{\k}{2}"), "n.tex"
+    ) == ["proved", "refuted"]
 
 
 def test_a_step_keeps_its_place_and_spelling_through_macros(report):
@@ -89,7 +110,10 @@ def test_an_included_file_is_checked_under_its_own_name(report, tmp_path):
 
 
 def test_a_notebook_step_has_its_line_in_the_file(report):
-    cells = [{"cell_type": "code", "source": [f"# ${FALSE}$"]}, {"cell_type": "markdown", "source": ["Let $x > 0$.\n", r"$\sqrt{x^2} = x$"]}]
+    cells = [
+        {"cell_type": "code", "source": [f"# ${FALSE}$"]},
+        {"cell_type": "markdown", "source": ["Let $x > 0$.\n", r"$\sqrt{x^2} = x$"]},
+    ]
     text = json.dumps({"cells": cells}, indent=1)
     step = report(text, "n.ipynb").steps[-1]
     assert (step.verdict, step.source) == ("proved", r"\sqrt{x^2} = x")
@@ -137,7 +161,7 @@ def test_a_file_that_cannot_be_checked_says_why(report, content, name, cause):
 
 
 def test_an_unreadable_formula_costs_only_its_own_step(report):
-    steps = report(f"$$a + = 2$$\n\n$${TRUE}$$\n\n\\[ a = a").steps
+    steps = report(f"$$a + = 2$$\n\n$${TRUE}$$\n\n\\[ a").steps
     assert [step.verdict for step in steps] == ["unreadable", "proved", "unreadable"]
     assert "line 1, column" in steps[0].reason
 

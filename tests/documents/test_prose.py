@@ -22,6 +22,8 @@ ROOT = r"\sqrt{x^2} = x"
         f"Let $y$ be real and define $x = y^2 + 1$. Then ${ROOT}$.",
         f"$$x = y^2$$\n\nHence ${ROOT}$.",
         f"Let $x > 0$ be a width. Simplifying, $${ROOT}.$$",
+        r"Let $x$ and $y$ be real and define $s = x + y$. Suppose $s = 1$. Then $x^2 = (1 - y)^2$.",
+        r"Let $x > 0$ and let $y$ be real. Define $x = y^2$. Then $y^4 > 0$.",
         r"Let $f(t) = t^2$. Then $f(a + 1) = f(a) + 2a + 1$.",
         r"Suppose that $g(t) \ge 0$ for all $t$. Then $g(1) + g(2) \ge 0$.",
         r"Suppose that for all $k \ge 1$, $a_k > 0$. Then $a_1 a_2 > 0$.",
@@ -113,5 +115,7 @@ def test_a_wrong_decimal_is_refuted_and_an_exact_one_proved(verdicts):
 
 
 def test_a_bound_for_some_constant_is_assumed_and_later_lines_rest_on_it(report):
-    steps = report("Let $n \\ge 1$ and $t \\ge 0$. It is known that\n$$t \\le c/n$$\nfor some $c > 0$. So $t \\le c$.").steps
+    steps = report(
+        "Let $n \\ge 1$ and $t \\ge 0$. It is known that\n$$t \\le c/n$$\nfor some $c > 0$. So $t \\le c$."
+    ).steps
     assert [(step.verdict, 2 in step.rests_on) for step in steps[-2:]] == [("assumed", False), ("proved", True)]

@@ -18,13 +18,16 @@ Let $x$ be real. Then $x(x - 1) > 0$.
 
 
 def test_what_a_proof_supposes_does_not_prove_its_theorem(verdicts):
-    for supposed in ("Assume $x > 1$.", "Let $x = 2$.", "**Case 1:** $x > 1$."):
+    for supposed in ("Assume $x > 1$.", "Let $x = 2$.", "Let $x = y^2 + 1$.", "**Case 1:** $x > 1$."):
         text = f"**Theorem.** Let $x$ be real. Then $x^2 \\ge x$.\n\n**Proof.**\n\n{supposed} Then $x^2 \\ge x$."
         assert verdicts(text) == ["refuted", "proved"]
 
 
 def test_a_definition_in_a_proof_cannot_smuggle_in_a_hypothesis(verdicts):
-    assert verdicts("**Lemma.** Let $x$ be real. Then $x^2 > 0$.\n\n**Proof.** Define $y = 1/x$. Then $xy = 1$.") == ["refuted", "proved"]
+    assert verdicts("**Lemma.** Let $x$ be real. Then $x^2 > 0$.\n\n**Proof.** Define $y = 1/x$. Then $xy = 1$.") == [
+        "refuted",
+        "proved",
+    ]
 
 
 def test_a_lemma_is_used_later_at_other_terms(report):
@@ -38,17 +41,26 @@ Let $U$ and $V$ be random variables with $E[U^2] \le 4$ and $E[V^2] \le 9$. By L
 
 
 def test_a_section_ends_its_hypotheses_but_a_setting_does_not(verdicts):
-    text = "## Setting\nLet $y > 0$.\n## One\nLet $x > 0$. So $|x| = x$.\n## Two\nLet $x$ be real. So $|x| = x$ and $|y| = y$."
+    text = (
+        "## Setting\nLet $y > 0$.\n## One\nLet $x > 0$. So $|x| = x$.\n## Two\nLet $x$ be real. So $|x| ="
+        " x$ and $|y| = y$."
+    )
     assert verdicts(text) == ["proved", "refuted", "proved"]
 
 
 def test_each_case_has_its_own_hypothesis_and_the_conclusion_has_none(verdicts):
-    text = "Let $x$ be real.\n\nCase 1: $x \\ge 0$. Then $|x| = x$.\n\nCase 2: $x < 0$. Then $|x| = -x$.\n\nIn both cases $|x| \\ge x$ and $|x| = -x$."
+    text = (
+        "Let $x$ be real.\n\nCase 1: $x \\ge 0$. Then $|x| = x$.\n\nCase 2: $x < 0$. Then $|x| ="
+        " -x$.\n\nIn both cases $|x| \\ge x$ and $|x| = -x$."
+    )
     assert verdicts(text) == ["proved", "proved", "proved", "refuted"]
 
 
 def test_a_proof_by_contradiction_is_not_vacuous_and_does_not_leak(verdicts):
-    text = "Let $x > 0$. Suppose that $x + 1/x < 2$. Then $x^2 + 1 < 2x$, so $(x-1)^2 < 0$, a contradiction. So $x + 1/x \\ge 2$. Also $x^2 < x$."
+    text = (
+        "Let $x > 0$. Suppose that $x + 1/x < 2$. Then $x^2 + 1 < 2x$, so $(x-1)^2 < 0$, a contradiction."
+        " So $x + 1/x \\ge 2$. Also $x^2 < x$."
+    )
     assert verdicts(text) == ["proved", "proved", "proved", "refuted"]
 
 
@@ -69,7 +81,9 @@ def test_an_induction_proves_its_conclusion_from_its_parts(verdicts):
 
 
 def test_rows_joined_by_arrows_are_implications(report):
-    steps = report("$$\\begin{aligned} & 2x + 3 = 7 \\\\\n\\implies & 2x = 4 \\\\\n\\implies & x = 3 \\end{aligned}$$").steps
+    steps = report(
+        "$$\\begin{aligned} & 2x + 3 = 7 \\\\\n\\implies & 2x = 4 \\\\\n\\implies & x = 3 \\end{aligned}$$"
+    ).steps
     assert [step.verdict for step in steps] == ["assumed", "proved", "refuted"]
     assert steps[1].rests_on == (1,)
 
@@ -89,11 +103,17 @@ def test_a_line_that_uses_an_undecided_one_says_so(report):
 
 def test_a_slip_is_no_premise_and_lines_that_carry_it_point_back(report):
     text = "Let $a, b > 0$. Then\n$(a+b)^2 = a^2 + b^2$. So\n$2(a+b)^2 \\le 2a^2 + 2b^2$."
-    assert [(step.verdict, step.follows_from) for step in report(text).steps[-2:]] == [("refuted", None), ("refuted", 2)]
+    assert [(step.verdict, step.follows_from) for step in report(text).steps[-2:]] == [
+        ("refuted", None),
+        ("refuted", 2),
+    ]
 
 
 def test_comments_mark_steps_as_assumed_or_ignored(report):
-    text = "Let $x$ be real.\n<!-- proofcheck: assume -->\n$$x^3 > 1$$\nSo $x > 1$.\nAnd $x < 0$. <!-- proofcheck: ignore -->"
+    text = (
+        "Let $x$ be real.\n<!-- proofcheck: assume -->\n$$x^3 > 1$$\nSo $x > 1$.\nAnd $x < 0$. <!--"
+        " proofcheck: ignore -->"
+    )
     found = report(text)
     assert [(step.verdict, step.rests_on) for step in found.steps] == [("assumed", ()), ("proved", (3,))]
     assert [item.line for item in found.unchecked] == [5]

@@ -1,16 +1,20 @@
 """Rows parsed into clauses. The words inside a formula ("where", "if", an arrow) act as those of the prose do."""
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from proofcheck.reading import formula
 from proofcheck.reading.document.cues import Cue, Stance
+from proofcheck.reading.document.items import Draft, Note
 from proofcheck.reading.document.outline import Arrow, Scope, ScopeKind
-from proofcheck.reading.document.prose import Draft, Note
+from proofcheck.reading.document.relations import chained
+from proofcheck.reading.document.rows import RELATION
 
 _ARROWS: dict[str | None, Arrow] = {"implies": "=>", "implied_by": "<=", "iff": "<=>"}
 _DECLARING = re.compile(r"(?:\\in|∈)\s*(?:\\mathbb\s*\{?[ZN]|[ℤℕ])|\\text\{ *(?:is|are)\b")
+_ENDS_IN_DOTS = re.compile(rf"(?:{RELATION.pattern})[\s&]*(?:\\[lc]?dots[bc]?|\.\.\.|[…⋯])\s*\Z")
 _ASSERTED = (Stance.PLAIN, Stance.ASSERT, Stance.GOAL)
 
 
@@ -36,8 +40,9 @@ class Clause:
 def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str]) -> formula.Symbols:
     """One table for the whole text. A claim that "n is an integer" must not make it one, so it declares nothing."""
     drafts = [item for item in items if isinstance(item, Draft) and not item.row.dots and not item.maths.problem]
-    texts, claims = [], []
-    for draft in (*drafts, *(guard for draft in drafts for guard in draft.guards)):
+    texts: list[str] = []
+    claims: list[str] = []
+    for draft in (*drafts, *(guard for limited in drafts for guard in limited.guards)):
         latex = draft.row.text.chars
         claimed = draft.stance in (Stance.ASSERT, Stance.GOAL) and _DECLARING.search(latex)
         (claims if claimed else texts).append(latex)
@@ -54,11 +59,20 @@ def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answe
         elif item.row.dots:
             dots = True
         else:
-            if main and main.draft.scope not in item.scope.outwards() and main.draft.scope.kind is not ScopeKind.SUPPOSITION:
+            if (
+                main
+                and main.draft.scope not in item.scope.outwards()
+                and main.draft.scope.kind is not ScopeKind.SUPPOSITION
+            ):
                 main = None
             row = _row_clauses(item, symbols, main)
             for clause in row:
-                if clause.draft.stance is item.stance and not item.aside and not item.worded and item.cue not in (Cue.WHERE, Cue.IF, Cue.ALL):
+                if (
+                    clause.draft.stance is item.stance
+                    and not item.aside
+                    and not item.worded
+                    and item.cue not in (Cue.WHERE, Cue.IF, Cue.ALL)
+                ):
                     clause.after_dots, dots, main = dots, False, clause
                 if clause.before and clause.continues:
                     clause.before.continued = True
@@ -69,13 +83,20 @@ def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answe
 
 def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) -> list[Clause]:
     continues = draft.row.continues and main is not None
-    if continues and main and main.draft.scope.kind is ScopeKind.SUPPOSITION and main.draft.paragraph == draft.paragraph:
+    if (
+        continues
+        and main
+        and main.draft.scope.kind is ScopeKind.SUPPOSITION
+        and main.draft.paragraph == draft.paragraph
+    ):
         draft.scope = main.draft.scope
     guards = [parsed for guard in draft.guards for parsed in symbols.read(guard.row.text.chars)]
     row: list[Clause] = []
     qualifying: Draft | None = None
     for parsed in symbols.read(draft.row.text.chars, main.parsed if continues and main else None):
-        clause = Clause(draft, parsed, _ARROWS.get(parsed.joiner) or (None if row else draft.arrow), guards=list(guards))
+        clause = Clause(
+            draft, parsed, _ARROWS.get(parsed.joiner) or (None if row else draft.arrow), guards=list(guards)
+        )
         clause.before = main if clause.arrow or (continues and not row) else None
         if parsed.joiner == "if" and row and draft.stance not in _ASSERTED:
             row[-1].guards.append(parsed)
@@ -93,11 +114,31 @@ def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) ->
             clause.draft = qualifying
             row.insert(max(0, len(row) - 1), clause)
         elif parsed.joiner == "since":
-            clause.draft = replace(draft, stance=Stance.MENTION if draft.stance is Stance.GOAL else Stance.ASSERT, aside=True)
+            clause.draft = replace(
+                draft, stance=Stance.MENTION if draft.stance is Stance.GOAL else Stance.ASSERT, aside=True
+            )
             row.insert(max(0, len(row) - 1), clause)
         else:
             row.append(main := clause)
     return row
+
+
+def across_dots(links: Sequence[formula.Link]) -> list[tuple[formula.Link, bool]]:
+    """`a < \\dots < b` is the one link `a < b`, flagged as spanning dots."""
+    joined: list[tuple[formula.Link, bool]] = []
+    for link in links:
+        last = joined[-1][0] if joined else None
+        if (
+            last
+            and last.formula
+            and link.formula
+            and _ENDS_IN_DOTS.search(last.source)
+            and (whole := chained(last.formula, link.formula))
+        ):
+            joined[-1] = replace(link, start=last.start, readings=(whole,), lhs=last.lhs, defines=None), True
+        else:
+            joined.append((link, False))
+    return joined
 
 
 def _lasting(scope: Scope) -> Scope:
@@ -120,3 +161,24 @@ def _mark_premise(clause: Clause, *, answer: bool) -> None:
         scope = Scope(ScopeKind.SUPPOSITION, first.draft.scope, lingers=first.draft.paragraph)
         first.premise = True
         first.draft, clause.draft = replace(first.draft, scope=scope), replace(clause.draft, scope=scope)
+
+
+def lift_theorem_conditions(clauses: Sequence[Clause | Note]) -> None:
+    """When a theorem is one "if ..., then ...", its proof may use the condition."""
+    homes: dict[Scope, set[Scope]] = {}
+    for clause in clauses:
+        if isinstance(clause, Clause) and clause.draft.stance is Stance.GOAL and clause.arrow in (None, "=>"):
+            scope = clause.draft.scope
+            theorem = next((outer for outer in scope.outwards() if outer.kind is not ScopeKind.SUPPOSITION), scope)
+            if theorem.kind is ScopeKind.THEOREM:
+                homes.setdefault(theorem, set()).add(scope)
+    lifted = {scope: theorem for theorem, scopes in homes.items() if len(scopes) == 1 for scope in scopes}
+    for scopes in homes.values():
+        for scope in scopes - lifted.keys():
+            scope.lingers = sys.maxsize
+    for clause in clauses:
+        if isinstance(clause, Note):
+            clause.scope = lifted.get(clause.scope, clause.scope)
+        elif clause.draft.scope in lifted:
+            stance = Stance.ASSUME if clause.premise else clause.draft.stance
+            clause.draft, clause.premise = replace(clause.draft, scope=lifted[clause.draft.scope], stance=stance), False

@@ -45,76 +45,108 @@ class Cue(Enum):
 
 _NEXT = r"(?=(?: +(?:now|also|first|further|here)\b)*[ ,:]*[$¶]| +(?:an?|any|the|some)(?: +[a-z-]+){1,3} *\$)"
 """Everyday verbs are cues only just before the formula: not in "we put everything under one root"."""
-_NOUN = r"(?=(?: +(?!(?:the|this|these|that|which|example|instance|is|are|we|of|in|on|to|out|with|and)\b)[a-z-]+){0,4} *\$)"
+_NOUN = (
+    r"(?=(?: +(?!(?:the|this|these|that|which|example|instance|is|are|we|of|in|on|to|out|with|and)\b)[a-z-]+){0,4} *\$)"
+)
 _WORDS = {
-    Cue.GOAL: r"(?:(?:want|need|wish|have|going|aim|remains?|suffices|enough|sufficient|is|goal is) to|will|shall|must|now|let us|let's"
+    Cue.GOAL: r"(?:(?:want|need|wish|have|going|aim|remains?|suffices|enough|sufficient|is|goal is) to|will|shall"
+    r"|must|now|let us|let's"
     r"|^ *(?:we|to)?) *(?:first |now )?(?:show|prove|verify|establish)\b|(?:we|i) claim|want that",
     Cue.IFF: r"if and only if|iff|(?:is )?equivalent to(?=[ :]*[$¶])",
     Cue.IMPLIES: r"implies(?: that)?(?= *[$¶])",
     Cue.SOME: r"for some|for an? (?:suitable|certain)|there (?:is|are|exists?)(?! only)",
     Cue.ALL: r"for (?:all|any|every|each|arbitrary)",
     Cue.SUCH: r"such that|s\.t\.|satisfy(?:ing)?|subject to",
-    Cue.CONCLUDE: r"then|so|thus|hence|therefore|consequently|whence|follows that|because|since|note|notice|observe|recall"
+    Cue.CONCLUDE: r"then|so|thus|hence|therefore|consequently|whence|follows that|because|since|note|notice|observe"
+    r"|recall"
     r"|clearly|obviously|gives?|yields?|becomes?|conclude|deduce|i\.e\.|that is|implies|but|us(?:ing|ed?)",
-    Cue.STATE: r"(?:we|i|one)(?: \w+){0,2}? (?:have|has|get|gets|obtain|find|see|know|arrive)|it holds|is given by|are given by|^ *as(?= *[$¶])",
+    Cue.STATE: r"(?:we|i|one)(?: \w+){0,2}? (?:have|has|get|gets|obtain|find|see|know|arrive)|it holds|is given by"
+    r"|are given by|^ *as(?= *[$¶])",
     Cue.LET: r"let(?! us|'s| me)",
-    Cue.ASSUME: r"assume|assuming|suppose|supposing|wlog|w\.l\.o\.g\.?|without loss of generality|(?:may|can) take|^ *given(?! that)",
+    Cue.ASSUME: r"assume|assuming|suppose|supposing|wlog|w\.l\.o\.g\.?|without loss of generality|(?:may|can) take"
+    r"|^ *given(?! that)",
     Cue.FIX: rf"(?:fix|choose|pick|select)(?:{_NEXT}|{_NOUN})",
-    Cue.DEFINE: r"defin(?:e|ing)|(?:is|are|be) defined (?:\w+ ){0,3}?(?:as|by)|denot(?:e|ing)|abbreviat(?:e|ing)|introduc(?:e|ing)",
+    Cue.DEFINE: r"defin(?:e|ing)|(?:is|are|be) defined (?:\w+ ){0,3}?(?:as|by)|denot(?:e|ing)|abbreviat(?:e|ing)"
+    r"|introduc(?:e|ing)",
     Cue.SET: rf"(?:set|put|write|take|call|consider){_NEXT}|(?:take|consider){_NOUN}",
-    Cue.SETTING: rf"(?:setting|putting|writing|taking|letting|choosing|substituting|plugging in|inserting|evaluat\w+ at|at){_NEXT}",
+    Cue.SETTING: r"(?:setting|putting|writing|taking|letting|choosing|substituting|plugging in|inserting"
+    rf"|evaluat\w+ at|at){_NEXT}",
     Cue.WHERE: rf"where(?:in)?|here(?=,? *\$)|with{_NEXT}",
     Cue.IF: rf"(?:only )?if|when(?:ever)?|provided|as long as|given that|in (?:the )?case|for{_NOUN}",
 }
 _CUES = re.compile("|".join(rf"(?P<{cue.name}>(?<![\w-])(?:{words})(?![\w-]))" for cue, words in _WORDS.items()))
 _JOINING = re.compile(
-    r"\b(?:and|or|also|that|now|further(?:more)?|moreover|additionally|in addition|as well as|both|we|i|us|may|can|first|next|throughout"
-    r"|again|finally|the following|holds?|true|is|are|be|there|an?|by|as|to|it|have|has|for|on the other hand|conversely|instead"
-    r"|(?:the sake of |towards? |seeking )?(?:a )?contradiction|contrary|the|inductively|induction|hypothesis|symmetry)\b|[^\w]"
+    r"\b(?:and|or|also|that|now|further(?:more)?|moreover|additionally|in addition|as well as|both|we|i"
+    r"|us|may|can|first|next|throughout"
+    r"|again|finally|the following|holds?|true|is|are|be|there|an?|by|as|to|it|have|has|for"
+    r"|on the other hand|conversely|instead"
+    r"|(?:the sake of |towards? |seeking )?(?:a )?contradiction|contrary|the|inductively|induction"
+    r"|hypothesis|symmetry)\b|[^\w]"
 )
 
 ABSURD = re.compile(r"(?<!no )(?<!for )(?<!by )(?<!of )\b(?:contradict\w+|absurd|impossible)\b|[↯⊥]", re.IGNORECASE)
 FOR_CONTRADICTION = re.compile(
-    r"\b(?:(?:for|by|towards?|seeking)(?: the sake of| way of)?(?: a)? contradiction|(?:to|on) the contrary|(?:suppose|assume) (?:not|otherwise))\b",
+    r"\b(?:(?:for|by|towards?|seeking)(?: the sake of| way of)?(?: a)? contradiction|(?:to"
+    r"|on) the contrary|(?:suppose|assume) (?:not|otherwise))\b",
     re.IGNORECASE,
 )
 SUPPOSE = re.compile(r"\b(?:suppose|assume)\b", re.IGNORECASE)
-WLOG = re.compile(r"\b(?:wlog|w\.l\.o\.g|without loss of generality|by symmetry,? (?:we (?:may|can) )?(?:take|assume|suppose))\b", re.IGNORECASE)
+WLOG = re.compile(
+    r"\b(?:wlog|w\.l\.o\.g|without loss of generality|by symmetry,? (?:we (?:may|can) )?(?:take|assume|suppose))\b",
+    re.IGNORECASE,
+)
 SIMILARLY = re.compile(
-    r"\b(?:similarly|likewise|analogous(?:ly)?|symmetr(?:y|ic(?:al(?:ly)?)?)(?! matri)|same (?:thing|argument|way|reasoning|proof|steps)"
+    r"\b(?:similarly|likewise|analogous(?:ly)?|symmetr(?:y|ic(?:al(?:ly)?)?)(?! matri)|same (?:thing"
+    r"|argument|way|reasoning|proof|steps)"
     r"|swap\w*|switch\w*|(?:ex|inter)chang\w+|vice versa)\b",
     re.IGNORECASE,
 )
-INDUCTION = re.compile(r"\b(?:induct\w+|iterat(?:e|ing)|unroll\w*|repeat\w*|again and again|recursively|continuing)\b", re.IGNORECASE)
+INDUCTION = re.compile(
+    r"\b(?:induct\w+|iterat(?:e|ing)|unroll\w*|repeat\w*|again and again|recursively|continuing)\b", re.IGNORECASE
+)
 INDUCTION_ENDS = re.compile(
-    r"\b(?:by (?:the principle of )?(?:mathematical )?induction(?! hypothesis| assumption)|(?:complet|clos|finish|conclud)\w+ the (?:induction|proof)"
+    r"\b(?:by (?:the principle of )?(?:mathematical )?induction(?! hypothesis| assumption)|(?:complet"
+    r"|clos|finish|conclud)\w+ the (?:induction|proof)"
     r"|(?:holds|true|follows) for (?:all|every))\b",
     re.IGNORECASE,
 )
-CASES_END = re.compile(r"\b(?:(?:both|either|all|each|any|every|the two|the three|these) cases?|combining the cases)\b", re.IGNORECASE)
-CONCLUSION = re.compile(r"\W*(?:hence|thus|therefore|so|altogether|together|combining|finally|this (?:proves|shows))\b", re.IGNORECASE)
+CASES_END = re.compile(
+    r"\b(?:(?:both|either|all|each|any|every|the two|the three|these) cases?|combining the cases)\b", re.IGNORECASE
+)
+CONCLUSION = re.compile(
+    r"\W*(?:hence|thus|therefore|so|altogether|together|combining|finally|this (?:proves|shows))\b", re.IGNORECASE
+)
 THE_CLAIM = re.compile(
-    r"\b(?:the (?:claim|statement|result|bound|inequality|formula|identity|assertion)|it|this) (?:holds|is true|is false|fails)\b|(?:suppose|assume) (?:not|otherwise)",
+    r"\b(?:the (?:claim|statement|result|bound|inequality|formula|identity|assertion)|it|this) (?:holds"
+    r"|is true|is false|fails)\b|(?:suppose|assume) (?:not|otherwise)",
     re.IGNORECASE,
 )
 UNASSERTED = re.compile(
-    r"\b(?:solve|roots of|equat(?:e|ing)|whether|false|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|fallac\w+|tempting|naively|unless"
-    r"|(?:not|n't|never) (?:always |generally )?(?:true|hold|follow|have|the case|in general|write|conclude|say)|cannot (?:write|conclude|say|have)"
-    r"|approximat\w+|roughly|to (?:first|second|leading) order|neglect\w*|ignoring|(?:find|determine) all|for which|counterexample"
+    r"\b(?:solve|roots of|equat(?:e|ing)|whether|false|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*"
+    r"|fallac\w+|tempting|naively|unless"
+    r"|(?:not|n't|never) (?:always |generally )?(?:true|hold|follow|have|the case|in general|write"
+    r"|conclude|say)|cannot (?:write|conclude|say|have)"
+    r"|approximat\w+|roughly|to (?:first|second|leading) order|neglect\w*|ignoring|(?:find"
+    r"|determine) all|for which|counterexample"
     r"|(?:set\w*|put\w*) .{0,60}to (?:zero|0))\b"
-    r"|\b(?:equations?|system|conditions?|constraints?|criterion|requires?|requirement|must (?:\w+ )?(?:have|satisfy|hold)|we (?:want|need)"
+    r"|\b(?:equations?|system|conditions?|constraints?|criterion|requires?|requirement"
+    r"|must (?:\w+ )?(?:have|satisfy|hold)|we (?:want|need)"
     r"|satisf(?:y|ies)|solves|solutions? (?:of|to))(?: (?:is|are|that|reads?|becomes?))?[\s:,]*\Z",
     re.IGNORECASE,
 )
 """Words before an equation that may be one to solve, or a warning, and not something that the author holds true."""
 DENIED = re.compile(
-    r"[\s,]*(?:which |this )?(?:(?:is|would be) (?:\w+ )?(?:false|wrong|incorrect|not|solved|satisfied)|(?:does not|doesn't|need not|cannot)|fails"
-    r"|(?:has|have) (?:\w+ ){0,3}(?:solutions?|roots?)|(?:holds |is true )?(?:only|exactly|precisely) (?:if|when|for)|unless|except|\?)",
+    r"[\s,]*(?:which |this )?(?:(?:is|would be) (?:\w+ )?(?:false|wrong|incorrect|not|solved|satisfied)"
+    r"|(?:does not|doesn't|need not|cannot)|fails"
+    r"|(?:has|have) (?:\w+ ){0,3}(?:solutions?|roots?)|(?:holds |is true )?(?:only|exactly"
+    r"|precisely) (?:if|when|for)|unless|except|\?)",
     re.IGNORECASE,
 )
 """The same, after it."""
 LASTING = re.compile(
-    r"\b(?:setting|set-?up|notations?|assumptions?|hypothes[ei]s|definitions?|preliminaries|model|conventions?|declarations?)\b", re.IGNORECASE
+    r"\b(?:setting|set-?up|notations?|assumptions?|hypothes[ei]s|definitions?|preliminaries|model"
+    r"|conventions?|declarations?)\b",
+    re.IGNORECASE,
 )
 """Titles of sections whose hypotheses are meant for the rest of the document."""
 

@@ -7,35 +7,51 @@ from dataclasses import dataclass
 from proofcheck.reading.document.markup import SLOT
 
 PROPERTY = re.compile(
-    r"\b(?:(?:in)?dependen\w+|uncorrelated|ortho\w+|perpendicular|symmetric|idempotent|definite|invertible|singular|diagonal"
-    r"|distributed|normali[sz]ed|stationar\w+|martingale|unbiased|optim(?:al|ality|um)|(?:non-?)?(?:in|de)creasing|monotone"
-    r"|even(?! (?:get|if|though|more|when))|odd|prime|divisible|multiple of|unit|cent(?:e?red)|disjoint|exclusive|exhaustive"
-    r"|complementary|sorted|ordered|(?:sums?|adds?|summing|adding)(?: up)? to (?:one|zero|unity|[01])|equally|null hypothesis|right[- ]angled?|right triangle|modulo"
-    r"|(?:anti-?)?commut(?:es?|ing)|sufficiently|(?:large|small) enough|negligible|vanish\w*|binary|boolean|indicators?)\b",
+    r"\b(?:(?:in)?dependen\w+|uncorrelated|ortho\w+|perpendicular|symmetric|idempotent|definite"
+    r"|invertible|singular|diagonal"
+    r"|distributed|normali[sz]ed|stationar\w+|martingale|unbiased|optim(?:al|ality|um)|(?:non-?)?(?:in"
+    r"|de)creasing|monotone"
+    r"|even(?! (?:get|if|though|more|when))|odd|prime|divisible|multiple of|unit|cent(?:e?red)|disjoint"
+    r"|exclusive|exhaustive"
+    r"|complementary|sorted|ordered|(?:sums?|adds?|summing|adding)(?: up)? to (?:one|zero|unity|[01])"
+    r"|equally|null hypothesis|right[- ]angled?|right triangle|modulo"
+    r"|(?:anti-?)?commut(?:es?|ing)|sufficiently|(?:large|small) enough|negligible|vanish\w*|binary"
+    r"|boolean|indicators?)\b",
     re.IGNORECASE,
 )
 """Words that state a condition. Where one stands that no rule below has read, a hypothesis may have been missed."""
 TOPIC = re.compile(
     r"\b(?:distributions?|densit\w+|probabilit\w+|likel\w+|posterior|prior|gaussian|uniform\w*|bernoulli|poisson|markov"
-    r"|binomial(?! (?:theorem|formula|coefficient|expansion))|estimat\w+|(?:max|min)imi[sz]\w+|convex|concave|lipschitz|eigen\w+"
-    r"|divisors?|models?|regression|triangles?(?! inequality)|circles?|angles?|complex|quaternions?|operators?|matri(?:x|ces)"
+    r"|binomial(?! (?:theorem|formula|coefficient|expansion))|estimat\w+|(?:max|min)imi[sz]\w+|convex"
+    r"|concave|lipschitz|eigen\w+"
+    r"|divisors?|models?|regression|triangles?(?! inequality)|circles?|angles?|complex|quaternions?"
+    r"|operators?|matri(?:x|ces)"
     r"|vectors?|groups?|rings?|fields?|sets|correlat\w+|entrop\w+|samples?|statistics?|moments?)\b",
     re.IGNORECASE,
 )
 """Words from fields in which symbols carry conventions that nobody writes down."""
 
 _DERIVED = re.compile(
-    r"\b(?:means?|averages?|varian\w+|covarian\w+|deviations?|residuals?|sums?|totals?|products?|ratios?|differences?|norms?"
-    r"|(?:max|min)im\w+|largest|smallest|larger|smaller|roots?|zeros?|solutions?|limits?|inverses?|derivatives?|weights?"
+    r"\b(?:means?|averages?|varian\w+|covarian\w+|deviations?|residuals?|sums?|totals?|products?"
+    r"|ratios?|differences?|norms?"
+    r"|(?:max|min)im\w+|largest|smallest|larger|smaller|roots?|zeros?|solutions?|limits?|inverses?"
+    r"|derivatives?|weights?"
     r"|fractions?|proportions?|frequenc\w+|counts?)\b"
 )
 """Nouns that tie a symbol to others: "the mean". "A mean" and "real weights" only say what it is called."""
 _RESTRICTING = re.compile(r"\b(?:distinct|equal|same|small|large|bounded|not|no|that|which|whose|satisf\w+)\b")
-_STRUCTURED = re.compile(r"\b(?:distribut|densit|probabilit|estimat|eigen|complex|operator|correlat|convex|concave|gaussian|normal)")
+_STRUCTURED = re.compile(
+    r"\b(?:distribut|densit|probabilit|estimat|eigen|complex|operator|correlat|convex|concave|gaussian|normal)"
+)
 _FILLER = re.compile(
-    r"\b(?:an?|any|some|all|each|both|two|three|four|and|also|again|arbitrary|given|known|unknown|be|is|are|has|have|with"
+    r"\b(?:an?|any|some|all|each|both|two|three|four|and|also|again|arbitrary|given|known|unknown|be|is"
+    r"|are|has|have|with"
     r"|strictly|the following|still|now|just)\b|[,*()]"
 )
+_OF_SOMETHING_ELSE = re.compile(
+    r"(?<!sequence )(?<!family )(?<!pair )(?<!collection )\b(?:of|for|from|under|over|in the)\b"
+)
+"""After "the dimensions of", the words "a matrix" are not about the subject."""
 _VALUE = rf"({SLOT}|-?\d+(?:\.\d+)?|zero|one)"
 _LIST = rf"({SLOT}(?:(?: *,| and|, and) +{SLOT})*)"
 _NUMBERS = {"zero": "0", "one": "1"}
@@ -51,20 +67,39 @@ _RULES: list[tuple[str, tuple[str, ...]]] = [
     (rf"(?:the |an? )?arg ?(max|min) of {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
     (rf"(?:the |an? )?(max|min)imi[sz]er of {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
     (rf"{_EXTREME} (?:that |which )?(max|min)imi[sz](?:es|ing) {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
-    (rf"{_EXTREME} (?:where|at which) {_VALUE} (?:is|attains its) (?:the )?(?:largest|greatest|biggest|maxim\w+)", (r"<each> \in \arg\max <1>",)),
-    (rf"{_EXTREME} (?:where|at which) {_VALUE} (?:is|attains its) (?:the )?(?:smallest|least|minim\w+)", (r"<each> \in \arg\min <1>",)),
-    (rf"{_EXTREME} (?:that |which )?(?:attain|achiev)(?:s|es|ing) the (max|min)imum of {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
+    (
+        rf"{_EXTREME} (?:where|at which) {_VALUE} (?:is|attains its) (?:the )?(?:largest|greatest|biggest|maxim\w+)",
+        (r"<each> \in \arg\max <1>",),
+    ),
+    (
+        rf"{_EXTREME} (?:where|at which) {_VALUE} (?:is|attains its) (?:the )?(?:smallest|least|minim\w+)",
+        (r"<each> \in \arg\min <1>",),
+    ),
+    (
+        rf"{_EXTREME} (?:that |which )?(?:attain|achiev)(?:s|es|ing) the (max|min)imum of {_VALUE}",
+        (r"<each> \in \arg\<1> <2>",),
+    ),
     (r"constants? independent of .*", (_are("constants"),)),
     (r"i\.?i\.?d\b\.?|independent(?: and|,)? identically distributed", (_RANDOM, _are("i.i.d."))),
     (rf"independent of {_LIST}", (r"<all> \text{ are independent of } <1>",)),
-    (r"(?<!linearly )(?<!pairwise )(?<!conditionally )(?<!not )(?:mutually |statistically )?independent", (_RANDOM, _are("independent"))),
-    (rf"(?:determined by|functions? of|measurable with respect to) {_LIST}", (r"<each> \text{ is determined by } <1>",)),
+    (
+        r"(?<!linearly )(?<!pairwise )(?<!conditionally )(?<!not )(?:mutually |statistically )?independent",
+        (_RANDOM, _are("independent")),
+    ),
+    (
+        rf"(?:determined by|functions? of|measurable with respect to) {_LIST}",
+        (r"<each> \text{ is determined by } <1>",),
+    ),
     (rf"{_VALUE}-measurable", (r"<each> \text{ is determined by } <1>",)),
     (r"(?:non-?random|deterministic|constants?)\b", (_are("constants"),)),
     (r"random vectors?", (_are("random vectors"),)),
     (r"random matri(?:x|ces)", (_are("random matrices"),)),
     (r"(?:(?:square[- ])?integrable |real(?:-valued)? |scalar )*random(?: variables?)?", (_RANDOM,)),
-    (r"(?:defined )?on (?:the same|a common|one) probability space|finite (?:means?|variances?|(?:second )?moments?)", ()),
+    (
+        r"(?:defined )?on (?:the same|a common|one) probability space|finite (?:means?|variances?"
+        r"|(?:second )?moments?)",
+        (),
+    ),
     (rf"the (?:mean|expectation|expected value) of ([A-Z]|{SLOT})(?= *$)", ("<each> = E[<1>]",)),
     (r"zero[- ]mean|mean-zero", (_RANDOM, "E[<each>] = 0")),
     (r"unit variance", (_RANDOM, r"\operatorname{Var}(<each>) = 1")),
@@ -107,14 +142,19 @@ class Description:
     """Whether the givens hold all that the words say."""
 
 
-def describe(subjects: Sequence[str], words: str, latex_of: Callable[[str], str], *, typed: bool = False) -> Description:
+def describe(
+    subjects: Sequence[str], words: str, latex_of: Callable[[str], str], *, typed: bool = False
+) -> Description:
     """`typed` is set when a formula has already said what the subjects are, as in "let $s > 0$ be a width"."""
     givens: list[str] = []
     rest = " ".join(words.lower().split())
     for pattern, templates in _COMPILED:
-        if found := pattern.search(rest):
+        if (found := pattern.search(rest)) and not _OF_SOMETHING_ELSE.search(rest, 0, found.start()):
             typed, rest = True, f"{rest[: found.start()]} {rest[found.end() :]}"
-            values = [_NUMBERS.get(value) or re.sub(SLOT, lambda slot: latex_of(slot[0]), re.sub(",? and ", ", ", value)) for value in found.groups()]
+            values = [
+                _NUMBERS.get(value) or re.sub(SLOT, lambda slot: latex_of(slot[0]), re.sub(",? and ", ", ", value))
+                for value in found.groups()
+            ]
             givens += [given for template in templates for given in _filled(template, subjects, values)]
     rest = _FILLER.sub(" ", rest)
     if re.search(rf"{SLOT}|\b(?:not|or|nor|neither|either|respectively)\b", rest):
@@ -132,7 +172,9 @@ def is_telling(words: str) -> bool:
 
 def _filled(template: str, subjects: Sequence[str], values: Sequence[str]) -> list[str]:
     def fill(subject: str) -> str:
-        return re.sub(r"<(all|each|\d)>", lambda hole: values[int(hole[1]) - 1] if hole[1].isdigit() else subject, template)
+        return re.sub(
+            r"<(all|each|\d)>", lambda hole: values[int(hole[1]) - 1] if hole[1].isdigit() else subject, template
+        )
 
     if "<each>" not in template:
         return [fill(", ".join(subjects))]

@@ -38,5 +38,9 @@ def _in_formula(
             lines = range(max(first.line, mark.line) if start < offset < end else first.line, last.line + 1)
             found = [step for line in lines for step in by_line.get((mark.path, line), [])]
             if found:
-                return [step for step in found if step.place.line == found[0].place.line] if start < offset < end else found
+                return (
+                    [step for step in found if step.place.line == found[0].place.line]
+                    if start < offset < end
+                    else found
+                )
     return []

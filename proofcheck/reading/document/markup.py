@@ -14,14 +14,17 @@ from proofcheck.reading.document.text import Text, rewrite_commands
 SUFFIXES = frozenset({".md", ".markdown", ".txt", ".tex", ".ipynb"})
 MAX_FORMULAS = 60_000
 """Inline ones and lone symbols included. Each needs a private-use character of its own."""
-MAX_INCLUDED_FILES = 200
+MAX_INCLUDED_FILES = 100
 """Far more than a book has chapters, and reached at once by a file that includes itself."""
 
 FIRST_SLOT = 0xF0000
 SLOT = "[\U000f0000-\U0010ffff]"
 END_STATEMENT, END_PROOF, BEGIN_STATEMENT = "\x01", "\x02", "\x03"
 
-LAYOUTS = r"(?:equation|displaymath|math|(?:fl|x)?align(?:at|ed|edat)?|split|eqnarray|IEEEeqnarray|gather(?:ed)?|multlined?|dmath)\*?"
+LAYOUTS = (
+    r"(?:equation|displaymath|math|(?:fl|x)?align(?:at|ed|edat)?|split|eqnarray|IEEEeqnarray"
+    r"|gather(?:ed)?|multlined?|dmath)\*?"
+)
 STATEMENTS = "theorem|lemma|proposition|corollary|claim|fact|conjecture"
 _OTHER_BLOCKS = "definition|assumption|hypothesis|example|remark|exercise|problem|question|solution|proof"
 _ABBREVIATIONS = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary", "defn": "definition"}
@@ -30,7 +33,8 @@ _LEVELS = {"part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsectio
 _MARK = re.compile(r"proofcheck:\s*(assume|ignore)", re.IGNORECASE)
 _TEX_COMMENT = re.compile(
     r"\\begin\{(verbatim|lstlisting|minted|comment|tikzpicture|algorithmic)\*?\}.*?(?:\\end\{\1\*?\}|\Z)"
-    r"|\\iffalse\b.*?(?:\\fi\b|\Z)|\\verb\*?(?P<bar>[^\w\s]).{0,200}?(?P=bar)|\\url\{[^}\n]*\}|(?P<keep>\\.)|%[^\n]*\n? *",
+    r"|\\iffalse\b.*?(?:\\fi\b|\Z)|\\verb\*?(?P<bar>[^\w\s]).{0,200}?(?P=bar)|\\url\{[^}\n]*\}"
+    r"|(?P<keep>\\.)|%[^\n]*\n? *",
     re.DOTALL,
 )
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n(?:\1|\.\.\.) *(?=\n|\Z)", re.DOTALL)
@@ -225,27 +229,39 @@ def _latex_prose(text: Text) -> Text:
     text = rewrite(_HEADING, lambda match: f"\n\n{'#' * _LEVELS[match[1]]} ", "\n\n")
     text = rewrite(_STRESS, lambda match: "\n\n**" if "paragraph" in match[1] else "**", "**")
     text = text.sub(_STYLE, "")
-    text = rewrite_commands(text, re.compile(r"\\footnote(?=\{)"), 1, lambda _, note: note[:1].reworded(" (") + note + ")")
+    text = rewrite_commands(
+        text, re.compile(r"\\footnote(?=\{)"), 1, lambda _, note: note[:1].reworded(" (") + note + ")"
+    )
     blocks = f"{STATEMENTS}|{_OTHER_BLOCKS}"
     opening = rf"\\begin\{{({blocks})\*?\}}(?:\s*\[([^\]\n]*)\])?(?:\s*(\\label\{{[^{{}}]*\}}))?\s*"
-    text = text.sub(opening, lambda m: f"\n\n{BEGIN_STATEMENT}**{m[1].title()}{f' ({m[2]})' if m[2] else ''}{m[3] or ''}.** ")
+    text = text.sub(
+        opening, lambda m: f"\n\n{BEGIN_STATEMENT}**{m[1].title()}{f' ({m[2]})' if m[2] else ''}{m[3] or ''}.** "
+    )
     text = text.sub(r"\\end\{(?:proof|solution)\}|\\(?:qed|blacksquare|square|Box)\b", f"\n\n{END_PROOF}\n\n")
     text = text.sub(rf"\\end\{{(?:{blocks})\*?\}}", f"\n\n{END_STATEMENT}\n\n")
     text = text.sub(r"\\item\b(?:\s*\[([^\]\n]*)\])?\s*", lambda item: f"\n- **{item[1]}** " if item[1] else "\n- ")
     text = text.sub(r"\\(?:begin|end)\{\w+\*?\}(?:\[[^\]\n]*\])?|\\(?:par|newpage|(?:big|med|small)skip)\b", "\n\n")
     text = text.sub(r"\\\\(?:\[\w+\])?|\\newline\b", "\n")
-    return text.sub(r"(?<=[\w.])~|\\[ ,;!]|\\(?:noindent|maketitle|hfill|q?quad|centering|bf|it|em|small|[lL]arge)\b", " ")
+    return text.sub(
+        r"(?<=[\w.])~|\\[ ,;!]|\\(?:noindent|maketitle|hfill|q?quad|centering|bf|it|em|small|[lL]arge)\b", " "
+    )
 
 
 def _markdown_prose(text: Text) -> Text:
     text = text.sub(r"(?m)^(?: *> ?)+(?![=<>])", "").sub(r"&nbsp;|!\[[^\[\]\n]*\]\([^()\n]*\)", " ")
     text = text.unwrap(r"\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)").sub(r"https?://\S+", "…")
-    text = text.sub(r"</?(?:b|strong|i|em)>", "**").sub(r"</?(?:br|p|div|span|a|center|img|details|summary)(?: [\w-]+=[^<>]*| ?/)?>", " ")
+    text = text.sub(r"</?(?:b|strong|i|em)>", "**").sub(
+        r"</?(?:br|p|div|span|a|center|img|details|summary)(?: [\w-]+=[^<>]*| ?/)?>", " "
+    )
     underlined = text
-    text = text.sub(
-        r"(?m)^([^\n]*\w[^\n]*)\n(?:(=){3,}|-{3,}) *$",
-        lambda m: underlined.group(m)[:1].reworded("# " if m[2] else "## ") + underlined.group(m, 1),
-    ) if re.search(r"\n(?:===|---)", text.chars) else text
+    text = (
+        text.sub(
+            r"(?m)^([^\n]*\w[^\n]*)\n(?:(=){3,}|-{3,}) *$",
+            lambda m: underlined.group(m)[:1].reworded("# " if m[2] else "## ") + underlined.group(m, 1),
+        )
+        if re.search(r"\n(?:===|---)", text.chars)
+        else text
+    )
     return text.sub(r"(?m)^ *(?:[-*_=] *){3,}$", "")
 
 

@@ -14,13 +14,47 @@ _NAMED = re.compile(rf"(?<![A-Za-z\\{{])({_GREEK}|{_FUNCTIONS}|eps|argmax|argmin
 _SPELLINGS = {"eps": r"\epsilon", "argmax": r"\arg\max", "argmin": r"\arg\min"} | {
     name: rf"\mathrm{{{name}}}" for name in ("Var", "Cov", "LHS", "RHS")
 }
-_SHORT_WORDS = frozenset("am an as at be by do eg go he ie if ih in is it me my no of ok on or so to up us vs we".split())
+_SHORT_WORDS = frozenset(
+    [
+        "am",
+        "an",
+        "as",
+        "at",
+        "be",
+        "by",
+        "do",
+        "eg",
+        "go",
+        "he",
+        "ie",
+        "if",
+        "ih",
+        "in",
+        "is",
+        "it",
+        "me",
+        "my",
+        "no",
+        "of",
+        "ok",
+        "on",
+        "or",
+        "so",
+        "to",
+        "up",
+        "us",
+        "vs",
+        "we",
+    ]
+)
 _SIGN = re.compile(r"[=<>≤≥≠⩽⩾≦≧∈≔⇒⇔⇐⟹⟺⟸]|\\(?:leq?|geq?|neq?|in)\b")
 _OPERATOR = re.compile(r"[-−+*·×/^_=<>≤≥|]")
 _LETTERS = re.compile(r"\\[A-Za-z]+|[A-Za-zÀ-ÖØ-öø-ÿĀ-ž]+(?:['’][a-z]+)?|[Ѐ-\u1cff\u3000-\ud7ff]+")
 _TOKEN = re.compile(r"\S+")
 _NAME = re.compile(rf"(?:[^\W\d_]|\\?(?:{_GREEK}))(?:_\w|_\{{\w+\}}|\^?\*|['′₀-₉])*")
-_NOT_MATHS = re.compile(r"[\x00-\x08\U000f0000-\U0010ffff#@\"“”`$✓✔∎□■]|\*\*[A-Za-z]{2}|^\*\*\S|^(?:[iI]\.e|e\.g|i\.i\.d|a\.s|s\.t)\.")
+_NOT_MATHS = re.compile(
+    r"[\x00-\x08\U000f0000-\U0010ffff#@\"“”`$✓✔∎□■]|\*\*[A-Za-z]{2}|^\*\*\S|^(?:[iI]\.e|e\.g|i\.i\.d|a\.s|s\.t)\."
+)
 
 
 def _is_maths(token: str) -> bool:
@@ -116,4 +150,6 @@ def to_latex(text: Text) -> Text:
             else:
                 edits += [(match.end() - 1, match.end(), "{"), (end - 1, end, "}")]
     text = text.splice(sorted(edits, key=lambda edit: edit[0]))
-    return text.sub(r"(?<=[\^_])(?:-?\d+(?:\.\d+)?(?<!\^\d)|-[A-Za-z]|(?<=_)[ijkmn]{2})", lambda script: f"{{{script[0]}}}")
+    return text.sub(
+        r"(?<=[\^_])(?:-?\d+(?:\.\d+)?(?<!\^\d)|-[A-Za-z]|(?<=_)[ijkmn]{2})", lambda script: f"{{{script[0]}}}"
+    )

@@ -1,77 +1,18 @@
 """One sentence: which of its formulas are supposed, defined or asserted, and what its words declare."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from proofcheck.reading.document import cues
+from proofcheck.reading.document import cues, phrases
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.descriptions import PROPERTY, TOPIC, describe, is_telling
+from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import SLOT, Maths, Page
 from proofcheck.reading.document.outline import Arrow, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.document.rows import Row, has_relation, references, split_rows
+from proofcheck.reading.document.rows import Row, has_relation, split_rows
 from proofcheck.reading.document.sentences import Sentence
-from proofcheck.reading.document.text import Text
-
-
-@dataclass(kw_only=True)
-class Draft:
-    """A row of mathematics with what the prose says of it, before any formula is parsed."""
-
-    row: Row
-    maths: Maths
-    stance: Stance
-    scope: Scope
-    paragraph: int
-    lead: str = ""
-    hedge: str | None = None
-    cites: tuple[str, ...] = ()
-    arrow: Arrow | None = None
-    unasserted: str | None = None
-    guards: list["Draft"] = field(default_factory=list)
-    """Conditions that limit a hypothesis: "... for k > 1"."""
-    bound: list[str] = field(default_factory=list)
-    """The symbols after "for all"."""
-    some: list[str] = field(default_factory=list)
-    """The symbols after "for some"."""
-    cue: Cue | None = None
-    worded: bool = False
-    """The row is our own phrasing of the author's words."""
-    aside: bool = False
-    """It stands in brackets, and so does not interrupt a chain."""
-
-
-@dataclass(kw_only=True)
-class Note:
-    """A remark whose symbols are still LaTeX."""
-
-    kind: RemarkKind
-    scope: Scope
-    text: Text
-    subjects: tuple[str, ...] = ()
-    cue: Cue | None = None
-    if_new: bool = False
-    """It counts only for symbols that have not been declared."""
-
 
 _SLOT = re.compile(SLOT)
-_LIST_JOINT = re.compile(r"\s*(?:,|,?\s*and)\s*")
-_VERB = re.compile(
-    r"\s*(?P<which>,?\s*(?:which|that)\s+)?(?:(?:both|all|each|also)\s+)?"
-    r"(?:(?:to )?be|is|are|denotes?|represents?|stands? for|(?=ha(?:s|ve)\b|follow(?:s|ing)? an?\b)|lies?|belongs? to|(?=tak(?:es?|ing) values))\b"
-)
-_NEW_CLAUSE = re.compile(r"[,;](?! *(?:and|with|that|or)\b)[^,;]+,? *\Z")
-_STATED_PROPERTY = re.compile(
-    rf"(?:\b(?:they|these|both) (?:are|form)\b.{{0,40}}?|\b(?:is|are|be) (?:\w+ ){{0,2}}|(?=\b(?:sum|add))){PROPERTY.pattern}"
-)
-_APPOSITION = re.compile(r"\s+(?:as\s+)?(?=(?:the|an?|with)\s)")
-_CLAUSE_END = re.compile(
-    r"[;:()]|\.\s*\Z|,?\s*(?:\band\s+)?\b(?:let|assume|suppose|define|then|so|hence|thus|therefore|such that|satisfying|we|it|if|for|since|because)\b"
-    r"|(?<!index )(?<!point )\b(?:where|which)\b|(?:,|\band)\s+that\b|,\s*(?:the|and)\b"
-    rf"|(?:,|\band)\s+{SLOT}(?:(?:,|,? and) +{SLOT})*\s+(?:be|is|are|ha(?:s|ve)|denotes?|the|an?)\b"
-)
-_NOUN_PHRASE = re.compile(r"(?:\A|[,;:(]|\b(?:of|and|to|in|on|by|from|that|be|is|are|between|over|about)\b)(?!.*[,;:(]|.*\b(?:of|and|to|in|on|by|from|that|be|is|are|between|over|about)\b)(.*)\Z")
-_LONE_SIDE = re.compile(r"\s*(?:\\?[A-Za-z]+|[^\W\d]|\\[a-z]+ ?\{?\\?\w+\}?)(?:[_^](?:\w|\*|\{[^{}]*\}))*\s*(?:[=<>≤≥≠]|\\(?:[lg]eq?|neq?|in)\b)")
-_NUMBERED = re.compile(r"\(([A-Z]?\d+[a-z]?(?:\.\d+)*|[A-Z]|[ivx]+|\*+)\)|\b((?:Lemma|Theorem|Proposition|Corollary|Claim) [A-Z\d][\d.]*(?<!\.)|H\d+)")
 _SUPPOSING = (Cue.LET, Cue.ASSUME, Cue.FIX, Cue.GRANT)
 _QUANTIFIERS = (Cue.IF, Cue.ALL, Cue.SOME)
 _STANCES = {
@@ -83,8 +24,13 @@ _STANCES = {
 }
 
 
-def citations(words: str) -> tuple[str, ...]:
-    return (*references(words), *(number or name for number, name in _NUMBERED.findall(words)))
+def _starts_anew(words: str, noun: str, *, cued: bool) -> bool:
+    """Whether a hypothesis gives way to a clause of its own, as in "let $x > 0$; expanding, ..."."""
+    before_noun = words.rstrip().removesuffix(noun)
+    if cues.beyond_joining(before_noun.partition(":")[2]):
+        return True
+    clause = None if cued else phrases.NEW_CLAUSE.search(before_noun)
+    return clause is not None and (len(cues.beyond_joining(clause[0]).split()) > 1 or "ing" in clause[0])
 
 
 class SentenceReader:
@@ -101,6 +47,8 @@ class SentenceReader:
         self._items: list[Draft | Note] = []
         self._subject: list[Draft] = []
         """The rows of the latest main formula, which a trailing clause qualifies."""
+        self._latest: list[Draft] = []
+        """The rows of the latest formula of the current clause, main or not."""
         self._bound: list[str] = []
         self._some: list[str] = []
         self._guards: list[Draft] = []
@@ -114,7 +62,11 @@ class SentenceReader:
         done = 0
         while slot := _SLOT.search(self._words, done):
             noun = self._follow_cues(done, slot.start())
-            done = self._formula(slot.start(), done, noun) if self._relates(slot.start()) else self._names(slot.start(), noun)
+            done = (
+                self._formula(slot.start(), done, noun)
+                if self._relates(slot.start())
+                else self._names(slot.start(), noun)
+            )
         self._follow_cues(done, len(self._words))
         self._weigh_unread_words()
         return self._items
@@ -139,22 +91,24 @@ class SentenceReader:
         closing = end == len(self._words)
         found = cues.cues_in(gap, before="end" if closing else "display" if self._maths(end).display else "inline")
         brackets = [(bracket[0], bracket.end()) for bracket in re.finditer("[()]", gap)]
-        for cue, stop in sorted([*found, *brackets], key=lambda event: event[1]):
+        events: list[tuple[Cue | str, int]] = [*found, *brackets]
+        for cue, stop in sorted(events, key=lambda event: event[1]):
             if isinstance(cue, str):
                 self._bracket(cue, start + stop)
                 continue
             self._note_unread(gap[last:stop], start)
             if cue in (Cue.IF, Cue.ALL) and re.search(r"(?:\band|;)\W*\w+(?: \w+)?\Z", gap[:stop]):
-                self._subject = []
+                self._subject, self._latest = [], []
             self._take(cue, after_comma="," in gap[:stop])
             last = stop
         rest = gap[last:]
-        phrase = _NOUN_PHRASE.search(rest[-200:])
+        phrase = phrases.NOUN_PHRASE.search(rest[-200:])
         noun = "" if closing or phrase is None or self._maths(end).display else phrase[1].strip()
-        if self._main in (Cue.LET, Cue.ASSUME) and not found and self._subject and (clause := _NEW_CLAUSE.search(rest)):
-            if len(cues.beyond_joining(clause[0].removesuffix(" ").removesuffix(noun)).split()) > 1 or "ing" in clause[0] and not noun:
-                self._main, self._subject = None, []
-        if self._main in _SUPPOSING and self._subject and cues.beyond_joining(rest.partition(":")[2].removesuffix(" ").removesuffix(noun)):
+        if (
+            self._main in _SUPPOSING
+            and self._subject
+            and _starts_anew(rest, noun, cued=bool(found) or self._main is Cue.GRANT)
+        ):
             self._main, self._subject = None, []
         names_a_display = not closing and self._maths(end).display and not is_telling(rest) and not TOPIC.search(rest)
         self._note_unread(rest, start, but=rest if names_a_display and self._side is None else noun)
@@ -167,15 +121,26 @@ class SentenceReader:
         if bracket == "(":
             self._outside.append((self._main, self._side, self._subject, at))
         elif self._outside:
-            inside = [item for item in self._items[-1:] if isinstance(item, Draft) and self._outside[-1][0] in _SUPPOSING]
+            inside = [
+                item for item in self._items[-1:] if isinstance(item, Draft) and self._outside[-1][0] in _SUPPOSING
+            ]
             self._main, self._side, self._subject, start = self._outside.pop()
             self._subject = self._subject or inside
-            if self._subject and self._subject is not inside and (aside := wording(self._sentence.text[start - 1 : at], self._page)):
+            if (
+                self._subject
+                and self._subject is not inside
+                and (aside := wording(self._sentence.text[start - 1 : at], self._page))
+            ):
                 self._subject[-1].row.reason = f"{self._subject[-1].row.reason} {aside}".strip()
 
     def _take(self, cue: Cue, *, after_comma: bool) -> None:
-        if cue is Cue.SUCH:
-            if self._cue not in (*_SUPPOSING, *_QUANTIFIERS, Cue.SET, Cue.WHERE) or (after_comma and self._subject and not self._side):
+        self._latest = self._latest if cue is Cue.ALL else []
+        if cue is Cue.CONCLUDE and self._side is Cue.IF and self._guards and not self._subject:
+            self._side = None
+        elif cue is Cue.SUCH:
+            if self._cue not in (*_SUPPOSING, *_QUANTIFIERS, Cue.SET, Cue.WHERE) or (
+                after_comma and self._subject and not self._side
+            ):
                 self._main, self._side = Cue.CONCLUDE, None
         elif cue in (*_QUANTIFIERS, Cue.SETTING) or (cue is Cue.WHERE and self._main not in _SUPPOSING):
             self._side = Cue.SOME if cue is Cue.WHERE and self._side is Cue.SOME else cue
@@ -184,7 +149,11 @@ class SentenceReader:
         elif cue in (Cue.IMPLIES, Cue.IFF) and self._subject and not after_comma:
             self._arrow = "=>" if cue is Cue.IMPLIES else "<=>"
         elif cue is not Cue.WHERE:
-            if _STANCES[cue] in (Stance.ASSUME, Stance.DEFINE, Stance.SET) and self._main is None and self._scope is not self._home:
+            if (
+                _STANCES[cue] in (Stance.ASSUME, Stance.DEFINE, Stance.SET)
+                and self._main is None
+                and self._scope is not self._home
+            ):
                 self._guards = [item for item in self._items if isinstance(item, Draft) and item.scope is self._scope]
                 self._items, self._scope = [item for item in self._items if item.scope is self._home], self._home
             self._main, self._side, self._subject = cue, None, []
@@ -202,9 +171,11 @@ class SentenceReader:
         self._unread += words
         rest = cues.beyond_joining(words.rstrip().removesuffix(but.rstrip()) if but else words)
         rest = re.sub(r"\b(?:eq)?ref\b.*|\b\w?\d+\b", "", rest).strip()
-        if rest and self._cue in (Cue.LET, Cue.ASSUME) and self._sentence.text and not cues.THE_CLAIM.search(self._words):
+        if rest and self._cue in (Cue.LET, Cue.ASSUME) and not cues.THE_CLAIM.search(self._words):
             if not self._subject or is_telling(rest):
-                self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._scope, text=self._sentence.text, cue=self._cue))
+                self._items.append(
+                    Note(kind=RemarkKind.UNREAD, scope=self._scope, text=self._sentence.text, cue=self._cue)
+                )
         elif rest and self._side is Cue.IF and not self._items and not _SLOT.search(self._words, 0, start):
             self._hedged = True
 
@@ -219,7 +190,7 @@ class SentenceReader:
             elif re.fullmatch(r"[\s,]*or\s*", gap) and not maths.display:
                 latest.row.text = latest.row.text + r" \lor " + rows.pop().text
         stance = _STANCES.get(self._cue, Stance.PLAIN) if self._cue else Stance.PLAIN
-        if stance in (Stance.PLAIN, Stance.ASSERT) and not maths.display and _LONE_SIDE.match(maths.text.chars):
+        if stance in (Stance.PLAIN, Stance.ASSERT) and not maths.display and phrases.LONE_SIDE.match(maths.text.chars):
             named = cues.beyond_joining(noun) and re.search(r"\b(?:the|an?|current|next|each)\b", noun)
             stance = Stance.MENTION if named or (aside and stance is Stance.PLAIN) else stance
         if aside and cues.beyond_joining(noun) and self._cue is self._outside[-1][0]:
@@ -230,10 +201,11 @@ class SentenceReader:
         if drafts and self._arrow:
             drafts[0].arrow, self._arrow = self._arrow, None
         self._place(drafts)
-        subject = re.fullmatch(r"(?s)\s*(?:[-\d.]+\s*(?:<|≤|\\leq?\b))?\s*([^=<>≤≥≠∈]+?)\s*(?:[=<>≤≥≠∈]|\\(?:[lg]eq?|neq?|in|sim)\b).*", maths.text.chars)
+        self._latest = self._latest if self._side is Cue.ALL else drafts
+        subject = phrases.SUBJECT.fullmatch(maths.text.chars[:300])
         if maths.display or subject is None:
             return at + 1
-        if self._side in (Cue.ALL, Cue.SOME) and _LONE_SIDE.match(f"{subject[1].split(',')[0]}="):
+        if self._side in (Cue.ALL, Cue.SOME) and phrases.LONE_SIDE.match(f"{subject[1].split(',')[0]}="):
             self._quantify([subject[1]])
         if re.match(r"\s*:?=", maths.text.chars[subject.end(1) :]) and not PROPERTY.search(noun):
             noun = ""
@@ -250,15 +222,17 @@ class SentenceReader:
             scope=self._scope,
             paragraph=self._sentence.paragraph,
             lead=" ".join(_SLOT.sub("…", lead).split()),
-            cites=citations(f"{self._sentence.text.chars[max(0, at - 400) : at + 200]} {row.reason}"),
+            cites=phrases.citations(f"{self._sentence.text.chars[max(0, at - 400) : at + 200]} {row.reason}"),
             unasserted=self.wording if self._is_unasserted(at) else None,
-            bound=self._bound,
+            bound=list(self._bound) if self._side is None else [],
             some=self._some,
             cue=self._cue,
         )
 
     def _is_unasserted(self, at: int) -> bool:
-        return bool(cues.UNASSERTED.search(self._words[max(0, at - 300) : at]) or cues.DENIED.match(self._words, at + 1))
+        return bool(
+            cues.UNASSERTED.search(self._words[max(0, at - 300) : at]) or cues.DENIED.match(self._words, at + 1)
+        )
 
     def _place(self, drafts: list[Draft]) -> None:
         """File formulas in the order in which they take effect: a trailing condition goes before what it qualifies."""
@@ -279,7 +253,9 @@ class SentenceReader:
         self._insert(list(drafts))
 
     def _insert(self, items: list[Draft | Note]) -> None:
-        first = next((n for n, item in enumerate(self._items) if self._subject and item is self._subject[0]), len(self._items))
+        first = next(
+            (n for n, item in enumerate(self._items) if self._subject and item is self._subject[0]), len(self._items)
+        )
         self._items[first:first] = items
 
     def _supposition(self) -> Scope:
@@ -292,16 +268,27 @@ class SentenceReader:
         return self._scope
 
     def _quantify(self, subjects: list[str]) -> None:
-        (self._some if self._side is Cue.SOME else self._bound).extend(subjects)
+        """ "For all x" binds x in the formula before it or, if it opens a hypothesis, in the one after it."""
+        if self._side is Cue.SOME:
+            self._some += subjects
+        elif self._latest:
+            for draft in self._latest:
+                draft.bound += subjects
+        elif self._main in (*_SUPPOSING, Cue.DEFINE, Cue.SET):
+            self._bound += subjects
 
     def _names(self, at: int, noun: str) -> int:
         subjects, end = [self._latex(self._words[at])], at + 1
-        while (joint := _LIST_JOINT.match(self._words, end)) and _SLOT.match(self._words, joint.end()) and not self._relates(joint.end()):
+        while (
+            (joint := phrases.LIST_JOINT.match(self._words, end))
+            and _SLOT.match(self._words, joint.end())
+            and not self._relates(joint.end())
+        ):
             subjects.append(self._latex(self._words[joint.end()]))
             end = joint.end() + 1
-        if self._side in (Cue.ALL, Cue.SOME) and not _VERB.match(self._words, end):
+        if self._side in (Cue.ALL, Cue.SOME) and not phrases.VERB.match(self._words, end):
             self._quantify(subjects)
-        alias = re.compile(rf"\s+(?:for|instead of|in place of)\s+({SLOT})").match(self._words, end)
+        alias = phrases.ALIAS.match(self._words, end)
         if alias and len(subjects) == 1 and re.search(r"\b(?:writ|us)(?:e|ing)\b", self._words[:at]):
             row = Row(self._sentence.text[at : alias.end()].reworded(f"{subjects[0]} := {self._latex(alias[1])}"))
             self._items.append(self._draft(row, self._maths(at), Stance.DEFINE, at))
@@ -311,40 +298,49 @@ class SentenceReader:
     def _described(self, subjects: list[str], at: int, end: int, noun: str, *, typed: bool) -> int:
         """Read what the words before and after symbols say of them, and return where those words end."""
         supposed = self._cue in (*_SUPPOSING, *_QUANTIFIERS, Cue.WHERE, Cue.SET, Cue.DEFINE)
-        verb = _VERB.match(self._words, end) or (_APPOSITION.match(self._words, end) if self._main in (*_SUPPOSING, Cue.DEFINE) else None)
+        verb = phrases.VERB.match(self._words, end) or (
+            phrases.APPOSITION.match(self._words, end) if self._main in (*_SUPPOSING, Cue.DEFINE) else None
+        )
         stop = self._clause_end(verb.end()) if verb else end
         predicate = self._words[verb.end() : stop] if verb else ""
-        if verb and re.match(r"\s*(?:(?:\w+ly|then|also|thus) )?(?:given|defined|equal|obtained|written|expressed|as)\b|\s*\Z", predicate):
+        if phrases.LEADS_TO_FORMULA.match(predicate):
             predicate, stop = "", end
-        if not predicate and not cues.beyond_joining(noun) and (typed or self._cue not in (Cue.LET, Cue.FIX, Cue.ALL, Cue.SOME, Cue.DEFINE)):
+        introduced = not typed and self._cue in (Cue.LET, Cue.FIX, Cue.ALL, Cue.SOME, Cue.DEFINE)
+        if not (predicate or introduced or cues.beyond_joining(noun)):
             return stop
-        description = describe(subjects, f"{noun if supposed or not predicate else ''} {predicate}", self._latex, typed=typed)
-        if self._cue is Cue.DEFINE and not typed and not description.givens:
-            description = replace(description, understood=False)
-        remark = (verb is not None and verb.groupdict().get("which") is not None) or self._cue in (Cue.CONCLUDE, Cue.STATE, Cue.GOAL)
-        stance = Stance.MENTION if remark else Stance.ASSUME if supposed else Stance.DESCRIBE
-        givens = description.givens if predicate or supposed else [given for given in description.givens if "{ are random" in given]
-        drafts = [self._draft(Row(self._maths(at).text.reworded(given)), self._maths(at), stance, at) for given in givens]
-        subject = self._subject
-        self._place([replace(draft, worded=True, row=Row(draft.row.text)) for draft in drafts])
-        self._subject = subject + self._subject * (self._subject is not subject) if typed else self._subject if stance is Stance.ASSUME else subject
-        if description.understood:
-            self._unread = self._unread.removesuffix(" ").removesuffix(noun)
-        else:
-            self._unread += predicate
-        if stance is Stance.ASSUME or (not description.understood and (is_telling(noun + predicate) or predicate.lstrip().startswith("the "))):
-            kind = RemarkKind.DECLARATION if description.understood else RemarkKind.UNREAD
+        words = f"{noun if supposed or not predicate else ''} {predicate}"
+        description = describe(subjects, words, self._latex, typed=typed)
+        understood = description.understood and (self._cue is not Cue.DEFINE or typed or bool(description.givens))
+        in_passing = (verb and verb.groupdict().get("which")) or self._cue in (Cue.CONCLUDE, Cue.STATE, Cue.GOAL)
+        stance = Stance.MENTION if in_passing else Stance.ASSUME if supposed else Stance.DESCRIBE
+        # "The random variable X" says what X is. "The positive root x" is no hypothesis that x > 0.
+        givens = [given for given in description.givens if predicate or supposed or "{ are random" in given]
+        self._declare(givens, stance, at, beside_formula=typed)
+        self._unread = self._unread.rstrip().removesuffix(noun) if understood else self._unread + predicate
+        if stance is Stance.ASSUME or (not understood and (is_telling(words) or predicate.lstrip().startswith("the "))):
             tied = [self._latex(slot) for slot in _SLOT.findall(predicate)] if PROPERTY.search(predicate) else []
-            scope = self._home if self._side in (Cue.WHERE, Cue.SOME) else self._scope
-            note = Note(kind=kind, scope=scope, text=self._sentence.text, subjects=(*subjects, *tied), cue=self._cue, if_new=stance is not Stance.ASSUME)
-            if self._side:
-                self._insert([note])
-            else:
-                self._items.append(note)
+            note = Note(
+                kind=RemarkKind.DECLARATION if understood else RemarkKind.UNREAD,
+                scope=self._home if self._side in (Cue.WHERE, Cue.SOME) else self._scope,
+                text=self._sentence.text,
+                subjects=(*subjects, *tied),
+                cue=self._cue,
+                if_new=stance is not Stance.ASSUME,
+            )
+            (self._insert if self._side else self._items.extend)([note])
         return stop
 
+    def _declare(self, givens: list[str], stance: Stance, at: int, *, beside_formula: bool) -> None:
+        maths, earlier = self._maths(at), self._subject
+        drafts = [self._draft(Row(maths.text.reworded(given)), maths, stance, at) for given in givens]
+        self._place([replace(draft, worded=True, row=Row(draft.row.text)) for draft in drafts])
+        if stance is not Stance.ASSUME:
+            self._subject = earlier
+        elif beside_formula and self._subject is not earlier:
+            self._subject = earlier + self._subject
+
     def _clause_end(self, start: int) -> int:
-        found = _CLAUSE_END.search(self._words, start)
+        found = phrases.CLAUSE_END.search(self._words, start)
         stop = found.start() if found else len(self._words)
         for slot in _SLOT.finditer(self._words, start, stop):
             if self._relates(slot.start()):
@@ -361,7 +357,7 @@ class SentenceReader:
                 draft.hedge = f"{self.wording} {draft.row.reason}".strip()
             if self._hedged:
                 draft.unasserted = self.wording
-        stated = _STATED_PROPERTY.search(self._unread)
+        stated = phrases.STATED_PROPERTY.search(self._unread)
         if stated and not cues.SIMILARLY.search(self._unread):
             self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._home, text=text, if_new=False))
         elif TOPIC.search(self._unread) or PROPERTY.search(self._unread):
@@ -370,9 +366,3 @@ class SentenceReader:
     @property
     def wording(self) -> str:
         return wording(self._sentence.text, self._page)
-
-
-def wording(text: Text, page: Page) -> str:
-    """A sentence for quoting, with its inline formulas put back."""
-    shown = _SLOT.sub(lambda slot: "…" if page.maths(slot[0]).display else f"${page.maths(slot[0]).text.chars.strip()}$", text.chars[:400])
-    return " ".join(re.sub(r"\*\*", "", shown).split())

@@ -7,15 +7,14 @@ from pathlib import Path
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import symbols_of
 from proofcheck.reading.document.cues import Cue, Stance
+from proofcheck.reading.document.items import Draft, Note
 from proofcheck.reading.document.marks import apply_marks
 from proofcheck.reading.document.markup import SUFFIXES, Maths, read_page
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement
-from proofcheck.reading.document.prose import Draft, Note
 from proofcheck.reading.document.rows import Row, sides
 from proofcheck.reading.document.sources import Sources, load
 from proofcheck.reading.document.statements import Builder
 from proofcheck.reading.document.structure import Directives, Structure
-from proofcheck.reading.formula import Symbols
 from proofcheck.terms import TRUE
 
 __all__ = ["SUFFIXES", "BadContext", "read_document", "read_text"]
@@ -28,9 +27,16 @@ class BadContext(UserError):
 
 
 def read_document(
-    path: Path, context: Path | None = None, *, givens: Sequence[str] = (), targets: Sequence[str] = (), marks: bool = True
+    path: Path,
+    context: Path | None = None,
+    *,
+    givens: Sequence[str] = (),
+    targets: Sequence[str] = (),
+    marks: bool = True,
 ) -> Document:
-    return read_text(load(path), path.suffix, folder=path.parent, context=context, givens=givens, targets=targets, marks=marks)
+    return read_text(
+        load(path), path.suffix, folder=path.parent, context=context, givens=givens, targets=targets, marks=marks
+    )
 
 
 def read_text(
@@ -74,7 +80,9 @@ def read_text(
         apply_marks(document, page, sources)
     formulas = [entry.formula for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]
     document.domains = symbols.claim(TRUE, lemmas=filter(None, formulas)).domains
-    document.notes = [f"${name}$ is read as depending on ${arguments}$" for name, arguments in directives.hidden.items()]
+    document.notes = [
+        f"${name}$ is read as depending on ${arguments}$" for name, arguments in directives.hidden.items()
+    ]
     if directives.complete:
         listed = ", ".join(f"${name}$" for name in directives.complete)
         document.notes.append(f"the context replaces the document's prose about {listed}")

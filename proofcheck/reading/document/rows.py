@@ -10,30 +10,51 @@ _SIGNS = (
     r"[=<>≤≥≠⩽⩾≦≧∈≔≈∼∝≡←]|:=|!=|\\(?:[lg]eq?|[lg]eq(?:slant|q)|[lg]t|neq?|in|notin|sim|approx|propto|equiv|triangleq"
     r"|coloneqq?|gets|leftarrow|perp|subset(?:eq)?|succ(?:eq)?|prec(?:eq)?)(?![A-Za-z])"
 )
-_ARROWS = r"[⇒⇔⇐⟹⟺⟸∴]|<=>|==?>|\\(?:implies|iff|impliedby|therefore|(?:Long|L)eftrightarrow|(?:R|Longr|L|Longl)(?:ight|eft)arrow)\b"
+_ARROWS = (
+    r"[⇒⇔⇐⟹⟺⟸∴]|<=>|==?>|\\(?:implies|iff|impliedby|therefore|(?:Long|L)eftrightarrow|(?:R|Longr|L"
+    r"|Longl)(?:ight|eft)arrow)\b"
+)
 _OPERATORS = r"[-+−·×/]|\\(?:cdot|times|pm)(?![A-Za-z])"
-_BLANK = r"(?:[\s&~]|\\[,;:! ]|\\q?quad(?![A-Za-z])|\{\}|\\(?:left|right)\.|\\[hv]?phantom\{[^{}]*\}|\\hspace\*?\{[^{}]*\})"
+_BLANK = (
+    r"(?:[\s&~]|\\[,;:! ]|\\q?quad(?![A-Za-z])|\{\}|\\(?:left|right)\.|\\[hv]?phantom\{[^{}]*\}|\\hspace\*?\{[^{}]*\})"
+)
 _ANNOTATED = r"\\(?:overset|stackrel|underset|mathrel)\b"
 _WORDS = r"\\(?:text(?:rm|it|bf|normal)?|mbox)\s*\{"
 
 RELATION = re.compile(f"{_SIGNS}|{_ARROWS}")
-_STRUCTURE = re.compile(rf"(?P<sign>{_ARROWS}|{_SIGNS}|{_ANNOTATED})|(?P<words>{_WORDS})|\\(?:begin|end)\b|\\.|[{{}}()\[\]&]", re.DOTALL)
+_STRUCTURE = re.compile(
+    rf"(?P<sign>{_ARROWS}|{_SIGNS}|{_ANNOTATED})|(?P<words>{_WORDS})|\\(?:begin|end)\b|\\.|[{{}}()\[\]&]", re.DOTALL
+)
 _ROW_BREAK = re.compile(r"\\(?:begin|end)\b|\\\\\*?(?:\[-?[\d.]+ ?[a-z]+\])?|\\.|[{}]", re.DOTALL)
-_LAYOUT = re.compile(rf"\\begin\{{{LAYOUTS}\}}(?:\[[tbc]\])?(?:(?<=at\}})\{{\d\}}|(?<=at\*\}})\{{\d\}}|\{{[rclC ]{{2,}}\}})?|\\end\{{{LAYOUTS}\}}")
+_LAYOUT = re.compile(
+    rf"\\begin\{{{LAYOUTS}\}}(?:\[[tbc]\])?(?:(?<=at\}})\{{\d\}}|(?<=at\*\}})\{{\d\}}"
+    rf"|\{{[rclC ]{{2,}}\}})?|\\end\{{{LAYOUTS}\}}"
+)
 _ARRAY = re.compile(r"(?s)\A\s*\\begin\{array\}\{[^{}]*\}(.*)\\end\{array\}[\s.,]*\Z")
-_NOISE = re.compile(r"\\(?:nonumber|notag|qedhere|qed|checkmark|displaystyle|allowdisplaybreaks|blacksquare)(?![A-Za-z])|[✓✔∎]")
+_NOISE = re.compile(
+    r"\\(?:nonumber|notag|qedhere|qed|checkmark|displaystyle|allowdisplaybreaks|blacksquare)(?![A-Za-z])|[✓✔∎]"
+)
 _NAMING = re.compile(r"\\(label|tag)\*?(?=\s*\{)")
 _OPENS_WITH_SIGN = re.compile(rf"{_BLANK}*+(?:{_SIGNS}|{_ANNOTATED})")
 _OPENS_WITH_ARROW = re.compile(rf"{_BLANK}*+(?:{_ARROWS})")
 _OPENS_WITH_OPERATOR = re.compile(rf"{_BLANK}*+(?:{_OPERATORS})")
 _ENDS_OPEN = re.compile(rf"(?:{_OPERATORS}|{_SIGNS}|{_ARROWS})(?<![\^_].){_BLANK}*+\Z")
 _ONLY_BLANK = re.compile(rf"(?:{_BLANK}|[.,;])*+\Z")
-_DOTS = re.compile(rf"(?:{_BLANK}|{_ARROWS}|{_SIGNS})*+(?:\\[vlc]?dots|\.\.\.|[⋮…⋯]|\\vdotswithin\{{.*\}})(?:{_BLANK}|[.,])*+\Z")
-_JOINING_WORDS = re.compile(r"[\s,]*(?:and|or|where|with|for|if|when|whenever|otherwise|such that|s\.t\.|is|are|implies|iff|a\.s\.)(?![a-z])")
+_DOTS = re.compile(
+    rf"(?:{_BLANK}|{_ARROWS}|{_SIGNS})*+(?:\\[vlc]?dots|\.\.\.|[⋮…⋯]|\\vdotswithin\{{.*\}})(?:{_BLANK}|[.,])*+\Z"
+)
+_JOINING_WORDS = re.compile(
+    r"[\s,]*(?:and|or|where|with|for|if|when|whenever|otherwise|such that|s\.t\.|is|are|implies|iff|a\.s\.)(?![a-z])"
+)
 _REASON_WORDS = re.compile(r"\s*(?:\\\w+ *)?(?:[(\[]|(?:[Bb]y|[Ss]ince|[Bb]ecause|[Uu]sing|[Ff]rom|as)\b)")
-_TITLE = re.compile(rf"{_BLANK}*+(?:\\?[A-Za-z]+|\\\w+\{{[\w .-]+\}})(?:_\w|_\{{[^{{}}]*\}})?\s*:(?!=)(?!.*\\(?:to|rightarrow|mapsto)\b)")
+_TITLE = re.compile(
+    rf"{_BLANK}*+(?:\\?[A-Za-z]+|\\\w+\{{[\w .-]+\}})(?:_\w|_\{{[^{{}}]*\}})?\s*:(?!=)(?!.*\\(?:to"
+    r"|rightarrow|mapsto)\b)"
+)
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}")
-_FULL_STOP = re.compile(rf"(?<!\\right)(?<!\.)\.(?:{_BLANK}|\\\\|\\end\{{\w+\*?\}}|\\(?:label|tag)\{{[^{{}}]*\}}|\\qedhere|\\nonumber)*+\Z")
+_FULL_STOP = re.compile(
+    rf"(?<!\\right)(?<!\.)\.(?:{_BLANK}|\\\\|\\end\{{\w+\*?\}}|\\(?:label|tag)\{{[^{{}}]*\}}|\\qedhere|\\nonumber)*+\Z"
+)
 
 
 @dataclass
@@ -123,7 +144,9 @@ def references(words: str) -> list[str]:
 
 def split_rows(maths: Text) -> list[Row]:
     text = maths.sub(_LAYOUT, " ").sub(_NOISE, " ").unwrap(_ARRAY)
-    text = rewrite_commands(text, re.compile(r"\\(?:short)?intertext"), 1, lambda _, words: rf"\\ \text{{({words.chars})}} \\")
+    text = rewrite_commands(
+        text, re.compile(r"\\(?:short)?intertext"), 1, lambda _, words: rf"\\ \text{{({words.chars})}} \\"
+    )
     cuts, depth = [0], 0
     for token in _ROW_BREAK.finditer(text.chars):
         depth += (token[0] in ("{", r"\begin")) - (token[0] in ("}", r"\end"))
@@ -168,10 +191,16 @@ def _without_reason(text: Text) -> tuple[Text, str]:
             before, words = text.chars[: token.start()], text.chars[token.end() :]
             end = group_end(text.chars, token.end() - 1) or len(text)
             in_margin = re.search(r"\S\s*&[\s&]*(?:\\q?quad\s*)*\Z", before[-40:]) and has_relation(before)
-            if _REASON_WORDS.match(words) and _OPENS_WITH_SIGN.match(text.chars, end) and ")" in text.chars[token.end() : end]:
+            if (
+                _REASON_WORDS.match(words)
+                and _OPENS_WITH_SIGN.match(text.chars, end)
+                and ")" in text.chars[token.end() : end]
+            ):
                 rest, reason = _without_reason(text[end:])
                 return text[: token.start()] + rest, f"{text.chars[token.end() : end - 1]} {reason}"
-            if _REASON_WORDS.match(words) or (in_margin and not _JOINING_WORDS.match(words) and not _ENDS_OPEN.search(before[-60:])):
+            if _REASON_WORDS.match(words) or (
+                in_margin and not _JOINING_WORDS.match(words) and not _ENDS_OPEN.search(before[-60:])
+            ):
                 return text[: token.start()], re.sub(rf"{_WORDS}|(?<=[\s)])\}}", "", text.chars[token.start() :])
     return text, ""
 
@@ -185,7 +214,15 @@ def _with_columns_apart(text: Text) -> Text:
         at = token.start()
         if token[0] != "&" or not signs or at < signs[0] or text.chars.startswith("&", at + 1):
             continue
-        joined = (_OPENS_WITH_SIGN, _OPENS_WITH_ARROW, _OPENS_WITH_OPERATOR, _ONLY_BLANK, re.compile(rf"{_BLANK}*+(?:{_WORDS}|\\forall)"))
-        if not _ENDS_OPEN.search(text.chars[max(0, at - 60) : at]) and not any(form.match(text.chars, at) for form in joined):
+        joined = (
+            _OPENS_WITH_SIGN,
+            _OPENS_WITH_ARROW,
+            _OPENS_WITH_OPERATOR,
+            _ONLY_BLANK,
+            re.compile(rf"{_BLANK}*+(?:{_WORDS}|\\forall)"),
+        )
+        if not _ENDS_OPEN.search(text.chars[max(0, at - 60) : at]) and not any(
+            form.match(text.chars, at) for form in joined
+        ):
             edits.append((at, at + 1, ";"))
     return text.splice(edits)

@@ -68,8 +68,9 @@ _BLOCK = re.compile(
     re.MULTILINE,
 )
 _STOP = re.compile(
-    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!\b[Ee]qs)(?<!\bresp)(?<!\bs\.t)(?<!w\.r\.t)(?<!l\.o\.g)(?<!L\.O\.G)(?<!\bvs)"
-    rf"(?:(?<!i\.i\.d)(?<!\ba\.s)[.!?][)*_]*(?=\s|\Z)|\.(?=\s+[A-Z]))"
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!\b[Ee]qs)(?<!\bresp)(?<!\bs\.t)(?<!w\.r\.t)"
+    r"(?<!l\.o\.g)(?<!L\.O\.G)(?<!\bvs)"
+    r"(?:(?<!i\.i\.d)(?<!\ba\.s)[.!?][)*_]*(?=\s|\Z)|\.(?=\s+[A-Z]))"
 )
 
 
@@ -78,7 +79,9 @@ def sentences(page: Page) -> list[Sentence]:
     found: list[Sentence] = []
     done, paragraph, number = 0, 0, None
     for cut in _BLOCK.finditer(text.chars):
-        if cut[0].isspace() and _runs_on(text.chars[max(done, cut.start() - 80) : cut.start()], text.chars[cut.end() : cut.end() + 80], page):
+        if cut[0].isspace() and _runs_on(
+            text.chars[max(done, cut.start() - 80) : cut.start()], text.chars[cut.end() : cut.end() + 80], page
+        ):
             continue
         found += _paragraph(text[done : cut.start()], paragraph, number)
         done, paragraph, number = cut.end(), paragraph + 1, cut["number"]

@@ -58,7 +58,9 @@ def markdown_cells(notebook: str) -> tuple[str, list[int]]:
         json.loads(notebook)
         for cell in json.loads(_JSON_STRING.sub(numbered, notebook))["cells"]:
             if strings[cell["cell_type"]][0] == "markdown" and cell["source"] != []:
-                parts += [strings[n] for n in (cell["source"] if isinstance(cell["source"], list) else [cell["source"]])]
+                parts += [
+                    strings[n] for n in (cell["source"] if isinstance(cell["source"], list) else [cell["source"]])
+                ]
                 parts.append(("\n\n", parts[-1][1]))
     except (ValueError, LookupError, TypeError, RecursionError):
         raise UserError("this is not a Jupyter notebook: its JSON is damaged or has no list of cells") from None

@@ -4,13 +4,14 @@ import re
 import sys
 from dataclasses import dataclass, field
 
+from proofcheck.errors import UserError
 from proofcheck.reading.document import cues
 from proofcheck.reading.document.cues import Cue, Stance
+from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import SLOT, Page
 from proofcheck.reading.document.outline import RemarkKind, Scope, ScopeKind
-from proofcheck.reading.document.prose import Draft, Note, SentenceReader, wording
+from proofcheck.reading.document.prose import SentenceReader
 from proofcheck.reading.document.sentences import Sentence, Unit, sentences
-from proofcheck.errors import UserError
 
 MAX_SCOPE_DEPTH = 100
 """Scopes within scopes. A proof that a person can follow has fewer than ten."""
@@ -38,7 +39,9 @@ def _looking_ahead(found: list[Sentence]) -> list[_Ahead]:
         result.append(ahead)
         if sentence.unit is Unit.SENTENCE:
             words = sentence.text.chars
-            ahead = _Ahead(ahead.label, not cues.SUPPOSE.search(words) and (ahead.absurd or bool(cues.ABSURD.search(words))))
+            ahead = _Ahead(
+                ahead.label, not cues.SUPPOSE.search(words) and (ahead.absurd or bool(cues.ABSURD.search(words)))
+            )
         elif sentence.unit is not Unit.END_STATEMENT:
             ahead = _Ahead(sentence.unit)
     return result[::-1]
@@ -99,7 +102,9 @@ class Structure:
     def _open(self, kind: ScopeKind, sentence: Sentence, lingers: int = -1) -> None:
         if sum(1 for _ in self._scope.outwards()) > MAX_SCOPE_DEPTH:
             raise UserError(f"proofs and cases nest past the limit of {MAX_SCOPE_DEPTH} scopes")
-        self._scope = Scope(kind, self._scope, wording(sentence.text, self._page).strip(" .:*\x03"), sentence.names, lingers)
+        self._scope = Scope(
+            kind, self._scope, wording(sentence.text, self._page).strip(" .:*\x03"), sentence.names, lingers
+        )
 
     def _innermost(self, *kinds: ScopeKind, within: tuple[ScopeKind, ...] | None = None) -> Scope | None:
         for scope in self._scope.outwards():
@@ -141,7 +146,11 @@ class Structure:
                 self._part(label)
 
     def _section(self, label: Sentence) -> None:
-        if label.unit is Unit.EXAMPLE and self._innermost(ScopeKind.PROOF) and label.names[0].lower().startswith("remark"):
+        if (
+            label.unit is Unit.EXAMPLE
+            and self._innermost(ScopeKind.PROOF)
+            and label.names[0].lower().startswith("remark")
+        ):
             return
         level = label.level or _EXAMPLE_LEVEL
         self._close_sections(level)
@@ -196,8 +205,12 @@ class Structure:
     def _sentence(self, sentence: Sentence, ahead: _Ahead) -> None:
         words = sentence.text.chars
         if len(re.findall(SLOT, words)) > MAX_SENTENCE_FORMULAS:
-            raise UserError(f"a sentence is over the limit of {MAX_SENTENCE_FORMULAS:,} formulas; end some with full stops")
-        label = self._label if self._label and (self._label.delimited or not sentence.first or self._label.level) else None
+            raise UserError(
+                f"a sentence is over the limit of {MAX_SENTENCE_FORMULAS:,} formulas; end some with full stops"
+            )
+        label = (
+            self._label if self._label and (self._label.delimited or not sentence.first or self._label.level) else None
+        )
         if not self._supposing:
             self._close_before(sentence, ahead)
             self._open_before(sentence, ahead)
@@ -206,11 +219,18 @@ class Structure:
         items = reader.read()
         drafts = [item for item in items if isinstance(item, Draft)]
         self._adjust(drafts, label)
-        self._items += [Note(kind=kind, scope=self._scope, text=sentence.text) for kind, cue in _REMARKS.items() if cue.search(words)]
+        self._items += [
+            Note(kind=kind, scope=self._scope, text=sentence.text)
+            for kind, cue in _REMARKS.items()
+            if cue.search(words)
+        ]
         self._items += items
-        if not drafts and self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION) and cues.SUPPOSE.search(words):
-            if cues.THE_CLAIM.search(words):
-                self._items.append(Note(kind=RemarkKind.THE_GOAL, scope=self._scope, text=sentence.text))
+        if (
+            not drafts
+            and self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION)
+            and cues.SUPPOSE.search(words)
+        ) and cues.THE_CLAIM.search(words):
+            self._items.append(Note(kind=RemarkKind.THE_GOAL, scope=self._scope, text=sentence.text))
         self._hedge = reader.wording if not drafts and cues.UNASSERTED.search(f"{words}.") else None
         self._opening, self._label = None, label if label and (label.unit is not Unit.BASE or not drafts) else None
         self._inducting |= "induction" in words.lower()
@@ -227,7 +247,12 @@ class Structure:
     def _adjust(self, drafts: list[Draft], label: Sentence | None) -> None:
         """What a formula is for may follow from where it stands."""
         stated = [draft for draft in drafts if not draft.worded]
-        if label and label.unit is Unit.BASE and stated and re.fullmatch(r"\s*[a-zA-Z]\s*=\s*\d+\s*", stated[0].row.text.chars):
+        if (
+            label
+            and label.unit is Unit.BASE
+            and stated
+            and re.fullmatch(r"\s*[a-zA-Z]\s*=\s*\d+\s*", stated[0].row.text.chars)
+        ):
             stated[0].stance, stated[0].cue = Stance.ASSUME, Cue.ASSUME
             for draft in drafts:
                 draft.scope = self._scope
@@ -238,16 +263,34 @@ class Structure:
                 draft.stance = Stance.ASSUME
             elif self._stating and asserted:
                 draft.stance = Stance.GOAL
-            if label and label.unit is Unit.ASSUMPTION and not draft.row.labels and draft.cue in (Cue.GRANT, Cue.ASSUME):
+            if (
+                label
+                and label.unit is Unit.ASSUMPTION
+                and not draft.row.labels
+                and draft.cue in (Cue.GRANT, Cue.ASSUME)
+            ):
                 draft.row.labels = label.names
 
     def _close_before(self, sentence: Sentence, ahead: _Ahead) -> None:
         words, new = sentence.text.chars, sentence.first and self._label is None
-        headed = self._label is not None and self._label.unit is Unit.THEOREM and (self._label.level or self._label.delimited)
-        if self._stating and sentence.first and not headed and ahead.label is not Unit.PROOF:
-            if not re.match(r"\W*(?:Then|Moreover|Further|Assume|Suppose)\b", words) and not sentence.names and self._has_goal():
-                self._stating = False
-                self._close(self._innermost(ScopeKind.THEOREM))
+        headed = (
+            self._label is not None
+            and self._label.unit is Unit.THEOREM
+            and (self._label.level or self._label.delimited)
+        )
+        if (
+            self._stating
+            and sentence.first
+            and not headed
+            and ahead.label is not Unit.PROOF
+            and (
+                not re.match(r"\W*(?:Then|Moreover|Further|Assume|Suppose)\b", words)
+                and not sentence.names
+                and self._has_goal()
+            )
+        ):
+            self._stating = False
+            self._close(self._innermost(ScopeKind.THEOREM))
         concludes = cues.CONCLUSION.match(words) and sentence.first and ahead.label not in (Unit.CASE, Unit.INDUCTION)
         case = self._innermost(ScopeKind.CASE, within=_ARGUMENTS)
         if case and (cues.CASES_END.search(words) or concludes):
@@ -257,12 +300,20 @@ class Structure:
             if part := self._innermost(ScopeKind.INDUCTION, ScopeKind.BASE, within=_ARGUMENTS):
                 part.lingers = sentence.paragraph
                 self._close(part)
-        elif new and self._scope.kind is ScopeKind.BASE and ahead.label is not Unit.INDUCTION and not cues.CONCLUSION.match(words):
+        elif (
+            new
+            and self._scope.kind is ScopeKind.BASE
+            and ahead.label is not Unit.INDUCTION
+            and not cues.CONCLUSION.match(words)
+        ):
             self._scope.lingers = sentence.paragraph
             self._close(self._scope)
 
     def _has_goal(self) -> bool:
-        return any(isinstance(item, Draft) and item.stance is Stance.GOAL and self._scope in item.scope.outwards() for item in self._items[-50:])
+        return any(
+            isinstance(item, Draft) and item.stance is Stance.GOAL and self._scope in item.scope.outwards()
+            for item in self._items[-50:]
+        )
 
     def _open_before(self, sentence: Sentence, ahead: _Ahead) -> None:
         words = sentence.text.chars

@@ -58,7 +58,10 @@ class Text:
         """Replace ranges, which come in order and do not overlap."""
         parts, done = [], 0
         for start, end, new in edits:
-            parts += [self[done:start], self[start : max(end, start + 1)].reworded(new) if isinstance(new, str) else new]
+            parts += [
+                self[done:start],
+                self[start : max(end, start + 1)].reworded(new) if isinstance(new, str) else new,
+            ]
             done = end
         return Text.join([*parts, self[done:]]) if parts else self
 

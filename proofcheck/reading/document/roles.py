@@ -1,0 +1,160 @@
+"""What each link is for, given the symbols already met, and the indices that a hypothesis holds for."""
+
+from collections.abc import Sequence
+
+from proofcheck.reading.document.clauses import Clause
+from proofcheck.reading.document.cues import Cue, Stance
+from proofcheck.reading.document.outline import Document, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula import Link
+from proofcheck.reading.formula.relations import Quantified
+from proofcheck.terms import (
+    Formula,
+    Rel,
+    Size,
+    Sym,
+    Term,
+    symbol_names,
+    variables,
+    walk,
+)
+
+LOCAL = (
+    ScopeKind.CASE,
+    ScopeKind.CONTRADICTION,
+    ScopeKind.WLOG,
+    ScopeKind.BASE,
+    ScopeKind.INDUCTION,
+    ScopeKind.SUPPOSITION,
+)
+SUPPOSED = (Stance.ASSUME, Stance.DEFINE, Stance.SET)
+
+
+class Roles:
+    """Keeps, from one clause to the next, which symbols the open scopes already know."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._symbols = document, document.symbols
+        self.used: dict[str, Scope] = {}
+        """Where each symbol first stood in a formula that was no goal."""
+        self.declared: dict[str, Scope] = {}
+        self.fixed: dict[str, Scope] = {}
+        self.definitions: dict[str, list[Term]] = {}
+        self.free_in: dict[Scope, set[str]] = {}
+
+    def heads(self, subjects: Sequence[str]) -> frozenset[str]:
+        """The symbols that are named, without the indices and sizes that their names hold."""
+        parts = [part for subject in subjects for part in ([subject] if self.term(subject) else subject.split(","))]
+        return frozenset(term.name for term in map(self.term, parts) if isinstance(term, Sym))
+
+    def term(self, latex: str) -> Term | None:
+        try:
+            return self._symbols.term(latex)
+        except Unreadable:
+            return None
+
+    def role(self, clause: Clause, link: Link, before: Statement | None) -> Role:
+        draft, stance = clause.draft, clause.draft.stance
+        name = link.defines.name if link.defines and link.sign in ("=", ":=", "<-") else None
+        chosen = link.sign == "in" and "arg" in link.source
+        if clause.premise:
+            return Role.PREMISE
+        if stance is Stance.MENTION:
+            return Role.MENTION
+        if before and before.role in (Role.DEFINITION, Role.CLAIM, Role.GOAL) and stance is not Stance.GOAL:
+            return Role.GOAL if before.role is Role.GOAL else Role.CLAIM
+        if stance is Stance.DESCRIBE:
+            inside_proof = any(scope.kind is ScopeKind.PROOF for scope in draft.scope.outwards())
+            new = not all(known(self.used, found, draft.scope) for found in self._symbols.names(link.source))
+            return Role.HYPOTHESIS if new or not (inside_proof or self._document.answer) else Role.MENTION
+        if (chosen and stance in SUPPOSED) or (name and before is None and self._is_definition(clause, link, name)):
+            return Role.DEFINITION
+        if link.sign == "<-":
+            return Role.MENTION if clause.parsed.links[-1] is link else Role.DEFINITION
+        if (
+            stance is Stance.SET
+            and link.sign == "="
+            and not name
+            and draft.cue is not Cue.WHERE
+            and draft.maths.display
+        ):
+            return Role.CLAIM
+        declares = (
+            link.sign in ("is", "in")
+            and stance is Stance.PLAIN
+            and not any(known(self.used, n, draft.scope) for n in self._symbols.names(link.source))
+        )
+        if stance in SUPPOSED or declares:
+            return Role.HYPOTHESIS
+        if stance is Stance.GOAL:
+            return Role.GOAL
+        some = self.some(clause) & symbol_names(*link.readings)
+        return Role.CITED if some else Role.CLAIM
+
+    def _is_definition(self, clause: Clause, link: Link, name: str) -> bool:
+        draft, subject = clause.draft, link.defines
+        if link.rhs is not None and any(node is subject for node in walk(link.rhs)):
+            return False
+        if draft.stance is Stance.GOAL:
+            return link.sign == ":="
+        new = not known(self.used, name, draft.scope) and name not in self._document.complete
+        if draft.scope.kind in LOCAL and draft.cue in (Cue.IF, Cue.ALL, Cue.ASSUME):
+            return False
+        if new:
+            return draft.stance in SUPPOSED or (clause.arrow is None and not known(self.declared, name, draft.scope))
+        sides = self.definitions.get(name, [])
+        if subject and subject.args and sides and subject not in sides and draft.stance in SUPPOSED:
+            return True
+        given = self._document.answer and name in self._document.complete
+        explicit = draft.stance is Stance.DEFINE or link.sign == ":=" or draft.cue is Cue.LET
+        return not given and (
+            explicit or (draft.stance in SUPPOSED and not sides and draft.cue in (Cue.WHERE, Cue.GRANT))
+        )
+
+    def some(self, clause: Clause) -> frozenset[str]:
+        return self.heads(clause.draft.some) | {symbol.name for symbol in clause.parsed.some}
+
+    def closed(self, statement: Statement, clause: Clause, link: Link) -> tuple[Formula, ...]:
+        """The hypothesis for every value of the symbols that it does not fix."""
+        parsed, formula = clause.parsed, link.formula
+        guards = [guard.formula for guard in clause.guards]
+        if formula is None or None in guards:
+            statement.formula, statement.problem = None, "the condition that limits it was not understood"
+            return ()
+        bound = self.heads(clause.draft.bound) | {symbol.name for symbol in parsed.bound}
+        conditions = [*filter(None, guards), *parsed.conditions]
+        arguments = {v.name for node in walk(formula) if isinstance(node, Sym) for arg in node.args for v in arg.free}
+        bound |= arguments & {v.name for condition in conditions for v in condition.free}
+        letters = tuple(v for v in variables(formula, *conditions) if v.name in bound and v.name != statement.defines)
+        over = Quantified(tuple(conditions), letters, parsed.some)
+        return self._symbols.asserted(formula, over, self._kept(statement, formula) - bound)
+
+    def _kept(self, statement: Statement, formula: Formula) -> frozenset[str]:
+        """The indices that stand for one value: the k of "suppose that it holds for k", or of "if a_k > 0"."""
+        free, scope = frozenset(v.name for v in formula.free), statement.scope
+        if statement.role is Role.DEFINITION:
+            return frozenset()
+        if scope.kind is ScopeKind.SUPPOSITION:
+            return free & self.free_in.get(scope, set())
+        if scope.kind is ScopeKind.INDUCTION:
+            ranges = self._symbols.claim(formula).givens
+            finite = {
+                v.name
+                for r in ranges
+                if isinstance(r, Rel) and any(isinstance(n, Size) for n in walk(r))
+                for v in r.free
+            }
+            return free - finite
+        return free if scope.kind in LOCAL else frozenset(name for name in free if known(self.fixed, name, scope))
+
+
+def known(where: dict[str, Scope], name: str, scope: Scope) -> bool:
+    """Only the end of a theorem or section makes a symbol new again."""
+    home = where.get(name)
+    while home is not None and home.kind not in (ScopeKind.THEOREM, ScopeKind.SECTION) and home.parent:
+        home = home.parent
+    return home is not None and home in scope.outwards()
+
+
+def learn(where: dict[str, Scope], names: frozenset[str] | set[str], scope: Scope) -> None:
+    where.update((name, scope) for name in names if not known(where, name, scope))
