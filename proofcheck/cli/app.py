@@ -28,6 +28,7 @@ MOUNTED = {
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class _LazyGroup(click.Group):
@@ -69,6 +70,12 @@ def proofcheck() -> None:
     """
 
 
+def _interrupt(*_: object) -> None:
+    for number in _STOP_SIGNALS:  # A second signal must not cut the tidying short.
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -78,5 +85,6 @@ def main() -> None:
     # Terms are many, small and seldom in cycles, so the default collector mostly walks them in vain.
     gc.set_threshold(50_000, 20, 20)
     atexit.register(gc.freeze)  # Spares the collector a last walk over every imported module.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in _STOP_SIGNALS:
+        signal.signal(number, _interrupt)
     proofcheck(prog_name="proofcheck")

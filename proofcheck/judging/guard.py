@@ -6,8 +6,8 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -40,7 +40,7 @@ class Order(NamedTuple):
 
 def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
     """Carry out orders until the supervisor goes away."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the supervisor, which kills its workers.
+    _leave_signals_to_supervisor()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     _limit_memory()
     known: dict[bytes, Judgement] = {}
@@ -96,6 +96,27 @@ def _digest(value: object) -> bytes:
         return _DIGESTS[value]
     content = b"(" + b"".join(map(_digest, value)) if isinstance(value, tuple) else pickle.dumps(value)
     return blake2b(content, digest_size=16).digest()
+
+
+@contextmanager
+def signals_held() -> Iterator[None]:
+    """Start a worker in this block, and no signal reaches it while it still has the supervisor's handlers."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _leave_signals_to_supervisor() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform != "win32":
+        # Ctrl-C stays blocked, or z3 would catch it and its "cancelled" would pass for an undecided step.
+        signal.pthread_sigmask(signal.SIG_SETMASK, {signal.SIGINT})
 
 
 def _allow(seconds: float) -> None:

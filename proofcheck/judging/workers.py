@@ -125,8 +125,9 @@ class Workers:
     def _start(self, task: _Task, order: guard.Order) -> None:
         while self._idle and not self._idle[-1].process.is_alive():
             self._idle.pop().stop()
-        worker = self._idle.pop() if self._idle else _Worker(self._remember)
-        self._busy[worker] = task
+        with guard.signals_held():
+            worker = self._idle.pop() if self._idle else _Worker(self._remember)
+            self._busy[worker] = task
         task.allow(order.reading_seconds)
         with suppress(ConnectionError):  # The death shows when the pipe is next read.
             worker.pipe.send(order)

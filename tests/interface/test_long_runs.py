@@ -20,8 +20,6 @@ def start(shell_environment):
 
     def start(*arguments):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-        # A test run in the background inherits an ignored Ctrl-C.
-        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         started.append(subprocess.Popen(["proofcheck", *map(str, arguments)], process_group=0, **options))
         return started[-1]
 
@@ -59,7 +57,7 @@ def test_watch_rechecks_only_the_file_that_changed_and_outlives_bad_settings(sta
 
 @pytest.mark.parametrize(
     ("send", "number", "status"),
-    [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGTERM, 130), (os.kill, signal.SIGKILL, -9)],
+    [(os.killpg, signal.SIGINT, 130), (os.killpg, signal.SIGTERM, 130), (os.kill, signal.SIGKILL, -9)],
 )
 def test_a_stopped_run_leaves_no_worker_and_no_file(start, write, send, number, status):
     write("long.jsonl", "".join(json.dumps({"claim": rf"(x + {n})^2 \ge {n} x"}) + "\n" for n in range(4000)))
