@@ -13,11 +13,11 @@ Polynomial: TypeAlias = Any
 """An `fmpz_mpoly`."""
 
 # Past these, a condition would be no easier to read than the step itself.
-MAX_EXPONENT, MAX_MONOMIALS = 12, 300
+MAX_EXPONENT, MAX_DEGREE, MAX_MONOMIALS = 12, 40, 300
 
 
 class TooLarge(Exception):
-    """A polynomial has more than `MAX_MONOMIALS` terms."""
+    """A term is past the limits above, or divides by zero."""
 
 
 class Ring:
@@ -43,7 +43,11 @@ class Ring:
         top, bottom = one * (0 if isinstance(term, Add) else -1 if isinstance(term, Neg) else 1), one
         for above, below in pairs:
             top, bottom = top * below + above * bottom if isinstance(term, Add) else top * above, bottom * below
-            if not bottom or max(len(top), len(bottom)) > MAX_MONOMIALS:
+            if (
+                not bottom
+                or max(len(top), len(bottom)) > MAX_MONOMIALS
+                or top.total_degree() + bottom.total_degree() > MAX_DEGREE
+            ):
                 raise TooLarge
             common = top.gcd(bottom)
             top, bottom = top / common, bottom / common

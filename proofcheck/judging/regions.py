@@ -13,8 +13,9 @@ from fractions import Fraction
 from itertools import groupby, islice, pairwise
 
 from proofcheck.judging.factoring import Polynomial, Ring, TooLarge, power
-from proofcheck.prove.search import QUICK_EFFORT, is_contradictory, proves
+from proofcheck.prove.search import QUICK_EFFORT, Prover, is_contradictory, proves
 from proofcheck.refute.definitions import definitions_among
+from proofcheck.refute.errors import NoValue
 from proofcheck.refute.functions import apply, compare, insist, negation
 from proofcheck.refute.screen import Screen
 from proofcheck.refute.values import Value, as_term
@@ -74,13 +75,19 @@ def holds_when(claim: Claim) -> Formula | None:
     for condition, aside in _candidates(claim, goal, screen):
         forwards = replace(claim, givens=(*claim.givens, condition))
         backwards = replace(claim, goal=condition, givens=(*claim.givens, claim.goal, *aside))
-        if proves(forwards, ADVICE_EFFORT) and proves(backwards, ADVICE_EFFORT):
+        if proves(forwards, ADVICE_EFFORT) and _proves_defined(backwards):
             possible = screen.sees_success and len(claim.givens) == len(whole.givens)
             return condition if possible or not is_contradictory(whole, condition) else None
     return None
 
 
-def is_too_long(goal: Formula) -> bool:
+def _proves_defined(claim: Claim) -> bool:
+    """A condition is not exact if it divides by something that the givens allow to be zero."""
+    certificate = Prover(claim).prove(ADVICE_EFFORT)
+    return certificate is not None and not certificate.needs
+
+
+def is_too_long(goal: Node) -> bool:
     """Whether a goal, counting each repeat of a part, is past the size for which advice is sought."""
     pending: list[Node] = [goal]
     for _ in range(MAX_GOAL_NODES):
@@ -100,7 +107,7 @@ def _near_the_goal(claim: Claim) -> Claim:
 
 def _candidates(claim: Claim, goal: Rel, screen: Screen) -> Iterator[tuple[Formula, tuple[Formula, ...]]]:
     solved = []
-    with suppress(TooLarge, RecursionError):
+    with suppress(TooLarge, NoValue, RecursionError):
         solved = list(_Solver(claim, goal, screen).conditions())
     yield from (candidate for candidate in solved if candidate[0] is not goal)
     if not solved:
@@ -114,12 +121,13 @@ class _Solver:
         definitions = definitions_among(claim.givens, claim.for_some).values()
         meanings = {found.symbol: found.body for found in definitions if not found.parameters and _is_plain(found.body)}
         for _ in meanings:
-            gap = substitute(gap, meanings)
+            if is_too_long(gap := substitute(gap, meanings)):
+                raise TooLarge
         self._ring = Ring(gap)
         self._top, self._bottom = self._ring.quotient(gap)
 
     def conditions(self) -> Iterator[tuple[Formula, tuple[Formula, ...]]]:
-        """Candidates, each with the factors set aside as not zero."""
+        """The condition, if one is found, with the factors set aside as not zero."""
         if not self._top or not any(map(_is_parameter, self._ring.atoms_of(self._top * self._bottom))):
             return
         scale, factors = self._factored(self._top, self._bottom)

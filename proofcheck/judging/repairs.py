@@ -96,14 +96,19 @@ def _edits(goal: Rel) -> Iterator[Rel]:
 def _of_sum(term: Term) -> Iterator[Term]:
     """Edits of a term that stands where a sum could."""
     summands = term.terms if isinstance(term, Add) else (term,)
-    for place, summand in enumerate(summands):
-        size = summand.arg if isinstance(summand, Neg) else summand
+    sizes = list(map(_unsigned, summands))
+    for place, (summand, size) in enumerate(zip(summands, sizes, strict=True)):
         turned = [Neg(size)] if place else []
         edits = [size, *map(Neg, _of_product(size))] if size is not summand else [*turned, *_of_product(size)]
-        for edit in edits:
+        # An edit that makes two summands cancel, or coincide, is not what an author meant to write.
+        for edit in (edit for edit in edits if edit in (size, Neg(size)) or _unsigned(edit) not in sizes):
             inside = _spread(edit) if isinstance(size, Sym) else [edit]
             if len(inside) == 1 or not any(isinstance(part, Num) or part is Neg(ONE) for part in summands):
                 yield add(*summands[:place], *inside, *summands[place + 1 :])
+
+
+def _unsigned(term: Term) -> Term:
+    return term.arg if isinstance(term, Neg) else term
 
 
 def _spread(term: Term) -> list[Term]:

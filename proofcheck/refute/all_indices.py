@@ -78,7 +78,7 @@ def settle(condition: Truth, facts: Sequence[Formula], proves: Proves, blame: Fo
     if isinstance(condition, bool):
         shown = condition
     else:
-        shown = condition in facts or (not _fails_far_out(condition) and proves(Claim(condition, tuple(facts))))
+        shown = condition in facts or (not _is_hopeless(condition) and proves(Claim(condition, tuple(facts))))
     if not shown:
         raise Rejected(Rejected.UNSETTLED, blame)
 
@@ -255,8 +255,10 @@ def _copies_in(given: Formula, model: Model, domains: Domains) -> Copies:
     return "refused" if any(isinstance(part, Expect | Distributional) for part in parts(given)) else "unknown"
 
 
-def _fails_far_out(condition: Formula) -> bool:
-    """A quick way to see that the kernel need not be asked."""
+def _is_hopeless(condition: Formula) -> bool:
+    """Whether the kernel need not be asked: two numbers that no ball tells apart are all but surely equal."""
+    if isinstance(condition, Rel) and condition.op in ("<", ">", "!=") and not condition.free:
+        return True
     with suppress(NoValue):
         return condition.free == {_T} and not all(holds(condition, Model({_T: t})) for t in (0, 10, 10**6))
     return False

@@ -49,7 +49,7 @@ class Source:
         with np.errstate(all="ignore"):
             trial = self._plan.run(np.array(wanted, dtype=float)[:, None], np.array(depths, dtype=float)[:, None])
             for point in (*trial.points.T[trial.admissible], self._known[:, spare]):
-                with suppress(NoValue, Rejected):
+                with suppress(NoValue, Rejected, Unsupported):
                     return with_tails(self._plan.system.problem, self._plan.model(point, {}), self._admitted, TAILS)
         return None
 

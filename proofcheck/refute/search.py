@@ -62,6 +62,8 @@ CLEAR, PLAUSIBLE = 1e-3, 1e-10
 # Gaps that floats cannot see are sought by checking this many points of a trial exactly.
 SPOT_CHECKS = 6
 DESCENT_ROUNDS = 36
+# One run holds at most about this many floats, which is 50 MB.
+MAX_NUMBERS = 6_400_000
 # What is spent, at each shape that is dug into, on plain random points.
 SMOOTH_WORK = 4_000
 # With more unknowns than this, only the few points whose values are all alike have much chance.
@@ -160,10 +162,11 @@ class _Hunt:
 
     def _sample(self, plan: Plan, source: Callable[[int, int, int], tuple[Floats, Floats]], breadth: int = 1) -> Trial:
         cheap = 0 < len(plan.draws) <= MANY_DRAWS and not plan.has_quadrature
-        columns = self._budget.columns * breadth if cheap else 64
+        columns = min(self._budget.columns * breadth, MAX_NUMBERS // plan.cost // 64 * 64) if cheap else 64
         trial = plan.sample(*source(len(plan.draws), columns, self._thorough))
         self._work += plan.cost * (1 + columns // 1_024)
         self._plans[plan] = None
+        plan.forget()
         self._nominate(plan, trial)
         return trial
 

@@ -39,6 +39,7 @@ def written(formula):
         (("(a + b)^2 = a^2 + b^2", "a > 0"), "b = 0"),
         ((r"\frac{1}{1 - t} \le 1 + t", r"0 < t < \frac{1}{2}"), None),
         (("a < b",), None),
+        (("a_{30} < 1", "a_{0} = x", *(f"a_{{{n + 1}}} = a_{{{n}}} a_{{{n}}}" for n in range(30))), None),
     ],
 )
 def test_the_condition_is_exact_or_absent(claim, condition):
@@ -67,6 +68,7 @@ def test_one_small_edit_is_suggested(claim, repair):
         (r"p \log \frac{p}{q} \ge 0", "0 < p < 1", "0 < q < 1"),
         (r"(a + b)^p \le a^p + b^p", "a, b, p > 0"),
         (r"x + 2 y \le x + y^2 - 7 x y",),
+        (rf"{RATE} \le 1 - \beta + \beta^2", *RATES),
         (" + ".join(["x"] * 500) + " = x",),
     ],
 )

@@ -100,6 +100,10 @@ class Plan:
                 raw[row] = np.where(np.arange(raw.shape[1]) // 16 % 4 == 3, raw[row], named)
         return self.run(raw, depth)
 
+    def forget(self) -> None:
+        """Let go of the arrays of the last run, of which there is one for each cell."""
+        self._last_run = self._constants
+
     def watched(self, cell: Cell) -> Floats:
         """The value of any cell of the tape at the points of the last run."""
         return work_out(self.system.tape, self._current(cell), self._last_run)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
+from math import prod
 from typing import NamedTuple
 
 from proofcheck.refute.all_indices import unbounded
@@ -107,6 +108,8 @@ class System(Grounder):
             first = min(used, default=0) if lower is NEG_INF else self.cell(lower, {}, 0).value
             used.append(first + (max(definition.offsets[place], 0) if definition else 0))
             ranges.append(range(first, 1 + (max(used) if upper is INF else self.cell(upper, {}, 0).value)))
+        if prod(span.stop - span.start for span in ranges) > self.tape.capacity:
+            raise Unsupported("a table is too large")
         cells = {row: tuple(map(self.tape.constant, row)) for row in product(*ranges)}
         return [row for row, args in cells.items() if definition is None or self._matched(definition, args) is None]
 
