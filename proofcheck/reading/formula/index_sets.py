@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from proofcheck.reading.formula.index_uses import Fill, Slot, Uses, integer_parts
+from proofcheck.reading.formula.index_uses import Fill, Slot, Uses, integer_parts, linear_form
 from proofcheck.reading.formula.operators import UNNAMED
 from proofcheck.reading.formula.survey import core, is_capital
 from proofcheck.reading.formula.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape
