@@ -10,13 +10,14 @@ from proofcheck.kernel import matrices
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.measurable import is_determined
 from proofcheck.kernel.polynomial import Monomial, Poly
-from proofcheck.kernel.ring import NONNEGATIVE, Ring, Signs
+from proofcheck.kernel.ring import Ring
 from proofcheck.kernel.sorts import is_finite, is_integer
 from proofcheck.terms import (
     INF,
     NEG_INF,
     ONE,
     ZERO,
+    Add,
     Big,
     Call,
     Derivative,
@@ -58,7 +59,7 @@ def big(ring: Ring, term: Big) -> Poly:
         return pl.total(_linear(ring, opened, monomial, value) for monomial, value in body.items())
     if term.op == "prod" and is_finite(opened) and len(body) == 1:
         return _product(ring, opened, body)
-    if term.op in ("max", "min") and is_finite(opened) and ring.signs(ring.poly(sub(upper, lower))) <= NONNEGATIVE:
+    if term.op in ("max", "min") and is_finite(opened) and ring.has_sign(ring.poly(sub(upper, lower)), ">="):
         return _extreme(ring, opened, body)
     return _closed(ring, opened, pl.to_term(body))
 
@@ -77,7 +78,7 @@ def _index(ring: Ring, opened: Big, avoid: Term) -> Sym:
     """The first index of the range. That of an integral whose limits may be out of order can be any number."""
     lower, upper = opened.lower, opened.upper
     if opened.op == "integral" and upper is not INF and lower is not NEG_INF:
-        if lower is INF or upper is NEG_INF or not ring.signs(ring.poly(sub(upper, lower))) <= NONNEGATIVE:
+        if lower is INF or upper is NEG_INF or not ring.has_sign(ring.poly(sub(upper, lower)), ">="):
             lower, upper = NEG_INF, INF
     return ring.indices.pick(lower, upper, avoid, like=opened.index, bound=True)
 
@@ -95,7 +96,7 @@ def _apart(monomial: Monomial, index: Sym) -> tuple[Monomial, Monomial]:
 
 def _count(ring: Ring, opened: Big) -> Term:
     count = add(sub(opened.upper, opened.lower), ONE)
-    return count if ring.signs(ring.poly(count)) <= NONNEGATIVE else call("max", count, ZERO)
+    return count if ring.has_sign(ring.poly(count), ">=") else call("max", count, ZERO)
 
 
 def _linear(ring: Ring, opened: Big, monomial: Monomial, coefficient: pl.Rational) -> Poly:
@@ -126,6 +127,8 @@ def _reindexed(ring: Ring, term: Big) -> Big | None:
         if slope in (1, -1) and index not in offset.free and is_integer(offset):
             moves.append(((name, slope != 1, len(offset.free), rest.get((), 0)), slope, offset))
     _, slope, offset = min(moves, key=lambda move: move[0]) if moves else (None, 1, sub(ONE, lower))
+    if not slots and ring.tracked(lambda: _counts_down(ring, term.body, index))[0]:
+        slope, offset = -1, add(upper, ONE)
     if offset.varies or (slope == 1 and not ring.poly(offset)):
         return None
     if slope == 1:
@@ -136,8 +139,14 @@ def _reindexed(ring: Ring, term: Big) -> Big | None:
     )
 
 
-def _signs(ring: Ring, term: Term) -> Signs:
-    return ring.signs(ring.poly(term))
+def _counts_down(ring: Ring, body: Term, index: Sym) -> bool:
+    """Whether the body is a power of n - index. Either order of summing is sound, so nothing rests on the answer."""
+    base = body.base if isinstance(body, Pow) else body
+    return isinstance(base, Add) and ring.poly(base).get(((index, 1),), 0) < 0 and _is_positive(ring, base)
+
+
+def _is_positive(ring: Ring, term: Term) -> bool:
+    return ring.has_sign(ring.poly(term), ">")
 
 
 def _product(ring: Ring, opened: Big, body: Poly) -> Poly:
@@ -149,9 +158,9 @@ def _product(ring: Ring, opened: Big, body: Poly) -> Poly:
         match base:
             case Call("exp", (argument,)):
                 whole = ring.poly(call("exp", Big("sum", single.index, single.lower, single.upper, argument)))
-            case Pow(fixed, argument) if single.index not in fixed.free and ring.signs(ring.poly(fixed)) == {1}:
+            case Pow(fixed, argument) if single.index not in fixed.free and ring.has_sign(ring.poly(fixed), ">"):
                 whole = ring.poly(Pow(fixed, Big("sum", single.index, single.lower, single.upper, argument)))
-            case Pow(moving, argument) if ring.throughout(single.index, partial(_signs, ring, moving)) == {1}:
+            case Pow(moving, argument) if ring.throughout(single.index, partial(_is_positive, ring, moving)):
                 logs = mul(argument, call("log", moving))
                 whole = ring.poly(call("exp", Big("sum", single.index, single.lower, single.upper, logs)))
             case _ if not isinstance(base, Sym | Call | Pow | Big | Expect):
@@ -172,7 +181,7 @@ def _extreme(ring: Ring, opened: Big, body: Poly) -> Poly:
     if not moving:
         return fixed
     shared, _ = _apart(pl.lowest_powers(moving), index)
-    shared = tuple(factor for factor in shared if ring.signs(ring.reduced({(factor,): 1})) <= NONNEGATIVE)
+    shared = tuple(factor for factor in shared if ring.has_sign(ring.reduced({(factor,): 1}), ">="))
     size = pl.content(moving)
     inside = ring.times(moving, {pl.reciprocal(shared): 1 / size})
     largest = _closed(ring, Big("max", index, opened.lower, opened.upper, ZERO), pl.to_term(inside))

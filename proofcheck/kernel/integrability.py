@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.moments import Ceiling, moment_conditions
 from proofcheck.kernel.sorts import is_finite
-from proofcheck.kernel.theorem import Theorem, derive, require
-from proofcheck.terms import Big, Expect, Forall, Implies, Rel, Term, add, call, mul, provided
+from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
+from proofcheck.terms import And, Big, Determined, Expect, Forall, Implies, IndependentFamily, Rel, Term, add, call, mul, provided, within
 
 
 def by_bounds(body: Term, ceiling: Ceiling, bounds: Sequence[Theorem]) -> Theorem:
@@ -33,3 +33,17 @@ def finite_sum(big: Big) -> Theorem:
     require(not (big.lower.varies or big.upper.varies), "the limits must be fixed")
     each = Forall(big.index, big.lower, big.upper, exists(Expect(big.body)))
     return derive("a finite sum has a mean", Implies(each, exists(Expect(big))))
+
+
+def independent_product(independence: Theorem, big: Big) -> Theorem:
+    """E[prod g_i] exists and is prod E[g_i], if each g_i has a mean and is a function of its own independent member."""
+    family = independence.conclusion
+    if not isinstance(family, IndependentFamily):
+        raise RuleError("the premise is not about an independent family")
+    require(big.op == "prod" and is_finite(big), "the rule is for a finite product")
+    require(not (big.lower.varies or big.upper.varies or big.index in family.free), "the range must be fixed")
+    i, mean = big.index, Expect(big.body)
+    own = Determined(big.body, (at(family.body, family.index, i),))
+    each = Forall(i, big.lower, big.upper, And((*within(i, family.lower, family.upper), own, exists(mean))))
+    law = And((Rel("=", Expect(big), Big("prod", i, big.lower, big.upper, mean)), exists(Expect(big))))
+    return derive("independence", Implies(each, law), (independence,))

@@ -52,17 +52,25 @@ def _equals(rule: str, conditions: Sequence[Formula], integral: Big, value: Term
     return derive(rule, provided(conditions, And((Rel("=", integral, value), exists(integral)))))
 
 
-def fundamental_theorem(integral: Big, antiderivative: Term) -> Theorem:
-    """The integral of a continuous f is F(upper) - F(lower), if F' = f between the limits."""
+def _between(integral: Big, conditions: Sequence[Formula]) -> Formula:
+    """That the conditions hold at and between the limits of a proper integral."""
     x, limits = integral.index, (integral.lower, integral.upper)
     require(integral.op == "integral" and {INF, NEG_INF}.isdisjoint(limits), "the rule is for a proper integral")
-    require(not any(term.varies or x in term.free for term in limits) and not x.random, "the limits must be fixed")
-    between = Forall(
-        x, call("min", *limits), call("max", *limits), And(tuple(_primitive(antiderivative, integral.body, x)))
-    )
+    require(not integral.varies and all(x not in limit.free for limit in limits), "the integral must be fixed")
+    return Forall(x, call("min", *limits), call("max", *limits), And(tuple(conditions)))
+
+
+def fundamental_theorem(integral: Big, antiderivative: Term) -> Theorem:
+    """The integral of a continuous f is F(upper) - F(lower), if F' = f between the limits."""
+    x = integral.index
+    between = _between(integral, _primitive(antiderivative, integral.body, x))
+    require(not antiderivative.varies, "the antiderivative must not be random")
     difference = sub(at(antiderivative, x, integral.upper), at(antiderivative, x, integral.lower))
-    require(not difference.varies and not integral.varies, "the functions must not be random")
     return _equals("fundamental theorem of calculus", [between], integral, difference)
+
+
+def smooth_is_integrable(integral: Big) -> Theorem:
+    return derive("a continuous function has an integral", Implies(_between(integral, slope(integral.body, integral.index, integral.index)[0]), exists(integral)))
 
 
 def split(integral: Big, point: Term) -> Theorem:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Monomial, Poly
-from proofcheck.kernel.ring import NONZERO, Ring
+from proofcheck.kernel.ring import IDENTITY, Ring
 from proofcheck.kernel.sorts import is_finite, is_matrix
 from proofcheck.terms import (
     ONE,
@@ -31,7 +31,6 @@ from proofcheck.terms import (
 )
 
 Word: TypeAlias = tuple[Term, ...]
-IDENTITY = call("identity")
 FUNCTIONS = ("matmul", "transpose", "inverse", "identity", "trace", "det")
 
 
@@ -96,7 +95,7 @@ def _inside(ring: Ring, big: Big, beside: Word, change: Callable[[Term], Term]) 
 
 
 def _is_regular(ring: Ring, matrix: Term) -> bool:
-    return ring.signs(ring.poly(call("det", matrix))) <= NONZERO
+    return ring.has_sign(ring.poly(call("det", matrix)), "!=")
 
 
 def _cancelled(ring: Ring, before: Word, inverse: Call, after: Word) -> Poly | None:
@@ -110,7 +109,7 @@ def _cancelled(ring: Ring, before: Word, inverse: Call, after: Word) -> Poly | N
     if not word or not (follows or precedes) or sum(split(other)[1] == word for other in whole) > 1:
         return None
     factor, rest = {scalars: whole[leading]}, pl.to_term(pl.minus(whole, {leading: whole[leading]}))
-    if not (ring.signs(factor) <= NONZERO and _is_regular(ring, inverse.args[0])):
+    if not (ring.has_sign(factor, "!=") and _is_regular(ring, inverse.args[0])):
         return None
     before, after = (before, after[len(word) :]) if follows else (before[: -len(word)], after)
     remainder = spelled((*before, *((inverse, rest) if follows else (rest, inverse)), *after))
@@ -165,7 +164,7 @@ def _trace(ring: Ring, word: Word) -> Poly:
 def _scaled(ring: Ring, poly: Poly) -> tuple[Term, Poly]:
     """The matrix as a number that is not 0 times another matrix, which is the same for all its multiples."""
     scalars = pl.total({split(monomial)[0]: 1} for monomial in poly)
-    shared = tuple(factor for factor in pl.lowest_powers(scalars) if ring.base_signs(factor[0]) <= NONZERO)
+    shared = tuple(factor for factor in pl.lowest_powers(scalars) if ring.base_has_sign(factor[0], "!="))
     rest = ring.times(poly, {pl.reciprocal(shared): 1})
     unit: Fraction = pl.signed_content(rest)
     return pl.to_term({shared: unit}), pl.scale(rest, 1 / unit)

@@ -8,7 +8,7 @@ from proofcheck.kernel import binders, matrices, powers
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.indices import Indices
 from proofcheck.kernel.polynomial import Poly
-from proofcheck.kernel.ring import SIGNS_OF, Oracle, Ring
+from proofcheck.kernel.ring import Oracle, Ring
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import RuleError, Theorem, derive, require
 from proofcheck.terms import (
@@ -206,9 +206,9 @@ class Normaliser(Ring):
             case Rel(">" | "!=" as op, lhs, rhs):
                 return pl.minus(one, self._indicator(self.formula(Rel(NEGATED[op], lhs, rhs))))
             case Rel(op, lhs, rhs) if rhs is ZERO:
-                signs = self.signs(self.poly(lhs))
-                if signs <= SIGNS_OF[op] or signs.isdisjoint(SIGNS_OF[op]):
-                    return one if signs <= SIGNS_OF[op] else {}
+                for value, way in ((one, op), (pl.constant(0), NEGATED[op])):
+                    if self.has_sign(self.poly(lhs), way):
+                        return value
         return self.atom(indicator(event))
 
     def formula(self, formula: Formula) -> Formula:
@@ -223,7 +223,7 @@ class Normaliser(Ring):
                 op, difference = gap(formula)
                 poly = self.cleared(self.poly(difference), keep_sign=op in (">", ">="))
                 if pl.as_constant(poly) is not None:
-                    return TRUE if self.signs(poly) <= SIGNS_OF[op] else FALSE
+                    return TRUE if self.has_sign(poly, op) else FALSE
                 unit = pl.content(poly) if op in (">", ">=") else pl.signed_content(poly)
                 return Rel(op, pl.to_term(pl.scale(poly, 1 / unit)), ZERO)
             case Rel(op, Derivative() as slope, limit):

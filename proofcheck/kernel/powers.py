@@ -4,13 +4,14 @@ Each law is used only where the signs that it needs were shown. Otherwise the te
 """
 
 from fractions import Fraction
+from functools import partial
 from math import ceil, floor
 
 from flint import fmpz
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Monomial, Poly, Rational
-from proofcheck.kernel.ring import MINUS_ONE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Ring
+from proofcheck.kernel.ring import MINUS_ONE, Ring
 from proofcheck.kernel.sorts import is_finite, is_integer
 from proofcheck.terms import EULER, ONE, Add, Big, Call, Div, If, Mul, Neg, Num, Pow, Term, call, num
 
@@ -29,17 +30,17 @@ def inverse(ring: Ring, term: Term) -> Poly:
             return ring.whole_power(inverse(ring, base), value.numerator)
     poly = ring.poly(term)
     number, factors = ring.factored(poly)
-    if number and all(power < 0 or ring.base_signs(base) <= NONZERO for base, power in factors):
+    if number and all(power < 0 or ring.base_has_sign(base, "!=") for base, power in factors):
         return ring.factors_power(number, factors, -1)
     return ring.atom(Div(ONE, pl.to_term(poly)))
 
 
 def _magnitude(ring: Ring, base: Term) -> Term:
     """An atom equal to the absolute value of this one."""
-    signs = ring.base_signs(base)
-    if signs <= NONNEGATIVE or isinstance(base, If) or (isinstance(base, Call) and base.function == "abs"):
+    has_sign = partial(ring.base_has_sign, base)
+    if has_sign(">=") or isinstance(base, If) or (isinstance(base, Call) and base.function == "abs"):
         return base
-    return pl.to_term(pl.scale(ring.expansion(base), -1)) if signs <= NONPOSITIVE else call("abs", base)
+    return pl.to_term(pl.scale(ring.expansion(base), -1)) if has_sign("<=") else call("abs", base)
 
 
 def _magnitudes(ring: Ring, poly: Poly) -> Monomial:
@@ -60,13 +61,13 @@ def _raised(ring: Ring, magnitudes: Monomial, exponent: Rational) -> Poly:
 
 def _all_nonzero(ring: Ring, magnitudes: Monomial) -> bool:
     inner = (base.args[0] if isinstance(base, Call) and base.function == "abs" else base for base, _ in magnitudes)
-    return all(ring.base_signs(base) <= NONZERO for base in inner)
+    return all(ring.base_has_sign(base, "!=") for base in inner)
 
 
 def absolute(ring: Ring, poly: Poly) -> Poly:
-    signs = ring.signs(poly)
-    if signs <= NONNEGATIVE or signs <= NONPOSITIVE:
-        return poly if signs <= NONNEGATIVE else pl.scale(poly, -1)
+    has_sign = partial(ring.has_sign, poly)
+    if has_sign(">=") or has_sign("<="):
+        return poly if has_sign(">=") else pl.scale(poly, -1)
     number, factors = ring.factored(poly)
     if not number:
         return {}
@@ -80,7 +81,7 @@ def rational_power(ring: Ring, base: Term, exponent: Fraction) -> Poly:
     poly = ring.poly(base)
     if not ring.cleared(poly, keep_sign=False):
         return {}
-    if ring.signs(poly) <= NONNEGATIVE:
+    if ring.has_sign(poly, ">="):
         magnitudes = _magnitudes(ring, poly)
         if exponent > 0 or _all_nonzero(ring, magnitudes):
             return _raised(ring, magnitudes, exponent)
@@ -89,16 +90,16 @@ def rational_power(ring: Ring, base: Term, exponent: Fraction) -> Poly:
 
 def root(ring: Ring, radicand: Term, degree: Term) -> Poly:
     poly, order = ring.poly(radicand), pl.as_constant(ring.poly(degree))
-    signs = ring.signs(poly)
-    if signs <= NONNEGATIVE and ring.signs(ring.poly(degree)) <= POSITIVE:
+    has_sign = partial(ring.has_sign, poly)
+    if has_sign(">=") and ring.has_sign(ring.poly(degree), ">"):
         return ring.poly(Pow(radicand, Div(ONE, degree)))
-    if signs <= NONPOSITIVE and order is not None and order > 0 and order % 2 == 1:
+    if has_sign("<=") and order is not None and order > 0 and order % 2 == 1:
         return ring.poly(Neg(Pow(Neg(radicand), Div(ONE, degree))))
     return ring.atom(call("root", pl.to_term(poly), ring.term(degree)))
 
 
 def logarithm(ring: Ring, poly: Poly) -> Poly:
-    if ring.signs(poly) <= POSITIVE:
+    if ring.has_sign(poly, ">"):
         return pl.total(pl.scale(_log_of_atom(ring, base), power) for base, power in _magnitudes(ring, poly))
     return ring.atom(call("log", pl.to_term(poly)))
 
@@ -110,11 +111,11 @@ def _log_of_atom(ring: Ring, base: Term) -> Poly:
             return pl.constant(1)
         case Call("exp", (exponent,)):
             return ring.poly(exponent)
-        case Pow(inner, exponent) if ring.signs(ring.poly(inner)) <= POSITIVE:
+        case Pow(inner, exponent) if ring.has_sign(ring.poly(inner), ">"):
             return ring.poly(Mul((exponent, call("log", inner))))
         case Big("prod", index, lower, upper, body) if is_finite(base) and index in ring.indices.ranges:
             same_range = ring.indices.ranges[index] == (lower, upper)
-            if same_range and ring.throughout(index, lambda: ring.signs(ring.poly(body))) <= POSITIVE:
+            if same_range and ring.throughout(index, lambda: ring.has_sign(ring.poly(body), ">")):
                 return ring.poly(Big("sum", index, lower, upper, call("log", body)))
     return ring.atom(call("log", base))
 
@@ -127,7 +128,7 @@ def exponential(ring: Ring, exponent: Poly) -> Poly:
 def _exp_of_monomial(ring: Ring, monomial: Monomial, coefficient: Rational) -> Poly:
     for factor, power in monomial:
         match factor:
-            case Call("log", (base,)) if power == 1 and ring.signs(ring.poly(base)) <= POSITIVE:
+            case Call("log", (base,)) if power == 1 and ring.has_sign(ring.poly(base), ">"):
                 rest = pl.merge(monomial, ((factor, -1),))
                 return ring.reduced(pl.atom(Pow(base, pl.monomial_term(rest)) if rest else base, coefficient))
     return pl.atom(call("exp", pl.monomial_term(monomial)) if monomial else EULER, coefficient)
@@ -138,18 +139,18 @@ def power(ring: Ring, base: Term, exponent: Term) -> Poly:
     if (value := pl.as_constant(raised)) is not None:
         return rational_power(ring, base, Fraction(value))
     poly = ring.poly(base)
-    signs = ring.signs(poly)
-    if signs <= POSITIVE:
+    has_sign = partial(ring.has_sign, poly)
+    if has_sign(">"):
         return exponential(ring, ring.times(raised, logarithm(ring, poly)))
     if poly and is_integer(pl.to_term(raised)):
         number, factors = ring.factored(poly)
-        splits = signs <= NONZERO or ring.signs(raised) <= NONNEGATIVE
+        splits = has_sign("!=") or ring.has_sign(raised, ">=")
         if number and splits and all(count.denominator == 1 for _, count in factors):
             parts = [(factor, pl.scale(raised, count)) for factor, count in factors]
             sign = [(MINUS_ONE, raised)] if number < 0 else []
             size = power(ring, num(max(number, -number)), exponent)
             return ring.times(size, *[_power_of_atom(ring, *part) for part in (*sign, *parts)])
-    if poly and signs <= NONNEGATIVE and ring.signs(raised) <= NONNEGATIVE:
+    if poly and has_sign(">=") and ring.has_sign(raised, ">="):
         parts = [(factor, pl.scale(raised, count)) for factor, count in _magnitudes(ring, poly)]
         return ring.times(*[_power_of_atom(ring, *part) for part in parts])
     return ring.atom(Pow(pl.to_term(poly), pl.to_term(raised)))
@@ -157,29 +158,29 @@ def power(ring: Ring, base: Term, exponent: Term) -> Poly:
 
 def _power_of_atom(ring: Ring, base: Term, exponent: Poly) -> Poly:
     """A power that is defined: to an integer, or of a base that is at least 0."""
-    signs = NONZERO if base is MINUS_ONE else ring.base_signs(base)
-    if signs <= POSITIVE:
+    has_sign = partial(ring.base_has_sign, base)
+    if has_sign(">"):
         return power(ring, base, pl.to_term(exponent))
     shift = exponent.get((), 0)
     varying = {monomial: value for monomial, value in exponent.items() if monomial}
     whole = is_integer(pl.to_term(exponent))
-    if whole and signs <= NONZERO:
+    if whole and has_sign("!="):
         pieces = [ring.reduced(pl.atom(Pow(base, pl.monomial_term(m)), value)) for m, value in varying.items()]
         return ring.times(rational_power(ring, base, Fraction(shift)), *pieces)
     # The base may be 0, so every piece of the exponent must stay at least 0.
     if all(value > 0 and value.denominator == 1 for value in varying.values()) and shift >= 0:
         pieces = [{monomial: 1} for monomial in varying]
-        if list(varying.values()) != [1] and all(ring.signs(piece) <= NONNEGATIVE for piece in pieces):
+        if list(varying.values()) != [1] and all(ring.has_sign(piece, ">=") for piece in pieces):
             powers = [_power_of_atom(ring, base, piece) for piece in pieces]
             repeated = [ring.whole_power(part, int(n)) for part, n in zip(powers, varying.values(), strict=True)]
             return ring.times(rational_power(ring, base, Fraction(shift)), *repeated)
     for monomial in varying if len(varying) > 1 and shift < 0 else ():
         piece = {monomial: varying[monomial], (): shift}
-        if all(ring.signs(part) <= NONNEGATIVE for part in (piece, pl.minus(exponent, piece))):
+        if all(ring.has_sign(part, ">=") for part in (piece, pl.minus(exponent, piece))):
             return ring.times(*[_power_of_atom(ring, base, part) for part in (piece, pl.minus(exponent, piece))])
     lowered = 0
     while lowered < max(floor(shift), 0) + MAX_LOWERED_EXPONENT and lowered < 4 * MAX_LOWERED_EXPONENT:
-        if not ring.signs(pl.minus(exponent, pl.constant(lowered + 1))) <= NONNEGATIVE:
+        if not ring.has_sign(pl.minus(exponent, pl.constant(lowered + 1)), ">="):
             break
         lowered += 1
     rest = ring.atom(Pow(base, pl.to_term(pl.minus(exponent, pl.constant(lowered)))))

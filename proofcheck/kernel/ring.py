@@ -31,6 +31,7 @@ from proofcheck.terms import (
     Opaque,
     Pow,
     Rel,
+    Relation,
     Size,
     Sym,
     Term,
@@ -45,6 +46,7 @@ POSITIVE, NEGATIVE, NONZERO = frozenset({1}), frozenset({-1}), frozenset({-1, 1}
 NONNEGATIVE, NONPOSITIVE, ANY_SIGN = frozenset({0, 1}), frozenset({-1, 0}), frozenset({-1, 0, 1})
 SIGNS_OF = {">": POSITIVE, ">=": NONNEGATIVE, "<": NEGATIVE, "<=": NONPOSITIVE, "!=": NONZERO, "=": frozenset({0})}
 MINUS_ONE = num(-1)
+IDENTITY = Call("identity", ())
 
 MAX_EXPANDED_TERMS = 2000
 MAX_EXPANDED_POWER = 24
@@ -54,9 +56,6 @@ MAX_NUMBER_BITS = 100_000
 
 class Oracle(Protocol):
     """The untrusted side of normalising. Whatever it returns is checked."""
-
-    def sign(self, term: Term) -> Theorem | None:
-        """A theorem that compares the term with 0."""
 
     def shows(self, condition: Formula) -> Theorem | None:
         """A theorem with this conclusion."""
@@ -88,8 +87,14 @@ class Ring(ABC):
     def entries_normalised(self, node: N) -> N:
         """The node with the arguments of its entries in normal form, outside binders."""
         if isinstance(node, Sym | Opaque):
-            return map_children(node, lambda arg: arg if _is_no_value(arg) else self.term(arg))
+            return map_children(node, lambda arg: arg if _is_no_value(arg) else self._argument(arg))
         return node if isinstance(node, Binder) else map_children(node, self.entries_normalised)
+
+    def _argument(self, arg: Term) -> Term:
+        """A multiple of the identity stays as it is written, since its normal form has no size."""
+        poly = self.poly(arg)
+        sizeless = poly and all((IDENTITY, 1) in monomial for monomial in poly)
+        return arg if sizeless else pl.to_term(poly)
 
     def rely_on(self, theorems: Iterable[Theorem]) -> None:
         self._relied_on.update(dict.fromkeys(theorems))
@@ -116,10 +121,15 @@ class Ring(ABC):
 
     def shows(self, condition: Formula) -> bool:
         theorem = self._ask(self.oracle.shows, condition)
-        if theorem is not None:
-            require(theorem.conclusion is condition, "the oracle answered another question")
-            self.rely_on([theorem])
-        return theorem is not None
+        if theorem is None:
+            return False
+        require(theorem.conclusion is condition, "the oracle answered another question")
+        # A factor without the index leaves its sum, so its sign must not rest on that range having a member.
+        foreign = self.indices.bound.difference(self.indices.reachable(condition))
+        if any(not foreign.isdisjoint(hypothesis.free) for hypothesis in theorem.hypotheses):
+            return False
+        self.rely_on([theorem])
+        return True
 
     def atom(self, term: Term) -> Poly:
         """A term that normalising cannot take apart, or what the oracle shows it to equal."""
@@ -132,29 +142,21 @@ class Ring(ABC):
                 return self.poly(rhs)
         return pl.atom(term)
 
-    def signs(self, poly: Poly) -> Signs:
-        """The signs that the polynomial may have."""
+    def has_sign(self, poly: Poly, op: Relation) -> bool:
+        """Whether `poly op 0` can be shown."""
         if (value := pl.as_constant(poly)) is not None:
-            return frozenset({(value > 0) - (value < 0)})
+            return (value > 0) - (value < 0) in SIGNS_OF[op]
         term = pl.to_term(poly)
         if isinstance(term, Size) or term in (EULER, PI) or (isinstance(term, Call) and term.function == "exp"):
-            return POSITIVE
-        theorem = self._ask(self.oracle.sign, term)
-        match theorem and theorem.conclusion:
-            case Rel(op, lhs, rhs) if theorem and lhs is term and rhs is ZERO:
-                # A factor without the index leaves its sum, so its sign must not rest on that range having a member.
-                foreign = self.indices.bound.difference(self.indices.reachable(term))
-                if all(foreign.isdisjoint(hypothesis.free) for hypothesis in theorem.hypotheses):
-                    self.rely_on([theorem])
-                    return SIGNS_OF[op]
-        return ANY_SIGN
+            return 1 in SIGNS_OF[op]
+        return self.shows(Rel(op, term, ZERO))
 
-    def base_signs(self, base: Term) -> Signs:
-        return POSITIVE if isinstance(base, Num) and base.value > 0 else self.signs(self.expansion(base))
+    def base_has_sign(self, base: Term, op: Relation) -> bool:
+        return self.has_sign(self.expansion(base), op)
 
     def expansion(self, base: Term) -> Poly:
         """The polynomial that an atom stands for: itself, unless it is a sum kept whole under an exponent."""
-        return self.poly(base) if isinstance(base, Add | Neg) else pl.atom(base)
+        return self.poly(base) if isinstance(base, Add | Neg | Num) else pl.atom(base)
 
     def times(self, *polys: Poly) -> Poly:
         result = polys[0] if polys else pl.constant(1)
@@ -212,7 +214,7 @@ class Ring(ABC):
         number, factors = pl.irreducible_factors(poly)
         for factor, count in factors:
             unit = pl.signed_content(factor)
-            if self.signs(pl.scale(factor, 1 / unit)) <= NONPOSITIVE:
+            if self.has_sign(pl.scale(factor, 1 / unit), "<="):
                 unit = -unit
             number *= unit**count
             common = pl.merge(common, ((pl.to_term(pl.scale(factor, 1 / unit)), count),))
@@ -227,17 +229,15 @@ class Ring(ABC):
         for base, exponent in pl.lowest_powers(poly):
             if exponent > 0:
                 continue
-            signs = self.base_signs(base) if keep_sign and exponent.denominator == 1 and exponent % 2 else POSITIVE
-            if signs <= NONNEGATIVE or signs <= NONPOSITIVE:
+            turns = keep_sign and exponent % 2 == 1 and not self.base_has_sign(base, ">=")
+            if not turns or self.base_has_sign(base, "<="):
                 multiplier += ((base, -exponent),)
-                sign = sign if signs <= NONNEGATIVE else -sign
+                sign = -sign if turns else sign
         return self.times(poly, {multiplier: sign})
 
 
 def _is_no_value(term: Term) -> bool:
-    """Also a sized identity, whose size would be lost."""
-    parts = (term, *term.children)
-    return any(node in (ALL, INF) or (isinstance(node, Call) and node.function == "identity") for node in parts)
+    return any(node in (ALL, INF) for node in (term, *term.children))
 
 
 def _can_expand(terms: int, exponent: int) -> bool:

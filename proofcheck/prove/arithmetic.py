@@ -1,6 +1,6 @@
 """Choosing the premises of a goal without binders, and putting it to z3."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,9 +8,9 @@ from proofcheck.kernel.ground import Method
 from proofcheck.kernel.ranges import Ranges
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.relevance import has_wild_factor, needed
-from proofcheck.prove.shapes import is_linear, leaves
+from proofcheck.prove.shapes import entries, has_operator, is_linear, leaves
 from proofcheck.prove.universals import Binding, Universal
-from proofcheck.terms import FALSE, Add, Formula, Mul, Neg, Node, Num, Rel, Sym, walk
+from proofcheck.terms import FALSE, Add, Formula, Mul, Neg, Node, Num, Rel, Sym, Term, symbol_names, walk
 
 if TYPE_CHECKING:
     from proofcheck.prove.context import Context
@@ -20,6 +20,7 @@ USUAL_LIMIT = 40_000
 LONG_LIMIT = 300_000
 """z3's units of work: for a side condition, a subgoal, and the last try at a claim."""
 MAX_PREMISES = 150
+MAX_QUICK_ATOMS = 4
 
 
 def _instance(context: "Context", universal: Universal, binding: Binding) -> list[Theorem]:
@@ -31,6 +32,19 @@ def _instance(context: "Context", universal: Universal, binding: Binding) -> lis
         context.instantiating.pop()
 
 
+def _is_quick(universal: Universal, targets: Sequence[Node]) -> bool:
+    """Whether a side condition is worth an instance: no recurrence, and no operator unless it asks about a like one."""
+    if universal.recurring_slots or any(map(has_operator, universal.guards)):
+        return False
+    own = [symbol_names(leaf) for leaf in leaves(universal.body) if has_operator(leaf)]
+    asked = [{entry.name for entry, _ in entries(target)} for target in targets if has_operator(target)]
+    match universal.body:
+        case Rel("=", Sym(name), _):
+            wanted = any(isinstance(each, Sym) and each.name == name for each in targets)
+            return wanted and not (own and universal.body.varies)
+    return all(any(names <= held for names in asked if names) for held in own)
+
+
 def instances(context: "Context", targets: Sequence[Node], *, quick: bool = False) -> list[Theorem]:
     """The statements for all values, at the indices that the targets mention; in normal form.
 
@@ -39,12 +53,27 @@ def instances(context: "Context", targets: Sequence[Node], *, quick: bool = Fals
     """
     found: list[Theorem] = []
     for universal in context.universals:
-        if universal.absorbed or universal in context.instantiating or (quick and universal.recurring_slots):
+        if universal.absorbed or universal in context.instantiating or (quick and not _is_quick(universal, targets)):
             continue
         for binding in universal.bindings(context, targets):
             key = (universal, *(binding[variable] for variable in universal.variables))
             found += context.memory.recall(key, partial(_instance, context, universal, binding)) or []
     return found
+
+
+def _is_tied(context: "Context", fact: Formula, reached: Collection[Node], quick: bool) -> bool:
+    """A definition matters only once its name does. A quick question follows no fact that brings in much."""
+    atoms = leaves(fact)
+    new = [leaf for leaf in atoms if leaf not in reached]
+    if len(new) == len(atoms):
+        return False
+    if (name := context.names.get(fact)) in atoms and isinstance(name, Sym) and (quick or not name.args):
+        return name in reached
+    if not quick or not new:
+        return True
+    if any(map(has_operator, new)):
+        return any(has_operator(leaf) for leaf in atoms if leaf in reached)
+    return is_linear(fact) or len(atoms) <= MAX_QUICK_ATOMS
 
 
 def gather(
@@ -64,7 +93,7 @@ def gather(
         while pending and len(chosen) < MAX_PREMISES:
             new = [leaf for leaf in dict.fromkeys(pending) if leaf not in reached]
             reached.update(dict.fromkeys(new))
-            tied = [fact for fact in pool if any(leaf in reached for leaf in leaves(fact.conclusion))]
+            tied = [fact for fact in pool if _is_tied(context, fact.conclusion, reached, quick)]
             tied += [lemma for leaf in new for lemma in context.lemmas_about(leaf)]
             added = {fact.conclusion: fact for fact in tied if fact.conclusion not in chosen}
             chosen.update(added)
@@ -104,9 +133,11 @@ def decide(
         return answer.theorem
     own = set(leaves(goal))
     near = [fact for fact in premises if own.issuperset(leaves(fact.conclusion))]
-    crowded = limit > QUICK_LIMIT and 0 < len(near) < len(premises)
-    if crowded and (proof := ask(goal, near, Method.CELLS, USUAL_LIMIT).theorem):
-        return proof
+    if limit > QUICK_LIMIT and len(near) < len(premises):
+        signs = [context.sign(leaf) for leaf in leaves(goal) if isinstance(leaf, Term)]
+        near = list(dict.fromkeys((*near, *filter(None, signs))))
+        if near and (proof := ask(goal, near, Method.CELLS, USUAL_LIMIT).theorem):
+            return proof
     plan = [(Method.CELLS, min(limit, USUAL_LIMIT))]
     if limit > QUICK_LIMIT:
         plan += [(Method.INCREMENTAL, USUAL_LIMIT // 2), (Method.SHUFFLED, USUAL_LIMIT)]

@@ -50,6 +50,7 @@ from proofcheck.terms import (
     indicator,
     provided,
     substitute,
+    symbol_names,
     walk,
     within,
 )
@@ -83,7 +84,6 @@ class Strategy:
 
 @dataclass(frozen=True)
 class _Oracle:
-    sign: Callable[[Term], Theorem | None]
     shows: Callable[[Formula], Theorem | None]
     rewrite: Callable[[Term], Theorem | None]
     spend: Callable[[int], None]
@@ -97,26 +97,37 @@ class Context:
     """
 
     def __init__(
-        self, work: Work, strategy: Strategy, known: Iterable[Theorem], supposed: Sequence[Formula] = ()
+        self,
+        work: Work,
+        strategy: Strategy,
+        known: Iterable[Theorem],
+        parent: "Context | None" = None,
+        supposed: Sequence[Formula] = (),
     ) -> None:
+        """`known` includes all that the parent knows, so that what was shown there holds here."""
         self.work, self.strategy = work, strategy
-        self.supposed = supposed
+        self.supposed: list[Formula] = [*(parent.supposed if parent else ()), *supposed]
         """What is assumed here beyond the claim's givens."""
         self.known = list({part.conclusion: part for theorem in known for part in _flattened(self, theorem)}.values())
         self.universals = [Universal(theorem) for theorem in self.known if isinstance(theorem.conclusion, Forall)]
         self.facts: list[Theorem] = []
         """The statements without a leading "for all", in normal form."""
+        self.names: dict[Formula, Sym] = {}
+        """What each normal form of a definition defines."""
         self.equations = Equations(self)
         self.failed: dict[Formula, int] = {}
         self.aims: list[Formula] = []
         """The goal at hand, after those that it serves. They show what the author wrote."""
         self.instantiating: list[Universal] = []
         self._unsure = False
-        """Whether a sign was asked for that a later fact might sharpen."""
+        """Whether a side condition failed that a later fact might give."""
         self.memory = Memory()
+        self.memory.answers.update(
+            (theorem.conclusion, theorem) for theorem in (parent.memory.proofs() if parent else ())
+        )
         self.memory.answers.update((theorem.conclusion, theorem) for theorem in self.known)
         rewriters = (lambda _: None, self._rewrite_by_rule, self._rewrite_by_any)
-        oracles = [_Oracle(self.sign, self.shows, rewrite, work.spend) for rewrite in rewriters]
+        oracles = [_Oracle(self._side_condition, rewrite, work.spend) for rewrite in rewriters]
         self.bare, self.plain, self.full = (Normaliser(oracle, work.indices) for oracle in oracles)
         self.memory.tables += [*self.bare.caches, *self.plain.caches, *self.full.caches]
         self._load()
@@ -163,13 +174,17 @@ class Context:
         self.forget()
 
     def normalised(self, theorem: Theorem) -> list[Theorem]:
-        return separate(self.full.simplify(theorem))
+        normal = self.full.simplify(theorem)
+        match theorem.conclusion:
+            case Rel("=", Sym() as name, value) if name.name not in symbol_names(value):
+                self.names[normal.conclusion] = self.bare.entries_normalised(name)
+        return separate(normal)
 
     def assuming(self, *formulas: Formula) -> "Context":
-        return Context(self.work, self.strategy, [*self.known, *map(assume, formulas)], [*self.supposed, *formulas])
+        return Context(self.work, self.strategy, [*self.known, *map(assume, formulas)], self, formulas)
 
     def knowing(self, *theorems: Theorem) -> "Context":
-        return Context(self.work, self.strategy, [*self.known, *theorems], self.supposed)
+        return Context(self.work, self.strategy, [*self.known, *theorems], self)
 
     def without(self, unwanted: Callable[[Formula], bool]) -> "Context":
         kept = [theorem for theorem in self.known if not unwanted(theorem.conclusion)]
@@ -177,7 +192,7 @@ class Context:
 
     def using(self, **changes: object) -> "Context":
         """The same knowledge under a strategy with these fields changed."""
-        return Context(self.work, replace(self.strategy, **changes), self.known, self.supposed)  # type: ignore[arg-type]
+        return Context(self.work, replace(self.strategy, **changes), self.known, self)  # type: ignore[arg-type]
 
     def fresh_index(self, lower: Term, upper: Term, *avoid: Node, like: Sym | None = None) -> Sym:
         """A variable that stands for any value in the range. Its range is known wherever it appears."""
@@ -202,19 +217,20 @@ class Context:
 
     def sign(self, term: Term) -> Theorem | None:
         """The strongest comparison of the term with 0 that is quick to show."""
-        theorem = self.memory.recall(("sign", term), lambda: self._sign(term))
-        self._unsure = self._unsure or not (theorem and _is_strict(theorem))
-        return theorem
 
-    def _sign(self, term: Term) -> Theorem | None:
         def compared(op: Relation) -> Theorem | None:
             return self.shows(Rel(op, term, ZERO))
 
-        if positive := compared(">") or compared(">="):
-            return positive
+        if weak := compared(">="):
+            return compared(">") or weak
         if weak := compared("<="):
             return compared("<") or weak
         return compared("!=")
+
+    def _side_condition(self, condition: Formula) -> Theorem | None:
+        theorem = self.shows(condition)
+        self._unsure = self._unsure or theorem is None
+        return theorem
 
     def signs(self, poly: Poly) -> Signs:
         theorem = self.sign(pl.to_term(poly))
@@ -353,10 +369,6 @@ class Context:
 
 def _is_sign(formula: Formula) -> bool:
     return isinstance(formula, Rel) and formula.op != "=" and ZERO in (formula.lhs, formula.rhs)
-
-
-def _is_strict(sign: Theorem) -> bool:
-    return isinstance(sign.conclusion, Rel) and sign.conclusion.op in ("<", ">")
 
 
 def _is_pointwise(implication: Implies, context: Context) -> bool:

@@ -46,6 +46,8 @@ class Equations:
         self._context = context
         self.definitions: dict[str, list[tuple[Sym, Universal]]] = {}
         self._rules: list[tuple[Term, Universal]] = []
+        self.folded = False
+        """Whether the strategy kept a definition from being unfolded."""
         self.spared = False
         """Whether some definition was left folded for the sake of another fact."""
         self._needs: dict[str, frozenset[str]] = {}
@@ -90,9 +92,11 @@ class Equations:
             return False
         if head.name in protected and not head.args:
             return True
-        if self._context.strategy.spares_mentioned and self._is_mentioned(head, equation, advances):
+        if not self._context.strategy.unfolds_definitions:
+            self.folded = True
+        elif self._context.strategy.spares_mentioned and self._is_mentioned(head, equation, advances):
             self.spared = True
-        elif self._context.strategy.unfolds_definitions:
+        else:
             self.definitions.setdefault(head.name, []).append((head, equation))
             equation.absorbed = not advances and not equation.guards and set(head.args) == set(equation.variables)
             if not advances:

@@ -8,7 +8,7 @@ from proofcheck.kernel.sorts import is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, separate
 from proofcheck.prove import convergence, means
 from proofcheck.prove.differentiation import derivative_law
-from proofcheck.prove.integration import integral_law
+from proofcheck.prove.integration import integral_exists
 from proofcheck.terms import INF, Big, Derivative, Expect, Formula, Not, Rel, Term
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def show_existence(context: "Context", condition: Formula) -> Theorem | None:
             case Big() if is_series(term):
                 return convergence.converges(context, term)
             case Big("integral"):
-                return (law := integral_law(context, term)) and separate(law)[-1]
+                return integral_exists(context, term)
             case Expect():
                 return means.has_mean(context, term)
             case Derivative():

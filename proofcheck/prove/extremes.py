@@ -6,7 +6,6 @@ from contextlib import suppress
 from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import gap
-from proofcheck.kernel.ring import NONNEGATIVE, NONPOSITIVE
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, generalise, separate
 from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
@@ -147,7 +146,7 @@ def opening_upper_bounds(context: Context, goal: Formula, depth: int) -> Theorem
     if proof := _opening_powers(context, goal, depth):
         return proof
     for atom, factor in _linear_atoms(context, goal):
-        if not isinstance(goal, Rel) or not context.signs(factor) <= NONPOSITIVE:
+        if not isinstance(goal, Rel) or not context.full.has_sign(factor, "<="):
             continue
         if isinstance(atom, Big) and atom.op == "max" and is_finite(atom) and (equation := attained(context, atom)):
             return replaced(context, goal, pl.to_term(factor), equation, depth)
@@ -172,7 +171,7 @@ def choosing_lower_bounds(context: Context, goal: Formula, depth: int) -> Theore
     if not isinstance(goal, Rel) or (depth == 0 and context.work.prospect is None):
         return None
     for atom, factor in _linear_atoms(context, goal):
-        if not context.signs(factor) <= NONNEGATIVE:
+        if not context.full.has_sign(factor, ">="):
             continue
         bounds: Iterable[Theorem | None] = ()
         if isinstance(atom, Big) and atom.op == "max" and is_finite(atom):

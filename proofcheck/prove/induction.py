@@ -139,6 +139,12 @@ def by_induction(context: Context, goal: Formula, depth: int) -> Theorem | None:
     return None
 
 
+def by_stated_step(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Where an earlier line is the step of an induction, nothing else is worth trying first."""
+    steps = (each for each in context.universals if any(map(entries, each.guards)) and each.triggers)
+    return by_induction(context, goal, depth) if depth == context.strategy.depth and any(steps) else None
+
+
 def with_invariant_signs(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """Find by induction that a sequence keeps its sign, and start again knowing that."""
     if depth < context.strategy.depth or not isinstance(goal, Rel):

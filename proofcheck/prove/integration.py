@@ -45,13 +45,28 @@ Part = tuple[Term, Theorem]
 """A factor, and the law of a standard integral with its conditions still attached."""
 
 
+def _is_written_out(integral: Big) -> bool:
+    unknown = [node for node in walk(integral.body) if isinstance(node, Sym | Opaque | Big) and node.children]
+    return all(integral.index not in node.free for node in unknown) and not isinstance(integral.upper, Opaque)
+
+
+def _is_proper(integral: Big) -> bool:
+    return {INF, NEG_INF}.isdisjoint((integral.lower, integral.upper))
+
+
+def integral_exists(context: "Context", integral: Big) -> Theorem | None:
+    if _is_written_out(integral) and _is_proper(integral):
+        if proof := context.detach(integrals.smooth_is_integrable(integral)):
+            return proof
+    return (law := integral_law(context, integral)) and separate(law)[-1]
+
+
 def integral_law(context: "Context", integral: Big) -> Theorem | None:
     """That the integral has a value in closed form, and that it exists."""
-    limits = (integral.lower, integral.upper)
-    unknown = (node for node in walk(integral.body) if isinstance(node, Sym | Opaque | Big) and node.children)
-    if any(integral.index in node.free for node in unknown) or any(isinstance(limit, Opaque) for limit in limits):
+    if not _is_written_out(integral):
         return None
-    if {INF, NEG_INF}.isdisjoint(limits):
+    if _is_proper(integral):
+        limits = (integral.lower, integral.upper)
         x = context.fresh_index(call("min", *limits), call("max", *limits), integral, like=integral.index)
         guess = antiderivative(context, substitute(integral.body, {integral.index: x}), x)
         primitive = guess and substitute(guess, {x: integral.index})

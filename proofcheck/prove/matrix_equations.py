@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.matrices import IDENTITY, Word, rank, spelled, split
+from proofcheck.kernel.matrices import Word, rank, spelled, split
 from proofcheck.kernel.normal import Normaliser
-from proofcheck.kernel.ring import NONZERO
+from proofcheck.kernel.ring import IDENTITY, NONZERO
 from proofcheck.kernel.sorts import is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens
 from proofcheck.prove.context import Context

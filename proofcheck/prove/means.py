@@ -10,9 +10,11 @@ from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.moments import has_all_moments, moment_conditions
 from proofcheck.kernel.sorts import is_finite
-from proofcheck.kernel.theorem import Theorem, modus_ponens
+from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.prove import ceilings
 from proofcheck.prove.arithmetic import instances
+from proofcheck.prove.products import independent_factors
+from proofcheck.prove.summands import sides
 from proofcheck.terms import INF, ONE, Big, Call, Expect, Rel, Sym, Term, add, call, mul, num, substitute
 
 if TYPE_CHECKING:
@@ -29,6 +31,9 @@ def has_mean(context: "Context", mean: Expect) -> Theorem | None:
     if inner is body and isinstance(body, Big) and body.op in ("sum", "max", "min") and is_finite(body):
         return context.detach(integrability.finite_sum(body))
     known = list(_known(context, body))
+    if law := independent_factors(context, inner):
+        equation, finite = separate(law)
+        known += [(whole.body, finite) for whole in sides(equation)[:1] if isinstance(whole, Expect)]
     for parts in _majorants(context, inner, known) if known or context.universals else ():
         if bound := context.shows(integrability.domination(body, parts)):
             rule = integrability.dominated(body, parts, bound)

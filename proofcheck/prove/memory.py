@@ -45,6 +45,9 @@ class Memory:
                 if not _is_final(key, table[key]):
                     del table[key]
 
+    def proofs(self) -> list[Theorem]:
+        return [answer for question, answer in self.answers.items() if _is_final(question, answer)]
+
     def forget(self) -> None:
         """Drop every answer that more knowledge could improve."""
         self._drop_after([0] * len(self.tables))

@@ -1,15 +1,15 @@
 """Finite products: closed forms in factorials, bounds factor by factor, and induction over an index set."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from proofcheck.kernel import operators
+from proofcheck.kernel import integrability, operators
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.operators import over
 from proofcheck.kernel.polynomial import Monomial
 from proofcheck.kernel.sorts import is_finite
-from proofcheck.kernel.theorem import Theorem, generalise, induction, instantiate
+from proofcheck.kernel.theorem import Theorem, generalise, induction, instantiate, separate
 from proofcheck.prove.arithmetic import by_arithmetic
-from proofcheck.prove.context import Context
 from proofcheck.prove.shapes import leaves
 from proofcheck.prove.summands import opened, root_offset, slots
 from proofcheck.terms import (
@@ -17,7 +17,9 @@ from proofcheck.terms import (
     Big,
     Call,
     Div,
+    Expect,
     Forall,
+    IndependentFamily,
     Formula,
     Node,
     Pow,
@@ -31,7 +33,11 @@ from proofcheck.terms import (
     num,
     sub,
     substitute,
+    walk,
 )
+
+if TYPE_CHECKING:
+    from proofcheck.prove.context import Context
 
 
 def _is_product(node: Node) -> bool:
@@ -40,7 +46,7 @@ def _is_product(node: Node) -> bool:
     )
 
 
-def product_of_integers(context: Context, atom: Term) -> Theorem | None:
+def product_of_integers(context: "Context", atom: Term) -> Theorem | None:
     """A product of quotients of terms k + c, for whole c, is a quotient of factorials."""
     if not isinstance(atom, Big) or not _is_product(atom) or slots(atom) or atom.body.free != {atom.index}:
         return None
@@ -59,11 +65,11 @@ def product_of_integers(context: Context, atom: Term) -> Theorem | None:
     return context.plain.combine(Rel("=", big, Div(law.conclusion.rhs, first)), [(Div(ONE, first), law)])
 
 
-def _factorwise(context: Context, big: Big, termwise: Theorem | None) -> Theorem | None:
+def _factorwise(context: "Context", big: Big, termwise: Theorem | None) -> Theorem | None:
     return termwise and context.detach(operators.factorwise(generalise(termwise, big.index, big.lower, big.upper)))
 
 
-def product_sizes(context: Context, atom: Term) -> Iterator[Theorem]:
+def product_sizes(context: "Context", atom: Term) -> Iterator[Theorem]:
     """A product is on the side of 1 that all its factors are on."""
     if isinstance(atom, Big) and _is_product(atom):
         big = opened(context, atom)
@@ -71,7 +77,7 @@ def product_sizes(context: Context, atom: Term) -> Iterator[Theorem]:
         yield from filter(None, [_factorwise(context, big, termwise)])
 
 
-def _factor_of(context: Context, monomial: Monomial, big: Big) -> Term:
+def _factor_of(context: "Context", monomial: Monomial, big: Big) -> Term:
     """The factor whose product over the range is the monomial, but for parts that are no such product."""
     found: list[Term] = []
     count = add(sub(big.upper, big.lower), ONE)
@@ -86,7 +92,7 @@ def _factor_of(context: Context, monomial: Monomial, big: Big) -> Term:
     return mul(*found)
 
 
-def _share(context: Context, total: Term, big: Big, count: Term) -> Term | None:
+def _share(context: "Context", total: Term, big: Big, count: Term) -> Term | None:
     """The term whose sum over the range is this one."""
     for leaf in leaves(total):
         if isinstance(leaf, Big) and (leaf.op, leaf.lower, leaf.upper) == ("sum", big.lower, big.upper):
@@ -99,7 +105,28 @@ def _replaced(node: Term, old: Node, new: Term) -> Term:
     return new if node is old else map_children(node, lambda child: _replaced(child, old, new))
 
 
-def comparing_products(context: Context, goal: Formula, depth: int) -> Theorem | None:
+def independent_factors(context: "Context", body: Term) -> Theorem | None:
+    """The mean of a product, or of the exponential of a sum, over an independent family; and that it exists."""
+    families = [theorem for theorem in context.known if isinstance(theorem.conclusion, IndependentFamily)]
+    poly = context.plain.poly(body) if families else {}
+    monomial = tuple(factor for factor in next(iter(poly), ()) if factor[0].varies)
+    ranged = (node for atom, _ in monomial for node in walk(atom) if isinstance(node, Big) and node.varies)
+    if len(poly) != 1 or (found := next(ranged, None)) is None or not is_finite(found):
+        return None
+    big = opened(context, over(found, body, "prod"))
+    product = over(big, _factor_of(context, monomial, big))
+    if context.plain.poly(product) != {monomial: 1}:
+        return None
+    return next(filter(None, (context.detach(integrability.independent_product(each, product)) for each in families)), None)
+
+
+def mean_of_product(context: "Context", atom: Term) -> Theorem | None:
+    if not isinstance(atom, Expect) or atom.given or not any(isinstance(node, Big) for node in walk(atom.body)):
+        return None
+    return (law := independent_factors(context, atom.body)) and separate(law)[0]
+
+
+def comparing_products(context: "Context", goal: Formula, depth: int) -> Theorem | None:
     if depth < 2 or not isinstance(goal, Rel) or goal.op == "!=":
         return None
     poly = context.gap(goal)
@@ -119,7 +146,7 @@ def comparing_products(context: Context, goal: Formula, depth: int) -> Theorem |
     return _over_index_set(context, goal, atom.upper, depth - 2) if isinstance(atom.upper, Size) else None
 
 
-def _over_index_set(context: Context, goal: Formula, size: Size, depth: int) -> Theorem | None:
+def _over_index_set(context: "Context", goal: Formula, size: Size, depth: int) -> Theorem | None:
     """The goal for the first m members of the set, by induction on m."""
     m = context.fresh_index(ONE, size, goal)
     claim = Forall(m, ONE, size, _replaced(goal, size, m))  # type: ignore[arg-type]

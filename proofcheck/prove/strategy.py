@@ -52,6 +52,7 @@ FULL = Strategy(
         expectations.iterated,
         expectations.independent_parts,
         expectations.first_member,
+        products.mean_of_product,
     ),
     late_rewriters=(expectations.through_condition,),
     tactics=(

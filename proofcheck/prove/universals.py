@@ -11,6 +11,7 @@ from proofcheck.prove.shapes import entries
 from proofcheck.terms import (
     ALL,
     NEG_INF,
+    And,
     Forall,
     Formula,
     Implies,
@@ -63,7 +64,7 @@ class Universal:
         """The slots of families in which the statement ties an index to its neighbour."""
         first: dict[tuple[str, int], Term] = {}
         found = set()
-        for entry, _ in self.triggers_in(self.body):
+        for entry, _ in self.triggers_in(And((*self.guards, self.body))):
             for place, arg in enumerate(entry.args):
                 other = first.setdefault((entry.name, place), arg)
                 if other is not arg and other.free == arg.free and not arg.free.isdisjoint(self.variables):

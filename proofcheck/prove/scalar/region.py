@@ -66,7 +66,7 @@ class Region:
         self._ranges = Ranges(facts)
         self.bare, self.full = (
             Normaliser(
-                cast(Oracle, SimpleNamespace(sign=self.sign, shows=self.shows, rewrite=rewrite, spend=work.spend)),
+                cast(Oracle, SimpleNamespace(shows=self.shows, rewrite=rewrite, spend=work.spend)),
                 work.indices,
             )
             for rewrite in (lambda _: None, self._rewrite)
