@@ -1,10 +1,11 @@
 """How facts enter and leave: what a judged line adds, and what outlives the scope that it stood in."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from proofcheck.judging.attempts import Outcome
 from proofcheck.judging.facts import Fact, Facts, Kind, in_order
-from proofcheck.judging.lemmas import discharged, for_all_of, generalised, restrictions, under
+from proofcheck.judging.lemmas import discharged, for_all_of, generalised, limited, restrictions, under
 from proofcheck.judging.steps import Verdict
 from proofcheck.reading.document.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.document.relations import chained
@@ -223,11 +224,24 @@ class Ledger:
             else:
                 self.facts.remove(fact)
                 kept += [fact] if fact.kind in _DERIVED and self._is_theorem(fact, scope) else []
+        if scope.kind is ScopeKind.SUPPOSITION:
+            self._keep_limited(in_order(local), parent)
         for fact in in_order(kept):
             self._add(self._exported(fact, local, scope, parent))
         for fact in own if scope.lingers >= 0 else []:
             if fact in local:
                 self._linger(fact, parent)
+
+    def _keep_limited(self, local: Sequence[Fact], parent: Scope) -> None:
+        """What is defined or assumed under "for k > 1" stays in force for those k."""
+        stated = [(fact, fact.origin) for fact in local if isinstance(fact.origin, Statement)]
+        lasting = {
+            fact: origin.formula for fact, origin in stated if origin.formula and (origin.defines or origin.lasting)
+        }
+        conditions = [given for fact in local if fact not in lasting for given in fact.formulas]
+        for fact, formula in lasting.items():
+            formulas = limited(formula, conditions, self._symbols) if conditions else fact.formulas
+            self._add(replace(fact, formulas=formulas, scope=parent, names=symbol_names(*formulas), reach=frozenset()))
 
     def _linger(self, fact: Fact, parent: Scope) -> None:
         for earlier in self.facts.about(Kind.DOUBT, fact.names):
@@ -244,11 +258,7 @@ class Ledger:
         if scope.kind is ScopeKind.THEOREM:
             return False
         if fact.kind is Kind.DEFINITION and isinstance(fact.origin, Statement):
-            return (
-                fact.origin.lasting
-                if scope.kind is ScopeKind.SECTION
-                else scope.kind in (ScopeKind.PROOF, ScopeKind.SUPPOSITION)
-            )
+            return fact.origin.lasting if scope.kind is ScopeKind.SECTION else scope.kind is ScopeKind.PROOF
         if fact.kind is Kind.HYPOTHESIS:
             return (
                 isinstance(fact.origin, Statement) and fact.origin.role is Role.CITED and scope.kind is ScopeKind.PROOF

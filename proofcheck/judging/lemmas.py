@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from proofcheck.judging.facts import Fact, Kind, in_order
+from proofcheck.kernel import definedness
 from proofcheck.reading.formula import Symbols
+from proofcheck.reading.formula.relations import Quantified
 from proofcheck.terms import (
     INF,
     NEG_INF,
@@ -16,14 +18,38 @@ from proofcheck.terms import (
     indicator,
     provided,
     symbol_names,
+    unfold,
     variables,
     walk,
 )
 
 
 def under(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
-    """`Implies` is read outcome by outcome, so a random condition is first made one about the whole distribution."""
-    return provided((Rel("=", Expect(indicator(c)), ONE) if c.varies else c for c in conditions), conclusion)
+    """The conclusion wherever the conditions are defined and hold.
+
+    A premise asserts that it is defined, so a bare "if 1/x > 2 then ..." would give x != 0. And `Implies` is read
+    outcome by outcome, so a random condition is first made one about the whole distribution.
+    """
+    listed = list(conditions)
+    needs = dict.fromkeys(need for condition in listed for need in definedness.conditions(unfold(condition), {}))
+    formula = provided(map(_surely, listed), conclusion)
+    for need in reversed(needs):
+        formula = provided([_surely(need)], formula)
+    return formula
+
+
+def _surely(condition: Formula) -> Formula:
+    return Rel("=", Expect(indicator(condition)), ONE) if condition.varies else condition
+
+
+def limited(statement: Formula, conditions: Sequence[Formula], symbols: Symbols) -> tuple[Formula, ...]:
+    """A definition or hypothesis that stood under "for x > 0", as holding for every such x."""
+    mentioned = frozenset().union(*(condition.free for condition in conditions))
+    indices = symbols.free_indices(statement)
+    bound = tuple(letter for letter in (*indices, *symbols.arguments([statement])) if letter in mentioned)
+    if bound:
+        return symbols.asserted(statement, Quantified(tuple(conditions), bound, ()))
+    return (under(conditions, symbols.close(statement)),)
 
 
 def restrictions(line: Formula, support: Iterable[Fact], symbols: Symbols) -> list[Formula]:

@@ -65,7 +65,7 @@ def _are(what: str) -> str:
 _RANDOM = _are("random variables")
 _RULES: list[tuple[str, tuple[str, ...]]] = [
     (rf"(?:the |an? )?arg ?(max|min) of {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
-    (rf"(?:the |an? )?(max|min)imi[sz]er of {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
+    (rf"(?:the |an? )?(max|min)imi[sz](?:er of|e) {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
     (rf"{_EXTREME} (?:that |which )?(max|min)imi[sz](?:es|ing) {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
     (
         rf"{_EXTREME} (?:where|at which) {_VALUE} (?:is|attains its) (?:the )?(?:largest|greatest|biggest|maxim\w+)",

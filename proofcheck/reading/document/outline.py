@@ -104,7 +104,7 @@ class Statement:
     unasserted: str | None = None
     """Words around it that suggest an equation to solve, or a warning."""
     lasting: bool = False
-    """A definition that outlives its section."""
+    """A definition that outlives its section, or a hypothesis that outlives the "for k > 1" before it."""
     before: Statement | None = None
     """The link before it in its chain, whose right side is this one's left side."""
     after_dots: bool = False

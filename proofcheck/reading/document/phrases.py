@@ -10,7 +10,7 @@ LIST_JOINT = re.compile(r"\s*(?:,|,?\s*and)\s*")
 VERB = re.compile(
     r"\s*(?P<which>,?\s*(?:which|that)\s+)?(?:(?:both|all|each|also)\s+)?"
     r"(?:(?:to )?be|is|are|denotes?|represents?|stands? for|(?=ha(?:s|ve)\b|follow(?:s|ing)? an?\b)"
-    r"|lies?|belongs? to|(?=tak(?:es?|ing) values))\b"
+    r"|lies?|belongs? to|(?=m(?:ax|in)imi[sz]e)|(?=tak(?:es?|ing) values))\b"
 )
 NEW_CLAUSE = re.compile(r"[,;](?! *(?:and|with|that|or)\b)[^,;]+,? *\Z")
 STATED_PROPERTY = re.compile(
@@ -40,6 +40,8 @@ SUBJECT = re.compile(
     r"(?s)\s*(?:[-\d.]+\s*(?:<|≤|\\leq?\b))?\s*([^=<>≤≥≠∈]+?)\s*(?:[=<>≤≥≠∈]|\\(?:[lg]eq?|neq?|in|sim)\b).*"
 )
 """What a relation is about: the x of `x > 0` or `0 < x < 1`."""
+GOES_ON = re.compile(r"[\s,;]*(?:and )?(?:so|hence|thus|therefore|because|since|which|that is|i\.e)\b")
+SIDE = re.compile(r"\b([lr]\.?h\.?s\.?|(?:left|right)(?:[- ]hand)? side)(?: is)?\s*\Z")
 ALIAS = re.compile(rf"\s+(?:for|instead of|in place of)\s+({SLOT})")
 LEADS_TO_FORMULA = re.compile(
     r"\s*(?:(?:\w+ly|then|also|thus) )?(?:given|defined|equal|obtained|written|expressed|as)\b|\s*\Z"

@@ -50,6 +50,7 @@ _SHORT_WORDS = frozenset(
 _SIGN = re.compile(r"[=<>≤≥≠⩽⩾≦≧∈≔⇒⇔⇐⟹⟺⟸]|\\(?:leq?|geq?|neq?|in)\b")
 _OPERATOR = re.compile(r"[-−+*·×/^_=<>≤≥|]")
 _LETTERS = re.compile(r"\\[A-Za-z]+|[A-Za-zÀ-ÖØ-öø-ÿĀ-ž]+(?:['’][a-z]+)?|[Ѐ-\u1cff\u3000-\ud7ff]+")
+_CITED = re.compile(r"(?:Lemma|Theorem|Proposition|Corollary|Claim|Assumption|Case|Part|Step|Appendix) +\Z")
 _TOKEN = re.compile(r"\S+")
 _NAME = re.compile(rf"(?:[^\W\d_]|\\?(?:{_GREEK}))(?:_\w|_\{{\w+\}}|\^?\*|['′₀-₉])*")
 _NOT_MATHS = re.compile(
@@ -122,6 +123,8 @@ def formulas_in(line: str) -> Iterator[tuple[int, int]]:
         if _SIGN.search(found):
             if alone or re.search(r"\w", found):
                 yield start, end
+        elif _CITED.search(line, max(0, start - 12), start):
+            continue
         elif found in ("a", "A", "I"):
             if re.match(r" +(?:be|is|for|and)\b", line[end:]):
                 yield start, end

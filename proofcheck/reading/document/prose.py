@@ -55,7 +55,7 @@ class SentenceReader:
         """Conditions that wait for the hypothesis that they limit."""
         self._outside: list[tuple[Cue | None, Cue | None, list[Draft], int]] = []
         self._unread = ""
-        self._hedged = False
+        self._hedged = self._conditions = False
         self._arrow: Arrow | None = None
 
     def read(self) -> list[Draft | Note]:
@@ -135,6 +135,7 @@ class SentenceReader:
 
     def _take(self, cue: Cue, *, after_comma: bool) -> None:
         self._latest = self._latest if cue is Cue.ALL else []
+        self._conditions = False
         if cue is Cue.CONCLUDE and self._side is Cue.IF and self._guards and not self._subject:
             self._side = None
         elif cue is Cue.SUCH:
@@ -149,13 +150,6 @@ class SentenceReader:
         elif cue in (Cue.IMPLIES, Cue.IFF) and self._subject and not after_comma:
             self._arrow = "=>" if cue is Cue.IMPLIES else "<=>"
         elif cue is not Cue.WHERE:
-            if (
-                _STANCES[cue] in (Stance.ASSUME, Stance.DEFINE, Stance.SET)
-                and self._main is None
-                and self._scope is not self._home
-            ):
-                self._guards = [item for item in self._items if isinstance(item, Draft) and item.scope is self._scope]
-                self._items, self._scope = [item for item in self._items if item.scope is self._home], self._home
             self._main, self._side, self._subject = cue, None, []
 
     def _side_clause_ends(self, words: str, at: int, cued: bool) -> bool:
@@ -165,7 +159,8 @@ class SentenceReader:
         if self._maths(at).display or cues.beyond_joining(words):
             return not re.fullmatch(r"\s*(?:and|or)\s*", words)
         later = self._words[at + 1 :]
-        return not re.search(r"\b(?:and|or)\b", words) and not _SLOT.search(later)
+        last = not _SLOT.search(later) or phrases.GOES_ON.match(later) is not None
+        return ":" in words or (not re.search(r"\b(?:and|or)\b", words) and (last or not self._conditions))
 
     def _note_unread(self, words: str, start: int, but: str = "") -> None:
         self._unread += words
@@ -189,6 +184,9 @@ class SentenceReader:
                 rows = rows[1:]
             elif re.fullmatch(r"[\s,]*or\s*", gap) and not maths.display:
                 latest.row.text = latest.row.text + r" \lor " + rows.pop().text
+        stray = bool(rows) and rows[0].continues and not maths.display and self._names_a_side(rows[0], gap)
+        if not self._cue and not self._words[:at].strip() and phrases.LONE_SIDE.match(maths.text.chars):
+            self._side = Cue.IF if re.match(r"\s*:", self._words[at + 1 :]) else None
         stance = _STANCES.get(self._cue, Stance.PLAIN) if self._cue else Stance.PLAIN
         if stance in (Stance.PLAIN, Stance.ASSERT) and not maths.display and phrases.LONE_SIDE.match(maths.text.chars):
             named = cues.beyond_joining(noun) and re.search(r"\b(?:the|an?|current|next|each)\b", noun)
@@ -198,18 +196,28 @@ class SentenceReader:
         drafts = [self._draft(row, maths, stance, at) for row in rows]
         for draft in drafts:
             draft.aside = aside and not draft.row.continues
+            draft.unasserted = self.wording if stray else draft.unasserted
         if drafts and self._arrow:
             drafts[0].arrow, self._arrow = self._arrow, None
         self._place(drafts)
         self._latest = self._latest if self._side is Cue.ALL else drafts
+        self._conditions = self._side is not None
         subject = phrases.SUBJECT.fullmatch(maths.text.chars[:300])
         if maths.display or subject is None:
             return at + 1
         if self._side in (Cue.ALL, Cue.SOME) and phrases.LONE_SIDE.match(f"{subject[1].split(',')[0]}="):
             self._quantify([subject[1]])
-        if re.match(r"\s*:?=", maths.text.chars[subject.end(1) :]) and not PROPERTY.search(noun):
+        if re.match(r"\s*:?=", maths.text.chars[subject.end(1) :]):
             noun = ""
         return self._described([subject[1]], at, at + 1, noun, typed=True)
+
+    @staticmethod
+    def _names_a_side(row: Row, gap: str) -> bool:
+        """In "the RHS $= 1$" words are the left side. Supply it if they are LHS or RHS; else report the doubt."""
+        if side := phrases.SIDE.search(gap):
+            row.text = row.text[:1].reworded(rf"\mathrm{{{side[1][0].upper()}HS}} ") + row.text
+            return False
+        return bool(cues.beyond_joining(re.sub(r"\(.*\)|\b(?:which|this|turn)\b", "", gap.rpartition(",")[2])))
 
     def _draft(self, row: Row, maths: Maths, stance: Stance, at: int) -> Draft:
         lead = self._sentence.text.chars[max(0, at - 400) : at]

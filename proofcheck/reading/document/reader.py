@@ -1,6 +1,5 @@
 """From a file, with its context, to a `Document`."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from proofcheck.terms import TRUE
 
 __all__ = ["SUFFIXES", "BadContext", "read_document", "read_text"]
 
-_SIDE = re.compile(r"(\\(?:text\w*|mathrm|operatorname)\{ *)?(?<![A-Za-z])([LR])\.?H\.?S\b\.?(?(1) *\})")
+_SIDE = r"(\\(?:text\w*|mathrm|operatorname)\{{ *)?(?<![A-Za-z]){letter}\.?H\.?S\b\.?(?(1) *\}})"
 
 
 class BadContext(UserError):
@@ -98,7 +97,11 @@ def _named_sides(items: Sequence[Draft | Note], targets: Sequence[str]) -> list[
     """Definitions of LHS and RHS as the sides of the problem's goal, for an answer that does not define them."""
     drafts = [item for item in items if isinstance(item, Draft)]
     for draft in drafts:
-        draft.row.text = draft.row.text.sub(_SIDE, lambda side: rf"\mathrm{{{side[2]}HS}}")
+        # In an induction step they are the sides at the next index, which the answer's own line then defines.
+        stepping = any(scope.kind is ScopeKind.INDUCTION for scope in draft.scope.outwards())
+        for letter, word in ("L", "Left"), ("R", "Right"):
+            pattern = _SIDE.format(letter=letter)
+            draft.row.text = draft.row.text.sub(pattern, rf"\mathrm{{{word if stepping else letter + 'HS'}}}")
     definitions = []
     for letter, side in zip("LR", (sides(targets[0]) if targets else None) or (), strict=False):
         name = rf"\mathrm{{{letter}HS}}"

@@ -133,7 +133,8 @@ class Roles:
         """The indices that stand for one value: the k of "suppose that it holds for k", or of "if a_k > 0"."""
         free, scope = frozenset(v.name for v in formula.free), statement.scope
         if statement.role is Role.DEFINITION:
-            return frozenset()
+            named = formula.lhs if isinstance(formula, Rel) and formula.op == "=" else formula
+            return free - {v.name for v in named.free if named is not formula}
         if scope.kind is ScopeKind.SUPPOSITION:
             return free & self.free_in.get(scope, set())
         if scope.kind is ScopeKind.INDUCTION:

@@ -235,6 +235,7 @@ class Builder:
                 or (discharged and not draft.row.labels)
                 or draft.cue is Cue.SOME
             )
+            statement.lasting = draft.cue in (Cue.LET, Cue.ASSUME) and statement.scope.kind is ScopeKind.SUPPOSITION
             subject = [side for side in (link.lhs, link.rhs) if isinstance(side, Sym)]
             names = frozenset(side.name for side in subject) if link.sign not in ("in", "is") else statement.names
             learn(self._roles.declared, names, statement.scope)

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document import cues
@@ -11,6 +11,7 @@ from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import SLOT, Page
 from proofcheck.reading.document.outline import RemarkKind, Scope, ScopeKind
 from proofcheck.reading.document.prose import SentenceReader
+from proofcheck.reading.document.rows import Row
 from proofcheck.reading.document.sentences import Sentence, Unit, sentences
 
 MAX_SCOPE_DEPTH = 100
@@ -84,6 +85,8 @@ class Structure:
         self._opening: Cue | None = None
         self._stating = self._inducting = self._any_theorem = self._hypotheses_follow = False
         self._hedge: str | None = None
+        self._conditions: list[Draft] = []
+        """Those of the latest "if" or case."""
         self.directives = Directives()
 
     def read(self) -> list[Draft | Note]:
@@ -214,11 +217,15 @@ class Structure:
         if not self._supposing:
             self._close_before(sentence, ahead)
             self._open_before(sentence, ahead)
-        opening = self._opening or self._standing_cue(label)
+        opening = self._opening or self._standing_cue(label, words)
         reader = SentenceReader(sentence, self._page, self._scope, opening)
         items = reader.read()
         drafts = [item for item in items if isinstance(item, Draft)]
         self._adjust(drafts, label)
+        conditions = [
+            draft for draft in drafts if draft.cue is Cue.IF or (opening is Cue.ASSUME and draft.cue is opening)
+        ]
+        self._conditions = conditions or self._conditions
         self._items += [
             Note(kind=kind, scope=self._scope, text=sentence.text)
             for kind, cue in _REMARKS.items()
@@ -237,10 +244,11 @@ class Structure:
         if cues.ABSURD.search(words) and not cues.FOR_CONTRADICTION.search(words):
             self._close(self._innermost(ScopeKind.CONTRADICTION, within=(ScopeKind.WLOG,)))
 
-    def _standing_cue(self, label: Sentence | None) -> Cue | None:
+    def _standing_cue(self, label: Sentence | None, words: str) -> Cue | None:
         if label and label.unit is Unit.DEFINITION:
             return Cue.DEFINE
-        if self._supposing or self._hypotheses_follow or (label and label.unit is Unit.ASSUMPTION):
+        listed = self._hypotheses_follow and not cues.beyond_joining(re.split(SLOT, words)[0].lower())
+        if self._supposing or listed or (label and label.unit is Unit.ASSUMPTION):
             return Cue.GRANT
         return None
 
@@ -315,10 +323,22 @@ class Structure:
             for item in self._items[-50:]
         )
 
+    def _otherwise(self, sentence: Sentence) -> None:
+        self._close(self._innermost(ScopeKind.CASE, within=_ARGUMENTS))
+        self._open(ScopeKind.CASE, sentence)
+        if not self._conditions:
+            self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._scope, text=sentence.text, cue=Cue.ASSUME))
+            return
+        denied = r" \land ".join(draft.row.text.chars for draft in self._conditions)
+        row = Row(sentence.text.strip()[:1].reworded(rf"\neg ({denied})"))
+        self._items.append(replace(self._conditions[0], row=row, scope=self._scope, worded=True, cue=Cue.ASSUME))
+
     def _open_before(self, sentence: Sentence, ahead: _Ahead) -> None:
         words = sentence.text.chars
         supposes = cues.SUPPOSE.search(words) and not self._stating
-        if cues.WLOG.search(words):
+        if re.match(r"\W*(?:Otherwise|If not|Else)\b", words):
+            self._otherwise(sentence)
+        elif cues.WLOG.search(words):
             self._open(ScopeKind.WLOG, sentence)
         elif supposes and (cues.FOR_CONTRADICTION.search(words) or ahead.absurd or cues.ABSURD.search(words)):
             self._open(ScopeKind.CONTRADICTION, sentence)
