@@ -6,7 +6,22 @@ from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.moments import Ceiling, moment_conditions
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
-from proofcheck.terms import And, Big, Determined, Expect, Forall, Implies, IndependentFamily, Rel, Term, add, call, mul, provided, within
+from proofcheck.terms import (
+    And,
+    Big,
+    Determined,
+    Expect,
+    Forall,
+    Implies,
+    IndependentFamily,
+    Rel,
+    Term,
+    add,
+    call,
+    mul,
+    provided,
+    within,
+)
 
 
 def by_bounds(body: Term, ceiling: Ceiling, bounds: Sequence[Theorem]) -> Theorem:

@@ -70,7 +70,10 @@ def fundamental_theorem(integral: Big, antiderivative: Term) -> Theorem:
 
 
 def smooth_is_integrable(integral: Big) -> Theorem:
-    return derive("a continuous function has an integral", Implies(_between(integral, slope(integral.body, integral.index, integral.index)[0]), exists(integral)))
+    return derive(
+        "a continuous function has an integral",
+        Implies(_between(integral, slope(integral.body, integral.index, integral.index)[0]), exists(integral)),
+    )
 
 
 def split(integral: Big, point: Term) -> Theorem:

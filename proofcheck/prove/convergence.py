@@ -161,8 +161,20 @@ def decay(context: "Context", part: Summand, index: Sym) -> Term:
     return context.bare.term(Neg(add(*exponents)))
 
 
+def vanishing(context: "Context", big: Big, part: Summand) -> Theorem | None:
+    """The telescoping series of a body that is this one summand, and falls like a power."""
+    size, rate = mul(GENEROUS, call("abs", part.outer)), decay(context, part, big.index)
+    return context.detach(series.telescoping(big, add(big.lower, ONE), size, ZERO, rate))
+
+
 def _cancelling(context: "Context", written: Big, big: Big, parts: list[Summand]) -> Theorem | None:
     """Terms such as 1/k - 1/(k + 1) are small only together."""
+    for part in parts:
+        law = (
+            vanishing(context, over(big, mul(part.outer, _moving(part, big.index))), part) if len(parts) == 2 else None
+        )
+        if law and (proof := _compared(context, written, [Known(ONE, law)], exact=True)):
+            return proof
     scale = mul(GENEROUS, add(*[call("abs", part.outer) for part in parts]))
     for p in (TWO, num(Fraction(3, 2))):
         law = context.detach(series.p_series(big.index, p))

@@ -10,7 +10,7 @@ from proofcheck.kernel.polynomial import Monomial
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise, induction, instantiate, separate
 from proofcheck.prove.arithmetic import by_arithmetic
-from proofcheck.prove.shapes import leaves
+from proofcheck.prove.shapes import coefficient_of, leaves
 from proofcheck.prove.summands import opened, root_offset, slots
 from proofcheck.terms import (
     ONE,
@@ -19,8 +19,8 @@ from proofcheck.terms import (
     Div,
     Expect,
     Forall,
-    IndependentFamily,
     Formula,
+    IndependentFamily,
     Node,
     Pow,
     Rel,
@@ -117,7 +117,9 @@ def independent_factors(context: "Context", body: Term) -> Theorem | None:
     product = over(big, _factor_of(context, monomial, big))
     if context.plain.poly(product) != {monomial: 1}:
         return None
-    return next(filter(None, (context.detach(integrability.independent_product(each, product)) for each in families)), None)
+    return next(
+        filter(None, (context.detach(integrability.independent_product(each, product)) for each in families)), None
+    )
 
 
 def mean_of_product(context: "Context", atom: Term) -> Theorem | None:
@@ -142,6 +144,11 @@ def comparing_products(context: "Context", goal: Formula, depth: int) -> Theorem
         else:
             lemma = _factorwise(context, big, termwise)
         if lemma and (proof := by_arithmetic(context, goal, [lemma])):
+            return proof
+    if pl.as_constant(factor := coefficient_of(poly, atom) or {}) and context.signs(factor) == {-1} and goal.op != "=":
+        single = over(big, substitute(atom.body, {atom.index: big.index}))
+        termwise = context.prove(Rel("<=", single.body, call("exp", sub(single.body, ONE))), 1)
+        if (lemma := _factorwise(context, single, termwise)) and (proof := by_arithmetic(context, goal, [lemma])):
             return proof
     return _over_index_set(context, goal, atom.upper, depth - 2) if isinstance(atom.upper, Size) else None
 

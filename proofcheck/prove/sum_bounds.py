@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 
-from proofcheck.kernel import integrals, operators, series
+from proofcheck.kernel import integrals, operators
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.operators import over
@@ -16,7 +16,7 @@ from proofcheck.prove import ceilings
 from proofcheck.prove.antiderivatives import antiderivative
 from proofcheck.prove.arithmetic import by_arithmetic
 from proofcheck.prove.context import Context
-from proofcheck.prove.convergence import GENEROUS, decay
+from proofcheck.prove.convergence import decay, vanishing
 from proofcheck.prove.extremes import replaced
 from proofcheck.prove.shapes import coefficient_of, entries, factors, leaves
 from proofcheck.prove.summands import is_geometric, opened, sides, slots, summands
@@ -121,10 +121,7 @@ def _telescoped(context: Context, big: Big, primitive: Term, termwise: Theorem) 
         compared = equation and _lifted(context, big, termwise)
         return (compared, equation) if compared and equation else None
     part, *others = summands(context, over(big, primitive))
-    size, rate = mul(GENEROUS, call("abs", part.outer)), decay(context, part, big.index)
-    law = not others and context.detach(
-        series.telescoping(over(big, Neg(primitive)), add(big.lower, ONE), size, ZERO, rate)
-    )
+    law = None if others else vanishing(context, over(big, Neg(primitive)), part)
     own = law and context.shows(exists(big))
     if not law or not own or not isinstance(termwise.conclusion, Rel):
         return None
