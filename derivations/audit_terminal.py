@@ -55,9 +55,14 @@ class Screen:
     def verdict(self, verdict: Verdict, text: str) -> None:
         self.words(f"{MARKS[verdict]} {verdict:<7}  ", text, STYLES[verdict], len(_INDENT))
 
+    def step(self, verdict: Verdict, place: str, formula: str) -> None:
+        lead = f"{MARKS[verdict]} {verdict:<8} {place:<9} "
+        for number, line in enumerate(break_formula(formula, self.width - len(lead) - 2)):
+            self.words(" " * (len(lead) + 2) if number else lead, line, STYLES[verdict])
+
 
 def statement(step: Step) -> str:
-    return to_text(step.claim.goal) if step.claim else step.source
+    return to_text(step.claim.goal) if step.claim else plain(f"${step.reading}$") if step.reading else step.source
 
 
 def print_audit(ledger: Ledger, findings: Sequence[Finding], *, whole: bool, explain: bool) -> None:

@@ -49,7 +49,9 @@ def audit(
     from .audit_report import AuditReport
     from .q_learning.reports import CorrectedReport, SlidesReport
 
-    report = CorrectedReport() if corrected else AuditReport(ledger, only, jobs) if ledger else SlidesReport(only, jobs)
+    report = (
+        CorrectedReport(jobs) if corrected else AuditReport(ledger, only, jobs) if ledger else SlidesReport(only, jobs)
+    )
     if as_json:
         click.echo(dumps(report.as_json(explain)))
     else:

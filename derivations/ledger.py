@@ -1,5 +1,6 @@
 """A ledger: the steps of someone's proof, restated as claims with their hypotheses. It holds no verdicts."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -8,7 +9,10 @@ from typing import Any
 
 from proofcheck import UserError
 
-from .toml_file import check_keys, read_toml
+from .toml_file import QUOTING, check_keys, read_toml
+
+# Between double quotes, TOML reads \beta as a backspace and "eta", and likewise \frac, \rho, \tau and \ne.
+_LOST_COMMAND = re.compile(r"[\b\f\r]|(?<![\t\n])\t[a-z]|\n(?:eq?|u|abla)\b")
 
 
 class Kind(StrEnum):
@@ -183,6 +187,8 @@ def _get(entry: Mapping[str, Any], key: str, kind: type) -> Any:
     if key in entry and not isinstance(entry[key], kind):
         wanted = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}[kind]
         raise UserError(f"{key} must be {wanted}")
+    if key in entry and kind is str:
+        _check_escapes(key, entry[key])
     return entry.get(key)
 
 
@@ -191,4 +197,11 @@ def _texts(entry: Mapping[str, Any], key: str) -> tuple[str, ...]:
     listed = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in listed):
         raise UserError(f"{key} must be text in quotes, or a list of such texts")
+    for item in listed:
+        _check_escapes(key, item)
     return tuple(listed)
+
+
+def _check_escapes(key: str, text: str) -> None:
+    if _LOST_COMMAND.search(text):
+        raise UserError(f"a command in {key} has lost its backslash; {QUOTING}")

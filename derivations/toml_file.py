@@ -9,6 +9,7 @@ from proofcheck import UserError
 
 # Far above any ledger, and above the largest MDP that can be simulated.
 MAX_BYTES = 10_000_000
+QUOTING = "put LaTeX in single quotes, where a backslash is no escape"
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -20,7 +21,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise UserError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{path}: this is not valid TOML: {error}") from None
+        advice = f"; {QUOTING}" if "\\" in str(error) else ""
+        raise UserError(f"{path}: this is not valid TOML: {error}{advice}") from None
 
 
 def check_keys(data: object, *, required: Sequence[str] = (), optional: Sequence[str] = ()) -> None:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import proofcheck
 from proofcheck import Failure, FileReport, Judge, Step, UserError, Verdict
 from proofcheck.reports.json import report_json
+from proofcheck.reports.progress import progress
 
 from ..audit_report import AuditReport
-from . import CORRECTED, LEDGER, symbolic
+from . import COIN, CORRECTED, FRESH_SAMPLES, LEDGER, symbolic
 
 if TYPE_CHECKING:
     from proofcheck.reports.html import Section
@@ -38,55 +39,57 @@ class SlidesReport(AuditReport):
 
 class CorrectedReport:
     TITLE = "The repaired proof that Q-learning converges"
+    DOCUMENTS = (CORRECTED, FRESH_SAMPLES, COIN)
 
-    def __init__(self) -> None:
-        (result,) = proofcheck.run_tasks(_check, [CORRECTED], jobs=1)
-        if isinstance(result, Failure):
-            raise UserError(f"{CORRECTED}: {result.reason}")
-        if result.error:
-            raise UserError(result.error)
-        self.file = result
-        self.assumed = [step for step in result.steps if step.verdict is Verdict.ASSUMED]
+    def __init__(self, jobs: int | None = None) -> None:
+        self.files: list[FileReport] = []
+        with progress("Checking", len(self.DOCUMENTS)) as advance:
+            results = proofcheck.run_tasks(_check, self.DOCUMENTS, jobs=jobs, on_done=lambda *_: advance())
+        for path, result in zip(self.DOCUMENTS, results, strict=True):
+            if isinstance(result, Failure):
+                raise UserError(f"{path}: {result.reason}")
+            if result.error:
+                raise UserError(result.error)
+            self.files.append(result)
 
     def as_json(self, explain: bool = False) -> dict[str, Any]:
-        return report_json([self._portable()], explain=explain)
+        return report_json(self._portable(), explain=explain)
 
     def print(self, explain: bool = False) -> None:
         from proofcheck.reports.terminal import print_report
 
         from ..audit_terminal import Screen, statement
 
-        def show(heading: str, steps: Sequence[Step]) -> None:
-            screen.heading(heading)
-            for step in steps:
-                screen.verdict(step.verdict, f"line {step.line}" + (f" [{step.id}]" if step.id else ""))
-                screen.formula("", statement(step))
-            screen.line()
-
         screen = Screen()
         screen.words("", self.TITLE, "bold")
-        screen.line(f"{CORRECTED}\n")
-        show("Assumed: definitions and hypotheses", self.assumed)
-        show("Labelled results", [step for step in self.file.steps if step.id and step.verdict is not Verdict.ASSUMED])
-        print_report([self.file], explain=explain)
+        for file in self.files:
+            screen.line(f"\n{file.path}")
+            results = [step for step in file.steps if step.id and step.verdict is not Verdict.ASSUMED]
+            for heading, steps in (("Assumed: definitions and hypotheses", _assumed(file)), ("Results", results)):
+                screen.line()
+                screen.heading(heading)
+                for step in steps:
+                    screen.step(step.verdict, f"({step.id})" if step.id else f"line {step.line}", statement(step))
+        screen.line()
+        print_report(self.files, explain=explain)
 
     def as_page(self) -> str:
         from proofcheck.reports.html import report_page
-        from proofcheck.reports.markup import math, paragraph, table
+        from proofcheck.reports.markup import paragraph, table
 
-        rows = [
-            (str(step.line), step.id or "", math(step.claim.goal) if step.claim else f"${step.source}$")
-            for step in self.assumed
-        ]
-        intro = [
-            paragraph("Only these definitions and hypotheses are assumed:"),
-            table(("Line", "Label", "Statement"), rows),
-        ]
-        return report_page([self._portable()], title=self.TITLE, intro=intro)
+        intro = []
+        for file in self._portable():
+            rows = [(str(step.line), step.id or "", f"${step.reading or step.source}$") for step in _assumed(file)]
+            intro += [paragraph(f"`{file.path}` assumes only these:"), table(("Line", "Label", "Statement"), rows)]
+        return report_page(self._portable(), title=self.TITLE, intro=intro)
 
-    def _portable(self) -> FileReport:
-        """The report without the place of the installation, which differs between machines."""
-        return replace(self.file, path=CORRECTED.name)
+    def _portable(self) -> list[FileReport]:
+        """The reports without the place of the installation, which differs between machines."""
+        return [replace(file, path=Path(file.path).name) for file in self.files]
+
+
+def _assumed(file: FileReport) -> list[Step]:
+    return [step for step in file.steps if step.verdict is Verdict.ASSUMED]
 
 
 def _check(path: Path, judge: Judge) -> FileReport:
