@@ -43,7 +43,7 @@ from proofcheck.terms.nodes import (
     Sort,
     Sym,
     Term,
-)  # fmt: skip
+)
 
 
 class _Binding(IntEnum):

@@ -46,7 +46,7 @@ from proofcheck.terms.nodes import (
     Sym,
     Term,
     num,
-)  # fmt: skip
+)
 from proofcheck.terms.traverse import substitute, variables
 
 MAX_POWER_BITS = 100_000

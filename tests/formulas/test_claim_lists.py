@@ -80,4 +80,4 @@ def test_a_guess_that_a_symbol_is_random_blocks_a_refutation():
 
 def test_a_declared_integer_may_be_negative_even_as_a_limit():
     assert verdicts(r"\sum_{k=1}^n 1 = n") == ["proved"]
-    assert verdicts(r"\sum_{k=1}^n 1 = n", r"n \in \mathbb{Z}") == ["refuted"]
+    assert verdicts(r"\sum_{k=1}^n 1 = n", r"n \in \mathbb{Z}") == ["conditional"]

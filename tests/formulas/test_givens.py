@@ -114,3 +114,14 @@ def test_a_string_may_continue_the_one_before():
     symbols = Symbols([r"a = \frac{b}{c}", r"\le d"])
     (link,) = symbols.read(r"\le d", symbols.read(r"a = \frac{b}{c}")[0])[0].links
     assert (link.source, to_text(link.formula)) == (r"\frac{b}{c} \le d", "b/c ≤ d")
+
+
+def test_in_a_document_a_letter_that_only_indexes_a_family_is_one_index():
+    text = r"v_a = \max_i v_i"
+    symbols = Symbols([text], document=True)
+    (given,) = symbols.given(symbols.read(text)[0])
+    assert [to_text(index) for index in given.lhs.args] == ["a"]
+
+
+def test_an_entry_equal_to_the_maximum_up_to_it_is_not_a_definition():
+    assert givens("z > 0", r"x_n = \max_{1 \le i \le n} x_i")[0] == "x_n = max_(1≤i≤n) x_i"

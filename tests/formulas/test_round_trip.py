@@ -26,7 +26,7 @@ from proofcheck.terms import (
     num,
     probability,
     variance,
-)  # fmt: skip
+)
 from proofcheck.terms.latex import to_latex
 
 DECLARATIONS = [r"X, Y, Z_i \text{ are random variables}", r"n \in \mathbb{Z}", r"\sum_i p_i Q(i) Z_i = 1"]

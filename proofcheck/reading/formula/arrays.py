@@ -34,7 +34,7 @@ from proofcheck.terms import (
     Sym,
     map_children,
     walk,
-)  # fmt: skip
+)
 
 _USUAL_SCALARS = (r"\sigma", r"\tau", r"\pi", "n", "N")
 _BOLD = r"\mathbf"

@@ -30,7 +30,7 @@ from proofcheck.terms import (
     mul,
     probability,
     variance,
-)  # fmt: skip
+)
 
 if TYPE_CHECKING:
     from proofcheck.reading.formula.expressions import Parser

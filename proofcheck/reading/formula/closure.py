@@ -43,7 +43,7 @@ from proofcheck.terms import (
     variables,
     walk,
     within,
-)  # fmt: skip
+)
 
 
 def _fills(table: Table, *roots: Node) -> Iterator[tuple[Sym, int, Term, Range | None]]:

@@ -34,7 +34,7 @@ from proofcheck.terms import (
     substitute,
     symbol_names,
     walk,
-)  # fmt: skip
+)
 
 if TYPE_CHECKING:
     from proofcheck.reading.formula.expressions import Parser

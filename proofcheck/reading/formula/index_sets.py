@@ -8,19 +8,7 @@ from proofcheck.reading.formula.index_uses import Fill, Slot, Uses, integer_part
 from proofcheck.reading.formula.operators import UNNAMED
 from proofcheck.reading.formula.survey import core, is_capital
 from proofcheck.reading.formula.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape
-from proofcheck.terms import (
-    ALL,
-    INF,
-    ONE,
-    ZERO,
-    Node,
-    Num,
-    Rel,
-    Size,
-    Sort,
-    Sym,
-    num,
-)  # fmt: skip
+from proofcheck.terms import ALL, INF, ONE, ZERO, Big, Node, Num, Rel, Size, Sort, Sym, num, symbol_names, walk
 
 
 class _Classes:
@@ -98,12 +86,18 @@ def _fix_letters(table: Table, fills: list[Fill], roots: Sequence[tuple[Node, bo
         if fill.form and fill.free and not fill.is_goal and isinstance(root, Rel):
             both_sides = fill.free[0] in root.lhs.free and fill.free[0] in root.rhs.free
             defined = root.op == "=" and isinstance(root.lhs, Sym) and fill.arg in root.lhs.args
-            if both_sides and (fill.form.shift or defined):
+            if both_sides and (fill.form.shift or (defined and not _is_among_its_terms(root, fill))):
                 table.running.add(Shape(fill.free[0].name))
     for shape in [Shape(letter.name) for fill in fills for letter in fill.free]:
         special = is_capital(shape.name) or core(shape.name) != shape.name.rstrip("'")
         if (special or table.has(shape, "limit")) and shape not in table.running:
             table.mark(shape, "fixed")
+
+
+def _is_among_its_terms(equation: Rel, fill: Fill) -> bool:
+    """`x_n = \\max_{i \\le n} x_i` says something of one n, and defines nothing."""
+    operators = [node for node in walk(equation.rhs) if isinstance(node, Big) and node.upper is fill.arg]
+    return fill.slot[0].name in symbol_names(*operators)
 
 
 def _is_integer(table: Table, letter: Sym) -> bool:

@@ -29,7 +29,7 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Term,
-)  # fmt: skip
+)
 
 Slot: TypeAlias = tuple[Shape, int]
 

@@ -49,7 +49,7 @@ from proofcheck.terms import (
     mul,
     square,
     walk,
-)  # fmt: skip
+)
 from proofcheck.terms.latex import to_latex
 
 if TYPE_CHECKING:

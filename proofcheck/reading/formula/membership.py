@@ -34,7 +34,7 @@ from proofcheck.terms import (
     substitute,
     walk,
     within,
-)  # fmt: skip
+)
 
 _NUMBERS = re.compile(r"\\math(?:bb|bf)\{([RZN])\}(\^\*)?")
 _SIGNS: dict[str, Relation] = {

@@ -39,7 +39,7 @@ from proofcheck.terms import (
     substitute,
     variables,
     walk,
-)  # fmt: skip
+)
 from proofcheck.terms.glyphs import GREEK
 from proofcheck.terms.latex import to_latex
 

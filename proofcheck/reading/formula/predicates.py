@@ -35,7 +35,7 @@ from proofcheck.terms import (
     all_of,
     sub,
     substitute,
-)  # fmt: skip
+)
 
 _FILLER = word_set("is are be a an all both and mutually jointly strictly valued number value with variable")
 _TRAITS: dict[str, tuple[Trait, ...]] = {

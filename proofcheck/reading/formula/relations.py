@@ -35,7 +35,7 @@ from proofcheck.terms import (
     all_of,
     conjuncts,
     walk,
-)  # fmt: skip
+)
 
 DEFINING = (":=", "=:", "<-")
 LOGICAL = ("or", "implies", "implied_by", "iff", "if")

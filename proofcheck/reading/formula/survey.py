@@ -60,6 +60,9 @@ class Survey:
         """The different subscripts on expectations, with "" for none."""
         self.marks: set[str] = set()
         """Habits of the text that settle an ambiguity elsewhere in it."""
+        self.chosen: dict[str, None] = {}
+        """Letters met only as the index of a family, and never bound: the a of `v_a = \\max_i v_i` is one index."""
+        self._quantities: set[str] = set()
         self._bound: set[str] = set()
         self._limits: set[str] = set()
         self._letters: list[tuple[Item, Item | None, bool]] = []
@@ -71,6 +74,7 @@ class Survey:
         for found, is_goal in texts:
             for clause in found:
                 self._note_clause(clause, is_goal)
+                self._quantities.update(_unscripted_letters(clause.items) if len(clause.items) > 1 else ())
                 self._note(clause.items, whole=has(clause.items, "predicate"))
         self._both_epsilons = {r"\epsilon", r"\varepsilon"} <= self.subjects
         self._find_indices()
@@ -199,7 +203,15 @@ class Survey:
             return _is_arithmetic(slot)
         name = letter.text
         loose = not self.document and not is_upright(name) and not is_capital(name)
-        return self.is_index(name) or name in self._limits or loose or name in ("T", "N")
+        if (
+            self.document
+            and not is_upright(name)
+            and name[0].islower()
+            and name not in self._quantities
+            and not self.is_index(name)
+        ):
+            self.chosen[name] = None
+        return self.is_index(name) or name in self._limits or name in self.chosen or loose or name in ("T", "N")
 
     def head(self, letter: Item) -> Head:
         if (known := self._heads.get(letter)) is None:
@@ -280,6 +292,15 @@ class Survey:
         if not called or own or not (usual or is_capital(head.name)):
             return "product"
         return "likely product" if any(item.is_sign("+", "-") for item in group.inside) else "likely call"
+
+
+def _unscripted_letters(items: Items) -> Iterator[str]:
+    """Those that stand outside every subscript."""
+    for item in items:
+        if item.kind == "letter":
+            yield item.text
+        for inner in (*item.parts, item.sup or ()):
+            yield from _unscripted_letters(inner)
 
 
 def _is_listed(group: Item) -> bool:

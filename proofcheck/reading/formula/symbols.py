@@ -24,6 +24,7 @@ from proofcheck.reading.formula.vocabulary import COMPARISONS
 from proofcheck.terms import Claim, Formula, Node, Rel, Sym, Term, all_of, conjuncts
 
 T = TypeVar("T")
+N = TypeVar("N", bound=Node)
 
 MAX_DOUBTS = 3
 """Different ambiguities in one step. Each doubles the number of readings that must be judged."""
@@ -70,11 +71,11 @@ class Symbols:
         """Read every clause with all symbols real. Declarations go first, as they settle some spellings."""
         pending = []
         for found, is_goal in parsed:
+            alternative = any(clause.joiner == "or" for clause in found)
             outright = self._table.document or not any(clause.joiner in relations.LOGICAL for clause in found)
             for part in relations.parts(self._table, found):
                 for clause in (part.clause, *part.quantifiers):
                     premise = clause is not part.clause or clause.joiner in ("where", "if")
-                    alternative = any(other.joiner == "or" for other in found)
                     declaring = premise if is_goal else premise or (outright and not alternative)
                     pending.append((clause.items, declaring, is_goal and not premise))
         pending.sort(key=lambda entry: not any(item.kind == "predicate" or item.text == "in" for item in entry[0]))
@@ -97,6 +98,8 @@ class Symbols:
 
     def _infer(self, roots: list[tuple[Node, bool]]) -> None:
         table = self._table
+        for letter in self._survey.chosen:
+            table.mark(Shape(letter), "fixed")
         arrays.infer(table, [root for root, _ in roots])
         if table.wholes:
             roots = [(arrays.padded(table, root), is_goal) for root, is_goal in roots]
@@ -108,7 +111,7 @@ class Symbols:
         return Parser(self._survey, self._table, relations.statement, frozenset(flips))
 
     def readings(self, build: Callable[[Parser], T], offset: int = 0) -> tuple[list[T], str | None]:
-        """What `build` makes under each way of settling its doubts, the usual one first, and the first doubt."""
+        """What `build` makes under each way of settling its doubts, the usual one first, and those doubts."""
         try:
             parser = self._parser()
             found = [build(parser)]
@@ -199,12 +202,12 @@ class Symbols:
             left, right = sides[number], sides[number + 1]
             start, end = (left or [sign])[0].start, (right or [sign])[-1].end
             source = text[start:end]
-            borrowed = not left and number == 0 and previous is not None and previous.last_side is not None
-            if borrowed and previous and previous.last_side:
-                left, source = previous.last_side[0], f"{previous.last_side[1]} {source}"
+            borrowed = previous.last_side if previous and not left and number == 0 else None
+            if borrowed:
+                left, source = borrowed[0], f"{borrowed[1]} {source}"
             link = Link(sign=_SIGNS.get(sign.text, "other"), at=sign.start, start=start, end=end, source=source)
             pair = (right, left) if sign.text == "=:" else (left, right)
-            link = self._read_link(link, _link_builder(pair[0], sign, pair[1]))
+            link = self._read_link(link, partial(relations.link, left=pair[0], sign=sign, right=pair[1]))
             if borrowed and link.error and not start <= link.error.offset <= end:
                 link = replace(link, error=Unreadable(link.error.reason, sign.start))
             links.append(self._with_sides(link, pair[0]))
@@ -284,16 +287,9 @@ class Symbols:
         return closure.claim(Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas)), self._implicit)
 
 
-N = TypeVar("N", bound=Node)
-
-
 def _sized(node: N, offset: int) -> N:
     check_size(node, offset)
     return node
-
-
-def _link_builder(left: Items, sign: Item, right: Items) -> Callable[[Parser], Formula]:
-    return lambda parser: relations.link(parser, left, sign, right)
 
 
 def read_formula(latex: str) -> Node:
