@@ -1,5 +1,6 @@
 """The commands `claim`, `check` and `context`. Each imports what it needs when it runs, to keep `--help` quick."""
 
+import re
 from pathlib import Path
 
 import click
@@ -35,6 +36,8 @@ def claim(latex: str, given: tuple[str, ...], explain: bool, as_json: bool, html
     from proofcheck.judging.batch import check_claim
     from proofcheck.judging.steps import FileReport
 
+    if re.fullmatch(r"--?[a-z][a-z-]*", latex):  # With no relation in it, this is a mistyped option.
+        raise click.NoSuchOption(latex, ctx=click.get_current_context())
     files = [FileReport(path="<claim>", steps=tuple(check_claim(latex, given)))]
     Output(as_json=as_json, html=html, explain=explain, show_all=True).show(files)
     raise SystemExit(exit_status(files))

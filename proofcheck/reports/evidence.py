@@ -66,11 +66,12 @@ def pieces(text: str) -> Iterator[tuple[Literal["words", "code", "math"], str]]:
 
 def evidence(step: Step) -> list[Evidence]:
     """Everything that the verdict carries but the lines of its proof, in the order in which a reader needs it."""
+    reason = step.reason or ""
     found = [
-        Evidence("reason", step.reason or ""),
+        Evidence("reason", "" if reason == MEANINGS[step.verdict] else reason),
         Evidence("follows from", f"the slip on line {step.follows_from}" if step.follows_from else ""),
         *(_witness(step.counterexample) if step.counterexample else ()),
-        *(Evidence("not understood", f"`{' '.join(text.split())}`") for text in step.context),
+        *(Evidence("not understood", " ".join(text.split())) for text in step.context if text not in reason),
         Evidence("needs", _formulas(step.needs)),
         Evidence("holds when", _formulas([step.holds_when] if step.holds_when else [])),
         Evidence("tried", f"no violation at {counted(step.survived, 'admissible point')}" if step.survived else ""),
@@ -81,6 +82,13 @@ def evidence(step: Step) -> list[Evidence]:
         Evidence("fix", _fix(step)),
     ]
     return [item for item in found if item.text]
+
+
+def distribution_table(witness: Counterexample) -> list[list[str]]:
+    """A header, then a row for each outcome: what `evidence` gives as its "outcome" items."""
+    symbols = [symbol for symbol in witness.distribution[0] if symbol != "probability"]
+    rows = [[_value(row[key]) for key in ("probability", *symbols)] for row in witness.distribution]
+    return [["probability", *(f"${symbol}$" for symbol in symbols)], *rows]
 
 
 def rules_used(step: Step) -> list[str]:
@@ -103,7 +111,9 @@ def lines(numbers: Iterable[int]) -> str:
 
 
 def _witness(witness: Counterexample) -> Iterator[Evidence]:
-    yield Evidence("counterexample", _assignments(witness.values))
+    yield Evidence(
+        "counterexample", _assignments(witness.values) or ("this distribution" if witness.distribution else "")
+    )
     yield Evidence("for every", _formulas(witness.for_every))
     for row in witness.distribution:
         values = {symbol: value for symbol, value in row.items() if symbol != "probability"}

@@ -19,7 +19,8 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def _replace(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.parent.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".proofcheck-{os.getpid()}.tmp")
     try:
         draft.write_bytes(data)

@@ -86,6 +86,7 @@ def _environment(package: str) -> Environment:
         MARKS=evidence.MARKS,
         MEANINGS=evidence.MEANINGS,
         TONES=TONES,
+        distribution_table=evidence.distribution_table,
         evidence=evidence.evidence,
         region_picture=region_picture,
         version=__version__,

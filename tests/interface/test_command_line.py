@@ -36,6 +36,10 @@ def test_a_claim_gives_its_verdicts_and_exit_status(run, arguments, verdicts, st
     assert done.returncode == status
 
 
+def test_a_mistyped_option_is_not_taken_for_the_claim(run):
+    assert run("claim", "--jsn").returncode == 2
+
+
 def test_the_condition_of_a_refuted_claim_can_be_given_back(run):
     claim = [r"(1-b)^2 \le 1 - a b", "--given", "0 < b < 1"]
     (step,) = files_of(run("claim", *claim, "--json"))[0]["steps"]

@@ -3,10 +3,11 @@
 import json
 import re
 import shutil
+from fractions import Fraction
 
 import pytest
 
-from proofcheck import check_file
+from proofcheck import FileReport, check, check_file
 from proofcheck.reports.html import Note, Section, report_page
 from proofcheck.reports.markup import bullets, figure, table
 
@@ -102,3 +103,11 @@ def test_a_figure_is_held_in_the_page(visit):
     picture = b'<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>'
     page = visit(report_page([], sections=[Section("Plot", [figure(picture, 'A "plot"')])]))
     assert page.get_by_alt_text('A "plot"').evaluate("image => image.naturalWidth") == 7
+
+
+def test_a_distribution_is_a_table_whose_probabilities_add_up(visit):
+    step = check("E[X^2] = E[X]^2", [r"X \text{ is a random variable}"])
+    page = visit(report_page([FileReport(path="claim", steps=(step,))]))
+    header, *probabilities = page.locator(".step td:first-child").all_inner_texts()
+    assert header == "probability"
+    assert sum(map(Fraction, probabilities)) == 1
