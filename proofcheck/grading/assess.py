@@ -17,7 +17,7 @@ from proofcheck.grading.reading import read_answer, targets_of
 from proofcheck.grading.truth import judge_lines
 from proofcheck.judging.steps import Step, Verdict
 from proofcheck.judging.workers import Judge
-from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Statement
+from proofcheck.reading.document.outline import Document, Remark, RemarkKind, ScopeKind, Statement
 from proofcheck.reading.document.rows import RELATION
 from proofcheck.terms.text import to_text
 
@@ -31,7 +31,7 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
     problem, answer = task
     document = read_answer(problem, answer)
     text = " ".join([answer.text or "", *(included for _, included in answer.includes)])
-    argument = Argument(script_of(document, targets_of(document, problem)), document, text)
+    argument = Argument(script_of(document, targets_of(document, problem), text), document)
     argument.read_forwards()
     judged = judge_lines(document, argument, judge)
     slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
@@ -78,7 +78,7 @@ def _unrefuted(
     words = len(re.findall(r"(?<![\\\w{])[^\W\d_]{3,}\b(?![{_(])", text))
     if not (argument.script.moves or argument.script.suppositions) or (words > MAX_WORDS_UNCHECKED and not derived):
         return Assessment(outcome=Outcome.REVIEW, reason="The answer is in words, which only a person can judge.")
-    finding = finding_of(argument, theorem, text)
+    finding = finding_of(argument, theorem)
     if finding.outcome is Outcome.COMPLETE and (supposed := next(_unread_hypotheses(document), None)):
         return Assessment(outcome=Outcome.REVIEW, reason=f"The hypothesis on line {supposed} was not understood.")
     if finding.outcome is not Outcome.INCOMPLETE:
@@ -113,7 +113,12 @@ def _unread(document: Document) -> Iterator[tuple[int, str]]:
 
 def _unread_hypotheses(document: Document) -> Iterator[int]:
     for entry in document.entries:
-        if isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD and wording.ASSUMING.search(entry.text):
+        if (
+            isinstance(entry, Remark)
+            and entry.kind is RemarkKind.UNREAD
+            and wording.ASSUMING.search(entry.text)
+            and entry.scope.kind is not ScopeKind.WLOG
+        ):
             yield entry.place.line
 
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 from proofcheck.grading import wording
 from proofcheck.grading.argument import Argument, names_a_rule
-from proofcheck.grading.moves import Move, Supposition, is_range
+from proofcheck.grading.moves import CLOSABLE, Move, Supposition, is_about_indices, is_range
 from proofcheck.grading.outcomes import Outcome
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.small_forms import outline
 from proofcheck.reading.document.outline import Role, ScopeKind
-from proofcheck.terms import Formula, Rel, Sort, Sym, Term, num, sub, symbol_names, walk
+from proofcheck.terms import Call, Formula, Rel, Term, num, sub, symbol_names, walk
 
 MAX_LONG_STEPS = 2
 MIN_SMALL_STEPS = 2
@@ -18,8 +20,6 @@ MIN_SMALL_STEPS = 2
 
 LAST_UNSAID_INDEX = 4
 """An argument that is only defined from a later index than this has to say so."""
-
-_CLOSABLE = (ScopeKind.CASE, ScopeKind.CONTRADICTION, ScopeKind.WLOG, ScopeKind.BASE, ScopeKind.INDUCTION)
 
 
 @dataclass(frozen=True)
@@ -35,16 +35,16 @@ def is_proof(argument: Argument, theorem: Theorem | None) -> bool:
     return theorem is not None and theorem.conclusion is script.goal and theorem.hypotheses <= set(script.givens)
 
 
-def finding_of(argument: Argument, theorem: Theorem | None, text: str) -> Finding:
+def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
     """For an answer with no false line. It may grant moves, so the argument is of no use afterwards."""
     if is_proof(argument, theorem) or _lacks_only_first_indices(argument):
-        if doubt := next(_doubts(argument, text), None):
+        if doubt := next(_doubts(argument), None):
             return Finding(Outcome.REVIEW, f"The steps reach the goal, but {doubt}.")
         return Finding(Outcome.COMPLETE, "Small steps lead from the givens to the goal.")
     if circle := _assumed_goal(argument):
         return Finding(Outcome.INCOMPLETE, f"Line {circle} takes the goal for granted, and works from it.", "circle")
     fault = _fault(argument)
-    doubt = next(_hopes(argument, text), None)
+    doubt = next(_hopes(argument), None)
     return Finding(Outcome.REVIEW, f"Every line is true, but {doubt}.") if doubt else fault
 
 
@@ -75,24 +75,24 @@ def _added(argument: Argument) -> list[Supposition]:
     return [
         each
         for each in argument.script.suppositions
-        if each.statement.scope.kind not in (*_CLOSABLE, ScopeKind.SUPPOSITION)
+        if each.statement.scope.kind not in (*CLOSABLE, ScopeKind.SUPPOSITION)
         and symbol_names(each.formula) & own
-        and not _is_about_indices(each.formula)
-        and not argument.is_inductive(each.formula)
-        and not argument.attempt(lambda: argument.root.shows(each.formula))  # noqa: B023
+        and not is_about_indices(each.formula)
+        and each.formula not in argument.inductive
+        and each.formula not in argument.needless
+        and not argument.attempt(partial(argument.root.shows, each.formula))
     ]
-
-
-def _is_about_indices(formula: Formula) -> bool:
-    return all(node.sort is Sort.INTEGER and not node.args for node in walk(formula) if isinstance(node, Sym))
 
 
 def _assumed_goal(argument: Argument) -> int | None:
     crux = argument.crux
-    for supposition in argument.script.suppositions:
-        if supposition.statement.scope.kind not in _CLOSABLE and not argument.is_inductive(supposition.formula):
-            if any(isinstance(part, Rel) and crux.is_restated_by(part) for part in _bodies(supposition.formula)):
-                return _line(supposition)
+    for each in argument.script.suppositions:
+        is_open = each.statement.scope.kind not in CLOSABLE and each.formula not in (
+            *argument.inductive,
+            *argument.needless,
+        )
+        if is_open and any(isinstance(part, Rel) and crux.is_restated_by(part) for part in walk(each.formula)):
+            return _line(each)
     starts = {
         premise for move in argument.script.moves if move.statement.arrow == "=>" for premise in move.statement.premises
     }
@@ -101,18 +101,14 @@ def _assumed_goal(argument: Argument) -> int | None:
     )
 
 
-def _bodies(formula: Formula) -> Iterator[Formula]:
-    yield from (node for node in walk(formula) if isinstance(node, Rel))
-
-
-def _doubts(argument: Argument, text: str) -> Iterator[str]:
+def _doubts(argument: Argument) -> Iterator[str]:
     """Reasons for a person to look, although a proof can be made of the student's lines."""
     if circle := _assumed_goal(argument):
         yield f"line {circle} starts from the goal, and the text does not say that its steps can be reversed"
     for supposition in _added(argument):
         yield f"line {_line(supposition)} assumes more than is given"
     moves, crux = argument.script.moves, argument.crux
-    for move, following in zip(moves, moves[1:], strict=False):
+    for move, following in pairwise(moves):
         opens = move.statement.role is Role.CLAIM and not move.statement.before and crux.is_restated_by(move.formula)
         if (
             opens
@@ -120,7 +116,7 @@ def _doubts(argument: Argument, text: str) -> Iterator[str]:
             and crux.is_carried_by(following.formula)
         ):
             said = following.statement.arrow or wording.BECAUSE.search(following.statement.lead)
-            if not said and not wording.REVERSIBLE.search(text):
+            if not said and not wording.REVERSIBLE.search(argument.script.text):
                 yield f"line {_line(move)} starts from the goal, and nothing says which way the rows lead"
     if not _arrives(argument):
         yield "the answer never says so"
@@ -139,6 +135,8 @@ def _arrives(argument: Argument) -> bool:
     written = {monomial for side in sides for monomial in outline(root, side)}
 
     def is_written(side: Term) -> bool:
+        if isinstance(side, Call) and side.function == "abs" and is_written(side.args[0]):
+            return True
         return written.issuperset(filter(None, outline(root, side))) or any(
             not root.full.poly(sub(side, each)) for each in sides
         )
@@ -146,30 +144,32 @@ def _arrives(argument: Argument) -> bool:
     return is_written(goal.lhs) and is_written(goal.rhs)
 
 
-def _hopes(argument: Argument, text: str) -> Iterator[str]:
+def _hopes(argument: Argument) -> Iterator[str]:
     """Reasons to think that the answer may be a proof which the small steps are too weak for."""
     crux = argument.crux
     for supposition in argument.script.suppositions:
-        if supposition.statement.scope.kind is ScopeKind.WLOG and wording.NORMALISING.search(text):
+        if supposition.statement.scope.kind is ScopeKind.WLOG and wording.NORMALISING.search(argument.script.text):
             yield f"the reduction on line {_line(supposition)} could not be checked"
     if _added(argument):
         return
-    gaps = [move for move in argument.gaps() if move.statement.role is not Role.GOAL]
+    gaps = [move for move in argument.gaps() if move.statement.role is Role.CLAIM]
     for move in gaps:
-        if names_a_rule(move.statement) and not crux.is_restated_by(move.formula):
+        if names_a_rule(move) and not crux.is_restated_by(move.formula):
             yield f"line {_line(move)} cites a rule for much of the goal at once"
+    if not argument.told and any(crux.is_carried_by(move.formula) for move in gaps):
+        argument.told = True
+        if argument.reached(crux):
+            yield "a factor is bounded with no reason given"
     long = [
         move for move in gaps if not crux.is_carried_by(move.formula) and not crux.is_half(argument.root, move.formula)
     ]
-    if long and len(argument.derived) >= MIN_SMALL_STEPS:
-        granted = []
-        while len(granted) < MAX_LONG_STEPS and (
-            move := next((each for each in long if each not in argument.derived), None)
-        ):
-            granted.append(move)
+    granted: list[str] = []
+    for move in long if len(argument.derived) >= MIN_SMALL_STEPS else ():
+        if move not in argument.derived and len(granted) < MAX_LONG_STEPS:
+            granted.append(str(_line(move)))
             argument.grant(move)
             if argument.run():
-                yield f"the step on line {' and '.join(str(_line(each)) for each in granted)} is longer than the checker can vouch for"
+                yield f"the step on line {' and '.join(granted)} is longer than the checker can vouch for"
 
 
 def _fault(argument: Argument) -> Finding:
@@ -178,7 +178,7 @@ def _fault(argument: Argument) -> Finding:
         return Finding(Outcome.INCOMPLETE, f"Line {_line(supposition)} assumes more than is given.", "hypothesis")
     gaps = [move for move in argument.gaps() if move.statement.role is Role.CLAIM]
     jump = next((move for move in gaps if crux.is_carried_by(move.formula)), None)
-    if argument.open_inductions and argument.derived:
+    if any(each in line.theorem.hypotheses for each in argument.open_inductions for line in argument.lines):
         return Finding(
             Outcome.INCOMPLETE, "The induction lacks its base case, or a step that is worked out.", "induction"
         )
@@ -190,7 +190,7 @@ def _fault(argument: Argument) -> Finding:
         reason = f"Line {_line(jump)} says as much as the goal, and does not follow from the lines that were derived."
         return Finding(Outcome.INCOMPLETE, reason, "restatement")
     if any(
-        each.statement.scope.kind in _CLOSABLE and not is_range(each.formula) for each in argument.script.suppositions
+        each.statement.scope.kind in CLOSABLE and not is_range(each.formula) for each in argument.script.suppositions
     ):
         return Finding(Outcome.INCOMPLETE, "What is supposed along the way does not cover every case.", "cases")
     return Finding(Outcome.INCOMPLETE, "Every line is true, but they stop short of the goal.", "short")

@@ -10,8 +10,9 @@ def _any_of(pattern: str) -> re.Pattern[str]:
 BASE_CASE = _any_of(r"base|basis|initial (?:case|step)|anchor|[a-z] ?= ?[012]\b")
 UNROLLING = _any_of(
     r"induct|iterat(?:e|ing|ion)|unroll|unfold|unwind|repeat|again and again|recursively|continu(?:e|ing)|and so on"
-    r"|in general|pattern|after \S+ steps|\S+ times|telescop|back.?substitut"
+    r"|(?:in|de)creasing|monoton|in general|pattern|after \S+ steps|\S+ times|telescop|back.?substitut"
 )
+INDUCTIVE_STEP = _any_of(r"induct\w+ (?:hypothesis|step|assumption)|I\.?H\b|(?:holds|true) for \W*[a-z]\b")
 REVERSIBLE = _any_of(r"revers|equivalen|iff\b|if and only if|backwards?|suffic|enough to|bottom to top")
 BECAUSE = _any_of(r"because|since|as\b|indeed|for\b|us(?:es?|ing)|which|where|true|holds|follows|proof")
 NORMALISING = _any_of(
@@ -22,4 +23,7 @@ NAMED_RULE = _any_of(
     r"|minkowski|young|bernoulli|taylor|tangent|mean value|binomial|pascal|geometric|tower|iterated|total (?:exp|var)"
     r"|monoton|increasing|decreasing|(?:standard|known|usual|elementary|basic) (?:bound|inequality|estimate)"
 )
+BOUNDED = _any_of(r"between|lies? in|in \W*[(\[]\s*0|convex combination|weighted (?:average|mean)|shrink|unit interval")
+COMPARING = re.compile(r"[<>≤≥∈]|\\(?:[lg]e|in)|positive|negative|below|less than")
+OTHERWISE = _any_of(r"otherwise|else\b|if not|other case")
 ASSUMING = _any_of(r"assum|suppos")

@@ -14,14 +14,42 @@ from proofcheck.kernel.normal import gap
 from proofcheck.kernel.polynomial import Monomial
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove import induction, small_rules
+from proofcheck.prove.arithmetic import instances
 from proofcheck.prove.context import Context
-from proofcheck.prove.small_forms import as_one_product, follows_as_written, outline, restates, shows_how_to_sum
+from proofcheck.prove.small_forms import (
+    PIECEWISE,
+    as_one_product,
+    follows_as_written,
+    outline,
+    restates,
+    shows_how_to_sum,
+)
 from proofcheck.prove.small_lines import Line, facts_for
 from proofcheck.prove.small_products import signs_from, with_products, written_signs
 from proofcheck.prove.small_rules import RULES, Finish, Rule
-from proofcheck.prove.small_setting import Setting, factor_signs, linearly, product_of, relation_of
+from proofcheck.prove.small_setting import Setting, SignOf, factor_signs, linearly, product_of, relation_of
 from proofcheck.prove.strategy import FULL
-from proofcheck.terms import ONE, ZERO, Add, Formula, Rel, Sort, Term, add, mul, num, sub, substitute, variables
+from proofcheck.terms import (
+    INF,
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    Call,
+    Derivative,
+    Expect,
+    Formula,
+    Rel,
+    Sort,
+    Term,
+    add,
+    mul,
+    num,
+    sub,
+    substitute,
+    variables,
+    walk,
+)
 
 MAX_FORMS = 8
 """Of one step, the latest first. A chain is seldom longer."""
@@ -44,9 +72,22 @@ def by_the_engine(setting: Setting, step: Formula, lines: Sequence[Line], *, ind
     """The full strategy, for a step whose method the student has named."""
     tactics = tuple(tactic for tactic in FULL.costly_tactics if inducting or tactic is not induction.by_induction)
     facts = [] if inducting else facts_for(setting, lines, [step])
-    return Context(setting.work, replace(FULL, costly_tactics=tactics), [*setting.known, *facts]).prove(
-        step, FULL.depth
+    recurrences = [each.theorem for each in setting.universals if each.recurring_slots and not inducting]
+    known = [*(each for each in setting.known if each not in recurrences), *facts]
+    known += instances(setting, [step]) if recurrences else []
+    return Context(setting.work, replace(FULL, costly_tactics=tactics), known).prove(step, FULL.depth)
+
+
+def is_textbook_work(step: Formula) -> bool:
+    """An identity between sums, derivatives or functions such as exp, or any step about a series."""
+    nodes = list(walk(step))
+    if any(isinstance(node, Expect) for node in nodes) or not isinstance(step, Rel):
+        return False
+    sums = [node for node in nodes if isinstance(node, Big) and node.op in ("sum", "prod", "integral")]
+    special = any(
+        isinstance(node, Derivative) or (isinstance(node, Call) and node.function not in PIECEWISE) for node in nodes
     )
+    return any(big.upper is INF for big in sums) or (step.op == "=" and (special or bool(sums)))
 
 
 def _apply(rule: Rule, setting: Setting, step: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
@@ -107,7 +148,8 @@ class Crux:
         if not isinstance(step, Rel):
             return None
         for form in _forms(setting, step, facts):
-            if not self.is_restated_by(form) and (proof := _as_written(setting, form, facts, told)):
+            stated = not told and form is not step and self.is_restated_by(step)
+            if not self.is_restated_by(form) and (proof := _as_written(setting, form, facts, told, stated)):
                 return linearly(setting, step, [proof])
         if plain:
             return _apply(small_rules.square_roots, setting, step, lines, linearly)
@@ -155,12 +197,15 @@ def _forms(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> list[Rel]:
     return forms[:1] + forms[:0:-1][:MAX_FORMS]
 
 
-def _as_written(setting: Setting, step: Rel, facts: Sequence[Theorem], told: bool) -> Theorem | None:
-    """A written factorisation or sum of squares, a factor that is written on both sides, or a telescoping sum."""
+def _as_written(setting: Setting, step: Rel, facts: Sequence[Theorem], told: bool, stated: bool) -> Theorem | None:
+    """A written factorisation or sum of squares, a factor that is written on both sides, or a telescoping sum.
+
+    With `stated`, the step itself is not written, so a line has to give the sign of that factor.
+    """
     if step.op in ("=", "!="):
         return by_the_engine(setting, step, []) if shows_how_to_sum(setting, step) else None
     written = outline(setting, gap(step)[1])
-    sign_of = signs_from(setting, facts)
+    sign_of = _without_factoring(setting, facts)
     if any(map(_is_compound, written)):
         signs = written_signs(setting, step, sign_of)
         if len(signs) >= sum(map(bool, written)) and (proof := linearly(setting, step, products=signs)):
@@ -173,18 +218,44 @@ def _as_written(setting: Setting, step: Rel, facts: Sequence[Theorem], told: boo
             turned = setting.gap(positive) != setting.full.poly(pl.monomial_term(common))
             quotient = pl.multiply(difference, {pl.reciprocal(common): -1 if turned else 1})
             rest = Rel(gap(step)[0], pl.to_term(quotient), ZERO)
-            shown = linearly(setting, rest, facts) or (setting.shows(rest) if told and _is_compound(common) else None)
-            if shown:
+            shown = linearly(setting, rest, facts) or (
+                _plainly(setting, rest) if told and _is_compound(common) else None
+            )
+            if shown and (not stated or linearly(setting, Rel(">=", gap(positive)[1], ZERO), facts)):
                 return linearly(setting, step, products=[[sign, shown]])
     return None
+
+
+def _hides_factors(setting: Setting, poly: pl.Poly) -> bool:
+    return sum(power for base, power in setting.factored(poly)[1] if isinstance(base, Add) and power > 0) > 1
+
+
+def _plainly(setting: Setting, bound: Rel) -> Theorem | None:
+    return None if _hides_factors(setting, setting.gap(bound)) else setting.shows(bound)
+
+
+def _without_factoring(setting: Setting, facts: Sequence[Theorem]) -> SignOf:
+    """A sum that would have to be factored for its sign to show has none, unless the lines give it."""
+    sign_of = signs_from(setting, facts)
+
+    def sign(term: Term) -> Theorem | None:
+        if not _hides_factors(setting, setting.full.poly(term)):
+            return sign_of(term)
+        return linearly(setting, Rel(">=", term, ZERO), facts) or linearly(setting, Rel("<=", term, ZERO), facts)
+
+    return sign
 
 
 def _by_written_weights(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
     """Lines times factors that the step shows. A line that is only a product of givens is padding, and is no help."""
     written = outline(setting, gap(step)[1])
-    parts = [part for each in written for at in range(len(each)) for part in (each[at : at + 1], each[:at] + each[at + 1 :])]
+    parts = [
+        part for each in written for at in range(len(each)) for part in (each[at : at + 1], each[:at] + each[at + 1 :])
+    ]
     weights = [signs for part in dict.fromkeys(parts) if (signs := factor_signs(setting, part, setting.sign))]
-    earned = [fact for fact in facts if weights and (relation := relation_of(fact)) and not _is_padding(setting, relation)]
+    earned = [
+        fact for fact in facts if weights and (relation := relation_of(fact)) and not _is_padding(setting, relation)
+    ]
     return linearly(setting, step, facts, [[*signs, fact] for fact in earned for signs in weights]) if earned else None
 
 

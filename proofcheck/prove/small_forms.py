@@ -42,6 +42,8 @@ from proofcheck.terms import (
     substitute,
 )
 
+PIECEWISE = ("abs", "max", "min", "sqrt")
+"""The functions that belong to algebra. A law of any other is worth writing down."""
 MAX_EXPONENT = 64
 """A number is raised no higher than this, and is left as it was written instead."""
 
@@ -61,6 +63,8 @@ def outline(setting: Setting, term: Term) -> Poly:
             return _product(setting, [(numerator, 1), (denominator, -1)])
         case Pow(base, Num(value)) if value.denominator == 1 and abs(value) <= MAX_EXPONENT:
             return _product(setting, [(base, value.numerator)])
+        case Expect(Expect(body, _), ()):
+            return outline(setting, Expect(body))
         case Expect(body, given):
             number, inside = _unit(outline(setting, body))
             return pl.scale(pl.atom(Expect(pl.to_term(inside), given)), number)
@@ -69,6 +73,8 @@ def outline(setting: Setting, term: Term) -> Poly:
             own = setting.work.indices.pick(lower, upper, term, like=index)
             number, inside = _unit(outline(setting, substitute(body, {index: own})))
             return pl.scale(pl.atom(Big("sum", own, lower, upper, pl.to_term(inside))), number)
+        case Call(function, args) if function not in PIECEWISE:
+            return pl.atom(Call(function, tuple(map(setting.bare.term, args))))
     normal = term if term.children == () else setting.bare.term(term)
     return pl.atom(normal) if not isinstance(normal, Num | Neg) else outline(setting, normal)
 

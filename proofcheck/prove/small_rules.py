@@ -14,7 +14,7 @@ from proofcheck.prove.averages import Expectation, averages_in, bodies
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import attained, entry_bounds, is_extreme
 from proofcheck.prove.pointwise import pointwise
-from proofcheck.prove.shapes import has_operator, leaves, outermost
+from proofcheck.prove.shapes import entries, has_operator, leaves, outermost
 from proofcheck.prove.small_lines import Line, facts_for
 from proofcheck.prove.small_products import by_square_roots, with_products
 from proofcheck.prove.small_setting import Setting, relation_of
@@ -63,14 +63,16 @@ def _extremes(*nodes: Node) -> list[Big]:
 
 
 def entries_below_maxima(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
-    """An entry that the step names is at most the maximum."""
-    named = [operators.over(part, part.body, part.op[3:]) for part in walk(goal) if _is_witness(part)]  # type: ignore[arg-type,attr-defined]
-    bounds = [bound for big in _extremes(goal, *named) for bound in entry_bounds(setting, big, [goal])]
+    """An entry that the step names is at most the maximum. An entry that is only the maximum renamed does not count."""
+    chosen = [extreme_of(part) for part in walk(goal) if isinstance(part, Big) and part.op in ("argmax", "argmin")]
+    renamed = [substitute(big.body, {big.index: operators.witness(big)}) for big in chosen]
+    named = [entry for entry, bound in entries(goal) if entry not in renamed and bound.isdisjoint(entry.free)]
+    bounds = [bound for big in _extremes(goal, *chosen) for bound in entry_bounds(setting, big, named)]
     return finish(setting, goal, [*facts_for(setting, lines, [goal]), *bounds]) if bounds else None
 
 
-def _is_witness(node: Node) -> bool:
-    return isinstance(node, Big) and node.op in ("argmax", "argmin")
+def extreme_of(index: Big) -> Big:
+    return operators.over(index, index.body, "max" if index.op == "argmax" else "min")
 
 
 def taking_maxima(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:

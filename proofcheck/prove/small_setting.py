@@ -190,7 +190,7 @@ def _both_ways(setting: Setting, goal: Rel, summands: Sequence[Product]) -> Theo
 
 
 def _factors(product: Product) -> tuple[Relation, list[Term]]:
-    """How the product compares with 0, and its factors. A plain term is a positive number, or multiplies an equation."""
+    """How the product compares with 0, and its factors. A plain term is positive, or multiplies an equation."""
     gaps = [gap(each.conclusion) for each in product if isinstance(each, Theorem) and isinstance(each.conclusion, Rel)]
     ops = {op for op, _ in gaps}
     terms = [*(term for _, term in gaps), *(each for each in product if isinstance(each, Term))]

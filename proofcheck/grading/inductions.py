@@ -1,0 +1,118 @@
+"""Closing an induction that a student has written out, and allowing for a recurrence that they only unroll."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
+
+from proofcheck.grading import wording
+from proofcheck.grading.moves import CLOSABLE, Script, is_range
+from proofcheck.kernel.sorts import is_finite
+from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
+from proofcheck.prove.small import by_the_engine, small_step
+from proofcheck.prove.small_forms import restates
+from proofcheck.prove.small_lines import Line, facts_for
+from proofcheck.prove.small_setting import Setting, linearly
+from proofcheck.reading.document.outline import Role, ScopeKind
+from proofcheck.terms import (
+    INF,
+    ONE,
+    TWO,
+    ZERO,
+    Big,
+    Forall,
+    Formula,
+    Num,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    add,
+    substitute,
+    symbol_names,
+    variables,
+    walk,
+)
+
+_Stepper: TypeAlias = Callable[[Setting, Formula, Sequence[Line]], Theorem | None]
+
+
+def _indices(formula: Formula) -> list[Sym]:
+    return [each for each in variables(formula) if each.sort is Sort.INTEGER]
+
+
+def written_hypotheses(script: Script) -> list[Formula]:
+    """What is supposed of one value of an index, whatever the words around it."""
+
+    def found() -> Iterator[Formula]:
+        for supposition in script.suppositions:
+            formula, kind = supposition.formula, supposition.statement.scope.kind
+            meant = kind is ScopeKind.INDUCTION or (kind not in CLOSABLE and len(symbol_names(formula)) > 1)
+            if meant and isinstance(formula, Rel) and _indices(formula) and not is_range(formula):
+                yield formula
+
+    return list(dict.fromkeys(found()))
+
+
+def unwritten_hypotheses(script: Script) -> list[Formula]:
+    """What "by the induction hypothesis" refers to when none is written: the last claim announced, or the goal."""
+    announced = [move.formula for move in script.moves if move.statement.role is Role.GOAL]
+    meant = [each for each in (script.goal, *announced) if _indices(each)]
+    return meant[-1:] if wording.INDUCTIVE_STEP.search(script.text) else []
+
+
+def closed(
+    root: Setting, hypothesis: Formula, lines: Sequence[Line], written: Sequence[Formula], text: str
+) -> Theorem | None:
+    """The step must be the student's own lines added up. The base case must be small, and at least mentioned."""
+    limits = [node for each in root.known if is_range(each.conclusion) for node in walk(each.conclusion)]
+    for index in _indices(hypothesis):
+        for start in dict.fromkeys((ZERO, ONE, TWO, *(each for each in limits if isinstance(each, Num)))):
+            first = substitute(hypothesis, {index: start})
+            mentioned = wording.BASE_CASE.search(text) or any(_same(root, each, first) for each in written)
+            if mentioned and (proof := _induction(root, hypothesis, index, start, lines, _added_up)):
+                return proof
+    return None
+
+
+def _same(root: Setting, one: Formula, other: Formula) -> bool:
+    alike = symbol_names(one) == symbol_names(other) and root.full.formula(one) is root.full.formula(other)
+    return alike or restates(root, one, other)
+
+
+def _added_up(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
+    return linearly(setting, step, facts_for(setting, lines, [step, setting.known[-1].conclusion]))
+
+
+def _induction(
+    setting: Setting, formula: Formula, index: Sym, start: Term, lines: Sequence[Line], step_by: _Stepper
+) -> Theorem | None:
+    own = setting.fresh_index(start, INF, formula)
+    statement = Forall(own, start, INF, substitute(formula, {index: own}))
+    first, following = (substitute(statement.body, {own: at}) for at in (start, add(own, ONE)))
+    base = small_step(setting, first, lines)
+    step = base and step_by(Setting(setting.work, [*setting.known, assume(statement.body)]), following, lines)
+    return base and step and induction(statement, base, step)
+
+
+def shows_unrolling(root: Setting, formula: Formula, earlier: Sequence[Formula]) -> bool:
+    """Whether the formula is about a recurrence, and shows the finite sum that comes of it or follows a first step."""
+    sequences = {name for given in root.universals for name, _ in given.recurring_slots} & symbol_names(formula)
+
+    def is_given(line: Formula) -> bool:
+        instances = (
+            substitute(given.body, {given.variables[0]: at}) for given in root.universals for at in _indices(line)
+        )
+        return any(restates(root, line, instance) for instance in instances)
+
+    summed = any(isinstance(node, Big) and node.op in ("sum", "prod") and is_finite(node) for node in walk(formula))
+    return bool(sequences) and (
+        summed or any(sequences & symbol_names(each) and not is_given(each) for each in earlier)
+    )
+
+
+def unrolled(setting: Setting, formula: Formula, lines: Sequence[Line]) -> Theorem | None:
+    """An induction from 0 with a small step is nearly always enough, and is far quicker than the engine."""
+    for index in _indices(formula)[:1]:
+        general = _induction(setting, formula, index, ZERO, lines, small_step)
+        if general and (proof := setting.detach(instantiate(general, index))):
+            return proof
+    return by_the_engine(setting, formula, [], inducting=True)
