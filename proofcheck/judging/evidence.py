@@ -2,7 +2,7 @@
 
 from proofcheck.judging.steps import ProofLine
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.terms import ZERO, Add, And, Forall, Formula, Neg, Num, Or, Rel, Relation, Size, map_children
+from proofcheck.terms import ZERO, Add, And, Forall, Formula, Neg, Num, Opaque, Or, Rel, Relation, Size, map_children
 
 BOOKKEEPING = ("conjunction", "conjunct", "modus ponens")
 """Rules that only move formulas about. A reader is shown the rule that the formula came from."""
@@ -44,7 +44,7 @@ def plainly(need: Formula) -> Formula:
     match need:
         case Or((first, *_)):
             return plainly(first)
-        case Forall(index, _, upper, body) if index not in body.free or isinstance(upper, Size):
+        case Forall(index, _, upper, body) if index not in body.free or isinstance(upper, Size | Opaque):
             return plainly(body)
         case Forall() | And():
             return map_children(need, lambda part: plainly(part) if isinstance(part, Formula) else part)

@@ -27,6 +27,7 @@ from proofcheck.terms import (
     Node,
     Not,
     Num,
+    Opaque,
     Or,
     Pow,
     Rel,
@@ -73,7 +74,8 @@ def _conditions(node: Node, domains: Domains) -> Iterator[Formula]:
             yield from (substitute(need, {index: point}) for need in _conditions(body, domains))
         case Big("integral", index, lower, upper, body):
             # The integrand need have no value at the limits.
-            inside = [Rel("!=", index, end) for end in (lower, upper) if end not in (INF, NEG_INF)]
+            ends = [end for end in (lower, upper) if end not in (INF, NEG_INF) and not isinstance(end, Opaque)]
+            inside = [Rel("!=", index, end) for end in ends]
             yield from (need for limit in (lower, upper) for need in _conditions(limit, domains))
             for need in _conditions(body, domains):
                 yield Forall(index, lower, upper, provided(inside, need)) if index in need.free else need

@@ -102,6 +102,23 @@ def strictly_between(integral: Big) -> list[Formula]:
     return [Rel("<", small, large) for small, large in ends if small is not NEG_INF and large is not INF]
 
 
+def _inside(integral: Big, statement: Formula) -> Formula:
+    """That the limits are in order, and the statement holds strictly between them."""
+    lower, upper = integral.lower, integral.upper
+    require(integral.op == "integral" and lower is not INF and upper is not NEG_INF, "no integral with limits in order")
+    ordered = [] if lower is NEG_INF or upper is INF else [Rel("<=", lower, upper)]
+    return And((*ordered, Forall(integral.index, lower, upper, provided(strictly_between(integral), statement))))
+
+
+def monotone(integral: Big, larger: Term) -> Theorem:
+    """The integral of f is at most that of g, if both exist and f <= g."""
+    other = Big("integral", integral.index, integral.lower, integral.upper, larger)
+    _constant(integral.index, integral.lower, integral.upper, integral, other)
+    conditions = [exists(each) for each in (integral, other) if each.body is not ZERO]
+    below = _inside(integral, Rel("<=", integral.body, larger))
+    return derive("integrals keep order", provided([*conditions, below], Rel("<=", integral, other)))
+
+
 def combination(integral: Big, parts: Sequence[tuple[Term, Big, Term]]) -> Theorem:
     """The integral of f is sum c v, if inside the limits f = sum c g, and each part (c, integral of g, v) has the value v."""
     x, lower, upper = integral.index, integral.lower, integral.upper
@@ -109,11 +126,10 @@ def combination(integral: Big, parts: Sequence[tuple[Term, Big, Term]]) -> Theor
     alike = all(
         (each.op, each.lower, each.upper) == ("integral", lower, upper) for each in (integral, *(p[1] for p in parts))
     )
-    require(alike and lower is not INF and upper is not NEG_INF, "the integrals must have the same limits")
+    require(alike, "the integrals must have the same limits")
     conditions = [part for _, other, value in parts for part in (Rel("=", other, value), exists(other))]
     same = Rel("=", integral.body, add(*[mul(c, at(other.body, other.index, x)) for c, other, _ in parts]))
-    ordered = [] if lower is NEG_INF or upper is INF else [Rel("<=", lower, upper)]
-    inside = And((*ordered, Forall(x, lower, upper, provided(strictly_between(integral), same))))
+    inside = _inside(integral, same)
     return _equals(
         "linearity of integrals", [*conditions, inside], integral, add(*[mul(c, value) for c, _, value in parts])
     )

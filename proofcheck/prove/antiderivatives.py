@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Monomial, Poly
-from proofcheck.kernel.ring import NONZERO
 from proofcheck.prove.summands import apart
 from proofcheck.terms import ONE, Add, Call, Div, Pow, Sym, Term, add, call, mul, sub
 from proofcheck.terms.derivatives import differentiate
@@ -29,7 +28,7 @@ def antiderivative(context: "Context", body: Term, x: Sym) -> Term | None:
             slope = ring.poly(differentiate(guess, x))
             share = _coefficient(slope, target, x)
             simpler = all(_size(apart(monomial, x)[1], x) <= _size(target, x) for monomial in slope)
-            if share and simpler and ring.signs(share) <= NONZERO:
+            if share and simpler and ring.has_sign(share, "!="):
                 factor = Div(pl.to_term(_coefficient(left, target, x)), pl.to_term(share))
                 found.append(mul(factor, guess))
                 left = ring.poly(sub(pl.to_term(left), mul(factor, pl.to_term(slope))))

@@ -5,14 +5,34 @@ from itertools import permutations
 
 from proofcheck.kernel import integrals
 from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.operators import over
 from proofcheck.kernel.sorts import is_integer
-from proofcheck.kernel.theorem import Theorem, separate
+from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.prove.arithmetic import by_arithmetic
 from proofcheck.prove.context import Context
 from proofcheck.prove.differentiation import derivative_law
 from proofcheck.prove.integration import integral_law
-from proofcheck.prove.shapes import outermost
-from proofcheck.terms import INF, ONE, Big, Call, Derivative, Div, Formula, Rel, Term, add, call, num, sub
+from proofcheck.prove.shapes import coefficient_of, outermost
+from proofcheck.terms import (
+    INF,
+    ONE,
+    ZERO,
+    Big,
+    Call,
+    Derivative,
+    Div,
+    Formula,
+    Implies,
+    Node,
+    Rel,
+    Term,
+    add,
+    call,
+    mul,
+    num,
+    sub,
+    substitute,
+)
 
 MAX_GAMMA_STEPS = 30
 
@@ -59,6 +79,41 @@ def splitting_integrals(context: Context, goal: Formula, depth: int) -> Theorem 
         if part.upper not in (whole.upper, INF)
     ]
     return by_arithmetic(context, goal, filter(None, cuts)) if any(cuts) else None
+
+
+def comparing_integrands(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """An equation between integrals over one interval, from that between their integrands strictly inside it."""
+    if not isinstance(goal, Rel) or goal.op != "=" or depth < 2 or not any(map(_is_integral, outermost(goal))):
+        return None
+    poly = context.gap(goal)
+    found = [atom for atom in pl.atoms(poly) if isinstance(atom, Big) and _is_integral(atom)]
+    if not found or not all(any(atom in found for atom, _ in monomial) for monomial in poly):
+        return None
+    x = context.fresh_index(found[0].lower, found[0].upper, goal, like=found[0].index)
+    parts = [mul(pl.to_term(coefficient_of(poly, big) or {}), substitute(big.body, {big.index: x})) for big in found]
+    rule = integrals.combination(Big("integral", x, found[0].lower, found[0].upper, add(*parts)), [])
+    inside = isinstance(rule.conclusion, Implies) and context.prove(rule.conclusion.premise, depth - 2)
+    return context.full.combine(goal, [(ONE, separate(modus_ponens(rule, inside))[0])]) if inside else None
+
+
+def ordering_integrals(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """An inequality between two integrals over one interval, or between one and 0."""
+    if not isinstance(goal, Rel) or goal.op not in ("<=", ">=") or depth < 2:
+        return None
+    pair = (goal.lhs, goal.rhs) if goal.op == "<=" else (goal.rhs, goal.lhs)
+    found = [side for side in pair if isinstance(side, Big) and _is_integral(side)]
+    if not found or not all(side in found or side is ZERO for side in pair):
+        return None
+    small, large = (
+        substitute(side.body, {side.index: found[0].index}) if isinstance(side, Big) else side for side in pair
+    )
+    rule = integrals.monotone(over(found[0], small), large)
+    shown = isinstance(rule.conclusion, Implies) and context.prove(rule.conclusion.premise, depth - 2)
+    return context.full.combine(goal, [[modus_ponens(rule, shown)]]) if shown else None
+
+
+def _is_integral(node: Node) -> bool:
+    return isinstance(node, Big) and node.op == "integral"
 
 
 def gamma_sign(context: Context, atom: Term) -> Iterator[Theorem]:

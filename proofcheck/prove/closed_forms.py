@@ -8,7 +8,6 @@ from proofcheck.kernel import operators, series
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.operators import over
 from proofcheck.kernel.polynomial import Monomial, Poly
-from proofcheck.kernel.ring import NONZERO
 from proofcheck.kernel.sorts import is_finite, is_series
 from proofcheck.kernel.theorem import Theorem, generalise
 from proofcheck.prove import known_series
@@ -79,7 +78,7 @@ def _antidifference(context: Context, part: Summand, big: Big) -> Term | None:
     ring = context.bare
     up, difference = ring.poly(part.up), ring.poly(sub(part.up, part.down))
     pivot, raised = (difference, 0) if difference else (up, 1)
-    if not ring.signs(pivot) <= NONZERO:
+    if not ring.has_sign(pivot, "!="):
         return None
     inverse = ring.poly(Div(ONE, pl.to_term(pivot)))
     found: dict[int, Poly] = {}
@@ -122,7 +121,7 @@ def _offset(context: Context, big: Big, rest: Monomial) -> int:
 def _shifted(context: Context, big: Big, part: Summand) -> Theorem | None:
     """The sum of g(k + c) by that of g(k), so that sums which differ by a few terms share an atom."""
     shift = _offset(context, big, part.rest)
-    if not 0 < abs(shift) <= MAX_SHIFT or not context.signs(context.bare.poly(mul(part.up, part.down))) <= NONZERO:
+    if not 0 < abs(shift) <= MAX_SHIFT or not context.shows(Rel("!=", mul(part.up, part.down), ZERO)):
         return None
     k = big.index
     if is_series(big):

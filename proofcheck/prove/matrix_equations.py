@@ -8,7 +8,7 @@ from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.matrices import Word, rank, spelled, split
 from proofcheck.kernel.normal import Normaliser
-from proofcheck.kernel.ring import IDENTITY, NONZERO
+from proofcheck.kernel.ring import IDENTITY
 from proofcheck.kernel.sorts import is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens
 from proofcheck.prove.context import Context
@@ -55,7 +55,7 @@ class _Solver:
             return False
         scalars, word = split(leading)
         factor = {scalars: poly[leading]}
-        if not word or sum(split(other)[1] == word for other in poly) > 1 or not ring.signs(factor) <= NONZERO:
+        if not word or sum(split(other)[1] == word for other in poly) > 1 or not ring.has_sign(factor, "!="):
             return False
         multiplier = Div(ONE, pl.to_term(factor))
         value = ring.term(sub(spelled(word), mul(multiplier, pl.to_term(poly))))

@@ -10,7 +10,7 @@ from proofcheck.prove.existence import is_existence, plainer
 from proofcheck.prove.work import OutOfWork
 from proofcheck.terms import Forall, Formula, Implies, Not, Or, map_children
 
-MAX_EXISTENCE_WORK = 5_000
+MAX_EXISTENCE_WORK = 3_000
 """For showing that one series converges. Past it that is assumed, and the rest of the budget is kept for the goal."""
 
 

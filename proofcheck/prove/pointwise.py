@@ -15,7 +15,9 @@ from proofcheck.terms import (
     TWO,
     ZERO,
     Div,
+    Expect,
     Formula,
+    Pow,
     Rel,
     Relation,
     Term,
@@ -24,6 +26,7 @@ from proofcheck.terms import (
     mul,
     num,
     sub,
+    walk,
 )
 
 
@@ -41,13 +44,18 @@ def _opened(average: Average, poly: Poly, from_last: bool) -> tuple[list[tuple[T
     return inside, rest
 
 
+def _may_be_a_weight(term: Term) -> bool:
+    """An entry such as p_i, or a discount such as q^i."""
+    return bool(entries(term)) or (isinstance(term, Pow) and bool(term.exponent.free))
+
+
 def _known_totals(context: Context, average: Summation, bodies: list[Term]) -> list[tuple[Term, Term]]:
     """Terms whose sum is known, such as probabilities, each with that sum."""
     stated = [theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel)]
     parts = [entry for body in bodies for entry, bound in entries(body) if not bound & entry.free]
     parts += [factor for body in bodies for factor in factors(body)]
     parts += bodies_of(average, [relation for relation in stated if relation.op == "="])
-    weights = dict.fromkeys(part for part in parts if average.moves(part) and entries(part))
+    weights = dict.fromkeys(part for part in parts if average.moves(part) and _may_be_a_weight(part))
     totals = [(weight, context.full.term(average.of(weight))) for weight in weights]
     return [(weight, total) for weight, total in totals if not has_operator(total)]
 
@@ -99,6 +107,12 @@ def _parts(
     for spread in _spreads(context, average, inside, rest):
         if proof := context.prove(Rel(op, context.full.term(add(integrand, spread)), ZERO), depth):
             return [average.lift(context, proof)]
+    if isinstance(average, Expectation) and not average.given:
+        whole = add(integrand, rest)
+        inner = (node.given for node in walk(integrand) if isinstance(node, Expect) and node.given)
+        for given in list(dict.fromkeys(inner))[:2]:
+            if proof := context.prove(Rel(op, context.full.term(Expect(whole, given)), ZERO), depth):
+                return [average.lift(context, proof)]
     if rest is not ZERO and op != "=" and isinstance(average, Summation):
         outside = context.shows(Rel(op, rest, ZERO))
         if outside and (proof := context.prove(Rel(">=", context.full.term(integrand), ZERO), depth)):

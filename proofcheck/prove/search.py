@@ -16,7 +16,24 @@ from proofcheck.prove.needs import settle
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.strategy import FULL
 from proofcheck.prove.work import OutOfWork, Prospect, Work
-from proofcheck.terms import FALSE, ONE, Big, Claim, Forall, Formula, Node, Num, Rel, Size, Sym, num, sub, unfold
+from proofcheck.terms import (
+    FALSE,
+    INF,
+    NEG_INF,
+    ONE,
+    Big,
+    Claim,
+    Forall,
+    Formula,
+    Node,
+    Num,
+    Rel,
+    Size,
+    Sym,
+    num,
+    sub,
+    unfold,
+)
 
 QUICK_EFFORT = 4_000
 USUAL_EFFORT = 15_000
@@ -28,7 +45,7 @@ STOPPED = (OutOfWork, RuleError, RecursionError)
 
 
 def proper_ranges(goal: Formula) -> list[Formula]:
-    """That no sum or product has a negative number of terms, which an author takes for granted."""
+    """That no sum or product has a negative number of terms and no integral runs backwards, which an author takes for granted."""
     return [condition for condition in dict.fromkeys(_proper_ranges(goal)) if condition.free <= goal.free]
 
 
@@ -43,6 +60,10 @@ def _proper_ranges(node: Node) -> Iterator[Formula]:
         condition = Rel(">=", node.upper, before)
         if condition.free and not condition.varies:
             yield condition
+    if isinstance(node, Big) and node.op == "integral" and node.lower is not NEG_INF and node.upper is not INF:
+        yield from (
+            [] if isinstance(node.lower, Num) and isinstance(node.upper, Num) else [Rel("<=", node.lower, node.upper)]
+        )
 
 
 class Prover:

@@ -67,6 +67,8 @@ FULL = Strategy(
         sums.aligning_ranges,
         series.aligning_series,
         calculus.splitting_integrals,
+        calculus.ordering_integrals,
+        calculus.comparing_integrands,
         matrix_equations.by_cancelling,
         binomial_sums.by_binomial_theorem,
         lemmas.by_lemma,
