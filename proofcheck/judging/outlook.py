@@ -4,11 +4,11 @@ This only ever stops a search. A mistake here can cost a proof, never make one.
 """
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import cast
 
 from proofcheck.kernel.theorem import assume
-from proofcheck.prove.shapes import has_operator
+from proofcheck.prove.shapes import REMEMBERED, has_operator
 from proofcheck.prove.universals import Universal
 from proofcheck.prove.work import Prospect
 from proofcheck.refute.screen import Screen
@@ -79,26 +79,27 @@ def _is_general(lemma: Formula) -> bool:
 
 
 def _interpreted(formula: Formula) -> Formula:
+    return cast(Formula, _with_a_meaning(formula))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _with_a_meaning(node: Node) -> Node:
     """One meaning of what the prover treats as unknown: each matrix is 1 by 1, and each opaque term a function."""
-
-    def change(node: Node) -> Node:
-        node = map_children(node, change)
-        match node:
-            case Opaque(template, args, _, random):
-                return Sym(f"#{template}", tuple(arg for arg in args if not _is_whole(arg)), random=random)
-            case Sym(sort=Sort.MATRIX):
-                return replace(node, sort=Sort.REAL)
-            case Call("matmul", args):
-                return mul(*args)
-            case Call("transpose" | "trace" | "det", (arg,)):
-                return arg
-            case Call("inverse", (arg,)):
-                return Div(ONE, arg)
-            case Call("identity"):
-                return ONE
-        return node
-
-    return cast(Formula, change(formula))
+    node = map_children(node, _with_a_meaning)
+    match node:
+        case Opaque(template, args, _, random):
+            return Sym(f"#{template}", tuple(arg for arg in args if not _is_whole(arg)), random=random)
+        case Sym(sort=Sort.MATRIX):
+            return replace(node, sort=Sort.REAL)
+        case Call("matmul", args):
+            return mul(*args)
+        case Call("transpose" | "trace" | "det", (arg,)):
+            return arg
+        case Call("inverse", (arg,)):
+            return Div(ONE, arg)
+        case Call("identity"):
+            return ONE
+    return node
 
 
 def _is_whole(term: Term) -> bool:

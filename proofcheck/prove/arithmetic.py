@@ -21,6 +21,7 @@ LONG_LIMIT = 300_000
 """z3's units of work: for a side condition, a subgoal, and the last try at a claim."""
 MAX_PREMISES = 150
 MAX_QUICK_ATOMS = 4
+UNITS_PER_DECISION = 3
 
 
 def _instance(context: "Context", universal: Universal, binding: Binding) -> list[Theorem]:
@@ -121,6 +122,7 @@ def decide(
     for premise in premises:
         if premise.conclusion is goal:
             return premise
+    context.work.spend(UNITS_PER_DECISION + len(premises))
     relevant = needed(goal, premises)
     if not hint and (relevant is None or (limit <= QUICK_LIMIT and has_wild_factor(goal, relevant))):
         return None

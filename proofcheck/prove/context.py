@@ -55,6 +55,9 @@ from proofcheck.terms import (
     within,
 )
 
+KEY_LENGTH_PER_UNIT = 100
+"""Trying a goal at sample points costs in proportion to its size."""
+
 Lemmas: TypeAlias = Callable[["Context", Term], Iterable[Theorem]]
 Rewriter: TypeAlias = Callable[["Context", Term], Theorem | None]
 Tactic: TypeAlias = Callable[["Context", Formula, int], Theorem | None]
@@ -347,6 +350,7 @@ class Context:
             self.work.indices.reachable(closed), key=lambda each: -len(self.work.indices.reachable(each))
         ):
             closed = Forall(index, *self.work.indices.ranges[index], closed)
+        self.work.spend(len(closed.key) // KEY_LENGTH_PER_UNIT)
         return self.work.prospect(closed)
 
     def _rewrite_by_rule(self, atom: Term) -> Theorem | None:

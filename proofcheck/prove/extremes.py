@@ -108,7 +108,7 @@ def replaced(context: Context, goal: Rel, factor: Term, bound: Theorem, depth: i
 def _linear_atoms(context: Context, goal: Formula) -> Iterator[tuple[Term, pl.Poly]]:
     if isinstance(goal, Rel) and goal.op not in ("=", "!="):
         poly = context.gap(goal)
-        for atom in pl.atoms(poly):
+        for atom in sorted(pl.atoms(poly), key=lambda atom: -len(atom.key)):
             if has_operator(atom) and (factor := coefficient_of(poly, atom)):
                 yield atom, factor
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Poly
 from proofcheck.kernel.ring import POSITIVE
+from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.averages import Average, Expectation, Summation, averages_in
 from proofcheck.prove.averages import bodies as bodies_of
@@ -14,15 +16,20 @@ from proofcheck.terms import (
     ONE,
     TWO,
     ZERO,
+    Add,
+    Big,
     Div,
     Expect,
     Formula,
+    Mul,
+    Neg,
     Pow,
     Rel,
     Relation,
     Term,
     add,
     call,
+    map_children,
     mul,
     num,
     sub,
@@ -92,6 +99,33 @@ def pointwise(context: Context, goal: Formula, depth: int) -> Theorem | None:
             if inside and (parts := _parts(context, average, normal.op, inside, pl.to_term(rest), depth - 1)):
                 return context.full.conclude(goal, context.full.combine(normal, [[part] for part in parts]))
     return None
+
+
+def _without_means(term: Term) -> Term:
+    """A term with the same expectation, in which each expectation that enters linearly is replaced by its body."""
+    match term:
+        case Expect(body, ()):
+            return body
+        case Add() | Neg():
+            return map_children(term, _without_means)
+        case Big("sum") if is_finite(term):
+            return operators.over(term, _without_means(term.body))
+        case Div(numerator, denominator):
+            return Div(_without_means(numerator), denominator)
+        case Mul(parts):
+            for place, part in enumerate(parts):
+                if (opened := _without_means(part)) is not part:
+                    return mul(*parts[:place], opened, *parts[place + 1 :])
+    return term
+
+
+def as_written(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Outcome by outcome, on the bodies as the author wrote them: expanding a variance hides that it is of a square."""
+    if depth == 0 or not isinstance(goal, Rel) or goal.op == "!=" or goal.varies:
+        return None
+    opened = Rel(goal.op, _without_means(goal.lhs), _without_means(goal.rhs))
+    proof = context.prove(opened, depth - 1) if opened.varies else None
+    return proof and context.full.combine(goal, [[Expectation(()).lift(context, proof)]])
 
 
 def pointwise_at_once(context: Context, goal: Formula, depth: int) -> Theorem | None:

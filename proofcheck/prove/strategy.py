@@ -78,6 +78,7 @@ FULL = Strategy(
         roots.squaring,
         inequalities.by_bounded_means,
         pointwise.pointwise,
+        pointwise.as_written,
         jensen.by_jensen,
         extremes.choosing_lower_bounds,
         extremes.by_witnesses,

@@ -107,8 +107,13 @@ def aligning_ranges(context: Context, goal: Formula, depth: int) -> Theorem | No
     if not isinstance(goal, Rel) or goal.op == "!=":
         return None
     poly = context.gap(goal)
-    for wide, equation in range_splits(context, pl.atoms(poly)):
+    own = pl.atoms(poly)
+    if not any(isinstance(atom, Big) for atom in own):
+        return None
+    known = [leaf for fact in context.facts for leaf in leaves(fact.conclusion) if isinstance(leaf, Big)]
+    for wide, equation in range_splits(context, own):
         if (factor := coefficient_of(poly, wide)) is None or depth == 0:
             return by_arithmetic(context, goal, shared_ranges(context, [], goal))
         return replaced(context, goal, pl.to_term(factor), equation, depth - 1)
-    return None
+    splits = [equation for _, equation in islice(range_splits(context, (*own, *known)), MAX_SPLITS)] if known else []
+    return by_arithmetic(context, goal, splits) if splits else None

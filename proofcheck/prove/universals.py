@@ -103,6 +103,7 @@ class Universal:
     def bindings(self, context: "Context", targets: Iterable[Node]) -> list[Binding]:
         """Values for all variables, found by matching entries of families in the body with those in the targets."""
         nodes = list(targets)
+        context.work.spend(1)
         partial = [
             binding
             for entry, bound in dict.fromkeys(pair for node in nodes for pair in entries(node))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from proofcheck.terms.nodes import Binder, Node, Notation, Sym, Term
@@ -55,20 +56,26 @@ def fresh(like: Sym, *avoid: Node) -> Sym:
 
 def substitute(node: N, values: Mapping[Sym, Term]) -> N:
     """Replace free variables all at once, renaming a bound index wherever it would capture."""
-    if node.free.isdisjoint(values):
-        return node
+    relevant = tuple((old, new) for old, new in values.items() if old in node.free)
+    return cast(N, _substituted(node, relevant)) if relevant else node
+
+
+@lru_cache(maxsize=50_000)
+def _substituted(node: Node, pairs: tuple[tuple[Sym, Term], ...]) -> Node:
+    """Remembered, since trees share their parts. Every variable in `pairs` is free in the node."""
+    values = dict(pairs)
     if isinstance(node, Sym) and not node.args:
-        return cast(N, values[node])
+        return values[node]
     if not isinstance(node, Binder):
         return map_children(node, lambda child: substitute(child, values))
-    inner = {old: new for old, new in values.items() if old is not node.index and old in node.body.free}
+    inner = {old: new for old, new in pairs if old is not node.index and old in node.body.free}
     index = node.index
     if any(index in new.free for new in inner.values()):
         index = inner[node.index] = fresh(index, node.body, *inner.values())
     limits = [substitute(child, values) for child in node.children[1:-1]]
     labels = [field for field in node.fields if not isinstance(field, Node)]
     fields = (*labels, index, *limits, substitute(node.body, inner))
-    return cast(N, type(node)(*fields))
+    return type(node)(*fields)
 
 
 def unfold(node: N) -> N:
