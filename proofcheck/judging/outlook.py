@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import cast
 
 from proofcheck.kernel.theorem import assume
-from proofcheck.prove.shapes import REMEMBERED, has_operator
+from proofcheck.prove.shapes import REMEMBERED, entries, has_operator
 from proofcheck.prove.universals import Universal
 from proofcheck.prove.work import Prospect
 from proofcheck.refute.screen import Screen
@@ -44,11 +44,14 @@ class Outlook:
     def _screen(self) -> tuple[Screen, Prospect]:
         """Sample points, and what a failure at one means. If not all facts can be met, the hard ones are left out."""
         goal = _interpreted(self._claim.goal)
-        facts = [*self._claim.givens, *(lemma for lemma in self._claim.lemmas if not _is_general(lemma))]
+        facts = [
+            *self._claim.givens,
+            *(lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma)),
+        ]
         facts = [_interpreted(unfold(fact)) for fact in facts]
         simple = [fact for fact in facts if not has_operator(fact) and not _is_about_dependence(fact)]
         screen = Screen(replace(self._claim, goal=goal, givens=tuple(facts), lemmas=(), for_some=()))
-        if screen.has_points and not (_bounds_a_recurrence(facts) and screen.breaks(goal)):
+        if screen.has_points and not (_reach_past_samples(facts) and screen.breaks(goal)):
             return screen, Prospect.HOPELESS
         if not screen.has_points and simple != facts:
             screen = Screen(replace(self._claim, goal=goal, givens=tuple(simple), lemmas=(), for_some=()))
@@ -65,16 +68,22 @@ def _is_about_dependence(fact: Formula) -> bool:
     return any(isinstance(node, Distributional) for node in walk(fact))
 
 
-def _bounds_a_recurrence(facts: list[Formula]) -> bool:
-    """Samples hold only the start of a sequence, and so may miss what an inequality says of the entries after that."""
+def _reach_past_samples(facts: list[Formula]) -> bool:
+    """Samples hold a function at a few points, and the start of a sequence. An inequality may speak of the rest."""
+    if any(_is_general(fact) and not _is_equation(Universal(assume(fact)).body) for fact in facts):
+        return True
     endless = [Universal(assume(fact)) for fact in facts if isinstance(fact, Forall) and fact.upper is INF]
     recurring = {name for each in endless for name, _ in each.recurring_slots}
     bounds = [each for each in endless if isinstance(each.body, Rel) and each.body.op != "="]
     return any(entry.name in recurring for each in bounds for entry, _ in each.triggers)
 
 
+def _is_equation(formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op == "="
+
+
 def _is_general(lemma: Formula) -> bool:
-    """Whether it is about all numbers or random variables, and so restricts no point."""
+    """Whether it is about all numbers or random variables. Without a function in it, such a lemma restricts nothing."""
     return isinstance(lemma, Forall) and lemma.index.sort is not Sort.INTEGER
 
 

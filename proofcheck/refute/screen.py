@@ -15,7 +15,7 @@ from proofcheck.refute.numeric.plan import Plan
 from proofcheck.refute.numeric.shapes import Shapes, Systems
 from proofcheck.refute.numeric.simplicity import recognised
 from proofcheck.refute.numeric.tape import Cell, Unsupported
-from proofcheck.refute.problem import prepare
+from proofcheck.refute.problem import mentions, prepare
 from proofcheck.refute.values import as_term
 from proofcheck.terms import Claim, Formula, Rel, Relation, Sort, Sym, unfold
 
@@ -80,7 +80,9 @@ class Screen:
         return {goal: sum(means) / len(means) for goal, means in slack.items() if means}
 
     def breaks(self, goal: Formula) -> bool:
-        """Whether the goal clearly fails at one of the points."""
+        """Whether the goal clearly fails at one of the points. It is not tried if it has a symbol that they lack."""
+        if not mentions(goal) <= frozenset().union(*map(mentions, self._problem.roots)):
+            return False
         with np.errstate(all="ignore"), suppress(Unsupported, RecursionError):
             for plan, own in self._samples:
                 with suppress(PastHorizon):
