@@ -11,6 +11,7 @@ from proofcheck.judging.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.steps import Judgement, Verdict
 from proofcheck.judging.workers import Judge
 from proofcheck.reading.document.outline import Document, ScopeKind, Statement
+from proofcheck.reading.document.relations import chained
 from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, symbol_names, variables
 
 FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 5, 2, 3
@@ -115,10 +116,31 @@ class Attempt:
             )
             if cited.verdict is Verdict.PROVED:
                 return cited
+        if continued := self._continuing(near):
+            return continued
         near += [*self._definitions, *(fact for fact in (*self._cited, *self._rows) if fact.kind in _GIVEN)]
         lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in _HOLDS else FEW_LINES)
         outcome = self._try([*near, *lines])
         return bare if bare.verdict in _HOLDS and outcome.verdict not in _HOLDS else outcome
+
+    def _continuing(self, near: list[Fact]) -> Outcome | None:
+        """For `A <= C` after a proved `A = B`, show `B <= C` first, as the author meant the reader to."""
+        goal = self._goal
+        if not isinstance(goal, Rel) or goal.op == "!=" or not goal.lhs.children or not self._definitions:
+            return None
+        for earlier in self._facts.about(Kind.LEMMA, symbol_names(goal.lhs))[::-1]:
+            if isinstance(earlier.line, Rel) and earlier.line.lhs is goal.lhs:
+                rest = Rel(goal.op, earlier.line.rhs, goal.rhs)
+                if chained(earlier.line, rest) is not goal or not rest.free <= goal.free:
+                    return None
+                bridge = self._try(near, goal=rest)
+                if bridge.verdict is not Verdict.PROVED:
+                    return None
+                shown = Fact(Kind.LEMMA, (rest,), self._statement, self._statement.scope)
+                whole = self._try([*bridge.used, earlier, shown])
+                judgement = replace(whole.judgement, used=(*bridge.judgement.used, *whole.judgement.used))
+                return replace(whole, judgement=judgement) if whole.verdict is Verdict.PROVED else None
+        return None
 
     def outcome(self) -> Outcome:
         first = self.quickly()

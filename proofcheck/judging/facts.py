@@ -51,6 +51,8 @@ class Fact:
     binding: bool = False
     """An open line that is not true of itself, and so may be a condition that the text never called one."""
     theorem: bool = False
+    line: Formula | None = None
+    """A derived fact or a definition as it was written, before it was generalised."""
     reach: frozenset[str] = frozenset()
     """The symbols that it bears on. With s = x + y, a hypothesis on s is one on x and y."""
     serial: int = field(default_factory=lambda: next(_SERIAL))

@@ -10,7 +10,7 @@ from proofcheck.judging.steps import Verdict
 from proofcheck.reading.document.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.document.relations import chained
 from proofcheck.reading.formula import Symbols
-from proofcheck.terms import Call, Div, Formula, Node, Num, Pow, Sort, symbol_names, walk
+from proofcheck.terms import Call, Div, Formula, Node, Num, Pow, Sort, all_of, symbol_names, walk
 
 LINES_KEPT = 4
 """Of a scope with hypotheses of its own, the last lines that outlive it, besides its goals and labelled lines."""
@@ -27,8 +27,6 @@ class Ledger:
         self.latest = -1
         self._last_use: dict[str, int] = {}
         """For each symbol, the latest fact that was known when a step last used it."""
-        self._lines: dict[Fact, Formula] = {}
-        """A derived fact as it was written, before it was generalised."""
         self._chains: dict[Statement, Fact] = {}
         """For each link, what its chain says from its first side up to this link."""
 
@@ -56,7 +54,7 @@ class Ledger:
         fact.rests_on = frozenset(() if statement.silent else lines)
         self._add(fact)
         if kind is Kind.DEFINITION and statement.formula:
-            self._lines[fact], self._chains[statement] = statement.formula, fact
+            fact.line, self._chains[statement] = statement.formula, fact
 
     @staticmethod
     def is_partial(node: Node) -> bool:
@@ -117,17 +115,13 @@ class Ledger:
             labels=origin.labels,
             binding=any(fact.binding for fact in used),
         )
-        self._lines[fact] = line
+        fact.line = line
         return fact
 
     def _extend_chain(self, statement: Statement, link: Fact) -> None:
         self._chains[statement] = link
         earlier = self._chains.get(statement.before) if statement.before else None
-        if (
-            earlier is None
-            or not self.facts.holds(earlier)
-            or not (whole := chained(self._lines[earlier], self._lines[link]))
-        ):
+        if earlier is None or not self.facts.holds(earlier) or not (whole := chained(earlier.line, link.line)):
             return
         slip = next((part for part in (earlier, link) if part.kind is Kind.SLIP), None)
         summary = self._derived(whole, statement, [earlier, link], [earlier], Kind.SLIP if slip else None)
@@ -269,7 +263,7 @@ class Ledger:
 
     def _exported(self, fact: Fact, local: frozenset[Fact], scope: Scope, parent: Scope) -> Fact:
         outer = fact.support - local
-        line = discharged(self._lines[fact], in_order(fact.support & local))
+        line = discharged(fact.line or all_of(fact.formulas), in_order(fact.support & local))
         general = generalised(line, outer, self._symbols)
         theorem = self._is_theorem(fact, scope)
         if theorem or scope.kind is ScopeKind.INDUCTION:
@@ -286,7 +280,7 @@ class Ledger:
             line for known in local if known.kind is Kind.HYPOTHESIS for line in known.lines
         }
         exported.labels, exported.theorem = (*fact.labels, *(scope.labels if theorem else ())), theorem or fact.theorem
-        self._lines[exported] = general
+        exported.line = general
         return exported
 
 

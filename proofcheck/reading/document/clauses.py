@@ -15,6 +15,7 @@ from proofcheck.reading.document.rows import RELATION
 _ARROWS: dict[str | None, Arrow] = {"implies": "=>", "implied_by": "<=", "iff": "<=>"}
 _DECLARING = re.compile(r"(?:\\in|∈)\s*(?:\\mathbb\s*\{?[ZN]|[ℤℕ])|\\text\{ *(?:is|are)\b")
 _ENDS_IN_DOTS = re.compile(rf"(?:{RELATION.pattern})[\s&]*(?:\\[lc]?dots[bc]?|\.\.\.|[…⋯])\s*\Z")
+_RANGE = re.compile(r"dots|…")
 _ASSERTED = (Stance.PLAIN, Stance.ASSERT, Stance.GOAL)
 
 
@@ -98,13 +99,19 @@ def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) ->
             draft, parsed, _ARROWS.get(parsed.joiner) or (None if row else draft.arrow), guards=list(guards)
         )
         clause.before = main if clause.arrow or (continues and not row) else None
-        if parsed.joiner == "if" and row and draft.stance not in _ASSERTED:
+        ranging = (
+            bool(row) and parsed.kind == "declaration" and _RANGE.search(draft.row.text.chars, parsed.start, parsed.end)
+        )
+        joiner = "if" if ranging and parsed.joiner == "and" and draft.stance in _ASSERTED else parsed.joiner
+        if joiner == "if" and row and draft.stance not in _ASSERTED:
             row[-1].guards.append(parsed)
             continue
-        if parsed.joiner == "where":
+        if joiner == "where":
             qualifying = replace(draft, stance=Stance.SET, cue=Cue.WHERE, scope=_lasting(draft.scope))
-        elif parsed.joiner == "if":
-            scope = Scope(ScopeKind.SUPPOSITION, draft.scope, lingers=draft.paragraph)
+        elif joiner == "if":
+            scope = row[-1].draft.scope if row else draft.scope
+            if scope is draft.scope:
+                scope = Scope(ScopeKind.SUPPOSITION, scope, lingers=draft.paragraph)
             qualifying = replace(draft, stance=Stance.ASSUME, cue=Cue.IF, scope=scope)
             if row:
                 row[-1].draft = replace(row[-1].draft, scope=scope)

@@ -3,7 +3,7 @@
 from proofcheck.terms import Formula, Rel, Relation
 
 
-def chained(first: Formula, second: Formula) -> Formula | None:
+def chained(first: Formula | None, second: Formula | None) -> Formula | None:
     """`a < c` from `a < b` and `b <= c`; None if the two do not join, or point opposite ways."""
     if not isinstance(first, Rel) or not isinstance(second, Rel) or first.rhs is not second.lhs:
         return None
