@@ -42,7 +42,8 @@ class AuditReport:
         from proofcheck.reports.markup import paragraph, table
 
         intro = [*map(paragraph, self.ledger.about)]
-        for kind, group in refuted_by_kind(self.findings):
+        # A terminal shows its last lines and a page its first, so here the conclusion leads.
+        for kind, group in reversed(list(refuted_by_kind(self.findings))):
             rows = [(row.id, row.title, row.fault.why if row.fault else "") for row in (found.row for found in group)]
             intro.append(table(("Row", HEADINGS[kind], "Why"), rows))
         for name, ids in proved_by_omission(self.findings).items():

@@ -12,7 +12,7 @@ from .ledger import Kind, Ledger, Row, Statement
 
 HEADINGS = {
     Kind.SLIP: "Slips of transcription",
-    Kind.CONSEQUENCE: "False only because another row is",
+    Kind.CONSEQUENCE: "Knock-on errors",
     Kind.GAP: "Real gaps in the argument",
     Kind.CONCLUSION: "The conclusion",
     None: "Other refuted steps",

@@ -4,12 +4,12 @@ import subprocess
 import pytest
 import sympy
 from click.testing import CliRunner
-
-from proofcheck import Verdict
-from proofcheck.cli.app import proofcheck
 from proofcheck_derivations.derivation import Chain, Derivation
 from proofcheck_derivations.derivation_formats import as_latex, as_markdown, as_text
 from proofcheck_derivations.q_learning import symbolic
+
+from proofcheck import Verdict
+from proofcheck.cli.app import proofcheck
 
 
 @pytest.fixture(scope="module")
