@@ -82,8 +82,6 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # The work is spread over processes. BLAS threads would only add start-up time and address space to each.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Terms are many, small and seldom in cycles, so the default collector mostly walks them in vain.
-    gc.set_threshold(50_000, 20, 20)
     atexit.register(gc.freeze)  # Spares the collector a last walk over every imported module.
     for number in _STOP_SIGNALS:
         signal.signal(number, _interrupt)

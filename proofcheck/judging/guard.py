@@ -1,5 +1,6 @@
 """Inside a worker process: the limits on time and memory, and the judge that reports to the supervisor."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -43,6 +44,10 @@ def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
     _leave_signals_to_supervisor()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     _limit_memory()
+    # A finished search leaves cycles that hold megabytes of z3's memory, which the collector's own schedule does not
+    # see. So the young generations are left to grow during a step, and collected after it.
+    gc.freeze()
+    gc.set_threshold(10_000, 50)
     known: dict[bytes, Judgement] = {}
     with suppress(EOFError, ConnectionError):
         while True:
@@ -64,6 +69,7 @@ def _carry_out(order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, Ju
                 known[key] = Judgement(verdict=Verdict.UNPROVED, reason=_reason(error))
                 pickled = pickle.dumps(known[key])
             pipe.send(("judged", (key, pickled)))
+            gc.collect(1)
         _allow(order.reading_seconds)
         return known[key]
 
@@ -74,6 +80,7 @@ def _carry_out(order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, Ju
     except Exception as error:
         pipe.send(("failed", _reason(error)))
     _allow(0)
+    gc.collect(1)
 
 
 def _reason(error: Exception) -> str:
