@@ -1,4 +1,4 @@
-"""Derivatives. `exists(D)` says that the function has a derivative at the point; without one, D is an arbitrary number."""
+"""Derivatives. `exists(D)` says that there is one at the point; where there is none, D is an arbitrary number."""
 
 from collections.abc import Sequence
 

@@ -120,7 +120,7 @@ def monotone(integral: Big, larger: Term) -> Theorem:
 
 
 def combination(integral: Big, parts: Sequence[tuple[Term, Big, Term]]) -> Theorem:
-    """The integral of f is sum c v, if inside the limits f = sum c g, and each part (c, integral of g, v) has the value v."""
+    """The integral of f is sum c v, if inside the limits f = sum c g over the parts (c, integral of g, its value v)."""
     x, lower, upper = integral.index, integral.lower, integral.upper
     _constant(x, lower, upper, *(c for c, _, _ in parts), *(other for _, other, _ in parts), at(integral.body, x, ONE))
     alike = all(
@@ -138,7 +138,8 @@ def combination(integral: Big, parts: Sequence[tuple[Term, Big, Term]]) -> Theor
 def power_integral(x: Sym, end: Term, p: Term, *, from_zero: bool) -> Theorem:
     """The integral of x^p from 0 to `end`, or from there to infinity."""
     _constant(x, end, p)
-    integral = Big("integral", x, *((ZERO, end) if from_zero else (end, INF)), Pow(x, p))
+    lower, upper = (ZERO, end) if from_zero else (end, INF)
+    integral = Big("integral", x, lower, upper, Pow(x, p))
     value = Div(Pow(end, add(p, ONE)), add(p, ONE))
     conditions = (Rel(">", end, ZERO), Rel(">" if from_zero else "<", p, num(-1)))
     return _equals("integral of a power", conditions, integral, value if from_zero else Neg(value))

@@ -6,6 +6,7 @@ is the identity. Sizes are not tracked, so only laws that hold for all sizes tha
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import TypeAlias
 
 from proofcheck.kernel import polynomial as pl
@@ -84,8 +85,12 @@ def _word(ring: Ring, word: Word) -> Poly:
             if (shorter := _cancelled(ring, before, letter, after)) is not None:
                 return shorter
         elif isinstance(letter, Big) and letter.op == "sum" and is_finite(letter):
-            return _inside(ring, letter, word, lambda body: spelled((*before, body, *after)))
+            return _inside(ring, letter, word, partial(_between, before, after))
     return ring.atom(spelled(word))
+
+
+def _between(before: Word, after: Word, middle: Term) -> Term:
+    return spelled((*before, middle, *after))
 
 
 def _inside(ring: Ring, big: Big, beside: Word, change: Callable[[Term], Term]) -> Poly:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Monomial, Poly
 from proofcheck.prove.summands import apart
-from proofcheck.terms import ONE, Add, Call, Div, Pow, Sym, Term, add, call, mul, sub
+from proofcheck.terms import Add, Call, Div, Pow, Sym, Term, add, call, mul, num, sub
 from proofcheck.terms.derivatives import differentiate
 
 if TYPE_CHECKING:
@@ -18,7 +18,8 @@ MAX_STEPS = 12
 
 def antiderivative(context: "Context", body: Term, x: Sym) -> Term | None:
     """Guess a term whose derivative holds the largest term left, take that derivative away, and go on."""
-    ring, found = context.plain, []
+    ring = context.plain
+    found: list[Term] = []
     left = ring.poly(body)
     for _ in range(MAX_STEPS):
         if not ring.cleared(left, keep_sign=False):
@@ -62,12 +63,9 @@ def _guesses(inner: Monomial, x: Sym) -> Iterator[Term]:
                 yield from (call("log", call("abs", atom)), call("arctan", x))
             case Call("log") if dict(inner).get(x) == -1:
                 yield call("log", call("abs", atom)) if power == -1 else mul(term, atom, x)
-    for atom, _ in inner:
-        base = atom.base if isinstance(atom, Pow) else atom
-        if isinstance(base, Add) and x in base.free:
-            yield from (Pow(atom, add(_power_term(inner, atom), ONE)),) if base is atom else (mul(atom, base),)
+    for atom, power in inner:
+        if isinstance(atom, Add):
+            yield Pow(atom, num(power + 1))
+        elif isinstance(atom, Pow) and isinstance(atom.base, Add) and x in atom.base.free:
+            yield mul(Pow(atom, num(power)), atom.base)
     yield mul(term, x)
-
-
-def _power_term(inner: Monomial, atom: Term) -> Term:
-    return pl.to_term(pl.constant(dict(inner)[atom]))

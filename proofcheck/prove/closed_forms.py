@@ -53,23 +53,23 @@ def closed_form(context: Context, atom: Term) -> Theorem | None:
         return None
     if not parts[0].rest:
         antidifference = _antidifference(context, parts[0], big) if is_finite(big) else None
-        return antidifference and telescoped(context, big, antidifference)
+        return _telescoped(context, big, antidifference) if antidifference else None
     (monomial,) = context.plain.poly(big.body)
     return _partial_fractions(context, big, monomial) or _shifted(context, big, parts[0])
 
 
-def with_body(context: Context, big: Big, body: Term) -> Theorem:
+def _with_body(context: Context, big: Big, body: Term) -> Theorem:
     """An operator that was `opened` equals the one over a body with the same normal form, denominators cleared."""
     same = context.plain.conclude(Rel("=", big.body, body))
     return operators.termwise(generalise(same, big.index, big.lower, big.upper), big.op)
 
 
-def telescoped(context: Context, big: Big, antidifference: Term) -> Theorem | None:
+def _telescoped(context: Context, big: Big, antidifference: Term) -> Theorem | None:
     ends = context.detach(operators.telescope(over(big, antidifference)))
     if ends is None:
         return None
     steps, value = sides(ends)
-    same = with_body(context, big, steps.body if isinstance(steps, Big) else steps)
+    same = _with_body(context, big, steps.body if isinstance(steps, Big) else steps)
     return context.bare.combine(Rel("=", big, value), [(ONE, same), (ONE, ends)])
 
 
@@ -103,11 +103,11 @@ def _partial_fractions(context: Context, big: Big, monomial: Monomial) -> Theore
     for (first, (a, c)), (second, (b, d)) in combinations(below, 2):
         if (c - d).denominator == 1 and 0 < abs(c - d) <= MAX_SHIFT:
             split = pl.scale(pl.minus(times(first, a), times(second, b)), 1 / (c - d))
-            return with_body(context, big, pl.to_term(split))
+            return _with_body(context, big, pl.to_term(split))
     if below and dict(monomial).get(big.index, 0) > 0:
         atom, (slope, offset) = below[0]
         lowered = pl.multiply(pl.minus(times(atom, slope), {monomial: offset}), pl.atom(big.index, -1))
-        return with_body(context, big, pl.to_term(lowered))
+        return _with_body(context, big, pl.to_term(lowered))
     return None
 
 

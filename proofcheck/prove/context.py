@@ -191,7 +191,7 @@ class Context:
 
     def without(self, unwanted: Callable[[Formula], bool]) -> "Context":
         kept = [theorem for theorem in self.known if not unwanted(theorem.conclusion)]
-        return self if len(kept) == len(self.known) else Context(self.work, self.strategy, kept, self.supposed)
+        return self if len(kept) == len(self.known) else Context(self.work, self.strategy, kept, self)
 
     def using(self, **changes: object) -> "Context":
         """The same knowledge under a strategy with these fields changed."""

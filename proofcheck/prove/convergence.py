@@ -97,7 +97,7 @@ def _instances(context: "Context", big: Big) -> Iterator[Theorem]:
         match universal.body:
             case Rel("<", Big() as other, limit) if limit is INF:
                 theirs, mine = (entries(substitute(each.body, {each.index: each.lower})) for each in (other, big))
-                binding = {}
+                binding: dict[Sym, Term] = {}
                 for (pattern, _), (entry, _) in ((a, b) for a in theirs for b in mine if a[0].name == b[0].name):
                     binding |= universal.match(context, pattern, frozenset(), entry, frozenset()) or {}
                 if len(binding) == len(universal.variables) and (instance := universal.at(context, binding)):
@@ -130,7 +130,7 @@ def _majorants(context: "Context", big: Big, part: Summand, given: list[Known]) 
             if k not in (factor := pl.to_term({quotient: number})).free:
                 yield [other._replace(factor=factor)], True
             elif bound := _size(context, quotient, k):
-                yield [other._replace(factor=mul(num(abs(number)), bound))], False
+                yield [other._replace(factor=mul(num(max(number, -number)), bound))], False
     if bound := _size(context, part.rest, k):
         scale = mul(call("abs", part.outer), bound)
         unknown = [factor for factor in part.rest if not entries(factor[0])]

@@ -13,15 +13,10 @@ if TYPE_CHECKING:
 
 def derivative_law(context: "Context", term: Derivative) -> Theorem | None:
     """That the derivative equals something simpler, and that it exists."""
-    hidden = (node for node in walk(term.body) if term.index in node.free)
+    hidden = (node for node in walk(term.body) if term.index in node.free and node.children)
     defined = context.equations.definitions
-    if any(
-        isinstance(node, Derivative) or (isinstance(node, Sym) and node.args and node.name in defined)
-        for node in hidden
-    ):
-        if law := _unfolded(context, term):
-            return law
-    return context.detach(derivatives.differentiation(term))
+    folded = any(isinstance(node, Derivative) or (isinstance(node, Sym) and node.name in defined) for node in hidden)
+    return (_unfolded(context, term) if folded else None) or context.detach(derivatives.differentiation(term))
 
 
 def _unfolded(context: "Context", term: Derivative) -> Theorem | None:

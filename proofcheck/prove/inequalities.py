@@ -16,7 +16,7 @@ from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import extreme_lemmas, is_extreme, points_for
 from proofcheck.prove.roots import by_squares, count_roots
 from proofcheck.prove.scalar.search import from_lemmas
-from proofcheck.prove.shapes import entries, factors, has_operator, leaves
+from proofcheck.prove.shapes import entries, factors, has_operator, leaves, put
 from proofcheck.prove.sums import shared_ranges
 from proofcheck.terms import (
     INF,
@@ -147,7 +147,7 @@ class Scene:
                 if self.average.moves(level):
                     continue
                 pairs = [(variable, level), (square(variable), square(level))]
-                pairs += [(body, _put(body, variable, level)) for body in self.written if body is not variable]
+                pairs += [(body, put(body, variable, level)) for body in self.written if body is not variable]
                 for body, height in dict.fromkeys(pairs):
                     if not self.average.moves(height) and (proof := self._dominates(body, mul(height, happened))):
                         yield self.average.lift(self.context, proof)
@@ -219,10 +219,6 @@ def _bars_inside(term: Term) -> Term:
         case Call("abs", (Expect(body, given),)):
             return Expect(call("abs", body), given)
     return map_children(term, _bars_inside) if isinstance(term, Mul) else term
-
-
-def _put(body: Term, old: Term, new: Term) -> Term:
-    return new if body is old else map_children(body, lambda child: _put(child, old, new))
 
 
 def _halves(left: Monomial, right: Monomial) -> tuple[Term, Term, Term]:

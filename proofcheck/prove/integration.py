@@ -55,9 +55,9 @@ def _is_proper(integral: Big) -> bool:
 
 
 def integral_exists(context: "Context", integral: Big) -> Theorem | None:
-    if _is_written_out(integral) and _is_proper(integral):
-        if proof := context.detach(integrals.smooth_is_integrable(integral)):
-            return proof
+    may_be_smooth = _is_written_out(integral) and _is_proper(integral)
+    if may_be_smooth and (proof := context.detach(integrals.smooth_is_integrable(integral))):
+        return proof
     return (law := integral_law(context, integral)) and separate(law)[-1]
 
 

@@ -50,7 +50,7 @@ def recognised(context: "Context", big: Big, part: Summand) -> list[Known] | Non
         return [Known(part.outer, series.basel(k))]
     if part.rest == ((k, -1),) and part.geometric is not ONE:
         law = context.detach(series.logarithmic(k, ratio_of(part)))
-        return law and [Known(_scale(context, big, part, ZERO), law)]
+        return [Known(_scale(context, big, part, ZERO), law)] if law else None
     return _exponential(context, big, part)
 
 

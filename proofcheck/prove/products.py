@@ -10,7 +10,7 @@ from proofcheck.kernel.polynomial import Monomial
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise, induction, instantiate, separate
 from proofcheck.prove.arithmetic import by_arithmetic
-from proofcheck.prove.shapes import coefficient_of, leaves
+from proofcheck.prove.shapes import coefficient_of, leaves, put
 from proofcheck.prove.summands import opened, root_offset, slots
 from proofcheck.terms import (
     ONE,
@@ -28,7 +28,6 @@ from proofcheck.terms import (
     Term,
     add,
     call,
-    map_children,
     mul,
     num,
     sub,
@@ -96,13 +95,9 @@ def _share(context: "Context", total: Term, big: Big, count: Term) -> Term | Non
     """The term whose sum over the range is this one."""
     for leaf in leaves(total):
         if isinstance(leaf, Big) and (leaf.op, leaf.lower, leaf.upper) == ("sum", big.lower, big.upper):
-            return _replaced(total, leaf, substitute(leaf.body, {leaf.index: big.index}))
+            return put(total, leaf, substitute(leaf.body, {leaf.index: big.index}))
     variable = next((leaf for leaf in leaves(context.bare.term(count)) if leaf in leaves(total)), None)
-    return variable and _replaced(total, variable, ONE)
-
-
-def _replaced(node: Term, old: Node, new: Term) -> Term:
-    return new if node is old else map_children(node, lambda child: _replaced(child, old, new))
+    return put(total, variable, ONE) if variable else None
 
 
 def independent_factors(context: "Context", body: Term) -> Theorem | None:
@@ -156,8 +151,10 @@ def comparing_products(context: "Context", goal: Formula, depth: int) -> Theorem
 def _over_index_set(context: "Context", goal: Formula, size: Size, depth: int) -> Theorem | None:
     """The goal for the first m members of the set, by induction on m."""
     m = context.fresh_index(ONE, size, goal)
-    claim = Forall(m, ONE, size, _replaced(goal, size, m))  # type: ignore[arg-type]
+    claim = Forall(m, ONE, size, put(goal, size, m))
     base = context.prove(substitute(claim.body, {m: ONE}), depth)
-    inside = base and context.assuming(claim.body, Rel("<=", add(m, ONE), size))
-    step = inside and inside.prove(substitute(claim.body, {m: add(m, ONE)}), depth)
-    return base and step and context.detach(instantiate(induction(claim, base, step), size))
+    if base is None:
+        return None
+    inside = context.assuming(claim.body, Rel("<=", add(m, ONE), size))
+    step = inside.prove(substitute(claim.body, {m: add(m, ONE)}), depth)
+    return step and context.detach(instantiate(induction(claim, base, step), size))

@@ -18,8 +18,6 @@ from proofcheck.prove.strategy import FULL
 from proofcheck.prove.work import OutOfWork, Prospect, Work
 from proofcheck.terms import (
     FALSE,
-    INF,
-    NEG_INF,
     ONE,
     Big,
     Claim,
@@ -27,6 +25,7 @@ from proofcheck.terms import (
     Formula,
     Node,
     Num,
+    Opaque,
     Rel,
     Size,
     Sym,
@@ -45,7 +44,7 @@ STOPPED = (OutOfWork, RuleError, RecursionError)
 
 
 def proper_ranges(goal: Formula) -> list[Formula]:
-    """That no sum or product has a negative number of terms and no integral runs backwards, which an author takes for granted."""
+    """That no sum or product has a negative number of terms and no region runs backwards, which an author takes for granted."""
     return [condition for condition in dict.fromkeys(_proper_ranges(goal)) if condition.free <= goal.free]
 
 
@@ -60,10 +59,8 @@ def _proper_ranges(node: Node) -> Iterator[Formula]:
         condition = Rel(">=", node.upper, before)
         if condition.free and not condition.varies:
             yield condition
-    if isinstance(node, Big) and node.op == "integral" and node.lower is not NEG_INF and node.upper is not INF:
-        yield from (
-            [] if isinstance(node.lower, Num) and isinstance(node.upper, Num) else [Rel("<=", node.lower, node.upper)]
-        )
+    if isinstance(node, Big) and node.op == "integral" and isinstance(node.lower, Opaque):
+        yield Rel("<=", node.lower, node.upper)
 
 
 class Prover:

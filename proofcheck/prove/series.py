@@ -1,6 +1,6 @@
 """Infinite series over families: their signs, and lining up those that differ by a shift or by their first terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from proofcheck.kernel import operators, series
 from proofcheck.kernel import polynomial as pl
@@ -19,11 +19,10 @@ def series_signs(context: Context, atom: Term) -> Iterator[Theorem]:
         big = opened(context, atom)
         sign = context.sign(big.body)
         if sign and isinstance(sign.conclusion, Rel) and sign.conclusion.op != "!=":
-            if lemma := context.detach(operators.termwise(generalise(sign, big.index, big.lower, INF))):
-                yield lemma
+            yield from filter(None, [context.detach(operators.termwise(generalise(sign, big.index, big.lower, INF)))])
 
 
-def _sums(nodes: list[Node]) -> list[Big]:
+def _sums(nodes: Sequence[Node]) -> list[Big]:
     found = (part for node in nodes for part in outermost(node))
     return list(dict.fromkeys(part for part in found if isinstance(part, Big) and part.op == "sum"))
 
@@ -54,7 +53,7 @@ def aligning_series(context: Context, goal: Formula, depth: int) -> Theorem | No
         return None
     stated = [goal, context.plain.formula(goal), *(fact.conclusion for fact in gather(context, [normal]))]
     stated += [theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel)]
-    sums = _sums([*stated])
+    sums = _sums(stated)
     shifts = [shift for big in sums if is_series(big) and (shift := _reindexed(context, big))]
     moved = {node for shift in shifts for node in walk(shift.conclusion) if node in sums}
     atoms = _sums([context.plain.formula(formula) for formula in (goal, *(each.conclusion for each in shifts))])

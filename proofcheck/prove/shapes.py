@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import cast
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Poly
@@ -25,8 +26,10 @@ from proofcheck.terms import (
     Rel,
     Sym,
     Term,
+    map_children,
     walk,
 )
+from proofcheck.terms.traverse import N
 
 REMEMBERED = 20_000
 
@@ -87,6 +90,11 @@ def has_operator(node: Node) -> bool:
 
 def contains(whole: Node, part: Node) -> bool:
     return any(node is part for node in walk(whole))
+
+
+def put(node: N, old: Node, new: Term) -> N:
+    """The node with one subterm for another. It may capture an index, so the result is only a guess."""
+    return cast(N, new) if node is old else map_children(node, lambda child: put(child, old, new))
 
 
 def factors(term: Term) -> tuple[Term, ...]:

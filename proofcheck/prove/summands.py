@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel import polynomial as pl
@@ -107,7 +108,9 @@ def _ratio(context: "Context", atom: Term, power: Rational, index: Sym) -> tuple
 def summand(context: "Context", monomial: Monomial, coefficient: Rational, index: Sym) -> Summand:
     outer, inner = apart(monomial, index)
     degree, rest = 0, []
-    geometric, earlier, up, down = [], [], [], []
+    geometric, earlier = [], []
+    up: list[Term] = []
+    down: list[Term] = []
     for atom, power in inner:
         if atom is index and power.denominator == 1 and 0 < power <= MAX_DEGREE:
             degree = int(power)
@@ -118,10 +121,8 @@ def summand(context: "Context", monomial: Monomial, coefficient: Rational, index
             (down if falls else up).append(ratio)
         else:
             rest.append((atom, power))
-    parts = (mul(*factors) for factors in (geometric, earlier, up, down))
-    return Summand(
-        pl.to_term({outer: coefficient}), degree, next(parts), next(parts), next(parts), next(parts), tuple(rest)
-    )
+    constant = pl.to_term({outer: coefficient})
+    return Summand(constant, degree, mul(*geometric), mul(*earlier), mul(*up), mul(*down), tuple(rest))
 
 
 def summands(context: "Context", big: Big) -> Iterator[Summand]:
@@ -139,5 +140,5 @@ def in_falling_powers(context: "Context", polynomial: Term, index: Sym, origin: 
     while column:
         found.append(pl.to_term(column[0]))
         width = Fraction(1, step * len(found))
-        column = [pl.scale(pl.minus(later, former), width) for former, later in zip(column, column[1:], strict=False)]
+        column = [pl.scale(pl.minus(later, former), width) for former, later in pairwise(column)]
     return found

@@ -69,7 +69,7 @@ def _slope(term: Term, x: Sym, needs: list[Formula]) -> Term:
         case Div(top, bottom) if x not in bottom.free:
             return Div(of(top), bottom)
         case Div(top, bottom):
-            slope = Div(sub(of(top), mul(term, of(bottom))), bottom)
+            slope: Term = Div(sub(of(top), mul(term, of(bottom))), bottom)
             needs.append(Rel("!=", bottom, ZERO))
             return slope
         case Pow(base, exponent) if not _has_moving_matrix(base, x):

@@ -90,6 +90,8 @@ def value(term, at):
 def is_true(formula, at):
     match formula:
         case Rel(op, lhs, rhs):
+            if rhs is INF:
+                return True
             left, right = value(lhs, at), value(rhs, at)
             same = mpmath.almosteq(left, right, 1e-7, 1e-7)
             return (
@@ -110,11 +112,14 @@ def is_true(formula, at):
             return all(is_true(body, {**at, index: point}) for point in points)
 
 
+UNARY = ("exp", "log", "sqrt", "abs", "sign", "floor", "ceil", "sin", "cos", "tan", "sinh", "cosh", "tanh")
+
+
 def random_function(rng, depth):
     if depth == 0:
         return rng.choice([x, x, a, num(rng.randint(1, 3))])
     u, v = random_function(rng, depth - 1), random_function(rng, rng.randrange(depth))
-    name = rng.choice("exp log sqrt abs sign floor ceil sin cos tan sinh cosh tanh arctan arcsin arccos".split())
+    name = rng.choice([*UNARY, "arctan", "arcsin", "arccos"])
     return rng.choice(
         [
             *(add(u, v), sub(u, v), mul(u, v), Div(u, v), Pow(u, v), call(name, u), call(name, v)),
@@ -183,6 +188,8 @@ LAWS = {
     "Beta": integrals.beta_integral(x, mul(TWO, a), mul(TWO, b)),
     **{f"Gaussian {degree}": integrals.gaussian_integral(x, c, a, degree) for degree in (0, 1, 2, 4)},
     "fundamental theorem": integrals.fundamental_theorem(Big("integral", x, a, b, Pow(x, num(-2))), Neg(Div(ONE, x))),
+    "splitting": integrals.split(Big("integral", x, a, b, call("exp", x)), c),
+    "order": integrals.monotone(Big("integral", x, a, b, x), square(x)),
     "Gamma's step": integrals.gamma_step(a),
     "Gamma's sign": integrals.gamma_is_positive(a),
     "Gamma at integers": integrals.gamma_is_factorial(m),
@@ -207,7 +214,7 @@ def test_a_law_holds_wherever_its_conditions_do(name):
         except ZeroDivisionError:
             applies = False
         if applies and checked < 3:
-            assert all(is_true(part, at) for part in conjuncts(conclusion) if part.rhs is not INF), at
+            assert is_true(conclusion, at), at
             checked += 1
     assert checked
 
@@ -252,6 +259,9 @@ ROOT = Big("integral", x, a, b, Div(ONE, x))
         (derivatives.same_near(Derivative(x, a, f(x)), [Rel(">", x, ZERO)], x), Rel(">", a, ZERO)),
         (integrals.combination(ROOT, [(c, ROOT, ONE)]), Rel("<=", a, b)),
         (integrals.combination(ROOT, [(c, ROOT, ONE)]), exists(ROOT)),
+        (integrals.monotone(ROOT, ZERO), exists(ROOT)),
+        (integrals.monotone(ROOT, ZERO), Rel("<=", a, b)),
+        (integrals.split(ROOT, c), exists(Big("integral", x, c, b, ROOT.body))),
     ],
 )
 def test_what_a_law_rests_on_is_among_its_conditions(law, condition):
@@ -288,6 +298,8 @@ NEAR_MISSES = {
     "a closed region": lambda: derivatives.same_near(Derivative(x, a, f(x)), [Rel(">=", x, ZERO)], x),
     "random functions": lambda: derivatives.same_near(Derivative(x, a, mul(X, x)), [], x),
     "an improper integral": lambda: integrals.fundamental_theorem(Big("integral", x, ONE, INF, ONE), x),
+    "continuity without end": lambda: integrals.smooth_is_integrable(Big("integral", x, ONE, INF, ONE)),
+    "a split at infinity": lambda: integrals.split(ROOT, INF),
     "a sum as an integral": lambda: integrals.fundamental_theorem(Big("sum", k, ONE, n, ONE), k),
     "a rate that moves": lambda: integrals.gamma_integral(x, ZERO, a, x),
     "other limits": lambda: integrals.combination(ROOT, [(ONE, Big("integral", x, a, c, ONE), ONE)]),

@@ -9,17 +9,21 @@ from proofcheck.kernel.theorem import RuleError, assume
 from proofcheck.terms import (
     INF,
     ONE,
+    TRUE,
     TWO,
     ZERO,
     Big,
+    Determined,
     Div,
     Expect,
     Forall,
+    IndependentFamily,
     Pow,
     Rel,
     Sort,
     Sym,
     call,
+    conjuncts,
     indicator,
     mul,
     num,
@@ -90,7 +94,19 @@ def test_a_finite_sum_has_a_mean_if_each_entry_has():
     assert law.premise is Forall(i, ONE, n, exists(Expect(Div(ONE, ENTRY))))
 
 
+FAMILY = assume(IndependentFamily(False, i, ONE, n, ENTRY))
+
+
+def test_a_product_factors_only_if_each_factor_is_a_function_of_its_own_member_and_has_a_mean():
+    each = integrability.independent_product(FAMILY, Big("prod", i, ZERO, n, mul(ENTRY, X))).conclusion.premise
+    wanted = {Determined(mul(ENTRY, X), (ENTRY,)), exists(Expect(mul(ENTRY, X))), Rel("<=", ONE, i)}
+    assert wanted <= set(conjuncts(each.body))
+
+
 NEAR_MISSES = {
+    "no independence": lambda: integrability.independent_product(assume(TRUE), Big("prod", i, ONE, n, ENTRY)),
+    "a sum of members": lambda: integrability.independent_product(FAMILY, Big("sum", i, ONE, n, ENTRY)),
+    "a random number of factors": lambda: integrability.independent_product(FAMILY, Big("prod", i, ONE, J, ENTRY)),
     "no bound": lambda: integrability.by_bounds(GROWTH, lambda *_: None, []),
     "a bound that is not shown": lambda: integrability.by_bounds(GROWTH, lambda *_: c, []),
     "a bound from below": lambda: integrability.by_bounds(GROWTH, lambda *_: c, [assume(Rel(">=", X, c))]),
