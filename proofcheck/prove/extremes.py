@@ -10,7 +10,7 @@ from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, generalise, separate
 from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.context import Context
-from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves
+from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves, outermost
 from proofcheck.terms import ALL, ZERO, Big, Call, Formula, Neg, Node, Rel, Size, Sym, Term, add, mul, sub, substitute
 
 MAX_ROUNDS = 4
@@ -67,7 +67,10 @@ def extreme_lemmas(context: Context, formulas: list[Formula], *, attaining: bool
     for _ in range(MAX_ROUNDS):
         before = len(lemmas)
         atoms = list(dict.fromkeys(leaf for formula in (*formulas, *lemmas) for leaf in leaves(formula)))
-        extremes = [atom for atom in atoms if isinstance(atom, Big) and is_extreme(atom)]
+        inside = dict.fromkeys(
+            part for atom in atoms for part in ([atom] if isinstance(atom, Sym) else outermost(atom))
+        )
+        extremes = [part for part in inside if isinstance(part, Big) and is_extreme(part)]
         found = [proof for big in extremes if attaining and (proof := attained(context, big))]
         found = [part for proof in found for part in context.normalised(proof)]
         seen = [*atoms, *(proof.conclusion for proof in found)]

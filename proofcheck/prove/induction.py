@@ -6,11 +6,12 @@ from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.theorem import Theorem, induction, instantiate, separate
 from proofcheck.prove.arithmetic import by_arithmetic
 from proofcheck.prove.context import Context
-from proofcheck.prove.shapes import entries
+from proofcheck.prove.shapes import entries, leaves, put
 from proofcheck.terms import (
     INF,
     ONE,
     ZERO,
+    And,
     Big,
     Call,
     Forall,
@@ -70,6 +71,20 @@ def _starts(context: Context, goal: Formula, variable: Sym) -> list[Term]:
     return [start for start in lowest if start is not None]
 
 
+def _initial_bounds(context: Context, goal: Formula, variable: Sym) -> list[Formula]:
+    """What is given of a sequence's first entry, said of the entry in the goal: it may well hold for all."""
+    found: list[Formula] = []
+    for entry in dict.fromkeys(entry for entry, _ in entries(goal) if variable in entry.args):
+        first = substitute(entry, {variable: ZERO})
+        bounds = (theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel))
+        found += [put(bound, first, entry) for bound in bounds if first in leaves(bound) and _is_inequality(bound)]
+    return [bound for bound in found if bound is not goal]
+
+
+def _is_inequality(formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op not in ("=", "!=")
+
+
 def _statements(context: Context, goal: Formula, variable: Sym) -> Iterator[tuple[Formula, int]]:
     """What to prove for each value of the variable, and over how many consecutive values at once."""
     yield goal, 1
@@ -78,6 +93,8 @@ def _statements(context: Context, goal: Formula, variable: Sym) -> Iterator[tupl
     )
     if any(abs(int(step)) == 2 for step in steps):
         yield goal, 2
+    if invariants := _initial_bounds(context, goal, variable):
+        yield And((goal, *invariants)), 1
     ties = [
         theorem.conclusion
         for theorem in context.known

@@ -1,6 +1,7 @@
 """A relation between sums or expectations, from the relation term by term or outcome by outcome."""
 
 from collections.abc import Iterator
+from typing import Literal, TypeAlias, get_args
 
 from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
@@ -36,14 +37,18 @@ from proofcheck.terms import (
     walk,
 )
 
+Choice: TypeAlias = Literal["first", "last", "none"]
+"""Which average to open in a product of several."""
 
-def _opened(average: Average, poly: Poly, from_last: bool) -> tuple[list[tuple[Term, Term]], Poly]:
-    """The polynomial as the average of (factor * body) pairs, plus a rest. One average of each product is opened."""
+
+def _opened(average: Average, poly: Poly, choice: Choice) -> tuple[list[tuple[Term, Term]], Poly]:
+    """The polynomial as the average of (factor * body) pairs, plus a rest."""
     inside: list[tuple[Term, Term]] = []
     rest: Poly = {}
     for monomial, value in poly.items():
-        for base, power in reversed(monomial) if from_last else monomial:
-            if power >= 1 and (body := average.body(base)) is not None:
+        alone = sum(power for base, power in monomial if average.body(base) is not None) == 1
+        for base, power in reversed(monomial) if choice == "last" else monomial:
+            if power >= 1 and (alone or choice != "none") and (body := average.body(base)) is not None:
                 inside.append((pl.to_term({pl.merge(monomial, ((base, -1),)): value}), body))
                 break
         else:
@@ -94,8 +99,8 @@ def pointwise(context: Context, goal: Formula, depth: int) -> Theorem | None:
         return None
     poly = context.gap(normal)
     for average in averages_in(context, pl.atoms(poly)):
-        choices = [_opened(average, poly, from_last) for from_last in (False, True)]
-        for inside, rest in choices if choices[0] != choices[1] else choices[:1]:
+        choices = [_opened(average, poly, choice) for choice in get_args(Choice)]
+        for inside, rest in (choice for place, choice in enumerate(choices) if choice not in choices[:place]):
             if inside and (parts := _parts(context, average, normal.op, inside, pl.to_term(rest), depth - 1)):
                 return context.full.conclude(goal, context.full.combine(normal, [[part] for part in parts]))
     return None
@@ -143,7 +148,8 @@ def _parts(
             return [average.lift(context, proof)]
     if isinstance(average, Expectation) and not average.given:
         whole = add(integrand, rest)
-        inner = (node.given for node in walk(integrand) if isinstance(node, Expect) and node.given)
+        stated = (theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel))
+        inner = (node.given for node in walk(integrand, *stated) if isinstance(node, Expect) and node.given)
         for given in list(dict.fromkeys(inner))[:2]:
             if proof := context.prove(Rel(op, context.full.term(Expect(whole, given)), ZERO), depth):
                 return [average.lift(context, proof)]

@@ -14,7 +14,10 @@ MAX_SQUARED_TERMS = 6
 
 def count_roots(poly: Poly) -> int:
     """How many different products of square roots there are, apart from those of numbers."""
-    products = {tuple(base for base, power in each if power.denominator == 2 and (base.free or has_operator(base))) for each in poly}
+    products = {
+        tuple(base for base, power in each if power.denominator == 2 and (base.free or has_operator(base)))
+        for each in poly
+    }
     return len(products - {()})
 
 

@@ -11,7 +11,7 @@ from proofcheck.prove.arithmetic import by_arithmetic
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import replaced
 from proofcheck.prove.shapes import coefficient_of, entries, factors, leaves
-from proofcheck.terms import ONE, Big, Formula, If, Node, Rel, Size, Term, mul, num, sub
+from proofcheck.terms import ONE, Big, Formula, If, Node, Rel, Size, Term, mul, num, sub, walk
 
 MAX_PEELED = 6
 MAX_SPLITS = 8
@@ -21,13 +21,24 @@ def _is_sum(term: Term) -> bool:
     return isinstance(term, Big) and term.op == "sum" and is_finite(term)
 
 
+def _lowest_end(context: Context, atom: Big) -> pl.Rational:
+    """-1 if the atom ends at an induction's index n or later, and a like one in its hypothesis ends at n - 1."""
+    supposed = (node for node in walk(*context.supposed) if isinstance(node, Big) and node.op == atom.op)
+    ends = [big.upper for big in supposed if big.upper.free == atom.upper.free and _families(big) == _families(atom)]
+    return min([0, *(context.bare.poly(end).get((), 0) for end in ends)])
+
+
 def last_terms(context: Context, atom: Term) -> Theorem | None:
     """A sum, product or maximum up to n + 1 is the one up to n, with its last term."""
     if not isinstance(atom, Big) or atom.op not in ("sum", "prod", "max", "min") or not is_finite(atom):
         return None
     upper = context.bare.poly(atom.upper)
-    extra = upper.get((), 0)
-    if len(upper) < 2 or not 0 < extra <= MAX_PEELED or any(value < 0 for value in upper.values()):
+    extra = upper.get((), 0) - _lowest_end(context, atom)
+    if (
+        not atom.upper.free
+        or not 0 < extra <= MAX_PEELED
+        or any(value < 0 for monomial, value in upper.items() if monomial)
+    ):
         return None
     split = operators.split_range if atom.op in ("sum", "prod") else operators.split_extreme
     return context.detach(split(atom, sub(atom.upper, num(extra))))
