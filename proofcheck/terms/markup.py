@@ -85,8 +85,10 @@ class _Reader:
         while self.ahead and not self.peek().startswith(stops):
             if self.peek() not in ("_", "^"):
                 start = self.ahead[-1].start()
-                touching = self.peek() in ("(", "[", r"\left") and not self.latex[start - 1].isspace()
-                applied = touching and bool(parts) and parts[-1].kind in ("letter", "word", "scripts", "accent")
+                touching = self.peek() in ("(", "[", r"\left", "'") and not self.latex[start - 1].isspace()
+                applied = (
+                    touching and bool(parts) and parts[-1].kind in ("letter", "word", "scripts", "accent", "applied")
+                )
                 parts.append(Box("applied", parts=[parts.pop(), self.box()]) if applied else self.box())
                 continue
             place = 1 + (self.take() == "^")

@@ -32,6 +32,12 @@ def givens(claim, *given):
         (r"x_i > 0 \text{ for all } i = 1, \ldots, n", ["∀i ∈ {1, …, n}: x_i > 0"]),
         (r"\forall k \ge 2: a_k \le a_{k-1}", ["∀k ≥ 2: a_k ≤ a_(k−1)"]),
         (r"a_k = a_{k-1} + 1", ["∀k ≥ 1: a_k = a_(k−1) + 1"]),
+        (r"\forall x: f(x) \ge x", ["∀x: f(x) ≥ x"]),
+        (r"\forall x \; f(x) \ge x", ["∀x: f(x) ≥ x"]),
+        (r"\forall x, y: f(x) \ge y", ["∀x: ∀y: f(x) ≥ y"]),
+        (r"\forall x > 0, f(x) \ge x", ["∀x: x > 0 ⇒ f(x) ≥ x"]),
+        (r"f(x) \ge x \quad \forall x", ["∀x: f(x) ≥ x"]),
+        (r"\exists c: c > z", ["c > z"]),
         (r"\alpha_k = 1/k", ["∀k ≥ 1: α_k = 1/k"]),
         (r"f(x) = \log x", ["∀x: x > 0 ⇒ f(x) = log(x)"]),
         (r"f(a) = 0, a \text{ is fixed}", ["f(a) = 0"]),
@@ -40,7 +46,8 @@ def givens(claim, *given):
     ],
 )
 def test_a_given_says_what_it_means(given, meant):
-    assert givens("z > 0", given) == meant
+    (claim,) = read_claim("z > 0", [given])[0].claims
+    assert list(map(to_text, claim.givens)) == meant
 
 
 def test_a_bound_on_the_goals_index_does_not_limit_the_recurrence():
@@ -125,3 +132,7 @@ def test_in_a_document_a_letter_that_only_indexes_a_family_is_one_index():
 
 def test_an_entry_equal_to_the_maximum_up_to_it_is_not_a_definition():
     assert givens("z > 0", r"x_n = \max_{1 \le i \le n} x_i")[0] == "x_n = max_(1≤i≤n) x_i"
+
+
+def test_a_bound_on_a_function_at_an_unquantified_point_is_a_guess():
+    assert Symbols(["f(x) > 0", "g(x) = x^2", "g(x) > 0"], document=True).guessed == {"f"}

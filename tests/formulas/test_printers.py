@@ -22,6 +22,7 @@ from proofcheck.terms.text import to_text
         (r"\sqrt{x^2} + \sqrt{2}", "√(x²) + √2"),
         (r"\sum_{m=0}^{k} \rho^{m+1}", "∑_(m=0..k) ρ^(m+1)"),
         (r"E[\|Q_{k+1} - Q^*\|_\infty^2]", "E[‖Q_(k+1) − Q*‖∞²]"),
+        ("Q'(i,u) + x'", "Q′(i, u) + x′"),
         (r"|-x| - |y|", "|−x| − |y|"),
         (r"\hat{p}_{ij}(u)", "p\u0302_ij(u)"),
     ],

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from proofcheck.reading.formula.items import OPERANDS, Item, Items, has, lone, spell
+from proofcheck.reading.formula.limits import MAX_SEPARATORS
 
 _PHRASES = {
     "forall": r"(?:holds )?for (?:all|any|every|each)",
@@ -47,7 +48,7 @@ def clauses(items: Items) -> list[Clause]:
     remarks: list[str] = []
     for segment in _segments(items):
         joiner, at = segment.joiner, segment.joiner_at
-        pieces = _pieces(_trimmed(segment.items))
+        pieces = _pieces(_trimmed(segment.items), quantified=joiner in ("forall", "exists"))
         for piece, separator in pieces:
             if separator is not None:
                 joiner, at = joiner if joiner in ("where", "if", "forall", "exists") else "and", separator.start
@@ -161,7 +162,7 @@ def _states(items: Items) -> bool:
     return has(items, "relation", "predicate") or (aside is not None and has(aside.inside, "relation"))
 
 
-def _pieces(items: list[Item]) -> list[tuple[list[Item], Item | None]]:
+def _pieces(items: list[Item], *, quantified: bool) -> list[tuple[list[Item], Item | None]]:
     """Cut at those commas and gaps that part statements, each piece with the mark before it."""
     raw: list[tuple[list[Item], Item | None]] = [([], None)] if items else []
     for item in items:
@@ -169,6 +170,9 @@ def _pieces(items: list[Item]) -> list[tuple[list[Item], Item | None]]:
             raw[-1][0].append(item)
         elif raw[-1][0]:
             raw.append(([], item))
+    if len(raw) > MAX_SEPARATORS:
+        reason = f"a list has more than {MAX_SEPARATORS} members, the limit"
+        return [([Item("error", reason, items[0].start, items[-1].end)], None)]
     pieces: list[tuple[list[Item], Item | None]] = []
     for number, (piece, mark) in enumerate(raw):
         last = pieces[-1][0] if pieces else None
@@ -176,7 +180,7 @@ def _pieces(items: list[Item]) -> list[tuple[list[Item], Item | None]]:
             pieces.append((piece, mark))
         elif _continues(last, piece, mark):
             last += [replace(piece[0], spaced=True), *piece[1:]]
-        elif mark.kind == "colon" and len(pieces) == 1 and len(last) == 1 and _states(piece):
+        elif mark.kind == "colon" and len(pieces) == 1 and len(last) == 1 and _states(piece) and not quantified:
             pieces[0] = (piece, None)  # A name for the statement, as in `H_0: \mu = 0`.
         elif mark.kind == "comma" and _parts_digits(last[-1], mark, piece[0]):
             reason = "a comma between digits is not clear: write 1000 or 0.5, or put a space after it in a list"

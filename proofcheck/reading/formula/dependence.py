@@ -16,6 +16,8 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
     equations = [equation for root, is_goal in roots if not is_goal for equation in _equations(root)]
     definitions = [(equation.lhs, equation.rhs) for equation in equations if isinstance(equation.lhs, Sym)]
     _infer_dependence(table, definitions)
+    if table.document:
+        table.guessed.update(_loosely_bounded(table, [root for root, _ in roots]))
     nodes = list(walk(*(root for root, _ in roots)))
     expectations = [node for node in nodes if isinstance(node, Expect)]
     _spread_randomness(table, definitions)
@@ -24,6 +26,14 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
         constants = _constants(table, nodes, definitions, expectations) | _described(table, bounds, expectations)
         _guess_random(table, expectations, constants)
         _spread_randomness(table, definitions)
+
+
+def _loosely_bounded(table: Table, roots: list[Node]) -> Iterator[Shape]:
+    """Functions bounded as in `f(x) > 0`, which is read at one x but may be meant of all."""
+    for root in roots:
+        for side in root.children if isinstance(root, Rel) and root.op != "=" else ():
+            if isinstance(side, Sym) and side.free and None in table.domains.get(shape := drafted_shape(side), ()):
+                yield from [] if table.has(shape, "function") else [shape]
 
 
 def _equations(node: Node) -> Iterator[Rel]:
@@ -144,6 +154,7 @@ def _shapes(node: Node) -> list[Shape]:
 
 
 def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape]) -> None:
+    """A claim that declares its random variables has no others, but for what it conditions on."""
     declared = bool(table.traits["random"])
     for node in sorted(expectations, key=lambda node: len(_shapes(node.body))):
         for given in node.given:
@@ -158,10 +169,10 @@ def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape
             # In P(X = x) the small letter is a value that X may take.
             chosen = capitals if isinstance(node.body, If) and (capitals or varies) else shapes
         else:
-            chosen = [] if varies else capitals or shapes
+            chosen = [] if varies or declared else capitals or shapes
         for shape in chosen:
             table.mark(shape, "random")
-            if shape not in capitals or ((varies or len(capitals) > 1) if table.document else declared):
+            if shape not in capitals or (table.document and (varies or len(capitals) > 1)):
                 table.guessed.add(shape)
 
 

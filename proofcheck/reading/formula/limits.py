@@ -3,10 +3,12 @@
 from proofcheck.reading.errors import Unreadable
 from proofcheck.terms import Node
 
-MAX_CHARACTERS = 50_000
+MAX_CHARACTERS = 20_000
 """Of one formula. A full page of aligned equations has about 5,000."""
 MAX_NESTING = 50
 """Of brackets, scripts and operators. Every later pass recurses, and real formulas stay under 15."""
+MAX_SEPARATORS = 500
+"""Commas and gaps between one connective and the next. Lists that people write out have under 20 members."""
 MAX_DEPTH = 3 * MAX_NESTING
 """Of the term that results, where one bracket may hold a sum of negated products."""
 MAX_NODES = 200_000

@@ -247,7 +247,7 @@ class Symbols:
 
     @cached_property
     def guessed(self) -> frozenset[str]:
-        """Symbols only guessed to be random or matrices. A step that has one must not be refuted."""
+        """Symbols whose reading is a guess, such as that they are random. A step that has one must not be refuted."""
         return frozenset(self._table.name(shape) for shape in self._table.seen if shape in self._table.guessed)
 
     def given(self, statement: Statement, keep: Collection[str] = ()) -> tuple[Formula, ...]:
