@@ -29,7 +29,7 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     goal = unfold(claim.goal)
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
-    prover = Prover(claim, prospect=Outlook(searched).prospect)
+    prover = Prover(claim, prospect=Outlook(searched, unrefuted=refute).prospect)
 
     def look(effort: Effort) -> Search | None:
         return search(searched, effort=effort, proves=proves, hints=prover.hints) if refute else None

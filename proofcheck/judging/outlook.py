@@ -36,8 +36,9 @@ from proofcheck.terms import (
 
 
 class Outlook:
-    def __init__(self, claim: Claim) -> None:
-        self._claim = claim
+    def __init__(self, claim: Claim, *, unrefuted: bool = False) -> None:
+        """`unrefuted`: a search found no counterexample, so a sample at which the claim fails is not to be believed."""
+        self._claim, self._unrefuted = claim, unrefuted
         self._seen: dict[Formula, Prospect] = {}
 
     @cached_property
@@ -51,7 +52,7 @@ class Outlook:
         facts = [_interpreted(unfold(fact)) for fact in facts]
         simple = [fact for fact in facts if not has_operator(fact) and not _is_about_dependence(fact)]
         screen = Screen(replace(self._claim, goal=goal, givens=tuple(facts), lemmas=(), for_some=()))
-        if screen.has_points and not (_reach_past_samples(facts) and screen.breaks(goal)):
+        if screen.has_points and not ((self._unrefuted or _reach_past_samples(facts)) and screen.breaks(goal)):
             return screen, Prospect.HOPELESS
         if not screen.has_points and simple != facts:
             screen = Screen(replace(self._claim, goal=goal, givens=tuple(simple), lemmas=(), for_some=()))

@@ -74,7 +74,18 @@ class Equations:
                 self._rules.append((atom, equation))
                 equation.absorbed = not equation.recurring_slots and not equation.guards and isinstance(atom, Sym)
                 context.forget()
+        eliminated = {atom.name for atom, _ in self._rules if isinstance(atom, Sym) and atom.args}
+        for universal in context.universals if eliminated else ():
+            if not universal.absorbed and any(entry.name in eliminated for entry, _ in universal.triggers):
+                self._add_triggers(universal)
         return bool(self.definitions or self._rules)
+
+    def _add_triggers(self, universal: Universal) -> None:
+        """A statement about a family that is rewritten away is now about what stands in its place."""
+        points = self._generic(universal)
+        normal = self._context.full.formula(substitute(universal.body, points))
+        pattern = substitute(normal, {point: variable for variable, point in points.items()})
+        universal.triggers = list(dict.fromkeys((*universal.triggers, *universal.triggers_in(pattern))))
 
     def _define(self, equation: Universal, protected: frozenset[str]) -> bool:
         """Whether the equation has the shape of a definition."""

@@ -98,6 +98,8 @@ class Prover:
         except STOPPED as stop:
             self.exhausted = isinstance(stop, OutOfWork)
             return None
+        finally:
+            self._work.release()
 
     def _prove(self, effort: int) -> Certificate | None:
         context = self._givens
@@ -144,6 +146,8 @@ class Prover:
             return certify_contradiction(self._claim, clash) if clash else None
         except STOPPED:
             return None
+        finally:
+            self._work.release()
 
 
 def _samples(context: Context) -> list[Theorem]:

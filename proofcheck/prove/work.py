@@ -45,6 +45,10 @@ class Work:
         if self.left < 0:
             raise OutOfWork
 
+    def release(self) -> None:
+        """Free z3's memory now. The contexts that refer to this work form cycles, which are collected late."""
+        self._solver = None
+
     def ask(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
         question = (goal, method, limit, *premises)
         if question not in self._answers:
