@@ -17,11 +17,12 @@ from proofcheck.grading.symmetries import Renaming, symmetries
 from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.extremes import attained
 from proofcheck.prove.search import STOPPED
-from proofcheck.prove.small import Crux, by_the_engine, is_textbook_work, small_step
+from proofcheck.prove.small import Crux, by_the_engine, small_step
 from proofcheck.prove.small_forms import restates
-from proofcheck.prove.small_lines import Line
+from proofcheck.prove.small_lines import Line, facts_for
+from proofcheck.prove.small_products import radicand_signs
 from proofcheck.prove.small_rules import extreme_of
-from proofcheck.prove.small_setting import Setting
+from proofcheck.prove.small_setting import Setting, linearly
 from proofcheck.prove.work import Work
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind
 from proofcheck.terms import INF, NEG_INF, Big, Forall, Formula, Rel, Sort, provided, symbol_names, variables
@@ -39,6 +40,10 @@ class Argument:
         self._standing = frozenset(script.givens)
         """What a line may rest on wherever it is used: the givens, and whatever was granted."""
         self._settings: dict[tuple[Formula, ...], Setting] = {}
+        self._known = list(map(assume, script.givens))
+        if radicands := radicand_signs(self.setting(()), [script.goal, *(move.formula for move in script.moves)]):
+            self._known += radicands
+            self._settings.clear()
         self.root = self.setting(())
         self.crux = Crux(self.root, script.goal)
         self.told = bool(wording.BOUNDED.search(script.text))
@@ -62,7 +67,7 @@ class Argument:
 
     def setting(self, hypotheses: tuple[Formula, ...]) -> Setting:
         if hypotheses not in self._settings:
-            self._settings[hypotheses] = Setting(self._work, map(assume, (*self.script.givens, *hypotheses)))
+            self._settings[hypotheses] = Setting(self._work, [*self._known, *map(assume, hypotheses)])
         return self._settings[hypotheses]
 
     def attempt(self, search: Callable[[], Theorem | None]) -> Theorem | None:
@@ -130,6 +135,9 @@ class Argument:
         """A derived move has mirror images; and the last of a proof by contradiction clashes with something."""
         supposed = (each for each in self.script.suppositions if each.statement is move.statement)
         self.needless.update(each.formula for each in supposed if each.formula not in self.inductive)
+        ends_chain = all(each.statement.before is not move.statement for each in self.script.moves)
+        if ends_chain and move.whole and (whole := self.attempt(partial(self._added_up, move, move.whole))):
+            self._keep(whole)
         images = (move.renamed(rename) for rename in self._renamings)
         for image in {each.formula: each for each in images if each.formula is not move.formula}.values():
             self._derive(image, granted=granted)
@@ -137,6 +145,15 @@ class Argument:
             clash = replace(move, formula=denial(move.formula), whole=None)
             for each in (clash, *(clash.renamed(rename) for rename in self._renamings)):
                 self._derive(each, granted=False)
+
+    def _added_up(self, move: Move, whole: Formula) -> Theorem | None:
+        """A chain's two ends. That they may be the goal's is for `reached` to weigh."""
+        setting = self._setting_of(move)
+        return (
+            None
+            if self.crux.is_carried_by(whole)
+            else linearly(setting, whole, facts_for(setting, self.lines, [whole]))
+        )
 
     def _derive(self, move: Move, *, granted: bool) -> Theorem | None:
         if granted:
@@ -169,7 +186,7 @@ class Argument:
 
     def _leap(self, move: Move) -> Theorem | None:
         """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""
-        earlier = [each.formula for each in self.derived]
+        earlier = [each.whole or each.formula for each in self.derived]
         for formula in filter(None, (move.whole, move.formula)) if not self.inductive else ():
             said = move.statement.after_dots or wording.UNROLLING.search(self.script.text)
             if (
@@ -179,7 +196,9 @@ class Argument:
             ):
                 return inductions.unrolled(self.setting(move.hypotheses), formula, self.lines)
         setting, step = self._setting_of(move), move.formula
-        allowed = names_a_rule(move) or (is_textbook_work(step) and not self.crux.falls_to_the_engine)
+        if wording.CAUCHY_SCHWARZ.search(_words(move)) and self.crux.is_beyond(step):
+            return by_the_engine(setting, step, [])
+        allowed = names_a_rule(move) or self.crux.allows_textbook_work(step)
         if allowed and not self.crux.is_carried_by(step) and not self.crux.is_half(setting, step):
             return by_the_engine(setting, step, self.lines)
         return None
@@ -231,4 +250,8 @@ class Argument:
 
 
 def names_a_rule(move: Move) -> bool:
-    return bool(wording.NAMED_RULE.search(f"{move.statement.lead} {move.statement.reason}"))
+    return bool(wording.NAMED_RULE.search(_words(move)))
+
+
+def _words(move: Move) -> str:
+    return f"{move.statement.lead} {move.statement.reason}"

@@ -97,7 +97,12 @@ def _assumed_goal(argument: Argument) -> int | None:
         premise for move in argument.script.moves if move.statement.arrow == "=>" for premise in move.statement.premises
     }
     return next(
-        (_line(move) for move in argument.gaps() if move.statement in starts and crux.is_carried_by(move.formula)), None
+        (
+            _line(move)
+            for move in argument.gaps()
+            if move.statement in starts and move.formula not in argument.inductive and crux.is_carried_by(move.formula)
+        ),
+        None,
     )
 
 
@@ -169,7 +174,7 @@ def _hopes(argument: Argument) -> Iterator[str]:
             granted.append(str(_line(move)))
             argument.grant(move)
             if argument.run():
-                yield f"the step on line {' and '.join(granted)} is longer than the checker can vouch for"
+                yield f"the step on line {' and '.join(dict.fromkeys(granted))} is longer than the checker can vouch for"
 
 
 def _fault(argument: Argument) -> Finding:

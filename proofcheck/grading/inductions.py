@@ -7,6 +7,7 @@ from proofcheck.grading import wording
 from proofcheck.grading.moves import CLOSABLE, Script, is_range
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
+from proofcheck.prove.shapes import entries
 from proofcheck.prove.small import by_the_engine, small_step
 from proofcheck.prove.small_forms import restates
 from proofcheck.prove.small_lines import Line, facts_for
@@ -44,8 +45,10 @@ def written_hypotheses(script: Script) -> list[Formula]:
 
     def found() -> Iterator[Formula]:
         for supposition in script.suppositions:
-            formula, kind = supposition.formula, supposition.statement.scope.kind
+            formula, scope = supposition.formula, supposition.statement.scope
+            kind = scope.parent.kind if scope.kind is ScopeKind.SUPPOSITION and scope.parent else scope.kind
             meant = kind is ScopeKind.INDUCTION or (kind not in CLOSABLE and len(symbol_names(formula)) > 1)
+            meant = meant or (kind not in CLOSABLE and bool(wording.UNROLLING.search(script.text)))
             if meant and isinstance(formula, Rel) and _indices(formula) and not is_range(formula):
                 yield formula
 
@@ -97,16 +100,15 @@ def shows_unrolling(root: Setting, formula: Formula, earlier: Sequence[Formula])
     """Whether the formula is about a recurrence, and shows the finite sum that comes of it or follows a first step."""
     sequences = {name for given in root.universals for name, _ in given.recurring_slots} & symbol_names(formula)
 
-    def is_given(line: Formula) -> bool:
+    def is_first_step(line: Formula) -> bool:
         instances = (
             substitute(given.body, {given.variables[0]: at}) for given in root.universals for at in _indices(line)
         )
-        return any(restates(root, line, instance) for instance in instances)
+        ties_two = sum(entry.name in sequences for entry, _ in entries(line)) > 1
+        return ties_two and not any(restates(root, line, instance) for instance in instances)
 
     summed = any(isinstance(node, Big) and node.op in ("sum", "prod") and is_finite(node) for node in walk(formula))
-    return bool(sequences) and (
-        summed or any(sequences & symbol_names(each) and not is_given(each) for each in earlier)
-    )
+    return bool(sequences) and (summed or any(map(is_first_step, earlier)))
 
 
 def unrolled(setting: Setting, formula: Formula, lines: Sequence[Line]) -> Theorem | None:

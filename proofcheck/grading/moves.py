@@ -19,6 +19,7 @@ from proofcheck.terms import (
     Big,
     Call,
     Formula,
+    Pow,
     Rel,
     Sort,
     Sym,
@@ -113,6 +114,8 @@ class _Writer:
             script.defined.append(value)
             self._wholes[statement] = self._meant(statement.formula)
             return
+        if statement.role is Role.HYPOTHESIS and statement.scope.kind is ScopeKind.INDUCTION:
+            self._names.count_by(statement.formula or TRUE, script.goal)
         # Prose can make a claim look like a hypothesis. If it can be derived, that makes no difference.
         may_be_claim = statement.scope.kind not in CLOSABLE and not is_about_indices(self._meant(statement.formula))
         if statement.role not in _SUPPOSED or may_be_claim:
@@ -161,14 +164,14 @@ def denial(relation: Rel) -> Rel:
 
 
 def is_about_indices(formula: Formula) -> bool:
-    """Whether every symbol in it is an integer variable."""
-    return all(node.sort is Sort.INTEGER and not node.args for node in walk(formula) if isinstance(node, Sym))
+    """Whether it speaks only of integer variables, and of no power or sum of them."""
+    nodes = list(walk(formula))
+    integers = all(node.sort is Sort.INTEGER and not node.args for node in nodes if isinstance(node, Sym))
+    return integers and not any(isinstance(node, Big | Call | Pow) and node.free for node in nodes)
 
 
 def is_range(formula: Formula) -> bool:
-    """Whether it is an inequality between integer variables and numbers."""
-    plain = bool(formula.free) and not any(isinstance(node, Big) for node in walk(formula))
-    return isinstance(formula, Rel) and formula.op != "=" and plain and is_about_indices(formula)
+    return isinstance(formula, Rel) and formula.op != "=" and bool(formula.free) and is_about_indices(formula)
 
 
 def _chosen_value(supposition: Supposition) -> tuple[Sym, Term] | None:

@@ -7,7 +7,19 @@ the argument has to close.
 from proofcheck.kernel.operators import witness
 from proofcheck.prove.extremes import is_extreme
 from proofcheck.reading.document.outline import Role, Statement
-from proofcheck.terms import Big, Formula, Rel, Sym, Term, conjuncts, map_children, substitute, symbol_names, variables
+from proofcheck.terms import (
+    Big,
+    Formula,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    conjuncts,
+    map_children,
+    substitute,
+    symbol_names,
+    variables,
+)
 from proofcheck.terms.traverse import N
 
 
@@ -40,6 +52,13 @@ class Names:
                     ):
                         return found
         return None
+
+    def count_by(self, hypothesis: Formula, goal: Formula) -> None:
+        """In "suppose that 2^k > k", for a goal in n, the new letter is an integer although nothing says so."""
+        new = [each for each in variables(hypothesis) if self._is_new(each.name) and each.sort is Sort.REAL]
+        indices = [each for each in variables(goal) if each.sort is Sort.INTEGER and each not in hypothesis.free]
+        if len(new) == len(indices) == 1:
+            self._meanings[new[0].name] = (), indices[0]
 
     def _is_new(self, name: str, statement: Statement | None = None) -> bool:
         return name not in self._reserved and (

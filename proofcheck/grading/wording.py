@@ -18,6 +18,7 @@ BECAUSE = _any_of(r"because|since|as\b|indeed|for\b|us(?:es?|ing)|which|where|tr
 NORMALISING = _any_of(
     r"scal|shift|normali[sz]|translat|homogen|replac|subtract|divid|relabel|reorder|sort|cent(?:er|re)"
 )
+CAUCHY_SCHWARZ = _any_of(r"cauchy|schwarz")
 NAMED_RULE = _any_of(
     r"cauchy|schwarz|jensen|convex|concav|am.{0,3}gm|arithmetic.{1,12}geometric|triangle|markov|chebysh|h[oö]e?lder"
     r"|minkowski|young|bernoulli|taylor|tangent|mean value|binomial|pascal|geometric|tower|iterated|total (?:exp|var)"

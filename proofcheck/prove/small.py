@@ -13,9 +13,10 @@ from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import gap
 from proofcheck.kernel.polynomial import Monomial
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
-from proofcheck.prove import induction, small_rules
+from proofcheck.prove import induction, small_functions, small_rules
 from proofcheck.prove.arithmetic import instances
 from proofcheck.prove.context import Context
+from proofcheck.prove.shapes import entries
 from proofcheck.prove.small_forms import (
     PIECEWISE,
     as_one_product,
@@ -26,8 +27,8 @@ from proofcheck.prove.small_forms import (
 )
 from proofcheck.prove.small_lines import Line, facts_for
 from proofcheck.prove.small_products import signs_from, with_products, written_signs
-from proofcheck.prove.small_rules import RULES, Finish, Rule
-from proofcheck.prove.small_setting import Setting, SignOf, factor_signs, linearly, product_of, relation_of
+from proofcheck.prove.small_rules import RULES, Rule
+from proofcheck.prove.small_setting import Finish, Setting, SignOf, factor_signs, linearly, product_of, relation_of
 from proofcheck.prove.strategy import FULL
 from proofcheck.terms import (
     INF,
@@ -39,18 +40,22 @@ from proofcheck.terms import (
     Derivative,
     Expect,
     Formula,
+    Pow,
     Rel,
     Sort,
     Term,
     add,
     mul,
     num,
+    square,
     sub,
     substitute,
     variables,
     walk,
 )
 
+MAX_RULE_TERMS = 3
+"""As in 1 + u <= e^u."""
 MAX_FORMS = 8
 """Of one step, the latest first. A chain is seldom longer."""
 
@@ -59,7 +64,8 @@ _FROM_LINES: tuple[Rule, ...] = (
     small_rules.taking_maxima,
     small_rules.averaging,
     small_rules.substituting,
-    small_rules.square_roots,
+    small_functions.square_roots,
+    small_functions.increasing_functions,
 )
 """The rules that only carry earlier lines over, and bring no idea of their own."""
 
@@ -76,18 +82,6 @@ def by_the_engine(setting: Setting, step: Formula, lines: Sequence[Line], *, ind
     known = [*(each for each in setting.known if each not in recurrences), *facts]
     known += instances(setting, [step]) if recurrences else []
     return Context(setting.work, replace(FULL, costly_tactics=tactics), known).prove(step, FULL.depth)
-
-
-def is_textbook_work(step: Formula) -> bool:
-    """An identity between sums, derivatives or functions such as exp, or any step about a series."""
-    nodes = list(walk(step))
-    if any(isinstance(node, Expect) for node in nodes) or not isinstance(step, Rel):
-        return False
-    sums = [node for node in nodes if isinstance(node, Big) and node.op in ("sum", "prod", "integral")]
-    special = any(
-        isinstance(node, Derivative) or (isinstance(node, Call) and node.function not in PIECEWISE) for node in nodes
-    )
-    return any(big.upper is INF for big in sums) or (step.op == "=" and (special or bool(sums)))
 
 
 def _apply(rule: Rule, setting: Setting, step: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
@@ -118,7 +112,16 @@ class Crux:
         if self.is_restated_by(step):
             return True
         own = self._factors(step)
-        return any(_divides(self._factors(shape), own) for shape in self._shapes(step) if own)
+        return any(_divides(self._factors(shape), own) for shape in (*self._shapes(step), *self._squared) if own)
+
+    @cached_property
+    def _squared(self) -> list[Formula]:
+        """A goal with a root is also disguised by squaring it."""
+        if isinstance(self.goal, Rel) and any(
+            isinstance(node, Call) and node.function == "sqrt" for node in walk(self.goal)
+        ):
+            return [Rel(self.goal.op, square(self.goal.lhs), square(self.goal.rhs))]
+        return []
 
     def _factors(self, formula: Formula) -> dict[Term, pl.Rational]:
         if not isinstance(formula, Rel) or not (poly := self._root.gap(formula)):
@@ -129,8 +132,22 @@ class Crux:
         """Whether the step is no more than a part of the goal, such as one side of an absolute value."""
         return linearly(setting, step, [assume(self.goal)]) is not None
 
+    def allows_textbook_work(self, step: Formula) -> bool:
+        """A step about a plain series, or an identity between sums, derivatives or functions such as exp."""
+        nodes = list(walk(step))
+        if not isinstance(step, Rel) or any(isinstance(node, Expect) for node in nodes):
+            return False
+        if _has_series(step) and not entries(step) and not _has_series(self.goal):
+            return True
+        summed = any(isinstance(node, Big) and node.op in ("sum", "prod", "integral") for node in nodes)
+        special = any(
+            isinstance(node, Derivative) or (isinstance(node, Call) and node.function not in PIECEWISE)
+            for node in nodes
+        )
+        return (_has_series(step) or (step.op == "=" and (summed or special))) and not self._falls_to_the_engine
+
     @cached_property
-    def falls_to_the_engine(self) -> bool:
+    def _falls_to_the_engine(self) -> bool:
         """Whether the engine's rules reach the goal at once, in which case they are the lemma to be proved."""
         return by_the_engine(self._root, self.goal, []) is not None
 
@@ -152,9 +169,24 @@ class Crux:
             if not self.is_restated_by(form) and (proof := _as_written(setting, form, facts, told, stated)):
                 return linearly(setting, step, [proof])
         if plain:
-            return _apply(small_rules.square_roots, setting, step, lines, linearly)
+            return _apply(small_functions.square_roots, setting, step, lines, linearly)
         proof = self._multiple_of_hypothesis(setting, step, facts) or _by_written_weights(setting, step, facts)
-        return proof or _from_lines(setting, step, lines)
+        return proof or self._bare_rule(setting, step) or _from_lines(setting, step, lines)
+
+    def _bare_rule(self, setting: Setting, step: Rel) -> Theorem | None:
+        """A textbook rule in the very form in which it is known, from which the goal is still some algebra away."""
+        written = outline(setting, gap(step)[1])
+        if self.is_restated_by(step) or len(written) > MAX_RULE_TERMS:
+            return None
+        own = set(walk(self.goal))
+        fresh = any(isinstance(node, Call | Pow) and node not in own for node in walk(step))
+        rules = [small_rules.independence] * (len(written) < MAX_RULE_TERMS) + [small_functions.tangents] * fresh
+        return next(filter(None, (_apply(rule, setting, step, [], linearly) for rule in rules)), None)
+
+    def is_beyond(self, step: Formula) -> bool:
+        """Whether a step that carries the goal compares two terms, where the goal has more."""
+        sizes = [len(outline(self._root, gap(each)[1])) for each in (step, self.goal) if isinstance(each, Rel)]
+        return len(sizes) == 2 and sizes[0] == 2 < sizes[1]
 
     def _multiple_of_hypothesis(self, setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
         """An induction supposes the goal, and a contradiction its denial. Either may be multiplied."""
@@ -162,6 +194,10 @@ class Crux:
         supposed = [each for each in setting.assumed - self._root.assumed if _divides(self._factors(each), own)]
         proof = with_products(setting, step, facts) if supposed else None
         return proof if proof and not proof.hypotheses.isdisjoint(supposed) else None
+
+
+def _has_series(formula: Formula) -> bool:
+    return any(isinstance(node, Big) and node.upper is INF for node in walk(formula))
 
 
 def _divides(factors: dict[Term, pl.Rational], multiple: dict[Term, pl.Rational]) -> bool:

@@ -14,7 +14,7 @@ from proofcheck.kernel.ring import NONZERO
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.arithmetic import QUICK_LIMIT, gather
 from proofcheck.prove.averages import averages_in
-from proofcheck.prove.shapes import coefficient_of, leaves
+from proofcheck.prove.shapes import coefficient_of, has_operator, leaves
 from proofcheck.prove.small_forms import outline
 from proofcheck.prove.small_setting import (
     Setting,
@@ -25,7 +25,7 @@ from proofcheck.prove.small_setting import (
     monomial_signs,
     relation_of,
 )
-from proofcheck.terms import ZERO, Call, Formula, Neg, Rel, Relation, Term, mul, square
+from proofcheck.terms import ZERO, Call, Formula, Neg, Rel, Relation, Term, mul, walk
 
 MAX_PRODUCTS = 40
 """Offered to one step. A step that a person takes needs two or three."""
@@ -137,6 +137,17 @@ def _absolute_values(setting: Setting, goal: Poly) -> Iterator[Product]:
                     yield [bound, *(signs or ())]
 
 
+def radicand_signs(setting: Setting, formulas: Sequence[Formula]) -> list[Theorem]:
+    """What is under a root is at least 0 where it is written as a sum of squares, which its normal form may hide."""
+    radicands = (node.args[0] for node in walk(*formulas) if isinstance(node, Call) and node.function == "sqrt")
+    wanted = (Rel(">=", each, ZERO) for each in radicands if has_operator(each))
+    return [
+        proof
+        for each in wanted
+        if (proof := linearly(setting, each, products=written_signs(setting, each, setting.sign)))
+    ]
+
+
 def written_signs(setting: Setting, goal: Rel, sign_of: SignOf) -> list[Product]:
     """The sign of each product that is written in the goal, also under a sum or an expectation."""
 
@@ -153,15 +164,3 @@ def written_signs(setting: Setting, goal: Rel, sign_of: SignOf) -> list[Product]
         return None
 
     return signs(outline(setting, gap(goal)[1]))
-
-
-def by_square_roots(setting: Setting, goal: Formula, facts: Sequence[Theorem]) -> Theorem | None:
-    """A <= B from A^2 <= B^2, where B is at least 0 and the facts, not the setting alone, compare the squares."""
-    if not isinstance(goal, Rel) or goal.op in ("=", "!=") or not facts:
-        return None
-    squares = Rel(goal.op, square(goal.lhs), square(goal.rhs))
-    compared = linearly(setting, squares, facts)
-    if compared is None or linearly(setting, squares):
-        return None
-    sign = linearly(setting, Rel(">=", goal.rhs if goal.op in ("<", "<=") else goal.lhs, ZERO), facts)
-    return sign and setting.work.ask(goal, [compared, sign], Method.CELLS, 4 * QUICK_LIMIT).theorem

@@ -6,6 +6,8 @@ from itertools import combinations
 from typing import TypeAlias
 
 from proofcheck.kernel import operators
+from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.normal import gap
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove import expectations
@@ -15,9 +17,11 @@ from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import attained, entry_bounds, is_extreme
 from proofcheck.prove.pointwise import pointwise
 from proofcheck.prove.shapes import entries, has_operator, leaves, outermost
+from proofcheck.prove.small_forms import outline
+from proofcheck.prove.small_functions import increasing_functions, indicators, square_roots, tangents
 from proofcheck.prove.small_lines import Line, facts_for
-from proofcheck.prove.small_products import by_square_roots, with_products
-from proofcheck.prove.small_setting import Setting, relation_of
+from proofcheck.prove.small_products import with_products
+from proofcheck.prove.small_setting import Finish, Setting, linearly, relation_of
 from proofcheck.prove.universals import Universal
 from proofcheck.terms import (
     ONE,
@@ -39,22 +43,17 @@ from proofcheck.terms import (
     Term,
     add,
     call,
+    mul,
     sub,
     substitute,
     walk,
 )
 
-Finish: TypeAlias = Callable[[Setting, Formula, Sequence[Theorem]], Theorem | None]
-"""How a step is closed once a rule has given its lemmas."""
 Rule: TypeAlias = Callable[[Setting, Formula, Sequence[Line], Finish], Theorem | None]
 
 
 def no_rule(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
     return finish(setting, goal, facts_for(setting, lines, [goal]))
-
-
-def square_roots(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
-    return by_square_roots(setting, goal, facts_for(setting, lines, [goal]))
 
 
 def _extremes(*nodes: Node) -> list[Big]:
@@ -173,11 +172,30 @@ def term_by_term(setting: Setting, goal: Formula, lines: Sequence[Line], finish:
     """Sums or expectations compare because what is inside them does, by a step with no sum of its own."""
 
     def inside(_: Context, subgoal: Formula, depth: int) -> Theorem | None:
-        rules = (no_rule, entries_below_maxima, triangle_inequality, *([term_by_term] if depth else []))
+        rules = (
+            no_rule,
+            entries_below_maxima,
+            triangle_inequality,
+            tangents,
+            indicators,
+            *([term_by_term] if depth else []),
+        )
         return next(filter(None, (rule(setting, subgoal, lines, with_products) for rule in rules)), None)
 
-    if not averages_in(setting, [setting.full.formula(goal)]):
+    if not isinstance(goal, Rel) or goal.op == "!=" or not averages_in(setting, [setting.full.formula(goal)]):
         return None
+    # As written first: normal forms may number the terms of two sums differently.
+    written = outline(setting, gap(goal)[1])
+    for average in averages_in(setting, pl.atoms(written)):
+        parts = [
+            mul(pl.to_term({pl.merge(monomial, ((base, -1),)): number}), body)
+            for monomial, number in written.items()
+            for base, power in monomial
+            if power == 1 and (body := average.body(base)) is not None
+        ]
+        each = Rel("=" if goal.op == "=" else ">=", add(*parts), ZERO)
+        if len(parts) == len(written) and (proof := inside(setting, each, 0)):
+            return linearly(setting, goal, [average.lift(setting, proof)])
     own = Setting(setting.work, setting.known, replace(setting.strategy, tactics=(inside,)))
     return pointwise(own, goal, 1)
 
@@ -246,5 +264,8 @@ RULES: tuple[Rule, ...] = (
     triangle_inequality,
     term_by_term,
     square_roots,
+    increasing_functions,
+    tangents,
+    indicators,
 )
 """Independence comes before the other rules for expectations, so that a step which leans on it is seen to."""

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from typing import TypeAlias
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.ground import Method
@@ -11,7 +12,7 @@ from proofcheck.kernel.normal import Product, gap, is_about_infinity
 from proofcheck.kernel.polynomial import Monomial, Poly, Rational
 from proofcheck.kernel.ring import MAX_EXPANDED_POWER
 from proofcheck.kernel.sorts import is_integer
-from proofcheck.kernel.theorem import Theorem
+from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove import elementary, signs
 from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, gather
 from proofcheck.prove.context import Context, Strategy
@@ -40,12 +41,21 @@ from proofcheck.terms import (
     num,
 )
 
-BARE = Strategy(lemmas=(signs.operator_signs, elementary.elementary_signs), uses_equations=False)
+
+def _plain_lemmas(context: Context, atom: Term) -> Iterator[Theorem]:
+    """The signs and sizes of one atom, where their conditions plainly hold."""
+    for lemma in (*signs.operator_signs(context, atom), *elementary.elementary_signs(context, atom)):
+        yield from filter(None, map(context.detach, separate(lemma)))
+
+
+BARE = Strategy(lemmas=(_plain_lemmas,), uses_equations=False)
 """Ring identities, definitions, and the linearity of sums and expectations. No other equation is used to rewrite."""
 
 _UNEQUAL: tuple[Relation, ...] = (">", "<")
 
-SignOf = Callable[[Term], Theorem | None]
+SignOf: TypeAlias = Callable[[Term], Theorem | None]
+Finish: TypeAlias = Callable[["Setting", Formula, Sequence[Theorem]], Theorem | None]
+"""How a step is closed once a rule has given its lemmas."""
 
 
 class Setting(Context):
@@ -62,6 +72,9 @@ class Setting(Context):
 
     def _under(self, **changes: object) -> "Setting":
         return Setting(self.work, self.known, replace(self.strategy, **changes))  # type: ignore[arg-type]
+
+    def sign(self, term: Term) -> Theorem | None:
+        return self.memory.recall(("sign", term), partial(super().sign, term))
 
     def factored(self, poly: Poly) -> tuple[Rational, Monomial]:
         return self.memory.recall(("factored", *poly.items()), lambda: self.full.factored(poly)) or (0, ())
