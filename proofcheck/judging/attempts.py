@@ -7,6 +7,7 @@ from fractions import Fraction
 from proofcheck.judging.doubts import Standing, opaque_in, standing
 from proofcheck.judging.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.lemmas import under
+from proofcheck.judging.relevance import is_out_of_reach, nearest
 from proofcheck.judging.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.steps import Judgement, Verdict
 from proofcheck.judging.workers import Judge
@@ -19,6 +20,7 @@ FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 5, 2, 3
 
 _GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
 _HOLDS = (Verdict.PROVED, Verdict.CONDITIONAL)
+NO_PROOF = "no proof was found: one side is a name that no hypothesis or earlier line mentions"
 ROUNDED = "the two sides agree to the printed digits"
 
 
@@ -86,6 +88,8 @@ class Attempt:
             for_some=tuple(dict.fromkeys(some)),
             lemmas=tuple(dict.fromkeys(lemmas)),
         )
+        if not refute and is_out_of_reach(claim):
+            return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=NO_PROOF), claim, tuple(usable))
         known = self._judged.get((claim.goal, claim.givens, claim.lemmas))
         if known is None or (refute and not known[1]) or (advise and known[0].verdict is Verdict.REFUTED):
             known = self._judge(claim, refute=refute, advise=advise), refute
@@ -94,7 +98,7 @@ class Attempt:
 
     def _lines(self, kind: Kind, most: int) -> list[Fact]:
         named = [fact for fact in (*self._cited, *self._rows) if fact.kind is kind]
-        return in_order([*named, *self._facts.nearest(kind, self._own, self._cone, most)])
+        return in_order([*named, *nearest(self._facts.about(kind, self._cone), self._goal, self._cone, most)])
 
     def _ranges(self, lines: Sequence[Fact]) -> list[Fact]:
         """What is known of the plain numbers in the step and some lines, without the definitions of families."""
@@ -168,19 +172,19 @@ class Attempt:
             )
         if first.verdict is Verdict.VACUOUS:
             return replace(first, context=view.context)
-        accusable = first.verdict not in _HOLDS and view.lacks is None and (view.settled or view.balanced)
-        understood = [fact for fact in tied if not accusable or not opaque_in(*fact.formulas)]
-        if first.verdict in _HOLDS and set(tied) <= set(first.premises) and not self._cited:
-            lemmas = [fact for fact in first.premises if fact.kind is Kind.LEMMA]
-        second = self._try([*understood, *lemmas], refute=accusable, advise=view.settled)
-        if second.verdict in _HOLDS or first.verdict in _HOLDS:
+        accusable = view.lacks is None and (view.settled or view.balanced)
+        if first.verdict in _HOLDS:
+            further = not set(tied) <= set(first.premises) or self._cited
+            second = self._try([*tied, *lemmas]) if further else first
             return second if second.verdict in _HOLDS else first
-        if second.verdict is Verdict.VACUOUS:
-            return replace(second, context=view.context)
-        refuted = accusable and second.verdict is Verdict.REFUTED
         undecided = self._lines(Kind.OPEN, OPEN_LINES)
+        understood = [fact for fact in tied if not opaque_in(*fact.formulas)]
+        second = self._try([*understood, *lemmas], refute=True, advise=view.settled) if accusable else first
+        if second.verdict in (*_HOLDS, Verdict.VACUOUS):
+            return replace(second, context=view.context)
+        refuted = second.verdict is Verdict.REFUTED
         conditions = [fact for fact in undecided if fact.binding and not view.closed]
-        if (undecided or understood != tied) and not (refuted and view.settled and not conditions):
+        if not (refuted and view.settled and not conditions):
             resting = self._try([*tied, *lemmas, *undecided])
             if resting.verdict in _HOLDS:
                 return resting
@@ -286,8 +290,6 @@ def _may_be_a_scale(variable: Sym) -> bool:
 
 def _undecided(outcome: Outcome, view: Standing, *, binding: bool) -> Outcome:
     reason = view.lacks or outcome.judgement.reason
-    if outcome.verdict is Verdict.REFUTED:
-        outcome = replace(outcome, judgement=Judgement(verdict=Verdict.UNPROVED))
     if view.lacks is None and view.context and binding:
         reason = "it may need text that was not understood"
     return replace(outcome, judgement=replace(outcome.judgement, reason=reason), context=view.context, binding=binding)

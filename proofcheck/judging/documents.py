@@ -29,7 +29,10 @@ def check_document(path: Path, context: Path | None = None, *, judge: Judge = en
     return FileReport(
         path=str(path),
         steps=tuple(step for _, step in judge_document(document, judge=judge)),
-        unchecked=tuple(Unchecked(skipped.place.line, skipped.source, skipped.reason) for skipped in document.skipped),
+        unchecked=tuple(
+            Unchecked(skipped.place.line, skipped.source, skipped.reason)
+            for skipped in sorted(document.skipped, key=lambda item: item.place.line)
+        ),
         context_notes=tuple(document.notes),
     )
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from proofcheck.judging.facts import Fact, Facts, Kind
 from proofcheck.reading.document.outline import Document, Remark, Statement
-from proofcheck.terms import Binder, Formula, Node, Opaque, Rel, Sort, Sym, symbol_names, walk
+from proofcheck.terms import Binder, Formula, If, Node, Opaque, Rel, Sort, Sym, symbol_names, walk
 from proofcheck.terms.latex import to_latex
 
 MOST_QUOTED = 3
@@ -55,8 +55,12 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
         lacks = f"${to_latex(opaque)}$ is not interpreted, so only the algebra around it can be checked"
     elif one_sided := sorted({name for name, _ in left ^ right} & undeclared):
         lacks = f"{_listed(one_sided)} {'is' if len(one_sided) == 1 else 'are'} not defined here"
+    elif not closed and (name := _distributed(goal, unread)):
+        lacks = f"it may depend on the distribution of ${name}$, which is not interpreted"
     elif name := _named_value(goal, loose - defined, tied):
         lacks = f'this may define ${name}$; if it does, write "Define" before it'
+    elif not closed and not tied and not statement.premises and _is_bare_condition(goal):
+        lacks = "it reads as a condition, and nothing is assumed of its symbol"
     return Standing(tuple(dict.fromkeys(context)), lacks, left == right, closed)
 
 
@@ -100,6 +104,19 @@ def _ingredients(facts: Facts, *nodes: Node) -> set[Ingredient]:
     found |= {(name, ()) for name in names - {entry.name for entry in entries}}
     defined = {fact.defines for fact in definitions}
     return {ingredient for ingredient in found if ingredient[0] not in defined}
+
+
+def _distributed(goal: Formula, unread: list[Fact]) -> str | None:
+    """A symbol whose probabilities the step uses, and of which something was said that was not understood."""
+    events = [node.condition for node in walk(goal) if isinstance(node, If) and node.varies]
+    named = frozenset().union(*(fact.names for fact in unread))
+    return next(
+        (node.name for node in walk(*events) if isinstance(node, Sym) and node.random and node.name in named), None
+    )
+
+
+def _is_bare_condition(goal: Formula) -> bool:
+    return isinstance(goal, Rel) and isinstance(goal.lhs, Sym) and not symbol_names(goal.rhs)
 
 
 def _named_value(goal: Formula, free: frozenset[str], tied: list[Fact]) -> str | None:

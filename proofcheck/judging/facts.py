@@ -143,16 +143,6 @@ class Facts:
                 return in_order(found), frozenset(reached), False
         return in_order(found), frozenset(reached), True
 
-    def nearest(self, kind: Kind, own: frozenset[str], cone: frozenset[str], most: int) -> list[Fact]:
-        """The two latest lines that share a symbol with a step, then those most like it in their symbols."""
-        lines = self.about(kind, cone)
-
-        def likeness(fact: Fact) -> tuple[float, int]:
-            return (len(fact.names & own) + len(fact.names & cone) / 2) / len(fact.names | own), fact.serial
-
-        ranked = [*lines[:-3:-1], *sorted(lines[:-2], key=likeness, reverse=True)]
-        return in_order(ranked[:most])
-
     def is_declared(self, name: str) -> bool:
         return any(
             name in fact.names for kind in (Kind.HYPOTHESIS, Kind.DECLARATION) for fact in self.about(kind, [name])

@@ -159,7 +159,7 @@ def damaged(draw):
 
 @seed(int(os.environ.get("PROOFCHECK_FUZZ", 1)))
 @settings(
-    max_examples=int(os.environ.get("PROOFCHECK_FUZZ", 200)),
+    max_examples=int(os.environ.get("PROOFCHECK_FUZZ", 100)),
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),

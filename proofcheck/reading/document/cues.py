@@ -39,6 +39,8 @@ class Cue(Enum):
     ALL = auto()
     SOME = auto()
     GOAL = auto()
+    EQUALITY = auto()
+    """ "With equality if ...": a remark on the step before, and no condition of it."""
     IMPLIES = auto()
     IFF = auto()
 
@@ -52,6 +54,7 @@ _WORDS = {
     Cue.GOAL: r"(?:(?:want|need|wish|have|going|aim|remains?|suffices|enough|sufficient|is|goal is) to|will|shall"
     r"|must|now|let us|let's"
     r"|^ *(?:we|to)?) *(?:first |now )?(?:show|prove|verify|establish)\b|(?:we|i) claim|want that",
+    Cue.EQUALITY: r"(?:with )?equality (?:\w+ ){0,2}?(?:if and only if|only if|iff|if|when|for|at)",
     Cue.IFF: r"if and only if|iff|(?:is )?equivalent to(?=[ :]*[$¶])",
     Cue.IMPLIES: r"implies(?: that)?(?= *[$¶])",
     Cue.SOME: r"for some|for an? (?:suitable|certain)|there (?:is|are|exists?)(?! only)",
@@ -91,6 +94,9 @@ FOR_CONTRADICTION = re.compile(
     re.IGNORECASE,
 )
 SUPPOSE = re.compile(r"\b(?:suppose|assume)\b", re.IGNORECASE)
+ANNOUNCES_HYPOTHESES = re.compile(
+    r"\b(?:suppose|assume|assumptions|let|such that|satisf\w+)\b[a-z ]*:?\s*\Z", re.IGNORECASE
+)
 WLOG = re.compile(
     r"\b(?:wlog|w\.l\.o\.g|without loss of generality|by symmetry,? (?:we (?:may|can) )?(?:take|assume|suppose))\b",
     re.IGNORECASE,
@@ -122,7 +128,8 @@ THE_CLAIM = re.compile(
     re.IGNORECASE,
 )
 UNASSERTED = re.compile(
-    r"\b(?:solve|roots of|equat(?:e|ing)|whether|false|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*"
+    r"\b(?:solve|updat(?:e|es|ing)|assign\w*|increment\w*|either|roots of|equat(?:e|ing)|whether|false"
+    r"|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*"
     r"|fallac\w+|tempting|naively|unless"
     r"|(?:not|n't|never) (?:always |generally )?(?:true|hold|follow|have|the case|in general|write"
     r"|conclude|say)|cannot (?:write|conclude|say|have)"

@@ -26,10 +26,11 @@ TOPIC = re.compile(
     r"|concave|lipschitz|eigen\w+"
     r"|divisors?|models?|regression|triangles?(?! inequality)|circles?|angles?|complex|quaternions?"
     r"|operators?|matri(?:x|ces)"
-    r"|vectors?|groups?|rings?|fields?|sets|correlat\w+|entrop\w+|samples?|statistics?|moments?)\b",
+    r"|vectors?|groups?|rings?|fields?|sets|correlat\w+|entrop\w+|samples?|sei(?:en)?|gilt|soi(?:t|ent)"
+    r"|alors|sean?|entonces|sia(?:no)?|sejam?|[^\0-\u03ff\W]{2,}|statistics?|moments?)\b",
     re.IGNORECASE,
 )
-"""Words from fields in which symbols carry conventions that nobody writes down."""
+"""Words from fields in which symbols carry conventions that nobody writes down, or from other languages."""
 
 _DERIVED = re.compile(
     r"\b(?:means?|averages?|varian\w+|covarian\w+|deviations?|residuals?|sums?|totals?|products?"

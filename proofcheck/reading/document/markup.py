@@ -196,7 +196,8 @@ def _with_slots(text: Text, page: Page, latex: bool) -> Text:
             maths = _uncommented(maths.sub(r"(?<=\d)%|(?<=\d )%(?! *proofcheck)", r"\%"), page)
             quoted = chars[chars.rfind("\n", max(0, start - 500), start) + 1 : start].lstrip().startswith(">")
             maths = maths.sub(r"\n *> ?", "\n") if quoted else maths
-        edits.append((opener.start(), done, page.slot(Maths(maths, display))))
+        ends_proof = re.fullmatch(r"\s*(?:\\hfill\s*)?\\(?:qed|(?:black)?square|Box)\s*", maths.chars)
+        edits.append((opener.start(), done, END_PROOF if ends_proof else page.slot(Maths(maths, display))))
     return text.splice(edits)
 
 

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 from proofcheck.reading.document.text import Text, group_end
 
+MAX_TRIMMED, MAX_TOKENS = 10, 200
+"""Punctuation taken off a run, and how far along it an aside is looked for. Both keep the time for a line linear."""
+
 _GREEK = (
     "alpha|beta|gamma|delta|epsilon|varepsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|psi|omega"
     "|Gamma|Delta|Theta|Lambda|Sigma|Phi|Psi|Omega"
@@ -80,13 +83,13 @@ def _trimmed(line: str, tokens: list[re.Match[str]]) -> tuple[int, int]:
     """The run without the articles, punctuation and half-brackets that belong to the sentence around it."""
     while len(tokens) > 1 and tokens[0][0] in ("a", "A", "I") and tokens[0].start() and tokens[1][0][0].isupper():
         tokens = tokens[1:]
-    for n, token in enumerate(tokens):
+    for n, token in enumerate(tokens[:MAX_TOKENS]):
         closed = group_end(line[: tokens[-1].end()], token.start()) if token[0][0] == "(" else True
         if n and not closed:
             tokens = tokens[:n]
             break
     start, end = tokens[0].start(), tokens[-1].end()
-    while start < end:
+    for _ in range(min(end - start, MAX_TRIMMED)):
         run = line[start:end]
         if run[-1] in ".,;:?" or (run[-1] == ")" and run.count(")") > run.count("(")):
             end -= 1

@@ -21,6 +21,7 @@ _STANCES = {
     **dict.fromkeys((Cue.CONCLUDE, Cue.STATE, Cue.IMPLIES, Cue.IFF), Stance.ASSERT),
     Cue.DEFINE: Stance.DEFINE,
     Cue.GOAL: Stance.GOAL,
+    Cue.EQUALITY: Stance.MENTION,
 }
 
 
@@ -363,7 +364,7 @@ class SentenceReader:
             words = f"{self._unread} {draft.row.reason}"
             if PROPERTY.search(words):
                 draft.hedge = f"{self.wording} {draft.row.reason}".strip()
-            if self._hedged:
+            if self._hedged or self._words.rstrip().endswith("?"):
                 draft.unasserted = self.wording
         stated = phrases.STATED_PROPERTY.search(self._unread)
         if stated and not cues.SIMILARLY.search(self._unread):

@@ -84,12 +84,26 @@ class Roles:
             and stance is Stance.PLAIN
             and not any(known(self.used, n, draft.scope) for n in self._symbols.names(link.source))
         )
-        if stance in SUPPOSED or declares:
+        if (
+            stance in SUPPOSED
+            or declares
+            or (before.role is Role.HYPOTHESIS if before else self._bounds_a_new_name(clause))
+        ):
             return Role.HYPOTHESIS
         if stance is Stance.GOAL:
             return Role.GOAL
         some = self.some(clause) & symbol_names(*link.readings)
         return Role.CITED if some else Role.CLAIM
+
+    def _bounds_a_new_name(self, clause: Clause) -> bool:
+        """ "Throughout, $0 < g < 1$" brings g in with its range, although no word says "let"."""
+        draft, links = clause.draft, clause.parsed.links
+        if draft.stance is not Stance.PLAIN or draft.maths.display or clause.before or self._document.answer:
+            return False
+        sides = [side for link in links for side in (link.lhs, link.rhs) if side is None or symbol_names(side)]
+        if not sides or any(side is not sides[0] for side in sides) or not isinstance(sides[0], Sym):
+            return False
+        return not any(known(met, sides[0].name, draft.scope) for met in (self.used, self.declared))
 
     def _is_definition(self, clause: Clause, link: Link, name: str) -> bool:
         draft, subject = clause.draft, link.defines

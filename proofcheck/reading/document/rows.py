@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from proofcheck.reading.document.markup import LAYOUTS
 from proofcheck.reading.document.text import Text, group_end, rewrite_commands
 
+MAX_REASONS = 20
+"""Between the links of one row. Any further are left to the formula reader."""
+
 _SIGNS = (
     r"[=<>≤≥≠⩽⩾≦≧∈≔≈∼∝≡←]|:=|!=|\\(?:[lg]eq?|[lg]eq(?:slant|q)|[lg]t|neq?|in|notin|sim|approx|propto|equiv|triangleq"
     r"|coloneqq?|gets|leftarrow|perp|subset(?:eq)?|succ(?:eq)?|prec(?:eq)?)(?![A-Za-z])"
@@ -184,9 +187,9 @@ def _row(text: Text) -> Row:
     return Row(text, tuple(labels), " ".join([*reasons, reason]).strip(), bool(_DOTS.match(text.chars)), bool(title))
 
 
-def _without_reason(text: Text) -> tuple[Text, str]:
+def _without_reason(text: Text, room: int = MAX_REASONS) -> tuple[Text, str]:
     """Cut off words such as "(by Jensen)", which run to the end of the row and may hold formulas of their own."""
-    for token in _top_level(text.chars):
+    for token in _top_level(text.chars) if room else ():
         if token["words"]:
             before, words = text.chars[: token.start()], text.chars[token.end() :]
             end = group_end(text.chars, token.end() - 1) or len(text)
@@ -196,7 +199,7 @@ def _without_reason(text: Text) -> tuple[Text, str]:
                 and _OPENS_WITH_SIGN.match(text.chars, end)
                 and ")" in text.chars[token.end() : end]
             ):
-                rest, reason = _without_reason(text[end:])
+                rest, reason = _without_reason(text[end:], room - 1)
                 return text[: token.start()] + rest, f"{text.chars[token.end() : end - 1]} {reason}"
             if _REASON_WORDS.match(words) or (
                 in_margin and not _JOINING_WORDS.match(words) and not _ENDS_OPEN.search(before[-60:])

@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 
 from proofcheck.reading.document.markup import BEGIN_STATEMENT, END_PROOF, END_STATEMENT, SLOT, STATEMENTS, Page
 from proofcheck.reading.document.rows import ends_sentence
 from proofcheck.reading.document.text import Text
+
+LONGEST_SENTENCE = 2_000
+"""Characters, a formula counting as one. A longer stretch with no full stop is read in pieces, to keep time linear."""
 
 
 class Unit(StrEnum):
@@ -32,6 +36,8 @@ class Sentence:
     paragraph: int
     first: bool = False
     """It opens its paragraph."""
+    item: bool = False
+    """It stands in an item of a list."""
     level: int = 0
     """Of a heading."""
     names: tuple[str, ...] = ()
@@ -64,10 +70,11 @@ _LABEL_FORMS = [
 ]
 _BLOCK = re.compile(
     rf"^ *(?P<hashes>#{{1,6}}) +(?P<title>[^\n]*)|(?P<end>{END_STATEMENT})|(?P<qed>[{END_PROOF}∎□■◻]|\bQ\.?E\.?D\b\.?)"
-    r"|^ *(?:[-*+•]|\(?(?P<number>\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +|\n *\n\s*?(?= *\S)",
+    r"|^ *(?P<item>[-*+•]|\(?(?P<number>\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +|\n *\n\s*?(?= *\S)",
     re.MULTILINE,
 )
 _STOP = re.compile(
+    r"(?=[.!?])"
     r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!\b[Ee]qs)(?<!\bresp)(?<!\bs\.t)(?<!w\.r\.t)"
     r"(?<!l\.o\.g)(?<!L\.O\.G)(?<!\bvs)"
     r"(?:(?<!i\.i\.d)(?<!\ba\.s)[.!?][)*_]*(?=\s|\Z)|\.(?=\s+[A-Z]))"
@@ -77,19 +84,19 @@ _STOP = re.compile(
 def sentences(page: Page) -> list[Sentence]:
     text = page.prose.sub(SLOT, lambda slot: slot[0] + "." * ends_sentence(page.maths(slot[0]).text.chars))
     found: list[Sentence] = []
-    done, paragraph, number = 0, 0, None
+    done, paragraph, opener = 0, 0, None
     for cut in _BLOCK.finditer(text.chars):
         if cut[0].isspace() and _runs_on(
             text.chars[max(done, cut.start() - 80) : cut.start()], text.chars[cut.end() : cut.end() + 80], page
         ):
             continue
-        found += _paragraph(text[done : cut.start()], paragraph, number)
-        done, paragraph, number = cut.end(), paragraph + 1, cut["number"]
+        found += _paragraph(text[done : cut.start()], paragraph, opener)
+        done, paragraph, opener = cut.end(), paragraph + 1, cut
         if cut["hashes"]:
             found += _heading(text.group(cut, "title"), len(cut["hashes"]), paragraph)
         elif cut["end"] or cut["qed"]:
             found.append(Sentence(Unit.END_STATEMENT if cut["end"] else Unit.END_PROOF, text.group(cut), paragraph))
-    return [*found, *_paragraph(text[done:], paragraph, number)]
+    return [*found, *_paragraph(text[done:], paragraph, opener)]
 
 
 def _runs_on(before: str, after: str, page: Page) -> bool:
@@ -114,7 +121,7 @@ def _label(text: Text, paragraph: int) -> tuple[Sentence, Text] | None:
 def _heading(title: Text, level: int, paragraph: int) -> Iterator[Sentence]:
     labelled = _label(title, paragraph)
     if labelled is None or labelled[0].unit in (Unit.EXAMPLE, Unit.THEOREM):
-        yield Sentence(Unit.HEADING, title, paragraph, True, level)
+        yield Sentence(Unit.HEADING, title, paragraph, True, level=level)
     if labelled and labelled[0].unit is not Unit.EXAMPLE:
         labelled[0].level = level
         yield labelled[0]
@@ -122,13 +129,15 @@ def _heading(title: Text, level: int, paragraph: int) -> Iterator[Sentence]:
             yield Sentence(Unit.SENTENCE, labelled[1], paragraph)
 
 
-def _paragraph(text: Text, paragraph: int, number: str | None) -> Iterator[Sentence]:
+def _paragraph(text: Text, paragraph: int, opener: re.Match[str] | None) -> Iterator[Sentence]:
     first, done = True, 0
-    for end in [*(stop.end() for stop in _STOP.finditer(text.chars)), len(text)]:
+    item, number = (bool(opener["item"]), opener["number"]) if opener else (False, None)
+    stops = [0, *(stop.end() for stop in _STOP.finditer(text.chars)), len(text)]
+    for end in (cut for start, stop in pairwise(stops) for cut in (*range(start, stop, LONGEST_SENTENCE)[1:], stop)):
         sentence, done = text[done:end], end
         if labelled := _label(sentence, paragraph):
             yield labelled[0]
             sentence, first = labelled[1], False
         if re.search(rf"\w|{SLOT}", sentence.chars):
-            yield Sentence(Unit.SENTENCE, sentence, paragraph, first, names=(number,) if number else ())
+            yield Sentence(Unit.SENTENCE, sentence, paragraph, first, item, names=(number,) if number else ())
             first = False

@@ -70,7 +70,20 @@ class Builder:
                 self._clause(clause)
             if len(self._entries) > MAX_STATEMENTS:
                 raise UserError(f"the text is over the limit of {MAX_STATEMENTS:,} steps; split it into several files")
+        self._list_idle_conditions()
         return self._entries
+
+    def _list_idle_conditions(self) -> None:
+        """ "It is least when $x = 1$" supposes something and concludes only in words."""
+        statements = [entry for entry in self._entries if isinstance(entry, Statement)]
+        concluding = {entry.scope for entry in statements if not entry.silent}
+        for entry in statements if self._own else []:
+            if (
+                entry.scope.kind is ScopeKind.SUPPOSITION
+                and entry.scope not in concluding
+                and r"\text{" not in entry.source
+            ):
+                self._document.skipped.append(Skipped(entry.place, entry.source, "a condition on a statement in words"))
 
     def _note(self, note: Note, words: str) -> None:
         names = self._roles.heads(note.subjects)

@@ -16,8 +16,6 @@ from proofcheck.reading.document.sentences import Sentence, Unit, sentences
 
 MAX_SCOPE_DEPTH = 100
 """Scopes within scopes. A proof that a person can follow has fewer than ten."""
-MAX_SENTENCE_FORMULAS = 2_000
-"""Formulas with no full stop between them. The rows of one display count as one."""
 
 _EXAMPLE_LEVEL = 9
 _PARTS = (ScopeKind.CASE, ScopeKind.BASE, ScopeKind.INDUCTION)
@@ -83,7 +81,7 @@ class Structure:
         self._label: Sentence | None = None
         """The label whose own text is being read."""
         self._opening: Cue | None = None
-        self._stating = self._inducting = self._any_theorem = self._hypotheses_follow = False
+        self._stating = self._listing = self._inducting = self._any_theorem = self._hypotheses_follow = False
         self._hedge: str | None = None
         self._conditions: list[Draft] = []
         """Those of the latest "if" or case."""
@@ -207,20 +205,22 @@ class Structure:
 
     def _sentence(self, sentence: Sentence, ahead: _Ahead) -> None:
         words = sentence.text.chars
-        if len(re.findall(SLOT, words)) > MAX_SENTENCE_FORMULAS:
-            raise UserError(
-                f"a sentence is over the limit of {MAX_SENTENCE_FORMULAS:,} formulas; end some with full stops"
-            )
         label = (
             self._label if self._label and (self._label.delimited or not sentence.first or self._label.level) else None
         )
         if not self._supposing:
             self._close_before(sentence, ahead)
             self._open_before(sentence, ahead)
-        opening = self._opening or self._standing_cue(label, words)
+        self._listing &= sentence.item
+        opening = (
+            self._opening
+            or (Cue.ASSUME if self._listing and sentence.first else None)
+            or self._standing_cue(label, words)
+        )
         reader = SentenceReader(sentence, self._page, self._scope, opening)
         items = reader.read()
         drafts = [item for item in items if isinstance(item, Draft)]
+        self._listing |= cues.ANNOUNCES_HYPOTHESES.search(words) is not None
         self._adjust(drafts, label)
         conditions = [
             draft for draft in drafts if draft.cue is Cue.IF or (opening is Cue.ASSUME and draft.cue is opening)

@@ -1,0 +1,44 @@
+"""Cheap guesses at what can help to prove a step. A wrong guess loses a proof, and never changes what is true."""
+
+from proofcheck.judging.facts import Fact, in_order
+from proofcheck.terms import Claim, Formula, Node, Num, Opaque, Rel, Sym, symbol_names, walk
+
+
+def nearest(lines: list[Fact], goal: Formula, cone: frozenset[str], most: int) -> list[Fact]:
+    """Of the earlier lines that share a symbol with a step, the two latest, then those most like it."""
+    if not most or not lines:
+        return []
+    own = symbol_names(goal)
+    if isinstance(goal, Rel) and goal.op == "=":
+        left, right = set(walk(goal.lhs)), set(walk(goal.rhs))
+        changed = {_mark(node) for node in left ^ right if not isinstance(node, Num)} | (cone - own)
+        lines = [line for line in lines if line is lines[-1] or _speaks_of(line, left | right, changed)]
+
+    def likeness(fact: Fact) -> tuple[float, int]:
+        return (len(fact.names & own) + len(fact.names & cone) / 2) / max(1, len(fact.names | own)), fact.serial
+
+    return in_order([*lines[:-3:-1], *sorted(lines[:-2], key=likeness, reverse=True)][:most])
+
+
+def _mark(node: Node) -> Node | str:
+    return node.name if isinstance(node, Sym) else node.template if isinstance(node, Opaque) else node
+
+
+def _speaks_of(fact: Fact, parts: set[Node], changed: set[Node | str]) -> bool:
+    """An equation is helped by a line about one of its parts, or about something that differs between its sides."""
+    if not isinstance(fact.line, Rel):
+        return True
+    whole = any(side in parts and not isinstance(side, Num) for side in (fact.line.lhs, fact.line.rhs))
+    return whole or any(_mark(node) in changed for node in walk(fact.line))
+
+
+def is_out_of_reach(claim: Claim) -> bool:
+    """Whether a side of an equation is a lone name of which nothing else in the claim says anything."""
+    goal = claim.goal
+    if not isinstance(goal, Rel) or goal.op != "=":
+        return False
+    return any(
+        isinstance(side, Sym | Opaque)
+        and all(_mark(node) != _mark(side) for node in walk(other, *claim.givens, *claim.lemmas))
+        for side, other in ((goal.lhs, goal.rhs), (goal.rhs, goal.lhs))
+    )
