@@ -1,5 +1,6 @@
 """Laws of exp, log, powers, rounding and factorials. Each is an implication from the conditions that it needs."""
 
+from collections.abc import Sequence
 from math import comb, factorial
 
 from proofcheck.kernel.sorts import is_integer
@@ -34,9 +35,10 @@ from proofcheck.terms import (
 
 MAX_COMPUTED_FACTORIAL = 3000
 """A larger one has over 9,000 digits, and stays as it is written."""
+ORDERS: tuple[Relation, ...] = ("<", "<=")
 
 
-def law(name: str, *cases: tuple[list[Formula], Formula]) -> Theorem:
+def law(name: str, *cases: tuple[Sequence[Formula], Formula]) -> Theorem:
     """Each case says that its conditions imply its statement."""
     return derive(name, all_of(provided(conditions, statement) for conditions, statement in cases))
 
@@ -77,7 +79,7 @@ def power_sign(base: Term, exponent: Term) -> Theorem:
 
 def power_is_increasing(small: Term, large: Term, exponent: Term, op: Relation) -> Theorem:
     """In its base: from 0 on or, for an odd exponent, everywhere."""
-    require(op in ("<", "<="), "the first base is the smaller")
+    require(op in ORDERS, "the first base is the smaller")
     odd = isinstance(exponent, Num) and exponent.value % 2 == 1
     conditions = [*([] if odd else signed(">=", small)), Rel(op, small, large), Rel(op, ZERO, exponent)]
     return law("a power increases with its base", (conditions, Rel(op, Pow(small, exponent), Pow(large, exponent))))
@@ -85,7 +87,7 @@ def power_is_increasing(small: Term, large: Term, exponent: Term, op: Relation) 
 
 def power_in_exponent(base: Term, small: Term, large: Term, op: Relation) -> Theorem:
     """A power rises with its exponent if the base is above 1, and falls if it is below."""
-    require(op in ("<", "<="), "the first exponent is the smaller")
+    require(op in ORDERS, "the first exponent is the smaller")
     ordered, low, high = Rel(op, small, large), Pow(base, small), Pow(base, large)
     return law(
         "a power is monotone in its exponent",

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from proofcheck.kernel.polynomial import Rational, exact
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, derive
-from proofcheck.terms import EULER, ONE, PI, ZERO, Add, Call, Formula, Mul, Neg, Num, Pow, Rel, Term, mul
+from proofcheck.terms import EULER, ONE, PI, ZERO, Add, Call, Formula, Mul, Neg, Num, Or, Pow, Rel, Term, mul
 
 Linear: TypeAlias = tuple[tuple[Term, Rational], ...]
 """A sum of multiples of terms, of which `ONE` may be one."""
@@ -16,6 +16,7 @@ Linear: TypeAlias = tuple[tuple[Term, Rational], ...]
 MAX_CHAIN = 3
 """How many facts with several terms one bound may pass through."""
 MAX_RAISED = 32
+"""A bound is not raised to a higher power: it is only compared with 1."""
 DIRECTIONS = {">": (1,), ">=": (1,), "<": (-1,), "<=": (-1,), "=": (1, -1)}
 
 
@@ -64,8 +65,11 @@ class Ranges:
                             self._facts.setdefault((term, factor > 0), []).append((fact, op in "<>", gap, factor))
 
     def show(self, goal: Formula) -> Theorem | None:
-        """A comparison with 0."""
+        """A comparison with 0, or a choice of them."""
         match goal:
+            case Or(parts):
+                proof = next(filter(None, map(self.show, parts)), None)
+                return proof and derive(proof.rule, goal, proof.premises)
             case Rel(op, term, zero) if zero is ZERO and op != "=":
                 for direction in DIRECTIONS.get(op, (1, -1)):
                     bound = self._least(_linear(term, direction), MAX_CHAIN)
@@ -87,12 +91,12 @@ class Ranges:
     def _candidates(self, form: Linear, chain: int) -> Iterator[Bound]:
         """Bound the first term alone, or cancel it with a fact."""
         (term, factor), rest = form[0], form[1:]
-        direction = 1 if factor > 0 else -1
+        direction, size = (1, factor) if factor > 0 else (-1, -factor)
         if rest:
             if (own := self._least(((term, direction),), chain)) and (other := self._least(rest, chain)):
-                yield Bound(own.value * abs(factor) + other.value, own.strict or other.strict, own.facts + other.facts)
+                yield Bound(own.value * size + other.value, own.strict or other.strict, own.facts + other.facts)
         elif own := Bound(direction) if term is ONE else self._by_shape(term, direction, chain):
-            yield own._replace(value=own.value * abs(factor))
+            yield own._replace(value=own.value * size)
         for fact, strict, gap, its_factor in () if term is ONE else self._facts.get((term, factor > 0), ()):
             ties = sum(other is not ONE for other, _ in gap) > 1
             if chain >= ties and (ties or not rest):
@@ -149,7 +153,8 @@ class Ranges:
             direction *= sign ** int(power % 2) if sign < 0 else 1
             sizes.append((near, far and far._replace(value=-far.value), power))
         value: Rational = 1
-        open_ends, facts = True, ()
+        open_ends = True
+        facts: tuple[Theorem, ...] = ()
         for near, far, power in sizes:
             end = near if (power > 0) == (direction > 0) else far
             size = end and _raised(end.value, power, direction)
@@ -167,6 +172,6 @@ def _raised(size: Rational, power: Rational, direction: int) -> Rational | None:
     """A number below size^power if the direction is 1, and above it if it is -1."""
     if power < 0 and not size:
         return None
-    if power.denominator == 1 and abs(power) <= MAX_RAISED:
-        return exact(Fraction(size) ** power) if power != 1 else size
+    if power.denominator == 1 and -MAX_RAISED <= power <= MAX_RAISED:
+        return exact(Fraction(size) ** power.numerator) if power != 1 else size
     return 1 if direction * (size - 1) * power >= 0 else None

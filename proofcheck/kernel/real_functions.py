@@ -51,7 +51,7 @@ def _continuity(body: Term, x: Sym) -> Iterator[Formula]:
 
 
 def mean_value(body: Term, x: Sym, lower: Term, upper: Term, op: Relation) -> Theorem:
-    """If f is continuous on the closed interval and f' compares so with 0 inside it, f(upper) compares so with f(lower)."""
+    """f(upper) op f(lower), if f is continuous on the closed interval and f' op 0 inside it."""
     require(op != "!=", "the rule is for an order or an equation")
     require(x not in lower.free | upper.free, "an end depends on the variable")
     require(not any(term.varies or is_matrix(term) for term in (body, lower, upper)), "not a plain real function")

@@ -42,8 +42,8 @@ def elementary_signs(known: Knowledge, atom: Term) -> Iterator[Theorem]:
             yield from _against_one(argument)
         case Pow(base, exponent) if known.shows(Rel(">", base, ZERO)):
             yield from separate(elementary.power_sign(base, exponent))[:1]
-            for ordered in ((ZERO, exponent), (exponent, ZERO)) if exponent.free else ():
-                yield from (elementary.power_in_exponent(base, *ordered, op) for op in ("<", "<="))
+            for small, large in ((ZERO, exponent), (exponent, ZERO)) if exponent.free else ():
+                yield from (elementary.power_in_exponent(base, small, large, op) for op in elementary.ORDERS)
         case Pow(base, exponent):
             yield elementary.power_sign(base, exponent)
         case Call("floor" | "ceil" | "sign"):

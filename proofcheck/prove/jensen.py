@@ -176,7 +176,7 @@ def by_jensen(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if not any(isinstance(node, Big | Expect) and _is_curved(node.body) for node in outermost(normal)):
         return None
     facts = [theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel)]
-    stated = [goal, *filter(has_operator, facts)]
+    stated: list[Formula] = [goal, *filter(has_operator, facts)]
     views = [_Means(context, average, goal, stated) for average in averages_in(context, [normal, *stated])[:2]]
     kinds = (_Means.logarithms, _Means.exponentials, _Means.powers, _Means.tangents, _Means.chords)
     for lemma in islice((lemma for kind in kinds for view in views for lemma in kind(view)), MAX_TRIED):

@@ -30,7 +30,7 @@ def angles(known: Knowledge, atom: Term) -> Theorem | None:
             both = _simpler(known.bare.poly(angle))
             return both and separate(both)[function == "cos"]
         case Call("arcsin" | "arctan", (argument,)) if not argument.free:
-            shares = (0, *(sign * share for share in trigonometry.SQUARED_SINES for sign in (1, -1)))
+            shares = [Fraction(0), *(sign * share for share in trigonometry.SQUARED_SINES for sign in (1, -1))]
             laws = (trigonometry.inverse_undoes(atom, mul(num(share), PI)) for share in shares)
             return next(filter(None, map(known.detach, laws)), None)
     return None

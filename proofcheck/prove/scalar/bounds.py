@@ -11,7 +11,7 @@ from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT
 from proofcheck.prove.scalar import inverses
 from proofcheck.prove.scalar.forms import functions, grouped, high_powers, is_call, is_exponential, is_function
-from proofcheck.prove.scalar.goal import Goal
+from proofcheck.prove.scalar.goal import DEPTH, Goal
 from proofcheck.prove.scalar.region import Region
 from proofcheck.terms import (
     ONE,
@@ -24,6 +24,7 @@ from proofcheck.terms import (
     Num,
     Pow,
     Rel,
+    Sym,
     Term,
     call,
     mul,
@@ -51,11 +52,11 @@ def _power_comparisons(region: Region, powers: list[Pow]) -> Iterator[Theorem]:
     """Each power against 0 and 1, and against another by way of its base to the other's exponent."""
     for power in powers:
         yield elementary.power_sign(power.base, power.exponent)
-        for op in ("<", "<="):
+        for op in elementary.ORDERS:
             yield elementary.power_is_increasing(power.base, ZERO, power.exponent, op)
     for small, large in permutations(powers[:MAX_COMPARED], 2):
         if not region.points.refutes(Rel("<=", small.base, large.base)):
-            for op in ("<", "<="):
+            for op in elementary.ORDERS:
                 yield elementary.power_is_increasing(small.base, large.base, small.exponent, op)
                 yield elementary.power_in_exponent(large.base, small.exponent, large.exponent, op)
                 yield elementary.power_in_exponent(large.base, large.exponent, small.exponent, op)
@@ -68,6 +69,7 @@ def by_arithmetic(goal: Goal) -> Theorem | None:
     if proof := region.by_arithmetic(goal.relation, limit=limit) or inverses.by_inverse(region, goal.relation):
         return proof
     known = [fact.conclusion for fact in region.facts if isinstance(fact.conclusion, Rel)]
+    known = [fact for fact in known if goal.depth == DEPTH or fact.free <= goal.term.free]
     lemmas = [
         lemma
         for fact in known
@@ -77,10 +79,8 @@ def by_arithmetic(goal: Goal) -> Theorem | None:
     if lemmas or not region.points.count:
         atoms = dict.fromkeys(atom for formula in (goal.term, *known) for atom in functions(formula))
         lemmas += [*_comparisons(region, list(atoms)), *inverses.on_both_sides(region, goal.poly)]
-    if inverses.sides_for_logarithms(region, goal.poly) is None:
-        lemmas += _power_comparisons(
-            region, list(dict.fromkeys(power for each in (goal.term, *known) for power in high_powers(each)))
-        )
+    powers = dict.fromkeys(power for each in (goal.term, *known) for power in high_powers(each))
+    lemmas += _power_comparisons(region, list(powers))
     return region.by_arithmetic(goal.relation, lemmas) if lemmas else None
 
 
@@ -188,19 +188,22 @@ def _bounds(goal: Goal) -> Iterator[tuple[Theorem, Rel]]:
             yield theorem, relation
 
 
-def _factors(goal: Goal, bound: Rel) -> Iterator[Term]:
-    """Multiples of the bound's gap that take a function out of the goal, and leave one that the points accept."""
+def _factors(goal: Goal, bound: Rel, is_fact: bool) -> Iterator[tuple[Term, Term]]:
+    """Atoms, and multiples of the bound's gap that take them out and leave a goal that the points accept."""
     region = goal.region
     poly = region.full.poly(gap(bound)[1])
-    for atom in filter(is_function, pl.atoms(poly)):
-        mine, theirs = (grouped(each, lambda other: other is atom) for each in (goal.poly, poly))  # noqa: B023
-        for key in theirs if atom.free else ():
+    inside = {x for atom in (*functions(goal.term), *functions(bound)) for x in atom.free}
+    for atom in pl.atoms(poly):
+        if not (atom.free and is_function(atom)) and not (is_fact and isinstance(atom, Sym) and atom not in inside):
+            continue
+        mine, theirs = (grouped(each, {atom}.__contains__) for each in (goal.poly, poly))
+        for key in theirs:
             if key and key in mine:
                 factor = Div(pl.to_term(mine[key]), pl.to_term(theirs[key]))
                 rest = sub(goal.term, mul(factor, pl.to_term(poly)))
                 positive = bound.op == "=" or not region.points.refutes(Rel(">=", factor, ZERO))
                 if positive and not region.points.refutes(Rel(">=", rest, ZERO)):
-                    yield factor
+                    yield atom, factor
 
 
 def _difficulty(term: Term) -> tuple[int, int]:
@@ -209,14 +212,15 @@ def _difficulty(term: Term) -> tuple[int, int]:
 
 
 def by_a_bound(goal: Goal) -> Theorem | None:
-    """Take away a multiple of a known inequality, if fewer functions are left."""
+    """Take away a multiple of a known inequality, if that leaves fewer functions or removes a variable."""
     region = goal.region
     options = []
     for theorem, bound in _bounds(goal) if region.points.count else ():
-        for factor in _factors(goal, bound):
+        for atom, factor in _factors(goal, bound, theorem in region.facts):
             factor = region.full.term(factor)
             rest = region.full.term(sub(goal.term, mul(factor, gap(bound)[1])))
-            if _difficulty(rest) < _difficulty(goal.term) and not region.points.refutes(Rel(">=", rest, ZERO)):
+            simpler = isinstance(atom, Sym) or _difficulty(rest) < _difficulty(goal.term)
+            if simpler and not region.points.refutes(Rel(">=", rest, ZERO)):
                 options.append((theorem, bound, factor, rest))
                 break
     options.sort(key=lambda option: (_difficulty(option[3]), goal.op == ">" and gap(option[1])[0] != ">"))
@@ -224,7 +228,7 @@ def by_a_bound(goal: Goal) -> Theorem | None:
         if not (holds := region.detach(theorem)):
             continue
         strict = goal.op == gap(bound)[0] == ">" and region.shows(Rel(">", factor, ZERO))
-        sign = factor if bound.op == "=" else strict or goal.then(Rel(">=", factor, ZERO), cost=goal.depth)
+        sign = factor if bound.op == "=" else strict or region.shows(Rel(">=", factor, ZERO))
         remaining = Rel(">=", rest, ZERO) if strict else goal.signed(rest)
         if sign and (proof := goal.then(remaining, using=theorem.conclusion)):
             return region.full.combine(goal.relation, [[proof], [sign, holds]])

@@ -15,7 +15,7 @@ from proofcheck.prove.floats import Points
 from proofcheck.prove.scalar.anchors import critical_points, simple_points
 from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential, is_function, kinds
 from proofcheck.prove.scalar.goal import Goal
-from proofcheck.prove.scalar.samples import between
+from proofcheck.prove.scalar.samples import between, with_inner_variable
 from proofcheck.terms import (
     ONE,
     ZERO,
@@ -24,7 +24,6 @@ from proofcheck.terms import (
     Call,
     Div,
     Forall,
-    Formula,
     Implies,
     Mul,
     Neg,
@@ -78,7 +77,8 @@ def _hardness(body: Term, x: Sym) -> float:
     each = [_ways_of_derivative(part, x) for part in _summands(body)]
     ways = frozenset().union(*each)
     mixed = sum(max(len(found) - 1, 0) for found in each)
-    return max(len(ways) - 1, 0) + mixed + 0.4 * len(ways - {"bare"}) + len(body.key) / 1e4
+    in_exponent = any(isinstance(node, Pow) and x in node.exponent.free and node.base.free for node in walk(body))
+    return in_exponent + max(len(ways) - 1, 0) + mixed + 0.4 * len(ways - {"bare"}) + len(body.key) / 1e4
 
 
 def forms(goal: Goal, x: Sym) -> Iterator[Form]:
@@ -210,28 +210,21 @@ def _monotone(goal: Goal, body: Term, t: Sym, lower: Term, upper: Term, op: Rela
     """The conclusion of the mean value theorem."""
     region = goal.region
     law = mean_value(body, t, lower, upper, op)
-    continuous, inside = (need.body for need in conjuncts(_premise(law.conclusion)) if isinstance(need, Forall))
-    if not isinstance(inside, Implies) or not isinstance(inside.conclusion, And):
+    match law.conclusion:
+        case Implies(And((Forall(body=continuous), Forall(body=Implies(inside, And((*smooth, Rel() as sloped))))))):
+            pass
+        case _:
+            return None
+    points = with_inner_variable(region.points, t, lower, upper)
+    closed = region.assuming(*within(t, lower, upper), points=points) if conjuncts(continuous) else region
+    if not (unbroken := closed.shows(continuous)):
         return None
-    *smooth, sloped = inside.conclusion.parts
-    points = region.points.where(region.points.meets(Rel("<", lower, upper)))
-    points = points.replacing(t, between(points.value(lower), points.value(upper), len(region.variables)))
-    unbroken = (
-        conjoin()
-        if not conjuncts(continuous)
-        else region.assuming(*within(t, lower, upper), points=points).shows(continuous)
-    )
-    interior = unbroken and region.assuming(_premise(inside), points=points)
-    defined = [interior.shows(need) for need in smooth] if interior else [None]
-    proof = all(defined) and isinstance(sloped, Rel) and goal.then(sloped, interior)
-    if not proof or not unbroken:
+    interior = region.assuming(inside, points=points)
+    defined = list(map(interior.shows, smooth))
+    if not all(defined) or not (proof := goal.then(sloped, interior)):
         return None
-    everywhere = discharge(conjoin(*filter(None, defined), proof), _premise(inside))
+    everywhere = discharge(conjoin(*filter(None, defined), proof), inside)
     return modus_ponens(law, *(generalise(each, t, lower, upper) for each in (unbroken, everywhere)))
-
-
-def _premise(implication: Formula) -> Formula:
-    return implication.premise if isinstance(implication, Implies) else And(())
 
 
 def from_infinity(goal: Goal) -> Theorem | None:

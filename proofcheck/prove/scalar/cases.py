@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.ring import NONNEGATIVE, SIGNS_OF
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.scalar.forms import linear_in
 from proofcheck.prove.scalar.goal import Goal
 from proofcheck.prove.scalar.region import Region
+from proofcheck.prove.scalar.samples import has_both_signs
 from proofcheck.terms import (
     ZERO,
     Call,
@@ -24,18 +24,23 @@ from proofcheck.terms import (
     Sym,
     Term,
     all_of,
+    num,
     sub,
     variables,
     walk,
 )
+
+IDENTITY_DEPTH = 2
+"""The samples cannot steer where the gap is 0 throughout, so the search is kept short."""
 
 
 def by_relation(goal: Goal) -> Theorem | None:
     """An equation is two inequalities, and a difference is one."""
     lhs, rhs = goal.relation.lhs, goal.relation.rhs
     if goal.op == "=":
-        above = goal.then(Rel(">=", lhs, rhs), cost=0)
-        return goal.follows(goal.relation, [above, above and goal.then(Rel("<=", lhs, rhs), cost=0)])
+        cost = max(goal.depth - IDENTITY_DEPTH, 0)
+        above = goal.then(Rel(">=", lhs, rhs), cost=cost)
+        return goal.follows(goal.relation, [above, above and goal.then(Rel("<=", lhs, rhs), cost=cost)])
     if goal.op == "!=":
         return goal.follows(
             goal.relation, [goal.then(Rel(">", lhs, rhs), cost=0) or goal.then(Rel("<", lhs, rhs), cost=0)]
@@ -66,12 +71,7 @@ def _vanishing(region: Region, term: Term) -> Formula:
 
 def _may_be_zero(region: Region, term: Term) -> bool:
     """Whether the term is known to be at least 0, and no more."""
-    sign = region.sign(term) if term.free else None
-    return sign is not None and isinstance(sign.conclusion, Rel) and SIGNS_OF[sign.conclusion.op] == NONNEGATIVE
-
-
-def _has_both_signs(region: Region, term: Term) -> bool:
-    return {-1, 1} <= set(region.points.signs(term).tolist())
+    return bool(term.free and not region.shows(Rel(">", term, ZERO)) and region.shows(Rel(">=", term, ZERO)))
 
 
 def _splits(goal: Goal) -> Iterator[tuple[Formula, ...]]:
@@ -83,7 +83,7 @@ def _splits(goal: Goal) -> Iterator[tuple[Formula, ...]]:
             case Call("max" | "min" as function, entries):
                 op: Relation = ">=" if function == "max" else "<="
                 yield tuple(all_of(Rel(op, best, other) for other in entries if other is not best) for best in entries)
-            case Pow(base, Num(power)) if power < 0 and power % 2 == 1 and _has_both_signs(region, base):
+            case Pow(base, Num(power)) if power < 0 and power % 2 == 1 and has_both_signs(region.points, base):
                 yield Rel(">", base, ZERO), Rel("<", base, ZERO)
             case Call("sign" | "root", (inner, *_)):
                 yield Rel(">", inner, ZERO), Rel("<", inner, ZERO), _vanishing(region, inner)
@@ -113,7 +113,7 @@ def by_least_value(goal: Goal) -> Theorem | None:
     """Take an integer's least value apart: a bound that fails between the first integers may hold after them."""
     region = goal.region
     for variable in filter(is_integer, goal.variables) if region.points.count else ():
-        least = Num(int(region.points.value(variable).min()))
+        least = num(int(region.points.value(variable).min()))
         cases = (Rel("=", variable, least), Rel(">", variable, least))
         fractions = (region.points.replacing(variable, region.points.value(variable) + step) for step in (0.1, 0.5))
         if any(points.refutes(goal.relation) for points in fractions) and region.shows(Rel(">=", variable, least)):

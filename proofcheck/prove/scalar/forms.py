@@ -1,16 +1,20 @@
 """Polynomials in exponentials, logarithms and the like, taken apart by those atoms."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.ground import MAX_DEGREE
 from proofcheck.kernel.polynomial import Monomial, Poly
 from proofcheck.prove.shapes import REMEMBERED, leaves
-from proofcheck.terms import EULER, Call, Node, Num, Pow, Sym, Term, walk
+from proofcheck.terms import EULER, Add, Call, Mul, Neg, Node, Num, Pow, Sym, Term, walk
 
 FUNCTIONS = ("exp", "log", "sin", "cos", "arcsin", "arctan", "factorial")
 HIGH_DEGREE = 20
 """From here on a power is better known by its monotonicity than as a polynomial."""
+MAX_DEGREE_BY_ATOMS = {1: 40, 2: 24}
+MAX_TOTAL_DEGREE = 14
+"""Past these, with that many atoms or with more, z3's nonlinear methods can stop heeding every limit."""
 
 
 def is_function(atom: Node) -> bool:
@@ -32,6 +36,22 @@ def is_call(atom: Node, *functions: str) -> bool:
 def functions(node: Node) -> tuple[Term, ...]:
     """The outermost such atoms that hold a variable."""
     return tuple(leaf for leaf in leaves(node) if isinstance(leaf, Term) and leaf.free and is_function(leaf))
+
+
+def polynomial_of(term: Term) -> Poly:
+    """The polynomial of a term that is in normal form, for which no sign need be asked."""
+    match term:
+        case Num(value):
+            return pl.constant(value)
+        case Add(terms):
+            return pl.total(map(polynomial_of, terms))
+        case Neg(arg):
+            return pl.scale(polynomial_of(arg), -1)
+        case Mul(factors):
+            return reduce(pl.multiply, map(polynomial_of, factors))
+        case Pow(base, Num(power)):
+            return pl.atom(base, power)
+    return pl.atom(term)
 
 
 def grouped(poly: Poly, selects: Callable[[Term], bool]) -> dict[Monomial, Poly]:
@@ -70,3 +90,18 @@ def kinds(term: Node, x: Sym) -> frozenset[str]:
         return inner or frozenset({"bare"})
     own = "exp" if is_exponential(term) else "wave" if is_call(term, "sin", "cos") else "log"
     return frozenset({own}) | (inner - {"bare"})
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _degree(node: Node) -> int:
+    match node:
+        case Pow(base, Num(power)):
+            height = max(abs(power.numerator), power.denominator)
+            return height * _degree(base) if height <= MAX_DEGREE else 1
+        case Mul(factors):
+            return sum(map(_degree, factors))
+    return 1 if leaves(node) == (node,) else max(map(_degree, node.children), default=0)
+
+
+def is_too_hard(formula: Node) -> bool:
+    return _degree(formula) > MAX_DEGREE_BY_ATOMS.get(len(leaves(formula)), MAX_TOTAL_DEGREE)

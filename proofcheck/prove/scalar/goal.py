@@ -16,6 +16,7 @@ from proofcheck.terms import TRUE, ZERO, Formula, Or, Rel, Relation, Sym, Term, 
 
 Move: TypeAlias = Callable[["Goal"], Theorem | None]
 UNITS_PER_SUBGOAL = 20
+DEPTH = 7
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Goal:
     search: Search
     region: Region
     relation: Rel
-    depth: int
+    depth: int = DEPTH
     used: frozenset[object] = frozenset()
     """Steps that this branch has taken, and must not take again."""
 

@@ -19,6 +19,8 @@ PRECISIONS = (64, 256, 4096)
 MAX_BOXES = 1200
 MAX_DIMENSION = 3
 MAX_CUTS = 4
+MAX_GUESSED_END = 100
+"""The samples of a variable without an end reach further than this."""
 
 
 def interval(goal: Goal, x: Sym) -> tuple[Term | None, Term | None]:
@@ -30,7 +32,19 @@ def interval(goal: Goal, x: Sym) -> tuple[Term | None, Term | None]:
         [end for end in fixed if number(end) <= values.min() + slack],
         [end for end in fixed if number(end) >= values.max() - slack],
     )
-    return below[-1] if below else None, above[0] if above else None
+    return (
+        below[-1] if below else _guessed_end(goal, x, float(values.min()), -1),
+        above[0] if above else _guessed_end(goal, x, float(values.max()), 1),
+    )
+
+
+def _guessed_end(goal: Goal, x: Sym, outermost: float, direction: int) -> Term | None:
+    """For a range that no linear fact ends, such as that of |x| <= 1."""
+    for steps in (8, 1) if abs(outermost) < MAX_GUESSED_END else ():
+        end = Num(direction * Fraction(ceil(direction * outermost * steps), steps))
+        if goal.region.shows(Rel("<=" if direction > 0 else ">=", x, end)):
+            return end
+    return None
 
 
 def _outward(goal: Goal, end: Term, direction: int) -> Fraction:
@@ -119,4 +133,4 @@ def by_cutting(goal: Goal) -> Theorem | None:
         return None
     (x,) = goal.variables
     cut = _cut(goal, x)
-    return cut and goal.by_cases((Rel("<=", x, cut), Rel(">=", x, cut)))
+    return goal.by_cases((Rel("<=", x, cut), Rel(">=", x, cut))) if cut else None

@@ -1,6 +1,7 @@
 """Comparing two sides by their logarithms or their exponentials."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import permutations
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -53,7 +54,7 @@ def _unit_of_logarithms(poly: Poly) -> pl.Rational | None:
 
 
 def _exponentiated(poly: Poly, unit: pl.Rational) -> Term:
-    return call("exp", pl.to_term(pl.scale(poly, 1 / unit)))
+    return call("exp", pl.to_term(pl.scale(poly, Fraction(1) / unit)))
 
 
 def on_both_sides(region: "Region", poly: Poly) -> Iterator[Theorem]:

@@ -20,16 +20,15 @@ from proofcheck.prove.arithmetic import QUICK_LIMIT, is_box
 from proofcheck.prove.elementary import constant_bounds, elementary_signs, factorials
 from proofcheck.prove.floats import Points
 from proofcheck.prove.relevance import pruned
-from proofcheck.prove.scalar.forms import functions, linear_in
+from proofcheck.prove.scalar.forms import functions, is_too_hard, linear_in, polynomial_of
 from proofcheck.prove.scalar.inverses import by_inverse
-from proofcheck.prove.scalar.samples import ENOUGH, Limit, disturbed, draw
+from proofcheck.prove.scalar.samples import ENOUGH, Limit, disturbed, draw, has_both_signs
 from proofcheck.prove.shapes import is_linear, leaves
 from proofcheck.prove.trigonometry import angle_facts, angles
 from proofcheck.prove.work import Work
 from proofcheck.terms import (
     FALSE,
     TRUE,
-    ZERO,
     And,
     Call,
     Div,
@@ -58,7 +57,6 @@ class Region:
         """Equations that fix a variable."""
         self._shown: dict[Formula, Theorem | None] = {fact.conclusion: fact for fact in facts}
         self._lemmas: dict[Node, list[Theorem]] = {}
-        self._signs: dict[Term, Theorem | None] = {}
         self._rewritten: dict[Term, Theorem | None] = {}
         if parent:
             self._shown |= {formula: proof for formula, proof in parent._shown.items() if proof}
@@ -105,7 +103,7 @@ class Region:
         found = []
         for relation in (fact.conclusion for fact in self.facts):
             if isinstance(relation, Rel) and relation.op != "!=":
-                poly = self.bare.poly(relation.lhs)
+                poly = polynomial_of(relation.lhs)
                 for variable in variables(relation):
                     if line := linear_in(poly, variable):
                         slope, rest = map(pl.to_term, line)
@@ -114,23 +112,6 @@ class Region:
 
     def normalised(self, theorem: Theorem) -> list[Theorem]:
         return [part for part in separate(self.full.simplify(theorem)) if part.conclusion is not TRUE]
-
-    def sign(self, term: Term) -> Theorem | None:
-        if term not in self._signs:
-            self._signs[term] = None
-            seen = set(self.points.signs(term).tolist())
-            orders: list[tuple[Relation, Relation]] = [] if -1 in seen else [(">", ">=")]
-            orders += [] if 1 in seen else [("<", "<=")]
-            for strict, weak in orders:
-                self._signs[term] = self.shows(Rel(strict, term, ZERO)) or self.shows(Rel(weak, term, ZERO))
-                if self._signs[term]:
-                    return self._signs[term]
-            self._signs[term] = self._signs[term] or self._nonzero(term)
-        return self._signs[term]
-
-    def _nonzero(self, term: Term) -> Theorem | None:
-        ruled_out = any(isinstance(fact.conclusion, Rel) and fact.conclusion.op == "!=" for fact in self.facts)
-        return self.shows(Rel("!=", term, ZERO)) if ruled_out and (self.points.signs(term) != 0).all() else None
 
     def shows(self, condition: Formula) -> Theorem | None:
         if condition not in self._shown:
@@ -159,6 +140,8 @@ class Region:
             return self.full.conclude(goal)
         if known := self._shown.get(normal) or self._ranges.show(normal):
             return self.full.conclude(goal, known)
+        if isinstance(normal, Rel) and normal.op == "!=" and not lemmas and self._may_vanish(normal.lhs):
+            return None
         if not lemmas and self._needs_more_than_signs(normal):
             return None
         extra = {part.conclusion: part for lemma in lemmas for part in self.normalised(lemma)}
@@ -167,11 +150,16 @@ class Region:
         premises = self._premises(normal, list(extra.values()))
         if is_box(normal, premises) and not lemmas and self.points.count:
             return None
-        linear = is_linear(normal) and all(is_linear(premise.conclusion) for premise in premises)
+        formulas = [normal, *(premise.conclusion for premise in premises)]
+        linear = all(map(is_linear, formulas)) or any(map(is_too_hard, formulas))
         answer = self.work.ask(normal, premises, Method.LINEAR if linear else Method.CELLS, limit)
         if not (answer.theorem or answer.satisfiable or linear):
             answer = self.work.ask(normal, premises, Method.INCREMENTAL, limit)
         return answer.theorem and self.full.conclude(goal, answer.theorem)
+
+    def _may_vanish(self, term: Term) -> bool:
+        ruled_out = any(isinstance(fact.conclusion, Rel) and fact.conclusion.op == "!=" for fact in self.facts)
+        return not ruled_out and has_both_signs(self.points, term)
 
     def _needs_more_than_signs(self, goal: Formula) -> bool:
         atoms = functions(goal)

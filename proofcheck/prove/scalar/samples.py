@@ -9,7 +9,7 @@ import numpy as np
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.prove.floats import Points, Values
 from proofcheck.prove.scalar.forms import is_call, is_exponential
-from proofcheck.terms import Call, Formula, Sym, Term
+from proofcheck.terms import Call, Formula, Sym, Term, sub
 
 DRAWN = 256
 ENOUGH = 32
@@ -83,7 +83,7 @@ def _within(points: Points, variable: Sym, limits: Sequence[Limit], stream: int)
 
 def disturbed(points: Points, atoms: Sequence[Term]) -> Points:
     """The points with other values for the functions, of which arithmetic knows too little to tell them apart."""
-    values = {}
+    values: dict[Term, Values] = {}
     with np.errstate(all="ignore"):
         for stream, atom in enumerate(atoms):
             if isinstance(atom, Call) and is_call(atom, "sin", "cos"):
@@ -100,3 +100,15 @@ def disturbed(points: Points, atoms: Sequence[Term]) -> Points:
                 else value
             )
     return points.overriding(values)
+
+
+def with_inner_variable(points: Points, variable: Sym, lower: Term, upper: Term) -> Points:
+    """The points at which the interval is not empty, repeated to the full number, with the variable inside it."""
+    open_ones = points.where(points.signs(sub(upper, lower)) == 1)
+    count = DRAWN if open_ones.count else 0
+    repeated = Points({name: np.resize(values, count) for name, values in open_ones.values.items()}, count)
+    return repeated.replacing(variable, between(repeated.value(lower), repeated.value(upper), len(points.values)))
+
+
+def has_both_signs(points: Points, term: Term) -> bool:
+    return {-1, 1} <= set(points.signs(term).tolist())

@@ -27,7 +27,6 @@ from proofcheck.terms import (
     If,
     Mul,
     Neg,
-    Node,
     Not,
     Num,
     Or,
@@ -42,8 +41,7 @@ from proofcheck.terms import (
 )
 from proofcheck.terms.traverse import N
 
-DEPTH = 7
-MAX_SUBGOALS = 40
+MAX_SUBGOALS = 60
 MAX_VARIABLES = 12
 LOOKED_INTO = (*(name for name in FUNCTIONS if name not in ("floor", "ceil")), "binom")
 """A rounded number is better seen as an integer variable that lies between two bounds."""
@@ -123,11 +121,12 @@ def _written(context: Context, goal: Rel, numbers: _Numbers) -> tuple[Term, ...]
     return tuple(dict.fromkeys(numbers.plain(map_children(node, context.full.term)) for node in calls))
 
 
-def _needs_analysis(formulas: Sequence[Node]) -> bool:
-    return any(map(high_powers, formulas)) or any(
-        is_function(leaf) or isinstance(leaf, Const) or is_call(leaf, "binom")
-        for formula in formulas
-        for leaf in leaves(formula)
+def _needs_analysis(goal: Rel, normal: Formula, facts: Sequence[Formula]) -> bool:
+    """A high power counts only as it was written: one that multiplying out made belongs to a plain polynomial."""
+    rounded = [leaf.children[0] for leaf in leaves(normal) if is_call(leaf, "floor", "ceil")]
+    atoms = (leaf for node in (normal, *rounded, *facts) for leaf in leaves(node))
+    return any(is_function(atom) or isinstance(atom, Const) or is_call(atom, "binom") for atom in atoms) or any(
+        map(high_powers, (goal, *facts))
     )
 
 
@@ -143,8 +142,7 @@ def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theor
     normal = context.full.formula(goal)
     extra = [part for lemma in lemmas for part in context.normalised(lemma)]
     tied = [fact for fact in (*context.facts, *extra) if fact.conclusion.free & normal.free]
-    rounded = (leaf.args[0] for leaf in leaves(normal) if isinstance(leaf, Call) and leaf.function in ("floor", "ceil"))
-    if not _needs_analysis([normal, *rounded, *(fact.conclusion for fact in tied)]) or is_matrix(goal.lhs):
+    if not _needs_analysis(goal, normal, [fact.conclusion for fact in tied]) or is_matrix(goal.lhs):
         return None
     term, numbers = pl.to_term(context.gap(goal)), _Numbers()
     facts = _facts(context, term, [*extra, *tied], numbers)
@@ -160,7 +158,7 @@ def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theor
     if region.points.refutes(relation):
         return None
     search = Search(MOVES, _written(context, goal, numbers), MAX_SUBGOALS)
-    proof = Goal(search, region.renewed() if numbers.names else region, relation, DEPTH).prove()
+    proof = Goal(search, region.renewed() if numbers.names else region, relation).prove()
     if proof and numbers.names:
         assumed = [
             plain for plain, fact in stated.items() if plain is not fact.conclusion and plain in proof.hypotheses
