@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 
 from proofcheck.grading import inductions, wording
-from proofcheck.grading.moves import Move, Script, denial
+from proofcheck.grading.moves import Move, Script, denial, is_range
 from proofcheck.grading.symmetries import Renaming, symmetries
 from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.extremes import attained
@@ -135,9 +135,8 @@ class Argument:
         """A derived move has mirror images; and the last of a proof by contradiction clashes with something."""
         supposed = (each for each in self.script.suppositions if each.statement is move.statement)
         self.needless.update(each.formula for each in supposed if each.formula not in self.inductive)
-        ends_chain = all(each.statement.before is not move.statement for each in self.script.moves)
-        if ends_chain and move.whole and (whole := self.attempt(partial(self._added_up, move, move.whole))):
-            self._keep(whole)
+        if move.whole and all(each.statement.before is not move.statement for each in self.script.moves):
+            self._add_up(move, move.whole)
         images = (move.renamed(rename) for rename in self._renamings)
         for image in {each.formula: each for each in images if each.formula is not move.formula}.values():
             self._derive(image, granted=granted)
@@ -146,14 +145,17 @@ class Argument:
             for each in (clash, *(clash.renamed(rename) for rename in self._renamings)):
                 self._derive(each, granted=False)
 
-    def _added_up(self, move: Move, whole: Formula) -> Theorem | None:
-        """A chain's two ends. That they may be the goal's is for `reached` to weigh."""
-        setting = self._setting_of(move)
-        return (
-            None
-            if self.crux.is_carried_by(whole)
-            else linearly(setting, whole, facts_for(setting, self.lines, [whole]))
-        )
+    def _add_up(self, move: Move, whole: Formula) -> None:
+        """A chain says something of its two ends."""
+
+        def search() -> Theorem | None:
+            setting = self._setting_of(move)
+            if self.crux.is_carried_by(whole):
+                return self.crux.step(setting, whole, self.lines)
+            return linearly(setting, whole, facts_for(setting, self.lines, [whole]))
+
+        if proof := self.attempt(search):
+            self._keep(proof)
 
     def _derive(self, move: Move, *, granted: bool) -> Theorem | None:
         if granted:
@@ -186,7 +188,7 @@ class Argument:
 
     def _leap(self, move: Move) -> Theorem | None:
         """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""
-        earlier = [each.whole or each.formula for each in self.derived]
+        earlier = [line.theorem.conclusion for line in self.lines]
         for formula in filter(None, (move.whole, move.formula)) if not self.inductive else ():
             said = move.statement.after_dots or wording.UNROLLING.search(self.script.text)
             if (
@@ -194,7 +196,8 @@ class Argument:
                 and inductions.shows_unrolling(self.root, formula, earlier)
                 and not self.crux.is_carried_by(formula)
             ):
-                return inductions.unrolled(self.setting(move.hypotheses), formula, self.lines)
+                held = tuple(each for each in move.hypotheses if not is_range(each))
+                return inductions.unrolled(self.setting(held), formula, self.lines)
         setting, step = self._setting_of(move), move.formula
         if wording.CAUCHY_SCHWARZ.search(_words(move)) and self.crux.is_beyond(step):
             return by_the_engine(setting, step, [])

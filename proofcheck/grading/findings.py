@@ -174,7 +174,8 @@ def _hopes(argument: Argument) -> Iterator[str]:
             granted.append(str(_line(move)))
             argument.grant(move)
             if argument.run():
-                yield f"the step on line {' and '.join(dict.fromkeys(granted))} is longer than the checker can vouch for"
+                lines = " and ".join(dict.fromkeys(granted))
+                yield f"the step on line {lines} is longer than the checker can vouch for"
 
 
 def _fault(argument: Argument) -> Finding:
