@@ -9,6 +9,7 @@ from proofcheck.reports.evidence import GRAVEST_FIRST
 from proofcheck.terms import Claim
 
 from .ledger import Kind, Ledger, Row, Statement
+from .lemmas import holds_as_given, reads_alike
 
 HEADINGS = {
     Kind.SLIP: "Slips of transcription",
@@ -44,8 +45,8 @@ def gravest(steps: Sequence[Step]) -> Verdict:
 def judge_ledger(
     ledger: Ledger, *, jobs: int | None = None, advance: Callable[[], None] = lambda: None
 ) -> list[Finding]:
-    # Naming the function imports the engine, once, for the workers to inherit.
-    _ = proofcheck.check_with_hints
+    # Naming the functions imports the engine, once, for the workers to inherit.
+    _ = proofcheck.check_with_hints, proofcheck.check_chain
     results = proofcheck.run_tasks(judge_row, ledger.rows, jobs=jobs, on_done=lambda *_: advance())
     return [
         _unjudged(row, result) if isinstance(result, Failure) else result
@@ -60,6 +61,8 @@ def judge_row(row: Row, judge: Judge) -> Finding:
 
     def links(statement: Statement, given: Sequence[str]) -> tuple[Step, ...]:
         claim, premises, witness = statement.claim, statement.premises, statement.witness
+        if len(given) > len(row.given) and not reads_alike(claim, row.given, given):
+            given = row.given
         given = [*given, *statement.given]
         return _placed(
             row, proofcheck.check_with_hints(claim, given, premises=premises, witness=witness, judge=thrifty)
@@ -70,7 +73,7 @@ def judge_row(row: Row, judge: Judge) -> Finding:
     for lemma in row.lemmas:
         steps = links(lemma, known)
         lemmas += steps
-        if gravest(steps) is Verdict.PROVED:
+        if gravest(steps) is Verdict.PROVED and holds_as_given(steps, lemma.claim, known):
             known.append(lemma.claim)
     steps = links(row.statement, known)
     repair = links(row.repair, known) if row.repair and gravest(steps) is Verdict.REFUTED else ()

@@ -17,7 +17,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path}: the file is past the limit of {MAX_BYTES:,} bytes")
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=str)
+        return tomllib.loads(path.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " "), parse_float=str)
     except UnicodeDecodeError:
         raise UserError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:

@@ -54,6 +54,23 @@ def test_a_lemma_that_is_not_proved_is_not_used(audit):
     assert (found["verdict"], found["lemmas"][0]["verdict"]) == ("refuted", "refuted")
 
 
+@pytest.mark.parametrize(
+    ("given", "lemma", "claim"),
+    [
+        ([], "a_n = a_n", r"n^2 \ge n"),
+        (["a_3 = 0", "k = 3"], "a_k = 0", "a_5 = 0"),
+        ([r"a_k \ge k - 2", r"k \ge 2"], r"a_k \ge 0", r"a_0 \ge 0"),
+        ([r"x_i \le 1"], r"\sum_{i=1}^2 x_i \le 2", r"\sum_i x_i \le 2"),
+        ([r"x_i \le 1"], r"\sum_{i=1}^2 x_i \le 2", r"x_j j \le 2"),
+    ],
+)
+def test_a_proved_lemma_never_changes_the_meaning_of_its_step(audit, given, lemma, claim):
+    step = f"title = ''\n[[step]]\nid = 'a'\nline = 1\ntitle = ''\ngiven = {json.dumps(given)}\nclaim = '{claim}'\n"
+    found = row(audit(step + f"[[step.lemma]]\nname = 'l'\nclaim = '{lemma}'\n", "--json"))
+    assert found["lemmas"][0]["verdict"] == "proved"
+    assert found["verdict"] != "proved"
+
+
 def test_an_unreadable_row_leaves_the_others_judged(audit):
     broken = "[[step]]\nid = 'b'\nline = 4\ntitle = 'Broken'\nclaim = 'x^ = ('\n"
     result = audit(LEDGER + broken)

@@ -55,6 +55,7 @@ def test_a_trajectory_comes_with_the_warning_that_theorem_a_does_not_apply():
     "saved",
     [
         COIN.encode(),
+        COIN.replace(" ", "\N{NO-BREAK SPACE}").encode(),
         COIN.replace("\n", "\r\n").encode("utf-8-sig"),
         COIN.replace("0.5, 0.5", "0.5000000000000001, 5.000000000000001e-1").replace("1/2", "1 / 2").encode(),
     ],

@@ -10,7 +10,11 @@ ABBREVIATIONS = ("D(i,u) = Q(i,u) - Q^*(i,u)", r"M(i,u) = \sum_j p_{ij}(u) (\max
 
 
 def derive() -> Derivation:
-    givens = (*hypotheses("model", "fresh"), r"D(i,u), M(i,u) \text{ are random variables}", *ABBREVIATIONS)
+    givens = (
+        *hypotheses("rates", "kernel", "bellman", "random", "update", "noise", "fresh"),
+        r"D(i,u), M(i,u) \text{ are random variables}",
+        *ABBREVIATIONS,
+    )
     decomposition = (1 - beta) * error + alpha * beta * passed + noise
     squares, cross = (1 - beta) ** 2 + alpha**2 * beta**2, (1 - beta) * alpha * beta
     worst, variance = mean(norm**2), mean(noise**2)
