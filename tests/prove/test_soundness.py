@@ -1,6 +1,6 @@
 """Random terms with binders and expectations, held against exact evaluation.
 
-PROOFCHECK_CASES sets the number of cases of each test, and PROOFCHECK_SEED the seed.
+PROOFCHECK_CASES sets how many cases this file and tests/judging/test_mutations.py try together.
 """
 
 import os
@@ -9,6 +9,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
+import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
@@ -47,9 +48,20 @@ from proofcheck.terms import (
     walk,
 )
 
-CASES = int(os.environ.get("PROOFCHECK_CASES", "150"))
-SEED = int(os.environ.get("PROOFCHECK_SEED", "0"))
-many = settings(max_examples=CASES, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+CASES = int(os.environ.get("PROOFCHECK_CASES", "400"))
+EFFORT = 1_500
+ROUND = min(CASES // 8, 500)
+
+
+def rounds(percent):
+    """Seeds for this share of the cases. Short rounds spread over workers, and keep Hypothesis's memory small."""
+    return pytest.mark.parametrize("round_seed", range(CASES * percent // 100 // ROUND))
+
+
+def run(check, cases, round_seed):
+    many = settings(max_examples=ROUND, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+    seed(round_seed)(many(given(cases, st.integers(0, 999))(check)))()
+
 
 x, p, z = Sym("x"), Sym("p"), Sym("z")
 i, j, m, n = (Sym(name, sort=Sort.INTEGER) for name in "ijmn")
@@ -141,11 +153,12 @@ def test_the_models_meet_the_givens_and_break_a_falsehood():
     assert not all(holds(Rel("=", Expect(mul(Y, Z, Z)), ZERO), point) for point in points)
 
 
-@seed(SEED)
-@many
-@given(terms(3), st.integers(0, 999))
-def test_a_normal_form_keeps_the_exact_value(term, number):
-    assert_never_false(Rel("=", term, normal_form(term)), number)
+@rounds(68)
+def test_a_normal_form_keeps_the_exact_value(round_seed):
+    def check(term, number):
+        assert_never_false(Rel("=", term, normal_form(term)), number)
+
+    run(check, terms(3), round_seed)
 
 
 @st.composite
@@ -166,9 +179,10 @@ def near_identities(draw):
     return Rel(draw(st.sampled_from(["=", "<=", ">=", "<", "!="])), term, edited(other))
 
 
-@seed(SEED)
-@many
-@given(near_identities(), st.integers(0, 999))
-def test_nothing_proved_is_false_in_a_model(goal, number):
-    if certificate := Prover(Claim(goal, GIVENS)).prove(QUICK_EFFORT):
-        assert_never_false(goal, number, certificate.needs)
+@rounds(30)
+def test_nothing_proved_is_false_in_a_model(round_seed):
+    def check(goal, number):
+        if certificate := Prover(Claim(goal, GIVENS)).prove(EFFORT):
+            assert_never_false(goal, number, certificate.needs)
+
+    run(check, near_identities(), round_seed)
