@@ -1,5 +1,8 @@
 """The one error that users see."""
 
+COULD_NOT_RUN = 2
+"""The exit status after an error."""
+
 
 class UserError(Exception):
     """Something that the user can put right. The message gives the place, the cause and, where there is one, a fix."""

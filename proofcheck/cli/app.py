@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from proofcheck import __version__
-from proofcheck.errors import describe
+from proofcheck.errors import COULD_NOT_RUN, describe
 
 MOUNTED = {
     "check": "proofcheck.cli.commands",
@@ -26,7 +26,6 @@ MOUNTED = {
 }
 """The module that defines each command. It is imported only when the command is run or listed."""
 
-COULD_NOT_RUN = 2
 INTERRUPTED = 130
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
+from proofcheck.errors import COULD_NOT_RUN
 from proofcheck.judging.steps import FileReport, Verdict
 from proofcheck.reports.evidence import FAULTS, SETTLED
 
-PASSED, FAULT, COULD_NOT_RUN, UNDECIDED = 0, 1, 2, 3
+PASSED, FAULT, UNDECIDED = 0, 1, 3
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from proofcheck.errors import UserError
+from proofcheck.judging.guard import Judge
 from proofcheck.judging.judge import judge as default_judge
 from proofcheck.judging.steps import FileReport, Judgement, Step, Verdict
 from proofcheck.reading.claims import Link, read_links
@@ -17,8 +18,6 @@ MAX_LIST_BYTES = 20_000_000
 """About 50,000 claims, which take the better part of an hour to judge."""
 MAX_GIVENS = 200
 """Of one claim. Real steps have under ten."""
-
-Judge = Callable[..., Judgement]
 
 _LOST_COMMAND = re.compile(
     r"[\b\f]|\t(?:au|heta|imes|ext|op|ilde|frac|anh?|o)\b|\r(?:ho|ight|angle)|\n(?:eq?|u|abla)\b"

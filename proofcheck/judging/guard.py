@@ -7,8 +7,9 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from hashlib import blake2b
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -43,6 +44,7 @@ def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
     """Carry out orders until the supervisor goes away."""
     _leave_signals_to_supervisor()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    os.dup2(2, 1)  # A C library's last words, printed as it aborts, must not land in the JSON.
     _limit_memory()
     # A finished search leaves cycles that hold megabytes of z3's memory, which the collector's own schedule does not
     # see. So the young generations are left to grow during a step, and collected after it.
@@ -93,7 +95,8 @@ def _reason(error: Exception) -> str:
 
 def fingerprint(claim: Claim) -> bytes:
     """A digest that is the same for equal claims, in every process."""
-    return _digest((claim.goal, claim.givens, claim.lemmas, claim.for_some, tuple(sorted(claim.domains.items()))))
+    parts = (getattr(claim, field.name) for field in fields(claim))
+    return _digest(tuple(tuple(sorted(part.items())) if isinstance(part, Mapping) else part for part in parts))
 
 
 def _digest(value: object) -> bytes:

@@ -127,7 +127,8 @@ def write_class(folder: Path, students: int, draw: random.Random) -> tuple[Path,
                 r"E[X]^2 \le E[X^2]",
             ],
             [
-                rf"{k}u_i + {k}v_i \le {k}\max_j u_j + {k}v_i \le {k}\max_j u_j + {k - slips[3]}\max_j v_j",
+                rf"{k}u_i + {k}v_i \le {k}\max_j u_j + {k}v_i \le {k}\max_j u_j + {k - slips[3]}\max_j v_j"
+                r"$$ so $$u_i + v_i \le \max_j u_j + \max_j v_j",
                 r"\max_i (u_i + v_i) \le \max_i u_i + \max_i v_i",
             ],
         ]

@@ -76,6 +76,7 @@ def test_the_links_lead_somewhere(page):
         ("Text written by macros", "reading.document.macros", "MAX_EXPANDED_CHARACTERS"),
         ("Length", "reading.formula.limits", "MAX_CHARACTERS"),
         ("Nesting", "reading.formula.limits", "MAX_NESTING"),
+        ("Members", "reading.formula.limits", "MAX_SEPARATORS"),
         ("Digits", "reading.formula.tokens", "MAX_DIGITS"),
         ("Bars", "reading.formula.bars", "MAX_OPEN_BARS"),
         ("Readings", "reading.claims", "MAX_READINGS"),

@@ -19,6 +19,7 @@ TROUBLE = {
     "spin": lambda: sum(range(10**15)),  # in C, where no Python signal handler would run
     "sleep": lambda: time.sleep(600),
     "die": lambda: os.kill(os.getpid(), signal.SIGKILL),
+    "babble": lambda: os.write(1, b"out of memory"),
     "hoard": lambda: bytearray(10**10),
     "raise": lambda: 1 / 0,
 }
@@ -72,6 +73,11 @@ def test_a_blocked_worker_is_stopped_by_the_clock():
     ((lost, after),) = run_tasks(judge_each, [["sleep", "a"]])
     assert "time limit" in lost.reason
     assert after.reason == "a"
+
+
+def test_what_a_worker_prints_stays_out_of_standard_output(capfd):
+    run_tasks(judge_each, [["babble"]])
+    assert capfd.readouterr() == ("", "out of memory")
 
 
 def test_no_step_is_judged_again_after_a_death(judged):
