@@ -32,6 +32,7 @@ def slope(body: Term, variable: Sym, point: Term) -> tuple[list[Formula], Term]:
 def same_near(term: Derivative, region: Sequence[Rel], other: Term) -> Theorem:
     """Functions that agree on an open region around the point have the same derivative there, if they have one."""
     x = term.index
+    require(x.sort is Sort.REAL, "a derivative is taken in a real variable")
     require(all(edge.op in ("<", ">", "!=") for edge in region), "the region is not open")
     require(not any(node.varies for node in (x, term, other, *region)), "the functions must not be random")
     inside = [

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from itertools import combinations
-from math import comb, floor
+from math import ceil, comb
 
 from proofcheck.kernel import operators, series
 from proofcheck.kernel import polynomial as pl
@@ -112,10 +112,10 @@ def _partial_fractions(context: Context, big: Big, monomial: Monomial) -> Theore
 
 
 def _offset(context: Context, big: Big, rest: Monomial) -> int:
-    """The least whole c among the arguments k + c of the factors; 0 if an argument is of another kind."""
+    """The least c, rounded up, among the arguments k + c of the factors; 0 if an argument is of another kind."""
     arguments = [atom.args[0] if isinstance(atom, Call) else atom for atom, _ in rest]
     found = [root_offset(context, argument, big.index) for argument in arguments]
-    return min(floor(each[1]) for each in found if each) if all(found) else 0
+    return min(ceil(each[1]) for each in found if each) if all(found) else 0
 
 
 def _shifted(context: Context, big: Big, part: Summand) -> Theorem | None:
@@ -130,10 +130,17 @@ def _shifted(context: Context, big: Big, part: Summand) -> Theorem | None:
         return None
     canonical = Big("sum", k, ONE, add(big.upper, num(shift)), substitute(big.body, {k: sub(k, num(shift))}))
     if shift < 0:
-        return context.detach(operators.split_range(big, num(-shift)))
+        return _telescoped_shift(context, big, canonical.body, -shift)
     split = context.detach(operators.split_range(canonical, num(shift)))
     value = sub(canonical, Big("sum", k, ONE, num(shift), canonical.body))
     return split and context.bare.combine(Rel("=", big, value), [(num(-1), split)])
+
+
+def _telescoped_shift(context: Context, big: Big, later: Term, count: int) -> Theorem | None:
+    """The sum of g(k - count) by that of g(k) over the same range: their terms differ by a telescoping sum."""
+    window = add(*[substitute(big.body, {big.index: add(big.index, num(step))}) for step in range(count)])
+    ends = context.detach(operators.telescope(over(big, window)))
+    return ends and context.bare.combine(Rel("=", big, sub(over(big, later), sides(ends)[1])), [(num(-1), ends)])
 
 
 def _shifted_series(context: Context, big: Big, part: Summand, shift: int) -> Theorem | None:

@@ -8,7 +8,7 @@ from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.context import Context
 from proofcheck.prove.existence import is_existence, plainer
 from proofcheck.prove.work import OutOfWork
-from proofcheck.terms import Forall, Formula, Implies, Not, Or, map_children
+from proofcheck.terms import And, Forall, Formula, Implies, Not, Or, Rel, map_children
 
 MAX_EXISTENCE_WORK = 3_000
 """For showing that one series converges. Past it that is assumed, and the rest of the budget is kept for the goal."""
@@ -65,7 +65,7 @@ def _first_case(context: Context, condition: Formula) -> list[Formula]:
 
 def _usual(condition: Formula) -> Formula:
     match condition:
-        case Or((first, *_)):
+        case Or((Rel(">") as first, And(), And())) | Or((Rel("!=") as first, Rel(">="))):
             return first
         case Forall(body=inner) | Implies(_, inner):
             return map_children(condition, lambda part: _usual(part) if part is inner else part)

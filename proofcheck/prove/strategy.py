@@ -61,6 +61,7 @@ FULL = Strategy(
     late_rewriters=(expectations.through_condition,),
     tactics=(
         trigonometry.by_pythagoras,
+        sum_bounds.by_integral_at_once,
         by_analysis,
         basic.directly,
         induction.by_stated_step,

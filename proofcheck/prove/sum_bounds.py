@@ -1,24 +1,23 @@
 """Bounds on a sum that has no closed form: by its bounded factor, by an integral, or by the whole series."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
-from proofcheck.kernel import integrals, operators
+from proofcheck.kernel import integrals, operators, series
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.operators import over
 from proofcheck.kernel.polynomial import Poly
-from proofcheck.kernel.ring import ANY_SIGN, NONNEGATIVE, NONPOSITIVE
 from proofcheck.kernel.sorts import is_finite, is_series
 from proofcheck.kernel.theorem import Theorem, generalise, modus_ponens, separate
 from proofcheck.prove import ceilings
 from proofcheck.prove.antiderivatives import antiderivative
-from proofcheck.prove.arithmetic import by_arithmetic
+from proofcheck.prove.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.context import Context
 from proofcheck.prove.convergence import decay, vanishing
 from proofcheck.prove.extremes import replaced
-from proofcheck.prove.shapes import coefficient_of, entries, factors, leaves
+from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
 from proofcheck.prove.summands import is_geometric, opened, sides, slots, summands
 from proofcheck.terms import (
     INF,
@@ -88,7 +87,7 @@ def _by_bounded_factor(context: Context, atom: Big) -> Iterator[Theorem]:
             yield lemma
 
 
-def _by_integral(context: Context, atom: Big, op: Relation) -> Iterator[Theorem]:
+def _by_integral(context: Context, atom: Big, op: Relation, offsets: Sequence[Fraction]) -> Iterator[Theorem]:
     x = context.fresh_index(atom.lower, INF, atom, like=Sym("x"))
     function = substitute(atom.body, {atom.index: x})
     primitive = antiderivative(context, function, x)
@@ -98,12 +97,13 @@ def _by_integral(context: Context, atom: Big, op: Relation) -> Iterator[Theorem]
         if split is None or primitive is None:
             return
         tail = opened(context, Big("sum", atom.index, context.bare.term(add(last, ONE)), atom.upper, atom.body))
-        for offset in OFFSETS:
+        for offset in offsets:
             start = sub(tail.index, num(offset))
             before, after = (substitute(primitive, {x: point}) for point in (start, add(start, ONE)))
             wanted = Rel(op, tail.body, sub(after, before))
-            termwise = context.shows(wanted)
-            if not termwise and offset.denominator == 1:
+            if offset.denominator > 1:
+                termwise = context.shows(wanted)
+            else:
                 falling = (op == "<=") == bool(offset)
                 law = context.detach(integrals.integral_comparison(primitive, function, x, start, falling=falling))
                 termwise = law and by_arithmetic(context, wanted, [law])
@@ -135,11 +135,15 @@ def _telescoped(context: Context, big: Big, primitive: Term, termwise: Theorem) 
 def _by_whole_series(context: Context, atom: Big) -> Iterator[Theorem]:
     """A partial sum is at most a series of known value, whose other terms are not negative."""
     whole = Big("sum", atom.index, atom.lower, INF, atom.body)
-    if is_finite(atom) and not any(isinstance(leaf, Big) for leaf in leaves(context.plain.term(whole))):
-        split = context.detach(operators.split_range(whole, atom.upper))
-        tail = opened(context, Big("sum", atom.index, add(atom.upper, ONE), INF, atom.body))
-        if split and (sign := _lifted(context, tail, context.shows(Rel(">=", tail.body, ZERO)))):
-            yield context.plain.combine(Rel("<=", atom, whole), [(ONE, split), (sign,)])
+    if not is_finite(atom) or any(isinstance(leaf, Big) for leaf in leaves(context.plain.term(whole))):
+        return
+    tail = opened(context, Big("sum", atom.index, add(atom.upper, ONE), INF, atom.body))
+    split = context.detach(operators.split_range(whole, atom.upper))
+    termwise = split and context.shows(Rel(">=", tail.body, ZERO))
+    converges = termwise and context.detach(series.comparison(tail, tail.lower, [(ONE, whole, ZERO)], exact=True))
+    if split and termwise and converges and (nothing := context.shows(exists(over(tail, ZERO)))):
+        sign = modus_ponens(operators.termwise(generalise(termwise, tail.index, tail.lower, INF)), converges, nothing)
+        yield context.bare.combine(Rel("<=", atom, whole), [(ONE, split), (sign,)])
 
 
 def _by_leading_term(context: Context, atom: Big, op: Relation) -> Iterator[Theorem]:
@@ -156,29 +160,43 @@ def _bounds(context: Context, atom: Big, op: Relation) -> Iterator[Theorem]:
         yield from (bound for bound in _by_bounded_factor(context, atom) if getattr(bound.conclusion, "op", None) == op)
         return
     yield from _by_leading_term(context, atom, op)
-    yield from _by_integral(context, atom, op)
     yield from _by_whole_series(context, atom) if op == "<=" else ()
+    yield from _by_integral(context, atom, op, OFFSETS)
+
+
+def by_integral_at_once(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """The plainest comparisons, before arithmetic searches in vain for a bound on a sum of which nothing is known."""
+    if depth < context.strategy.depth or any(has_operator(fact.conclusion) for fact in context.facts):
+        return None
+    for atom, _, op in _sums_to_bound(context, goal):
+        for bound in () if entries(atom) else islice(_by_integral(context, atom, op, OFFSETS[:2]), MAX_PURSUED):
+            if proof := by_arithmetic(context, goal, [bound], limit=QUICK_LIMIT):
+                return proof
+    return None
+
+
+def _sums_to_bound(context: Context, goal: Formula) -> Iterator[tuple[Big, Poly | None, Relation]]:
+    """Each sum with a factor that has no families, its coefficient in the goal, and the side to bound it from."""
+    if not isinstance(goal, Rel) or goal.op in ("=", "!=") or not has_operator(context.full.formula(goal)):
+        return
+    poly = context.gap(goal)
+    for atom in leaves(pl.to_term(poly)):
+        if isinstance(atom, Big) and _is_sum(atom) and not all(map(entries, factors(atom.body))):
+            factor = coefficient_of(poly, atom)
+            ops: tuple[Relation, ...] = ("<=", ">=")
+            known = [op for op in ops if factor and context.shows(Rel(op, pl.to_term(factor), ZERO))]
+            yield from ((atom, factor, op) for op in known[:1] or ops)
 
 
 def bounding_sums(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    if depth < 2 or not isinstance(goal, Rel) or goal.op in ("=", "!="):
-        return None
-    poly = context.gap(goal)
-    for atom in leaves(pl.to_term(poly)):
-        if not isinstance(atom, Big) or not _is_sum(atom):
-            continue
-        factor = coefficient_of(poly, atom)
-        signs = context.signs(factor) if factor else ANY_SIGN
-        wanted: tuple[Relation, ...] = (
-            ("<=",) if signs <= NONPOSITIVE else (">=",) if signs <= NONNEGATIVE else ("<=", ">=")
-        )
+    for atom, factor, op in _sums_to_bound(context, goal) if depth >= 2 else ():
         found = []
-        for bound in (bound for op in wanted for bound in _bounds(context, atom, op)):
+        for bound in _bounds(context, atom, op):
             if proof := by_arithmetic(context, goal, [bound]):
                 return proof
             found.append(bound)
-        for bound in islice(found, MAX_PURSUED) if factor else ():
-            if factor and (proof := _through(context, goal, atom, factor, bound, depth - 1)):
+        for bound in found[:MAX_PURSUED]:
+            if factor and isinstance(goal, Rel) and (proof := _through(context, goal, atom, factor, bound, depth - 1)):
                 return proof
     return None
 

@@ -295,6 +295,7 @@ NEAR_MISSES = {
     "factors from below": lambda: operators.factorwise(assume(Forall(k, ONE, n, Rel(">=", f(k), ONE)))),
     "an endless product": lambda: operators.telescope_product(Big("prod", k, ONE, INF, ONE), ONE),
     "a derivative in an integer": lambda: derivatives.differentiation(Derivative(k, m, square(k))),
+    "near an integer": lambda: derivatives.same_near(Derivative(k, m, k), [], k),
     "a closed region": lambda: derivatives.same_near(Derivative(x, a, f(x)), [Rel(">=", x, ZERO)], x),
     "random functions": lambda: derivatives.same_near(Derivative(x, a, mul(X, x)), [], x),
     "an improper integral": lambda: integrals.fundamental_theorem(Big("integral", x, ONE, INF, ONE), x),
