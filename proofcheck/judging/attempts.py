@@ -15,12 +15,12 @@ from proofcheck.reading.document.outline import Document, ScopeKind, Statement
 from proofcheck.reading.document.relations import chained
 from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, symbol_names, variables
 
-FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 5, 2, 3
+FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 4, 2, 3
 """How many earlier lines of each kind a claim is given, besides those that the step cites."""
 
 _GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
 _HOLDS = (Verdict.PROVED, Verdict.CONDITIONAL)
-NO_PROOF = "no proof was found: one side is a name that no hypothesis or earlier line mentions"
+NO_PROOF = "no proof was found from the hypotheses and earlier lines"
 ROUNDED = "the two sides agree to the printed digits"
 
 
@@ -73,12 +73,13 @@ class Attempt:
     def _premise_names(self) -> frozenset[str]:
         return frozenset().union(*(premise.names for premise in self._statement.premises))
 
+    def _may_use(self, fact: Fact) -> bool:
+        return fact not in self._without and fact.support.isdisjoint(self._without)
+
     def _try(
         self, premises: Sequence[Fact], *, refute: bool = False, advise: bool = False, goal: Formula | None = None
     ) -> Outcome:
-        usable = [
-            fact for fact in in_order(premises) if fact not in self._without and fact.support.isdisjoint(self._without)
-        ]
+        usable = [fact for fact in in_order(premises) if self._may_use(fact)]
         givens = [formula for fact in usable if fact.kind is not Kind.LEMMA for formula in fact.formulas]
         lemmas = [formula for fact in usable if fact.kind is Kind.LEMMA for formula in fact.formulas]
         some = [symbol for fact in usable if isinstance(fact.origin, Statement) for symbol in fact.origin.for_some]
@@ -88,7 +89,7 @@ class Attempt:
             for_some=tuple(dict.fromkeys(some)),
             lemmas=tuple(dict.fromkeys(lemmas)),
         )
-        if not refute and is_out_of_reach(claim):
+        if not refute and is_out_of_reach(claim, strict=any(fact.kind is Kind.OPEN for fact in usable)):
             return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=NO_PROOF), claim, tuple(usable))
         known = self._judged.get((claim.goal, claim.givens, claim.lemmas))
         if known is None or (refute and not known[1]) or (advise and known[0].verdict is Verdict.REFUTED):
@@ -120,31 +121,45 @@ class Attempt:
             )
             if cited.verdict is Verdict.PROVED:
                 return cited
-        if continued := self._continuing(near):
+        continued = self._continuing(Kind.LEMMA, near) if self._definitions and bare.verdict not in _HOLDS else None
+        if continued and continued.verdict is Verdict.PROVED:
             return continued
         near += [*self._definitions, *(fact for fact in (*self._cited, *self._rows) if fact.kind in _GIVEN)]
         lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in _HOLDS else FEW_LINES)
         outcome = self._try([*near, *lines])
         return bare if bare.verdict in _HOLDS and outcome.verdict not in _HOLDS else outcome
 
-    def _continuing(self, near: list[Fact]) -> Outcome | None:
-        """For `A <= C` after a proved `A = B`, show `B <= C` first, as the author meant the reader to."""
+    def _continuing(self, kind: Kind, near: list[Fact]) -> Outcome | None:
+        """For `A <= C` after an earlier `A = B`, show `B <= C`, as the author meant the reader to."""
         goal = self._goal
-        if not isinstance(goal, Rel) or goal.op == "!=" or not goal.lhs.children or not self._definitions:
+        if not isinstance(goal, Rel):
             return None
-        for earlier in self._facts.about(Kind.LEMMA, symbol_names(goal.lhs))[::-1]:
-            if isinstance(earlier.line, Rel) and earlier.line.lhs is goal.lhs:
-                rest = Rel(goal.op, earlier.line.rhs, goal.rhs)
-                if chained(earlier.line, rest) is not goal or not rest.free <= goal.free:
-                    return None
-                bridge = self._try(near, goal=rest)
-                if bridge.verdict is not Verdict.PROVED:
-                    return None
-                shown = Fact(Kind.LEMMA, (rest,), self._statement, self._statement.scope)
-                whole = self._try([*bridge.used, earlier, shown])
-                judgement = replace(whole.judgement, used=(*bridge.judgement.used, *whole.judgement.used))
-                return replace(whole, judgement=judgement) if whole.verdict is Verdict.PROVED else None
-        return None
+        lines = [fact for fact in self._facts.about(kind, symbol_names(goal.lhs) or [None]) if self._may_use(fact)]
+        earlier = next((fact for fact in lines[::-1] if isinstance(fact.line, Rel) and fact.line.lhs is goal.lhs), None)
+        if earlier is None or not isinstance(earlier.line, Rel):
+            return None
+        rest = Rel(goal.op, earlier.line.rhs, goal.rhs)
+        if chained(earlier.line, rest) is not goal:
+            return None
+        bridge = self._try(near, goal=rest)
+        if bridge.verdict not in _HOLDS:
+            return None
+        shown = Fact(Kind.LEMMA, (rest,), self._statement, self._statement.scope)
+        whole = self._try([*bridge.used, earlier, shown])
+        if whole.verdict not in _HOLDS:
+            return None
+        needs = tuple(dict.fromkeys((*bridge.judgement.needs, *whole.judgement.needs)))
+        used = (*bridge.judgement.used, *whole.judgement.used)
+        verdict = Verdict.CONDITIONAL if needs else Verdict.PROVED
+        return replace(whole, judgement=replace(whole.judgement, verdict=verdict, used=used, needs=needs))
+
+    def _from_row_above(self, given: list[Fact], undecided: list[Fact]) -> Outcome | None:
+        """Rows that solve an equation follow each from the last, whether or not an arrow says so."""
+        above = undecided[-1].origin if undecided else None
+        if not isinstance(above, Statement) or self._statement.before or above.paragraph != self._statement.paragraph:
+            return None
+        outcome = self._try([*given, undecided[-1]])
+        return outcome if outcome.verdict in _HOLDS else None
 
     def outcome(self) -> Outcome:
         first = self.quickly()
@@ -185,7 +200,12 @@ class Attempt:
         refuted = second.verdict is Verdict.REFUTED
         conditions = [fact for fact in undecided if fact.binding and not view.closed]
         if not (refuted and view.settled and not conditions):
-            resting = self._try([*tied, *lemmas, *undecided])
+            own = [fact for fact in first.premises if fact.kind in _GIVEN]
+            resting = (
+                self._continuing(Kind.OPEN, own)
+                or self._from_row_above(own, undecided)
+                or self._try([*tied, *lemmas, *undecided])
+            )
             if resting.verdict in _HOLDS:
                 return resting
         outcome = (

@@ -114,7 +114,7 @@ class _Pass:
         return self._attempt(statement, Rel("=", formula.rhs, formula.rhs)).verdict is Verdict.PROVED
 
     def _premise(self, statement: Statement) -> None:
-        if statement.formula is not None and not statement.readings:
+        if statement.formula is not None and not statement.readings and not statement.external:
             outcome = Attempt(statement, statement.formula, self._ledger.facts, self._document, self._judge).quickly()
             if outcome.verdict is Verdict.PROVED:
                 self._conclude(statement, outcome)
@@ -227,7 +227,7 @@ class _Pass:
 _ASSUMED = {
     Role.HYPOTHESIS: "a hypothesis",
     Role.DEFINITION: "a definition",
-    Role.PREMISE: "what the arrow after it starts from",
+    Role.PREMISE: "supposed, as it could not be proved",
     Role.CITED: "taken on trust",
 }
 _ARROWS = {"=>": r"\implies", "<=": r"\impliedby", "<=>": r"\iff"}

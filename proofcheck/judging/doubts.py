@@ -51,14 +51,15 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
 
     left, right = _sides(statement, goal, facts)
     lacks = None
-    if opaque := opaque_in(goal, *(given for fact in tied if fact.defines in cone for given in fact.formulas)):
+    shared = symbol_names(goal.lhs) & symbol_names(goal.rhs) if isinstance(goal, Rel) else frozenset()
+    if opaque := opaque_in(goal, *(given for fact in tied if fact.defines in cone - shared for given in fact.formulas)):
         lacks = f"${to_latex(opaque)}$ is not interpreted, so only the algebra around it can be checked"
     elif one_sided := sorted({name for name, _ in left ^ right} & undeclared):
         lacks = f"{_listed(one_sided)} {'is' if len(one_sided) == 1 else 'are'} not defined here"
     elif not closed and (name := _distributed(goal, unread)):
-        lacks = f"it may depend on the distribution of ${name}$, which is not interpreted"
+        lacks = f"it may depend on the distribution of {_listed([name])}, which is not interpreted"
     elif name := _named_value(goal, loose - defined, tied):
-        lacks = f'this may define ${name}$; if it does, write "Define" before it'
+        lacks = f'this may define {_listed([name])}; if it does, write "Define" before it'
     elif not closed and not tied and not statement.premises and _is_bare_condition(goal):
         lacks = "it reads as a condition, and nothing is assumed of its symbol"
     return Standing(tuple(dict.fromkeys(context)), lacks, left == right, closed)
@@ -77,7 +78,7 @@ def _quoted(fact: Fact) -> str:
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(f"${name}$" for name in names)
+    return ", ".join(f"${to_latex(Sym(name))}$" for name in names)
 
 
 Ingredient = tuple[str, tuple[Node, ...]]

@@ -1,7 +1,10 @@
 """Cheap guesses at what can help to prove a step. A wrong guess loses a proof, and never changes what is true."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from proofcheck.judging.facts import Fact, in_order
-from proofcheck.terms import Claim, Formula, Node, Num, Opaque, Rel, Sym, symbol_names, walk
+from proofcheck.terms import ZERO, Claim, Derivative, Formula, Node, Notation, Num, Opaque, Rel, Sym, symbol_names, walk
 
 
 def nearest(lines: list[Fact], goal: Formula, cone: frozenset[str], most: int) -> list[Fact]:
@@ -32,13 +35,28 @@ def _speaks_of(fact: Fact, parts: set[Node], changed: set[Node | str]) -> bool:
     return whole or any(_mark(node) in changed for node in walk(fact.line))
 
 
-def is_out_of_reach(claim: Claim) -> bool:
-    """Whether a side of an equation is a lone name of which nothing else in the claim says anything."""
+def is_out_of_reach(claim: Claim, *, strict: bool) -> bool:
+    """Whether an equation holds something that it could not be rid of, as nothing else in the claim mentions it.
+
+    That is a side that is a lone name; or uninterpreted notation that is written once, and if `strict` any such name.
+    """
     goal = claim.goal
     if not isinstance(goal, Rel) or goal.op != "=":
         return False
+    elsewhere = {_mark(node) for node in walk(*claim.givens, *claim.lemmas)}
+    written = Counter(_written(goal))
+    lone = {_mark(side) for side in (goal.lhs, goal.rhs)}
+    may_vanish = any(isinstance(node, Derivative) or node is ZERO for node in walk(goal))
     return any(
-        isinstance(side, Sym | Opaque)
-        and all(_mark(node) != _mark(side) for node in walk(other, *claim.givens, *claim.lemmas))
-        for side, other in ((goal.lhs, goal.rhs), (goal.rhs, goal.lhs))
+        isinstance(node, Sym | Opaque)
+        and written[_mark(node)] == 1
+        and _mark(node) not in elsewhere
+        and (_mark(node) in lone or (not may_vanish and (strict or isinstance(node, Opaque))))
+        for node in walk(goal)
     )
+
+
+def _written(node: Node) -> Iterator[Node | str]:
+    yield _mark(node)
+    for child in (node.meaning,) if isinstance(node, Notation) else node.children:
+        yield from _written(child)

@@ -8,6 +8,23 @@ def test_a_theorem_is_no_premise_of_its_own_proof(verdicts):
     assert verdicts(text) == ["refuted", "refuted"]
 
 
+def test_a_conclusion_after_given_and_a_display_is_no_hypothesis(verdicts):
+    text = "**Theorem.** Given data\n\n$$y > 0 ,$$\n\nthe value is given by\n\n$$m = y + 1 .$$\n\n**Proof.** Omitted."
+    assert verdicts(text) == ["unproved"]
+
+
+def test_given_in_the_middle_of_a_theorem_does_not_suppose_it(verdicts):
+    text = (
+        r"**Theorem.** Let $X$ and $Y$ be random variables. The mean of $X$ given $Y$ is constant: $$E[X"
+        r" \mid Y] = E[X].$$"
+    )
+    assert verdicts(text) in (["refuted"], ["suspect"], ["unproved"])
+
+
+def test_an_event_that_is_named_is_not_supposed(verdicts):
+    assert "proved" not in verdicts("Let $p$ be the probability of the event $Y = 1$. Then $Y^2 = 1$.")
+
+
 def test_a_theorem_has_its_hypotheses_in_its_proof_and_nowhere_else(verdicts):
     text = r"""\begin{document}
 \begin{lemma} If $x > 1$, then $x^2 > x$. \end{lemma}

@@ -24,6 +24,8 @@ class Cue(Enum):
     """Ends any hypothesis: "then", "hence"."""
     STATE = auto()
     """ "We have": asserts, except inside "suppose that ... we have"."""
+    GIVEN_BY = auto()
+    """Asserts, except after "where" or straight after "suppose"."""
     LET = auto()
     ASSUME = auto()
     FIX = auto()
@@ -63,8 +65,9 @@ _WORDS = {
     Cue.CONCLUDE: r"then|so|thus|hence|therefore|consequently|whence|follows that|because|since|note|notice|observe"
     r"|recall"
     r"|clearly|obviously|gives?|yields?|becomes?|conclude|deduce|i\.e\.|that is|implies|but|us(?:ing|ed?)",
-    Cue.STATE: r"(?:we|i|one)(?: \w+){0,2}? (?:have|has|get|gets|obtain|find|see|know|arrive)|it holds|is given by"
-    r"|are given by|^ *as(?= *[$¶])",
+    Cue.STATE: r"(?:we|i|one)(?: \w+){0,2}? (?:have|has|get|gets|obtain|find|see|know|arrive)|it holds|(?:^"
+    r"|(?<=[,(])) *as(?= *[$¶])",
+    Cue.GIVEN_BY: r"(?:is|are) given by|can be (?:written|expressed|\w+ed)(?= as| in)",
     Cue.LET: r"let(?! us|'s| me)",
     Cue.ASSUME: r"assume|assuming|suppose|supposing|wlog|w\.l\.o\.g\.?|without loss of generality|(?:may|can) take"
     r"|^ *given(?! that)",
@@ -158,10 +161,11 @@ LASTING = re.compile(
 """Titles of sections whose hypotheses are meant for the rest of the document."""
 
 
-def cues_in(words: str, *, before: Literal["inline", "display", "end"]) -> list[tuple[Cue, int]]:
-    """Each cue in lower-case words, with the offset at which it ends."""
-    found = _CUES.finditer(words + {"inline": "$", "display": "¶", "end": ""}[before])
-    return [(Cue[cue.lastgroup], cue.end()) for cue in found if cue.lastgroup]
+def cues_in(words: str, *, opening: bool, before: Literal["inline", "display", "end"]) -> list[tuple[Cue, int]]:
+    """Each cue in lower-case words, with the offset at which it ends. Some count only when `opening` a sentence."""
+    skipped = 0 if opening else 1
+    found = _CUES.finditer(" " * skipped + words + {"inline": "$", "display": "¶", "end": ""}[before], skipped)
+    return [(Cue[cue.lastgroup], cue.end() - skipped) for cue in found if cue.lastgroup]
 
 
 def beyond_joining(words: str) -> str:

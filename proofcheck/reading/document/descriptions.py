@@ -88,7 +88,7 @@ _RULES: list[tuple[str, tuple[str, ...]]] = [
         (_RANDOM, _are("independent")),
     ),
     (
-        rf"(?:determined by|functions? of|measurable with respect to) {_LIST}",
+        rf"(?:determined by|(?:^|(?<=^a ))functions? of|measurable with respect to) {_LIST}",
         (r"<each> \text{ is determined by } <1>",),
     ),
     (rf"{_VALUE}-measurable", (r"<each> \text{ is determined by } <1>",)),
@@ -101,7 +101,7 @@ _RULES: list[tuple[str, tuple[str, ...]]] = [
         r"|(?:second )?moments?)",
         (),
     ),
-    (rf"the (?:mean|expectation|expected value) of ([A-Z]|{SLOT})(?= *$)", ("<each> = E[<1>]",)),
+    (rf"the (?:expectation|expected value) of ({SLOT})(?= *$)", ("<each> = E[<1>]",)),
     (r"zero[- ]mean|mean-zero", (_RANDOM, "E[<each>] = 0")),
     (r"unit variance", (_RANDOM, r"\operatorname{Var}(<each>) = 1")),
     (rf"(?:common )?(?:mean|expectation|expected value) {_VALUE}", (_RANDOM, "E[<each>] = <1>")),
@@ -149,6 +149,10 @@ def describe(
     """`typed` is set when a formula has already said what the subjects are, as in "let $s > 0$ be a width"."""
     givens: list[str] = []
     rest = " ".join(words.lower().split())
+    # The mean of a capital is an expectation. That of a small letter is a sample's.
+    rest = re.sub(
+        rf"mean(?= of ({SLOT}))", lambda mean: "expectation" if latex_of(mean[1]).isupper() else mean[0], rest
+    )
     for pattern, templates in _COMPILED:
         if (found := pattern.search(rest)) and not _OF_SOMETHING_ELSE.search(rest, 0, found.start()):
             typed, rest = True, f"{rest[: found.start()]} {rest[found.end() :]}"

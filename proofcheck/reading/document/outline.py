@@ -62,7 +62,7 @@ class Role(StrEnum):
     GOAL = "goal"
     """A theorem's statement, or "we want to show ...": judged when its scope ends, and no premise until then."""
     PREMISE = "premise"
-    """What an arrow starts from. It is supposed, unless it can be proved."""
+    """What an arrow starts from, or a "where" that names nothing. It is supposed, unless it can be proved."""
     CITED = "cited"
     """Taken on trust: marked as assumed, or a bound "for some constant"."""
     MENTION = "mention"

@@ -40,6 +40,9 @@ SUBJECT = re.compile(
     r"(?s)\s*(?:[-\d.]+\s*(?:<|≤|\\leq?\b))?\s*([^=<>≤≥≠∈]+?)\s*(?:[=<>≤≥≠∈]|\\(?:[lg]eq?|neq?|in|sim)\b).*"
 )
 """What a relation is about: the x of `x > 0` or `0 < x < 1`."""
+EVENT = re.compile(
+    r"\b(?:event|(?:probability|chance) (?:that|of)|null hypothesis|alternative(?: hypothesis)?)(?: that)?\s*\Z"
+)
 GOES_ON = re.compile(r"[\s,;]*(?:and )?(?:so|hence|thus|therefore|because|since|which|that is|i\.e)\b")
 SIDE = re.compile(r"\b([lr]\.?h\.?s\.?|(?:left|right)(?:[- ]hand)? side)(?: is)?\s*\Z")
 ALIAS = re.compile(rf"\s+(?:for|instead of|in place of)\s+({SLOT})")

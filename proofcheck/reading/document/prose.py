@@ -18,7 +18,7 @@ _QUANTIFIERS = (Cue.IF, Cue.ALL, Cue.SOME)
 _STANCES = {
     **dict.fromkeys((*_SUPPOSING, *_QUANTIFIERS), Stance.ASSUME),
     **dict.fromkeys((Cue.SET, Cue.SETTING, Cue.WHERE), Stance.SET),
-    **dict.fromkeys((Cue.CONCLUDE, Cue.STATE, Cue.IMPLIES, Cue.IFF), Stance.ASSERT),
+    **dict.fromkeys((Cue.CONCLUDE, Cue.STATE, Cue.GIVEN_BY, Cue.IMPLIES, Cue.IFF), Stance.ASSERT),
     Cue.DEFINE: Stance.DEFINE,
     Cue.GOAL: Stance.GOAL,
     Cue.EQUALITY: Stance.MENTION,
@@ -86,11 +86,17 @@ class SentenceReader:
     def _cue(self) -> Cue | None:
         return self._side or self._main
 
+    @property
+    def _stated(self) -> bool:
+        return any(not draft.worded for draft in self._subject)
+
     def _follow_cues(self, start: int, end: int) -> str:
         """Update the cue from the words between two formulas, and return the noun phrase that ends them."""
         gap, last = self._words[start:end], 0
         closing = end == len(self._words)
-        found = cues.cues_in(gap, before="end" if closing else "display" if self._maths(end).display else "inline")
+        found = cues.cues_in(
+            gap, opening=start == 0, before="end" if closing else "display" if self._maths(end).display else "inline"
+        )
         brackets = [(bracket[0], bracket.end()) for bracket in re.finditer("[()]", gap)]
         events: list[tuple[Cue | str, int]] = [*found, *brackets]
         for cue, stop in sorted(events, key=lambda event: event[1]):
@@ -110,6 +116,8 @@ class SentenceReader:
             and self._subject
             and _starts_anew(rest, noun, cued=bool(found) or self._main is Cue.GRANT)
         ):
+            self._main, self._subject = None, []
+        if self._main is Cue.ASSUME and re.search(r", +the [^,]* (?:is|are) ", rest):
             self._main, self._subject = None, []
         names_a_display = not closing and self._maths(end).display and not is_telling(rest) and not TOPIC.search(rest)
         self._note_unread(rest, start, but=rest if names_a_display and self._side is None else noun)
@@ -141,11 +149,13 @@ class SentenceReader:
             self._side = None
         elif cue is Cue.SUCH:
             if self._cue not in (*_SUPPOSING, *_QUANTIFIERS, Cue.SET, Cue.WHERE) or (
-                after_comma and self._subject and not self._side
+                after_comma and (self._main not in _SUPPOSING if self._side else self._subject)
             ):
                 self._main, self._side = Cue.CONCLUDE, None
         elif cue in (*_QUANTIFIERS, Cue.SETTING) or (cue is Cue.WHERE and self._main not in _SUPPOSING):
             self._side = Cue.SOME if cue is Cue.WHERE and self._side is Cue.SOME else cue
+        elif cue is Cue.GIVEN_BY and (self._side is Cue.WHERE or (self._main in _SUPPOSING and not self._stated)):
+            return
         elif cue is Cue.STATE and self._main in (*_SUPPOSING, Cue.GOAL) and not (after_comma and self._subject):
             self._side = None
         elif cue in (Cue.IMPLIES, Cue.IFF) and self._subject and not after_comma:
@@ -155,6 +165,8 @@ class SentenceReader:
 
     def _side_clause_ends(self, words: str, at: int, cued: bool) -> bool:
         """Whether the next formula is the main one, as the second is in "for $k > 1$, $a_k < 1$"."""
+        if self._maths(at).display and self._side in (Cue.IF, Cue.ALL) and cues.beyond_joining(words):
+            return True
         if self._subject or (cued and "," not in words):
             return False
         if self._maths(at).display or cues.beyond_joining(words):
@@ -181,7 +193,7 @@ class SentenceReader:
         rows = [Row(maths.text)] if maths.problem else split_rows(maths.text)
         latest = self._items[-1] if self._items else None
         if rows and isinstance(latest, Draft) and not latest.worded:
-            if not gap.strip() and latest.row.absorb(rows[0]):
+            if not gap.strip(" ,") and latest.row.absorb(rows[0]):
                 rows = rows[1:]
             elif re.fullmatch(r"[\s,]*or\s*", gap) and not maths.display:
                 latest.row.text = latest.row.text + r" \lor " + rows.pop().text
@@ -192,7 +204,8 @@ class SentenceReader:
         if stance in (Stance.PLAIN, Stance.ASSERT) and not maths.display and phrases.LONE_SIDE.match(maths.text.chars):
             named = cues.beyond_joining(noun) and re.search(r"\b(?:the|an?|current|next|each)\b", noun)
             stance = Stance.MENTION if named or (aside and stance is Stance.PLAIN) else stance
-        if aside and cues.beyond_joining(noun) and self._cue is self._outside[-1][0]:
+        listed = aside and cues.beyond_joining(noun) and self._cue is self._outside[-1][0]
+        if listed or (not maths.display and phrases.EVENT.search(self._words[max(0, at - 40) : at])):
             stance = Stance.MENTION
         drafts = [self._draft(row, maths, stance, at) for row in rows]
         for draft in drafts:

@@ -71,14 +71,8 @@ class Roles:
             return Role.DEFINITION
         if link.sign == "<-":
             return Role.MENTION if clause.parsed.links[-1] is link else Role.DEFINITION
-        if (
-            stance is Stance.SET
-            and link.sign == "="
-            and not name
-            and draft.cue is not Cue.WHERE
-            and draft.maths.display
-        ):
-            return Role.CLAIM
+        if link.sign == "=" and (role := self._equation(clause, link, before)):
+            return role
         declares = (
             link.sign in ("is", "in")
             and stance is Stance.PLAIN
@@ -94,6 +88,17 @@ class Roles:
             return Role.GOAL
         some = self.some(clause) & symbol_names(*link.readings)
         return Role.CITED if some else Role.CLAIM
+
+    def _equation(self, clause: Clause, link: Link, before: Statement | None) -> Role | None:
+        """An equation after "write", "where" or "is defined as" that names nothing new."""
+        draft = clause.draft
+        if draft.stance is Stance.SET and draft.cue is not Cue.WHERE:
+            new = not all(known(self.used, name, draft.scope) for name in self._symbols.names(link.source))
+            rewrites = draft.maths.display or "writ" in draft.lead[-20:].lower()
+            return Role.CLAIM if rewrites and not (new and link.defines) else None
+        if (draft.stance is Stance.DEFINE or draft.cue is Cue.WHERE) and not self._document.answer and not link.defines:
+            return Role.CLAIM if before else Role.PREMISE
+        return None
 
     def _bounds_a_new_name(self, clause: Clause) -> bool:
         """ "Throughout, $0 < g < 1$" brings g in with its range, although no word says "let"."""

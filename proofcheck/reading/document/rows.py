@@ -56,7 +56,8 @@ _TITLE = re.compile(
 )
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}")
 _FULL_STOP = re.compile(
-    rf"(?<!\\right)(?<!\.)\.(?:{_BLANK}|\\\\|\\end\{{\w+\*?\}}|\\(?:label|tag)\{{[^{{}}]*\}}|\\qedhere|\\nonumber)*+\Z"
+    rf"(?<!\\right)(?<![.\\])[.,](?:{_BLANK}|\\\\|\\end\{{\w+\*?\}}|\\(?:label|tag)\{{[^{{}}]*\}}"
+    r"|\\qedhere|\\nonumber)*+\Z"
 )
 
 
@@ -137,8 +138,10 @@ def sides(chars: str) -> tuple[str, str] | None:
     return (chars[: signs[0].start()], chars[signs[0].end() :]) if len(signs) == 1 else None
 
 
-def ends_sentence(chars: str) -> bool:
-    return _FULL_STOP.search(chars[-200:]) is not None
+def final_punctuation(chars: str) -> str:
+    """The full stop or comma that closes a formula and belongs to its sentence."""
+    found = _FULL_STOP.search(chars[-200:])
+    return found[0][0] if found else ""
 
 
 def references(words: str) -> list[str]:

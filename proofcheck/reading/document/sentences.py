@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import pairwise
 
 from proofcheck.reading.document.markup import BEGIN_STATEMENT, END_PROOF, END_STATEMENT, SLOT, STATEMENTS, Page
-from proofcheck.reading.document.rows import ends_sentence
+from proofcheck.reading.document.rows import final_punctuation
 from proofcheck.reading.document.text import Text
 
 LONGEST_SENTENCE = 2_000
@@ -82,7 +82,7 @@ _STOP = re.compile(
 
 
 def sentences(page: Page) -> list[Sentence]:
-    text = page.prose.sub(SLOT, lambda slot: slot[0] + "." * ends_sentence(page.maths(slot[0]).text.chars))
+    text = page.prose.sub(SLOT, lambda slot: slot[0] + final_punctuation(page.maths(slot[0]).text.chars))
     found: list[Sentence] = []
     done, paragraph, opener = 0, 0, None
     for cut in _BLOCK.finditer(text.chars):
