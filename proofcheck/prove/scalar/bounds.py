@@ -103,6 +103,11 @@ def by_logarithms_where_positive(goal: Goal) -> Theorem | None:
     return goal.by_cases(cases) if cases not in goal.used else None
 
 
+def _is_better_above(denominator: Term, atom: Term) -> bool:
+    """A quotient by a sum of exponentials has a simple derivative. Quotients by other functions do not."""
+    return is_call(atom, "log", "factorial") or (isinstance(atom, Pow) and atom is not denominator)
+
+
 def by_factors(goal: Goal) -> Theorem | None:
     """Drop the factors whose sign is known, if that takes a function away or clears one from a denominator."""
     region = goal.region
@@ -110,7 +115,7 @@ def by_factors(goal: Goal) -> Theorem | None:
         return None
     number, factors = region.full.factored(goal.poly)
     parts = [(base, pl.monomial_term(((base, power),))) for base, power in factors]
-    below = any(power < 0 and is_call(atom, "log", "factorial") for base, power in factors for atom in functions(base))
+    below = any(power < 0 and _is_better_above(base, atom) for base, power in factors for atom in functions(base))
     if not below and not any(power > 0 and (len(factors) > 1 or power > 1) and base.free for base, power in factors):
         return None
     if not below and not high_powers(goal.term) and sum(power > 0 and bool(base.free) for base, power in factors) < 2:
@@ -157,7 +162,7 @@ def _laws(goal: Goal) -> Iterator[Theorem]:
     powers = [term for term in written if isinstance(term, Pow) and not isinstance(term.exponent, Num)]
     for first, second in combinations(powers[:MAX_COMPARED], 2):
         yield elementary.young(first.base, second.base, first.exponent, second.exponent)
-    counts = [atom.args[0] for atom in atoms if isinstance(atom, Call) and atom.function == "factorial"]
+    counts = [node.args[0] for node in walk(*atoms) if isinstance(node, Call) and node.function == "factorial"]
     counts = list(filter(is_integer, counts))
     for n, k in (term.args for term in written if isinstance(term, Call) and term.function == "binom"):
         chances = [term.base for term in powers if term.exponent is k]
@@ -223,7 +228,13 @@ def by_a_bound(goal: Goal) -> Theorem | None:
             if simpler and not region.points.refutes(Rel(">=", rest, ZERO)):
                 options.append((theorem, bound, factor, rest))
                 break
-    options.sort(key=lambda option: (_difficulty(option[3]), goal.op == ">" and gap(option[1])[0] != ">"))
+    options.sort(
+        key=lambda option: (
+            option[0] not in region.facts,
+            _difficulty(option[3]),
+            goal.op == ">" and gap(option[1])[0] != ">",
+        )
+    )
     for theorem, bound, factor, rest in options[:MAX_BOUNDS_TRIED]:
         if not (holds := region.detach(theorem)):
             continue

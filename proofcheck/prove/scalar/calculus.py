@@ -34,6 +34,7 @@ from proofcheck.terms import (
     Term,
     add,
     conjuncts,
+    fresh,
     mul,
     substitute,
     walk,
@@ -180,7 +181,7 @@ def _from_anchor(goal: Goal, form: Form, anchor: Term) -> Theorem | None:
 
 def inner_variable(goal: Goal) -> Sym:
     taken = goal.search.inner_variables
-    taken.append(Sym(f"\\xi_{{{len(taken) + 1}}}"))
+    taken.append(fresh(Sym(f"\\xi_{{{len(taken) + 1}}}"), *goal.region.variables))
     return taken[-1]
 
 

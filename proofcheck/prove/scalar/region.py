@@ -36,6 +36,7 @@ from proofcheck.terms import (
     Implies,
     Neg,
     Node,
+    Or,
     Rel,
     Relation,
     Sym,
@@ -45,6 +46,7 @@ from proofcheck.terms import (
 )
 
 UNITS_PER_DRAW = 30
+MAX_RESOLVED = 4
 
 
 class Region:
@@ -82,7 +84,7 @@ class Region:
         return part
 
     def renewed(self) -> "Region":
-        """The same region, with its facts brought to the normal form that it now gives them."""
+        """The same region, with its facts brought to the normal form that it now gives them, and their guards dropped."""
         stale = [
             fact
             for fact in self.facts
@@ -90,6 +92,9 @@ class Region:
         ]
         again = [part for fact in stale for part in self.normalised(fact)]
         self.facts += [fact for fact in again if all(fact.conclusion is not old.conclusion for old in self.facts)]
+        choices = [fact.conclusion for fact in self.facts if isinstance(fact.conclusion, Or)]
+        options = [part for choice in choices for part in _disjuncts(choice) if functions(part)]
+        self.facts += filter(None, map(self.shows, options[:MAX_RESOLVED]))
         self._ranges = Ranges(self.facts)
         return self
 
@@ -207,3 +212,7 @@ class Region:
                 if wins := self.shows(And(tuple(Rel(op, winner, other) for other in atom.args if other is not winner))):
                     return self.work.ask(Rel("=", atom, winner), [wins], Method.LINEAR, QUICK_LIMIT).theorem
         return None
+
+
+def _disjuncts(formula: Formula) -> list[Formula]:
+    return [leaf for part in formula.parts for leaf in _disjuncts(part)] if isinstance(formula, Or) else [formula]

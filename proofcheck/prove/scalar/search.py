@@ -12,7 +12,7 @@ from proofcheck.prove.arithmetic import by_arithmetic, gather
 from proofcheck.prove.context import Context
 from proofcheck.prove.floats import FUNCTIONS
 from proofcheck.prove.scalar import bounds, calculus, cases, intervals
-from proofcheck.prove.scalar.forms import high_powers, is_call, is_function
+from proofcheck.prove.scalar.forms import functions, high_powers, is_call, is_function
 from proofcheck.prove.scalar.goal import Goal, Move, Search
 from proofcheck.prove.scalar.region import Region
 from proofcheck.prove.shapes import leaves, outermost
@@ -41,8 +41,8 @@ from proofcheck.terms import (
 )
 from proofcheck.terms.traverse import N
 
-MAX_SUBGOALS = 60
-MAX_VARIABLES = 12
+MAX_SUBGOALS = 80
+MAX_VARIABLES = 11
 LOOKED_INTO = (*(name for name in FUNCTIONS if name not in ("floor", "ceil")), "binom")
 """A rounded number is better seen as an integer variable that lies between two bounds."""
 
@@ -108,6 +108,18 @@ def _facts(context: Context, term: Term, extra: list[Theorem], numbers: _Numbers
     return [fact for fact in found if fact.conclusion not in own and _is_plain_logic(fact.conclusion)]
 
 
+def _nearest(goal: Rel, facts: dict[Formula, Theorem]) -> dict[Formula, Theorem]:
+    """Facts that bring few new variables come first, and are taken while there is room for those."""
+    known, left = goal.free, list(facts)
+    while left:
+        best = min(left, key=lambda fact: (fact.free.isdisjoint(known), len(fact.free - known), not functions(fact)))
+        if len(known | best.free) > MAX_VARIABLES:
+            break
+        known |= best.free
+        left.remove(best)
+    return {plain: fact for plain, fact in facts.items() if plain not in left}
+
+
 def _as_written(context: Context, written: Term, normal: Term) -> Term:
     """The author's grouping, which often has the simpler derivative, if it is in the same variables."""
     plain = _Numbers().plain(written) is written and written.free == normal.free
@@ -147,7 +159,7 @@ def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theor
     term, numbers = pl.to_term(context.gap(goal)), _Numbers()
     facts = _facts(context, term, [*extra, *tied], numbers)
     relation = Rel(gap(goal)[0], numbers.plain(_as_written(context, gap(goal)[1], term)), ZERO)
-    stated = {numbers.plain(fact.conclusion): fact for fact in facts}
+    stated = _nearest(relation, {numbers.plain(fact.conclusion): fact for fact in facts})
     names = variables(relation, *stated)
     if len(names) > MAX_VARIABLES:
         return None
