@@ -15,9 +15,10 @@ from proofcheck.prove.search import (
     proper_ranges,
     proves,
 )
+from proofcheck.prove.work import Prospect
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.refute.search import Effort, Search, search
-from proofcheck.terms import Claim, Formula, Opaque, Rel, unfold, walk
+from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, unfold, walk
 from proofcheck.terms.latex import to_latex
 
 MAX_COMPARED_NEEDS = 5
@@ -29,7 +30,13 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     goal = unfold(claim.goal)
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
-    prover = Prover(claim, prospect=Outlook(searched, unrefuted=refute).prospect)
+    outlook = Outlook(searched, unrefuted=refute)
+    prover = Prover(claim, prospect=outlook.prospect)
+    # Taking in statements for all indices costs more than sampling does, so a quick try samples first.
+    sampled = not refute and any(isinstance(fact, Forall) for fact in (*claim.givens, *claim.lemmas))
+    prospect = outlook.prospect(goal) if sampled else Prospect.OPEN
+    if prospect is Prospect.HOPELESS:
+        return Judgement(verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover))
 
     def look(effort: Effort) -> Search | None:
         return search(searched, effort=effort, proves=proves, hints=prover.hints) if refute else None
@@ -38,8 +45,9 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     found = look(Effort.QUICK)
     if found and found.counterexample:
         return _refuted(claim, found.counterexample, advise)
-    certificate = prover.prove(USUAL_EFFORT)
-    if not (found and found.satisfiable) and (clash := prover.contradiction()):
+    certificate = prover.prove(QUICK_EFFORT if prospect is Prospect.DOUBTFUL and outlook.meets_givens else USUAL_EFFORT)
+    consistent = found.satisfiable if found else certificate is None and sampled and outlook.meets_givens
+    if not consistent and (clash := prover.contradiction()):
         reason = "the givens contradict each other"
         return Judgement(verdict=Verdict.VACUOUS, reason=reason, used=clash.used, proof=proof_lines(clash.theorem))
     if certificate is None or prover.narrowed:

@@ -42,21 +42,31 @@ class Outlook:
         self._seen: dict[Formula, Prospect] = {}
 
     @cached_property
+    def _facts(self) -> list[Formula]:
+        lemmas = (lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma))
+        return [_interpreted(unfold(fact)) for fact in (*self._claim.givens, *lemmas)]
+
+    def _sampled(self, facts: list[Formula]) -> Screen:
+        goal = _interpreted(self._claim.goal)
+        return Screen(replace(self._claim, goal=goal, givens=tuple(facts), lemmas=(), for_some=()))
+
+    @cached_property
+    def _whole(self) -> Screen:
+        return self._sampled(self._facts)
+
+    @property
+    def meets_givens(self) -> bool:
+        return self._whole.has_points
+
+    @cached_property
     def _screen(self) -> tuple[Screen, Prospect]:
         """Sample points, and what a failure at one means. If not all facts can be met, the hard ones are left out."""
-        goal = _interpreted(self._claim.goal)
-        facts = [
-            *self._claim.givens,
-            *(lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma)),
-        ]
-        facts = [_interpreted(unfold(fact)) for fact in facts]
-        simple = [fact for fact in facts if not has_operator(fact) and not _is_about_dependence(fact)]
-        screen = Screen(replace(self._claim, goal=goal, givens=tuple(facts), lemmas=(), for_some=()))
-        if screen.has_points and not ((self._unrefuted or _reach_past_samples(facts)) and screen.breaks(goal)):
-            return screen, Prospect.HOPELESS
-        if not screen.has_points and simple != facts:
-            screen = Screen(replace(self._claim, goal=goal, givens=tuple(simple), lemmas=(), for_some=()))
-        return screen, Prospect.DOUBTFUL
+        if not self.meets_givens:
+            simple = [fact for fact in self._facts if not has_operator(fact) and not _is_about_dependence(fact)]
+            return self._whole if simple == self._facts else self._sampled(simple), Prospect.DOUBTFUL
+        unsure = self._unrefuted or _reach_past_samples(self._facts)
+        misleading = unsure and self._whole.breaks(_interpreted(self._claim.goal))
+        return self._whole, Prospect.DOUBTFUL if misleading else Prospect.HOPELESS
 
     def prospect(self, goal: Formula) -> Prospect:
         if goal not in self._seen:

@@ -35,6 +35,8 @@ from proofcheck.terms import (
 if TYPE_CHECKING:
     from proofcheck.prove.context import Context
 
+MAX_RULE_TERMS = 5
+"""Solving a longer equation for one of its atoms only hides that atom from other facts."""
 MAX_UNROLLED = 12
 """A recurrence is unfolded no more often than this for one entry."""
 
@@ -153,7 +155,13 @@ class Equations:
         body = substitute(equation.body, points)
         if not isinstance(body, Rel):
             return None
+        if (
+            not isinstance(body.lhs, Big | Expect | Sym)
+            and len(context.bare.poly(sub(body.lhs, body.rhs))) > MAX_RULE_TERMS
+        ):
+            return None
         poly = context.gap(body)
+        averaged = any(isinstance(atom, Expect) for atom in pl.atoms(poly))
         moving = pl.to_term(poly).free.intersection(points.values())
         candidates = [atom for atom in pl.atoms(poly) if atom.free >= moving and self._isolable(poly, atom)]
         names = [atom.name for atom in walk(pl.to_term(poly)) if isinstance(atom, Sym)]
@@ -161,6 +169,7 @@ class Equations:
         def rank(atom: Term) -> tuple[int, int]:
             if isinstance(atom, Sym):
                 usable = atom.name not in protected and names.count(atom.name) == 1 and atom not in points.values()
+                usable = usable and not (averaged and atom.args)
                 usable = usable and atom.sort is not Sort.INTEGER and (atom.varies or not pl.to_term(poly).varies)
                 return (2 if usable and pl.as_constant(coefficient_of(poly, atom) or {}) else -1), 0
             return (1 if isinstance(atom, Big | Expect | Opaque) else -1), len(atom.key)
