@@ -58,7 +58,9 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
         certificate = prover.prove(FULL_EFFORT)
     if certificate:
         return _proved(claim, certificate)
-    return Judgement(verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover), survived=found and found.survived)
+    return Judgement(
+        verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover), survived=found.survived if found else None
+    )
 
 
 def _proved(claim: Claim, certificate: Certificate) -> Judgement:
@@ -92,7 +94,9 @@ def _refuted(claim: Claim, counterexample: Counterexample, advise: bool) -> Judg
     from proofcheck.judging.repairs import suggest_repair
 
     region, repair = holds_when(claim), suggest_repair(claim)
-    return replace(refuted, holds_when=region and to_latex(region), repair=repair and to_latex(repair))
+    return replace(
+        refuted, holds_when=to_latex(region) if region else None, repair=to_latex(repair) if repair else None
+    )
 
 
 def _why_undecided(claim: Claim, prover: Prover) -> str:

@@ -77,9 +77,9 @@ def _closed(ring: Ring, opened: Big, body: Term) -> Poly:
 def _index(ring: Ring, opened: Big, avoid: Term) -> Sym:
     """The first index of the range. That of an integral whose limits may be out of order can be any number."""
     lower, upper = opened.lower, opened.upper
-    if opened.op == "integral" and upper is not INF and lower is not NEG_INF:
-        if lower is INF or upper is NEG_INF or not ring.has_sign(ring.poly(sub(upper, lower)), ">="):
-            lower, upper = NEG_INF, INF
+    may_turn = opened.op == "integral" and upper is not INF and lower is not NEG_INF
+    if may_turn and (lower is INF or upper is NEG_INF or not ring.has_sign(ring.poly(sub(upper, lower)), ">=")):
+        lower, upper = NEG_INF, INF
     return ring.indices.pick(lower, upper, avoid, like=opened.index, bound=True)
 
 

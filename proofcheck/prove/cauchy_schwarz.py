@@ -19,7 +19,7 @@ from proofcheck.terms import ONE, TWO, ZERO, Formula, Mul, Neg, Pow, Rel, Term, 
 def instances(scene: Scene) -> Iterator[Theorem]:
     """The inequality wherever its three averages stand in the scene. What the author squared comes first."""
     squared = [body.base for body in scene.written if isinstance(body, Pow) and body.exponent is TWO]
-    triples = [(ONE, body, ONE) for body in scene.written if is_size(body)]
+    triples: list[tuple[Term, Term, Term]] = [(ONE, body, ONE) for body in scene.written if is_size(body)]
     triples += [(ONE, first, second) for first, second in combinations(dict.fromkeys((*squared, ONE)), 2)]
     useful = (triple for source in (triples, _from_products(scene)) for triple in source if scene.holds(mul(*triple)))
     for triple in dict.fromkeys(islice(useful, MAX_CANDIDATES)):

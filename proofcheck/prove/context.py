@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import Normaliser, gap, is_about_infinity
@@ -121,6 +121,8 @@ class Context:
         self.failed: dict[Formula, int] = {}
         self.aims: list[Formula] = []
         """The goal at hand, after those that it serves. They show what the author wrote."""
+        self.kept: dict[object, Any] = {}
+        """Results that are too dear to work out again after each new fact."""
         self.instantiating: list[Universal] = []
         self._unsure = False
         """Whether a side condition failed that a later fact might give."""
@@ -253,7 +255,8 @@ class Context:
         normal = self.full.formula(condition)
         if normal is TRUE:
             return self.full.conclude(condition)
-        found, premises = None, None
+        found: Theorem | None = None
+        premises: list[Theorem] | None = None
         for rounds in (0, 1) if self.universals else (0,):
             fewer, premises = premises, self._tied_to(normal, rounds)
             if fewer != premises and (found := decide(self, normal, premises, QUICK_LIMIT)):

@@ -64,7 +64,7 @@ def _may_be_a_weight(term: Term) -> bool:
 def _known_totals(context: Context, average: Summation, bodies: list[Term]) -> list[tuple[Term, Term]]:
     """Terms whose sum is known, such as probabilities, each with that sum."""
     stated = [theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel)]
-    parts = [entry for body in bodies for entry, bound in entries(body) if not bound & entry.free]
+    parts: list[Term] = [entry for body in bodies for entry, bound in entries(body) if not bound & entry.free]
     parts += [factor for body in bodies for factor in factors(body)]
     parts += bodies_of(average, [relation for relation in stated if relation.op == "="])
     weights = dict.fromkeys(part for part in parts if average.moves(part) and _may_be_a_weight(part))

@@ -44,7 +44,7 @@ STOPPED = (OutOfWork, RuleError, RecursionError)
 
 
 def proper_ranges(goal: Formula) -> list[Formula]:
-    """That no sum or product has a negative number of terms and no region runs backwards, which an author takes for granted."""
+    """What an author takes for granted: no sum or product has a negative length, and no region runs backwards."""
     return [condition for condition in dict.fromkeys(_proper_ranges(goal)) if condition.free <= goal.free]
 
 

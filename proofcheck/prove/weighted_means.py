@@ -10,7 +10,7 @@ from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import extreme_lemmas, is_extreme
 from proofcheck.prove.scenes import MAX_CANDIDATES, Scene, scenes
 from proofcheck.prove.shapes import factors, has_operator, leaves
-from proofcheck.terms import ZERO, Big, Formula, Neg, Rel, Term, call, sub
+from proofcheck.terms import ZERO, Big, Formula, Neg, Rel, call, sub
 
 MAX_BOUNDS = 3
 
@@ -30,7 +30,7 @@ def _sizes(scene: Scene, normal: Formula) -> Iterator[Theorem]:
                 yield proof
 
 
-def _maxima(normal: Formula) -> list[Term]:
+def _maxima(normal: Formula) -> list[Big]:
     return [leaf for leaf in leaves(normal) if isinstance(leaf, Big) and is_extreme(leaf)][:MAX_BOUNDS]
 
 
