@@ -13,6 +13,7 @@ from proofcheck.kernel.sorts import is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens
 from proofcheck.prove.context import Context
 from proofcheck.prove.equations import unfolding
+from proofcheck.prove.shapes import leaves
 from proofcheck.prove.summands import sides
 from proofcheck.prove.universals import Universal
 from proofcheck.terms import ONE, ZERO, Call, Div, Formula, Rel, Sort, Sym, Term, call, mul, sub, walk
@@ -83,13 +84,25 @@ def known_product(context: Context, atom: Term) -> Theorem | None:
     if not isinstance(atom, Call) or atom.function not in ("matmul", "transpose", "inverse"):
         return None
     ground = [theorem for theorem in context.known if _is_matrix_equation(theorem.conclusion)]
-    ground.sort(key=lambda theorem: len(theorem.conclusion.key))
-    rules = context.memory.recall("matrix rules", lambda: _Solver(context, []).solved(ground))
-    general = [
-        each for each in context.universals if _is_matrix_equation(each.body) and not _is_definition(context, each)
-    ]
-    instances = (each.at(context, binding) for each in general for binding in each.bindings(context, [atom]))
-    return None if rules is None else _applied(_Solver(context, rules).solved(filter(None, instances)), atom)
+    rules = _rules(context, sorted(ground, key=lambda theorem: len(theorem.conclusion.key)), [])
+    for each in context.universals:
+        if _is_matrix_equation(each.body) and not _is_definition(context, each):
+            instances = filter(None, (each.at(context, binding) for binding in each.bindings(context, [atom])))
+            rules = _rules(context, list(instances), rules)
+    return _applied(rules, atom)
+
+
+def _rules(context: Context, equations: list[Theorem], earlier: Rules) -> Rules:
+    """Solved again only when there is a new definition to unfold, or a new determinant that may let words cancel."""
+    determinants = sum(
+        getattr(leaf, "function", None) == "det" for fact in context.facts for leaf in leaves(fact.conclusion)
+    )
+    state = (*(each.conclusion for each in equations), len(earlier), len(context.equations.definitions), determinants)
+    if equations and state not in context.kept:
+        solved = context.memory.recall(state, lambda: _Solver(context, earlier).solved(equations))
+        context.kept.update({} if solved is None else {state: solved})
+    rules: Rules = context.kept.get(state, earlier)
+    return rules
 
 
 def _is_definition(context: Context, equation: Universal) -> bool:

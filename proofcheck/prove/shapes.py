@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import cast
 
 from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.normal import is_about_infinity
 from proofcheck.kernel.polynomial import Poly
 from proofcheck.terms import (
     Add,
@@ -40,6 +41,8 @@ def _is_arithmetic(node: Node) -> bool:
             return isinstance(exponent, Num)
         case Call(function):
             return function in ("abs", "max", "min")
+        case Rel() if is_about_infinity(node):
+            return False
     return isinstance(node, Num | Add | Neg | Mul | Div | If | Rel | And | Or | Not | Implies)
 
 

@@ -16,6 +16,7 @@ from proofcheck.terms import (
     Formula,
     Implies,
     Node,
+    Opaque,
     Size,
     Sort,
     Sym,
@@ -112,10 +113,16 @@ class Universal:
         ]
         partial = list({frozenset(binding.items()): binding for binding in partial}.values())
         complete = partial or [{}]
-        for variable, (_, upper) in zip(self.variables, self.ranges, strict=True):
+        for variable, (lower, upper) in zip(self.variables, self.ranges, strict=True):
             values = [binding[variable] for binding in partial if variable in binding]
-            if not any(variable in trigger.free for trigger, _ in self.triggers) and not isinstance(upper, Size):
-                values = [value for value in variables(*nodes) if value.sort is variable.sort is Sort.INTEGER]
+            if not any(variable in trigger.free for trigger, _ in self.triggers):
+                whole = variable.sort is Sort.INTEGER and not isinstance(upper, Size)
+                values = [
+                    value
+                    for value in variables(*nodes)
+                    if value.sort is variable.sort
+                    and (whole or context.work.indices.ranges.get(value) == (lower, upper))
+                ]
             complete = [
                 extended
                 for binding in complete[: 4 * MAX_INSTANCES]
@@ -144,6 +151,8 @@ class Universal:
 
 
 def _solve(context: "Context", pattern: Term, variable: Sym, value: Term) -> Term | None:
+    if isinstance(pattern, Opaque) and isinstance(value, Opaque) and pattern.template == value.template:
+        return next((arg for slot, arg in zip(pattern.args, value.args, strict=False) if slot is variable), None)
     poly = context.bare.poly(pattern)
     slope = poly.get(((variable, 1),))
     rest = pl.to_term({monomial: number for monomial, number in poly.items() if monomial != ((variable, 1),)})
