@@ -57,6 +57,7 @@ class Argument:
         self.inductive = inductions.written_hypotheses(script)
         self._unwritten = [] if self.inductive else inductions.unwritten_hypotheses(script)
         self.open_inductions = [*self.inductive, *self._unwritten]
+        self.closed_inductions: list[Formula] = []
         self._granted: set[Move] = set()
         self._tried: dict[Move, int] = {}
         """How many lines there were when each move was last tried."""
@@ -64,6 +65,9 @@ class Argument:
         for value in script.defined:
             if isinstance(value, Big) and value.op in ("argmax", "argmin"):
                 self._add_witness(value)
+
+    def release(self) -> None:
+        self._work.release()
 
     def setting(self, hypotheses: tuple[Formula, ...]) -> Setting:
         if hypotheses not in self._settings:
@@ -164,8 +168,11 @@ class Argument:
                 trusted = Forall(index, NEG_INF, INF, trusted)
             self._standing |= {trusted}
             return self._keep(assume(trusted))
-        proof = self.attempt(partial(self._step, move)) or self.attempt(partial(self._leap, move))
-        return proof and self._keep(proof)
+        plainly_long = move.statement.after_dots or self.crux.is_about_a_series(move.formula)
+        for way in (self._leap, self._step) if plainly_long else (self._step, self._leap):
+            if proof := self.attempt(partial(way, move)):
+                return self._keep(proof)
+        return None
 
     def _keep(self, theorem: Theorem) -> Theorem:
         """A line holds for every value of its indices, and of any letter that the problem does not use."""
@@ -188,17 +195,17 @@ class Argument:
 
     def _leap(self, move: Move) -> Theorem | None:
         """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""
-        earlier = [line.theorem.conclusion for line in self.lines]
-        for formula in filter(None, (move.whole, move.formula)) if not self.inductive else ():
-            said = move.statement.after_dots or wording.UNROLLING.search(self.script.text)
-            if (
-                said
-                and inductions.shows_unrolling(self.root, formula, earlier)
-                and not self.crux.is_carried_by(formula)
-            ):
-                held = tuple(each for each in move.hypotheses if not is_range(each))
-                return inductions.unrolled(self.setting(held), formula, self.lines)
         setting, step = self._setting_of(move), move.formula
+        if self.crux.is_about_a_series(step) and (proof := by_the_engine(setting, step, [])):
+            return proof
+        earlier = [line.theorem.conclusion for line in self.lines]
+        said = not self.inductive and (move.statement.after_dots or wording.UNROLLING.search(self.script.text))
+        for formula in filter(None, (move.whole, step)) if said else ():
+            if inductions.shows_unrolling(self.root, formula, earlier) and not self.crux.is_carried_by(formula):
+                # "For k >= 2" is only there to make room for the dots.
+                stated = (*move.hypotheses, *move.ranges)
+                held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))
+                return inductions.unrolled(self.setting(held), formula, self.lines)
         if wording.CAUCHY_SCHWARZ.search(_words(move)) and self.crux.is_beyond(step):
             return by_the_engine(setting, step, [])
         allowed = names_a_rule(move) or self.crux.allows_textbook_work(step)
@@ -210,10 +217,11 @@ class Argument:
         for hypothesis in list(self.open_inductions):
             if any(hypothesis in line.theorem.hypotheses for line in self.lines):
                 written = [move.formula for move in self.derived]
-                closing = partial(inductions.closed, self.root, hypothesis, self.lines, written, self.script.text)
+                closing = partial(inductions.closed, self.root, hypothesis, self.lines, written, self.script)
                 if proof := self.attempt(closing):
                     self.lines.append(Line(proof, self._standing))
                     self.open_inductions.remove(hypothesis)
+                    self.closed_inductions.append(hypothesis)
 
     def _ends_contradiction(self, move: Move) -> bool:
         def absurd(each: Move) -> list[Scope]:
@@ -225,9 +233,11 @@ class Argument:
         )
 
     def _may_follow_later_lines(self, move: Move) -> bool:
-        """What an arrow starts from is no consequence of where it leads, unless the text says that it reverses."""
+        """What "so" or an arrow starts from cannot rest on where it leads, unless the text says that it reverses."""
+        following = self.script.following(move)
         arrows = (other.statement.arrow for other in self.script.moves if move.statement in other.statement.premises)
-        return "=>" not in arrows or bool(wording.REVERSIBLE.search(self.script.text))
+        leads_on = following and move.statement.role is Role.CLAIM and wording.leads_on(following.statement.lead)
+        return not ("=>" in arrows or leads_on) or bool(wording.REVERSIBLE.search(self.script.text))
 
     def _symmetries(self, document: Document) -> list[Renaming]:
         def cues() -> Iterator[bool]:

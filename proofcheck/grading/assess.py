@@ -10,7 +10,7 @@ from proofcheck.grading.argument import Argument
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.credit import credit_for_gaps, credit_for_slips, likeness_of
 from proofcheck.grading.findings import finding_of
-from proofcheck.grading.moves import script_of
+from proofcheck.grading.moves import is_about_indices, script_of
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.grading.pages import steps_html
 from proofcheck.grading.reading import read_answer, targets_of
@@ -19,6 +19,7 @@ from proofcheck.judging.steps import Step, Verdict
 from proofcheck.judging.workers import Judge
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, ScopeKind, Statement
 from proofcheck.reading.document.rows import RELATION
+from proofcheck.terms import TRUE, Rel, Sym, walk
 from proofcheck.terms.text import to_text
 
 MAX_WORDS_UNCHECKED = 70
@@ -32,10 +33,13 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
     document = read_answer(problem, answer)
     text = " ".join([answer.text or "", *(included for _, included in answer.includes)])
     argument = Argument(script_of(document, targets_of(document, problem), text), document)
-    argument.read_forwards()
-    judged = judge_lines(document, argument, judge)
-    slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
-    found = _flawed(problem, argument, slips) if slips else _unrefuted(problem, argument, document, judged, text)
+    try:
+        argument.read_forwards()
+        judged = judge_lines(document, argument, judge)
+        slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
+        found = _flawed(problem, argument, slips) if slips else _unrefuted(problem, argument, document, judged, text)
+    finally:
+        argument.release()
     steps = [step for _, step in judged]
     return replace(
         found,
@@ -47,7 +51,11 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
 
 
 def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statement, Step]]) -> Assessment:
-    first = refuted[0][1]
+    statement, first = refuted[0]
+    if _may_be_an_aside(statement):
+        return Assessment(
+            outcome=Outcome.REVIEW, reason=f"Line {first.line} does not always hold, but may be only a remark."
+        )
     false = {statement for statement, _ in refuted}
     fresh = {statement for statement, step in refuted if step.follows_from is None} | {refuted[0][0]}
     moves = [move for move in argument.script.moves if move.statement in false]
@@ -64,6 +72,14 @@ def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statem
         first_false_line=first.line,
         likeness=likeness_of(argument, slips),
     )
+
+
+def _may_be_an_aside(statement: Statement) -> bool:
+    """As in "equality would need x = 0": the line only picks out values, and is not held to be true."""
+    picks = [node for node in walk(statement.formula or TRUE) if isinstance(node, Rel)]
+    values = all(each.op == "=" and isinstance(each.lhs, Sym) and not each.rhs.children for each in picks)
+    remarked = wording.ASIDE.search(statement.lead) and (values or statement.before is None)
+    return bool(remarked) or (values and is_about_indices(statement.formula or TRUE))
 
 
 def _unrefuted(

@@ -11,7 +11,7 @@ from proofcheck.grading.marks import Mark
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.grading.platforms import Student
 from proofcheck.grading.uploads import Upload
-from proofcheck.judging.workers import Failure, run_tasks
+from proofcheck.judging.workers import Failure, Workers
 
 ANSWER_SECONDS = 20.0  # CPU time outside the engine. An ordinary answer takes a hundredth of this.
 
@@ -39,7 +39,8 @@ class Classroom:
             self._cache.add(keys[index], _failed(result.reason) if isinstance(result, Failure) else result)
             after_each()
 
-        run_tasks(assess, list(tasks.values()), jobs=jobs, on_done=save, seconds=ANSWER_SECONDS)
+        with Workers(jobs, remember=True) as workers:
+            workers.run(assess, list(tasks.values()), on_done=save, seconds=ANSWER_SECONDS)
         self._cache.keep_only(set(self._readable))
 
     def marks(self, decisions: Sequence[Decision]) -> list[Mark]:

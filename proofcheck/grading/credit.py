@@ -71,4 +71,5 @@ def likeness_of(argument: Argument, slips: Sequence[Move]) -> str:
         indices = [each for each in variables(slip.formula) if each.sort is Sort.INTEGER]
         renamed = substitute(slip.formula, {each: Sym(f"#{at}", (), Sort.INTEGER) for at, each in enumerate(indices)})
         claims.append(setting.full.formula(renamed).key)
+    setting.work.release()
     return " ".join(claims)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 
 from proofcheck.grading import wording
 from proofcheck.grading.argument import Argument, names_a_rule
@@ -12,7 +11,7 @@ from proofcheck.grading.outcomes import Outcome
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.small_forms import outline
 from proofcheck.reading.document.outline import Role, ScopeKind
-from proofcheck.terms import Call, Formula, Rel, Term, num, sub, symbol_names, walk
+from proofcheck.terms import Call, Distributional, Formula, Rel, Sort, Term, num, sub, symbol_names, variables, walk
 
 MAX_LONG_STEPS = 2
 MIN_SMALL_STEPS = 2
@@ -69,10 +68,10 @@ def _is_met_early(argument: Argument, condition: Formula) -> bool:
     return argument.setting((Rel(">=", index, num(LAST_UNSAID_INDEX)),)).shows(condition) is not None
 
 
-def _added(argument: Argument) -> list[Supposition]:
+def _added(argument: Argument) -> list[Supposition | Move]:
     """The hypotheses that narrow the problem, and that no kind of argument is meant to close."""
     own = symbol_names(argument.script.goal, *argument.script.givens)
-    return [
+    supposed = [
         each
         for each in argument.script.suppositions
         if each.statement.scope.kind not in (*CLOSABLE, ScopeKind.SUPPOSITION)
@@ -82,6 +81,7 @@ def _added(argument: Argument) -> list[Supposition]:
         and each.formula not in argument.needless
         and not argument.attempt(partial(argument.root.shows, each.formula))
     ]
+    return [*supposed, *(move for move in argument.gaps() if isinstance(move.formula, Distributional))]
 
 
 def _assumed_goal(argument: Argument) -> int | None:
@@ -110,18 +110,24 @@ def _doubts(argument: Argument) -> Iterator[str]:
     """Reasons for a person to look, although a proof can be made of the student's lines."""
     if circle := _assumed_goal(argument):
         yield f"line {circle} starts from the goal, and the text does not say that its steps can be reversed"
-    for supposition in _added(argument):
-        yield f"line {_line(supposition)} assumes more than is given"
-    moves, crux = argument.script.moves, argument.crux
-    for move, following in pairwise(moves):
-        opens = move.statement.role is Role.CLAIM and not move.statement.before and crux.is_restated_by(move.formula)
+    ends = [_line(move) for move in argument.derived if argument.crux.is_carried_by(move.whole or move.formula)]
+    for added in _added(argument):
+        if not ends or _line(added) <= max(ends):
+            yield f"line {_line(added)} assumes more than is given"
+    script, crux = argument.script, argument.crux
+    for move in (*argument.backwards, *argument.gaps()):
+        following = script.following(move)
         if (
-            opens
-            and (move in argument.backwards or move not in argument.derived)
-            and crux.is_carried_by(following.formula)
+            following
+            and move.statement.role is Role.CLAIM
+            and not move.statement.before
+            and crux.is_carried_by(move.formula)
         ):
-            said = following.statement.arrow or wording.BECAUSE.search(following.statement.lead)
-            if not said and not wording.REVERSIBLE.search(argument.script.text):
+            announces = move not in argument.derived and not crux.is_carried_by(following.formula)
+            said = following.statement.arrow or wording.BECAUSE.search(
+                f"{following.statement.lead} {move.statement.reason}"
+            )
+            if not (announces or said or wording.REVERSIBLE.search(script.text)):
                 yield f"line {_line(move)} starts from the goal, and nothing says which way the rows lead"
     if not _arrives(argument):
         yield "the answer never says so"
@@ -130,7 +136,7 @@ def _doubts(argument: Argument) -> Iterator[str]:
 def _arrives(argument: Argument) -> bool:
     """Whether each side of the goal is written somewhere, in some form, or else their difference is."""
     goal, root = argument.script.goal, argument.root
-    if not isinstance(goal, Rel):
+    if not isinstance(goal, Rel) or any(map(argument.crux.is_restated_by, argument.closed_inductions)):
         return True
     relations = [move.formula for move in argument.script.moves] + [
         each.formula for each in argument.script.suppositions
@@ -157,6 +163,9 @@ def _hopes(argument: Argument) -> Iterator[str]:
             yield f"the reduction on line {_line(supposition)} could not be checked"
     if _added(argument):
         return
+    for index in (each for each in variables(crux.goal) if each.sort is Sort.INTEGER):
+        if argument.reached(crux, (Rel(">=", index, num(LAST_UNSAID_INDEX)),)):
+            yield f"the argument leaves out the first values of ${index.name}$"
     gaps = [move for move in argument.gaps() if move.statement.role is Role.CLAIM]
     for move in gaps:
         if names_a_rule(move) and not crux.is_restated_by(move.formula):
@@ -180,8 +189,8 @@ def _hopes(argument: Argument) -> Iterator[str]:
 
 def _fault(argument: Argument) -> Finding:
     crux = argument.crux
-    for supposition in _added(argument):
-        return Finding(Outcome.INCOMPLETE, f"Line {_line(supposition)} assumes more than is given.", "hypothesis")
+    if added := _added(argument):
+        return Finding(Outcome.INCOMPLETE, f"Line {_line(added[0])} assumes more than is given.", "hypothesis")
     gaps = [move for move in argument.gaps() if move.statement.role is Role.CLAIM]
     jump = next((move for move in gaps if crux.is_carried_by(move.formula)), None)
     if any(each in line.theorem.hypotheses for each in argument.open_inductions for line in argument.lines):

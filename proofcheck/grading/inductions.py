@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 from proofcheck.grading import wording
-from proofcheck.grading.moves import CLOSABLE, Script, is_range
+from proofcheck.grading.moves import CLOSABLE, Script, is_about_indices, is_range
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
 from proofcheck.prove.shapes import entries
@@ -27,6 +27,8 @@ from proofcheck.terms import (
     Sym,
     Term,
     add,
+    num,
+    sub,
     substitute,
     symbol_names,
     variables,
@@ -63,17 +65,29 @@ def unwritten_hypotheses(script: Script) -> list[Formula]:
 
 
 def closed(
-    root: Setting, hypothesis: Formula, lines: Sequence[Line], written: Sequence[Formula], text: str
+    root: Setting, hypothesis: Formula, lines: Sequence[Line], written: Sequence[Formula], script: Script
 ) -> Theorem | None:
     """The step must be the student's own lines added up. The base case must be small, and at least mentioned."""
-    limits = [node for each in root.known if is_range(each.conclusion) for node in walk(each.conclusion)]
+    limits = [node for given in script.givens if is_range(given) for node in walk(given) if isinstance(node, Num)]
+    equations = [
+        each.formula for each in script.suppositions if isinstance(each.formula, Rel) and each.formula.op == "="
+    ]
+    chosen = [each.rhs for each in equations if is_about_indices(each) and isinstance(each.rhs, Num)]
+    usual = list(dict.fromkeys((ZERO, ONE, TWO, *limits)))
     for index in _indices(hypothesis):
-        for start in dict.fromkeys((ZERO, ONE, TWO, *(each for each in limits if isinstance(each, Num)))):
-            first = substitute(hypothesis, {index: start})
-            mentioned = wording.BASE_CASE.search(text) or any(_same(root, each, first) for each in written)
-            if mentioned and (proof := _induction(root, hypothesis, index, start, lines, _added_up)):
+        shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
+        # A hypothesis about k - 1 starts one later than the claim does.
+        shifted = [num(each.value + 1) for each in chosen] if _looks_back(hypothesis, index) else []
+        for start in dict.fromkeys((*shifted, *chosen, *shown)) or (
+            usual if wording.BASE_CASE.search(script.text) else ()
+        ):
+            if proof := _induction(root, hypothesis, index, start, lines, _added_up):
                 return proof
     return None
+
+
+def _looks_back(hypothesis: Formula, index: Sym) -> bool:
+    return sub(index, ONE) in walk(hypothesis)
 
 
 def _same(root: Setting, one: Formula, other: Formula) -> bool:
@@ -112,8 +126,9 @@ def shows_unrolling(root: Setting, formula: Formula, earlier: Sequence[Formula])
 
 
 def unrolled(setting: Setting, formula: Formula, lines: Sequence[Line]) -> Theorem | None:
-    """An induction from 0 with a small step is nearly always enough, and is far quicker than the engine."""
-    for index in _indices(formula)[:1]:
+    """Without a sum, an induction from 0 with a small step is nearly always enough, and is far quicker."""
+    summed = any(isinstance(node, Big) for node in walk(formula))
+    for index in () if summed else _indices(formula)[:1]:
         general = _induction(setting, formula, index, ZERO, lines, small_step)
         if general and (proof := setting.detach(instantiate(general, index))):
             return proof

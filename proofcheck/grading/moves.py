@@ -78,6 +78,11 @@ class Script:
     defined: list[Term] = field(default_factory=list)
     """What the student's own names stand for."""
 
+    def following(self, move: Move) -> Move | None:
+        """The next move that is no link of the same chain."""
+        later = self.moves[self.moves.index(move) + 1 :]
+        return next((each for each in later if each.statement.before is None), None)
+
 
 def script_of(document: Document, targets: Sequence[Formula], text: str = "") -> Script:
     statements = [entry for entry in document.entries if isinstance(entry, Statement) and entry.formula]

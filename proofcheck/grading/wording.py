@@ -7,14 +7,15 @@ def _any_of(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
 
 
-BASE_CASE = _any_of(r"base|basis|initial (?:case|step)|anchor|[a-z] ?= ?[012]\b")
+BASE_CASE = _any_of(r"base|basis|initial (?:case|step)|anchor")
 UNROLLING = _any_of(
     r"induct|iterat(?:e|ing|ion)|unroll|unfold|unwind|repeat|again and again|recursively|continu(?:e|ing)|and so on"
     r"|(?:in|de)creasing|monoton|in general|pattern|after \S+ steps|\S+ times|telescop|back.?substitut"
 )
 INDUCTIVE_STEP = _any_of(r"induct\w+ (?:hypothesis|step|assumption)|I\.?H\b|(?:holds|true) for \W*[a-z]\b")
 REVERSIBLE = _any_of(r"revers|equivalen|iff\b|if and only if|backwards?|suffic|enough to|bottom to top")
-BECAUSE = _any_of(r"because|since|as\b|indeed|for\b|us(?:es?|ing)|which|where|true|holds|follows|proof")
+BECAUSE = _any_of(r"because|since|as\b|indeed|us(?:es?|ing)|where|true|holds|follows|proof|note|here")
+_THEREFORE = _any_of(r"so\b|then|hence|thus|therefore|gives|implies|get|obtain|becomes|yields|simplif|dividing|leads")
 NORMALISING = _any_of(
     r"scal|shift|normali[sz]|translat|homogen|replac|subtract|divid|relabel|reorder|sort|cent(?:er|re)"
 )
@@ -27,4 +28,17 @@ NAMED_RULE = _any_of(
 BOUNDED = _any_of(r"between|lies? in|in \W*[(\[]\s*0|convex combination|weighted (?:average|mean)|shrink|unit interval")
 COMPARING = re.compile(r"[<>≤≥∈]|\\(?:[lg]e|in)|positive|negative|below|less than")
 OTHERWISE = _any_of(r"otherwise|else\b|if not|other case")
+ASIDE = _any_of(
+    r"would|were\b|unless|equality\b|tight|attained|sanity|for (?:example|instance)|e\.g\.|wrong|tempt|at first"
+)
 ASSUMING = _any_of(r"assum|suppos")
+
+
+def last_words(lead: str) -> str:
+    """Those between a formula and the one before it, which the reader marks with dots."""
+    return lead.rpartition("…")[2]
+
+
+def leads_on(lead: str) -> bool:
+    """Whether a formula is offered as a consequence of the one before it."""
+    return bool(_THEREFORE.search(last_words(lead))) and not BECAUSE.search(last_words(lead))

@@ -6,16 +6,17 @@ factors have known signs, or one standard rule. A step that says as much as the 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import gap
 from proofcheck.kernel.polynomial import Monomial
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
-from proofcheck.prove import induction, small_functions, small_rules
+from proofcheck.prove import induction, recurrences, small_functions, small_rules
 from proofcheck.prove.arithmetic import instances
 from proofcheck.prove.context import Context
+from proofcheck.prove.search import STOPPED
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.small_forms import (
     PIECEWISE,
@@ -30,6 +31,7 @@ from proofcheck.prove.small_products import signs_from, with_products, written_s
 from proofcheck.prove.small_rules import RULES, Rule
 from proofcheck.prove.small_setting import Finish, Setting, SignOf, factor_signs, linearly, product_of, relation_of
 from proofcheck.prove.strategy import FULL
+from proofcheck.prove.work import Work
 from proofcheck.terms import (
     INF,
     ONE,
@@ -54,11 +56,14 @@ from proofcheck.terms import (
     walk,
 )
 
+ENGINE_EFFORT = 30_000
+REMEMBERED_STEPS = 500
 MAX_RULE_TERMS = 3
 """As in 1 + u <= e^u."""
 MAX_FORMS = 8
 """Of one step, the latest first. A chain is seldom longer."""
 
+_INDUCTIONS = (induction.by_induction, recurrences.by_solving)
 _FROM_LINES: tuple[Rule, ...] = (
     small_rules.no_rule,
     small_rules.taking_maxima,
@@ -75,13 +80,30 @@ def small_step(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theore
 
 
 def by_the_engine(setting: Setting, step: Formula, lines: Sequence[Line], *, inducting: bool = False) -> Theorem | None:
-    """The full strategy, for a step whose method the student has named."""
-    tactics = tuple(tactic for tactic in FULL.costly_tactics if inducting or tactic is not induction.by_induction)
-    facts = [] if inducting else facts_for(setting, lines, [step])
-    recurrences = [each.theorem for each in setting.universals if each.recurring_slots and not inducting]
-    known = [*(each for each in setting.known if each not in recurrences), *facts]
-    known += instances(setting, [step]) if recurrences else []
-    return Context(setting.work, replace(FULL, costly_tactics=tactics), known).prove(step, FULL.depth)
+    """The full strategy, for a step whose method the student has named. Only `inducting` may unroll a recurrence."""
+    chained = [each.theorem for each in setting.universals if each.recurring_slots and not inducting]
+    known = [*(each for each in setting.known if each not in chained), *facts_for(setting, lines, [step])]
+    known += instances(setting, [step]) if chained and entries(setting.full.formula(step)) else []
+    if all(each.hypotheses == {each.conclusion} for each in known):
+        return _from_scratch(tuple(each.conclusion for each in known), step, inducting)
+    return _engine(setting.work, known, step, inducting)
+
+
+@lru_cache(maxsize=REMEMBERED_STEPS)
+def _from_scratch(known: tuple[Formula, ...], step: Formula, inducting: bool) -> Theorem | None:
+    """It depends on its arguments alone, and a class takes the same long steps over and over."""
+    work = Work(ENGINE_EFFORT)
+    try:
+        return _engine(work, list(map(assume, known)), step, inducting)
+    except STOPPED:
+        return None
+    finally:
+        work.release()
+
+
+def _engine(work: Work, known: Sequence[Theorem], step: Formula, inducting: bool) -> Theorem | None:
+    tactics = tuple(tactic for tactic in FULL.costly_tactics if inducting or tactic not in _INDUCTIONS)
+    return Context(work, replace(FULL, costly_tactics=tactics), known).prove(step, FULL.depth)
 
 
 def _apply(rule: Rule, setting: Setting, step: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
@@ -132,13 +154,15 @@ class Crux:
         """Whether the step is no more than a part of the goal, such as one side of an absolute value."""
         return linearly(setting, step, [assume(self.goal)]) is not None
 
+    def is_about_a_series(self, step: Formula) -> bool:
+        """Whether the step sums or bounds a series of numbers, and the goal is about something else."""
+        return _has_series(step) and not _has_series(self.goal) and not entries(self._root.full.formula(step))
+
     def allows_textbook_work(self, step: Formula) -> bool:
-        """A step about a plain series, or an identity between sums, derivatives or functions such as exp."""
+        """A step about a series, or an identity between sums, derivatives or functions such as exp."""
         nodes = list(walk(step))
         if not isinstance(step, Rel) or any(isinstance(node, Expect) for node in nodes):
             return False
-        if _has_series(step) and not entries(step) and not _has_series(self.goal):
-            return True
         summed = any(isinstance(node, Big) and node.op in ("sum", "prod", "integral") for node in nodes)
         special = any(
             isinstance(node, Derivative) or (isinstance(node, Call) and node.function not in PIECEWISE)

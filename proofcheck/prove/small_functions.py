@@ -9,7 +9,7 @@ from proofcheck.prove.arithmetic import USUAL_LIMIT, gather
 from proofcheck.prove.shapes import has_operator, leaves, outermost
 from proofcheck.prove.small_lines import Line, facts_for
 from proofcheck.prove.small_setting import Finish, Setting, linearly
-from proofcheck.terms import EULER, ZERO, And, Call, Formula, If, Implies, Pow, Rel, Term, conjuncts, square
+from proofcheck.terms import EULER, ZERO, Add, And, Call, Formula, If, Implies, Pow, Rel, Term, conjuncts, square
 
 MAX_INDICATOR_ATOMS = 4
 """A step with an indicator is taken by cases only while each case is plain to see."""
@@ -63,7 +63,8 @@ def _laws(order: Rel) -> Iterator[Theorem]:
             yield elementary.log_is_increasing(small, large, order.op)
         case Pow(small, exponent), Pow(large, other) if exponent is other:
             yield elementary.power_is_increasing(small, large, exponent, order.op)
-    if any(_exponent(node) or (isinstance(node, Pow) and node.exponent.free) for node in outermost(order)):
+    products = not isinstance(order.lhs, Add) and not isinstance(order.rhs, Add)
+    if products and any(_exponent(node) or (isinstance(node, Pow) and node.exponent.free) for node in outermost(order)):
         yield elementary.log_is_increasing(order.lhs, order.rhs, order.op)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 from proofcheck.kernel import polynomial as pl
@@ -90,7 +90,9 @@ def _multiples(setting: Setting, goal: Poly, facts: Sequence[Theorem], sign_of: 
     for fact in {tuple(setting.gap(relation).items()): fact for fact, relation in reversed(relations.items())}.values():
         poly, equation = setting.gap(relations[fact]), relations[fact].op == "="
         if len(poly) > 1 or (poly and equation):
-            offers.update(((fact, each), shared) for each, shared in _multipliers(setting, goal, poly, equation))
+            question = ("multipliers", relations[fact], *goal.items())
+            found = setting.memory.recall(question, partial(_multipliers, setting, goal, poly, equation))
+            offers.update(((fact, each), shared) for each, shared in found or ())
     for (fact, multiplier), _ in sorted(offers.items(), key=lambda offer: -offer[1]):
         if relations[fact].op == "=":
             yield [pl.monomial_term(multiplier), fact]
@@ -98,27 +100,25 @@ def _multiples(setting: Setting, goal: Poly, facts: Sequence[Theorem], sign_of: 
             yield [*signs, fact]
 
 
-def _multipliers(setting: Setting, goal: Poly, fact: Poly, equation: bool) -> Iterator[tuple[Monomial, int]]:
+def _multipliers(setting: Setting, goal: Poly, fact: Poly, equation: bool) -> list[tuple[Monomial, int]]:
+    """Each with the number of the goal's terms that it accounts for."""
+    found = []
     quotients = Counter(pl.merge(wanted, pl.reciprocal(own)) for own in fact for wanted in goal)
     divided = {base for monomial in (*goal, *fact) for base, power in monomial if power < 0}
     for quotient, shared in quotients.items():
         whole = all(power > 0 or base in divided for base, power in quotient)
         idle = () in fact and quotient in goal and not equation
-        if quotient and (shared > 1 or (whole and not idle)) and _can_divide(setting, quotient):
-            yield quotient, shared
+        if shared > 1 or (whole and not idle):
+            found.append((quotient, shared))
     for atom in pl.atoms(fact):
         weight = coefficient_of(goal, atom) or {}
         if len(weight) > 1 and pl.as_constant(coefficient_of(fact, atom) or {}):
-            yield ((pl.to_term(weight), 1),), len(weight)
+            found.append((((pl.to_term(weight), 1),), len(weight)))
     if len(fact) > 1 and goal:
         (_, wanted), (_, own) = setting.factored(goal), setting.factored(fact)
-        cofactor = pl.merge(wanted, pl.reciprocal(own))
-        if (
-            cofactor
-            and any(power > 0 and base in dict(wanted) for base, power in own)
-            and _can_divide(setting, cofactor)
-        ):
-            yield cofactor, len(goal)
+        if any(power > 0 and base in dict(wanted) for base, power in own):
+            found.append((pl.merge(wanted, pl.reciprocal(own)), len(goal)))
+    return [(multiplier, shared) for multiplier, shared in found if multiplier and _can_divide(setting, multiplier)]
 
 
 def _can_divide(setting: Setting, multiplier: Monomial) -> bool:

@@ -16,7 +16,7 @@ from proofcheck.prove.averages import Expectation, averages_in, bodies
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import attained, entry_bounds, is_extreme
 from proofcheck.prove.pointwise import pointwise
-from proofcheck.prove.shapes import entries, has_operator, leaves, outermost
+from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves, outermost
 from proofcheck.prove.small_forms import outline
 from proofcheck.prove.small_functions import increasing_functions, indicators, square_roots, tangents
 from proofcheck.prove.small_lines import Line, facts_for
@@ -75,27 +75,42 @@ def extreme_of(index: Big) -> Big:
 
 
 def taking_maxima(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
-    """What bounds every entry bounds the maximum, be it a constant or one other maximum.
-
-    Several other maxima may take part only in the triangle inequality, where all are of absolute values or none is.
-    """
-    maxima = _extremes(setting.full.formula(goal))
-    for big in maxima:
-        if (reached := attained(setting, big)) is None:
-            continue
-        point = operators.witness(big)
-        facts = [reached, *facts_for(setting, lines, [goal, reached.conclusion])]
-        others = [other for other in maxima if other is not big]
-        bounds = [
-            bound for other in others if (bound := setting.detach(operators.extreme_bounds_entries(other, point)))
-        ]
-        alike = len({isinstance(each.body, Call) for each in maxima}) == 1
-        proof = finish(setting, goal, [*facts, *bounds])
-        if proof and len(bounds) > 1 and not alike:
-            proof = next(filter(None, (finish(setting, goal, [*facts, bound]) for bound in bounds)), None)
-        if proof:
-            return proof
+    """What bounds every entry bounds the maximum, be it a constant or one other maximum."""
+    for facts, bounds in _at_witnesses(setting, goal, lines):
+        if len(bounds) < 2 or finish(setting, goal, [*facts, *bounds]):
+            for chosen in [[bound] for bound in bounds] or [[]]:
+                if proof := finish(setting, goal, [*facts, *chosen]):
+                    return proof
     return None
+
+
+def maximum_of_a_sum(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """The triangle inequality for maxima, all of which are of absolute values or none of which is."""
+    maxima = _extremes(setting.full.formula(goal))
+    if len(maxima) < 3 or len({isinstance(each.body, Call) for each in maxima}) > 1:
+        return None
+    proofs = (linearly(setting, goal, [*facts, *bounds]) for facts, bounds in _at_witnesses(setting, goal, []))
+    return next(filter(None, proofs), None)
+
+
+def _at_witnesses(
+    setting: Setting, goal: Formula, lines: Sequence[Line]
+) -> Iterator[tuple[list[Theorem], list[Theorem]]]:
+    """For each maximum that the goal may bound above: the lines where it is attained, and the others' bounds."""
+    normal = setting.full.formula(goal)
+    maxima = _extremes(normal)
+    for big in maxima:
+        weight = (
+            isinstance(normal, Rel)
+            and normal.op != "="
+            and pl.as_constant(coefficient_of(setting.gap(normal), big) or {})
+        )
+        if not (weight and weight > 0) and (reached := attained(setting, big)):
+            point = operators.witness(big)
+            bounds = (
+                setting.detach(operators.extreme_bounds_entries(other, point)) for other in maxima if other is not big
+            )
+            yield [reached, *facts_for(setting, lines, [goal, reached.conclusion])], list(filter(None, bounds))
 
 
 def averaging(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
@@ -257,6 +272,7 @@ RULES: tuple[Rule, ...] = (
     no_rule,
     entries_below_maxima,
     taking_maxima,
+    maximum_of_a_sum,
     independence,
     averaging,
     summing_up,

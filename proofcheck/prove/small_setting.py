@@ -128,6 +128,8 @@ def linearly(
             *forms,
             *(fact.conclusion for fact in background if not quick or fact in setting.facts),
         )
+        if products:
+            considered = tuple(each for each in considered if not isinstance(each, Or))
         if not any(map(_needs_cases, considered)) and not _needs_integers(goal, facts):
             return None
     facts += filter(None, (product_of(setting, product) for product in products))
