@@ -21,6 +21,7 @@ from proofcheck.refute.search import Effort, Search, search
 from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, unfold, walk
 from proofcheck.terms.latex import to_latex
 
+FIRST_EFFORT = 1_500
 MAX_COMPARED_NEEDS = 5
 """Up to this many conditions are checked for one that makes another needless."""
 
@@ -45,7 +46,12 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     found = look(Effort.QUICK)
     if found and found.counterexample:
         return _refuted(claim, found.counterexample, advise)
-    certificate = prover.prove(QUICK_EFFORT if prospect is Prospect.DOUBTFUL and outlook.meets_givens else USUAL_EFFORT)
+    unlikely = prospect is Prospect.DOUBTFUL and outlook.meets_givens
+    # Among plain numbers the thorough search costs less than a proof that fails, so it comes sooner.
+    plain = refute and not claim.domains and not any(node.varies for node in walk(goal))
+    certificate = prover.prove(FIRST_EFFORT if plain else QUICK_EFFORT if unlikely else USUAL_EFFORT)
+    if plain and certificate and certificate.needs:
+        certificate = prover.prove(USUAL_EFFORT) or certificate
     consistent = found.satisfiable if found else certificate is None and sampled and outlook.meets_givens
     if not consistent and (clash := prover.contradiction()):
         reason = "the givens contradict each other"
