@@ -12,7 +12,7 @@ from proofcheck.kernel.normal import Normaliser
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove.floats import number
-from proofcheck.terms import EULER, ONE, PI, ZERO, Call, Div, Formula, Num, Pow, Rel, Term, add, call, num, sub
+from proofcheck.terms import EULER, ONE, PI, ZERO, Call, Const, Div, Formula, Num, Pow, Rel, Term, add, call, num, sub
 
 CONSTANT_DIGITS = 6
 """Of the bounds that z3 is given for a constant such as log 2. Longer ones slow it down."""
@@ -59,7 +59,7 @@ def _against_one(term: Term) -> Iterator[Theorem]:
 
 
 def constant_bounds(known: Knowledge, atom: Term) -> tuple[Theorem, ...]:
-    return () if atom.free else _decimal_bounds(atom)
+    return _decimal_bounds(atom) if isinstance(atom, Const | Call | Pow) and not atom.free else ()
 
 
 @lru_cache(maxsize=256)

@@ -6,13 +6,13 @@ With the logarithm it gives Gibbs's inequality, the log-sum inequality and the b
 from collections.abc import Iterator
 from itertools import islice, permutations
 
-from proofcheck.kernel import elementary
+from proofcheck.kernel import elementary, operators
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.normal import gap
 from proofcheck.kernel.polynomial import Poly
 from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove.arithmetic import by_arithmetic, gather
-from proofcheck.prove.averages import Average, averages_in, bodies
+from proofcheck.prove.averages import Average, Summation, averages_in, bodies
 from proofcheck.prove.context import Context
 from proofcheck.prove.scalar.forms import grouped, is_call, is_exponential, is_function, linear_in
 from proofcheck.prove.scalar.search import from_lemmas
@@ -73,8 +73,8 @@ class _Means:
 
     def averaged(self, weight: Term, pointwise: Theorem | None) -> Iterator[Theorem]:
         sign = self.context.shows(Rel(">=", weight, ZERO))
-        if pointwise and sign and isinstance(pointwise.conclusion, Rel):
-            weighted = Rel(">=", mul(weight, gap(pointwise.conclusion)[1]), ZERO)
+        if pointwise and sign and isinstance(relation := pointwise.conclusion, Rel):
+            weighted = Rel(relation.op, mul(weight, relation.lhs), mul(weight, relation.rhs))
             yield self.average.lift(self.context, self.context.full.combine(weighted, [[sign, pointwise]]))
 
     def _by_weight(self, poly: Poly) -> Iterator[tuple[Term, Term]]:
@@ -115,7 +115,11 @@ class _Means:
             for place, part in enumerate(parts):
                 if isinstance(part, Pow) and self.average.moves(part.base) and not self.average.moves(part.exponent):
                     base, weight = part.base, mul(*parts[:place], *parts[place + 1 :])
-                    for each in (base, call("abs", base)) if part.exponent is TWO else (base,):
+                    for each in (
+                        (base, call("abs", base))
+                        if isinstance(part.exponent, Num) and part.exponent.value % 2 == 0
+                        else (base,)
+                    ):
                         seen.setdefault((weight, each), {ONE: None})[part.exponent] = None
         for (weight, base), exponents in seen.items():
             for inner, outer in permutations(exponents, 2):
@@ -158,6 +162,8 @@ class _Means:
 
 
 def _hollow(term: Term, value: Term) -> Term:
+    if isinstance(term, Expect | Big):
+        return term
     return HOLE if term is value else map_children(term, lambda child: _hollow(child, value))
 
 
@@ -173,7 +179,9 @@ def by_jensen(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if depth < 2 or not isinstance(goal, Rel) or goal.op in ("=", "!=") or not has_operator(goal):
         return None
     normal = context.plain.formula(goal)
-    if not any(isinstance(node, Big | Expect) and _is_curved(node.body) for node in outermost(normal)):
+    if not any(
+        isinstance(node, Big | Expect) and _is_curved(node.body) for side in (normal, goal) for node in outermost(side)
+    ):
         return None
     facts = [theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel)]
     stated: list[Formula] = [goal, *filter(has_operator, facts)]
@@ -182,4 +190,21 @@ def by_jensen(context: Context, goal: Formula, depth: int) -> Theorem | None:
     for lemma in islice((lemma for kind in kinds for view in views for lemma in kind(view)), MAX_TRIED):
         if proof := by_arithmetic(context, goal, [lemma]) or from_lemmas(context, goal, [lemma]):
             return proof
+    return None
+
+
+def positive_mean(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """A weighted sum of positive numbers is positive even if some weights are 0, since it is above their least."""
+    normal = context.full.formula(goal)
+    if not isinstance(normal, Rel) or normal.op not in (">", "!=") or not isinstance(normal.lhs, Big):
+        return None
+    for average in averages_in(context, [normal]):
+        parts = factors(average.body(normal.lhs) or ONE)
+        for place, weight in enumerate(parts) if isinstance(average, Summation) else ():
+            value = mul(*parts[:place], *parts[place + 1 :])
+            needs = (Rel(">=", weight, ZERO), Rel(">", value, ZERO), Rel(">", average.of(weight), ZERO))
+            if len(parts) > 1 and isinstance(summed := average.of(value), Big) and all(map(context.shows, needs)):
+                least = operators.over(summed, value, "min")
+                bound = context.detach(operators.extreme_bounds_entries(least, summed.index))
+                return by_arithmetic(context, goal, list(_Means(context, average, normal, []).averaged(weight, bound)))
     return None

@@ -23,7 +23,9 @@ DEPTH = 7
 class Search:
     """What all subgoals of one goal share."""
 
-    moves: tuple[Move, ...]
+    closing: tuple[Move, ...]
+    reducing: tuple[Move, ...]
+    """Moves that leave no subgoal, and moves that do, in the order tried."""
     written: tuple[Term, ...]
     """Functions as the author applied them, which the normal form has taken apart."""
     subgoals_left: int
@@ -63,7 +65,7 @@ class Goal:
             return region.full.conclude(self.relation)
         self.search.subgoals_left -= 1
         region.work.spend(UNITS_PER_SUBGOAL)
-        for move in self.search.moves if self.depth > 0 else self.search.moves[:2]:
+        for move in (*self.search.closing, *(self.search.reducing if self.depth > 0 else ())):
             if self.search.subgoals_left < 0:
                 break
             try:

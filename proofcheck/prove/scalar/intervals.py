@@ -16,8 +16,8 @@ from proofcheck.terms import Num, Rel, Sym, Term
 from proofcheck.terms.derivatives import differentiate
 
 PRECISIONS = (64, 256, 4096)
+"""Bits. Only a plain number is tried with more than the first: a box is limited by its width."""
 MAX_BOXES = 1200
-MAX_DIMENSION = 3
 MAX_CUTS = 4
 MAX_GUESSED_END = 100
 """The samples of a variable without an end reach further than this."""
@@ -64,11 +64,7 @@ def _box(goal: Goal) -> Box | None:
 
 def by_balls(goal: Goal) -> Theorem | None:
     region = goal.region
-    if (
-        goal.op not in (">", ">=")
-        or len(goal.variables) > MAX_DIMENSION
-        or (goal.variables and not region.points.count)
-    ):
+    if goal.op not in (">", ">=") or (goal.variables and not region.points.count):
         return None
     box = _box(goal)
     if box is None:

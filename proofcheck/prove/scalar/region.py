@@ -47,6 +47,7 @@ from proofcheck.terms import (
 
 UNITS_PER_DRAW = 30
 MAX_RESOLVED = 4
+"""Each guarded fact costs a query to be freed of its guard."""
 
 
 class Region:
@@ -84,7 +85,7 @@ class Region:
         return part
 
     def renewed(self) -> "Region":
-        """The same region, with its facts brought to the normal form that it now gives them, and their guards dropped."""
+        """The same region, with its facts in the normal form that it now gives them, and without their guards."""
         stale = [
             fact
             for fact in self.facts

@@ -11,11 +11,11 @@ from proofcheck.kernel.theorem import Theorem, assume, discharge, modus_ponens
 from proofcheck.prove.arithmetic import by_arithmetic, gather
 from proofcheck.prove.context import Context
 from proofcheck.prove.floats import FUNCTIONS
-from proofcheck.prove.scalar import bounds, calculus, cases, intervals
+from proofcheck.prove.scalar import algebra, bounds, calculus, cases, intervals
 from proofcheck.prove.scalar.forms import functions, high_powers, is_call, is_function
 from proofcheck.prove.scalar.goal import Goal, Move, Search
 from proofcheck.prove.scalar.region import Region
-from proofcheck.prove.shapes import leaves, outermost
+from proofcheck.prove.shapes import has_operator, leaves, outermost
 from proofcheck.terms import (
     ZERO,
     Add,
@@ -43,6 +43,7 @@ from proofcheck.terms.traverse import N
 
 MAX_SUBGOALS = 80
 MAX_VARIABLES = 11
+"""With more, few samples meet the facts and z3 is slow."""
 LOOKED_INTO = (*(name for name in FUNCTIONS if name not in ("floor", "ceil")), "binom")
 """A rounded number is better seen as an integer variable that lies between two bounds."""
 
@@ -51,24 +52,27 @@ def _ordering(move: Move) -> Move:
     return lambda goal: move(goal) if goal.op in (">", ">=") else None
 
 
-MOVES: tuple[Move, ...] = (
-    lambda goal: None if goal.variables else intervals.by_balls(goal),
-    bounds.by_arithmetic,
+def _balls_in(*dimensions: int) -> Move:
+    return lambda goal: intervals.by_balls(goal) if len(goal.variables) in dimensions else None
+
+
+CLOSING_MOVES: tuple[Move, ...] = (_balls_in(0), algebra.by_arithmetic)
+REDUCING_MOVES: tuple[Move, ...] = (
     cases.by_splitting,
     cases.by_relation,
     *map(
         _ordering,
         (
-            bounds.by_factors,
-            bounds.by_logarithms,
+            algebra.by_factors,
+            algebra.by_logarithms,
             bounds.by_a_bound,
-            lambda goal: intervals.by_balls(goal) if len(goal.variables) == 1 else None,
-            bounds.by_monotonicity,
+            _balls_in(1),
+            algebra.by_monotonicity,
             calculus.by_derivative,
             calculus.from_infinity,
-            bounds.by_logarithms_where_positive,
+            algebra.by_logarithms_where_positive,
             intervals.by_cutting,
-            lambda goal: intervals.by_balls(goal) if len(goal.variables) > 1 else None,
+            _balls_in(2, 3),
             cases.by_least_value,
         ),
     ),
@@ -154,10 +158,25 @@ def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theor
     normal = context.full.formula(goal)
     extra = [part for lemma in lemmas for part in context.normalised(lemma)]
     tied = [fact for fact in (*context.facts, *extra) if fact.conclusion.free & normal.free]
-    if not _needs_analysis(goal, normal, [fact.conclusion for fact in tied]) or is_matrix(goal.lhs):
+    needed = _needs_analysis(goal, normal, [fact.conclusion for fact in tied])
+    return _searched(context, goal, [*extra, *tied]) if needed else None
+
+
+def by_analysis_of_roots(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """A last try at a claim with roots on which z3 stalled: its derivative may have fewer."""
+    if depth < context.strategy.depth or not isinstance(goal, Rel) or is_about_infinity(goal) or has_operator(goal):
+        return None
+    rooted = any(base.free and power.denominator > 1 for monomial in context.gap(goal) for base, power in monomial)
+    return (
+        _searched(context, goal, []) if rooted and not _needs_analysis(goal, context.full.formula(goal), []) else None
+    )
+
+
+def _searched(context: Context, goal: Rel, extra: list[Theorem]) -> Theorem | None:
+    if is_matrix(goal.lhs):
         return None
     term, numbers = pl.to_term(context.gap(goal)), _Numbers()
-    facts = _facts(context, term, [*extra, *tied], numbers)
+    facts = _facts(context, term, extra, numbers)
     relation = Rel(gap(goal)[0], numbers.plain(_as_written(context, gap(goal)[1], term)), ZERO)
     stated = _nearest(relation, {numbers.plain(fact.conclusion): fact for fact in facts})
     names = variables(relation, *stated)
@@ -169,7 +188,7 @@ def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theor
     region.sample()
     if region.points.refutes(relation):
         return None
-    search = Search(MOVES, _written(context, goal, numbers), MAX_SUBGOALS)
+    search = Search(CLOSING_MOVES, REDUCING_MOVES, _written(context, goal, numbers), MAX_SUBGOALS)
     proof = Goal(search, region.renewed() if numbers.names else region, relation).prove()
     if proof and numbers.names:
         assumed = [
