@@ -29,7 +29,7 @@ from proofcheck.prove import (
     weighted_means,
 )
 from proofcheck.prove.context import Strategy
-from proofcheck.prove.scalar.search import by_analysis
+from proofcheck.prove.scalar.search import by_analysis, by_analysis_of_roots
 
 FULL = Strategy(
     spares_mentioned=True,
@@ -84,6 +84,7 @@ FULL = Strategy(
         weighted_means.by_bounded_means,
         pointwise.pointwise,
         pointwise.as_written,
+        jensen.positive_mean,
         jensen.by_jensen,
         extremes.choosing_lower_bounds,
         extremes.by_witnesses,
@@ -100,5 +101,6 @@ FULL = Strategy(
         polynomials.in_whole_numbers,
         polynomials.by_squares,
         basic.at_length,
+        by_analysis_of_roots,
     ),
 )
