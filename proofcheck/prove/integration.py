@@ -76,6 +76,10 @@ def integral_law(context: "Context", integral: Big) -> Theorem | None:
 
 
 def _by_standard_integrals(context: "Context", integral: Big) -> Theorem | None:
+    if integral.lower is not ZERO and integral.upper is not INF:
+        return None
+    # Loading a statement about an integral in a narrower context would lead back here.
+    context = context.without(lambda formula: any(getattr(node, "op", None) == "integral" for node in walk(formula)))
     x = context.fresh_index(integral.lower, integral.upper, integral, like=integral.index)
     big = Big("integral", x, integral.lower, integral.upper, substitute(integral.body, {integral.index: x}))
     inside = context.assuming(*integrals.strictly_between(big))

@@ -15,8 +15,7 @@ from proofcheck.prove.context import Context
 from proofcheck.prove.equations import unfolding
 from proofcheck.prove.shapes import leaves
 from proofcheck.prove.summands import sides
-from proofcheck.prove.universals import Universal
-from proofcheck.terms import ONE, ZERO, Call, Div, Formula, Rel, Sort, Sym, Term, call, mul, sub, walk
+from proofcheck.terms import ONE, ZERO, Call, Div, Formula, Rel, Sort, Sym, Term, call, mul, sub, symbol_names, walk
 
 Rules: TypeAlias = list[tuple[Word, Theorem]]
 """Words, each with the theorem that it equals a combination of smaller ones."""
@@ -27,7 +26,12 @@ MAX_CANCELLED = 4
 
 
 def _is_matrix_equation(formula: Formula) -> bool:
-    return isinstance(formula, Rel) and formula.op == "=" and (is_matrix(formula.lhs) or is_matrix(formula.rhs))
+    """One that gives a symbol's value is left to `Equations`, which would rewrite it the other way."""
+    if not isinstance(formula, Rel) or formula.op != "=":
+        return False
+    pairs = ((formula.lhs, formula.rhs), (formula.rhs, formula.lhs))
+    gives_value = any(isinstance(one, Sym) and one.name not in symbol_names(other) for one, other in pairs)
+    return not gives_value and (is_matrix(formula.lhs) or is_matrix(formula.rhs))
 
 
 class _Solver:
@@ -86,7 +90,7 @@ def known_product(context: Context, atom: Term) -> Theorem | None:
     ground = [theorem for theorem in context.known if _is_matrix_equation(theorem.conclusion)]
     rules = _rules(context, sorted(ground, key=lambda theorem: len(theorem.conclusion.key)), [])
     for each in context.universals:
-        if _is_matrix_equation(each.body) and not _is_definition(context, each):
+        if _is_matrix_equation(each.body):
             instances = filter(None, (each.at(context, binding) for binding in each.bindings(context, [atom])))
             rules = _rules(context, list(instances), rules)
     return _applied(rules, atom)
@@ -103,10 +107,6 @@ def _rules(context: Context, equations: list[Theorem], earlier: Rules) -> Rules:
         context.kept.update({} if solved is None else {state: solved})
     rules: Rules = context.kept.get(state, earlier)
     return rules
-
-
-def _is_definition(context: Context, equation: Universal) -> bool:
-    return any(each is equation for listed in context.equations.definitions.values() for _, each in listed)
 
 
 def _regular(context: Context, goal: Formula) -> list[Term]:
