@@ -124,6 +124,9 @@ class Attempt:
         continued = self._continuing(Kind.LEMMA, near) if self._definitions and bare.verdict not in _HOLDS else None
         if continued and continued.verdict is Verdict.PROVED:
             return continued
+        if opaque_in(self._goal) and bare.verdict not in _HOLDS and self._lines(Kind.OPEN, 1):
+            # The try with undecided lines will have all of these, and such a step can be accused of nothing.
+            return replace(bare, premises=(*near, *self._definitions))
         near += [*self._definitions, *(fact for fact in (*self._cited, *self._rows) if fact.kind in _GIVEN)]
         lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in _HOLDS else FEW_LINES)
         outcome = self._try([*near, *lines])
@@ -257,7 +260,14 @@ class Attempt:
         origin = doubt.origin
         if not isinstance(origin, Statement):
             return False
-        return origin.scope in self._statement.scope.outwards() or origin.scope.lingers >= self._statement.paragraph
+        around = list(self._statement.scope.outwards())
+        # In a proof, "if x > 0" may head a part that runs over many paragraphs.
+        proof = next((scope for scope in origin.scope.outwards() if scope.kind is ScopeKind.PROOF), None)
+        return (
+            origin.scope in around
+            or (proof in around and not self._document.answer)
+            or origin.scope.lingers >= self._statement.paragraph
+        )
 
     def _rounds(self, failure: Outcome, units: Fraction) -> bool:
         def proves(goal: Formula) -> bool:

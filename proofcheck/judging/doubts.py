@@ -60,6 +60,8 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
         lacks = f"it may depend on the distribution of {_listed([name])}, which is not interpreted"
     elif name := _named_value(goal, loose - defined, tied):
         lacks = f'this may define {_listed([name])}; if it does, write "Define" before it'
+    elif not closed and isinstance(goal, Rel) and goal.op == "!=" and symbol_names(goal.lhs) and symbol_names(goal.rhs):
+        lacks = "the two sides may be meant to differ only in general"
     elif not closed and not tied and not statement.premises and _is_bare_condition(goal):
         lacks = "it reads as a condition, and nothing is assumed of its symbol"
     return Standing(tuple(dict.fromkeys(context)), lacks, left == right, closed)

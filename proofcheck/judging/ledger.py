@@ -71,7 +71,8 @@ class Ledger:
             return
         self._last_use |= dict.fromkeys(statement.names, self.latest)
         line, here = statement.formula, statement.place.line
-        conditions = [given for given in statement.ranges if given not in self._symbols.claim(line).givens]
+        usual = self._symbols.claim(line).givens if statement.ranges else ()
+        conditions = [given for given in statement.ranges if given not in usual]
         if outcome.verdict is Verdict.PROVED:
             fact = self._derived(under(conditions, line), statement, outcome.used, outcome.premises)
         else:

@@ -63,6 +63,8 @@ def restrictions(line: Formula, support: Iterable[Fact], symbols: Symbols) -> li
 
 def generalised(line: Formula, support: Iterable[Fact], symbols: Symbols) -> Formula:
     """The line for every value of its free indices that meets the hypotheses which mention them."""
+    if not symbols.free_indices(line):
+        return line
     whole = under(restrictions(line, support, symbols), line)
     return symbols.close(whole, keep=[variable.name for variable in whole.free.difference(symbols.free_indices(line))])
 

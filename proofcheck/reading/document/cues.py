@@ -56,7 +56,7 @@ _WORDS = {
     Cue.GOAL: r"(?:(?:want|need|wish|have|going|aim|remains?|suffices|enough|sufficient|is|goal is) to|will|shall"
     r"|must|now|let us|let's"
     r"|^ *(?:we|to)?) *(?:first |now )?(?:show|prove|verify|establish)\b|(?:we|i) claim|want that",
-    Cue.EQUALITY: r"(?:with )?equality (?:\w+ ){0,2}?(?:if and only if|only if|iff|if|when|for|at)",
+    Cue.EQUALITY: r"(?:with )?equality (?:\w+ ){0,2}?(?:if and only if|only if|iff|if|when|for|at|needs?|requires?|forces?|means?)",
     Cue.IFF: r"if and only if|iff|(?:is )?equivalent to(?=[ :]*[$¶])",
     Cue.IMPLIES: r"implies(?: that)?(?= *[$¶])",
     Cue.SOME: r"for some|for an? (?:suitable|certain)|there (?:is|are|exists?)(?! only)",
@@ -96,7 +96,7 @@ FOR_CONTRADICTION = re.compile(
     r"|on) the contrary|(?:suppose|assume) (?:not|otherwise))\b",
     re.IGNORECASE,
 )
-SUPPOSE = re.compile(r"\b(?:suppose|assume)\b", re.IGNORECASE)
+SUPPOSE = re.compile(r"\b(?:suppos|assum)(?:e|ing)\b", re.IGNORECASE)
 ANNOUNCES_HYPOTHESES = re.compile(
     r"\b(?:suppose|assume|assumptions|let|such that|satisf\w+)\b[a-z ]*:?\s*\Z", re.IGNORECASE
 )
@@ -126,6 +126,7 @@ CONCLUSION = re.compile(
     r"\W*(?:hence|thus|therefore|so|altogether|together|combining|finally|this (?:proves|shows))\b", re.IGNORECASE
 )
 THE_CLAIM = re.compile(
+    r"\bassum(?:e|ing) (?:it|this|the (?:claim|statement|result|bound)) for\b|"
     r"\b(?:the (?:claim|statement|result|bound|inequality|formula|identity|assertion)|it|this) (?:holds"
     r"|is true|is false|fails)\b|(?:suppose|assume) (?:not|otherwise)",
     re.IGNORECASE,

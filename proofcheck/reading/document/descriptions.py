@@ -176,6 +176,9 @@ def is_telling(words: str) -> bool:
 
 
 def _filled(template: str, subjects: Sequence[str], values: Sequence[str]) -> list[str]:
+    if "arg" in template and re.search("[-+]", values[-1]):
+        values = [*values[:-1], f"({values[-1]})"]
+
     def fill(subject: str) -> str:
         return re.sub(
             r"<(all|each|\d)>", lambda hole: values[int(hole[1]) - 1] if hole[1].isdigit() else subject, template

@@ -21,7 +21,7 @@ APPOSITION = re.compile(r"\s+(?:as\s+)?(?=(?:the|an?|with)\s)")
 CLAUSE_END = re.compile(
     r"[;:()]|\.\s*\Z|,?\s*(?:\band\s+)?\b(?:let|assume|suppose|define|put|write|fix|take|consider"
     r"|denote|set(?! of)|then|so|hence|thus|therefore|such that|satisfying|we|it|if|for|since|because)\b"
-    r"|(?<!index )(?<!point )\b(?:where|which)\b|(?:,|\band)\s+that\b|,\s*(?:the|and)\b"
+    r"|(?<!index )(?<!point )(?<! at )\b(?:where|which)\b|(?:,|\band)\s+that\b|,\s*(?:the|and)\b"
     rf"|(?:,|\band)\s+{SLOT}(?:(?:,|,? and) +{SLOT})*\s+(?:be|is|are|ha(?:s|ve)|denotes?|the|an?)\b"
 )
 NOUN_PHRASE = re.compile(

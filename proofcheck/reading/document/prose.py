@@ -119,6 +119,8 @@ class SentenceReader:
             self._main, self._subject = None, []
         if self._main is Cue.ASSUME and re.search(r", +the [^,]* (?:is|are) ", rest):
             self._main, self._subject = None, []
+        if self._main is Cue.ASSUME and "," in gap and ":" not in gap and cues.THE_CLAIM.search(self._words, 0, end):
+            self._main, self._side, self._guards = None, None, []
         names_a_display = not closing and self._maths(end).display and not is_telling(rest) and not TOPIC.search(rest)
         self._note_unread(rest, start, but=rest if names_a_display and self._side is None else noun)
         if self._side and not closing and self._relates(end) and self._side_clause_ends(rest, end, bool(found)):
@@ -334,7 +336,13 @@ class SentenceReader:
         description = describe(subjects, words, self._latex, typed=typed)
         understood = description.understood and (self._cue is not Cue.DEFINE or typed or bool(description.givens))
         in_passing = (verb and verb.groupdict().get("which")) or self._cue in (Cue.CONCLUDE, Cue.STATE, Cue.GOAL)
-        stance = Stance.MENTION if in_passing else Stance.ASSUME if supposed else Stance.DESCRIBE
+        stance = (
+            Stance.MENTION
+            if in_passing or not (predicate or supposed)
+            else Stance.ASSUME
+            if supposed
+            else Stance.DESCRIBE
+        )
         # "The random variable X" says what X is. "The positive root x" is no hypothesis that x > 0.
         givens = [given for given in description.givens if predicate or supposed or "{ are random" in given]
         self._declare(givens, stance, at, beside_formula=typed)
@@ -384,6 +392,10 @@ class SentenceReader:
             self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._home, text=text, if_new=False))
         elif TOPIC.search(self._unread) or PROPERTY.search(self._unread):
             self._items.insert(0, Note(kind=RemarkKind.TOPIC, scope=self._home, text=text))
+
+    @property
+    def misses_a_property(self) -> bool:
+        return PROPERTY.search(self._unread) is not None
 
     @property
     def wording(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import Clause, across_dots, clauses_of, lift_theorem_conditions
 from proofcheck.reading.document.cues import Cue, Stance
+from proofcheck.reading.document.descriptions import is_telling
 from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import Page
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, ScopeKind, Skipped, Statement
@@ -136,6 +137,7 @@ class Builder:
             whole = self._statement(
                 clause, draft.row.text, draft.row.text, Role.HYPOTHESIS if draft.stance in SUPPOSED else Role.CLAIM
             )
+            whole.names = self._symbols.names(draft.row.text.chars)
             whole.problem = draft.maths.problem or self._explained(parsed.error, draft)
             self._entries.append(whole)
         elif clause.continued and not parsed.links:
@@ -184,10 +186,9 @@ class Builder:
             place=self._sources.place(sign.starts[0] if sign else text.extent[0]),
             span=self._sources.span(text),
             source=text.chars if draft.worded else self._sources.as_written(text),
-            names=self._symbols.names(text.chars),
             labels=draft.row.labels,
             paragraph=draft.paragraph,
-            hedge=draft.hedge,
+            hedge=draft.hedge or next((words for words in clause.parsed.remarks if is_telling(words)), None),
             unasserted=draft.unasserted
             or ("it is set as code" if draft.maths.code and not self._document.answer else None),
             lead=draft.lead,
@@ -222,8 +223,10 @@ class Builder:
         statement.formula, statement.ranges = link.formula, tuple(clause.parsed.conditions)
         if link.formula is None:
             statement.problem = self._explained(link.error, draft)
+            statement.names = self._symbols.names(link.source)
         else:
-            statement.names = symbol_names(*link.readings, *statement.ranges)
+            # A declaration such as "x is real" reads as a formula with no symbol in it.
+            statement.names = symbol_names(*link.readings, *statement.ranges) or self._symbols.names(link.source)
             if len(link.readings) > 1:
                 statement.readings, statement.problem = link.readings, link.ambiguity
         if role in (Role.CLAIM, Role.GOAL) and link.formula:
@@ -270,6 +273,8 @@ class Builder:
             statement.for_some = tuple(
                 v for v in variables(statement.formula) if v.name in some and v.sort is not Sort.INTEGER
             )
+        if link.sign in ("in", "is"):
+            statement.names |= self._symbols.names(link.source)
         statement.givens = self._roles.closed(statement, clause, link)
         statement.silent |= link.sign == "is" and not statement.givens
         if role is not Role.GOAL:

@@ -231,13 +231,15 @@ class Structure:
             for kind, cue in _REMARKS.items()
             if cue.search(words)
         ]
-        self._items += items
-        if (
-            not drafts
-            and self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION)
-            and cues.SUPPOSE.search(words)
-        ) and cues.THE_CLAIM.search(words):
+        for item in items if self._stating else []:
+            # What a theorem says in words alone, its proof may rely on.
+            if isinstance(item, Note) and item.kind is RemarkKind.TOPIC and reader.misses_a_property:
+                item.kind = RemarkKind.UNREAD
+        spelt_out = any(draft.stance is Stance.ASSUME and draft.cue in (Cue.ASSUME, Cue.LET) for draft in drafts)
+        arguing = self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION) and cues.SUPPOSE.search(words)
+        if arguing and not spelt_out and cues.THE_CLAIM.search(words):
             self._items.append(Note(kind=RemarkKind.THE_GOAL, scope=self._scope, text=sentence.text))
+        self._items += items
         self._hedge = reader.wording if not drafts and cues.UNASSERTED.search(f"{words}.") else None
         self._opening, self._label = None, label if label and (label.unit is not Unit.BASE or not drafts) else None
         self._inducting |= "induction" in words.lower()
