@@ -25,7 +25,6 @@ from proofcheck.terms import (
     Formula,
     Node,
     Num,
-    Opaque,
     Rel,
     Size,
     Sym,
@@ -44,7 +43,7 @@ STOPPED = (OutOfWork, RuleError, RecursionError)
 
 
 def proper_ranges(goal: Formula) -> list[Formula]:
-    """What an author takes for granted: no sum or product has a negative length, and no region runs backwards."""
+    """What an author takes for granted: no sum or product has a negative length,."""
     return [condition for condition in dict.fromkeys(_proper_ranges(goal)) if condition.free <= goal.free]
 
 
@@ -59,8 +58,6 @@ def _proper_ranges(node: Node) -> Iterator[Formula]:
         condition = Rel(">=", node.upper, before)
         if condition.free and not condition.varies:
             yield condition
-    if isinstance(node, Big) and node.op == "integral" and isinstance(node.lower, Opaque):
-        yield Rel("<=", node.lower, node.upper)
 
 
 class Prover:

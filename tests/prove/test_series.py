@@ -55,6 +55,7 @@ def test_a_false_claim_is_never_proved(line):
     ("claim", "needs"),
     [
         (r"\sum_{k=0}^\infty q^k = \frac{1}{1-q}", ("|q| < 1",)),
+        (r"\frac{d}{dx} (x f(x)) = f(x) + x f'(x)", (r"\frac{\mathrm{d}}{\mathrm{d}x} (f(x)) < \infty",)),
         (r"x^a x^b = x^{a+b}", ("x > 0",)),
         (r"\frac{d}{dx} |x| = \frac{x}{|x|}", (r"x \ne 0",)),
         (r"\sum_{k=0}^\infty 2 a_k = 2 \sum_{k=0}^\infty a_k", (r"\sum_{k=0}^\infty 2 a_k < \infty",)),

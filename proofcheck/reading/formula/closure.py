@@ -241,7 +241,19 @@ def implicit(table: Table, formula: Formula) -> Implicit:
     ends += [node.upper for node in nodes if isinstance(node, Big)]
     sizes = [table.least_sizes[end] for end in ends if end in table.least_sizes]
     sizes += [fact for node in nodes if isinstance(node, Big) for fact in _members_exist(table, node, formula)]
+    sizes += [
+        Rel("<=", node.lower, node.upper) for node in nodes if isinstance(node, Big) and _is_region(node, formula)
+    ]
     return Implicit(domains, ranges, usual, sizes, frozenset(map(_normal, conjuncts(formula))))
+
+
+def _is_region(integral: Big, formula: Formula) -> bool:
+    """Whether the limits stand for the ends of a set, and so are in order."""
+    ends = (integral.lower, integral.upper)
+    return all(
+        isinstance(end, Opaque) and end.template.startswith((r"\inf ", r"\sup ")) and end.free <= formula.free
+        for end in ends
+    )
 
 
 def _members_exist(table: Table, operator: Big, formula: Formula) -> Iterator[Formula]:

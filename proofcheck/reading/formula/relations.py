@@ -22,6 +22,7 @@ from proofcheck.terms import (
     INF,
     TRUE,
     Big,
+    Derivative,
     Expect,
     Formula,
     Implies,
@@ -132,7 +133,7 @@ def _compared(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
     small, large = (lhs, rhs) if op == "<" else (rhs, lhs)
     if op in ("<", ">") and (large is INFINITY or small is Neg(INFINITY)):
         finite = small if large is INFINITY else large
-        if not any(isinstance(node, Expect | Big) or node is INFINITY for node in walk(finite)):
+        if not any(isinstance(node, Expect | Big | Derivative) or node is INFINITY for node in walk(finite)):
             return TRUE
         if large is INFINITY:
             return Rel("<", finite, INF)
