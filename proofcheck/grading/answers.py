@@ -9,6 +9,7 @@ from proofcheck.grading.assignment import Problem
 from proofcheck.grading.sections import Names, included_files, split
 from proofcheck.grading.uploads import ANSWER_SUFFIXES, Upload
 
+MAX_FILES = 300  # From one student. A LaTeX project with its figures has a few dozen.
 NOTHING = "nothing"
 """Stands for the hash of an answer that was not handed in."""
 
@@ -26,6 +27,9 @@ class Answer:
 
 
 def find_answers(files: Sequence[Upload], problems: Sequence[Problem]) -> dict[str, Answer]:
+    if len(files) > MAX_FILES:
+        fault = f"the submission is over the limit of {MAX_FILES} files"
+        return {each.id: Answer(hash=_hash(file.digest for file in files), fault=fault) for each in problems}
     names = Names(problems)
     included = {other.path for file in files for other in _includes(file, file.text or "", files)}
     texts: dict[str, list[tuple[Upload, str]]] = {problem: [] for problem in names.ids}

@@ -8,13 +8,13 @@ from proofcheck.grading import wording
 from proofcheck.grading.answers import Answer
 from proofcheck.grading.argument import Argument
 from proofcheck.grading.assignment import Problem
-from proofcheck.grading.credit import credit_for_gaps, credit_for_slips, likeness_of
+from proofcheck.grading.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
 from proofcheck.grading.findings import finding_of
 from proofcheck.grading.moves import is_about_indices, script_of
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.grading.pages import steps_html
 from proofcheck.grading.reading import read_answer, targets_of
-from proofcheck.grading.truth import judge_lines
+from proofcheck.grading.truth import judge_lines, was_stopped
 from proofcheck.judging.steps import Step, Verdict
 from proofcheck.judging.workers import Judge
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, ScopeKind, Statement
@@ -37,7 +37,7 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
         argument.read_forwards()
         judged = judge_lines(document, argument, judge)
         slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
-        found = _flawed(problem, argument, slips) if slips else _unrefuted(problem, argument, document, judged, text)
+        found = _flawed(problem, argument, slips) if slips else _unrefuted(problem, argument, document, judged)
     finally:
         argument.release()
     steps = [step for _, step in judged]
@@ -46,22 +46,24 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
         readings=tuple(_readings(document)),
         all_read=bool(steps) and not any(_unread(document)),
         steps_html=steps_html(steps, slips[0][1] if slips else None),
-        lasting=not any("time limit" in (step.reason or "") or "died" in (step.reason or "") for step in steps),
+        lasting=not any(map(was_stopped, steps)),
     )
+
+
+def _review(reason: str, basis: str = "") -> Assessment:
+    return Assessment(outcome=Outcome.REVIEW, reason=reason, basis=basis)
 
 
 def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statement, Step]]) -> Assessment:
     statement, first = refuted[0]
     if _may_be_an_aside(statement):
-        return Assessment(
-            outcome=Outcome.REVIEW, reason=f"Line {first.line} does not always hold, but may be only a remark."
-        )
-    false = {statement for statement, _ in refuted}
-    fresh = {statement for statement, step in refuted if step.follows_from is None} | {refuted[0][0]}
+        return _review(f"Line {first.line} does not always hold, but may be only a remark.")
+    false = {each for each, _ in refuted}
+    fresh = {each for each, step in refuted if step.follows_from is None} | {statement}
     moves = [move for move in argument.script.moves if move.statement in false]
     for move in moves:
         argument.grant(move)
-    slips = [move for move in moves if move.statement in fresh]
+    slips = not_carried(argument, [move for move in moves if move.statement in fresh])
     suggested, basis = credit_for_slips(problem, argument, slips)
     place = f"Line {first.line}" + (f" of {first.path}" if first.path else "")
     return Assessment(
@@ -83,20 +85,20 @@ def _may_be_an_aside(statement: Statement) -> bool:
 
 
 def _unrefuted(
-    problem: Problem, argument: Argument, document: Document, judged: Sequence[tuple[Statement, Step]], text: str
+    problem: Problem, argument: Argument, document: Document, judged: Sequence[tuple[Statement, Step]]
 ) -> Assessment:
     theorem = argument.run()
     derived = {move.statement for move in argument.derived}
     suggested, basis = credit_for_gaps(problem, argument) if theorem is None else (problem.points, "")
     if doubt := next(_undecided(document, judged, derived), None):
         hint = "The other lines make a proof." if theorem else basis if suggested else ""
-        return Assessment(outcome=Outcome.REVIEW, reason=doubt, basis=hint)
-    words = len(re.findall(r"(?<![\\\w{])[^\W\d_]{3,}\b(?![{_(])", text))
+        return _review(doubt, hint)
+    words = len(re.findall(r"(?<![\\\w{])[^\W\d_]{3,}\b(?![{_(])", argument.script.text))
     if not (argument.script.moves or argument.script.suppositions) or (words > MAX_WORDS_UNCHECKED and not derived):
-        return Assessment(outcome=Outcome.REVIEW, reason="The answer is in words, which only a person can judge.")
+        return _review("The answer is in words, which only a person can judge.")
     finding = finding_of(argument, theorem)
     if finding.outcome is Outcome.COMPLETE and (supposed := next(_unread_hypotheses(document), None)):
-        return Assessment(outcome=Outcome.REVIEW, reason=f"The hypothesis on line {supposed} was not understood.")
+        return _review(f"The hypothesis on line {supposed} was not understood.")
     if finding.outcome is not Outcome.INCOMPLETE:
         return Assessment(outcome=finding.outcome, reason=finding.reason)
     return Assessment(

@@ -6,12 +6,13 @@ from proofcheck.grading.argument import Argument
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.moves import Move
 from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.normal import gap
 from proofcheck.kernel.theorem import assume
 from proofcheck.prove.shapes import has_operator
 from proofcheck.prove.small import Crux
 from proofcheck.prove.small_setting import Setting
 from proofcheck.prove.work import Work
-from proofcheck.terms import Rel, Sort, Sym, substitute, variables
+from proofcheck.terms import Formula, Rel, Sort, Sym, substitute, variables
 
 SLIP_COST = 0.3
 """The share of the points for a wrong sign, factor, term or limit, in an argument that is otherwise a proof."""
@@ -35,6 +36,21 @@ def credit_for_gaps(problem: Problem, argument: Argument) -> tuple[float, str]:
         if theorem and theorem.hypotheses <= set(argument.script.givens):
             return milestone.points, f"It derives the milestone ${milestone.statement}$."
     return 0, "It derives no milestone." if problem.milestones else "The problem has no milestones."
+
+
+def not_carried(argument: Argument, slips: Sequence[Move]) -> list[Move]:
+    """Without those that plainly follow from an earlier one. The engine cannot tell when that clashes with a given."""
+
+    def follows(later: Formula, earlier: Formula) -> bool:
+        if not isinstance(later, Rel) or not isinstance(earlier, Rel):
+            return False
+        weaker = Rel("=" if later.op == "=" else ">=", gap(later)[1], gap(earlier)[1])
+        root = argument.root
+        return root.full.formula(later) is root.full.formula(earlier) or root.shows(weaker) is not None
+
+    return [
+        slip for at, slip in enumerate(slips) if not any(follows(slip.formula, each.formula) for each in slips[:at])
+    ]
 
 
 def credit_for_slips(problem: Problem, argument: Argument, slips: Sequence[Move]) -> tuple[float, str]:

@@ -42,9 +42,10 @@ def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
         return Finding(Outcome.COMPLETE, "Small steps lead from the givens to the goal.")
     if circle := _assumed_goal(argument):
         return Finding(Outcome.INCOMPLETE, f"Line {circle} takes the goal for granted, and works from it.", "circle")
-    fault = _fault(argument)
-    doubt = next(_hopes(argument), None)
-    return Finding(Outcome.REVIEW, f"Every line is true, but {doubt}.") if doubt else fault
+    kind, reason = _fault(argument)
+    if hope := next(_hopes(argument), None):
+        return Finding(Outcome.REVIEW, f"Every line is true, but {hope}.")
+    return Finding(Outcome.INCOMPLETE, reason, kind)
 
 
 def _line(move: Move | Supposition) -> int:
@@ -85,25 +86,18 @@ def _added(argument: Argument) -> list[Supposition | Move]:
 
 
 def _assumed_goal(argument: Argument) -> int | None:
-    crux = argument.crux
-    for each in argument.script.suppositions:
-        is_open = each.statement.scope.kind not in CLOSABLE and each.formula not in (
-            *argument.inductive,
-            *argument.needless,
-        )
+    """The line on which the goal is supposed, or is what an arrow starts from."""
+    script, crux = argument.script, argument.crux
+    harmless = {*argument.inductive, *argument.needless}
+    for each in script.suppositions:
+        is_open = each.statement.scope.kind not in CLOSABLE and each.formula not in harmless
         if is_open and any(isinstance(part, Rel) and crux.is_restated_by(part) for part in walk(each.formula)):
             return _line(each)
-    starts = {
-        premise for move in argument.script.moves if move.statement.arrow == "=>" for premise in move.statement.premises
-    }
-    return next(
-        (
-            _line(move)
-            for move in argument.gaps()
-            if move.statement in starts and move.formula not in argument.inductive and crux.is_carried_by(move.formula)
-        ),
-        None,
-    )
+    starts = {each for move in script.moves if move.statement.arrow == "=>" for each in move.statement.premises}
+    for move in argument.gaps():
+        if move.statement in starts and move.formula not in harmless and crux.is_carried_by(move.formula):
+            return _line(move)
+    return None
 
 
 def _doubts(argument: Argument) -> Iterator[str]:
@@ -114,33 +108,31 @@ def _doubts(argument: Argument) -> Iterator[str]:
     for added in _added(argument):
         if not ends or _line(added) <= max(ends):
             yield f"line {_line(added)} assumes more than is given"
-    script, crux = argument.script, argument.crux
     for move in (*argument.backwards, *argument.gaps()):
-        following = script.following(move)
-        if (
-            following
-            and move.statement.role is Role.CLAIM
-            and not move.statement.before
-            and crux.is_carried_by(move.formula)
-        ):
-            announces = move not in argument.derived and not crux.is_carried_by(following.formula)
-            said = following.statement.arrow or wording.BECAUSE.search(
-                f"{following.statement.lead} {move.statement.reason}"
-            )
-            if not (announces or said or wording.REVERSIBLE.search(script.text)):
-                yield f"line {_line(move)} starts from the goal, and nothing says which way the rows lead"
+        if _heads_bare_rows(argument, move):
+            yield f"line {_line(move)} starts from the goal, and nothing says which way the rows lead"
     if not _arrives(argument):
         yield "the answer never says so"
 
 
+def _heads_bare_rows(argument: Argument, move: Move) -> bool:
+    """Whether the goal, in some form, comes before what it rests on, with no word or arrow to say so."""
+    script, crux, own = argument.script, argument.crux, move.statement
+    following = script.following(move)
+    if following is None or own.role is not Role.CLAIM or own.before or not crux.is_carried_by(move.formula):
+        return False
+    announces = move not in argument.derived and not crux.is_carried_by(following.formula)
+    said = following.statement.arrow or wording.BECAUSE.search(f"{following.statement.lead} {own.reason}")
+    return not (announces or said or wording.REVERSIBLE.search(script.text))
+
+
 def _arrives(argument: Argument) -> bool:
-    """Whether each side of the goal is written somewhere, in some form, or else their difference is."""
+    """Whether each side of the goal is written somewhere, in some form or term by term."""
     goal, root = argument.script.goal, argument.root
     if not isinstance(goal, Rel) or any(map(argument.crux.is_restated_by, argument.closed_inductions)):
         return True
-    relations = [move.formula for move in argument.script.moves] + [
-        each.formula for each in argument.script.suppositions
-    ]
+    relations = [move.formula for move in argument.script.moves]
+    relations += [each.formula for each in argument.script.suppositions]
     sides = [side for each in relations if isinstance(each, Rel) for side in (each.lhs, each.rhs)]
     sides += argument.script.defined
     written = {monomial for side in sides for monomial in outline(root, side)}
@@ -187,25 +179,17 @@ def _hopes(argument: Argument) -> Iterator[str]:
                 yield f"the step on line {lines} is longer than the checker can vouch for"
 
 
-def _fault(argument: Argument) -> Finding:
-    crux = argument.crux
+def _fault(argument: Argument) -> tuple[str, str]:
+    """What kind of thing the answer lacks, and that in a sentence."""
     if added := _added(argument):
-        return Finding(Outcome.INCOMPLETE, f"Line {_line(added[0])} assumes more than is given.", "hypothesis")
-    gaps = [move for move in argument.gaps() if move.statement.role is Role.CLAIM]
-    jump = next((move for move in gaps if crux.is_carried_by(move.formula)), None)
+        return "hypothesis", f"Line {_line(added[0])} assumes more than is given."
     if any(each in line.theorem.hypotheses for each in argument.open_inductions for line in argument.lines):
-        return Finding(
-            Outcome.INCOMPLETE, "The induction lacks its base case, or a step that is worked out.", "induction"
-        )
-    if gaps and gaps[0] is not jump:
-        return Finding(
-            Outcome.INCOMPLETE, f"Line {_line(gaps[0])} is true, but is asserted and not derived.", "assertion"
-        )
-    if jump:
-        reason = f"Line {_line(jump)} says as much as the goal, and does not follow from the lines that were derived."
-        return Finding(Outcome.INCOMPLETE, reason, "restatement")
-    if any(
-        each.statement.scope.kind in CLOSABLE and not is_range(each.formula) for each in argument.script.suppositions
-    ):
-        return Finding(Outcome.INCOMPLETE, "What is supposed along the way does not cover every case.", "cases")
-    return Finding(Outcome.INCOMPLETE, "Every line is true, but they stop short of the goal.", "short")
+        return "induction", "The induction lacks its base case, or a step that is worked out."
+    if gap := next((move for move in argument.gaps() if move.statement.role is Role.CLAIM), None):
+        if argument.crux.is_carried_by(gap.formula):
+            return "jump", f"Line {_line(gap)} says as much as the goal, and does not follow from what was derived."
+        return "assertion", f"Line {_line(gap)} is true, but is asserted and not derived."
+    supposed = (each for each in argument.script.suppositions if not is_range(each.formula))
+    if any(each.statement.scope.kind in CLOSABLE for each in supposed):
+        return "cases", "What is supposed along the way does not cover every case."
+    return "short", "Every line is true, but they stop short of the goal."

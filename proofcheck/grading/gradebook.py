@@ -102,7 +102,8 @@ def _canvas(
     identity = header.index("Section") + 1
     column = _column(path, header, identity, name or assignment.title)
     header, *body = ([*row[:identity], row[column]] for row in (header, *body))
-    possible = [row for row in body if row[0].casefold() == "points possible"]
+    # The row of points possible has a translated name. It is the one that has a number and is nobody's.
+    possible = [row for row in body[:2] if not any(row[1:identity]) and read_number(row[-1]) is not None]
     _check_maximum(path, [row[-1] for row in possible], assignment)
     return Gradebook(Platform.CANVAS, [header, *possible], [row for row in body if row not in possible], identity)
 

@@ -11,7 +11,7 @@ from proofcheck.errors import UserError
 MAX_SHEET_BYTES = 20_000_000  # A gradebook of 5,000 students and 500 columns.
 
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]\d{1,2})?")
 
 
 def read_rows(path: Path) -> list[tuple[int, list[str]]]:
@@ -48,8 +48,9 @@ def show_number(value: float) -> str:
 
 
 def same_id(text: str) -> str:
-    """The form in which ids are compared: a spreadsheet turns 007 into 7, and may capitalise a word."""
-    return text.lstrip("0") or "0" if text.isdigit() else text.casefold()
+    """The form in which ids are compared: a spreadsheet turns 007 into 7 or 7.0, and may capitalise a word."""
+    whole = re.fullmatch(r"0*(\d+?)(?:[.,]0+)?", text)
+    return whole[1] if whole else text.casefold()
 
 
 def _cell(value: str | float | None) -> str:

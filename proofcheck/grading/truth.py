@@ -1,5 +1,8 @@
 """Is each line true? One that a small step has derived is, so only the others are put to the whole engine."""
 
+import re
+
+from proofcheck.errors import UserError
 from proofcheck.grading.argument import Argument
 from proofcheck.grading.moves import is_range
 from proofcheck.judging.documents import judge_document
@@ -10,14 +13,30 @@ from proofcheck.reading.document.outline import Document, Statement
 from proofcheck.terms import Claim, Formula
 from proofcheck.terms.latex import to_latex
 
+MAX_STOPS = 3
+"""Each costs seconds, so an answer that is full of them is given up before it holds up the class."""
+
+
+def was_stopped(judgement: Judgement) -> bool:
+    """Whether the machine, and not the mathematics, left it undecided."""
+    return judgement.verdict is Verdict.UNPROVED and bool(
+        re.search("time limit|clock|memory|internal error", judgement.reason or "")
+    )
+
 
 def judge_lines(document: Document, argument: Argument, judge: Judge) -> list[tuple[Statement, Step]]:
     settled = _settled(document, argument)
+    stops = 0
 
     def unless_settled(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
-        if (needs := settled.get(claim.goal)) is None:
-            return judge(claim, refute=refute, advise=False)
-        return Judgement(verdict=Verdict.CONDITIONAL if needs else Verdict.PROVED, needs=needs, used=claim.givens)
+        nonlocal stops
+        if (needs := settled.get(claim.goal)) is not None:
+            return Judgement(verdict=Verdict.CONDITIONAL if needs else Verdict.PROVED, needs=needs, used=claim.givens)
+        judgement = judge(claim, refute=refute, advise=False)
+        stops += was_stopped(judgement)
+        if stops > MAX_STOPS:
+            raise UserError(f"more than {MAX_STOPS} attempts on its steps ran out of time or memory")
+        return judgement
 
     return judge_document(document, judge=unless_settled)
 

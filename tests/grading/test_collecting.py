@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from proofcheck.errors import UserError
@@ -160,3 +162,10 @@ def test_a_students_zip_past_the_limit_affects_only_that_student(course):
     large = course.packed({"p1.md": "x" * (uploads.MAX_STUDENT_ARCHIVE_BYTES + 1)})
     answers = collected(course.hand_in({"a/hw.zip": large, "b/p1.md": "B"}))
     assert "limit" in answers["a"]["p1"].fault and answers["b"]["p1"].text == "B"
+
+
+def test_a_notebook_is_split_like_markdown_and_keeps_its_own_line_numbers(course):
+    cells = [{"cell_type": "markdown", "source": [f"## Problem {n}\n", word]} for n, word in ((1, "A"), (2, "B"))]
+    notebook = json.dumps({"cells": cells}, indent=1)
+    first, second = texts(course.hand_in({"a/hw.ipynb": notebook}))["a"]
+    assert "B" not in first and '"B"' in notebook.split("\n")[second.split("\n").index("B")]
