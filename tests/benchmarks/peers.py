@@ -7,6 +7,7 @@ import math
 import operator
 import random
 import signal
+import sys
 from collections.abc import Callable
 from functools import reduce
 from typing import NamedTuple
@@ -62,6 +63,7 @@ def patiently(peer: Callable[[Problem], bool | None], problem: Problem) -> bool 
     def give_up(*_):
         raise _OutOfPatience
 
+    sys.unraisablehook = lambda _: None  # The timer may go off in a callback of the collector.
     signal.signal(signal.SIGPROF, give_up)
     signal.setitimer(signal.ITIMER_PROF, PATIENCE, 0.05)  # Again and again, since a peer may swallow it.
     try:
