@@ -8,7 +8,7 @@ from itertools import islice, product
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link as FormulaLink
 from proofcheck.reading.formula import Statement, Symbols, relations
-from proofcheck.terms import Claim, Formula, Sym, walk
+from proofcheck.terms import Claim, Formula, Rel, Sort, Sym, conjuncts, walk
 
 MAX_READINGS = 16
 """Of a step together with its givens. Each is judged in full."""
@@ -49,7 +49,8 @@ class _Given:
 def read_claim(latex: str, given: Sequence[str] = ()) -> list[Link]:
     """The links of a relation or chain. Raises `Unreadable` if one of them, or a given, cannot be read."""
     symbols = Symbols(given, goals=[latex])
-    links = _links(symbols, latex, [_given(symbols, text) for text in given], [])
+    bounds = _idle_bounds(symbols, latex, given)
+    links = _links(symbols, latex, [_given(symbols, text, bounds) for text in given], [])
     for link in links:
         if link.error:
             raise link.error
@@ -59,16 +60,31 @@ def read_claim(latex: str, given: Sequence[str] = ()) -> list[Link]:
 def read_links(latex: str, given: Sequence[str] = ()) -> list[Link]:
     """As `read_claim`, but what cannot be read is recorded in the links, of which there is at least one."""
     symbols = Symbols(given, goals=[latex])
+    bounds = _idle_bounds(symbols, latex, given)
     givens, unread = [], []
     for text in given:
         try:
-            givens.append(_given(symbols, text))
+            givens.append(_given(symbols, text, bounds))
         except Unreadable as error:
             unread.append(f"the given {text[:200]} was not read (column {error.offset + 1}: {error.reason})")
     return _links(symbols, latex, givens, unread)
 
 
-def _given(symbols: Symbols, text: str) -> _Given:
+def _idle_bounds(symbols: Symbols, latex: str, given: Sequence[str]) -> list[tuple[Sym, Formula]]:
+    """Bounds on an integer that the claim does not hold. They can only say where the other givens apply."""
+    own = symbols.names(latex)
+    stated = [statement.formula for text in given for statement in symbols.read(text) if statement.formula]
+    bounds = [part for formula in stated for part in conjuncts(formula) if isinstance(part, Rel) and part.op != "="]
+    return [
+        (side, bound)
+        for bound in bounds
+        if not symbols.free_indices(bound)
+        for side in (bound.lhs, bound.rhs)
+        if isinstance(side, Sym) and not side.args and side.sort is Sort.INTEGER and side.name not in own
+    ]
+
+
+def _given(symbols: Symbols, text: str, bounds: Sequence[tuple[Sym, Formula]]) -> _Given:
     parts = symbols.parts(text)
     if not parts and text.strip():
         raise Unreadable("there is no formula here")
@@ -76,6 +92,10 @@ def _given(symbols: Symbols, text: str) -> _Given:
         return _Given([()])
     _check_remarks([remark for part in parts for remark in part.clause.remarks], parts[0].clause.start)
     found, ambiguity = symbols.sentence(parts)
+    for place, (formula, over) in enumerate(found):
+        loose = [letter for letter in symbols.free_indices(formula) if letter not in over.bound]
+        limits = [bound for letter, bound in bounds if letter in loose]
+        found[place] = formula, over._replace(conditions=(*over.conditions, *limits))
     readings = [symbols.asserted(formula, over) for formula, over in found]
     formula, over = found[0]
     if letters := [letter for letter in symbols.arguments(readings[0]) if letter not in over.some]:

@@ -136,3 +136,11 @@ def test_an_entry_equal_to_the_maximum_up_to_it_is_not_a_definition():
 
 def test_a_bound_on_a_function_at_an_unquantified_point_is_a_guess():
     assert Symbols(["f(x) > 0", "g(x) = x^2", "g(x) > 0"], document=True).guessed == {"f"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "meant"),
+    [(r"a_1 \le a_0", "∀k ≥ 1: a_(k+1) ≤ a_k"), (r"a_k \le a_{k-1}", "∀k ≥ 0: a_(k+1) ≤ a_k")],
+)
+def test_a_bound_on_an_index_that_the_claim_lacks_limits_the_recurrence(claim, meant):
+    assert meant in givens(claim, r"k \ge 1", r"a_{k+1} \le a_k")
