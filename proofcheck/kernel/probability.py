@@ -10,6 +10,7 @@ from proofcheck.terms import (
     Determined,
     Expect,
     Formula,
+    Implies,
     Independent,
     IndependentFamily,
     Rel,
@@ -31,6 +32,15 @@ def expectation_is_monotone(theorem: Theorem, given: tuple[Term, ...] = ()) -> T
         case Rel(op, lhs, rhs) if op != "!=":
             return derive("taking expectations", Rel(op, Expect(lhs, given), Expect(rhs, given)), (theorem,))
     raise RuleError("the premise is not an equation or an inequality")
+
+
+def zero_mean(theorem: Theorem) -> Theorem:
+    """From X >= 0 almost surely: if E[X] <= 0, then X = 0."""
+    match theorem.conclusion:
+        case Rel(">=", term, zero) if zero is ZERO:
+            vanishes = Implies(Rel("<=", Expect(term), ZERO), Rel("=", term, ZERO))
+            return derive("a non-negative variable with mean 0 is 0", vanishes, (theorem,))
+    raise RuleError("the variable must be shown to be at least 0")
 
 
 def cauchy_schwarz(weight: Theorem, first: Term, second: Term, given: tuple[Term, ...] = ()) -> Theorem:

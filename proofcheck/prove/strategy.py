@@ -91,6 +91,7 @@ FULL = Strategy(
         inequalities.by_standard_inequalities,
         weighted_means.at_a_fixed_point,
         tails.by_union_bound,
+        tails.by_zero_mean,
         sum_bounds.bounding_sums,
         products.comparing_products,
         induction.by_induction,

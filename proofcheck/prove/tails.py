@@ -1,8 +1,8 @@
-"""Bounds on probabilities: Markov's inequality and the union bound."""
+"""Bounds on probabilities: Markov's inequality with its limiting case, and the union bound."""
 
 from collections.abc import Iterator
 
-from proofcheck.kernel import operators
+from proofcheck.kernel import operators, probability
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import is_extreme
@@ -24,6 +24,18 @@ def markov(scene: Scene) -> Iterator[Theorem]:
             for body, height in () if average.moves(level) else dict.fromkeys(pairs):
                 if not average.moves(height) and (proof := context.prove(Rel("<=", mul(height, exceeded), body), 0)):
                     yield average.lift(context, proof)
+
+
+def by_zero_mean(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """A variable that is never negative, and whose mean is 0, is itself 0."""
+    if depth < context.strategy.depth or not any(node.varies for node in walk(goal)):
+        return None
+    written = (node.body for theorem in context.known for node in walk(theorem.conclusion) if isinstance(node, Expect))
+    facts = (fact.conclusion for fact in context.facts if fact.conclusion.varies)
+    candidates = [*written, *(fact.lhs for fact in facts if isinstance(fact, Rel) and fact.op == ">=")]
+    signs = (context.shows(Rel(">=", term, ZERO)) for term in dict.fromkeys(candidates))
+    zeros = [zero for sign in signs if sign and (zero := context.detach(probability.zero_mean(sign)))]
+    return context.knowing(*zeros).prove(goal, depth - 1) if zeros else None
 
 
 def by_union_bound(context: Context, goal: Formula, depth: int) -> Theorem | None:
