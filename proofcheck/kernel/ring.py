@@ -72,6 +72,8 @@ class Ring(ABC):
         self.oracle = oracle
         self.indices = indices
         self._relied_on: dict[Theorem, None] = {}
+        self._rewriting: set[Term] = set()
+        """Equations may lead back to an atom, which is then left as it is."""
 
     @abstractmethod
     def poly(self, term: Term) -> Poly:
@@ -133,13 +135,17 @@ class Ring(ABC):
 
     def atom(self, term: Term) -> Poly:
         """A term that normalising cannot take apart, or what the oracle shows it to equal."""
-        theorem = self._ask(self.oracle.rewrite, term)
+        theorem = None if term in self._rewriting else self._ask(self.oracle.rewrite, term)
         if theorem is None:
             return pl.atom(term)
         match theorem.conclusion:
             case Rel("=", lhs, rhs) if lhs is term:
                 self.rely_on([theorem])
-                return self.poly(rhs)
+                self._rewriting.add(term)
+                try:
+                    return self.poly(rhs)
+                finally:
+                    self._rewriting.discard(term)
         return pl.atom(term)
 
     def has_sign(self, poly: Poly, op: Relation) -> bool:
