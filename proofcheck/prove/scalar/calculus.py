@@ -237,7 +237,7 @@ def from_infinity(goal: Goal) -> Theorem | None:
         if not region.shows(Rel(">", x, ZERO)):
             continue
         t = inner_variable(goal)
-        points = region.points.replacing(t, 1 / region.points.value(x))
+        points = region.points.replacing(t, region.points.value(Div(ONE, x)))
         near = region.assuming(Rel(">", t, ZERO), Rel("=", mul(t, x), ONE), points=points)
         turned = Goal(goal.search, near, goal.signed(substitute(goal.term, {x: Div(ONE, t)})), goal.depth)
         for form in sorted(forms(turned, t), key=lambda form: form.hardness):

@@ -12,7 +12,7 @@ from proofcheck.terms import EULER, Add, Call, Mul, Neg, Node, Num, Pow, Sym, Te
 FUNCTIONS = ("exp", "log", "sin", "cos", "arcsin", "arctan", "factorial")
 HIGH_DEGREE = 20
 """From here on a power is better known by its monotonicity than as a polynomial."""
-MAX_DEGREE_BY_ATOMS = {1: 40, 2: 24}
+MAX_DEGREE_BY_ATOMS = {1: 40, 2: 20}
 MAX_TOTAL_DEGREE = 14
 """Past these, with that many atoms or with more, z3's nonlinear methods can stop heeding every limit."""
 

@@ -159,8 +159,6 @@ class Region:
         formulas = [normal, *(premise.conclusion for premise in premises)]
         linear = all(map(is_linear, formulas)) or any(map(is_too_hard, formulas))
         answer = self.work.ask(normal, premises, Method.LINEAR if linear else Method.CELLS, limit)
-        if not (answer.theorem or answer.satisfiable or linear):
-            answer = self.work.ask(normal, premises, Method.INCREMENTAL, limit)
         return answer.theorem and self.full.conclude(goal, answer.theorem)
 
     def _may_vanish(self, term: Term) -> bool:
