@@ -78,7 +78,7 @@ def closed(
         shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
         # A hypothesis about k - 1 starts one later than the claim does.
         shifted = [num(each.value + 1) for each in chosen] if _looks_back(hypothesis, index) else []
-        for start in dict.fromkeys((*shifted, *chosen, *shown)) or (
+        for start in dict.fromkeys((*chosen, *shifted, *shown)) or (
             usual if wording.BASE_CASE.search(script.text) else ()
         ):
             if proof := _induction(root, hypothesis, index, start, lines, _added_up):

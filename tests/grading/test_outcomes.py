@@ -1,6 +1,7 @@
-"""Model-written, model-labelled answers, each with the outcome that it deserves."""
+"""Model-written, model-labelled answers, each with the outcome that it deserves. Set CI=1 to run them all."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -40,7 +41,8 @@ def outcome_of(assessment):
 
 CASES = [
     pytest.param(*case, id=title, marks=[pytest.mark.xfail(raises=AssertionError)] if "(known gap)" in title else [])
-    for title, *case in labelled()
+    for position, (title, *case) in enumerate(labelled())
+    if "CI" in os.environ or title.startswith("class") or position % 4 == 0
 ]
 
 
