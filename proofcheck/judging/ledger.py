@@ -221,6 +221,9 @@ class Ledger:
                 kept += [fact] if fact.kind in _DERIVED and self._is_theorem(fact, scope) else []
         if scope.kind is ScopeKind.SUPPOSITION:
             self._keep_limited(in_order(local), parent)
+        if scope.kind is not ScopeKind.PROOF and any(fact.kind is Kind.UNREAD for fact in own):
+            # An undecided line may need the hypothesis that was not understood, and so must not outlive it.
+            kept = [fact for fact in kept if fact.kind is Kind.LEMMA]
         for fact in in_order(kept):
             self._add(self._exported(fact, local, scope, parent))
         for fact in own if scope.lingers >= 0 else []:

@@ -57,6 +57,14 @@ Let $U$ and $V$ be random variables with $E[U^2] \le 4$ and $E[V^2] \le 9$. By L
     assert {step.verdict.value for step in report(text).steps} == {"proved", "assumed"}
 
 
+def test_an_undecided_lemma_does_not_outlive_a_hypothesis_that_was_not_understood(verdicts):
+    text = (
+        "**Lemma.** Let $m$ be the mean. Then $m \\le t$.\n\n**Proof.** Clear. ∎\n\nLet $a$, $b$ be real."
+        " So $a \\le b$."
+    )
+    assert verdicts(text) == ["unproved", "refuted"]
+
+
 def test_a_section_ends_its_hypotheses_but_a_setting_does_not(verdicts):
     text = (
         "## Setting\nLet $y > 0$.\n## One\nLet $x > 0$. So $|x| = x$.\n## Two\nLet $x$ be real. So $|x| ="

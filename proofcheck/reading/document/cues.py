@@ -56,7 +56,8 @@ _WORDS = {
     Cue.GOAL: r"(?:(?:want|need|wish|have|going|aim|remains?|suffices|enough|sufficient|is|goal is) to|will|shall"
     r"|must|now|let us|let's"
     r"|^ *(?:we|to)?) *(?:first |now )?(?:show|prove|verify|establish)\b|(?:we|i) claim|want that",
-    Cue.EQUALITY: r"(?:with )?equality (?:\w+ ){0,2}?(?:if and only if|only if|iff|if|when|for|at|needs?|requires?|forces?|means?)",
+    Cue.EQUALITY: r"(?:with )?equality (?:\w+ ){0,2}?(?:if and only if|only if|iff|if|when|for|at|needs?|requires?"
+    r"|forces?|means?)",
     Cue.IFF: r"if and only if|iff|(?:is )?equivalent to(?=[ :]*[$¶])",
     Cue.IMPLIES: r"implies(?: that)?(?= *[$¶])",
     Cue.SOME: r"for some|for an? (?:suitable|certain)|there (?:is|are|exists?)(?! only)",
