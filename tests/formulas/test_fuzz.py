@@ -1,4 +1,4 @@
-"""No string makes the reader crash or the printers fail. `PROOFCHECK_FUZZ_ROUNDS` lengthens the run."""
+"""No string makes the reader crash or the printers fail. `PROOFCHECK_FUZZ` lengthens the run."""
 
 import os
 import random
@@ -12,7 +12,7 @@ from proofcheck.reading.formula.vocabulary import MEANINGS
 from proofcheck.terms.mathml import to_mathml
 from proofcheck.terms.text import to_text
 
-ROUNDS = int(os.environ.get("PROOFCHECK_FUZZ_ROUNDS", "1000"))
+ROUNDS = int(os.environ.get("PROOFCHECK_FUZZ", "1000"))
 SEEDS = r"""
 \sum_ { i = 1 } ^ n x _ i ^ 2 \le \left( \max _ j | y _ j | \right) ^ 2
 E [ X \mid Y , Z ] = \operatorname{Var} ( X ) + P ( X \ge a ) \mathbb{1} ( X = j )

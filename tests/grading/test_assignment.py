@@ -1,3 +1,4 @@
+import os
 from contextlib import suppress
 
 import pytest
@@ -80,7 +81,7 @@ LINES = (
 
 
 @seed(1)
-@settings(max_examples=300, deadline=None, database=None)
+@settings(max_examples=int(os.environ.get("PROOFCHECK_FUZZ", "300")), deadline=None, database=None)
 @given(st.lists(LINES, max_size=3), st.integers(0, 6), st.integers(0, 2))
 def test_any_text_is_an_assignment_or_a_clear_error(inserted, position, removed):
     lines = GOOD.splitlines()
