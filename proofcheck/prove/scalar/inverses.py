@@ -63,6 +63,8 @@ def on_both_sides(region: "Region", poly: Poly) -> Iterator[Theorem]:
     sides = (_exponentiated(poly, unit), ONE) if unit else sides_for_logarithms(region, poly)
     if sides:
         yield from (elementary.log_is_increasing(*sides, op) for op in ("<", ">"))
+        # The signs of the sides are products, which linear arithmetic cannot work out.
+        yield from filter(None, (region.shows(Rel(">", side, ZERO)) for side in sides))
 
 
 def by_logarithms(region: "Region", goal: Rel, sides: tuple[Term, Term], prove: Prove) -> Theorem | None:

@@ -16,7 +16,7 @@ from proofcheck.kernel.normal import Normaliser
 from proofcheck.kernel.ranges import Ranges
 from proofcheck.kernel.ring import Oracle
 from proofcheck.kernel.theorem import RuleError, Theorem, assume, conjoin, modus_ponens, separate
-from proofcheck.prove.arithmetic import QUICK_LIMIT, is_box
+from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, is_box
 from proofcheck.prove.elementary import constant_bounds, elementary_signs, factorials
 from proofcheck.prove.floats import Points
 from proofcheck.prove.relevance import pruned
@@ -159,6 +159,8 @@ class Region:
         formulas = [normal, *(premise.conclusion for premise in premises)]
         linear = all(map(is_linear, formulas)) or any(map(is_too_hard, formulas))
         answer = self.work.ask(normal, premises, Method.LINEAR if linear else Method.CELLS, limit)
+        if not (answer.theorem or answer.satisfiable or linear):
+            answer = self.work.ask(normal, premises, Method.LINEAR, USUAL_LIMIT)
         return answer.theorem and self.full.conclude(goal, answer.theorem)
 
     def _may_vanish(self, term: Term) -> bool:

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import cast
 
 from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.ground import Method
 from proofcheck.kernel.normal import gap, is_about_infinity
 from proofcheck.kernel.real_functions import at_each_outcome
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import Theorem, assume, discharge, modus_ponens
-from proofcheck.prove.arithmetic import by_arithmetic, gather
+from proofcheck.prove.arithmetic import QUICK_LIMIT, by_arithmetic, gather
 from proofcheck.prove.context import Context
 from proofcheck.prove.floats import FUNCTIONS
 from proofcheck.prove.scalar import algebra, bounds, calculus, cases, intervals
-from proofcheck.prove.scalar.forms import functions, high_powers, is_call, is_function
+from proofcheck.prove.scalar.forms import functions, high_powers, is_call, is_function, polynomial_of
 from proofcheck.prove.scalar.goal import Goal, Move, Search
 from proofcheck.prove.scalar.region import Region
 from proofcheck.prove.shapes import has_operator, leaves, outermost
@@ -35,7 +36,10 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Term,
+    add,
     map_children,
+    mul,
+    num,
     variables,
     walk,
 )
@@ -109,7 +113,26 @@ def _facts(context: Context, term: Term, extra: list[Theorem], numbers: _Numbers
     atoms = {atom for atom in atoms if not isinstance(atom, Call) or atom.function in LOOKED_INTO}
     own = {lemma.conclusion for atom in atoms for lemma in context.lemmas_about(atom)}
     own.difference_update(fact.conclusion for fact in context.facts)
-    return [fact for fact in found if fact.conclusion not in own and _is_plain_logic(fact.conclusion)]
+    kept = [fact for fact in found if fact.conclusion not in own and _is_plain_logic(fact.conclusion)]
+    return [*kept, *(side for fact in kept for side in _two_sides(context, fact))]
+
+
+def _two_sides(context: Context, fact: Theorem) -> list[Theorem]:
+    """|u| <= c as -c <= u <= c, which gives a variable ends."""
+    relation = fact.conclusion
+    if (
+        not isinstance(relation, Rel)
+        or relation.op not in (">", ">=")
+        or len(atoms := pl.atoms(polynomial_of(relation.lhs))) != 1
+    ):
+        return []
+    poly, size = polynomial_of(relation.lhs), atoms[0]
+    slope = poly.pop(((size, 1),), 0)
+    if not isinstance(size, Call) or size.function != "abs" or slope >= 0 or pl.as_constant(poly) is None:
+        return []
+    sides = (Rel(relation.op, add(pl.to_term(poly), mul(num(sign * slope), *size.args)), ZERO) for sign in (1, -1))
+    both = context.work.ask(And(tuple(sides)), [fact], Method.LINEAR, QUICK_LIMIT).theorem
+    return context.normalised(both) if both else []
 
 
 def _nearest(goal: Rel, facts: dict[Formula, Theorem]) -> dict[Formula, Theorem]:
