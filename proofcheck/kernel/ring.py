@@ -119,7 +119,11 @@ class Ring(ABC):
 
     def _ask(self, question: Callable[[N], Theorem | None], subject: N) -> Theorem | None:
         """The oracle may use this ring while it searches. What it relies on then is no part of our result."""
-        return self.tracked(lambda: question(subject))[0]
+        rewriting, self._rewriting = self._rewriting, set()
+        try:
+            return self.tracked(lambda: question(subject))[0]
+        finally:
+            self._rewriting = rewriting
 
     def shows(self, condition: Formula) -> bool:
         theorem = self._ask(self.oracle.shows, condition)

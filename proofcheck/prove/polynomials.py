@@ -13,7 +13,6 @@ from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.arithmetic import USUAL_LIMIT, gather
 from proofcheck.prove.context import Context
-from proofcheck.prove.scalar.forms import is_too_hard
 from proofcheck.prove.shapes import is_linear, leaves
 from proofcheck.terms import ZERO, Call, Formula, Rel, Term, mul, square
 
@@ -85,6 +84,6 @@ def in_whole_numbers(context: Context, goal: Formula, depth: int) -> Theorem | N
     rounded = any(isinstance(atom, Call) and atom.function in ("floor", "ceil") for atom in atoms)
     if not rounded and not all(isinstance(atom, Term) and is_integer(atom) for atom in atoms):
         return None
-    premises = [fact for fact in gather(context, [normal]) if not is_too_hard(fact.conclusion)]
-    proof = None if is_too_hard(normal) else context.work.ask(normal, premises, Method.WHOLE, USUAL_LIMIT // 2).theorem
+    premises = gather(context, [normal])
+    proof = context.work.ask(normal, premises, Method.WHOLE, USUAL_LIMIT // 2).theorem
     return proof and context.full.conclude(goal, proof)

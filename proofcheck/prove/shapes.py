@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import cast
 
 from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.ground import MAX_DEGREE
 from proofcheck.kernel.normal import is_about_infinity
 from proofcheck.kernel.polynomial import Poly
 from proofcheck.terms import (
@@ -33,6 +34,9 @@ from proofcheck.terms import (
 from proofcheck.terms.traverse import N
 
 REMEMBERED = 20_000
+MAX_DEGREE_BY_ATOMS = {1: 40, 2: 20}
+MAX_TOTAL_DEGREE = 14
+"""Past these, with that many atoms or with more, z3's nonlinear methods can stop heeding every limit."""
 
 
 def _is_arithmetic(node: Node) -> bool:
@@ -75,6 +79,21 @@ def entries(node: Node) -> tuple[tuple[Sym, frozenset[Sym]], ...]:
     if isinstance(node, Sym) and node.args:
         found.insert(0, (node, frozenset()))
     return tuple(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _degree(node: Node) -> int:
+    match node:
+        case Pow(base, Num(power)):
+            height = max(abs(power.numerator), power.denominator)
+            return height * _degree(base) if height <= MAX_DEGREE else 1
+        case Mul(factors):
+            return sum(map(_degree, factors))
+    return 1 if leaves(node) == (node,) else max(map(_degree, node.children), default=0)
+
+
+def is_too_hard(formula: Node) -> bool:
+    return _degree(formula) > MAX_DEGREE_BY_ATOMS.get(len(leaves(formula)), MAX_TOTAL_DEGREE)
 
 
 def outermost(node: Node) -> Iterator[Node]:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from proofcheck.kernel.ground import Answer, Method, Solver
 from proofcheck.kernel.indices import Indices
 from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.shapes import is_too_hard
 from proofcheck.terms import Formula, Sym
 
 Z3_STEPS_PER_UNIT = 60
@@ -50,6 +51,9 @@ class Work:
         self._solver = None
 
     def ask(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
+        if method is not Method.LINEAR:
+            method = Method.LINEAR if is_too_hard(goal) else method
+            premises = [fact for fact in premises if method is Method.LINEAR or not is_too_hard(fact.conclusion)]
         question = (goal, method, limit, *premises)
         if question not in self._answers:
             self.spend(UNITS_PER_QUERY + len(premises))

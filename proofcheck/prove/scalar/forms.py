@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import lru_cache, reduce
 
 from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.ground import MAX_DEGREE
 from proofcheck.kernel.polynomial import Monomial, Poly
 from proofcheck.prove.shapes import REMEMBERED, leaves
 from proofcheck.terms import EULER, Add, Call, Mul, Neg, Node, Num, Pow, Sym, Term, walk
@@ -12,9 +11,6 @@ from proofcheck.terms import EULER, Add, Call, Mul, Neg, Node, Num, Pow, Sym, Te
 FUNCTIONS = ("exp", "log", "sin", "cos", "arcsin", "arctan", "factorial")
 HIGH_DEGREE = 20
 """From here on a power is better known by its monotonicity than as a polynomial."""
-MAX_DEGREE_BY_ATOMS = {1: 40, 2: 20}
-MAX_TOTAL_DEGREE = 14
-"""Past these, with that many atoms or with more, z3's nonlinear methods can stop heeding every limit."""
 
 
 def is_function(atom: Node) -> bool:
@@ -90,18 +86,3 @@ def kinds(term: Node, x: Sym) -> frozenset[str]:
         return inner or frozenset({"bare"})
     own = "exp" if is_exponential(term) else "wave" if is_call(term, "sin", "cos") else "log"
     return frozenset({own}) | (inner - {"bare"})
-
-
-@lru_cache(maxsize=REMEMBERED)
-def _degree(node: Node) -> int:
-    match node:
-        case Pow(base, Num(power)):
-            height = max(abs(power.numerator), power.denominator)
-            return height * _degree(base) if height <= MAX_DEGREE else 1
-        case Mul(factors):
-            return sum(map(_degree, factors))
-    return 1 if leaves(node) == (node,) else max(map(_degree, node.children), default=0)
-
-
-def is_too_hard(formula: Node) -> bool:
-    return _degree(formula) > MAX_DEGREE_BY_ATOMS.get(len(leaves(formula)), MAX_TOTAL_DEGREE)

@@ -20,7 +20,7 @@ from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, is_box
 from proofcheck.prove.elementary import constant_bounds, elementary_signs, factorials
 from proofcheck.prove.floats import Points
 from proofcheck.prove.relevance import pruned
-from proofcheck.prove.scalar.forms import functions, is_too_hard, linear_in, polynomial_of
+from proofcheck.prove.scalar.forms import functions, linear_in, polynomial_of
 from proofcheck.prove.scalar.inverses import by_inverse
 from proofcheck.prove.scalar.samples import ENOUGH, Limit, disturbed, draw, has_both_signs
 from proofcheck.prove.shapes import is_linear, leaves
@@ -157,7 +157,7 @@ class Region:
         if is_box(normal, premises) and not lemmas and self.points.count:
             return None
         formulas = [normal, *(premise.conclusion for premise in premises)]
-        linear = all(map(is_linear, formulas)) or any(map(is_too_hard, formulas))
+        linear = all(map(is_linear, formulas))
         answer = self.work.ask(normal, premises, Method.LINEAR if linear else Method.CELLS, limit)
         if not (answer.theorem or answer.satisfiable or linear):
             answer = self.work.ask(normal, premises, Method.LINEAR, USUAL_LIMIT)

@@ -16,7 +16,7 @@ from proofcheck.prove.scalar import algebra, bounds, calculus, cases, intervals
 from proofcheck.prove.scalar.forms import functions, high_powers, is_call, is_function, polynomial_of
 from proofcheck.prove.scalar.goal import Goal, Move, Search
 from proofcheck.prove.scalar.region import Region
-from proofcheck.prove.shapes import has_operator, leaves, outermost
+from proofcheck.prove.shapes import has_operator, is_too_hard, leaves, outermost
 from proofcheck.terms import (
     ZERO,
     Add,
@@ -165,7 +165,7 @@ def _needs_analysis(goal: Rel, normal: Formula, facts: Sequence[Formula]) -> boo
     rounded = [leaf.children[0] for leaf in leaves(normal) if is_call(leaf, "floor", "ceil")]
     atoms = (leaf for node in (normal, *rounded, *facts) for leaf in leaves(node))
     return any(is_function(atom) or isinstance(atom, Const) or is_call(atom, "binom") for atom in atoms) or any(
-        map(high_powers, (goal, *facts))
+        high_powers(each) or is_too_hard(each) for each in (goal, *facts)
     )
 
 
