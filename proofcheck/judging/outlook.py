@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import cast
 
 from proofcheck.kernel.theorem import assume
-from proofcheck.prove.shapes import REMEMBERED, entries, has_operator
+from proofcheck.prove.shapes import REMEMBERED, entries, has_operator, is_equation
 from proofcheck.prove.universals import Universal
 from proofcheck.prove.work import Prospect
 from proofcheck.refute.screen import Screen
@@ -81,16 +81,12 @@ def _is_about_dependence(fact: Formula) -> bool:
 
 def _reach_past_samples(facts: list[Formula]) -> bool:
     """Samples hold a function at a few points, and the start of a sequence. An inequality may speak of the rest."""
-    if any(_is_general(fact) and not _is_equation(Universal(assume(fact)).body) for fact in facts):
+    if any(_is_general(fact) and not is_equation(Universal(assume(fact)).body) for fact in facts):
         return True
     endless = [Universal(assume(fact)) for fact in facts if isinstance(fact, Forall) and fact.upper is INF]
     recurring = {name for each in endless for name, _ in each.recurring_slots}
     bounds = [each for each in endless if isinstance(each.body, Rel) and each.body.op != "="]
     return any(entry.name in recurring for each in bounds for entry, _ in each.triggers)
-
-
-def _is_equation(formula: Formula) -> bool:
-    return isinstance(formula, Rel) and formula.op == "="
 
 
 def _is_general(lemma: Formula) -> bool:

@@ -8,9 +8,9 @@ from proofcheck.kernel.ground import Method
 from proofcheck.kernel.ranges import Ranges
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.relevance import has_wild_factor, needed
-from proofcheck.prove.shapes import entries, has_operator, is_linear, leaves
+from proofcheck.prove.shapes import entries, has_operator, is_equation, is_linear, leaves
 from proofcheck.prove.universals import Binding, Universal
-from proofcheck.terms import FALSE, Add, Formula, Mul, Neg, Node, Num, Rel, Sym, Term, symbol_names, walk
+from proofcheck.terms import FALSE, Add, Big, Expect, Formula, Mul, Neg, Node, Num, Rel, Sym, Term, symbol_names, walk
 
 if TYPE_CHECKING:
     from proofcheck.prove.context import Context
@@ -77,6 +77,10 @@ def _is_tied(context: "Context", fact: Formula, reached: Collection[Node], quick
     return is_linear(fact) or len(atoms) <= MAX_QUICK_ATOMS
 
 
+def _is_average(atom: Node) -> bool:
+    return isinstance(atom, Expect) or (isinstance(atom, Big) and atom.op in ("sum", "integral"))
+
+
 def gather(
     context: "Context",
     targets: Sequence[Formula],
@@ -90,12 +94,15 @@ def gather(
     pending = [leaf for formula in (*targets, *chosen) for leaf in leaves(formula)]
     reached: dict[Node, None] = {}
     pool = context.facts
+    # The sign of a sum is costly to find, and next to never helps with an equation.
+    identity = bool(context.aims) and is_equation(context.aims[-1]) and not quick
     for turn in range(rounds + 1):
         while pending and len(chosen) < MAX_PREMISES:
             new = [leaf for leaf in dict.fromkeys(pending) if leaf not in reached]
             reached.update(dict.fromkeys(new))
             tied = [fact for fact in pool if _is_tied(context, fact.conclusion, reached, quick)]
-            tied += [lemma for leaf in new for lemma in context.lemmas_about(leaf)]
+            signed = [leaf for leaf in new if not (identity and _is_average(leaf))]
+            tied += [lemma for leaf in signed for lemma in context.lemmas_about(leaf)]
             added = {fact.conclusion: fact for fact in tied if fact.conclusion not in chosen}
             chosen.update(added)
             pending = [leaf for formula in added for leaf in leaves(formula)]

@@ -12,7 +12,7 @@ from proofcheck.prove.averages import Summation
 from proofcheck.prove.context import Context
 from proofcheck.prove.roots import by_squares, count_roots
 from proofcheck.prove.scenes import MAX_CANDIDATES, Scene, is_size, scenes
-from proofcheck.prove.shapes import has_operator
+from proofcheck.prove.shapes import has_operator, is_equation
 from proofcheck.terms import ONE, TWO, ZERO, Formula, Mul, Neg, Pow, Rel, Term, call, mul
 
 
@@ -70,7 +70,7 @@ def _with_roots(context: Context, lemma: Theorem) -> list[Theorem]:
 
 def by_cauchy_schwarz(context: Context, goal: Formula, depth: int) -> Theorem | None:
     normal = context.full.formula(goal)
-    if depth == 0 or not has_operator(normal):
+    if depth == 0 or is_equation(normal) or not has_operator(normal):
         return None
     views = scenes(context, goal)
     squares = [lemma for view in views for lemma in instances(view)]

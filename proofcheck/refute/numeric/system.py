@@ -69,7 +69,9 @@ class System(Grounder):
             self.closed = late
             for given in problem.givens:
                 if unbounded(given) == late:
-                    self._impose(given, {})
+                    # A given can reach into the tail without a quantifier, through a long sum.
+                    with suppress(PastHorizon):
+                        self._impose(given, {})
 
     def ties(self) -> Ties:
         roots = {cell.mask: key[:2] for key, cell in self.unknowns.items() if self.symbols[cell].random}
