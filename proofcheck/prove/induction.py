@@ -158,7 +158,7 @@ def by_induction(context: Context, goal: Formula, depth: int) -> Theorem | None:
 
 def by_stated_step(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """Where an earlier line is the step of an induction, nothing else is worth trying first."""
-    steps = (each for each in context.universals if any(map(entries, each.guards)) and each.triggers)
+    steps = (each for each in context.universals if each.recurring_slots and any(map(entries, each.guards)))
     return by_induction(context, goal, depth) if depth == context.strategy.depth and any(steps) else None
 
 

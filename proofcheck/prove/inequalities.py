@@ -16,7 +16,7 @@ from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import extreme_lemmas, is_extreme, points_for
 from proofcheck.prove.scalar.search import from_lemmas
 from proofcheck.prove.scenes import MAX_CANDIDATES, Scene, is_ordering, scenes, stated_about
-from proofcheck.prove.shapes import entries, factors, has_operator, is_equation, leaves
+from proofcheck.prove.shapes import entries, factors, has_operator, leaves
 from proofcheck.prove.sums import shared_ranges
 from proofcheck.terms import (
     INF,
@@ -108,20 +108,10 @@ def _inner_averages(scene: Scene) -> Iterator[Theorem]:
             yield scene.average.lift(scene.context, proof)
 
 
-def _by_summed_equations(context: Context, goal: Formula) -> Theorem | None:
-    """No inequality helps with an equation. A recurrence, summed, may."""
-    if not any(each.recurring_slots and is_equation(each.body) for each in context.universals):
-        return None
-    lemmas = [lemma for view in scenes(context, goal) for lemma in _givens(view)]
-    return by_arithmetic(context, goal, [*lemmas, *shared_ranges(context, lemmas, goal)]) if lemmas else None
-
-
 def by_standard_inequalities(context: Context, goal: Formula, depth: int) -> Theorem | None:
     normal = context.full.formula(goal)
     if depth == 0 or not (has_operator(normal) or stated_about(context, goal)):
         return None
-    if is_equation(normal):
-        return _by_summed_equations(context, goal)
     witnessed = next(extreme_lemmas(context, [normal]), [])
     views = scenes(context, goal, [lemma.conclusion for lemma in witnessed])
     lemmas: list[Theorem] = []

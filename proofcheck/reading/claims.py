@@ -72,16 +72,21 @@ def read_links(latex: str, given: Sequence[str] = ()) -> list[Link]:
 
 def _idle_bounds(symbols: Symbols, latex: str, given: Sequence[str]) -> list[tuple[Sym, Formula]]:
     """Bounds on an integer that the claim does not hold. They can only say where the other givens apply."""
-    own = symbols.names(latex)
     stated = [statement.formula for text in given for statement in symbols.read(text) if statement.formula]
     bounds = [part for formula in stated for part in conjuncts(formula) if isinstance(part, Rel) and part.op != "="]
-    return [
+    limited = [
         (side, bound)
         for bound in bounds
         if not symbols.free_indices(bound)
         for side in (bound.lhs, bound.rhs)
-        if isinstance(side, Sym) and not side.args and side.sort is Sort.INTEGER and side.name not in own
+        if isinstance(side, Sym) and not side.args and side.sort is Sort.INTEGER
     ]
+    if not limited:
+        return []
+    # Reading settles the sorts of the claim's bound letters, which naming them first would take for free ones.
+    symbols.read(latex)
+    own = symbols.names(latex)
+    return [(letter, bound) for letter, bound in limited if letter.name not in own]
 
 
 def _given(symbols: Symbols, text: str, bounds: Sequence[tuple[Sym, Formula]]) -> _Given:
