@@ -55,7 +55,8 @@ _NOUN = (
 _WORDS = {
     Cue.GOAL: r"(?:(?:want|need|wish|have|going|aim|remains?|suffices|enough|sufficient|is|goal is) to|will|shall"
     r"|must|now|let us|let's"
-    r"|^ *(?:we|to)?) *(?:first |now )?(?:show|prove|verify|establish)\b|(?:we|i) claim|want that",
+    r"|^ *(?:we|i|to)?) *(?:first |now )?(?:show|prove|verify|establish)\b|(?:we|i) claim|want that"
+    r"|^ *(?:want|wts|goal|aim)(?= *:? *[$¶])",
     Cue.EQUALITY: r"(?:with )?equality (?:\w+ ){0,2}?(?:if and only if|only if|iff|if|when|for|at|needs?|requires?"
     r"|forces?|means?)",
     Cue.IFF: r"if and only if|iff|(?:is )?equivalent to(?=[ :]*[$¶])",
@@ -64,14 +65,16 @@ _WORDS = {
     Cue.ALL: r"for (?:all|any|every|each|arbitrary)",
     Cue.SUCH: r"such that|s\.t\.|satisfy(?:ing)?|subject to",
     Cue.CONCLUDE: r"then|so|thus|hence|therefore|consequently|whence|follows that|because|since|note|notice|observe"
-    r"|recall"
-    r"|clearly|obviously|gives?|yields?|becomes?|conclude|deduce|i\.e\.|that is|implies|but|us(?:ing|ed?)",
+    r"|recall|(?<=; )we (?:need|want)(?= *[$¶])"
+    r"|clearly|obviously|gives?|yields?|becomes?|conclude|deduce|i\.e\.|that is|implies|but|us(?:ing|e[ds]?)",
     Cue.STATE: r"(?:we|i|one)(?: \w+){0,2}? (?:have|has|get|gets|obtain|find|see|know|arrive)|it holds|(?:^"
     r"|(?<=[,(])) *as(?= *[$¶])",
     Cue.GIVEN_BY: r"(?:is|are) given by|can be (?:written|expressed|\w+ed)(?= as| in)",
     Cue.LET: r"let(?! us|'s| me)",
     Cue.ASSUME: r"assume|assuming|suppose|supposing|wlog|w\.l\.o\.g\.?|without loss of generality|(?:may|can) take"
-    r"|^ *given(?! that)",
+    r"|^ *given(?! that)|(?:^|(?<=,)) *say(?= *\$)"
+    r"|(?:treat|handle|check|do) the case(?: where| when| that)?(?= *\$)"
+    r"|(?:re)?(?:name|label|order) (?:them|the [a-z]+) so that",
     Cue.FIX: rf"(?:fix|choose|pick|select)(?:{_NEXT}|{_NOUN})",
     Cue.DEFINE: r"defin(?:e|ing)|(?:is|are|be) defined (?:\w+ ){0,3}?(?:as|by)|denot(?:e|ing)|abbreviat(?:e|ing)"
     r"|introduc(?:e|ing)",
@@ -91,7 +94,10 @@ _JOINING = re.compile(
     r"|hypothesis|symmetry)\b|[^\w]"
 )
 
-ABSURD = re.compile(r"(?<!no )(?<!for )(?<!by )(?<!of )\b(?:contradict\w+|absurd|impossible)\b|[↯⊥]", re.IGNORECASE)
+ABSURD = re.compile(
+    r"(?<!no )(?<!for )(?<!by )(?<!of )\b(?:contradict\w+|absurd|impossible|cannot (?:happen|occur))\b|[↯⊥]",
+    re.IGNORECASE,
+)
 FOR_CONTRADICTION = re.compile(
     r"\b(?:(?:for|by|towards?|seeking)(?: the sake of| way of)?(?: a)? contradiction|(?:to"
     r"|on) the contrary|(?:suppose|assume) (?:not|otherwise))\b",
@@ -102,7 +108,9 @@ ANNOUNCES_HYPOTHESES = re.compile(
     r"\b(?:suppose|assume|assumptions|let|such that|satisf\w+)\b[a-z ]*:?\s*\Z", re.IGNORECASE
 )
 WLOG = re.compile(
-    r"\b(?:wlog|w\.l\.o\.g|without loss of generality|by symmetry,? (?:we (?:may|can) )?(?:take|assume|suppose))\b",
+    r"\b(?:wlog|w\.l\.o\.g|without loss of generality|by symmetry,? (?:we (?:may|can) )?(?:take|assume|suppose)"
+    r"|(?:re)?(?:name|label|order) (?:them|the [a-z]+) so that"
+    r"|symmetr\w+[\w ,]{0,40} (?:suffices to|enough to|only(?: need to)?) (?:treat|handle|check|do|consider))\b",
     re.IGNORECASE,
 )
 SIMILARLY = re.compile(
@@ -129,7 +137,7 @@ CONCLUSION = re.compile(
 THE_CLAIM = re.compile(
     r"\bassum(?:e|ing) (?:it|this|the (?:claim|statement|result|bound)) for\b|"
     r"\b(?:the (?:claim|statement|result|bound|inequality|formula|identity|assertion)|it|this) (?:holds"
-    r"|is true|is false|fails)\b|(?:suppose|assume) (?:not|otherwise)",
+    r"|is true|is false|fails)\b|\bit['’]s true\b|(?:suppose|assume) (?:not|otherwise)",
     re.IGNORECASE,
 )
 UNASSERTED = re.compile(

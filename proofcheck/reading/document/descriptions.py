@@ -56,7 +56,10 @@ _OF_SOMETHING_ELSE = re.compile(
 _VALUE = rf"({SLOT}|-?\d+(?:\.\d+)?|zero|one)"
 _LIST = rf"({SLOT}(?:(?: *,| and|, and) +{SLOT})*)"
 _NUMBERS = {"zero": "0", "one": "1"}
-_EXTREME = r"(?:the |an? )?(?:index|point|position|coordinate)"
+_EXTREME = r"(?:the |an? |any )?(?:index|point|position|coordinate)"
+_REACHES = r"(?:attain|achiev|reach|reali[sz]|tak|giv)(?:s|es|ing)"
+_IS_MOST = rf"(?:is(?: the)?|(?:has|{_REACHES}) its)"
+_ENTRY = r"(?: (?:entry|element|component|coordinate|value))?"
 
 
 def _are(what: str) -> str:
@@ -69,17 +72,30 @@ _RULES: list[tuple[str, tuple[str, ...]]] = [
     (rf"(?:the |an? )?(max|min)imi[sz](?:er of|e) {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
     (rf"{_EXTREME} (?:that |which )?(max|min)imi[sz](?:es|ing) {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
     (
-        rf"{_EXTREME} (?:where|at which) {_VALUE} (?:is|attains its) (?:the )?(?:largest|greatest|biggest|maxim\w+)",
+        rf"{_EXTREME} (?:where|at which) {_VALUE} {_IS_MOST} (?:largest|greatest|biggest|max\w*){_ENTRY}",
         (r"<each> \in \arg\max <1>",),
     ),
     (
-        rf"{_EXTREME} (?:where|at which) {_VALUE} (?:is|attains its) (?:the )?(?:smallest|least|minim\w+)",
+        rf"{_EXTREME} (?:where|at which) {_VALUE} {_IS_MOST} (?:smallest|least|min\w*){_ENTRY}",
         (r"<each> \in \arg\min <1>",),
     ),
     (
-        rf"{_EXTREME} (?:that |which )?(?:attain|achiev)(?:s|es|ing) the (max|min)imum of {_VALUE}",
+        rf"{_EXTREME} (?:that |which )?{_REACHES} the (max|min)(?:imum)? (?:of|in|for) {_VALUE}",
         (r"<each> \in \arg\<1> <2>",),
     ),
+    (
+        rf"{_EXTREME} (?:of|with|for) (?:the|an?) (?:largest|greatest|biggest|max\w*){_ENTRY} (?:of|in) {_VALUE}",
+        (r"<each> \in \arg\max <1>",),
+    ),
+    (
+        rf"{_EXTREME} (?:of|with|for) (?:the|an?) (?:smallest|least|min\w*){_ENTRY} (?:of|in) {_VALUE}",
+        (r"<each> \in \arg\min <1>",),
+    ),
+    (
+        rf"{_EXTREME} (?:where|at which) the (max|min)(?:imum)? (?:of|in) {_VALUE} (?:is \w+ed|occurs)",
+        (r"<each> \in \arg\<1> <2>",),
+    ),
+    (rf"(?:the |an? )?(max|min)imi[sz](?:ing index|er) (?:of|for) {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
     (r"constants? independent of .*", (_are("constants"),)),
     (r"i\.?i\.?d\b\.?|independent(?: and|,)? identically distributed", (_RANDOM, _are("i.i.d."))),
     (rf"independent of {_LIST}", (r"<all> \text{ are independent of } <1>",)),
@@ -149,6 +165,12 @@ def describe(
     """`typed` is set when a formula has already said what the subjects are, as in "let $s > 0$ be a width"."""
     givens: list[str] = []
     rest = " ".join(words.lower().split())
+    if attained := re.fullmatch(
+        rf"{_EXTREME} (?:(?:that |which )?{_REACHES}|where|at which) ({SLOT})(?: is \w+ed)?", rest
+    ):
+        extreme = latex_of(attained[1])
+        if re.match(r"\\m(?:ax|in)(?![a-z])", extreme):
+            return Description(tuple(rf"{subject} \in \arg{extreme}" for subject in subjects), True)
     # The mean of a capital is an expectation. That of a small letter is a sample's.
     rest = re.sub(
         rf"mean(?= of ({SLOT}))", lambda mean: "expectation" if latex_of(mean[1]).isupper() else mean[0], rest

@@ -266,11 +266,19 @@ def _markdown_prose(text: Text) -> Text:
     return text.sub(r"(?m)^ *(?:[-*_=] *){3,}$", "")
 
 
+_SQUARE_ASIDE = re.compile(r"(?m)(?<=[^\n] )\[((?:as|by|since|because|using|from|[a-z]{4,})\b[^\n]{0,200})\](?= *$)")
+_CONTINUES = re.compile(r"\n\s{0,80}(?:=(?![=>])|[≤≥]|[<>]=(?!>))")
+
+
 def _with_plain_slots(text: Text, page: Page) -> Text:
     edits = []
+    text = text.sub(
+        _SQUARE_ASIDE, lambda aside: text[aside.start() : aside.start() + 1].reworded("(") + text.group(aside, 1) + ")"
+    )
     for line in re.finditer(r"(?m)^ *(?:[-*+•] +(?=\S)|\d+[.)] +)?([^#\n][^\n]*)", text.chars):
         row = re.fullmatch(r" *\|.*\| *", line[0]) and not plain.is_formula(line[0])
-        for start, end in () if row else plain.formulas_in(line[1]):
+        continued = _CONTINUES.match(text.chars, line.end()) is not None
+        for start, end in () if row else plain.formulas_in(line[1], continued=continued):
             found = text[line.start(1) + start : line.start(1) + end]
             alone = found.chars == line[0].strip(" .,")
             edits.append((line.start(1) + start, line.start(1) + end, page.slot(Maths(plain.to_latex(found), alone))))

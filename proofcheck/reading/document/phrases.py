@@ -51,6 +51,36 @@ LEADS_TO_FORMULA = re.compile(
 )
 """After "x is", words that announce a formula and describe nothing."""
 
+CHOOSING = re.compile(r"\s*(?:say|suppose|assume|let|pick|choose|fix|now|then|the max\w*|the min\w*)\b")
+_PLACE = rf"\s+at (?:the |some |an )?(?:(?:index|position|coordinate),? )?(?:call it |say )?(?P<point>{SLOT})"
+ATTAINED = [
+    re.compile(rf"(?:,? and )?the (?P<op>max|min)(?:imum)? of (?P<of>{SLOT})(?: (?:is|be) \w+ed| occurs?)?{_PLACE}"),
+    re.compile(rf"(?:,? and )?(?P<of>{SLOT}) (?:\w+ its|(?:is|be)) (?P<op>max|min)\w*{_PLACE}"),
+    re.compile(rf"(?P<point>{SLOT}) be where (?P<of>{SLOT}) (?:\w+ its|is) (?P<op>max|min|larg|small)\w*"),
+    re.compile(rf"(?P<point>{SLOT}) (?:attain|achieve|reali[sz]e) the (?P<op>max|min)\w* (?:of|in) (?P<of>{SLOT})"),
+    re.compile(
+        rf"(?P<point>{SLOT}) (?:be )?(?:(?:an|the) index )?(?:such that|so that|with|for which) (?P<of>{SLOT}) "
+        r"(?:is )?(?:the )?(?P<op>max|min|larg|small)\w*"
+    ),
+]
+"""After a word of `CHOOSING`, these give a name to where an extreme is."""
+RESPECTIVELY = re.compile(
+    rf"(?P<point>{SLOT})(?:,| and) (?P<second>{SLOT}) (?:be|denote) (?=[a-z ]*(?:indices|arg ?m|imi[sz]ers))"
+    rf"(?=[^.]*?(?P<op>max|min|larg|small))[a-z ]+(?P<of>{SLOT})(?:,| and) (?P<other>{SLOT})[a-z ,()]*(?=\.|\Z)"
+)
+TAKE_ONE = re.compile(rf"\btake(?= (?:an index )?{SLOT} (?:with|such that|so that))")
+SO_THAT = re.compile(rf"(\b(?:choose|pick|select|fix|let) (?:an index )?{SLOT} (?:be chosen )?)so that")
+MAXIMISER = re.compile(
+    rf"(?:at )?(?:the|an?) (?P<op>max|min)imi[sz](?:er|ing index) (?P<point>{SLOT}) of (?P<of>{SLOT})"
+)
+INDEX = re.compile(r"[abi-np-s](?![A-Za-z(]).{0,8}|\\(?:ell|hat|bar|tilde)\b.{0,10}")
+"""What may name an entry of a family, as x and t^* in "the maximiser x of f" do not."""
+NAMES_A_STATEMENT = re.compile(
+    rf"\b(?:let|define|write) +{SLOT} +(?:be|denote|as|to be|for) "
+    r"the (?:statement|claim|proposition|assertion|predicate)\b"
+)
+IN_OTHER_WORDS = re.compile(r"(?:\bi\.e\.|\bthat is)\Z")
+
 
 def citations(words: str) -> tuple[str, ...]:
     return (*references(words), *(number or name for number, name in NUMBERED.findall(words)))

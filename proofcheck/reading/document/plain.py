@@ -91,13 +91,22 @@ def _trimmed(line: str, tokens: list[re.Match[str]]) -> tuple[int, int]:
     start, end = tokens[0].start(), tokens[-1].end()
     for _ in range(min(end - start, MAX_TRIMMED)):
         run = line[start:end]
-        if run[-1] in ".,;:?" or (run[-1] == ")" and run.count(")") > run.count("(")):
+        if run[-1] in ".,;:?" or re.search(r"[.:]\*+\Z", run) or (run[-1] == ")" and run.count(")") > run.count("(")):
             end -= 1
         elif run[0] in ".,;: " or (run[0] == "(" and run.count("(") > run.count(")")):
             start += 1
         else:
             break
     return start, end
+
+
+def _is_quantified(line: str, token: re.Match[str]) -> bool:
+    """The i of "for every i, v_i < 1" is no part of the formula. The x of "for all x, y > 0" is."""
+    letter = re.fullmatch(r"([a-z]),", token[0])
+    before, after = line[max(0, token.start() - 20) : token.start()], line[token.end() : token.end() + 40]
+    if letter is None or not re.search(r"\b(?:all|any|each|every|index|fixed) +\Z", before):
+        return False
+    return re.match(rf" *[^ ,]*[_({{]{letter[1]}\b", after) is not None
 
 
 def _runs(line: str) -> Iterator[list[re.Match[str]]]:
@@ -110,15 +119,15 @@ def _runs(line: str) -> Iterator[list[re.Match[str]]]:
             run = []
         if maths:
             run.append(token)
-            if re.search(r"[^.][.:]\Z", token[0]):
+            if re.search(r"[^.][.:]\**\Z", token[0]) or (len(run) == 1 and _is_quantified(line, token)):
                 yield run
                 run = []
     if run:
         yield run
 
 
-def formulas_in(line: str) -> Iterator[tuple[int, int]]:
-    """Where the line holds a relation, a continued row, or a symbol on its own."""
+def formulas_in(line: str, *, continued: bool = False) -> Iterator[tuple[int, int]]:
+    """Where the line holds a relation, a continued row, or a symbol on its own; or a side, if it is `continued`."""
     for run in _runs(line):
         start, end = _trimmed(line, run)
         found = line[start:end]
@@ -126,6 +135,8 @@ def formulas_in(line: str) -> Iterator[tuple[int, int]]:
         if _SIGN.search(found):
             if alone or re.search(r"\w", found):
                 yield start, end
+        elif continued and not line[end:].strip() and (alone or _OPERATOR.search(found)):
+            yield start, end
         elif _CITED.search(line, max(0, start - 12), start):
             continue
         elif found in ("a", "A", "I"):

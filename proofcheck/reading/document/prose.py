@@ -60,6 +60,10 @@ class SentenceReader:
         self._arrow: Arrow | None = None
 
     def read(self) -> list[Draft | Note]:
+        self._words = phrases.NAMES_A_STATEMENT.sub(lambda named: "we claim".rjust(len(named[0])), self._words)
+        self._words = phrases.TAKE_ONE.sub("pick", self._words)
+        self._words = phrases.SO_THAT.sub(r"\1s.t.   ", self._words)
+        self._name_extremes()
         done = 0
         while slot := _SLOT.search(self._words, done):
             noun = self._follow_cues(done, slot.start())
@@ -71,6 +75,27 @@ class SentenceReader:
         self._follow_cues(done, len(self._words))
         self._weigh_unread_words()
         return self._items
+
+    def _name_extremes(self) -> None:
+        """ "Say the maximum of $v$ is attained at $p$" defines p. The words that say so are then spent."""
+        forms = (*phrases.ATTAINED, phrases.RESPECTIVELY) if phrases.CHOOSING.match(self._words) else ()
+        for found in [each for form in (*forms, phrases.MAXIMISER) for each in form.finditer(self._words)]:
+            pairs = [pair for pair in (("point", "of"), ("second", "other")) if pair[0] in found.groupdict()]
+            if any(self._relates(found.start(group)) for pair in pairs for group in pair):
+                continue
+            if not phrases.INDEX.fullmatch(self._latex(found["point"])) or re.match(
+                r"[fgh]\Z|.*\(", self._latex(found["of"])
+            ):
+                continue
+            extreme = "max" if found["op"] in ("max", "larg") else "min"
+            for place, of in pairs:
+                point = self._latex(found[place])
+                family = re.sub(rf"_\{{?{re.escape(point)}\}}?\Z", "", self._latex(found[of]))
+                self._declare(
+                    [rf"{point} \in \arg\{extreme} {family}"], Stance.ASSUME, found.start(place), beside_formula=False
+                )
+            self._subject = []
+            self._words = self._words[: found.start()] + " " * len(found[0]) + self._words[found.end() :]
 
     def _maths(self, at: int) -> Maths:
         return self._page.maths(self._words[at])
@@ -90,6 +115,11 @@ class SentenceReader:
     def _stated(self) -> bool:
         return any(not draft.worded for draft in self._subject)
 
+    @property
+    def _is_yet_to_be_spelt_out(self) -> bool:
+        """An inductive hypothesis that has been given only in words."""
+        return self._main is Cue.ASSUME and not self._stated and self._home.kind is ScopeKind.INDUCTION
+
     def _follow_cues(self, start: int, end: int) -> str:
         """Update the cue from the words between two formulas, and return the noun phrase that ends them."""
         gap, last = self._words[start:end], 0
@@ -97,6 +127,7 @@ class SentenceReader:
         found = cues.cues_in(
             gap, opening=start == 0, before="end" if closing else "display" if self._maths(end).display else "inline"
         )
+        spelling = False
         brackets = [(bracket[0], bracket.end()) for bracket in re.finditer("[()]", gap)]
         events: list[tuple[Cue | str, int]] = [*found, *brackets]
         for cue, stop in sorted(events, key=lambda event: event[1]):
@@ -104,6 +135,9 @@ class SentenceReader:
                 self._bracket(cue, start + stop)
                 continue
             self._note_unread(gap[last:stop], start)
+            if phrases.IN_OTHER_WORDS.search(gap[:stop]) and self._is_yet_to_be_spelt_out:
+                self._side, self._guards, last, spelling = None, [], stop, True
+                continue
             if cue in (Cue.IF, Cue.ALL) and re.search(r"(?:\band|;)\W*\w+(?: \w+)?\Z", gap[:stop]):
                 self._subject, self._latest = [], []
             self._take(cue, after_comma="," in gap[:stop])
@@ -119,7 +153,8 @@ class SentenceReader:
             self._main, self._subject = None, []
         if self._main is Cue.ASSUME and re.search(r", +the [^,]* (?:is|are) ", rest):
             self._main, self._subject = None, []
-        if self._main is Cue.ASSUME and "," in gap and ":" not in gap and cues.THE_CLAIM.search(self._words, 0, end):
+        goes_on = "," in gap and ":" not in gap and not spelling
+        if self._main is Cue.ASSUME and goes_on and cues.THE_CLAIM.search(self._words, 0, end):
             self._main, self._side, self._guards = None, None, []
         names_a_display = not closing and self._maths(end).display and not is_telling(rest) and not TOPIC.search(rest)
         self._note_unread(rest, start, but=rest if names_a_display and self._side is None else noun)
@@ -205,6 +240,7 @@ class SentenceReader:
         stance = _STANCES.get(self._cue, Stance.PLAIN) if self._cue else Stance.PLAIN
         if stance in (Stance.PLAIN, Stance.ASSERT) and not maths.display and phrases.LONE_SIDE.match(maths.text.chars):
             named = cues.beyond_joining(noun) and re.search(r"\b(?:the|an?|current|next|each)\b", noun)
+            named = None if re.search(r"\b(?:shows|proves|says|means|reads)\Z", noun) else named
             stance = Stance.MENTION if named or (aside and stance is Stance.PLAIN) else stance
         listed = aside and cues.beyond_joining(noun) and self._cue is self._outside[-1][0]
         if listed or (not maths.display and phrases.EVENT.search(self._words[max(0, at - 40) : at])):

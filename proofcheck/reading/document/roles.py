@@ -61,6 +61,8 @@ class Roles:
             return Role.PREMISE
         if stance is Stance.MENTION:
             return Role.MENTION
+        if before and name and link.sign == ":=" and not known(self.used, name, draft.scope):
+            return Role.DEFINITION
         if before and before.role in (Role.DEFINITION, Role.CLAIM, Role.GOAL) and stance is not Stance.GOAL:
             return Role.GOAL if before.role is Role.GOAL else Role.CLAIM
         if stance is Stance.DESCRIBE:

@@ -112,10 +112,12 @@ class Builder:
 
     def _suppose_goal(self, remark: Remark) -> None:
         open_scopes = list(remark.scope.outwards())
+        # An answer's "Claim:" is proved by what follows it, with no "Proof." to keep it open.
+        anywhere = self._document.answer and remark.scope.kind is ScopeKind.INDUCTION
         goals = [
             e
             for e in self._entries[-500:]
-            if isinstance(e, Statement) and e.role is Role.GOAL and e.scope in open_scopes
+            if isinstance(e, Statement) and e.role is Role.GOAL and (anywhere or e.scope in open_scopes)
         ]
         goals = [goal for goal in goals if goal.scope is goals[-1].scope] or self._document.targets[:1]
         formulas = [goal.formula for goal in goals if goal.formula]

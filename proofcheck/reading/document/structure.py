@@ -20,6 +20,10 @@ MAX_SCOPE_DEPTH = 100
 _EXAMPLE_LEVEL = 9
 _PARTS = (ScopeKind.CASE, ScopeKind.BASE, ScopeKind.INDUCTION)
 _ARGUMENTS = (*_PARTS, ScopeKind.CONTRADICTION, ScopeKind.WLOG)
+_PREDICATE = re.compile(r"\s*[A-Z]\([a-z]\)[\s.,]*")
+_STARTS_A_PROOF = re.compile(
+    r"\W*(?:Indeed|(?:It|This) (?:holds|is true|is clear)|(?:We (?:prove|use) .*|By )induction)\b"
+)
 _REMARKS = {RemarkKind.SIMILARLY: cues.SIMILARLY, RemarkKind.INDUCTION: cues.INDUCTION, RemarkKind.ABSURD: cues.ABSURD}
 
 
@@ -237,7 +241,8 @@ class Structure:
                 item.kind = RemarkKind.UNREAD
         spelt_out = any(draft.stance is Stance.ASSUME and draft.cue in (Cue.ASSUME, Cue.LET) for draft in drafts)
         arguing = self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION) and cues.SUPPOSE.search(words)
-        if arguing and not spelt_out and cues.THE_CLAIM.search(words):
+        named = any(_PREDICATE.fullmatch(self._page.maths(slot).text.chars) for slot in re.findall(SLOT, words))
+        if arguing and not spelt_out and (named or cues.THE_CLAIM.search(words)):
             self._items.append(Note(kind=RemarkKind.THE_GOAL, scope=self._scope, text=sentence.text))
         self._items += items
         self._hedge = reader.wording if not drafts and cues.UNASSERTED.search(f"{words}.") else None
@@ -283,6 +288,8 @@ class Structure:
 
     def _close_before(self, sentence: Sentence, ahead: _Ahead) -> None:
         words, new = sentence.text.chars, sentence.first and self._label is None
+        if self._stating and ahead.label is not Unit.PROOF and _STARTS_A_PROOF.match(words) and self._has_goal():
+            self._stating = False
         headed = (
             self._label is not None
             and self._label.unit is Unit.THEOREM
