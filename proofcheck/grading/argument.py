@@ -122,6 +122,13 @@ class Argument:
         setting = self._setting_of(replace(move, unsaid=()))
         return [need for need in needs if not self.attempt(partial(setting.shows, need))]
 
+    def loses_no_generality(self, hypothesis: Formula) -> bool:
+        """Whether a mirror image of it holds wherever it fails, by a symmetry that the text appeals to."""
+        if not isinstance(hypothesis, Rel) or not self._renamings:
+            return False
+        failing = self.setting((denial(hypothesis),))
+        return any(self.attempt(partial(failing.shows, rename(hypothesis))) for rename in self._renamings)
+
     def _take(self, move: Move) -> bool:
         if not set(self.inductive) <= set(move.hypotheses):
             self._close_inductions()
@@ -198,8 +205,11 @@ class Argument:
         setting, step = self._setting_of(move), move.formula
         if self.crux.is_about_a_series(step) and (proof := by_the_engine(setting, step, [])):
             return proof
+        if isinstance(step, Rel) and step.op == "=" and symbol_names(step) & self.script.sequences:
+            return inductions.unrolled(setting, step, self.lines)
         earlier = [line.theorem.conclusion for line in self.lines]
-        said = not self.inductive and (move.statement.after_dots or wording.UNROLLING.search(self.script.text))
+        dotted = any(each.statement.after_dots for each in self.script.moves)
+        said = not self.inductive and (dotted or wording.UNROLLING.search(self.script.text))
         for formula in filter(None, (move.whole, step)) if said else ():
             if inductions.shows_unrolling(self.root, formula, earlier) and not self.crux.is_carried_by(formula):
                 # "For k >= 2" is only there to make room for the dots.
@@ -225,12 +235,15 @@ class Argument:
 
     def _ends_contradiction(self, move: Move) -> bool:
         def absurd(each: Move) -> list[Scope]:
-            return [scope for scope in each.statement.scope.outwards() if scope.kind is ScopeKind.CONTRADICTION]
+            unreal = [ScopeKind.SUPPOSITION] if wording.UNREAL.search(each.statement.lead) else []
+            return [
+                scope for scope in each.statement.scope.outwards() if scope.kind in (ScopeKind.CONTRADICTION, *unreal)
+            ]
 
         own = absurd(move)
-        return (
-            bool(own) and [each for each in self.script.moves if own[0] in absurd(each)][-1].statement is move.statement
-        )
+        inside = [each.statement for each in self.script.moves if own and own[0] in absurd(each)]
+        concluded = [each for each in inside if not wording.BECAUSE.search(each.lead)]
+        return move.statement in (*inside[-1:], *concluded[-1:])
 
     def _may_follow_later_lines(self, move: Move) -> bool:
         """What "so" or an arrow starts from cannot rest on where it leads, unless the text says that it reverses."""
@@ -241,6 +254,7 @@ class Argument:
 
     def _symmetries(self, document: Document) -> list[Renaming]:
         def cues() -> Iterator[bool]:
+            yield bool(wording.MIRRORED.search(self.script.text))
             for entry in document.entries:
                 yield entry.scope.kind is ScopeKind.WLOG or (
                     isinstance(entry, Remark) and entry.kind is RemarkKind.SIMILARLY

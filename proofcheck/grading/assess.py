@@ -9,27 +9,39 @@ from proofcheck.grading.answers import Answer
 from proofcheck.grading.argument import Argument
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
+from proofcheck.grading.excuses import excuses
 from proofcheck.grading.findings import finding_of
-from proofcheck.grading.moves import is_about_indices, script_of
+from proofcheck.grading.moves import script_of
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.grading.pages import steps_html
 from proofcheck.grading.reading import read_answer, targets_of
+from proofcheck.grading.respelling import at_the_variable
 from proofcheck.grading.truth import judge_lines, was_stopped
 from proofcheck.judging.steps import Step, Verdict
 from proofcheck.judging.workers import Judge
+from proofcheck.reading.document.cues import SIMILARLY
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, ScopeKind, Statement
 from proofcheck.reading.document.rows import RELATION
-from proofcheck.terms import TRUE, Rel, Sym, walk
 from proofcheck.terms.text import to_text
 
 MAX_WORDS_UNCHECKED = 70
 """More prose than this, around no derived line, may be a proof in words."""
 
+_STEPPING = re.compile(r"\s*[a-z]\s*(?:->|→|\\to|\\rightarrow|\\mapsto)")
 _SOUND = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.ASSUMED)
 
 
 def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
+    """A second reading of the notation is only a guess, so it may award marks and never accuses."""
     problem, answer = task
+    found = _as_read(problem, answer, judge)
+    if found.outcome is Outcome.REVIEW and answer.text and (text := at_the_variable(answer.text)) != answer.text:
+        again = _as_read(problem, replace(answer, text=text), judge)
+        return again if again.outcome is Outcome.COMPLETE else found
+    return found
+
+
+def _as_read(problem: Problem, answer: Answer, judge: Judge) -> Assessment:
     document = read_answer(problem, answer)
     text = " ".join([answer.text or "", *(included for _, included in answer.includes)])
     argument = Argument(script_of(document, targets_of(document, problem), text), document)
@@ -37,7 +49,12 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
         argument.read_forwards()
         judged = judge_lines(document, argument, judge)
         slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
-        found = _flawed(problem, argument, slips) if slips else _unrefuted(problem, argument, document, judged)
+        if not slips:
+            found = _unrefuted(problem, argument, document, judged)
+        elif excuse := next(excuses(slips[0][0], argument.script, document), None):
+            found = _review(f"Line {slips[0][1].line} does not always hold, but {excuse}.")
+        else:
+            found = _flawed(problem, argument, slips)
     finally:
         argument.release()
     steps = [step for _, step in judged]
@@ -56,8 +73,6 @@ def _review(reason: str, basis: str = "") -> Assessment:
 
 def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statement, Step]]) -> Assessment:
     statement, first = refuted[0]
-    if _may_be_an_aside(statement):
-        return _review(f"Line {first.line} does not always hold, but may be only a remark.")
     false = {each for each, _ in refuted}
     fresh = {each for each, step in refuted if step.follows_from is None} | {statement}
     moves = [move for move in argument.script.moves if move.statement in false]
@@ -74,14 +89,6 @@ def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statem
         first_false_line=first.line,
         likeness=likeness_of(argument, slips),
     )
-
-
-def _may_be_an_aside(statement: Statement) -> bool:
-    """As in "equality would need x = 0": the line only picks out values, and is not held to be true."""
-    picks = [node for node in walk(statement.formula or TRUE) if isinstance(node, Rel)]
-    values = all(each.op == "=" and isinstance(each.lhs, Sym) and not each.rhs.children for each in picks)
-    remarked = wording.ASIDE.search(statement.lead) and (values or statement.before is None)
-    return bool(remarked) or (values and is_about_indices(statement.formula or TRUE))
 
 
 def _unrefuted(
@@ -125,7 +132,7 @@ def _unread(document: Document) -> Iterator[tuple[int, str]]:
             yield entry.place.line, re.sub(r"^line \d+, column \d+: ", "", entry.problem or "it was not understood")
     read = {entry.place.line for entry in document.entries if isinstance(entry, Statement)}
     for skipped in document.skipped:
-        if RELATION.search(skipped.source) and skipped.place.line not in read:
+        if RELATION.search(skipped.source) and skipped.place.line not in read and not _STEPPING.match(skipped.source):
             yield skipped.place.line, skipped.reason
 
 
@@ -136,6 +143,7 @@ def _unread_hypotheses(document: Document) -> Iterator[int]:
             and entry.kind is RemarkKind.UNREAD
             and wording.ASSUMING.search(entry.text)
             and entry.scope.kind is not ScopeKind.WLOG
+            and not SIMILARLY.search(entry.text)
         ):
             yield entry.place.line
 

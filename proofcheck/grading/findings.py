@@ -10,8 +10,24 @@ from proofcheck.grading.moves import CLOSABLE, Move, Supposition, is_about_indic
 from proofcheck.grading.outcomes import Outcome
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.small_forms import outline
+from proofcheck.prove.small_rules import extreme_of
 from proofcheck.reading.document.outline import Role, ScopeKind
-from proofcheck.terms import Call, Distributional, Formula, Rel, Sort, Term, num, sub, symbol_names, variables, walk
+from proofcheck.terms import (
+    Big,
+    Call,
+    Distributional,
+    Forall,
+    Formula,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    num,
+    sub,
+    symbol_names,
+    variables,
+    walk,
+)
 
 MAX_LONG_STEPS = 2
 MIN_SMALL_STEPS = 2
@@ -80,6 +96,8 @@ def _added(argument: Argument) -> list[Supposition | Move]:
         and not is_about_indices(each.formula)
         and each.formula not in argument.inductive
         and each.formula not in argument.needless
+        and not any(map(each.is_opposed_to, argument.script.suppositions))
+        and not argument.loses_no_generality(each.formula)
         and not argument.attempt(partial(argument.root.shows, each.formula))
     ]
     return [*supposed, *(move for move in argument.gaps() if isinstance(move.formula, Distributional))]
@@ -127,14 +145,18 @@ def _heads_bare_rows(argument: Argument, move: Move) -> bool:
 
 
 def _arrives(argument: Argument) -> bool:
-    """Whether each side of the goal is written somewhere, in some form or term by term."""
+    """Whether each side of the goal is written somewhere, in some form or term by term, or is named in words."""
     goal, root = argument.script.goal, argument.root
     if not isinstance(goal, Rel) or any(map(argument.crux.is_restated_by, argument.closed_inductions)):
+        return True
+    carried = any(argument.crux.is_carried_by(move.whole or move.formula) for move in argument.derived)
+    if carried and wording.SIDES.search(argument.script.text):
         return True
     relations = [move.formula for move in argument.script.moves]
     relations += [each.formula for each in argument.script.suppositions]
     sides = [side for each in relations if isinstance(each, Rel) for side in (each.lhs, each.rhs)]
     sides += argument.script.defined
+    sides += [extreme_of(each) for each in argument.script.defined if isinstance(each, Big) and "arg" in each.op]
     written = {monomial for side in sides for monomial in outline(root, side)}
 
     def is_written(side: Term) -> bool:
@@ -153,6 +175,11 @@ def _hopes(argument: Argument) -> Iterator[str]:
     for supposition in argument.script.suppositions:
         if supposition.statement.scope.kind is ScopeKind.WLOG and wording.NORMALISING.search(argument.script.text):
             yield f"the reduction on line {_line(supposition)} could not be checked"
+    own = symbol_names(argument.script.goal, *argument.script.givens)
+    for each in argument.script.suppositions:
+        head = each.formula.body if isinstance(each.formula, Forall) else each.formula
+        if isinstance(head, Rel) and head.op == "=" and isinstance(head.lhs, Sym) and head.lhs.name not in own:
+            yield f"the meaning that line {_line(each)} gives to ${head.lhs.name}$ could not be used"
     if _added(argument):
         return
     for index in (each for each in variables(crux.goal) if each.sort is Sort.INTEGER):

@@ -1,5 +1,6 @@
 """Closing an induction that a student has written out, and allowing for a recurrence that they only unroll."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
@@ -51,7 +52,7 @@ def written_hypotheses(script: Script) -> list[Formula]:
             kind = scope.parent.kind if scope.kind is ScopeKind.SUPPOSITION and scope.parent else scope.kind
             meant = kind is ScopeKind.INDUCTION or (kind not in CLOSABLE and len(symbol_names(formula)) > 1)
             meant = meant or (kind not in CLOSABLE and bool(wording.UNROLLING.search(script.text)))
-            if meant and isinstance(formula, Rel) and _indices(formula) and not is_range(formula):
+            if meant and isinstance(formula, Rel) and _indices(formula) and not is_about_indices(formula):
                 yield formula
 
     return list(dict.fromkeys(found()))
@@ -61,7 +62,14 @@ def unwritten_hypotheses(script: Script) -> list[Formula]:
     """What "by the induction hypothesis" refers to when none is written: the last claim announced, or the goal."""
     announced = [move.formula for move in script.moves if move.statement.role is Role.GOAL]
     meant = [each for each in (script.goal, *announced) if _indices(each)]
-    return meant[-1:] if wording.INDUCTIVE_STEP.search(script.text) else []
+    meant = [each for each in meant if not _is_a_step_ahead(each)] or meant
+    supposed = "induct" in script.text.lower() and wording.ASSUMING.search(script.text)
+    return meant[-1:] if supposed or wording.INDUCTIVE_STEP.search(script.text) else []
+
+
+def _is_a_step_ahead(formula: Formula) -> bool:
+    """As "we want a_{k+1} <= ..." is: the aim of the inductive step, and not its hypothesis."""
+    return any(entry.args == (add(index, ONE),) for entry, _ in entries(formula) for index in _indices(formula))
 
 
 def closed(
@@ -78,9 +86,9 @@ def closed(
         shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
         # A hypothesis about k - 1 starts one later than the claim does.
         shifted = [num(each.value + 1) for each in chosen] if _looks_back(hypothesis, index) else []
-        for start in dict.fromkeys((*chosen, *shifted, *shown)) or (
-            usual if wording.BASE_CASE.search(script.text) else ()
-        ):
+        first = rf"(?<![{{(\w]){re.escape(index.name)} *= *[01]\b|\b[A-Z]\([01]\)"
+        mentioned = wording.BASE_CASE.search(script.text) or re.search(first, script.text) or script.sequences
+        for start in dict.fromkeys((*chosen, *shifted, *shown)) or (usual if mentioned else ()):
             if proof := _induction(root, hypothesis, index, start, lines, _added_up):
                 return proof
     return None

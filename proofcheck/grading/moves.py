@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from proofcheck.grading import wording
-from proofcheck.grading.names import Names
+from proofcheck.grading.names import Names, recursions
 from proofcheck.grading.symmetries import Renaming
 from proofcheck.kernel.certificate import assumptions
 from proofcheck.kernel.definedness import conditions
@@ -40,6 +40,13 @@ _SUPPOSED = (Role.DEFINITION, Role.HYPOTHESIS)
 class Supposition:
     statement: Statement
     formula: Formula
+
+    def is_opposed_to(self, other: "Supposition") -> bool:
+        """As "now suppose a < b" is to "first suppose a >= b": two cases, although no word says so."""
+        match self.formula, other.formula:
+            case Rel(op, lhs, rhs), Rel(other_op, left, right) if {op[0], other_op[0]} <= {"<", ">"}:
+                return (left, right) == ((rhs, lhs) if op[0] == other_op[0] else (lhs, rhs))
+        return False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -77,6 +84,8 @@ class Script:
     suppositions: list[Supposition] = field(default_factory=list)
     defined: list[Term] = field(default_factory=list)
     """What the student's own names stand for."""
+    sequences: frozenset[str] = frozenset()
+    """Those that the student defines by a recursion, which is then among the givens."""
 
     def following(self, move: Move) -> Move | None:
         """The next move that is no link of the same chain."""
@@ -87,12 +96,15 @@ class Script:
 def script_of(document: Document, targets: Sequence[Formula], text: str = "") -> Script:
     statements = [entry for entry in document.entries if isinstance(entry, Statement) and entry.formula]
     given = [each for each in statements if each.external and (not each.defines or each.defines in document.complete)]
+    recursive = recursions(statements, document.complete)
+    given += recursive
     stated = (*(formula for statement in given for formula in statement.givens), *document.targets[0].ranges)
     assumed = assumptions(document.symbols.claim(targets[0], stated))
     goal, *milestones = map(unfold, targets)
     script = Script(
         text, tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each))), goal, tuple(milestones)
     )
+    script.sequences = frozenset(each.defines for each in recursive if each.defines)
     writer = _Writer(script, document)
     starts = {premise for each in statements if each.arrow == "=>" for premise in each.premises}
     for statement in statements:
@@ -118,6 +130,9 @@ class _Writer:
         if statement.role in _SUPPOSED and (value := self._names.define(statement, unfold(statement.formula or TRUE))):
             script.defined.append(value)
             self._wholes[statement] = self._meant(statement.formula)
+            # "For any g, ... Taking g(x) = 2x" repeats what was said of g, and each repeat is checked afresh.
+            general = [move for move in script.moves if self._meant(move.formula) is not move.formula]
+            script.moves += [move.renamed(self._meant) for move in general]
             return
         if statement.role is Role.HYPOTHESIS and statement.scope.kind is ScopeKind.INDUCTION:
             self._names.count_by(statement.formula or TRUE, script.goal)
@@ -134,6 +149,7 @@ class _Writer:
         self._wholes[statement] = whole or formula
         open_scopes = list(statement.scope.outwards())
         held = [each for each in self._script.suppositions if each.statement.scope in open_scopes]
+        held = [each for at, each in enumerate(held) if not any(map(each.is_opposed_to, held[at + 1 :]))]
         ranges = tuple(
             map(self._meant, self._document.symbols.claim(statement.formula or TRUE, statement.ranges).givens)
         )
@@ -182,7 +198,9 @@ def is_range(formula: Formula) -> bool:
 def _chosen_value(supposition: Supposition) -> tuple[Sym, Term] | None:
     """What follows "for k = 0" or "take x = 1/2" is about that value alone. In a case, it stays a hypothesis."""
     match supposition.formula:
-        case Rel("=", Sym(args=(), random=False) as symbol, value) if not symbol_names(value):
+        case Rel("=", Sym(args=(), random=False) as symbol, value) if not symbol_names(value) or (
+            is_about_indices(supposition.formula) and wording.SETTING.search(supposition.statement.lead)
+        ):
             return (
                 None
                 if supposition.statement.scope.kind in (ScopeKind.CASE, ScopeKind.CONTRADICTION)

@@ -4,23 +4,55 @@ So a definition can smuggle nothing in: whatever is not of the form "new name = 
 the argument has to close.
 """
 
+from collections.abc import Sequence
+
 from proofcheck.kernel.operators import witness
 from proofcheck.prove.extremes import is_extreme
 from proofcheck.reading.document.outline import Role, Statement
 from proofcheck.terms import (
+    ONE,
+    ZERO,
     Big,
     Formula,
     Rel,
     Sort,
     Sym,
     Term,
+    add,
     conjuncts,
     map_children,
     substitute,
     symbol_names,
     variables,
+    walk,
 )
 from proofcheck.terms.traverse import N
+
+
+def recursions(statements: Sequence[Statement], reserved: frozenset[str]) -> list[Statement]:
+    """The pairs "b_0 = ..." and "b_{k+1} = f(b_k)" that define a new sequence. One exists, so they assume nothing."""
+    by_name: dict[str, list[Statement]] = {}
+    for each in statements:
+        if each.role is Role.DEFINITION and each.defines and each.defines not in reserved:
+            by_name.setdefault(each.defines, []).append(each)
+
+    def is_recursion(start: Formula | None, step: Formula | None) -> bool:
+        match start, step:
+            case Rel("=", Sym(args=(origin,)), first), Rel("=", Sym(name=name, args=(at,)), value) if origin is ZERO:
+                indices = variables(at)
+                own = {node.args for node in walk(value) if isinstance(node, Sym) and node.name == name}
+                closed = symbol_names(first, value) <= {*reserved, name, *(each.name for each in indices)}
+                follows = len(indices) == 1 and at is add(indices[0], ONE) and own == {(indices[0],)}
+                return follows and closed and name not in symbol_names(first) and indices[0] not in first.free
+        return False
+
+    pairs = (pair for pair in by_name.values() if len(pair) == 2)
+    return [
+        each
+        for one, other in pairs
+        if any(is_recursion(a.formula, b.formula) for a, b in ((one, other), (other, one)))
+        for each in (one, other)
+    ]
 
 
 class Names:
@@ -78,7 +110,8 @@ class Names:
         if not isinstance(head, Sym) or not self._is_new(head.name, statement) or head.name in symbol_names(value):
             return None
         parameters = tuple(arg for arg in head.args if isinstance(arg, Sym) and not arg.args)
-        if len(set(parameters)) < len(head.args) or statement.role is not Role.DEFINITION:
+        chosen = statement.role is Role.DEFINITION or any(each.sort is Sort.REAL for each in parameters)
+        if len(set(parameters)) < len(head.args) or not chosen:
             return None
         hidden = {each.name: self._meanings.pop(each.name) for each in parameters if each.name in self._meanings}
         self._meanings[head.name] = parameters, self.expanded(value)

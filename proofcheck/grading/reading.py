@@ -4,9 +4,13 @@ import tempfile
 from pathlib import Path, PurePosixPath
 
 from proofcheck.errors import UserError
+from proofcheck.grading import wording
 from proofcheck.grading.answers import Answer
 from proofcheck.grading.assignment import Problem
-from proofcheck.reading.document.outline import Document, Statement
+from proofcheck.grading.moves import is_about_indices
+from proofcheck.grading.respelling import named_sides, respelt, stand_ins, tidied, with_epsilon
+from proofcheck.reading.document.descriptions import PROPERTY
+from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, Statement
 from proofcheck.reading.document.reader import read_text
 from proofcheck.terms import Formula, all_of
 
@@ -29,10 +33,34 @@ def read_answer(problem: Problem, answer: Answer) -> Document:
 def _read(problem: Problem, answer: Answer, folder: Path | None) -> Document:
     targets = [problem.goal, *(milestone.statement for milestone in problem.milestones)]
     suffix = PurePosixPath(answer.file).suffix.lower().replace(".ipynb", "") or ".md"  # A notebook is Markdown by now.
-    document = read_text(answer.text or "", suffix, folder=folder, givens=problem.givens, targets=targets, marks=False)
+
+    def read(text: str, spellings: dict[str, str]) -> Document:
+        stated = (*problem.givens, *named_sides(problem, text))
+        givens, wanted = ([respelt(each, spellings) for each in group] for group in (stated, targets))
+        return read_text(text, suffix, folder=folder, givens=givens, targets=wanted, marks=False)
+
+    text = tidied(problem, answer.text or "")
+    document = read(text, {})
+    own = [entry for entry in document.entries if isinstance(entry, Statement) and not entry.external]
+    used = frozenset().union(*(each.names for each in own)) - {each.defines for each in own}
+    if (meant := (with_epsilon(problem, text, used), stand_ins(problem, used))) != (text, {}):
+        document = read(*meant)
+    document.entries = [entry for entry in document.entries if not _says_nothing(entry)]
     if len(document.entries) > MAX_STEPS:
         raise UserError(f"it is over the limit of {MAX_STEPS} steps")
     return document
+
+
+def _says_nothing(entry: Statement | Remark) -> bool:
+    """ "Add up over j = 0, ..., k" and "the root of x = f(x)" claim nothing; "all moments are finite" adds nothing."""
+    if isinstance(entry, Remark):
+        vague = entry.kind in (RemarkKind.UNREAD, RemarkKind.TOPIC) and not PROPERTY.search(entry.text)
+        return vague and bool(wording.REGULARITY.search(entry.text)) and not wording.ATTAINING.search(entry.text)
+    if entry.role is not Role.CLAIM or entry.formula is None:
+        return False
+    if entry.before is None and wording.EQUATION.search(entry.lead):
+        return True
+    return is_about_indices(entry.formula) and bool(wording.RANGING.search(entry.lead))
 
 
 def targets_of(document: Document, problem: Problem) -> list[Formula]:

@@ -11,9 +11,10 @@ BASE_CASE = _any_of(r"base|basis|initial (?:case|step)|anchor")
 UNROLLING = _any_of(
     r"induct|iterat(?:e|ing|ion)|unroll|unfold|unwind|repeat|again and again|recursively|continu(?:e|ing)|and so on"
     r"|(?:in|de)creasing|monoton|in general|pattern|after \S+ steps|\S+ times|telescop|back.?substitut"
+    r"|summing|sum (?:over|from|th)|add(?:ing)? (?:\w+ )?up"
 )
 INDUCTIVE_STEP = _any_of(r"induct\w+ (?:hypothesis|step|assumption)|I\.?H\b|(?:holds|true) for \W*[a-z]\b")
-REVERSIBLE = _any_of(r"revers|equivalen|iff\b|if and only if|backwards?|suffic|enough to|bottom to top")
+REVERSIBLE = _any_of(r"revers|equivalen|iff\b|if and only if|backwards?|suffic|enough (?:to|that)|bottom to top")
 BECAUSE = _any_of(r"because|since|as\b|indeed|us(?:es?|ing)|where|true|holds|follows|proof|note|here")
 _THEREFORE = _any_of(r"so\b|then|hence|thus|therefore|gives|implies|get|obtain|becomes|yields|simplif|dividing|leads")
 NORMALISING = _any_of(
@@ -30,7 +31,19 @@ COMPARING = re.compile(r"[<>≤≥∈]|\\(?:[lg]e|in)|positive|negative|below|le
 OTHERWISE = _any_of(r"otherwise|else\b|if not|other case")
 ASIDE = _any_of(
     r"would|were\b|unless|equality\b|tight|attained|sanity|for (?:example|instance)|e\.g\.|wrong|tempt|at first"
+    r"|(?:say|case|either|possibility|option|scenario)\W*\Z"
 )
+RANGING = _any_of(r"(?:over|from|to|up to|through|at|case|step|range|indices|index|times?|values?|terms?)\W*\Z")
+ATTAINING = _any_of(r"attain|achiev|largest|biggest|greatest|smallest|m(?:ax|in)imi[sz]|arg\W*m(?:ax|in)|occurs")
+SIDES = _any_of(r"[LR]\.?H\.?S|(?:left|right)(?:[- ]hand)? side|difference (?:of|between) the (?:two )?sides")
+EQUATION = _any_of(
+    r"(?:solution|root|fixed.point)s? (?:of|to)(?: the equation)?\W*\Z|(?:roots|zeros) of [^,]* are(?: … and)?\Z"
+)
+MIRRORED = _any_of(r"roles|relabel|in place of|(?:letters|names|vectors) reversed|to the pair")
+UNREAL = _any_of(r"would|if we had|were\b")
+REGULARITY = _any_of(r"finite|integrab|well.defined|non-?empty|(?:moments|expectations)(?: \w+){0,2} exist")
+SUPPOSING = _any_of(r"case|if\b|say\b|when|assum|suppos|wlog|generality|let\b|take|pick|choose")
+SETTING = _any_of(r"(?:sett|tak|putt|choos|lett)ing\Z")
 ASSUMING = _any_of(r"assum|suppos")
 
 

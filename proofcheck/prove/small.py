@@ -212,10 +212,20 @@ class Crux:
         sizes = [len(outline(self._root, gap(each)[1])) for each in (step, self.goal) if isinstance(each, Rel)]
         return len(sizes) == 2 and sizes[0] == 2 < sizes[1]
 
+    def _is_inductive(self, hypothesis: Formula) -> bool:
+        return any(each.sort is Sort.INTEGER for each in variables(self.goal)) and self.is_carried_by(hypothesis)
+
     def _multiple_of_hypothesis(self, setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
-        """An induction supposes the goal, and a contradiction its denial. Either may be multiplied."""
-        own = self._factors(step)
-        supposed = [each for each in setting.assumed - self._root.assumed if _divides(self._factors(each), own)]
+        """An induction supposes the goal, and a contradiction its denial. Either may be multiplied.
+
+        The goal at the next index may also be written with the hypothesis put in, and not yet tidied.
+        """
+        own, untidy = self._factors(step), bool(entries(step)) and not self.is_restated_by(step)
+        supposed = [
+            each
+            for each in setting.assumed - self._root.assumed
+            if _divides(self._factors(each), own) or (untidy and self._is_inductive(each))
+        ]
         proof = with_products(setting, step, facts) if supposed else None
         return proof if proof and not proof.hypotheses.isdisjoint(supposed) else None
 
@@ -307,15 +317,21 @@ def _without_factoring(setting: Setting, facts: Sequence[Theorem]) -> SignOf:
 
 
 def _by_written_weights(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
-    """Lines times factors that the step shows. A line that is only a product of givens is padding, and is no help."""
+    """Lines times factors that the step shows. A mere product of givens is padding, unless it bounds a bracket."""
     written = outline(setting, gap(step)[1])
     parts = [
         part for each in written for at in range(len(each)) for part in (each[at : at + 1], each[:at] + each[at + 1 :])
     ]
     weights = [signs for part in dict.fromkeys(parts) if (signs := factor_signs(setting, part, setting.sign))]
-    earned = [
-        fact for fact in facts if weights and (relation := relation_of(fact)) and not _is_padding(setting, relation)
+    brackets = [
+        setting.full.poly(base) for each in written if len(each) > 1 for base, _ in each if isinstance(base, Add)
     ]
+
+    def is_earned(line: Rel) -> bool:
+        bounded = [side for side in (line.lhs, line.rhs) if len(outline(setting, side)) > 1 and len(side.free) > 1]
+        return any(setting.full.poly(side) in brackets for side in bounded) or not _is_padding(setting, line)
+
+    earned = [fact for fact in facts if weights and (relation := relation_of(fact)) and is_earned(relation)]
     return linearly(setting, step, facts, [[*signs, fact] for fact in earned for signs in weights]) if earned else None
 
 

@@ -66,7 +66,8 @@ def entries_below_maxima(setting: Setting, goal: Formula, lines: Sequence[Line],
     chosen = [extreme_of(part) for part in walk(goal) if isinstance(part, Big) and part.op in ("argmax", "argmin")]
     renamed = [substitute(big.body, {big.index: operators.witness(big)}) for big in chosen]
     named = [entry for entry, bound in entries(goal) if entry not in renamed and bound.isdisjoint(entry.free)]
-    bounds = [bound for big in _extremes(goal, *chosen) for bound in entry_bounds(setting, big, named)]
+    supposed = [each.conclusion for each in setting.known]
+    bounds = [bound for big in _extremes(goal, *chosen, *supposed) for bound in entry_bounds(setting, big, named)]
     return finish(setting, goal, [*facts_for(setting, lines, [goal]), *bounds]) if bounds else None
 
 
@@ -85,9 +86,11 @@ def taking_maxima(setting: Setting, goal: Formula, lines: Sequence[Line], finish
 
 
 def maximum_of_a_sum(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
-    """The triangle inequality for maxima, all of which are of absolute values or none of which is."""
+    """The triangle inequality for maxima, of absolute values throughout, or nowhere, or of a sum and its parts."""
     maxima = _extremes(setting.full.formula(goal))
-    if len(maxima) < 3 or len({isinstance(each.body, Call) for each in maxima}) > 1:
+    insides = [substitute(each.body, {each.index: maxima[0].index}) for each in maxima]
+    splits = any(_same(setting, add(body, body), add(*insides)) for body in insides)
+    if len(maxima) < 3 or (len({isinstance(body, Call) for body in insides}) > 1 and not splits):
         return None
     proofs = (linearly(setting, goal, [*facts, *bounds]) for facts, bounds in _at_witnesses(setting, goal, []))
     return next(filter(None, proofs), None)
