@@ -212,8 +212,15 @@ class Crux:
         sizes = [len(outline(self._root, gap(each)[1])) for each in (step, self.goal) if isinstance(each, Rel)]
         return len(sizes) == 2 and sizes[0] == 2 < sizes[1]
 
-    def _is_inductive(self, hypothesis: Formula) -> bool:
-        return any(each.sort is Sort.INTEGER for each in variables(self.goal)) and self.is_carried_by(hypothesis)
+    def _is_put_in(self, hypothesis: Formula, step: Rel, facts: Sequence[Theorem]) -> bool:
+        """Whether the step shows a side of an inductive hypothesis, or a line has the recurrence that it goes into."""
+        if not any(each.sort is Sort.INTEGER for each in variables(self.goal)) or not self.is_carried_by(hypothesis):
+            return False
+        own, supposed = ({entry for entry, _ in entries(each) if entry.free} for each in (step, hypothesis))
+        tied = any(own | supposed <= {entry for entry, _ in entries(fact.conclusion)} for fact in facts)
+        poly = self._root.full.poly
+        sides = [poly(side) for side in hypothesis.children if isinstance(side, Term)]
+        return tied or any(poly(node) in sides for node in walk(step) if isinstance(node, Add))
 
     def _multiple_of_hypothesis(self, setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
         """An induction supposes the goal, and a contradiction its denial. Either may be multiplied.
@@ -224,7 +231,7 @@ class Crux:
         supposed = [
             each
             for each in setting.assumed - self._root.assumed
-            if _divides(self._factors(each), own) or (untidy and self._is_inductive(each))
+            if _divides(self._factors(each), own) or (untidy and self._is_put_in(each, step, facts))
         ]
         proof = with_products(setting, step, facts) if supposed else None
         return proof if proof and not proof.hypotheses.isdisjoint(supposed) else None

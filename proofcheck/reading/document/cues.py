@@ -73,7 +73,7 @@ _WORDS = {
     Cue.LET: r"let(?! us|'s| me)",
     Cue.ASSUME: r"assume|assuming|suppose|supposing|wlog|w\.l\.o\.g\.?|without loss of generality|(?:may|can) take"
     r"|^ *given(?! that)|(?:^|(?<=,)) *say(?= *\$)"
-    r"|(?:treat|handle|check|do) the case(?: where| when| that)?(?= *\$)"
+    r"|(?:treat|handle|check|do|consider first) the (?:case|situation)(?: where| when| that)?(?= *\$)"
     r"|(?:re)?(?:name|label|order) (?:them|the [a-z]+) so that",
     Cue.FIX: rf"(?:fix|choose|pick|select)(?:{_NEXT}|{_NOUN})",
     Cue.DEFINE: r"defin(?:e|ing)|(?:is|are|be) defined (?:\w+ ){0,3}?(?:as|by)|denot(?:e|ing)|abbreviat(?:e|ing)"

@@ -22,7 +22,7 @@ _PARTS = (ScopeKind.CASE, ScopeKind.BASE, ScopeKind.INDUCTION)
 _ARGUMENTS = (*_PARTS, ScopeKind.CONTRADICTION, ScopeKind.WLOG)
 _PREDICATE = re.compile(r"\s*[A-Z]\([a-z]\)[\s.,]*")
 _STARTS_A_PROOF = re.compile(
-    r"\W*(?:Indeed|(?:It|This) (?:holds|is true|is clear)|(?:We (?:prove|use) .*|By )induction)\b"
+    rf"\s*{SLOT}:|\W*(?:Indeed|(?:It|This) (?:holds|is true|is clear)|(?:We (?:prove|use) .*|By )induction)\b"
 )
 _REMARKS = {RemarkKind.SIMILARLY: cues.SIMILARLY, RemarkKind.INDUCTION: cues.INDUCTION, RemarkKind.ABSURD: cues.ABSURD}
 
