@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import chance, opaque
 from proofcheck.reading.formula.items import Item, Items, has, spell
+from proofcheck.reading.formula.redefined import brackets_of
 from proofcheck.reading.formula.survey import is_capital
 from proofcheck.reading.formula.table import UNKNOWN_SIZE, Range, Shape
 from proofcheck.terms import (
@@ -159,6 +160,8 @@ def over_entries(parser: Parser, operator: Operator, vectors: Sequence[Term], fu
 def enclosed(parser: Parser, group: Item) -> Term:
     """An absolute value, determinant, size of a set, norm or inner product."""
     inside, table = group.inside, parser.table
+    if brackets_of(group) in parser.survey.redefined:
+        return parser.raised(opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL), group.sup, group)
     if group.text == r"\langle":
         if has(inside, "comma") and group.sub is None and len(args := parser.arguments(group)) == 2:
             return parser.raised(_inner(parser, *args), group.sup, group)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from proofcheck.reading.formula.clauses import Clause
 from proofcheck.reading.formula.items import Item, Items, branches, has, lone, sequences, spell, split_at
+from proofcheck.reading.formula.redefined import Brackets, redefined_by
 from proofcheck.reading.formula.vocabulary import BINDING
 
 CONVENTIONAL_INDICES = frozenset({*"ijklmnt", r"\ell"})
@@ -60,6 +61,7 @@ class Survey:
         """The different subscripts on expectations, with "" for none."""
         self.marks: set[str] = set()
         """Habits of the text that settle an ambiguity elsewhere in it."""
+        self.redefined: set[Brackets] = set()
         self.chosen: dict[str, None] = {}
         """Letters met only as the index of a family, and never bound: the a of `v_a = \\max_i v_i` is one index."""
         self._quantities: set[str] = set()
@@ -93,6 +95,7 @@ class Survey:
         if rest == "= 0":
             self.marks.add(spell(clause.items))
         if not is_goal and len(sides) > 1:
+            self.redefined |= redefined_by(clause.items)
             for side in sides[:1] if rest.startswith("=") else sides:
                 if all(len(member) == 1 for member in split_at(side, "comma")):
                     self.subjects.update(item.text for item in side if item.kind == "letter" and not item.scripted)

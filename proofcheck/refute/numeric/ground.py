@@ -196,6 +196,8 @@ class Grounder:
         tape, slots = self.tape, self.slots_of(symbol.name) if args else ()
         if symbol in self.shape.integers:
             return tape.constant(self.shape.integers[symbol])
+        if len(args) != len(slots):
+            raise Unsupported("a family takes different numbers of indices")
         for position, (arg, slot) in enumerate(zip(args, slots, strict=True)):
             if slot is not None and arg.value is None:
                 return self._selected(symbol, args, position, slot, at)
