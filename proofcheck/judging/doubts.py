@@ -1,10 +1,11 @@
 """Whether a step that fails as read may be called false, and what an undecided step lacks."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from proofcheck.judging.facts import Fact, Facts, Kind
 from proofcheck.reading.document.outline import Document, Remark, Statement
-from proofcheck.terms import Binder, Formula, If, Node, Opaque, Rel, Sort, Sym, symbol_names, walk
+from proofcheck.terms import Binder, Call, Formula, If, Node, Notation, Opaque, Rel, Sort, Sym, symbol_names, walk
 from proofcheck.terms.latex import to_latex
 
 MOST_QUOTED = 3
@@ -46,6 +47,7 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     unread += facts.about(Kind.TOPIC, [None], 1) if undeclared else []
     context = [_quoted(fact) for fact in unread[-MOST_QUOTED:]]
     context += filter(None, [statement.unasserted, None if closed else statement.hedge])
+    context += _other_meanings(statement, goal, tied, facts, document)
     if guessed := sorted(cone & document.symbols.guessed):
         context.append(f"the text does not say whether {_listed(guessed)} is random, constant or a matrix")
 
@@ -65,6 +67,26 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     elif not closed and not tied and not statement.premises and _is_bare_condition(goal):
         lacks = "it reads as a condition, and nothing is assumed of its symbol"
     return Standing(tuple(dict.fromkeys(context)), lacks, left == right, closed)
+
+
+def _other_meanings(
+    statement: Statement, goal: Formula, tied: list[Fact], facts: Facts, document: Document
+) -> Iterator[str]:
+    """Where the text gives the step's notation a meaning of its own. A usual definition is proved, not supposed."""
+    written = [statement.source, *(fact.origin.source for fact in tied if isinstance(fact.origin, Statement))]
+    for convention in document.conventions:
+        if any(map(convention.notation.search, written)):
+            yield f"line {convention.line}: {convention.text}"
+    for definition in document.redefinitions:
+        supposed = facts.about(Kind.HYPOTHESIS, [None, *definition.names], None)
+        fact = next((fact for fact in supposed if fact.origin is definition), None)
+        used = walk(goal, *(formula for each in tied for formula in each.formulas))
+        if fact and isinstance(definition.formula, Rel) and _operator(definition.formula.lhs) in map(_operator, used):
+            yield _quoted(fact)
+
+
+def _operator(node: Node) -> object:
+    return node.function if isinstance(node, Call) else node.kind if isinstance(node, Notation) else type(node)
 
 
 def _bears(fact: Fact, reached: frozenset[str], closed: bool, document: Document) -> bool:

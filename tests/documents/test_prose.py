@@ -136,27 +136,3 @@ def test_a_bound_for_some_constant_is_assumed_and_later_lines_rest_on_it(report)
         "Let $n \\ge 1$ and $t \\ge 0$. It is known that\n$$t \\le c/n$$\nfor some $c > 0$. So $t \\le c$."
     ).steps
     assert [(step.verdict, 2 in step.rests_on) for step in steps[-2:]] == [("assumed", False), ("proved", True)]
-
-
-@pytest.mark.parametrize(
-    ("definition", "true_by_it", "true_as_usual"),
-    [
-        (r"\|u\| = |u_1| + 2|u_2|", r"\|x\| \ge 2|x_2|", r"\|x\| \le |x_1| + |x_2|"),
-        (r"\|u\| := \sum_i |u_i|", r"\|x\| \ge |x_1| + |x_2|", r"\|x\|^2 \le x_1^2 + x_2^2"),
-        (r"\langle u, v \rangle = 2 u^\top v", r"\|x\|^2 \ge 2 x_1^2", r"\langle x, x \rangle = x_1^2 + x_2^2"),
-    ],
-)
-def test_a_norm_of_the_texts_own_is_not_taken_for_the_usual_one(verdicts, definition, true_by_it, true_as_usual):
-    opening = rf"Define ${definition}$. Let $x \in \mathbb{{R}}^2$. Then "
-    assert verdicts(f"{opening}${true_by_it}$.")[-1] == "unproved"
-    assert verdicts(f"{opening}${true_as_usual}$.")[-1] == "unproved"
-
-
-def test_a_mean_as_inner_product_is_not_taken_for_a_sum(verdicts):
-    text = r"Let $X$ and $W$ be random variables with $E[W \mid X] = 0$. Write $\langle A, B \rangle = E[AB]$. "
-    assert verdicts(text + r"Then $\langle X, W \rangle = 0$.")[-1] == "unproved"
-
-
-@pytest.mark.parametrize("definition", [r"\|u\| = \max_i |u(i)|", r"\|u\| = \sqrt{\langle u, u \rangle}"])
-def test_a_usual_definition_keeps_the_norm(verdicts, definition):
-    assert verdicts(rf"Define ${definition}$. Let $x \in \mathbb{{R}}^n$. Then $\|2x\| = 2\|x\|$.")[-1] == "proved"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -162,6 +163,15 @@ class Skipped:
     reason: str
 
 
+@dataclass(frozen=True)
+class Convention:
+    """Words that may give another meaning to the formulas that `notation` is found in."""
+
+    line: int
+    text: str
+    notation: re.Pattern[str]
+
+
 @dataclass(kw_only=True)
 class Document:
     symbols: Symbols
@@ -170,6 +180,9 @@ class Document:
     targets: list[Statement] = field(default_factory=list)
     domains: Domains = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
+    conventions: list[Convention] = field(default_factory=list)
+    redefinitions: list[Statement] = field(default_factory=list)
+    """Equations after "define" whose left side is notation with a meaning of its own, and no new name."""
     complete: frozenset[str] = frozenset()
     """The symbols about which the context or the givens say all that there is to say."""
     answer: bool = False

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import symbols_of
+from proofcheck.reading.document.conventions import conventions_in, redefinitions_among
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.items import Draft, Note
 from proofcheck.reading.document.marks import apply_marks
@@ -75,6 +76,7 @@ def read_text(
     closed = [*_named_sides(items, targets), *givens, *targets, *directives.complete]
     document.complete = frozenset().union(*map(symbols.names, closed))
     document.entries += builder.build(items, sources, page, own=True)
+    document.conventions, document.redefinitions = conventions_in(text), redefinitions_among(document.entries)
     if marks:
         apply_marks(document, page, sources)
     formulas = [entry.formula for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]

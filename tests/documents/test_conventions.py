@@ -1,0 +1,60 @@
+"""A text may give ordinary notation a meaning of its own."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("convention", "step"),
+    [
+        ("All logarithms are to base 2.", r"$\log 8 = 3$"),
+        (r"Throughout, $\log$ means $\log_2$.", r"$\log 4 = 2$"),
+        ("Entropy is measured in bits.", r"$-\log \frac12 = 1$"),
+        (r"Define $\log x = \ln x / \ln 2$.", r"$\log 4 = 2$"),
+        ("Angles are in degrees.", r"$\sin 30 = 1/2$"),
+        ("We work modulo 5.", r"$2 \cdot 3 = 1$"),
+        (r"We work in $\mathbb{F}_2$.", "$(a+b)^2 = a^2 + b^2$"),
+        (r"Define $a \cdot b = a + b + ab$.", r"$2 \cdot 3 = 11$"),
+        (r"Define $\|x\|_2 = \sqrt{\frac1n \sum_{i=1}^n x_i^2}$.", r"$\|y\|_2 \le \|y\|_\infty$"),
+    ],
+)
+def test_a_convention_holds_back_a_refutation(verdicts, convention, step):
+    rest = rf"Let $y \in \mathbb{{R}}^n$. Then {step}."
+    assert verdicts(rest) == ["refuted"]
+    assert verdicts(f"{convention} {rest}")[-1] == "suspect"
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "All logarithms are to base 2.",
+        r"Define $\|v\|_\infty = \max_i |v_i|$.",
+        r"Define $1 + r = s^2$.",
+    ],
+)
+def test_a_slip_in_other_notation_is_still_refuted(verdicts, opening):
+    text = rf"{opening} Let $y \in \mathbb{{R}}^n$. Then $\|y\|_\infty + 1 \le \|2y\|_\infty$."
+    assert verdicts(text)[-1] == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("definition", "true_by_it", "true_as_usual"),
+    [
+        (r"\|u\| = |u_1| + 2|u_2|", r"\|x\| \ge 2|x_2|", r"\|x\| \le |x_1| + |x_2|"),
+        (r"\|u\| := \sum_i |u_i|", r"\|x\| \ge |x_1| + |x_2|", r"\|x\|^2 \le x_1^2 + x_2^2"),
+        (r"\langle u, v \rangle = 2 u^\top v", r"\|x\|^2 \ge 2 x_1^2", r"\langle x, x \rangle = x_1^2 + x_2^2"),
+    ],
+)
+def test_a_norm_of_the_texts_own_is_not_taken_for_the_usual_one(verdicts, definition, true_by_it, true_as_usual):
+    opening = rf"Define ${definition}$. Let $x \in \mathbb{{R}}^2$. Then "
+    assert verdicts(f"{opening}${true_by_it}$.")[-1] == "unproved"
+    assert verdicts(f"{opening}${true_as_usual}$.")[-1] == "unproved"
+
+
+def test_a_mean_as_inner_product_is_not_taken_for_a_sum(verdicts):
+    text = r"Let $X$ and $W$ be random variables with $E[W \mid X] = 0$. Write $\langle A, B \rangle = E[AB]$. "
+    assert verdicts(text + r"Then $\langle X, W \rangle = 0$.")[-1] == "unproved"
+
+
+@pytest.mark.parametrize("definition", [r"\|u\| = \max_i |u(i)|", r"\|u\| = \sqrt{\langle u, u \rangle}"])
+def test_a_usual_definition_keeps_the_norm(verdicts, definition):
+    assert verdicts(rf"Define ${definition}$. Let $x \in \mathbb{{R}}^n$. Then $\|2x\| = 2\|x\|$.")[-1] == "proved"
