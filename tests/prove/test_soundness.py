@@ -166,9 +166,8 @@ def near_identities(draw):
     """A term against itself, or its normal form, with one part replaced."""
     term = draw(terms(3))
     other = draw(st.sampled_from([term, normal_form(term)]))
-    old = draw(
-        st.sampled_from([node for node in walk(other) if isinstance(node, Term) and node not in (i, j)] or [other])
-    )
+    bound = {node.index for node in walk(other) if isinstance(node, Big)}
+    old = draw(st.sampled_from([node for node in walk(other) if isinstance(node, Term) and node not in bound]))
     new = draw(
         st.one_of(terms(0), st.sampled_from([Neg(old), call("abs", old), square(old), add(old, ONE), Expect(old)]))
     )
