@@ -88,19 +88,13 @@ def derivative(ring: Ring, term: Derivative) -> Derivative:
     return Derivative(index, ring.term(term.at), substitute(term.body, {term.index: index}))
 
 
-def _apart(monomial: Monomial, index: Sym) -> tuple[Monomial, Monomial]:
-    """The factors without the index, and those with it."""
-    inner = tuple(factor for factor in monomial if index in factor[0].free)
-    return tuple(factor for factor in monomial if factor not in inner), inner
-
-
 def _count(ring: Ring, opened: Big) -> Term:
     count = add(sub(opened.upper, opened.lower), ONE)
     return count if ring.has_sign(ring.poly(count), ">=") else call("max", count, ZERO)
 
 
 def _linear(ring: Ring, opened: Big, monomial: Monomial, coefficient: pl.Rational) -> Poly:
-    outer, inner = _apart(monomial, opened.index)
+    outer, inner = pl.apart(monomial, opened.index)
     body = pl.monomial_term(inner)
     if not is_finite(opened):
         summed = _closed(ring, opened, body)
@@ -151,7 +145,7 @@ def _is_positive(ring: Ring, term: Term) -> bool:
 
 def _product(ring: Ring, opened: Big, body: Poly) -> Poly:
     ((monomial, coefficient),) = body.items()
-    outer, inner = _apart(monomial, opened.index)
+    outer, inner = pl.apart(monomial, opened.index)
     parts = [ring.poly(Pow(pl.to_term({outer: coefficient}), _count(ring, opened)))]
     for base, exponent in inner:
         single = _over(opened, base)
@@ -176,11 +170,11 @@ def _extreme(ring: Ring, opened: Big, body: Poly) -> Poly:
     """A maximum or minimum over a non-empty range, as a maximum with its constant parts outside."""
     sign = 1 if opened.op == "max" else -1
     index = opened.index
-    fixed = {monomial: value for monomial, value in body.items() if not _apart(monomial, index)[1]}
+    fixed = {monomial: value for monomial, value in body.items() if not pl.apart(monomial, index)[1]}
     moving = pl.scale(pl.minus(body, fixed), sign)
     if not moving:
         return fixed
-    shared, _ = _apart(pl.lowest_powers(moving), index)
+    shared, _ = pl.apart(pl.lowest_powers(moving), index)
     shared = tuple(factor for factor in shared if ring.has_sign(ring.reduced({(factor,): 1}), ">="))
     size = pl.content(moving)
     inside = ring.times(moving, {pl.reciprocal(shared): 1 / size})

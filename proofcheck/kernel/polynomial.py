@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from flint import fmpz_mpoly_ctx
 
-from proofcheck.terms import Neg, Num, Pow, Term, add, mul, num
+from proofcheck.terms import Neg, Num, Pow, Sym, Term, add, mul, num
 
 Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[tuple[Term, Rational], ...]
@@ -135,3 +135,9 @@ def to_term(poly: Poly) -> Term:
         summand = mul(*factors) if size == 1 else mul(Num(size), *factors)
         summands.append(Neg(summand) if coefficient < 0 else summand)
     return add(*summands)
+
+
+def apart(monomial: Monomial, index: Sym) -> tuple[Monomial, Monomial]:
+    """The factors without the index, and those with it."""
+    inner = tuple(factor for factor in monomial if index in factor[0].free)
+    return tuple(factor for factor in monomial if factor not in inner), inner

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Monomial, Poly
-from proofcheck.prove.summands import apart
 from proofcheck.terms import Add, Call, Div, Pow, Sym, Term, add, call, mul, num, sub
 from proofcheck.terms.derivatives import differentiate
 
@@ -24,11 +23,11 @@ def antiderivative(context: "Context", body: Term, x: Sym) -> Term | None:
     for _ in range(MAX_STEPS):
         if not ring.cleared(left, keep_sign=False):
             return add(*found)
-        target = max((apart(monomial, x)[1] for monomial, _ in pl.ordered(left)), key=lambda inner: _size(inner, x))
+        target = max((pl.apart(monomial, x)[1] for monomial, _ in pl.ordered(left)), key=lambda inner: _size(inner, x))
         for guess in _guesses(target, x):
             slope = ring.poly(differentiate(guess, x))
             share = _coefficient(slope, target, x)
-            simpler = all(_size(apart(monomial, x)[1], x) <= _size(target, x) for monomial in slope)
+            simpler = all(_size(pl.apart(monomial, x)[1], x) <= _size(target, x) for monomial in slope)
             if share and simpler and ring.has_sign(share, "!="):
                 factor = Div(pl.to_term(_coefficient(left, target, x)), pl.to_term(share))
                 found.append(mul(factor, guess))
@@ -45,7 +44,7 @@ def _size(inner: Monomial, x: Sym) -> tuple[float, float]:
 
 
 def _coefficient(poly: Poly, inner: Monomial, x: Sym) -> Poly:
-    parts = ((apart(monomial, x), value) for monomial, value in poly.items())
+    parts = ((pl.apart(monomial, x), value) for monomial, value in poly.items())
     return {outer: value for (outer, found), value in parts if found == inner}
 
 

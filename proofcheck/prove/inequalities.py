@@ -15,8 +15,8 @@ from proofcheck.prove.averages import Summation
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import extreme_lemmas, is_extreme, points_for
 from proofcheck.prove.scalar.search import from_lemmas
-from proofcheck.prove.scenes import MAX_CANDIDATES, Scene, is_ordering, scenes, stated_about
-from proofcheck.prove.shapes import entries, factors, has_operator, leaves
+from proofcheck.prove.scenes import MAX_CANDIDATES, Scene, scenes, stated_about
+from proofcheck.prove.shapes import entries, factors, has_operator, is_ordering, leaves
 from proofcheck.prove.sums import shared_ranges
 from proofcheck.terms import (
     INF,
@@ -63,7 +63,9 @@ def _givens(scene: Scene) -> Iterator[Theorem]:
     context, average = scene.context, scene.average
     targets = [Rel("=", body, ZERO) for body in scene.monomials]
     found = gather(context, targets, [fact for fact in context.facts if average.moves(fact.conclusion)])
-    facts = [fact for fact in found if is_ordering(fact) and average.moves(fact.conclusion) and fact.hypotheses]
+    facts = [
+        fact for fact in found if is_ordering(fact.conclusion) and average.moves(fact.conclusion) and fact.hypotheses
+    ]
     facts = [fact for fact in facts if entries(fact.conclusion) or fact.conclusion.varies][: MAX_CANDIDATES // 2]
     yield from (average.lift(context, fact) for fact in facts)
     weighted = [(fact, sign) for fact in facts for sign in _weights(scene, fact)]

@@ -10,7 +10,7 @@ from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Monomial, Poly
 from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.prove.antiderivatives import antiderivative
-from proofcheck.prove.summands import apart, sides
+from proofcheck.prove.summands import sides
 from proofcheck.terms import (
     INF,
     NEG_INF,
@@ -85,7 +85,7 @@ def _by_standard_integrals(context: "Context", integral: Big) -> Theorem | None:
     inside = context.assuming(*integrals.strictly_between(big))
     parts: list[Part] = []
     for monomial, value in pl.ordered(inside.plain.poly(big.body)):
-        outer, inner = apart(monomial, x)
+        outer, inner = pl.apart(monomial, x)
         found = [(mul(pl.to_term({outer: value}), c), context.detach(law)) for c, law in _standard(inside, big, inner)]
         if not found or not all(law for _, law in found):
             return None
@@ -138,7 +138,7 @@ def _by_degree(poly: Poly, x: Sym) -> dict[Fraction | int, Poly] | None:
     """The coefficients of x and of its square, if the polynomial has no other terms."""
     found: dict[Fraction | int, Poly] = {}
     for monomial, value in poly.items():
-        outer, inner = apart(monomial, x)
+        outer, inner = pl.apart(monomial, x)
         if inner not in (((x, 1),), ((x, 2),)):
             return None
         found.setdefault(inner[0][1], {})[outer] = value

@@ -8,16 +8,12 @@ from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.averages import Average, averages_in, bodies
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import is_extreme
-from proofcheck.prove.shapes import factors, has_operator, leaves
+from proofcheck.prove.shapes import factors, has_operator, is_ordering, leaves
 from proofcheck.terms import ONE, ZERO, Big, Call, Formula, Neg, Rel, Size, Term, mul, substitute, symbol_names
 
 MAX_SCENES = 3
 MAX_CANDIDATES = 12
 """Of each kind of inequality, for one sum or expectation."""
-
-
-def is_ordering(theorem: Theorem) -> bool:
-    return isinstance(theorem.conclusion, Rel) and theorem.conclusion.op != "!="
 
 
 class Scene:
@@ -44,7 +40,7 @@ class Scene:
     def signs(self) -> Iterator[Theorem]:
         """The average of a body as written has its sign, and |average of f| <= average of |f|."""
         for body in self.written:
-            if (sign := self.context.sign(body)) and is_ordering(sign):
+            if (sign := self.context.sign(body)) and is_ordering(sign.conclusion):
                 yield self.average.lift(self.context, sign)
         for body in dict.fromkeys((*self.written, *self.monomials)):
             parts = factors(body)

@@ -110,6 +110,10 @@ def has_operator(node: Node) -> bool:
     return isinstance(node, Big | Expect) or (not isinstance(node, Sym) and any(map(has_operator, node.children)))
 
 
+def is_ordering(formula: Node) -> bool:
+    return isinstance(formula, Rel) and formula.op != "!="
+
+
 def is_equation(formula: Node) -> bool:
     return isinstance(formula, Rel) and formula.op == "="
 

@@ -6,6 +6,7 @@ from proofcheck.kernel import operators, probability
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise, separate
 from proofcheck.prove.context import Context
+from proofcheck.prove.shapes import is_ordering
 from proofcheck.terms import ONE, ZERO, Big, Expect, If, Rel, Size, Term, substitute
 
 
@@ -14,7 +15,7 @@ def operator_signs(context: Context, atom: Term) -> Iterator[Theorem]:
         case Size():
             yield operators.index_set_is_not_empty(atom)
         case Expect(body, given):
-            if (sign := context.sign(body)) and _is_ordering(sign):
+            if (sign := context.sign(body)) and is_ordering(sign.conclusion):
                 yield probability.expectation_is_monotone(sign, given)
             if isinstance(body, If) and (bound := context.shows(Rel("<=", body, ONE))):
                 yield probability.expectation_is_monotone(bound, given)
@@ -33,11 +34,7 @@ def operator_signs(context: Context, atom: Term) -> Iterator[Theorem]:
             everywhere = generalise(sign, arbitrary, lower, upper)
             if op == "prod" and sign.conclusion.op in (">", ">=", "!="):
                 yield operators.product_keeps_sign(everywhere)
-            elif op != "prod" and _is_ordering(sign):
+            elif op != "prod" and is_ordering(sign.conclusion):
                 yield operators.termwise(everywhere, op)
                 if op == "sum" and sign.conclusion.op == ">" and (weak := context.shows(Rel(">=", entry, ZERO))):
                     yield operators.termwise(generalise(weak, arbitrary, lower, upper))
-
-
-def _is_ordering(sign: Theorem) -> bool:
-    return isinstance(sign.conclusion, Rel) and sign.conclusion.op != "!="

@@ -58,7 +58,7 @@ def line(context: "Context", term: Term, index: Sym) -> tuple[Poly, Poly] | None
     slope: Poly = {}
     fixed: Poly = {}
     for monomial, value in context.bare.poly(term).items():
-        outer, inner = apart(monomial, index)
+        outer, inner = pl.apart(monomial, index)
         if inner not in ((), ((index, 1),)):
             return None
         (slope if inner else fixed)[outer] = value
@@ -70,12 +70,6 @@ def root_offset(context: "Context", term: Term, index: Sym) -> tuple[Fraction, F
     found = line(context, term, index) if term is index or isinstance(term, Add) else None
     slope, fixed = map(pl.as_constant, found) if found else (None, None)
     return (Fraction(slope), Fraction(fixed) / slope) if slope and slope > 0 and fixed is not None else None
-
-
-def apart(monomial: Monomial, index: Sym) -> tuple[Monomial, Monomial]:
-    """The factors without the index, and those with it."""
-    inner = tuple(factor for factor in monomial if index in factor[0].free)
-    return tuple(factor for factor in monomial if factor not in inner), inner
 
 
 def is_geometric(node: Node, index: Sym) -> bool:
@@ -106,7 +100,7 @@ def _ratio(context: "Context", atom: Term, power: Rational, index: Sym) -> tuple
 
 
 def summand(context: "Context", monomial: Monomial, coefficient: Rational, index: Sym) -> Summand:
-    outer, inner = apart(monomial, index)
+    outer, inner = pl.apart(monomial, index)
     degree, rest = 0, []
     geometric, earlier = [], []
     up: list[Term] = []
