@@ -6,9 +6,11 @@ from proofcheck.kernel.moments import has_all_moments
 from proofcheck.kernel.sorts import is_finite, is_integer
 from proofcheck.terms import (
     ALL,
+    EULER,
     INF,
     NEG_INF,
     ONE,
+    PI,
     ZERO,
     And,
     Big,
@@ -144,6 +146,8 @@ def _own_conditions(node: Node, domains: Domains) -> list[Formula]:
 
 
 def _power_conditions(base: Term, exponent: Term) -> list[Formula]:
+    if base in (EULER, PI) or (isinstance(base, Num) and base.value > 0):
+        return []
     match exponent:
         case Num(value):
             pass

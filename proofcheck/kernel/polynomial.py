@@ -6,12 +6,13 @@ Nothing here knows what an atom means. No function changes its argument.
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd, lcm
 from typing import TypeAlias
 
 from flint import fmpz_mpoly_ctx
 
-from proofcheck.terms import Neg, Num, Pow, Sym, Term, add, mul, num
+from proofcheck.terms import Neg, Pow, Sym, Term, add, mul, num
 
 Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[tuple[Term, Rational], ...]
@@ -47,6 +48,7 @@ def total(polys: Iterable[Poly]) -> Poly:
 
 
 def scale(poly: Poly, factor: Rational) -> Poly:
+    factor = exact(factor)
     return {monomial: exact(coefficient * factor) for monomial, coefficient in poly.items()} if factor else {}
 
 
@@ -128,13 +130,18 @@ def monomial_term(monomial: Monomial) -> Term:
 
 def to_term(poly: Poly) -> Term:
     """The canonical term of a polynomial."""
-    summands = []
-    for monomial, coefficient in ordered(poly):
-        size = abs(Fraction(coefficient))
-        factors = [monomial_term((factor,)) for factor in monomial]
-        summand = mul(*factors) if size == 1 else mul(Num(size), *factors)
-        summands.append(Neg(summand) if coefficient < 0 else summand)
-    return add(*summands)
+    return _term_of(tuple(poly.items()))
+
+
+@lru_cache(maxsize=20_000)
+def _term_of(items: tuple[tuple[Monomial, Rational], ...]) -> Term:
+    if len(items) != 1:
+        return add(*[_term_of((item,)) for item in ordered(dict(items))])
+    ((monomial, coefficient),) = items
+    size = abs(coefficient)
+    factors = [monomial_term((factor,)) for factor in monomial]
+    summand = mul(*factors) if size == 1 else mul(num(size), *factors)
+    return Neg(summand) if coefficient < 0 else summand
 
 
 def apart(monomial: Monomial, index: Sym) -> tuple[Monomial, Monomial]:

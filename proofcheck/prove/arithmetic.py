@@ -9,6 +9,7 @@ from proofcheck.kernel.ranges import Ranges
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.relevance import has_wild_factor, needed
 from proofcheck.prove.shapes import entries, has_operator, is_equation, is_linear, leaves
+from proofcheck.prove.trials import has_no_proof
 from proofcheck.prove.universals import Binding, Universal
 from proofcheck.terms import FALSE, Add, Big, Expect, Formula, Mul, Neg, Node, Num, Rel, Sym, Term, symbol_names, walk
 
@@ -134,6 +135,8 @@ def decide(
     if not hint and (relevant is None or (limit <= QUICK_LIMIT and has_wild_factor(goal, relevant))):
         return None
     premises = premises if relevant is None else relevant
+    if has_no_proof(goal, (premise.conclusion for premise in premises)):
+        return None
     if (proof := Ranges(premises).show(goal)) or (not hint and is_box(goal, premises)):
         return proof
     ask = context.work.ask

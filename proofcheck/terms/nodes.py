@@ -9,25 +9,26 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, ClassVar, Literal, TypeAlias
-from weakref import WeakValueDictionary
+from functools import cached_property, lru_cache, partial
+from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, dataclass_transform
+from weakref import ref
 
-_LIVING: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
-
-
-class _Interned(type):
-    def __call__(cls, *args: Any, **named: Any) -> Any:
-        if not named and (known := _LIVING.get((cls, *args))) is not None:
-            return known
-        node = super().__call__(*args, **named)
-        return _LIVING.setdefault((cls, *node.fields), node)
+T = TypeVar("T")
+_LIVING: dict[tuple[type, tuple[Any, ...]], ref[Any]] = {}
+_NOTHING: frozenset[Any] = frozenset()
 
 
-class Node(metaclass=_Interned):
+@dataclass_transform(frozen_default=True, eq_default=False)
+def _node(cls: type[T]) -> type[T]:
+    """`Node.__new__` fills the fields. A metaclass would do, but makes each `isinstance` and `match` twice as slow."""
+    return dataclass(frozen=True, eq=False, init=False)(cls)
+
+
+class Node:
     """A term or a formula."""
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
+    fields: tuple[Any, ...]
     children: tuple[Node, ...]
     """Every node directly below, a binder's index included."""
     free: frozenset[Sym]
@@ -35,19 +36,30 @@ class Node(metaclass=_Interned):
     varies: bool
     """Whether the value depends on the outcome of a random experiment."""
 
-    def __post_init__(self) -> None:
+    def __new__(cls, *fields: Any, **named: Any) -> Self:
+        names = cls.__match_args__
+        if len(fields) < len(names):
+            fields += tuple([named[name] if name in named else getattr(cls, name) for name in names[len(fields) :]])
+        identity = (cls, fields)
+        living = _LIVING.get(identity)
+        node: Self | None = living() if living else None
+        if node is None:
+            node = object.__new__(cls)
+            node.__dict__.update(zip(names, fields, strict=True), fields=fields)
+            node._complete()
+            _LIVING[identity] = ref(node, partial(_LIVING.pop, identity))
+        return node
+
+    def _complete(self) -> None:
         children: list[Node] = []
         for field in self.fields:
-            if isinstance(field, Node):
+            if type(field) is tuple:
+                children += field
+            elif isinstance(field, Node):
                 children.append(field)
-            elif isinstance(field, tuple):
-                children.extend(field)
-        self.__dict__["children"] = tuple(children)
-        self.__dict__.update(free=self._free(), varies=self._varies())
-
-    @property
-    def fields(self) -> tuple[Any, ...]:
-        return tuple([getattr(self, name) for name in self.__match_args__])
+        known = self.__dict__
+        known["children"] = tuple(children)
+        known["free"], known["varies"] = self._free(), self._varies()
 
     @cached_property
     def key(self) -> str:
@@ -56,10 +68,13 @@ class Node(metaclass=_Interned):
         return f"{type(self).__name__}({','.join((*labels, *(child.key for child in self.children)))})"
 
     def _free(self) -> frozenset[Sym]:
-        return frozenset().union(*[child.free for child in self.children])
+        free = _NOTHING
+        for child in self.children:
+            free = child.free if free <= child.free else free | child.free
+        return free
 
     def _varies(self) -> bool:
-        return any(child.varies for child in self.children)
+        return True in [child.varies for child in self.children]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields
@@ -90,29 +105,30 @@ class Sort(StrEnum):
     MATRIX = "matrix"
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Num(Term):
     value: Fraction
 
-    def __post_init__(self) -> None:
-        self.__dict__.update(value=Fraction(self.value), children=(), free=frozenset(), varies=False)
+    def _complete(self) -> None:
+        value = Fraction(self.value)
+        self.__dict__.update(value=value, fields=(value,), children=(), free=_NOTHING, varies=False)
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Const(Term):
     """`inf` is no number: it stands only as a limit of a binder, or in `E[|X|] < inf`. For `all`, see `Expect`."""
 
     name: Literal["e", "pi", "inf", "all"]
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Size(Term):
     """The size of a finite, non-empty index set. Its members are numbered from 1 to this size."""
 
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Sym(Term):
     """A variable or, with arguments, an entry of a family. All uses of a name agree on the fields after `args`.
 
@@ -134,7 +150,7 @@ class Sym(Term):
         return self.random or super()._varies()
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Opaque(Term):
     """Notation that was read but not interpreted: an unknown function of `args`, which are all that it depends on.
 
@@ -150,30 +166,30 @@ class Opaque(Term):
         return self.random or super()._varies()
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Add(Term):
     terms: tuple[Term, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Neg(Term):
     arg: Term
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Mul(Term):
     """A commuting product: at most one factor is a matrix."""
 
     factors: tuple[Term, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Div(Term):
     numerator: Term
     denominator: Term
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Pow(Term):
     """Defined for a positive base, for base 0 with exponent >= 0 (0^0 = 1), and for a negative base to an integer."""
 
@@ -189,7 +205,7 @@ Function: TypeAlias = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Call(Term):
     """A known function. `log` is natural. `max`, `min` and `matmul` take two or more arguments, `identity` none.
 
@@ -201,7 +217,7 @@ class Call(Term):
     args: tuple[Term, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class If(Term):
     """A definition by cases. The indicator of A is If(A, 1, 0)."""
 
@@ -213,7 +229,7 @@ class If(Term):
 Operator: TypeAlias = Literal["sum", "prod", "max", "min", "argmax", "argmin", "integral"]
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Big(Term, Binder):
     """An operator over the integers from `lower` to `upper`, both included; for `integral`, over that real interval.
 
@@ -227,7 +243,7 @@ class Big(Term, Binder):
     body: Term
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Derivative(Term, Binder):
     """The derivative of `body` in `index`, at the point `at`. Every other symbol in the body is held constant."""
 
@@ -236,7 +252,7 @@ class Derivative(Term, Binder):
     body: Term
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Expect(Term):
     """E[body | given]. An argument `ALL` in a given entry stands for every value of that slot at once."""
 
@@ -247,7 +263,7 @@ class Expect(Term):
         return any(term.varies for term in self.given)
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Notation(Term):
     """A way of writing `meaning`, kept for display. The engine sees only the meaning (see `unfold`).
 
@@ -270,35 +286,35 @@ class Notation(Term):
 Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Rel(Formula):
     op: Relation
     lhs: Term
     rhs: Term
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class And(Formula):
     parts: tuple[Formula, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Or(Formula):
     parts: tuple[Formula, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Not(Formula):
     arg: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Implies(Formula):
     premise: Formula
     conclusion: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Forall(Formula, Binder):
     """The body holds for every value of the index's sort from `lower` to `upper`, both included."""
 
@@ -308,7 +324,7 @@ class Forall(Formula, Binder):
     body: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class IsInteger(Formula):
     arg: Term
 
@@ -320,7 +336,7 @@ class Distributional(Formula):
         return False
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Independent(Distributional):
     """The members are mutually independent and, if `identical`, share one distribution. `ALL` is as in `Expect`."""
 
@@ -328,7 +344,7 @@ class Independent(Distributional):
     identical: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class IndependentFamily(Distributional, Binder):
     """As `Independent`, with one member `body` for each index from `lower` to `upper`."""
 
@@ -339,7 +355,7 @@ class IndependentFamily(Distributional, Binder):
     body: Term
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Determined(Distributional):
     """`term` is a function of (is measurable with respect to) `by`. `ALL` is as in `Expect`."""
 
@@ -347,6 +363,7 @@ class Determined(Distributional):
     by: tuple[Term, ...]
 
 
+@lru_cache(maxsize=4096)
 def num(value: int | Fraction) -> Num:
     return Num(Fraction(value))
 
