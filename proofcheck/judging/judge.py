@@ -15,6 +15,7 @@ from proofcheck.prove.search import (
     proper_ranges,
     proves,
 )
+from proofcheck.prove.shapes import is_equation
 from proofcheck.prove.work import Prospect
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.refute.search import Effort, Search, search
@@ -22,6 +23,8 @@ from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, unfold, walk
 from proofcheck.terms.latex import to_latex
 
 FIRST_EFFORT = 1_500
+EQUATION_PATIENCE = 2_000
+"""For tactics in a quick try at an equation. One that normal forms do not settle seldom yields to a long search."""
 MAX_COMPARED_NEEDS = 5
 """Up to this many conditions are checked for one that makes another needless."""
 
@@ -32,7 +35,8 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
     outlook = Outlook(searched, unrefuted=refute)
-    prover = Prover(claim, prospect=outlook.prospect)
+    patience = EQUATION_PATIENCE if is_equation(goal) and not refute else FULL_EFFORT
+    prover = Prover(claim, prospect=outlook.prospect, patience=patience)
     # Taking in statements for all indices costs more than sampling does, so a quick try samples first.
     sampled = not refute and any(isinstance(fact, Forall) for fact in (*claim.givens, *claim.lemmas))
     prospect = outlook.prospect(goal) if sampled else Prospect.OPEN

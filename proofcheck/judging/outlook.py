@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import cast
 
 from proofcheck.kernel.theorem import assume
+from proofcheck.prove.relevance import without_idle_names
 from proofcheck.prove.shapes import REMEMBERED, entries, has_operator, is_equation
 from proofcheck.prove.universals import Universal
 from proofcheck.prove.work import Prospect
@@ -44,7 +45,8 @@ class Outlook:
     @cached_property
     def _facts(self) -> list[Formula]:
         lemmas = (lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma))
-        return [_interpreted(unfold(fact)) for fact in (*self._claim.givens, *lemmas)]
+        facts = map(unfold, (*self._claim.givens, *lemmas))
+        return list(map(_interpreted, without_idle_names(self._claim.goal, facts)))
 
     def _sampled(self, facts: list[Formula]) -> Screen:
         goal = _interpreted(self._claim.goal)

@@ -1,10 +1,8 @@
 """Cheap guesses at what can help to prove a step. A wrong guess loses a proof, and never changes what is true."""
 
-from collections import Counter
-from collections.abc import Iterator
-
 from proofcheck.judging.facts import Fact, in_order
-from proofcheck.terms import ZERO, Claim, Derivative, Formula, Node, Notation, Num, Opaque, Rel, Sym, symbol_names, walk
+from proofcheck.prove.relevance import mark, marks
+from proofcheck.terms import ZERO, Claim, Derivative, Formula, Node, Num, Opaque, Rel, Sym, symbol_names, walk
 
 
 def nearest(lines: list[Fact], goal: Formula, cone: frozenset[str], most: int) -> list[Fact]:
@@ -14,7 +12,7 @@ def nearest(lines: list[Fact], goal: Formula, cone: frozenset[str], most: int) -
     own = symbol_names(goal)
     if isinstance(goal, Rel) and goal.op == "=":
         left, right = set(walk(goal.lhs)), set(walk(goal.rhs))
-        changed = {_mark(node) for node in left ^ right if not isinstance(node, Num)} | (cone - own)
+        changed = {mark(node) for node in left ^ right if not isinstance(node, Num)} | (cone - own)
         lines = [line for line in lines if line is lines[-1] or _speaks_of(line, left | right, changed)]
 
     def likeness(fact: Fact) -> tuple[float, int]:
@@ -23,16 +21,12 @@ def nearest(lines: list[Fact], goal: Formula, cone: frozenset[str], most: int) -
     return in_order([*lines[:-3:-1], *sorted(lines[:-2], key=likeness, reverse=True)][:most])
 
 
-def _mark(node: Node) -> Node | str:
-    return node.name if isinstance(node, Sym) else node.template if isinstance(node, Opaque) else node
-
-
 def _speaks_of(fact: Fact, parts: set[Node], changed: set[Node | str]) -> bool:
     """An equation is helped by a line about one of its parts, or about something that differs between its sides."""
     if not isinstance(fact.line, Rel):
         return True
     whole = any(side in parts and not isinstance(side, Num) for side in (fact.line.lhs, fact.line.rhs))
-    return whole or any(_mark(node) in changed for node in walk(fact.line))
+    return whole or any(mark(node) in changed for node in walk(fact.line))
 
 
 def is_out_of_reach(claim: Claim, *, strict: bool) -> bool:
@@ -43,20 +37,14 @@ def is_out_of_reach(claim: Claim, *, strict: bool) -> bool:
     goal = claim.goal
     if not isinstance(goal, Rel) or goal.op != "=":
         return False
-    elsewhere = {_mark(node) for node in walk(*claim.givens, *claim.lemmas)}
-    written = Counter(_written(goal))
-    lone = {_mark(side) for side in (goal.lhs, goal.rhs)}
+    elsewhere = {mark(node) for node in walk(*claim.givens, *claim.lemmas)}
+    written = marks(goal)
+    lone = {mark(side) for side in (goal.lhs, goal.rhs)}
     may_vanish = any(isinstance(node, Derivative) or node is ZERO for node in walk(goal))
     return any(
         isinstance(node, Sym | Opaque)
-        and written[_mark(node)] == 1
-        and _mark(node) not in elsewhere
-        and (_mark(node) in lone or (not may_vanish and (strict or isinstance(node, Opaque))))
+        and written[mark(node)] == 1
+        and mark(node) not in elsewhere
+        and (mark(node) in lone or (not may_vanish and (strict or isinstance(node, Opaque))))
         for node in walk(goal)
     )
-
-
-def _written(node: Node) -> Iterator[Node | str]:
-    yield _mark(node)
-    for child in (node.meaning,) if isinstance(node, Notation) else node.children:
-        yield from _written(child)

@@ -1,12 +1,12 @@
 """Pointwise facts, summed or averaged, and tried together."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations, islice, product
 
 from proofcheck.kernel import operators
 from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.normal import gap
+from proofcheck.kernel.normal import gap, is_about_infinity
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.prove import cauchy_schwarz, tails
@@ -15,8 +15,9 @@ from proofcheck.prove.averages import Summation
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import extreme_lemmas, is_extreme, points_for
 from proofcheck.prove.scalar.search import from_lemmas
-from proofcheck.prove.scenes import MAX_CANDIDATES, Scene, scenes, stated_about
-from proofcheck.prove.shapes import entries, factors, has_operator, is_ordering, leaves
+from proofcheck.prove.scenes import MAX_CANDIDATES, Scene, is_size, scenes, stated_about
+from proofcheck.prove.shapes import entries, factors, has_operator, is_equation, is_ordering, leaves
+from proofcheck.prove.summands import sides
 from proofcheck.prove.sums import shared_ranges
 from proofcheck.terms import (
     INF,
@@ -35,6 +36,7 @@ from proofcheck.terms import (
     map_children,
     mul,
     square,
+    walk,
 )
 
 
@@ -58,17 +60,30 @@ def _comparisons(scene: Scene) -> Iterator[Theorem]:
                     yield operators.term_at_most_sum(average.everywhere(sign), point)
 
 
-def _givens(scene: Scene) -> Iterator[Theorem]:
-    """Pointwise facts: alone, times a weight, and times each other."""
+def _pointwise_facts(scene: Scene, kind: Callable[[Formula], bool]) -> list[Theorem]:
     context, average = scene.context, scene.average
     targets = [Rel("=", body, ZERO) for body in scene.monomials]
     found = gather(context, targets, [fact for fact in context.facts if average.moves(fact.conclusion)])
-    facts = [
-        fact for fact in found if is_ordering(fact.conclusion) and average.moves(fact.conclusion) and fact.hypotheses
-    ]
-    facts = [fact for fact in facts if entries(fact.conclusion) or fact.conclusion.varies][: MAX_CANDIDATES // 2]
+    facts = [fact for fact in found if kind(fact.conclusion) and average.moves(fact.conclusion) and fact.hypotheses]
+    return [fact for fact in facts if entries(fact.conclusion) or fact.conclusion.varies][: MAX_CANDIDATES // 2]
+
+
+def _equations(scene: Scene) -> Iterator[Theorem]:
+    """Pointwise equations: alone, and times a factor of any sign."""
+    context, average = scene.context, scene.average
+    for fact in _pointwise_facts(scene, is_equation):
+        for factor in islice(dict.fromkeys((ONE, *_cofactors(scene, fact))), MAX_CANDIDATES // 2):
+            joint = mul(factor, *sides(fact)[:1])
+            yield average.lift(context, context.full.combine(Rel("=", joint, ZERO), [(factor, fact)]))
+
+
+def _givens(scene: Scene) -> Iterator[Theorem]:
+    """Pointwise facts: alone, times a weight, and times each other."""
+    context, average = scene.context, scene.average
+    facts = _pointwise_facts(scene, is_ordering)
     yield from (average.lift(context, fact) for fact in facts)
-    weighted = [(fact, sign) for fact in facts for sign in _weights(scene, fact)]
+    signs = ((fact, context.shows(Rel(">=", factor, ZERO))) for fact in facts for factor in _cofactors(scene, fact))
+    weighted = [(fact, sign) for fact, sign in signs if sign]
     present = {*scene.monomials, ONE}
     for group in islice((*weighted, *combinations(facts, 2), *combinations(facts, 3)), 3 * MAX_CANDIDATES):
         joint = mul(*[gap(fact.conclusion)[1] for fact in group if isinstance(fact.conclusion, Rel)])
@@ -78,8 +93,8 @@ def _givens(scene: Scene) -> Iterator[Theorem]:
             yield average.lift(context, context.full.combine(Rel(">=", joint, ZERO), [group]))
 
 
-def _weights(scene: Scene, fact: Theorem) -> Iterator[Theorem]:
-    """Signs of the factors that turn a part of the fact into a body here."""
+def _cofactors(scene: Scene, fact: Theorem) -> Iterator[Term]:
+    """The factors that turn a part of the fact into a body here."""
     context = scene.context
     parts = [leaf.body if isinstance(leaf, Expect) else leaf for leaf in leaves(fact.conclusion)]
     for body, part in product(scene.monomials, parts):
@@ -87,7 +102,7 @@ def _weights(scene: Scene, fact: Theorem) -> Iterator[Theorem]:
             for whole, divisor in product(context.plain.poly(body), context.plain.poly(part)):
                 rest = pl.merge(whole, pl.reciprocal(divisor))
                 if rest and all(power > 0 for _, power in rest):
-                    yield from filter(None, [context.shows(Rel(">=", pl.monomial_term(rest), ZERO))])
+                    yield pl.monomial_term(rest)
 
 
 def _moved_inside(term: Term) -> Term:
@@ -110,10 +125,34 @@ def _inner_averages(scene: Scene) -> Iterator[Theorem]:
             yield scene.average.lift(scene.context, proof)
 
 
+def _may_squeeze(fact: Formula, goal: Formula) -> bool:
+    """Whether inequalities could make an equation of the fact, as they make x_i = 0 of a sum of squares that is 0."""
+    if not isinstance(fact, Rel) or fact is goal or fact.op == "!=" or is_about_infinity(fact):
+        return False
+    if fact.op != "=":
+        return fact.rhs is not ZERO or fact.op[0] == "<"
+    unsigned = (is_size(node) or (isinstance(node, Pow) and node.exponent is TWO) for node in walk(fact))
+    return ZERO in (fact.lhs, fact.rhs) and (not has_operator(goal) or any(unsigned))
+
+
+def _by_equations(context: Context, goal: Formula) -> Theorem | None:
+    stated = [*(each.body for each in context.universals if not each.absorbed)]
+    stated += [fact.conclusion for fact in context.facts if fact.conclusion.varies]
+    if len(context.aims) > 2 or not any(map(is_equation, stated)):
+        return None
+    lemmas = [lemma for view in scenes(context, goal) for lemma in _equations(view)]
+    return by_arithmetic(context, goal, [*lemmas, *shared_ranges(context, lemmas, goal)]) if lemmas else None
+
+
 def by_standard_inequalities(context: Context, goal: Formula, depth: int) -> Theorem | None:
     normal = context.full.formula(goal)
-    if depth == 0 or not (has_operator(normal) or stated_about(context, goal)):
+    if depth == 0:
         return None
+    stated = stated_about(context, goal)
+    if not has_operator(normal) and not stated:
+        return None
+    if is_equation(goal) and not any(_may_squeeze(fact, goal) for fact in stated):
+        return _by_equations(context, goal)
     witnessed = next(extreme_lemmas(context, [normal]), [])
     views = scenes(context, goal, [lemma.conclusion for lemma in witnessed])
     lemmas: list[Theorem] = []

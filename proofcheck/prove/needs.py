@@ -10,8 +10,8 @@ from proofcheck.prove.existence import is_existence, plainer
 from proofcheck.prove.work import OutOfWork
 from proofcheck.terms import And, Forall, Formula, Implies, Not, Or, Rel, map_children
 
-MAX_EXISTENCE_WORK = 3_000
-"""For showing that one series converges. Past it that is assumed, and the rest of the budget is kept for the goal."""
+MAX_QUICK_WORK = 3_000
+"""For showing one condition without tactics. Past it that is assumed, and the rest of the budget is kept for the goal."""
 
 
 @dataclass
@@ -19,18 +19,22 @@ class Needs:
     context: Context
     """One in which every condition holds."""
     shown: list[Theorem] = field(default_factory=list)
+    assumed: list[Formula] = field(default_factory=list)
+    """The conditions that do not follow from the givens alone."""
     instead: list[Formula] = field(default_factory=list)
     """What was assumed in the place of a condition, and is stronger than it."""
 
 
-def settle(context: Context, conditions: Iterable[Formula]) -> Needs:
+def settle(context: Context, conditions: Iterable[Formula], *, patience: int = 0) -> Needs:
+    """`patience` is what tactics may spend on each condition that is not quick to show."""
     needs = Needs(context)
     for condition in conditions:
         context = needs.context
-        if proof := _attempt(context, condition):
+        if proof := _attempt(context, condition, patience):
             needs.shown.append(proof)
             context.remember(proof)
             continue
+        needs.assumed.append(condition)
         stronger = plainer(context, condition) if is_existence(condition) else _first_case(context, condition)
         narrowed = context.assuming(*stronger) if stronger else None
         if narrowed and (proof := narrowed.shows(condition)):
@@ -42,16 +46,13 @@ def settle(context: Context, conditions: Iterable[Formula]) -> Needs:
     return needs
 
 
-def _attempt(context: Context, condition: Formula) -> Theorem | None:
-    if not is_existence(condition):
-        return context.shows(condition) or context.prove(condition, context.strategy.depth - 1)
-    work, proof = context.work, None
-    kept = max(work.left - MAX_EXISTENCE_WORK, 0)
-    work.left -= kept
-    with suppress(OutOfWork):
+def _attempt(context: Context, condition: Formula, patience: int) -> Theorem | None:
+    with suppress(OutOfWork), context.work.at_most(max(patience, MAX_QUICK_WORK)):
         proof = context.shows(condition)
-    work.left += kept
-    return proof
+        if patience and not is_existence(condition):
+            return proof or context.prove(condition, context.strategy.depth - 1)
+        return proof
+    return None
 
 
 def _first_case(context: Context, condition: Formula) -> list[Formula]:

@@ -1,13 +1,14 @@
 """Which premises can matter to a goal, judged from how each atom enters each formula."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from enum import Flag, auto
 from functools import lru_cache
 
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.shapes import REMEMBERED, factors, leaves
-from proofcheck.terms import Add, Formula, Neg, Node, Num, Or, Rel, Term
+from proofcheck.terms import Add, Forall, Formula, Implies, Neg, Node, Notation, Num, Opaque, Or, Rel, Sort, Sym, Term
 
 
 class Way(Flag):
@@ -82,3 +83,37 @@ def has_wild_factor(goal: Formula, premises: Sequence[Theorem]) -> bool:
     parts = [part for _, summand in _summands(goal) for part in summand]
     tangled = {leaf for part in parts if leaves(part) != (part,) for leaf in leaves(part)}
     return any(leaf not in known and leaf not in tangled for leaf in leaves(goal))
+
+
+def without_idle_names(goal: Formula, facts: Iterable[Formula]) -> list[Formula]:
+    """The facts, less each that only gives a value to something which nothing else mentions."""
+    kept = {fact: marks(fact) for fact in facts}
+    while True:
+        written = sum(kept.values(), marks(goal))
+        idle = [fact for fact in kept if (name := _named(fact)) and written[name] == 1]
+        if not idle:
+            return list(kept)
+        kept = {fact: own for fact, own in kept.items() if fact not in idle}
+
+
+def _named(fact: Formula) -> Node | str | None:
+    match fact:
+        case Forall(body=inner) | Implies(_, inner):
+            return _named(inner)
+        case Rel("=", Sym() | Opaque() as name, _) if name.sort is not Sort.INTEGER:
+            return mark(name)
+    return None
+
+
+def mark(node: Node) -> Node | str:
+    """What all entries of a family, or all uses of some uninterpreted notation, have in common."""
+    return node.name if isinstance(node, Sym) else node.template if isinstance(node, Opaque) else node
+
+
+@lru_cache(maxsize=REMEMBERED)
+def marks(node: Node) -> Counter[Node | str]:
+    """How often each name, and each uninterpreted notation, is written."""
+    found = Counter([mark(node)] if isinstance(node, Sym | Opaque) else [])
+    for child in (node.meaning,) if isinstance(node, Notation) else node.children:
+        found.update(marks(child))
+    return found

@@ -9,7 +9,7 @@ from proofcheck.prove.averages import Average, averages_in, bodies
 from proofcheck.prove.context import Context
 from proofcheck.prove.extremes import is_extreme
 from proofcheck.prove.shapes import factors, has_operator, is_ordering, leaves
-from proofcheck.terms import ONE, ZERO, Big, Call, Formula, Neg, Rel, Size, Term, mul, substitute, symbol_names
+from proofcheck.terms import ONE, ZERO, Big, Call, Formula, Neg, Node, Rel, Size, Term, mul, substitute, symbol_names
 
 MAX_SCENES = 3
 MAX_CANDIDATES = 12
@@ -49,7 +49,7 @@ class Scene:
                 yield from self.lifted(Rel("<=", signed, body), Rel("<=", Neg(signed), body))
 
 
-def is_size(term: Term) -> bool:
+def is_size(term: Node) -> bool:
     return isinstance(term, Call) and term.function == "abs"
 
 

@@ -12,7 +12,8 @@ from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove.arithmetic import USUAL_LIMIT, decide, gather
 from proofcheck.prove.context import Context, Strategy
-from proofcheck.prove.needs import settle
+from proofcheck.prove.needs import Needs, settle
+from proofcheck.prove.relevance import without_idle_names
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.strategy import FULL
 from proofcheck.prove.work import OutOfWork, Prospect, Work
@@ -64,8 +65,15 @@ class Prover:
     """The search for one claim, which can be asked again with more effort."""
 
     def __init__(
-        self, claim: Claim, strategy: Strategy = FULL, *, prospect: Callable[[Formula], Prospect] | None = None
+        self,
+        claim: Claim,
+        strategy: Strategy = FULL,
+        *,
+        prospect: Callable[[Formula], Prospect] | None = None,
+        patience: int = FULL_EFFORT,
     ) -> None:
+        """`patience` is the most that each variant spends on tactics, once it has the goal's normal form."""
+        self._patience = patience
         self._claim, self._strategy = claim, strategy
         self._goal = unfold(claim.goal)
         self._work = Work(0, prospect)
@@ -86,7 +94,7 @@ class Prover:
     def _givens(self) -> Context:
         """Earlier lines are written in the author's own symbols, so with them no definition is unfolded at first."""
         folded = replace(self._strategy, unfolds_definitions=False) if self._claim.lemmas else self._strategy
-        return Context(self._work, folded, map(assume, assumptions(self._claim)))
+        return Context(self._work, folded, map(assume, without_idle_names(self._goal, assumptions(self._claim))))
 
     def prove(self, effort: int = FULL_EFFORT) -> Certificate | None:
         self._work.left, self.exhausted = effort, False
@@ -99,30 +107,51 @@ class Prover:
             self._work.release()
 
     def _prove(self, effort: int) -> Certificate | None:
+        """Most searches fail at the goal, so it is first tried under every condition that is not quick to show."""
         context = self._givens
         context.failed.clear()
         required = conditions(self._goal, self._claim.domains)
         needs = settle(context, required)
-        if len(needs.shown) < len(required) and context.equations.folded:
-            needs = settle(context.using(unfolds_definitions=True), required)
-        context, self.narrowed = needs.context, bool(needs.instead)
-        ranges = [condition for condition in proper_ranges(self._goal) if not context.shows(condition)]
-        if context.equations.folded:
+        ranges = [condition for condition in proper_ranges(self._goal) if not needs.context.shows(condition)]
+        found = self._under(needs, ranges, effort)
+        if found is None or not found.needs:
+            return found
+        self._work.left = effort
+        with suppress(*STOPPED):
+            fewer = settle(context, required, patience=self._patience)
+            if len(fewer.shown) < len(required) and context.equations.folded:
+                fewer = settle(context.using(unfolds_definitions=True), required, patience=self._patience)
+            if len(fewer.assumed) < len(needs.assumed):
+                needs, found = fewer, self._under(fewer, ranges, effort) or found
+        if any(condition in found.needs for condition in ranges):
+            with suppress(*STOPPED):
+                self._work.left = effort // 4
+                found = self._under(needs, [], 0) or found
+        return found
+
+    def _under(self, needs: Needs, ranges: list[Formula], effort: int) -> Certificate | None:
+        context = needs.context.assuming(*ranges) if ranges else needs.context
+        if context.equations.folded and effort:
             self._work.left = min(self._work.left, effort // 3)
-        for attempt in self._variants(context, ranges):
+        for attempt in self._variants(context):
             with suppress(OutOfWork, RecursionError):
-                if theorem := attempt.prove(self._goal, self._strategy.depth):
+                if theorem := self._by_tactics(attempt):
                     assumed = [condition for condition in ranges if condition in theorem.hypotheses]
+                    self.narrowed = bool(needs.instead)
                     return certify(self._claim, theorem, needs.shown, [*needs.instead, *assumed])
             self.exhausted |= self._work.left < 0
             self._work.left = max(self._work.left, effort // 2)
         return None
 
-    def _variants(self, context: Context, ranges: list[Formula]) -> Iterator[Context]:
+    def _by_tactics(self, context: Context) -> Theorem | None:
+        if isinstance(self._goal, Rel):
+            context.full.formula(self._goal)
+        with self._work.at_most(self._patience):
+            return context.prove(self._goal, self._strategy.depth)
+
+    def _variants(self, context: Context) -> Iterator[Context]:
         """Rewriting by an equation can hide what a proof needs, so the search is repeated with less of it."""
         yield context
-        if ranges:
-            yield (context := context.assuming(*ranges))
         if self._work.prospect and self._work.prospect(self._goal) is Prospect.HOPELESS:
             return
         if context.equations.folded:

@@ -1,6 +1,7 @@
 """The budget of one proof, and what all its branches share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum
 from fractions import Fraction
 
@@ -45,6 +46,16 @@ class Work:
         self.left -= work
         if self.left < 0:
             raise OutOfWork
+
+    @contextmanager
+    def at_most(self, work: int) -> Iterator[None]:
+        """Keep the rest of the budget from what is done in the block."""
+        kept = max(self.left - work, 0)
+        self.left -= kept
+        try:
+            yield
+        finally:
+            self.left += kept
 
     def release(self) -> None:
         """Free z3's memory now. The contexts that refer to this work form cycles, which are collected late."""
