@@ -9,8 +9,9 @@ from proofcheck.judging.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.lemmas import under
 from proofcheck.judging.relevance import is_out_of_reach, nearest
 from proofcheck.judging.rounding import agrees_when_rounded, finest_decimals
-from proofcheck.judging.steps import Judgement, Verdict
+from proofcheck.judging.steps import HOLDS, Judgement, Verdict
 from proofcheck.judging.workers import Judge
+from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.document.outline import Document, ScopeKind, Statement
 from proofcheck.reading.document.relations import chained
 from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, symbol_names, variables
@@ -19,7 +20,6 @@ FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 4, 2, 3
 """How many earlier lines of each kind a claim is given, besides those that the step cites."""
 
 _GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
-_HOLDS = (Verdict.PROVED, Verdict.CONDITIONAL)
 NO_PROOF = "no proof was found from the hypotheses and earlier lines"
 ROUNDED = "the two sides agree to the printed digits"
 
@@ -99,7 +99,10 @@ class Attempt:
 
     def _lines(self, kind: Kind, most: int) -> list[Fact]:
         named = [fact for fact in (*self._cited, *self._rows) if fact.kind is kind]
-        return in_order([*named, *nearest(self._facts.about(kind, self._cone), self._goal, self._cone, most)])
+        lines = [
+            fact for fact in self._facts.about(kind, self._cone) if not (fact.identity and is_equation(self._goal))
+        ]
+        return in_order([*named, *nearest(lines, self._goal, self._cone, most)])
 
     def _ranges(self, lines: Sequence[Fact]) -> list[Fact]:
         """What is known of the plain numbers in the step and some lines, without the definitions of families."""
@@ -121,16 +124,16 @@ class Attempt:
             )
             if cited.verdict is Verdict.PROVED:
                 return cited
-        continued = self._continuing(Kind.LEMMA, near) if self._definitions and bare.verdict not in _HOLDS else None
+        continued = self._continuing(Kind.LEMMA, near) if self._definitions and bare.verdict not in HOLDS else None
         if continued and continued.verdict is Verdict.PROVED:
             return continued
-        if opaque_in(self._goal) and bare.verdict not in _HOLDS and self._lines(Kind.OPEN, 1):
+        if opaque_in(self._goal) and bare.verdict not in HOLDS and self._lines(Kind.OPEN, 1):
             # The try with undecided lines will have all of these, and such a step can be accused of nothing.
             return replace(bare, premises=(*near, *self._definitions))
         near += [*self._definitions, *(fact for fact in (*self._cited, *self._rows) if fact.kind in _GIVEN)]
-        lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in _HOLDS else FEW_LINES)
+        lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in HOLDS else FEW_LINES)
         outcome = self._try([*near, *lines])
-        return bare if bare.verdict in _HOLDS and outcome.verdict not in _HOLDS else outcome
+        return bare if bare.verdict in HOLDS and outcome.verdict not in HOLDS else outcome
 
     def _continuing(self, kind: Kind, near: list[Fact]) -> Outcome | None:
         """For `A <= C` after an earlier `A = B`, show `B <= C`, as the author meant the reader to."""
@@ -145,11 +148,11 @@ class Attempt:
         if chained(earlier.line, rest) is not goal:
             return None
         bridge = self._try(near, goal=rest)
-        if bridge.verdict not in _HOLDS:
+        if bridge.verdict not in HOLDS:
             return None
         shown = Fact(Kind.LEMMA, (rest,), self._statement, self._statement.scope)
         whole = self._try([*bridge.used, earlier, shown])
-        if whole.verdict not in _HOLDS:
+        if whole.verdict not in HOLDS:
             return None
         needs = tuple(dict.fromkeys((*bridge.judgement.needs, *whole.judgement.needs)))
         used = (*bridge.judgement.used, *whole.judgement.used)
@@ -162,7 +165,7 @@ class Attempt:
         if not isinstance(above, Statement) or self._statement.before or above.paragraph != self._statement.paragraph:
             return None
         outcome = self._try([*given, undecided[-1]])
-        return outcome if outcome.verdict in _HOLDS else None
+        return outcome if outcome.verdict in HOLDS else None
 
     def outcome(self) -> Outcome:
         first = self.quickly()
@@ -191,14 +194,14 @@ class Attempt:
         if first.verdict is Verdict.VACUOUS:
             return replace(first, context=view.context)
         accusable = view.lacks is None and (view.settled or view.balanced)
-        if first.verdict in _HOLDS:
+        if first.verdict in HOLDS:
             further = not set(tied) <= set(first.premises) or self._cited
             second = self._try([*tied, *lemmas]) if further else first
-            return second if second.verdict in _HOLDS else first
+            return second if second.verdict in HOLDS else first
         undecided = self._lines(Kind.OPEN, OPEN_LINES)
         understood = [fact for fact in tied if not opaque_in(*fact.formulas)]
         second = self._try([*understood, *lemmas], refute=True, advise=view.settled) if accusable else first
-        if second.verdict in (*_HOLDS, Verdict.VACUOUS):
+        if second.verdict in (*HOLDS, Verdict.VACUOUS):
             return replace(second, context=view.context)
         refuted = second.verdict is Verdict.REFUTED
         conditions = [fact for fact in undecided if fact.binding and not view.closed]
@@ -209,7 +212,7 @@ class Attempt:
                 or self._from_row_above(own, undecided)
                 or self._try([*tied, *lemmas, *undecided])
             )
-            if resting.verdict in _HOLDS:
+            if resting.verdict in HOLDS:
                 return resting
         outcome = (
             self._accused(second, view, conditions) if refuted else _undecided(second, view, binding=not accusable)
@@ -234,7 +237,7 @@ class Attempt:
             again = self._try([*failure.premises, *conditions, *further], refute=True)
             lines = sorted({fact.origin.place.line for fact in conditions})
             where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
-            if again.verdict in _HOLDS:
+            if again.verdict in HOLDS:
                 reason = f"it holds given {where}, which the text does not assume here"
                 return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, binding=True)
             if again.verdict is Verdict.REFUTED:
@@ -271,7 +274,7 @@ class Attempt:
 
     def _rounds(self, failure: Outcome, units: Fraction) -> bool:
         def proves(goal: Formula) -> bool:
-            return self._try(failure.premises, goal=goal).verdict in _HOLDS
+            return self._try(failure.premises, goal=goal).verdict in HOLDS
 
         return agrees_when_rounded(self._goal, self._statement.source, proves, units=units)
 
@@ -293,7 +296,7 @@ class Attempt:
             verdict = self._try([*premises, slip]).verdict
             if verdict is Verdict.VACUOUS:
                 verdict = self._try([slip, *self._definitions]).verdict
-            if verdict in _HOLDS:
+            if verdict in HOLDS:
                 return slip.lines[0]
         return None
 

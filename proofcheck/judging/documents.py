@@ -8,14 +8,12 @@ from proofcheck.judging.attempts import ROUNDED, Attempt, Outcome
 from proofcheck.judging.facts import Fact, Kind
 from proofcheck.judging.judge import judge as engine
 from proofcheck.judging.ledger import Ledger
-from proofcheck.judging.steps import FileReport, Judgement, Step, Unchecked, Verdict
+from proofcheck.judging.steps import HOLDS, FileReport, Judgement, Step, Unchecked, Verdict
 from proofcheck.judging.workers import Judge
 from proofcheck.reading.document.outline import Document, Remark, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.document.reader import BadContext, read_document
 from proofcheck.terms import Formula, Rel, all_of
 from proofcheck.terms.latex import to_latex
-
-_HOLDS = (Verdict.PROVED, Verdict.CONDITIONAL)
 
 
 def check_document(path: Path, context: Path | None = None, *, judge: Judge = engine) -> FileReport:
@@ -187,7 +185,7 @@ class _Pass:
         directions = [(row, all_of(before)), *([(all_of(before), row)] if statement.arrow == "<=>" else [])]
         outcomes = [self._attempt(statement, goal, (start,), without) for start, goal in directions]
         failed = [outcome for outcome in outcomes if outcome.verdict is not Verdict.PROVED]
-        failed.sort(key=lambda outcome: (outcome.verdict is not Verdict.REFUTED, outcome.verdict in _HOLDS))
+        failed.sort(key=lambda outcome: (outcome.verdict is not Verdict.REFUTED, outcome.verdict in HOLDS))
         if not failed:
             self._ledger.connect(statement, directions, outcomes)
         self._report(
@@ -200,7 +198,7 @@ class _Pass:
             self._ledger.conclude(statement, outcome)
 
     def _report(self, statement: Statement, outcome: Outcome, used: list[Fact]) -> None:
-        used = used if outcome.verdict in _HOLDS else []
+        used = used if outcome.verdict in HOLDS else []
         self._record(statement, outcome.judgement)
         self._steps[statement] = replace(
             self._steps[statement],
@@ -208,7 +206,7 @@ class _Pass:
             uses_lines=tuple(sorted({line for fact in used for line in fact.lines})),
             rests_on=tuple(sorted({line for fact in used for line in fact.rests_on})),
             follows_from=outcome.follows_from,
-            context=outcome.context if outcome.verdict not in _HOLDS else (),
+            context=outcome.context if outcome.verdict not in HOLDS else (),
         )
 
     def _record(self, statement: Statement, judgement: Judgement) -> None:

@@ -51,6 +51,8 @@ class Fact:
     binding: bool = False
     """An open line that is not true of itself, and so may be a condition that the text never called one."""
     theorem: bool = False
+    identity: bool = False
+    """An equation that needed no premise. It is no help with another equation, whose normal form has it built in."""
     line: Formula | None = None
     """A derived fact or a definition as it was written, before it was generalised."""
     reach: frozenset[str] = frozenset()

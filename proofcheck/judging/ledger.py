@@ -6,7 +6,8 @@ from dataclasses import replace
 from proofcheck.judging.attempts import Outcome
 from proofcheck.judging.facts import Fact, Facts, Kind, in_order
 from proofcheck.judging.lemmas import discharged, for_all_of, generalised, limited, restrictions, under
-from proofcheck.judging.steps import Verdict
+from proofcheck.judging.steps import HOLDS, Verdict
+from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.document.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.document.relations import chained
 from proofcheck.reading.formula import Symbols
@@ -81,6 +82,7 @@ class Ledger:
             fact = self._derived(under(conditions, line), statement, [], local, Kind.SLIP if slip else Kind.OPEN)
             fact.rests_on, fact.binding = frozenset({here}), outcome.binding
             fact.lines = (outcome.follows_from or here,)
+        fact.identity = is_equation(line) and not outcome.used and outcome.verdict in HOLDS
         self._add(fact)
         self._extend_chain(statement, fact)
 
@@ -127,6 +129,7 @@ class Ledger:
         slip = next((part for part in (earlier, link) if part.kind is Kind.SLIP), None)
         summary = self._derived(whole, statement, [earlier, link], [earlier], Kind.SLIP if slip else None)
         summary.lines = slip.lines if slip else link.lines
+        summary.identity = earlier.identity and link.identity
         summary.labels = (*earlier.labels, *link.labels)
         if statement.before and statement.before.before:
             self.facts.remove(earlier)

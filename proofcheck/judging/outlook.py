@@ -9,7 +9,7 @@ from typing import cast
 
 from proofcheck.kernel.theorem import assume
 from proofcheck.prove.relevance import without_idle_names
-from proofcheck.prove.shapes import REMEMBERED, entries, has_operator, is_equation
+from proofcheck.prove.shapes import entries, has_operator, is_equation
 from proofcheck.prove.universals import Universal
 from proofcheck.prove.work import Prospect
 from proofcheck.refute.screen import Screen
@@ -34,6 +34,7 @@ from proofcheck.terms import (
     unfold,
     walk,
 )
+from proofcheck.terms.traverse import REMEMBERED
 
 
 class Outlook:

@@ -18,6 +18,9 @@ class Verdict(StrEnum):
     VACUOUS = "vacuous"
 
 
+HOLDS = (Verdict.PROVED, Verdict.CONDITIONAL)
+
+
 @dataclass(frozen=True)
 class ProofLine:
     """One application of a kernel rule. `premises` are positions of earlier lines of the same proof."""

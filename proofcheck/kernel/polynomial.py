@@ -13,6 +13,7 @@ from typing import TypeAlias
 from flint import fmpz_mpoly_ctx
 
 from proofcheck.terms import Neg, Pow, Sym, Term, add, mul, num
+from proofcheck.terms.traverse import REMEMBERED
 
 Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[tuple[Term, Rational], ...]
@@ -133,7 +134,7 @@ def to_term(poly: Poly) -> Term:
     return _term_of(tuple(poly.items()))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=REMEMBERED)
 def _term_of(items: tuple[tuple[Monomial, Rational], ...]) -> Term:
     if len(items) != 1:
         return add(*[_term_of((item,)) for item in ordered(dict(items))])

@@ -1,5 +1,7 @@
 """What the shape of a term says about its values."""
 
+from functools import lru_cache
+
 from proofcheck.terms import (
     INF,
     Add,
@@ -19,8 +21,10 @@ from proofcheck.terms import (
     Sym,
     Term,
 )
+from proofcheck.terms.traverse import REMEMBERED
 
 
+@lru_cache(maxsize=REMEMBERED)
 def is_integer(term: Term) -> bool:
     """Whether the term is sure to be an integer. False means that its shape does not tell."""
     match term:
@@ -56,6 +60,7 @@ def is_series(term: Term) -> bool:
     return False
 
 
+@lru_cache(maxsize=REMEMBERED)
 def is_matrix(term: Term) -> bool:
     match term:
         case Sym() | Opaque():

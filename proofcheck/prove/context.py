@@ -70,7 +70,7 @@ class Strategy:
     lemmas: tuple[Lemmas, ...] = ()
     """Cheap facts about one atom, such as its sign."""
     rewriters: tuple[Rewriter, ...] = ()
-    """Equations whose left side has an atom as its normal form, and whose right side is simpler."""
+    """Equations whose left side has an atom (no bare symbol) as its normal form, and whose right side is simpler."""
     late_rewriters: tuple[Rewriter, ...] = ()
     """The same, for those that only pay where a known equation then applies."""
     tactics: tuple[Tactic, ...] = ()
@@ -147,18 +147,22 @@ class Context:
         ground.sort(key=lambda theorem: len(theorem.conclusion.key))
         short = [theorem for theorem in ground if not has_operator(theorem.conclusion) or _is_sign(theorem.conclusion)]
         unsure = False
+        first: dict[Theorem, list[Theorem]] = {}
         for theorem in short:
             self._unsure = False
-            self.facts += self.normalised(theorem)
+            first[theorem] = self.normalised(theorem)
+            self.facts += first[theorem]
             if self._unsure:
                 unsure = True
                 self.forget()
-        first = list(self.facts)
         oriented = self.equations.collect()
-        later = [theorem for theorem in ground if theorem not in short]
+        later = [theorem for theorem in ground if theorem not in first]
         if oriented or unsure or later:
-            again = [part for theorem in (*short, *(first if oriented else ())) for part in self.normalised(theorem)]
-            self.facts = list({fact.conclusion: fact for fact in (*again, *self._still_normal(first))}.values())
+            # An equation that is now a rule would only rewrite itself away.
+            kept, later = ([each for each in group if each not in self.equations.applied] for group in (short, later))
+            stale = (*kept, *(fact for theorem in kept if oriented for fact in first[theorem]))
+            again = [part for theorem in stale for part in self.normalised(theorem)]
+            self.facts = list({fact.conclusion: fact for fact in (*again, *self._still_normal(self.facts))}.values())
             self.facts += [part for theorem in later for part in self.normalised(theorem)]
             self.facts = [fact for fact in self.facts if fact.conclusion is not TRUE]
             self.forget()
@@ -357,18 +361,22 @@ class Context:
         return self.work.prospect(closed)
 
     def _rewrite_by_rule(self, atom: Term) -> Theorem | None:
-        return self._rewrite(atom, (unfolding, *self.strategy.rewriters))
+        if isinstance(atom, Sym):
+            return self._rewrite(atom, (unfolding,)) if atom.name in self.equations.definitions else None
+        return self._rewrite(atom, self.strategy.rewriters)
 
     def _rewrite_by_any(self, atom: Term) -> Theorem | None:
         found = self._rewrite_by_rule(atom) or self.equations.solved_for(atom)
-        return found or self._rewrite(atom, self.strategy.late_rewriters)
+        return found or (None if isinstance(atom, Sym) else self._rewrite(atom, self.strategy.late_rewriters))
 
     def _rewrite(self, atom: Term, rewriters: tuple[Rewriter, ...]) -> Theorem | None:
         def first() -> Theorem | None:
             for rewriter in rewriters:
-                with suppress(RuleError):
+                try:
                     if equation := rewriter(self, atom):
                         return self.bare.restate(equation, atom)
+                except RuleError:
+                    continue
             return None
 
         return self.memory.recall((rewriters, atom), first)

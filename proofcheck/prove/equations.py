@@ -48,6 +48,8 @@ class Equations:
         self._context = context
         self.definitions: dict[str, list[tuple[Sym, Universal]]] = {}
         self._rules: list[tuple[Term, Universal]] = []
+        self.applied: set[Theorem] = set()
+        """The equations that became definitions or rules."""
         self.folded = False
         """Whether the strategy kept a definition from being unfolded."""
         self.spared = False
@@ -74,6 +76,7 @@ class Equations:
         for equation in others if context.strategy.uses_equations else ():
             if (atom := self._choose(equation, protected)) is not None:
                 self._rules.append((atom, equation))
+                self.applied.add(equation.theorem)
                 equation.absorbed = not equation.recurring_slots and not equation.guards and isinstance(atom, Sym)
                 context.forget()
         eliminated = {atom.name for atom, _ in self._rules if isinstance(atom, Sym) and atom.args}
@@ -111,6 +114,7 @@ class Equations:
             self.spared = True
         else:
             self.definitions.setdefault(head.name, []).append((head, equation))
+            self.applied.add(equation.theorem)
             equation.absorbed = not advances and not equation.guards and set(head.args) == set(equation.variables)
             if not advances:
                 needs = mentioned.union(self._needs.get(head.name, ()), *(self._needs.get(n, ()) for n in mentioned))

@@ -11,7 +11,7 @@ from proofcheck.prove.work import OutOfWork
 from proofcheck.terms import And, Forall, Formula, Implies, Not, Or, Rel, map_children
 
 MAX_QUICK_WORK = 3_000
-"""For showing one condition without tactics. Past it that is assumed, and the rest of the budget is kept for the goal."""
+"""For showing one condition without tactics. Past it the condition is assumed, and the rest is kept for the goal."""
 
 
 @dataclass

@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.shapes import REMEMBERED, factors, leaves
+from proofcheck.prove.shapes import factors, leaves
 from proofcheck.terms import Add, Forall, Formula, Implies, Neg, Node, Notation, Num, Opaque, Or, Rel, Sort, Sym, Term
+from proofcheck.terms.traverse import REMEMBERED
 
 
 class Way(Flag):

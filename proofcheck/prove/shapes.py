@@ -31,9 +31,8 @@ from proofcheck.terms import (
     map_children,
     walk,
 )
-from proofcheck.terms.traverse import N
+from proofcheck.terms.traverse import REMEMBERED, N
 
-REMEMBERED = 20_000
 MAX_DEGREE_BY_ATOMS = {1: 40, 2: 20}
 MAX_TOTAL_DEGREE = 14
 """Past these, with that many atoms or with more, z3's nonlinear methods can stop heeding every limit."""

@@ -13,8 +13,9 @@ import numpy as np
 from proofcheck.kernel.normal import is_about_infinity
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.prove.floats import FUNCTIONS, Points, Values
-from proofcheck.prove.shapes import REMEMBERED, leaves
+from proofcheck.prove.shapes import leaves
 from proofcheck.terms import EULER, PI, ZERO, And, Call, Formula, Implies, Not, Or, Pow, Rel, Term, sub
+from proofcheck.terms.traverse import REMEMBERED
 
 COUNT = 1024
 EVERYWHERE = (1 << COUNT) - 1

@@ -8,6 +8,8 @@ from typing import Any, TypeVar, cast
 from proofcheck.terms.nodes import Binder, Node, Notation, Sym, Term
 
 N = TypeVar("N", bound=Node)
+REMEMBERED = 20_000
+"""How many results a function of trees keeps."""
 
 
 def walk(*roots: Node) -> Iterator[Node]:
@@ -41,8 +43,13 @@ def variables(*roots: Node) -> list[Sym]:
 
 def symbol_names(*roots: Node) -> frozenset[str]:
     """The names of the free variables and of the families."""
-    families = {node.name for node in walk(*roots) if isinstance(node, Sym) and node.args}
-    return frozenset(families.union(variable.name for root in roots for variable in root.free))
+    return frozenset().union(*map(_names, roots))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _names(root: Node) -> frozenset[str]:
+    families = {node.name for node in walk(root) if isinstance(node, Sym) and node.args}
+    return frozenset(families.union(variable.name for variable in root.free))
 
 
 def fresh(like: Sym, *avoid: Node) -> Sym:
@@ -56,11 +63,12 @@ def fresh(like: Sym, *avoid: Node) -> Sym:
 
 def substitute(node: N, values: Mapping[Sym, Term]) -> N:
     """Replace free variables all at once, renaming a bound index wherever it would capture."""
-    relevant = tuple((old, new) for old, new in values.items() if old in node.free)
+    free = node.free
+    relevant = tuple([pair for pair in values.items() if pair[0] in free])
     return cast(N, _substituted(node, relevant)) if relevant else node
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=REMEMBERED)
 def _substituted(node: Node, pairs: tuple[tuple[Sym, Term], ...]) -> Node:
     """Remembered, since trees share their parts. Every variable in `pairs` is free in the node."""
     values = dict(pairs)
@@ -80,6 +88,9 @@ def _substituted(node: Node, pairs: tuple[tuple[Sym, Term], ...]) -> Node:
 
 def unfold(node: N) -> N:
     """The tree with every `Notation` replaced by its meaning."""
-    if isinstance(node, Notation):
-        return cast(N, unfold(node.meaning))
-    return map_children(node, cast(Callable[[Node], Node], unfold))
+    return cast(N, _unfolded(node))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _unfolded(node: Node) -> Node:
+    return _unfolded(node.meaning) if isinstance(node, Notation) else map_children(node, _unfolded)

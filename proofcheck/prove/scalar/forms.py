@@ -5,8 +5,9 @@ from functools import lru_cache, reduce
 
 from proofcheck.kernel import polynomial as pl
 from proofcheck.kernel.polynomial import Monomial, Poly
-from proofcheck.prove.shapes import REMEMBERED, leaves
+from proofcheck.prove.shapes import leaves
 from proofcheck.terms import EULER, Add, Call, Mul, Neg, Node, Num, Pow, Sym, Term, walk
+from proofcheck.terms.traverse import REMEMBERED
 
 FUNCTIONS = ("exp", "log", "sin", "cos", "arcsin", "arctan", "factorial")
 HIGH_DEGREE = 20
