@@ -49,7 +49,7 @@ def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
     # A finished search leaves cycles that hold megabytes of z3's memory, which the collector's own schedule does not
     # see. So the young generations are left to grow during a step, and collected after it.
     gc.freeze()
-    gc.set_threshold(200_000, 50)
+    gc.set_threshold(50_000, 50)
     known: dict[bytes, Judgement] = {}
     with suppress(EOFError, ConnectionError):
         while True:

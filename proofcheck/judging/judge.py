@@ -23,8 +23,6 @@ from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, unfold, walk
 from proofcheck.terms.latex import to_latex
 
 FIRST_EFFORT = 1_500
-EQUATION_PATIENCE = 2_000
-"""For tactics in a quick try at an equation. One that normal forms do not settle seldom yields to a long search."""
 MAX_COMPARED_NEEDS = 5
 """Up to this many conditions are checked for one that makes another needless."""
 
@@ -35,8 +33,8 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
     outlook = Outlook(searched, unrefuted=refute)
-    patience = EQUATION_PATIENCE if is_equation(goal) and not refute else FULL_EFFORT
-    prover = Prover(claim, prospect=outlook.prospect, patience=patience)
+    # An equation that normal forms do not settle seldom yields to a long search.
+    prover = Prover(claim, prospect=outlook.prospect, hasty=is_equation(goal) and not refute)
     # Taking in statements for all indices costs more than sampling does, so a quick try samples first.
     sampled = not refute and any(isinstance(fact, Forall) for fact in (*claim.givens, *claim.lemmas))
     prospect = outlook.prospect(goal) if sampled else Prospect.OPEN
@@ -56,7 +54,7 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     certificate = prover.prove(FIRST_EFFORT if plain else QUICK_EFFORT if unlikely else USUAL_EFFORT)
     if plain and certificate and certificate.needs:
         certificate = prover.prove(USUAL_EFFORT) or certificate
-    consistent = found.satisfiable if found else certificate is None and sampled and outlook.meets_givens
+    consistent = found.satisfiable if found else certificate is None and outlook.has_met_givens
     if not consistent and (clash := prover.contradiction()):
         reason = "the givens contradict each other"
         return Judgement(verdict=Verdict.VACUOUS, reason=reason, used=clash.used, proof=proof_lines(clash.theorem))

@@ -61,6 +61,11 @@ class Outlook:
     def meets_givens(self) -> bool:
         return self._whole.has_points
 
+    @property
+    def has_met_givens(self) -> bool:
+        """The same, but false if no sample was needed so far."""
+        return bool(self._seen) and self.meets_givens
+
     @cached_property
     def _screen(self) -> tuple[Screen, Prospect]:
         """Sample points, and what a failure at one means. If not all facts can be met, the hard ones are left out."""
@@ -107,7 +112,8 @@ def _with_a_meaning(node: Node) -> Node:
     node = map_children(node, _with_a_meaning)
     match node:
         case Opaque(template, args, _, random):
-            return Sym(f"#{template}", tuple(arg for arg in args if not _is_whole(arg)), random=random)
+            slots = tuple(arg for arg in args if not _is_whole(arg))
+            return Sym(f"#{len(slots)}{template}", slots, random=random)
         case Sym(sort=Sort.MATRIX):
             return replace(node, sort=Sort.REAL)
         case Call("matmul", args):

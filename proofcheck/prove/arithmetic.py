@@ -55,7 +55,9 @@ def instances(context: "Context", targets: Sequence[Node], *, quick: bool = Fals
     """
     found: list[Theorem] = []
     for universal in context.universals:
-        if universal.absorbed or universal in context.instantiating or (quick and not _is_quick(universal, targets)):
+        if universal.absorbed or universal in context.instantiating:
+            continue
+        if quick and (universal.theorem in context.equations.applied or not _is_quick(universal, targets)):
             continue
         for binding in universal.bindings(context, targets):
             key = (universal, *(binding[variable] for variable in universal.variables))

@@ -68,7 +68,7 @@ def _usual(condition: Formula) -> Formula:
     match condition:
         case Or((Rel(">") as first, And(), And())) | Or((Rel("!=") as first, Rel(">="))):
             return first
-        case Forall(index, body=inner) if index not in inner.free:
+        case Forall(index, body=inner) if index not in _usual(inner).free:
             return _usual(inner)
         case Forall(body=inner) | Implies(_, inner):
             return map_children(condition, lambda part: _usual(part) if part is inner else part)

@@ -38,6 +38,8 @@ QUICK_EFFORT = 4_000
 USUAL_EFFORT = 15_000
 FULL_EFFORT = 45_000
 """Units of work (see `Work`)."""
+HASTY_PATIENCE = 2_000
+"""For the tactics of one variant, once the goal is in normal form."""
 
 STOPPED = (OutOfWork, RuleError, RecursionError)
 """A search that ends in one of these has found nothing. Equations that feed each other end in the last."""
@@ -70,10 +72,10 @@ class Prover:
         strategy: Strategy = FULL,
         *,
         prospect: Callable[[Formula], Prospect] | None = None,
-        patience: int = FULL_EFFORT,
+        hasty: bool = False,
     ) -> None:
-        """`patience` is the most that each variant spends on tactics, once it has the goal's normal form."""
-        self._patience = patience
+        """A `hasty` search relies on normal forms, and spends little on tactics and variants."""
+        self._hasty, self._patience = hasty, HASTY_PATIENCE if hasty else FULL_EFFORT
         self._claim, self._strategy = claim, strategy
         self._goal = unfold(claim.goal)
         self._work = Work(0, prospect)
@@ -158,6 +160,8 @@ class Prover:
             yield (context := context.using(unfolds_definitions=True))
         elif context.equations.definitions:
             yield context.using(unfolds_definitions=False)
+        if self._hasty:
+            return
         if context.equations.spared:
             yield context.using(spares_mentioned=False)
         if context.equations.has_rules:

@@ -73,10 +73,14 @@ class Universal:
         return found
 
     @property
+    def _placed(self) -> set[Sym]:
+        """The variables that stand in a family's slot."""
+        return {variable for entry, _ in self.triggers for variable in self.variables if variable in entry.free}
+
+    @property
     def is_generic(self) -> bool:
         """Whether a variable ranges over numbers or random variables, and not over a family's slot."""
-        placed = frozenset().union(*(entry.free for entry, _ in self.triggers))
-        return any(variable not in placed and variable.sort is not Sort.INTEGER for variable in self.variables)
+        return any(variable not in self._placed and variable.sort is not Sort.INTEGER for variable in self.variables)
 
     def first_binding(self) -> Binding:
         """Each variable at the start of its range, or at 1 if it has none."""
@@ -105,9 +109,14 @@ class Universal:
         """Values for all variables, found by matching entries of families in the body with those in the targets."""
         nodes = list(targets)
         context.work.spend(1)
+        names = {trigger.name for trigger, _ in self.triggers}
+        alike = dict.fromkeys([pair for node in nodes for pair in entries(node) if pair[0].name in names])
+        placed = self._placed
+        if placed and not alike:
+            return []
         partial = [
             binding
-            for entry, bound in dict.fromkeys(pair for node in nodes for pair in entries(node))
+            for entry, bound in alike
             for trigger, inner in self.triggers
             if trigger.name == entry.name and (binding := self.match(context, trigger, inner, entry, bound))
         ]
@@ -115,7 +124,7 @@ class Universal:
         complete = partial or [{}]
         for variable, (lower, upper) in zip(self.variables, self.ranges, strict=True):
             values = [binding[variable] for binding in partial if variable in binding]
-            if not any(variable in trigger.free for trigger, _ in self.triggers):
+            if variable not in placed:
                 whole = variable.sort is Sort.INTEGER and not isinstance(upper, Size)
                 values = [
                     value

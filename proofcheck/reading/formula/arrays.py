@@ -119,6 +119,8 @@ class _Arrays:
 
     def _note_scalars(self, node: Node) -> None:
         """What stands in a denominator, an exponent or a root is a number."""
+        if isinstance(node, Pow) and not any(map(self._is_whole_capital, walk(node.base))):
+            self._make_scalar(node.base)  # A vector has no powers.
         match node:
             case Div(_, inner) | Pow(_, inner) | Call("sqrt" | "log" | "exp" | "gamma" | "factorial", (inner,)):
                 self._make_scalar(inner)
@@ -156,6 +158,14 @@ class _Arrays:
             and not self.table.has(shape, "vector")
         )
 
+    def _is_entry(self, symbol: Sym) -> bool:
+        return bool(symbol.subscripts) and Shape(symbol.name) in self.table.seen
+
+    def _is_whole_capital(self, node: Node) -> bool:
+        return isinstance(node, Opaque) or (
+            isinstance(node, Sym) and is_capital(node.name) and not self._is_entry(node)
+        )
+
     def _needs_matrices(self, node: Node) -> bool:
         """Whether this is beyond vectors read entry by entry."""
         if isinstance(node, Call) and node.function in ("trace", "det"):
@@ -181,8 +191,7 @@ class _Arrays:
                 operands += [_base(node.children[0])]
         for node in self.nodes if self.table.document else ():
             if isinstance(node, Sym) and self._is_capital(node):
-                entry = node.subscripts and Shape(node.name) in self.table.seen
-                if not entry or node in operands:
+                if not self._is_entry(node) or node in operands:
                     self._mark(drafted_shape(node))
 
     def _mark(self, shape: Shape) -> None:
