@@ -1,5 +1,8 @@
 """The order in which a claim is attacked, and the verdict that follows from what was found."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from proofcheck.judging.evidence import plainly, proof_lines
@@ -16,7 +19,7 @@ from proofcheck.prove.search import (
     proves,
 )
 from proofcheck.prove.shapes import is_equation
-from proofcheck.prove.work import Prospect
+from proofcheck.prove.work import Prospect, one_solver
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.refute.search import Effort, Search, search
 from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, unfold, walk
@@ -27,6 +30,20 @@ MAX_COMPARED_NEEDS = 5
 """Up to this many conditions are checked for one that makes another needless."""
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A search keeps nearly all that it makes until it ends, so collecting on the way only walks it many times."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
+@one_solver()
 def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
     """Prove the claim or refute it. `refute=False` is a quick try at a proof; `advise=False` offers no repair."""
     goal = unfold(claim.goal)

@@ -160,11 +160,9 @@ class Prover:
             yield (context := context.using(unfolds_definitions=True))
         elif context.equations.definitions:
             yield context.using(unfolds_definitions=False)
-        if self._hasty:
-            return
         if context.equations.spared:
             yield context.using(spares_mentioned=False)
-        if context.equations.has_rules:
+        if context.equations.has_rules and not self._hasty:
             yield context.using(uses_equations=False)
 
     def contradiction(self, effort: int = QUICK_EFFORT) -> Certificate | None:

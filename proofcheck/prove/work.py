@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import Enum
 from fractions import Fraction
 
@@ -14,6 +15,26 @@ from proofcheck.terms import Formula, Sym
 Z3_STEPS_PER_UNIT = 60
 UNITS_PER_QUERY = 15
 """These weigh z3 against our own algebra, so that a unit of work takes about as long in either."""
+
+
+class _Z3:
+    """A solver that is started when it is first needed."""
+
+    solver: Solver | None = None
+
+
+_SHARED: ContextVar[_Z3 | None] = ContextVar("z3", default=None)
+
+
+@contextmanager
+def one_solver() -> Iterator[None]:
+    """All work begun in the block shares z3, which costs more to start than most proofs do. It ends with the block."""
+    token = _SHARED.set(shared := _Z3())
+    try:
+        yield
+    finally:
+        shared.solver = None
+        _SHARED.reset(token)
 
 
 class OutOfWork(Exception):
@@ -39,7 +60,7 @@ class Work:
         """Whether z3 was ever stopped by the clock."""
         self.hints: list[dict[Sym, Fraction]] = []
         """Points at which z3 saw the claim fail. They are unconfirmed."""
-        self._solver: Solver | None = None
+        self._z3 = _SHARED.get() or _Z3()
         self._answers: dict[tuple[object, ...], Answer] = {}
 
     def spend(self, work: int) -> None:
@@ -58,8 +79,9 @@ class Work:
             self.left += kept
 
     def release(self) -> None:
-        """Free z3's memory now. The contexts that refer to this work form cycles, which are collected late."""
-        self._solver = None
+        """Free z3 now, unless it is shared. Contexts that refer to this work form cycles, and are collected late."""
+        if self._z3 is not _SHARED.get():
+            self._z3.solver = None
 
     def ask(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
         if method is not Method.LINEAR:
@@ -68,8 +90,8 @@ class Work:
         question = (goal, method, limit, *premises)
         if question not in self._answers:
             self.spend(UNITS_PER_QUERY + len(premises))
-            self._solver = self._solver or Solver()
-            answer = self._answers[question] = self._solver.arithmetic(goal, premises, method, limit)
+            solver = self._z3.solver = self._z3.solver or Solver()
+            answer = self._answers[question] = solver.arithmetic(goal, premises, method, limit)
             self.timed_out |= answer.timed_out
             self.left -= min(answer.work, limit) // Z3_STEPS_PER_UNIT
         return self._answers[question]

@@ -65,7 +65,9 @@ DESCENT_ROUNDS = 36
 # One run holds at most about this many floats, which is 50 MB.
 MAX_NUMBERS = 6_400_000
 # What is spent, at each shape that is dug into, on plain random points.
-SMOOTH_WORK = 4_000
+SMOOTH_WORK = 8_000
+# They come in blocks this many times as wide as a usual run, whose arrays still fit in the processor's cache.
+BLOCK_BREADTH, MAX_BLOCKS = 4, 16
 # With more unknowns than this, only the few points whose values are all alike have much chance.
 MANY_DRAWS = 64
 # With more than this, a needle is out of reach, and local search is only after a plain violation.
@@ -177,7 +179,8 @@ class _Hunt:
             self._sample(Plan(system, "unsolved"), draws.plain)
         if not plan.draws:
             return
-        self._sample(plan, draws.smooth, breadth=min(1 + SMOOTH_WORK // plan.cost, 32))
+        for block in range(min(1 + SMOOTH_WORK // plan.cost // BLOCK_BREADTH, MAX_BLOCKS)):
+            self._sample(plan, partial(draws.smooth, block=block), BLOCK_BREADTH)
         numbers = (literal(node) for node in self._problem.nodes(Num) if isinstance(node, Term))
         landmarks = [float(n) for n in numbers if n is not None and n < 10**300]
         trials = [ordinary, self._sample(plan, partial(draws.wild, landmarks=landmarks))]

@@ -190,9 +190,8 @@ class _Arrays:
             elif isinstance(node, Call | Pow) and isinstance(node.children[-1], Sym | Neg):
                 operands += [_base(node.children[0])]
         for node in self.nodes if self.table.document else ():
-            if isinstance(node, Sym) and self._is_capital(node):
-                if not self._is_entry(node) or node in operands:
-                    self._mark(drafted_shape(node))
+            if isinstance(node, Sym) and self._is_capital(node) and (not self._is_entry(node) or node in operands):
+                self._mark(drafted_shape(node))
 
     def _mark(self, shape: Shape) -> None:
         table = self.table

@@ -73,8 +73,16 @@ def coarse(rows: int, columns: int, seed: int) -> tuple[Floats, Floats]:
     )
 
 
-def smooth(rows: int, columns: int, seed: int) -> tuple[Floats, Floats]:
+def smooth(rows: int, columns: int, seed: int, block: int) -> tuple[Floats, Floats]:
     """Values off every lattice, for regions that are thin and lie between the simple numbers."""
+    raw, depth = _smooth(max(8, 1 << rows.bit_length()), columns, seed)
+    # Each block pairs the rows differently, which makes new points of the same numbers.
+    turned = [np.roll(row, 6 * (block * (7 * place + 1) ** 2)) for place, row in enumerate(raw[:rows])]
+    return np.array(turned) + block / 1009, depth[:rows]
+
+
+@lru_cache(maxsize=4)
+def _smooth(rows: int, columns: int, seed: int) -> tuple[Floats, Floats]:
     chance = uniform(rows, columns, 4 * seed + 2)
     place = np.arange(columns)
     return (chance - place % 2 / 2) * np.array([1.0, 4.0, 20.0])[place % 3], chance
