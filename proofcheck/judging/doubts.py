@@ -4,8 +4,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from proofcheck.judging.facts import Fact, Facts, Kind
-from proofcheck.reading.document.outline import Document, Remark, Statement
-from proofcheck.terms import Binder, Call, Formula, If, Node, Notation, Opaque, Rel, Sort, Sym, symbol_names, walk
+from proofcheck.reading.document import hedges
+from proofcheck.reading.document.outline import Document, Remark, Role, Statement
+from proofcheck.terms import (
+    Add,
+    Big,
+    Binder,
+    Call,
+    Formula,
+    If,
+    Mul,
+    Neg,
+    Node,
+    Notation,
+    Num,
+    Opaque,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    symbol_names,
+    unfold,
+    walk,
+)
 from proofcheck.terms.latex import to_latex
 
 MOST_QUOTED = 3
@@ -39,23 +60,40 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     indices = {variable.name for given in statement.ranges for variable in given.free if variable.sort is Sort.INTEGER}
     defined = {fact.defines for fact in tied}
     loose = frozenset(cone - document.complete - indices)
-    undeclared = frozenset(name for name in loose - defined if not facts.is_declared(name))
+    undeclared = frozenset(name for name in loose - defined if not _declarations(name, facts))
+    untyped = [name for name in loose - defined if all(map(_is_equation, _declarations(name, facts)))]
     closed = not loose - defined
+    supplied = closed and (document.answer or not cone.isdisjoint(document.complete))
     reached = cone.union(*(fact.names for fact in tied))
     unread = [fact for fact in facts.about(Kind.UNREAD, [None, *reached]) if _bears(fact, reached, closed, document)]
     unread += [fact for fact in tied if opaque_in(*fact.formulas)]
-    unread += facts.about(Kind.TOPIC, [None], 1) if undeclared else []
+    unread += facts.about(Kind.TOPIC, [None], 1) if untyped else []
     context = [_quoted(fact) for fact in unread[-MOST_QUOTED:]]
-    context += filter(None, [statement.unasserted, None if closed else statement.hedge])
+    context += filter(None, [statement.unasserted, None if supplied else statement.hedge])
     context += _other_meanings(statement, goal, tied, facts, document)
     if guessed := sorted(cone & document.symbols.guessed):
         context.append(f"the text does not say whether {_listed(guessed)} is random, constant or a matrix")
+    limits = symbol_names(*(node.upper for node in walk(unfold(goal)) if isinstance(node, Big)))
+    if not context and (unbounded := sorted(undeclared - limits)) and _turns_on_signs(goal):
+        context.append(f"the text does not give the range of {_listed(unbounded)}")
 
     left, right = _sides(statement, goal, facts)
+    balanced = left == right
+    plain = balanced and not undeclared
+    fewer, more = sorted(({name for name, _ in side} for side in (left, right)), key=len)
+    related = plain or (not undeclared and bool(fewer) and fewer <= more and not hedges.gives_reason(statement.lead))
+    words = _circumstance(statement, goal, plain=plain, related=related, closed=closed)
+    if not (words or plain or statement.before):
+        suspects = [fact for fact in facts.about(Kind.DOUBT, cone) if _is_claimed(fact)]
+        words = _quoted(suspects[-1]) if suspects else None
+    if words and not (context or supplied or document.answer):
+        context, balanced = [words], True
     lacks = None
     shared = symbol_names(goal.lhs) & symbol_names(goal.rhs) if isinstance(goal, Rel) else frozenset()
     if opaque := opaque_in(goal, *(given for fact in tied if fact.defines in cone - shared for given in fact.formulas)):
         lacks = f"${to_latex(opaque)}$ is not interpreted, so only the algebra around it can be checked"
+    elif not document.answer and hedges.INEXACT.search(statement.lead):
+        lacks = "the text does not say that it holds exactly"
     elif one_sided := sorted({name for name, _ in left ^ right} & undeclared):
         lacks = f"{_listed(one_sided)} {'is' if len(one_sided) == 1 else 'are'} not defined here"
     elif not closed and (name := _distributed(goal, unread)):
@@ -66,7 +104,57 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
         lacks = "the two sides may be meant to differ only in general"
     elif not closed and not tied and not statement.premises and _is_bare_condition(goal):
         lacks = "it reads as a condition, and nothing is assumed of its symbol"
-    return Standing(tuple(dict.fromkeys(context)), lacks, left == right, closed)
+    return Standing(tuple(dict.fromkeys(context)), lacks, balanced, closed)
+
+
+def _declarations(name: str, facts: Facts) -> list[Fact]:
+    """A definition does not declare the symbols on its right, even where it has to be supposed."""
+    return [
+        fact
+        for kind in (Kind.HYPOTHESIS, Kind.DECLARATION)
+        for fact in facts.about(kind, [name])
+        if name in fact.names
+        if not isinstance(origin := fact.origin, Statement) or origin.external or origin.defines in (None, name)
+    ]
+
+
+def _is_claimed(fact: Fact) -> bool:
+    return isinstance(fact.origin, Statement) and fact.origin.role is Role.CLAIM
+
+
+def _is_equation(fact: Fact) -> bool:
+    """Such a hypothesis ties symbols together, and does not say what they are."""
+    origin = fact.origin
+    if not isinstance(origin, Statement) or origin.external or origin.role is Role.DEFINITION:
+        return False
+    return isinstance(origin.formula, Rel) and origin.formula.op == "=" and len(origin.names) > 1
+
+
+def _turns_on_signs(goal: Formula) -> bool:
+    """Whether the step may be true of the positive or small numbers that an author has in mind, and not of all."""
+    return any(
+        (isinstance(node, Rel) and node.op != "=")
+        or (isinstance(node, Call) and node.function in ("sqrt", "root", "abs", "max", "min", "floor", "ceil"))
+        or (isinstance(node, Pow) and not (isinstance(node.exponent, Num) and node.exponent.value.denominator == 1))
+        for node in walk(goal)
+    )
+
+
+def _circumstance(statement: Statement, goal: Formula, *, plain: bool, related: bool, closed: bool) -> str | None:
+    """Words that may be why a step holds.
+
+    Its symbols are all declared if it is `plain` or `related`; its sides then hold the same ones, or one has fewer.
+    A link of a chain, or a display with related sides, is nearly always algebra. Any other relation is as often a law,
+    a constraint or a special case.
+    """
+    if not isinstance(goal, Rel) or statement.arrow:
+        return None
+    valued = isinstance(goal.lhs, Sym) and not symbol_names(goal.rhs)
+    counting = closed and all(isinstance(node, Rel | Add | Mul | Neg | Pow | Num | Sym) for node in walk(goal))
+    algebra = statement.before or statement.continued or counting or (statement.display and related)
+    if (valued or not algebra) and (words := statement.wording or (None if plain else statement.preamble)):
+        return words
+    return hedges.circumstance(statement.lead, plainly=plain or goal.op != "=")
 
 
 def _other_meanings(

@@ -7,10 +7,12 @@ from proofcheck.judging.attempts import Outcome
 from proofcheck.judging.facts import Fact, Facts, Kind, in_order
 from proofcheck.judging.lemmas import discharged, for_all_of, generalised, limited, restrictions, under
 from proofcheck.judging.steps import Verdict
+from proofcheck.reading.document import hedges
 from proofcheck.reading.document.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.document.relations import chained
 from proofcheck.reading.formula import Symbols
-from proofcheck.terms import Call, Div, Formula, Node, Num, Pow, Sort, all_of, symbol_names, walk
+from proofcheck.reading.formula.relations import Quantified
+from proofcheck.terms import Call, Derivative, Div, Formula, Node, Num, Pow, Rel, Sort, Sym, all_of, symbol_names, walk
 
 LINES_KEPT = 4
 """Of a scope with hypotheses of its own, the last lines that outlive it, besides its goals and labelled lines."""
@@ -53,7 +55,7 @@ class Ledger:
         fact = Fact(kind, statement.givens, statement, statement.scope, names, lines=lines, labels=statement.labels)
         fact.rests_on = frozenset(() if statement.silent else lines)
         self._add(fact)
-        if kind is Kind.DEFINITION and statement.formula:
+        if statement.defines and statement.formula:
             fact.line, self._chains[statement] = statement.formula, fact
 
     @staticmethod
@@ -83,6 +85,9 @@ class Ledger:
             fact.lines = (outcome.follows_from or here,)
         self._add(fact)
         self._extend_chain(statement, fact)
+        if outcome.verdict is Verdict.SUSPECT and not (statement.before or statement.continued):
+            # It may be a law or a constraint, and then what follows from it is no slip.
+            self._add(Fact(Kind.DOUBT, fact.formulas, statement, statement.scope))
 
     def _suppositions(self, statement: Statement) -> list[Fact]:
         """An undecided line has no proof to say what it needs, so it is taken to need all that is tied to it."""
@@ -104,9 +109,10 @@ class Ledger:
         ]
         support = frozenset(given).union(*(fact.support for fact in used))
         general = generalised(line, support, self._symbols)
+        formulas = (line, general) if restrictions(line, support, self._symbols) else (general,)
         fact = Fact(
             kind or (Kind.OPEN if any(fact.kind is Kind.OPEN for fact in used) else Kind.LEMMA),
-            (line, general) if restrictions(line, support, self._symbols) else (general,),
+            (*formulas, *self._at_every_argument(line, origin, support)),
             origin,
             origin.scope,
             symbol_names(general),
@@ -118,6 +124,22 @@ class Ledger:
         )
         fact.line = line
         return fact
+
+    def _at_every_argument(self, line: Formula, origin: Statement, support: frozenset[Fact]) -> list[Formula]:
+        """`f(x) = x^2` is about every x, unless something has been said of x."""
+        if not isinstance(line, Rel) or line.op != "=" or not isinstance(line.lhs, Sym | Derivative):
+            return []
+        places = [line.lhs.at] if isinstance(line.lhs, Derivative) else self._symbols.arguments([line])
+        letters = [x for x in places if isinstance(x, Sym) and x in line.lhs.free & line.rhs.free and _is_generic(x)]
+        if not letters or origin.unasserted or origin.hedge or hedges.AT_A_POINT.search(origin.lead):
+            return []
+        names = [letter.name for letter in letters]
+        said = [*support, *(fact for kind in _GIVEN for fact in self.facts.about(kind, names, None))]
+        described = any(fact.names <= set(names) for fact in self.facts.about(Kind.UNREAD, names))
+        if described or any(not formula.free.isdisjoint(letters) for fact in said for formula in fact.formulas):
+            return []
+        others = [letter.name for letter in line.free.difference(letters)]
+        return [*self._symbols.asserted(line, Quantified(bound=tuple(letters)), others)]
 
     def _extend_chain(self, statement: Statement, link: Fact) -> None:
         self._chains[statement] = link
@@ -203,16 +225,16 @@ class Ledger:
         local |= {
             fact for fact in own if fact.kind is Kind.DEFINITION and any(other.defines in fact.names for other in local)
         }
+        for fact in own if scope.kind is ScopeKind.PROOF else []:
+            if fact.kind is Kind.OPEN:
+                fact.support -= {given for given in local if _only_names(given, fact)}
+        unread = any(fact.kind is Kind.UNREAD and not self._repeats_outer(fact) for fact in own)
         tied = [fact for fact in own if fact.kind in _DERIVED and not fact.support.isdisjoint(local)]
         kept = [fact for fact in tied if fact.labels or fact.theorem or _is_goal(fact)]
         kept += tied[-LINES_KEPT:] if scope.kind is not ScopeKind.THEOREM else []
         for fact in own:
             if fact.kind in _DERIVED and fact.support.isdisjoint(local) and not self._is_theorem(fact, scope):
-                stays = (
-                    fact.kind is Kind.LEMMA
-                    or scope.kind is ScopeKind.PROOF
-                    or not any(f.kind is Kind.UNREAD for f in own)
-                )
+                stays = fact.kind is Kind.LEMMA or scope.kind is ScopeKind.PROOF or not unread
                 self.facts.move(fact, parent) if stays else self.facts.remove(fact)
             elif fact not in local and fact.kind not in _DERIVED and self._outlives(fact, scope):
                 self.facts.move(fact, parent)
@@ -221,7 +243,7 @@ class Ledger:
                 kept += [fact] if fact.kind in _DERIVED and self._is_theorem(fact, scope) else []
         if scope.kind is ScopeKind.SUPPOSITION:
             self._keep_limited(in_order(local), parent)
-        if scope.kind is not ScopeKind.PROOF and any(fact.kind is Kind.UNREAD for fact in own):
+        if scope.kind is not ScopeKind.PROOF and unread:
             # An undecided line may need the hypothesis that was not understood, and so must not outlive it.
             kept = [fact for fact in kept if fact.kind is Kind.LEMMA]
         for fact in in_order(kept):
@@ -229,6 +251,14 @@ class Ledger:
         for fact in own if scope.lingers >= 0 else []:
             if fact in local:
                 self._linger(fact, parent)
+
+    def _repeats_outer(self, unread: Fact) -> bool:
+        """As `X \\sim D \\implies E[X] = m` does, under a theorem that supposes `X \\sim D`."""
+        origin, around = unread.origin, list(unread.scope.outwards())[1:]
+        return isinstance(origin, Remark) and any(
+            isinstance(other.origin, Remark) and other.origin.text == origin.text and other.scope in around
+            for other in self.facts.about(Kind.UNREAD, unread.names)
+        )
 
     def _keep_limited(self, local: Sequence[Fact], parent: Scope) -> None:
         """What is defined or assumed under "for k > 1" stays in force for those k."""
@@ -286,6 +316,26 @@ class Ledger:
         exported.labels, exported.theorem = (*fact.labels, *(scope.labels if theorem else ())), theorem or fact.theorem
         exported.line = general
         return exported
+
+
+def _is_generic(letter: Sym) -> bool:
+    """A hat, a star or a subscript marks one particular value."""
+    return letter.sort is Sort.REAL and not letter.random and letter.name.lstrip("\\").isalpha()
+
+
+def _only_names(given: Fact, line: Fact) -> bool:
+    """Whether a proof's hypothesis is a definition that cannot have narrowed an undecided line to one case."""
+    origin = given.origin
+    if not isinstance(origin, Statement):
+        return False
+    if origin.role is Role.PREMISE:
+        return "defin" in origin.lead
+    function = any(
+        isinstance(node, Sym) and node.name == origin.defines and len(node.args) > node.subscripts
+        for node in walk(*given.formulas)
+    )
+    recalled = function and not hedges.CHOICE.search(origin.lead)
+    return origin.role is Role.DEFINITION and (recalled or origin.defines not in line.names)
 
 
 def _is_goal(fact: Fact) -> bool:

@@ -6,8 +6,8 @@ import pytest
 @pytest.mark.parametrize(
     ("convention", "step"),
     [
-        ("All logarithms are to base 2.", r"$\log 8 = 3$"),
-        (r"Throughout, $\log$ means $\log_2$.", r"$\log 4 = 2$"),
+        ("Here $+$ stands for OR.", "$1 + 1 = 1$"),
+        ("Constants may change from line to line.", "$2C = C$"),
         ("Entropy is measured in bits.", r"$-\log \frac12 = 1$"),
         (r"Define $\log x = \ln x / \ln 2$.", r"$\log 4 = 2$"),
         ("Angles are in degrees.", r"$\sin 30 = 1/2$"),
@@ -58,3 +58,29 @@ def test_a_mean_as_inner_product_is_not_taken_for_a_sum(verdicts):
 @pytest.mark.parametrize("definition", [r"\|u\| = \max_i |u(i)|", r"\|u\| = \sqrt{\langle u, u \rangle}"])
 def test_a_usual_definition_keeps_the_norm(verdicts, definition):
     assert verdicts(rf"Define ${definition}$. Let $x \in \mathbb{{R}}^n$. Then $\|2x\| = 2\|x\|$.")[-1] == "proved"
+
+
+@pytest.mark.parametrize("convention", ["All logarithms are to base 2.", r"Throughout, $\log$ means $\log_2$."])
+def test_a_declared_base_is_applied(verdicts, convention):
+    assert verdicts(rf"{convention} Then $\log 8 = 3$. Also $\log e = 1$.") == ["proved", "suspect"]
+
+
+@pytest.mark.parametrize(
+    ("convention", "true_by_it", "true_as_usual"),
+    [
+        (r"Write $|x| = \max(x, 0)$.", "|y| - |-y| = y", "|-y| = |y|"),
+        ("Write $|x|$ for the positive part of $x$.", "|y| - |-y| = y", "|-y| = |y|"),
+        ("Here $[x]$ is the integer part.", "[2.5] = 2", "[y] = y"),
+        (r"$\{x\}$ denotes the fractional part.", r"\{y + 1\} = \{y\}", r"\{y\} = y"),
+    ],
+)
+def test_brackets_of_the_texts_own_lose_their_usual_meaning(verdicts, convention, true_by_it, true_as_usual):
+    for step in (true_by_it, true_as_usual):
+        assert verdicts(f"{convention} Let $y$ be real. Then ${step}$.")[-1] == "unproved"
+
+
+@pytest.mark.parametrize(
+    "opening", ["Write $|x|$ for the absolute value.", r"Write $|x| = \max(x, -x)$.", "Let $|x| = 2x - 1$."]
+)
+def test_bars_that_are_only_explained_or_used_keep_their_meaning(verdicts, opening):
+    assert verdicts(f"{opening} Let $y$ be real. Then $|-y| = |y|$.")[-1] == "proved"

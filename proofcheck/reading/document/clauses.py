@@ -11,6 +11,7 @@ from proofcheck.reading.document.items import Draft, Note
 from proofcheck.reading.document.outline import Arrow, Scope, ScopeKind
 from proofcheck.reading.document.relations import chained
 from proofcheck.reading.document.rows import RELATION
+from proofcheck.reading.formula.redefined import Usage
 
 _ARROWS: dict[str | None, Arrow] = {"implies": "=>", "implied_by": "<=", "iff": "<=>"}
 _DECLARING = re.compile(r"(?:\\in|∈)\s*(?:\\mathbb\s*\{?[ZN]|[ℤℕ])|\\text\{ *(?:is|are)\b")
@@ -38,7 +39,7 @@ class Clause:
         return self.before is not None and self.arrow is None
 
 
-def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str]) -> formula.Symbols:
+def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str], usage: Usage) -> formula.Symbols:
     """One table for the whole text. A claim that "n is an integer" must not make it one, so it declares nothing."""
     drafts = [item for item in items if isinstance(item, Draft) and not item.row.dots and not item.maths.problem]
     texts: list[str] = []
@@ -47,7 +48,7 @@ def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str]) -> form
         latex = draft.row.text.chars
         claimed = draft.stance in (Stance.ASSERT, Stance.GOAL) and _DECLARING.search(latex)
         (claims if claimed else texts).append(latex)
-    return formula.Symbols(texts, goals=claims, document=True, hidden=hidden)
+    return formula.Symbols(texts, goals=claims, document=True, hidden=hidden, usage=usage)
 
 
 def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answer: bool) -> list[Clause | Note]:

@@ -3,6 +3,7 @@
 import re
 
 from proofcheck.reading.document.outline import Convention, Remark, Role, Statement
+from proofcheck.reading.formula.redefined import Usage
 from proofcheck.terms import Num, Rel, Sym, symbol_names
 
 _LOGARITHM = r"\blog(?!_)"
@@ -14,8 +15,54 @@ _CHANGES = {
     r"\bmodulo\b|\bmod[ ~$]+\w|\\mathbb\s?\{?F\}?_\{?[\dpq]|\\mathbb\s?\{?Z\}?(?:/|_\{?[\dnmpq])|\bGF\("
     r"|\bcharacteristic[ ~$]+(?:\d|p\b|two)|\bin (?:binary|octal|hexadecimal)(?=[,:.])"
     r"|\b(?:boolean|tropical|max-plus) (?:algebra|arithmetic|semiring)": _EVERYTHING,
+    r"from (?:one )?line to (?:line|the next)|\b(?:integer|floor) division\b|\bfloating[- ]point\b"
+    r"|\$ ?(?:[-+/*]|\\cdot|\\times) ?\$ (?:denotes|stands for|means|is)"
+    r"|\bwrite \$\w ?(?:[-+/*]|\\cdot|\\times) ?\w\$ (?:for|to)": _EVERYTHING,
     r"\bconvention\b[^.]{0,80}?0\^\{?0": r"0\^\{?0",
 }
+_BRACKETS = {"|": "|", r"\lvert": "|", r"\vert": "|", "[": "[", r"\{": r"\{", r"\lbrace": r"\{", r"\lfloor": r"\lfloor"}
+_AROUND_A_LETTER = (
+    rf"(?:\\left)?(?P<opener>{'|'.join(map(re.escape, _BRACKETS))})(?:\\,| )*(?P<letter>[a-zA-Z]|\\[a-z]+)(?:\\,| )*"
+    r"(?:\\right)?(?:[|\]]|\\(?:r?vert|\}|rbrace|rfloor))"
+)
+_NAMED_BRACKETS = re.compile(
+    rf"(?:\$|\\\() ?{_AROUND_A_LETTER} ?(?:(?P<sign>:?=|\\coloneqq)(?P<value>[^$]{{1,80}})"
+    r"|(?:\$|\\\))\s+(?P<verb>for|to \w+|denotes?|stands? for|means?|is|be)\s(?P<words>[^.$]{0,60}(?:\$[^$]{1,60})?))"
+)
+_INTRODUCES = re.compile(
+    r"\b(?:writ(?:e|ing)|defin(?:e|ing)|denote by|let|put|set|use|where|here)[\s,]+\Z", re.IGNORECASE
+)
+_USUAL_MEANING = re.compile(
+    r"absolute|modulus|magnitude|determinant|cardinality|size|number of|length|norm|floor|(?:greatest|largest) integer"
+    r"|\\(?:det|sqrt|begin|max\W+(?:left\W+)?(\w+), ?-\1)"
+)
+_LOG_BASE = re.compile(
+    r"\blog(?:arithm)?s\s+(?:here\s+)?(?:are|will be)\s+(?:taken\s+)?"
+    r"(?:(?:to|in|with)\s+)?(?:the\s+)?base[- ~$]*(2|10)\b"
+    r"|\\log\$ (?:means|denotes|stands for) \$\\log_\{?(2|10)\b"
+)
+
+
+def usage_in(text: str) -> Usage:
+    brackets = {(_BRACKETS[found["opener"]], "") for found in _NAMED_BRACKETS.finditer(text) if _redefines(found)}
+    bases = {int(found[1] or found[2]) for found in _LOG_BASE.finditer(text)}
+    only = len(bases) == 1 and not re.search(r"natural log|base[- ~$]*e\b|\bnats\b", text)
+    return Usage(frozenset(brackets), bases.pop() if only else None)
+
+
+def _redefines(found: re.Match[str]) -> bool:
+    """As "write $|x|$ for the positive part" does, and neither "let $|x| = 1$" nor "$|x|$ is the modulus"."""
+    meaning = found["value"] or found["words"]
+    introduced = _INTRODUCES.search(found.string[max(found.start() - 20, 0) : found.start()])
+    if _USUAL_MEANING.search(meaning) and found["opener"] not in ("[", r"\{"):
+        return False
+    if found["value"]:
+        of_its_letter = re.search(rf"(?<![a-zA-Z\\]){re.escape(found['letter'])}(?![a-zA-Z])", meaning)
+        declared = introduced is not None and introduced[0].lower().startswith(("writ", "defin"))
+        return bool(of_its_letter) and (declared or found["sign"] != "=")
+    if found["verb"] in ("is", "be"):
+        return bool(introduced) and meaning.startswith("the ")
+    return bool(introduced) or found["verb"].startswith(("denote", "stand", "mean"))
 
 
 def conventions_in(text: str) -> list[Convention]:

@@ -81,7 +81,8 @@ _WORDS = {
     Cue.SET: rf"(?:set|put|write|take|call|consider){_NEXT}|(?:take|consider){_NOUN}",
     Cue.SETTING: r"(?:setting|putting|writing|taking|letting|choosing|substituting|plugging in|inserting"
     rf"|evaluat\w+ at|at){_NEXT}",
-    Cue.WHERE: rf"where(?:in)?|here(?=,? *\$)|with{_NEXT}",
+    Cue.WHERE: rf"where(?:in)?|here(?=,? *\$)|with{_NEXT}"
+    r"|with(?= +the(?: +[a-z]+)? +(?:(?:hyper)?parameters|abbreviations?)[ :]*¶)",
     Cue.IF: rf"(?:only )?if|when(?:ever)?|provided|as long as|given that|in (?:the )?case|for{_NOUN}",
 }
 _CUES = re.compile("|".join(rf"(?P<{cue.name}>(?<![\w-])(?:{words})(?![\w-]))" for cue, words in _WORDS.items()))
@@ -146,6 +147,7 @@ UNASSERTED = re.compile(
     r"|fallac\w+|tempting|naively|unless"
     r"|(?:not|n't|never) (?:always |generally )?(?:true|hold|follow|have|the case|in general|write"
     r"|conclude|say)|cannot (?:write|conclude|say|have)"
+    r"|until|as soon as|up to (?:\w+ ){0,2}(?:constants?|terms|factors?|sign)|lineari[sz]\w+"
     r"|approximat\w+|roughly|to (?:first|second|leading) order|neglect\w*|ignoring|(?:find"
     r"|determine) all|for which|counterexample"
     r"|(?:set\w*|put\w*) .{0,60}to (?:zero|0))\b"

@@ -44,6 +44,12 @@ _RESTRICTING = re.compile(r"\b(?:distinct|equal|same|small|large|bounded|not|no|
 _STRUCTURED = re.compile(
     r"\b(?:distribut|densit|probabilit|estimat|eigen|complex|operator|correlat|convex|concave|gaussian|normal)"
 )
+_KIND = re.compile(r"\b(?:random|matri(?:x|ces)|vectors?|functions?|events?|sequences?|integers?|numbers?)\b")
+_ROLE = re.compile(
+    r"\b(?:discrete|finite|infinite|real|valued|scalar|other|further|several|such|data|design|feature|input|output"
+    r"|response|parameter|weight|coefficient|noise|smooth|twice|continuously|differentiable|quantity|more|new)\b|-"
+)
+"""Beside a word of `_KIND` only these are idle: "a design matrix" is any matrix, and "a rotation matrix" is not."""
 _FILLER = re.compile(
     r"\b(?:an?|any|some|all|each|both|two|three|four|and|also|again|arbitrary|given|known|unknown|be|is"
     r"|are|has|have|with"
@@ -53,6 +59,8 @@ _OF_SOMETHING_ELSE = re.compile(
     r"(?<!sequence )(?<!family )(?<!pair )(?<!collection )\b(?:of|for|from|under|over|in the)\b"
 )
 """After "the dimensions of", the words "a matrix" are not about the subject."""
+_BOUNDED = re.compile(r"\b(?:real|numbers?|reals|values?|points?|parameters?|scalars?|lie|lying|somewhere)\b")
+_SPANNING = re.compile(r"\b(?:area|distance|difference|gap|integral|mass|count|height|angle|length)s?\b")
 _VALUE = rf"({SLOT}|-?\d+(?:\.\d+)?|zero|one)"
 _LIST = rf"({SLOT}(?:(?: *,| and|, and) +{SLOT})*)"
 _NUMBERS = {"zero": "0", "one": "1"}
@@ -130,8 +138,8 @@ _RULES: list[tuple[str, tuple[str, ...]]] = [
     (r"non-?negative", (r"<each> \ge 0",)),
     (r"non-?positive", (r"<each> \le 0",)),
     (r"non-?zero", (r"<each> \ne 0",)),
-    (r"positive(?![- ](?:semi|def))", ("<each> > 0",)),
-    (r"negative(?![- ](?:semi|def))", ("<each> < 0",)),
+    (r"positive(?![- ](?:semi|def|part))", ("<each> > 0",)),
+    (r"(?<!the )negative(?![- ](?:semi|def|part|binomial|hyper|multinomial|log|expon))", ("<each> < 0",)),
     (rf"strictly between {_VALUE} and {_VALUE}", ("<1> < <each> < <2>",)),
     (rf"between {_VALUE} and {_VALUE}", (r"<1> \le <each> \le <2>",)),
     (rf"(?:at least|no less than|greater than or equal to) {_VALUE}", (r"<each> \ge <1>",)),
@@ -176,7 +184,7 @@ def describe(
         rf"mean(?= of ({SLOT}))", lambda mean: "expectation" if latex_of(mean[1]).isupper() else mean[0], rest
     )
     for pattern, templates in _COMPILED:
-        if (found := pattern.search(rest)) and not _OF_SOMETHING_ELSE.search(rest, 0, found.start()):
+        if (found := pattern.search(rest)) and not _is_of_something_else(found, latex_of):
             typed, rest = True, f"{rest[: found.start()]} {rest[found.end() :]}"
             values = [
                 _NUMBERS.get(value) or re.sub(SLOT, lambda slot: latex_of(slot[0]), re.sub(",? and ", ", ", value))
@@ -186,10 +194,22 @@ def describe(
     rest = _FILLER.sub(" ", rest)
     if re.search(rf"{SLOT}|\b(?:not|or|nor|neither|either|respectively)\b", rest):
         givens = [given for given in givens if re.search(r"\{ are (?:random|vectors|matrices)", given)]
-    harmless = len(rest.split()) <= 3 and not re.search(rf"{SLOT}|\d|\b(?:of|between|from|to|or)\b", rest)
+    harmless = len(rest.split()) <= 3 and not re.search(rf"{SLOT}|\d|\b(?:of|between|from|to|or|in|on)\b", rest)
+    harmless &= not (_KIND.search(words) and _ROLE.sub("", rest).strip())
     called = re.match(r"\s*(?:an?|real)\b", words) is not None and "the" not in words.split()
     understood = not rest.strip() or (typed and harmless and not is_telling(_DERIVED.sub("", rest) if called else rest))
     return Description(tuple(dict.fromkeys(givens)), understood)
+
+
+def _is_of_something_else(found: re.Match[str], latex_of: Callable[[str], str]) -> bool:
+    """ "A rate between 0 and 1" is bounded by them, but "the distance between a and b" is not."""
+    before = found.string[: found.start()]
+    if _OF_SOMETHING_ELSE.search(before):
+        return True
+    if not found[0].startswith(("between", "above", "below")):
+        return False
+    lettered = any(re.search("[A-Za-z]", latex_of(slot)) for slot in re.findall(SLOT, found[0]))
+    return bool(_BOUNDED.sub("", _FILLER.sub("", before)).strip()) and (lettered or bool(_SPANNING.search(before)))
 
 
 def is_telling(words: str) -> bool:

@@ -24,6 +24,8 @@ class Draft:
     cites: tuple[str, ...] = ()
     arrow: Arrow | None = None
     unasserted: str | None = None
+    wording: str | None = None
+    preamble: str | None = None
     guards: list["Draft"] = field(default_factory=list)
     """Conditions that limit a hypothesis: "... for k > 1"."""
     bound: list[str] = field(default_factory=list)

@@ -100,14 +100,21 @@ class Statement:
     readings: tuple[Formula, ...] = ()
     """Every reading, when there is more than one; `problem` then says why."""
     paragraph: int = 0
+    display: bool = False
     hedge: str | None = None
     """Words around it that may restrict its symbols and were not understood."""
     unasserted: str | None = None
     """Words around it that suggest an equation to solve, or a warning."""
+    wording: str | None = None
+    """Its sentence, or one about its symbols just before, if that has words which are neither read nor routine."""
+    preamble: str | None = None
+    """Any such sentence since the last formula."""
     lasting: bool = False
     """A definition that outlives its section, or a hypothesis that outlives the "for k > 1" before it."""
     before: Statement | None = None
     """The link before it in its chain, whose right side is this one's left side."""
+    continued: bool = False
+    """Another link follows it in its chain."""
     after_dots: bool = False
     """A row of dots stands between it and the row before."""
     arrow: Arrow | None = None

@@ -43,6 +43,10 @@ SUBJECT = re.compile(
 EVENT = re.compile(
     r"\b(?:event|(?:probability|chance) (?:that|of)|null hypothesis|alternative(?: hypothesis)?)(?: that)?\s*\Z"
 )
+QUANTITY = re.compile(
+    r"\b(?:combination|sum|difference|product|ratio|quantity|variable|matrix|vector|statistic|transformation|average"
+    r"|precision|residuals?)\Z"
+)
 GOES_ON = re.compile(r"[\s,;]*(?:and )?(?:so|hence|thus|therefore|because|since|which|that is|i\.e)\b")
 SIDE = re.compile(r"\b([lr]\.?h\.?s\.?|(?:left|right)(?:[- ]hand)? side)(?: is)?\s*\Z")
 ALIAS = re.compile(rf"\s+(?:for|instead of|in place of)\s+({SLOT})")

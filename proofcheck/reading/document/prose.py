@@ -3,11 +3,12 @@
 import re
 from dataclasses import replace
 
-from proofcheck.reading.document import cues, phrases
+from proofcheck.reading.document import cues, hedges, phrases
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.descriptions import PROPERTY, TOPIC, describe, is_telling
 from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import SLOT, Maths, Page
+from proofcheck.reading.document.means import sample_means
 from proofcheck.reading.document.outline import Arrow, RemarkKind, Scope, ScopeKind
 from proofcheck.reading.document.rows import Row, has_relation, split_rows
 from proofcheck.reading.document.sentences import Sentence
@@ -249,6 +250,7 @@ class SentenceReader:
         for draft in drafts:
             draft.aside = aside and not draft.row.continues
             draft.unasserted = self.wording if stray else draft.unasserted
+            draft.hedge = self.wording if self._ends_in_a_unit(draft.row, at) else None
         if drafts and self._arrow:
             drafts[0].arrow, self._arrow = self._arrow, None
         self._place(drafts)
@@ -262,6 +264,10 @@ class SentenceReader:
         if re.match(r"\s*:?=", maths.text.chars[subject.end(1) :]):
             noun = ""
         return self._described([subject[1]], at, at + 1, noun, typed=True)
+
+    def _ends_in_a_unit(self, row: Row, at: int) -> bool:
+        number = re.search(r"=\s*[\d.]+\s*(\\?%)?\s*\Z", row.text.chars[-40:])
+        return bool(number and (number[1] or hedges.UNIT.match(self._words, at + 1)))
 
     @staticmethod
     def _names_a_side(row: Row, gap: str) -> bool:
@@ -369,6 +375,10 @@ class SentenceReader:
         if not (predicate or introduced or cues.beyond_joining(noun)):
             return stop
         words = f"{noun if supposed or not predicate else ''} {predicate}"
+        if supposed and (means := sample_means(subjects, words, self._page)):
+            rows = [Row(self._maths(at).text.reworded(mean)) for mean in means]
+            self._place([replace(self._draft(row, self._maths(at), Stance.DEFINE, at), worded=True) for row in rows])
+            return stop
         description = describe(subjects, words, self._latex, typed=typed)
         understood = description.understood and (self._cue is not Cue.DEFINE or typed or bool(description.givens))
         in_passing = (verb and verb.groupdict().get("which")) or self._cue in (Cue.CONCLUDE, Cue.STATE, Cue.GOAL)
@@ -382,7 +392,10 @@ class SentenceReader:
         # "The random variable X" says what X is. "The positive root x" is no hypothesis that x > 0.
         givens = [given for given in description.givens if predicate or supposed or "{ are random" in given]
         self._declare(givens, stance, at, beside_formula=typed)
-        self._unread = self._unread.rstrip().removesuffix(noun) if understood else self._unread + predicate
+        if not understood:
+            self._unread += predicate
+        elif supposed or not typed or description.givens:
+            self._unread = self._unread.rstrip().removesuffix(noun) + " "
         if stance is Stance.ASSUME or (not understood and (is_telling(words) or predicate.lstrip().startswith("the "))):
             tied = [self._latex(slot) for slot in _SLOT.findall(predicate)] if PROPERTY.search(predicate) else []
             note = Note(
@@ -419,15 +432,20 @@ class SentenceReader:
         text, drafts = self._sentence.text, [item for item in self._items if isinstance(item, Draft)]
         for draft in drafts:
             words = f"{self._unread} {draft.row.reason}"
-            if PROPERTY.search(words):
+            if PROPERTY.search(words) or hedges.SPECIAL_CASE.search(words):
                 draft.hedge = f"{self.wording} {draft.row.reason}".strip()
             if self._hedged or self._words.rstrip().endswith("?"):
                 draft.unasserted = self.wording
         stated = phrases.STATED_PROPERTY.search(self._unread)
-        if stated and not cues.SIMILARLY.search(self._unread):
+        narrowed = not drafts and hedges.TURNS_TO_A_CASE.search(self._words)
+        if narrowed or (stated and not cues.SIMILARLY.search(self._unread)):
             self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._home, text=text, if_new=False))
         elif TOPIC.search(self._unread) or PROPERTY.search(self._unread):
             self._items.insert(0, Note(kind=RemarkKind.TOPIC, scope=self._home, text=text))
+
+    @property
+    def says_more(self) -> bool:
+        return hedges.says_more(self._unread)
 
     @property
     def misses_a_property(self) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import symbols_of
-from proofcheck.reading.document.conventions import conventions_in, redefinitions_among
+from proofcheck.reading.document.conventions import conventions_in, redefinitions_among, usage_in
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.items import Draft, Note
 from proofcheck.reading.document.marks import apply_marks
@@ -66,7 +66,7 @@ def read_text(
 
     granted += [_supplied(side, Stance.DEFINE, root, outside) for side in _named_sides(items, targets)]
 
-    symbols = symbols_of([*granted, *wanted, *items], directives.hidden)
+    symbols = symbols_of([*granted, *wanted, *items], directives.hidden, usage_in(text))
     document = Document(symbols=symbols, answer=bool(givens or targets))
     builder = Builder(document)
     document.targets = [entry for entry in builder.build(wanted, outside, None) if isinstance(entry, Statement)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from proofcheck.reading.document.clauses import Clause
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.outline import Document, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.document.phrases import QUANTITY
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.relations import Quantified
@@ -60,7 +61,7 @@ class Roles:
         if clause.premise:
             return Role.PREMISE
         if stance is Stance.MENTION:
-            return Role.MENTION
+            return Role.DEFINITION if name and not before and self._is_named(clause, link, name) else Role.MENTION
         if before and name and link.sign == ":=" and not known(self.used, name, draft.scope):
             return Role.DEFINITION
         if before and before.role in (Role.DEFINITION, Role.CLAIM, Role.GOAL) and stance is not Stance.GOAL:
@@ -77,7 +78,7 @@ class Roles:
             return role
         declares = (
             link.sign in ("is", "in")
-            and stance is Stance.PLAIN
+            and (stance is Stance.PLAIN or (draft.cue is Cue.STATE and r"\mathbb{R}" in link.source))
             and not any(known(self.used, n, draft.scope) for n in self._symbols.names(link.source))
         )
         if (
@@ -101,6 +102,13 @@ class Roles:
         if (draft.stance is Stance.DEFINE or draft.cue is Cue.WHERE) and not self._document.answer and not link.defines:
             return Role.CLAIM if before else Role.PREMISE
         return None
+
+    def _is_named(self, clause: Clause, link: Link, name: str) -> bool:
+        """ "The sum $s = a + b$" defines a new s in passing, as "the case $s = a + b$" does not."""
+        draft, value = clause.draft, symbol_names(*filter(None, [link.rhs]))
+        new = not any(known(met, name, draft.scope) for met in (self.used, self.declared))
+        named = QUANTITY.search(draft.lead) is not None and not self._document.answer
+        return named and new and bool(value) and name not in {*value, *self._document.complete}
 
     def _bounds_a_new_name(self, clause: Clause) -> bool:
         """ "Throughout, $0 < g < 1$" brings g in with its range, although no word says "let"."""

@@ -190,9 +190,12 @@ class Builder:
             source=text.chars if draft.worded else self._sources.as_written(text),
             labels=draft.row.labels,
             paragraph=draft.paragraph,
+            display=draft.maths.display,
             hedge=draft.hedge or next((words for words in clause.parsed.remarks if is_telling(words)), None),
             unasserted=draft.unasserted
             or ("it is set as code" if draft.maths.code and not self._document.answer else None),
+            wording=draft.wording,
+            preamble=draft.preamble,
             lead=draft.lead,
             reason=" ".join([draft.row.reason, *clause.parsed.remarks]).strip(),
             cites=draft.cites,
@@ -220,6 +223,8 @@ class Builder:
             statement.source = " ".join(self._sources.as_written(part.strip(" &\n")) for part in (*borrowed, text))
         statement.before = earlier[-1] if earlier else None
         statement.after_dots = after_dots
+        if statement.before:
+            statement.before.continued = True
         if clause.arrow and clause.before:
             statement.arrow, statement.premises = clause.arrow, tuple(self._links.get(clause.before, ()))
         statement.formula, statement.ranges = link.formula, tuple(clause.parsed.conditions)
@@ -280,7 +285,8 @@ class Builder:
         statement.givens = self._roles.closed(statement, clause, link)
         statement.silent |= link.sign == "is" and not statement.givens
         if role is not Role.GOAL:
-            statement.names = symbol_names(*statement.givens) or statement.names
+            typed = statement.names if link.sign == "in" and "mathbb" in link.source else frozenset()
+            statement.names = (symbol_names(*statement.givens) or statement.names) | typed
 
     def _define(self, statement: Statement, clause: Clause, link: Link) -> None:
         subject = link.defines or link.lhs

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, field, replace
 
 from proofcheck.errors import UserError
-from proofcheck.reading.document import cues
+from proofcheck.reading.document import cues, hedges
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import SLOT, Page
@@ -24,6 +24,8 @@ _PREDICATE = re.compile(r"\s*[A-Z]\([a-z]\)[\s.,]*")
 _STARTS_A_PROOF = re.compile(
     rf"\s*{SLOT}:|\W*(?:Indeed|(?:It|This) (?:holds|is true|is clear)|(?:We (?:prove|use) .*|By )induction)\b"
 )
+_POSITS = re.compile(rf"\W*Consider (?:an?|the)\b(?:(?!{SLOT}).)*\b(?:model|process|regression|system|recursion)s?\b")
+_TYPING = re.compile(r"\{ are (?!independent|i\.i\.d)")
 _REMARKS = {RemarkKind.SIMILARLY: cues.SIMILARLY, RemarkKind.INDUCTION: cues.INDUCTION, RemarkKind.ABSURD: cues.ABSURD}
 
 
@@ -87,6 +89,9 @@ class Structure:
         self._opening: Cue | None = None
         self._stating = self._listing = self._inducting = self._any_theorem = self._hypotheses_follow = False
         self._hedge: str | None = None
+        self._preamble: str | None = None
+        self._stated: list[Draft] = []
+        """The formulas of the sentence before."""
         self._conditions: list[Draft] = []
         """Those of the latest "if" or case."""
         self.directives = Directives()
@@ -129,7 +134,7 @@ class Structure:
         )
 
     def _boundary(self, label: Sentence, ahead: _Ahead) -> None:
-        self._label, self._opening, self._hedge = label, None, None
+        self._label, self._opening, self._hedge, self._preamble = label, None, None, None
         stating, self._stating = self._stating, False
         match label.unit:
             case Unit.HEADING | Unit.EXAMPLE:
@@ -226,18 +231,27 @@ class Structure:
         drafts = [item for item in items if isinstance(item, Draft)]
         self._listing |= cues.ANNOUNCES_HYPOTHESES.search(words) is not None
         self._adjust(drafts, label)
+        for draft in self._stated if hedges.TAKES_BACK.match(words) else []:
+            draft.hedge = reader.wording
+        self._stated = [draft for draft in drafts if not draft.worded]
+        self._quote(reader, self._stated)
         conditions = [
             draft for draft in drafts if draft.cue is Cue.IF or (opening is Cue.ASSUME and draft.cue is opening)
         ]
-        self._conditions = conditions or self._conditions
+        if conditions:
+            # Only a condition that was read in full can be denied.
+            partly = any(isinstance(item, Note) and item.kind is RemarkKind.UNREAD for item in items)
+            stated = [draft for draft in conditions if not (draft.worded and _TYPING.search(draft.row.text.chars))]
+            self._conditions = [] if partly else stated
         self._items += [
             Note(kind=kind, scope=self._scope, text=sentence.text)
             for kind, cue in _REMARKS.items()
             if cue.search(words)
         ]
+        in_words = self._label is not None and all(draft.stance is Stance.GOAL for draft in drafts)
         for item in items if self._stating else []:
             # What a theorem says in words alone, its proof may rely on.
-            if isinstance(item, Note) and item.kind is RemarkKind.TOPIC and reader.misses_a_property:
+            if isinstance(item, Note) and item.kind is RemarkKind.TOPIC and (reader.misses_a_property or in_words):
                 item.kind = RemarkKind.UNREAD
         spelt_out = any(draft.stance is Stance.ASSUME and draft.cue in (Cue.ASSUME, Cue.LET) for draft in drafts)
         arguing = self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION) and cues.SUPPOSE.search(words)
@@ -251,13 +265,24 @@ class Structure:
         if cues.ABSURD.search(words) and not cues.FOR_CONTRADICTION.search(words):
             self._close(self._innermost(ScopeKind.CONTRADICTION, within=(ScopeKind.WLOG,)))
 
+    def _quote(self, reader: SentenceReader, stated: list[Draft]) -> None:
+        """Keep with each formula the words, in its sentence or just before, that no rule accounts for."""
+        wording = reader.wording if reader.says_more else None
+        describing = self._preamble if hedges.ABOUT_SYMBOLS.match(self._preamble or "") else None
+        for draft in stated:
+            draft.wording, draft.preamble = wording or describing, self._preamble
+        if all(draft.stance not in (Stance.PLAIN, Stance.ASSERT) for draft in stated):
+            self._preamble = describing or wording or self._preamble
+        else:
+            self._preamble = None
+
     def _standing_cue(self, label: Sentence | None, words: str) -> Cue | None:
         if label and label.unit is Unit.DEFINITION:
             return Cue.DEFINE
         listed = self._hypotheses_follow and not cues.beyond_joining(re.split(SLOT, words)[0].lower())
         if self._supposing or listed or (label and label.unit is Unit.ASSUMPTION):
             return Cue.GRANT
-        return None
+        return Cue.LET if self._stating and _POSITS.match(words) else None
 
     def _adjust(self, drafts: list[Draft], label: Sentence | None) -> None:
         """What a formula is for may follow from where it stands."""

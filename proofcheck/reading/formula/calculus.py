@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from proofcheck.reading.formula import linear, opaque
-from proofcheck.reading.formula.items import OPERANDS, Cursor, Item, Items, lone, spell
+from proofcheck.reading.formula.items import OPERANDS, Cursor, Item, Items, lone, sequences, spell, split_at
 from proofcheck.reading.formula.operators import limit
 from proofcheck.reading.formula.table import Shape
-from proofcheck.terms import ALL, Big, Derivative, Opaque, Sort, Sym, Term, walk
+from proofcheck.terms import ALL, Big, Derivative, Opaque, Sort, Sym, Term, sub, substitute, walk
 
 if TYPE_CHECKING:
     from proofcheck.reading.formula.expressions import Parser
@@ -172,6 +172,35 @@ def _integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
     args = (*region.args, *filter(None, [outer if word.sub is None else None]))
     lower, upper = (Opaque(rf"\{end} {region.template}", args) for end in ("inf", "sup"))
     return Big("integral", variable, lower, upper, body)
+
+
+def before_a_bar(parser: Parser, items: Items) -> Term | None:
+    """`F(x) |_a^b`. After a sum it is not clear how far back the bar reaches."""
+    *body, bar = items
+    if bar.kind != "foreign" or not body or any(item.is_sign("+", "-") for item in body[1:]):
+        return None
+    return between_limits(parser, body, bar)
+
+
+def between_limits(parser: Parser, body: Items, scripts: Item) -> Term | None:
+    """`[F(x)]_a^b` is F(b) - F(a), where x is named in a limit or is the only letter in F that the text integrates."""
+    if scripts.sub is None or scripts.sup is None:
+        return None
+    ends = [split_at(script, "relation") for script in (scripts.sub, scripts.sup)]
+    letters = {item.text for sequence in sequences(body) for item in sequence if item.kind == "letter"}
+    names = {spell(end[0]) for end in ends if len(end) > 1} or letters & parser.survey.integrated
+    if len(names) != 1 or not names <= letters or any(len(end) > 2 or not end[-1] for end in ends):
+        return None
+    (name,) = names
+    variable = parser.table.bound(name, Sort.REAL)
+    with parser.binding({name: variable}):
+        term = parser.term(body, scripts)
+    lower, upper = (parser.term(end[-1], scripts) for end in ends)
+    if variable not in term.free or any(isinstance(node, Opaque) for node in walk(term, lower, upper)):
+        return None
+    if not parser.table.draft and not _is_explicit(parser, term, {name: variable}, must_show=True):
+        return None
+    return sub(substitute(term, {variable: upper}), substitute(term, {variable: lower}))
 
 
 def _differential(cursor: Cursor) -> int | None:

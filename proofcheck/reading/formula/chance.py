@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from proofcheck.reading.formula.expressions import Parser
 
 _BRACKETS = ("(", "[", r"\{", "{")
+_COMPLEMENT = r"^{\mathrm{c}}"
 _REACH = "it is not clear whether what follows the bracket is inside the expectation: write E[...] around all of it"
 
 
@@ -103,7 +104,8 @@ def _sort(word: Item, cursor: Cursor) -> Sort:
 def angled(parser: Parser, group: Item) -> Term:
     """`\\langle f \\rangle_p`, an expectation."""
     term = Expect(parser.term(group.inside, group))
-    if not _is_the_measure(parser, replace(group, text="E")):
+    unclear = group.sub is None and len(parser.survey.measures - {""}) > 1
+    if unclear or not _is_the_measure(parser, replace(group, text="E")):
         return opaque.uninterpreted(parser, [group])
     return parser.raised(term, group.sup, group)
 
@@ -113,7 +115,19 @@ def _is_the_measure(parser: Parser, word: Item) -> bool:
     if word.sub is None:
         return word.sup is None or lone(word.sup, "number") is not None
     indexed = any(parser.survey.is_index(item.text) or item.text in parser.bound for item in word.sub)
-    return parser.survey.measures == {spell(word.sub)} and not indexed and word.sup is None
+    measures = parser.survey.measures - ({""} if _is_the_density(word.sub) else set())
+    return measures == {spell(word.sub)} and not indexed and word.sup is None
+
+
+def _is_the_density(subscript: Items) -> bool:
+    """A `p(x)` says no more than a plain E does."""
+    return (
+        len(subscript) == 2
+        and subscript[0].text == "p"
+        and not subscript[0].scripted
+        and len(subscript[1].parts) == 1
+        and lone(subscript[1].inside, "letter") is not None
+    )
 
 
 def _reaches_on(parser: Parser, cursor: Cursor) -> bool:
@@ -205,6 +219,9 @@ def event(parser: Parser, items: Items) -> Formula | None:
 
 
 def _simple_event(parser: Parser, item: Item) -> Formula | None:
+    if item.sup is None and item.text.endswith(_COMPLEMENT):
+        inner = _simple_event(parser, replace(item, text=item.text.removesuffix(_COMPLEMENT)))
+        return inner and Not(inner)
     if item.sup is not None:
         inner = _simple_event(parser, replace(item, sup=None)) if spell(item.sup) in ("c", "C") else None
         return inner and Not(inner)

@@ -10,6 +10,7 @@ from proofcheck.reading.formula.table import Shape, Table, drafted_shape
 from proofcheck.terms import Binder, Expect, Forall, If, Node, Notation, Num, Opaque, Rel, Sort, Sym, walk
 
 _PARAMETERS = (r"\theta", r"\mu", r"\sigma", r"\beta", r"\lambda", "p")
+_COEFFICIENTS = ("a", "b", "c", "d")
 
 
 def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
@@ -119,7 +120,15 @@ def _described(table: Table, bounds: list[Rel], expectations: list[Expect]) -> s
             described.update(drafted_shape(side) for side in bound.children if isinstance(side, Sym))
     small = {shape for shape in described if not is_capital(shape.name)}
     parameters = {shape for shape in table.seen if _is_parameter(table, shape)}
-    return (small | parameters) - _averaged(expectations)
+    return (small | parameters | set(_coefficients(table, expectations))) - _averaged(expectations)
+
+
+def _coefficients(table: Table, expectations: list[Expect]) -> Iterator[Shape]:
+    """The a and b of `E[aX + b]`."""
+    for node in expectations if table.document else ():
+        shapes = _shapes(node.body)
+        if any(is_capital(shape.name) for shape in shapes):
+            yield from (shape for shape in shapes if shape.name in _COEFFICIENTS and not shape.brackets)
 
 
 def _constants(

@@ -11,6 +11,7 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import calculus, chance, dots, functions, letters, linear, opaque, operators
 from proofcheck.reading.formula.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, unexpected
 from proofcheck.reading.formula.limits import MAX_NESTING, too_deep
+from proofcheck.reading.formula.redefined import brackets_of
 from proofcheck.reading.formula.survey import Survey
 from proofcheck.reading.formula.table import Table
 from proofcheck.reading.formula.vocabulary import BINDING, CHANCE
@@ -68,6 +69,8 @@ class Parser:
         """The whole of `items` as one expression. `at` is blamed if there is nothing."""
         if not items:
             raise Unreadable(f"something is missing at {spell([at])[:40]}", at.start)
+        if items[-1].text == "|" and (difference := calculus.before_a_bar(self, items)):
+            return difference
         if any(item.kind in ("foreign", "error") and item.text != "'" for item in items):
             return opaque.uninterpreted(self, items)
         cursor = Cursor(items)
@@ -230,13 +233,15 @@ class Parser:
 
     def _group(self, group: Item) -> Term:
         inside = group.inside
-        if group.text in ("|", r"\|", r"\langle"):
+        if group.text in ("|", r"\|", r"\langle") or brackets_of(group) in self.survey.redefined:
             return linear.enclosed(self, group)
         if group.text == "[" and has(inside, "relation") and not has(inside, "comma", "mid"):
             return self.scripted(indicator(self.formula(inside)), group)
         if has(inside, "comma", "semicolon", "colon", "mid") or (group.text == r"\{" and has(inside, "relation")):
             sort = Sort.REAL if group.text == r"\{" else Sort.MATRIX
             return self.scripted(opaque.uninterpreted(self, [group.unscripted()], sort), group)
+        if group.text == "[" and (difference := calculus.between_limits(self, inside, group)):
+            return difference
         term = self.term(inside, group)
         if group.text in (r"\lfloor", r"\lceil"):
             term = linear.apply(self, "floor" if group.text == r"\lfloor" else "ceil", term)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import linear, opaque
 from proofcheck.reading.formula.items import OPERANDS, Cursor, Item, spell
-from proofcheck.terms import ONE, Call, Div, Function, Opaque, Term
+from proofcheck.terms import ONE, Call, Div, Function, Opaque, Term, num
 
 if TYPE_CHECKING:
     from proofcheck.reading.formula.expressions import Parser
@@ -39,6 +39,8 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
         term = _value(parser, word.text, args[0])
         if word.sub is not None:
             term = Div(term, Call("log", (parser.term(word.sub, word),)))
+        elif word.text == "log" and parser.survey.log_base:
+            term = Div(term, Call("log", (num(parser.survey.log_base),)))
         term = parser.raised(term, word.sup, word)
     return parser.scripted(term, outer) if outer else term
 

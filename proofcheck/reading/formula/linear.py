@@ -165,7 +165,7 @@ def enclosed(parser: Parser, group: Item) -> Term:
     if group.text == r"\langle":
         if has(inside, "comma") and group.sub is None and len(args := parser.arguments(group)) == 2:
             return parser.raised(_inner(parser, *args), group.sup, group)
-        if group.sub is not None and not has(inside, "comma", "mid"):
+        if (group.sub is not None or "angled mean" in parser.survey.marks) and not has(inside, "comma", "mid"):
             return chance.angled(parser, group)
         return parser.raised(opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL), group.sup, group)
     if group.text == "|" and len(inside) == 1 and (name := spell(inside)) in table.index_sets:

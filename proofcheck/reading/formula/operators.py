@@ -251,7 +251,9 @@ def _indices(parser: Parser, word: Item) -> list[Index] | None:
         return None
     if not signs:
         continuous = word.text not in ("sum", "prod") and any(
-            core(head.name)[1:] in GREEK and head.name != r"\ell" for head in heads
+            (core(head.name)[1:] in GREEK and head.name != r"\ell")
+            or (parser.table.document and head.name in parser.survey.integrated)
+            for head in heads
         )
         limits = None if upper is None else (ONE, upper)
         return None if continuous else _within(indices, limits)

@@ -1,7 +1,8 @@
-"""Norms and inner products that a text defines in its own way, and that so lose their usual meaning."""
+"""Norms, inner products and other notation that a text defines in its own way, and that so lose their usual meaning."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from proofcheck.reading.formula.items import Item, Items, spell, split_at
 
@@ -12,6 +13,14 @@ INNER_PRODUCT: Brackets = (r"\langle", "")
 UNNAMED_NORM: Brackets = (r"\|", "")
 _USUAL_WORDS = ("sum", "max", "sup")
 _EUCLIDEAN_OR_SUP = re.compile("2|sqrt|max|sup|infty")
+
+
+class Usage(NamedTuple):
+    """What the words of a text say about its notation."""
+
+    brackets: frozenset[Brackets] = frozenset()
+    """Those that have a meaning of the text's own."""
+    log_base: int | None = None
 
 
 def brackets_of(group: Item) -> Brackets:

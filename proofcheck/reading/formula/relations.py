@@ -62,7 +62,7 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     if not left or not right:
         raise Unreadable(f"this {spell([sign])} has nothing on its {'right' if left else 'left'}", sign.start)
     op = "=" if sign.text in DEFINING else sign.text
-    if any(item.text == CONSTANT for item in (*left, *right)):
+    if any(item.text == CONSTANT for item in (*left, *right)) or _is_asymptotic(parser, [*left, sign, *right]):
         return opaque.statement(parser, [*left, sign, *right])
     formula: Formula | None = None
     if op in ("in", r"\notin") or (op == "=" and right[0].text in ("argmax", "argmin")):
@@ -84,6 +84,12 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
             if isinstance(subject.term, Sym):
                 declare(parser, replace(subject.term, args=(ALL,) * len(subject.term.args)), "random")
     return formula or opaque.statement(parser, [*left, sign, *right])
+
+
+def _is_asymptotic(parser: Parser, items: Items) -> bool:
+    """With `O(n)` on a side, "=" is no equality, and the same symbol twice is not the same quantity."""
+    orders = parser.survey.orders
+    return bool(orders) and any(item.text in orders for sequence in sequences(items) for item in sequence)
 
 
 def _membership(parser: Parser, left: Items, sign: Item, right: Items) -> Formula | None:

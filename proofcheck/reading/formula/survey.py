@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 
 from proofcheck.reading.formula.clauses import Clause
 from proofcheck.reading.formula.items import Item, Items, branches, has, lone, sequences, spell, split_at
-from proofcheck.reading.formula.redefined import Brackets, redefined_by
+from proofcheck.reading.formula.redefined import Usage, redefined_by
 from proofcheck.reading.formula.vocabulary import BINDING
 
 CONVENTIONAL_INDICES = frozenset({*"ijklmnt", r"\ell"})
 _FUNCTION_LETTERS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Gamma", r"\zeta"})
 _DENSITY_LETTERS = frozenset({*"pqP", r"\pi"})
+_ORDERS = frozenset({"O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega"})
 _DECORATION = re.compile(r"\\(?:hat|tilde|bar|dot|ddot|check|breve|vec|underline|mathbf)(?=\{)|[_^].*|['{}]")
 
 Role = Literal["call", "product", "likely call", "likely product"]
@@ -52,7 +53,7 @@ def bound_letters(subscript: Items) -> list[Item]:
 
 
 class Survey:
-    def __init__(self, texts: Iterable[tuple[list[Clause], bool]], document: bool) -> None:
+    def __init__(self, texts: Iterable[tuple[list[Clause], bool]], document: bool, usage: Usage) -> None:
         """Each text comes with whether it is a goal, which declares nothing."""
         self.document = document
         self.subjects: set[str] = set()
@@ -61,7 +62,10 @@ class Survey:
         """The different subscripts on expectations, with "" for none."""
         self.marks: set[str] = set()
         """Habits of the text that settle an ambiguity elsewhere in it."""
-        self.redefined: set[Brackets] = set()
+        self.redefined = set(usage.brackets)
+        self.log_base = usage.log_base
+        self.integrated: set[str] = set()
+        """Letters that follow a d somewhere."""
         self.chosen: dict[str, None] = {}
         """Letters met only as the index of a family, and never bound: the a of `v_a = \\max_i v_i` is one index."""
         self._quantities: set[str] = set()
@@ -82,6 +86,8 @@ class Survey:
         self._find_indices()
         self._find_calls()
         self.names = {item.text for item, _, _ in self._letters}
+        self.orders = (self.names & _ORDERS) - {item.text for item, group, _ in self._letters if group is None}
+        """Letters such as the O of `O(n)`, if they never stand without brackets."""
 
     def _note_clause(self, clause: Clause, is_goal: bool) -> None:
         sides = split_at(clause.items, "relation", "predicate")
@@ -119,6 +125,9 @@ class Survey:
                 self._note_word(item, after)
             elif item.is_group(r"\langle") and item.sub is not None and not has(item.inside, "comma"):
                 self.measures.add(spell(item.sub))
+                self.marks.add("angled mean")
+            if after is not None and after.kind == "letter" and (item.kind == "differential" or item.text == "d"):
+                self.integrated.add(after.text)
             if item.text in (r"\langle", r"\top"):
                 self.marks.add("inner product")
             if item.kind == "letter" and item.text == "E":

@@ -16,6 +16,7 @@ from proofcheck.reading.formula.expressions import Parser
 from proofcheck.reading.formula.grouping import parse
 from proofcheck.reading.formula.items import Item, Items, has, split_at
 from proofcheck.reading.formula.limits import check_size, too_deep
+from proofcheck.reading.formula.redefined import Usage
 from proofcheck.reading.formula.relations import Part, Quantified
 from proofcheck.reading.formula.statements import Link, Statement
 from proofcheck.reading.formula.survey import Survey
@@ -49,11 +50,12 @@ class Symbols:
         document: bool = False,
         plain: bool = False,
         hidden: Mapping[str, str] | None = None,
+        usage: Usage | None = None,
     ) -> None:
         self._plain = plain
         sources = [*((text, False) for text in dict.fromkeys(texts)), *((goal, True) for goal in goals)]
         parsed = [(clauses(parse(text, plain)), is_goal) for text, is_goal in sources]
-        self._survey = Survey(parsed, document)
+        self._survey = Survey(parsed, document, usage or Usage())
         self._table = Table(document, *self._hidden(hidden or {}))
         self._infer(self._draft(parsed))
         self._implicit = cache(partial(closure.implicit, self._table))
@@ -70,6 +72,7 @@ class Symbols:
     def _draft(self, parsed: Sequence[tuple[list[Clause], bool]]) -> list[tuple[Node, bool]]:
         """Read every clause with all symbols real. Declarations go first, as they settle some spellings."""
         pending = []
+        last_side: Items = ()
         for found, is_goal in parsed:
             alternative = any(clause.joiner == "or" for clause in found)
             outright = self._table.document or not any(clause.joiner in relations.LOGICAL for clause in found)
@@ -77,7 +80,11 @@ class Symbols:
                 for clause in (part.clause, *part.quantifiers):
                     premise = clause is not part.clause or clause.joiner in ("where", "if")
                     declaring = premise if is_goal else premise or (outright and not alternative)
-                    pending.append((clause.items, declaring, is_goal and not premise))
+                    items = clause.items
+                    if self._table.document and not premise and has(items, "relation"):
+                        items = [*last_side, *items] if items[0].kind == "relation" else items
+                        last_side = split_at(items, "relation")[-1]
+                    pending.append((items, declaring, is_goal and not premise))
         pending.sort(key=lambda entry: not any(item.kind == "predicate" or item.text == "in" for item in entry[0]))
         roots: list[tuple[Node, bool]] = []
         for items, declaring, is_goal in pending:
