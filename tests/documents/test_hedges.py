@@ -71,10 +71,14 @@ def test_orders_of_growth_are_not_numbers(verdicts, formula):
         r"Let $d$ be the distance between $a$ and $b$. Then $d \le b$.",
         r"Let $h$ be the height above $g$. Then $h > g$.",
         "Let $X$ be a negative binomial random variable. Then $E[X] \\le 0$.",
+        "Let $X$ be a random variable with positive variance. Then $E[X] > 0$.",
+        r"Let $X$ be a random variable with integer mean. Then $E[X^2] \ge E[X]$.",
+        "Let $X$ and $Y$ be random variables with independent signs. Then $E[XY] = E[X] E[Y]$.",
+        "Let $X$ and $Y$ be independent with mean $m$ given $Z$. Then $E[XY] = E[X] E[Y]$.",
         "Let $L$ be the negative score. Then $L < 0$.",
     ],
 )
-def test_a_description_is_not_taken_for_a_bound(verdicts, text):
+def test_words_about_something_else_are_no_hypothesis(verdicts, text):
     assert "proved" not in verdicts(text)
 
 

@@ -112,3 +112,11 @@ def test_parameters_listed_after_a_formula_are_defined(verdicts):
 def test_a_maximum_over_a_variable_of_differentiation_is_not_over_indices(verdicts):
     text = r"Let $m = \max_x f(x)$, so that $\frac{df(x)}{dx} = 0$ somewhere. Then $f(x) + x^2 \ge f(x) + x$."
     assert verdicts(text)[-1] != "proved"
+
+
+def test_independence_is_read_beside_a_count_and_unread_densities(verdicts):
+    text = (
+        r"Let $X_1, \ldots, X_n$ be $n$ independent random variables with densities $f_i$. "
+        r"Then $\operatorname{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \operatorname{Var}(X_i)$."
+    )
+    assert verdicts(text) == ["proved"]

@@ -20,6 +20,12 @@ _CHANGES = {
     r"|\bwrite \$\w ?(?:[-+/*]|\\cdot|\\times) ?\w\$ (?:for|to)": _EVERYTHING,
     r"\bconvention\b[^.]{0,80}?0\^\{?0": r"0\^\{?0",
 }
+_ANY_CHANGE = re.compile(
+    r"base|bits|shannons|decibels|binary|common|decimal|means|denotes|stands|refers|log ?:?=|degrees|mod(?!e)|gf\("
+    r"|mathbb\s?\{?[fz]|characteristic|octal|boolean|tropical|max-plus|line to|division|floating|write \$|convention"
+    r"|[-+/*ts] ?\$ is"
+)
+"""Every match of `_CHANGES` holds one of these, which are far quicker to look for."""
 _BRACKETS = {"|": "|", r"\lvert": "|", r"\vert": "|", "[": "[", r"\{": r"\{", r"\lbrace": r"\{", r"\lfloor": r"\lfloor"}
 _AROUND_A_LETTER = (
     rf"(?:\\left)?(?P<opener>{'|'.join(map(re.escape, _BRACKETS))})(?:\\,| )*(?P<letter>[a-zA-Z]|\\[a-z]+)(?:\\,| )*"
@@ -37,9 +43,9 @@ _USUAL_MEANING = re.compile(
     r"|\\(?:det|sqrt|begin|max\W+(?:left\W+)?(\w+), ?-\1)"
 )
 _LOG_BASE = re.compile(
-    r"\blog(?:arithm)?s\s+(?:here\s+)?(?:are|will be)\s+(?:taken\s+)?"
+    r"log(?:arithm)?s\s+(?:here\s+)?(?:are|will be)\s+(?:taken\s+)?"
     r"(?:(?:to|in|with)\s+)?(?:the\s+)?base[- ~$]*(2|10)\b"
-    r"|\\log\$ (?:means|denotes|stands for) \$\\log_\{?(2|10)\b"
+    r"|log\$ (?:means|denotes|stands for) \$\\log_\{?(2|10)\b"
 )
 
 
@@ -66,6 +72,8 @@ def _redefines(found: re.Match[str]) -> bool:
 
 
 def conventions_in(text: str) -> list[Convention]:
+    if not _ANY_CHANGE.search(text.lower()):
+        return []
     matches = ((re.search(words, text, re.IGNORECASE), notation) for words, notation in _CHANGES.items())
     return [
         Convention(text.count("\n", 0, found.start()) + 1, _around(text, found), re.compile(notation))

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Literal
 
 
@@ -180,6 +181,7 @@ def cues_in(words: str, *, opening: bool, before: Literal["inline", "display", "
     return [(Cue[cue.lastgroup], cue.end() - skipped) for cue in found if cue.lastgroup]
 
 
+@lru_cache(maxsize=1024)
 def beyond_joining(words: str) -> str:
     """What is left of lower-case words without those that only join formulas or cue them."""
     return " ".join(_JOINING.sub(" ", _CUES.sub(" ", words + " $")).split())

@@ -59,6 +59,10 @@ _OF_SOMETHING_ELSE = re.compile(
     r"(?<!sequence )(?<!family )(?<!pair )(?<!collection )\b(?:of|for|from|under|over|in the)\b"
 )
 """After "the dimensions of", the words "a matrix" are not about the subject."""
+_QUALIFIED = re.compile(rf"{SLOT}|\b(?:not|or|nor|neither|either|respectively)\b")
+_ADJECTIVE = re.compile(r"(?:\w+ly )?(?:(?:non-?)?(?:positive|negative|zero)|integer|constant|independent)\Z")
+_OWN_VALUES = ("values", "entries", "components", "coordinates", "terms", "elements", "real", "integer")
+""" "With positive entries" says that the subject is positive, and "with positive variance" does not."""
 _BOUNDED = re.compile(r"\b(?:real|numbers?|reals|values?|points?|parameters?|scalars?|lie|lying|somewhere)\b")
 _SPANNING = re.compile(r"\b(?:area|distance|difference|gap|integral|mass|count|height|angle|length)s?\b")
 _VALUE = rf"({SLOT}|-?\d+(?:\.\d+)?|zero|one)"
@@ -179,6 +183,8 @@ def describe(
         extreme = latex_of(attained[1])
         if re.match(r"\\m(?:ax|in)(?![a-z])", extreme):
             return Description(tuple(rf"{subject} \in \arg{extreme}" for subject in subjects), True)
+    if (count := re.match(SLOT, rest)) and re.search(rf"_\{{?{re.escape(latex_of(count[0]))}\}}?\Z", subjects[-1]):
+        rest = rest[1:]
     # The mean of a capital is an expectation. That of a small letter is a sample's.
     rest = re.sub(
         rf"mean(?= of ({SLOT}))", lambda mean: "expectation" if latex_of(mean[1]).isupper() else mean[0], rest
@@ -191,9 +197,12 @@ def describe(
                 for value in found.groups()
             ]
             givens += [given for template in templates for given in _filled(template, subjects, values)]
+    # In "independent variables with densities f_i", what follows "with" does not qualify the independence.
+    apart = not _QUALIFIED.search(rest.partition(" with ")[0]) and not re.search(r"given|condition|respect ", rest)
     rest = _FILLER.sub(" ", rest)
-    if re.search(rf"{SLOT}|\b(?:not|or|nor|neither|either|respectively)\b", rest):
-        givens = [given for given in givens if re.search(r"\{ are (?:random|vectors|matrices)", given)]
+    if _QUALIFIED.search(rest):
+        kept = r"\{ are (?:random|vectors|matrices" + (r"|independent\}|i\.i\.d)" if apart else ")")
+        givens = [given for given in givens if re.search(kept, given)]
     harmless = len(rest.split()) <= 3 and not re.search(rf"{SLOT}|\d|\b(?:of|between|from|to|or|in|on)\b", rest)
     harmless &= not (_KIND.search(words) and _ROLE.sub("", rest).strip())
     called = re.match(r"\s*(?:an?|real)\b", words) is not None and "the" not in words.split()
@@ -206,6 +215,9 @@ def _is_of_something_else(found: re.Match[str], latex_of: Callable[[str], str]) 
     before = found.string[: found.start()]
     if _OF_SOMETHING_ELSE.search(before):
         return True
+    if _ADJECTIVE.match(found[0]) and re.search(r"\b(?:with|ha(?:s|ve|ving)|whose)\b", before):
+        noun = re.match(r" +(?!and\b)([a-z]+)", found.string[found.end() :])
+        return noun is not None and (noun[1] not in _OWN_VALUES or "independent" in found[0])
     if not found[0].startswith(("between", "above", "below")):
         return False
     lettered = any(re.search("[A-Za-z]", latex_of(slot)) for slot in re.findall(SLOT, found[0]))

@@ -35,6 +35,10 @@ def _starts_anew(words: str, noun: str, *, cued: bool) -> bool:
     return clause is not None and (len(cues.beyond_joining(clause[0]).split()) > 1 or "ing" in clause[0])
 
 
+def _may_restrict(words: str) -> bool:
+    return bool(PROPERTY.search(words) or hedges.SPECIAL_CASE.search(words))
+
+
 class SentenceReader:
     """Walks a sentence from formula to formula, carrying the cue that is in force."""
 
@@ -215,6 +219,8 @@ class SentenceReader:
 
     def _note_unread(self, words: str, start: int, but: str = "") -> None:
         self._unread += words
+        if self._cue not in (Cue.LET, Cue.ASSUME, Cue.IF):
+            return
         rest = cues.beyond_joining(words.rstrip().removesuffix(but.rstrip()) if but else words)
         rest = re.sub(r"\b(?:eq)?ref\b.*|\b\w?\d+\b", "", rest).strip()
         if rest and self._cue in (Cue.LET, Cue.ASSUME) and not cues.THE_CLAIM.search(self._words):
@@ -430,9 +436,9 @@ class SentenceReader:
     def _weigh_unread_words(self) -> None:
         """Words that no rule has read may still restrict this sentence's formulas, or all that follow."""
         text, drafts = self._sentence.text, [item for item in self._items if isinstance(item, Draft)]
+        restricted = bool(drafts) and _may_restrict(self._unread)
         for draft in drafts:
-            words = f"{self._unread} {draft.row.reason}"
-            if PROPERTY.search(words) or hedges.SPECIAL_CASE.search(words):
+            if restricted or _may_restrict(draft.row.reason):
                 draft.hedge = f"{self.wording} {draft.row.reason}".strip()
             if self._hedged or self._words.rstrip().endswith("?"):
                 draft.unasserted = self.wording

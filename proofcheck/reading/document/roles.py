@@ -41,6 +41,7 @@ class Roles:
         self.declared: dict[str, Scope] = {}
         self.fixed: dict[str, Scope] = {}
         self.definitions: dict[str, list[Term]] = {}
+        self._terms: dict[str, Term | None] = {}
         self.free_in: dict[Scope, set[str]] = {}
 
     def heads(self, subjects: Sequence[str]) -> frozenset[str]:
@@ -49,10 +50,12 @@ class Roles:
         return frozenset(term.name for term in map(self.term, parts) if isinstance(term, Sym))
 
     def term(self, latex: str) -> Term | None:
-        try:
-            return self._symbols.term(latex)
-        except Unreadable:
-            return None
+        if latex not in self._terms:
+            try:
+                self._terms[latex] = self._symbols.term(latex)
+            except Unreadable:
+                self._terms[latex] = None
+        return self._terms[latex]
 
     def role(self, clause: Clause, link: Link, before: Statement | None) -> Role:
         draft, stance = clause.draft, clause.draft.stance
