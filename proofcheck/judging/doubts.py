@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from proofcheck.judging.facts import Fact, Facts, Kind
-from proofcheck.reading.document import hedges
+from proofcheck.reading.document import cues, hedges
 from proofcheck.reading.document.outline import Document, Remark, Role, Statement
 from proofcheck.terms import (
     Add,
@@ -154,7 +154,12 @@ def _circumstance(statement: Statement, goal: Formula, *, plain: bool, related: 
     algebra = statement.before or statement.continued or counting or (statement.display and related)
     if (valued or not algebra) and (words := statement.wording or (None if plain else statement.preamble)):
         return words
-    return hedges.circumstance(statement.lead, plainly=plain or goal.op != "=")
+    if plain or goal.op != "=":
+        return hedges.circumstance(statement.lead, plainly=True)
+    if hedges.gives_reason(statement.lead):
+        return statement.lead
+    drawn = statement.preamble if cues.CONCLUSION.match(statement.lead) else None
+    return drawn or hedges.circumstance(statement.lead, plainly=False)
 
 
 def _other_meanings(

@@ -17,6 +17,8 @@ POSITIVE = "Let $a, b, c > 0$."
         rf"{POSITIVE} The budget is spent, so $$a + b = 10.$$",
         rf"{POSITIVE} The load is matched, and then $$\frac{{a}}{{(a + b)^2}} = \frac{{1}}{{4b}}.$$",
         rf"{POSITIVE} Nothing leaks. Thus $$a + b = a + c.$$ Cancelling gives $b^2 + 1 = c^2$.",
+        rf"{POSITIVE} The firms are alike, so $$2a = c - b = c - a.$$",
+        rf"{POSITIVE} The wall takes no heat. Thus $$a (b + c) = ab + ac = ab.$$",
         rf"{POSITIVE} Then $a^2 = a$ at the fixed point.",
         rf"{POSITIVE} The region $a^2 + b^2 \le 1$ is bounded.",
         rf"{POSITIVE} We get $$\sqrt{{1 + a}} = 1 + a/2,$$ a fair approximation.",

@@ -120,3 +120,13 @@ def test_independence_is_read_beside_a_count_and_unread_densities(verdicts):
         r"Then $\operatorname{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \operatorname{Var}(X_i)$."
     )
     assert verdicts(text) == ["proved"]
+
+
+def test_listed_moments_belong_to_the_listed_variables_in_order(verdicts):
+    opening = "Let $X$ and $Y$ be random variables with means $a$ and $b$ and variances $u$ and $v$."
+    steps = r"Then $E[X + 2Y] = a + 2b$ and $E[Y^2] = v + b^2$. Also $E[X^2] = v + a^2$."
+    assert verdicts(f"{opening} {steps}") == ["proved", "proved", "refuted"]
+
+
+def test_words_after_a_definition_do_not_undo_it(verdicts):
+    assert verdicts("Let $s = a + b$ be the sum of both loads. Then $s - a = b$.") == ["proved"]

@@ -67,6 +67,7 @@ _BOUNDED = re.compile(r"\b(?:real|numbers?|reals|values?|points?|parameters?|sca
 _SPANNING = re.compile(r"\b(?:area|distance|difference|gap|integral|mass|count|height|angle|length)s?\b")
 _VALUE = rf"({SLOT}|-?\d+(?:\.\d+)?|zero|one)"
 _LIST = rf"({SLOT}(?:(?: *,| and|, and) +{SLOT})*)"
+_MOMENTS = re.compile(rf"(?:\b(?:with|ha(?:ve|ving))|\band) (means|variances) {_LIST}(?:,? respectively)?")
 _NUMBERS = {"zero": "0", "one": "1"}
 _EXTREME = r"(?:the |an? |any )?(?:index|point|position|coordinate)"
 _REACHES = r"(?:attain|achiev|reach|reali[sz]|tak|giv)(?:s|es|ing)"
@@ -189,6 +190,15 @@ def describe(
     rest = re.sub(
         rf"mean(?= of ({SLOT}))", lambda mean: "expectation" if latex_of(mean[1]).isupper() else mean[0], rest
     )
+    while (moments := _MOMENTS.search(rest)) and not _OF_SOMETHING_ELSE.search(rest, 0, moments.start()):
+        values = [latex_of(slot) for slot in re.findall(SLOT, moments[2])]
+        paired = len(values) == len(subjects) and not any("," in name for name in (*values, *subjects))
+        if not paired or "random variables" not in rest:
+            break
+        operator = "E[{}]" if moments[1] == "means" else r"\operatorname{{Var}}({})"
+        givens += _filled(_RANDOM, subjects, ())
+        givens += [f"{operator.format(name)} = {value}" for name, value in zip(subjects, values, strict=True)]
+        typed, rest = True, rest.replace(moments[0], " ")
     for pattern, templates in _COMPILED:
         if (found := pattern.search(rest)) and not _is_of_something_else(found, latex_of):
             typed, rest = True, f"{rest[: found.start()]} {rest[found.end() :]}"

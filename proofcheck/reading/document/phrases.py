@@ -45,7 +45,7 @@ EVENT = re.compile(
 )
 QUANTITY = re.compile(
     r"\b(?:combination|sum|difference|product|ratio|quantity|variable|matrix|vector|statistic|transformation|average"
-    r"|precision|residuals?)\Z"
+    r"|precision|residual|gain|rate|score|weight|mean|variance|error|factor|constant|estimat(?:e|or))s?\Z"
 )
 GOES_ON = re.compile(r"[\s,;]*(?:and )?(?:so|hence|thus|therefore|because|since|which|that is|i\.e)\b")
 SIDE = re.compile(r"\b([lr]\.?h\.?s\.?|(?:left|right)(?:[- ]hand)? side)(?: is)?\s*\Z")

@@ -101,7 +101,10 @@ class Builder:
         remark = Remark(kind=note.kind, scope=note.scope, place=place, text=words, names=names, supposed=supposed)
         remark.external = not self._own
         if note.cue is Cue.LET and not note.if_new:
-            remark.introduces = self._roles.heads(note.subjects)
+            # In "let $s = a + b$ be the total" the formula has already introduced s.
+            latest = self._entries[-1] if self._entries else None
+            defined = latest.defines if isinstance(latest, Statement) and latest.place.line >= place.line else None
+            remark.introduces = self._roles.heads(note.subjects) - {defined}
         self._entries.append(remark)
         if note.kind is RemarkKind.DECLARATION:
             learn(self._roles.declared, names, note.scope)
