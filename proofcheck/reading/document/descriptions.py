@@ -44,6 +44,12 @@ _RESTRICTING = re.compile(r"\b(?:distinct|equal|same|small|large|bounded|not|no|
 _STRUCTURED = re.compile(
     r"\b(?:distribut|densit|probabilit|estimat|eigen|complex|operator|correlat|convex|concave|gaussian|normal)"
 )
+_KIND = re.compile(r"\b(?:random|matri(?:x|ces)|vectors?|functions?|events?|sequences?|integers?|numbers?)\b")
+_ROLE = re.compile(
+    r"\b(?:discrete|finite|infinite|real|valued|scalar|other|further|several|such|data|design|feature|input|output"
+    r"|response|parameter|weight|coefficient|noise|smooth|twice|continuously|differentiable|quantity|more|new)\b|-"
+)
+"""Beside a word of `_KIND` only these are idle: "a design matrix" is any matrix, and "a rotation matrix" is not."""
 _FILLER = re.compile(
     r"\b(?:an?|any|some|all|each|both|two|three|four|and|also|again|arbitrary|given|known|unknown|be|is"
     r"|are|has|have|with"
@@ -53,8 +59,15 @@ _OF_SOMETHING_ELSE = re.compile(
     r"(?<!sequence )(?<!family )(?<!pair )(?<!collection )\b(?:of|for|from|under|over|in the)\b"
 )
 """After "the dimensions of", the words "a matrix" are not about the subject."""
+_QUALIFIED = re.compile(rf"{SLOT}|\b(?:not|or|nor|neither|either|respectively)\b")
+_ADJECTIVE = re.compile(r"(?:\w+ly )?(?:(?:non-?)?(?:positive|negative|zero)|integer|constant|independent)\Z")
+_OWN_VALUES = ("values", "entries", "components", "coordinates", "terms", "elements", "real", "integer")
+""" "With positive entries" says that the subject is positive, and "with positive variance" does not."""
+_BOUNDED = re.compile(r"\b(?:real|numbers?|reals|values?|points?|parameters?|scalars?|lie|lying|somewhere)\b")
+_SPANNING = re.compile(r"\b(?:area|distance|difference|gap|integral|mass|count|height|angle|length)s?\b")
 _VALUE = rf"({SLOT}|-?\d+(?:\.\d+)?|zero|one)"
 _LIST = rf"({SLOT}(?:(?: *,| and|, and) +{SLOT})*)"
+_MOMENTS = re.compile(rf"(?:\b(?:with|ha(?:ve|ving))|\band) (means|variances) {_LIST}(?:,? respectively)?")
 _NUMBERS = {"zero": "0", "one": "1"}
 _EXTREME = r"(?:the |an? |any )?(?:index|point|position|coordinate)"
 _REACHES = r"(?:attain|achiev|reach|reali[sz]|tak|giv)(?:s|es|ing)"
@@ -130,8 +143,8 @@ _RULES: list[tuple[str, tuple[str, ...]]] = [
     (r"non-?negative", (r"<each> \ge 0",)),
     (r"non-?positive", (r"<each> \le 0",)),
     (r"non-?zero", (r"<each> \ne 0",)),
-    (r"positive(?![- ](?:semi|def))", ("<each> > 0",)),
-    (r"negative(?![- ](?:semi|def))", ("<each> < 0",)),
+    (r"positive(?![- ](?:semi|def|part))", ("<each> > 0",)),
+    (r"(?<!the )negative(?![- ](?:semi|def|part|binomial|hyper|multinomial|log|expon))", ("<each> < 0",)),
     (rf"strictly between {_VALUE} and {_VALUE}", ("<1> < <each> < <2>",)),
     (rf"between {_VALUE} and {_VALUE}", (r"<1> \le <each> \le <2>",)),
     (rf"(?:at least|no less than|greater than or equal to) {_VALUE}", (r"<each> \ge <1>",)),
@@ -171,25 +184,54 @@ def describe(
         extreme = latex_of(attained[1])
         if re.match(r"\\m(?:ax|in)(?![a-z])", extreme):
             return Description(tuple(rf"{subject} \in \arg{extreme}" for subject in subjects), True)
+    if (count := re.match(SLOT, rest)) and re.search(rf"_\{{?{re.escape(latex_of(count[0]))}\}}?\Z", subjects[-1]):
+        rest = rest[1:]
     # The mean of a capital is an expectation. That of a small letter is a sample's.
     rest = re.sub(
         rf"mean(?= of ({SLOT}))", lambda mean: "expectation" if latex_of(mean[1]).isupper() else mean[0], rest
     )
+    while (moments := _MOMENTS.search(rest)) and not _OF_SOMETHING_ELSE.search(rest, 0, moments.start()):
+        values = [latex_of(slot) for slot in re.findall(SLOT, moments[2])]
+        paired = len(values) == len(subjects) and not any("," in name for name in (*values, *subjects))
+        if not paired or "random variables" not in rest:
+            break
+        operator = "E[{}]" if moments[1] == "means" else r"\operatorname{{Var}}({})"
+        givens += _filled(_RANDOM, subjects, ())
+        givens += [f"{operator.format(name)} = {value}" for name, value in zip(subjects, values, strict=True)]
+        typed, rest = True, rest.replace(moments[0], " ")
     for pattern, templates in _COMPILED:
-        if (found := pattern.search(rest)) and not _OF_SOMETHING_ELSE.search(rest, 0, found.start()):
+        if (found := pattern.search(rest)) and not _is_of_something_else(found, latex_of):
             typed, rest = True, f"{rest[: found.start()]} {rest[found.end() :]}"
             values = [
                 _NUMBERS.get(value) or re.sub(SLOT, lambda slot: latex_of(slot[0]), re.sub(",? and ", ", ", value))
                 for value in found.groups()
             ]
             givens += [given for template in templates for given in _filled(template, subjects, values)]
+    # In "independent variables with densities f_i", what follows "with" does not qualify the independence.
+    apart = not _QUALIFIED.search(rest.partition(" with ")[0]) and not re.search(r"given|condition|respect ", rest)
     rest = _FILLER.sub(" ", rest)
-    if re.search(rf"{SLOT}|\b(?:not|or|nor|neither|either|respectively)\b", rest):
-        givens = [given for given in givens if re.search(r"\{ are (?:random|vectors|matrices)", given)]
-    harmless = len(rest.split()) <= 3 and not re.search(rf"{SLOT}|\d|\b(?:of|between|from|to|or)\b", rest)
+    if _QUALIFIED.search(rest):
+        kept = r"\{ are (?:random|vectors|matrices" + (r"|independent\}|i\.i\.d)" if apart else ")")
+        givens = [given for given in givens if re.search(kept, given)]
+    harmless = len(rest.split()) <= 3 and not re.search(rf"{SLOT}|\d|\b(?:of|between|from|to|or|in|on)\b", rest)
+    harmless &= not (_KIND.search(words) and _ROLE.sub("", rest).strip())
     called = re.match(r"\s*(?:an?|real)\b", words) is not None and "the" not in words.split()
     understood = not rest.strip() or (typed and harmless and not is_telling(_DERIVED.sub("", rest) if called else rest))
     return Description(tuple(dict.fromkeys(givens)), understood)
+
+
+def _is_of_something_else(found: re.Match[str], latex_of: Callable[[str], str]) -> bool:
+    """ "A rate between 0 and 1" is bounded by them, but "the distance between a and b" is not."""
+    before = found.string[: found.start()]
+    if _OF_SOMETHING_ELSE.search(before):
+        return True
+    if _ADJECTIVE.match(found[0]) and re.search(r"\b(?:with|ha(?:s|ve|ving)|whose)\b", before):
+        noun = re.match(r" +(?!and\b)([a-z]+)", found.string[found.end() :])
+        return noun is not None and (noun[1] not in _OWN_VALUES or "independent" in found[0])
+    if not found[0].startswith(("between", "above", "below")):
+        return False
+    lettered = any(re.search("[A-Za-z]", latex_of(slot)) for slot in re.findall(SLOT, found[0]))
+    return bool(_BOUNDED.sub("", _FILLER.sub("", before)).strip()) and (lettered or bool(_SPANNING.search(before)))
 
 
 def is_telling(words: str) -> bool:
