@@ -40,6 +40,7 @@ from proofcheck.terms import (
     mul,
     num,
 )
+from proofcheck.terms.traverse import REMEMBERED
 
 
 def _plain_lemmas(context: Context, atom: Term) -> Iterator[Theorem]:
