@@ -16,7 +16,6 @@ from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove import elementary, signs
 from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, gather
 from proofcheck.prove.context import Context, Strategy
-from proofcheck.prove.shapes import REMEMBERED
 from proofcheck.prove.small_weights import Column, vanishing_sum
 from proofcheck.prove.work import Work
 from proofcheck.terms import (
