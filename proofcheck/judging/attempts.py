@@ -89,7 +89,7 @@ class Attempt:
             for_some=tuple(dict.fromkeys(some)),
             lemmas=tuple(dict.fromkeys(lemmas)),
         )
-        if not refute and is_out_of_reach(claim, strict=any(fact.kind is Kind.OPEN for fact in usable)):
+        if not refute and is_out_of_reach(claim, strict=any(tried is claim.goal for tried, _, _ in self._judged)):
             return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=NO_PROOF), claim, tuple(usable))
         known = self._judged.get((claim.goal, claim.givens, claim.lemmas))
         if known is None or (refute and not known[1]) or (advise and known[0].verdict is Verdict.REFUTED):

@@ -49,9 +49,10 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     goal = unfold(claim.goal)
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
-    outlook = Outlook(searched, unrefuted=refute)
     # An equation that normal forms do not settle seldom yields to a long search.
-    prover = Prover(claim, prospect=outlook.prospect, hasty=is_equation(goal) and not refute)
+    hasty = is_equation(goal) and not refute
+    outlook = Outlook(searched, unrefuted=refute, hasty=hasty)
+    prover = Prover(claim, prospect=outlook.prospect, hasty=hasty)
     # Taking in statements for all indices costs more than sampling does, so a quick try samples first.
     sampled = not refute and any(isinstance(fact, Forall) for fact in (*claim.givens, *claim.lemmas))
     prospect = outlook.prospect(goal) if sampled else Prospect.OPEN

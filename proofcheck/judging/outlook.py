@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import cast
 
 from proofcheck.kernel.theorem import assume
-from proofcheck.prove.relevance import without_idle_names
+from proofcheck.prove.relevance import idle_equations
 from proofcheck.prove.shapes import entries, has_operator, is_equation
 from proofcheck.prove.universals import Universal
 from proofcheck.prove.work import Prospect
@@ -38,16 +38,17 @@ from proofcheck.terms.traverse import REMEMBERED
 
 
 class Outlook:
-    def __init__(self, claim: Claim, *, unrefuted: bool = False) -> None:
+    def __init__(self, claim: Claim, *, unrefuted: bool = False, hasty: bool = False) -> None:
         """`unrefuted`: a search found no counterexample, so a sample at which the claim fails is not to be believed."""
-        self._claim, self._unrefuted = claim, unrefuted
+        self._claim, self._unrefuted, self._hasty = claim, unrefuted, hasty
         self._seen: dict[Formula, Prospect] = {}
 
     @cached_property
     def _facts(self) -> list[Formula]:
         lemmas = (lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma))
-        facts = map(unfold, (*self._claim.givens, *lemmas))
-        return list(map(_interpreted, without_idle_names(self._claim.goal, facts)))
+        facts = [unfold(fact) for fact in (*self._claim.givens, *lemmas)]
+        idle = idle_equations(self._claim.goal, facts, loosely=self._hasty)
+        return [_interpreted(fact) for fact in facts if fact not in idle]
 
     def _sampled(self, facts: list[Formula]) -> Screen:
         goal = _interpreted(self._claim.goal)

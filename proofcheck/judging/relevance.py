@@ -1,8 +1,8 @@
 """Cheap guesses at what can help to prove a step. A wrong guess loses a proof, and never changes what is true."""
 
 from proofcheck.judging.facts import Fact, in_order
-from proofcheck.prove.relevance import mark, marks
-from proofcheck.terms import ZERO, Claim, Derivative, Formula, Node, Num, Opaque, Rel, Sym, symbol_names, walk
+from proofcheck.prove.relevance import idle_equations, mark, marks
+from proofcheck.terms import ZERO, Claim, Derivative, Formula, Node, Num, Opaque, Rel, Sym, symbol_names, unfold, walk
 
 
 def nearest(lines: list[Fact], goal: Formula, cone: frozenset[str], most: int) -> list[Fact]:
@@ -37,7 +37,9 @@ def is_out_of_reach(claim: Claim, *, strict: bool) -> bool:
     goal = claim.goal
     if not isinstance(goal, Rel) or goal.op != "=":
         return False
-    elsewhere = {mark(node) for node in walk(*claim.givens, *claim.lemmas)}
+    facts = [unfold(fact) for fact in (*claim.givens, *claim.lemmas)]
+    idle = idle_equations(goal, facts, loosely=True)
+    elsewhere = {name for fact in facts if fact not in idle for name in marks(fact)}
     written = marks(goal)
     lone = {mark(side) for side in (goal.lhs, goal.rhs)}
     may_vanish = any(isinstance(node, Derivative) or node is ZERO for node in walk(goal))

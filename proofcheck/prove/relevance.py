@@ -8,7 +8,26 @@ from functools import lru_cache
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.shapes import factors, leaves
-from proofcheck.terms import Add, Forall, Formula, Implies, Neg, Node, Notation, Num, Opaque, Or, Rel, Sort, Sym, Term
+from proofcheck.terms import (
+    Add,
+    Call,
+    Expect,
+    Forall,
+    Formula,
+    Implies,
+    Neg,
+    Node,
+    Notation,
+    Num,
+    Opaque,
+    Or,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    unfold,
+    walk,
+)
 from proofcheck.terms.traverse import REMEMBERED
 
 
@@ -86,24 +105,35 @@ def has_wild_factor(goal: Formula, premises: Sequence[Theorem]) -> bool:
     return any(leaf not in known and leaf not in tangled for leaf in leaves(goal))
 
 
-def without_idle_names(goal: Formula, facts: Iterable[Formula]) -> list[Formula]:
-    """The facts, less each that only gives a value to something which nothing else mentions."""
-    kept = {fact: marks(fact) for fact in facts}
+def idle_equations(goal: Formula, facts: Iterable[Formula], *, loosely: bool = False) -> set[Formula]:
+    """Those that only give a value to something which nothing else mentions.
+
+    That is the name on their left or, `loosely`, any factor or uninterpreted notation, though that might give a sign.
+    """
+    kept = {fact: marks(fact) for fact in map(unfold, facts)}
+    idle: set[Formula] = set()
     while True:
-        written = sum(kept.values(), marks(goal))
-        idle = [fact for fact in kept if (name := _named(fact)) and written[name] == 1]
-        if not idle:
-            return list(kept)
-        kept = {fact: own for fact, own in kept.items() if fact not in idle}
+        written = Counter(marks(goal))
+        for own in kept.values():
+            written.update(own)
+        found = {fact for fact in kept if any(written[name] == 1 for name in _solvable_for(fact, loosely))}
+        if not found:
+            return idle
+        idle |= found
+        kept = {fact: own for fact, own in kept.items() if fact not in found}
 
 
-def _named(fact: Formula) -> Node | str | None:
+def _solvable_for(fact: Formula, loosely: bool) -> list[Node | str]:
     match fact:
         case Forall(body=inner) | Implies(_, inner):
-            return _named(inner)
-        case Rel("=", Sym() | Opaque() as name, _) if name.sort is not Sort.INTEGER:
-            return mark(name)
-    return None
+            return _solvable_for(inner, loosely)
+        case Rel("=", lhs, _):
+            names = [lhs] if isinstance(lhs, Sym | Opaque) and lhs.sort is not Sort.INTEGER else []
+            if loosely and not fact.varies:
+                names += [node for node in walk(fact) if isinstance(node, Opaque)]
+                names += [part for _, parts in _summands(fact) for part in parts if isinstance(part, Sym)]
+            return list(map(mark, names))
+    return []
 
 
 def mark(node: Node) -> Node | str:
@@ -115,6 +145,14 @@ def mark(node: Node) -> Node | str:
 def marks(node: Node) -> Counter[Node | str]:
     """How often each name, and each uninterpreted notation, is written."""
     found = Counter([mark(node)] if isinstance(node, Sym | Opaque) else [])
-    for child in (node.meaning,) if isinstance(node, Notation) else node.children:
+    match node:
+        case Notation():
+            return marks(node.meaning)
+        case Expect(_, fleeting) | Call("identity", fleeting):
+            # These can vanish unaided, so they never count as written once.
+            children = (*node.children, *fleeting)
+        case _:
+            children = node.children
+    for child in children:
         found.update(marks(child))
     return found

@@ -13,7 +13,7 @@ from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove.arithmetic import USUAL_LIMIT, decide, gather
 from proofcheck.prove.context import Context, Strategy
 from proofcheck.prove.needs import Needs, settle
-from proofcheck.prove.relevance import without_idle_names
+from proofcheck.prove.relevance import idle_equations
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.strategy import FULL
 from proofcheck.prove.work import OutOfWork, Prospect, Work
@@ -96,7 +96,8 @@ class Prover:
     def _givens(self) -> Context:
         """Earlier lines are written in the author's own symbols, so with them no definition is unfolded at first."""
         folded = replace(self._strategy, unfolds_definitions=False) if self._claim.lemmas else self._strategy
-        return Context(self._work, folded, map(assume, without_idle_names(self._goal, assumptions(self._claim))))
+        idle = idle_equations(self._goal, (*self._claim.givens, *self._claim.lemmas), loosely=self._hasty)
+        return Context(self._work, folded, (assume(fact) for fact in assumptions(self._claim) if fact not in idle))
 
     def prove(self, effort: int = FULL_EFFORT) -> Certificate | None:
         self._work.left, self.exhausted = effort, False
