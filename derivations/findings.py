@@ -55,9 +55,9 @@ def judge_ledger(
 
 
 def judge_row(row: Row, judge: Judge) -> Finding:
-    def thrifty(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
+    def thrifty(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
         # Looking for a repair among families is slow, and needless once the ledger explains the fault.
-        return judge(claim, refute=refute, advise=advise and not (row.fault and claim.domains))
+        return judge(claim, refute=refute, hasty=hasty, advise=advise and not (row.fault and claim.domains))
 
     def links(statement: Statement, given: Sequence[str]) -> tuple[Step, ...]:
         claim, premises, witness = statement.claim, statement.premises, statement.witness

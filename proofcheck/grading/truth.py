@@ -28,11 +28,11 @@ def judge_lines(document: Document, argument: Argument, judge: Judge) -> list[tu
     settled = _settled(document, argument)
     stops = 0
 
-    def unless_settled(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
+    def unless_settled(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
         nonlocal stops
         if (needs := settled.get(claim.goal)) is not None:
             return Judgement(verdict=Verdict.CONDITIONAL if needs else Verdict.PROVED, needs=needs, used=claim.givens)
-        judgement = judge(claim, refute=refute, advise=False)
+        judgement = judge(claim, refute=refute, hasty=hasty, advise=False)
         stops += was_stopped(judgement)
         if stops > MAX_STOPS:
             raise UserError(f"more than {MAX_STOPS} attempts on its steps ran out of time or memory")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from proofcheck.judging.doubts import Standing, opaque_in, standing
+from proofcheck.judging.evidence import plainly
 from proofcheck.judging.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.lemmas import under
 from proofcheck.judging.relevance import is_out_of_reach, nearest
@@ -15,6 +16,7 @@ from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.document.outline import Document, ScopeKind, Statement
 from proofcheck.reading.document.relations import chained
 from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, symbol_names, variables
+from proofcheck.terms.latex import to_latex
 
 FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 4, 2, 3
 """How many earlier lines of each kind a claim is given, besides those that the step cites."""
@@ -77,7 +79,13 @@ class Attempt:
         return fact not in self._without and fact.support.isdisjoint(self._without)
 
     def _try(
-        self, premises: Sequence[Fact], *, refute: bool = False, advise: bool = False, goal: Formula | None = None
+        self,
+        premises: Sequence[Fact],
+        *,
+        refute: bool = False,
+        advise: bool = False,
+        goal: Formula | None = None,
+        hasty: bool = False,
     ) -> Outcome:
         usable = [fact for fact in in_order(premises) if self._may_use(fact)]
         givens = [formula for fact in usable if fact.kind is not Kind.LEMMA for formula in fact.formulas]
@@ -93,7 +101,9 @@ class Attempt:
             return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=NO_PROOF), claim, tuple(usable))
         known = self._judged.get((claim.goal, claim.givens, claim.lemmas))
         if known is None or (refute and not known[1]) or (advise and known[0].verdict is Verdict.REFUTED):
-            known = self._judge(claim, refute=refute, advise=advise), refute
+            # An equation that normal forms do not settle seldom yields to a long search.
+            hasty = hasty or (is_equation(claim.goal) and not refute)
+            known = self._judge(claim, refute=refute, advise=advise, hasty=hasty), refute
             self._judged[claim.goal, claim.givens, claim.lemmas] = known
         return Outcome(known[0], claim, tuple(usable))
 
@@ -118,6 +128,9 @@ class Attempt:
         bare = self._try([fact for fact in near if fact.names <= self._own])
         if bare.verdict in (Verdict.PROVED, Verdict.VACUOUS):
             return bare
+        if bare.judgement.conditions:
+            named = [fact for fact in (*self._cited, *self._rows) if fact.kind in (*_GIVEN, Kind.LEMMA)]
+            return self._discharged(bare, [*near, *self._definitions, *named])
         if self._definitions and (named := self._lines(Kind.LEMMA, 0)):
             cited = self._try(
                 [*bare.premises, *self._ranges(named), *named, *(f for f in self._cited if f.kind in _GIVEN)]
@@ -134,6 +147,27 @@ class Attempt:
         lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in HOLDS else FEW_LINES)
         outcome = self._try([*near, *lines])
         return bare if bare.verdict in HOLDS and outcome.verdict not in HOLDS else outcome
+
+    def _discharged(self, outcome: Outcome, candidates: Sequence[Fact]) -> Outcome:
+        """A conditional outcome, less the needs that more premises prove. Many steps share a need, and so its try."""
+        left, premises, used = [], list(outcome.premises), list(outcome.judgement.used)
+        for condition in outcome.judgement.conditions:
+            names = self._facts.tied_to(symbol_names(condition), _GIVEN)[1]
+            shown = self._try([fact for fact in candidates if fact.names & names], goal=condition, hasty=True)
+            if shown.verdict is Verdict.PROVED:
+                premises += shown.premises
+                used += shown.judgement.used
+            else:
+                left.append(condition)
+        written = list(dict.fromkeys(to_latex(plainly(condition)) for condition in left))
+        judgement = replace(
+            outcome.judgement,
+            verdict=Verdict.CONDITIONAL if left else Verdict.PROVED,
+            needs=tuple([need for need in outcome.judgement.needs if need in written] or written),
+            conditions=tuple(left),
+            used=tuple(used),
+        )
+        return replace(outcome, judgement=judgement, premises=tuple(in_order(premises)))
 
     def _continuing(self, kind: Kind, near: list[Fact]) -> Outcome | None:
         """For `A <= C` after an earlier `A = B`, show `B <= C`, as the author meant the reader to."""
@@ -157,7 +191,9 @@ class Attempt:
         needs = tuple(dict.fromkeys((*bridge.judgement.needs, *whole.judgement.needs)))
         used = (*bridge.judgement.used, *whole.judgement.used)
         verdict = Verdict.CONDITIONAL if needs else Verdict.PROVED
-        return replace(whole, judgement=replace(whole.judgement, verdict=verdict, used=used, needs=needs))
+        return replace(
+            whole, judgement=replace(whole.judgement, verdict=verdict, used=used, needs=needs, conditions=())
+        )
 
     def _from_row_above(self, given: list[Fact], undecided: list[Fact]) -> Outcome | None:
         """Rows that solve an equation follow each from the last, whether or not an arrow says so."""
@@ -196,6 +232,8 @@ class Attempt:
         accusable = view.lacks is None and (view.settled or view.balanced)
         if first.verdict in HOLDS:
             further = not set(tied) <= set(first.premises) or self._cited
+            if further and first.judgement.conditions:
+                return self._discharged(first, [*tied, *lemmas])
             second = self._try([*tied, *lemmas]) if further else first
             return second if second.verdict in HOLDS else first
         undecided = self._lines(Kind.OPEN, OPEN_LINES)

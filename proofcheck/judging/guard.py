@@ -27,7 +27,7 @@ _DIGESTS: WeakKeyDictionary[Node, bytes] = WeakKeyDictionary()
 
 
 class Judge(Protocol):
-    def __call__(self, claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement: ...
+    def __call__(self, claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement: ...
 
 
 class Order(NamedTuple):
@@ -57,15 +57,15 @@ def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
 
 
 def _carry_out(order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, Judgement]) -> None:
-    def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
-        key = fingerprint(claim) + bytes([refute, advise])
+    def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
+        key = fingerprint(claim) + bytes([refute, advise, hasty])
         if key not in known:
             pipe.send(("judging", key))
             _allow(order.step_seconds)
             try:
                 from proofcheck.judging.judge import judge as engine
 
-                known[key] = engine(claim, refute=refute, advise=advise)
+                known[key] = engine(claim, refute=refute, advise=advise, hasty=hasty)
                 pickled = pickle.dumps(known[key])
             except Exception as error:
                 known[key] = Judgement(verdict=Verdict.UNPROVED, reason=_reason(error))

@@ -44,7 +44,7 @@ def check_with_hints(
     """
     symbols = Symbols(given, goals=[claim])
 
-    def with_hints(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
+    def with_hints(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
         rejection = None
         if witness:
             try:
@@ -55,9 +55,9 @@ def check_with_hints(
             spared = _formulas(symbols, given) - _formulas(symbols, premises)
             fewer = replace(claim, givens=tuple(formula for formula in claim.givens if formula not in spared))
             # A proof from some of the givens is one from all of them. Any other verdict needs them all.
-            if (judgement := judge(fewer, refute=refute, advise=False)).verdict is Verdict.PROVED:
+            if (judgement := judge(fewer, refute=refute, hasty=hasty, advise=False)).verdict is Verdict.PROVED:
                 return judgement
-        judgement = judge(claim, refute=refute, advise=advise)
+        judgement = judge(claim, refute=refute, hasty=hasty, advise=advise)
         return replace(judgement, reason="; ".join(filter(None, [judgement.reason, rejection])) or None)
 
     return judge_claim(claim, given, judge=with_hints)

@@ -14,11 +14,9 @@ from proofcheck.prove.search import (
     QUICK_EFFORT,
     USUAL_EFFORT,
     Prover,
-    is_contradictory,
     proper_ranges,
     proves,
 )
-from proofcheck.prove.shapes import is_equation
 from proofcheck.prove.work import Prospect, one_solver
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.refute.search import Effort, Search, search
@@ -44,13 +42,15 @@ def _collector_paused() -> Iterator[None]:
 
 @_collector_paused()
 @one_solver()
-def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
-    """Prove the claim or refute it. `refute=False` is a quick try at a proof; `advise=False` offers no repair."""
+def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
+    """Prove the claim or refute it.
+
+    `refute=False` is a quick try at a proof, and a `hasty` one spends little on tactics.
+    `advise=False` offers no repair.
+    """
     goal = unfold(claim.goal)
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
-    # An equation that normal forms do not settle seldom yields to a long search.
-    hasty = is_equation(goal) and not refute
     outlook = Outlook(searched, unrefuted=refute, hasty=hasty)
     prover = Prover(claim, prospect=outlook.prospect, hasty=hasty)
     # Taking in statements for all indices costs more than sampling does, so a quick try samples first.
@@ -83,21 +83,22 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     if certificate is None and prover.exhausted and refute:
         certificate = prover.prove(FULL_EFFORT)
     if certificate:
-        return _proved(claim, certificate)
+        return _proved(claim, certificate, prover)
     return Judgement(
         verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover), survived=found.survived if found else None
     )
 
 
-def _proved(claim: Claim, certificate: Certificate) -> Judgement:
+def _proved(claim: Claim, certificate: Certificate, prover: Prover) -> Judgement:
     proved = Judgement(verdict=Verdict.PROVED, proof=proof_lines(certificate.theorem), used=certificate.used)
     if not certificate.needs:
         return proved
-    if is_contradictory(claim, *certificate.needs):
+    if prover.contradiction(*certificate.needs):
         wanted = " and ".join(f"${to_latex(plainly(need))}$" for need in certificate.needs)
         return Judgement(verdict=Verdict.UNPROVED, reason=f"it is nowhere defined: it needs {wanted}")
     needs = _without_needless(claim, list(dict.fromkeys(map(plainly, certificate.needs))))
-    return replace(proved, verdict=Verdict.CONDITIONAL, needs=tuple(map(to_latex, needs)))
+    exact = () if prover.narrowed else certificate.needs
+    return replace(proved, verdict=Verdict.CONDITIONAL, needs=tuple(map(to_latex, needs)), conditions=exact)
 
 
 def _without_needless(claim: Claim, needs: list[Formula]) -> list[Formula]:

@@ -40,6 +40,8 @@ class Judgement:
     used: tuple[Formula, ...] = ()
     """The givens and lemmas, as the claim has them, that the proof rests on; if vacuous, those that clash."""
     needs: tuple[str, ...] = ()
+    conditions: tuple[Formula, ...] = ()
+    """The same needs as the kernel has them, unless one is stronger than being defined requires."""
     counterexample: Counterexample | None = None
     holds_when: str | None = None
     repair: str | None = None

@@ -81,6 +81,7 @@ class Prover:
         self._work = Work(0, prospect)
         self.exhausted = False
         """Whether more effort might have found what the last search did not."""
+        self._defined: Context | None = None
         self.narrowed = False
         """Whether the last proof left out some points at which the goal is defined."""
 
@@ -140,7 +141,7 @@ class Prover:
             with suppress(OutOfWork, RecursionError):
                 if theorem := self._by_tactics(attempt):
                     assumed = [condition for condition in ranges if condition in theorem.hypotheses]
-                    self.narrowed = bool(needs.instead)
+                    self.narrowed, self._defined = bool(needs.instead), context
                     return certify(self._claim, theorem, needs.shown, [*needs.instead, *assumed])
             self.exhausted |= self._work.left < 0
             self._work.left = max(self._work.left, effort // 2)
@@ -166,13 +167,13 @@ class Prover:
         if context.equations.has_rules and not self._hasty:
             yield context.using(uses_equations=False)
 
-    def contradiction(self, effort: int = QUICK_EFFORT) -> Certificate | None:
-        """A proof of falsehood from the givens."""
-        self._work.left = effort
+    def contradiction(self, *needs: Formula) -> Certificate | None:
+        """A proof of falsehood from the givens, and the needs of the last proof."""
+        self._work.left = QUICK_EFFORT
         try:
-            context = self._givens
+            context = self._defined if needs and self._defined else self._givens
             clash = decide(context, FALSE, gather(context, [], _samples(context), rounds=2), USUAL_LIMIT)
-            return certify_contradiction(self._claim, clash) if clash else None
+            return clash and certify_contradiction(replace(self._claim, givens=(*self._claim.givens, *needs)), clash)
         except STOPPED:
             return None
         finally:

@@ -87,7 +87,7 @@ class Work:
         if method is not Method.LINEAR:
             method = Method.LINEAR if is_too_hard(goal) else method
             premises = [fact for fact in premises if method is Method.LINEAR or not is_too_hard(fact.conclusion)]
-        question = (goal, method, limit, *premises)
+        question = (goal, method, limit, *[(fact.conclusion, fact.hypotheses) for fact in premises])
         if question not in self._answers:
             self.spend(UNITS_PER_QUERY + len(premises))
             solver = self._z3.solver = self._z3.solver or Solver()

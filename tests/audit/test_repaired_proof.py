@@ -14,11 +14,11 @@ SETTLED = {Verdict.PROVED, Verdict.ASSUMED}
 JUDGED = {}
 
 
-def remembering(claim, *, refute=True, advise=True):
+def remembering(claim, *, refute=True, advise=True, hasty=False):
     """The engine, asked once for each claim: a mutant shares most of its steps with the original."""
     key = fingerprint(claim), refute
     if key not in JUDGED:
-        JUDGED[key] = judge(claim, refute=refute, advise=False)
+        JUDGED[key] = judge(claim, refute=refute, hasty=hasty, advise=False)
     return JUDGED[key]
 
 

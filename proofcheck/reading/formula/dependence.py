@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from proofcheck.reading.formula.survey import is_capital, is_upright
+from proofcheck.reading.formula.survey import core, is_capital, is_upright
 from proofcheck.reading.formula.table import Shape, Table, drafted_shape
 from proofcheck.terms import Binder, Expect, Forall, If, Node, Notation, Num, Opaque, Rel, Sort, Sym, walk
 
 _PARAMETERS = (r"\theta", r"\mu", r"\sigma", r"\beta", r"\lambda", "p")
+_VARIATES = tuple("UVWXYZ")
 _COEFFICIENTS = ("a", "b", "c", "d")
 
 
@@ -177,11 +178,14 @@ def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape
         if table.document:
             # In P(X = x) the small letter is a value that X may take.
             chosen = capitals if isinstance(node.body, If) and (capitals or varies) else shapes
+        elif varies:
+            # The C of E[CX] is a constant, but the Y of E[XY] may well be random.
+            chosen = [shape for shape in capitals if not declared and core(shape.name) in _VARIATES]
         else:
-            chosen = [] if varies or declared else capitals or shapes
+            chosen = [] if declared else capitals or shapes
         for shape in chosen:
             table.mark(shape, "random")
-            if shape not in capitals or (table.document and (varies or len(capitals) > 1)):
+            if shape not in capitals or varies or (table.document and len(capitals) > 1):
                 table.guessed.add(shape)
 
 

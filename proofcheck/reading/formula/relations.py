@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, cast
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula import linear, membership, opaque, predicates
+from proofcheck.reading.formula import chance, linear, membership, opaque, predicates
 from proofcheck.reading.formula.clauses import Clause, clauses
 from proofcheck.reading.formula.closure import quantify
 from proofcheck.reading.formula.expressions import Parser
@@ -69,6 +69,8 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
         formula = _membership(parser, left, sign, right)
     elif op == "=" and has(right, "comma") and (limits := listed_range(parser, right)):
         formula = of_each(parser, subjects(parser, left, sign), lambda term: membership.in_range(parser, term, limits))
+    elif op == "=" and _names_an_algebra(parser, left) and (members := chance.generators(right)):
+        formula = chance.generated(parser, left, members, sign)
     elif op in COMPARISONS:
         formula = _comparison(parser, left, cast(Relation, op), right, sign)
         # Infinity is no number: to equate a series with it must not assert that the series converges.
@@ -84,6 +86,14 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
             if isinstance(subject.term, Sym):
                 declare(parser, replace(subject.term, args=(ALL,) * len(subject.term.args)), "random")
     return formula or opaque.statement(parser, [*left, sign, *right])
+
+
+def _names_an_algebra(parser: Parser, items: Items) -> bool:
+    """Otherwise `\\sigma(x)` is a function, such as the logistic one."""
+    name = letter.text if (letter := lone(items, "letter")) else ""
+    return name.startswith((r"\mathcal", r"\mathscr", r"\mathfrak")) or (
+        name in ("F", "G", "H") and "chance" in parser.survey.marks
+    )
 
 
 def _is_asymptotic(parser: Parser, items: Items) -> bool:
