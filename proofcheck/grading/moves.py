@@ -16,8 +16,10 @@ from proofcheck.reading.document.relations import chained
 from proofcheck.terms import (
     TRUE,
     ZERO,
+    And,
     Big,
     Call,
+    Determined,
     Formula,
     Pow,
     Rel,
@@ -97,7 +99,7 @@ def script_of(document: Document, targets: Sequence[Formula], text: str = "") ->
     statements = [entry for entry in document.entries if isinstance(entry, Statement) and entry.formula]
     given = [each for each in statements if each.external and (not each.defines or each.defines in document.complete)]
     recursive = recursions(statements, document.complete)
-    given += recursive
+    given += [*recursive, *_new_algebras(statements, document.complete)]
     stated = (*(formula for statement in given for formula in statement.givens), *document.targets[0].ranges)
     assumed = assumptions(document.symbols.claim(targets[0], stated))
     goal, *milestones = map(unfold, targets)
@@ -114,6 +116,15 @@ def script_of(document: Document, targets: Sequence[Formula], text: str = "") ->
                 supposed=statement.role in _SUPPOSED or (statement.role is Role.PREMISE and statement in starts),
             )
     return script
+
+
+def _new_algebras(statements: Sequence[Statement], taken: frozenset[str]) -> Iterator[Statement]:
+    """ "Let F = sigma(X)" supposes nothing if F is a new name."""
+    for statement in statements:
+        match statement.formula:
+            case And((Determined(Sym(name), members), Determined(first, _), *_)) if first is members[0]:
+                yield from [statement] if name not in taken and statement.role in _SUPPOSED else []
+        taken |= statement.names
 
 
 class _Writer:

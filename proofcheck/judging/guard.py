@@ -64,8 +64,14 @@ def _carry_out(order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, Ju
             _allow(order.step_seconds)
             try:
                 from proofcheck.judging.judge import judge as engine
+                from proofcheck.judging.judge import with_advice
 
-                known[key] = engine(claim, refute=refute, advise=advise, hasty=hasty)
+                known[key] = engine(claim, refute=refute, advise=False, hasty=hasty)
+                if advise and known[key].verdict is Verdict.REFUTED:
+                    # Advice is an extra: if it hangs or dies, the refutation stands.
+                    pipe.send(("advising", (key, pickle.dumps(known[key]))))
+                    with suppress(MemoryError, RecursionError):
+                        known[key] = with_advice(claim, known[key])
                 pickled = pickle.dumps(known[key])
             except Exception as error:
                 known[key] = Judgement(verdict=Verdict.UNPROVED, reason=_reason(error))

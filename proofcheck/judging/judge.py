@@ -24,6 +24,7 @@ from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, unfold, walk
 from proofcheck.terms.latex import to_latex
 
 FIRST_EFFORT = 1_500
+HASTY_EFFORT = 9_000
 MAX_COMPARED_NEEDS = 5
 """Up to this many conditions are checked for one that makes another needless."""
 
@@ -69,7 +70,8 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
     unlikely = prospect is Prospect.DOUBTFUL and outlook.meets_givens
     # Among plain numbers the thorough search costs less than a proof that fails, so it comes sooner.
     plain = refute and not claim.domains and not any(node.varies for node in walk(goal))
-    certificate = prover.prove(FIRST_EFFORT if plain else QUICK_EFFORT if unlikely else USUAL_EFFORT)
+    usual = HASTY_EFFORT if hasty else USUAL_EFFORT
+    certificate = prover.prove(FIRST_EFFORT if plain else QUICK_EFFORT if unlikely else usual)
     if plain and certificate and certificate.needs:
         certificate = prover.prove(USUAL_EFFORT) or certificate
     consistent = found.satisfiable if found else certificate is None and outlook.has_met_givens
@@ -115,8 +117,13 @@ def _without_needless(claim: Claim, needs: list[Formula]) -> list[Formula]:
 
 def _refuted(claim: Claim, counterexample: Counterexample, advise: bool) -> Judgement:
     refuted = Judgement(verdict=Verdict.REFUTED, counterexample=counterexample)
-    if not advise:
-        return refuted
+    return with_advice(claim, refuted) if advise else refuted
+
+
+@_collector_paused()
+@one_solver()
+def with_advice(claim: Claim, refuted: Judgement) -> Judgement:
+    """A refutation, with the condition under which the claim holds and an edit that mends it, where those are found."""
     from proofcheck.judging.regions import holds_when
     from proofcheck.judging.repairs import suggest_repair
 

@@ -52,7 +52,8 @@ class Outlook:
 
     def _sampled(self, facts: list[Formula]) -> Screen:
         goal = _interpreted(self._claim.goal)
-        return Screen(replace(self._claim, goal=goal, givens=tuple(facts), lemmas=(), for_some=()))
+        claim = replace(self._claim, goal=goal, givens=tuple(facts), lemmas=(), for_some=())
+        return Screen(claim, until_broken=self._hasty)
 
     @cached_property
     def _whole(self) -> Screen:

@@ -105,12 +105,15 @@ class Workers:
                 if kind == "judging":
                     task.judging = content
                     task.allow(STEP_SECONDS)
+                elif kind == "advising":
+                    task.record.update([content])
                 elif kind == "judged":
                     task.record.update([content])
                     task.judging = None
                     task.allow(seconds)
                 elif kind == "lost" and task.judging:
-                    task.record[task.judging] = pickle.dumps(Judgement(verdict=Verdict.UNPROVED, reason=content))
+                    stopped = pickle.dumps(Judgement(verdict=Verdict.UNPROVED, reason=content))
+                    task.record.setdefault(task.judging, stopped)
                     task.judging = None
                     waiting.appendleft(self._busy.pop(worker))
                 else:

@@ -54,8 +54,10 @@ def instances(context: "Context", targets: Sequence[Node], *, quick: bool = Fals
     quick question uses no recurrence, or that would never end.
     """
     found: list[Theorem] = []
+    families = {entry.name for target in targets for entry, _ in entries(target)}
     for universal in context.universals:
-        if universal.absorbed or universal in context.instantiating:
+        unmatched = universal.families and families.isdisjoint(universal.families)
+        if unmatched or universal.absorbed or universal in context.instantiating:
             continue
         if quick and (universal.theorem in context.equations.applied or not _is_quick(universal, targets)):
             continue
@@ -69,8 +71,6 @@ def _is_tied(context: "Context", fact: Formula, reached: Collection[Node], quick
     """A definition matters only once its name does. A quick question follows no fact that brings in much."""
     atoms = leaves(fact)
     new = [leaf for leaf in atoms if leaf not in reached]
-    if len(new) == len(atoms):
-        return False
     if (name := context.names.get(fact)) in atoms and isinstance(name, Sym) and (quick or not name.args):
         return name in reached
     if not quick or not new:
@@ -103,7 +103,8 @@ def gather(
         while pending and len(chosen) < MAX_PREMISES:
             new = [leaf for leaf in dict.fromkeys(pending) if leaf not in reached]
             reached.update(dict.fromkeys(new))
-            tied = [fact for fact in pool if _is_tied(context, fact.conclusion, reached, quick)]
+            near = [fact for fact in pool if not reached.keys().isdisjoint(leaves(fact.conclusion))]
+            tied = [f for f in near if f.conclusion not in chosen and _is_tied(context, f.conclusion, reached, quick)]
             signed = [leaf for leaf in new if not (identity and _is_average(leaf))]
             tied += [lemma for leaf in signed for lemma in context.lemmas_about(leaf)]
             added = {fact.conclusion: fact for fact in tied if fact.conclusion not in chosen}

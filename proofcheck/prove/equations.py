@@ -81,7 +81,7 @@ class Equations:
                 context.forget()
         eliminated = {atom.name for atom, _ in self._rules if isinstance(atom, Sym) and atom.args}
         for universal in context.universals if eliminated else ():
-            if not universal.absorbed and any(entry.name in eliminated for entry, _ in universal.triggers):
+            if not universal.absorbed and universal.families & eliminated:
                 self._add_triggers(universal)
         return bool(self.definitions or self._rules)
 
@@ -90,7 +90,7 @@ class Equations:
         points = self._generic(universal)
         normal = self._context.full.formula(substitute(universal.body, points))
         pattern = substitute(normal, {point: variable for variable, point in points.items()})
-        universal.triggers = list(dict.fromkeys((*universal.triggers, *universal.triggers_in(pattern))))
+        universal.trigger_on((*universal.triggers, *universal.triggers_in(pattern)))
 
     def _define(self, equation: Universal, protected: frozenset[str]) -> bool:
         """Whether the equation has the shape of a definition."""
@@ -182,7 +182,7 @@ class Equations:
         if best is None or rank(best)[0] < 0:
             return None
         pattern = substitute(best, {point: variable for variable, point in points.items()})
-        equation.triggers = list(dict.fromkeys((*equation.triggers_in(pattern), *equation.triggers)))
+        equation.trigger_on((*equation.triggers_in(pattern), *equation.triggers))
         return pattern
 
     def _generic(self, equation: Universal) -> dict[Sym, Sym]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from enum import Flag, auto
 from functools import lru_cache
 
 from proofcheck.kernel.sorts import is_integer
@@ -30,14 +29,8 @@ from proofcheck.terms import (
 )
 from proofcheck.terms.traverse import REMEMBERED
 
-
-class Way(Flag):
-    """How an atom alone can make a formula true, whatever the other atoms are."""
-
-    NONE = 0
-    UP = auto()
-    DOWN = auto()
-    EXACTLY = auto()
+NO_WAY, UP, DOWN, EXACTLY = 0, 1, 2, 4
+"""Bits for how an atom alone can make a formula true, whatever the other atoms are. An enum would be slow here."""
 
 
 def _summands(relation: Rel) -> list[tuple[int, tuple[Term, ...]]]:
@@ -53,13 +46,13 @@ def _summands(relation: Rel) -> list[tuple[int, tuple[Term, ...]]]:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def ways(formula: Formula, holds: bool = True) -> dict[Node, Way]:
+def ways(formula: Formula, holds: bool = True) -> dict[Node, int]:
     """For each atom, how it can give the formula this truth value."""
-    found = dict.fromkeys(leaves(formula), Way.NONE)
+    found = dict.fromkeys(leaves(formula), NO_WAY)
     if isinstance(formula, Or) and holds:
         for atom in found:
             own = [ways(part)[atom] for part in formula.parts if atom in ways(part)]
-            found[atom] = next((way for way in own if way), Way.NONE)
+            found[atom] = next((way for way in own if way), NO_WAY)
     elif isinstance(formula, Rel):
         summands = _summands(formula)
         occurrences = [leaf for _, parts in summands for part in parts for leaf in leaves(part)]
@@ -67,9 +60,9 @@ def ways(formula: Formula, holds: bool = True) -> dict[Node, Way]:
             if sign and len(parts) == 1 and occurrences.count(parts[0]) == 1:
                 if formula.op in ("=", "!="):
                     apart = (formula.op == "!=") == holds
-                    found[parts[0]] = Way.UP | Way.DOWN if apart else Way.NONE if is_integer(parts[0]) else Way.EXACTLY
+                    found[parts[0]] = UP | DOWN if apart else NO_WAY if is_integer(parts[0]) else EXACTLY
                 else:
-                    found[parts[0]] = Way.UP if ((formula.op in (">", ">=")) == holds) == (sign > 0) else Way.DOWN
+                    found[parts[0]] = UP if ((formula.op in (">", ">=")) == holds) == (sign > 0) else DOWN
     return found
 
 
@@ -81,7 +74,7 @@ def needed(goal: Formula, premises: Sequence[Theorem]) -> list[Theorem] | None:
         shared = dict(denial)
         for own in kept.values():
             for atom, way in own.items():
-                shared[atom] = shared[atom] & way & ~Way.EXACTLY if atom in shared else way
+                shared[atom] = shared[atom] & way & ~EXACTLY if atom in shared else way
         if any(shared[atom] for atom in denial):
             return None
         useful = {premise: own for premise, own in kept.items() if not any(shared[atom] for atom in own)}

@@ -121,10 +121,11 @@ class Prover:
         if found is None or not found.needs:
             return found
         self._work.left = effort
+        patience = min(self._patience, USUAL_EFFORT // 2)
         with suppress(*STOPPED):
-            fewer = settle(context, required, patience=self._patience)
+            fewer = settle(context, required, patience=patience)
             if len(fewer.shown) < len(required) and context.equations.folded:
-                fewer = settle(context.using(unfolds_definitions=True), required, patience=self._patience)
+                fewer = settle(context.using(unfolds_definitions=True), required, patience=patience)
             if len(fewer.assumed) < len(needs.assumed):
                 needs, found = fewer, self._under(fewer, ranges, effort) or found
         if any(condition in found.needs for condition in ranges):
@@ -144,7 +145,7 @@ class Prover:
                     self.narrowed, self._defined = bool(needs.instead), context
                     return certify(self._claim, theorem, needs.shown, [*needs.instead, *assumed])
             self.exhausted |= self._work.left < 0
-            self._work.left = max(self._work.left, effort // 2)
+            self._work.left = max(self._work.left, effort // (3 if self._hasty else 2))
         return None
 
     def _by_tactics(self, context: Context) -> Theorem | None:
@@ -173,7 +174,8 @@ class Prover:
         try:
             context = self._defined if needs and self._defined else self._givens
             clash = decide(context, FALSE, gather(context, [], _samples(context), rounds=2), USUAL_LIMIT)
-            return clash and certify_contradiction(replace(self._claim, givens=(*self._claim.givens, *needs)), clash)
+            claim = replace(self._claim, givens=(*self._claim.givens, *needs))
+            return certify_contradiction(claim, clash) if clash else None
         except STOPPED:
             return None
         finally:

@@ -58,7 +58,16 @@ class Universal:
         self.body = body
         self.absorbed = False
         """Whether normalising applies it, so that its instances say nothing new."""
-        self.triggers = self.triggers_in(body)
+        self.triggers: list[tuple[Sym, frozenset[Sym]]] = []
+        self.families: set[str] = set()
+        self._placed: set[Sym] = set()
+        """The variables that stand in a family's slot."""
+        self.trigger_on(self.triggers_in(body))
+
+    def trigger_on(self, triggers: Iterable[tuple[Sym, frozenset[Sym]]]) -> None:
+        self.triggers = list(dict.fromkeys(triggers))
+        self.families = {entry.name for entry, _ in self.triggers}
+        self._placed = {variable for entry, _ in self.triggers for variable in self.variables if variable in entry.free}
 
     @cached_property
     def recurring_slots(self) -> set[tuple[str, int]]:
@@ -71,11 +80,6 @@ class Universal:
                 if other is not arg and other.free == arg.free and not arg.free.isdisjoint(self.variables):
                     found.add((entry.name, place))
         return found
-
-    @property
-    def _placed(self) -> set[Sym]:
-        """The variables that stand in a family's slot."""
-        return {variable for entry, _ in self.triggers for variable in self.variables if variable in entry.free}
 
     @property
     def is_generic(self) -> bool:
@@ -109,10 +113,8 @@ class Universal:
         """Values for all variables, found by matching entries of families in the body with those in the targets."""
         nodes = list(targets)
         context.work.spend(1)
-        names = {trigger.name for trigger, _ in self.triggers}
-        alike = dict.fromkeys([pair for node in nodes for pair in entries(node) if pair[0].name in names])
-        placed = self._placed
-        if placed and not alike:
+        alike = dict.fromkeys([pair for node in nodes for pair in entries(node) if pair[0].name in self.families])
+        if self.families and not alike:
             return []
         partial = [
             binding
@@ -124,7 +126,7 @@ class Universal:
         complete = partial or [{}]
         for variable, (lower, upper) in zip(self.variables, self.ranges, strict=True):
             values = [binding[variable] for binding in partial if variable in binding]
-            if variable not in placed:
+            if variable not in self._placed:
                 whole = variable.sort is Sort.INTEGER and not isinstance(upper, Size)
                 values = [
                     value

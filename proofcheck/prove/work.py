@@ -21,6 +21,8 @@ class _Z3:
     """A solver that is started when it is first needed."""
 
     solver: Solver | None = None
+    stalled = False
+    """Whether the clock has stopped it. It would most likely stall again, so it then does linear arithmetic alone."""
 
 
 _SHARED: ContextVar[_Z3 | None] = ContextVar("z3", default=None)
@@ -56,12 +58,14 @@ class Work:
         self.left = budget
         self.prospect = prospect
         self.indices = Indices()
-        self.timed_out = False
-        """Whether z3 was ever stopped by the clock."""
         self.hints: list[dict[Sym, Fraction]] = []
         """Points at which z3 saw the claim fail. They are unconfirmed."""
         self._z3 = _SHARED.get() or _Z3()
         self._answers: dict[tuple[object, ...], Answer] = {}
+
+    @property
+    def timed_out(self) -> bool:
+        return self._z3.stalled
 
     def spend(self, work: int) -> None:
         self.left -= work
@@ -85,13 +89,13 @@ class Work:
 
     def ask(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
         if method is not Method.LINEAR:
-            method = Method.LINEAR if is_too_hard(goal) else method
+            method = Method.LINEAR if self._z3.stalled or is_too_hard(goal) else method
             premises = [fact for fact in premises if method is Method.LINEAR or not is_too_hard(fact.conclusion)]
         question = (goal, method, limit, *[(fact.conclusion, fact.hypotheses) for fact in premises])
         if question not in self._answers:
             self.spend(UNITS_PER_QUERY + len(premises))
             solver = self._z3.solver = self._z3.solver or Solver()
             answer = self._answers[question] = solver.arithmetic(goal, premises, method, limit)
-            self.timed_out |= answer.timed_out
+            self._z3.stalled |= answer.timed_out
             self.left -= min(answer.work, limit) // Z3_STEPS_PER_UNIT
         return self._answers[question]

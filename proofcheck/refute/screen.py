@@ -33,7 +33,8 @@ _COMPARISONS: dict[Relation, np.ufunc] = {
 class Screen:
     """Points that meet a claim's givens, and at which its goal is defined."""
 
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: Claim, *, until_broken: bool = False) -> None:
+        """With `until_broken`, no larger shape is sampled once the goal has clearly failed."""
         self._problem = prepare(replace(claim, goal=unfold(claim.goal), givens=tuple(map(unfold, claim.givens))))
         self._samples: list[tuple[Plan, Floats]] = []
         systems = Systems(self._problem, CAPACITY)
@@ -42,7 +43,7 @@ class Screen:
                 plan = Plan(system)
                 margin = plan.sample(*draws.plain(len(plan.draws), COLUMNS, 0)).margin
                 self._samples += [(plan, margin)] if np.isfinite(margin).any() else []
-                if systems.cells > MAX_CELLS:
+                if systems.cells > MAX_CELLS or (until_broken and np.any(margin < -CLEAR_FAILURE)):
                     break
 
     @property

@@ -6,6 +6,7 @@ Hashes are addresses, so the order of a set of nodes differs between runs and mu
 
 from __future__ import annotations
 
+from collections import deque
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -15,6 +16,8 @@ from weakref import ref
 
 T = TypeVar("T")
 _LIVING: dict[tuple[type, tuple[Any, ...]], ref[Any]] = {}
+_RECENT: deque[Any] = deque(maxlen=5_000)
+"""Keeps the latest nodes alive, since a search drops and remakes the same ones all the time."""
 _NOTHING: frozenset[Any] = frozenset()
 
 
@@ -48,6 +51,7 @@ class Node:
             node.__dict__.update(zip(names, fields, strict=True), fields=fields)
             node._complete()
             _LIVING[identity] = ref(node, partial(_LIVING.pop, identity))
+            _RECENT.append(node)
         return node
 
     def _complete(self) -> None:
