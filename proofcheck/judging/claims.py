@@ -9,8 +9,11 @@ from pathlib import Path
 from proofcheck.errors import UserError
 from proofcheck.judging.guard import Judge
 from proofcheck.judging.judge import judge as default_judge
+from proofcheck.judging.other_numbers import allowing_for
 from proofcheck.judging.steps import FileReport, Judgement, Step, Verdict
 from proofcheck.reading.claims import Link, read_links
+from proofcheck.reading.customs import customs
+from proofcheck.reading.other_numbers import other_numbers_in
 from proofcheck.terms import Claim
 from proofcheck.terms.latex import to_latex
 
@@ -50,6 +53,7 @@ def judge_claim(latex: str, given: Sequence[str] = (), *, judge: Judge = default
     """One step for each link. Lines and columns are those of the claim's own text."""
     if len(given) > MAX_GIVENS:
         return [Step(verdict=Verdict.UNREADABLE, source=latex, reason=f"more than {MAX_GIVENS} givens, the limit")]
+    judge = allowing_for(other_numbers_in(" ; ".join([*given, latex])), judge)
     return [_step(latex, link, judge) for link in read_links(latex, given)]
 
 
@@ -66,8 +70,8 @@ def _step(latex: str, link: Link, judge: Judge) -> Step:
         where = f"line {row}, column {place}" if "\n" in latex else f"column {place}"
         return replace(step, reason=f"{where}: {link.error.reason}")
     judgement = judge_readings(link.claims, link.ambiguity, judge)
-    if link.unread and judgement.verdict is Verdict.REFUTED:
-        reason = f"it fails as read, but {link.unread[0]}"
+    if judgement.verdict is Verdict.REFUTED and (doubts := [*link.unread, *customs(link.claim)]):
+        reason = f"it fails as read, but {doubts[0]}"
         judgement = replace(judgement, verdict=Verdict.SUSPECT, reason=reason, holds_when=None, repair=None)
     elif link.unread and judgement.verdict in (Verdict.UNPROVED, Verdict.CONDITIONAL):
         judgement = replace(judgement, reason="; ".join(filter(None, [judgement.reason, *link.unread])))

@@ -8,6 +8,7 @@ from proofcheck.judging.attempts import ROUNDED, Attempt, Outcome
 from proofcheck.judging.facts import Fact, Kind
 from proofcheck.judging.judge import judge as engine
 from proofcheck.judging.ledger import Ledger
+from proofcheck.judging.other_numbers import allowing_for
 from proofcheck.judging.steps import HOLDS, FileReport, Judgement, Step, Unchecked, Verdict
 from proofcheck.judging.workers import Judge
 from proofcheck.reading.document.outline import Document, Remark, Role, Scope, ScopeKind, Statement
@@ -37,7 +38,7 @@ def check_document(path: Path, context: Path | None = None, *, judge: Judge = en
 
 def judge_document(document: Document, *, judge: Judge = engine) -> list[tuple[Statement, Step]]:
     """Each statement that is a step, with its verdict, in the order of the text."""
-    steps = _Pass(document, judge).run()
+    steps = _Pass(document, allowing_for(document.other_numbers, judge)).run()
     return [(entry, steps[entry]) for entry in document.entries if isinstance(entry, Statement) and entry in steps]
 
 

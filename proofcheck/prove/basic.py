@@ -4,7 +4,7 @@ from proofcheck.kernel.normal import is_about_infinity
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.arithmetic import LONG_LIMIT, USUAL_LIMIT, by_arithmetic, decide, gather
 from proofcheck.prove.context import Context
-from proofcheck.prove.shapes import leaves
+from proofcheck.prove.shapes import has_operator, leaves
 from proofcheck.terms import Big, Determined, Formula, Rel, Sym, walk
 
 
@@ -19,8 +19,12 @@ def directly(context: Context, goal: Formula, depth: int) -> Theorem | None:
 
 
 def at_length(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """Arithmetic again, with more instances and more work. Only worth it for the claim itself."""
-    return by_arithmetic(context, goal, limit=LONG_LIMIT, rounds=4) if depth >= context.strategy.depth else None
+    """Arithmetic again, with more premises and more work. Only worth it for the claim itself."""
+    if depth < context.strategy.depth:
+        return None
+    # A fact about log(x) shares no atom with a goal about x.
+    inside = [fact for fact in context.facts if fact.conclusion.free & goal.free and not has_operator(fact.conclusion)]
+    return by_arithmetic(context, goal, inside, limit=LONG_LIMIT, rounds=4)
 
 
 def both_ways(context: Context, goal: Formula, depth: int) -> Theorem | None:

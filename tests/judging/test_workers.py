@@ -49,12 +49,21 @@ def judged(monkeypatch, tmp_path):
         with log.open("a") as lines:
             print(name, file=lines)
         TROUBLE.get(name, lambda: None)()
-        return Judgement(verdict=Verdict.ASSUMED, reason=name)
+        return Judgement(verdict=Verdict.REFUTED if name.startswith("false") else Verdict.ASSUMED, reason=name)
 
-    monkeypatch.setitem(sys.modules, "proofcheck.judging.judge", SimpleNamespace(judge=judge))
+    def with_advice(claim, refuted):
+        TROUBLE[claim.goal.lhs.name.removeprefix("false ")]()
+
+    monkeypatch.setitem(sys.modules, "proofcheck.judging.judge", SimpleNamespace(judge=judge, with_advice=with_advice))
     monkeypatch.setattr(workers, "STEP_SECONDS", 0.2)
     yield lambda: log.read_text().split()
     assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("trouble", ["spin", "die", "hoard"])
+def test_trouble_with_advice_leaves_the_refutation(trouble):
+    ((refuted, after),) = run_tasks(judge_each, [[f"false {trouble}", "b"]])
+    assert (refuted.verdict, after.reason) == (Verdict.REFUTED, "b")
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Literal, TypeAlias
 
 from proofcheck.reading.formula import Symbols
+from proofcheck.reading.other_numbers import OtherNumbers
 from proofcheck.terms import Domains, Formula, Sym
 
 
@@ -190,6 +191,7 @@ class Document:
     conventions: list[Convention] = field(default_factory=list)
     redefinitions: list[Statement] = field(default_factory=list)
     """Equations after "define" whose left side is notation with a meaning of its own, and no new name."""
+    other_numbers: OtherNumbers = field(default_factory=OtherNumbers)
     complete: frozenset[str] = frozenset()
     """The symbols about which the context or the givens say all that there is to say."""
     answer: bool = False

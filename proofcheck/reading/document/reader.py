@@ -15,6 +15,7 @@ from proofcheck.reading.document.rows import Row, sides
 from proofcheck.reading.document.sources import Sources, load
 from proofcheck.reading.document.statements import Builder
 from proofcheck.reading.document.structure import Directives, Structure
+from proofcheck.reading.other_numbers import other_numbers_in
 from proofcheck.terms import TRUE
 
 __all__ = ["SUFFIXES", "BadContext", "read_document", "read_text"]
@@ -77,6 +78,7 @@ def read_text(
     document.complete = frozenset().union(*map(symbols.names, closed))
     document.entries += builder.build(items, sources, page, own=True)
     document.conventions, document.redefinitions = conventions_in(text), redefinitions_among(document.entries)
+    document.other_numbers = other_numbers_in(" ; ".join([*givens, text]))
     if marks:
         apply_marks(document, page, sources)
     formulas = [entry.formula for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]

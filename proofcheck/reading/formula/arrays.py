@@ -60,6 +60,10 @@ def padded(table: Table, node: Node) -> Node:
     return replace(node, name=full.name, args=args, subscripts=full.subscripts)
 
 
+def _is_bold(name: str) -> bool:
+    return _BOLD in name or name.startswith(r"\vec")
+
+
 def _is_transposed(node: Node) -> bool:
     return isinstance(node, Call) and node.function == "transpose"
 
@@ -82,7 +86,7 @@ class _Arrays:
         table = self.table
         declared = {*table.traits["matrix"], *table.traits["vector"]}
         operands = [operand for node in self.nodes for operand in self._operands(node)]
-        bold = [shape for shape in table.seen if _BOLD in shape.name and not shape.brackets and table.document]
+        bold = [shape for shape in table.seen if _is_bold(shape.name) and not shape.brackets]
         listed = table.document and any(isinstance(node, Opaque) and node.sort is Sort.MATRIX for node in self.nodes)
         if not (operands or bold or listed or self.matrices or table.traits["vector"]):
             return
@@ -189,7 +193,9 @@ class _Arrays:
                 operands += map(_base, node.factors)
             elif isinstance(node, Call | Pow) and isinstance(node.children[-1], Sym | Neg):
                 operands += [_base(node.children[0])]
-        for node in self.nodes if self.table.document else ():
+        # In a claim, they are those under a transposition, a trace or a determinant.
+        under = (part for node in self.nodes if isinstance(node, Call) for part in self._operands(node))
+        for node in self.nodes if self.table.document else walk(*under):
             if isinstance(node, Sym) and self._is_capital(node) and (not self._is_entry(node) or node in operands):
                 self._mark(drafted_shape(node))
 

@@ -137,6 +137,7 @@ def _constants(
 ) -> set[Shape]:
     """Declared, an index, defined without chance, or written outside an expectation that it is equated with."""
     averaged = _averaged(expectations)
+    conditions = {shape for node in expectations for given in node.given for shape in _shapes(given)[:1]}
     constants = set(table.traits["constant"]) | (set(table.traits["integer"]) - averaged)
     for node in nodes:
         if not isinstance(node, Rel):
@@ -146,7 +147,8 @@ def _constants(
                 averaged -= {shape for shape in _shapes(other) if not is_capital(shape.name)}
             if not _shapes(side) and any(isinstance(part, Expect) for part in walk(side)):
                 usual = (shape for shape in _shapes(other) if not is_capital(shape.name) or table.has(shape, "matrix"))
-                constants.update(shape for shape in usual if shape not in averaged or isinstance(other, Sym))
+                unaveraged = (shape for shape in usual if shape not in averaged or isinstance(other, Sym))
+                constants.update(shape for shape in unaveraged if shape not in conditions)
     for symbol, value in definitions:
         shape = drafted_shape(symbol)
         fixed = not isinstance(value, Num) or not (is_capital(shape.name) or shape in averaged or symbol.args)

@@ -22,7 +22,8 @@ _SPECIAL = (r"\Phi", r"\Gamma", r"\zeta")
 
 def read(parser: Parser, letter: Item, cursor: Cursor) -> Term:
     start = cursor.place - 1
-    if letter.kind == "differential":
+    change = letter.text == r"\Delta" and not letter.scripted and r"variable \Delta" not in parser.survey.marks
+    if letter.kind == "differential" or change:
         parser.factor(cursor)
         return opaque.uninterpreted(parser, cursor.since(start))
     head = parser.survey.head(letter)
@@ -55,7 +56,7 @@ def _named(parser: Parser, letter: Item, head: Head) -> Term:
     if not head.indices:
         if name in parser.bound:
             return parser.bound[name]
-        redefined = table.document and name in parser.survey.subjects
+        redefined = f"variable {name}" in parser.survey.marks
         if name in ("e", r"\pi") and not redefined and not table.has(Shape(name), "vector"):
             return EULER if name == "e" else PI
     if letter.text in ("I", r"\mathbf{I}") and table.traits["matrix"] and not table.draft:

@@ -225,7 +225,9 @@ def is_transposition(parser: Parser, base: Term, power: Items) -> bool:
     # A plain T is an exponent unless the text has no quantity T, and the base could be a matrix.
     lettered = not isinstance(base, Sym) or is_capital(base.name) or not base.name.startswith("\\")
     declared = any(isinstance(part, Sym) and parser.table.has(Shape(part.name), "vector") for part in base.free)
-    return text == "T" and (declared or (parser.table.document and lettered and "T" not in parser.survey.names))
+    capital = isinstance(base, Sym | Mul | Add) and all(is_capital(part.name) for part in base.free) and bool(base.free)
+    likely = lettered if parser.table.document else capital
+    return text == "T" and (declared or (likely and "T" not in parser.survey.names))
 
 
 def as_number(term: Term) -> Term | None:

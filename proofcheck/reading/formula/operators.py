@@ -145,11 +145,17 @@ def _built(parser: Parser, operator: Operator, indices: list[Index], factors: li
     body = linear.multiply(parser, factors[:inside])
     if operator != "sum" and linear.is_array(parser, body):
         return None
+    if operator not in ("sum", "prod") and any(index.name == "t" and not _is_a_slot(index, body) for index in indices):
+        return None  # It is as likely to run over real numbers.
     for index in reversed(indices):
         if (found := _over(parser.table, operator, index, body)) is None:
             return None
         body = found
     return linear.multiply(parser, [Div(body, divisor) if divisor else body, *rest])
+
+
+def _is_a_slot(index: Index, body: Term) -> bool:
+    return any(isinstance(node, Sym) and node.args and index.variable in node.free for node in walk(body))
 
 
 def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | None:

@@ -62,6 +62,7 @@ def stated(parser: Parser, items: Items) -> Formula:
     phrase = " ".join(item.text for item in items[first:] if item.kind == "predicate").lower()
     phrase = re.sub(r"(?<=non)-|[.,]", "", phrase).replace("-", " ").strip()
     phrase = re.sub(r"independent (and )?identically distributed", "iid", phrase).replace("matrices", "matrix")
+    phrase = phrase.replace("stopping time", "nonnegative random integer")
     objects = [item for item in items[first:] if item.kind != "predicate"]
     link = _LINK.search(phrase) or re.search(r"measurable$", phrase)
     if bool(objects) != bool(link) or (link and len(split_at(items, "predicate")) > 3):

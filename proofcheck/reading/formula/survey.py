@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -102,6 +102,7 @@ class Survey:
             self.marks.add(spell(clause.items))
         if not is_goal and len(sides) > 1:
             self.redefined |= redefined_by(clause.items)
+            self.marks.update(f"variable {name}" for name in _described(sides, rest))
             for side in sides[:1] if rest.startswith("=") else sides:
                 if all(len(member) == 1 for member in split_at(side, "comma")):
                     self.subjects.update(item.text for item in side if item.kind == "letter" and not item.scripted)
@@ -130,6 +131,10 @@ class Survey:
                 self.integrated.add(after.text)
             if item.text in (r"\langle", r"\top"):
                 self.marks.add("inner product")
+            if item.text == r"\Delta" and not item.scripted and (after is None or after.kind != "letter"):
+                self.marks.add(r"variable \Delta")
+            if item.is_group("(") and spell(item.inside) == r"1 - \pi":
+                self.marks.add(r"variable \pi")
             if item.kind == "letter" and item.text == "E":
                 self._note_plain_e(item, after)
             for branch in branches(item):
@@ -304,6 +309,16 @@ class Survey:
         if not called or own or not (usual or is_capital(head.name)):
             return "product"
         return "likely product" if any(item.is_sign("+", "-") for item in group.inside) else "likely call"
+
+
+def _described(sides: Sequence[Items], rest: str) -> Iterator[str]:
+    """Which of e and pi a hypothesis treats as a variable. As a bound of something else, each is the constant."""
+    for place, side in enumerate(sides):
+        names = [member[0].text for member in split_at(side, "comma") if len(member) == 1 and not member[0].scripted]
+        numbers = all(lone(other, "number") for other in sides if other is not side)
+        declared = place == 0 and not rest.startswith(("<", ">", r"\le", r"\ge", r"\ne", r"\approx"))
+        chance = rest.startswith("=") and bool(sides[0]) and sides[0][0].text == "P"
+        yield from (name for name in names if name in ("e", r"\pi") and (numbers or declared or chance))
 
 
 def _unscripted_letters(items: Items) -> Iterator[str]:
