@@ -69,6 +69,8 @@ class Equations:
         ]
         if not equations:
             return False
+        # Of two definitions of one name, that in interpreted notation is the one to unfold.
+        equations.sort(key=lambda each: any(isinstance(node, Opaque) for node in walk(each.body)))
         protected = _conditioned_on([theorem.conclusion for theorem in context.known])
         others = [equation for equation in equations if not self._define(equation, protected)]
         if self.definitions:

@@ -7,9 +7,9 @@ from proofcheck.kernel import derivatives
 from proofcheck.kernel.sorts import is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, separate
 from proofcheck.prove import convergence, means
-from proofcheck.prove.differentiation import derivative_law
+from proofcheck.prove.differentiation import derivative_law, domain_of
 from proofcheck.prove.integration import integral_exists
-from proofcheck.terms import INF, Big, Derivative, Expect, Formula, Not, Rel, Term
+from proofcheck.terms import INF, Big, Derivative, Expect, Formula, Not, Rel, Term, substitute
 
 if TYPE_CHECKING:
     from proofcheck.prove.context import Context
@@ -45,6 +45,7 @@ def plainer(context: "Context", condition: Formula) -> list[Formula]:
             case Big() if is_series(term):
                 found = convergence.plain_conditions(context, term)
             case Derivative(index, point, body):
-                found = derivatives.slope(body, index, point)[0]
+                found = [*domain_of(context, substitute(body, {index: point}))]
+                found = found or derivatives.slope(body, index, point)[0]
     found = [need for need in dict.fromkeys(found) if not context.shows(need)]
     return [] if condition in found or any(context.shows(Not(need)) for need in found) else found
