@@ -45,6 +45,7 @@ def domain_of(context: "Context", body: Term) -> list[Rel]:
             binding = definition.match(context, head, frozenset(), entry, bound)
             if binding and len(binding) == len(definition.variables):
                 found += [part for guard in definition.guards for part in conjuncts(substitute(guard, binding))]
+                break
     usual = (part.parts[0] if isinstance(part, Or) and part.parts else part for part in found)
     edges = (edge for edge in usual if isinstance(edge, Rel) and edge.op != "=" and edge.rhs is not INF)
     return list(dict.fromkeys(replace(edge, op=_STRICT.get(edge.op, edge.op)) for edge in edges))
