@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from proofcheck.judging.doubts import Standing, opaque_in, standing
 from proofcheck.judging.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.lemmas import under
+from proofcheck.judging.near_misses import is_near_miss
 from proofcheck.judging.relevance import is_out_of_reach, nearest
 from proofcheck.judging.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.steps import HOLDS, Judgement, Verdict
@@ -223,6 +225,8 @@ class Attempt:
         """The step fails as read. Say so only if nothing in the text could be why the author thought otherwise."""
         if self._rounds(failure, Fraction(1, 2)):
             return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=ROUNDED), failure.claim)
+        if view.only_prose and is_near_miss(failure.claim, partial(self._proves, failure)):
+            failure, view = self._try(failure.premises, refute=True, advise=True), replace(view, context=())
         decimals, places = finest_decimals(self._statement.source)
         if self._rounds(failure, Fraction(1)) or (len(decimals) > 1 and places > 1 and self._own):
             view = replace(view, context=(*view.context, "its decimals may be cut short or rounded"))
@@ -272,11 +276,11 @@ class Attempt:
             or origin.scope.lingers >= self._statement.paragraph
         )
 
-    def _rounds(self, failure: Outcome, units: Fraction) -> bool:
-        def proves(goal: Formula) -> bool:
-            return self._try(failure.premises, goal=goal).verdict in HOLDS
+    def _proves(self, failure: Outcome, goal: Formula) -> bool:
+        return self._try(failure.premises, goal=goal).verdict in HOLDS
 
-        return agrees_when_rounded(self._goal, self._statement.source, proves, units=units)
+    def _rounds(self, failure: Outcome, units: Fraction) -> bool:
+        return agrees_when_rounded(self._goal, self._statement.source, partial(self._proves, failure), units=units)
 
     def _holds_for_positive(self, failure: Outcome, view: Standing) -> bool:
         """Scales and counts are often positive by a convention that goes unsaid, as in sqrt(s^2) = s."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from proofcheck.judging.facts import Fact, Facts, Kind
-from proofcheck.reading.document import cues, hedges
+from proofcheck.reading.document import hedges
 from proofcheck.reading.document.outline import Document, Remark, Role, Statement
 from proofcheck.terms import (
     Add,
@@ -44,6 +44,8 @@ class Standing:
     """Both sides hold the same symbols, as those of an identity do."""
     closed: bool
     """A context or an assignment says all that there is to say of its symbols."""
+    only_prose: bool
+    """It is algebra in declared symbols, and `context` is only unexplained prose, which cannot excuse a near miss."""
 
     @property
     def settled(self) -> bool:
@@ -60,8 +62,8 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     indices = {variable.name for given in statement.ranges for variable in given.free if variable.sort is Sort.INTEGER}
     defined = {fact.defines for fact in tied}
     loose = frozenset(cone - document.complete - indices)
-    undeclared = frozenset(name for name in loose - defined if not _declarations(name, facts))
-    untyped = [name for name in loose - defined if all(map(_is_equation, _declarations(name, facts)))]
+    undeclared = frozenset(name for name in loose - defined if not facts.is_declared(name))
+    untyped = [name for name in loose - defined if all(map(_is_equation, facts.declarations(name)))]
     closed = not loose - defined
     supplied = closed and (document.answer or not cone.isdisjoint(document.complete))
     reached = cone.union(*(fact.names for fact in tied))
@@ -81,13 +83,17 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     balanced = left == right
     plain = balanced and not undeclared
     fewer, more = sorted(({name for name, _ in side} for side in (left, right)), key=len)
-    related = plain or (not undeclared and bool(fewer) and fewer <= more and not hedges.gives_reason(statement.lead))
-    words = _circumstance(statement, goal, plain=plain, related=related, closed=closed)
+    linked = bool(statement.before or statement.continued)
+    related = fewer == more or (bool(fewer) and fewer < more)
+    algebra = related and not undeclared and (linked or statement.display) and not statement.arrow
+    words = _unexplained(statement, goal, declared=not undeclared, rewriting=algebra and fewer == more)
     if not (words or plain or statement.before):
         suspects = [fact for fact in facts.about(Kind.DOUBT, cone) if _is_claimed(fact)]
         words = _quoted(suspects[-1]) if suspects else None
+    only_prose = False
     if words and not (context or supplied or document.answer):
-        context, balanced = [words], True
+        context, balanced = [words], linked or related
+        only_prose = algebra and not closed
     lacks = None
     shared = symbol_names(goal.lhs) & symbol_names(goal.rhs) if isinstance(goal, Rel) else frozenset()
     if opaque := opaque_in(goal, *(given for fact in tied if fact.defines in cone - shared for given in fact.formulas)):
@@ -104,18 +110,7 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
         lacks = "the two sides may be meant to differ only in general"
     elif not closed and not tied and not statement.premises and _is_bare_condition(goal):
         lacks = "it reads as a condition, and nothing is assumed of its symbol"
-    return Standing(tuple(dict.fromkeys(context)), lacks, balanced, closed)
-
-
-def _declarations(name: str, facts: Facts) -> list[Fact]:
-    """A definition does not declare the symbols on its right, even where it has to be supposed."""
-    return [
-        fact
-        for kind in (Kind.HYPOTHESIS, Kind.DECLARATION)
-        for fact in facts.about(kind, [name])
-        if name in fact.names
-        if not isinstance(origin := fact.origin, Statement) or origin.external or origin.defines in (None, name)
-    ]
+    return Standing(tuple(dict.fromkeys(context)), lacks, balanced, closed, only_prose)
 
 
 def _is_claimed(fact: Fact) -> bool:
@@ -140,26 +135,12 @@ def _turns_on_signs(goal: Formula) -> bool:
     )
 
 
-def _circumstance(statement: Statement, goal: Formula, *, plain: bool, related: bool, closed: bool) -> str | None:
-    """Words that may be why a step holds.
-
-    Its symbols are all declared if it is `plain` or `related`; its sides then hold the same ones, or one has fewer.
-    A link of a chain, or a display with related sides, is nearly always algebra. Any other relation is as often a law,
-    a constraint or a special case.
-    """
-    if not isinstance(goal, Rel) or statement.arrow:
+def _unexplained(statement: Statement, goal: Formula, *, declared: bool, rewriting: bool) -> str | None:
+    """Words that may be why a step holds. None can change a sum of numerals."""
+    if all(isinstance(node, Rel | Add | Mul | Neg | Pow | Num) for node in walk(goal)):
         return None
-    valued = isinstance(goal.lhs, Sym) and not symbol_names(goal.rhs)
-    counting = closed and all(isinstance(node, Rel | Add | Mul | Neg | Pow | Num | Sym) for node in walk(goal))
-    algebra = statement.before or statement.continued or counting or (statement.display and related)
-    if (valued or not algebra) and (words := statement.wording or (None if plain else statement.preamble)):
-        return words
-    if plain or goal.op != "=":
-        return hedges.circumstance(statement.lead, plainly=True)
-    if hedges.gives_reason(statement.lead):
-        return statement.lead
-    drawn = statement.preamble if cues.CONCLUSION.match(statement.lead) else None
-    return drawn or hedges.circumstance(statement.lead, plainly=False)
+    prose = statement.prose
+    return (None if rewriting else prose.own) or prose.in_scope or (None if declared else prose.earlier)
 
 
 def _other_meanings(

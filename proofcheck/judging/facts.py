@@ -145,10 +145,18 @@ class Facts:
                 return in_order(found), frozenset(reached), False
         return in_order(found), frozenset(reached), True
 
+    def declarations(self, name: str) -> list[Fact]:
+        """A definition does not declare the symbols on its right, even where it has to be supposed."""
+        return [
+            fact
+            for kind in (Kind.HYPOTHESIS, Kind.DECLARATION)
+            for fact in self.about(kind, [name])
+            if name in fact.names
+            if not isinstance(origin := fact.origin, Statement) or origin.external or origin.defines in (None, name)
+        ]
+
     def is_declared(self, name: str) -> bool:
-        return any(
-            name in fact.names for kind in (Kind.HYPOTHESIS, Kind.DECLARATION) for fact in self.about(kind, [name])
-        )
+        return bool(self.declarations(name))
 
     def mentioning(self, name: str) -> Iterator[Fact]:
         for kind in Kind:

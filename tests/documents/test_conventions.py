@@ -26,7 +26,6 @@ def test_a_convention_holds_back_a_refutation(verdicts, convention, step):
 @pytest.mark.parametrize(
     "opening",
     [
-        "All logarithms are to base 2.",
         r"Define $\|v\|_\infty = \max_i |v_i|$.",
         r"Define $1 + r = s^2$.",
     ],

@@ -47,7 +47,7 @@ def test_what_the_words_could_explain_is_not_refuted(verdicts, text):
         f"{POSITIVE} Expanding the square, we get $(a + b)^2 = a^2 + b^2$.",
         rf"{POSITIVE} By AM-GM, $a + b \ge 4ab$.",
         f"{POSITIVE} For the second term, $$a (b + c) = ab + a = a (b + 1).$$",
-        f"{POSITIVE} The yield of the whole field is $$(a + b)^2 = a^2 + b^2.$$",
+        f"{POSITIVE} The yield of the whole field is $$(a + b)^2 = a^2 + ab + b^2.$$",
         f"{POSITIVE} In this case $(a + b)^2 = a^2 + b^2$.",
         "Let $X$ be a discrete random variable. Then $E[X^2] = E[X]^2$.",
         "The bill comes to $3 + 4 = 8$.",

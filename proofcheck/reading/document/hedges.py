@@ -12,12 +12,6 @@ SPECIAL_CASE = re.compile(
     r"|(?:tends?|goes|going|grows?) to|grows)\b"
 )
 """In lower-case words that no rule has read: the sentence is about only some values of its symbols."""
-TURNS_TO_A_CASE = re.compile(
-    r"\b(?:consider|take|turn\w* to|look\w* at|speciali[sz]\w+|restrict\w*|focus\w*|stud(?:y|ies)|treat)\b.{0,60}"
-    r"\b(?:case|situation|regime|limit)s?\b|\b(?:restrict\w*|confine) (?:ourselves|attention)|\bonly (?:look|consider)"
-    r"|\b(?:from (?:now|here) on|henceforth|throughout|in what follows)\b.*\b(?:is|are|ha(?:s|ve))\b"
-)
-"""The same, for the sentences that follow."""
 INEXACT = re.compile(
     r"\b(?:(?:to|at) (?:first|second|leading|lowest) order|neglect\w*|lineari[sz]\w+|roughly|approximately"
     r"|(?:dropp|ignor|omitt|discard)ing (?:\w+ ){0,3}(?:terms?|constants?|factors?)"
@@ -30,8 +24,6 @@ AT_A_POINT = re.compile(r"\b(?:at|where|there|point|root|solution|satisf\w+|for 
 """An equation in `f(x)` may then be about one x."""
 CHOICE = re.compile(r"\b(?:let|tak|choos|pick|consider|set|put|try|suppos|assum|say|example)", re.IGNORECASE)
 """A definition may then pick one function out of all those that a theorem is about."""
-ABOUT_SYMBOLS = re.compile(r"(?:They|Their|Its|Both|These are|(?:\w+ ){0,2}\$[^$]*\$ \w+s)\b")
-"""A sentence whose subject is a symbol, or stands for some."""
 TAKES_BACK = re.compile(
     r"\W*(?:But |However,? |Of course,? )?(?:[Tt]his|[Tt]hat|[Tt]he (?:above|last))\b[^.,]{0,30}"
     r"\b(?:approximat\w+|only|false|wrong|incorrect|fails|not (?:true|exact|correct)|valid|assumes)\b"
@@ -43,11 +35,18 @@ UNIT = re.compile(
 )
 """After a number, a word such as "bits" or "years": the number may be converted or rounded."""
 
-_OPENING = re.compile(
-    r"(?:(?:now|then|thus|so|hence|therefore|and|but|finally|next),? )*"
-    r"((?:at|in|for|under|on|near|with|without|once|after|as|along|by|from|since|because|there(?=,)|\w{3,}ing)\b[^,;:]*)"
+_REWRITINGS = (
+    "add break broken bring brought cancel clear collect combin complet decompos differentiat distribut divid expand"
+    " express factor factoris factoriz gather group integrat merg mov multipl pull put rearrang regroup reindex rewrit"
+    " separat split squar subtract telescop unfold writ"
 )
-_REASON = re.compile(r"(.*)\b(?:so|then|hence|thus|therefore|which|whence)\b")
+_REWRITE = rf"(?:{'|'.join(_REWRITINGS.split())})(?:e|es|ed|s|y|ies|ied|ten|t?ing|ying)?\b"
+_REASON = r"(?:since|because|as(?! [$…]| follows| an? )|using|by(?! \$| parts)|at|for(?! \$)|when|so|thanks)"
+_REWRITES = re.compile(
+    r"(?:for [a-z ]*\$,? )?(?:(?:now|then|thus|so|hence|therefore|finally|next|first|after|by),? )*"
+    rf"(?:(?:(?:we|let us|one)(?: \w+)? )?|(?:the|this|its|each) [\w$ -]*? (?:(?:can|may) (?:\w+ )?be |is |are ))"
+    rf"{_REWRITE}(?:(?!\b{_REASON}\b)[^…])*…\W*"
+)
 _MANIPULATIONS = (
     "add appl bound bring calculat cancel clear collect combin complet comput continu differentiat divid estimate"
     " evaluat expand exponentiat factor gather group insert integrat mov multipl open plug pull put rearrang regroup"
@@ -62,22 +61,15 @@ _PROOF_TALK = (
     "over part particular power previous product proof prove quotient read real ref result right root rule s same "
     "schwarz second see short show side similarly step term theorem these third this those together triangle turn two "
     "under up used where which with word young "
+    "appendix chapter discuss discussed figure graph later picture plot plotted section shown sketch table "
 )
 _ROUTINE = re.compile(rf"\b(?:(?:{'|'.join(_MANIPULATIONS.split())})\w*|(?:{'|'.join(_PROOF_TALK.split())})s?)\b")
 
 
-def circumstance(lead: str, *, plainly: bool) -> str | None:
-    """An opening such as "Doubling the rate" or, `plainly` one, "At the median,"; not the name of a manipulation."""
-    opening = _OPENING.match(re.sub(r"[*_]", "", lead).lower().strip())
-    if opening is None or (plainly and not re.match(r"(?:at|under|near|after(?! \w+ing))\b", opening[1])):
-        return None
-    return lead if opening[1] == "there" or says_more(opening[1]) else None
-
-
-def gives_reason(lead: str) -> bool:
-    """As "the load is matched, so" does."""
-    reason = _REASON.match(lead)
-    return reason is not None and says_more(reason[1])
+def only_rewrites(sentence: str) -> bool:
+    """Whether it leads into a display by naming a manipulation, as "The scale can be pulled out of the sum" does."""
+    words = re.sub(r"\$[^$]*\$", "$", sentence[:400]).replace("*", "").lower()
+    return _REWRITES.fullmatch(" ".join(words.split())) is not None
 
 
 def says_more(words: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.markup import SLOT, Maths, Page
-from proofcheck.reading.document.outline import Arrow, RemarkKind, Scope
+from proofcheck.reading.document.outline import Arrow, Prose, RemarkKind, Scope
 from proofcheck.reading.document.rows import Row
 from proofcheck.reading.document.text import Text
 
@@ -24,8 +24,7 @@ class Draft:
     cites: tuple[str, ...] = ()
     arrow: Arrow | None = None
     unasserted: str | None = None
-    wording: str | None = None
-    preamble: str | None = None
+    prose: Prose = field(default_factory=Prose)
     guards: list["Draft"] = field(default_factory=list)
     """Conditions that limit a hypothesis: "... for k > 1"."""
     bound: list[str] = field(default_factory=list)

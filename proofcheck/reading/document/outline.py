@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from proofcheck.reading.formula import Symbols
 from proofcheck.terms import Domains, Formula, Sym
@@ -73,6 +73,17 @@ class Role(StrEnum):
 Arrow: TypeAlias = Literal["=>", "<=", "<=>"]
 
 
+class Prose(NamedTuple):
+    """Sentences with words that are neither read nor routine. Any of them may say why a formula holds."""
+
+    own: str | None = None
+    """The formula's own sentence."""
+    in_scope: str | None = None
+    """The latest in the open scopes, or else the sentence after it. One that only names a manipulation is left out."""
+    earlier: str | None = None
+    """The same, in all the text so far."""
+
+
 @dataclass(eq=False, kw_only=True)
 class Statement:
     """One hypothesis or definition, or one link of a chain."""
@@ -105,10 +116,7 @@ class Statement:
     """Words around it that may restrict its symbols and were not understood."""
     unasserted: str | None = None
     """Words around it that suggest an equation to solve, or a warning."""
-    wording: str | None = None
-    """Its sentence, or one about its symbols just before, if that has words which are neither read nor routine."""
-    preamble: str | None = None
-    """Any such sentence since the last formula."""
+    prose: Prose = field(default_factory=Prose)
     lasting: bool = False
     """A definition that outlives its section, or a hypothesis that outlives the "for k > 1" before it."""
     before: Statement | None = None

@@ -443,8 +443,7 @@ class SentenceReader:
             if self._hedged or self._words.rstrip().endswith("?"):
                 draft.unasserted = self.wording
         stated = phrases.STATED_PROPERTY.search(self._unread)
-        narrowed = not drafts and hedges.TURNS_TO_A_CASE.search(self._words)
-        if narrowed or (stated and not cues.SIMILARLY.search(self._unread)):
+        if stated and not cues.SIMILARLY.search(self._unread):
             self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._home, text=text, if_new=False))
         elif TOPIC.search(self._unread) or PROPERTY.search(self._unread):
             self._items.insert(0, Note(kind=RemarkKind.TOPIC, scope=self._home, text=text))

@@ -197,8 +197,7 @@ class Builder:
             hedge=draft.hedge or next((words for words in clause.parsed.remarks if is_telling(words)), None),
             unasserted=draft.unasserted
             or ("it is set as code" if draft.maths.code and not self._document.answer else None),
-            wording=draft.wording,
-            preamble=draft.preamble,
+            prose=draft.prose,
             lead=draft.lead,
             reason=" ".join([draft.row.reason, *clause.parsed.remarks]).strip(),
             cites=draft.cites,

@@ -9,7 +9,7 @@ from proofcheck.reading.document import cues, hedges
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import SLOT, Page
-from proofcheck.reading.document.outline import RemarkKind, Scope, ScopeKind
+from proofcheck.reading.document.outline import Prose, RemarkKind, Scope, ScopeKind
 from proofcheck.reading.document.prose import SentenceReader
 from proofcheck.reading.document.rows import Row
 from proofcheck.reading.document.sentences import Sentence, Unit, sentences
@@ -89,7 +89,8 @@ class Structure:
         self._opening: Cue | None = None
         self._stating = self._listing = self._inducting = self._any_theorem = self._hypotheses_follow = False
         self._hedge: str | None = None
-        self._preamble: str | None = None
+        self._unexplained: dict[Scope, str] = {}
+        """For each scope, its latest sentence with words that are neither read nor routine. The latest is last."""
         self._stated: list[Draft] = []
         """The formulas of the sentence before."""
         self._conditions: list[Draft] = []
@@ -134,7 +135,7 @@ class Structure:
         )
 
     def _boundary(self, label: Sentence, ahead: _Ahead) -> None:
-        self._label, self._opening, self._hedge, self._preamble = label, None, None, None
+        self._label, self._opening, self._hedge = label, None, None
         stating, self._stating = self._stating, False
         match label.unit:
             case Unit.HEADING | Unit.EXAMPLE:
@@ -233,8 +234,7 @@ class Structure:
         self._adjust(drafts, label)
         for draft in self._stated if hedges.TAKES_BACK.match(words) else []:
             draft.hedge = reader.wording
-        self._stated = [draft for draft in drafts if not draft.worded]
-        self._quote(reader, self._stated)
+        self._quote(reader, [draft for draft in drafts if not draft.worded])
         conditions = [
             draft for draft in drafts if draft.cue is Cue.IF or (opening is Cue.ASSUME and draft.cue is opening)
         ]
@@ -266,15 +266,17 @@ class Structure:
             self._close(self._innermost(ScopeKind.CONTRADICTION, within=(ScopeKind.WLOG,)))
 
     def _quote(self, reader: SentenceReader, stated: list[Draft]) -> None:
-        """Keep with each formula the words, in its sentence or just before, that no rule accounts for."""
+        """Keep with each formula the words around it that no rule accounts for."""
         wording = reader.wording if reader.says_more else None
-        describing = self._preamble if hedges.ABOUT_SYMBOLS.match(self._preamble or "") else None
+        if wording and not hedges.only_rewrites(wording):
+            self._unexplained.pop(self._scope, None)
+            self._unexplained[self._scope] = wording
+            for draft in [] if stated else self._stated:
+                draft.prose = draft.prose._replace(in_scope=draft.prose.in_scope or wording)
+        in_scope = next(filter(None, map(self._unexplained.get, self._scope.outwards())), None)
         for draft in stated:
-            draft.wording, draft.preamble = wording or describing, self._preamble
-        if all(draft.stance not in (Stance.PLAIN, Stance.ASSERT) for draft in stated):
-            self._preamble = describing or wording or self._preamble
-        else:
-            self._preamble = None
+            draft.prose = Prose(wording, in_scope, next(reversed(self._unexplained.values()), None))
+        self._stated = stated
 
     def _standing_cue(self, label: Sentence | None, words: str) -> Cue | None:
         if label and label.unit is Unit.DEFINITION:
