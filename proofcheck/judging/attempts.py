@@ -195,7 +195,7 @@ class Attempt:
             )
         if first.verdict is Verdict.VACUOUS:
             return replace(first, context=view.context)
-        accusable = view.lacks is None and (view.settled or view.balanced)
+        accusable = view.lacks is None and (view.settled or view.balanced or view.only_prose)
         if first.verdict in HOLDS:
             further = not set(tied) <= set(first.premises) or self._cited
             second = self._try([*tied, *lemmas]) if further else first

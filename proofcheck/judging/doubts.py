@@ -92,7 +92,7 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
         words = _quoted(suspects[-1]) if suspects else None
     only_prose = False
     if words and not (context or supplied or document.answer):
-        context, balanced = [words], linked or related
+        context, balanced = [words], linked or fewer == more
         only_prose = algebra and not closed
     lacks = None
     shared = symbol_names(goal.lhs) & symbol_names(goal.rhs) if isinstance(goal, Rel) else frozenset()

@@ -57,7 +57,8 @@ def is_near_miss(claim: Claim, proves: Callable[[Formula], bool]) -> bool:
     symbols = [node for node in walk(goal) if isinstance(node, Sym)]
     if any(symbol.sort is Sort.MATRIX for symbol in symbols):
         return False
-    editor = _Editor(symbols, _factors(goal))
+    # Where a defined symbol is replaced by its value, a number may be a change of scale: "now double the rate".
+    editor = _Editor(symbols, _factors(goal), rescales=symbol_names(goal.lhs) == symbol_names(goal.rhs))
     sides = [(goal.lhs, edit) for edit in islice(editor.edits(goal.rhs), MAX_EDITS // 2)]
     sides += [(edit, goal.rhs) for edit in islice(editor.edits(goal.lhs), MAX_EDITS // 2)]
     # Sides that differ only by the edit, as in `x^2 = x`, state a property and rewrite nothing.
@@ -76,7 +77,7 @@ def _factors(goal: Rel) -> list[Term]:
     """What may have been lost from a term. A symbol that one side lacks may instead be a unit that is set to 1."""
     sizes = {node.upper for node in walk(goal) if isinstance(node, Big)}
     shared = goal.lhs.free & goal.rhs.free
-    return [TWO, *(letter for letter in variables(goal) if not letter.random and letter in shared | sizes)]
+    return [letter for letter in variables(goal) if not letter.random and letter in shared | sizes]
 
 
 def _without_powers(node: Node) -> Node:
@@ -88,12 +89,14 @@ def _without_powers(node: Node) -> Node:
 
 
 class _Editor:
-    def __init__(self, symbols: list[Sym], factors: list[Term]) -> None:
-        self._symbols, self._factors = symbols, factors
+    def __init__(self, symbols: list[Sym], factors: list[Term], *, rescales: bool) -> None:
+        self._symbols, self._rescales = symbols, rescales
+        self._factors = [TWO, *factors] if rescales else factors
 
     def edits(self, term: Term, *, factor: bool = False) -> Iterator[Term]:
         """A `factor` need not be scaled or negated, as the product around it is."""
-        yield from self._of_itself(term)
+        if self._rescales or not (factor and isinstance(term, Num)):
+            yield from self._of_itself(term)
         if not factor:
             yield term.arg if isinstance(term, Neg) else Neg(term)
             yield from (edit for by in self._factors for edit in (mul(by, term), Div(term, by)))
