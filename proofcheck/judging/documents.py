@@ -75,6 +75,7 @@ class _Pass:
             self._ledger.forget(names, entry.scope)
 
     def _statement(self, statement: Statement) -> None:
+        self._ledger.choose_again(statement.chosen_again)
         match statement.role:
             case Role.MENTION:
                 self._ledger.doubt(statement)

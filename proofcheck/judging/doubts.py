@@ -74,7 +74,7 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     context += filter(None, [statement.unasserted, None if supplied else statement.hedge])
     context += _other_meanings(statement, goal, tied, facts, document)
     if guessed := sorted(cone & document.symbols.guessed):
-        context.append(f"the text does not say whether {_listed(guessed)} is random, constant or a matrix")
+        context.append(f"the text does not say whether {_listed(guessed)} is random, constant, an integer or a matrix")
     limits = symbol_names(*(node.upper for node in walk(unfold(goal)) if isinstance(node, Big)))
     if not context and (unbounded := sorted(undeclared - limits)) and _turns_on_signs(goal):
         context.append(f"the text does not give the range of {_listed(unbounded)}")
@@ -93,7 +93,7 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     only_prose = False
     if words and not (context or supplied or document.answer):
         context, balanced = [words], linked or fewer == more
-        only_prose = algebra and not closed
+        only_prose = algebra and not cone <= defined
     lacks = None
     shared = symbol_names(goal.lhs) & symbol_names(goal.rhs) if isinstance(goal, Rel) else frozenset()
     if opaque := opaque_in(goal, *(given for fact in tied if fact.defines in cone - shared for given in fact.formulas)):

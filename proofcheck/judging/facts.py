@@ -158,6 +158,10 @@ class Facts:
     def is_declared(self, name: str) -> bool:
         return bool(self.declarations(name))
 
+    def holding(self, names: frozenset[str]) -> list[Fact]:
+        """Unlike `mentioning`, this finds the right sides of definitions too, by going through every fact."""
+        return in_order(fact for facts in self._by_scope.values() for fact in facts if fact.names & names)
+
     def mentioning(self, name: str) -> Iterator[Fact]:
         for kind in Kind:
             yield from (fact for fact in self.about(kind, [name], None) if name in fact.names)

@@ -187,6 +187,14 @@ class Ledger:
         """The names now mean something else, and so does whatever was defined from them."""
         self._retire(self._earlier(names, scope), scope)
 
+    def choose_again(self, names: frozenset[str]) -> None:
+        """What was said of the earlier constants is no premise now, but it may still be why a step holds."""
+        for fact in self.facts.holding(names) if names else []:
+            if fact.formulas and not fact.origin.external and not fact.theorem:
+                self.facts.remove(fact)
+                if fact.kind in _GIVEN and (others := fact.names - names):
+                    self._add(Fact(Kind.UNREAD, (), fact.origin, fact.scope, others))
+
     def _retire(self, facts: Sequence[Fact], scope: Scope) -> None:
         gone = set(facts)
         names = frozenset(fact.defines for fact in facts if fact.defines)

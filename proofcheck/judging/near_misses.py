@@ -14,9 +14,9 @@ from proofcheck.terms import (
     TWO,
     Add,
     Big,
-    Binder,
     Call,
     Claim,
+    Derivative,
     Div,
     Expect,
     Formula,
@@ -36,10 +36,12 @@ from proofcheck.terms import (
     num,
     square,
     sub,
+    substitute,
     symbol_names,
     variables,
     walk,
 )
+from proofcheck.terms.derivatives import differentiate
 
 MAX_EDITS = 1_200
 """Enough for every edit of a step that fills two lines."""
@@ -54,6 +56,8 @@ def is_near_miss(claim: Claim, proves: Callable[[Formula], bool]) -> bool:
     # Many edits mend an inequality, and an equation for a lone symbol may give it a new value.
     if not isinstance(goal, Rel) or goal.op != "=" or isinstance(goal.lhs, Sym) or is_too_long(goal):
         return False
+    # Sampling takes a derivative as a difference, which is too coarse to tell an identity.
+    goal = map_children(goal, _differentiated)
     symbols = [node for node in walk(goal) if isinstance(node, Sym)]
     if any(symbol.sort is Sort.MATRIX for symbol in symbols):
         return False
@@ -71,6 +75,13 @@ def is_near_miss(claim: Claim, proves: Callable[[Formula], bool]) -> bool:
     edited = [edit for edit in edited if edit.free == goal.free and symbol_names(edit) == symbol_names(goal)]
     screen = Screen(claim)
     return screen.sees_failure and any(map(proves, islice(screen.plausible(edited), MAX_PROOFS)))
+
+
+def _differentiated(node: Node) -> Node:
+    node = map_children(node, _differentiated)
+    if isinstance(node, Derivative):
+        return substitute(differentiate(node.body, node.index), {node.index: node.at})
+    return node
 
 
 def _factors(goal: Rel) -> list[Term]:
@@ -95,7 +106,7 @@ class _Editor:
 
     def edits(self, term: Term, *, factor: bool = False) -> Iterator[Term]:
         """A `factor` need not be scaled or negated, as the product around it is."""
-        if self._rescales or not (factor and isinstance(term, Num)):
+        if self._rescales or not isinstance(term, Num):
             yield from self._of_itself(term)
         if not factor:
             yield term.arg if isinstance(term, Neg) else Neg(term)
@@ -114,11 +125,12 @@ class _Editor:
                 yield from (Div(top, edit) for edit in self.edits(bottom, factor=True))
             case Pow(base, exponent):
                 yield from (Pow(edit, exponent) for edit in self.edits(base))
-                yield from (base if edit is ONE else Pow(base, edit) for edit in self.edits(exponent))
+                powers = (*self._of_itself(exponent), *self.edits(exponent))
+                yield from (base if edit is ONE else Pow(base, edit) for edit in powers)
             case Expect(body, given):
                 yield from (Expect(edit, given) for edit in self.edits(body, factor=True))
-            case Binder() if isinstance(term.body, Term):
-                yield from (type(term)(*term.fields[:-1], edit) for edit in self.edits(term.body, factor=True))
+            case Big(op, index, lower, upper, body):
+                yield from (Big(op, index, lower, upper, edit) for edit in self.edits(body, factor=True))
 
     def _of_itself(self, term: Term) -> Iterator[Term]:
         match term:
@@ -127,10 +139,13 @@ class _Editor:
                 yield from (num(other) for other in others if other > 0 and other != value)
             case Sym():
                 yield from (other for other in self._symbols if other is not term)
-                yield from (square(term), call("sqrt", term), *_shifted(term))
+                yield from (square(term), call("sqrt", term))
+                yield from _shifted(term) if self._rescales or term.sort is Sort.INTEGER else []
             case Add(parts):
                 yield from (square(term), call("sqrt", term))
                 yield from [add(*parts[:-1])] if parts[-1] in (ONE, Neg(ONE)) else []
+            case Mul():
+                yield call("sqrt", term)
             case Div(top, bottom):
                 yield Div(bottom, top)
             case Call("sqrt", (arg,)):

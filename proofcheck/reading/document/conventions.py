@@ -1,6 +1,7 @@
 """Words that change what ordinary notation means, such as "logarithms are to base 2". They hold for the whole text."""
 
 import re
+from itertools import islice
 
 from proofcheck.reading.document.outline import Convention, Remark, Role, Statement
 from proofcheck.reading.formula.redefined import Usage
@@ -47,13 +48,29 @@ _LOG_BASE = re.compile(
     r"(?:(?:to|in|with)\s+)?(?:the\s+)?base[- ~$]*(2|10)\b"
     r"|log\$ (?:means|denotes|stands for) \$\\log_\{?(2|10)\b"
 )
+_GENERIC = re.compile(
+    r"from\s+(?:one\s+)?(?:line|place|occurrence)\s+to\s|generic\s+(?:\w+\s+)?constant|(?:each|every)\s+(?:occurrence"
+    r"|appearance)|not\s+(?:necessarily|always)\s+the\s+same"
+)
+_COMPLEX = re.compile(r"[Cc]omplex\s+(?:number|plane|conjugate)|[Ii]maginary|\\mathbb\s?\{?C|\bi\^\{?2\}? ?= ?-1")
+_MOST_GENERIC = 20
+"""Sentences that declare generic constants. A text needs one."""
+_CONSTANT_LETTER = r"(?<![\w\\])(?:[cCKM]|\\kappa)(?![A-Za-z])"
+_NAMES = re.compile(r"(?:\$|\\\()([^$]{1,40}?)(?:\$|\\\))")
 
 
 def usage_in(text: str) -> Usage:
     brackets = {(_BRACKETS[found["opener"]], "") for found in _NAMED_BRACKETS.finditer(text) if _redefines(found)}
     bases = {int(found[1] or found[2]) for found in _LOG_BASE.finditer(text)}
     only = len(bases) == 1 and not re.search(r"natural log|base[- ~$]*e\b|\bnats\b", text)
-    return Usage(frozenset(brackets), bases.pop() if only else None)
+    base = bases.pop() if only else None
+    return Usage(frozenset(brackets), base, _generic_constants(text), bool(_COMPLEX.search(text)))
+
+
+def _generic_constants(text: str) -> frozenset[str]:
+    sentences = (_around(text.replace("\n", " "), found) for found in islice(_GENERIC.finditer(text), _MOST_GENERIC))
+    named = (names for sentence in sentences if "constant" in sentence for names in _NAMES.findall(sentence))
+    return frozenset(letter for names in named for letter in re.findall(_CONSTANT_LETTER, names))
 
 
 def _redefines(found: re.Match[str]) -> bool:

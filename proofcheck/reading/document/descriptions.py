@@ -159,8 +159,10 @@ _RULES: list[tuple[str, tuple[str, ...]]] = [
     (r"(?:real(?:-valued)? |differentiable )*functions?", (_are("functions"),)),
     (r"events?", (_are("events"),)),
     (r"(?:real )?sequences?(?: of(?: real numbers| reals)?)?|ind(?:ex|ices)|fixed", ()),
-    (r"(?:real )?numbers?|reals", (_are("real"), _are("constants"))),
-    (r"real(?:-valued)?|scalars?", (_are("real"),)),
+    (r"real numbers?|reals", (_are("real"), _are("constants"))),
+    (r"numbers?", (_are("scalars"), _are("constants"))),
+    (r"real(?:-valued)?", (_are("real"),)),
+    (r"scalars?", (_are("scalars"),)),
 ]
 _COMPILED = [(re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])"), givens) for pattern, givens in _RULES]
 

@@ -107,6 +107,8 @@ class Statement:
     for_some: tuple[Sym, ...] = ()
     introduces: frozenset[str] = frozenset()
     """The symbols that it brings in afresh ("Let x ..."), so that what was said of them earlier lapses."""
+    chosen_again: frozenset[str] = frozenset()
+    """The c of a second "for some c", which need not be the first one."""
     labels: tuple[str, ...] = ()
     readings: tuple[Formula, ...] = ()
     """Every reading, when there is more than one; `problem` then says why."""

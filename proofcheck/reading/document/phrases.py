@@ -43,6 +43,7 @@ SUBJECT = re.compile(
 EVENT = re.compile(
     r"\b(?:event|(?:probability|chance) (?:that|of)|null hypothesis|alternative(?: hypothesis)?)(?: that)?\s*\Z"
 )
+SOME_CONSTANT = re.compile(r"\s*(?:some|another|a (?:different|new|suitable|certain))(?: [a-z]+)? constants?\b")
 QUANTITY = re.compile(
     r"\b(?:combination|sum|difference|product|ratio|quantity|variable|matrix|vector|statistic|transformation|average"
     r"|precision|residual|gain|rate|score|weight|mean|variance|error|factor|constant|estimat(?:e|or))s?\Z"

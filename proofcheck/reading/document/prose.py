@@ -377,6 +377,8 @@ class SentenceReader:
         predicate = self._words[verb.end() : stop] if verb else ""
         if phrases.LEADS_TO_FORMULA.match(predicate):
             predicate, stop = "", end
+        if self._side is Cue.WHERE and phrases.SOME_CONSTANT.match(predicate):
+            self._some += subjects
         introduced = not typed and self._cue in (Cue.LET, Cue.FIX, Cue.ALL, Cue.SOME, Cue.DEFINE)
         if not (predicate or introduced or cues.beyond_joining(noun)):
             return stop

@@ -41,6 +41,7 @@ class Roles:
         self.declared: dict[str, Scope] = {}
         self.fixed: dict[str, Scope] = {}
         self.definitions: dict[str, list[Term]] = {}
+        self._chosen_in: dict[str, list[str]] = {}
         self._terms: dict[str, Term | None] = {}
         self.free_in: dict[Scope, set[str]] = {}
 
@@ -146,6 +147,13 @@ class Roles:
     def some(self, clause: Clause) -> frozenset[str]:
         return self.heads(clause.draft.some) | {symbol.name for symbol in clause.parsed.some}
 
+    def chosen_again(self, clause: Clause) -> frozenset[str]:
+        """The names after "for some" that an earlier sentence also chose. The drafts of a sentence share `some`."""
+        names, sentence = self.some(clause), clause.draft.some
+        again = frozenset(name for name in names if self._chosen_in.get(name, sentence) is not sentence)
+        self._chosen_in |= dict.fromkeys(names, sentence)
+        return again
+
     def closed(self, statement: Statement, clause: Clause, link: Link) -> tuple[Formula, ...]:
         """The hypothesis for every value of the symbols that it does not fix."""
         parsed, formula = clause.parsed, link.formula
@@ -159,7 +167,7 @@ class Roles:
         bound |= arguments & {v.name for condition in conditions for v in condition.free}
         letters = tuple(v for v in variables(formula, *conditions) if v.name in bound and v.name != statement.defines)
         over = Quantified(tuple(conditions), letters, parsed.some)
-        return self._symbols.asserted(formula, over, self._kept(statement, formula) - bound)
+        return self._symbols.asserted(formula, over, (self._kept(statement, formula) | self.some(clause)) - bound)
 
     def _kept(self, statement: Statement, formula: Formula) -> frozenset[str]:
         """The indices that stand for one value: the k of "suppose that it holds for k", or of "if a_k > 0"."""

@@ -242,6 +242,8 @@ class Builder:
             statement.ranges = self._symbols.claim(link.formula, statement.ranges).givens
         if role is not Role.CLAIM:
             self._as_given(statement, clause, link)
+        if self._own and role not in (Role.GOAL, Role.MENTION):
+            statement.chosen_again = self._roles.chosen_again(clause)
         if role is Role.MENTION:
             self._skip(clause, text, "the text names this relation and does not assert it")
         elif role is not Role.GOAL:

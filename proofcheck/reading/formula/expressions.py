@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula import calculus, chance, dots, functions, letters, linear, opaque, operators
+from proofcheck.reading.formula import calculus, chance, dots, functions, letters, linear, opaque, operators, signs
 from proofcheck.reading.formula.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, unexpected
 from proofcheck.reading.formula.limits import MAX_NESTING, too_deep
 from proofcheck.reading.formula.redefined import brackets_of
@@ -19,7 +19,6 @@ from proofcheck.terms import ZERO, Call, Div, Formula, If, Neg, Num, Opaque, Pow
 
 _ADDITIVE = ("+", "-", r"\pm", r"\mp")
 _MULTIPLICATIVE = ("*", r"\cdot", r"\times")
-_EITHER_SIGN = Opaque(r"(\pm 1)")
 _SLASH = r"it is not clear how much stands under this slash: write \frac{...}{...}"
 _MIXED = r"a whole number before a fraction may be a sum or a product: write + or \cdot"
 
@@ -46,6 +45,8 @@ class Parser:
         """Whether what is read is asserted outright, so that in a draft it may fill the table."""
         self.entrywise = False
         """Whether bars around a vector mean the absolute value of each entry."""
+        self.relation: tuple[Items, Items] | None = None
+        """The sides of the comparison that is being read, if it has a `\\pm` or `\\mp`."""
         self._depth = 0
 
     def doubt(self, message: str) -> bool:
@@ -85,7 +86,7 @@ class Parser:
 
     def side(self, items: Items, at: Item) -> Term:
         """As `term`, but read only once where two links of a chain share it."""
-        if self.bound or self.doubts or not items:
+        if self.bound or self.doubts or self.relation or not items:
             return self.term(items, at)
         key = items[0], items[-1]
         if (term := self.table.sides.get(key)) is None:
@@ -105,15 +106,15 @@ class Parser:
         return self.product(cursor)
 
     def _signed(self, cursor: Cursor, operand: Callable[[Cursor], Term | None]) -> Term | None:
-        signs = []
+        written = []
         while (item := cursor.peek()) is not None and item.is_sign(*_ADDITIVE) and not item.scripted:
-            signs.append(cursor.take())
-        if len(signs) > MAX_NESTING:
-            raise too_deep(signs[0].start)
+            written.append(cursor.take())
+        if len(written) > MAX_NESTING:
+            raise too_deep(written[0].start)
         term = operand(cursor)
-        for sign in reversed(signs):
+        for sign in reversed(written):
             if term is not None and sign.text != "+":
-                term = term if sign.text == "-" else linear.multiply(self, [_EITHER_SIGN, term])
+                term = term if sign.text == "-" else linear.multiply(self, [signs.either(self, sign), term])
                 term = term if sign.text == r"\pm" else Neg(term)
         return term
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 
 from proofcheck.reading.formula.index_uses import Fill, Slot, Uses, integer_parts, linear_form
 from proofcheck.reading.formula.operators import UNNAMED
-from proofcheck.reading.formula.survey import core, is_capital
+from proofcheck.reading.formula.survey import COUNTERS, core, is_capital
 from proofcheck.reading.formula.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape
 from proofcheck.terms import ALL, INF, ONE, ZERO, Big, Node, Num, Rel, Size, Sort, Sym, num, symbol_names, walk
 
@@ -28,6 +29,7 @@ class _Classes:
 
 
 def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
+    _settle_reals(table, [root for root, is_goal in roots if not is_goal])
     uses = Uses(table, set() if table.document else set(table.traits["integer"]))
     for uses.root, (root, uses.is_goal) in enumerate(roots):
         uses.visit(root, {})
@@ -75,6 +77,34 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
             table.index_sets[name] = ranges[classes.find(name)]
 
 
+def _settle_reals(table: Table, stated: Sequence[Node]) -> None:
+    """A letter may be real in one part of a document and an integer in another; to be one is then a hypothesis."""
+    for letter in _fractional(stated):
+        if not table.has(Shape(letter.name), "integer"):
+            table.mark(Shape(letter.name), "real")
+    for shape in [shape for shape in table.traits["real"] if table.has(shape, "integer")]:
+        del table.traits["integer" if table.document else "real"][shape]
+
+
+def _fractional(stated: Sequence[Node]) -> Iterator[Sym]:
+    """Letters that are set to a fraction, or bounded side by side within a unit, as in `0 < t \\le 1`."""
+    for root in stated:
+        match root:
+            case Rel("=", Sym(args=()) as letter, Num(value)) if value.denominator != 1:
+                yield letter
+    for first, second in pairwise(map(_ascending, stated)):
+        match first, second:
+            case Rel(op, Num(low), Sym(args=()) as letter), Rel(other, same, Num(high)) if same is letter:
+                counted = op == other == "<=" and letter.name in COUNTERS
+                yield from [letter] if 0 < high - low <= 1 and not counted else []
+
+
+def _ascending(root: Node) -> Rel | None:
+    if not isinstance(root, Rel) or root.op in ("=", "!="):
+        return None
+    return root if root.op in ("<", "<=") else Rel("<" if root.op == ">" else "<=", root.rhs, root.lhs)
+
+
 def _unfilled(table: Table, letter: str) -> Range:
     return table.declared_ranges.get(Shape(letter)) or (ONE, Size(letter))
 
@@ -105,7 +135,9 @@ def _is_integer(table: Table, letter: Sym) -> bool:
 
 
 def _is_real(table: Table, uses: Uses, fill: Fill) -> bool:
-    """Whether this use shows that a slot in brackets takes more than indices."""
+    """Whether this use shows that a slot takes more than indices."""
+    if any(table.has(Shape(letter.name), "real") for letter in fill.free):
+        return True
     if fill.subscript or fill.arg is ALL:
         return False
     if isinstance(fill.arg, Sym) and fill.arg.args:
@@ -159,7 +191,7 @@ def _settle(table: Table, uses: Uses, group: list[Fill], name: str | None, whole
     for fill in group:
         for part in integer_parts(fill.arg):
             if part.sort is Sort.REAL:
-                table.mark(drafted_shape(part), "integer")
+                table.counts(drafted_shape(part))
     for fill in group:
         shape, place = fill.slot
         last = len(table.hidden.get(shape.name, ())) + shape.subscripts - 1 + shape.brackets * (not shape.subscripts)

@@ -137,7 +137,7 @@ class Uses:
     def count(self, term: Term, scope: dict[Sym, Binder]) -> None:
         for symbol in integer_parts(term):
             if symbol not in scope:
-                self.table.mark(drafted_shape(symbol), "integer")
+                self.table.counts(drafted_shape(symbol))
 
     def binder(self, node: Binder, scope: dict[Sym, Binder]) -> None:
         table = self.table

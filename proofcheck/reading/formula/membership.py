@@ -11,6 +11,7 @@ from proofcheck.reading.formula.expressions import Parser
 from proofcheck.reading.formula.items import Item, Items, has, lone, spell, split_at, split_on
 from proofcheck.reading.formula.operators import limit, listed_range, shifted
 from proofcheck.reading.formula.subjects import declare
+from proofcheck.reading.formula.survey import COUNTERS
 from proofcheck.reading.formula.table import Range
 from proofcheck.terms import (
     INF,
@@ -114,13 +115,20 @@ def one_of(parser: Parser, term: Term, values: tuple[Term, ...]) -> Formula:
     return Or(tuple(options)) if len(options) > 1 else options[0]
 
 
+def _declare_number(parser: Parser, term: Term, *, real: bool) -> None:
+    declare(parser, term, "scalar")
+    if real and isinstance(term, Sym) and not term.args:
+        declare(parser, term, "real")
+
+
 def _interval(parser: Parser, term: Term, group: Item) -> Formula | None:
     ends = split_at(group.inside, "comma", "semicolon")
     if group.text not in ("(", "[") or len(ends) != 2:
         return None
     lower, upper = (limit(parser, end, group) for end in ends)
     if group.sup is None:
-        declare(parser, term, "scalar")
+        closed = group.text == "[" and group.closer == "]" and (lower, upper) != (ZERO, ONE)
+        _declare_number(parser, term, real=not (closed and isinstance(term, Sym) and term.name in COUNTERS))
     above = [] if lower is NEG_INF else [linear.relate(parser, "<" if group.text == "(" else "<=", lower, term)]
     below = [] if upper is INF else [linear.relate(parser, "<" if group.closer == ")" else "<=", term, upper)]
     return all_of(above + below)
@@ -134,7 +142,7 @@ def _number(parser: Parser, term: Term, item: Item, letter: str, starred: bool) 
         return None
     facts = [_array(parser, term, item.sup or (), item)] if sized else []
     if not sized:
-        declare(parser, term, "scalar")
+        _declare_number(parser, term, real=letter == "R")
     if letter != "R":
         facts.append(integer(parser, term))
     sign: Relation | None = "!=" if starred else None

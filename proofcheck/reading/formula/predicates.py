@@ -91,8 +91,10 @@ def _adjectives(parser: Parser, term: Term, words: list[str], at: Item) -> Formu
     traits = [trait for word in words for trait in _TRAITS.get(word, ())]
     if "number" in words and "random" not in words:
         traits += ["constant", "scalar"]
+    if "real" in words and isinstance(term, Sym) and not term.args and not {"integer", "random"} & set(words):
+        traits.append("real")
     if "vector" in traits or "matrix" in traits:
-        traits = [trait for trait in traits if trait != "scalar"]
+        traits = [trait for trait in traits if trait not in ("scalar", "real")]
     if traits and isinstance(term, Sym):
         declare(parser, replace(term, args=(ALL,) * len(term.args)), *traits)
     elif set(traits) - {"scalar", "random"}:

@@ -21,6 +21,9 @@ class Usage(NamedTuple):
     brackets: frozenset[Brackets] = frozenset()
     """Those that have a meaning of the text's own."""
     log_base: int | None = None
+    generic_constants: frozenset[str] = frozenset()
+    """Letters whose value may change from line to line."""
+    complex_numbers: bool = False
 
 
 def brackets_of(group: Item) -> Brackets:

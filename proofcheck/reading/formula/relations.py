@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, cast
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula import linear, membership, opaque, predicates
+from proofcheck.reading.formula import linear, membership, opaque, predicates, signs
 from proofcheck.reading.formula.clauses import Clause, clauses
 from proofcheck.reading.formula.closure import quantify
 from proofcheck.reading.formula.expressions import Parser
@@ -16,7 +16,7 @@ from proofcheck.reading.formula.operators import INFINITY, listed_range
 from proofcheck.reading.formula.subjects import declare, of_each, subjects
 from proofcheck.reading.formula.survey import bound_letters
 from proofcheck.reading.formula.table import Shape, Table
-from proofcheck.reading.formula.vocabulary import COMPARISONS, CONSTANT
+from proofcheck.reading.formula.vocabulary import COMPARISONS
 from proofcheck.terms import (
     ALL,
     INF,
@@ -62,7 +62,7 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     if not left or not right:
         raise Unreadable(f"this {spell([sign])} has nothing on its {'right' if left else 'left'}", sign.start)
     op = "=" if sign.text in DEFINING else sign.text
-    if any(item.text == CONSTANT for item in (*left, *right)) or _is_asymptotic(parser, [*left, sign, *right]):
+    if _has_no_fixed_value(parser, [*left, sign, *right]):
         return opaque.statement(parser, [*left, sign, *right])
     formula: Formula | None = None
     if op in ("in", r"\notin") or (op == "=" and right[0].text in ("argmax", "argmin")):
@@ -70,7 +70,8 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     elif op == "=" and has(right, "comma") and (limits := listed_range(parser, right)):
         formula = of_each(parser, subjects(parser, left, sign), lambda term: membership.in_range(parser, term, limits))
     elif op in COMPARISONS:
-        formula = _comparison(parser, left, cast(Relation, op), right, sign)
+        with signs.within(parser, left, right):
+            formula = _comparison(parser, left, cast(Relation, op), right, sign)
         # Infinity is no number: to equate a series with it must not assert that the series converges.
         if any(item.kind == "infinity" for side in (left, right) for items in sequences(side) for item in items):
             formula = None if INFINITY in walk(formula) else formula
@@ -86,10 +87,10 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     return formula or opaque.statement(parser, [*left, sign, *right])
 
 
-def _is_asymptotic(parser: Parser, items: Items) -> bool:
-    """With `O(n)` on a side, "=" is no equality, and the same symbol twice is not the same quantity."""
-    orders = parser.survey.orders
-    return bool(orders) and any(item.text in orders for sequence in sequences(items) for item in sequence)
+def _has_no_fixed_value(parser: Parser, items: Items) -> bool:
+    """With `O(n)` or "const" on a side, "=" is no equality, and the same symbol twice is not the same quantity."""
+    valueless = parser.survey.valueless
+    return any(item.text in valueless for sequence in sequences(items) for item in sequence)
 
 
 def _membership(parser: Parser, left: Items, sign: Item, right: Items) -> Formula | None:

@@ -9,9 +9,11 @@ from typing import Literal, NamedTuple
 from proofcheck.reading.formula.clauses import Clause
 from proofcheck.reading.formula.items import Item, Items, branches, has, lone, sequences, spell, split_at
 from proofcheck.reading.formula.redefined import Usage, redefined_by
-from proofcheck.reading.formula.vocabulary import BINDING
+from proofcheck.reading.formula.vocabulary import BINDING, CONSTANT
 
 CONVENTIONAL_INDICES = frozenset({*"ijklmnt", r"\ell"})
+COUNTERS = frozenset("ijklmn")
+"""For these, a closed interval such as `[1, n]` is a usual way to write a range of indices."""
 _FUNCTION_LETTERS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Gamma", r"\zeta"})
 _DENSITY_LETTERS = frozenset({*"pqP", r"\pi"})
 _ORDERS = frozenset({"O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega"})
@@ -86,8 +88,10 @@ class Survey:
         self._find_indices()
         self._find_calls()
         self.names = {item.text for item, _, _ in self._letters}
-        self.orders = (self.names & _ORDERS) - {item.text for item, group, _ in self._letters if group is None}
-        """Letters such as the O of `O(n)`, if they never stand without brackets."""
+        orders = (self.names & _ORDERS) - {item.text for item, group, _ in self._letters if group is None}
+        imaginary = {"i"} & self._quantities - self._bound if usage.complex_numbers else set()
+        self.valueless = {CONSTANT, *usage.generic_constants, *orders, *imaginary}
+        """What is no one real number. Nor is the O of `O(n)`, if it never stands without brackets."""
 
     def _note_clause(self, clause: Clause, is_goal: bool) -> None:
         sides = split_at(clause.items, "relation", "predicate")

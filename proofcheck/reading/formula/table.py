@@ -10,7 +10,9 @@ from proofcheck.terms import ALL, Formula, Node, Opaque, Sort, Sym, Term, map_ch
 
 N = TypeVar("N", bound=Node)
 Range: TypeAlias = tuple[Term, Term]
-Trait = Literal["integer", "random", "constant", "scalar", "vector", "column", "matrix", "fixed", "function", "limit"]
+Trait = Literal[
+    "integer", "real", "random", "constant", "scalar", "vector", "column", "matrix", "fixed", "function", "limit"
+]
 
 UNKNOWN_SIZE = Opaque(r"\text{last}", (), Sort.INTEGER)
 """The upper limit of an operator without limits over a sequence that has no end."""
@@ -38,7 +40,10 @@ class Table:
     """For each name with `hidden` arguments, its shape when they are omitted."""
     draft: bool = True
     traits: dict[Trait, dict[Shape, None]] = field(default_factory=lambda: defaultdict(dict))
-    """Ordered sets. A `vector` is read entry by entry; a `column` is a `matrix` with one column."""
+    """Ordered sets. A `vector` is read entry by entry; a `column` is a `matrix` with one column.
+
+    A `real` letter is declared to run over more than integers, so no use of it makes it an `integer`.
+    """
     guessed: set[Shape] = field(default_factory=set)
     seen: dict[Shape, None] = field(default_factory=dict)
     dimensions: dict[Shape, Term] = field(default_factory=dict)
@@ -74,6 +79,13 @@ class Table:
         known = self.has(shape, trait)
         self.traits[trait][shape] = None
         return not known
+
+    def counts(self, shape: Shape) -> None:
+        """Record a use as an integer. A document may mean another letter of that name, and then proves less."""
+        if not self.has(shape, "real"):
+            self.mark(shape, "integer")
+        elif self.document:
+            self.guessed.add(shape)
 
     def shape_of(self, symbol: Sym) -> Shape:
         return drafted_shape(symbol) if self.draft else self.shapes.get(symbol.name, Shape(symbol.name))

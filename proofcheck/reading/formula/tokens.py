@@ -33,7 +33,7 @@ _EXPONENT = re.compile(r"[eE]([-+]?[0-9]+)")
 _SIZED = re.compile(r"\s*(\\[A-Za-z]+|\\.|.)", re.DOTALL)
 
 _LONGEST_NAME = 200
-_CONSTANT = ("const", "const.", "constant")
+_CONSTANT = ("const", "constant", "constants", "cst", "cste", "cte", "konst")
 _UNICODE = {
     **{glyph: f"\\{name}" for name, glyph in (GREEK | SIGNS).items()},
     **dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("⋅∙", r"\cdot"), **dict.fromkeys("′’", "'"),
@@ -258,7 +258,7 @@ class _Lexer:
         if font in ("mathrm", "mathsf") and name in ("d", "e", "T"):
             kind, text = {"d": ("differential", r"\mathrm{d}"), "e": ("letter", "e"), "T": ("foreign", r"\top")}[name]
             return self.emit(kind, text, start, end)
-        if font == "mathrm" and name in _CONSTANT:
+        if font == "mathrm" and name.lower().rstrip(".") in _CONSTANT:
             return self.emit("foreign", CONSTANT, start, end)
         if font == "mathrm" and name and (_is_prose(name) or re.fullmatch(r"[A-Za-z]+( [A-Za-z]+)+", name)):
             return self.emit("text", name, start, end)
@@ -275,7 +275,7 @@ class _Lexer:
         apart = bool(self.tokens) and self.tokens[-1].kind in ("gap", "cell")
         if not words:
             self.spaced = True
-        elif words in _CONSTANT:
+        elif words.lower().rstrip(".") in _CONSTANT:
             self.emit("foreign", CONSTANT, start, end)
         elif words[0] in "([" or words in (")", "]", ")."):
             self.emit("remark", words, start, end)

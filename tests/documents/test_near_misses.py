@@ -1,0 +1,76 @@
+"""Prose that no rule accounts for holds back a refutation, unless one small edit makes the step an identity."""
+
+import pytest
+
+SETTING = r"Let $a, b > 0$ and let $n \ge 1$ be an integer. Let $x_1, \ldots, x_n$ be real."
+STORY = "Farmers in the valley trade by an old custom."
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "(a + b)^2 = 4ab",
+        "(a + b)^2 = a^2 + b^2",
+        "a (1 - a) = a^2",
+        "a^2 + b = a + b",
+        r"\frac{1}{a} + \frac{1}{b} = \frac{2}{a}",
+        r"\sum_{i=1}^n (x_i - a)^2 = \sum_{i=1}^n x_i^2 + n a^2",
+        r"\sum_{i=1}^n (x_i^2 + a) = \sum_{i=1}^n x_i + n a",
+        r"n \log (n/2) = n (\log n - 1)",
+        r"-a (1 - ab/2) \le -a/2",
+    ],
+)
+@pytest.mark.parametrize(
+    "layout", ["{story} Then $${step}.$$", "Then $${step}.$$ {story}", "The custom is $${step}.$$"]
+)
+def test_a_special_case_is_not_refuted_whatever_the_words(verdicts, step, layout):
+    assert verdicts(f"{SETTING} Then $${step}.$$") == ["refuted"]
+    assert verdicts(f"{SETTING} {layout.format(story=STORY, step=step)}") in (["suspect"], ["unproved"])
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "(a + b)^2 = a^2 - 2ab + b^2",
+        "(a + b)^2 = a^2 + 3ab + b^2",
+        "(a + b)(a - b) = a^2 - b",
+        r"\frac{1}{a} + \frac{1}{b} = \frac{a + b}{2ab}",
+        r"\sqrt{a} \sqrt{b} = ab",
+        r"\sum_{i=1}^n (x_i + a) = \sum_{i=1}^n x_i + a",
+        r"\frac{d}{da} \frac{b}{a} = -\frac{b}{a^3}",
+    ],
+)
+def test_a_near_miss_is_refuted_whatever_the_words(verdicts, step):
+    assert verdicts(f"{SETTING} {STORY} The harvest is $${step}.$$") == ["refuted"]
+
+
+def test_a_near_miss_in_undeclared_symbols_is_only_suspect(verdicts):
+    assert verdicts(f"{STORY} Then $$(u + jv)(u - jv) = u^2 + j^2 v^2.$$") == ["suspect"]
+
+
+def test_a_defined_symbol_may_be_taken_at_another_scale(verdicts):
+    text = r"Let $0 < a < b$ and define $r = a/b$. Now staff work twice as fast: $$\frac{r}{1-r} = \frac{a}{2b - a}.$$"
+    assert verdicts(text) == ["suspect"]
+
+
+@pytest.mark.parametrize(
+    ("lead", "verdict"),
+    [
+        ("The harvest can be written as", "refuted"),
+        ("We now expand the harvest:", "refuted"),
+        ("We expand, because one plot is barren:", "suspect"),
+        ("For barren plots we can write", "suspect"),
+    ],
+)
+def test_a_lead_that_only_names_a_manipulation_excuses_nothing(verdicts, lead, verdict):
+    assert verdicts(f"{SETTING} {lead} $$(a + b)^2 = a^2 + b^2.$$") == [verdict]
+
+
+def test_prose_lapses_with_its_section_for_symbols_that_are_declared_afresh(verdicts):
+    step = "Then $$(a + b)^2 = a^2 + b^2.$$"
+    assert verdicts(f"# One\n\n{STORY}\n\n# Two\n\n{SETTING} {step}") == ["refuted"]
+    assert verdicts(f"# One\n\n{STORY}\n\n# Two\n\n{step}") == ["suspect"]
+
+
+def test_a_law_in_different_symbols_is_not_even_suspect(verdicts):
+    assert verdicts(f"Let $a, b, c > 0$. {STORY} Then $$a + 2b = a + c.$$") == ["unproved"]
