@@ -7,6 +7,7 @@ from proofcheck.judging.facts import Fact, Facts, Kind
 from proofcheck.reading.document import hedges
 from proofcheck.reading.document.outline import Document, Remark, Role, Statement
 from proofcheck.terms import (
+    ALL,
     Add,
     Big,
     Binder,
@@ -199,7 +200,9 @@ def _ingredients(facts: Facts, *nodes: Node) -> set[Ingredient]:
     definitions, names, _ = facts.tied_to(symbol_names(*nodes), (Kind.DEFINITION,))
     bound = {node.index for node in walk(*nodes) if isinstance(node, Binder)}
     entries = [node for node in walk(*nodes) if isinstance(node, Sym) and node.args]
-    found: set[Ingredient] = {(entry.name, entry.args if entry.free.isdisjoint(bound) else ()) for entry in entries}
+    found: set[Ingredient] = {
+        (entry.name, entry.args if entry.free.isdisjoint(bound) and ALL not in entry.args else ()) for entry in entries
+    }
     found |= {(name, ()) for name in names - {entry.name for entry in entries}}
     defined = {fact.defines for fact in definitions}
     return {ingredient for ingredient in found if ingredient[0] not in defined}

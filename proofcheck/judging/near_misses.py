@@ -70,11 +70,16 @@ def is_near_miss(claim: Claim, proves: Callable[[Formula], bool]) -> bool:
         return False
     if (flat := map_children(goal, _without_powers)) is not goal and proves(flat):
         return False
-    edited = [Rel("=", *pair) for pair in dict.fromkeys(sides)]
-    # An edit that removes a symbol may only say that two symbols are equal.
-    edited = [edit for edit in edited if edit.free == goal.free and symbol_names(edit) == symbol_names(goal)]
+    edited = [edit for pair in dict.fromkeys(sides) if _keeps_its_symbols(goal, edit := Rel("=", *pair))]
     screen = Screen(claim)
     return screen.sees_failure and any(map(proves, islice(screen.plausible(edited), MAX_PROOFS)))
+
+
+def _keeps_its_symbols(goal: Rel, edit: Rel) -> bool:
+    """An edit that removes a symbol, or makes one cancel that only its side holds, may say that two are equal."""
+    changed, other = (goal.rhs, goal.lhs) if edit.lhs is goal.lhs else (goal.lhs, goal.rhs)
+    richer = symbol_names(changed) > symbol_names(other)
+    return not richer and edit.free == goal.free and symbol_names(edit) == symbol_names(goal)
 
 
 def _differentiated(node: Node) -> Node:

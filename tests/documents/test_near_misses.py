@@ -16,6 +16,7 @@ STORY = "Farmers in the valley trade by an old custom."
         r"\frac{1}{a} + \frac{1}{b} = \frac{2}{a}",
         r"\sum_{i=1}^n (x_i - a)^2 = \sum_{i=1}^n x_i^2 + n a^2",
         r"\sum_{i=1}^n (x_i^2 + a) = \sum_{i=1}^n x_i + n a",
+        r"\frac{ab}{a + b} = \frac{a^2}{2a}",
         r"n \log (n/2) = n (\log n - 1)",
         r"-a (1 - ab/2) \le -a/2",
     ],
