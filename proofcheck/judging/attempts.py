@@ -225,7 +225,8 @@ class Attempt:
         """The step fails as read. Say so only if nothing in the text could be why the author thought otherwise."""
         if self._rounds(failure, Fraction(1, 2)):
             return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=ROUNDED), failure.claim)
-        if view.only_prose and is_near_miss(failure.claim, partial(self._proves, failure)):
+        defined = {fact.defines for fact in self._definitions}
+        if view.only_prose and is_near_miss(failure.claim, defined, partial(self._proves, failure)):
             failure, view = self._try(failure.premises, refute=True, advise=True), replace(view, context=())
         decimals, places = finest_decimals(self._statement.source)
         if self._rounds(failure, Fraction(1)) or (len(decimals) > 1 and places > 1 and self._own):

@@ -94,7 +94,8 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     only_prose = False
     if words and not (context or supplied or document.answer):
         context, balanced = [words], linked or fewer == more
-        only_prose = algebra and not cone <= defined
+        # An equation in one unknown that is in no chain may be one to solve.
+        only_prose = algebra and len(cone - defined) > (0 if linked or limits else 1)
     lacks = None
     shared = symbol_names(goal.lhs) & symbol_names(goal.rhs) if isinstance(goal, Rel) else frozenset()
     if opaque := opaque_in(goal, *(given for fact in tied if fact.defines in cone - shared for given in fact.formulas)):

@@ -3,7 +3,7 @@
 An author who applies an unstated special case drops or merges terms, which no such edit undoes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from fractions import Fraction
 from itertools import islice
 
@@ -50,8 +50,8 @@ MAX_PROOFS = 2
 SMALL_NUMBERS = range(1, 13)
 
 
-def is_near_miss(claim: Claim, proves: Callable[[Formula], bool]) -> bool:
-    """`claim` has been refuted, and `proves` works under its givens."""
+def is_near_miss(claim: Claim, defined: Container[str | None], proves: Callable[[Formula], bool]) -> bool:
+    """`claim` has been refuted, `defined` are the symbols that have a definition, and `proves` works under its givens."""
     goal = claim.goal
     # Many edits mend an inequality, and an equation for a lone symbol may give it a new value.
     if not isinstance(goal, Rel) or goal.op != "=" or isinstance(goal.lhs, Sym) or is_too_long(goal):
@@ -62,11 +62,12 @@ def is_near_miss(claim: Claim, proves: Callable[[Formula], bool]) -> bool:
     if any(symbol.sort is Sort.MATRIX for symbol in symbols):
         return False
     # Where a defined symbol is replaced by its value, a number may be a change of scale: "now double the rate".
-    editor = _Editor(symbols, _factors(goal), rescales=symbol_names(goal.lhs) == symbol_names(goal.rhs))
-    sides = [(goal.lhs, edit) for edit in islice(editor.edits(goal.rhs), MAX_EDITS // 2)]
-    sides += [(edit, goal.rhs) for edit in islice(editor.edits(goal.lhs), MAX_EDITS // 2)]
+    replaced = any(name in defined for name in symbol_names(goal.lhs) ^ symbol_names(goal.rhs))
+    left, right = (_Editor(symbols, _factors(goal), rescales=not replaced, shortens=side) for side in (False, True))
+    sides = [(goal.lhs, edit) for edit in islice(right.edits(goal.rhs), MAX_EDITS // 2)]
+    sides += [(edit, goal.rhs) for edit in islice(left.edits(goal.lhs), MAX_EDITS // 2)]
     # Sides that differ only by the edit, as in `x^2 = x`, state a property and rewrite nothing.
-    if any(left is right for left, right in sides):
+    if any(lhs is rhs for lhs, rhs in sides):
         return False
     if (flat := map_children(goal, _without_powers)) is not goal and proves(flat):
         return False
@@ -105,8 +106,9 @@ def _without_powers(node: Node) -> Node:
 
 
 class _Editor:
-    def __init__(self, symbols: list[Sym], factors: list[Term], *, rescales: bool) -> None:
-        self._symbols, self._rescales = symbols, rescales
+    def __init__(self, symbols: list[Sym], factors: list[Term], *, rescales: bool, shortens: bool) -> None:
+        """Only a right side `shortens` `n + 1` to `n`: to do so on the left would undo a common approximation."""
+        self._symbols, self._rescales, self._shortens = symbols, rescales, shortens
         self._factors = [TWO, *factors] if rescales else factors
 
     def edits(self, term: Term, *, factor: bool = False) -> Iterator[Term]:
@@ -145,10 +147,9 @@ class _Editor:
             case Sym():
                 yield from (other for other in self._symbols if other is not term)
                 yield from (square(term), call("sqrt", term))
-                yield from _shifted(term) if self._rescales or term.sort is Sort.INTEGER else []
             case Add(parts):
                 yield from (square(term), call("sqrt", term))
-                yield from [add(*parts[:-1])] if parts[-1] in (ONE, Neg(ONE)) else []
+                yield from [add(*parts[:-1])] if self._shortens and parts[-1] in (ONE, Neg(ONE)) else []
             case Mul():
                 yield call("sqrt", term)
             case Div(top, bottom):

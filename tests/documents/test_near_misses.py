@@ -17,6 +17,8 @@ STORY = "Farmers in the valley trade by an old custom."
         r"\sum_{i=1}^n (x_i - a)^2 = \sum_{i=1}^n x_i^2 + n a^2",
         r"\sum_{i=1}^n (x_i^2 + a) = \sum_{i=1}^n x_i + n a",
         r"\frac{ab}{a + b} = \frac{a^2}{2a}",
+        r"\frac{a n (n + 1)}{2} = \frac{a n^2}{2}",
+        "3 (a + 2) = 2a + 6",
         r"n \log (n/2) = n (\log n - 1)",
         r"-a (1 - ab/2) \le -a/2",
     ],
