@@ -14,11 +14,9 @@ from proofcheck.prove.search import (
     QUICK_EFFORT,
     USUAL_EFFORT,
     Prover,
-    is_contradictory,
     proper_ranges,
     proves,
 )
-from proofcheck.prove.shapes import is_equation
 from proofcheck.prove.work import Prospect, one_solver
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.refute.search import Effort, Search, search
@@ -26,6 +24,7 @@ from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, unfold, walk
 from proofcheck.terms.latex import to_latex
 
 FIRST_EFFORT = 1_500
+HASTY_EFFORT = 9_000
 MAX_COMPARED_NEEDS = 5
 """Up to this many conditions are checked for one that makes another needless."""
 
@@ -44,14 +43,17 @@ def _collector_paused() -> Iterator[None]:
 
 @_collector_paused()
 @one_solver()
-def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgement:
-    """Prove the claim or refute it. `refute=False` is a quick try at a proof; `advise=False` offers no repair."""
+def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
+    """Prove the claim or refute it.
+
+    `refute=False` is a quick try at a proof, and a `hasty` one spends little on tactics.
+    `advise=False` offers no repair.
+    """
     goal = unfold(claim.goal)
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
-    outlook = Outlook(searched, unrefuted=refute)
-    # An equation that normal forms do not settle seldom yields to a long search.
-    prover = Prover(claim, prospect=outlook.prospect, hasty=is_equation(goal) and not refute)
+    outlook = Outlook(searched, unrefuted=refute, hasty=hasty)
+    prover = Prover(claim, prospect=outlook.prospect, hasty=hasty)
     # Taking in statements for all indices costs more than sampling does, so a quick try samples first.
     sampled = not refute and any(isinstance(fact, Forall) for fact in (*claim.givens, *claim.lemmas))
     prospect = outlook.prospect(goal) if sampled else Prospect.OPEN
@@ -68,7 +70,8 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     unlikely = prospect is Prospect.DOUBTFUL and outlook.meets_givens
     # Among plain numbers the thorough search costs less than a proof that fails, so it comes sooner.
     plain = refute and not claim.domains and not any(node.varies for node in walk(goal))
-    certificate = prover.prove(FIRST_EFFORT if plain else QUICK_EFFORT if unlikely else USUAL_EFFORT)
+    usual = HASTY_EFFORT if hasty else USUAL_EFFORT
+    certificate = prover.prove(FIRST_EFFORT if plain else QUICK_EFFORT if unlikely else usual)
     if plain and certificate and certificate.needs:
         certificate = prover.prove(USUAL_EFFORT) or certificate
     consistent = found.satisfiable if found else certificate is None and outlook.has_met_givens
@@ -82,21 +85,22 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True) -> Judgemen
     if certificate is None and prover.exhausted and refute:
         certificate = prover.prove(FULL_EFFORT)
     if certificate:
-        return _proved(claim, certificate)
+        return _proved(claim, certificate, prover)
     return Judgement(
         verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover), survived=found.survived if found else None
     )
 
 
-def _proved(claim: Claim, certificate: Certificate) -> Judgement:
+def _proved(claim: Claim, certificate: Certificate, prover: Prover) -> Judgement:
     proved = Judgement(verdict=Verdict.PROVED, proof=proof_lines(certificate.theorem), used=certificate.used)
     if not certificate.needs:
         return proved
-    if is_contradictory(claim, *certificate.needs):
+    if prover.contradiction(*certificate.needs):
         wanted = " and ".join(f"${to_latex(plainly(need))}$" for need in certificate.needs)
         return Judgement(verdict=Verdict.UNPROVED, reason=f"it is nowhere defined: it needs {wanted}")
     needs = _without_needless(claim, list(dict.fromkeys(map(plainly, certificate.needs))))
-    return replace(proved, verdict=Verdict.CONDITIONAL, needs=tuple(map(to_latex, needs)))
+    exact = () if prover.narrowed else certificate.needs
+    return replace(proved, verdict=Verdict.CONDITIONAL, needs=tuple(map(to_latex, needs)), conditions=exact)
 
 
 def _without_needless(claim: Claim, needs: list[Formula]) -> list[Formula]:
@@ -113,8 +117,13 @@ def _without_needless(claim: Claim, needs: list[Formula]) -> list[Formula]:
 
 def _refuted(claim: Claim, counterexample: Counterexample, advise: bool) -> Judgement:
     refuted = Judgement(verdict=Verdict.REFUTED, counterexample=counterexample)
-    if not advise:
-        return refuted
+    return with_advice(claim, refuted) if advise else refuted
+
+
+@_collector_paused()
+@one_solver()
+def with_advice(claim: Claim, refuted: Judgement) -> Judgement:
+    """A refutation, with the condition under which the claim holds and an edit that mends it, where those are found."""
     from proofcheck.judging.regions import holds_when
     from proofcheck.judging.repairs import suggest_repair
 

@@ -2,23 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from enum import Flag, auto
 from functools import lru_cache
 
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.shapes import factors, leaves
-from proofcheck.terms import Add, Forall, Formula, Implies, Neg, Node, Notation, Num, Opaque, Or, Rel, Sort, Sym, Term
+from proofcheck.terms import (
+    Add,
+    Call,
+    Expect,
+    Forall,
+    Formula,
+    Implies,
+    Neg,
+    Node,
+    Notation,
+    Num,
+    Opaque,
+    Or,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    unfold,
+    walk,
+)
 from proofcheck.terms.traverse import REMEMBERED
 
-
-class Way(Flag):
-    """How an atom alone can make a formula true, whatever the other atoms are."""
-
-    NONE = 0
-    UP = auto()
-    DOWN = auto()
-    EXACTLY = auto()
+NO_WAY, UP, DOWN, EXACTLY = 0, 1, 2, 4
+"""Bits for how an atom alone can make a formula true, whatever the other atoms are. An enum would be slow here."""
 
 
 def _summands(relation: Rel) -> list[tuple[int, tuple[Term, ...]]]:
@@ -34,13 +46,13 @@ def _summands(relation: Rel) -> list[tuple[int, tuple[Term, ...]]]:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def ways(formula: Formula, holds: bool = True) -> dict[Node, Way]:
+def ways(formula: Formula, holds: bool = True) -> dict[Node, int]:
     """For each atom, how it can give the formula this truth value."""
-    found = dict.fromkeys(leaves(formula), Way.NONE)
+    found = dict.fromkeys(leaves(formula), NO_WAY)
     if isinstance(formula, Or) and holds:
         for atom in found:
             own = [ways(part)[atom] for part in formula.parts if atom in ways(part)]
-            found[atom] = next((way for way in own if way), Way.NONE)
+            found[atom] = next((way for way in own if way), NO_WAY)
     elif isinstance(formula, Rel):
         summands = _summands(formula)
         occurrences = [leaf for _, parts in summands for part in parts for leaf in leaves(part)]
@@ -48,9 +60,9 @@ def ways(formula: Formula, holds: bool = True) -> dict[Node, Way]:
             if sign and len(parts) == 1 and occurrences.count(parts[0]) == 1:
                 if formula.op in ("=", "!="):
                     apart = (formula.op == "!=") == holds
-                    found[parts[0]] = Way.UP | Way.DOWN if apart else Way.NONE if is_integer(parts[0]) else Way.EXACTLY
+                    found[parts[0]] = UP | DOWN if apart else NO_WAY if is_integer(parts[0]) else EXACTLY
                 else:
-                    found[parts[0]] = Way.UP if ((formula.op in (">", ">=")) == holds) == (sign > 0) else Way.DOWN
+                    found[parts[0]] = UP if ((formula.op in (">", ">=")) == holds) == (sign > 0) else DOWN
     return found
 
 
@@ -62,7 +74,7 @@ def needed(goal: Formula, premises: Sequence[Theorem]) -> list[Theorem] | None:
         shared = dict(denial)
         for own in kept.values():
             for atom, way in own.items():
-                shared[atom] = shared[atom] & way & ~Way.EXACTLY if atom in shared else way
+                shared[atom] = shared[atom] & way & ~EXACTLY if atom in shared else way
         if any(shared[atom] for atom in denial):
             return None
         useful = {premise: own for premise, own in kept.items() if not any(shared[atom] for atom in own)}
@@ -86,24 +98,35 @@ def has_wild_factor(goal: Formula, premises: Sequence[Theorem]) -> bool:
     return any(leaf not in known and leaf not in tangled for leaf in leaves(goal))
 
 
-def without_idle_names(goal: Formula, facts: Iterable[Formula]) -> list[Formula]:
-    """The facts, less each that only gives a value to something which nothing else mentions."""
-    kept = {fact: marks(fact) for fact in facts}
+def idle_equations(goal: Formula, facts: Iterable[Formula], *, loosely: bool = False) -> set[Formula]:
+    """Those that only give a value to something which nothing else mentions.
+
+    That is the name on their left or, `loosely`, any factor or uninterpreted notation, though that might give a sign.
+    """
+    kept = {fact: marks(fact) for fact in map(unfold, facts)}
+    idle: set[Formula] = set()
     while True:
-        written = sum(kept.values(), marks(goal))
-        idle = [fact for fact in kept if (name := _named(fact)) and written[name] == 1]
-        if not idle:
-            return list(kept)
-        kept = {fact: own for fact, own in kept.items() if fact not in idle}
+        written = Counter(marks(goal))
+        for own in kept.values():
+            written.update(own)
+        found = {fact for fact in kept if any(written[name] == 1 for name in _solvable_for(fact, loosely))}
+        if not found:
+            return idle
+        idle |= found
+        kept = {fact: own for fact, own in kept.items() if fact not in found}
 
 
-def _named(fact: Formula) -> Node | str | None:
+def _solvable_for(fact: Formula, loosely: bool) -> list[Node | str]:
     match fact:
         case Forall(body=inner) | Implies(_, inner):
-            return _named(inner)
-        case Rel("=", Sym() | Opaque() as name, _) if name.sort is not Sort.INTEGER:
-            return mark(name)
-    return None
+            return _solvable_for(inner, loosely)
+        case Rel("=", lhs, _):
+            names = [lhs] if isinstance(lhs, Sym | Opaque) and lhs.sort is not Sort.INTEGER else []
+            if loosely and not fact.varies:
+                names += [node for node in walk(fact) if isinstance(node, Opaque)]
+                names += [part for _, parts in _summands(fact) for part in parts if isinstance(part, Sym)]
+            return list(map(mark, names))
+    return []
 
 
 def mark(node: Node) -> Node | str:
@@ -115,6 +138,14 @@ def mark(node: Node) -> Node | str:
 def marks(node: Node) -> Counter[Node | str]:
     """How often each name, and each uninterpreted notation, is written."""
     found = Counter([mark(node)] if isinstance(node, Sym | Opaque) else [])
-    for child in (node.meaning,) if isinstance(node, Notation) else node.children:
+    match node:
+        case Notation():
+            return marks(node.meaning)
+        case Expect(_, fleeting) | Call("identity", fleeting):
+            # These can vanish unaided, so they never count as written once.
+            children = (*node.children, *fleeting)
+        case _:
+            children = node.children
+    for child in children:
         found.update(marks(child))
     return found

@@ -13,7 +13,7 @@ from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove.arithmetic import USUAL_LIMIT, decide, gather
 from proofcheck.prove.context import Context, Strategy
 from proofcheck.prove.needs import Needs, settle
-from proofcheck.prove.relevance import without_idle_names
+from proofcheck.prove.relevance import idle_equations
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.strategy import FULL
 from proofcheck.prove.work import OutOfWork, Prospect, Work
@@ -81,6 +81,7 @@ class Prover:
         self._work = Work(0, prospect)
         self.exhausted = False
         """Whether more effort might have found what the last search did not."""
+        self._defined: Context | None = None
         self.narrowed = False
         """Whether the last proof left out some points at which the goal is defined."""
 
@@ -96,7 +97,8 @@ class Prover:
     def _givens(self) -> Context:
         """Earlier lines are written in the author's own symbols, so with them no definition is unfolded at first."""
         folded = replace(self._strategy, unfolds_definitions=False) if self._claim.lemmas else self._strategy
-        return Context(self._work, folded, map(assume, without_idle_names(self._goal, assumptions(self._claim))))
+        idle = idle_equations(self._goal, (*self._claim.givens, *self._claim.lemmas), loosely=self._hasty)
+        return Context(self._work, folded, (assume(fact) for fact in assumptions(self._claim) if fact not in idle))
 
     def prove(self, effort: int = FULL_EFFORT) -> Certificate | None:
         self._work.left, self.exhausted = effort, False
@@ -119,10 +121,11 @@ class Prover:
         if found is None or not found.needs:
             return found
         self._work.left = effort
+        patience = min(self._patience, USUAL_EFFORT // 2)
         with suppress(*STOPPED):
-            fewer = settle(context, required, patience=self._patience)
+            fewer = settle(context, required, patience=patience)
             if len(fewer.shown) < len(required) and context.equations.folded:
-                fewer = settle(context.using(unfolds_definitions=True), required, patience=self._patience)
+                fewer = settle(context.using(unfolds_definitions=True), required, patience=patience)
             if len(fewer.assumed) < len(needs.assumed):
                 needs, found = fewer, self._under(fewer, ranges, effort) or found
         if any(condition in found.needs for condition in ranges):
@@ -139,10 +142,10 @@ class Prover:
             with suppress(OutOfWork, RecursionError):
                 if theorem := self._by_tactics(attempt):
                     assumed = [condition for condition in ranges if condition in theorem.hypotheses]
-                    self.narrowed = bool(needs.instead)
+                    self.narrowed, self._defined = bool(needs.instead), context
                     return certify(self._claim, theorem, needs.shown, [*needs.instead, *assumed])
             self.exhausted |= self._work.left < 0
-            self._work.left = max(self._work.left, effort // 2)
+            self._work.left = max(self._work.left, effort // (3 if self._hasty else 2))
         return None
 
     def _by_tactics(self, context: Context) -> Theorem | None:
@@ -165,13 +168,14 @@ class Prover:
         if context.equations.has_rules and not self._hasty:
             yield context.using(uses_equations=False)
 
-    def contradiction(self, effort: int = QUICK_EFFORT) -> Certificate | None:
-        """A proof of falsehood from the givens."""
-        self._work.left = effort
+    def contradiction(self, *needs: Formula) -> Certificate | None:
+        """A proof of falsehood from the givens, and the needs of the last proof."""
+        self._work.left = QUICK_EFFORT
         try:
-            context = self._givens
+            context = self._defined if needs and self._defined else self._givens
             clash = decide(context, FALSE, gather(context, [], _samples(context), rounds=2), USUAL_LIMIT)
-            return certify_contradiction(self._claim, clash) if clash else None
+            claim = replace(self._claim, givens=(*self._claim.givens, *needs))
+            return certify_contradiction(claim, clash) if clash else None
         except STOPPED:
             return None
         finally:

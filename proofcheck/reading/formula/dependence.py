@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from proofcheck.reading.formula.survey import is_capital, is_upright
+from proofcheck.reading.formula.survey import core, is_capital, is_upright
 from proofcheck.reading.formula.table import Shape, Table, drafted_shape
 from proofcheck.terms import Binder, Expect, Forall, If, Node, Notation, Num, Opaque, Rel, Sort, Sym, walk
 
 _PARAMETERS = (r"\theta", r"\mu", r"\sigma", r"\beta", r"\lambda", "p")
+_VARIATES = tuple("UVWXYZ")
 _COEFFICIENTS = ("a", "b", "c", "d")
 
 
@@ -136,6 +137,7 @@ def _constants(
 ) -> set[Shape]:
     """Declared, an index, defined without chance, or written outside an expectation that it is equated with."""
     averaged = _averaged(expectations)
+    conditions = {shape for node in expectations for given in node.given for shape in _shapes(given)[:1]}
     constants = set(table.traits["constant"]) | (set(table.traits["integer"]) - averaged)
     for node in nodes:
         if not isinstance(node, Rel):
@@ -145,7 +147,8 @@ def _constants(
                 averaged -= {shape for shape in _shapes(other) if not is_capital(shape.name)}
             if not _shapes(side) and any(isinstance(part, Expect) for part in walk(side)):
                 usual = (shape for shape in _shapes(other) if not is_capital(shape.name) or table.has(shape, "matrix"))
-                constants.update(shape for shape in usual if shape not in averaged or isinstance(other, Sym))
+                unaveraged = (shape for shape in usual if shape not in averaged or isinstance(other, Sym))
+                constants.update(shape for shape in unaveraged if shape not in conditions)
     for symbol, value in definitions:
         shape = drafted_shape(symbol)
         fixed = not isinstance(value, Num) or not (is_capital(shape.name) or shape in averaged or symbol.args)
@@ -177,11 +180,14 @@ def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape
         if table.document:
             # In P(X = x) the small letter is a value that X may take.
             chosen = capitals if isinstance(node.body, If) and (capitals or varies) else shapes
+        elif varies:
+            # The C of E[CX] is a constant, but the Y of E[XY] may well be random.
+            chosen = [shape for shape in capitals if not declared and core(shape.name) in _VARIATES]
         else:
-            chosen = [] if varies or declared else capitals or shapes
+            chosen = [] if declared else capitals or shapes
         for shape in chosen:
             table.mark(shape, "random")
-            if shape not in capitals or (table.document and (varies or len(capitals) > 1)):
+            if shape not in capitals or varies or (table.document and len(capitals) > 1):
                 table.guessed.add(shape)
 
 
