@@ -51,7 +51,7 @@ SMALL_NUMBERS = range(1, 13)
 
 
 def is_near_miss(claim: Claim, defined: Container[str | None], proves: Callable[[Formula], bool]) -> bool:
-    """`claim` has been refuted, `defined` are the symbols that have a definition, and `proves` works under its givens."""
+    """`claim` has been refuted, the symbols in `defined` have definitions, and `proves` works under its givens."""
     goal = claim.goal
     # Many edits mend an inequality, and an equation for a lone symbol may give it a new value.
     if not isinstance(goal, Rel) or goal.op != "=" or isinstance(goal.lhs, Sym) or is_too_long(goal):
