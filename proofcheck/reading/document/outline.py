@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.other_numbers import OtherNumbers
@@ -74,6 +74,17 @@ class Role(StrEnum):
 Arrow: TypeAlias = Literal["=>", "<=", "<=>"]
 
 
+class Prose(NamedTuple):
+    """Sentences with words that are neither read nor routine. Any of them may say why a formula holds."""
+
+    own: str | None = None
+    """The formula's own sentence."""
+    in_scope: str | None = None
+    """The latest in the open scopes, or else the sentence after it. One that only names a manipulation is left out."""
+    earlier: str | None = None
+    """The same, in all the text so far."""
+
+
 @dataclass(eq=False, kw_only=True)
 class Statement:
     """One hypothesis or definition, or one link of a chain."""
@@ -97,6 +108,8 @@ class Statement:
     for_some: tuple[Sym, ...] = ()
     introduces: frozenset[str] = frozenset()
     """The symbols that it brings in afresh ("Let x ..."), so that what was said of them earlier lapses."""
+    chosen_again: frozenset[str] = frozenset()
+    """The c of a second "for some c", which need not be the first one."""
     labels: tuple[str, ...] = ()
     readings: tuple[Formula, ...] = ()
     """Every reading, when there is more than one; `problem` then says why."""
@@ -106,10 +119,7 @@ class Statement:
     """Words around it that may restrict its symbols and were not understood."""
     unasserted: str | None = None
     """Words around it that suggest an equation to solve, or a warning."""
-    wording: str | None = None
-    """Its sentence, or one about its symbols just before, if that has words which are neither read nor routine."""
-    preamble: str | None = None
-    """Any such sentence since the last formula."""
+    prose: Prose = field(default_factory=Prose)
     lasting: bool = False
     """A definition that outlives its section, or a hypothesis that outlives the "for k > 1" before it."""
     before: Statement | None = None

@@ -197,8 +197,7 @@ class Builder:
             hedge=draft.hedge or next((words for words in clause.parsed.remarks if is_telling(words)), None),
             unasserted=draft.unasserted
             or ("it is set as code" if draft.maths.code and not self._document.answer else None),
-            wording=draft.wording,
-            preamble=draft.preamble,
+            prose=draft.prose,
             lead=draft.lead,
             reason=" ".join([draft.row.reason, *clause.parsed.remarks]).strip(),
             cites=draft.cites,
@@ -243,6 +242,8 @@ class Builder:
             statement.ranges = self._symbols.claim(link.formula, statement.ranges).givens
         if role is not Role.CLAIM:
             self._as_given(statement, clause, link)
+        if self._own and role not in (Role.GOAL, Role.MENTION):
+            statement.chosen_again = self._roles.chosen_again(clause)
         if role is Role.MENTION:
             self._skip(clause, text, "the text names this relation and does not assert it")
         elif role is not Role.GOAL:
