@@ -85,9 +85,9 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     plain = balanced and not undeclared
     fewer, more = sorted(({name for name, _ in side} for side in (left, right)), key=len)
     linked = bool(statement.before or statement.continued)
-    related = fewer == more or (bool(fewer) and fewer < more)
+    related = fewer == more or ((linked or bool(fewer)) and fewer < more)
     algebra = related and not undeclared and (linked or statement.display) and not statement.arrow
-    words = _unexplained(statement, goal, declared=not undeclared, rewriting=algebra and fewer == more)
+    words = _unexplained(statement, goal, declared=not undeclared, algebra=algebra, linked=linked)
     if not (words or plain or statement.before):
         suspects = [fact for fact in facts.about(Kind.DOUBT, cone) if _is_claimed(fact)]
         words = _quoted(suspects[-1]) if suspects else None
@@ -137,12 +137,18 @@ def _turns_on_signs(goal: Formula) -> bool:
     )
 
 
-def _unexplained(statement: Statement, goal: Formula, *, declared: bool, rewriting: bool) -> str | None:
+def _unexplained(statement: Statement, goal: Formula, *, declared: bool, algebra: bool, linked: bool) -> str | None:
     """Words that may be why a step holds. None can change a sum of numerals."""
     if all(isinstance(node, Rel | Add | Mul | Neg | Pow | Num) for node in walk(goal)):
         return None
     prose = statement.prose
-    return (None if rewriting else prose.own) or prose.in_scope or (None if declared else prose.earlier)
+    if not algebra:
+        return prose.own or prose.in_scope or (None if declared else prose.earlier)
+    # A chain is nearly always algebra, while one equation alone is as often a law or a special case.
+    if linked or prose.condition:
+        return prose.condition
+    own = None if hedges.only_rewrites(prose.own or "") else prose.own
+    return own or (None if hedges.only_mentions(prose.in_scope or "") else prose.in_scope)
 
 
 def _other_meanings(

@@ -134,7 +134,8 @@ CASES_END = re.compile(
     r"\b(?:(?:both|either|all|each|any|every|the two|the three|these) cases?|combining the cases)\b", re.IGNORECASE
 )
 CONCLUSION = re.compile(
-    r"\W*(?:hence|thus|therefore|so|altogether|together|combining|finally|this (?:proves|shows))\b", re.IGNORECASE
+    r"\W*(?:hence|thus|therefore|consequently|so|altogether|together|combining|finally|this (?:proves|shows))\b",
+    re.IGNORECASE,
 )
 THE_CLAIM = re.compile(
     r"\bassum(?:e|ing) (?:it|this|the (?:claim|statement|result|bound)) for\b|"

@@ -47,6 +47,18 @@ _REWRITES = re.compile(
     rf"(?:(?:(?:we|let us|one)(?: \w+)? )?|(?:the|this|its|each) [\w$ -]*? (?:(?:can|may) (?:\w+ )?be |is |are ))"
     rf"{_REWRITE}(?:(?!\b{_REASON}\b)[^…])*…\W*"
 )
+_CIRCUMSTANCE = re.compile(
+    r"\b(?:since|because|when(?:ever)?|once|if|unless|provided|without|with no|now|only|same|equal\w*|identical|alike"
+    r"|(?:at|under|near|on|along) (?!once|one root|both|each|the (?:left|right|other))\w+"
+    r"|for (?!\$|all|any|every|each|real|example)"
+    r"|(?:in|with) (?:an?|this|that|our|such) (?!inner|common)|there,|no|zero|coincides?|agrees?|match\w*)\b"
+)
+_BEFORE_A_CONCLUSION = re.compile(r"([^…]*), (?:so|hence|thus|whence|which)\b")
+_COMMONPLACE = re.compile(r"\b(?:squares?|never|non-?negative|negative)\b")
+_STATE = re.compile(
+    r"(?<!\$ )\b(?:is|are|was|were|ha(?:s|ve)|all|both|every|each)\b"
+    r"|\$ (?:is|are|ha(?:s|ve)) (?!the |an? )"
+)
 _MANIPULATIONS = (
     "add appl bound bring calculat cancel clear collect combin complet comput continu differentiat divid estimate"
     " evaluat expand exponentiat factor gather group insert integrat mov multipl open plug pull put rearrang regroup"
@@ -70,6 +82,20 @@ def only_rewrites(sentence: str) -> bool:
     """Whether it leads into a display by naming a manipulation, as "The scale can be pulled out of the sum" does."""
     words = re.sub(r"\$[^$]*\$", "$", sentence[:400]).replace("*", "").lower()
     return _REWRITES.fullmatch(" ".join(words.split())) is not None
+
+
+def only_mentions(sentence: str) -> bool:
+    """Whether it names a symbol and leads into no formula. It may still be a condition."""
+    return "$" in sentence and "…" not in sentence
+
+
+def may_be_a_condition(sentence: str) -> bool:
+    """Whether it gives a reason or a circumstance, or says how things are without leading into a formula."""
+    words = " ".join(re.sub(r"\$[^$]*\$", "$", sentence[:400]).replace("*", "").lower().split())
+    reason = _BEFORE_A_CONCLUSION.match(words)
+    if "?" in words or _CIRCUMSTANCE.search(words) or (reason and says_more(_COMMONPLACE.sub("", reason[1]))):
+        return True
+    return "…" not in words and _STATE.search(words) is not None
 
 
 def says_more(words: str) -> bool:

@@ -83,6 +83,8 @@ class Prose(NamedTuple):
     """The latest in the open scopes, or else the sentence after it. One that only names a manipulation is left out."""
     earlier: str | None = None
     """The same, in all the text so far."""
+    condition: str | None = None
+    """As `in_scope`, of those that are worded as a reason or a circumstance is."""
 
 
 @dataclass(eq=False, kw_only=True)

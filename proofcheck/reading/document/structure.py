@@ -91,6 +91,10 @@ class Structure:
         self._hedge: str | None = None
         self._unexplained: dict[Scope, str] = {}
         """For each scope, its latest sentence with words that are neither read nor routine. The latest is last."""
+        self._circumstances: dict[Scope, str] = {}
+        """The same, of those that may state a condition."""
+        self._latest: str | None = None
+        """The sentence before, if it has no formula and is not routine."""
         self._stated: list[Draft] = []
         """The formulas of the sentence before."""
         self._conditions: list[Draft] = []
@@ -268,14 +272,23 @@ class Structure:
     def _quote(self, reader: SentenceReader, stated: list[Draft]) -> None:
         """Keep with each formula the words around it that no rule accounts for."""
         wording = reader.wording if reader.says_more else None
+        if self._latest and cues.CONCLUSION.match(reader.wording):
+            self._circumstances[self._scope] = self._latest
+        self._latest = None if stated else wording
         if wording and not hedges.only_rewrites(wording):
             self._unexplained.pop(self._scope, None)
             self._unexplained[self._scope] = wording
+            condition = wording if hedges.may_be_a_condition(wording) else None
+            self._circumstances |= {self._scope: condition} if condition else {}
             for draft in [] if stated else self._stated:
-                draft.prose = draft.prose._replace(in_scope=draft.prose.in_scope or wording)
-        in_scope = next(filter(None, map(self._unexplained.get, self._scope.outwards())), None)
+                prose = draft.prose
+                draft.prose = prose._replace(in_scope=prose.in_scope or wording, condition=prose.condition or condition)
+        in_scope, condition = (
+            next(filter(None, map(said.get, self._scope.outwards())), None)
+            for said in (self._unexplained, self._circumstances)
+        )
         for draft in stated:
-            draft.prose = Prose(wording, in_scope, next(reversed(self._unexplained.values()), None))
+            draft.prose = Prose(wording, in_scope, next(reversed(self._unexplained.values()), None), condition)
         self._stated = stated
 
     def _standing_cue(self, label: Sentence | None, words: str) -> Cue | None:
