@@ -10,6 +10,7 @@ from proofcheck.judging.evidence import plainly
 from proofcheck.judging.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.lemmas import under
 from proofcheck.judging.near_misses import is_near_miss
+from proofcheck.judging.other_readings import other_readings
 from proofcheck.judging.relevance import is_out_of_reach, nearest
 from proofcheck.judging.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.steps import HOLDS, Judgement, Verdict
@@ -266,6 +267,9 @@ class Attempt:
         defined = {fact.defines for fact in self._definitions}
         if view.only_prose and is_near_miss(failure.claim, defined, partial(self._proves, failure)):
             failure, view = self._try(failure.premises, refute=True, advise=True), replace(view, context=())
+        for convention, reading in other_readings(self._goal, self._statement.source) if view.settled else ():
+            if not self._document.answer and self._proves(failure, reading):
+                view = replace(view, context=(f"it holds if {convention}",), balanced=True)
         decimals, places = finest_decimals(self._statement.source)
         if self._rounds(failure, Fraction(1)) or (len(decimals) > 1 and places > 1 and self._own):
             view = replace(view, context=(*view.context, "its decimals may be cut short or rounded"))

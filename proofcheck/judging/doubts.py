@@ -1,5 +1,6 @@
 """Whether a step that fails as read may be called false, and what an undecided step lacks."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from proofcheck.reading.document import hedges
 from proofcheck.reading.document.outline import Document, Remark, Role, Statement
 from proofcheck.terms import (
     ALL,
+    EULER,
     Add,
     Big,
     Binder,
@@ -31,6 +33,7 @@ from proofcheck.terms import (
 from proofcheck.terms.latex import to_latex
 
 MOST_QUOTED = 3
+_DIFFERENTIAL = re.compile(r"(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+).*=.*(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+)")
 
 
 @dataclass(frozen=True)
@@ -159,6 +162,12 @@ def _other_meanings(
     for convention in document.conventions:
         if any(map(convention.notation.search, written)):
             yield f"line {convention.line}: {convention.text}"
+    names = {variable.name for variable in goal.free if not facts.is_declared(variable.name)} - document.complete
+    if "d" in names and _DIFFERENTIAL.search(statement.source):
+        yield "$d$ may mark a differential"
+    indexed = any(isinstance(node, Sym) and node.args and "i" in symbol_names(*node.args) for node in walk(goal))
+    if "i" in names and not indexed and any(isinstance(node, Call) or node is EULER for node in walk(goal)):
+        yield "$i$ may be the imaginary unit"
     for definition in document.redefinitions:
         supposed = facts.about(Kind.HYPOTHESIS, [None, *definition.names], None)
         fact = next((fact for fact in supposed if fact.origin is definition), None)

@@ -24,7 +24,7 @@ from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, unfold, walk
 from proofcheck.terms.latex import to_latex
 
 FIRST_EFFORT = 1_500
-HASTY_EFFORT = 9_000
+HASTY_EFFORT = 10_000
 MAX_COMPARED_NEEDS = 5
 """Up to this many conditions are checked for one that makes another needless."""
 

@@ -18,7 +18,7 @@ def allowing_for(others: OtherNumbers, judge: Judge) -> Judge:
         statements = [unfold(claim.goal), *map(unfold, judgement.used), *(line.statement for line in judgement.proof)]
         name = _among(others.uncommuting, _operands(*statements[: 1 + len(judgement.used)]))
         if name is None and judgement.verdict in (*HOLDS, Verdict.VACUOUS):
-            ordered = any(line.rule == "real arithmetic" for line in judgement.proof)
+            ordered = judgement.verdict not in HOLDS or any(line.rule == "real arithmetic" for line in judgement.proof)
             parts = (node for node in walk(*statements) if ordered or _needs_reals(node))
             name = _among(others.complex, walk(*parts))
         if name is None or judgement.verdict is Verdict.UNPROVED:

@@ -8,6 +8,7 @@ _SYMBOL = rf"{_LETTER}'*(?:_\{{?\w{{1,4}}\}}?)?(?:\([^()]{{1,10}}\))?"
 _SUBJECTS = rf"(?P<subjects>{_SYMBOL}(?:[$ ]*(?:,|,? and)[$ ]*(?:\\[lc]?dots[, ]*)?{_SYMBOL}){{0,8}})"
 _ARE = r"(?:\$|\\\)| ?\\text ?\{) ?(?:be|is|are|denotes?) (?:an? |two |three |any )?(?:(?!of |the )[\w-]+ ){0,2}?"
 _COMPLEX = r"complex(?:[- ]valued| (?:number|scalar|root|eigenvalue|variable|constant|vector|random)|(?= ?[.,}]))"
+_IMAGINARY = r"(?<=[ij])(?: ?:?= ?\\sqrt ?\{ ?- ?1 ?\}|\^2 ?= ?- ?1(?![\d.]\d)|\$ \w+ the imaginary unit)"
 _UNCOMMUTING = (
     r"quaternion|(?<!expectation )operator|linear (?:map|transformation)|permutation|endomorphism"
     r"|ordinal|sets?\b(?! (?:to|equal))"
@@ -23,7 +24,7 @@ _STRUCTURE = re.compile(
     r"|\$(?P<before>[A-Z])\$ (?:be|is) an? (?:\w+ )?(?:group|ring|algebra|monoid)\b(?! of))"
 )
 _SIGNS = re.compile(
-    r"complex|\\in\b|\\su[bc]|\bsets?\b|ordinal|quaternion|operators?\b"
+    r"complex|imaginary|- ?1|\\in\b|\\su[bc]|\bsets?\b|ordinal|quaternion|operators?\b"
     r"|linear [mt]|permut|morphism|group|\bring|algebra|monoid"
 )
 """Every declaration holds one of these, which are far quicker to look for."""
@@ -43,7 +44,7 @@ def other_numbers_in(text: str) -> OtherNumbers:
     structures = [found["after"] or found["before"] for found in _STRUCTURE.finditer(text)]
     sets = "|".join([_UNCOMMUTING_SETS, *(rf"{name}\b" for name in structures)])
     return OtherNumbers(
-        _declared(text, rf" ?\\in ?\\mathbb ?\{{?C\b|{_ARE}{_COMPLEX}"),
+        _declared(text, rf" ?\\in ?\\mathbb ?\{{?C\b|{_ARE}{_COMPLEX}|{_IMAGINARY}"),
         _declared(text, rf" ?\\in ?(?:{sets})| ?\\(?:succ|succeq|subset|subseteq)\b|{_ARE}(?:{_UNCOMMUTING})"),
     )
 

@@ -8,9 +8,6 @@ import pytest
     [
         ("Here $+$ stands for OR.", "$1 + 1 = 1$"),
         ("Constants may change from line to line.", "$2C = C$"),
-        ("Entropy is measured in bits.", r"$-\log \frac12 = 1$"),
-        (r"Define $\log x = \ln x / \ln 2$.", r"$\log 4 = 2$"),
-        ("Angles are in degrees.", r"$\sin 30 = 1/2$"),
         ("We work modulo 5.", r"$2 \cdot 3 = 1$"),
         (r"We work in $\mathbb{F}_2$.", "$(a+b)^2 = a^2 + b^2$"),
         (r"Define $a \cdot b = a + b + ab$.", r"$2 \cdot 3 = 11$"),
@@ -83,3 +80,27 @@ def test_brackets_of_the_texts_own_lose_their_usual_meaning(verdicts, convention
 )
 def test_bars_that_are_only_explained_or_used_keep_their_meaning(verdicts, opening):
     assert verdicts(f"{opening} Let $y$ be real. Then $|-y| = |y|$.")[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $n \ge 1$. Then $$2^{\log n} = n.$$",
+        r"Let $x > 0$. Then $$\log(10x) = 1 + \log x.$$",
+        r"We have $$\sin 30 = \frac12.$$",
+        r"Let $u = x^2$. Then $$du = 2x \, dx.$$",
+        r"Let $t$ be real. Then $$(\cos t + i \sin t)^2 = \cos 2t + i \sin 2t.$$",
+        r"Let $i = \sqrt{-1}$. Then $$(1 + i)^2 = 2i.$$",
+        r"Let $a, b, c > 0$. Then $$\sum_{cyc} a = a + b + c.$$",
+        r"Let $X: \Omega \to \{0, 1\}$. Then $$E[X^2] = E[X].$$",
+        r"Let $x$ be real. Then $$(x + 1)^2 \stackrel{?}{=} x^2 + 1.$$",
+        r"Let $x$ be real. ~~Then $|x| = x$.~~",
+        r"Let $x$ be real. Then $x^2 < 0$ is impossible.",
+    ],
+)
+def test_a_convention_that_goes_without_saying_is_no_slip(verdicts, text):
+    assert verdicts(text)[-1] in ("suspect", "unproved")
+
+
+def test_a_step_that_fails_in_every_base_is_refuted(verdicts):
+    assert verdicts(r"Let $x > 0$. Then $$\log(2x) = 2 \log x.$$") == ["refuted"]

@@ -19,7 +19,6 @@ STORY = "Farmers in the valley trade by an old custom."
         r"\frac{ab}{a + b} = \frac{a^2}{2a}",
         r"\frac{a n (n + 1)}{2} = \frac{a n^2}{2}",
         "3 (a + 2) = 2a + 6",
-        r"n \log (n/2) = n (\log n - 1)",
         r"-a (1 - ab/2) \le -a/2",
     ],
 )
@@ -77,3 +76,18 @@ def test_prose_lapses_with_its_section_for_symbols_that_are_declared_afresh(verd
 
 def test_a_law_in_different_symbols_is_not_even_suspect(verdicts):
     assert verdicts(f"Let $a, b, c > 0$. {STORY} Then $$a + 2b = a + c.$$") == ["unproved"]
+
+
+@pytest.mark.parametrize(
+    ("prose", "verdict"),
+    [
+        ("The area of one cell is", "refuted"),
+        ("The number $a$ comes from a ruler. We get", "refuted"),
+        ("Since the cell is flat,", "suspect"),
+        ("The cell is flat. Its area is", "suspect"),
+        ("The frame dwarfs the cell. Consequently", "suspect"),
+    ],
+)
+def test_a_chain_is_refuted_unless_the_prose_may_be_a_condition(verdicts, prose, verdict):
+    chain = "(a + b)^2 - a^2 = a^2 + 2ab + b^2 - a^2 = 2ab"
+    assert verdicts(f"Let $a, b > 0$. {prose} $${chain}.$$") == ["proved", verdict]

@@ -160,7 +160,8 @@ UNASSERTED = re.compile(
 )
 """Words before an equation that may be one to solve, or a warning, and not something that the author holds true."""
 DENIED = re.compile(
-    r"[\s,]*(?:which |this )?(?:(?:is|would be) (?:\w+ )?(?:false|wrong|incorrect|not|solved|satisfied)"
+    r"[\s,]*(?:which |this )?(?:(?:is|would be) (?:\w+ )?(?:false|wrong|incorrect|not|never|impossible"
+    r"|solved|satisfied)"
     r"|(?:does not|doesn't|need not|cannot)|fails"
     r"|(?:has|have) (?:\w+ ){0,3}(?:solutions?|roots?)|(?:holds |is true )?(?:only|exactly"
     r"|precisely) (?:if|when|for)|unless|except|\?)",

@@ -13,7 +13,8 @@ PROPERTY = re.compile(
     r"|de)creasing|monotone"
     r"|even(?! (?:get|if|though|more|when))|odd|prime|divisible|multiple of|unit|cent(?:e?red)|disjoint"
     r"|exclusive|exhaustive"
-    r"|complementary|sorted|ordered|(?:sums?|adds?|summing|adding)(?: up)? to (?:one|zero|unity|[01])"
+    r"|complementary|conjugates?(?! prior)|coprime|consecutive|reciprocals"
+    r"|sorted|ordered|(?:sums?|adds?|summing|adding)(?: up)? to (?:one|zero|unity|[01])"
     r"|equally|null hypothesis|right[- ]angled?|right triangle|modulo"
     r"|(?:anti-?)?commut(?:es?|ing)|sufficiently|(?:large|small) enough|negligible|vanish\w*|binary"
     r"|boolean|indicators?)\b",
@@ -61,6 +62,11 @@ _OF_SOMETHING_ELSE = re.compile(
 """After "the dimensions of", the words "a matrix" are not about the subject."""
 _QUALIFIED = re.compile(rf"{SLOT}|\b(?:not|or|nor|neither|either|respectively)\b")
 _ADJECTIVE = re.compile(r"(?:\w+ly )?(?:(?:non-?)?(?:positive|negative|zero)|integer|constant|independent)\Z")
+_HEDGING = re.compile(r"\b(?:(?!strictly|mutually|jointly)\w+ly|almost|often|called|gaussian|algebraic)(?: an?)? \Z")
+_MOMENT = re.compile(r"(?:common )?(?:mean|expectation|expected value|variance|standard deviation) ")
+_BEFORE_A_MOMENT = re.compile(r"(?:\A|,|\b(?:with|ha(?:s|ve|ving)|and|of|an?|the|same|finite|true|(?:un)?known))\s*\Z")
+_COMPARISON = re.compile(r"at (?:least|most)|(?:no )?(?:less|more|greater|larger|smaller) than|above|below")
+_MEASURED = re.compile(r" (?:in|away|apart|from|times|more|less)\b")
 _OWN_VALUES = ("values", "entries", "components", "coordinates", "terms", "elements", "real", "integer")
 """ "With positive entries" says that the subject is positive, and "with positive variance" does not."""
 _BOUNDED = re.compile(r"\b(?:real|numbers?|reals|values?|points?|parameters?|scalars?|lie|lying|somewhere)\b")
@@ -113,7 +119,8 @@ _RULES: list[tuple[str, tuple[str, ...]]] = [
     (r"i\.?i\.?d\b\.?|independent(?: and|,)? identically distributed", (_RANDOM, _are("i.i.d."))),
     (rf"independent of {_LIST}", (r"<all> \text{ are independent of } <1>",)),
     (
-        r"(?<!linearly )(?<!pairwise )(?<!conditionally )(?<!not )(?:mutually |statistically )?independent",
+        r"(?:(?:mutual|statistical|stochastical|joint)ly |(?<!ly )(?<!wise )(?<!not )(?<!almost )(?<!mean ))"
+        r"independent",
         (_RANDOM, _are("independent")),
     ),
     (
@@ -143,8 +150,11 @@ _RULES: list[tuple[str, tuple[str, ...]]] = [
     (r"non-?negative", (r"<each> \ge 0",)),
     (r"non-?positive", (r"<each> \le 0",)),
     (r"non-?zero", (r"<each> \ne 0",)),
-    (r"positive(?![- ](?:semi|def|part))", ("<each> > 0",)),
-    (r"(?<!the )negative(?![- ](?:semi|def|part|binomial|hyper|multinomial|log|expon))", ("<each> < 0",)),
+    (r"positive(?![- ](?:semi|def|(?:real |imaginary )?part))", ("<each> > 0",)),
+    (
+        r"(?<!the )negative(?![- ](?:semi|def|(?:real |imaginary )?part|binomial|hyper|multinomial|log|expon))",
+        ("<each> < 0",),
+    ),
     (rf"strictly between {_VALUE} and {_VALUE}", ("<1> < <each> < <2>",)),
     (rf"between {_VALUE} and {_VALUE}", (r"<1> \le <each> \le <2>",)),
     (rf"(?:at least|no less than|greater than or equal to) {_VALUE}", (r"<each> \ge <1>",)),
@@ -225,7 +235,7 @@ def describe(
 def _is_of_something_else(found: re.Match[str], latex_of: Callable[[str], str]) -> bool:
     """ "A rate between 0 and 1" is bounded by them, but "the distance between a and b" is not."""
     before = found.string[: found.start()]
-    if _OF_SOMETHING_ELSE.search(before):
+    if _OF_SOMETHING_ELSE.search(before) or _is_modified(before, found[0], found.string[found.end() :]):
         return True
     if _ADJECTIVE.match(found[0]) and re.search(r"\b(?:with|ha(?:s|ve|ving)|whose)\b", before):
         noun = re.match(r" +(?!and\b)([a-z]+)", found.string[found.end() :])
@@ -234,6 +244,16 @@ def _is_of_something_else(found: re.Match[str], latex_of: Callable[[str], str]) 
         return False
     lettered = any(re.search("[A-Za-z]", latex_of(slot)) for slot in re.findall(SLOT, found[0]))
     return bool(_BOUNDED.sub("", _FILLER.sub("", before)).strip()) and (lettered or bool(_SPANNING.search(before)))
+
+
+def _is_modified(before: str, phrase: str, after: str) -> bool:
+    """As "positive" is in "mostly positive", "mean m" in "sample mean m", and "at most 1" in "variance at most 1"."""
+    if _MOMENT.match(phrase):
+        return not _BEFORE_A_MOMENT.search(before)
+    if _COMPARISON.match(phrase):
+        of_a_part = re.search(r"\b(?:with|ha(?:s|ve|ving)|whose) (?!values|entries)\w", before)
+        return bool(of_a_part or _MEASURED.match(after))
+    return bool(_ADJECTIVE.match(phrase) and (_HEDGING.search(before) or re.search(r"\b(?:minus|plus)\b", after)))
 
 
 def is_telling(words: str) -> bool:

@@ -84,6 +84,7 @@ NAMES_A_STATEMENT = re.compile(
     rf"\b(?:let|define|write) +{SLOT} +(?:be|denote|as|to be|for) "
     r"the (?:statement|claim|proposition|assertion|predicate)\b"
 )
+ONE_PLACE = re.compile(r"\bbe (?:the (?:first|last|smallest|largest|least)|(?:an|the) index)\b")
 IN_OTHER_WORDS = re.compile(r"(?:\bi\.e\.|\bthat is)\Z")
 
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from proofcheck.reading.document import cues, hedges, phrases
+from proofcheck.reading.document import cues, hedges, phrases, weakening
 from proofcheck.reading.document.cues import Cue, Stance
-from proofcheck.reading.document.descriptions import PROPERTY, TOPIC, describe, is_telling
+from proofcheck.reading.document.descriptions import PROPERTY, TOPIC, Description, describe, is_telling
 from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import SLOT, Maths, Page
 from proofcheck.reading.document.means import sample_means
@@ -14,6 +14,8 @@ from proofcheck.reading.document.rows import Row, has_relation, split_rows
 from proofcheck.reading.document.sentences import Sentence
 
 _SLOT = re.compile(SLOT)
+_RESTRICTED_MAP = re.compile(r"\\(?:to|rightarrow)\b(?!\s*\\mathbb\s*\{?R\}?(?:\^\S+)?\s*\Z)")
+_NEXT_SLOT = re.compile(rf"[ ,]*({SLOT})")
 _SUPPOSING = (Cue.LET, Cue.ASSUME, Cue.FIX, Cue.GRANT)
 _QUANTIFIERS = (Cue.IF, Cue.ALL, Cue.SOME)
 _STANCES = {
@@ -225,9 +227,7 @@ class SentenceReader:
         rest = re.sub(r"\b(?:eq)?ref\b.*|\b\w?\d+\b", "", rest).strip()
         if rest and self._cue in (Cue.LET, Cue.ASSUME) and not cues.THE_CLAIM.search(self._words):
             if not self._subject or is_telling(rest):
-                self._items.append(
-                    Note(kind=RemarkKind.UNREAD, scope=self._scope, text=self._sentence.text, cue=self._cue)
-                )
+                self._note_unread_hypothesis()
         elif rest and self._side is Cue.IF and not self._items and not _SLOT.search(self._words, 0, start):
             self._hedged = True
 
@@ -235,12 +235,17 @@ class SentenceReader:
         maths, gap = self._maths(at), self._words[since:at]
         aside = bool(self._outside)
         rows = [Row(maths.text)] if maths.problem else split_rows(maths.text)
-        latest = self._items[-1] if self._items else None
-        if rows and isinstance(latest, Draft) and not latest.worded:
-            if not gap.strip(" ,") and latest.row.absorb(rows[0]):
+        latest = next((item for item in self._items[::-1] if isinstance(item, Draft)), None)
+        if rows and latest and not latest.worded:
+            if not gap.strip(" ,") and latest is self._items[-1] and latest.row.absorb(rows[0]):
                 rows = rows[1:]
-            elif re.fullmatch(r"[\s,]*or\s*", gap) and not maths.display:
+            elif weakening.OR.fullmatch(gap) and not maths.display:
                 latest.row.text = latest.row.text + r" \lor " + rows.pop().text
+                # In "A, B or C" the first is no surer than the others.
+                if re.search(rf"{SLOT}, *{SLOT}\Z", self._words[:since]):
+                    self._withdraw(self._supposed()[-2:])
+                return at + 1
+        alternative = self._offers_a_choice(at)
         stray = bool(rows) and rows[0].continues and not maths.display and self._names_a_side(rows[0], gap)
         if not self._cue and not self._words[:at].strip() and phrases.LONE_SIDE.match(maths.text.chars):
             self._side = Cue.IF if re.match(r"\s*:", self._words[at + 1 :]) else None
@@ -252,6 +257,11 @@ class SentenceReader:
         listed = aside and cues.beyond_joining(noun) and self._cue is self._outside[-1][0]
         if listed or (not maths.display and phrases.EVENT.search(self._words[max(0, at - 40) : at])):
             stance = Stance.MENTION
+        lone = stance is Stance.PLAIN and not maths.display and phrases.LONE_SIDE.match(maths.text.chars)
+        supposed = stance in (Stance.ASSUME, Stance.SET) or (lone and weakening.before(gap, after_another=False))
+        if supposed and (alternative or self._is_weakened(gap, at)):
+            stance, self._arrow = Stance.MENTION, None
+            self._note_unread_hypothesis()
         drafts = [self._draft(row, maths, stance, at) for row in rows]
         for draft in drafts:
             draft.aside = aside and not draft.row.continues
@@ -270,6 +280,36 @@ class SentenceReader:
         if re.match(r"\s*:?=", maths.text.chars[subject.end(1) :]):
             noun = ""
         return self._described([subject[1]], at, at + 1, noun, typed=True)
+
+    def _offers_a_choice(self, at: int) -> bool:
+        """After an "or" that joins no two plain formulas, neither what precedes nor what follows can be supposed."""
+        if not (self._items and weakening.OR.search(self._words, max(at - 20, 0), at)):
+            return False
+        self._withdraw(self._supposed()[-2:])
+        return True
+
+    def _supposed(self) -> list[Draft]:
+        drafts = (item for item in self._items if isinstance(item, Draft))
+        return [draft for draft in drafts if draft.stance is Stance.ASSUME and draft.cue is self._cue]
+
+    def _withdraw(self, drafts: list[Draft]) -> None:
+        for draft in drafts:
+            draft.stance = Stance.MENTION
+        if drafts:
+            self._note_unread_hypothesis()
+
+    def _note_unread_hypothesis(self) -> None:
+        self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._scope, text=self._sentence.text, cue=self._cue))
+
+    def _is_weakened(self, gap: str, at: int) -> bool:
+        collected = re.search(r"\b(?:with|such that|satisfying|for which)\s*\Z", gap)
+        return (
+            weakening.before(gap, after_another=bool(self._items))
+            or weakening.after(self._maths(at).text.chars, self._words, at + 1)
+            or bool(collected and weakening.COLLECTS.search(self._words, max(at - 60, 0), at))
+            or bool((aside := _NEXT_SLOT.match(self._words, at + 1)) and self._latex(aside[1]).startswith("("))
+            or bool(self._arrow and self._cue in _SUPPOSING)
+        )
 
     def _ends_in_a_unit(self, row: Row, at: int) -> bool:
         number = re.search(r"=\s*[\d.]+\s*(\\?%)?\s*\Z", row.text.chars[-40:])
@@ -388,7 +428,12 @@ class SentenceReader:
             self._place([replace(self._draft(row, self._maths(at), Stance.DEFINE, at), worded=True) for row in rows])
             return stop
         description = describe(subjects, words, self._latex, typed=typed)
-        understood = description.understood and (self._cue is not Cue.DEFINE or typed or bool(description.givens))
+        if weakening.SOME_OF.search(self._words, max(at - 40, 0), at) or (
+            predicate and not typed and self._offers_a_choice(at)
+        ):
+            description = Description((), understood=False)
+        understood = description.understood and not any(map(_RESTRICTED_MAP.search, subjects))
+        understood &= self._cue is not Cue.DEFINE or typed or bool(description.givens)
         in_passing = (verb and verb.groupdict().get("which")) or self._cue in (Cue.CONCLUDE, Cue.STATE, Cue.GOAL)
         stance = (
             Stance.MENTION
@@ -440,9 +485,10 @@ class SentenceReader:
         text, drafts = self._sentence.text, [item for item in self._items if isinstance(item, Draft)]
         restricted = bool(drafts) and _may_restrict(self._unread)
         for draft in drafts:
-            if restricted or _may_restrict(draft.row.reason):
+            if restricted or _may_restrict(draft.row.reason) or "[^" in text.chars:
                 draft.hedge = f"{self.wording} {draft.row.reason}".strip()
-            if self._hedged or self._words.rstrip().endswith("?"):
+            asked = self._words.rstrip().endswith("?") or "{?}" in draft.row.text.chars
+            if self._hedged or asked or "~~" in text.chars:
                 draft.unasserted = self.wording
         stated = phrases.STATED_PROPERTY.search(self._unread)
         if stated and not cues.SIMILARLY.search(self._unread):
@@ -452,7 +498,7 @@ class SentenceReader:
 
     @property
     def says_more(self) -> bool:
-        return hedges.says_more(self._unread)
+        return hedges.says_more(self._unread) or self._words.rstrip().endswith("?")
 
     @property
     def misses_a_property(self) -> bool:

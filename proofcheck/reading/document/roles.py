@@ -1,9 +1,11 @@
 """What each link is for, given the symbols already met, and the indices that a hypothesis holds for."""
 
+import re
 from collections.abc import Sequence
 
 from proofcheck.reading.document.clauses import Clause
 from proofcheck.reading.document.cues import Cue, Stance
+from proofcheck.reading.document.hedges import says_more
 from proofcheck.reading.document.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.document.phrases import QUANTITY
 from proofcheck.reading.errors import Unreadable
@@ -118,6 +120,8 @@ class Roles:
         """ "Throughout, $0 < g < 1$" brings g in with its range, although no word says "let"."""
         draft, links = clause.draft, clause.parsed.links
         if draft.stance is not Stance.PLAIN or draft.maths.display or clause.before or self._document.answer:
+            return False
+        if draft.unasserted or says_more(re.split("[,:;]", draft.lead)[-1]):
             return False
         sides = [side for link in links for side in (link.lhs, link.rhs) if side is None or symbol_names(side)]
         if not sides or any(side is not sides[0] for side in sides) or not isinstance(sides[0], Sym):

@@ -10,6 +10,7 @@ from proofcheck.reading.document.descriptions import is_telling
 from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import Page
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, ScopeKind, Skipped, Statement
+from proofcheck.reading.document.phrases import ONE_PLACE
 from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, known, learn
 from proofcheck.reading.document.rows import RELATION
 from proofcheck.reading.document.sources import Sources
@@ -108,7 +109,7 @@ class Builder:
         self._entries.append(remark)
         if note.kind is RemarkKind.DECLARATION:
             learn(self._roles.declared, names, note.scope)
-        if note.cue is Cue.FIX:
+        if note.cue is Cue.FIX or (note.cue is Cue.LET and not note.if_new and ONE_PLACE.search(words)):
             learn(self._roles.fixed, names, note.scope)
         if note.kind is RemarkKind.THE_GOAL:
             self._suppose_goal(remark)

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, field, replace
 
 from proofcheck.errors import UserError
-from proofcheck.reading.document import cues, hedges
+from proofcheck.reading.document import cues, hedges, weakening
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import SLOT, Page
@@ -234,7 +234,7 @@ class Structure:
         reader = SentenceReader(sentence, self._page, self._scope, opening)
         items = reader.read()
         drafts = [item for item in items if isinstance(item, Draft)]
-        self._listing |= cues.ANNOUNCES_HYPOTHESES.search(words) is not None
+        self._listing |= bool(cues.ANNOUNCES_HYPOTHESES.search(words) and not weakening.ONE_OF_A_LIST.search(words))
         self._adjust(drafts, label)
         for draft in self._stated if hedges.TAKES_BACK.match(words) else []:
             draft.hedge = reader.wording
@@ -263,7 +263,9 @@ class Structure:
         if arguing and not spelt_out and (named or cues.THE_CLAIM.search(words)):
             self._items.append(Note(kind=RemarkKind.THE_GOAL, scope=self._scope, text=sentence.text))
         self._items += items
-        self._hedge = reader.wording if not drafts and cues.UNASSERTED.search(f"{words}.") else None
+        if not (self._hedge and sentence.item and weakening.ONE_OF_A_LIST.search(self._hedge)):
+            unsure = cues.UNASSERTED.search(f"{words}.") or weakening.ONE_OF_A_LIST.search(words)
+            self._hedge = reader.wording if not drafts and unsure else None
         self._opening, self._label = None, label if label and (label.unit is not Unit.BASE or not drafts) else None
         self._inducting |= "induction" in words.lower()
         if cues.ABSURD.search(words) and not cues.FOR_CONTRADICTION.search(words):

@@ -239,7 +239,9 @@ def _indices(parser: Parser, word: Item) -> list[Index] | None:
     subscript = word.sub or ()
     letters = bound_letters(subscript)
     heads = [parser.survey.head(letter) for letter in letters]
-    if not heads or any(head.indices or head.power for head in heads) or has(subscript, "colon", "text", "mid"):
+    if spell(subscript) in ("c y c", "s y m") or not heads:
+        return None
+    if any(head.indices or head.power for head in heads) or has(subscript, "colon", "text", "mid"):
         return None
     indices = [Index(head.name, parser.table.bound(head.name, Sort.INTEGER)) for head in heads]
     signs = [item for item in subscript if item.kind == "relation"]
