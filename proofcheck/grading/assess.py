@@ -10,11 +10,11 @@ from proofcheck.grading.argument import Argument
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
 from proofcheck.grading.excuses import excuses
-from proofcheck.grading.findings import finding_of
+from proofcheck.grading.findings import finding_of, is_proof
 from proofcheck.grading.moves import script_of
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.grading.pages import steps_html
-from proofcheck.grading.reading import read_answer, targets_of
+from proofcheck.grading.reading import read_answer, read_passages, targets_of
 from proofcheck.grading.respelling import at_the_variable
 from proofcheck.grading.truth import judge_lines, was_stopped
 from proofcheck.judging.steps import Step, Verdict
@@ -28,6 +28,7 @@ MAX_WORDS_UNCHECKED = 70
 """More prose than this, around no derived line, may be a proof in words."""
 
 _STEPPING = re.compile(r"\s*[a-z]\s*(?:->|→|\\to|\\rightarrow|\\mapsto)")
+_PROOF_BESIDES = "The other lines make a proof."
 _SOUND = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.ASSUMED)
 
 
@@ -51,8 +52,10 @@ def _as_read(problem: Problem, answer: Answer, judge: Judge) -> Assessment:
         slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
         if not slips:
             found = _unrefuted(problem, argument, document, judged)
-        elif excuse := next(excuses(slips[0][0], argument.script, document), None):
-            found = _review(f"Line {slips[0][1].line} does not always hold, but {excuse}.")
+        elif excuse := next(excuses(slips[0][0], argument, document, read_passages(problem, answer)), None):
+            hint = _PROOF_BESIDES if is_proof(argument, argument.run()) else ""
+            found = _review(f"Line {slips[0][1].line} does not always hold, but {excuse}.", hint)
+            judged = [(statement, _unaccused(step, excuse)) for statement, step in judged]
         else:
             found = _flawed(problem, argument, slips)
     finally:
@@ -62,13 +65,18 @@ def _as_read(problem: Problem, answer: Answer, judge: Judge) -> Assessment:
         found,
         readings=tuple(_readings(document)),
         all_read=bool(steps) and not any(_unread(document)),
-        steps_html=steps_html(steps, slips[0][1] if slips else None),
+        steps_html=steps_html(steps, next((step for step in steps if step.verdict is Verdict.REFUTED), None)),
         lasting=not any(map(was_stopped, steps)),
     )
 
 
 def _review(reason: str, basis: str = "") -> Assessment:
     return Assessment(outcome=Outcome.REVIEW, reason=reason, basis=basis)
+
+
+def _unaccused(step: Step, excuse: str) -> Step:
+    """The student's page must not call false what the outcome does not."""
+    return replace(step, verdict=Verdict.SUSPECT, context=(excuse,)) if step.verdict is Verdict.REFUTED else step
 
 
 def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statement, Step]]) -> Assessment:
@@ -98,7 +106,7 @@ def _unrefuted(
     derived = {move.statement for move in argument.derived}
     suggested, basis = credit_for_gaps(problem, argument) if theorem is None else (problem.points, "")
     if doubt := next(_undecided(document, judged, derived), None):
-        hint = "The other lines make a proof." if theorem else basis if suggested else ""
+        hint = _PROOF_BESIDES if theorem else basis if suggested else ""
         return _review(doubt, hint)
     words = len(re.findall(r"(?<![\\\w{])[^\W\d_]{3,}\b(?![{_(])", argument.script.text))
     if not (argument.script.moves or argument.script.suppositions) or (words > MAX_WORDS_UNCHECKED and not derived):

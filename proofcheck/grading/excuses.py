@@ -1,28 +1,48 @@
-"""Reasons to think that a refuted line was misread, in which case a person must look before anyone is accused."""
+"""What an accusation needs besides a counterexample. Whatever is lacking is an excuse, and a person must look.
 
-from collections.abc import Iterator
+The prose must all be plain argument, the letters and hypotheses must be understood, and the line must be one that
+the student asserts as a part of the argument.
+"""
+
+from collections.abc import Iterator, Sequence
 
 from proofcheck.grading import wording
+from proofcheck.grading.argument import Argument
+from proofcheck.grading.findings import is_proof
 from proofcheck.grading.moves import Script, is_about_indices
+from proofcheck.grading.passages import Passage, unexplained_prose
 from proofcheck.grading.symmetries import symmetries
-from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, Statement
-from proofcheck.terms import TRUE, Rel, Sort, Sym, symbol_names, variables, walk
+from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, ScopeKind, Statement
+from proofcheck.terms import TRUE, Rel, Sort, Sym, Term, symbol_names, variables, walk
 
 USUAL_INDICES = ("i",)
 """What stands for any index with no word said."""
 
 
-def excuses(statement: Statement, script: Script, document: Document) -> Iterator[str]:
+def excuses(statement: Statement, argument: Argument, document: Document, passages: Sequence[Passage]) -> Iterator[str]:
+    script = argument.script
     for name in _unexplained(statement, script, document):
         yield f"what ${name}$ stands for was not understood"
     for entry in document.entries[: document.entries.index(statement)]:
-        unread = entry if isinstance(entry, Statement) and entry.formula is None else None
-        if unread and (unread.role is not Role.CLAIM or wording.SUPPOSING.search(unread.lead)):
+        if isinstance(entry, Statement) and entry.formula is None and entry.role is not Role.CLAIM:
             yield f"line {entry.place.line}, which may be its hypothesis, could not be read"
-    if _may_be_an_aside(statement):
-        yield "may be only a remark"
+    for line, words in unexplained_prose(passages, document):
+        yield f"the words around it were not all understood (line {line}: {words})"
+    if _only_picks_values(statement):
+        yield "may only pick out values"
     if _may_name_a_case(statement, script):
         yield "may name a case"
+    if not _is_tied_in(statement, script) and is_proof(argument, argument.run()):
+        yield "the other lines make a proof without it"
+
+
+def _is_tied_in(statement: Statement, script: Script) -> bool:
+    """Whether it is a link of a chain or a base case, or it or the next line is drawn from the line before."""
+    if statement.before or statement.continued or statement.scope.kind is ScopeKind.BASE:
+        return True
+    following = (script.following(move) for move in script.moves if move.statement is statement)
+    drawn = [statement, *(move.statement for move in following if move)]
+    return any(each.arrow or wording.draws_on(each.lead) for each in drawn)
 
 
 def _may_name_a_case(statement: Statement, script: Script) -> bool:
@@ -54,10 +74,14 @@ def _unexplained(statement: Statement, script: Script, document: Document) -> It
                 yield symbol.name
 
 
-def _may_be_an_aside(statement: Statement) -> bool:
-    """As in "equality would need x = 0": the line only picks out values, and is not held to be true."""
+def _only_picks_values(statement: Statement) -> bool:
+    """As "a = b = 1" and "k > 1" do, unless a word or an arrow offers the first as a consequence."""
     picks = [node for node in walk(statement.formula or TRUE) if isinstance(node, Rel)]
-    values = all(each.op == "=" and isinstance(each.lhs, Sym) and not each.rhs.children for each in picks)
-    remarked = wording.ASIDE.search(statement.lead) and (values or statement.before is None)
-    bounds = all(isinstance(each.lhs, Sym) or isinstance(each.rhs, Sym) for each in picks)
-    return bool(remarked) or (bounds and is_about_indices(statement.formula or TRUE))
+    if is_about_indices(statement.formula or TRUE):
+        return all(isinstance(each.lhs, Sym) or isinstance(each.rhs, Sym) for each in picks)
+    values = all(isinstance(each.lhs, Sym) and not each.lhs.args and _is_a_value(each.rhs) for each in picks)
+    return values and not (statement.arrow or wording.CONCLUDING.search(statement.lead))
+
+
+def _is_a_value(term: Term) -> bool:
+    return isinstance(term, Sym) or not symbol_names(term)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 from proofcheck.grading import wording
-from proofcheck.grading.moves import CLOSABLE, Script, is_about_indices, is_range
+from proofcheck.grading.moves import CLOSABLE, Move, Script, is_about_indices, is_range
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
 from proofcheck.prove.shapes import entries
@@ -22,6 +22,7 @@ from proofcheck.terms import (
     Big,
     Forall,
     Formula,
+    Mul,
     Num,
     Rel,
     Sort,
@@ -131,6 +132,16 @@ def shows_unrolling(root: Setting, formula: Formula, earlier: Sequence[Formula])
 
     summed = any(isinstance(node, Big) and node.op in ("sum", "prod") and is_finite(node) for node in walk(formula))
     return bool(sequences) and (summed or any(map(is_first_step, earlier)))
+
+
+def is_geometric_in_own_name(move: Move, script: Script) -> bool:
+    """As u_n <= 2^n u_0 is. It may be the goal in disguise, but finding u was the work."""
+    written = move.statement.formula
+    if not isinstance(written, Rel) or not isinstance(written.lhs, Sym) or not isinstance(written.rhs, Mul):
+        return False
+    name = written.lhs.name
+    starts = any(isinstance(factor, Sym) and factor.name == name for factor in written.rhs.children)
+    return starts and name not in symbol_names(script.goal, *script.givens)
 
 
 def unrolled(setting: Setting, formula: Formula, lines: Sequence[Line]) -> Theorem | None:

@@ -1,6 +1,8 @@
 """Reading an answer together with its problem, so that both speak of the same symbols."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from proofcheck.errors import UserError
@@ -8,36 +10,55 @@ from proofcheck.grading import wording
 from proofcheck.grading.answers import Answer
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.moves import is_about_indices
+from proofcheck.grading.passages import Passage, passages_of
 from proofcheck.grading.respelling import named_sides, respelt, stand_ins, tidied, with_epsilon
 from proofcheck.reading.document.descriptions import PROPERTY
+from proofcheck.reading.document.markup import read_page
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, Statement
 from proofcheck.reading.document.reader import read_text
-from proofcheck.terms import Formula, all_of
+from proofcheck.reading.document.sources import Sources
+from proofcheck.terms import Formula, Rel, Sym, all_of, symbol_names
 
 MAX_STEPS = 300
 """In one answer. Ten times a long homework proof, and few enough to judge in Gradescope's ten minutes."""
 
 
 def read_answer(problem: Problem, answer: Answer) -> Document:
+    with _unpacked(answer) as folder:
+        return _read(problem, answer, folder)
+
+
+def read_passages(problem: Problem, answer: Answer) -> list[Passage]:
+    sources = Sources()
+    with _unpacked(answer) as folder:
+        return passages_of(read_page(tidied(problem, answer.text or ""), _suffix(answer), folder, sources), sources)
+
+
+@contextmanager
+def _unpacked(answer: Answer) -> Iterator[Path | None]:
     """Only the files that the student handed in are put within reach of \\input."""
     if not answer.includes:
-        return _read(problem, answer, None)
+        yield None
+        return
     with tempfile.TemporaryDirectory() as folder:
         for name, text in answer.includes:
             path = Path(folder, PurePosixPath(name).relative_to(PurePosixPath(answer.file).parent))
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-        return _read(problem, answer, Path(folder))
+        yield Path(folder)
+
+
+def _suffix(answer: Answer) -> str:
+    return PurePosixPath(answer.file).suffix.lower().replace(".ipynb", "") or ".md"  # A notebook is Markdown by now.
 
 
 def _read(problem: Problem, answer: Answer, folder: Path | None) -> Document:
     targets = [problem.goal, *(milestone.statement for milestone in problem.milestones)]
-    suffix = PurePosixPath(answer.file).suffix.lower().replace(".ipynb", "") or ".md"  # A notebook is Markdown by now.
 
     def read(text: str, spellings: dict[str, str]) -> Document:
         stated = (*problem.givens, *named_sides(problem, text))
         givens, wanted = ([respelt(each, spellings) for each in group] for group in (stated, targets))
-        return read_text(text, suffix, folder=folder, givens=givens, targets=wanted, marks=False)
+        return read_text(text, _suffix(answer), folder=folder, givens=givens, targets=wanted, marks=False)
 
     text = tidied(problem, answer.text or "")
     document = read(text, {})
@@ -60,7 +81,17 @@ def _says_nothing(entry: Statement | Remark) -> bool:
         return False
     if entry.before is None and wording.EQUATION.search(entry.lead):
         return True
+    if wording.TRYING.search(entry.lead) and _sets_a_value(entry):
+        return True
     return is_about_indices(entry.formula) and bool(wording.RANGING.search(entry.lead))
+
+
+def _sets_a_value(statement: Statement) -> bool:
+    """The a = b = 1 of a numerical check, which is chosen and not drawn from anything."""
+    match statement.formula:
+        case Rel("=", Sym(args=(), random=False), value) if not wording.CONCLUDING.search(statement.lead):
+            return not symbol_names(value) or (isinstance(value, Sym) and statement.continued)
+    return False
 
 
 def targets_of(document: Document, problem: Problem) -> list[Formula]:

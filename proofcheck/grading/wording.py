@@ -29,10 +29,8 @@ NAMED_RULE = _any_of(
 BOUNDED = _any_of(r"between|lies? in|in \W*[(\[]\s*0|convex combination|weighted (?:average|mean)|shrink|unit interval")
 COMPARING = re.compile(r"[<>≤≥∈]|\\(?:[lg]e|in)|positive|negative|below|less than")
 OTHERWISE = _any_of(r"otherwise|else\b|if not|other case")
-ASIDE = _any_of(
-    r"would|were\b|unless|equality\b|tight|attained|sanity|for (?:example|instance)|e\.g\.|wrong|tempt|at first"
-    r"|(?:say|case|either|possibility|option|scenario)\W*\Z"
-)
+CONCLUDING = _any_of(rf"{_THEREFORE.pattern}|we (?:have|know)|since|because")
+TRYING = _any_of(r"check|test|try|example|instance|e\.g\.")
 RANGING = _any_of(r"(?:over|from|to|up to|through|at|case|step|range|indices|index|times?|values?|terms?)\W*\Z")
 ATTAINING = _any_of(r"attain|achiev|largest|biggest|greatest|smallest|m(?:ax|in)imi[sz]|arg\W*m(?:ax|in)|occurs")
 SIDES = _any_of(r"[LR]\.?H\.?S|(?:left|right)(?:[- ]hand)? side|difference (?:of|between) the (?:two )?sides")
@@ -42,7 +40,6 @@ EQUATION = _any_of(
 MIRRORED = _any_of(r"roles|relabel|in place of|(?:letters|names|vectors) reversed|to the pair")
 UNREAL = _any_of(r"would|if we had|were\b")
 REGULARITY = _any_of(r"finite|integrab|well.defined|non-?empty|(?:moments|expectations)(?: \w+){0,2} exist")
-SUPPOSING = _any_of(r"case|if\b|say\b|when|assum|suppos|wlog|generality|let\b|take|pick|choose")
 SETTING = _any_of(r"(?:sett|tak|putt|choos|lett)ing\Z")
 ASSUMING = _any_of(r"assum|suppos")
 
@@ -55,3 +52,8 @@ def last_words(lead: str) -> str:
 def leads_on(lead: str) -> bool:
     """Whether a formula is offered as a consequence of the one before it."""
     return bool(_THEREFORE.search(last_words(lead))) and not BECAUSE.search(last_words(lead))
+
+
+def draws_on(lead: str) -> bool:
+    """The same, or as the result of doing something to it: "taking expectations"."""
+    return bool(_THEREFORE.search(last_words(lead)) or re.match(r"\W*\w+ing\b", last_words(lead)))

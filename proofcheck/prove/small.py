@@ -71,6 +71,7 @@ _FROM_LINES: tuple[Rule, ...] = (
     small_rules.substituting,
     small_functions.square_roots,
     small_functions.increasing_functions,
+    small_rules.multiplying_lines,
 )
 """The rules that only carry earlier lines over, and bring no idea of their own."""
 

@@ -33,6 +33,7 @@ from proofcheck.terms import (
     Formula,
     Independent,
     IndependentFamily,
+    Mul,
     Neg,
     Node,
     Pow,
@@ -54,6 +55,25 @@ Rule: TypeAlias = Callable[[Setting, Formula, Sequence[Line], Finish], Theorem |
 
 def no_rule(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
     return finish(setting, goal, facts_for(setting, lines, [goal]))
+
+
+def multiplying_lines(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """From a >= c >= 0 and b >= d >= 0 comes ab >= cd, where the step writes the product of a and b, or of c and d."""
+    if not isinstance(goal, Rel) or goal.op in ("=", "!="):
+        return None
+    factors = {each for side in (goal.lhs, goal.rhs) if isinstance(side, Mul) for each in side.children}
+    facts = facts_for(setting, lines, [goal]) if factors else []
+    orders = [
+        (fact, *((each.lhs, each.rhs) if each.op in (">", ">=") else (each.rhs, each.lhs)))
+        for fact in facts
+        if (each := relation_of(fact)) and each.op not in ("=", "!=") and not factors.isdisjoint(each.children)
+    ]
+    for (first, _, lesser), (second, greater, _) in combinations(orders, 2):
+        signs = [setting.shows(Rel(">=", each, ZERO)) for each in (greater, lesser)]
+        products = [[sign, fact] for sign, fact in zip(signs, (first, second), strict=True) if sign]
+        if len(products) == 2 and (proof := linearly(setting, goal, products=products)):
+            return proof
+    return None
 
 
 def _extremes(*nodes: Node) -> list[Big]:
@@ -113,7 +133,16 @@ def _at_witnesses(
             bounds = (
                 setting.detach(operators.extreme_bounds_entries(other, point)) for other in maxima if other is not big
             )
-            yield [reached, *facts_for(setting, lines, [goal, reached.conclusion])], list(filter(None, bounds))
+            facts = facts_for(setting, lines, [goal, reached.conclusion])
+            if _is_between_bars(big, normal):
+                facts = [fact for fact in facts if not _is_between_bars(point, fact.conclusion)]
+            yield [reached, *facts], list(filter(None, bounds))
+
+
+def _is_between_bars(term: Term, formula: Formula) -> bool:
+    """Bars around both a maximum and an entry have two signs, so a line about one would settle the other too."""
+    bars = (node for node in outermost(formula) if isinstance(node, Call) and node.function == "abs")
+    return any(term in walk(each) for each in bars)
 
 
 def averaging(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
@@ -286,5 +315,6 @@ RULES: tuple[Rule, ...] = (
     increasing_functions,
     tangents,
     indicators,
+    multiplying_lines,
 )
 """Independence comes before the other rules for expectations, so that a step which leans on it is seen to."""

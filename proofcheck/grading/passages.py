@@ -1,0 +1,83 @@
+"""An answer's prose, sentence by sentence, and the first of it that is more than plain argument."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from proofcheck.grading import vocabulary
+from proofcheck.reading.document.markup import SLOT, Page
+from proofcheck.reading.document.outline import Document, Place, Remark, RemarkKind, Role, Statement
+from proofcheck.reading.document.sentences import Unit, sentences
+from proofcheck.reading.document.sources import Sources
+
+MAX_QUOTED_WORDS = 3
+
+_SUPPOSED = (Role.HYPOTHESIS, Role.DEFINITION)
+_TITLE = re.compile(r"\W*(?:name *:|(?:problem|question|exercise|homework|hw|q|p) *#?\d|solution\b)", re.IGNORECASE)
+_KNOWN_CASES = re.compile(
+    rf"\b(?:base|both|either|all|each|any|other)[ -]cases?\b|\bthe case(?= +{SLOT} +(?:is|holds)\b)", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Passage:
+    first: Place
+    last: Place
+    prose: str
+    """With each formula as one character."""
+
+    def holds(self, place: Place) -> bool:
+        first, at, last = ((each.line, each.column) for each in (self.first, place, self.last))
+        return _file(place) == _file(self.first) and first <= at <= last
+
+
+def _file(place: Place) -> str:
+    """Included files are unpacked to another folder at each reading."""
+    return re.split(r"[/\\]", place.path or "")[-1]
+
+
+def passages_of(page: Page, sources: Sources) -> list[Passage]:
+    """Without what stands above the problem's title, such as the student's name."""
+    units = [each for each in sentences(page) if each.text.chars]
+    opening = next((at for at, each in enumerate(units) if re.search(SLOT, each.text.chars)), 0)
+    start = max((at for at, each in enumerate(units[:opening]) if _TITLE.match(each.text.chars)), default=0)
+    return [
+        Passage(*map(sources.place, each.text.extent), each.text.chars)
+        for each in units[start:]
+        if each.unit not in (Unit.CASE, Unit.BASE, Unit.INDUCTION) and not _is_a_name(each.text.chars)
+    ]
+
+
+def _is_a_name(prose: str) -> bool:
+    return prose.lstrip(" \n*_").lower().startswith("name") and not re.search(SLOT, prose)
+
+
+def unexplained_prose(passages: Sequence[Passage], document: Document) -> Iterator[tuple[int, str]]:
+    """Each with its line. Any of it may suppose something, or take a line back, however far from that line."""
+    own = [entry for entry in document.entries if not entry.external]
+    for passage in passages:
+        entries = [entry for entry in own if passage.holds(entry.place)]
+        beside = [entry.reason for entry in entries if isinstance(entry, Statement)]
+        words = vocabulary.words_of(" ".join([_KNOWN_CASES.sub(" ", passage.prose), *beside]))
+        strange = [word for word in words if not vocabulary.is_plain(word)]
+        if not strange and not _is_read_as_a_hypothesis(entries):
+            strange = _supposing(words)
+        if strange:
+            yield passage.first.line, ", ".join(list(dict.fromkeys(strange))[:MAX_QUOTED_WORDS])
+
+
+def _supposing(words: Sequence[str]) -> list[str]:
+    """The words by which a sentence may narrow the problem."""
+    restricted = next((at for at, word in enumerate(words) if word in vocabulary.RESTRICTING), len(words))
+    return [
+        word
+        for at, word in enumerate(words)
+        if word in vocabulary.SUPPOSING or (at > restricted and word in vocabulary.PROPERTIES)
+    ]
+
+
+def _is_read_as_a_hypothesis(entries: Sequence[Statement | Remark]) -> bool:
+    kinds = {entry.kind for entry in entries if isinstance(entry, Remark)}
+    supposed = [each for each in entries if isinstance(each, Statement) and each.role in _SUPPOSED]
+    read = supposed or not kinds.isdisjoint((RemarkKind.DECLARATION, RemarkKind.THE_GOAL))
+    return bool(read) and RemarkKind.UNREAD not in kinds and all(each.formula for each in supposed)
