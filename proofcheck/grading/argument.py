@@ -211,9 +211,9 @@ class Argument:
         dotted = any(each.statement.after_dots for each in self.script.moves)
         said = not self.inductive and (dotted or wording.UNROLLING.search(self.script.text))
         for formula in filter(None, (move.whole, step)) if said else ():
-            if inductions.shows_unrolling(self.root, formula, earlier) and (
-                not self.crux.is_carried_by(formula) or inductions.is_geometric_in_own_name(move, self.script)
-            ):
+            if (
+                inductions.shows_unrolling(self.root, formula, earlier) and not self.crux.is_carried_by(formula)
+            ) or inductions.unrolls_own_sequence(move, self.derived, self.script):
                 # "For k >= 2" is only there to make room for the dots.
                 stated = (*move.hypotheses, *move.ranges)
                 held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))

@@ -5,13 +5,15 @@ the student asserts as a part of the argument.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from proofcheck.grading import wording
 from proofcheck.grading.argument import Argument
 from proofcheck.grading.findings import is_proof
-from proofcheck.grading.moves import Script, is_about_indices
+from proofcheck.grading.moves import Script, denial, indices_of, is_about_indices
 from proofcheck.grading.passages import Passage, unexplained_prose
 from proofcheck.grading.symmetries import symmetries
+from proofcheck.reading.document.cues import SIMILARLY
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, ScopeKind, Statement
 from proofcheck.terms import TRUE, Rel, Sort, Sym, Term, symbol_names, variables, walk
 
@@ -26,14 +28,70 @@ def excuses(statement: Statement, argument: Argument, document: Document, passag
     for entry in document.entries[: document.entries.index(statement)]:
         if isinstance(entry, Statement) and entry.formula is None and entry.role is not Role.CLAIM:
             yield f"line {entry.place.line}, which may be its hypothesis, could not be read"
-    for line, words in unexplained_prose(passages, document):
+    for line, words in unexplained_prose(passages, document, statement):
         yield f"the words around it were not all understood (line {line}: {words})"
     if _only_picks_values(statement):
         yield "may only pick out values"
     if _may_name_a_case(statement, script):
         yield "may name a case"
-    if not _is_tied_in(statement, script) and is_proof(argument, argument.run()):
+    if _is_cut_short(statement):
+        yield "its left side may not have been read in full"
+    if _denies_the_goal(statement, argument):
+        yield "may open a proof by contradiction"
+    if _comes_before_the_step(statement, argument):
+        yield "may be about the base case alone"
+    if _follows_an_idle_symmetry(statement, argument, document, passages):
+        yield "a symmetry may have been used to suppose something"
+    apart = not _is_tied_in(statement, script) or _is_an_afterthought(statement, argument)
+    if apart and is_proof(argument, argument.run()):
         yield "the other lines make a proof without it"
+
+
+def _denies_the_goal(statement: Statement, argument: Argument) -> bool:
+    formulas = (move.formula for move in argument.script.moves if move.statement is statement and not statement.before)
+    return any(argument.crux.is_restated_by(denial(each)) for each in formulas if isinstance(each, Rel))
+
+
+def _comes_before_the_step(statement: Statement, argument: Argument) -> bool:
+    """In an induction, whether it has a free index although no inductive hypothesis has been opened yet."""
+    hypotheses = {*argument.open_inductions, *argument.closed_inductions}
+    if not hypotheses or any(scope.kind is ScopeKind.INDUCTION for scope in statement.scope.outwards()):
+        return False
+    for move in argument.script.moves:
+        if not hypotheses.isdisjoint(move.hypotheses):
+            break
+        if move.statement is statement:
+            return bool(indices_of(move.formula))
+    return False
+
+
+def _follows_an_idle_symmetry(
+    statement: Statement, argument: Argument, document: Document, passages: Sequence[Passage]
+) -> bool:
+    """One that is named before there is any line to mirror is a "without loss of generality" in other words."""
+    if any(each.statement.scope.kind is ScopeKind.WLOG for each in argument.script.suppositions):
+        return False
+    derived = {move.statement for move in argument.derived}
+    opening = takewhile(lambda entry: entry is not statement and entry not in derived, document.entries)
+    later = [] if SIMILARLY.search(statement.lead) else [each for each in passages if each.holds(statement.place)]
+    return any(
+        isinstance(entry, Remark)
+        and entry.kind is RemarkKind.SIMILARLY
+        and not any(each.holds(entry.place) for each in later)
+        for entry in opening
+    )
+
+
+def _is_cut_short(statement: Statement) -> bool:
+    """In "twice the LHS $= 1$", the reader takes only the last word for the left side."""
+    return bool(wording.NAMES_A_SIDE.search(statement.lead)) and not wording.ONLY_A_SIDE.search(statement.lead)
+
+
+def _is_an_afterthought(statement: Statement, argument: Argument) -> bool:
+    """Whether it starts afresh after the goal has been derived and written down."""
+    earlier = takewhile(lambda move: move.statement is not statement, argument.script.moves)
+    derived = (move.whole or move.formula for move in earlier if move in argument.derived)
+    return not statement.before and any(map(argument.crux.is_restated_by, derived))
 
 
 def _is_tied_in(statement: Statement, script: Script) -> bool:

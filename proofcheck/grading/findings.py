@@ -166,7 +166,9 @@ def _arrives(argument: Argument) -> bool:
             not root.full.poly(sub(side, each)) for each in sides
         )
 
-    return is_written(goal.lhs) and is_written(goal.rhs)
+    differences = (sub(goal.lhs, goal.rhs), sub(goal.rhs, goal.lhs)) if goal.op != "=" else ()
+    subtracted = any(not root.full.poly(sub(difference, each)) for difference in differences for each in sides)
+    return subtracted or (is_written(goal.lhs) and is_written(goal.rhs))
 
 
 def _hopes(argument: Argument) -> Iterator[str]:

@@ -1,11 +1,11 @@
 """Closing an induction that a student has written out, and allowing for a recurrence that they only unroll."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from proofcheck.grading import wording
-from proofcheck.grading.moves import CLOSABLE, Move, Script, is_about_indices, is_range
+from proofcheck.grading.moves import CLOSABLE, Move, Script, indices_of, is_about_indices, is_range
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
 from proofcheck.prove.shapes import entries
@@ -13,7 +13,7 @@ from proofcheck.prove.small import by_the_engine, small_step
 from proofcheck.prove.small_forms import restates
 from proofcheck.prove.small_lines import Line, facts_for
 from proofcheck.prove.small_setting import Setting, linearly
-from proofcheck.reading.document.outline import Role, ScopeKind
+from proofcheck.reading.document.outline import Role, ScopeKind, Statement
 from proofcheck.terms import (
     INF,
     ONE,
@@ -25,7 +25,6 @@ from proofcheck.terms import (
     Mul,
     Num,
     Rel,
-    Sort,
     Sym,
     Term,
     add,
@@ -33,15 +32,10 @@ from proofcheck.terms import (
     sub,
     substitute,
     symbol_names,
-    variables,
     walk,
 )
 
 _Stepper: TypeAlias = Callable[[Setting, Formula, Sequence[Line]], Theorem | None]
-
-
-def _indices(formula: Formula) -> list[Sym]:
-    return [each for each in variables(formula) if each.sort is Sort.INTEGER]
 
 
 def written_hypotheses(script: Script) -> list[Formula]:
@@ -53,7 +47,7 @@ def written_hypotheses(script: Script) -> list[Formula]:
             kind = scope.parent.kind if scope.kind is ScopeKind.SUPPOSITION and scope.parent else scope.kind
             meant = kind is ScopeKind.INDUCTION or (kind not in CLOSABLE and len(symbol_names(formula)) > 1)
             meant = meant or (kind not in CLOSABLE and bool(wording.UNROLLING.search(script.text)))
-            if meant and isinstance(formula, Rel) and _indices(formula) and not is_about_indices(formula):
+            if meant and isinstance(formula, Rel) and indices_of(formula) and not is_about_indices(formula):
                 yield formula
 
     return list(dict.fromkeys(found()))
@@ -62,7 +56,7 @@ def written_hypotheses(script: Script) -> list[Formula]:
 def unwritten_hypotheses(script: Script) -> list[Formula]:
     """What "by the induction hypothesis" refers to when none is written: the last claim announced, or the goal."""
     announced = [move.formula for move in script.moves if move.statement.role is Role.GOAL]
-    meant = [each for each in (script.goal, *announced) if _indices(each)]
+    meant = [each for each in (script.goal, *announced) if indices_of(each)]
     meant = [each for each in meant if not _is_a_step_ahead(each)] or meant
     supposed = "induct" in script.text.lower() and wording.ASSUMING.search(script.text)
     return meant[-1:] if supposed or wording.INDUCTIVE_STEP.search(script.text) else []
@@ -70,7 +64,7 @@ def unwritten_hypotheses(script: Script) -> list[Formula]:
 
 def _is_a_step_ahead(formula: Formula) -> bool:
     """As "we want a_{k+1} <= ..." is: the aim of the inductive step, and not its hypothesis."""
-    return any(entry.args == (add(index, ONE),) for entry, _ in entries(formula) for index in _indices(formula))
+    return any(entry.args == (add(index, ONE),) for entry, _ in entries(formula) for index in indices_of(formula))
 
 
 def closed(
@@ -83,7 +77,7 @@ def closed(
     ]
     chosen = [each.rhs for each in equations if is_about_indices(each) and isinstance(each.rhs, Num)]
     usual = list(dict.fromkeys((ZERO, ONE, TWO, *limits)))
-    for index in _indices(hypothesis):
+    for index in indices_of(hypothesis):
         shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
         # A hypothesis about k - 1 starts one later than the claim does.
         shifted = [num(each.value + 1) for each in chosen] if _looks_back(hypothesis, index) else []
@@ -125,7 +119,7 @@ def shows_unrolling(root: Setting, formula: Formula, earlier: Sequence[Formula])
 
     def is_first_step(line: Formula) -> bool:
         instances = (
-            substitute(given.body, {given.variables[0]: at}) for given in root.universals for at in _indices(line)
+            substitute(given.body, {given.variables[0]: at}) for given in root.universals for at in indices_of(line)
         )
         ties_two = sum(entry.name in sequences for entry, _ in entries(line)) > 1
         return ties_two and not any(restates(root, line, instance) for instance in instances)
@@ -134,20 +128,30 @@ def shows_unrolling(root: Setting, formula: Formula, earlier: Sequence[Formula])
     return bool(sequences) and (summed or any(map(is_first_step, earlier)))
 
 
-def is_geometric_in_own_name(move: Move, script: Script) -> bool:
-    """As u_n <= 2^n u_0 is. It may be the goal in disguise, but finding u was the work."""
-    written = move.statement.formula
-    if not isinstance(written, Rel) or not isinstance(written.lhs, Sym) or not isinstance(written.rhs, Mul):
-        return False
-    name = written.lhs.name
-    starts = any(isinstance(factor, Sym) and factor.name == name for factor in written.rhs.children)
-    return starts and name not in symbol_names(script.goal, *script.givens)
+def unrolls_own_sequence(move: Move, derived: Iterable[Move], script: Script) -> bool:
+    """As u_n <= 2^n u_0 does after u_{n+1} <= 2 u_n. It may be the goal in disguise, but finding u was the work."""
+    name = _scaled_sequence(move.statement)
+    own = name is not None and name not in symbol_names(script.goal, *script.givens)
+    return own and any(_scaled_sequence(each.statement) == name for each in derived)
+
+
+def _scaled_sequence(last: Statement) -> str | None:
+    """The sequence of which a chain, as written, compares one entry with a multiple of another."""
+    first = last
+    while first.before:
+        first = first.before
+    match first.formula, last.formula:
+        case Rel(_, Sym(name, args), _), Rel(_, _, bound) if args:
+            factors = bound.children if isinstance(bound, Mul) else (bound,)
+            if any(isinstance(each, Sym) and each.name == name and each.args != args for each in factors):
+                return name
+    return None
 
 
 def unrolled(setting: Setting, formula: Formula, lines: Sequence[Line]) -> Theorem | None:
     """Without a sum, an induction from 0 with a small step is nearly always enough, and is far quicker."""
     summed = any(isinstance(node, Big) for node in walk(formula))
-    for index in () if summed else _indices(formula)[:1]:
+    for index in () if summed else indices_of(formula)[:1]:
         general = _induction(setting, formula, index, ZERO, lines, small_step)
         if general and (proof := setting.detach(instantiate(general, index))):
             return proof

@@ -30,6 +30,7 @@ from proofcheck.terms import (
     substitute,
     symbol_names,
     unfold,
+    variables,
     walk,
 )
 
@@ -152,7 +153,17 @@ class _Writer:
         if statement.role not in _SUPPOSED or may_be_claim:
             script.moves.append(self._move(statement))
         for given in statement.givens if supposed else ():
-            script.suppositions += [Supposition(statement, part) for part in conjuncts(self._meant(given))]
+            parts = conjuncts(self._meant(self._at_the_steps_index(statement, given)))
+            script.suppositions += [Supposition(statement, part) for part in parts]
+
+    def _at_the_steps_index(self, statement: Statement, given: Formula) -> Formula:
+        """ "Assume P(k)" is read as the claim in the problem's own index, although the step is worked in k."""
+        if not statement.silent or statement.scope.kind is not ScopeKind.INDUCTION:
+            return given
+        later = self._document.entries[self._document.entries.index(statement) + 1 :]
+        step = (each.formula for each in later if isinstance(each, Statement) and each.scope is statement.scope)
+        own, used = indices_of(given), indices_of(next(step, None) or TRUE)
+        return substitute(given, {own[0]: used[0]}) if len(own) == len(used) == 1 else given
 
     def _move(self, statement: Statement) -> Move:
         earlier, formula = self._wholes.get(statement.before), self._meant(statement.formula)
@@ -193,6 +204,10 @@ class _Writer:
 
 def denial(relation: Rel) -> Rel:
     return Rel(NEGATED[relation.op], relation.lhs, relation.rhs)
+
+
+def indices_of(formula: Formula) -> list[Sym]:
+    return [each for each in variables(formula) if each.sort is Sort.INTEGER]
 
 
 def is_about_indices(formula: Formula) -> bool:

@@ -13,6 +13,7 @@ from proofcheck.reading.document.sources import Sources
 MAX_QUOTED_WORDS = 3
 
 _SUPPOSED = (Role.HYPOTHESIS, Role.DEFINITION)
+_COMMAND = re.compile(r"\\[A-Za-z]+")
 _TITLE = re.compile(r"\W*(?:name *:|(?:problem|question|exercise|homework|hw|q|p) *#?\d|solution\b)", re.IGNORECASE)
 _KNOWN_CASES = re.compile(
     rf"\b(?:base|both|either|all|each|any|other)[ -]cases?\b|\bthe case(?= +{SLOT} +(?:is|holds)\b)", re.IGNORECASE
@@ -52,23 +53,29 @@ def _is_a_name(prose: str) -> bool:
     return prose.lstrip(" \n*_").lower().startswith("name") and not re.search(SLOT, prose)
 
 
-def unexplained_prose(passages: Sequence[Passage], document: Document) -> Iterator[tuple[int, str]]:
-    """Each with its line. Any of it may suppose something, or take a line back, however far from that line."""
+def unexplained_prose(passages: Sequence[Passage], document: Document, accused: Statement) -> Iterator[tuple[int, str]]:
+    """Each with its line. Any of it may take the accused line back, and what comes up to it may suppose something."""
+    reach = next((at for at, passage in enumerate(passages) if passage.holds(accused.place)), len(passages))
     own = [entry for entry in document.entries if not entry.external]
-    for passage in passages:
+    for at, passage in enumerate(passages):
         entries = [entry for entry in own if passage.holds(entry.place)]
-        beside = [entry.reason for entry in entries if isinstance(entry, Statement)]
+        beside = [_COMMAND.sub(" ", entry.reason) for entry in entries if isinstance(entry, Statement)]
         words = vocabulary.words_of(" ".join([_KNOWN_CASES.sub(" ", passage.prose), *beside]))
         strange = [word for word in words if not vocabulary.is_plain(word)]
         if not strange and not _is_read_as_a_hypothesis(entries):
-            strange = _supposing(words)
+            bare = not any(isinstance(entry, Statement) for entry in entries)
+            strange = (
+                _supposing(words, bare=bare) if at <= reach else [*filter(vocabulary.SUPPOSING.__contains__, words)]
+            )
         if strange:
             yield passage.first.line, ", ".join(list(dict.fromkeys(strange))[:MAX_QUOTED_WORDS])
 
 
-def _supposing(words: Sequence[str]) -> list[str]:
-    """The words by which a sentence may narrow the problem."""
-    restricted = next((at for at, word in enumerate(words) if word in vocabulary.RESTRICTING), len(words))
+def _supposing(words: Sequence[str], *, bare: bool) -> list[str]:
+    """The words by which a sentence may narrow the problem. A `bare` one has no formula that they could explain."""
+    restricted = (
+        -1 if bare else next((at for at, word in enumerate(words) if word in vocabulary.RESTRICTING), len(words))
+    )
     return [
         word
         for at, word in enumerate(words)

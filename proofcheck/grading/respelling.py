@@ -62,6 +62,7 @@ def tidied(problem: Problem, text: str) -> str:
     if re.search(rf"{_SQUARED_NORM.pattern} *:?= *(?:\\mathbb\{{E\}}|\\?E|𝔼)", text):
         text = _SQUARED_NORM.sub(r" E[(\1)^2]", text)
     text = re.sub(r"(?m)(?<=[\w\])}] ) *(?:\.{3,}|…+|-{2,}) *(?=\((?:\d+|\*+)\) *$)", "   ", text)
+    text = re.sub(r"\b([LR]HS) *(?:\$ *[-−] *\$|[-−–]) *([LR]HS) *(\$|\\\()(?= *=)", r"\3\1 - \2 ", text)
     text = re.sub(r"\\([ij])math(?![A-Za-z])", r" \1", text)
     return re.sub(r"(=|[<>≤≥]|\\[lg]eq?) *(\$|\\\)) *([LR]HS)\b", r"\1 \3\2", text)
 

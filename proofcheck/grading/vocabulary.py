@@ -38,8 +38,8 @@ _ARGUING = """
     mean need note notice observe obtain obvious part precise previous problem proof prove proven question reach recall
     remain remember require result said say see seen show shown similar simple slight solution start thing parameter state statement
     step tell theorem trivial true use usual verify want way whole work yield class begin assumption become come make
-    keep arrive must turn put write written equivalent equivalence iff suffice enough reversible reverse backward
-    symmetry symmetric direction half halves conversely general time q p ih wts
+    keep arrive must turn put write written equivalent equivalence iff suffice enough reversible backward
+    symmetry symmetric direction half halves conversely general time q p ih wts equals
 """
 _CALCULATING = """
     absolute add addition algebra apply average bar bound bracket bring calculate calculation cancel chain coefficient
@@ -52,25 +52,30 @@ _CALCULATING = """
     property pull quantity ratio rearrange reciprocal recurrence recursion recursive reduce regroup repeat replace rest
     rewrite rhs root rule run separate sequence series shift side sign simplify split square substitute substitution
     subtract sum swap switch telescope term total unfold unroll upper value variable variance vector attain achieve
-    optimal role exchange random real integer cube closed
+    optimal role exchange random real integer cube closed top bottom calculus shortcut easiest simplest standard key main extra
+    original convert transform isolate solution eliminate express denominators deviation probability unit interval
 """
 _RULES = """
     gm arithmetic bernoulli binomial cauchy chebyshev geometric harmonic hölder jensen law markov schwarz tower triangle
-    young bilinearity convexity monotonicity
+    young bilinearity reverse convexity monotonicity
 """
-RESTRICTING = _forms("at for on take taken with where set fix pick choose consider make put keep say start work")
+RESTRICTING = _forms(
+    "at for on take taken with where set fix pick choose consider make put keep say start begin work swap switch"
+)
 """Before one of the `PROPERTIES`, each may narrow the problem: "for positive entries"."""
 PROPERTIES = _forms(
     "big bigger biggest constant convex decrease equal great greater greatest increase independent independence large "
-    "larger largest less monotone negative non nonnegative nonzero positive small smaller smallest vanish zero same"
-)
+    "larger largest less monotone negative non nonnegative nonzero positive small smaller smallest vanish zero"
+) - {"equals"}
 SUPPOSING = _forms("assume suppose if when whenever case let wlog without loss generality define denote call such")
 """These are plain only in a sentence whose hypothesis or definition was read."""
 
 _PLAIN = frozenset(_JOINING.split()).union(
     _forms(_ARGUING), _forms(_CALCULATING), _RULES.split(), RESTRICTING, PROPERTIES, SUPPOSING, ["contradiction"]
 )
-_MARKUP = re.compile(r"\$[^$]*\$|\\(?:label|eqref|ref|tag|qed\w*|noindent|quad|qquad|(?:black)?square|Box|[ ,;!\\])(?:\{[^{}]*\})?")
+_MARKUP = re.compile(
+    r"\\(?:label|eqref|ref|tag|qed\w*|noindent|quad|qquad|(?:black)?square|Box|[ ,;!\\])(?:\{[^{}]*\})?"
+)
 _TOKEN = re.compile(r"\\?[^\W\d_]+(?:'[a-z]+)?|[?\"“”~✗✘×❌]|``|''|<(?:s|del|strike)>")
 
 

@@ -34,6 +34,10 @@ TRYING = _any_of(r"check|test|try|example|instance|e\.g\.")
 RANGING = _any_of(r"(?:over|from|to|up to|through|at|case|step|range|indices|index|times?|values?|terms?)\W*\Z")
 ATTAINING = _any_of(r"attain|achiev|largest|biggest|greatest|smallest|m(?:ax|in)imi[sz]|arg\W*m(?:ax|in)|occurs")
 SIDES = _any_of(r"[LR]\.?H\.?S|(?:left|right)(?:[- ]hand)? side|difference (?:of|between) the (?:two )?sides")
+NAMES_A_SIDE = _any_of(rf"(?:{SIDES.pattern})[\s.*]*\Z")
+ONLY_A_SIDE = re.compile(
+    rf"(?:\A|[,:;]|{_THEREFORE.pattern}|\b(?:now|and|have))\s*(?:the )?{NAMES_A_SIDE.pattern}", re.I
+)
 EQUATION = _any_of(
     r"(?:solution|root|fixed.point)s? (?:of|to)(?: the equation)?\W*\Z|(?:roots|zeros) of [^,]* are(?: … and)?\Z"
 )
