@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, permutations
 
 from proofcheck.grading import inductions, wording
-from proofcheck.grading.moves import Move, Script, denial, is_range
-from proofcheck.grading.symmetries import Renaming, symmetries
+from proofcheck.grading.moves import Move, Script, denial, is_range, signs_of_bars
+from proofcheck.grading.symmetries import Renaming, is_a_choice_of_order, symmetries
 from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.extremes import attained
 from proofcheck.prove.search import STOPPED
@@ -31,6 +31,8 @@ STEP_EFFORT = 30_000
 """Units of work for one step (see `Work`). An ordinary one takes a hundredth of this."""
 MAX_SYMMETRIES = 5
 """The other orders of three symbols."""
+MAX_CASES = 6
+"""The ordered pairs of three symbols."""
 
 
 class Argument:
@@ -129,10 +131,19 @@ class Argument:
         failing = self.setting((denial(hypothesis),))
         return any(self.attempt(partial(failing.shows, rename(hypothesis))) for rename in self._renamings)
 
+    def holds_in_one_case(self, move: Move) -> bool:
+        """Whether it is a small step once the goal's bars have a sign, or two like symbols an order."""
+        goal = self.script.goal
+        pairs = (Rel(">=", *pair) for pair in permutations(variables(goal), 2))
+        orders = (each for each in pairs if is_a_choice_of_order(each, goal))
+        cases = (replace(move, hypotheses=(*move.hypotheses, each)) for each in chain(signs_of_bars(goal), orders))
+        return any(self.attempt(partial(self._step, case)) for case in islice(cases, MAX_CASES))
+
     def _take(self, move: Move) -> bool:
         if not set(self.inductive) <= set(move.hypotheses):
             self._close_inductions()
-        unwritten = [each for each in self._unwritten if not restates(self.root, move.formula, each)]
+        linked = move.statement.before is not None
+        unwritten = [each for each in self._unwritten if linked or not restates(self.root, move.formula, each)]
         readings = (replace(move, hypotheses=(*move.hypotheses, guess)) for guess in (*move.guesses, *unwritten))
         for meant in (move, *readings):
             if proof := self._derive(meant, granted=move in self._granted):
@@ -213,7 +224,7 @@ class Argument:
         for formula in filter(None, (move.whole, step)) if said else ():
             if (
                 inductions.shows_unrolling(self.root, formula, earlier) and not self.crux.is_carried_by(formula)
-            ) or inductions.unrolls_own_sequence(move, self.derived, self.script):
+            ) or inductions.unrolls_a_contraction(move, self.derived, self.script):
                 # "For k >= 2" is only there to make room for the dots.
                 stated = (*move.hypotheses, *move.ranges)
                 held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))

@@ -12,7 +12,7 @@ from proofcheck.grading.argument import Argument
 from proofcheck.grading.findings import is_proof
 from proofcheck.grading.moves import Script, denial, indices_of, is_about_indices
 from proofcheck.grading.passages import Passage, unexplained_prose
-from proofcheck.grading.symmetries import symmetries
+from proofcheck.grading.symmetries import is_a_choice_of_order
 from proofcheck.reading.document.cues import SIMILARLY
 from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, ScopeKind, Statement
 from proofcheck.terms import TRUE, Rel, Sort, Sym, Term, symbol_names, variables, walk
@@ -43,7 +43,8 @@ def excuses(statement: Statement, argument: Argument, document: Document, passag
     if _follows_an_idle_symmetry(statement, argument, document, passages):
         yield "a symmetry may have been used to suppose something"
     apart = not _is_tied_in(statement, script) or _is_an_afterthought(statement, argument)
-    if apart and is_proof(argument, argument.run()):
+    own = (move for move in script.moves if move.statement is statement)
+    if (apart or any(map(argument.holds_in_one_case, own))) and is_proof(argument, argument.run()):
         yield "the other lines make a proof without it"
 
 
@@ -54,11 +55,11 @@ def _denies_the_goal(statement: Statement, argument: Argument) -> bool:
 
 def _comes_before_the_step(statement: Statement, argument: Argument) -> bool:
     """In an induction, whether it has a free index although no inductive hypothesis has been opened yet."""
-    hypotheses = {*argument.open_inductions, *argument.closed_inductions}
-    if not hypotheses or any(scope.kind is ScopeKind.INDUCTION for scope in statement.scope.outwards()):
+    inducts = argument.open_inductions or argument.closed_inductions
+    if not inducts or any(scope.kind is ScopeKind.INDUCTION for scope in statement.scope.outwards()):
         return False
     for move in argument.script.moves:
-        if not hypotheses.isdisjoint(move.hypotheses):
+        if not all(map(is_about_indices, move.hypotheses)):
             break
         if move.statement is statement:
             return bool(indices_of(move.formula))
@@ -104,12 +105,8 @@ def _is_tied_in(statement: Statement, script: Script) -> bool:
 
 
 def _may_name_a_case(statement: Statement, script: Script) -> bool:
-    """It only says which is the larger of two things that the problem treats alike."""
     formulas = (move.formula for move in script.moves if move.statement is statement and not statement.before)
-    orders = [each for each in formulas if isinstance(each, Rel) and each.op != "="]
-    return any(
-        rename(each) is Rel(each.op, each.rhs, each.lhs) for each in orders for rename in symmetries(script.goal)
-    )
+    return any(is_a_choice_of_order(each, script.goal) for each in formulas)
 
 
 def _unexplained(statement: Statement, script: Script, document: Document) -> Iterator[str]:

@@ -59,7 +59,14 @@ def unwritten_hypotheses(script: Script) -> list[Formula]:
     meant = [each for each in (script.goal, *announced) if indices_of(each)]
     meant = [each for each in meant if not _is_a_step_ahead(each)] or meant
     supposed = "induct" in script.text.lower() and wording.ASSUMING.search(script.text)
-    return meant[-1:] if supposed or wording.INDUCTIVE_STEP.search(script.text) else []
+    said = supposed or wording.INDUCTIVE_STEP.search(script.text)
+    return [_in_the_steps_letter(each, script) for each in meant[-1:] if said]
+
+
+def _in_the_steps_letter(claim: Formula, script: Script) -> Formula:
+    worked = (move.formula for move in script.moves if _is_a_step_ahead(move.formula))
+    own, used = indices_of(claim), indices_of(next(worked, claim))
+    return substitute(claim, {own[0]: used[0]}) if len(own) == len(used) == 1 else claim
 
 
 def _is_a_step_ahead(formula: Formula) -> bool:
@@ -71,6 +78,8 @@ def closed(
     root: Setting, hypothesis: Formula, lines: Sequence[Line], written: Sequence[Formula], script: Script
 ) -> Theorem | None:
     """The step must be the student's own lines added up. The base case must be small, and at least mentioned."""
+    if not _brings_in_the_recurrence(root, hypothesis, written):
+        return None
     limits = [node for given in script.givens if is_range(given) for node in walk(given) if isinstance(node, Num)]
     equations = [
         each.formula for each in script.suppositions if isinstance(each.formula, Rel) and each.formula.op == "="
@@ -87,6 +96,24 @@ def closed(
             if proof := _induction(root, hypothesis, index, start, lines, _added_up):
                 return proof
     return None
+
+
+def _brings_in_the_recurrence(root: Setting, hypothesis: Formula, written: Sequence[Formula]) -> bool:
+    """By another entry, or by one of its sides. With constant coefficients the checker would add it in unasked."""
+    recurrences = [given for given in root.universals if given.recurring_slots]
+    sequences = {name for given in recurrences for name, _ in given.recurring_slots}
+    supposed = {entry for entry, _ in entries(hypothesis) if entry.name in sequences}
+    reached = {entry for each in written for entry, _ in entries(each) if entry.name in sequences}
+    if not supposed or any(not isinstance(at, Num) for entry in reached - supposed for at in entry.args):
+        return True
+    instances = (
+        substitute(given.body, {given.variables[0]: at}) for given in recurrences for at in indices_of(hypothesis)
+    )
+    stated, own = (
+        [root.full.poly(side) for each in group if isinstance(each, Rel) for side in (each.lhs, each.rhs)]
+        for group in (instances, written)
+    )
+    return any(side in own for side in stated)
 
 
 def _looks_back(hypothesis: Formula, index: Sym) -> bool:
@@ -128,24 +155,29 @@ def shows_unrolling(root: Setting, formula: Formula, earlier: Sequence[Formula])
     return bool(sequences) and (summed or any(map(is_first_step, earlier)))
 
 
-def unrolls_own_sequence(move: Move, derived: Iterable[Move], script: Script) -> bool:
+def unrolls_a_contraction(move: Move, derived: Iterable[Move], script: Script) -> bool:
     """As u_n <= 2^n u_0 does after u_{n+1} <= 2 u_n. It may be the goal in disguise, but finding u was the work."""
-    name = _scaled_sequence(move.statement)
-    own = name is not None and name not in symbol_names(script.goal, *script.givens)
-    return own and any(_scaled_sequence(each.statement) == name for each in derived)
+    written = move.statement.formula
+    if not isinstance(written, Rel) or len(indices := indices_of(written)) != 1:
+        return False
+    term = written.lhs
+    if isinstance(term, Sym) and term.name in symbol_names(script.goal, *script.givens):
+        return False
+    start, following = (substitute(term, {indices[0]: at}) for at in (ZERO, add(indices[0], ONE)))
+    return _bounds_by_a_multiple(move.statement, term, start) and any(
+        _bounds_by_a_multiple(each.statement, following, term) for each in derived
+    )
 
 
-def _scaled_sequence(last: Statement) -> str | None:
-    """The sequence of which a chain, as written, compares one entry with a multiple of another."""
+def _bounds_by_a_multiple(last: Statement, term: Term, factor: Term) -> bool:
+    """Whether a chain, as written, leads from the term to a multiple of the factor."""
     first = last
     while first.before:
         first = first.before
     match first.formula, last.formula:
-        case Rel(_, Sym(name, args), _), Rel(_, _, bound) if args:
-            factors = bound.children if isinstance(bound, Mul) else (bound,)
-            if any(isinstance(each, Sym) and each.name == name and each.args != args for each in factors):
-                return name
-    return None
+        case Rel(_, start, _), Rel(_, _, bound) if start is term and term is not factor:
+            return factor in (bound.children if isinstance(bound, Mul) else (bound,))
+    return False
 
 
 def unrolled(setting: Setting, formula: Formula, lines: Sequence[Line]) -> Theorem | None:

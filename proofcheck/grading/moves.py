@@ -193,13 +193,17 @@ class _Writer:
         """The sign that a "without loss of generality" in words fixes, and the denial of an "if" after "otherwise"."""
         kinds = [scope.kind for scope in statement.scope.outwards()]
         if ScopeKind.WLOG in kinds and all(each.statement.scope.kind is not ScopeKind.WLOG for each in held):
-            for node in outermost(self._script.goal):
-                if isinstance(node, Call) and node.function == "abs":
-                    yield from (Rel(">=", node.args[0], ZERO), Rel("<=", node.args[0], ZERO))
+            yield from signs_of_bars(self._script.goal)
         for last in self._script.suppositions[-1:] if ScopeKind.CASE not in kinds else ():
             ended = last not in held and last.statement.scope.kind is ScopeKind.SUPPOSITION
             if ended and isinstance(last.formula, Rel) and wording.OTHERWISE.search(self._script.text):
                 yield from (last.formula, denial(last.formula))
+
+
+def signs_of_bars(goal: Formula) -> Iterator[Rel]:
+    for node in outermost(goal):
+        if isinstance(node, Call) and node.function == "abs":
+            yield from (Rel(">=", node.args[0], ZERO), Rel("<=", node.args[0], ZERO))
 
 
 def denial(relation: Rel) -> Rel:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from proofcheck.grading import vocabulary
 from proofcheck.reading.document.markup import SLOT, Page
@@ -43,7 +44,7 @@ def passages_of(page: Page, sources: Sources) -> list[Passage]:
     opening = next((at for at, each in enumerate(units) if re.search(SLOT, each.text.chars)), 0)
     start = max((at for at, each in enumerate(units[:opening]) if _TITLE.match(each.text.chars)), default=0)
     return [
-        Passage(*map(sources.place, each.text.extent), each.text.chars)
+        Passage(sources.place(each.text.extent[0]), sources.place(each.text.extent[1]), each.text.chars)
         for each in units[start:]
         if each.unit not in (Unit.CASE, Unit.BASE, Unit.INDUCTION) and not _is_a_name(each.text.chars)
     ]
@@ -63,24 +64,17 @@ def unexplained_prose(passages: Sequence[Passage], document: Document, accused: 
         words = vocabulary.words_of(" ".join([_KNOWN_CASES.sub(" ", passage.prose), *beside]))
         strange = [word for word in words if not vocabulary.is_plain(word)]
         if not strange and not _is_read_as_a_hypothesis(entries):
-            bare = not any(isinstance(entry, Statement) for entry in entries)
-            strange = (
-                _supposing(words, bare=bare) if at <= reach else [*filter(vocabulary.SUPPOSING.__contains__, words)]
-            )
+            strange = [word for word in words if word in vocabulary.SUPPOSING]
+            strange += _narrowing(words, entries) if at <= reach else []
         if strange:
             yield passage.first.line, ", ".join(list(dict.fromkeys(strange))[:MAX_QUOTED_WORDS])
 
 
-def _supposing(words: Sequence[str], *, bare: bool) -> list[str]:
-    """The words by which a sentence may narrow the problem. A `bare` one has no formula that they could explain."""
-    restricted = (
-        -1 if bare else next((at for at, word in enumerate(words) if word in vocabulary.RESTRICTING), len(words))
-    )
-    return [
-        word
-        for at, word in enumerate(words)
-        if word in vocabulary.SUPPOSING or (at > restricted and word in vocabulary.PROPERTIES)
-    ]
+def _narrowing(words: Sequence[str], entries: Sequence[Statement | Remark]) -> list[str]:
+    """The properties that a sentence may impose. Beside a formula, and with no word to impose it, one is a reason."""
+    if any(isinstance(entry, Statement) for entry in entries):
+        words = list(dropwhile(lambda word: word not in vocabulary.RESTRICTING, words))
+    return [word for word in words if word in vocabulary.PROPERTIES]
 
 
 def _is_read_as_a_hypothesis(entries: Sequence[Statement | Remark]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, permutations
 from typing import TypeAlias
 
-from proofcheck.terms import Formula, Neg, Node, Sort, Sym, map_children, walk
+from proofcheck.terms import Formula, Neg, Node, Rel, Sort, Sym, map_children, walk
 
 Renaming: TypeAlias = Callable[[Formula], Formula]
 
@@ -37,3 +37,10 @@ def _renaming(mapping: dict[str, str], negated: frozenset[str]) -> Renaming:
         return replace(node, name=mapping[node.name]) if isinstance(node, Sym) and node.name in mapping else node
 
     return lambda formula: map_children(formula, rename)
+
+
+def is_a_choice_of_order(formula: Formula, goal: Formula) -> bool:
+    """Whether it only says which is the larger of two things that the goal treats alike."""
+    if not isinstance(formula, Rel) or formula.op == "=":
+        return False
+    return any(rename(formula) is Rel(formula.op, formula.rhs, formula.lhs) for rename in symmetries(goal))

@@ -23,41 +23,42 @@ def _forms(stems: str) -> frozenset[str]:
 
 
 _JOINING = """
-    a about above after again all along already also altogether always am an and another any are as back be because
-    been before being below between both by can consequently do does done down each either else every everything finally
-    first from further furthermore has have hence here how i in indeed inside into is it its itself just last latter
-    least left let's likewise me meanwhile more moreover most much my next nothing now of off on once one other our out
-    outside over own per right same second since so than that that's the their them then there thereby therefore these
-    they third this those three through throughout thus to together too twice two under up us via we we'll we're we've
-    what whence which while whole will you it's i'll i'm e ie i.e ok okay alright well qed
+    about above after again all along already alright also altogether always am an and another any are as back be
+    because been before being below between both by can consequently do does done down each either else every
+    everything finally first from further furthermore has have hence here how i'll i'm ie in indeed inside into is it
+    it's its itself just last latter least left let's likewise me meanwhile more moreover most much my next nothing
+    now of off ok okay on once one other our out outside over own per qed right same second since so than that that's
+    the their them then there thereby therefore these they third this those three through throughout thus to together
+    too twice two under up us via we we'll we're we've well what whence which while whole will you
 """
 _ARGUING = """
-    accord analogous answer argue argument ask base basis better claim clear close complete conclude conclusion deduce
-    definition derive desire direct easy end establish even exact fact find finish follow found get give given go goal
-    goes got gotten hand hold hypothesis immediate imply induct induction inductive know known lead lecture lemma line
-    mean need note notice observe obtain obvious part precise previous problem proof prove proven question reach recall
-    remain remember require result said say see seen show shown similar simple slight solution start thing parameter state statement
-    step tell theorem trivial true use usual verify want way whole work yield class begin assumption become come make
-    keep arrive must turn put write written equivalent equivalence iff suffice enough reversible backward
-    symmetry symmetric direction half halves conversely general time q p ih wts equals
+    accord analogous answer argue argument arrive ask assumption backward base basis become begin better claim class
+    clear close come complete conclude conclusion conversely deduce definition derive desire direct direction easy end
+    enough equals equivalence equivalent establish even exact fact find finish follow found general get give given go
+    goal goes got gotten half halves hand hold hypothesis iff ih immediate imply induct induction inductive keep know
+    known lead lecture lemma line make mean must need note notice observe obtain obvious parameter part precise
+    previous problem proof prove proven put question reach recall remain remember require result reversible said say
+    see seen show shown similar simple slight solution start state statement step suffice symmetric symmetry tell
+    theorem thing time trivial true turn use usual verify want way whole work write written wts yield
 """
 _CALCULATING = """
-    absolute add addition algebra apply average bar bound bracket bring calculate calculation cancel chain coefficient
-    collect combine common compare computation compute condition conditional continue covariance cross denominator
-    difference distribute divide division drop element entry equation error estimate evaluate expand expansion expect
-    expectation exponent expression factor factorise factorize finite flip form formula fraction function group identity
-    index indices inequality infinite inner insert iterate iteration leave lhs linear linearity log logarithm lower max
-    maxima maximal maximise maximiser maximize maximizer maximum argmax middle min minimum minus moment move multiple
-    multiplication multiply noise norm number numerator open outer parentheses perfect piece plug plus power product
-    property pull quantity ratio rearrange reciprocal recurrence recursion recursive reduce regroup repeat replace rest
-    rewrite rhs root rule run separate sequence series shift side sign simplify split square substitute substitution
-    subtract sum swap switch telescope term total unfold unroll upper value variable variance vector attain achieve
-    optimal role exchange random real integer cube closed top bottom calculus shortcut easiest simplest standard key main extra
-    original convert transform isolate solution eliminate express denominators deviation probability unit interval
+    absolute achieve add addition algebra apply argmax attain average bar bottom bound bracket bring calculate
+    calculation calculus cancel chain closed coefficient collect combine common compare computation compute condition
+    conditional continue convert covariance cross cube denominator deviation difference distribute divide division
+    drop easiest element eliminate entry equation error estimate evaluate exchange expand expansion expect expectation
+    exponent express expression extra factor factorise factorize finite flip foil form formula fraction function group
+    identity index indices inequality infinite inner insert integer interval isolate iterate iteration key leave lhs
+    linear linearity log logarithm lower main max maxima maximal maximise maximiser maximize maximizer maximum middle
+    min minimum minus moment move multiple multiplication multiply noise norm number numerator open optimal original
+    outer parentheses perfect piece plug plus power probability product property pull quantity random ratio real
+    rearrange reciprocal recurrence recursion recursive reduce regroup repeat replace rest rewrite rhs role root rule
+    run separate sequence series shift shortcut side sign simplest simplify split square standard substitute
+    substitution subtract subtraction sum swap switch telescope term top total transform trick unfold unit unroll
+    upper value variable variance vector
 """
 _RULES = """
-    gm arithmetic bernoulli binomial cauchy chebyshev geometric harmonic hölder jensen law markov schwarz tower triangle
-    young bilinearity reverse convexity monotonicity
+    arithmetic bernoulli bilinearity binomial cauchy chebyshev convexity geometric gm harmonic hölder jensen law
+    markov monotonicity reverse schwarz tower triangle young
 """
 RESTRICTING = _forms(
     "at for on take taken with where set fix pick choose consider make put keep say start begin work swap switch"
@@ -80,7 +81,7 @@ _TOKEN = re.compile(r"\\?[^\W\d_]+(?:'[a-z]+)?|[?\"“”~✗✘×❌]|``|''|<(?
 
 
 def words_of(prose: str) -> list[str]:
-    """In lower case, with the marks that query, quote or strike out. A capital or Greek letter is a symbol."""
+    """In lower case, with the marks that query, quote or strike out. A single letter is passed over."""
     tokens = _TOKEN.findall(_MARKUP.sub(" ", prose).replace("’", "'"))
     return [each.lower() for each in tokens if len(each) > 1 or not each.isalpha()]
 

@@ -36,7 +36,7 @@ ATTAINING = _any_of(r"attain|achiev|largest|biggest|greatest|smallest|m(?:ax|in)
 SIDES = _any_of(r"[LR]\.?H\.?S|(?:left|right)(?:[- ]hand)? side|difference (?:of|between) the (?:two )?sides")
 NAMES_A_SIDE = _any_of(rf"(?:{SIDES.pattern})[\s.*]*\Z")
 ONLY_A_SIDE = re.compile(
-    rf"(?:\A|[,:;]|{_THEREFORE.pattern}|\b(?:now|and|have))\s*(?:the )?{NAMES_A_SIDE.pattern}", re.I
+    rf"(?:\A|[,:;]|{_THEREFORE.pattern}|\b(?:now|and|have))\s*(?:the )?{NAMES_A_SIDE.pattern}", re.IGNORECASE
 )
 EQUATION = _any_of(
     r"(?:solution|root|fixed.point)s? (?:of|to)(?: the equation)?\W*\Z|(?:roots|zeros) of [^,]* are(?: … and)?\Z"

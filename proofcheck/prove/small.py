@@ -183,6 +183,8 @@ class Crux:
         """
         facts = facts_for(setting, lines, [step])
         if plain := linearly(setting, step):
+            if self._skips_the_recurrence(step, plain, facts):
+                return None
             if not linearly(self._root, step) or follows_as_written(setting, step, facts):
                 return plain
         elif proof := linearly(setting, step, facts):
@@ -197,6 +199,15 @@ class Crux:
             return _apply(small_functions.square_roots, setting, step, lines, linearly)
         proof = self._multiple_of_hypothesis(setting, step, facts) or _by_written_weights(setting, step, facts)
         return proof or self._bare_rule(setting, step) or _from_lines(setting, step, lines)
+
+    def _skips_the_recurrence(self, step: Formula, proof: Theorem, facts: Sequence[Theorem]) -> bool:
+        """With constant coefficients, the goal at the next index is a sum of the hypothesis and a given."""
+        recurrences = {each.theorem.conclusion for each in self._root.universals if each.recurring_slots}
+        if recurrences.isdisjoint(proof.hypotheses) or proof.hypotheses <= self._root.assumed:
+            return False
+        own = {entry for entry, _ in entries(step)}
+        worked = any(entry in own for fact in facts if relation_of(fact) for entry, _ in entries(fact.conclusion))
+        return not worked and self.is_restated_by(step)
 
     def _bare_rule(self, setting: Setting, step: Rel) -> Theorem | None:
         """A textbook rule in the very form in which it is known, from which the goal is still some algebra away."""
