@@ -21,7 +21,8 @@ CLASS_OUTCOMES = {"correct": "complete", "no_proof": "incomplete", "false_step":
 def labelled():
     """An answer starts with a line `==== OUTCOME SUFFIX TITLE`; a flawed one has its first false line after a colon.
 
-    A title that ends in "(known gap)" marks an answer that gets another outcome today.
+    A title that ends in "(known gap)" marks an answer that gets another outcome today. A sound answer that holds
+    a false formula, as a remark or under a hypothesis in words, deserves review.
     """
     for path in sorted((HERE / "answers").glob("*.txt")):
         for case in re.split(r"(?m)^==== ", path.read_text(encoding="utf-8"))[1:]:
@@ -52,3 +53,20 @@ def test_an_answer_gets_the_outcome_that_it_deserves(problem, answer, expected):
     if found.outcome in ("complete", "flawed") and not expected.startswith(found.outcome):
         pytest.fail(f"unjust, which no known gap excuses: {found.outcome}, {found.reason}")
     assert outcome_of(found) == expected, found.reason
+
+
+PROOF = "$a^2 + b^2 + c^2 - ab - bc - ca = \\frac{(a-b)^2 + (b-c)^2 + (c-a)^2}{2} \\ge 0$.\n"
+SLIP = "We have $(a+b)^2 = a^2 + b^2$, so $a^2 + b^2 + c^2 \\ge ab + bc + ca$.\n"
+
+
+def test_the_students_page_refutes_a_line_only_if_the_outcome_does():
+    for text, accused in (SLIP, True), (f"{SLIP}Oops.\n{PROOF}", False):
+        found = assess((PROBLEMS["squares"], Answer(file="a.md", text=text)), judge)
+        assert (found.outcome == "flawed") is accused
+        assert ("refuted" in found.steps_html) is accused
+
+
+@pytest.mark.parametrize(("included", "expected"), [(SLIP, "flawed"), (f"{SLIP}Oops.\n", "review")])
+def test_the_prose_of_an_included_file_counts(included, expected):
+    answer = Answer(file="a.tex", text="\\input{b}\n", includes=(("b.tex", f"Let $d = a - b$. {included}"),))
+    assert assess((PROBLEMS["squares"], answer), judge).outcome == expected
