@@ -30,6 +30,7 @@ from proofcheck.terms import (
     substitute,
     symbol_names,
     unfold,
+    variables,
     walk,
 )
 
@@ -152,7 +153,17 @@ class _Writer:
         if statement.role not in _SUPPOSED or may_be_claim:
             script.moves.append(self._move(statement))
         for given in statement.givens if supposed else ():
-            script.suppositions += [Supposition(statement, part) for part in conjuncts(self._meant(given))]
+            parts = conjuncts(self._meant(self._at_the_steps_index(statement, given)))
+            script.suppositions += [Supposition(statement, part) for part in parts]
+
+    def _at_the_steps_index(self, statement: Statement, given: Formula) -> Formula:
+        """ "Assume P(k)" is read as the claim in the problem's own index, although the step is worked in k."""
+        if not statement.silent or statement.scope.kind is not ScopeKind.INDUCTION:
+            return given
+        later = self._document.entries[self._document.entries.index(statement) + 1 :]
+        step = (each.formula for each in later if isinstance(each, Statement) and each.scope is statement.scope)
+        own, used = indices_of(given), indices_of(next(step, None) or TRUE)
+        return substitute(given, {own[0]: used[0]}) if len(own) == len(used) == 1 else given
 
     def _move(self, statement: Statement) -> Move:
         earlier, formula = self._wholes.get(statement.before), self._meant(statement.formula)
@@ -182,17 +193,25 @@ class _Writer:
         """The sign that a "without loss of generality" in words fixes, and the denial of an "if" after "otherwise"."""
         kinds = [scope.kind for scope in statement.scope.outwards()]
         if ScopeKind.WLOG in kinds and all(each.statement.scope.kind is not ScopeKind.WLOG for each in held):
-            for node in outermost(self._script.goal):
-                if isinstance(node, Call) and node.function == "abs":
-                    yield from (Rel(">=", node.args[0], ZERO), Rel("<=", node.args[0], ZERO))
+            yield from signs_of_bars(self._script.goal)
         for last in self._script.suppositions[-1:] if ScopeKind.CASE not in kinds else ():
             ended = last not in held and last.statement.scope.kind is ScopeKind.SUPPOSITION
             if ended and isinstance(last.formula, Rel) and wording.OTHERWISE.search(self._script.text):
                 yield from (last.formula, denial(last.formula))
 
 
+def signs_of_bars(goal: Formula) -> Iterator[Rel]:
+    for node in outermost(goal):
+        if isinstance(node, Call) and node.function == "abs":
+            yield from (Rel(">=", node.args[0], ZERO), Rel("<=", node.args[0], ZERO))
+
+
 def denial(relation: Rel) -> Rel:
     return Rel(NEGATED[relation.op], relation.lhs, relation.rhs)
+
+
+def indices_of(formula: Formula) -> list[Sym]:
+    return [each for each in variables(formula) if each.sort is Sort.INTEGER]
 
 
 def is_about_indices(formula: Formula) -> bool:
