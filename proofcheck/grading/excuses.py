@@ -1,13 +1,13 @@
 """What an accusation needs besides a counterexample. Whatever is lacking is an excuse, and a person must look.
 
-The prose must all be plain argument, the letters and hypotheses must be understood, and the line must be one that
-the student asserts as a part of the argument.
+The letters and hypotheses must be understood, and the line must be one that the student asserts as a part of the
+argument. Where its shape leaves that in doubt, every word must be plain argument; otherwise none may cast doubt.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from proofcheck.grading import wording
+from proofcheck.grading import vocabulary, wording
 from proofcheck.grading.argument import Argument
 from proofcheck.grading.findings import is_proof
 from proofcheck.grading.moves import Script, denial, indices_of, is_about_indices
@@ -28,8 +28,6 @@ def excuses(statement: Statement, argument: Argument, document: Document, passag
     for entry in document.entries[: document.entries.index(statement)]:
         if isinstance(entry, Statement) and entry.formula is None and entry.role is not Role.CLAIM:
             yield f"line {entry.place.line}, which may be its hypothesis, could not be read"
-    for line, words in unexplained_prose(passages, document, statement):
-        yield f"the words around it were not all understood (line {line}: {words})"
     if _only_picks_values(statement):
         yield "may only pick out values"
     if _may_name_a_case(statement, script):
@@ -42,10 +40,16 @@ def excuses(statement: Statement, argument: Argument, document: Document, passag
         yield "may be about the base case alone"
     if _follows_an_idle_symmetry(statement, argument, document, passages):
         yield "a symmetry may have been used to suppose something"
-    apart = not _is_tied_in(statement, script) or _is_an_afterthought(statement, argument)
     own = (move for move in script.moves if move.statement is statement)
-    if (apart or any(map(argument.holds_in_one_case, own))) and is_proof(argument, argument.run()):
+    incidental = _is_an_afterthought(statement, argument) or any(map(argument.holds_in_one_case, own))
+    needless = is_proof(argument, argument.run())
+    tied_in = _is_tied_in(statement, script)
+    if needless and (incidental or not (tied_in or statement.display)):
         yield "the other lines make a proof without it"
+    asserted = tied_in and not incidental and bool(statement.before or not needless)
+    strange_in = vocabulary.doubting if asserted else vocabulary.not_plain
+    for line, words in unexplained_prose(passages, document, statement, strange_in):
+        yield f"the words around it were not all understood (line {line}: {words})"
 
 
 def _denies_the_goal(statement: Statement, argument: Argument) -> bool:

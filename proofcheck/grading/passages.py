@@ -1,9 +1,9 @@
 """An answer's prose, sentence by sentence, and the first of it that is more than plain argument."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from proofcheck.grading import vocabulary
 from proofcheck.reading.document.markup import SLOT, Page
@@ -16,6 +16,7 @@ MAX_QUOTED_WORDS = 3
 _SUPPOSED = (Role.HYPOTHESIS, Role.DEFINITION)
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _TITLE = re.compile(r"\W*(?:name *:|(?:problem|question|exercise|homework|hw|q|p) *#?\d|solution\b)", re.IGNORECASE)
+_CIRCUMSTANCE = re.compile(r"\W*(?:with|in|for|at|under|on|near|given|once|as)\b", re.IGNORECASE)
 _KNOWN_CASES = re.compile(
     rf"\b(?:base|both|either|all|each|any|other)[ -]cases?\b|\bthe case(?= +{SLOT} +(?:is|holds)\b)", re.IGNORECASE
 )
@@ -51,20 +52,23 @@ def passages_of(page: Page, sources: Sources) -> list[Passage]:
 
 
 def _is_a_name(prose: str) -> bool:
-    return prose.lstrip(" \n*_").lower().startswith("name") and not re.search(SLOT, prose)
+    return bool(re.match(r"\W*name\W*:", prose, re.IGNORECASE)) and not re.search(SLOT, prose)
 
 
-def unexplained_prose(passages: Sequence[Passage], document: Document, accused: Statement) -> Iterator[tuple[int, str]]:
+def unexplained_prose(
+    passages: Sequence[Passage], document: Document, accused: Statement, strange_in: Callable[[str], list[str]]
+) -> Iterator[tuple[int, str]]:
     """Each with its line. Any of it may take the accused line back, and what comes up to it may suppose something."""
     reach = next((at for at, passage in enumerate(passages) if passage.holds(accused.place)), len(passages))
     own = [entry for entry in document.entries if not entry.external]
     for at, passage in enumerate(passages):
         entries = [entry for entry in own if passage.holds(entry.place)]
         beside = [_COMMAND.sub(" ", entry.reason) for entry in entries if isinstance(entry, Statement)]
-        words = vocabulary.words_of(" ".join([_KNOWN_CASES.sub(" ", passage.prose), *beside]))
-        strange = [word for word in words if not vocabulary.is_plain(word)]
+        prose = " ".join([_KNOWN_CASES.sub(" ", passage.prose), *beside])
+        words = vocabulary.words_of(prose)
+        strange = (vocabulary.not_plain if at == reach and _CIRCUMSTANCE.match(prose) else strange_in)(prose)
         if not strange and not _is_read_as_a_hypothesis(entries):
-            strange = [word for word in words if word in vocabulary.SUPPOSING]
+            strange = [word for word in words if word in vocabulary.SUPPOSING or word in vocabulary.SPECIALISING]
             strange += _narrowing(words, entries) if at <= reach else []
         if strange:
             yield passage.first.line, ", ".join(list(dict.fromkeys(strange))[:MAX_QUOTED_WORDS])
@@ -72,6 +76,7 @@ def unexplained_prose(passages: Sequence[Passage], document: Document, accused: 
 
 def _narrowing(words: Sequence[str], entries: Sequence[Statement | Remark]) -> list[str]:
     """The properties that a sentence may impose. Beside a formula, and with no word to impose it, one is a reason."""
+    words = list(takewhile(lambda word: word not in ("because", "since"), words))
     if any(isinstance(entry, Statement) for entry in entries):
         words = list(dropwhile(lambda word: word not in vocabulary.RESTRICTING, words))
     return [word for word in words if word in vocabulary.PROPERTIES]

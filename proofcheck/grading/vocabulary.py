@@ -1,6 +1,6 @@
-"""The words of plain argument. An answer is accused only if it uses no others, so a word left out costs no marks.
+"""The words of plain argument, and the words that doubt a formula or make it a special case.
 
-No word belongs here that can deny, doubt, quote, try out or take back a formula: not "not", "but", "would", "try",
+No word is plain that can deny, doubt, quote, try out or take back a formula: not "not", "but", "would", "try",
 "check", "example", "attempt", "only" or "instead".
 """
 
@@ -56,9 +56,22 @@ _CALCULATING = """
     substitution subtract subtraction sum swap switch telescope term top total transform trick unfold unit unroll
     upper value variable variance vector
 """
+_EXPLAINING = """
+    across actually almost amount apart appear arbitrary away basically behave belong book build carry change
+    combination commute consist contain continuity continuous contraction contribute converge corresponding count
+    course cover crucial deal decay decompose decomposition depend develop disappear distance double drive due earlier
+    eq eventually evident exercise exist explicit exponentiate familiar famous fine force four full fundamental gather
+    grow halve handle happen help hint homework hw important increment inspect integrable integral integrate introduce
+    involve justify kill later letter lie look manipulate manipulation map match matter measurable merge method mix
+    natural neat necessarily nice occur operation operator pair pass pattern play point preserve procedure proceed
+    process produce provide raise range read reader reason recitation recognise recognize relation rely remove
+    represent respect respectively return rid routine satisfy save section settle shrink signal size slide spread
+    stand stay still straightforward strategy strict structure suit sup sure survive tend textbook think throw toward
+    unchanged until useful weight why word
+"""
 _RULES = """
     arithmetic bernoulli bilinearity binomial cauchy chebyshev convexity geometric gm harmonic hölder jensen law
-    markov monotonicity reverse schwarz tower triangle young
+    lipschitz markov monotonicity pythagoras reverse schwarz tower triangle young
 """
 RESTRICTING = _forms(
     "at for on take taken with where set fix pick choose consider make put keep say start begin work swap switch"
@@ -72,7 +85,26 @@ SUPPOSING = _forms("assume suppose if when whenever case let wlog without loss g
 """These are plain only in a sentence whose hypothesis or definition was read."""
 
 _PLAIN = frozenset(_JOINING.split()).union(
-    _forms(_ARGUING), _forms(_CALCULATING), _RULES.split(), RESTRICTING, PROPERTIES, SUPPOSING, ["contradiction"]
+    _forms(f"{_ARGUING} {_CALCULATING} {_EXPLAINING}"), _RULES.split(), RESTRICTING, PROPERTIES, SUPPOSING
+) | {"contradiction"}
+_DOUBTING = _forms("""
+    absurd actually although approximate attempt believe blunder bogus break but careful check correction could
+    counterexample dead disregard doubt dream erroneous example fail false faulty flaw forget guess heuristic hmm hope
+    however idea ignore illegal imagine impossible incorrect initially instead intuition invalid lost may maybe might
+    mind misleading mistake mistaken naive naively nonsense nope oops originally perhaps pretend probably properly
+    redo restart rough sanity scrap scratch seem sorry stuck suspect tempt test though thought trap try typo
+    unfortunately untrue useless wait wish would wrong wrote yet
+""")
+SPECIALISING = _forms("""
+    arrange boundary center centering centre degenerate dominate exceed extreme freeze frozen instance normalise
+    normalize order particular relabel rename reorder rescale restrict scale simplicity situation sort special
+    standardise standardize toy warm
+""")
+"""Like `SUPPOSING`, for a hypothesis that is put as an instruction or a description."""
+_DENIAL = re.compile(
+    r"(?:\bnot|n['’]t|\bnever)(?: \w+)? (?:true|right|correct|valid|hold|work|follow|help|enough|allowed|it|so|quite|"
+    r"general|the case|justified|good|sure)\b|\b(?:no|not)\W*$|\bno[,:!]|\bno good\b",
+    re.IGNORECASE,
 )
 _MARKUP = re.compile(
     r"\\(?:label|eqref|ref|tag|qed\w*|noindent|quad|qquad|(?:black)?square|Box|[ ,;!\\])(?:\{[^{}]*\})?"
@@ -86,5 +118,11 @@ def words_of(prose: str) -> list[str]:
     return [each.lower() for each in tokens if len(each) > 1 or not each.isalpha()]
 
 
-def is_plain(word: str) -> bool:
-    return word in _PLAIN or word.removesuffix("'s") in _PLAIN
+def not_plain(prose: str) -> list[str]:
+    return [word for word in words_of(prose) if word not in _PLAIN and word.removesuffix("'s") not in _PLAIN]
+
+
+def doubting(prose: str) -> list[str]:
+    """The words and marks that plainly cast doubt."""
+    words = [word for word in words_of(prose) if word in _DOUBTING or not word[-1].isalpha()]
+    return words + _DENIAL.findall(prose)
