@@ -81,6 +81,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # The work is spread over processes. BLAS threads would only add start-up time and address space to each.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage; the default walks them over and over.
     atexit.register(gc.freeze)  # Spares the collector a last walk over every imported module.
     for number in _STOP_SIGNALS:
         signal.signal(number, _interrupt)

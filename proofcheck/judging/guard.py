@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
 from proofcheck.errors import describe
+from proofcheck.judging.frames import roomy
 from proofcheck.judging.steps import Judgement, Verdict
 from proofcheck.terms import Claim, Node
 
@@ -40,6 +41,7 @@ class Order(NamedTuple):
     reading_seconds: float
 
 
+@roomy
 def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
     """Carry out orders until the supervisor goes away."""
     _leave_signals_to_supervisor()

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from proofcheck.judging.evidence import plainly, proof_lines
+from proofcheck.judging.frames import roomy
 from proofcheck.judging.outlook import Outlook
 from proofcheck.judging.steps import Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
@@ -41,6 +42,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+@roomy
 @_collector_paused()
 @one_solver()
 def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
@@ -120,6 +122,7 @@ def _refuted(claim: Claim, counterexample: Counterexample, advise: bool) -> Judg
     return with_advice(claim, refuted) if advise else refuted
 
 
+@roomy
 @_collector_paused()
 @one_solver()
 def with_advice(claim: Claim, refuted: Judgement) -> Judgement:
