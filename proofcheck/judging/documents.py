@@ -11,7 +11,8 @@ from proofcheck.judging.ledger import Ledger
 from proofcheck.judging.other_numbers import allowing_for
 from proofcheck.judging.steps import HOLDS, FileReport, Judgement, Step, Unchecked, Verdict
 from proofcheck.judging.workers import Judge
-from proofcheck.reading.document.outline import Document, Remark, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.document import weakening
+from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.document.reader import BadContext, read_document
 from proofcheck.terms import Formula, Rel, all_of
 from proofcheck.terms.latex import to_latex
@@ -55,6 +56,7 @@ class _Pass:
         for entry in self._document.entries:
             self._enter(list(entry.scope.outwards())[::-1])
             self._introduce(entry)
+            self._generalise(entry)
             if isinstance(entry, Remark):
                 self._ledger.note(entry)
             else:
@@ -74,6 +76,13 @@ class _Pass:
             if entry.scope.kind is not ScopeKind.THEOREM:
                 self._settle_goals(entry.scope)
             self._ledger.forget(names, entry.scope)
+
+    def _generalise(self, entry: Statement | Remark) -> None:
+        if isinstance(entry, Remark):
+            if entry.kind is RemarkKind.DECLARATION and weakening.FOR_ALL.search(entry.text):
+                self._ledger.generalise(entry.names, entry.scope, values=True)
+        elif entry.role is Role.CLAIM and weakening.IN_GENERAL.search(entry.lead):
+            self._ledger.generalise(entry.names, entry.scope, values=False)
 
     def _statement(self, statement: Statement) -> None:
         self._ledger.choose_again(statement.chosen_again)

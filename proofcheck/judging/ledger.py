@@ -8,7 +8,7 @@ from proofcheck.judging.facts import Fact, Facts, Kind, in_order
 from proofcheck.judging.lemmas import discharged, for_all_of, generalised, limited, restrictions, under
 from proofcheck.judging.steps import HOLDS, Verdict
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.document import hedges
+from proofcheck.reading.document import hedges, weakening
 from proofcheck.reading.document.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.document.relations import chained
 from proofcheck.reading.formula import Symbols
@@ -195,6 +195,20 @@ class Ledger:
                 if fact.kind in _GIVEN and (others := fact.names - names):
                     self._add(Fact(Kind.UNREAD, (), fact.origin, fact.scope, others))
 
+    def generalise(self, names: frozenset[str], scope: Scope, *, values: bool) -> None:
+        """A special case of the names is no premise now, but a counterexample must still meet it.
+
+        It is one that was supposed only for the moment or, with `values`, one that set a name to a number.
+        """
+        for fact in in_order(fact for kind in _GIVEN for fact in self.facts.about(kind, names)):
+            origin = fact.origin
+            if not isinstance(origin, Statement) or origin.external or fact.names.isdisjoint(names):
+                continue
+            if weakening.FOR_THE_MOMENT.search(origin.lead) or (values and _sets_a_value(origin.formula)):
+                for each in scope.outwards():
+                    self._retire([fact], each)
+                self._add(Fact(Kind.DOUBT, fact.formulas, origin, fact.scope))
+
     def _retire(self, facts: Sequence[Fact], scope: Scope) -> None:
         gone = set(facts)
         names = frozenset(fact.defines for fact in facts if fact.defines)
@@ -356,3 +370,9 @@ def _is_goal(fact: Fact) -> bool:
 def _limits_range(fact: Fact) -> bool:
     """A given about an integer may be what makes an index valid, whether or not a proof lists it."""
     return any(variable.sort is Sort.INTEGER for formula in fact.formulas for variable in formula.free)
+
+
+def _sets_a_value(formula: Formula | None) -> bool:
+    if not isinstance(formula, Rel) or formula.op != "=":
+        return False
+    return isinstance(formula.lhs, Sym) and not formula.lhs.args and not symbol_names(formula.rhs)

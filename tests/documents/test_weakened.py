@@ -76,3 +76,29 @@ def test_a_false_step_is_not_proved_from_it(report, text):
 )
 def test_a_plain_hypothesis_is_still_used(verdicts, text):
     assert verdicts(text)[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"First let $x > 0$. Then $|x| = x$. In general, $$|x| = x.$$",
+        r"Suppose first that $x > 0$. Then $|x| = x$. Hence for all real $x$, $$|x| = x.$$",
+        r"Let $n = 1$. Then $n^2 = n$. So for every $n$ we have $$n^2 = n.$$",
+        r"Let $x = 0$. Then $x^2 = x$ for all $x$.",
+    ],
+)
+def test_a_special_case_does_not_prove_the_general_one(verdicts, text):
+    assert verdicts(text)[-1] == "unproved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x > 0$. In general, $$|x| = x.$$",
+        r"Let $c = 2$. For all $x$ we have $$cx = x + x.$$",
+        r"Let $c = 2$. In general, $$cx = x + x.$$",
+        r"First let $n = 1$. Then $n^2 = n$. For every $n$ we have $$n^2 \ge 2n - 1.$$",
+    ],
+)
+def test_the_general_case_keeps_the_standing_hypotheses(verdicts, text):
+    assert verdicts(text)[-1] == "proved"

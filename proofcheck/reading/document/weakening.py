@@ -50,3 +50,12 @@ def after(latex: str, words: str, start: int) -> bool:
     return bool(
         _SOME_PLACES.match(words, start) or (which and (_NOT_ALL.search(which[1]) or PROPERTY.search(which[1])))
     )
+
+
+FOR_THE_MOMENT = re.compile(
+    r"\b(?:first|to (?:begin|start)|for (?:now|the moment|the time being|simplicity)|temporarily|special case)\b",
+    re.IGNORECASE,
+)
+"""In the words before a hypothesis, which then lapses when the text turns to the general case."""
+IN_GENERAL = re.compile(r"\b(?:in general|general case|generally)\b", re.IGNORECASE)
+FOR_ALL = re.compile(r"\bfor (?:all|every|each|any|arbitrary|general)\b", re.IGNORECASE)
