@@ -275,7 +275,7 @@ class Attempt:
             view = replace(view, context=(*view.context, "its decimals may be cut short or rounded"))
         doubts = [
             fact
-            for fact in self._facts.about(Kind.DOUBT, self._cone, FEW_LINES)
+            for fact in self._facts.about(Kind.DOUBT, self._cone | self._premise_names(), FEW_LINES)
             if self._lingers(fact) and (self._document.answer or not view.closed)
         ]
         conditions = [fact for fact in (*conditions, *doubts) if not opaque_in(*fact.formulas)]

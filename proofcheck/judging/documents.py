@@ -4,6 +4,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from proofcheck.errors import UserError
+from proofcheck.judging.afterthoughts import later_reasons
 from proofcheck.judging.attempts import ROUNDED, Attempt, Outcome
 from proofcheck.judging.facts import Fact, Kind
 from proofcheck.judging.judge import judge as engine
@@ -47,6 +48,7 @@ class _Pass:
     def __init__(self, document: Document, judge: Judge) -> None:
         self._document, self._judge = document, judge
         self._ledger = Ledger(document.symbols)
+        self._reasons = later_reasons(document.entries)
         self._steps: dict[Statement, Step] = {}
         self._open: list[Scope] = []
         self._goals: dict[Scope, list[tuple[Statement, list[Fact], int]]] = {}
@@ -72,7 +74,10 @@ class _Pass:
         self._open = path
 
     def _introduce(self, entry: Statement | Remark) -> None:
-        if (names := entry.introduces - self._document.complete) and self._ledger.is_reused(names, entry.scope):
+        names = entry.introduces - self._document.complete
+        if isinstance(entry, Statement) and entry.role is Role.HYPOTHESIS:
+            names = frozenset(name for name in names if not self._ledger.is_being_set_up(name))
+        if names and self._ledger.is_reused(names, entry.scope):
             if entry.scope.kind is not ScopeKind.THEOREM:
                 self._settle_goals(entry.scope)
             self._ledger.forget(names, entry.scope)
@@ -94,7 +99,8 @@ class _Pass:
                 supposed = self._ledger.facts.of_scope(statement.scope) if home is not statement.scope else []
                 self._goals.setdefault(home, []).append((statement, supposed, self._ledger.latest))
             case Role.CLAIM:
-                self._claim(statement)
+                with self._ledger.allowing_for(self._reasons.get(statement, [])):
+                    self._claim(statement)
             case Role.PREMISE:
                 self._premise(statement)
             case _:
@@ -181,9 +187,10 @@ class _Pass:
                 self._conclude(statement, outcomes[0])
 
     def _reversible(self, statement: Statement, row: Formula, without: frozenset[Fact]) -> None:
-        """The step is that the row gives the one before; for "iff", the other way round as well."""
+        """The step is that its whole side gives the one before; for "iff", the other way round as well."""
         before = [premise.formula for premise in statement.premises if premise.formula and not premise.readings]
-        if not before or len(before) < len(statement.premises) or statement.readings:
+        side = [each.formula for each in statement.side if each.formula and not each.readings]
+        if not before or len(before) < len(statement.premises) or len(side) < len(statement.side):
             reason = statement.problem or "the row on the other side of the arrow was not understood"
             self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=reason))
             return
@@ -193,7 +200,7 @@ class _Pass:
             for fact in scope
             if isinstance(fact.origin, Statement) and fact.origin.role is Role.PREMISE and fact.kind is Kind.HYPOTHESIS
         }
-        directions = [(row, all_of(before)), *([(all_of(before), row)] if statement.arrow == "<=>" else [])]
+        directions = [(all_of(side), all_of(before)), *([(all_of(before), row)] if statement.arrow == "<=>" else [])]
         outcomes = [self._attempt(statement, goal, (start,), without) for start, goal in directions]
         failed = [outcome for outcome in outcomes if outcome.verdict is not Verdict.PROVED]
         failed.sort(key=lambda outcome: (outcome.verdict is not Verdict.REFUTED, outcome.verdict in HOLDS))

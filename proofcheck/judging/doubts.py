@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from proofcheck.judging.afterthoughts import trailing_bounds
 from proofcheck.judging.facts import Fact, Facts, Kind
 from proofcheck.reading.document import hedges
 from proofcheck.reading.document.outline import Document, Remark, Role, Statement
+from proofcheck.reading.document.rows import RELATION
 from proofcheck.terms import (
     ALL,
     EULER,
@@ -14,6 +16,7 @@ from proofcheck.terms import (
     Big,
     Binder,
     Call,
+    Expect,
     Formula,
     If,
     Mul,
@@ -33,6 +36,11 @@ from proofcheck.terms import (
 from proofcheck.terms.latex import to_latex
 
 MOST_QUOTED = 3
+_APPEAL = re.compile(r"\b(?:assumption|hypothes[ie]s|given|recursion|recurrence|IH)\b", re.IGNORECASE)
+_STATIVE = re.compile(r"\b(?:is|are|being)\b")
+_CITATION = re.compile(r"\b(?:Lemma|Theorem|Proposition|Corollary|Exercise|Problem)[ ~]*\d")
+_INDEXED = re.compile(r"(?<![a-zA-Z\\])[a-z]\[[a-z0-9]\*?\]")
+_LISTS_VALUES = re.compile(r"\s*\w\s*=[^=]*,\s*(?:\\[lc]?dots|\.\.\.|…)")
 _DIFFERENTIAL = re.compile(r"(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+).*=.*(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+)")
 
 
@@ -82,6 +90,10 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     limits = symbol_names(*(node.upper for node in walk(unfold(goal)) if isinstance(node, Big)))
     if not context and (unbounded := sorted(undeclared - limits)) and _turns_on_signs(goal):
         context.append(f"the text does not give the range of {_listed(unbounded)}")
+    averaged = walk(*(node for node in walk(unfold(goal)) if isinstance(node, Expect)))
+    random = {node.name for node in averaged if isinstance(node, Sym) and node.random}
+    if not context and (unknown := sorted(undeclared & random)):
+        context.append(f"the text does not say what is known of the distribution of {_listed(unknown)}")
 
     left, right = _sides(statement, goal, facts)
     balanced = left == right
@@ -91,6 +103,7 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     related = fewer == more or ((linked or bool(fewer)) and fewer < more)
     algebra = related and not undeclared and (linked or statement.display) and not statement.arrow
     words = _unexplained(statement, goal, declared=not undeclared, algebra=algebra, linked=linked)
+    words = words or _unmet_reason(statement, goal, tied, facts)
     if not (words or plain or statement.before):
         suspects = [fact for fact in facts.about(Kind.DOUBT, cone) if _is_claimed(fact)]
         words = _quoted(suspects[-1]) if suspects else None
@@ -105,6 +118,12 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
         lacks = f"${to_latex(opaque)}$ is not interpreted, so only the algebra around it can be checked"
     elif not document.answer and hedges.INEXACT.search(statement.lead):
         lacks = "the text does not say that it holds exactly"
+    elif statement in trailing_bounds(statement):
+        lacks = 'it may be a condition on the formula before it; if it is, write "for" before it'
+    elif _lists_solutions(statement):
+        lacks = 'the values may be alternatives; if they are, write "or" between them'
+    elif _LISTS_VALUES.match(statement.source):
+        lacks = "it lists the values of an index"
     elif one_sided := sorted({name for name, _ in left ^ right} & undeclared):
         lacks = f"{_listed(one_sided)} {'is' if len(one_sided) == 1 else 'are'} not defined here"
     elif not closed and (name := _distributed(goal, unread)):
@@ -116,6 +135,26 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     elif not closed and not tied and not statement.premises and _is_bare_condition(goal):
         lacks = "it reads as a condition, and nothing is assumed of its symbol"
     return Standing(tuple(dict.fromkeys(context)), lacks, balanced, closed, only_prose)
+
+
+def _unmet_reason(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts) -> str | None:
+    """A reason beside the step that appeals to something which is not among its premises."""
+    reason, own = statement.reason, symbol_names(goal)
+    supposed = [symbol_names(*fact.formulas) & own for fact in tied]
+    families = {node.name for node in walk(goal) if isinstance(node, Sym) and node.args}
+    appeals = _APPEAL.search(reason) and not any(len(names) > 1 or names & families for names in supposed)
+    named = {name for name in own if re.search(rf"(?<![a-zA-Z\\]){re.escape(to_latex(Sym(name)))}(?![a-zA-Z])", reason)}
+    restricts = (RELATION.search(reason) or _STATIVE.search(reason)) and named.difference(*supposed)
+    unfound = _CITATION.search(reason) and not facts.labelled(statement.cites)
+    return reason if appeals or restricts or unfound else None
+
+
+def _lists_solutions(statement: Statement) -> bool:
+    equations = (each.formula for each in statement.side if not each.before)
+    unknowns = [
+        each.lhs for each in equations if isinstance(each, Rel) and each.op == "=" and isinstance(each.lhs, Sym)
+    ]
+    return isinstance(statement.formula, Rel) and sum(each is statement.formula.lhs for each in unknowns) > 1
 
 
 def _is_claimed(fact: Fact) -> bool:
@@ -168,12 +207,24 @@ def _other_meanings(
     indexed = any(isinstance(node, Sym) and node.args and "i" in symbol_names(*node.args) for node in walk(goal))
     if "i" in names and not indexed and any(isinstance(node, Call) or node is EULER for node in walk(goal)):
         yield "$i$ may be the imaginary unit"
+    if _INDEXED.search(statement.source) and not document.answer:
+        yield "the square brackets may mark an entry"
+    yield from (_quoted(fact) for fact in tied if fact.defines and _is_of_a_distribution(fact))
     for definition in document.redefinitions:
         supposed = facts.about(Kind.HYPOTHESIS, [None, *definition.names], None)
         fact = next((fact for fact in supposed if fact.origin is definition), None)
         used = walk(goal, *(formula for each in tied for formula in each.formulas))
         if fact and isinstance(definition.formula, Rel) and _operator(definition.formula.lhs) in map(_operator, used):
             yield _quoted(fact)
+
+
+def _is_of_a_distribution(definition: Fact) -> bool:
+    """`m(Z) = E[Z^2]` is read as one equation about Z, though it is meant of every random variable."""
+    formula = definition.origin.formula if isinstance(definition.origin, Statement) else None
+    if not isinstance(formula, Rel) or not isinstance(formula.lhs, Sym):
+        return False
+    averaged = symbol_names(*(node.body for node in walk(unfold(formula.rhs)) if isinstance(node, Expect)))
+    return any(isinstance(each, Sym) and each.random and each.name in averaged for each in formula.lhs.args)
 
 
 def _operator(node: Node) -> object:

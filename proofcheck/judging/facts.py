@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import count, islice
 
-from proofcheck.reading.document.outline import Remark, Scope, Statement
-from proofcheck.terms import Formula, symbol_names
+from proofcheck.reading.document.outline import Remark, Scope, ScopeKind, Statement
+from proofcheck.terms import Formula, Rel, symbol_names
 
 MAX_PREMISES = 80
 """Hypotheses and definitions in one claim. A step that is tied to more is never refuted, as some were left out."""
@@ -33,6 +33,7 @@ class Kind(Enum):
 
 
 _CONSTRAINING = (Kind.HYPOTHESIS, Kind.OPEN, Kind.DOUBT, Kind.UNREAD)
+_STAGES = (ScopeKind.CASE, ScopeKind.CONTRADICTION, ScopeKind.WLOG, ScopeKind.BASE, ScopeKind.INDUCTION)
 _SERIAL = count()
 
 
@@ -69,6 +70,13 @@ class Fact:
 
 def in_order(facts: Iterable[Fact]) -> list[Fact]:
     return sorted(set(facts), key=lambda fact: fact.serial)
+
+
+def _is_a_stage(fact: Fact) -> bool:
+    """It is supposed in the course of an argument, which may well rest on a setting that the text leaves out."""
+    relates = isinstance(fact.origin, Statement) and isinstance(fact.origin.formula, Rel)
+    scope = fact.scope.parent if fact.scope.kind is ScopeKind.SUPPOSITION and fact.scope.parent else fact.scope
+    return relates and scope.kind in _STAGES
 
 
 class Facts:
@@ -146,12 +154,12 @@ class Facts:
         return in_order(found), frozenset(reached), True
 
     def declarations(self, name: str) -> list[Fact]:
-        """A definition does not declare the symbols on its right, even where it has to be supposed."""
+        """A definition does not declare the symbols on its right, nor does a case or an inductive hypothesis."""
         return [
             fact
             for kind in (Kind.HYPOTHESIS, Kind.DECLARATION)
             for fact in self.about(kind, [name])
-            if name in fact.names
+            if name in fact.names and not _is_a_stage(fact)
             if not isinstance(origin := fact.origin, Statement) or origin.external or origin.defines in (None, name)
         ]
 

@@ -1,6 +1,7 @@
 """How facts enter and leave: what a judged line adds, and what outlives the scope that it stood in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from proofcheck.judging.attempts import Outcome
@@ -44,6 +45,16 @@ class Ledger:
     def doubt(self, statement: Statement) -> None:
         if statement.givens:
             self._add(Fact(Kind.DOUBT, statement.givens, statement, statement.scope))
+
+    @contextmanager
+    def allowing_for(self, reasons: Sequence[Statement]) -> Iterator[None]:
+        """In the block, a counterexample must meet the reasons, which have yet to be judged."""
+        added = [
+            self.facts.add(Fact(Kind.DOUBT, (each.formula,), each, each.scope)) for each in reasons if each.formula
+        ]
+        yield
+        for fact in added:
+            self.facts.remove(fact)
 
     def assume(self, statement: Statement, *, conservative: bool) -> None:
         kind = Kind.DEFINITION if statement.defines and conservative else Kind.HYPOTHESIS
@@ -163,6 +174,13 @@ class Ledger:
         """Keep proved implications between rows."""
         for (start, goal), outcome in zip(directions, outcomes, strict=True):
             self._add(self._derived(under([start], goal), statement, outcome.used, outcome.premises))
+
+    def is_being_set_up(self, name: str) -> bool:
+        """Whether a sequence has only been given first values, so that "let" goes on to say more of the same one."""
+        definitions = self.facts.about(Kind.DEFINITION, [name])
+        heads = [fact.line.lhs for fact in definitions if isinstance(fact.line, Rel)]
+        first = all(isinstance(head, Sym) and head.args and not symbol_names(*head.args) for head in heads)
+        return bool(heads) and first and name not in self._last_use
 
     def is_reused(self, names: frozenset[str], scope: Scope) -> bool:
         return bool(self._earlier(names, scope))

@@ -16,7 +16,11 @@ from proofcheck.reading.formula.redefined import Usage
 _ARROWS: dict[str | None, Arrow] = {"implies": "=>", "implied_by": "<=", "iff": "<=>"}
 _DECLARING = re.compile(r"(?:\\in|∈)\s*(?:\\mathbb\s*\{?[ZN]|[ℤℕ])|\\text\{ *(?:is|are)\b")
 _ENDS_IN_DOTS = re.compile(rf"(?:{RELATION.pattern})[\s&]*(?:\\[lc]?dots[bc]?|\.\.\.|[…⋯])\s*\Z")
+MAX_CONJUNCTS = 20
+
+_AND = re.compile(r"… *(?:,|,? *and) *\Z")
 _RANGE = re.compile(r"dots|…")
+_TWO_ARROWS = "the row may be one chain of arrows or two"
 _ASSERTED = (Stance.PLAIN, Stance.ASSERT, Stance.GOAL)
 
 
@@ -29,6 +33,8 @@ class Clause:
     arrow: Arrow | None = None
     before: "Clause | None" = None
     """The clause whose last side this one continues, or from which its arrow starts."""
+    joined: "Clause | None" = None
+    """The clause before its "and" or comma. An arrow leads from or to them together."""
     after_dots: bool = False
     premise: bool = False
     continued: bool = False
@@ -37,6 +43,14 @@ class Clause:
     @property
     def continues(self) -> bool:
         return self.before is not None and self.arrow is None
+
+    @property
+    def conjuncts(self) -> "list[Clause]":
+        """Itself and those joined before it, in the order of the text."""
+        found = [self]
+        while found[-1].joined and len(found) < MAX_CONJUNCTS:
+            found.append(found[-1].joined)
+        return found[::-1]
 
 
 def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str], usage: Usage) -> formula.Symbols:
@@ -127,6 +141,9 @@ def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) ->
             )
             row.insert(max(0, len(row) - 1), clause)
         else:
+            joins = parsed.joiner == "and" if row else _AND.search(draft.lead)
+            if joins and main and not clause.before and not clause.arrow and main.draft.stance is draft.stance:
+                clause.joined = main
             row.append(main := clause)
     return row
 
@@ -156,8 +173,18 @@ def _lasting(scope: Scope) -> Scope:
 def _mark_premise(clause: Clause, *, answer: bool) -> None:
     """What an arrow starts from is supposed for the length of the chain of arrows, unless the prose asserts it."""
     first = clause.before
+    if clause.joined and clause.conjuncts[0].arrow:
+        clause.draft = replace(clause.draft, scope=clause.joined.draft.scope)
     if clause.arrow is None or first is None or clause.draft.stance not in _ASSERTED:
         return
+    if first.joined and first.conjuncts[0].arrow and first.draft.row is clause.draft.row:
+        # "A iff B, C iff D" is one chain of arrows or two.
+        earlier, first.joined = first.conjuncts, None
+        first.draft = replace(first.draft, scope=clause.draft.scope)
+        for each in (*earlier, clause):
+            each.draft = replace(each.draft, hedge=_TWO_ARROWS)
+    together = [each for each in first.conjuncts if not each.continues]
+    first = together[0] if together else first
     if first.arrow or first.premise:
         if first.draft.scope.parent is clause.draft.scope and first.draft.scope.kind is ScopeKind.SUPPOSITION:
             clause.draft = replace(clause.draft, scope=first.draft.scope)
@@ -167,8 +194,8 @@ def _mark_premise(clause: Clause, *, answer: bool) -> None:
     supposed = one_display and not answer and (first.draft.stance is not Stance.ASSERT or clause.arrow != "=>")
     if (one_row or supposed) and not first.continues and first.draft.stance in _ASSERTED:
         scope = Scope(ScopeKind.SUPPOSITION, first.draft.scope, lingers=first.draft.paragraph)
-        first.premise = True
-        first.draft, clause.draft = replace(first.draft, scope=scope), replace(clause.draft, scope=scope)
+        for each in (*together, clause):
+            each.draft, each.premise = replace(each.draft, scope=scope), each is not clause
 
 
 def lift_theorem_conditions(clauses: Sequence[Clause | Note]) -> None:

@@ -133,6 +133,8 @@ class Statement:
     arrow: Arrow | None = None
     premises: tuple[Statement, ...] = ()
     """The links of the row on the other side of `arrow`."""
+    side: list[Statement] = field(default_factory=list, repr=False)
+    """The links that stand together with it, by a chain, "and" or a comma. They all share the list."""
     lead: str = ""
     """The words of its sentence that come before it."""
     reason: str = ""

@@ -37,6 +37,10 @@ def _starts_anew(words: str, noun: str, *, cued: bool) -> bool:
     return clause is not None and (len(cues.beyond_joining(clause[0]).split()) > 1 or "ing" in clause[0])
 
 
+_ON_A_SET = re.compile(rf"\b(?:on|over|throughout)(?: the(?: \w+){{1,2}})? +({SLOT})")
+_INTERVAL = re.compile(r"\s*(?:\\left)?[\[(].*,.*[\])][\s.,]*")
+
+
 def _may_restrict(words: str) -> bool:
     return bool(PROPERTY.search(words) or hedges.SPECIAL_CASE.search(words))
 
@@ -483,7 +487,8 @@ class SentenceReader:
     def _weigh_unread_words(self) -> None:
         """Words that no rule has read may still restrict this sentence's formulas, or all that follow."""
         text, drafts = self._sentence.text, [item for item in self._items if isinstance(item, Draft)]
-        restricted = bool(drafts) and _may_restrict(self._unread)
+        places = (self._page.maths(slot).text.chars for slot in _ON_A_SET.findall(self._words))
+        restricted = bool(drafts) and (_may_restrict(self._unread) or any(map(_INTERVAL.fullmatch, places)))
         for draft in drafts:
             if restricted or _may_restrict(draft.row.reason) or "[^" in text.chars:
                 draft.hedge = f"{self.wording} {draft.row.reason}".strip()

@@ -70,6 +70,9 @@ class Roles:
             return Role.DEFINITION if name and not before and self._is_named(clause, link, name) else Role.MENTION
         if before and name and link.sign == ":=" and not known(self.used, name, draft.scope):
             return Role.DEFINITION
+        bare = isinstance(link.lhs, Sym) and link.lhs.name not in self.definitions and not link.lhs.args
+        if before and before.role is Role.DEFINITION and bare and stance in SUPPOSED and link.sign == "=":
+            return Role.HYPOTHESIS
         if before and before.role in (Role.DEFINITION, Role.CLAIM, Role.GOAL) and stance is not Stance.GOAL:
             return Role.GOAL if before.role is Role.GOAL else Role.CLAIM
         if stance is Stance.DESCRIBE:

@@ -229,7 +229,11 @@ class Builder:
         if statement.before:
             statement.before.continued = True
         if clause.arrow and clause.before:
-            statement.arrow, statement.premises = clause.arrow, tuple(self._links.get(clause.before, ()))
+            statement.arrow = clause.arrow
+            statement.premises = tuple(link for each in clause.before.conjuncts for link in self._links.get(each, ()))
+        beside = earlier or (self._links.get(clause.joined, []) if clause.joined else [])
+        statement.side = beside[-1].side if beside else []
+        statement.side.append(statement)
         statement.formula, statement.ranges = link.formula, tuple(clause.parsed.conditions)
         if link.formula is None:
             statement.problem = self._explained(link.error, draft)
