@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
+from proofcheck.judging.afterthoughts import trailing_bounds
 from proofcheck.judging.doubts import Standing, opaque_in, standing
 from proofcheck.judging.evidence import plainly
 from proofcheck.judging.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
@@ -291,7 +292,7 @@ class Attempt:
                 failure = replace(
                     failure, judgement=replace(failure.judgement, counterexample=again.judgement.counterexample)
                 )
-            elif again.verdict is not Verdict.VACUOUS:
+            elif again.verdict is not Verdict.VACUOUS or trailing_bounds(self._statement):
                 view = replace(view, context=(*view.context, f"no counterexample was found that also meets {where}"))
         if view.settled:
             return failure

@@ -164,7 +164,12 @@ class _Pass:
                 return outcome
             if not self._ledger.supersede(outcome.used):
                 break
-        if outcome.context or supposing:
+        at = statement.place.line, statement.place.column
+        trailing = any(
+            fact.scope.kind is ScopeKind.SUPPOSITION and (fact.origin.place.line, fact.origin.place.column) > at
+            for fact in outcome.used
+        )
+        if outcome.context or supposing or trailing:
             reason = "its hypotheses contradict each other as read, but some of the text around them was not understood"
             return replace(outcome, judgement=Judgement(verdict=Verdict.UNPROVED, reason=reason))
         return outcome

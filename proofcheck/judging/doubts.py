@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from proofcheck.judging.afterthoughts import trailing_bounds
 from proofcheck.judging.facts import Fact, Facts, Kind
+from proofcheck.judging.layouts import other_layouts
 from proofcheck.reading.document import hedges
 from proofcheck.reading.document.outline import Document, Remark, Role, Statement
 from proofcheck.reading.document.rows import RELATION
@@ -40,7 +41,6 @@ _APPEAL = re.compile(r"\b(?:assumption|hypothes[ie]s|given|recursion|recurrence|
 _STATIVE = re.compile(r"\b(?:is|are|being)\b")
 _CITATION = re.compile(r"\b(?:Lemma|Theorem|Proposition|Corollary|Exercise|Problem)[ ~]*\d")
 _INDEXED = re.compile(r"(?<![a-zA-Z\\])[a-z]\[[a-z0-9]\*?\]")
-_LISTS_VALUES = re.compile(r"\s*\w\s*=[^=]*,\s*(?:\\[lc]?dots|\.\.\.|…)")
 _DIFFERENTIAL = re.compile(r"(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+).*=.*(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+)")
 
 
@@ -85,6 +85,7 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     context = [_quoted(fact) for fact in unread[-MOST_QUOTED:]]
     context += filter(None, [statement.unasserted, None if supplied else statement.hedge])
     context += _other_meanings(statement, goal, tied, facts, document)
+    context += other_layouts(statement, document)
     if guessed := sorted(cone & document.symbols.guessed):
         context.append(f"the text does not say whether {_listed(guessed)} is random, constant, an integer or a matrix")
     limits = symbol_names(*(node.upper for node in walk(unfold(goal)) if isinstance(node, Big)))
@@ -120,10 +121,6 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
         lacks = "the text does not say that it holds exactly"
     elif statement in trailing_bounds(statement):
         lacks = 'it may be a condition on the formula before it; if it is, write "for" before it'
-    elif _lists_solutions(statement):
-        lacks = 'the values may be alternatives; if they are, write "or" between them'
-    elif _LISTS_VALUES.match(statement.source):
-        lacks = "it lists the values of an index"
     elif one_sided := sorted({name for name, _ in left ^ right} & undeclared):
         lacks = f"{_listed(one_sided)} {'is' if len(one_sided) == 1 else 'are'} not defined here"
     elif not closed and (name := _distributed(goal, unread)):
@@ -147,14 +144,6 @@ def _unmet_reason(statement: Statement, goal: Formula, tied: list[Fact], facts: 
     restricts = (RELATION.search(reason) or _STATIVE.search(reason)) and named.difference(*supposed)
     unfound = _CITATION.search(reason) and not facts.labelled(statement.cites)
     return reason if appeals or restricts or unfound else None
-
-
-def _lists_solutions(statement: Statement) -> bool:
-    equations = (each.formula for each in statement.side if not each.before)
-    unknowns = [
-        each.lhs for each in equations if isinstance(each, Rel) and each.op == "=" and isinstance(each.lhs, Sym)
-    ]
-    return isinstance(statement.formula, Rel) and sum(each is statement.formula.lhs for each in unknowns) > 1
 
 
 def _is_claimed(fact: Fact) -> bool:

@@ -27,7 +27,7 @@ CHOICE = re.compile(r"\b(?:let|tak|choos|pick|consider|set|put|try|suppos|assum|
 TAKES_BACK = re.compile(
     r"\W*(?:But |However,? |Of course,? )?(?:[Tt]his|[Tt]hat|[Tt]he (?:above|last))\b[^.,]{0,30}"
     r"\b(?:approximat\w+|only|false|wrong|incorrect|fails|not (?:true|exact|correct)|valid|assumes)\b"
-    r"|\W*Here,? we (?:have )?(?:used?|assumed?|need(?:ed)?) that\b"
+    r"|\W*Here,? we (?:have )?(?:used?|assumed?|need(?:ed)?) that\b|\W*Or (?!equiv|in other)"
 )
 """A sentence that limits or denies the formula before it."""
 UNIT = re.compile(

@@ -38,6 +38,9 @@ def _starts_anew(words: str, noun: str, *, cued: bool) -> bool:
 
 
 _ON_A_SET = re.compile(rf"\b(?:on|over|throughout)(?: the(?: \w+){{1,2}})? +({SLOT})")
+_LEFT_OVER = re.compile(rf"{SLOT}[\s,(]*or +{SLOT}")
+_JOINED_ROW = re.compile(r"\\\\[\s&]*(?:\\q?quad\s*)?\\text\{ *(?:or|and) *\}")
+"""These join formulas that may have been read one by one."""
 _INTERVAL = re.compile(r"\s*(?:\\left)?[\[(].*,.*[\])][\s.,]*")
 
 
@@ -490,7 +493,8 @@ class SentenceReader:
         places = (self._page.maths(slot).text.chars for slot in _ON_A_SET.findall(self._words))
         restricted = bool(drafts) and (_may_restrict(self._unread) or any(map(_INTERVAL.fullmatch, places)))
         for draft in drafts:
-            if restricted or _may_restrict(draft.row.reason) or "[^" in text.chars:
+            split = _LEFT_OVER.search(self._words) or _JOINED_ROW.search(draft.maths.text.chars)
+            if restricted or split or _may_restrict(draft.row.reason) or "[^" in text.chars:
                 draft.hedge = f"{self.wording} {draft.row.reason}".strip()
             asked = self._words.rstrip().endswith("?") or "{?}" in draft.row.text.chars
             if self._hedged or asked or "~~" in text.chars:
