@@ -38,7 +38,7 @@ def _starts_anew(words: str, noun: str, *, cued: bool) -> bool:
 
 
 _ON_A_SET = re.compile(rf"\b(?:on|over|throughout)(?: the(?: \w+){{1,2}})? +({SLOT})")
-_LEFT_OVER = re.compile(rf"{SLOT}[\s,(]*or +{SLOT}")
+_LEFT_OVER = re.compile(rf"(?:\A|{SLOT})[\s,(]*or +{SLOT}")
 _JOINED_ROW = re.compile(r"\\\\[\s&]*(?:\\q?quad\s*)?\\text\{ *(?:or|and) *\}")
 """These join formulas that may have been read one by one."""
 _INTERVAL = re.compile(r"\s*(?:\\left)?[\[(].*,.*[\])][\s.,]*")
