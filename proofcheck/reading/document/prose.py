@@ -6,6 +6,7 @@ from dataclasses import replace
 from proofcheck.reading.document import cues, hedges, phrases, weakening
 from proofcheck.reading.document.cues import Cue, Stance
 from proofcheck.reading.document.descriptions import PROPERTY, TOPIC, Description, describe, is_telling
+from proofcheck.reading.document.fragments import may_be_read_apart
 from proofcheck.reading.document.items import Draft, Note, wording
 from proofcheck.reading.document.markup import SLOT, Maths, Page
 from proofcheck.reading.document.means import sample_means
@@ -35,13 +36,6 @@ def _starts_anew(words: str, noun: str, *, cued: bool) -> bool:
         return True
     clause = None if cued else phrases.NEW_CLAUSE.search(before_noun)
     return clause is not None and (len(cues.beyond_joining(clause[0]).split()) > 1 or "ing" in clause[0])
-
-
-_ON_A_SET = re.compile(rf"\b(?:on|over|throughout)(?: the(?: \w+){{1,2}})? +({SLOT})")
-_LEFT_OVER = re.compile(rf"(?:\A|{SLOT})[\s,(]*or +{SLOT}")
-_JOINED_ROW = re.compile(r"\\\\[\s&]*(?:\\q?quad\s*)?\\text\{ *(?:or|and) *\}")
-"""These join formulas that may have been read one by one."""
-_INTERVAL = re.compile(r"\s*(?:\\left)?[\[(].*,.*[\])][\s.,]*")
 
 
 def _may_restrict(words: str) -> bool:
@@ -490,11 +484,9 @@ class SentenceReader:
     def _weigh_unread_words(self) -> None:
         """Words that no rule has read may still restrict this sentence's formulas, or all that follow."""
         text, drafts = self._sentence.text, [item for item in self._items if isinstance(item, Draft)]
-        places = (self._page.maths(slot).text.chars for slot in _ON_A_SET.findall(self._words))
-        restricted = bool(drafts) and (_may_restrict(self._unread) or any(map(_INTERVAL.fullmatch, places)))
+        restricted = bool(drafts) and (_may_restrict(self._unread) or may_be_read_apart(self._words, self._page))
         for draft in drafts:
-            split = _LEFT_OVER.search(self._words) or _JOINED_ROW.search(draft.maths.text.chars)
-            if restricted or split or _may_restrict(draft.row.reason) or "[^" in text.chars:
+            if restricted or _may_restrict(draft.row.reason) or "[^" in text.chars:
                 draft.hedge = f"{self.wording} {draft.row.reason}".strip()
             asked = self._words.rstrip().endswith("?") or "{?}" in draft.row.text.chars
             if self._hedged or asked or "~~" in text.chars:
