@@ -122,7 +122,8 @@ class _Pass:
             return True
         if any(statement.defines in goal.names for goal in goals):
             names_it = statement.lasting or any(_is_about(goal, statement) for goal in goals)
-            unbound = not self._ledger.facts.is_declared(statement.defines or "")
+            facts, name = self._ledger.facts, statement.defines or ""
+            unbound = not (facts.is_declared(name) or facts.about(Kind.HYPOTHESIS, [name]))
             return unbound and (names_it or (bool(formula.rhs.free) and not statement.introduces))
         if not self._ledger.is_partial(formula):
             return True
@@ -266,5 +267,10 @@ def _reading(statement: Statement) -> str | None:
     if statement.formula is None:
         return None
     before = [premise.formula for premise in statement.premises if premise.formula]
+    side = [each.formula for each in statement.side if each.formula]
+    if before and len(side) > 1 and statement.arrow in ("<=", "<=>"):
+        start, whole, own = map(to_latex, (all_of(before), all_of(side), statement.formula))
+        backwards = rf"{start} \impliedby {whole}"
+        return backwards if statement.arrow == "<=" else rf"({backwards}) \land ({start} \implies {own})"
     arrow = f"{to_latex(all_of(before))} {_ARROWS[statement.arrow]} " if statement.arrow and before else ""
     return arrow + to_latex(statement.formula)

@@ -126,3 +126,10 @@ def test_a_slip_is_still_refuted(verdicts, text):
 )
 def test_a_supposition_does_not_outlive_its_arrow(verdicts, text):
     assert verdicts(text.replace(" // ", "\n\n"))[-1] not in ("proved", "conditional")
+
+
+def test_a_link_after_iff_shows_what_was_proved_of_it(report):
+    _, first, second = report(r"Let $x$ be real. $$x^2 \le 1 \iff -1 \le x \le 0$$").steps
+    assert (first.verdict, second.verdict) == ("proved", "refuted")
+    assert first.reading.count(r"\le 0") == 1
+    assert first.reading.endswith(r"(x^2 \le 1 \implies -1 \le x)")
