@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from proofcheck.grading import wording
-from proofcheck.grading.moves import CLOSABLE, Move, Script, indices_of, is_about_indices, is_range
+from proofcheck.grading.moves import CLOSABLE, Move, Script, in_the_index_of, indices_of, is_about_indices, is_range
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
 from proofcheck.prove.shapes import entries
@@ -65,8 +65,7 @@ def unwritten_hypotheses(script: Script) -> list[Formula]:
 
 def _in_the_steps_letter(claim: Formula, script: Script) -> Formula:
     worked = (move.formula for move in script.moves if _is_a_step_ahead(move.formula))
-    own, used = indices_of(claim), indices_of(next(worked, claim))
-    return substitute(claim, {own[0]: used[0]}) if len(own) == len(used) == 1 else claim
+    return in_the_index_of(next(worked, claim), claim)
 
 
 def _is_a_step_ahead(formula: Formula) -> bool:

@@ -36,7 +36,7 @@ from proofcheck.terms import (
 
 CLOSABLE = (ScopeKind.CASE, ScopeKind.CONTRADICTION, ScopeKind.WLOG, ScopeKind.BASE, ScopeKind.INDUCTION)
 """The kinds of argument that are meant to close their hypotheses."""
-_SUPPOSED = (Role.DEFINITION, Role.HYPOTHESIS)
+SUPPOSED_ROLES = (Role.DEFINITION, Role.HYPOTHESIS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +114,7 @@ def script_of(document: Document, targets: Sequence[Formula], text: str = "") ->
         if statement not in given:
             writer.add(
                 statement,
-                supposed=statement.role in _SUPPOSED or (statement.role is Role.PREMISE and statement in starts),
+                supposed=statement.role in SUPPOSED_ROLES or (statement.role is Role.PREMISE and statement in starts),
             )
     return script
 
@@ -124,7 +124,7 @@ def _new_algebras(statements: Sequence[Statement], taken: frozenset[str]) -> Ite
     for statement in statements:
         match statement.formula:
             case And((Determined(Sym(name), members), Determined(first, _), *_)) if first is members[0]:
-                yield from [statement] if name not in taken and statement.role in _SUPPOSED else []
+                yield from [statement] if name not in taken and statement.role in SUPPOSED_ROLES else []
         taken |= statement.names
 
 
@@ -139,7 +139,9 @@ class _Writer:
 
     def add(self, statement: Statement, *, supposed: bool) -> None:
         script = self._script
-        if statement.role in _SUPPOSED and (value := self._names.define(statement, unfold(statement.formula or TRUE))):
+        if statement.role in SUPPOSED_ROLES and (
+            value := self._names.define(statement, unfold(statement.formula or TRUE))
+        ):
             script.defined.append(value)
             self._wholes[statement] = self._meant(statement.formula)
             # "For any g, ... Taking g(x) = 2x" repeats what was said of g, and each repeat is checked afresh.
@@ -150,7 +152,7 @@ class _Writer:
             self._names.count_by(statement.formula or TRUE, script.goal)
         # Prose can make a claim look like a hypothesis. If it can be derived, that makes no difference.
         may_be_claim = statement.scope.kind not in CLOSABLE and not is_about_indices(self._meant(statement.formula))
-        if statement.role not in _SUPPOSED or may_be_claim:
+        if statement.role not in SUPPOSED_ROLES or may_be_claim:
             script.moves.append(self._move(statement))
         for given in statement.givens if supposed else ():
             parts = conjuncts(self._meant(self._at_the_steps_index(statement, given)))
@@ -162,8 +164,7 @@ class _Writer:
             return given
         later = self._document.entries[self._document.entries.index(statement) + 1 :]
         step = (each.formula for each in later if isinstance(each, Statement) and each.scope is statement.scope)
-        own, used = indices_of(given), indices_of(next(step, None) or TRUE)
-        return substitute(given, {own[0]: used[0]}) if len(own) == len(used) == 1 else given
+        return in_the_index_of(next(step, None) or TRUE, given)
 
     def _move(self, statement: Statement) -> Move:
         earlier, formula = self._wholes.get(statement.before), self._meant(statement.formula)
@@ -212,6 +213,12 @@ def denial(relation: Rel) -> Rel:
 
 def indices_of(formula: Formula) -> list[Sym]:
     return [each for each in variables(formula) if each.sort is Sort.INTEGER]
+
+
+def in_the_index_of(step: Formula, claim: Formula) -> Formula:
+    """The claim in the step's letter, if each has one index."""
+    own, used = indices_of(claim), indices_of(step)
+    return substitute(claim, {own[0]: used[0]}) if len(own) == len(used) == 1 else claim
 
 
 def is_about_indices(formula: Formula) -> bool:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 
 from proofcheck.grading import vocabulary
+from proofcheck.grading.moves import SUPPOSED_ROLES
 from proofcheck.reading.document.markup import SLOT, Page
-from proofcheck.reading.document.outline import Document, Place, Remark, RemarkKind, Role, Statement
+from proofcheck.reading.document.outline import Document, Place, Remark, RemarkKind, Statement
 from proofcheck.reading.document.sentences import Unit, sentences
 from proofcheck.reading.document.sources import Sources
 
 MAX_QUOTED_WORDS = 3
 
-_SUPPOSED = (Role.HYPOTHESIS, Role.DEFINITION)
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _TITLE = re.compile(r"\W*(?:name *:|(?:problem|question|exercise|homework|hw|q|p) *#?\d|solution\b)", re.IGNORECASE)
 _CIRCUMSTANCE = re.compile(r"\W*(?:with|in|for|at|under|on|near|given|once|as)\b", re.IGNORECASE)
@@ -84,6 +84,6 @@ def _narrowing(words: Sequence[str], entries: Sequence[Statement | Remark]) -> l
 
 def _is_read_as_a_hypothesis(entries: Sequence[Statement | Remark]) -> bool:
     kinds = {entry.kind for entry in entries if isinstance(entry, Remark)}
-    supposed = [each for each in entries if isinstance(each, Statement) and each.role in _SUPPOSED]
+    supposed = [each for each in entries if isinstance(each, Statement) and each.role in SUPPOSED_ROLES]
     read = supposed or not kinds.isdisjoint((RemarkKind.DECLARATION, RemarkKind.THE_GOAL))
     return bool(read) and RemarkKind.UNREAD not in kinds and all(each.formula for each in supposed)

@@ -88,10 +88,11 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
     context += other_layouts(statement, document)
     if guessed := sorted(cone & document.symbols.guessed):
         context.append(f"the text does not say whether {_listed(guessed)} is random, constant, an integer or a matrix")
-    limits = symbol_names(*(node.upper for node in walk(unfold(goal)) if isinstance(node, Big)))
+    nodes = list(walk(unfold(goal)))
+    limits = symbol_names(*(node.upper for node in nodes if isinstance(node, Big)))
     if not context and (unbounded := sorted(undeclared - limits)) and _turns_on_signs(goal):
         context.append(f"the text does not give the range of {_listed(unbounded)}")
-    averaged = walk(*(node for node in walk(unfold(goal)) if isinstance(node, Expect)))
+    averaged = walk(*(node for node in nodes if isinstance(node, Expect)))
     random = {node.name for node in averaged if isinstance(node, Sym) and node.random}
     if not context and (unknown := sorted(undeclared & random)):
         context.append(f"the text does not say what is known of the distribution of {_listed(unknown)}")

@@ -46,7 +46,7 @@ STOPPED = (OutOfWork, RuleError, RecursionError)
 
 
 def proper_ranges(goal: Formula) -> list[Formula]:
-    """What an author takes for granted: no sum or product has a negative length,."""
+    """What an author takes for granted: no sum or product has a negative length."""
     return [condition for condition in dict.fromkeys(_proper_ranges(goal)) if condition.free <= goal.free]
 
 

@@ -79,10 +79,14 @@ _PROOF_TALK = (
 _ROUTINE = re.compile(rf"\b(?:(?:{'|'.join(_MANIPULATIONS.split())})\w*|(?:{'|'.join(_PROOF_TALK.split())})s?)\b")
 
 
+def _bare(sentence: str) -> str:
+    """Its opening in lower case, without emphasis, and with one "$" for each symbol."""
+    return " ".join(re.sub(r"\$[^$]*\$", "$", sentence[:400]).replace("*", "").lower().split())
+
+
 def only_rewrites(sentence: str) -> bool:
     """Whether it leads into a display by naming a manipulation, as "The scale can be pulled out of the sum" does."""
-    words = re.sub(r"\$[^$]*\$", "$", sentence[:400]).replace("*", "").lower()
-    return _REWRITES.fullmatch(" ".join(words.split())) is not None
+    return _REWRITES.fullmatch(_bare(sentence)) is not None
 
 
 def only_mentions(sentence: str) -> bool:
@@ -92,7 +96,7 @@ def only_mentions(sentence: str) -> bool:
 
 def may_be_a_condition(sentence: str) -> bool:
     """Whether it gives a reason or a circumstance, or says how things are without leading into a formula."""
-    words = " ".join(re.sub(r"\$[^$]*\$", "$", sentence[:400]).replace("*", "").lower().split())
+    words = _bare(sentence)
     reason = _BEFORE_A_CONCLUSION.match(words)
     if "?" in words or _CIRCUMSTANCE.search(words) or (reason and says_more(_COMMONPLACE.sub("", reason[1]))):
         return True

@@ -11,6 +11,13 @@ SOME_OF = re.compile(r"\b(?:one|two|some|most|none|neither|either|not (?:all|bot
 ONE_OF_A_LIST = re.compile(r"\b(?:one|some|any|none|either) of (?:the|these)\b", re.IGNORECASE)
 COLLECTS = re.compile(r"\b(?:set|number|count|fraction|proportion|sum|collection|family|class) of\b")
 """A later "with" or "such that" says what is collected."""
+FOR_THE_MOMENT = re.compile(
+    r"\b(?:first|to (?:begin|start)|for (?:now|the moment|the time being|simplicity)|temporarily|special case)\b",
+    re.IGNORECASE,
+)
+"""In the words before a hypothesis, which then lapses when the text turns to the general case."""
+IN_GENERAL = re.compile(r"\b(?:in general|general case|generally)\b", re.IGNORECASE)
+FOR_ALL = re.compile(r"\bfor (?:all|every|each|any|arbitrary|general)\b", re.IGNORECASE)
 
 _BEFORE = re.compile(
     r"(?:\b(?:not|never|no longer|cannot|could|might|without|instead of|rather than)|n['’]t)"
@@ -50,12 +57,3 @@ def after(latex: str, words: str, start: int) -> bool:
     return bool(
         _SOME_PLACES.match(words, start) or (which and (_NOT_ALL.search(which[1]) or PROPERTY.search(which[1])))
     )
-
-
-FOR_THE_MOMENT = re.compile(
-    r"\b(?:first|to (?:begin|start)|for (?:now|the moment|the time being|simplicity)|temporarily|special case)\b",
-    re.IGNORECASE,
-)
-"""In the words before a hypothesis, which then lapses when the text turns to the general case."""
-IN_GENERAL = re.compile(r"\b(?:in general|general case|generally)\b", re.IGNORECASE)
-FOR_ALL = re.compile(r"\bfor (?:all|every|each|any|arbitrary|general)\b", re.IGNORECASE)
