@@ -12,17 +12,17 @@ if TYPE_CHECKING:
     from proofcheck.api import check_chain as check_chain
     from proofcheck.api import check_file as check_file
     from proofcheck.errors import UserError as UserError
-    from proofcheck.judging.hints import check_with_hints as check_with_hints
-    from proofcheck.judging.judge import judge as judge
-    from proofcheck.judging.steps import FileReport as FileReport
-    from proofcheck.judging.steps import Judgement as Judgement
-    from proofcheck.judging.steps import ProofLine as ProofLine
-    from proofcheck.judging.steps import Step as Step
-    from proofcheck.judging.steps import Unchecked as Unchecked
-    from proofcheck.judging.steps import Verdict as Verdict
-    from proofcheck.judging.workers import Failure as Failure
-    from proofcheck.judging.workers import Judge as Judge
-    from proofcheck.judging.workers import run_tasks as run_tasks
+    from proofcheck.judging.claim.hints import check_with_hints as check_with_hints
+    from proofcheck.judging.claim.judge import judge as judge
+    from proofcheck.judging.verdicts import FileReport as FileReport
+    from proofcheck.judging.verdicts import Judgement as Judgement
+    from proofcheck.judging.verdicts import ProofLine as ProofLine
+    from proofcheck.judging.verdicts import Step as Step
+    from proofcheck.judging.verdicts import Unchecked as Unchecked
+    from proofcheck.judging.verdicts import Verdict as Verdict
+    from proofcheck.judging.workers.pool import Failure as Failure
+    from proofcheck.judging.workers.pool import Judge as Judge
+    from proofcheck.judging.workers.pool import run_tasks as run_tasks
     from proofcheck.refute.counterexample import Counterexample as Counterexample
     from proofcheck.strategies import strategy_for as strategy_for
 
@@ -30,22 +30,22 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Counterexample": "refute.counterexample",
-    "Failure": "judging.workers",
-    "FileReport": "judging.steps",
-    "Judge": "judging.workers",
-    "Judgement": "judging.steps",
-    "ProofLine": "judging.steps",
-    "Step": "judging.steps",
-    "Unchecked": "judging.steps",
+    "Failure": "judging.workers.pool",
+    "FileReport": "judging.verdicts",
+    "Judge": "judging.workers.pool",
+    "Judgement": "judging.verdicts",
+    "ProofLine": "judging.verdicts",
+    "Step": "judging.verdicts",
+    "Unchecked": "judging.verdicts",
     "UserError": "errors",
-    "Verdict": "judging.steps",
+    "Verdict": "judging.verdicts",
     "assert_holds": "api",
     "check": "api",
     "check_chain": "api",
     "check_file": "api",
-    "check_with_hints": "judging.hints",
-    "judge": "judging.judge",
-    "run_tasks": "judging.workers",
+    "check_with_hints": "judging.claim.hints",
+    "judge": "judging.claim.judge",
+    "run_tasks": "judging.workers.pool",
     "strategy_for": "strategies",
 }
 

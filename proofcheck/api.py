@@ -7,10 +7,10 @@ from typing import Any
 
 from proofcheck.errors import UserError
 from proofcheck.judging.batch import CLAIM_LIST_SUFFIX
-from proofcheck.judging.claims import judge_claim, judge_claim_list
-from proofcheck.judging.guard import Judge
-from proofcheck.judging.judge import judge as engine
-from proofcheck.judging.steps import FileReport, Step, Verdict
+from proofcheck.judging.claim.judge import judge as engine
+from proofcheck.judging.claim.typed import judge_claim, judge_claim_list
+from proofcheck.judging.verdicts import FileReport, Step, Verdict
+from proofcheck.judging.workers.guard import Judge
 from proofcheck.reports.evidence import GRAVEST_FIRST
 from proofcheck.reports.typeset import file_error
 
@@ -28,7 +28,7 @@ def check_chain(claim: Any, given: Any = (), *, judge: Judge = engine) -> list[S
     statements = [claim, *(given if isinstance(given, Iterable) and not isinstance(given, str) else [given])]
     if all(isinstance(statement, str) for statement in statements):
         return judge_claim(claim, statements[1:], judge=judge)
-    from proofcheck.judging.relations import judge_relations
+    from proofcheck.judging.claim.sympy_relations import judge_relations
 
     return judge_relations(statements, judge=judge)
 
@@ -45,7 +45,7 @@ def check_file(
     path: str | os.PathLike[str], context: str | os.PathLike[str] | None = None, *, judge: Judge = engine
 ) -> FileReport:
     """Judge every step of a document or a claim list. Raise `UserError` if the file cannot be checked."""
-    from proofcheck.judging.documents import check_document
+    from proofcheck.judging.document.steps import check_document
 
     if not Path(path).is_file():
         raise UserError(f"{path}: no such file")

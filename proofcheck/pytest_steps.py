@@ -11,8 +11,8 @@ import pytest
 
 from proofcheck.errors import UserError, describe
 from proofcheck.judging.batch import Batch
-from proofcheck.judging.steps import FileReport, Step, Verdict
-from proofcheck.judging.workers import Workers
+from proofcheck.judging.verdicts import FileReport, Step, Verdict
+from proofcheck.judging.workers.pool import Workers
 from proofcheck.project import CHECKED_SUFFIXES, Project
 from proofcheck.reports.evidence import FAULTS, MEANINGS
 from proofcheck.reports.typeset import file_error, plain, summary

@@ -11,8 +11,8 @@ from proofcheck.prove.search import proves
 from proofcheck.reading.claims import read_claim
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Symbols
-from proofcheck.refute.instances import Source, sources
 from proofcheck.refute.problem import Problem, split
+from proofcheck.refute.search.instances import Source, sources
 from proofcheck.terms import FALSE, Binder, Claim, Rel, Sort, Sym, symbol_names, unfold, walk
 
 # The first alternative is the one that a failing example is shrunk towards.

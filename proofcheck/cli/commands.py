@@ -34,7 +34,7 @@ def claim(latex: str, given: tuple[str, ...], explain: bool, as_json: bool, html
     """
     from proofcheck.cli.output import Output, exit_status
     from proofcheck.judging.batch import check_claim
-    from proofcheck.judging.steps import FileReport
+    from proofcheck.judging.verdicts import FileReport
 
     if re.fullmatch(r"--?[a-z][a-z-]*", latex):  # With no relation in it, this is a mistyped option.
         raise click.NoSuchOption(latex, ctx=click.get_current_context())
@@ -82,7 +82,7 @@ def check(
     """
     from proofcheck.cli.output import Output, exit_status
     from proofcheck.judging.batch import Batch
-    from proofcheck.judging.workers import Workers
+    from proofcheck.judging.workers.pool import Workers
     from proofcheck.project import Project
     from proofcheck.reports.progress import progress
 
@@ -118,6 +118,6 @@ def context(file: Path) -> None:
       proofcheck context slides.tex > context.md
       proofcheck check slides.tex --context context.md
     """
-    from proofcheck.judging.drafts import draft_context
+    from proofcheck.judging.document.drafts import draft_context
 
     click.echo(draft_context(file).rstrip("\n"))

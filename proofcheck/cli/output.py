@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from proofcheck.errors import COULD_NOT_RUN
-from proofcheck.judging.steps import FileReport, Verdict
+from proofcheck.judging.verdicts import FileReport, Verdict
 from proofcheck.reports.evidence import FAULTS, SETTLED
 
 PASSED, FAULT, UNDECIDED = 0, 1, 3

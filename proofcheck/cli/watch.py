@@ -10,8 +10,8 @@ import click
 from proofcheck.cli.output import Output
 from proofcheck.errors import UserError, describe
 from proofcheck.judging.batch import Batch
-from proofcheck.judging.steps import FileReport
-from proofcheck.judging.workers import Workers
+from proofcheck.judging.verdicts import FileReport
+from proofcheck.judging.workers.pool import Workers
 from proofcheck.project import Project
 from proofcheck.reports.evidence import counted
 from proofcheck.reports.progress import progress

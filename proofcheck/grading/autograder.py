@@ -8,12 +8,12 @@ from pathlib import Path
 
 from proofcheck.errors import describe
 from proofcheck.grading.assignment import read_assignment
-from proofcheck.grading.cache import Cache
 from proofcheck.grading.classroom import Classroom
-from proofcheck.grading.decisions import read_decisions
-from proofcheck.grading.gradescope import gradescope_results
-from proofcheck.grading.platforms import Student, opened
-from proofcheck.grading.uploads import read_uploads
+from proofcheck.grading.collect.platforms import Student, opened
+from proofcheck.grading.collect.uploads import read_uploads
+from proofcheck.grading.deliver.gradescope import gradescope_results
+from proofcheck.grading.records.cache import Cache
+from proofcheck.grading.records.decisions import read_decisions
 from proofcheck.reports.files import write_atomically
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from proofcheck.grading.answers import Answer, find_answers
-from proofcheck.grading.assess import assess
+from proofcheck.grading.assess.assessment import assess
 from proofcheck.grading.assignment import Assignment, Problem
-from proofcheck.grading.cache import Cache, cache_key
-from proofcheck.grading.decisions import Decision, decision_for
-from proofcheck.grading.marks import Mark
+from proofcheck.grading.collect.answers import Answer, find_answers
+from proofcheck.grading.collect.platforms import Student
+from proofcheck.grading.collect.uploads import Upload
 from proofcheck.grading.outcomes import Assessment, Outcome
-from proofcheck.grading.platforms import Student
-from proofcheck.grading.uploads import Upload
-from proofcheck.judging.workers import Failure, Workers
+from proofcheck.grading.records.cache import Cache, cache_key
+from proofcheck.grading.records.decisions import Decision, decision_for
+from proofcheck.grading.records.marks import Mark
+from proofcheck.judging.workers.pool import Failure, Workers
 
 ANSWER_SECONDS = 20.0  # CPU time outside the engine. An ordinary answer takes a hundredth of this.
 

@@ -37,7 +37,7 @@ def grade(
       proofcheck grade homework.toml submissions.zip --out grades --gradebook canvas.csv
     """
     from proofcheck.grading.overview import print_notes, print_overview
-    from proofcheck.grading.results import results_json
+    from proofcheck.grading.records.results import results_json
     from proofcheck.grading.run import grade_class
     from proofcheck.reports.json import dumps
 
@@ -62,11 +62,11 @@ def gradescope(assignment: Path, output: Path, decisions: Path | None) -> None:
       proofcheck gradescope homework.toml -o autograder.zip --decisions grades/decisions.csv
     """
     from proofcheck.errors import UserError
+    from proofcheck.grading.assess.validation import validate
     from proofcheck.grading.assignment import read_assignment
-    from proofcheck.grading.decisions import read_decisions
-    from proofcheck.grading.gradescope import autograder_zip
+    from proofcheck.grading.deliver.gradescope import autograder_zip
     from proofcheck.grading.overview import print_notes
-    from proofcheck.grading.validation import validate
+    from proofcheck.grading.records.decisions import read_decisions
     from proofcheck.reports.files import write_atomically
 
     if output.suffix.lower() != ".zip":

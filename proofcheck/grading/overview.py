@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 from rich.table import Table
 
-from proofcheck.grading.marks import by_student, review_queue
 from proofcheck.grading.outcomes import Outcome
+from proofcheck.grading.records.marks import by_student, review_queue
 from proofcheck.grading.run import Run
 from proofcheck.reports.evidence import counted
 from proofcheck.reports.terminal import console

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofcheck.errors import UserError
-from proofcheck.grading import tables
+from proofcheck.grading.assess.validation import validate
 from proofcheck.grading.assignment import Assignment, read_assignment
-from proofcheck.grading.cache import Cache
 from proofcheck.grading.classroom import Classroom
-from proofcheck.grading.decisions import COLUMNS, Decision, read_decisions, scored_rows
-from proofcheck.grading.gradebook import check_platform, filled, read_gradebook
-from proofcheck.grading.marks import Mark, by_student, lapsed, total
-from proofcheck.grading.pages import feedback_file, feedback_page, review_page, summary_page
-from proofcheck.grading.platforms import sort_by_student
-from proofcheck.grading.results import Change, Result, changes, read_results, results_json
+from proofcheck.grading.collect.platforms import sort_by_student
+from proofcheck.grading.collect.uploads import read_uploads
+from proofcheck.grading.deliver import tables
+from proofcheck.grading.deliver.gradebook import check_platform, filled, read_gradebook
+from proofcheck.grading.deliver.pages import feedback_file, feedback_page, review_page, summary_page
+from proofcheck.grading.records.cache import Cache
+from proofcheck.grading.records.decisions import COLUMNS, Decision, read_decisions, scored_rows
+from proofcheck.grading.records.marks import Mark, by_student, lapsed, total
+from proofcheck.grading.records.results import Change, Result, changes, read_results, results_json
 from proofcheck.grading.sheets import read_number, same_id, to_csv
-from proofcheck.grading.uploads import read_uploads
-from proofcheck.grading.validation import validate
 from proofcheck.reports.files import write_atomically
 from proofcheck.reports.json import dumps
 from proofcheck.reports.progress import progress

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from proofcheck.errors import UserError, describe
-from proofcheck.judging import workers
-from proofcheck.judging.claims import Entry, judge_claim, judge_entry, read_claim_list
-from proofcheck.judging.steps import FileReport, Step, Verdict
-from proofcheck.judging.workers import Failure, Judge, Workers
+from proofcheck.judging.claim.typed import Entry, judge_claim, judge_entry, read_claim_list
+from proofcheck.judging.verdicts import FileReport, Step, Verdict
+from proofcheck.judging.workers import pool as workers
+from proofcheck.judging.workers.pool import Failure, Judge, Workers
 
 CLAIM_LIST_SUFFIX = ".jsonl"
 ENTRIES_A_TASK = 8
@@ -89,7 +89,7 @@ def _one_by_one(entries: list[Entry], pool: Workers) -> list[Step]:
 def _check_part(context: Path | None, part: _Part, judge: Judge) -> FileReport:
     if isinstance(part, list):
         return FileReport(path="", steps=tuple(step for entry in part for step in judge_entry(entry, judge=judge)))
-    from proofcheck.judging.documents import check_document
+    from proofcheck.judging.document.steps import check_document
 
     return check_document(part, context, judge=judge)
 

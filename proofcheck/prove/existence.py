@@ -3,16 +3,17 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from proofcheck.kernel import derivatives
+from proofcheck.kernel.rules import derivatives
 from proofcheck.kernel.sorts import is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, separate
-from proofcheck.prove import convergence, means
-from proofcheck.prove.differentiation import derivative_law, domain_of
-from proofcheck.prove.integration import integral_exists
+from proofcheck.prove.calculus.differentiation import derivative_law, domain_of
+from proofcheck.prove.calculus.integration import integral_exists
+from proofcheck.prove.probability import integrability
+from proofcheck.prove.sums import convergence
 from proofcheck.terms import INF, Big, Derivative, Expect, Formula, Not, Rel, Term, substitute
 
 if TYPE_CHECKING:
-    from proofcheck.prove.context import Context
+    from proofcheck.prove.engine.context import Context
 
 
 def _subject(condition: Formula) -> Term | None:
@@ -31,7 +32,7 @@ def show_existence(context: "Context", condition: Formula) -> Theorem | None:
             case Big("integral"):
                 return integral_exists(context, term)
             case Expect():
-                return means.has_mean(context, term)
+                return integrability.has_mean(context, term)
             case Derivative():
                 return (law := derivative_law(context, term)) and separate(law)[-1]
     return None

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from proofcheck.kernel.theorem import Theorem, assume
-from proofcheck.prove.context import Context
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.work import OutOfWork
 from proofcheck.prove.existence import is_existence, plainer
-from proofcheck.prove.work import OutOfWork
 from proofcheck.terms import And, Forall, Formula, Implies, Not, Or, Rel, map_children
 
 MAX_QUICK_WORK = 3_000

@@ -10,13 +10,13 @@ from proofcheck.kernel.certificate import Certificate, assumptions, certify, cer
 from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
-from proofcheck.prove.arithmetic import USUAL_LIMIT, decide, gather
-from proofcheck.prove.context import Context, Strategy
+from proofcheck.prove.engine.arithmetic import USUAL_LIMIT, decide, gather
+from proofcheck.prove.engine.context import Context, Strategy
+from proofcheck.prove.engine.relevance import idle_equations
+from proofcheck.prove.engine.work import OutOfWork, Prospect, Work
 from proofcheck.prove.needs import Needs, settle
-from proofcheck.prove.relevance import idle_equations
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.strategy import FULL
-from proofcheck.prove.work import OutOfWork, Prospect, Work
 from proofcheck.terms import (
     FALSE,
     ONE,

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.ground import MAX_DEGREE
-from proofcheck.kernel.normal import is_about_infinity
-from proofcheck.kernel.polynomial import Poly
+from proofcheck.kernel.arithmetic.solver import MAX_DEGREE
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import is_about_infinity
+from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.terms import (
     Add,
     And,

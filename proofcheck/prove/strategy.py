@@ -1,35 +1,27 @@
 """The full strategy: every lemma, rewriter and tactic, cheapest first."""
 
-from proofcheck.prove import (
+from proofcheck.prove import standard_inequalities
+from proofcheck.prove.algebra import (
     basic,
-    binomial_sums,
-    calculus,
-    cauchy_schwarz,
     chaining,
-    closed_forms,
     elementary,
-    expectations,
     extremes,
     induction,
-    inequalities,
-    jensen,
     lemmas,
     matrix_equations,
-    pointwise,
     polynomials,
-    products,
     recurrences,
     roots,
-    series,
     signs,
-    sum_bounds,
-    sums,
-    tails,
     trigonometry,
-    weighted_means,
 )
-from proofcheck.prove.context import Strategy
+from proofcheck.prove.averages import cauchy_schwarz, jensen, pointwise, weighted_means
+from proofcheck.prove.calculus import tactics as calculus
+from proofcheck.prove.engine.context import Strategy
+from proofcheck.prove.probability import expectations, tail_bounds
 from proofcheck.prove.scalar.search import by_analysis, by_analysis_of_roots
+from proofcheck.prove.sums import binomial_sums, closed_forms, products, series, sum_bounds
+from proofcheck.prove.sums import ranges as sums
 
 FULL = Strategy(
     spares_mentioned=True,
@@ -88,10 +80,10 @@ FULL = Strategy(
         jensen.by_jensen,
         extremes.choosing_lower_bounds,
         extremes.by_witnesses,
-        inequalities.by_standard_inequalities,
+        standard_inequalities.by_standard_inequalities,
         weighted_means.at_a_fixed_point,
-        tails.by_union_bound,
-        tails.by_zero_mean,
+        tail_bounds.by_union_bound,
+        tail_bounds.by_zero_mean,
         sum_bounds.bounding_sums,
         products.comparing_products,
         induction.by_induction,

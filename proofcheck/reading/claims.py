@@ -7,7 +7,8 @@ from itertools import islice, product
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link as FormulaLink
-from proofcheck.reading.formula import Statement, Symbols, relations
+from proofcheck.reading.formula import Statement, Symbols
+from proofcheck.reading.formula.meaning import relations
 from proofcheck.terms import Claim, Formula, Rel, Sort, Sym, conjuncts, walk
 
 MAX_READINGS = 16

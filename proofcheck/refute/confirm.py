@@ -6,15 +6,15 @@ from dataclasses import replace
 from fractions import Fraction
 
 from proofcheck.refute import display
-from proofcheck.refute.all_indices import Proves, Sweep, blaming, meet, settle
 from proofcheck.refute.counterexample import Counterexample
-from proofcheck.refute.errors import NoValue, Rejected
-from proofcheck.refute.exact import Evaluator, holds
-from proofcheck.refute.functions import negation
-from proofcheck.refute.model import Model
+from proofcheck.refute.exact.all_indices import Proves, Sweep, blaming, meet, settle
+from proofcheck.refute.exact.errors import NoValue, Rejected
+from proofcheck.refute.exact.evaluator import Evaluator, holds
+from proofcheck.refute.exact.functions import negation
+from proofcheck.refute.exact.model import Model
+from proofcheck.refute.exact.tables import literal, names_in
+from proofcheck.refute.exact.values import ANY_SIGN, NONNEGATIVE, POSITIVE, Signs, Value, atom
 from proofcheck.refute.problem import Problem, mentions, parts
-from proofcheck.refute.tables import literal, names_in
-from proofcheck.refute.values import ANY_SIGN, NONNEGATIVE, POSITIVE, Signs, Value, atom
 from proofcheck.terms import Formula, Rel, Sort, Sym
 
 __all__ = ["Rejected", "admit", "confirm"]

@@ -7,14 +7,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from proofcheck.refute.balls import enclose
 from proofcheck.refute.definitions import peel
-from proofcheck.refute.errors import NoValue
-from proofcheck.refute.exact import Evaluator
-from proofcheck.refute.model import Number
+from proofcheck.refute.exact.balls import enclose
+from proofcheck.refute.exact.errors import NoValue
+from proofcheck.refute.exact.evaluator import Evaluator
+from proofcheck.refute.exact.model import Number
+from proofcheck.refute.exact.tables import Family
+from proofcheck.refute.exact.values import Value, as_term, constant_part, total
 from proofcheck.refute.problem import Problem, Slots, label, mentions
-from proofcheck.refute.tables import Family
-from proofcheck.refute.values import Value, as_term, constant_part, total
 from proofcheck.terms import (
     INF,
     ONE,

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from proofcheck.judging.steps import Step, Verdict
+from proofcheck.judging.verdicts import Step, Verdict
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms.latex import to_latex
 

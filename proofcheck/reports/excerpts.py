@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from proofcheck.judging.steps import Step
+from proofcheck.judging.verdicts import Step
 
 MOST_LINES = 4
 """A longer step is shown from the line of its relation sign."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.judging.steps import FileReport, Verdict
+from proofcheck.judging.verdicts import FileReport, Verdict
 from proofcheck.reports.evidence import FAULTS, MEANINGS, SETTLED
 from proofcheck.reports.typeset import summary
 

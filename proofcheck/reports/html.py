@@ -9,7 +9,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from proofcheck import __version__
-from proofcheck.judging.steps import FileReport, Step, Verdict
+from proofcheck.judging.verdicts import FileReport, Step, Verdict
 from proofcheck.reports import evidence, markup
 from proofcheck.reports.regions import region_picture
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from proofcheck.judging.steps import FileReport, Step
+from proofcheck.judging.verdicts import FileReport, Step
 from proofcheck.reports.evidence import rules_used
 from proofcheck.terms.latex import to_latex
 

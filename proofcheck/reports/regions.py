@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from proofcheck.judging.steps import Step, Verdict
+from proofcheck.judging.verdicts import Step, Verdict
 from proofcheck.reports.typeset import plain
 
 _PICTURED = {Verdict.REFUTED, Verdict.SUSPECT, Verdict.UNPROVED, Verdict.CONDITIONAL}
@@ -29,7 +29,7 @@ def region_picture(step: Step) -> Picture | None:
     """None for a settled step, whose picture would be one colour, and for one whose failure the grid misses."""
     if step.claim is None or step.verdict not in _PICTURED:
         return None
-    from proofcheck.refute.picture import sample_region
+    from proofcheck.refute.search.picture import sample_region
 
     region = sample_region(step.claim)
     if region is None:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from proofcheck.judging.steps import FileReport, Step, Verdict
+from proofcheck.judging.verdicts import FileReport, Step, Verdict
 from proofcheck.reports.evidence import FAULTS, MEANINGS, SETTLED, counted, lines, tally
 from proofcheck.reports.excerpts import Row, excerpt, source_lines
 from proofcheck.reports.typeset import plain as plain

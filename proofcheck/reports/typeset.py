@@ -1,6 +1,6 @@
 """Steps and their evidence as lines of Unicode."""
 
-from proofcheck.judging.steps import FileReport, Step
+from proofcheck.judging.verdicts import FileReport, Step
 from proofcheck.reports.evidence import evidence, pieces
 from proofcheck.terms.text import latex_to_text
 

@@ -8,7 +8,7 @@ from proofcheck_derivations.q_learning import COIN, CORRECTED, FRESH_SAMPLES
 from proofcheck_derivations.q_learning.reports import CorrectedReport
 
 from proofcheck import Verdict, check_file, judge
-from proofcheck.judging.guard import fingerprint
+from proofcheck.judging.workers.guard import fingerprint
 
 SETTLED = {Verdict.PROVED, Verdict.ASSUMED}
 JUDGED = {}

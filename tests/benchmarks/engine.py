@@ -16,7 +16,7 @@ from proofcheck_derivations.q_learning.model.simulator import simulate
 import proofcheck
 from proofcheck.prove.search import proves
 from proofcheck.reading.claims import read_claim
-from proofcheck.refute.search import Effort, search
+from proofcheck.refute.search.schedule import Effort, search
 
 
 def _decide(case: dict) -> bool | None:

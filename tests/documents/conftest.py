@@ -1,6 +1,6 @@
 import pytest
 
-from proofcheck.judging.documents import check_document
+from proofcheck.judging.document.steps import check_document
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from proofcheck.errors import UserError
-from proofcheck.judging.drafts import draft_context
+from proofcheck.judging.document.drafts import draft_context
 
 NOTES = "Let $p$ be the chance of rain. Then $p^2 \\le p$ and $p^2 \\le p^3$."
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.judging.documents import check_document
+from proofcheck.judging.document.steps import check_document
 
 FOLDER = Path(__file__).parent / "errata"
 SLIPS = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))

@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from proofcheck.errors import UserError
-from proofcheck.judging.documents import judge_document
-from proofcheck.judging.steps import Judgement, Verdict
+from proofcheck.judging.document.steps import judge_document
+from proofcheck.judging.verdicts import Judgement, Verdict
 from proofcheck.reading.document.reader import read_text
 
 PIECES = [

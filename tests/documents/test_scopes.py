@@ -1,5 +1,5 @@
-from proofcheck.judging.documents import judge_document
-from proofcheck.judging.judge import judge
+from proofcheck.judging.claim.judge import judge
+from proofcheck.judging.document.steps import judge_document
 from proofcheck.reading.document.reader import read_text
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 import proofcheck
-from proofcheck.judging.attempts import ROUNDED
-from proofcheck.judging.ledger import Ledger
+from proofcheck.judging.document.attempts import ROUNDED
+from proofcheck.judging.document.scopes import Ledger
 from proofcheck.reading.document.reader import read_text
 
 REAL = [r"t \in \mathbb{R}", r"t \in [0, 1]", r"t \in (0, \infty)", r"0 < t \le 1", "t = 0.5"]

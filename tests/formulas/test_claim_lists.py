@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from proofcheck.judging.claims import judge_claim, judge_claim_list
+from proofcheck.judging.claim.typed import judge_claim, judge_claim_list
 
 
 def verdicts(claim, *given):

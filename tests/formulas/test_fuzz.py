@@ -8,7 +8,7 @@ import pytest
 
 from proofcheck.reading.claims import read_links
 from proofcheck.reading.formula import Symbols, Unreadable
-from proofcheck.reading.formula.vocabulary import MEANINGS
+from proofcheck.reading.formula.syntax.vocabulary import MEANINGS
 from proofcheck.terms.mathml import to_mathml
 from proofcheck.terms.text import to_text
 

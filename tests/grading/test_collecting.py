@@ -3,11 +3,11 @@ import json
 import pytest
 
 from proofcheck.errors import UserError
-from proofcheck.grading import uploads
-from proofcheck.grading.answers import find_answers
 from proofcheck.grading.assignment import Problem
-from proofcheck.grading.platforms import sort_by_student
-from proofcheck.grading.uploads import read_uploads
+from proofcheck.grading.collect import uploads
+from proofcheck.grading.collect.answers import find_answers
+from proofcheck.grading.collect.platforms import sort_by_student
+from proofcheck.grading.collect.uploads import read_uploads
 
 PROBLEMS = [Problem(id=name, points=1, goal="0 = 0") for name in ("p1", "p2")]
 EXPORT = """---

@@ -2,8 +2,8 @@ import pytest
 
 from proofcheck.errors import UserError
 from proofcheck.grading.assignment import read_assignment
-from proofcheck.grading.gradebook import check_platform, filled, read_gradebook
-from proofcheck.grading.platforms import Platform, Student
+from proofcheck.grading.collect.platforms import Platform, Student
+from proofcheck.grading.deliver.gradebook import check_platform, filled, read_gradebook
 from proofcheck.grading.sheets import to_csv
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Old (1),Quiz (2),Final Score

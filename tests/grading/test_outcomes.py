@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.grading.answers import Answer
-from proofcheck.grading.assess import assess
+from proofcheck.grading.assess.assessment import assess
 from proofcheck.grading.assignment import read_assignment
-from proofcheck.judging.judge import judge
+from proofcheck.grading.collect.answers import Answer
+from proofcheck.judging.claim.judge import judge
 
 HERE = Path(__file__).parent
 PROBLEMS = {problem.id: problem for problem in read_assignment(HERE / "answers/assignment.toml").problems}

@@ -3,15 +3,15 @@ import random
 import pytest
 import z3
 
-from proofcheck.grading.answers import Answer
-from proofcheck.grading.argument import Argument
-from proofcheck.grading.assess import assess
+from proofcheck.grading.assess.argument import Argument
+from proofcheck.grading.assess.assessment import assess
+from proofcheck.grading.assess.findings import is_proof
+from proofcheck.grading.assess.moves import script_of
+from proofcheck.grading.assess.reading import read_answer, targets_of
+from proofcheck.grading.assess.small.weights import Column, vanishing_sum
 from proofcheck.grading.assignment import Milestone, Problem
-from proofcheck.grading.findings import is_proof
-from proofcheck.grading.moves import script_of
-from proofcheck.grading.reading import read_answer, targets_of
-from proofcheck.judging.judge import judge
-from proofcheck.prove.small_weights import Column, vanishing_sum
+from proofcheck.grading.collect.answers import Answer
+from proofcheck.judging.claim.judge import judge
 
 RATE = Problem(
     id="p",

@@ -8,8 +8,8 @@ import pytest
 
 from proofcheck.errors import UserError
 from proofcheck.grading import classroom
-from proofcheck.grading.assess import assess
-from proofcheck.grading.cache import Cache
+from proofcheck.grading.assess.assessment import assess
+from proofcheck.grading.records.cache import Cache
 
 STORED = Path(__file__).parent / "format_1"
 

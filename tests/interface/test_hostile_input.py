@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from proofcheck.judging.guard import MEMORY_MB
+from proofcheck.judging.workers.guard import MEMORY_MB
 
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")

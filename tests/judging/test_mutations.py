@@ -11,7 +11,7 @@ import pytest
 
 from proofcheck.prove.search import Prover, proper_ranges, proves
 from proofcheck.reading.claims import read_claim
-from proofcheck.refute.search import Effort, search
+from proofcheck.refute.search.schedule import Effort, search
 from proofcheck.terms import (
     ONE,
     TWO,

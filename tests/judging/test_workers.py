@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import pytest
 
 from proofcheck import Failure, Judgement, UserError, Verdict, run_tasks
-from proofcheck.judging import guard, workers
+from proofcheck.judging.workers import guard
+from proofcheck.judging.workers import pool as workers
 from proofcheck.terms import ONE, ZERO, Claim, Rel, Sort, Sym, num
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in engine reaches workers only by a fork")
@@ -54,7 +55,9 @@ def judged(monkeypatch, tmp_path):
     def with_advice(claim, refuted):
         TROUBLE[claim.goal.lhs.name.removeprefix("false ")]()
 
-    monkeypatch.setitem(sys.modules, "proofcheck.judging.judge", SimpleNamespace(judge=judge, with_advice=with_advice))
+    monkeypatch.setitem(
+        sys.modules, "proofcheck.judging.claim.judge", SimpleNamespace(judge=judge, with_advice=with_advice)
+    )
     monkeypatch.setattr(workers, "STEP_SECONDS", 0.2)
     yield lambda: log.read_text().split()
     assert not multiprocessing.active_children()

@@ -6,11 +6,11 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from proofcheck.kernel import derivatives, integrals, operators, series
 from proofcheck.kernel.definedness import conditions, exists
+from proofcheck.kernel.rules import derivatives, integrals, operators, series
 from proofcheck.kernel.theorem import RuleError, assume
-from proofcheck.refute.exact import holds
-from proofcheck.refute.model import Model
+from proofcheck.refute.exact.evaluator import holds
+from proofcheck.refute.exact.model import Model
 from proofcheck.terms import (
     INF,
     NEG_INF,

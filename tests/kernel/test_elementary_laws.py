@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import pytest
 
-from proofcheck.kernel import elementary, trigonometry
+from proofcheck.kernel.rules import elementary, trigonometry
 from proofcheck.kernel.theorem import RuleError, separate
-from proofcheck.refute.exact import holds
-from proofcheck.refute.model import Model
-from proofcheck.refute.values import Undecided, Undefined
+from proofcheck.refute.exact.evaluator import holds
+from proofcheck.refute.exact.model import Model
+from proofcheck.refute.exact.values import Undecided, Undefined
 from proofcheck.terms import EULER, ONE, PI, Div, Implies, Sort, Sym, call, conjuncts, num, sub, variables
 
 a, b, p, q = map(Sym, "abpq")

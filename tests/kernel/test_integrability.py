@@ -2,9 +2,9 @@
 
 import pytest
 
-from proofcheck.kernel import integrability
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.moments import has_all_moments, moment_conditions
+from proofcheck.kernel.rules import integrability
 from proofcheck.kernel.theorem import RuleError, assume
 from proofcheck.terms import (
     INF,

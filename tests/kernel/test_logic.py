@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import proofcheck
+from proofcheck.kernel.arithmetic.solver import Method, Solver
 from proofcheck.kernel.certificate import certify, certify_contradiction
-from proofcheck.kernel.ground import Method, Solver
 from proofcheck.kernel.theorem import (
     RuleError,
     assume,
@@ -219,7 +219,7 @@ def test_only_exact_confirmation_makes_counterexamples():
 
 def test_verdicts_that_need_evidence_are_given_only_where_it_is_at_hand():
     assert sources_that(r"Judgement\(\s*verdict=Verdict\.(PROVED|CONDITIONAL|REFUTED|VACUOUS)") == {
-        "judging/judge.py",
-        "judging/hints.py",  # A proposed witness, once confirmed.
-        "grading/truth.py",  # A line that a small step has already derived in the kernel.
+        "judging/claim/judge.py",
+        "judging/claim/hints.py",  # A proposed witness, once confirmed.
+        "grading/assess/truth.py",  # A line that a small step has already derived in the kernel.
     }

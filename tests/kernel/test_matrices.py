@@ -10,9 +10,9 @@ import pytest
 from flint import fmpq, fmpq_mat
 
 from proofcheck.kernel.theorem import assume
-from proofcheck.prove.context import Context
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.work import Work
 from proofcheck.prove.strategy import FULL
-from proofcheck.prove.work import Work
 from proofcheck.terms import (
     ONE,
     TRUE,

@@ -6,11 +6,11 @@ from itertools import product
 
 import pytest
 
-from proofcheck.kernel import operators, probability
-from proofcheck.kernel.measurable import is_determined
+from proofcheck.kernel.normal.measurable import is_determined
+from proofcheck.kernel.rules import operators, probability
 from proofcheck.kernel.theorem import RuleError, assume
-from proofcheck.refute.exact import holds
-from proofcheck.refute.model import Model
+from proofcheck.refute.exact.evaluator import holds
+from proofcheck.refute.exact.model import Model
 from proofcheck.terms import (
     ALL,
     INF,

@@ -6,13 +6,13 @@ from itertools import count, product
 
 import pytest
 
-from proofcheck.kernel.enclosures import positive_on_box
-from proofcheck.kernel.ranges import Ranges
-from proofcheck.kernel.real_functions import at_each_outcome, mean_value
+from proofcheck.kernel.arithmetic.enclosures import positive_on_box
+from proofcheck.kernel.arithmetic.intervals import Ranges
+from proofcheck.kernel.rules.real_functions import at_each_outcome, mean_value
 from proofcheck.kernel.theorem import RuleError, assume, discharge
-from proofcheck.refute.exact import holds
-from proofcheck.refute.model import Model
-from proofcheck.refute.values import Undecided, Undefined
+from proofcheck.refute.exact.evaluator import holds
+from proofcheck.refute.exact.model import Model
+from proofcheck.refute.exact.values import Undecided, Undefined
 from proofcheck.terms import (
     EULER,
     ONE,

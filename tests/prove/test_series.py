@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.judging.judge import judge
+from proofcheck.judging.claim.judge import judge
 from proofcheck.kernel.theorem import assume
-from proofcheck.prove.context import Context
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.work import Work
 from proofcheck.prove.search import QUICK_EFFORT, Prover
 from proofcheck.prove.strategy import FULL
-from proofcheck.prove.work import Work
 from proofcheck.reading.claims import read_claim
-from proofcheck.refute.exact import holds
-from proofcheck.refute.model import Model
+from proofcheck.refute.exact.evaluator import holds
+from proofcheck.refute.exact.model import Model
 from proofcheck.terms import ONE, ZERO, Big, Div, Pow, Rel, Sort, Sym, add, mul, num, sub, walk
 
 LINES = Path(__file__).with_name("series_claims.txt").read_text().splitlines()

@@ -14,13 +14,13 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from proofcheck.kernel.theorem import assume
-from proofcheck.prove.context import Context
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.work import Work
 from proofcheck.prove.search import QUICK_EFFORT, STOPPED, Prover
 from proofcheck.prove.strategy import FULL
-from proofcheck.prove.work import Work
-from proofcheck.refute.exact import holds
-from proofcheck.refute.model import Model
-from proofcheck.refute.values import NoValue
+from proofcheck.refute.exact.evaluator import holds
+from proofcheck.refute.exact.model import Model
+from proofcheck.refute.exact.values import NoValue
 from proofcheck.terms import (
     ONE,
     TWO,

@@ -4,7 +4,7 @@ import pytest
 
 from proofcheck.prove.search import proves
 from proofcheck.reading.claims import read_claim
-from proofcheck.refute.search import Effort, search
+from proofcheck.refute.search.schedule import Effort, search
 from proofcheck.terms import unfold
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from proofcheck.judging.regions import holds_when
-from proofcheck.judging.repairs import suggest_repair
+from proofcheck.judging.advice.regions import holds_when
+from proofcheck.judging.advice.repairs import suggest_repair
 from proofcheck.reading.claims import read_claim
-from proofcheck.refute.picture import sample_region
+from proofcheck.refute.search.picture import sample_region
 from proofcheck.terms.latex import to_latex
 
 RATES = (r"0 < \alpha < 1", r"0 < \beta < 1")

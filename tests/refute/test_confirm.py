@@ -6,9 +6,9 @@ import pytest
 
 from proofcheck.prove.search import proves
 from proofcheck.refute.confirm import Rejected, confirm
-from proofcheck.refute.model import Model
+from proofcheck.refute.exact.model import Model
 from proofcheck.refute.problem import prepare
-from proofcheck.refute.witness import confirm_witness
+from proofcheck.refute.search.witness import confirm_witness
 from proofcheck.terms import ONE, TWO, ZERO, Div, Pow, Sort, Sym, add, call, mul, num, sub
 
 HALF = Fraction(1, 2)

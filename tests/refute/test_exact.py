@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from proofcheck.refute.errors import Undecided, Undefined
-from proofcheck.refute.exact import evaluate, holds
-from proofcheck.refute.model import Model
+from proofcheck.refute.exact.errors import Undecided, Undefined
+from proofcheck.refute.exact.evaluator import evaluate, holds
+from proofcheck.refute.exact.model import Model
 from proofcheck.terms import (
     ALL,
     EULER,

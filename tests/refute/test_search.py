@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from proofcheck.prove.search import proves
-from proofcheck.refute.search import Effort, search
+from proofcheck.refute.search.schedule import Effort, search
 from proofcheck.terms import INF, NEG_INF, ONE, ZERO, Claim, Forall, Implies, Opaque, Or, Rel, Sort, Sym, num, square
 
 # Model-written. Each line is a label, the givens, then |- and the goal.

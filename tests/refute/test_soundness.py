@@ -6,12 +6,12 @@ import mpmath
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from proofcheck.refute.balls import enclose
-from proofcheck.refute.errors import Undecided, Undefined
-from proofcheck.refute.exact import evaluate
-from proofcheck.refute.model import Model
-from proofcheck.refute.search import Effort, search
-from proofcheck.refute.values import as_term, signs
+from proofcheck.refute.exact.balls import enclose
+from proofcheck.refute.exact.errors import Undecided, Undefined
+from proofcheck.refute.exact.evaluator import evaluate
+from proofcheck.refute.exact.model import Model
+from proofcheck.refute.exact.values import as_term, signs
+from proofcheck.refute.search.schedule import Effort, search
 from proofcheck.terms import EULER, PI, Add, Call, Claim, Div, Mul, Neg, Num, Pow, Rel, Sym, add, call, mul, num, sub
 
 x, y = Sym("x"), Sym("y")

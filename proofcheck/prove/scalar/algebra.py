@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from proofcheck.kernel import elementary
-from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.rules import elementary
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT
 from proofcheck.prove.scalar import inverses
 from proofcheck.prove.scalar.forms import functions, high_powers, is_call, is_exponential
 from proofcheck.prove.scalar.goal import DEPTH, Goal

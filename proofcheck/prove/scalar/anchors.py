@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.polynomial import Poly
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.prove.scalar.forms import by_variable, functions, is_call, linear_in
 from proofcheck.prove.scalar.goal import Goal
 from proofcheck.prove.scalar.region import Region

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from proofcheck.kernel import elementary
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.normal import gap
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import gap
+from proofcheck.kernel.rules import elementary
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential, is_function

@@ -6,12 +6,12 @@ from itertools import chain, islice
 
 import numpy as np
 
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.normal import gap
-from proofcheck.kernel.polynomial import Monomial
-from proofcheck.kernel.real_functions import mean_value
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import gap
+from proofcheck.kernel.normal.polynomial import Monomial
+from proofcheck.kernel.rules.real_functions import mean_value
 from proofcheck.kernel.theorem import Theorem, conjoin, discharge, generalise, modus_ponens
-from proofcheck.prove.floats import Points
+from proofcheck.prove.sampling.floats import Points
 from proofcheck.prove.scalar.anchors import critical_points, simple_points
 from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential, is_function, kinds
 from proofcheck.prove.scalar.goal import Goal

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from proofcheck.kernel import polynomial as pl
+from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.scalar.forms import linear_in

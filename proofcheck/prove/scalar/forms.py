@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache, reduce
 
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.polynomial import Monomial, Poly
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.polynomial import Monomial, Poly
 from proofcheck.prove.shapes import leaves
 from proofcheck.terms import EULER, Add, Call, Mul, Neg, Node, Num, Pow, Sym, Term, walk
 from proofcheck.terms.traverse import REMEMBERED

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.ground import Method
-from proofcheck.kernel.normal import gap
-from proofcheck.kernel.polynomial import Poly
+from proofcheck.kernel.arithmetic.solver import Method
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import gap
+from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.kernel.theorem import RuleError, Theorem, discharge
-from proofcheck.prove.arithmetic import QUICK_LIMIT
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT
 from proofcheck.prove.scalar.region import Region
 from proofcheck.terms import TRUE, ZERO, Formula, Or, Rel, Relation, Sym, Term, variables
 

@@ -6,10 +6,10 @@ from math import ceil, floor, isfinite, log10
 
 import numpy as np
 
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.enclosures import Box, positive_on_box
+from proofcheck.kernel.arithmetic.enclosures import Box, positive_on_box
+from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.floats import number
+from proofcheck.prove.sampling.floats import number
 from proofcheck.prove.scalar.anchors import ends
 from proofcheck.prove.scalar.goal import Goal
 from proofcheck.terms import Num, Rel, Sym, Term

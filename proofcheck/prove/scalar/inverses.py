@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import permutations
 from typing import TYPE_CHECKING, TypeAlias
 
-from proofcheck.kernel import elementary
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.normal import gap
-from proofcheck.kernel.polynomial import Poly
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import gap
+from proofcheck.kernel.normal.polynomial import Poly
+from proofcheck.kernel.rules import elementary
 from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.prove.scalar.forms import functions, grouped, high_powers, is_call, is_exponential, is_function
 from proofcheck.prove.shapes import leaves

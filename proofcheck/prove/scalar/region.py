@@ -10,22 +10,22 @@ from functools import cached_property
 from types import SimpleNamespace
 from typing import cast
 
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.ground import Method
-from proofcheck.kernel.normal import Normaliser
-from proofcheck.kernel.ranges import Ranges
-from proofcheck.kernel.ring import Oracle
+from proofcheck.kernel.arithmetic.intervals import Ranges
+from proofcheck.kernel.arithmetic.solver import Method
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import Normaliser
+from proofcheck.kernel.normal.ring import Oracle
 from proofcheck.kernel.theorem import RuleError, Theorem, assume, conjoin, modus_ponens, separate
-from proofcheck.prove.arithmetic import QUICK_LIMIT, USUAL_LIMIT, is_box
-from proofcheck.prove.elementary import constant_bounds, elementary_signs, factorials
-from proofcheck.prove.floats import Points
-from proofcheck.prove.relevance import pruned
+from proofcheck.prove.algebra.elementary import constant_bounds, elementary_signs, factorials
+from proofcheck.prove.algebra.trigonometry import angle_facts, angles
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, is_box
+from proofcheck.prove.engine.relevance import pruned
+from proofcheck.prove.engine.work import Work
+from proofcheck.prove.sampling.floats import Points
 from proofcheck.prove.scalar.forms import functions, linear_in, polynomial_of
 from proofcheck.prove.scalar.inverses import by_inverse
 from proofcheck.prove.scalar.samples import ENOUGH, Limit, disturbed, draw, has_both_signs
 from proofcheck.prove.shapes import is_linear, leaves
-from proofcheck.prove.trigonometry import angle_facts, angles
-from proofcheck.prove.work import Work
 from proofcheck.terms import (
     FALSE,
     TRUE,

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import cast
 
-from proofcheck.kernel import polynomial as pl
-from proofcheck.kernel.ground import Method
-from proofcheck.kernel.normal import gap, is_about_infinity
-from proofcheck.kernel.real_functions import at_each_outcome
+from proofcheck.kernel.arithmetic.solver import Method
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import gap, is_about_infinity
+from proofcheck.kernel.rules.real_functions import at_each_outcome
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import Theorem, assume, discharge, modus_ponens
-from proofcheck.prove.arithmetic import QUICK_LIMIT, by_arithmetic, gather
-from proofcheck.prove.context import Context
-from proofcheck.prove.floats import FUNCTIONS
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic, gather
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.sampling.floats import FUNCTIONS
 from proofcheck.prove.scalar import algebra, bounds, calculus, cases, intervals
 from proofcheck.prove.scalar.forms import functions, high_powers, is_call, is_function, polynomial_of
 from proofcheck.prove.scalar.goal import Goal, Move, Search

@@ -1,1 +1,1 @@
-"""Whole documents: from a file's bytes to statements with their roles, scopes and positions."""
+"""From prose and formulas to statements, each with its role and its scope."""

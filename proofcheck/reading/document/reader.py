@@ -5,17 +5,17 @@ from pathlib import Path
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import symbols_of
-from proofcheck.reading.document.conventions import conventions_in, redefinitions_among, usage_in
-from proofcheck.reading.document.cues import Cue, Stance
-from proofcheck.reading.document.items import Draft, Note
-from proofcheck.reading.document.marks import apply_marks
-from proofcheck.reading.document.markup import SUFFIXES, Maths, read_page
-from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement
-from proofcheck.reading.document.rows import Row, sides
-from proofcheck.reading.document.sources import Sources, load
 from proofcheck.reading.document.statements import Builder
 from proofcheck.reading.document.structure import Directives, Structure
 from proofcheck.reading.other_numbers import other_numbers_in
+from proofcheck.reading.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement
+from proofcheck.reading.prose.conventions import conventions_in, redefinitions_among, usage_in
+from proofcheck.reading.prose.cues import Cue, Stance
+from proofcheck.reading.prose.items import Draft, Note
+from proofcheck.reading.source.files import Sources, load
+from proofcheck.reading.source.marks import apply_marks
+from proofcheck.reading.source.markup import SUFFIXES, Maths, read_page
+from proofcheck.reading.source.rows import Row, sides
 from proofcheck.terms import TRUE
 
 __all__ = ["SUFFIXES", "BadContext", "read_document", "read_text"]

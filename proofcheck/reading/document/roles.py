@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from proofcheck.reading.document.clauses import Clause
-from proofcheck.reading.document.cues import Cue, Stance
-from proofcheck.reading.document.hedges import says_more
-from proofcheck.reading.document.outline import Document, Role, Scope, ScopeKind, Statement
-from proofcheck.reading.document.phrases import QUANTITY
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
-from proofcheck.reading.formula.relations import Quantified
+from proofcheck.reading.formula.meaning.relations import Quantified
+from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.prose.cues import Cue, Stance
+from proofcheck.reading.prose.hedges import says_more
+from proofcheck.reading.prose.phrases import QUANTITY
 from proofcheck.terms import (
     Formula,
     Rel,

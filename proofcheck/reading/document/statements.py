@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import Clause, across_dots, clauses_of, lift_theorem_conditions
-from proofcheck.reading.document.cues import Cue, Stance
-from proofcheck.reading.document.descriptions import is_telling
-from proofcheck.reading.document.items import Draft, Note, wording
-from proofcheck.reading.document.markup import Page
-from proofcheck.reading.document.outline import Document, Remark, RemarkKind, Role, ScopeKind, Skipped, Statement
-from proofcheck.reading.document.phrases import ONE_PLACE
 from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, known, learn
-from proofcheck.reading.document.rows import RELATION
-from proofcheck.reading.document.sources import Sources
-from proofcheck.reading.document.text import Text
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
+from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, ScopeKind, Skipped, Statement
+from proofcheck.reading.prose.cues import Cue, Stance
+from proofcheck.reading.prose.descriptions import is_telling
+from proofcheck.reading.prose.items import Draft, Note, wording
+from proofcheck.reading.prose.phrases import ONE_PLACE
+from proofcheck.reading.source.files import Sources
+from proofcheck.reading.source.markup import Page
+from proofcheck.reading.source.rows import RELATION
+from proofcheck.reading.source.text import Text
 from proofcheck.terms import (
     Not,
     Opaque,

@@ -5,14 +5,14 @@ import sys
 from dataclasses import dataclass, field, replace
 
 from proofcheck.errors import UserError
-from proofcheck.reading.document import cues, hedges, weakening
-from proofcheck.reading.document.cues import Cue, Stance
-from proofcheck.reading.document.items import Draft, Note, wording
-from proofcheck.reading.document.markup import SLOT, Page
-from proofcheck.reading.document.outline import Prose, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.document.prose import SentenceReader
-from proofcheck.reading.document.rows import Row
-from proofcheck.reading.document.sentences import Sentence, Unit, sentences
+from proofcheck.reading.outline import Prose, RemarkKind, Scope, ScopeKind
+from proofcheck.reading.prose import cues, hedges, weakening
+from proofcheck.reading.prose.cues import Cue, Stance
+from proofcheck.reading.prose.items import Draft, Note, wording
+from proofcheck.reading.prose.sentence_reader import SentenceReader
+from proofcheck.reading.prose.sentences import Sentence, Unit, sentences
+from proofcheck.reading.source.markup import SLOT, Page
+from proofcheck.reading.source.rows import Row
 
 MAX_SCOPE_DEPTH = 100
 """Scopes within scopes. A proof that a person can follow has fewer than ten."""

@@ -5,7 +5,7 @@ index_sets and dependence fill the table; expressions and relations then read fo
 """
 
 from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.reader import Symbols, read_formula
 from proofcheck.reading.formula.statements import Link, Statement
-from proofcheck.reading.formula.symbols import Symbols, read_formula
 
 __all__ = ["Link", "Statement", "Symbols", "Unreadable", "read_formula"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.items import Items
+from proofcheck.reading.formula.syntax.items import Items
 from proofcheck.terms import Formula, Sym, Term
 
 

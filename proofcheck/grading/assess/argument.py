@@ -1,0 +1,297 @@
+"""Is it a proof? Each assertion is derived by a small step from those already derived, for as long as any can be.
+
+Only theorems are ever kept, so a line that was merely asserted supports nothing, and a circle never gets started.
+Hypotheses stay attached to what rests on them. Cases, contradictions and symmetries are closed by plain logic once
+their lines are in, and an induction by the kernel's rule.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice, permutations
+
+from proofcheck.grading.assess import inductions, wording
+from proofcheck.grading.assess.moves import Move, Script, denial, is_range, signs_of_bars
+from proofcheck.grading.assess.small.forms import restates
+from proofcheck.grading.assess.small.lines import Line, facts_for
+from proofcheck.grading.assess.small.products import radicand_signs
+from proofcheck.grading.assess.small.rules import extreme_of
+from proofcheck.grading.assess.small.setting import Setting, linearly
+from proofcheck.grading.assess.small.steps import Crux, by_the_engine, small_step
+from proofcheck.grading.assess.symmetries import Renaming, is_a_choice_of_order, symmetries
+from proofcheck.kernel.theorem import Theorem, assume
+from proofcheck.prove.algebra.extremes import attained
+from proofcheck.prove.engine.work import Work
+from proofcheck.prove.search import STOPPED
+from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind
+from proofcheck.terms import INF, NEG_INF, Big, Forall, Formula, Rel, Sort, provided, symbol_names, variables
+
+STEP_EFFORT = 30_000
+"""Units of work for one step (see `Work`). An ordinary one takes a hundredth of this."""
+MAX_SYMMETRIES = 5
+"""The other orders of three symbols."""
+MAX_CASES = 6
+"""The ordered pairs of three symbols."""
+
+
+class Argument:
+    def __init__(self, script: Script, document: Document) -> None:
+        self.script = script
+        self._work = Work(STEP_EFFORT)
+        self._standing = frozenset(script.givens)
+        """What a line may rest on wherever it is used: the givens, and whatever was granted."""
+        self._settings: dict[tuple[Formula, ...], Setting] = {}
+        self._known = list(map(assume, script.givens))
+        if radicands := radicand_signs(self.setting(()), [script.goal, *(move.formula for move in script.moves)]):
+            self._known += radicands
+            self._settings.clear()
+        self.root = self.setting(())
+        self.crux = Crux(self.root, script.goal)
+        self.told = bool(wording.BOUNDED.search(script.text))
+        """Whether the text says in words how large something is."""
+        self.lines: list[Line] = []
+        self.derived: dict[Move, Theorem] = {}
+        self.backwards: list[Move] = []
+        """The moves that were derived only from what comes after them."""
+        self.needless: set[Formula] = set()
+        """What was supposed, but turned out to be derivable."""
+        self.inductive = inductions.written_hypotheses(script)
+        self._unwritten = [] if self.inductive else inductions.unwritten_hypotheses(script)
+        self.open_inductions = [*self.inductive, *self._unwritten]
+        self.closed_inductions: list[Formula] = []
+        self._granted: set[Move] = set()
+        self._tried: dict[Move, int] = {}
+        """How many lines there were when each move was last tried."""
+        self._renamings = self._symmetries(document)
+        for value in script.defined:
+            if isinstance(value, Big) and value.op in ("argmax", "argmin"):
+                self._add_witness(value)
+
+    def release(self) -> None:
+        self._work.release()
+
+    def setting(self, hypotheses: tuple[Formula, ...]) -> Setting:
+        if hypotheses not in self._settings:
+            self._settings[hypotheses] = Setting(self._work, [*self._known, *map(assume, hypotheses)])
+        return self._settings[hypotheses]
+
+    def attempt(self, search: Callable[[], Theorem | None]) -> Theorem | None:
+        """One search, on a budget of its own."""
+        self._work.left = STEP_EFFORT
+        try:
+            with suppress(*STOPPED):
+                return search()
+            return None
+        finally:
+            self._work.left = 10 * STEP_EFFORT  # For the small questions that are asked between searches.
+
+    def read_forwards(self) -> None:
+        """Try each move that may now succeed, from those before it."""
+        for move in self.script.moves:
+            if move not in self._tried and (move.statement.role is not Role.GOAL or move in self._granted):
+                self._take(move)
+
+    def run(self) -> Theorem | None:
+        """The goal as a theorem. Unless something was granted, it rests on the givens alone."""
+        self.read_forwards()
+        self._close_inductions()
+        while not (proof := self.reached(self.crux)):
+            before = len(self.lines)
+            for move in reversed(self.gaps()):
+                if self._tried.get(move) != len(self.lines) and self._may_follow_later_lines(move) and self._take(move):
+                    self.backwards.append(move)
+            self._close_inductions()
+            if len(self.lines) == before:
+                break
+        return proof
+
+    def reached(self, crux: Crux, hypotheses: tuple[Formula, ...] = ()) -> Theorem | None:
+        if not self.lines:
+            return None
+        return self.attempt(lambda: crux.step(self.setting(hypotheses), crux.goal, self.lines, told=self.told))
+
+    def gaps(self) -> list[Move]:
+        return [move for move in self.script.moves if move not in self.derived]
+
+    def grant(self, move: Move) -> None:
+        """Take a move on trust, to see what would follow from it. No goal that is reached after this is proved."""
+        self._granted.add(move)
+        self._tried = {each: lines for each, lines in self._tried.items() if each in self.derived and each is not move}
+
+    def unmet(self, move: Move, needs: Sequence[Formula]) -> list[Formula]:
+        """Those of the conditions that do not plainly hold where the move stands."""
+        setting = self._setting_of(replace(move, unsaid=()))
+        return [need for need in needs if not self.attempt(partial(setting.shows, need))]
+
+    def loses_no_generality(self, hypothesis: Formula) -> bool:
+        """Whether a mirror image of it holds wherever it fails, by a symmetry that the text appeals to."""
+        if not isinstance(hypothesis, Rel) or not self._renamings:
+            return False
+        failing = self.setting((denial(hypothesis),))
+        return any(self.attempt(partial(failing.shows, rename(hypothesis))) for rename in self._renamings)
+
+    def holds_in_one_case(self, move: Move) -> bool:
+        """Whether it is a small step once the goal's bars have a sign, or two like symbols an order."""
+        goal = self.script.goal
+        pairs = (Rel(">=", *pair) for pair in permutations(variables(goal), 2))
+        orders = (each for each in pairs if is_a_choice_of_order(each, goal))
+        cases = (replace(move, hypotheses=(*move.hypotheses, each)) for each in chain(signs_of_bars(goal), orders))
+        return any(self.attempt(partial(self._step, case)) for case in islice(cases, MAX_CASES))
+
+    def _take(self, move: Move) -> bool:
+        if not set(self.inductive) <= set(move.hypotheses):
+            self._close_inductions()
+        linked = move.statement.before is not None
+        unwritten = [each for each in self._unwritten if linked or not restates(self.root, move.formula, each)]
+        readings = (replace(move, hypotheses=(*move.hypotheses, guess)) for guess in (*move.guesses, *unwritten))
+        for meant in (move, *readings):
+            if proof := self._derive(meant, granted=move in self._granted):
+                self.derived[move] = proof
+                self._follow_up(meant, granted=move in self._granted)
+                break
+        self._tried[move] = len(self.lines)
+        return move in self.derived
+
+    def _follow_up(self, move: Move, *, granted: bool) -> None:
+        """A derived move has mirror images; and the last of a proof by contradiction clashes with something."""
+        supposed = (each for each in self.script.suppositions if each.statement is move.statement)
+        self.needless.update(each.formula for each in supposed if each.formula not in self.inductive)
+        if move.whole and all(each.statement.before is not move.statement for each in self.script.moves):
+            self._add_up(move, move.whole)
+        images = (move.renamed(rename) for rename in self._renamings)
+        for image in {each.formula: each for each in images if each.formula is not move.formula}.values():
+            self._derive(image, granted=granted)
+        if isinstance(move.formula, Rel) and self._ends_contradiction(move):
+            clash = replace(move, formula=denial(move.formula), whole=None)
+            for each in (clash, *(clash.renamed(rename) for rename in self._renamings)):
+                self._derive(each, granted=False)
+
+    def _add_up(self, move: Move, whole: Formula) -> None:
+        """A chain says something of its two ends."""
+
+        def search() -> Theorem | None:
+            setting = self._setting_of(move)
+            if self.crux.is_carried_by(whole):
+                return self.crux.step(setting, whole, self.lines)
+            return linearly(setting, whole, facts_for(setting, self.lines, [whole]))
+
+        if proof := self.attempt(search):
+            self._keep(proof)
+
+    def _derive(self, move: Move, *, granted: bool) -> Theorem | None:
+        if granted:
+            trusted = provided((*move.hypotheses, *move.ranges, *move.unsaid), move.formula)
+            for index in (each for each in variables(trusted) if each.sort is Sort.INTEGER):
+                trusted = Forall(index, NEG_INF, INF, trusted)
+            self._standing |= {trusted}
+            return self._keep(assume(trusted))
+        plainly_long = move.statement.after_dots or self.crux.is_about_a_series(move.formula)
+        for way in (self._leap, self._step) if plainly_long else (self._step, self._leap):
+            if proof := self.attempt(partial(way, move)):
+                return self._keep(proof)
+        return None
+
+    def _keep(self, theorem: Theorem) -> Theorem:
+        """A line holds for every value of its indices, and of any letter that the problem does not use."""
+        fixed = symbol_names(self.script.goal, *self.script.givens)
+        free = [each for each in variables(theorem.conclusion) if each.sort is Sort.INTEGER or each.name not in fixed]
+        self.lines.append(Line(theorem, self._standing, free))
+        return theorem
+
+    def _setting_of(self, move: Move) -> Setting:
+        hypotheses = tuple(each for each in move.hypotheses if each not in self.needless)
+        held = self.setting(hypotheses)
+        return self.setting((*hypotheses, *(each for each in (*move.ranges, *move.unsaid) if not held.shows(each))))
+
+    def _step(self, move: Move) -> Theorem | None:
+        setting = self._setting_of(move)
+        if self.crux.is_carried_by(move.formula):
+            told = self.told or bool(wording.COMPARING.search(move.statement.reason))
+            return self.crux.step(setting, move.formula, self.lines, told=told)
+        return small_step(setting, move.formula, self.lines)
+
+    def _leap(self, move: Move) -> Theorem | None:
+        """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""
+        setting, step = self._setting_of(move), move.formula
+        if self.crux.is_about_a_series(step) and (proof := by_the_engine(setting, step, [])):
+            return proof
+        if isinstance(step, Rel) and step.op == "=" and symbol_names(step) & self.script.sequences:
+            return inductions.unrolled(setting, step, self.lines)
+        earlier = [line.theorem.conclusion for line in self.lines]
+        dotted = any(each.statement.after_dots for each in self.script.moves)
+        said = not self.inductive and (dotted or wording.UNROLLING.search(self.script.text))
+        for formula in filter(None, (move.whole, step)) if said else ():
+            if (
+                inductions.shows_unrolling(self.root, formula, earlier) and not self.crux.is_carried_by(formula)
+            ) or inductions.unrolls_a_contraction(move, self.derived, self.script):
+                # "For k >= 2" is only there to make room for the dots.
+                stated = (*move.hypotheses, *move.ranges)
+                held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))
+                return inductions.unrolled(self.setting(held), formula, self.lines)
+        if wording.CAUCHY_SCHWARZ.search(_words(move)) and self.crux.is_beyond(step):
+            return by_the_engine(setting, step, [])
+        allowed = names_a_rule(move) or self.crux.allows_textbook_work(step)
+        if allowed and not self.crux.is_carried_by(step) and not self.crux.is_half(setting, step):
+            return by_the_engine(setting, step, self.lines)
+        return None
+
+    def _close_inductions(self) -> None:
+        for hypothesis in list(self.open_inductions):
+            if any(hypothesis in line.theorem.hypotheses for line in self.lines):
+                written = [move.formula for move in self.derived]
+                closing = partial(inductions.closed, self.root, hypothesis, self.lines, written, self.script)
+                if proof := self.attempt(closing):
+                    self.lines.append(Line(proof, self._standing))
+                    self.open_inductions.remove(hypothesis)
+                    self.closed_inductions.append(hypothesis)
+
+    def _ends_contradiction(self, move: Move) -> bool:
+        def absurd(each: Move) -> list[Scope]:
+            unreal = [ScopeKind.SUPPOSITION] if wording.UNREAL.search(each.statement.lead) else []
+            return [
+                scope for scope in each.statement.scope.outwards() if scope.kind in (ScopeKind.CONTRADICTION, *unreal)
+            ]
+
+        own = absurd(move)
+        inside = [each.statement for each in self.script.moves if own and own[0] in absurd(each)]
+        concluded = [each for each in inside if not wording.BECAUSE.search(each.lead)]
+        return move.statement in (*inside[-1:], *concluded[-1:])
+
+    def _may_follow_later_lines(self, move: Move) -> bool:
+        """What "so" or an arrow starts from cannot rest on where it leads, unless the text says that it reverses."""
+        following = self.script.following(move)
+        arrows = (other.statement.arrow for other in self.script.moves if move.statement in other.statement.premises)
+        leads_on = following and move.statement.role is Role.CLAIM and wording.leads_on(following.statement.lead)
+        return not ("=>" in arrows or leads_on) or bool(wording.REVERSIBLE.search(self.script.text))
+
+    def _symmetries(self, document: Document) -> list[Renaming]:
+        def cues() -> Iterator[bool]:
+            yield bool(wording.MIRRORED.search(self.script.text))
+            for entry in document.entries:
+                yield entry.scope.kind is ScopeKind.WLOG or (
+                    isinstance(entry, Remark) and entry.kind is RemarkKind.SIMILARLY
+                )
+
+        def preserves_problem(rename: Renaming) -> bool:
+            same = self.root.full.formula(rename(goal)) is self.root.full.formula(goal)
+            return same and all(self.attempt(partial(self.root.shows, rename(each))) for each in self.script.givens)
+
+        goal = self.script.goal
+        return list(islice(filter(preserves_problem, symmetries(goal)), MAX_SYMMETRIES)) if any(cues()) else []
+
+    def _add_witness(self, index: Big) -> None:
+        statement = Rel("=", extreme_of(index), index)
+        for extreme in dict.fromkeys(
+            each.children[0] for each in (statement, *(f(statement) for f in self._renamings))
+        ):
+            if isinstance(extreme, Big) and (reached := self.attempt(partial(attained, self.root, extreme))):
+                self._keep(reached)
+
+
+def names_a_rule(move: Move) -> bool:
+    return bool(wording.NAMED_RULE.search(_words(move)))
+
+
+def _words(move: Move) -> str:
+    return f"{move.statement.lead} {move.statement.reason}"

@@ -1,0 +1,224 @@
+"""From an argument to a finding: a proof, no proof, or something that a person must look at."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from proofcheck.grading.assess import wording
+from proofcheck.grading.assess.argument import Argument, names_a_rule
+from proofcheck.grading.assess.moves import CLOSABLE, Move, Supposition, is_about_indices, is_range
+from proofcheck.grading.assess.small.forms import outline
+from proofcheck.grading.assess.small.rules import extreme_of
+from proofcheck.grading.outcomes import Outcome
+from proofcheck.kernel.theorem import Theorem
+from proofcheck.reading.outline import Role, ScopeKind
+from proofcheck.terms import (
+    Big,
+    Call,
+    Distributional,
+    Forall,
+    Formula,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    num,
+    sub,
+    symbol_names,
+    variables,
+    walk,
+)
+
+MAX_LONG_STEPS = 2
+MIN_SMALL_STEPS = 2
+"""An answer that has this many small steps, and would be a proof but for so few long ones, may well be one."""
+
+LAST_UNSAID_INDEX = 4
+"""An argument that is only defined from a later index than this has to say so."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    outcome: Outcome
+    reason: str
+    likeness: str = ""
+
+
+def is_proof(argument: Argument, theorem: Theorem | None) -> bool:
+    """The one test on which full marks rest: the kernel has the goal, from the givens and nothing else."""
+    script = argument.script
+    return theorem is not None and theorem.conclusion is script.goal and theorem.hypotheses <= set(script.givens)
+
+
+def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
+    """For an answer with no false line. It may grant moves, so the argument is of no use afterwards."""
+    if is_proof(argument, theorem) or _lacks_only_first_indices(argument):
+        if doubt := next(_doubts(argument), None):
+            return Finding(Outcome.REVIEW, f"The steps reach the goal, but {doubt}.")
+        return Finding(Outcome.COMPLETE, "Small steps lead from the givens to the goal.")
+    if circle := _assumed_goal(argument):
+        return Finding(Outcome.INCOMPLETE, f"Line {circle} takes the goal for granted, and works from it.", "circle")
+    kind, reason = _fault(argument)
+    if hope := next(_hopes(argument), None):
+        return Finding(Outcome.REVIEW, f"Every line is true, but {hope}.")
+    return Finding(Outcome.INCOMPLETE, reason, kind)
+
+
+def _line(move: Move | Supposition) -> int:
+    return move.statement.place.line
+
+
+def _lacks_only_first_indices(argument: Argument) -> bool:
+    """A line with a_{k-2} needs k >= 2. A reader lets that go unsaid, and the engine has proved the goal itself."""
+    goal = argument.script.goal
+    needs = (each for move in argument.derived for each in move.unsaid)
+    unsaid = tuple(
+        dict.fromkeys(each for each in needs if is_range(each) and len(each.free) == 1 and each.free <= goal.free)
+    )
+    unsaid = tuple(each for each in unsaid if not argument.root.shows(each) and _is_met_early(argument, each))
+    theorem = argument.reached(argument.crux, unsaid) if unsaid else None
+    return theorem is not None and theorem.hypotheses <= {*argument.script.givens, *unsaid}
+
+
+def _is_met_early(argument: Argument, condition: Formula) -> bool:
+    (index,) = condition.free
+    return argument.setting((Rel(">=", index, num(LAST_UNSAID_INDEX)),)).shows(condition) is not None
+
+
+def _added(argument: Argument) -> list[Supposition | Move]:
+    """The hypotheses that narrow the problem, and that no kind of argument is meant to close."""
+    own = symbol_names(argument.script.goal, *argument.script.givens)
+    supposed = [
+        each
+        for each in argument.script.suppositions
+        if each.statement.scope.kind not in (*CLOSABLE, ScopeKind.SUPPOSITION)
+        and symbol_names(each.formula) & own
+        and not is_about_indices(each.formula)
+        and each.formula not in argument.inductive
+        and each.formula not in argument.needless
+        and not any(map(each.is_opposed_to, argument.script.suppositions))
+        and not argument.loses_no_generality(each.formula)
+        and not argument.attempt(partial(argument.root.shows, each.formula))
+    ]
+    return [*supposed, *(move for move in argument.gaps() if isinstance(move.formula, Distributional))]
+
+
+def _assumed_goal(argument: Argument) -> int | None:
+    """The line on which the goal is supposed, or is what an arrow starts from."""
+    script, crux = argument.script, argument.crux
+    harmless = {*argument.inductive, *argument.needless}
+    for each in script.suppositions:
+        is_open = each.statement.scope.kind not in CLOSABLE and each.formula not in harmless
+        if is_open and any(isinstance(part, Rel) and crux.is_restated_by(part) for part in walk(each.formula)):
+            return _line(each)
+    starts = {each for move in script.moves if move.statement.arrow == "=>" for each in move.statement.premises}
+    for move in argument.gaps():
+        if move.statement in starts and move.formula not in harmless and crux.is_carried_by(move.formula):
+            return _line(move)
+    return None
+
+
+def _doubts(argument: Argument) -> Iterator[str]:
+    """Reasons for a person to look, although a proof can be made of the student's lines."""
+    if circle := _assumed_goal(argument):
+        yield f"line {circle} starts from the goal, and the text does not say that its steps can be reversed"
+    ends = [_line(move) for move in argument.derived if argument.crux.is_carried_by(move.whole or move.formula)]
+    for added in _added(argument):
+        if not ends or _line(added) <= max(ends):
+            yield f"line {_line(added)} assumes more than is given"
+    for move in (*argument.backwards, *argument.gaps()):
+        if _heads_bare_rows(argument, move):
+            yield f"line {_line(move)} starts from the goal, and nothing says which way the rows lead"
+    if not _arrives(argument):
+        yield "the answer never says so"
+
+
+def _heads_bare_rows(argument: Argument, move: Move) -> bool:
+    """Whether the goal, in some form, comes before what it rests on, with no word or arrow to say so."""
+    script, crux, own = argument.script, argument.crux, move.statement
+    following = script.following(move)
+    if following is None or own.role is not Role.CLAIM or own.before or not crux.is_carried_by(move.formula):
+        return False
+    announces = move not in argument.derived and not crux.is_carried_by(following.formula)
+    said = following.statement.arrow or wording.BECAUSE.search(f"{following.statement.lead} {own.reason}")
+    return not (announces or said or wording.REVERSIBLE.search(script.text))
+
+
+def _arrives(argument: Argument) -> bool:
+    """Whether each side of the goal is written somewhere, in some form or term by term, or is named in words."""
+    goal, root = argument.script.goal, argument.root
+    if not isinstance(goal, Rel) or any(map(argument.crux.is_restated_by, argument.closed_inductions)):
+        return True
+    carried = any(argument.crux.is_carried_by(move.whole or move.formula) for move in argument.derived)
+    if carried and wording.SIDES.search(argument.script.text):
+        return True
+    relations = [move.formula for move in argument.script.moves]
+    relations += [each.formula for each in argument.script.suppositions]
+    sides = [side for each in relations if isinstance(each, Rel) for side in (each.lhs, each.rhs)]
+    sides += argument.script.defined
+    sides += [extreme_of(each) for each in argument.script.defined if isinstance(each, Big) and "arg" in each.op]
+    written = {monomial for side in sides for monomial in outline(root, side)}
+
+    def is_written(side: Term) -> bool:
+        if isinstance(side, Call) and side.function == "abs" and is_written(side.args[0]):
+            return True
+        return written.issuperset(filter(None, outline(root, side))) or any(
+            not root.full.poly(sub(side, each)) for each in sides
+        )
+
+    differences = (sub(goal.lhs, goal.rhs), sub(goal.rhs, goal.lhs)) if goal.op != "=" else ()
+    subtracted = any(not root.full.poly(sub(difference, each)) for difference in differences for each in sides)
+    return subtracted or (is_written(goal.lhs) and is_written(goal.rhs))
+
+
+def _hopes(argument: Argument) -> Iterator[str]:
+    """Reasons to think that the answer may be a proof which the small steps are too weak for."""
+    crux = argument.crux
+    for supposition in argument.script.suppositions:
+        if supposition.statement.scope.kind is ScopeKind.WLOG and wording.NORMALISING.search(argument.script.text):
+            yield f"the reduction on line {_line(supposition)} could not be checked"
+    own = symbol_names(argument.script.goal, *argument.script.givens)
+    for each in argument.script.suppositions:
+        head = each.formula.body if isinstance(each.formula, Forall) else each.formula
+        if isinstance(head, Rel) and head.op == "=" and isinstance(head.lhs, Sym) and head.lhs.name not in own:
+            yield f"the meaning that line {_line(each)} gives to ${head.lhs.name}$ could not be used"
+    if _added(argument):
+        return
+    for index in (each for each in variables(crux.goal) if each.sort is Sort.INTEGER):
+        if argument.reached(crux, (Rel(">=", index, num(LAST_UNSAID_INDEX)),)):
+            yield f"the argument leaves out the first values of ${index.name}$"
+    gaps = [move for move in argument.gaps() if move.statement.role is Role.CLAIM]
+    for move in gaps:
+        if names_a_rule(move) and not crux.is_restated_by(move.formula):
+            yield f"line {_line(move)} cites a rule for much of the goal at once"
+    if not argument.told and any(crux.is_carried_by(move.formula) for move in gaps):
+        argument.told = True
+        if argument.reached(crux):
+            yield "a factor is bounded with no reason given"
+    long = [
+        move for move in gaps if not crux.is_carried_by(move.formula) and not crux.is_half(argument.root, move.formula)
+    ]
+    granted: list[str] = []
+    for move in long if len(argument.derived) >= MIN_SMALL_STEPS else ():
+        if move not in argument.derived and len(granted) < MAX_LONG_STEPS:
+            granted.append(str(_line(move)))
+            argument.grant(move)
+            if argument.run():
+                lines = " and ".join(dict.fromkeys(granted))
+                yield f"the step on line {lines} is longer than the checker can vouch for"
+
+
+def _fault(argument: Argument) -> tuple[str, str]:
+    """What kind of thing the answer lacks, and that in a sentence."""
+    if added := _added(argument):
+        return "hypothesis", f"Line {_line(added[0])} assumes more than is given."
+    if any(each in line.theorem.hypotheses for each in argument.open_inductions for line in argument.lines):
+        return "induction", "The induction lacks its base case, or a step that is worked out."
+    if gap := next((move for move in argument.gaps() if move.statement.role is Role.CLAIM), None):
+        if argument.crux.is_carried_by(gap.formula):
+            return "jump", f"Line {_line(gap)} says as much as the goal, and does not follow from what was derived."
+        return "assertion", f"Line {_line(gap)} is true, but is asserted and not derived."
+    supposed = (each for each in argument.script.suppositions if not is_range(each.formula))
+    if any(each.statement.scope.kind in CLOSABLE for each in supposed):
+        return "cases", "What is supposed along the way does not cover every case."
+    return "short", "Every line is true, but they stop short of the goal."

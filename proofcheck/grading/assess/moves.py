@@ -1,0 +1,246 @@
+"""An answer as a list of assertions, each with the hypotheses that are open where it stands."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from proofcheck.grading.assess import wording
+from proofcheck.grading.assess.names import Names, recursions
+from proofcheck.grading.assess.symmetries import Renaming
+from proofcheck.kernel.certificate import assumptions
+from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.normal.normaliser import NEGATED
+from proofcheck.prove.shapes import outermost
+from proofcheck.reading.document.relations import chained
+from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
+from proofcheck.terms import (
+    TRUE,
+    ZERO,
+    And,
+    Big,
+    Call,
+    Determined,
+    Formula,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    conjuncts,
+    substitute,
+    symbol_names,
+    unfold,
+    variables,
+    walk,
+)
+
+CLOSABLE = (ScopeKind.CASE, ScopeKind.CONTRADICTION, ScopeKind.WLOG, ScopeKind.BASE, ScopeKind.INDUCTION)
+"""The kinds of argument that are meant to close their hypotheses."""
+SUPPOSED_ROLES = (Role.DEFINITION, Role.HYPOTHESIS)
+
+
+@dataclass(frozen=True, eq=False)
+class Supposition:
+    statement: Statement
+    formula: Formula
+
+    def is_opposed_to(self, other: "Supposition") -> bool:
+        """As "now suppose a < b" is to "first suppose a >= b": two cases, although no word says so."""
+        match self.formula, other.formula:
+            case Rel(op, lhs, rhs), Rel(other_op, left, right) if {op[0], other_op[0]} <= {"<", ">"}:
+                return (left, right) == ((rhs, lhs) if op[0] == other_op[0] else (lhs, rhs))
+        return False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Move:
+    statement: Statement
+    formula: Formula
+    hypotheses: tuple[Formula, ...]
+    ranges: tuple[Formula, ...]
+    """The ranges of its indices, and conditions that are written beside it."""
+    unsaid: tuple[Formula, ...]
+    """What else its indices must meet for it to be defined, as k >= 2 for a_{k-2}."""
+    whole: Formula | None
+    """What its chain says from the first side up to this link, if it is not the first."""
+    guesses: tuple[Formula, ...]
+    """Hypotheses that the student may mean to be open. What is derived under one still has to have it closed."""
+
+    def renamed(self, rename: Renaming) -> "Move":
+        return replace(
+            self,
+            formula=rename(self.formula),
+            hypotheses=tuple(map(rename, self.hypotheses)),
+            ranges=tuple(map(rename, self.ranges)),
+            unsaid=tuple(map(rename, self.unsaid)),
+            whole=self.whole and rename(self.whole),
+        )
+
+
+@dataclass
+class Script:
+    text: str
+    givens: tuple[Formula, ...]
+    goal: Formula
+    milestones: tuple[Formula, ...]
+    moves: list[Move] = field(default_factory=list)
+    suppositions: list[Supposition] = field(default_factory=list)
+    defined: list[Term] = field(default_factory=list)
+    """What the student's own names stand for."""
+    sequences: frozenset[str] = frozenset()
+    """Those that the student defines by a recursion, which is then among the givens."""
+
+    def following(self, move: Move) -> Move | None:
+        """The next move that is no link of the same chain."""
+        later = self.moves[self.moves.index(move) + 1 :]
+        return next((each for each in later if each.statement.before is None), None)
+
+
+def script_of(document: Document, targets: Sequence[Formula], text: str = "") -> Script:
+    statements = [entry for entry in document.entries if isinstance(entry, Statement) and entry.formula]
+    given = [each for each in statements if each.external and (not each.defines or each.defines in document.complete)]
+    recursive = recursions(statements, document.complete)
+    given += [*recursive, *_new_algebras(statements, document.complete)]
+    stated = (*(formula for statement in given for formula in statement.givens), *document.targets[0].ranges)
+    assumed = assumptions(document.symbols.claim(targets[0], stated))
+    goal, *milestones = map(unfold, targets)
+    script = Script(
+        text, tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each))), goal, tuple(milestones)
+    )
+    script.sequences = frozenset(each.defines for each in recursive if each.defines)
+    writer = _Writer(script, document)
+    starts = {premise for each in statements if each.arrow == "=>" for premise in each.premises}
+    for statement in statements:
+        if statement not in given:
+            writer.add(
+                statement,
+                supposed=statement.role in SUPPOSED_ROLES or (statement.role is Role.PREMISE and statement in starts),
+            )
+    return script
+
+
+def _new_algebras(statements: Sequence[Statement], taken: frozenset[str]) -> Iterator[Statement]:
+    """ "Let F = sigma(X)" supposes nothing if F is a new name."""
+    for statement in statements:
+        match statement.formula:
+            case And((Determined(Sym(name), members), Determined(first, _), *_)) if first is members[0]:
+                yield from [statement] if name not in taken and statement.role in SUPPOSED_ROLES else []
+        taken |= statement.names
+
+
+class _Writer:
+    def __init__(self, script: Script, document: Document) -> None:
+        self._script, self._document = script, document
+        self._names = Names(symbol_names(*script.givens, script.goal))
+        self._wholes: dict[Statement | None, Formula] = {}
+
+    def _meant(self, formula: Formula | None) -> Formula:
+        return self._names.expanded(unfold(formula or TRUE))
+
+    def add(self, statement: Statement, *, supposed: bool) -> None:
+        script = self._script
+        if statement.role in SUPPOSED_ROLES and (
+            value := self._names.define(statement, unfold(statement.formula or TRUE))
+        ):
+            script.defined.append(value)
+            self._wholes[statement] = self._meant(statement.formula)
+            # "For any g, ... Taking g(x) = 2x" repeats what was said of g, and each repeat is checked afresh.
+            general = [move for move in script.moves if self._meant(move.formula) is not move.formula]
+            script.moves += [move.renamed(self._meant) for move in general]
+            return
+        if statement.role is Role.HYPOTHESIS and statement.scope.kind is ScopeKind.INDUCTION:
+            self._names.count_by(statement.formula or TRUE, script.goal)
+        # Prose can make a claim look like a hypothesis. If it can be derived, that makes no difference.
+        may_be_claim = statement.scope.kind not in CLOSABLE and not is_about_indices(self._meant(statement.formula))
+        if statement.role not in SUPPOSED_ROLES or may_be_claim:
+            script.moves.append(self._move(statement))
+        for given in statement.givens if supposed else ():
+            parts = conjuncts(self._meant(self._at_the_steps_index(statement, given)))
+            script.suppositions += [Supposition(statement, part) for part in parts]
+
+    def _at_the_steps_index(self, statement: Statement, given: Formula) -> Formula:
+        """ "Assume P(k)" is read as the claim in the problem's own index, although the step is worked in k."""
+        if not statement.silent or statement.scope.kind is not ScopeKind.INDUCTION:
+            return given
+        later = self._document.entries[self._document.entries.index(statement) + 1 :]
+        step = (each.formula for each in later if isinstance(each, Statement) and each.scope is statement.scope)
+        return in_the_index_of(next(step, None) or TRUE, given)
+
+    def _move(self, statement: Statement) -> Move:
+        earlier, formula = self._wholes.get(statement.before), self._meant(statement.formula)
+        whole = chained(earlier, formula) if earlier else None
+        self._wholes[statement] = whole or formula
+        open_scopes = list(statement.scope.outwards())
+        held = [each for each in self._script.suppositions if each.statement.scope in open_scopes]
+        held = [each for at, each in enumerate(held) if not any(map(each.is_opposed_to, held[at + 1 :]))]
+        ranges = tuple(
+            map(self._meant, self._document.symbols.claim(statement.formula or TRUE, statement.ranges).givens)
+        )
+        values = dict(filter(None, map(_chosen_value, held)))
+        move = Move(
+            statement=statement,
+            formula=formula,
+            hypotheses=tuple(each.formula for each in held if not _chosen_value(each)),
+            ranges=ranges,
+            unsaid=tuple(
+                each for each in conditions(formula, self._document.domains) if is_range(each) and each not in ranges
+            ),
+            whole=whole,
+            guesses=tuple(self._guesses(statement, held)),
+        )
+        return move.renamed(partial(substitute, values=values))
+
+    def _guesses(self, statement: Statement, held: Sequence[Supposition]) -> Iterator[Formula]:
+        """The sign that a "without loss of generality" in words fixes, and the denial of an "if" after "otherwise"."""
+        kinds = [scope.kind for scope in statement.scope.outwards()]
+        if ScopeKind.WLOG in kinds and all(each.statement.scope.kind is not ScopeKind.WLOG for each in held):
+            yield from signs_of_bars(self._script.goal)
+        for last in self._script.suppositions[-1:] if ScopeKind.CASE not in kinds else ():
+            ended = last not in held and last.statement.scope.kind is ScopeKind.SUPPOSITION
+            if ended and isinstance(last.formula, Rel) and wording.OTHERWISE.search(self._script.text):
+                yield from (last.formula, denial(last.formula))
+
+
+def signs_of_bars(goal: Formula) -> Iterator[Rel]:
+    for node in outermost(goal):
+        if isinstance(node, Call) and node.function == "abs":
+            yield from (Rel(">=", node.args[0], ZERO), Rel("<=", node.args[0], ZERO))
+
+
+def denial(relation: Rel) -> Rel:
+    return Rel(NEGATED[relation.op], relation.lhs, relation.rhs)
+
+
+def indices_of(formula: Formula) -> list[Sym]:
+    return [each for each in variables(formula) if each.sort is Sort.INTEGER]
+
+
+def in_the_index_of(step: Formula, claim: Formula) -> Formula:
+    """The claim in the step's letter, if each has one index."""
+    own, used = indices_of(claim), indices_of(step)
+    return substitute(claim, {own[0]: used[0]}) if len(own) == len(used) == 1 else claim
+
+
+def is_about_indices(formula: Formula) -> bool:
+    """Whether it speaks only of integer variables, and of no power or sum of them."""
+    nodes = list(walk(formula))
+    integers = all(node.sort is Sort.INTEGER and not node.args for node in nodes if isinstance(node, Sym))
+    return integers and not any(isinstance(node, Big | Call | Pow) and node.free for node in nodes)
+
+
+def is_range(formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op != "=" and bool(formula.free) and is_about_indices(formula)
+
+
+def _chosen_value(supposition: Supposition) -> tuple[Sym, Term] | None:
+    """What follows "for k = 0" or "take x = 1/2" is about that value alone. In a case, it stays a hypothesis."""
+    match supposition.formula:
+        case Rel("=", Sym(args=(), random=False) as symbol, value) if not symbol_names(value) or (
+            is_about_indices(supposition.formula) and wording.SETTING.search(supposition.statement.lead)
+        ):
+            return (
+                None
+                if supposition.statement.scope.kind in (ScopeKind.CASE, ScopeKind.CONTRADICTION)
+                else (symbol, value)
+            )
+    return None

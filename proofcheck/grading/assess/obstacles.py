@@ -1,0 +1,146 @@
+"""What an accusation needs besides a counterexample. Whatever is lacking is an excuse, and a person must look.
+
+The letters and hypotheses must be understood, and the line must be one that the student asserts as a part of the
+argument. Where its shape leaves that in doubt, every word must be plain argument; otherwise none may cast doubt.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from proofcheck.grading.assess import vocabulary, wording
+from proofcheck.grading.assess.argument import Argument
+from proofcheck.grading.assess.findings import is_proof
+from proofcheck.grading.assess.moves import Script, denial, indices_of, is_about_indices
+from proofcheck.grading.assess.passages import Passage, unexplained_prose
+from proofcheck.grading.assess.symmetries import is_a_choice_of_order
+from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, ScopeKind, Statement
+from proofcheck.reading.prose.cues import SIMILARLY
+from proofcheck.terms import TRUE, Rel, Sort, Sym, Term, symbol_names, variables, walk
+
+USUAL_INDICES = ("i",)
+"""What stands for any index with no word said."""
+
+
+def excuses(statement: Statement, argument: Argument, document: Document, passages: Sequence[Passage]) -> Iterator[str]:
+    script = argument.script
+    for name in _unexplained(statement, script, document):
+        yield f"what ${name}$ stands for was not understood"
+    for entry in document.entries[: document.entries.index(statement)]:
+        if isinstance(entry, Statement) and entry.formula is None and entry.role is not Role.CLAIM:
+            yield f"line {entry.place.line}, which may be its hypothesis, could not be read"
+    if _only_picks_values(statement):
+        yield "may only pick out values"
+    if _may_name_a_case(statement, script):
+        yield "may name a case"
+    if _is_cut_short(statement):
+        yield "its left side may not have been read in full"
+    if _denies_the_goal(statement, argument):
+        yield "may open a proof by contradiction"
+    if _comes_before_the_step(statement, argument):
+        yield "may be about the base case alone"
+    if _follows_an_idle_symmetry(statement, argument, document, passages):
+        yield "a symmetry may have been used to suppose something"
+    own = (move for move in script.moves if move.statement is statement)
+    incidental = _is_an_afterthought(statement, argument) or any(map(argument.holds_in_one_case, own))
+    needless = is_proof(argument, argument.run())
+    tied_in = _is_tied_in(statement, script)
+    if needless and (incidental or not (tied_in or statement.display)):
+        yield "the other lines make a proof without it"
+    asserted = tied_in and not incidental and bool(statement.before or not needless)
+    strange_in = vocabulary.doubting if asserted else vocabulary.not_plain
+    for line, words in unexplained_prose(passages, document, statement, strange_in):
+        yield f"the words around it were not all understood (line {line}: {words})"
+
+
+def _denies_the_goal(statement: Statement, argument: Argument) -> bool:
+    formulas = (move.formula for move in argument.script.moves if move.statement is statement and not statement.before)
+    return any(argument.crux.is_restated_by(denial(each)) for each in formulas if isinstance(each, Rel))
+
+
+def _comes_before_the_step(statement: Statement, argument: Argument) -> bool:
+    """In an induction, whether it has a free index although no inductive hypothesis has been opened yet."""
+    inducts = argument.open_inductions or argument.closed_inductions
+    if not inducts or any(scope.kind is ScopeKind.INDUCTION for scope in statement.scope.outwards()):
+        return False
+    for move in argument.script.moves:
+        if not all(map(is_about_indices, move.hypotheses)):
+            break
+        if move.statement is statement:
+            return bool(indices_of(move.formula))
+    return False
+
+
+def _follows_an_idle_symmetry(
+    statement: Statement, argument: Argument, document: Document, passages: Sequence[Passage]
+) -> bool:
+    """One that is named before there is any line to mirror is a "without loss of generality" in other words."""
+    if any(each.statement.scope.kind is ScopeKind.WLOG for each in argument.script.suppositions):
+        return False
+    derived = {move.statement for move in argument.derived}
+    opening = takewhile(lambda entry: entry is not statement and entry not in derived, document.entries)
+    later = [] if SIMILARLY.search(statement.lead) else [each for each in passages if each.holds(statement.place)]
+    return any(
+        isinstance(entry, Remark)
+        and entry.kind is RemarkKind.SIMILARLY
+        and not any(each.holds(entry.place) for each in later)
+        for entry in opening
+    )
+
+
+def _is_cut_short(statement: Statement) -> bool:
+    """In "twice the LHS $= 1$", the reader takes only the last word for the left side."""
+    return bool(wording.NAMES_A_SIDE.search(statement.lead)) and not wording.ONLY_A_SIDE.search(statement.lead)
+
+
+def _is_an_afterthought(statement: Statement, argument: Argument) -> bool:
+    """Whether it starts afresh after the goal has been derived and written down."""
+    earlier = takewhile(lambda move: move.statement is not statement, argument.script.moves)
+    derived = (move.whole or move.formula for move in earlier if move in argument.derived)
+    return not statement.before and any(map(argument.crux.is_restated_by, derived))
+
+
+def _is_tied_in(statement: Statement, script: Script) -> bool:
+    """Whether it is a link of a chain or a base case, or it or the next line is drawn from the line before."""
+    if statement.before or statement.continued or statement.scope.kind is ScopeKind.BASE:
+        return True
+    following = (script.following(move) for move in script.moves if move.statement is statement)
+    drawn = [statement, *(move.statement for move in following if move)]
+    return any(each.arrow or wording.draws_on(each.lead) for each in drawn)
+
+
+def _may_name_a_case(statement: Statement, script: Script) -> bool:
+    formulas = (move.formula for move in script.moves if move.statement is statement and not statement.before)
+    return any(is_a_choice_of_order(each, script.goal) for each in formulas)
+
+
+def _unexplained(statement: Statement, script: Script, document: Document) -> Iterator[str]:
+    """The letters of a line that the student may have given a meaning, which a counterexample would ignore."""
+    stated = symbol_names(script.goal, *script.givens)
+    written = symbol_names(*(move.formula for move in script.moves))
+    declared = {
+        name
+        for entry in document.entries
+        if isinstance(entry, Remark) and entry.kind is RemarkKind.DECLARATION
+        for name in entry.names
+    }
+    for move in (each for each in script.moves if each.statement is statement):
+        known = stated | declared | symbol_names(*move.hypotheses)
+        # A line in new letters alone is a lemma about any numbers, unless the whole answer is in them.
+        is_lemma = stated.isdisjoint(symbol_names(move.formula)) and not stated.isdisjoint(written)
+        for symbol in variables(move.formula):
+            may_be_chosen = symbol.name not in USUAL_INDICES and wording.ATTAINING.search(script.text)
+            if symbol.name not in known and (may_be_chosen if symbol.sort is Sort.INTEGER else not is_lemma):
+                yield symbol.name
+
+
+def _only_picks_values(statement: Statement) -> bool:
+    """As "a = b = 1" and "k > 1" do, unless a word or an arrow offers the first as a consequence."""
+    picks = [node for node in walk(statement.formula or TRUE) if isinstance(node, Rel)]
+    if is_about_indices(statement.formula or TRUE):
+        return all(isinstance(each.lhs, Sym) or isinstance(each.rhs, Sym) for each in picks)
+    values = all(isinstance(each.lhs, Sym) and not each.lhs.args and _is_a_value(each.rhs) for each in picks)
+    return values and not (statement.arrow or wording.CONCLUDING.search(statement.lead))
+
+
+def _is_a_value(term: Term) -> bool:
+    return isinstance(term, Sym) or not symbol_names(term)

@@ -1,0 +1,109 @@
+"""Reading an answer together with its problem, so that both speak of the same symbols."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from proofcheck.errors import UserError
+from proofcheck.grading.assess import wording
+from proofcheck.grading.assess.moves import is_about_indices
+from proofcheck.grading.assess.passages import Passage, passages_of
+from proofcheck.grading.assess.respelling import named_sides, respelt, stand_ins, tidied, with_epsilon
+from proofcheck.grading.assignment import Problem
+from proofcheck.grading.collect.answers import Answer
+from proofcheck.reading.document.reader import read_text
+from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Statement
+from proofcheck.reading.prose.descriptions import PROPERTY
+from proofcheck.reading.source.files import Sources
+from proofcheck.reading.source.markup import read_page
+from proofcheck.terms import Formula, Rel, Sym, all_of, symbol_names
+
+MAX_STEPS = 300
+"""In one answer. Ten times a long homework proof, and few enough to judge in Gradescope's ten minutes."""
+
+
+def read_answer(problem: Problem, answer: Answer) -> Document:
+    with _unpacked(answer) as folder:
+        return _read(problem, answer, folder)
+
+
+def read_passages(problem: Problem, answer: Answer) -> list[Passage]:
+    sources = Sources()
+    with _unpacked(answer) as folder:
+        return passages_of(read_page(tidied(problem, answer.text or ""), _suffix(answer), folder, sources), sources)
+
+
+@contextmanager
+def _unpacked(answer: Answer) -> Iterator[Path | None]:
+    """Only the files that the student handed in are put within reach of \\input."""
+    if not answer.includes:
+        yield None
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in answer.includes:
+            path = Path(folder, PurePosixPath(name).relative_to(PurePosixPath(answer.file).parent))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        yield Path(folder)
+
+
+def _suffix(answer: Answer) -> str:
+    return PurePosixPath(answer.file).suffix.lower().replace(".ipynb", "") or ".md"  # A notebook is Markdown by now.
+
+
+def _read(problem: Problem, answer: Answer, folder: Path | None) -> Document:
+    targets = [problem.goal, *(milestone.statement for milestone in problem.milestones)]
+
+    def read(text: str, spellings: dict[str, str]) -> Document:
+        stated = (*problem.givens, *named_sides(problem, text))
+        givens, wanted = ([respelt(each, spellings) for each in group] for group in (stated, targets))
+        return read_text(text, _suffix(answer), folder=folder, givens=givens, targets=wanted, marks=False)
+
+    text = tidied(problem, answer.text or "")
+    document = read(text, {})
+    own = [entry for entry in document.entries if isinstance(entry, Statement) and not entry.external]
+    used = frozenset().union(*(each.names for each in own)) - {each.defines for each in own}
+    if (meant := (with_epsilon(problem, text, used), stand_ins(problem, used))) != (text, {}):
+        document = read(*meant)
+    document.entries = [entry for entry in document.entries if not _says_nothing(entry)]
+    if len(document.entries) > MAX_STEPS:
+        raise UserError(f"it is over the limit of {MAX_STEPS} steps")
+    return document
+
+
+def _says_nothing(entry: Statement | Remark) -> bool:
+    """ "Add up over j = 0, ..., k" and "the root of x = f(x)" claim nothing; "all moments are finite" adds nothing."""
+    if isinstance(entry, Remark):
+        vague = entry.kind in (RemarkKind.UNREAD, RemarkKind.TOPIC) and not PROPERTY.search(entry.text)
+        return vague and bool(wording.REGULARITY.search(entry.text)) and not wording.ATTAINING.search(entry.text)
+    if entry.role is not Role.CLAIM or entry.formula is None:
+        return False
+    if entry.before is None and wording.EQUATION.search(entry.lead):
+        return True
+    if wording.TRYING.search(entry.lead) and _sets_a_value(entry):
+        return True
+    return is_about_indices(entry.formula) and bool(wording.RANGING.search(entry.lead))
+
+
+def _sets_a_value(statement: Statement) -> bool:
+    """The a = b = 1 of a numerical check, which is chosen and not drawn from anything."""
+    match statement.formula:
+        case Rel("=", Sym(args=(), random=False), value) if not wording.CONCLUDING.search(statement.lead):
+            return not symbol_names(value) or (isinstance(value, Sym) and statement.continued)
+    return False
+
+
+def targets_of(document: Document, problem: Problem) -> list[Formula]:
+    """The goal, then each milestone. A chain is all of its links."""
+    groups: list[list[Statement]] = []
+    for target in document.targets:
+        if target.formula is None or target.readings:
+            raise UserError(f"cannot read {target.source}: {target.problem}")
+        if groups and target.before:
+            groups[-1].append(target)
+        else:
+            groups.append([target])
+    if len(groups) != 1 + len(problem.milestones):
+        raise UserError("the goal and each milestone must be one relation, or one chain of them")
+    return [all_of(target.formula for target in group if target.formula) for group in groups]

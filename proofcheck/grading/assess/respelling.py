@@ -1,0 +1,96 @@
+"""Students' habits of notation that the problem does not declare. A respelling keeps every line in its place."""
+
+import re
+
+from proofcheck.grading.assignment import Problem
+from proofcheck.reading.source.rows import sides
+
+_STAND_INS = {
+    "alpha": ("α", "a"),
+    "beta": ("β", "b"),
+    "gamma": ("γ", "g"),
+    "delta": ("δ", "d"),
+    "lambda": ("λ", "l"),
+    "mu": ("μµ", "mu"),
+    "rho": ("ρϱ", "rp"),
+    "sigma": ("σ", "s"),
+    "theta": ("θ", "t"),
+}
+"""Each Greek letter, how Unicode has it, and the Latin letters that are typed for it."""
+_BARE_E = re.compile(r"(?<![A-Za-z\\])(?<!i\.)e(?![A-Za-z^_]|\.g)")
+_INNER_PRODUCT = re.compile(r"(?:\\langle|⟨)([^,$\n]{1,30}),([^,$\n]{1,30}?)(?:\\rangle|⟩)")
+_SQUARED_NORM = re.compile(r"(?:\\\||‖)([^|‖$\n=]{1,30})(?:\\\||‖)(?:_2)?(?:\^2|²)")
+"""Each is respelt only in an answer that defines it as an expectation."""
+_AT_A_VALUE = re.compile(r"(?:\||\\mid|\\vert)[\s\\,;]*([A-Z])(\s*=\s*([a-z]))(?![\w^])")
+
+
+def stand_ins(problem: Problem, used: frozenset[str]) -> dict[str, str]:
+    """For each Greek letter of the problem that is not among the `used` names, the Latin one that is."""
+    stated = " ".join((problem.goal, *problem.givens))
+    taken = set(re.findall(r"[A-Za-z]", re.sub(r"\\text\{[^{}]*\}|\\[A-Za-z]+", " ", stated)))
+    found = {}
+    for name, (glyphs, letters) in _STAND_INS.items():
+        command = rf"\\(?:var)?{name}(?![A-Za-z])|[{glyphs}]"
+        free = [letter for letter in letters if letter in used and letter not in taken]
+        if re.search(command, stated) and used.isdisjoint([f"\\{name}"]) and len(free) == 1:
+            found[command] = f" {free[0]} "
+    return found
+
+
+def with_epsilon(problem: Problem, text: str, used: frozenset[str]) -> str:
+    """A bare e is Euler's number, unless it is all that the answer has for the problem's epsilon."""
+    stated = " ".join((problem.goal, *problem.givens))
+    meant = re.search("epsilon|[εϵ]", stated) and not re.search(r"\be\b|exp|log|ln", stated)
+    return _BARE_E.sub("ε", text) if meant and r"\epsilon" not in used else text
+
+
+def respelt(latex: str, spellings: dict[str, str]) -> str:
+    for pattern, spelling in spellings.items():
+        latex = re.sub(pattern, spelling, latex)
+    return latex
+
+
+def tidied(problem: Problem, text: str) -> str:
+    """v[i] and a(k + 1) are entries, if the problem has v_i and a_k. "LHS $\\le$ RHS" ends with the formula's side."""
+    for name in dict.fromkeys(re.findall(r"(?<![A-Za-z\\])([a-z])_", " ".join((problem.goal, *problem.givens)))):
+        if not re.search(rf"(?<![A-Za-z\\]){name}[_₀-₉ᵢⱼₖ]", text):
+            text = re.sub(
+                rf"(?<![A-Za-z\\]){name}[\[(]((?:[a-z]\*?|\d+)(?: *[-+] *\d+)?)[\])]", rf"{name}_{{\1}}", text
+            )
+    if re.search(r"(?:\\rangle|⟩) *:?= *(?:\\mathbb\{E\}|\\?E|𝔼)", text):
+        text = _INNER_PRODUCT.sub(r" E[(\1)(\2)]", text)
+    if re.search(rf"{_SQUARED_NORM.pattern} *:?= *(?:\\mathbb\{{E\}}|\\?E|𝔼)", text):
+        text = _SQUARED_NORM.sub(r" E[(\1)^2]", text)
+    text = re.sub(r"(?m)(?<=[\w\])}] ) *(?:\.{3,}|…+|-{2,}) *(?=\((?:\d+|\*+)\) *$)", "   ", text)
+    text = re.sub(r"\b([LR]HS) *(?:\$ *[-−] *\$|[-−–]) *([LR]HS) *(\$|\\\()(?= *=)", r"\3\1 - \2 ", text)
+    text = re.sub(r"\\([ij])math(?![A-Za-z])", r" \1", text)
+    return re.sub(r"(=|[<>≤≥]|\\[lg]eq?) *(\$|\\\)) *([LR]HS)\b", r"\1 \3\2", text)
+
+
+def named_sides(problem: Problem, text: str) -> list[str]:
+    """Definitions for "call the left side L", and "let L and R denote the two sides"."""
+    words = re.sub(r"\$|\\[()]|`", "", text)
+    both = re.search(r"\b([A-Z])(?:,| and) ([A-Z]) (?:be|denote|for) the (?:left|two sides|LHS)", words)
+    definitions = []
+    for at, side in enumerate(sides(problem.goal) or ()):
+        called = (r"(?:left(?:[- ]hand)? side|LHS)", r"(?:right(?:[- ]hand)? side|RHS)")[at]
+        one = re.search(
+            rf"{called}(?: by| as)? ([A-Z])(?=[.,;]| and)|\b([A-Z]) (?:be |denote |for )?the {called}", words
+        )
+        letter = both[at + 1] if both else one and (one[1] or one[2])
+        if letter and not re.search(rf"\b{letter}\b", " ".join((problem.goal, *problem.givens))):
+            definitions.append(f"{letter} := {side}")
+    return definitions
+
+
+def at_the_variable(text: str) -> str:
+    """What holds given sigma(X), over W | X, or given X = x for every x, holds given X, unless x is summed over."""
+    text = re.sub(r"(?:\\sigma|σ) *\(([A-Z])\)", r" \1", text)
+    text = re.sub(r"(?<=E)(\}?)_(?:\{[A-Z](?: *(?:[|,]|\\mid) *[A-Z])?\}|[A-Z])", r"\1", text)
+    found = _AT_A_VALUE.search(text)
+    if found is None or re.search(r"\\(?:int|sum)|[∫∑Σ]", text):
+        return text
+    variable, value = found[1], found[3]
+    text = _AT_A_VALUE.sub(lambda each: each[0].removesuffix(each[2]) if each[3] == value else each[0], text)
+    text = re.sub(rf"(?i)\b(?:fix|condition on|given)\b[^.=\n]*\b{value}\b[^.\n]{{0,20}}\.", "", text)
+    return re.sub(rf"(?<![A-Za-z\\]){value}(?![a-z])", variable, text)

@@ -1,0 +1,50 @@
+"""Checking an assignment before anyone is graded on it: it reads, its givens are consistent and its goals are true."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from proofcheck.errors import UserError
+from proofcheck.grading.assess.moves import script_of
+from proofcheck.grading.assess.reading import read_answer, targets_of
+from proofcheck.grading.assignment import Assignment, Problem
+from proofcheck.grading.collect.answers import Answer
+from proofcheck.judging.verdicts import Judgement, Step, Verdict
+from proofcheck.judging.workers.pool import Failure, Judge, run_tasks
+from proofcheck.reports.typeset import plain_evidence
+
+
+def validate(assignment: Assignment, path: Path, jobs: int | None = None) -> list[str]:
+    """Raise for the problems that cannot be graded, and return notes on those that can with care."""
+    results = zip(assignment.problems, run_tasks(_check, assignment.problems, jobs=jobs), strict=True)
+    errors, notes = [], []
+    for problem, result in results:
+        if isinstance(result, Failure):
+            errors.append(f"{path}: [{problem.id}] {result.reason}")
+        else:
+            notes += [f"{path}: [{problem.id}] {note}" for note in result]
+    if errors:
+        raise UserError("\n".join(errors))
+    return notes
+
+
+def _check(problem: Problem, judge: Judge) -> list[str]:
+    document = read_answer(problem, Answer())
+    targets = targets_of(document, problem)
+    givens = script_of(document, targets).givens
+    names = ["the goal", *(f"the milestone {milestone.statement}" for milestone in problem.milestones)]
+    judgements = (judge(document.symbols.claim(target, givens), advise=False) for target in targets)
+    return [note for name, judgement in zip(names, judgements, strict=True) for note in _notes(name, judgement)]
+
+
+def _notes(name: str, judgement: Judgement) -> Iterator[str]:
+    evidence = "; ".join(f"{label}: {text}" for label, text in plain_evidence(Step(source=name, **vars(judgement))))
+    match judgement.verdict:
+        case Verdict.VACUOUS:
+            raise UserError(f"the givens contradict each other ({evidence})")
+        case Verdict.REFUTED:
+            raise UserError(f"{name} is false ({evidence}); correct it, or add the given that it needs")
+        case Verdict.CONDITIONAL:
+            raise UserError(f"{name} may be undefined; add to the givens: {', '.join(judgement.needs)}")
+        case Verdict.PROVED:
+            return
+    yield f"{name} was neither proved nor refuted, so check it yourself; more answers may go to review"

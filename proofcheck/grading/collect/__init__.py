@@ -1,0 +1,1 @@
+"""From what students handed in to one answer for each student and problem."""

@@ -1,0 +1,1 @@
+"""What a run hands over: sheets, pages, the gradebook and the autograder."""

@@ -1,0 +1,84 @@
+"""The pages: feedback for each student and, for staff, the review queue and the class summary."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from proofcheck.grading.assignment import Assignment
+from proofcheck.grading.collect.platforms import Student
+from proofcheck.grading.deliver import tables
+from proofcheck.grading.outcomes import Outcome
+from proofcheck.grading.records.marks import Mark, by_student, review_queue, total
+from proofcheck.grading.records.results import Change
+from proofcheck.grading.sheets import show_number, to_csv
+from proofcheck.judging.verdicts import Step
+from proofcheck.reports.html import render
+
+MAX_SHOWN_LINES = 300  # Of one answer in the queue. A longer one is better read in an editor.
+MAX_SHOWN_COLUMNS = 1_000  # A long paragraph on one line.
+MAX_SHOWN_MEMBERS = 12  # Of one group: enough to see that they are alike, in a page that still opens quickly.
+
+_TONES = {
+    Outcome.COMPLETE: "good",
+    Outcome.FLAWED: "bad",
+    Outcome.INCOMPLETE: "warn",
+    Outcome.REVIEW: "plain",
+    Outcome.MISSING: "plain",
+}
+
+
+def feedback_file(student: Student) -> str:
+    """An id that is not a safe file name on every system gets its hash added, so that no two share a file."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_.@-]{0,80}", student.id):
+        return f"{student.id}.html"
+    safe = re.sub(r"[^\w-]+", "_", student.id)[:40]
+    return f"{safe}-{hashlib.sha256(student.id.encode()).hexdigest()[:8]}.html"
+
+
+def steps_html(steps: Sequence[Step], first_fault: Step | None) -> str:
+    return _render("answer.html", steps=steps, first_fault=first_fault)
+
+
+def feedback_page(assignment: Assignment, student: Student, marks: Sequence[Mark]) -> str:
+    title = f"{assignment.title}: {student.name or student.id}"
+    return _render("feedback.html", title=title, assignment=assignment, marks=marks, total=total(marks))
+
+
+def review_page(assignment: Assignment, marks: Sequence[Mark]) -> str:
+    return _render(
+        "review.html",
+        title=f"{assignment.title}: review queue",
+        queue=review_queue(marks, assignment.problems),
+        decision_row=lambda group: to_csv([tables.decision_row(group, group[0].assessment.suggested)]).strip(),
+        source_lines=_source_lines,
+        most_members=MAX_SHOWN_MEMBERS,
+    )
+
+
+def summary_page(assignment: Assignment, marks: Sequence[Mark], changes: Sequence[Change]) -> str:
+    problems = {problem: [mark for mark in marks if mark.problem is problem] for problem in assignment.problems}
+    errors: dict[str, list[Mark]] = {}
+    for mark in marks:
+        if mark.group and mark.assessment.outcome is not Outcome.MISSING:
+            errors.setdefault(mark.group, []).append(mark)
+    return _render(
+        "summary.html",
+        title=f"{assignment.title}: class summary",
+        problems=problems,
+        counts={problem: Counter(mark.assessment.outcome for mark in own) for problem, own in problems.items()},
+        errors=sorted(errors.values(), key=lambda group: -len(group)),
+        students=by_student(marks),
+        total=total,
+        changes=changes,
+        feedback_file=feedback_file,
+    )
+
+
+def _source_lines(text: str) -> list[tuple[int, str]]:
+    numbered = [(number, line[:MAX_SHOWN_COLUMNS]) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return numbered[:MAX_SHOWN_LINES]
+
+
+def _render(template: str, **values: object) -> str:
+    return render(template, package="proofcheck.grading.deliver", OUTCOME_TONES=_TONES, number=show_number, **values)

@@ -1,0 +1,1 @@
+"""What a grade folder keeps between runs: assessments, staff's decisions and results."""

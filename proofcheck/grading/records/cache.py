@@ -1,0 +1,58 @@
+"""Assessments saved as they are made, so that an interrupted run resumes and a regrade judges only what changed.
+
+An entry's key covers the answer, the problem and proofcheck's own source. So no release ever uses another's entries,
+and the file may be deleted at any time.
+"""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+from proofcheck.grading.assignment import Problem
+from proofcheck.grading.collect.answers import Answer
+from proofcheck.grading.formats import FORMAT
+from proofcheck.grading.outcomes import Assessment, Outcome
+from proofcheck.reports.files import write_atomically
+
+
+class Cache:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.entries: dict[str, Assessment] = {}
+        for line in path.read_bytes().splitlines() if path.exists() else ():
+            # A run that was killed may have left half a line.
+            with suppress(ValueError, KeyError, TypeError):
+                entry = json.loads(line)
+                fields = entry["assessment"]
+                fields |= {"outcome": Outcome(fields["outcome"]), "readings": tuple(fields["readings"])}
+                self.entries[entry["key"]] = Assessment(**fields)
+
+    def add(self, key: str, assessment: Assessment) -> None:
+        self.entries[key] = assessment
+        if assessment.lasting:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with self._path.open("a", encoding="utf-8") as file:
+                file.write("\n" + _line(key, assessment))
+
+    def keep_only(self, keys: set[str]) -> None:
+        kept = [_line(key, self.entries[key]) for key in sorted(keys) if self.entries[key].lasting]
+        write_atomically(self._path, "\n".join(kept))
+
+
+def cache_key(problem: Problem, answer: Answer) -> str:
+    described = (_source_digest(), problem, Path(answer.file).suffix.lower(), answer.text, answer.includes)
+    return hashlib.sha256(repr(described).encode()).hexdigest()
+
+
+def _line(key: str, assessment: Assessment) -> str:
+    return json.dumps({"format": FORMAT, "key": key, "assessment": asdict(assessment)})
+
+
+@cache
+def _source_digest() -> str:
+    package = Path(__file__).parents[2]
+    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".html"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

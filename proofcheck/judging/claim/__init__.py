@@ -1,0 +1,1 @@
+"""The verdict on one claim, whose givens are all stated."""

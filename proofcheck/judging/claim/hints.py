@@ -1,0 +1,106 @@
+"""Judging a claim with hints from its author: the givens that prove it, or a counterexample. Neither is trusted."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from typing import TypeAlias
+
+from proofcheck.judging.claim.judge import judge as engine
+from proofcheck.judging.claim.typed import judge_claim
+from proofcheck.judging.verdicts import Judgement, Step, Verdict
+from proofcheck.judging.workers.guard import Judge
+from proofcheck.prove.search import proper_ranges, proves
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula import Symbols
+from proofcheck.refute.counterexample import Counterexample
+from proofcheck.refute.exact.errors import NoValue, Rejected
+from proofcheck.refute.exact.model import Assigned, Model
+from proofcheck.refute.exact.tables import literal
+from proofcheck.refute.search.witness import confirm_witness
+from proofcheck.terms import Claim, Formula, Num, Size, Sym, Term, unfold, walk
+
+Written: TypeAlias = str | int
+Witness: TypeAlias = Mapping[str, Written | Sequence[Written]]
+"""From a symbol or entry to its value, both in LaTeX.
+
+A random symbol has a list of values, one for each outcome, and the key "probability" lists the chances of those. An
+entry at letters, such as `p_{ij}`, gives every entry that is not listed. A value may mention a "for some" constant.
+An index set is as large as the largest index that is listed. What the givens define may be left out.
+"""
+
+
+def check_with_hints(
+    claim: str,
+    given: Sequence[str] = (),
+    *,
+    premises: Collection[str] | None = None,
+    witness: Witness | None = None,
+    judge: Judge = engine,
+) -> list[Step]:
+    """As `check_chain`. A link that the hints do not settle is judged as usual, under all the givens.
+
+    `premises` are those of the givens from which a proof is sought first, which spares the prover the rest.
+    """
+    symbols = Symbols(given, goals=[claim])
+
+    def with_hints(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
+        rejection = None
+        if witness:
+            try:
+                return Judgement(verdict=Verdict.REFUTED, counterexample=_confirm(claim, symbols, witness))
+            except (Rejected, NoValue, Unreadable) as error:
+                rejection = f"the proposed witness was not accepted: {error}"
+        if premises is not None:
+            spared = _formulas(symbols, given) - _formulas(symbols, premises)
+            fewer = replace(claim, givens=tuple(formula for formula in claim.givens if formula not in spared))
+            # A proof from some of the givens is one from all of them. Any other verdict needs them all.
+            if (judgement := judge(fewer, refute=refute, hasty=hasty, advise=False)).verdict is Verdict.PROVED:
+                return judgement
+        judgement = judge(claim, refute=refute, hasty=hasty, advise=advise)
+        return replace(judgement, reason="; ".join(filter(None, [judgement.reason, rejection])) or None)
+
+    return judge_claim(claim, given, judge=with_hints)
+
+
+def _formulas(symbols: Symbols, texts: Iterable[str]) -> set[Formula]:
+    found: set[Formula] = set()
+    for statement in (statement for text in texts for statement in symbols.read(text)):
+        with suppress(Unreadable):
+            found.update(symbols.given(statement))
+    return found
+
+
+def _confirm(claim: Claim, symbols: Symbols, witness: Witness) -> Counterexample:
+    goal = unfold(claim.goal)
+    unfolded = replace(claim, goal=goal, givens=(*map(unfold, claim.givens), *proper_ranges(goal)))
+    return confirm_witness(unfolded, _model(unfolded, symbols, witness), proves=proves)
+
+
+def _model(claim: Claim, symbols: Symbols, witness: Witness) -> Model:
+    def value(written: Written | Sequence[Written]) -> Assigned:
+        if isinstance(written, list | tuple):
+            return tuple(_number(symbols, each) for each in written)
+        return _number(symbols, written)
+
+    probabilities = value(witness.get("probability", 1))
+    chances = probabilities if isinstance(probabilities, tuple) else (probabilities,)
+    sizes = {node: 1 for node in walk(claim.goal, *claim.givens) if isinstance(node, Size)}
+    values: dict[Term, Assigned] = {}
+    for name in (name for name in witness if name != "probability"):
+        entry = symbols.term(name)
+        if not isinstance(entry, Sym):
+            raise Unreadable(f"{name} is not a symbol or an entry of a family")
+        values[entry] = assigned = value(witness[name])
+        if isinstance(assigned, tuple) and len(assigned) != len(chances):
+            raise Unreadable(f"{name} needs one value for each probability")
+        for index, slot in zip(entry.args, claim.domains.get(entry.name, ()), strict=False):
+            if isinstance(index, Num) and slot and isinstance(slot[1], Size):
+                sizes[slot[1]] = max(sizes.get(slot[1], 1), int(index.value))
+    values.update(sizes.items())
+    return Model(values, chances)
+
+
+def _number(symbols: Symbols, written: object) -> Term | Fraction:
+    term = unfold(symbols.term(str(written)))
+    return term if (number := literal(term)) is None else number

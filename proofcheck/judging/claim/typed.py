@@ -1,0 +1,134 @@
+"""Verdicts for claims typed with their givens, one at a time or in a claim list."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+from proofcheck.errors import UserError
+from proofcheck.judging.claim.judge import judge as default_judge
+from proofcheck.judging.claim.other_numbers import allowing_for
+from proofcheck.judging.verdicts import FileReport, Judgement, Step, Verdict
+from proofcheck.judging.workers.guard import Judge
+from proofcheck.reading.claims import Link, read_links
+from proofcheck.reading.conventions import customs
+from proofcheck.reading.other_numbers import other_numbers_in
+from proofcheck.terms import Claim
+from proofcheck.terms.latex import to_latex
+
+MAX_LIST_BYTES = 20_000_000
+"""About 50,000 claims, which take the better part of an hour to judge."""
+MAX_GIVENS = 200
+"""Of one claim. Real steps have under ten."""
+
+_LOST_COMMAND = re.compile(
+    r"[\b\f]|\t(?:au|heta|imes|ext|op|ilde|frac|anh?|o)\b|\r(?:ho|ight|angle)|\n(?:eq?|u|abla)\b"
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One line of a claim list. If it is no claim, `fault` says why."""
+
+    line: int
+    id: str | None = None
+    claim: str = ""
+    given: tuple[str, ...] = ()
+    fault: str | None = None
+
+
+def judge_readings(claims: Sequence[Claim], ambiguity: str | None, judge: Judge = default_judge) -> Judgement:
+    """The judgement of the usual reading, if every other has the same verdict."""
+    first = judge(claims[0])
+    for claim in claims[1:]:
+        other = judge(claim, advise=False)
+        if other.verdict is not first.verdict:
+            reason = f"one reading is {first.verdict} and another {other.verdict}: {ambiguity}"
+            return Judgement(verdict=Verdict.UNREADABLE, reason=reason)
+    return first
+
+
+def judge_claim(latex: str, given: Sequence[str] = (), *, judge: Judge = default_judge) -> list[Step]:
+    """One step for each link. Lines and columns are those of the claim's own text."""
+    if len(given) > MAX_GIVENS:
+        return [Step(verdict=Verdict.UNREADABLE, source=latex, reason=f"more than {MAX_GIVENS} givens, the limit")]
+    judge = allowing_for(other_numbers_in(" ; ".join([*given, latex])), judge)
+    return [_step(latex, link, judge) for link in read_links(latex, given)]
+
+
+def _place(text: str, offset: int) -> tuple[int, int]:
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+
+def _step(latex: str, link: Link, judge: Judge) -> Step:
+    line, column = _place(latex, link.at)
+    span = (*_place(latex, link.start), *_place(latex, link.end))
+    step = Step(verdict=Verdict.UNREADABLE, source=link.source, line=line, column=column, span=span)
+    if link.error:
+        row, place = _place(latex, link.error.offset)
+        where = f"line {row}, column {place}" if "\n" in latex else f"column {place}"
+        return replace(step, reason=f"{where}: {link.error.reason}")
+    judgement = judge_readings(link.claims, link.ambiguity, judge)
+    if judgement.verdict is Verdict.REFUTED and (doubts := [*link.unread, *customs(link.claim)]):
+        reason = f"it fails as read, but {doubts[0]}"
+        judgement = replace(judgement, verdict=Verdict.SUSPECT, reason=reason, holds_when=None, repair=None)
+    elif link.unread and judgement.verdict in (Verdict.UNPROVED, Verdict.CONDITIONAL):
+        judgement = replace(judgement, reason="; ".join(filter(None, [judgement.reason, *link.unread])))
+    evidence = {field.name: getattr(judgement, field.name) for field in fields(Judgement)}
+    return replace(step, **evidence, reading=to_latex(link.claim.goal), claim=link.claim, context=link.unread)
+
+
+def read_claim_list(path: Path) -> list[Entry]:
+    """The lines of a `.jsonl` file, with no LaTeX read yet."""
+    if path.stat().st_size > MAX_LIST_BYTES:
+        raise UserError(f"{path}: a claim list may have {MAX_LIST_BYTES // 10**6} MB, the limit: split it")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError(f"{path}: this is not UTF-8 text: save it with that encoding") from None
+    return [_entry(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+
+
+def _entry(line: int, text: str) -> Entry:
+    example = r'{"id": "a", "given": ["x > 0"], "claim": "x \\ge 0"}'
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
+        return Entry(
+            line, claim=text[:200], fault=f"this line is not JSON ({cause}): write one object, as in {example}"
+        )
+    if not isinstance(fields, dict):
+        return Entry(line, claim=text[:200], fault=f"this line is not an object, such as {example}")
+    name, claim, given = fields.get("id"), fields.get("claim"), fields.get("given")
+    name = None if name is None else str(name)
+    given = [] if given is None else [given] if isinstance(given, str) else given
+    if not isinstance(claim, str):
+        return Entry(line, name, text[:200], fault='the field "claim" is missing, or is not a string')
+    if not isinstance(given, list) or not all(isinstance(fact, str) for fact in given):
+        return Entry(line, name, claim, fault='the field "given" is not a list of strings')
+    if misnamed := [key for key in fields if key.lower() in ("given", "givens") and key != "given"]:
+        return Entry(line, name, claim, fault=f'the field "{misnamed[0]}" would be ignored: call it "given"')
+    # In JSON, \b, \f, \t, \r and \n are control characters: "\beta" is a backspace and "eta".
+    if any(_LOST_COMMAND.search(formula) for formula in (claim, *given)):
+        return Entry(line, name, claim, fault=r"a command has lost its backslash: in JSON, write \\beta for \beta")
+    return Entry(line, name, claim, tuple(given))
+
+
+def judge_entry(entry: Entry, *, judge: Judge = default_judge) -> list[Step]:
+    """Steps placed on the entry's line. Their columns stay those of the claim's own text."""
+    if entry.fault:
+        return [Step(verdict=Verdict.UNREADABLE, source=entry.claim, line=entry.line, id=entry.id, reason=entry.fault)]
+    steps = judge_claim(entry.claim, entry.given, judge=judge)
+    return [replace(step, line=entry.line, id=entry.id, span=None) for step in steps]
+
+
+def judge_claim_list(path: Path, *, judge: Judge = default_judge) -> FileReport:
+    try:
+        entries = read_claim_list(path)
+    except UserError as error:
+        return FileReport(path=str(path), error=str(error))
+    return FileReport(
+        path=str(path), steps=tuple(step for entry in entries for step in judge_entry(entry, judge=judge))
+    )

@@ -1,0 +1,1 @@
+"""The verdicts on a document, whose steps take their hypotheses from the text around them."""

@@ -1,0 +1,376 @@
+"""One step of a document: the claims that are tried for it, in order, and the verdict that they add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+from proofcheck.judging.advice.near_misses import is_near_miss
+from proofcheck.judging.claim.evidence import plainly
+from proofcheck.judging.document.conventions import other_readings
+from proofcheck.judging.document.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
+from proofcheck.judging.document.lemmas import under
+from proofcheck.judging.document.obstacles import Standing, opaque_in, standing
+from proofcheck.judging.document.relevance import is_out_of_reach, nearest
+from proofcheck.judging.document.rounding import agrees_when_rounded, finest_decimals
+from proofcheck.judging.document.trailing_reasons import trailing_bounds
+from proofcheck.judging.verdicts import HOLDS, Judgement, Verdict
+from proofcheck.judging.workers.pool import Judge
+from proofcheck.prove.shapes import is_equation
+from proofcheck.reading.document.relations import chained
+from proofcheck.reading.outline import Document, ScopeKind, Statement
+from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, symbol_names, variables
+from proofcheck.terms.latex import to_latex
+
+FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 4, 2, 3
+"""How many earlier lines of each kind a claim is given, besides those that the step cites."""
+
+_GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
+NO_PROOF = "no proof was found from the hypotheses and earlier lines"
+ROUNDED = "the two sides agree to the printed digits"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    judgement: Judgement
+    claim: Claim
+    premises: tuple[Fact, ...] = ()
+    context: tuple[str, ...] = ()
+    follows_from: int | None = None
+    binding: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
+
+    @property
+    def used(self) -> list[Fact]:
+        return [fact for fact in self.premises if any(formula in self.judgement.used for formula in fact.formulas)]
+
+
+class Attempt:
+    """The cheapest claim comes first, so that most steps depend on nothing but their own text and its definitions."""
+
+    def __init__(
+        self,
+        statement: Statement,
+        goal: Formula,
+        facts: Facts,
+        document: Document,
+        judge: Judge,
+        *,
+        supposing: Sequence[Formula] = (),
+        without: frozenset[Fact] = frozenset(),
+    ) -> None:
+        """`without` are hypotheses that the step may not use, nor any line derived from them."""
+        self._statement, self._goal, self._facts, self._document, self._judge = statement, goal, facts, document, judge
+        self._beside, self._without = (*statement.ranges, *supposing), without
+        self._own = symbol_names(goal, *self._beside)
+        self._definitions, self._cone, _ = facts.tied_to(self._own, (Kind.DEFINITION,))
+        self._judged: dict[tuple[Formula, tuple[Formula, ...], tuple[Formula, ...]], tuple[Judgement, bool]] = {}
+        self._cited = facts.labelled(statement.cites)
+        self._rows = [
+            fact
+            for kind in Kind
+            for fact in facts.about(kind, self._cone | self._premise_names(), 4)
+            if fact.origin in statement.premises
+        ]
+
+    def _premise_names(self) -> frozenset[str]:
+        return frozenset().union(*(premise.names for premise in self._statement.premises))
+
+    def _may_use(self, fact: Fact) -> bool:
+        return fact not in self._without and fact.support.isdisjoint(self._without)
+
+    def _try(
+        self,
+        premises: Sequence[Fact],
+        *,
+        refute: bool = False,
+        advise: bool = False,
+        goal: Formula | None = None,
+        hasty: bool = False,
+    ) -> Outcome:
+        usable = [fact for fact in in_order(premises) if self._may_use(fact)]
+        givens = [formula for fact in usable if fact.kind is not Kind.LEMMA for formula in fact.formulas]
+        lemmas = [formula for fact in usable if fact.kind is Kind.LEMMA for formula in fact.formulas]
+        some = [symbol for fact in usable if isinstance(fact.origin, Statement) for symbol in fact.origin.for_some]
+        claim = self._document.symbols.claim(
+            goal or self._goal,
+            tuple(dict.fromkeys((*givens, *self._beside))),
+            for_some=tuple(dict.fromkeys(some)),
+            lemmas=tuple(dict.fromkeys(lemmas)),
+        )
+        if not refute and is_out_of_reach(claim, strict=any(tried is claim.goal for tried, _, _ in self._judged)):
+            return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=NO_PROOF), claim, tuple(usable))
+        known = self._judged.get((claim.goal, claim.givens, claim.lemmas))
+        if known is None or (refute and not known[1]) or (advise and known[0].verdict is Verdict.REFUTED):
+            # An equation that normal forms do not settle seldom yields to a long search.
+            hasty = hasty or (is_equation(claim.goal) and not refute)
+            known = self._judge(claim, refute=refute, advise=advise, hasty=hasty), refute
+            self._judged[claim.goal, claim.givens, claim.lemmas] = known
+        return Outcome(known[0], claim, tuple(usable))
+
+    def _lines(self, kind: Kind, most: int) -> list[Fact]:
+        named = [fact for fact in (*self._cited, *self._rows) if fact.kind is kind]
+        lines = [
+            fact for fact in self._facts.about(kind, self._cone) if not (fact.identity and is_equation(self._goal))
+        ]
+        return in_order([*named, *nearest(lines, self._goal, self._cone, most)])
+
+    def _ranges(self, lines: Sequence[Fact]) -> list[Fact]:
+        """What is known of the plain numbers in the step and some lines, without the definitions of families."""
+        numbers = frozenset(
+            v.name for formula in (self._goal, *(f for line in lines for f in line.formulas)) for v in formula.free
+        )
+        definitions, names, _ = self._facts.tied_to(numbers, (Kind.DEFINITION,))
+        return [*definitions, *(fact for fact in self._facts.about(Kind.HYPOTHESIS, names) if fact.names <= names)]
+
+    def quickly(self) -> Outcome:
+        """From the step's own symbols, then from the lines it cites, then with definitions and the nearest lines."""
+        near = [fact for fact in self._facts.about(Kind.HYPOTHESIS, self._cone) if fact.names <= self._cone]
+        bare = self._try([fact for fact in near if fact.names <= self._own])
+        if bare.verdict in (Verdict.PROVED, Verdict.VACUOUS):
+            return bare
+        if bare.judgement.conditions:
+            named = [fact for fact in (*self._cited, *self._rows) if fact.kind in (*_GIVEN, Kind.LEMMA)]
+            return self._discharged(bare, [*near, *self._definitions, *named])
+        if self._definitions and (named := self._lines(Kind.LEMMA, 0)):
+            cited = self._try(
+                [*bare.premises, *self._ranges(named), *named, *(f for f in self._cited if f.kind in _GIVEN)]
+            )
+            if cited.verdict is Verdict.PROVED:
+                return cited
+        continued = self._continuing(Kind.LEMMA, near) if self._definitions and bare.verdict not in HOLDS else None
+        if continued and continued.verdict is Verdict.PROVED:
+            return continued
+        if opaque_in(self._goal) and bare.verdict not in HOLDS and self._lines(Kind.OPEN, 1):
+            # The try with undecided lines will have all of these, and such a step can be accused of nothing.
+            return replace(bare, premises=(*near, *self._definitions))
+        near += [*self._definitions, *(fact for fact in (*self._cited, *self._rows) if fact.kind in _GIVEN)]
+        lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in HOLDS else FEW_LINES)
+        outcome = self._try([*near, *lines])
+        return bare if bare.verdict in HOLDS and outcome.verdict not in HOLDS else outcome
+
+    def _discharged(self, outcome: Outcome, candidates: Sequence[Fact]) -> Outcome:
+        """A conditional outcome, less the needs that more premises prove. Many steps share a need, and so its try."""
+        left, premises, used = [], list(outcome.premises), list(outcome.judgement.used)
+        for condition in outcome.judgement.conditions:
+            names = self._facts.tied_to(symbol_names(condition), _GIVEN)[1]
+            shown = self._try([fact for fact in candidates if fact.names & names], goal=condition, hasty=True)
+            if shown.verdict is Verdict.PROVED:
+                premises += shown.premises
+                used += shown.judgement.used
+            else:
+                left.append(condition)
+        written = list(dict.fromkeys(to_latex(plainly(condition)) for condition in left))
+        judgement = replace(
+            outcome.judgement,
+            verdict=Verdict.CONDITIONAL if left else Verdict.PROVED,
+            needs=tuple([need for need in outcome.judgement.needs if need in written] or written),
+            conditions=tuple(left),
+            used=tuple(used),
+        )
+        return replace(outcome, judgement=judgement, premises=tuple(in_order(premises)))
+
+    def _continuing(self, kind: Kind, near: list[Fact]) -> Outcome | None:
+        """For `A <= C` after an earlier `A = B`, show `B <= C`, as the author meant the reader to."""
+        goal = self._goal
+        if not isinstance(goal, Rel):
+            return None
+        lines = [fact for fact in self._facts.about(kind, symbol_names(goal.lhs) or [None]) if self._may_use(fact)]
+        earlier = next((fact for fact in lines[::-1] if isinstance(fact.line, Rel) and fact.line.lhs is goal.lhs), None)
+        if earlier is None or not isinstance(earlier.line, Rel):
+            return None
+        rest = Rel(goal.op, earlier.line.rhs, goal.rhs)
+        if chained(earlier.line, rest) is not goal:
+            return None
+        bridge = self._try(near, goal=rest)
+        if bridge.verdict not in HOLDS:
+            return None
+        shown = Fact(Kind.LEMMA, (rest,), self._statement, self._statement.scope)
+        whole = self._try([*bridge.used, earlier, shown])
+        if whole.verdict not in HOLDS:
+            return None
+        needs = tuple(dict.fromkeys((*bridge.judgement.needs, *whole.judgement.needs)))
+        used = (*bridge.judgement.used, *whole.judgement.used)
+        verdict = Verdict.CONDITIONAL if needs else Verdict.PROVED
+        return replace(
+            whole, judgement=replace(whole.judgement, verdict=verdict, used=used, needs=needs, conditions=())
+        )
+
+    def _from_row_above(self, given: list[Fact], undecided: list[Fact]) -> Outcome | None:
+        """Rows that solve an equation follow each from the last, whether or not an arrow says so."""
+        above = undecided[-1].origin if undecided else None
+        if not isinstance(above, Statement) or self._statement.before or above.paragraph != self._statement.paragraph:
+            return None
+        outcome = self._try([*given, undecided[-1]])
+        return outcome if outcome.verdict in HOLDS else None
+
+    def outcome(self) -> Outcome:
+        first = self.quickly()
+        if first.verdict is Verdict.PROVED:
+            return first
+        outcome = self._with_everything(first)
+        return self._inside_a_contradiction(outcome) if outcome.verdict is Verdict.VACUOUS else outcome
+
+    def _with_everything(self, first: Outcome) -> Outcome:
+        lemmas = [*self._lines(Kind.LEMMA, MANY_LINES), *list(self._facts.theorems)[-THEOREMS:]]
+        lemmas = [fact for fact in lemmas if fact.kind is Kind.LEMMA]
+        tied, _, whole = self._facts.tied_to(self._own | self._premise_names(), _GIVEN)
+        tied = in_order(
+            [
+                *tied,
+                *(fact for fact in first.premises if fact.kind in _GIVEN),
+                *self._facts.about(Kind.HYPOTHESIS, [None]),
+            ]
+        )
+        view = standing(self._statement, self._goal, tied, self._facts, self._document)
+        if not whole:
+            view = replace(
+                view,
+                context=(*view.context, f"it is tied to more than {MAX_PREMISES} hypotheses, the limit for one step"),
+            )
+        if first.verdict is Verdict.VACUOUS:
+            return replace(first, context=view.context)
+        accusable = view.lacks is None and (view.settled or view.balanced or view.only_prose)
+        if first.verdict in HOLDS:
+            further = not set(tied) <= set(first.premises) or self._cited
+            if further and first.judgement.conditions:
+                return self._discharged(first, [*tied, *lemmas])
+            second = self._try([*tied, *lemmas]) if further else first
+            return second if second.verdict in HOLDS else first
+        undecided = self._lines(Kind.OPEN, OPEN_LINES)
+        understood = [fact for fact in tied if not opaque_in(*fact.formulas)]
+        second = self._try([*understood, *lemmas], refute=True, advise=view.settled) if accusable else first
+        if second.verdict in (*HOLDS, Verdict.VACUOUS):
+            return replace(second, context=view.context)
+        refuted = second.verdict is Verdict.REFUTED
+        conditions = [fact for fact in undecided if fact.binding and not view.closed]
+        if not (refuted and view.settled and not conditions):
+            own = [fact for fact in first.premises if fact.kind in _GIVEN]
+            resting = (
+                self._continuing(Kind.OPEN, own)
+                or self._from_row_above(own, undecided)
+                or self._try([*tied, *lemmas, *undecided])
+            )
+            if resting.verdict in HOLDS:
+                return resting
+        outcome = (
+            self._accused(second, view, conditions) if refuted else _undecided(second, view, binding=not accusable)
+        )
+        return replace(outcome, follows_from=self._slip_behind([*understood, *lemmas]))
+
+    def _accused(self, failure: Outcome, view: Standing, conditions: list[Fact]) -> Outcome:
+        """The step fails as read. Say so only if nothing in the text could be why the author thought otherwise."""
+        if self._rounds(failure, Fraction(1, 2)):
+            return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=ROUNDED), failure.claim)
+        defined = {fact.defines for fact in self._definitions}
+        if view.only_prose and is_near_miss(failure.claim, defined, partial(self._proves, failure)):
+            failure, view = self._try(failure.premises, refute=True, advise=True), replace(view, context=())
+        for convention, reading in other_readings(self._goal, self._statement.source) if view.settled else ():
+            if not self._document.answer and self._proves(failure, reading):
+                view = replace(view, context=(f"it holds if {convention}",), balanced=True)
+        decimals, places = finest_decimals(self._statement.source)
+        if self._rounds(failure, Fraction(1)) or (len(decimals) > 1 and places > 1 and self._own):
+            view = replace(view, context=(*view.context, "its decimals may be cut short or rounded"))
+        doubts = [
+            fact
+            for fact in self._facts.about(Kind.DOUBT, self._cone | self._premise_names(), FEW_LINES)
+            if self._lingers(fact) and (self._document.answer or not view.closed)
+        ]
+        conditions = [fact for fact in (*conditions, *doubts) if not opaque_in(*fact.formulas)]
+        if conditions:
+            further = self._facts.tied_to(frozenset().union(*(fact.names for fact in conditions)), _GIVEN)[0]
+            again = self._try([*failure.premises, *conditions, *further], refute=True)
+            lines = sorted({fact.origin.place.line for fact in conditions})
+            where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
+            if again.verdict in HOLDS:
+                reason = f"it holds given {where}, which the text does not assume here"
+                return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, binding=True)
+            if again.verdict is Verdict.REFUTED:
+                failure = replace(
+                    failure, judgement=replace(failure.judgement, counterexample=again.judgement.counterexample)
+                )
+            elif again.verdict is not Verdict.VACUOUS or trailing_bounds(self._statement):
+                view = replace(view, context=(*view.context, f"no counterexample was found that also meets {where}"))
+        if view.settled:
+            return failure
+        if view.balanced and not self._holds_for_positive(failure, view):
+            reason = "it fails as read, but text that was not understood might rescue it"
+            judgement = Judgement(
+                verdict=Verdict.SUSPECT, reason=reason, counterexample=failure.judgement.counterexample
+            )
+            return replace(failure, judgement=judgement, context=view.context)
+        reason = "it does not hold for every value, so it needs a hypothesis that was not stated or not understood"
+        return Outcome(
+            Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, context=view.context, binding=True
+        )
+
+    def _lingers(self, doubt: Fact) -> bool:
+        origin = doubt.origin
+        if not isinstance(origin, Statement):
+            return False
+        around = list(self._statement.scope.outwards())
+        # In a proof, "if x > 0" may head a part that runs over many paragraphs.
+        proof = next((scope for scope in origin.scope.outwards() if scope.kind is ScopeKind.PROOF), None)
+        return (
+            origin.scope in around
+            or (proof in around and not self._document.answer)
+            or origin.scope.lingers >= self._statement.paragraph
+        )
+
+    def _proves(self, failure: Outcome, goal: Formula) -> bool:
+        return self._try(failure.premises, goal=goal).verdict in HOLDS
+
+    def _rounds(self, failure: Outcome, units: Fraction) -> bool:
+        return agrees_when_rounded(self._goal, self._statement.source, partial(self._proves, failure), units=units)
+
+    def _holds_for_positive(self, failure: Outcome, view: Standing) -> bool:
+        """Scales and counts are often positive by a convention that goes unsaid, as in sqrt(s^2) = s."""
+        positive = [
+            Rel(">", v, ZERO)
+            for v in variables(self._goal)
+            if _may_be_a_scale(v) and v.name not in self._document.complete
+        ]
+        if not positive:
+            return False
+        claim = replace(failure.claim, givens=(*failure.claim.givens, *positive))
+        return self._judge(claim, advise=False).verdict not in (Verdict.REFUTED, Verdict.VACUOUS)
+
+    def _slip_behind(self, premises: list[Fact]) -> int | None:
+        """The earlier slip from which the step follows. The proof only points back: it never makes a verdict."""
+        for slip in self._lines(Kind.SLIP, SLIPS)[::-1][:SLIPS]:
+            verdict = self._try([*premises, slip]).verdict
+            if verdict is Verdict.VACUOUS:
+                verdict = self._try([slip, *self._definitions]).verdict
+            if verdict in HOLDS:
+                return slip.lines[0]
+        return None
+
+    def _inside_a_contradiction(self, clash: Outcome) -> Outcome:
+        """There the suppositions are meant to clash, so the step is judged as following from them."""
+        meant = (ScopeKind.CONTRADICTION, ScopeKind.CASE)
+        scopes = [scope for scope in self._statement.scope.outwards() if scope.kind in meant]
+        supposed = [fact for fact in clash.premises if fact.kind is Kind.HYPOTHESIS and fact.scope in scopes]
+        if not scopes:
+            return clash
+        rest = [fact for fact in clash.premises if fact not in supposed and fact.support.isdisjoint(supposed)]
+        derived = [fact for fact in clash.premises if fact not in rest]
+        formulas = [formula for fact in derived for formula in fact.formulas]
+        outcome = self._try(rest, goal=under(formulas, self._goal))
+        judgement = replace(outcome.judgement, used=(*outcome.judgement.used, *formulas))
+        return (
+            replace(outcome, judgement=judgement, premises=clash.premises, context=clash.context) if derived else clash
+        )
+
+
+def _may_be_a_scale(variable: Sym) -> bool:
+    return variable.sort is not Sort.MATRIX and not variable.random
+
+
+def _undecided(outcome: Outcome, view: Standing, *, binding: bool) -> Outcome:
+    reason = view.lacks or outcome.judgement.reason
+    if view.lacks is None and view.context and binding:
+        reason = "it may need text that was not understood"
+    return replace(outcome, judgement=replace(outcome.judgement, reason=reason), context=view.context, binding=binding)

@@ -1,0 +1,91 @@
+"""Proved lines restated so that they hold outside the hypotheses, and for the values, that they were proved under."""
+
+from collections.abc import Iterable, Sequence
+
+from proofcheck.judging.document.facts import Fact, Kind, in_order
+from proofcheck.kernel import definedness
+from proofcheck.reading.formula import Symbols
+from proofcheck.reading.formula.meaning.relations import Quantified
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    ONE,
+    Expect,
+    Forall,
+    Formula,
+    Rel,
+    Sym,
+    indicator,
+    provided,
+    symbol_names,
+    unfold,
+    variables,
+    walk,
+)
+
+
+def under(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
+    """The conclusion wherever the conditions are defined and hold.
+
+    A premise asserts that it is defined, so a bare "if 1/x > 2 then ..." would give x != 0. And `Implies` is read
+    outcome by outcome, so a random condition is first made one about the whole distribution.
+    """
+    listed = list(conditions)
+    needs = dict.fromkeys(need for condition in listed for need in definedness.conditions(unfold(condition), {}))
+    formula = provided(map(_surely, listed), conclusion)
+    for need in reversed(needs):
+        formula = provided([_surely(need)], formula)
+    return formula
+
+
+def _surely(condition: Formula) -> Formula:
+    return Rel("=", Expect(indicator(condition)), ONE) if condition.varies else condition
+
+
+def limited(statement: Formula, conditions: Sequence[Formula], symbols: Symbols) -> tuple[Formula, ...]:
+    """A definition or hypothesis that stood under "for x > 0", as holding for every such x."""
+    mentioned = frozenset().union(*(condition.free for condition in conditions))
+    indices = symbols.free_indices(statement)
+    bound = tuple(letter for letter in (*indices, *symbols.arguments([statement])) if letter in mentioned)
+    if bound:
+        return symbols.asserted(statement, Quantified(tuple(conditions), bound, ()))
+    return (under(conditions, symbols.close(statement)),)
+
+
+def restrictions(line: Formula, support: Iterable[Fact], symbols: Symbols) -> list[Formula]:
+    """The hypotheses that say more of a line's free indices than that its entries exist."""
+    indices = symbols.free_indices(line)
+    ranges = [given for given in symbols.claim(line).givens if isinstance(given, Rel)] if indices else []
+    usual = {*ranges, *(Rel("<=", given.rhs, given.lhs) for given in ranges if given.op == ">=")}
+    givens = (given for fact in in_order(support) for given in fact.formulas)
+    return [given for given in givens if not given.free.isdisjoint(indices) and given not in usual]
+
+
+def generalised(line: Formula, support: Iterable[Fact], symbols: Symbols) -> Formula:
+    """The line for every value of its free indices that meets the hypotheses which mention them."""
+    if not symbols.free_indices(line):
+        return line
+    whole = under(restrictions(line, support, symbols), line)
+    return symbols.close(whole, keep=[variable.name for variable in whole.free.difference(symbols.free_indices(line))])
+
+
+def discharged(line: Formula, local: Sequence[Fact]) -> Formula:
+    """The line as it follows from a scope's hypotheses. A definition that nothing mentions adds nothing."""
+    needed = [fact for fact in local if fact.kind is not Kind.DEFINITION]
+    names = symbol_names(line).union(*(fact.names for fact in needed))
+    while more := [fact for fact in local if fact.defines in names and fact not in needed]:
+        needed += more
+        names = names.union(*(fact.names for fact in more))
+    return under((given for fact in in_order(needed) for given in fact.formulas), line)
+
+
+def for_all_of(formula: Formula, names: frozenset[str], symbols: Symbols) -> Formula:
+    """Bind the variables with these names, but none that sets the size of a family in the formula."""
+    domains = symbols.claim(formula).domains
+    families = {node.name for node in walk(formula) if isinstance(node, Sym) and node.args}
+    sizes = symbol_names(*(end for name in families for slot in domains.get(name, ()) if slot for end in slot))
+    for variable in reversed(variables(formula)):
+        if variable.name in names - sizes:
+            ranges = [given for given in symbols.claim(formula).givens if variable in given.free]
+            formula = Forall(variable, NEG_INF, INF, provided(ranges, formula))
+    return formula

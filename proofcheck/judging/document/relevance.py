@@ -1,0 +1,52 @@
+"""Cheap guesses at what can help to prove a step. A wrong guess loses a proof, and never changes what is true."""
+
+from proofcheck.judging.document.facts import Fact, in_order
+from proofcheck.prove.engine.relevance import idle_equations, mark, marks
+from proofcheck.terms import ZERO, Claim, Derivative, Formula, Node, Num, Opaque, Rel, Sym, symbol_names, unfold, walk
+
+
+def nearest(lines: list[Fact], goal: Formula, cone: frozenset[str], most: int) -> list[Fact]:
+    """Of the earlier lines that share a symbol with a step, the two latest, then those most like it."""
+    if not most or not lines:
+        return []
+    own = symbol_names(goal)
+    if isinstance(goal, Rel) and goal.op == "=":
+        left, right = set(walk(goal.lhs)), set(walk(goal.rhs))
+        changed = {mark(node) for node in left ^ right if not isinstance(node, Num)} | (cone - own)
+        lines = [line for line in lines if line is lines[-1] or _speaks_of(line, left | right, changed)]
+
+    def likeness(fact: Fact) -> tuple[float, int]:
+        return (len(fact.names & own) + len(fact.names & cone) / 2) / max(1, len(fact.names | own)), fact.serial
+
+    return in_order([*lines[:-3:-1], *sorted(lines[:-2], key=likeness, reverse=True)][:most])
+
+
+def _speaks_of(fact: Fact, parts: set[Node], changed: set[Node | str]) -> bool:
+    """An equation is helped by a line about one of its parts, or about something that differs between its sides."""
+    if not isinstance(fact.line, Rel):
+        return True
+    whole = any(side in parts and not isinstance(side, Num) for side in (fact.line.lhs, fact.line.rhs))
+    return whole or any(mark(node) in changed for node in walk(fact.line))
+
+
+def is_out_of_reach(claim: Claim, *, strict: bool) -> bool:
+    """Whether an equation holds something that it could not be rid of, as nothing else in the claim mentions it.
+
+    That is a side that is a lone name; or uninterpreted notation that is written once, and if `strict` any such name.
+    """
+    goal = claim.goal
+    if not isinstance(goal, Rel) or goal.op != "=":
+        return False
+    facts = [unfold(fact) for fact in (*claim.givens, *claim.lemmas)]
+    idle = idle_equations(goal, facts, loosely=True)
+    elsewhere = {name for fact in facts if fact not in idle for name in marks(fact)}
+    written = marks(goal)
+    lone = {mark(side) for side in (goal.lhs, goal.rhs)}
+    may_vanish = any(isinstance(node, Derivative) or node is ZERO for node in walk(goal))
+    return any(
+        isinstance(node, Sym | Opaque)
+        and written[mark(node)] == 1
+        and mark(node) not in elsewhere
+        and (mark(node) in lone or (not may_vanish and (strict or isinstance(node, Opaque))))
+        for node in walk(goal)
+    )

@@ -1,0 +1,396 @@
+"""How facts enter and leave: what a judged line adds, and what outlives the scope that it stood in."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from proofcheck.judging.document.attempts import Outcome
+from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
+from proofcheck.judging.document.lemmas import discharged, for_all_of, generalised, limited, restrictions, under
+from proofcheck.judging.verdicts import HOLDS, Verdict
+from proofcheck.prove.shapes import is_equation
+from proofcheck.reading.document.relations import chained
+from proofcheck.reading.formula import Symbols
+from proofcheck.reading.formula.meaning.relations import Quantified
+from proofcheck.reading.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.prose import hedges, weakening
+from proofcheck.terms import Call, Derivative, Div, Formula, Node, Num, Pow, Rel, Sort, Sym, all_of, symbol_names, walk
+
+LINES_KEPT = 4
+"""Of a scope with hypotheses of its own, the last lines that outlive it, besides its goals and labelled lines."""
+
+_GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
+_DERIVED = (Kind.LEMMA, Kind.OPEN)
+_NOTED = {RemarkKind.UNREAD: Kind.UNREAD, RemarkKind.TOPIC: Kind.TOPIC, RemarkKind.DECLARATION: Kind.DECLARATION}
+_TOTAL = ("abs", "sign", "floor", "ceil", "max", "min", "exp", "sin", "cos", "matmul", "transpose", "trace")
+
+
+class Ledger:
+    def __init__(self, symbols: Symbols) -> None:
+        self.facts, self._symbols = Facts(), symbols
+        self.latest = -1
+        self._last_use: dict[str, int] = {}
+        """For each symbol, the latest fact that was known when a step last used it."""
+        self._chains: dict[Statement, Fact] = {}
+        """For each link, what its chain says from its first side up to this link."""
+
+    def _add(self, fact: Fact) -> Fact:
+        self.latest = max(self.latest, fact.serial)
+        return self.facts.add(fact)
+
+    def note(self, remark: Remark) -> None:
+        if remark.kind in _NOTED and not (remark.external and not remark.names):
+            self._add(Fact(_NOTED[remark.kind], (), remark, remark.scope, remark.names))
+
+    def doubt(self, statement: Statement) -> None:
+        if statement.givens:
+            self._add(Fact(Kind.DOUBT, statement.givens, statement, statement.scope))
+
+    @contextmanager
+    def allowing_for(self, reasons: Sequence[Statement]) -> Iterator[None]:
+        """In the block, a counterexample must meet the reasons, which have yet to be judged."""
+        added = [
+            self.facts.add(Fact(Kind.DOUBT, (each.formula,), each, each.scope)) for each in reasons if each.formula
+        ]
+        yield
+        for fact in added:
+            self.facts.remove(fact)
+
+    def assume(self, statement: Statement, *, conservative: bool) -> None:
+        kind = Kind.DEFINITION if statement.defines and conservative else Kind.HYPOTHESIS
+        names = statement.names
+        if statement.formula is None:
+            kind, names = Kind.UNREAD, frozenset({statement.defines}) if statement.defines else names
+        elif not statement.givens:
+            kind = Kind.DECLARATION
+        lines = () if statement.external else (statement.place.line,)
+        fact = Fact(kind, statement.givens, statement, statement.scope, names, lines=lines, labels=statement.labels)
+        fact.rests_on = frozenset(() if statement.silent else lines)
+        self._add(fact)
+        if statement.defines and statement.formula:
+            fact.line, self._chains[statement] = statement.formula, fact
+
+    @staticmethod
+    def is_partial(node: Node) -> bool:
+        return any(
+            (isinstance(part, Div) and not isinstance(part.denominator, Num))
+            or (isinstance(part, Pow) and not isinstance(part.exponent, Num))
+            or (isinstance(part, Call) and part.function not in _TOTAL)
+            for part in walk(node)
+        )
+
+    def conclude(self, statement: Statement, outcome: Outcome) -> None:
+        """Keep a judged line for the steps after it."""
+        if statement.formula is None or outcome.verdict is Verdict.VACUOUS:
+            return
+        self._last_use |= dict.fromkeys(statement.names, self.latest)
+        line, here = statement.formula, statement.place.line
+        usual = self._symbols.claim(line).givens if statement.ranges else ()
+        conditions = [given for given in statement.ranges if given not in usual]
+        if outcome.verdict is Verdict.PROVED:
+            fact = self._derived(under(conditions, line), statement, outcome.used, outcome.premises)
+        else:
+            slip = outcome.verdict in (Verdict.REFUTED, Verdict.SUSPECT) or outcome.follows_from is not None
+            local = self._suppositions(statement)
+            fact = self._derived(under(conditions, line), statement, [], local, Kind.SLIP if slip else Kind.OPEN)
+            fact.rests_on, fact.binding = frozenset({here}), outcome.binding
+            fact.lines = (outcome.follows_from or here,)
+        fact.identity = is_equation(line) and not outcome.used and outcome.verdict in HOLDS
+        self._add(fact)
+        self._extend_chain(statement, fact)
+        if outcome.verdict is Verdict.SUSPECT and not (statement.before or statement.continued):
+            # It may be a law or a constraint, and then what follows from it is no slip.
+            self._add(Fact(Kind.DOUBT, fact.formulas, statement, statement.scope))
+
+    def _suppositions(self, statement: Statement) -> list[Fact]:
+        """An undecided line has no proof to say what it needs, so it is taken to need all that is tied to it."""
+        local = [
+            scope
+            for scope in statement.scope.outwards()
+            if scope.kind not in (ScopeKind.DOCUMENT, ScopeKind.SECTION, ScopeKind.THEOREM, ScopeKind.PROOF)
+        ]
+        supposed = [fact for scope in local for fact in self.facts.of_scope(scope) if fact.kind is Kind.HYPOTHESIS]
+        return [*supposed, *self.facts.tied_to(statement.names, _GIVEN)[0]]
+
+    def _derived(
+        self, line: Formula, origin: Statement, used: Sequence[Fact], premises: Iterable[Fact], kind: Kind | None = None
+    ) -> Fact:
+        given = [
+            fact
+            for fact in premises
+            if fact.kind in _GIVEN and (kind is not None or fact in used or _limits_range(fact))
+        ]
+        support = frozenset(given).union(*(fact.support for fact in used))
+        general = generalised(line, support, self._symbols)
+        formulas = (line, general) if restrictions(line, support, self._symbols) else (general,)
+        fact = Fact(
+            kind or (Kind.OPEN if any(fact.kind is Kind.OPEN for fact in used) else Kind.LEMMA),
+            (*formulas, *self._at_every_argument(line, origin, support)),
+            origin,
+            origin.scope,
+            symbol_names(general),
+            support,
+            rests_on=frozenset().union(*(fact.rests_on for fact in used)),
+            lines=(origin.place.line,),
+            labels=origin.labels,
+            binding=any(fact.binding for fact in used),
+        )
+        fact.line = line
+        return fact
+
+    def _at_every_argument(self, line: Formula, origin: Statement, support: frozenset[Fact]) -> list[Formula]:
+        """`f(x) = x^2` is about every x, unless something has been said of x."""
+        if not isinstance(line, Rel) or line.op != "=" or not isinstance(line.lhs, Sym | Derivative):
+            return []
+        places = [line.lhs.at] if isinstance(line.lhs, Derivative) else self._symbols.arguments([line])
+        letters = [x for x in places if isinstance(x, Sym) and x in line.lhs.free & line.rhs.free and _is_generic(x)]
+        if not letters or origin.unasserted or origin.hedge or hedges.AT_A_POINT.search(origin.lead):
+            return []
+        names = [letter.name for letter in letters]
+        said = [*support, *(fact for kind in _GIVEN for fact in self.facts.about(kind, names, None))]
+        described = any(fact.names <= set(names) for fact in self.facts.about(Kind.UNREAD, names))
+        if described or any(not formula.free.isdisjoint(letters) for fact in said for formula in fact.formulas):
+            return []
+        others = [letter.name for letter in line.free.difference(letters)]
+        return [*self._symbols.asserted(line, Quantified(bound=tuple(letters)), others)]
+
+    def _extend_chain(self, statement: Statement, link: Fact) -> None:
+        self._chains[statement] = link
+        earlier = self._chains.get(statement.before) if statement.before else None
+        if earlier is None or not self.facts.holds(earlier) or not (whole := chained(earlier.line, link.line)):
+            return
+        slip = next((part for part in (earlier, link) if part.kind is Kind.SLIP), None)
+        summary = self._derived(whole, statement, [earlier, link], [earlier], Kind.SLIP if slip else None)
+        summary.lines = slip.lines if slip else link.lines
+        summary.identity = earlier.identity and link.identity
+        summary.labels = (*earlier.labels, *link.labels)
+        if statement.before and statement.before.before:
+            self.facts.remove(earlier)
+        self._chains[statement] = self._add(summary)
+
+    def connect(
+        self, statement: Statement, directions: Sequence[tuple[Formula, Formula]], outcomes: Sequence[Outcome]
+    ) -> None:
+        """Keep proved implications between rows."""
+        for (start, goal), outcome in zip(directions, outcomes, strict=True):
+            self._add(self._derived(under([start], goal), statement, outcome.used, outcome.premises))
+
+    def is_being_set_up(self, name: str) -> bool:
+        """Whether a sequence has only been given first values, so that "let" goes on to say more of the same one."""
+        definitions = self.facts.about(Kind.DEFINITION, [name])
+        heads = [fact.line.lhs for fact in definitions if isinstance(fact.line, Rel)]
+        first = all(isinstance(head, Sym) and head.args and not symbol_names(*head.args) for head in heads)
+        return bool(heads) and first and name not in self._last_use
+
+    def is_reused(self, names: frozenset[str], scope: Scope) -> bool:
+        return bool(self._earlier(names, scope))
+
+    def _earlier(self, names: frozenset[str], scope: Scope) -> list[Fact]:
+        """What was said of the names up to their last use. A proof cannot rename its theorem's symbols."""
+        free = scope.kind in (ScopeKind.DOCUMENT, ScopeKind.SECTION, ScopeKind.THEOREM)
+        return in_order(
+            fact
+            for name in names
+            for fact in self.facts.mentioning(name)
+            if not fact.origin.external
+            and not fact.theorem
+            and (fact.scope is scope or fact.kind is Kind.DOUBT or (free and fact.defines == name))
+            and (
+                fact.serial <= self._last_use.get(name, -1)
+                or fact.kind not in (Kind.HYPOTHESIS, Kind.DECLARATION, Kind.UNREAD)
+            )
+        )
+
+    def forget(self, names: frozenset[str], scope: Scope) -> None:
+        """The names now mean something else, and so does whatever was defined from them."""
+        self._retire(self._earlier(names, scope), scope)
+
+    def choose_again(self, names: frozenset[str]) -> None:
+        """What was said of the earlier constants is no premise now, but it may still be why a step holds."""
+        for fact in self.facts.holding(names) if names else []:
+            if fact.formulas and not fact.origin.external and not fact.theorem:
+                self.facts.remove(fact)
+                if fact.kind in _GIVEN and (others := fact.names - names):
+                    self._add(Fact(Kind.UNREAD, (), fact.origin, fact.scope, others))
+
+    def generalise(self, names: frozenset[str], scope: Scope, *, values: bool) -> None:
+        """A special case of the names is no premise now, but a counterexample must still meet it.
+
+        It is one that was supposed only for the moment or, with `values`, one that set a name to a number.
+        """
+        for fact in in_order(fact for kind in _GIVEN for fact in self.facts.about(kind, names)):
+            origin = fact.origin
+            if not isinstance(origin, Statement) or origin.external or fact.names.isdisjoint(names):
+                continue
+            if weakening.FOR_THE_MOMENT.search(origin.lead) or (values and _sets_a_value(origin.formula)):
+                for each in scope.outwards():
+                    self._retire([fact], each)
+                self._add(Fact(Kind.DOUBT, fact.formulas, origin, fact.scope))
+
+    def _retire(self, facts: Sequence[Fact], scope: Scope) -> None:
+        gone = set(facts)
+        names = frozenset(fact.defines for fact in facts if fact.defines)
+        for fact in self.facts.of_scope(scope):
+            if fact in gone or not fact.support.isdisjoint(gone) or (fact.defines and fact.names & names):
+                gone.add(fact)
+                names |= {fact.defines} if fact.defines else set()
+        for fact in in_order(gone):
+            self.facts.remove(fact)
+
+    def supersede(self, clash: Sequence[Fact]) -> bool:
+        """ "Suppose x > 0. ... Now suppose x < 0": a hypothesis that steps have used gives way to a later one."""
+        given = [fact for fact in clash if fact.kind in _GIVEN]
+        for fact in given[-2::-1]:
+            used = any(fact.serial <= self._last_use.get(name, -1) for name in fact.names)
+            derived = any(
+                fact.serial < line.serial < given[-1].serial
+                for kind in (*_DERIVED, Kind.SLIP)
+                for line in self.facts.about(kind, fact.names, None)
+            )
+            if used and derived and fact.scope is given[-1].scope and not fact.origin.external:
+                self._retire([fact], fact.scope)
+                return True
+        return False
+
+    def reopen(self, supposed: Iterable[Fact]) -> None:
+        for fact in supposed:
+            if not self.facts.holds(fact) and isinstance(fact.origin, Statement | Remark):
+                fact.scope = fact.origin.scope
+                self.facts.add(fact)
+
+    def close(self, scope: Scope, into: Scope | None = None) -> None:
+        """Hand on what still holds outside the scope, as following from its hypotheses where it needs them."""
+        parent = into or scope.parent
+        if parent is None:
+            return
+        own = self.facts.of_scope(scope)
+        local = frozenset(fact for fact in own if fact.kind in _GIVEN and not self._outlives(fact, scope))
+        local |= {
+            fact for fact in own if fact.kind is Kind.DEFINITION and any(other.defines in fact.names for other in local)
+        }
+        for fact in own if scope.kind is ScopeKind.PROOF else []:
+            if fact.kind is Kind.OPEN:
+                fact.support -= {given for given in local if _only_names(given, fact)}
+        unread = any(fact.kind is Kind.UNREAD and not self._repeats_outer(fact) for fact in own)
+        tied = [fact for fact in own if fact.kind in _DERIVED and not fact.support.isdisjoint(local)]
+        kept = [fact for fact in tied if fact.labels or fact.theorem or _is_goal(fact)]
+        kept += tied[-LINES_KEPT:] if scope.kind is not ScopeKind.THEOREM else []
+        for fact in own:
+            if fact.kind in _DERIVED and fact.support.isdisjoint(local) and not self._is_theorem(fact, scope):
+                stays = fact.kind is Kind.LEMMA or scope.kind is ScopeKind.PROOF or not unread
+                self.facts.move(fact, parent) if stays else self.facts.remove(fact)
+            elif fact not in local and fact.kind not in _DERIVED and self._outlives(fact, scope):
+                self.facts.move(fact, parent)
+            else:
+                self.facts.remove(fact)
+                kept += [fact] if fact.kind in _DERIVED and self._is_theorem(fact, scope) else []
+        if scope.kind is ScopeKind.SUPPOSITION:
+            self._keep_limited(in_order(local), parent)
+        if scope.kind is not ScopeKind.PROOF and unread:
+            # An undecided line may need the hypothesis that was not understood, and so must not outlive it.
+            kept = [fact for fact in kept if fact.kind is Kind.LEMMA]
+        for fact in in_order(kept):
+            self._add(self._exported(fact, local, scope, parent))
+        for fact in own if scope.lingers >= 0 else []:
+            if fact in local:
+                self._linger(fact, parent)
+
+    def _repeats_outer(self, unread: Fact) -> bool:
+        """As `X \\sim D \\implies E[X] = m` does, under a theorem that supposes `X \\sim D`."""
+        origin, around = unread.origin, list(unread.scope.outwards())[1:]
+        return isinstance(origin, Remark) and any(
+            isinstance(other.origin, Remark) and other.origin.text == origin.text and other.scope in around
+            for other in self.facts.about(Kind.UNREAD, unread.names)
+        )
+
+    def _keep_limited(self, local: Sequence[Fact], parent: Scope) -> None:
+        """What is defined or assumed under "for k > 1" stays in force for those k."""
+        stated = [(fact, fact.origin) for fact in local if isinstance(fact.origin, Statement)]
+        lasting = {
+            fact: origin.formula for fact, origin in stated if origin.formula and (origin.defines or origin.lasting)
+        }
+        conditions = [given for fact in local if fact not in lasting for given in fact.formulas]
+        for fact, formula in lasting.items():
+            formulas = limited(formula, conditions, self._symbols) if conditions else fact.formulas
+            self._add(replace(fact, formulas=formulas, scope=parent, names=symbol_names(*formulas), reach=frozenset()))
+
+    def _linger(self, fact: Fact, parent: Scope) -> None:
+        for earlier in self.facts.about(Kind.DOUBT, fact.names):
+            if earlier.origin.scope is not fact.origin.scope and earlier.origin.scope.lingers >= 0:
+                self.facts.remove(earlier)
+        self.facts.add(Fact(Kind.DOUBT, fact.formulas, fact.origin, parent))
+
+    @staticmethod
+    def _is_theorem(fact: Fact, scope: Scope) -> bool:
+        return scope.kind is ScopeKind.THEOREM and _is_goal(fact)
+
+    @staticmethod
+    def _outlives(fact: Fact, scope: Scope) -> bool:
+        if scope.kind is ScopeKind.THEOREM:
+            return False
+        if fact.kind is Kind.DEFINITION and isinstance(fact.origin, Statement):
+            return fact.origin.lasting if scope.kind is ScopeKind.SECTION else scope.kind is ScopeKind.PROOF
+        if fact.kind is Kind.HYPOTHESIS:
+            return (
+                isinstance(fact.origin, Statement) and fact.origin.role is Role.CITED and scope.kind is ScopeKind.PROOF
+            )
+        if fact.kind is Kind.UNREAD:
+            return scope.kind is ScopeKind.PROOF or (scope.kind is ScopeKind.SECTION and bool(fact.names))
+        return fact.kind is Kind.DOUBT or (scope.kind is ScopeKind.PROOF and fact.kind in (Kind.SLIP, Kind.TOPIC))
+
+    def _exported(self, fact: Fact, local: frozenset[Fact], scope: Scope, parent: Scope) -> Fact:
+        outer = fact.support - local
+        line = discharged(fact.line or all_of(fact.formulas), in_order(fact.support & local))
+        general = generalised(line, outer, self._symbols)
+        theorem = self._is_theorem(fact, scope)
+        if theorem or scope.kind is ScopeKind.INDUCTION:
+            outside = symbol_names(*(given for known in outer for given in known.formulas))
+            free = [v for v in general.free if theorem or v.sort is Sort.INTEGER]
+            own = frozenset(
+                v.name
+                for v in free
+                if not theorem or not any(self.facts.about(kind, [v.name], 1) for kind in (*_GIVEN, Kind.DECLARATION))
+            )
+            general = for_all_of(general, own - outside, self._symbols)
+        exported = Fact(fact.kind, (general,), fact.origin, parent, support=outer, lines=fact.lines, binding=False)
+        exported.rests_on = fact.rests_on - {
+            line for known in local if known.kind is Kind.HYPOTHESIS for line in known.lines
+        }
+        exported.labels, exported.theorem = (*fact.labels, *(scope.labels if theorem else ())), theorem or fact.theorem
+        exported.line = general
+        return exported
+
+
+def _is_generic(letter: Sym) -> bool:
+    """A hat, a star or a subscript marks one particular value."""
+    return letter.sort is Sort.REAL and not letter.random and letter.name.lstrip("\\").isalpha()
+
+
+def _only_names(given: Fact, line: Fact) -> bool:
+    """Whether a proof's hypothesis is a definition that cannot have narrowed an undecided line to one case."""
+    origin = given.origin
+    if not isinstance(origin, Statement):
+        return False
+    if origin.role is Role.PREMISE:
+        return "defin" in origin.lead
+    function = any(
+        isinstance(node, Sym) and node.name == origin.defines and len(node.args) > node.subscripts
+        for node in walk(*given.formulas)
+    )
+    recalled = function and not hedges.CHOICE.search(origin.lead)
+    return origin.role is Role.DEFINITION and (recalled or origin.defines not in line.names)
+
+
+def _is_goal(fact: Fact) -> bool:
+    return isinstance(fact.origin, Statement) and fact.origin.role is Role.GOAL
+
+
+def _limits_range(fact: Fact) -> bool:
+    """A given about an integer may be what makes an index valid, whether or not a proof lists it."""
+    return any(variable.sort is Sort.INTEGER for formula in fact.formulas for variable in formula.free)
+
+
+def _sets_a_value(formula: Formula | None) -> bool:
+    if not isinstance(formula, Rel) or formula.op != "=":
+        return False
+    return isinstance(formula.lhs, Sym) and not formula.lhs.args and not symbol_names(formula.rhs)

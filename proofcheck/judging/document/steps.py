@@ -1,0 +1,276 @@
+"""Judge a document from top to bottom, keeping what each scope knows."""
+
+from dataclasses import fields, replace
+from pathlib import Path
+
+from proofcheck.errors import UserError
+from proofcheck.judging.claim.judge import judge as engine
+from proofcheck.judging.claim.other_numbers import allowing_for
+from proofcheck.judging.document.attempts import ROUNDED, Attempt, Outcome
+from proofcheck.judging.document.facts import Fact, Kind
+from proofcheck.judging.document.scopes import Ledger
+from proofcheck.judging.document.trailing_reasons import later_reasons
+from proofcheck.judging.verdicts import HOLDS, FileReport, Judgement, Step, Unchecked, Verdict
+from proofcheck.judging.workers.pool import Judge
+from proofcheck.reading.document.reader import BadContext, read_document
+from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.prose import weakening
+from proofcheck.terms import Formula, Rel, all_of
+from proofcheck.terms.latex import to_latex
+
+
+def check_document(path: Path, context: Path | None = None, *, judge: Judge = engine) -> FileReport:
+    """A fault in the file is the report's `error`; one in the context is raised, as it spoils every file."""
+    try:
+        document = read_document(path, context)
+    except BadContext:
+        raise
+    except UserError as error:
+        return FileReport(path=str(path), error=str(error))
+    return FileReport(
+        path=str(path),
+        steps=tuple(step for _, step in judge_document(document, judge=judge)),
+        unchecked=tuple(
+            Unchecked(skipped.place.line, skipped.source, skipped.reason)
+            for skipped in sorted(document.skipped, key=lambda item: item.place.line)
+        ),
+        context_notes=tuple(document.notes),
+    )
+
+
+def judge_document(document: Document, *, judge: Judge = engine) -> list[tuple[Statement, Step]]:
+    """Each statement that is a step, with its verdict, in the order of the text."""
+    steps = _Pass(document, allowing_for(document.other_numbers, judge)).run()
+    return [(entry, steps[entry]) for entry in document.entries if isinstance(entry, Statement) and entry in steps]
+
+
+class _Pass:
+    def __init__(self, document: Document, judge: Judge) -> None:
+        self._document, self._judge = document, judge
+        self._ledger = Ledger(document.symbols)
+        self._reasons = later_reasons(document.entries)
+        self._steps: dict[Statement, Step] = {}
+        self._open: list[Scope] = []
+        self._goals: dict[Scope, list[tuple[Statement, list[Fact], int]]] = {}
+        """Each with the suppositions of its own sentence, and the number of the last fact known when it was set."""
+
+    def run(self) -> dict[Statement, Step]:
+        for entry in self._document.entries:
+            self._enter(list(entry.scope.outwards())[::-1])
+            self._introduce(entry)
+            self._generalise(entry)
+            if isinstance(entry, Remark):
+                self._ledger.note(entry)
+            else:
+                self._statement(entry)
+        self._enter([])
+        return self._steps
+
+    def _enter(self, path: list[Scope]) -> None:
+        while self._open != path[: len(self._open)]:
+            scope = self._open.pop()
+            self._settle_goals(scope)
+            self._ledger.close(scope)
+        self._open = path
+
+    def _introduce(self, entry: Statement | Remark) -> None:
+        names = entry.introduces - self._document.complete
+        if isinstance(entry, Statement) and entry.role is Role.HYPOTHESIS:
+            names = frozenset(name for name in names if not self._ledger.is_being_set_up(name))
+        if names and self._ledger.is_reused(names, entry.scope):
+            if entry.scope.kind is not ScopeKind.THEOREM:
+                self._settle_goals(entry.scope)
+            self._ledger.forget(names, entry.scope)
+
+    def _generalise(self, entry: Statement | Remark) -> None:
+        if isinstance(entry, Remark):
+            if entry.kind is RemarkKind.DECLARATION and weakening.FOR_ALL.search(entry.text):
+                self._ledger.generalise(entry.names, entry.scope, values=True)
+        elif entry.role is Role.CLAIM and weakening.IN_GENERAL.search(entry.lead):
+            self._ledger.generalise(entry.names, entry.scope, values=False)
+
+    def _statement(self, statement: Statement) -> None:
+        self._ledger.choose_again(statement.chosen_again)
+        match statement.role:
+            case Role.MENTION:
+                self._ledger.doubt(statement)
+            case Role.GOAL:
+                home = next(scope for scope in statement.scope.outwards() if scope.kind is not ScopeKind.SUPPOSITION)
+                supposed = self._ledger.facts.of_scope(statement.scope) if home is not statement.scope else []
+                self._goals.setdefault(home, []).append((statement, supposed, self._ledger.latest))
+            case Role.CLAIM:
+                with self._ledger.allowing_for(self._reasons.get(statement, [])):
+                    self._claim(statement)
+            case Role.PREMISE:
+                self._premise(statement)
+            case _:
+                self._assume(statement)
+
+    def _assume(self, statement: Statement) -> None:
+        self._ledger.assume(statement, conservative=self._is_conservative(statement))
+        if statement.formula is None and statement.role is not Role.CITED:
+            if not statement.silent:
+                self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=statement.problem))
+        elif not statement.silent:
+            self._record(statement, Judgement(verdict=Verdict.ASSUMED, reason=_ASSUMED[statement.role]))
+
+    def _is_conservative(self, statement: Statement) -> bool:
+        """A proof's "let y = 1/x" supposes that x is not 0, and its "let x = 2" may narrow the theorem to one case."""
+        goals = [goal for scope in self._open for goal, _, _ in self._goals.get(scope, [])]
+        formula = statement.formula
+        if statement.role is not Role.DEFINITION or not isinstance(formula, Rel) or not goals:
+            return True
+        if any(statement.defines in goal.names for goal in goals):
+            names_it = statement.lasting or any(_is_about(goal, statement) for goal in goals)
+            facts, name = self._ledger.facts, statement.defines or ""
+            unbound = not (facts.is_declared(name) or facts.about(Kind.HYPOTHESIS, [name]))
+            return unbound and (names_it or (bool(formula.rhs.free) and not statement.introduces))
+        if not self._ledger.is_partial(formula):
+            return True
+        return self._attempt(statement, Rel("=", formula.rhs, formula.rhs)).verdict is Verdict.PROVED
+
+    def _premise(self, statement: Statement) -> None:
+        if statement.formula is not None and not statement.readings and not statement.external:
+            outcome = Attempt(statement, statement.formula, self._ledger.facts, self._document, self._judge).quickly()
+            if outcome.verdict is Verdict.PROVED:
+                self._conclude(statement, outcome)
+                return
+        self._assume(statement)
+
+    def _settle_goals(self, scope: Scope) -> None:
+        for goal, supposed, latest in self._goals.pop(scope, []):
+            later = [
+                fact
+                for fact in self._ledger.facts.of_scope(scope)
+                if fact.kind is Kind.HYPOTHESIS and fact.serial > latest
+            ]
+            self._ledger.reopen(supposed)
+            self._claim(goal, without=frozenset(() if scope.kind is ScopeKind.THEOREM else later))
+            if goal.scope is not scope:
+                self._ledger.close(goal.scope, into=scope)
+
+    def _attempt(
+        self,
+        statement: Statement,
+        goal: Formula,
+        supposing: tuple[Formula, ...] = (),
+        without: frozenset[Fact] = frozenset(),
+    ) -> Outcome:
+        while True:
+            attempt = Attempt(
+                statement, goal, self._ledger.facts, self._document, self._judge, supposing=supposing, without=without
+            )
+            outcome = attempt.outcome()
+            if outcome.verdict is not Verdict.VACUOUS:
+                return outcome
+            if not self._ledger.supersede(outcome.used):
+                break
+        at = statement.place.line, statement.place.column
+        trailing = any(
+            fact.scope.kind is ScopeKind.SUPPOSITION and (fact.origin.place.line, fact.origin.place.column) > at
+            for fact in outcome.used
+        )
+        if outcome.context or supposing or trailing:
+            reason = "its hypotheses contradict each other as read, but some of the text around them was not understood"
+            return replace(outcome, judgement=Judgement(verdict=Verdict.UNPROVED, reason=reason))
+        return outcome
+
+    def _claim(self, statement: Statement, without: frozenset[Fact] = frozenset()) -> None:
+        if statement.formula is None:
+            self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=statement.problem))
+        elif statement.arrow in ("<=", "<=>"):
+            self._reversible(statement, statement.formula, without)
+        elif statement.for_some:
+            reason = "a statement about some constant is not decided; prove it with an explicit constant"
+            self._record(statement, Judgement(verdict=Verdict.UNPROVED, reason=reason))
+        else:
+            outcomes = [
+                self._attempt(statement, goal, without=without) for goal in statement.readings or [statement.formula]
+            ]
+            if len({outcome.verdict for outcome in outcomes}) > 1:
+                self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=statement.problem))
+            else:
+                self._conclude(statement, outcomes[0])
+
+    def _reversible(self, statement: Statement, row: Formula, without: frozenset[Fact]) -> None:
+        """The step is that its whole side gives the one before; for "iff", the other way round as well."""
+        before = [premise.formula for premise in statement.premises if premise.formula and not premise.readings]
+        side = [each.formula for each in statement.side if each.formula and not each.readings]
+        if not before or len(before) < len(statement.premises) or len(side) < len(statement.side):
+            reason = statement.problem or "the row on the other side of the arrow was not understood"
+            self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=reason))
+            return
+        scope = self._ledger.facts.of_scope(statement.scope)
+        without |= {
+            fact
+            for fact in scope
+            if isinstance(fact.origin, Statement) and fact.origin.role is Role.PREMISE and fact.kind is Kind.HYPOTHESIS
+        }
+        directions = [(all_of(side), all_of(before)), *([(all_of(before), row)] if statement.arrow == "<=>" else [])]
+        outcomes = [self._attempt(statement, goal, (start,), without) for start, goal in directions]
+        failed = [outcome for outcome in outcomes if outcome.verdict is not Verdict.PROVED]
+        failed.sort(key=lambda outcome: (outcome.verdict is not Verdict.REFUTED, outcome.verdict in HOLDS))
+        if not failed:
+            self._ledger.connect(statement, directions, outcomes)
+        self._report(
+            statement, failed[0] if failed else outcomes[-1], [fact for outcome in outcomes for fact in outcome.used]
+        )
+
+    def _conclude(self, statement: Statement, outcome: Outcome) -> None:
+        self._report(statement, outcome, outcome.used)
+        if outcome.judgement.reason != ROUNDED and not statement.readings:
+            self._ledger.conclude(statement, outcome)
+
+    def _report(self, statement: Statement, outcome: Outcome, used: list[Fact]) -> None:
+        used = used if outcome.verdict in HOLDS else []
+        self._record(statement, outcome.judgement)
+        self._steps[statement] = replace(
+            self._steps[statement],
+            claim=outcome.claim,
+            uses_lines=tuple(sorted({line for fact in used for line in fact.lines})),
+            rests_on=tuple(sorted({line for fact in used for line in fact.rests_on})),
+            follows_from=outcome.follows_from,
+            context=outcome.context if outcome.verdict not in HOLDS else (),
+        )
+
+    def _record(self, statement: Statement, judgement: Judgement) -> None:
+        self._steps[statement] = Step(
+            **{field.name: getattr(judgement, field.name) for field in fields(Judgement)},
+            source=statement.source,
+            line=statement.place.line,
+            column=statement.place.column,
+            span=statement.span,
+            path=statement.place.path,
+            id=statement.labels[0] if statement.labels else None,
+            reading=_reading(statement),
+        )
+
+
+_ASSUMED = {
+    Role.HYPOTHESIS: "a hypothesis",
+    Role.DEFINITION: "a definition",
+    Role.PREMISE: "supposed, as it could not be proved",
+    Role.CITED: "taken on trust",
+}
+_ARROWS = {"=>": r"\implies", "<=": r"\impliedby", "<=>": r"\iff"}
+
+
+def _is_about(goal: Statement, definition: Statement) -> bool:
+    return (
+        isinstance(goal.formula, Rel)
+        and isinstance(definition.formula, Rel)
+        and goal.formula.lhs is definition.formula.lhs
+    )
+
+
+def _reading(statement: Statement) -> str | None:
+    if statement.formula is None:
+        return None
+    before = [premise.formula for premise in statement.premises if premise.formula]
+    side = [each.formula for each in statement.side if each.formula]
+    if before and len(side) > 1 and statement.arrow in ("<=", "<=>"):
+        start, whole, own = map(to_latex, (all_of(before), all_of(side), statement.formula))
+        backwards = rf"{start} \impliedby {whole}"
+        return backwards if statement.arrow == "<=" else rf"({backwards}) \land ({start} \implies {own})"
+    arrow = f"{to_latex(all_of(before))} {_ARROWS[statement.arrow]} " if statement.arrow and before else ""
+    return arrow + to_latex(statement.formula)

@@ -1,0 +1,44 @@
+"""Reasons and conditions that are written after the step that they justify, and so are judged after it."""
+
+import re
+from collections.abc import Sequence
+from itertools import dropwhile, pairwise, takewhile
+
+from proofcheck.reading.outline import Remark, Role, Statement
+from proofcheck.terms import Rel, Sym, symbol_names, walk
+
+_GIVES_A_REASON = re.compile(r"\b(?:since|because|as|using|by|from|recalling)(?: that)?\s*\Z", re.IGNORECASE)
+_BECAUSE = re.compile(rf"…[\s,]*{_GIVES_A_REASON.pattern}")
+
+
+def later_reasons(entries: Sequence[Statement | Remark]) -> dict[Statement, list[Statement]]:
+    """For each link of a chain, the "since ..." or the bare bounds that follow it."""
+    claims = [entry for entry in entries if isinstance(entry, Statement) and entry.role is Role.CLAIM]
+    reasons: dict[Statement, list[Statement]] = {}
+    for last, following in pairwise(claims):
+        if following.side is not last.side and _BECAUSE.search(following.lead):
+            reasons |= dict.fromkeys(last.side, following.side)
+    for first in (claim for claim in claims if claim.side and claim is claim.side[0]):
+        bounds = trailing_bounds(first)
+        reasons |= {link: bounds for link in first.side if bounds and link not in bounds}
+    return reasons
+
+
+def trailing_bounds(statement: Statement) -> list[Statement]:
+    """In "A = B, 0 < x < 1" the bounds may be conditions or further claims."""
+    if not statement.side or _GIVES_A_REASON.search(statement.side[0].lead):
+        return []
+    after_a_comma = dropwhile(lambda link: link.before or not _is_a_bound(link), statement.side[1:])
+    return list(takewhile(_is_a_bound, after_a_comma))
+
+
+def _is_a_bound(statement: Statement) -> bool:
+    relations = [node for node in walk(*filter(None, [statement.formula])) if isinstance(node, Rel)]
+    return (
+        bool(relations)
+        and not statement.lead.endswith("and")
+        and all(
+            each.op != "=" and all(isinstance(side, Sym) or not symbol_names(side) for side in (each.lhs, each.rhs))
+            for each in relations
+        )
+    )

@@ -1,0 +1,1 @@
+"""Textbook laws, one file to a subject. Each states its side conditions as premises."""

@@ -1,0 +1,128 @@
+"""Rules for expectation, conditioning and independence. Each holds wherever the expectations in it exist."""
+
+from collections.abc import Sequence
+
+from proofcheck.kernel.normal.measurable import is_determined, sources
+from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
+from proofcheck.terms import (
+    ALL,
+    ZERO,
+    Determined,
+    Expect,
+    Formula,
+    Implies,
+    Independent,
+    IndependentFamily,
+    Rel,
+    Sym,
+    Term,
+    map_children,
+    mul,
+    provided,
+    square,
+    substitute,
+    walk,
+    within,
+)
+
+
+def expectation_is_monotone(theorem: Theorem, given: tuple[Term, ...] = ()) -> Theorem:
+    """From X R Y almost surely, E[X | given] R E[Y | given]."""
+    match theorem.conclusion:
+        case Rel(op, lhs, rhs) if op != "!=":
+            return derive("taking expectations", Rel(op, Expect(lhs, given), Expect(rhs, given)), (theorem,))
+    raise RuleError("the premise is not an equation or an inequality")
+
+
+def zero_mean(theorem: Theorem) -> Theorem:
+    """From X >= 0 almost surely: if E[X] <= 0, then X = 0."""
+    match theorem.conclusion:
+        case Rel(">=", term, zero) if zero is ZERO:
+            vanishes = Implies(Rel("<=", Expect(term), ZERO), Rel("=", term, ZERO))
+            return derive("a non-negative variable with mean 0 is 0", vanishes, (theorem,))
+    raise RuleError("the variable must be shown to be at least 0")
+
+
+def cauchy_schwarz(weight: Theorem, first: Term, second: Term, given: tuple[Term, ...] = ()) -> Theorem:
+    """From W >= 0, E[W X Y]^2 <= E[W X^2] E[W Y^2]."""
+    match weight.conclusion:
+        case Rel(">=" | ">", factor, zero) if zero is ZERO:
+            pairs = ((first, second), (first, first), (second, second))
+            mixed, left, right = (Expect(mul(factor, *pair), given) for pair in pairs)
+            return derive("Cauchy-Schwarz", Rel("<=", square(mixed), mul(left, right)), (weight,))
+    raise RuleError("the weight must be shown to be at least 0")
+
+
+def determined(term: Term, by: tuple[Term, ...], links: Sequence[Theorem] = ()) -> Theorem:
+    """The term is a function of `by`. Each link, a `Determined` or an equation, adds its left side to what is."""
+    known = by
+    for link in links:
+        match link.conclusion:
+            case Determined(part, origins) if all(is_determined(origin, known) for origin in origins):
+                known = (*known, part)
+            case Rel("=", part, value) if is_determined(value, known):
+                known = (*known, part)
+            case _:
+                raise RuleError("a link does not start from what is known")
+    require(is_determined(term, known), "the term may depend on something else")
+    return derive("a function of what is known", Determined(term, by), links)
+
+
+def _functions_of(terms: Sequence[Term], by: tuple[Term, ...]) -> list[Formula]:
+    return [Determined(term, by) for term in terms if not is_determined(term, by)]
+
+
+def tower(known: Term, rest: Term, finer: tuple[Term, ...], coarser: tuple[Term, ...] = ()) -> Theorem:
+    """E[K X | coarser] = E[K E[X | finer] | coarser], if `finer` determines K and `coarser`."""
+    equation = Rel("=", Expect(mul(known, rest), coarser), Expect(mul(known, Expect(rest, finer)), coarser))
+    return derive("tower rule", provided(_functions_of((known, *coarser), finer), equation))
+
+
+def _members(independence: Theorem, chosen: Sequence[Sequence[Term]]) -> tuple[list[tuple[Term, ...]], list[Formula]]:
+    """Disjoint groups of members, each named by its members or its indices; and what makes them disjoint."""
+    first, second = chosen
+    match independence.conclusion:
+        case Independent(members):
+            require(set(members) >= {*first, *second} and set(first).isdisjoint(second), "the groups must be disjoint")
+            return [tuple(first), tuple(second)], []
+        case IndependentFamily(_, index, lower, upper, body):
+            points = (*first, *second)
+            require(not any(point.varies or point is ALL for point in points), "members are chosen by fixed indices")
+            conditions = [condition for point in points for condition in within(point, lower, upper)]
+            conditions += [Rel("!=", one, other) for one in first for other in second]
+            return [tuple(at(body, index, point) for point in group) for group in chosen], conditions
+    raise RuleError("the premise is not about independence")
+
+
+def independent_factors(
+    independence: Theorem, chosen: Sequence[Sequence[Term]], first: Term, second: Term, given: tuple[Term, ...] = ()
+) -> Theorem:
+    """E[X Y | given] = E[X] E[Y | given], if one group of members determines X, and another Y and `given`."""
+    (one, other), conditions = _members(independence, chosen)
+    conditions += _functions_of((first,), one) + _functions_of((second, *given), other)
+    equation = Rel("=", Expect(mul(first, second), given), mul(Expect(first), Expect(second, given)))
+    return derive("independence", provided(conditions, equation), (independence,))
+
+
+def same_distribution(independence: Theorem, body: Term, old: Term, new: Term) -> Theorem:
+    """E[f(one member)] = E[f(another)], where the members are identically distributed. Name them as in `_members`."""
+    conditions: list[Formula] = []
+    match independence.conclusion:
+        case Independent(members, True):
+            require(old in members and new in members, "both must be members")
+        case IndependentFamily(True, index, lower, upper, member):
+            require(not old.varies and not new.varies, "members are chosen by fixed indices")
+            conditions = [*within(old, lower, upper), *within(new, lower, upper)]
+            old, new = at(member, index, old), at(member, index, new)
+        case _:
+            raise RuleError("the premise does not say that the members share a distribution")
+    require(isinstance(old, Sym) and ALL not in walk(old, new), "a member must be a single random variable")
+    hole = Sym("#member")
+
+    def hollow(node: Term) -> Term:
+        return hole if node is old else node if isinstance(node, Expect) else map_children(node, hollow)
+
+    binds = {getattr(node, "index", None) for node in walk(body)}
+    require(binds.isdisjoint(old.free) and not list(sources(hollow(body))), "the body must depend on that member alone")
+    equation = Rel("=", Expect(body), Expect(substitute(hollow(body), {hole: new})))
+    return derive("identical distribution", provided(conditions, equation), (independence,))

@@ -1,0 +1,1 @@
+"""Tactics for numbers, elementary functions, maxima, matrices and recurrences."""

@@ -1,0 +1,184 @@
+"""Induction on an integer that indexes a sequence, ends a sum or stands in an exponent."""
+
+from collections.abc import Iterator
+
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.theorem import Theorem, induction, instantiate, separate
+from proofcheck.prove.engine.arithmetic import by_arithmetic
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.shapes import entries, leaves, put
+from proofcheck.terms import (
+    INF,
+    ONE,
+    ZERO,
+    And,
+    Big,
+    Call,
+    Forall,
+    Formula,
+    Implies,
+    Node,
+    Pow,
+    Rel,
+    Size,
+    Sort,
+    Sym,
+    Term,
+    add,
+    all_of,
+    num,
+    provided,
+    substitute,
+    variables,
+    walk,
+)
+
+MAX_EXTRA_BASE_CASES = 3
+
+
+def _sequences(context: Context) -> set[tuple[str, int]]:
+    return {slot for universal in context.universals for slot in universal.recurring_slots}
+
+
+def _candidates(context: Context, goal: Formula) -> list[Sym]:
+    slots = _sequences(context)
+    places: list[Node] = [
+        arg for entry, _ in entries(goal) for place, arg in enumerate(entry.args) if (entry.name, place) in slots
+    ]
+    for node in walk(goal) if places or len(context.aims) == 1 else ():
+        match node:
+            case Big("sum" | "prod" | "max" | "min", _, _, upper) if not isinstance(upper, Size):
+                places.append(upper)
+            case Pow(_, exponent):
+                places.append(exponent)
+            case Call("factorial" | "binom", (first, *_)):
+                places.append(first)
+    return [each for each in variables(*places) if each in goal.free and each.sort is Sort.INTEGER and not each.random]
+
+
+def _starts(context: Context, goal: Formula, variable: Sym) -> list[Term]:
+    """Where to start: at another index of the goal that is known to be lower, and at the best lower number."""
+    numbers = {0, 1}
+    for fact in context.facts:
+        if isinstance(fact.conclusion, Rel) and pl.atoms(poly := context.gap(fact.conclusion)) == [variable]:
+            number = int(-poly.get((), 0) / poly.get(((variable, 1),), 1))
+            numbers |= {number, number + 1}
+    others = [
+        each for each in variables(goal) if each is not variable and each.sort is Sort.INTEGER and not each.random
+    ]
+    kinds: list[list[Term]] = [[*others], [num(number) for number in sorted(numbers, reverse=True)]]
+    lowest = (next((start for start in kind if context.shows(Rel(">=", variable, start))), None) for kind in kinds)
+    return [start for start in lowest if start is not None]
+
+
+def _initial_bounds(context: Context, goal: Formula, variable: Sym) -> list[Formula]:
+    """What is given of a sequence's first entry, said of the entry in the goal: it may well hold for all."""
+    found: list[Formula] = []
+    for entry in dict.fromkeys(entry for entry, _ in entries(goal) if variable in entry.args):
+        first = substitute(entry, {variable: ZERO})
+        bounds = (theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel))
+        found += [put(bound, first, entry) for bound in bounds if first in leaves(bound) and _is_inequality(bound)]
+    return [bound for bound in found if bound is not goal]
+
+
+def _is_inequality(formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op not in ("=", "!=")
+
+
+def _statements(context: Context, goal: Formula, variable: Sym) -> Iterator[tuple[Formula, int]]:
+    """What to prove for each value of the variable, and over how many consecutive values at once."""
+    yield goal, 1
+    steps = (
+        context.bare.poly(arg).get((), 0) for each in context.universals for e, _ in each.triggers for arg in e.args
+    )
+    if any(abs(int(step)) == 2 for step in steps):
+        yield goal, 2
+    if invariants := _initial_bounds(context, goal, variable):
+        yield And((goal, *invariants)), 1
+    ties = [
+        theorem.conclusion
+        for theorem in context.known
+        if isinstance(theorem.conclusion, Rel) and not theorem.conclusion.varies and theorem.conclusion.op != "="
+        if variable in theorem.conclusion.free and len(theorem.conclusion.free & goal.free) > 1
+    ]
+    if ties:
+        yield provided(ties, goal), 1
+
+
+def induct(context: Context, statement: Formula, variable: Sym, start: Term, depth: int) -> Theorem | None:
+    """The statement for every value of the variable from `start`, up to the variable itself if a given ends there."""
+    bounded = any(variable in end.free for each in context.universals for ends in each.ranges for end in ends)
+    upper = variable if bounded else INF
+    index = context.fresh_index(start, upper, statement, variable)
+    claim = Forall(index, start, upper, substitute(statement, {variable: index}))
+    base = context.prove(substitute(claim.body, {index: start}), depth)
+    if base is None:
+        return None
+    following = add(index, ONE)
+    inside = context.assuming(claim.body, *([Rel("<=", following, upper)] if bounded else []))
+    step = inside.prove(substitute(claim.body, {index: following}), depth)
+    return step and induction(claim, base, step)
+
+
+def _from(
+    context: Context, goal: Formula, statement: Formula, variable: Sym, start: Term, depth: int
+) -> Theorem | None:
+    """The goal by induction on the statement. If the step fails at first, the first values are taken one by one."""
+    for skipped in range(1 if context.universals else MAX_EXTRA_BASE_CASES):
+        first = context.bare.term(add(start, num(skipped)))
+        if not context.prove(substitute(statement, {variable: first}), depth):
+            return None
+        if general := induct(context, statement, variable, first, depth):
+            instance = instantiate(general, variable)
+            found = separate(context.detach(instance) or instance)
+            if same := next((part for part in found if part.conclusion is goal), None):
+                return same
+            early = (Rel("=", variable, context.bare.term(add(start, num(step)))) for step in range(skipped))
+            cases = [context.prove(Implies(case, goal), 0) for case in early]
+            return by_arithmetic(context, goal, [*found, *filter(None, cases)])
+    return None
+
+
+def by_induction(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    nested = depth < context.strategy.depth - 1 or (len(context.aims) > 1 and goal.varies)
+    if depth < 2 or (nested and context.universals):
+        return None
+    written = _candidates(context, goal)
+    definitions = (rule for rules in context.equations.definitions.values() for _, rule in rules)
+    hidden = any(not rule.theorem.conclusion.free.isdisjoint(written) for rule in definitions)
+    target = context.full.formula(goal) if hidden or not written else goal
+    for variable in _candidates(context, target)[:2]:
+        for start in _starts(context, target, variable):
+            for statement, width in _statements(context, target, variable):
+                later = (substitute(statement, {variable: add(variable, num(step))}) for step in range(1, width))
+                if proof := _from(context, goal, all_of((statement, *later)), variable, start, depth - 2):
+                    return proof
+    return None
+
+
+def by_stated_step(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Where an earlier line is the step of an induction, nothing else is worth trying first."""
+    steps = (each for each in context.universals if each.recurring_slots and any(map(entries, each.guards)))
+    return by_induction(context, goal, depth) if depth == context.strategy.depth and any(steps) else None
+
+
+def with_invariant_signs(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Find by induction that a sequence keeps its sign, and start again knowing that."""
+    if depth < context.strategy.depth or not isinstance(goal, Rel):
+        return None
+    slots = _sequences(context)
+    for entry in dict.fromkeys(entry for each in context.universals for entry, _ in each.triggers):
+        if (
+            len(entry.args) == 1
+            and not entry.varies
+            and (entry.name, 0) in slots
+            and isinstance(variable := entry.args[0], Sym)
+        ):
+            for op in (">", ">="):
+                index = context.fresh_index(ZERO, INF, goal)
+                sign = Rel(op, substitute(entry, {variable: index}), ZERO)
+                if context.shows(sign):
+                    break
+                if invariant := induct(context, sign, index, ZERO, 0):
+                    return context.knowing(invariant).prove(goal, depth - 1)
+    return None

@@ -1,0 +1,1 @@
+"""Tactics that serve sums and expectations alike."""

@@ -1,0 +1,60 @@
+"""A weighted mean lies between the extremes of what it averages."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.algebra.extremes import extreme_lemmas, is_extreme
+from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Scene, scenes
+from proofcheck.prove.averages.operators import Summation, bodies
+from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.shapes import factors, has_operator, leaves
+from proofcheck.terms import ZERO, Big, Formula, Neg, Rel, call, sub
+
+MAX_BOUNDS = 3
+
+
+def _sizes(scene: Scene, normal: Formula) -> Iterator[Theorem]:
+    """|sum| <= M, for sums as they were written or as differences, and maxima M in the goal."""
+    context = scene.context
+    own = bodies(scene.average, [normal])
+    differences = [sub(a, b) for a, b in combinations(own, 2) if set(factors(a)) & set(factors(b))]
+    whole = [
+        body for body in scene.written if set(leaves(context.full.term(scene.average.of(body)))) <= set(leaves(normal))
+    ]
+    for body in list(dict.fromkeys((*whole, *differences, *own)))[: MAX_CANDIDATES // 2]:
+        for bound in _maxima(normal):
+            size = Rel("<=", call("abs", scene.average.of(body)), bound)
+            if context.shows(Rel(">=", bound, ZERO)) and (proof := context.prove(size, 2)):
+                yield proof
+
+
+def _maxima(normal: Formula) -> list[Big]:
+    return [leaf for leaf in leaves(normal) if isinstance(leaf, Big) and is_extreme(leaf)][:MAX_BOUNDS]
+
+
+def by_bounded_means(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Where a weighted sum is squared or multiplied, bound it on its own first."""
+    normal = context.full.formula(goal)
+    if depth < 2 or not isinstance(normal, Rel) or not _maxima(normal):
+        return None
+    if all(sum(power for base, power in monomial if has_operator(base)) <= 1 for monomial in context.gap(normal)):
+        return None
+    *_, entry_bounds = [], *extreme_lemmas(context, [normal], attaining=False)
+    views = (view for view in scenes(context, goal) if isinstance(view.average, Summation))
+    proofs = (by_arithmetic(context, goal, [size, *entry_bounds]) for view in views for size in _sizes(view, normal))
+    return next(filter(None, proofs), None)
+
+
+def at_a_fixed_point(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Where a given ties each entry to a mean of entries, use it where the maximum is attained, and bound the mean."""
+    normal = context.full.formula(goal)
+    if depth < 2 or not _maxima(normal) or not any(has_operator(each.body) for each in context.universals):
+        return None
+    lemmas = next(extreme_lemmas(context, [normal]), [])
+    stated = (leaf for fact in gather(context, [normal], lemmas) for leaf in leaves(fact.conclusion))
+    means = [leaf for leaf in dict.fromkeys(stated) if isinstance(leaf, Big) and leaf.op == "sum"][:MAX_BOUNDS]
+    candidates = (Rel("<=", side, bound) for mean in means for side in (mean, Neg(mean)) for bound in _maxima(normal))
+    bounds = [proof for candidate in candidates if (proof := context.prove(candidate, 1))]
+    return by_arithmetic(context, goal, [*lemmas, *bounds]) if bounds else None

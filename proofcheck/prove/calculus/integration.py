@@ -1,0 +1,145 @@
+"""Working out an integral: by an antiderivative, or as a combination of the standard improper integrals."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import comb
+from typing import TYPE_CHECKING
+
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.polynomial import Monomial, Poly
+from proofcheck.kernel.rules import integrals
+from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
+from proofcheck.prove.algebra.summands import sides
+from proofcheck.prove.calculus.antiderivatives import antiderivative
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    ONE,
+    TWO,
+    ZERO,
+    And,
+    Big,
+    Call,
+    Div,
+    Implies,
+    Neg,
+    Opaque,
+    Pow,
+    Sym,
+    Term,
+    add,
+    call,
+    conjuncts,
+    mul,
+    num,
+    square,
+    sub,
+    substitute,
+    walk,
+)
+
+if TYPE_CHECKING:
+    from proofcheck.prove.engine.context import Context
+
+Part = tuple[Term, Theorem]
+"""A factor, and the law of a standard integral with its conditions still attached."""
+
+
+def _is_written_out(integral: Big) -> bool:
+    unknown = [node for node in walk(integral.body) if isinstance(node, Sym | Opaque | Big) and node.children]
+    return all(integral.index not in node.free for node in unknown) and not isinstance(integral.upper, Opaque)
+
+
+def _is_proper(integral: Big) -> bool:
+    return {INF, NEG_INF}.isdisjoint((integral.lower, integral.upper))
+
+
+def integral_exists(context: "Context", integral: Big) -> Theorem | None:
+    may_be_smooth = _is_written_out(integral) and _is_proper(integral)
+    if may_be_smooth and (proof := context.detach(integrals.smooth_is_integrable(integral))):
+        return proof
+    return (law := integral_law(context, integral)) and separate(law)[-1]
+
+
+def integral_law(context: "Context", integral: Big) -> Theorem | None:
+    """That the integral has a value in closed form, and that it exists."""
+    if not _is_written_out(integral):
+        return None
+    if _is_proper(integral):
+        limits = (integral.lower, integral.upper)
+        x = context.fresh_index(call("min", *limits), call("max", *limits), integral, like=integral.index)
+        guess = antiderivative(context, substitute(integral.body, {integral.index: x}), x)
+        primitive = guess and substitute(guess, {x: integral.index})
+        if law := primitive and context.detach(integrals.fundamental_theorem(integral, primitive)):
+            return law
+    return _by_standard_integrals(context, integral)
+
+
+def _by_standard_integrals(context: "Context", integral: Big) -> Theorem | None:
+    if integral.lower is not ZERO and integral.upper is not INF:
+        return None
+    # Loading a statement about an integral in a narrower context would lead back here.
+    context = context.without(lambda formula: any(getattr(node, "op", None) == "integral" for node in walk(formula)))
+    x = context.fresh_index(integral.lower, integral.upper, integral, like=integral.index)
+    big = Big("integral", x, integral.lower, integral.upper, substitute(integral.body, {integral.index: x}))
+    inside = context.assuming(*integrals.strictly_between(big))
+    parts: list[Part] = []
+    for monomial, value in pl.ordered(inside.plain.poly(big.body)):
+        outer, inner = pl.apart(monomial, x)
+        found = [(mul(pl.to_term({outer: value}), c), context.detach(law)) for c, law in _standard(inside, big, inner)]
+        if not found or not all(law for _, law in found):
+            return None
+        parts += [(c, law) for c, law in found if law]
+    listed = [(c, *sides(separate(law)[0])) for c, law in parts]
+    rule = integrals.combination(integral, [(c, other, value) for c, other, value in listed if isinstance(other, Big)])
+    if not isinstance(rule.conclusion, Implies):
+        return None
+    same = context.prove(And(tuple(conjuncts(rule.conclusion.premise)[2 * len(parts) :])), 0)
+    return same and modus_ponens(rule, *(law for _, law in parts), same)
+
+
+def _standard(context: "Context", big: Big, inner: Monomial) -> Iterator[Part]:
+    x, lower, upper = big.index, big.lower, big.upper
+    powers: dict[Term, list[Term]] = {}
+    exponent: list[Term] = []
+    for atom, power in inner:
+        match atom:
+            case Call("exp", (argument,)):
+                exponent.append(mul(num(power), argument))
+            case Pow(base, raised):
+                powers.setdefault(base, []).append(mul(num(power), raised))
+            case _:
+                powers.setdefault(atom, []).append(num(power))
+    degree, mirrored = (add(*powers.pop(base, [])) for base in (x, context.bare.term(sub(ONE, x))))
+    by_degree = _by_degree(context.bare.poly(add(*exponent)), x)
+    if powers or by_degree is None or (mirrored is not ZERO and (by_degree or (lower, upper) != (ZERO, ONE))):
+        return
+    linear, quadratic = (pl.to_term(by_degree.get(n, {})) for n in (1, 2))
+    whole = pl.as_constant(context.bare.poly(degree))
+    if not by_degree:
+        if (lower, upper) == (ZERO, ONE):
+            yield ONE, integrals.beta_integral(x, add(degree, ONE), add(mirrored, ONE))
+        elif lower is ZERO or upper is INF:
+            yield ONE, integrals.power_integral(x, upper if lower is ZERO else lower, degree, from_zero=lower is ZERO)
+    elif quadratic is ZERO and lower is ZERO and upper is INF:
+        yield ONE, integrals.gamma_integral(x, ZERO, add(degree, ONE), Neg(linear))
+    elif isinstance(whole, int) and whole >= 0 and upper is INF:
+        centre = lower if quadratic is ZERO else Neg(Div(linear, mul(TWO, quadratic)))
+        peak = call("exp", add(mul(linear, centre), mul(quadratic, square(centre))))
+        for n in range(whole + 1) if (quadratic is ZERO) != (lower is NEG_INF) else ():
+            factor = mul(peak, num(comb(whole, n)), Pow(centre, num(whole - n)))
+            if quadratic is ZERO:
+                yield factor, integrals.gamma_integral(x, lower, num(n + 1), Neg(linear))
+            else:
+                yield factor, integrals.gaussian_integral(x, centre, Neg(quadratic), n)
+
+
+def _by_degree(poly: Poly, x: Sym) -> dict[Fraction | int, Poly] | None:
+    """The coefficients of x and of its square, if the polynomial has no other terms."""
+    found: dict[Fraction | int, Poly] = {}
+    for monomial, value in poly.items():
+        outer, inner = pl.apart(monomial, x)
+        if inner not in (((x, 1),), ((x, 2),)):
+            return None
+        found.setdefault(inner[0][1], {})[outer] = value
+    return found

@@ -1,0 +1,1 @@
+"""What every tactic works with: known theorems, their instances, rewriting, arithmetic and the budget."""

@@ -1,0 +1,411 @@
+"""What is known at one point of a proof, and the quick questions that normalising asks about it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeAlias
+
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import Normaliser, gap, is_about_infinity
+from proofcheck.kernel.normal.polynomial import Poly
+from proofcheck.kernel.normal.ring import ANY_SIGN, SIGNS_OF, Signs
+from proofcheck.kernel.theorem import (
+    RuleError,
+    Theorem,
+    assume,
+    conjoin,
+    discharge,
+    generalise,
+    instantiate,
+    modus_ponens,
+    rename_index,
+    separate,
+)
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, decide, gather
+from proofcheck.prove.engine.equations import Equations, unfolding
+from proofcheck.prove.engine.memory import Memory
+from proofcheck.prove.engine.universals import Universal
+from proofcheck.prove.engine.work import Prospect, Work
+from proofcheck.prove.existence import show_existence
+from proofcheck.prove.probability.measurability import show_determined
+from proofcheck.prove.shapes import entries, has_operator, leaves
+from proofcheck.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    And,
+    Determined,
+    Distributional,
+    Expect,
+    Forall,
+    Formula,
+    Implies,
+    Node,
+    Rel,
+    Relation,
+    Sym,
+    Term,
+    conjuncts,
+    indicator,
+    provided,
+    substitute,
+    symbol_names,
+    walk,
+    within,
+)
+
+KEY_LENGTH_PER_UNIT = 100
+"""Trying a goal at sample points costs in proportion to its size."""
+
+Lemmas: TypeAlias = Callable[["Context", Term], Iterable[Theorem]]
+Rewriter: TypeAlias = Callable[["Context", Term], Theorem | None]
+Tactic: TypeAlias = Callable[["Context", Formula, int], Theorem | None]
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """What a search may use."""
+
+    lemmas: tuple[Lemmas, ...] = ()
+    """Cheap facts about one atom, such as its sign."""
+    rewriters: tuple[Rewriter, ...] = ()
+    """Equations whose left side has an atom (no bare symbol) as its normal form, and whose right side is simpler."""
+    late_rewriters: tuple[Rewriter, ...] = ()
+    """The same, for those that only pay where a known equation then applies."""
+    tactics: tuple[Tactic, ...] = ()
+    """Ways to prove a goal with subgoals no deeper than the last argument, in the order tried."""
+    costly_tactics: tuple[Tactic, ...] = ()
+    """Those that follow, unless the goal is seen to fail at a sample point."""
+    depth: int = 4
+    """How deep subgoals may nest below the claim."""
+    unfolds_definitions: bool = True
+    spares_mentioned: bool = False
+    """Whether a family stays folded if another fact speaks of it, so that the fact still applies."""
+    uses_equations: bool = True
+
+
+@dataclass(frozen=True)
+class _Oracle:
+    shows: Callable[[Formula], Theorem | None]
+    rewrite: Callable[[Term], Theorem | None]
+    spend: Callable[[int], None]
+
+
+class Context:
+    """Known theorems, sorted by use.
+
+    Three normalisers share them: `bare` rewrites nothing, `plain` adds definitions and the strategy's rewriters,
+    and `full` adds the other equations. Each layer states its rewriting theorems with the one below.
+    """
+
+    def __init__(
+        self,
+        work: Work,
+        strategy: Strategy,
+        known: Iterable[Theorem],
+        parent: "Context | None" = None,
+        supposed: Sequence[Formula] = (),
+    ) -> None:
+        """`known` includes all that the parent knows, so that what was shown there holds here."""
+        self.work, self.strategy = work, strategy
+        self.supposed: list[Formula] = [*(parent.supposed if parent else ()), *supposed]
+        """What is assumed here beyond the claim's givens."""
+        self.known = list({part.conclusion: part for theorem in known for part in _flattened(self, theorem)}.values())
+        self.universals = [Universal(theorem) for theorem in self.known if isinstance(theorem.conclusion, Forall)]
+        self.facts: list[Theorem] = []
+        """The statements without a leading "for all", in normal form."""
+        self.names: dict[Formula, Sym] = {}
+        """What each normal form of a definition defines."""
+        self.equations = Equations(self)
+        self.failed: dict[Formula, int] = {}
+        self.aims: list[Formula] = []
+        """The goal at hand, after those that it serves. They show what the author wrote."""
+        self.kept: dict[object, Any] = {}
+        """Results that are too dear to work out again after each new fact."""
+        self.instantiating: list[Universal] = []
+        self._unsure = False
+        """Whether a side condition failed that a later fact might give."""
+        self.memory = Memory()
+        self.memory.answers.update(
+            (theorem.conclusion, theorem) for theorem in (parent.memory.proofs() if parent else ())
+        )
+        self.memory.answers.update((theorem.conclusion, theorem) for theorem in self.known)
+        rewriters = (lambda _: None, self._rewrite_by_rule, self._rewrite_by_any)
+        oracles = [_Oracle(self._side_condition, rewrite, work.spend) for rewrite in rewriters]
+        self.bare, self.plain, self.full = (Normaliser(oracle, work.indices) for oracle in oracles)
+        self.memory.tables += [*self.bare.caches, *self.plain.caches, *self.full.caches]
+        self._load()
+
+    def forget(self) -> None:
+        """Drop what was worked out before the latest fact or equation was added."""
+        self.memory.forget()
+
+    def _load(self) -> None:
+        """Facts about plain numbers go first: they give the signs on which equations and longer facts depend."""
+        ground = [theorem for theorem in self.known if not isinstance(theorem.conclusion, Forall | Distributional)]
+        ground.sort(key=lambda theorem: len(theorem.conclusion.key))
+        short = [theorem for theorem in ground if not has_operator(theorem.conclusion) or _is_sign(theorem.conclusion)]
+        unsure = False
+        first: dict[Theorem, list[Theorem]] = {}
+        for theorem in short:
+            self._unsure = False
+            first[theorem] = self.normalised(theorem)
+            self.facts += first[theorem]
+            if self._unsure:
+                unsure = True
+                self.forget()
+        oriented = self.equations.collect()
+        later = [theorem for theorem in ground if theorem not in first]
+        if oriented or unsure or later:
+            # An equation that is now a rule would only rewrite itself away.
+            kept, later = ([each for each in group if each not in self.equations.applied] for group in (short, later))
+            stale = (*kept, *(fact for theorem in kept if oriented for fact in first[theorem]))
+            again = [part for theorem in stale for part in self.normalised(theorem)]
+            self.facts = list({fact.conclusion: fact for fact in (*again, *self._still_normal(self.facts))}.values())
+            self.facts += [part for theorem in later for part in self.normalised(theorem)]
+            self.facts = [fact for fact in self.facts if fact.conclusion is not TRUE]
+            self.forget()
+
+    def _still_normal(self, facts: Sequence[Theorem]) -> list[Theorem]:
+        """Facts whose atoms are not rewritten. Normalising a fact with its own help may have left nothing of it."""
+        return [fact for fact in facts if not any(self.equations.eliminates(leaf) for leaf in leaves(fact.conclusion))]
+
+    def remember(self, theorem: Theorem) -> None:
+        """Add a consequence of what is known, if finding it took more than a quick question."""
+        if theorem.conclusion not in self.failed:
+            return
+        self.known.append(theorem)
+        if isinstance(theorem.conclusion, Forall):
+            self.universals.append(Universal(theorem))
+        else:
+            self.facts += self.normalised(theorem)
+        self.forget()
+
+    def normalised(self, theorem: Theorem) -> list[Theorem]:
+        normal = self.full.simplify(theorem)
+        match theorem.conclusion:
+            case Rel("=", Sym() as name, value) if name.name not in symbol_names(value):
+                self.names[normal.conclusion] = self.bare.entries_normalised(name)
+        return separate(normal)
+
+    def assuming(self, *formulas: Formula) -> "Context":
+        return Context(self.work, self.strategy, [*self.known, *map(assume, formulas)], self, formulas)
+
+    def knowing(self, *theorems: Theorem) -> "Context":
+        return Context(self.work, self.strategy, [*self.known, *theorems], self)
+
+    def without(self, unwanted: Callable[[Formula], bool]) -> "Context":
+        kept = [theorem for theorem in self.known if not unwanted(theorem.conclusion)]
+        return self if len(kept) == len(self.known) else Context(self.work, self.strategy, kept, self)
+
+    def using(self, **changes: object) -> "Context":
+        """The same knowledge under a strategy with these fields changed."""
+        return Context(self.work, replace(self.strategy, **changes), self.known, self)  # type: ignore[arg-type]
+
+    def fresh_index(self, lower: Term, upper: Term, *avoid: Node, like: Sym | None = None) -> Sym:
+        """A variable that stands for any value in the range. Its range is known wherever it appears."""
+        assumed = [hypothesis for theorem in self.known for hypothesis in theorem.hypotheses]
+        indirect = self.work.indices.reachable(*avoid, lower, upper)
+        return self.work.indices.pick(lower, upper, *avoid, *indirect, *assumed, like=like)
+
+    def gap(self, relation: Rel) -> Poly:
+        """The polynomial that the relation compares with 0."""
+        return self.full.poly(gap(relation)[1])
+
+    def lemmas_about(self, atom: Node) -> list[Theorem]:
+        """Cheap facts about one atom, in normal form. For an index, they are its range."""
+        return (isinstance(atom, Term) and self.memory.recall(("lemmas", atom), lambda: self._lemmas(atom))) or []
+
+    def _lemmas(self, atom: Term) -> list[Theorem]:
+        if isinstance(atom, Sym) and atom in self.work.indices.ranges:
+            found = list(map(assume, within(atom, *self.work.indices.ranges[atom])))
+        else:
+            found = [lemma for source in self.strategy.lemmas for lemma in source(self, atom)]
+        return [part for lemma in found for part in self.normalised(lemma)]
+
+    def sign(self, term: Term) -> Theorem | None:
+        """The strongest comparison of the term with 0 that is quick to show."""
+
+        def compared(op: Relation) -> Theorem | None:
+            return self.shows(Rel(op, term, ZERO))
+
+        if weak := compared(">="):
+            return compared(">") or weak
+        if weak := compared("<="):
+            return compared("<") or weak
+        return compared("!=")
+
+    def _side_condition(self, condition: Formula) -> Theorem | None:
+        theorem = self.shows(condition)
+        self._unsure = self._unsure or theorem is None
+        return theorem
+
+    def signs(self, poly: Poly) -> Signs:
+        theorem = self.sign(pl.to_term(poly))
+        return SIGNS_OF[theorem.conclusion.op] if theorem and isinstance(theorem.conclusion, Rel) else ANY_SIGN
+
+    def shows(self, condition: Formula) -> Theorem | None:
+        """The condition, if facts, their instances and single-atom lemmas give it at little cost."""
+        return self.memory.recall(condition, lambda: self.introduce(condition, self.shows) or self._shows(condition))
+
+    def _shows(self, condition: Formula) -> Theorem | None:
+        if isinstance(condition, Determined):
+            return show_determined(self, condition)
+        if isinstance(condition, And | Forall):
+            return None
+        if existence := show_existence(self, condition):
+            return existence
+        normal = self.full.formula(condition)
+        if normal is TRUE:
+            return self.full.conclude(condition)
+        found: Theorem | None = None
+        premises: list[Theorem] | None = None
+        for rounds in (0, 1) if self.universals else (0,):
+            fewer, premises = premises, self._tied_to(normal, rounds)
+            if fewer != premises and (found := decide(self, normal, premises, QUICK_LIMIT)):
+                break
+        return found and self.full.conclude(condition, found)
+
+    def _tied_to(self, normal: Formula, rounds: int) -> list[Theorem]:
+        """The premises of a quick question, which is usually one of several about the same atoms."""
+        question = (leaves(normal), rounds, *self.instantiating)
+        find = partial(gather, self, [normal], rounds=rounds, quick=True)
+        return self.memory.recall(question, find) or find()
+
+    def introduce(self, goal: Formula, prove: Callable[[Formula], Theorem | None]) -> Theorem | None:
+        """Prove a conjunction part by part, or a statement for all values at an arbitrary one."""
+        match goal:
+            case And(parts):
+                proofs: list[Theorem] = []
+                for part in parts:
+                    if (proof := prove(part)) is None:
+                        return None
+                    proofs.append(proof)
+                return conjoin(*proofs)
+            case Forall(index, lower, upper, body) if not lower.varies and not upper.varies:
+                arbitrary = self.fresh_index(lower, upper, goal, like=index)
+                proof = prove(substitute(body, {index: arbitrary}))
+                return proof and rename_index(generalise(proof, arbitrary, lower, upper), goal)
+        return None
+
+    def detach(self, theorem: Theorem) -> Theorem | None:
+        """The conclusion of an implication whose conditions can be shown."""
+        while isinstance(theorem.conclusion, Implies) and not _is_pointwise(theorem.conclusion, self):
+            conditions = self.shows(And(tuple(conjuncts(theorem.conclusion.premise))))
+            if conditions is None:
+                return None
+            theorem = modus_ponens(theorem, conditions)
+        return theorem
+
+    def prove(self, goal: Formula, depth: int) -> Theorem | None:
+        """The goal, by the first of the strategy's tactics that succeeds."""
+        known: Theorem | None = self.memory.answers.get(goal)
+        if known:
+            return known
+        if self.failed.get(goal, -1) >= depth:
+            return None
+        self.failed[goal] = depth
+        self.aims.append(goal)
+        try:
+            proof = self._prove(goal, depth)
+        finally:
+            self.aims.pop()
+        if proof:
+            self.memory.answers[goal] = proof
+        return proof
+
+    def _prove(self, goal: Formula, depth: int) -> Theorem | None:
+        if isinstance(goal, And | Forall):
+            return self.introduce(goal, lambda part: self.prove(part, depth))
+        if isinstance(goal, Implies) and not goal.premise.varies:
+            proof = self.assuming(goal.premise).prove(goal.conclusion, depth)
+            return proof and discharge(proof, goal.premise)
+        if self.full.formula(goal) is TRUE:
+            return self.full.conclude(goal)
+        subgoal = len(self.aims) > 1
+        structured = has_operator(goal) or entries(goal)
+        if (subgoal or self.universals) and structured and self._prospect(goal) is Prospect.HOPELESS:
+            return None
+        if proof := self._by_tactics(self.strategy.tactics, goal, depth):
+            return proof
+        prospect = self._prospect(goal) if self.strategy.costly_tactics and (depth or structured) else Prospect.OPEN
+        if prospect is Prospect.HOPELESS or (
+            prospect is Prospect.DOUBTFUL and subgoal and depth < self.strategy.depth - 1
+        ):
+            return None
+        return self._by_tactics(self.strategy.costly_tactics, goal, depth)
+
+    def _by_tactics(self, tactics: tuple[Tactic, ...], goal: Formula, depth: int) -> Theorem | None:
+        for tactic in tactics:
+            with suppress(RuleError):  # The search proposed something that the kernel refused.
+                if proof := tactic(self, goal, depth):
+                    return proof
+        return None
+
+    def _prospect(self, goal: Formula) -> Prospect:
+        if self.work.prospect is None:
+            return Prospect.OPEN
+        supposed = [
+            each
+            for each in self.supposed
+            if not any(isinstance(node, Rel) and is_about_infinity(node) for node in walk(each))
+        ]
+        sure = [Rel("=", Expect(indicator(each)), ONE) if each.varies else each for each in supposed]
+        closed = provided(sure, goal)
+        for index in sorted(
+            self.work.indices.reachable(closed), key=lambda each: -len(self.work.indices.reachable(each))
+        ):
+            closed = Forall(index, *self.work.indices.ranges[index], closed)
+        self.work.spend(len(closed.key) // KEY_LENGTH_PER_UNIT)
+        return self.work.prospect(closed)
+
+    def _rewrite_by_rule(self, atom: Term) -> Theorem | None:
+        if isinstance(atom, Sym):
+            return self._rewrite(atom, (unfolding,)) if atom.name in self.equations.definitions else None
+        return self._rewrite(atom, self.strategy.rewriters)
+
+    def _rewrite_by_any(self, atom: Term) -> Theorem | None:
+        found = self._rewrite_by_rule(atom) or self.equations.solved_for(atom)
+        return found or (None if isinstance(atom, Sym) else self._rewrite(atom, self.strategy.late_rewriters))
+
+    def _rewrite(self, atom: Term, rewriters: tuple[Rewriter, ...]) -> Theorem | None:
+        def first() -> Theorem | None:
+            for rewriter in rewriters:
+                try:
+                    if equation := rewriter(self, atom):
+                        return self.bare.restate(equation, atom)
+                except RuleError:
+                    continue
+            return None
+
+        return self.memory.recall((rewriters, atom), first)
+
+
+def _is_sign(formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op != "=" and ZERO in (formula.lhs, formula.rhs)
+
+
+def _is_pointwise(implication: Implies, context: Context) -> bool:
+    """Whether the premise holds at some outcomes only, so that the implication is itself the useful fact."""
+    return implication.premise.varies and context.shows(And(tuple(conjuncts(implication.premise)))) is None
+
+
+def _flattened(context: Context, theorem: Theorem) -> list[Theorem]:
+    """Conjuncts apart, also under "for all"."""
+    match theorem.conclusion:
+        case And():
+            return [leaf for part in separate(theorem) for leaf in _flattened(context, part)]
+        case Forall(index, lower, upper, body) if isinstance(_innermost(body), And) and not (
+            lower.varies or upper.varies
+        ):
+            point = context.work.indices.pick(lower, upper, theorem.conclusion, *theorem.hypotheses, like=index)
+            inside = instantiate(theorem, point)
+            if ranged := within(point, lower, upper):
+                inside = modus_ponens(inside, *map(assume, ranged))
+            return [generalise(part, point, lower, upper) for part in _flattened(context, inside)]
+    return [theorem]
+
+
+def _innermost(formula: Formula) -> Formula:
+    return _innermost(formula.body) if isinstance(formula, Forall) else formula

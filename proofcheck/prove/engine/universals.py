@@ -1,0 +1,172 @@
+"""Statements for all values, and the instances of them that a goal calls for."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
+
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.sorts import is_integer
+from proofcheck.kernel.theorem import RuleError, Theorem, instantiate
+from proofcheck.prove.shapes import entries
+from proofcheck.terms import (
+    ALL,
+    NEG_INF,
+    And,
+    Forall,
+    Formula,
+    Implies,
+    Node,
+    Opaque,
+    Size,
+    Sort,
+    Sym,
+    Term,
+    mul,
+    num,
+    sub,
+    substitute,
+    variables,
+)
+
+if TYPE_CHECKING:
+    from proofcheck.prove.engine.context import Context
+
+Binding: TypeAlias = dict[Sym, Term]
+
+MAX_INSTANCES = 12
+"""Of one statement in one round. More rarely helps, and each costs z3 time."""
+
+
+class Universal:
+    """`for all variables, guards imply body`, with variables that no goal uses."""
+
+    def __init__(self, theorem: Theorem) -> None:
+        self.theorem = theorem
+        self.variables: list[Sym] = []
+        self.ranges: list[tuple[Term, Term]] = []
+        self.guards: list[Formula] = []
+        body = theorem.conclusion
+        while isinstance(body, Forall) or (isinstance(body, Implies) and not body.premise.varies):
+            if isinstance(body, Implies):
+                self.guards.append(body.premise)
+                body = body.conclusion
+                continue
+            variable = Sym(f"#{len(self.variables)}", (), body.index.sort, body.index.random)
+            self.variables.append(variable)
+            self.ranges.append((body.lower, body.upper))
+            body = substitute(body.body, {body.index: variable})
+        self.body = body
+        self.absorbed = False
+        """Whether normalising applies it, so that its instances say nothing new."""
+        self.triggers: list[tuple[Sym, frozenset[Sym]]] = []
+        self.families: set[str] = set()
+        self._placed: set[Sym] = set()
+        """The variables that stand in a family's slot."""
+        self.trigger_on(self.triggers_in(body))
+
+    def trigger_on(self, triggers: Iterable[tuple[Sym, frozenset[Sym]]]) -> None:
+        self.triggers = list(dict.fromkeys(triggers))
+        self.families = {entry.name for entry, _ in self.triggers}
+        self._placed = {variable for entry, _ in self.triggers for variable in self.variables if variable in entry.free}
+
+    @cached_property
+    def recurring_slots(self) -> set[tuple[str, int]]:
+        """The slots of families in which the statement ties an index to its neighbour."""
+        first: dict[tuple[str, int], Term] = {}
+        found = set()
+        for entry, _ in self.triggers_in(And((*self.guards, self.body))):
+            for place, arg in enumerate(entry.args):
+                other = first.setdefault((entry.name, place), arg)
+                if other is not arg and other.free == arg.free and not arg.free.isdisjoint(self.variables):
+                    found.add((entry.name, place))
+        return found
+
+    @property
+    def is_generic(self) -> bool:
+        """Whether a variable ranges over numbers or random variables, and not over a family's slot."""
+        return any(variable not in self._placed and variable.sort is not Sort.INTEGER for variable in self.variables)
+
+    def first_binding(self) -> Binding:
+        """Each variable at the start of its range, or at 1 if it has none."""
+        binding: Binding = {}
+        for variable, (lower, _) in zip(self.variables, self.ranges, strict=True):
+            binding[variable] = num(1) if lower is NEG_INF else substitute(lower, binding)
+        return binding
+
+    def triggers_in(self, node: Node) -> list[tuple[Sym, frozenset[Sym]]]:
+        return [(entry, bound) for entry, bound in entries(node) if not entry.free.isdisjoint(self.variables)]
+
+    def at(self, context: "Context", binding: Binding, *, guarded: bool = False) -> Theorem | None:
+        """The body at the binding. Conditions that cannot be shown stay as premises if `guarded`."""
+        theorem: Theorem | None = self.theorem
+        try:
+            for variable in self.variables:
+                theorem = theorem and context.detach(theorem)
+                if theorem is None or not isinstance(theorem.conclusion, Forall):
+                    return None
+                theorem = instantiate(theorem, binding[variable])
+        except RuleError:
+            return None
+        return theorem and (context.detach(theorem) or (theorem if guarded else None))
+
+    def bindings(self, context: "Context", targets: Iterable[Node]) -> list[Binding]:
+        """Values for all variables, found by matching entries of families in the body with those in the targets."""
+        nodes = list(targets)
+        context.work.spend(1)
+        alike = dict.fromkeys([pair for node in nodes for pair in entries(node) if pair[0].name in self.families])
+        if self.families and not alike:
+            return []
+        partial = [
+            binding
+            for entry, bound in alike
+            for trigger, inner in self.triggers
+            if trigger.name == entry.name and (binding := self.match(context, trigger, inner, entry, bound))
+        ]
+        partial = list({frozenset(binding.items()): binding for binding in partial}.values())
+        complete = partial or [{}]
+        for variable, (lower, upper) in zip(self.variables, self.ranges, strict=True):
+            values = [binding[variable] for binding in partial if variable in binding]
+            if variable not in self._placed:
+                whole = variable.sort is Sort.INTEGER and not isinstance(upper, Size)
+                values = [
+                    value
+                    for value in variables(*nodes)
+                    if value.sort is variable.sort
+                    and (whole or context.work.indices.ranges.get(value) == (lower, upper))
+                ]
+            complete = [
+                extended
+                for binding in complete[: 4 * MAX_INSTANCES]
+                for extended in (
+                    [binding] if variable in binding else [{**binding, variable: v} for v in dict.fromkeys(values)]
+                )
+            ]
+        return list({frozenset(binding.items()): binding for binding in complete}.values())[:MAX_INSTANCES]
+
+    def match(
+        self, context: "Context", trigger: Sym, inner: frozenset[Sym], entry: Sym, bound: frozenset[Sym]
+    ) -> Binding | None:
+        """What the variables must be for the trigger to be the entry. A slot that is bound on either side is free."""
+        if len(trigger.args) != len(entry.args):
+            return None
+        binding: Binding = {}
+        for pattern, value in zip(trigger.args, entry.args, strict=True):
+            unknown = [variable for variable in self.variables if variable in pattern.free]
+            if ALL in (pattern, value) or len(unknown) != 1 or pattern.free & inner or value.free & bound:
+                continue
+            solved = value if pattern is unknown[0] else _solve(context, pattern, unknown[0], value)
+            if solved is None or (unknown[0].sort is Sort.INTEGER and not is_integer(solved)):
+                return None
+            binding.setdefault(unknown[0], solved)
+        return binding
+
+
+def _solve(context: "Context", pattern: Term, variable: Sym, value: Term) -> Term | None:
+    if isinstance(pattern, Opaque) and isinstance(value, Opaque) and pattern.template == value.template:
+        return next((arg for slot, arg in zip(pattern.args, value.args, strict=False) if slot is variable), None)
+    poly = context.bare.poly(pattern)
+    slope = poly.get(((variable, 1),))
+    rest = pl.to_term({monomial: number for monomial, number in poly.items() if monomial != ((variable, 1),)})
+    if slope is None or variable in rest.free:
+        return None
+    return context.bare.term(mul(num(1 / num(slope).value), sub(value, rest)))

@@ -1,0 +1,101 @@
+"""The budget of one proof, and what all its branches share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import Enum
+from fractions import Fraction
+
+from proofcheck.kernel.arithmetic.solver import Answer, Method, Solver
+from proofcheck.kernel.normal.indices import Indices
+from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.shapes import is_too_hard
+from proofcheck.terms import Formula, Sym
+
+Z3_STEPS_PER_UNIT = 60
+UNITS_PER_QUERY = 15
+"""These weigh z3 against our own algebra, so that a unit of work takes about as long in either."""
+
+
+class _Z3:
+    """A solver that is started when it is first needed."""
+
+    solver: Solver | None = None
+    stalled = False
+    """Whether the clock has stopped it. It would most likely stall again, so it then does linear arithmetic alone."""
+
+
+_SHARED: ContextVar[_Z3 | None] = ContextVar("z3", default=None)
+
+
+@contextmanager
+def one_solver() -> Iterator[None]:
+    """All work begun in the block shares z3, which costs more to start than most proofs do. It ends with the block."""
+    token = _SHARED.set(shared := _Z3())
+    try:
+        yield
+    finally:
+        shared.solver = None
+        _SHARED.reset(token)
+
+
+class OutOfWork(Exception):
+    """The budget is spent."""
+
+
+class Prospect(Enum):
+    """What sample points say of a goal."""
+
+    OPEN = "it holds at all of them"
+    DOUBTFUL = "it fails at one that meets only some of the givens"
+    HOPELESS = "it fails at one that meets the givens"
+
+
+class Work:
+    """Counts work, never seconds, so that a slow machine reaches the same verdicts."""
+
+    def __init__(self, budget: int, prospect: Callable[[Formula], Prospect] | None = None) -> None:
+        self.left = budget
+        self.prospect = prospect
+        self.indices = Indices()
+        self.hints: list[dict[Sym, Fraction]] = []
+        """Points at which z3 saw the claim fail. They are unconfirmed."""
+        self._z3 = _SHARED.get() or _Z3()
+        self._answers: dict[tuple[object, ...], Answer] = {}
+
+    @property
+    def timed_out(self) -> bool:
+        return self._z3.stalled
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OutOfWork
+
+    @contextmanager
+    def at_most(self, work: int) -> Iterator[None]:
+        """Keep the rest of the budget from what is done in the block."""
+        kept = max(self.left - work, 0)
+        self.left -= kept
+        try:
+            yield
+        finally:
+            self.left += kept
+
+    def release(self) -> None:
+        """Free z3 now, unless it is shared. Contexts that refer to this work form cycles, and are collected late."""
+        if self._z3 is not _SHARED.get():
+            self._z3.solver = None
+
+    def ask(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
+        if method is not Method.LINEAR:
+            method = Method.LINEAR if self._z3.stalled or is_too_hard(goal) else method
+            premises = [fact for fact in premises if method is Method.LINEAR or not is_too_hard(fact.conclusion)]
+        question = (goal, method, limit, *[(fact.conclusion, fact.hypotheses) for fact in premises])
+        if question not in self._answers:
+            self.spend(UNITS_PER_QUERY + len(premises))
+            solver = self._z3.solver = self._z3.solver or Solver()
+            answer = self._answers[question] = solver.arithmetic(goal, premises, method, limit)
+            self._z3.stalled |= answer.timed_out
+            self.left -= min(answer.work, limit) // Z3_STEPS_PER_UNIT
+        return self._answers[question]

@@ -1,0 +1,74 @@
+"""Showing that a random term is a function of what is conditioned on."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from proofcheck.kernel.normal.measurable import is_determined, sources
+from proofcheck.kernel.rules.probability import determined
+from proofcheck.kernel.theorem import Theorem, separate
+from proofcheck.terms import Determined, Formula, Node, Rel, Sym, Term, walk
+
+if TYPE_CHECKING:
+    from proofcheck.prove.engine.context import Context
+
+MAX_LINKS = 4
+"""How many statements of the kind "X is determined by Y" are chained."""
+
+
+def _statements(context: "Context", about: list[Term]) -> Iterator[Theorem]:
+    yield from context.known
+    for universal in context.universals:
+        if isinstance(universal.body, Determined) or _is_random_definition(universal.body):
+            for binding in universal.bindings(context, about):
+                if instance := universal.at(context, binding):
+                    yield from separate(instance)
+
+
+def _is_random_definition(formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.lhs, Sym) and formula.lhs.varies
+
+
+def show_determined(context: "Context", goal: Determined) -> Theorem | None:
+    stated = (*(theorem.conclusion for theorem in context.known), *(each.body for each in context.universals))
+    if not any(isinstance(each, Determined) or _is_random_definition(each) for each in stated):
+        return determined(goal.term, goal.by) if is_determined(goal.term, goal.by) else None
+    links: list[Theorem] = []
+    known = goal.by
+    about = [*sources(goal.term), *goal.by]
+    for _ in range(MAX_LINKS + 1):
+        if is_determined(goal.term, known):
+            return determined(goal.term, goal.by, _needed(goal, links))
+        progress = (len(about), len(links))
+        for statement in list(_statements(context, about)):
+            statement = context.bare.with_normal_indices(statement)
+            match statement.conclusion:
+                case Determined(part, origins):
+                    pass
+                case Rel(_, part, value) if _is_random_definition(statement.conclusion):
+                    origins = (value,)
+                case _:
+                    continue
+            if part not in known and all(is_determined(origin, known) for origin in origins):
+                known = (*known, part)
+                links.append(statement)
+            if part in about:
+                about += [source for origin in origins for source in sources(origin) if source not in about]
+        about += [part for part in known if part not in about]
+        if (len(about), len(links)) == progress:
+            break
+    return None
+
+
+def _needed(goal: Determined, links: list[Theorem]) -> list[Theorem]:
+    """The links that mention something on the way to the goal."""
+    wanted = _names(goal.term)
+    kept: list[Theorem] = []
+    for link in reversed(links):
+        if wanted & _names(link.conclusion.children[0]):
+            wanted |= _names(link.conclusion)
+            kept.insert(0, link)
+    return kept
+
+
+def _names(node: Node) -> set[str]:
+    return {part.name for part in walk(node) if isinstance(part, Sym) and part.random}

@@ -1,0 +1,361 @@
+"""Which symbols are vectors, whole families or matrices.
+
+Taking a number for a matrix only loses proofs, while the reverse would commute a product. So doubt goes to matrices.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from proofcheck.reading.formula.meaning.linear import carriers
+from proofcheck.reading.formula.symbols.survey import core, is_capital, is_upright
+from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
+from proofcheck.terms import (
+    ALL,
+    ONE,
+    Add,
+    Big,
+    Call,
+    Determined,
+    Div,
+    Expect,
+    Independent,
+    Mul,
+    Neg,
+    Node,
+    Notation,
+    Num,
+    Opaque,
+    Pow,
+    Rel,
+    Size,
+    Sort,
+    Sym,
+    map_children,
+    walk,
+)
+
+_USUAL_SCALARS = (r"\sigma", r"\tau", r"\pi", "n", "N")
+_BOLD = r"\mathbf"
+
+
+def infer(table: Table, roots: Sequence[Node]) -> None:
+    nodes = list(walk(*roots))
+    _Arrays(table, nodes).infer()
+    _find_wholes(table, nodes)
+
+
+def padded(table: Table, node: Node) -> Node:
+    """A draft with the open slots of its vectors written out."""
+    node = map_children(node, lambda child: padded(table, child))
+    if not isinstance(node, Sym) or (full := table.wholes.get(shape := drafted_shape(node))) is None:
+        return node
+    cut = node.hidden + node.subscripts
+    open_subscripts, open_brackets = (
+        (ALL,) * (full.subscripts - shape.subscripts),
+        (ALL,) * (full.brackets - shape.brackets),
+    )
+    args = node.args[:cut] + open_subscripts + node.args[cut:] + open_brackets
+    return replace(node, name=full.name, args=args, subscripts=full.subscripts)
+
+
+def _is_bold(name: str) -> bool:
+    return _BOLD in name or name.startswith(r"\vec")
+
+
+def _is_transposed(node: Node) -> bool:
+    return isinstance(node, Call) and node.function == "transpose"
+
+
+def _base(node: Node) -> Node:
+    while isinstance(node, Pow) or _is_transposed(node):
+        node = node.children[0]
+    return node
+
+
+class _Arrays:
+    def __init__(self, table: Table, nodes: list[Node]) -> None:
+        self.table = table
+        self.nodes = nodes
+        self.news = False
+        self.scalars = {*table.traits["scalar"], *table.traits["integer"]}
+        self.matrices = bool(table.traits["matrix"])
+
+    def infer(self) -> None:
+        table = self.table
+        declared = {*table.traits["matrix"], *table.traits["vector"]}
+        operands = [operand for node in self.nodes for operand in self._operands(node)]
+        bold = [shape for shape in table.seen if _is_bold(shape.name) and not shape.brackets]
+        listed = table.document and any(isinstance(node, Opaque) and node.sort is Sort.MATRIX for node in self.nodes)
+        if not (operands or bold or listed or self.matrices or table.traits["vector"]):
+            return
+        for node in self.nodes:
+            self._note_scalars(node)
+        for shape in bold:
+            if not shape.subscripts or Shape(shape.name) not in table.seen:
+                self._mark(shape)
+        self.matrices = self.matrices or any(map(self._needs_matrices, self.nodes))
+        if self.matrices:
+            self._mark_capitals()
+        self.news = True
+        while self.news:
+            self.news = False
+            for operand in operands:
+                self._make_array(operand)
+            for node in self.nodes:
+                self._spread(node)
+        if self.matrices:
+            for shape in list(table.traits["vector"]):
+                table.mark(shape, "column")
+                table.mark(shape, "matrix")
+            table.traits["vector"].clear()
+            # The entries of a matrix are not tied to it here.
+            names = {shape.name for shape in table.traits["matrix"]}
+            entries = {shape.name for shape in table.seen if shape.name in names and not table.has(shape, "matrix")}
+            unsure = [shape for shape in table.seen if shape.name in names and shape not in declared]
+            table.guessed.update(unsure, (shape for shape in table.seen if shape.name in entries))
+
+    def _operands(self, node: Node) -> Sequence[Node]:
+        if isinstance(node, Notation) and node.kind.startswith(("norm", "inner")):
+            return node.operands
+        return node.args if isinstance(node, Call) and node.function in ("transpose", "trace", "det") else ()
+
+    def _note_scalars(self, node: Node) -> None:
+        """What stands in a denominator, an exponent or a root is a number."""
+        if isinstance(node, Pow) and not any(map(self._is_whole_capital, walk(node.base))):
+            self._make_scalar(node.base)  # A vector has no powers.
+        match node:
+            case Div(_, inner) | Pow(_, inner) | Call("sqrt" | "log" | "exp" | "gamma" | "factorial", (inner,)):
+                self._make_scalar(inner)
+            case Add(terms) if ONE in terms:
+                self._make_scalar(node)
+            case Big(lower=lower, upper=upper) if not isinstance(upper, Size):
+                self._make_scalar(Add((lower, upper)))
+            case Rel("<" | ">", Sym() as inner, Num()) | Rel("<" | ">", Num(), Sym() as inner) if not is_capital(
+                inner.name
+            ):
+                self._make_scalar(inner)
+
+    def _make_scalar(self, node: Node) -> None:
+        if isinstance(node, Sym):
+            shape = drafted_shape(node)
+            if not self._is_array(node):
+                self.scalars.add(shape)
+        elif isinstance(node, Add | Neg | Div | Pow) or (
+            isinstance(node, Mul) and not any(map(_is_transposed, walk(node)))
+        ):
+            for child in node.children:
+                self._make_scalar(child)
+
+    def _may_be_array(self, shape: Shape) -> bool:
+        usual = self.matrices and core(shape.name) in _USUAL_SCALARS
+        return not (usual or is_upright(shape.name) or shape in self.scalars)
+
+    def _is_capital(self, node: Node) -> bool:
+        base = _base(node)
+        if not isinstance(base, Sym) or not is_capital(base.name):
+            return False
+        return (
+            self._may_be_array(shape := drafted_shape(base))
+            and not shape.brackets
+            and not self.table.has(shape, "vector")
+        )
+
+    def _is_entry(self, symbol: Sym) -> bool:
+        return bool(symbol.subscripts) and Shape(symbol.name) in self.table.seen
+
+    def _is_whole_capital(self, node: Node) -> bool:
+        return isinstance(node, Opaque) or (
+            isinstance(node, Sym) and is_capital(node.name) and not self._is_entry(node)
+        )
+
+    def _needs_matrices(self, node: Node) -> bool:
+        """Whether this is beyond vectors read entry by entry."""
+        if isinstance(node, Call) and node.function in ("trace", "det"):
+            return True
+        if isinstance(node, Call) and _is_transposed(node):
+            return any(self._is_capital(part) for part in _summands_and_factors(node.args[0]))
+        if not isinstance(node, Mul):
+            return False
+        rows = [place for place, factor in enumerate(node.factors) if _is_transposed(factor)]
+        if rows and (rows[-1] == len(node.factors) - 1 or any(map(self._is_capital, node.factors[rows[0] :]))):
+            return True
+        capitals = [place for place, factor in enumerate(node.factors) if self._is_capital(factor)]
+        after = node.factors[capitals[0] + 1 :] if capitals and self.table.document else ()
+        return any(self._is_array(factor) or _BOLD in getattr(_base(factor), "name", "") for factor in after)
+
+    def _mark_capitals(self) -> None:
+        """In a document with matrices every capital is one, except entries that are never used as matrices are."""
+        operands: list[Node] = []
+        for node in self.nodes:
+            if isinstance(node, Mul) and sum(map(self._is_capital, node.factors)) > 1:
+                operands += map(_base, node.factors)
+            elif isinstance(node, Call | Pow) and isinstance(node.children[-1], Sym | Neg):
+                operands += [_base(node.children[0])]
+        # In a claim, they are those under a transposition, a trace or a determinant.
+        under = (part for node in self.nodes if isinstance(node, Call) for part in self._operands(node))
+        for node in self.nodes if self.table.document else walk(*under):
+            if isinstance(node, Sym) and self._is_capital(node) and (not self._is_entry(node) or node in operands):
+                self._mark(drafted_shape(node))
+
+    def _mark(self, shape: Shape) -> None:
+        table = self.table
+        if not (table.has(shape, "matrix") or table.has(shape, "vector")):
+            matrix = is_capital(shape.name) and (self.matrices or _BOLD in shape.name)
+            table.mark(shape, "matrix" if matrix else "vector")
+            self.matrices = self.matrices or matrix
+            self.news = True
+
+    def _is_array(self, node: Node) -> bool:
+        match node:
+            case Sym():
+                shape = drafted_shape(node)
+                return self.table.has(shape, "matrix") or self.table.has(shape, "vector")
+            case Opaque():
+                return ALL in node.args or (node.sort is Sort.MATRIX and self.matrices)
+            case Pow() | Call("transpose"):
+                return self._is_array(node.children[0]) and (self.matrices or not isinstance(node, Pow))
+            case Mul():
+                arrays = [factor for factor in node.factors if self._is_array(factor)]
+                return bool(arrays) and not (
+                    len(arrays) > 1 and self._is_row(arrays[0]) and self._is_column(arrays[-1])
+                )
+        return any(map(self._is_array, carriers(node)))
+
+    def _is_row(self, node: Node) -> bool:
+        return self._is_column(node.children[0]) if _is_transposed(node) else any(map(self._is_row, carriers(node)[:1]))
+
+    def _is_column(self, node: Node) -> bool:
+        if isinstance(node, Sym):
+            return self.table.has(drafted_shape(node), "vector") or self.table.has(drafted_shape(node), "column")
+        if isinstance(node, Mul):
+            return any(map(self._is_column, [factor for factor in node.factors if self._is_array(factor)][-1:]))
+        return ALL in node.args if isinstance(node, Opaque) else any(map(self._is_column, carriers(node)))
+
+    def _make_array(self, node: Node) -> None:
+        """The node is a vector or matrix, so something in each of its summands is."""
+        if isinstance(node, Sym):
+            if self._may_be_array(drafted_shape(node)) and node.sort is Sort.REAL:
+                self._mark(drafted_shape(node))
+        elif isinstance(node, Mul):
+            known = [factor for factor in node.factors if self._is_array(factor)]
+            candidates = [factor for factor in node.factors if any(self._candidates(factor))]
+            likely = [
+                factor for factor in candidates if isinstance(factor, Sym) and larger(self.table, drafted_shape(factor))
+            ]
+            for factor in known or likely[-1:] or candidates[-1:]:
+                self._make_array(factor)
+        elif isinstance(node, Pow):
+            if self.matrices and is_capital(getattr(_base(node), "name", "A")):
+                self._make_array(node.base)
+        else:
+            for child in node.children if _is_transposed(node) else carriers(node):
+                self._make_array(child)
+
+    def _candidates(self, node: Node) -> Iterator[bool]:
+        return (
+            self._may_be_array(drafted_shape(part)) for part in _summands_and_factors(node) if isinstance(part, Sym)
+        )
+
+    def _spread(self, node: Node) -> None:
+        sides = isinstance(node, Rel) and node.op == "="
+        if (sides or isinstance(node, Add)) and any(map(self._is_array, node.children)):
+            for child in node.children:
+                self._make_array(child)
+        elif isinstance(node, Mul):
+            self._spread_along(node.factors)
+
+    def _is_matrix_function(self, node: Node) -> bool:
+        """A(t) may be a matrix. F_X(t), labelled with a variable, is not."""
+        return (
+            isinstance(node, Sym)
+            and bool(drafted_shape(node).brackets)
+            and is_capital(node.name)
+            and "_" not in node.name
+        )
+
+    def _may_multiply(self, node: Node) -> bool:
+        return self._is_matrix_function(node) or self._is_array(node)
+
+    def _spread_along(self, factors: Sequence[Node]) -> None:
+        """After a row or a matrix comes a matrix or a column."""
+        expecting = False
+        for factor in factors:
+            if (
+                self.matrices
+                and self._is_matrix_function(factor)
+                and len(list(filter(self._may_multiply, factors))) > 1
+            ):
+                self._make_array(factor)
+            if expecting and not self._is_array(factor) and not any(map(_is_transposed, walk(factor))):
+                self._make_array(factor)
+            if self._is_array(factor):
+                expecting = not self._is_column(factor)
+                if not self.matrices and expecting and any(map(self._is_array, factors[factors.index(factor) + 1 :])):
+                    expecting = False
+
+
+def _summands_and_factors(node: Node) -> Iterator[Node]:
+    yield node
+    for child in carriers(node):
+        yield from _summands_and_factors(child)
+
+
+def larger(table: Table, shape: Shape) -> Shape | None:
+    """The family whose entries a name with fewer slots would stand for."""
+    namesakes = [other for other in table.seen if other.name == shape.name and other != shape]
+    wider = [other for other in namesakes if other.subscripts >= shape.subscripts and other.brackets >= shape.brackets]
+    options = [other for other in wider if not table.has(other, "vector") and not table.has(other, "matrix")]
+    return min(options, key=lambda other: (other.subscripts, -other.brackets), default=None)
+
+
+def _find_wholes(table: Table, nodes: list[Node]) -> None:
+    """A vector stands for its entries, and so does a family's name where it is only conditioned on."""
+    numbers = {
+        drafted_shape(child)
+        for node in nodes
+        if not isinstance(node, Opaque | Independent | Determined | Notation)
+        for child in ((node.body,) if isinstance(node, Expect) else node.children)
+        if isinstance(child, Sym)
+    }
+    vectors = list(table.traits["vector"])
+    names = [shape.name for shape in table.seen]
+    for shape in [*vectors, *(shape for shape in table.seen if shape not in numbers and names.count(shape.name) > 1)]:
+        if not table.has(shape, "matrix") and not table.has(shape, "integer") and (full := larger(table, shape)):
+            table.wholes[shape] = full
+    slots = _slot_counts(table, nodes)
+    for shape in vectors:
+        if shape not in table.wholes:
+            count = slots.get(shape, 1)
+            full = (
+                shape._replace(subscripts=shape.subscripts + 1)
+                if count == 1
+                else shape._replace(brackets=shape.brackets + count)
+            )
+            table.wholes[shape] = full._replace(name=f"{{{full.name}}}") if table.has(full, "vector") else full
+    for shape, full in list(table.wholes.items()):
+        while full in table.wholes:
+            full = table.wholes[shape] = table.wholes[full]
+        table.seen[full] = None
+        for trait in ("random", "constant", "integer"):
+            if table.has(shape, trait):
+                table.mark(full, trait)
+        if shape in table.dimensions:
+            table.dimensions[full] = table.dimensions.pop(shape)
+
+
+def _slot_counts(table: Table, nodes: list[Node]) -> dict[Shape, int]:
+    """A vector whose entries are never written has as many slots as those that it is added to."""
+    counts = {shape: sum(full[1:]) - sum(shape[1:]) for shape, full in table.wholes.items()}
+    if max(counts.values(), default=1) == 1:
+        return counts
+    sums = [
+        Add((node.lhs, node.rhs)) if isinstance(node, Rel) else node for node in nodes if isinstance(node, Add | Rel)
+    ]
+    groups = [[drafted_shape(part) for part in _summands_and_factors(node) if isinstance(part, Sym)] for node in sums]
+    for group in groups + groups[::-1]:
+        vectors = [shape for shape in group if table.has(shape, "vector")]
+        if known := next((counts[shape] for shape in vectors if shape in counts), None):
+            counts = dict.fromkeys(vectors, known) | counts
+    return counts

@@ -1,0 +1,1 @@
+"""From the tree of a formula to terms, one file to a kind of notation."""

@@ -1,0 +1,217 @@
+"""Derivatives, gradients and integrals. They hold other symbols constant, so any that may not be makes them opaque."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning.operators import limit
+from proofcheck.reading.formula.symbols.table import Shape
+from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, sequences, spell, split_at
+from proofcheck.terms import ALL, Big, Derivative, Opaque, Sort, Sym, Term, sub, substitute, walk
+
+if TYPE_CHECKING:
+    from proofcheck.reading.formula.meaning.expressions import Parser
+
+MAX_ORDER = 4
+"""Of a derivative that is written out as repeated derivatives. A higher one is read, but not interpreted."""
+_REACH = "it is not clear whether the factors after the bracket are differentiated: add brackets around all of them"
+
+
+def _is_d(item: Item | None) -> bool:
+    return item is not None and (item.kind == "differential" or item.text == "d") and item.sub is None
+
+
+def derivative(parser: Parser, fraction: Item, cursor: Cursor) -> Term | None:
+    """`\\frac{d}{dx} f` or `\\frac{d f}{dx}`; None for any other fraction."""
+    above, below = fraction.parts
+    marked = bool(above) and above[0].kind == "differential"
+    if not (above and _is_d(above[0]) and len(below) > 1 and _is_d(below[0])):
+        return None
+    if not marked and (any(item.kind != "letter" for item in below) or "d" in parser.survey.subjects):
+        return None
+    return _differentiated(parser, above, below, cursor, cursor.place - 1, fraction)
+
+
+def slashed_derivative(parser: Parser, first: Item, cursor: Cursor) -> Term | None:
+    """`d/dx f` or `dy/dx`."""
+    if not _is_d(first):
+        return None
+    start = cursor.place - 1
+    for length in (1, 2):
+        rest = cursor.items[start + length : start + length + 3]
+        if len(rest) == 3 and rest[0].is_sign("/") and _is_d(rest[1]) and rest[2].kind == "letter":
+            cursor.place = start + length + 3
+            return _differentiated(parser, cursor.items[start : start + length], rest[1:], cursor, start, rest[0])
+    return None
+
+
+def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, start: int, at: Item) -> Term:
+    letters = _variables(parser, above[0], below)
+    names = {name: parser.bound.get(name) or parser.table.bound(name, Sort.REAL) for name in letters or ()}
+    points = {name: parser.bound.get(name) or parser.table.symbol(name) for name in names}
+    with parser.binding(names):
+        body = parser.term(above[1:], at) if above[1:] else _operand(parser, cursor)
+    table = parser.table
+    if table.draft and isinstance(body, Sym) and not body.args:
+        table.depends[table.shape_of(body)].update(map(Shape, names))
+    smooth = all(point.sort is Sort.REAL and not point.args for point in points.values())
+    if not letters or not (table.draft or (smooth and _is_explicit(parser, body, names, must_show=True))):
+        matrix = linear.is_array(parser, body) or any(linear.is_array(parser, point) for point in points.values())
+        return opaque.uninterpreted(parser, cursor.since(start), Sort.MATRIX if matrix else Sort.REAL)
+    for number, name in enumerate(reversed(letters), 1):
+        body = Derivative(names[name], names[name] if name in letters[: len(letters) - number] else points[name], body)
+    return parser.scripted(body, at)
+
+
+def _operand(parser: Parser, cursor: Cursor) -> Term:
+    group, after = cursor.peek(), cursor.peek(1)
+    followed = after is not None and (after.kind in OPERANDS or after.is_sign(r"\cdot", "*"))
+    if group is not None and group.is_group("(", "[") and group.sup is None and followed and not parser.doubt(_REACH):
+        return parser.factor(cursor)
+    return parser.signed(cursor, parser.product)
+
+
+def _variables(parser: Parser, top: Item, below: Items) -> list[str] | None:
+    """The variable of each differentiation. `d\\sigma^2` under a first derivative is not plain."""
+    if len(below) % 2 or not all(
+        _is_d(d) and letter.kind == "letter" for d, letter in zip(below[::2], below[1::2], strict=True)
+    ):
+        return None
+    names: list[str] = []
+    for letter in below[1::2]:
+        head = parser.survey.head(letter)
+        order = _order(head.power)
+        if head.indices or order is None:
+            return None
+        names += [head.name] * order
+    return names if len(names) == _order(top.sup) else None
+
+
+def _order(power: Items | None) -> int | None:
+    if power is None:
+        return 1
+    return next((order for order in range(1, MAX_ORDER + 1) if spell(power) == str(order)), None)
+
+
+def _is_explicit(parser: Parser, body: Term, variables: dict[str, Sym], *, must_show: bool) -> bool:
+    """Whether the body shows all its dependence on the variables."""
+    table = parser.table
+    own = set(variables.values())
+    symbols = [
+        node for node in walk(body) if isinstance(node, Sym) and (node.args or node in body.free) and node not in own
+    ]
+    if must_show and symbols and table.document and not own & body.free:
+        return False
+    hidden = {Shape(name) for name in variables}
+    return not any(hidden & table.depends.get(table.shape_of(symbol), set()) for symbol in symbols)
+
+
+def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
+    return _gradient(parser, word, cursor) if word.text == "nabla" else _integral(parser, word, cursor)
+
+
+def _gradient(parser: Parser, word: Item, cursor: Cursor) -> Term:
+    start = cursor.place - 1
+    letter, group = cursor.peek(), cursor.peek(1)
+    simple = letter is not None and letter.kind == "letter" and group is not None and group.is_group("(")
+    scripted = cursor.items[start + 2] if simple else None
+    if scripted is None:
+        parser.factor(cursor)
+        term = opaque.uninterpreted(parser, cursor.since(start))
+    else:
+        cursor.place += 2
+        name = opaque.uninterpreted(parser, [word, cursor.items[start + 1]])
+        points = parser.arguments(scripted)
+        shown = ", ".join(f"#{len(name.args) + number + 1}" for number in range(len(points)))
+        term = Opaque(f"{name.template}({shown})", name.args + points)
+    if word.sup is not None or (parser.table.traits["matrix"] and not parser.table.draft):
+        term = Opaque(term.template, term.args, Sort.MATRIX)
+    else:
+        term = Opaque(f"{{{term.template}}}_{{#{len(term.args) + 1}}}", (*term.args, ALL))
+    return parser.scripted(term, scripted) if scripted else term
+
+
+def _integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
+    start = cursor.place - 1
+    end = _differential(cursor)
+    if end is None:
+        parser.signed(cursor, parser.product)
+        return opaque.uninterpreted(parser, cursor.since(start))
+    integrand, letter = cursor.items[start + 1 : end], cursor.items[end + 1]
+    cursor.place = end + 2
+    head = parser.survey.head(letter)
+    measure = (
+        cursor.take_group("(")
+        if (after := cursor.peek()) and len(after.parts) == 1 and lone(after.inside, "letter")
+        else None
+    )
+    if word.text == "iint" or not integrand:
+        while _is_d(cursor.peek()) and cursor.peek(1) is not None:
+            cursor.place += 2
+        if not integrand and cursor.at(*OPERANDS, "word"):
+            parser.product(cursor)
+            return opaque.uninterpreted(parser, cursor.since(start))
+    if word.text == "iint" or measure or head.indices or head.power:
+        return opaque.uninterpreted(parser, cursor.since(start))
+    variable = parser.table.bound(head.name, Sort.REAL)
+    while integrand and integrand[-1].is_sign(r"\cdot", "*"):
+        integrand = integrand[:-1]
+    with parser.binding({head.name: variable}):
+        body = parser.term(integrand or [Item("number", "1", word.start, word.end)], word)
+    outer = parser.bound.get(head.name) or (None if word.sup is not None else parser.table.symbol(head.name))
+    many = any(parser.table.has(Shape(head.name), trait) for trait in ("vector", "matrix"))
+    if not parser.table.draft and (many or not _is_explicit(parser, body, {head.name: variable}, must_show=False)):
+        return opaque.uninterpreted(
+            parser, cursor.since(start), Sort.MATRIX if linear.is_array(parser, body) else Sort.REAL
+        )
+    if word.sub is not None and word.sup is not None:
+        return Big("integral", variable, limit(parser, word.sub, word), limit(parser, word.sup, word), body)
+    # The limits are not known. Without a region it may be an antiderivative, and so depend on its own variable.
+    region = opaque.uninterpreted(parser, word.sub or [letter])
+    args = (*region.args, *filter(None, [outer if word.sub is None else None]))
+    lower, upper = (Opaque(rf"\{end} {region.template}", args) for end in ("inf", "sup"))
+    return Big("integral", variable, lower, upper, body)
+
+
+def before_a_bar(parser: Parser, items: Items) -> Term | None:
+    """`F(x) |_a^b`. After a sum it is not clear how far back the bar reaches."""
+    *body, bar = items
+    if bar.kind != "foreign" or not body or any(item.is_sign("+", "-") for item in body[1:]):
+        return None
+    return between_limits(parser, body, bar)
+
+
+def between_limits(parser: Parser, body: Items, scripts: Item) -> Term | None:
+    """`[F(x)]_a^b` is F(b) - F(a), where x is named in a limit or is the only letter in F that the text integrates."""
+    if scripts.sub is None or scripts.sup is None:
+        return None
+    ends = [split_at(script, "relation") for script in (scripts.sub, scripts.sup)]
+    letters = {item.text for sequence in sequences(body) for item in sequence if item.kind == "letter"}
+    names = {spell(end[0]) for end in ends if len(end) > 1} or letters & parser.survey.integrated
+    if len(names) != 1 or not names <= letters or any(len(end) > 2 or not end[-1] for end in ends):
+        return None
+    (name,) = names
+    variable = parser.table.bound(name, Sort.REAL)
+    with parser.binding({name: variable}):
+        term = parser.term(body, scripts)
+    lower, upper = (parser.term(end[-1], scripts) for end in ends)
+    if variable not in term.free or any(isinstance(node, Opaque) for node in walk(term, lower, upper)):
+        return None
+    if not parser.table.draft and not _is_explicit(parser, term, {name: variable}, must_show=True):
+        return None
+    return sub(substitute(term, {variable: upper}), substitute(term, {variable: lower}))
+
+
+def _differential(cursor: Cursor) -> int | None:
+    """The place of the `dx` that ends this integral, past those of the integrals inside it."""
+    inner = 0
+    items = cursor.items
+    for place in range(cursor.place, len(items) - 1):
+        if items[place].kind == "word" and items[place].text == "int":
+            inner += 1
+        elif _is_d(items[place]) and items[place + 1].kind == "letter" and items[place].sup is None:
+            if inner == 0:
+                return place
+            inner -= 1
+    return None

@@ -1,0 +1,311 @@
+"""Making the implicit explicit: a given holds for every value of a free index, and an index in a goal has a range."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from math import ceil
+from typing import NamedTuple
+
+from proofcheck.reading.formula.meaning.index_uses import linear_form
+from proofcheck.reading.formula.meaning.operators import shifted
+from proofcheck.reading.formula.symbols.table import Range, Table
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    ZERO,
+    Big,
+    Binder,
+    Call,
+    Claim,
+    Div,
+    Domains,
+    Forall,
+    Formula,
+    If,
+    Implies,
+    Mul,
+    Neg,
+    Node,
+    Notation,
+    Num,
+    Opaque,
+    Pow,
+    Rel,
+    Size,
+    Sort,
+    Sym,
+    Term,
+    all_of,
+    conjuncts,
+    num,
+    provided,
+    variables,
+    walk,
+    within,
+)
+
+
+def _fills(table: Table, *roots: Node) -> Iterator[tuple[Sym, int, Term, Range | None]]:
+    """Each filled slot: the entry, the slot's position, what fills it, and its domain."""
+    for node in walk(*roots):
+        if isinstance(node, Sym) and node.args:
+            for place, (arg, domain) in enumerate(zip(node.args, table.domain(node), strict=False)):
+                yield node, place, arg, domain
+
+
+def free_indices(table: Table, node: Node) -> list[Sym]:
+    """The free letters that fill a slot, and are not one fixed number."""
+    filling = frozenset().union(*(arg.free for _, _, arg, domain in _fills(table, node) if domain))
+    if filling.isdisjoint(node.free):
+        return []
+    return [letter for letter in variables(node) if letter in filling and _may_vary(table, letter)]
+
+
+def _may_vary(table: Table, letter: Sym) -> bool:
+    return letter.sort is Sort.INTEGER and not letter.random and not table.has(table.shape_of(letter), "fixed")
+
+
+def parameters(table: Table, formula: Formula) -> list[Sym]:
+    """The real arguments of a definition such as `f(x) = x^2`."""
+    if not (isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.lhs, Sym)):
+        return []
+    slots = zip(formula.lhs.args, table.domain(formula.lhs), strict=False)
+    letters = [arg for arg, domain in slots if domain is None and isinstance(arg, Sym) and not arg.args]
+    plain = [letter for letter in dict.fromkeys(letters) if not letter.random and letter.sort is not Sort.MATRIX]
+    return [letter for letter in plain if letter in formula.rhs.free and not table.has(table.shape_of(letter), "fixed")]
+
+
+def arguments(table: Table, formula: Formula) -> list[Sym]:
+    """Free letters that stand alone in a slot for real numbers. Outside a definition, they may or may not vary."""
+    found = (arg for _, _, arg, domain in _fills(table, formula) if domain is None and isinstance(arg, Sym))
+    return [arg for arg in dict.fromkeys(found) if arg in formula.free and not arg.random and arg.sort is Sort.REAL]
+
+
+def index_range(table: Table, index: Sym, node: Node) -> Range:
+    """The values at which every entry that the index picks out exists."""
+    lowers: list[int] = []
+    symbolic: Term | None = None
+    upper: Term = INF
+    for _, _, arg, domain in _fills(table, node):
+        form = linear_form(arg)
+        if domain is None or index not in arg.free:
+            continue
+        if form is None or form.letter is not index:
+            lowers += [] if lowers else [0]
+        elif isinstance(domain[0], Num):
+            least = 0 if domain[1] is INF else int(domain[0].value)
+            lowers.append(max(ceil((domain[0].value - form.shift) / form.factor), least))
+        else:
+            symbolic = shifted(domain[0], -form.shift)
+        if form is not None and form.letter is index and domain[1] is not INF and (upper is INF or form.shift > 0):
+            upper = shifted(domain[1], -max(form.shift, 0))
+    if not lowers and symbolic is None:
+        return NEG_INF, INF
+    lower = max(lowers, default=0)
+    return symbolic or num(1 if lower == 0 and _fails_at_zero(node, index) else lower), upper
+
+
+def _fails_at_zero(node: Node, index: Sym) -> bool:
+    """`\\alpha_k = 1/k` speaks of k from 1."""
+
+    def vanishes(term: Term) -> bool:
+        match term:
+            case Mul(factors):
+                return any(map(vanishes, factors))
+            case Pow(inner, _) | Call("sqrt", (inner,)):
+                return vanishes(inner)
+        return term is index
+
+    return any(isinstance(need, Rel) and need.op != ">=" and vanishes(need.lhs) for need in _needs(node, {index}))
+
+
+def _needs(node: Node, letters: Collection[Sym]) -> Iterator[Formula]:
+    """What the plainest partial functions ask of these letters, innermost first."""
+    if node.free.isdisjoint(letters) or isinstance(node, If | Implies):
+        return
+    inner = (node.meaning,) if isinstance(node, Notation) else node.children
+    needs = [need for child in inner for need in _needs(child, letters)]
+    match node:
+        case Div(_, below):
+            needs.append(Rel("!=", below, ZERO))
+        case Call("log" | "gamma", (arg,)):
+            needs.append(Rel(">", arg, ZERO))
+        case Call("sqrt", (arg,)):
+            needs.append(Rel(">=", arg, ZERO))
+        case Pow(base, Neg(Num(value))) if value.denominator == 1:
+            needs.append(Rel("!=", base, ZERO))
+        case Pow(base, exponent) if not isinstance(exponent, Num) or exponent.value.denominator != 1:
+            needs += [Rel(">", base, ZERO)] if any(letter.sort is Sort.REAL for letter in letters) else []
+    bound = node.index if isinstance(node, Binder) else None
+    yield from (need for need in needs if bound not in need.free and not need.free.isdisjoint(letters))
+
+
+def quantify(table: Table, formula: Formula, letters: Sequence[Sym], conditions: Sequence[Formula] = ()) -> Formula:
+    """For all values of the letters that meet the conditions, and at which the formula's entries exist."""
+    pending = list(conditions)
+    binders = []
+    for place, letter in enumerate(letters):
+        lower, upper = index_range(table, letter, formula) if letter.sort is Sort.INTEGER else (NEG_INF, INF)
+        for condition in list(pending):
+            below, above = _bounds(condition, letter)
+            end = below or above
+            if end is None or not end.free.isdisjoint(letters[place:]):
+                continue
+            if below is not None and (lower is NEG_INF or (isinstance(lower, Num) and isinstance(below, Num))):
+                lower = (
+                    below
+                    if not isinstance(lower, Num) or not isinstance(below, Num)
+                    else num(max(lower.value, below.value))
+                )
+            elif above is not None and upper in (INF, above):
+                upper = above
+            else:
+                continue
+            pending.remove(condition)
+        binders.append((letter, lower, upper))
+    reals = [letter for letter in letters if letter.sort is Sort.REAL]
+    guards = [*pending, *_in_domain(table, formula, letters), *(_needs(formula, reals) if reals else ())]
+    formula = provided(dict.fromkeys(guards), formula)
+    for letter, lower, upper in reversed(binders):
+        formula = Forall(letter, lower, upper, formula)
+    return formula
+
+
+def _bounds(condition: Formula, letter: Sym) -> tuple[Term | None, Term | None]:
+    """The lower or upper limit that a condition puts on an integer."""
+    if not isinstance(condition, Rel) or condition.op in ("=", "!=") or letter.sort is not Sort.INTEGER:
+        return None, None
+    small, large = (condition.lhs, condition.rhs) if condition.op[0] == "<" else (condition.rhs, condition.lhs)
+    other = small if large is letter else large
+    form = linear_form(other)
+    if letter not in (small, large) or form is None or (form.letter and form.letter.sort is not Sort.INTEGER):
+        return None, None
+    strict = len(condition.op) == 1
+    return (shifted(small, strict), None) if large is letter else (None, shifted(large, -strict))
+
+
+def _in_domain(table: Table, formula: Formula, letters: Sequence[Sym]) -> Iterator[Formula]:
+    """For an index such as `n - k`, which no limit on one letter keeps in its slot's domain."""
+    for _, _, arg, domain in _fills(table, formula):
+        falls = linear_form(arg) is None and any(isinstance(node, Neg) for node in walk(arg))
+        if domain and falls and arg.free <= formula.free and not arg.free.isdisjoint(letters):
+            yield from within(arg, *domain)
+
+
+def close(
+    table: Table,
+    formula: Formula,
+    bound: Sequence[Sym] = (),
+    conditions: Sequence[Formula] = (),
+    keep: Collection[str] = (),
+) -> list[Formula]:
+    """Each conjunct, for all values of its free indices."""
+    closed = []
+    for part in conjuncts(formula):
+        relevant = [condition for condition in conditions if not condition.free.isdisjoint(part.free) or not bound]
+        whole = all_of([part, *relevant])
+        found = [*free_indices(table, whole), *parameters(table, part)]
+        letters = [
+            letter for letter in dict.fromkeys([*bound, *found]) if letter in whole.free and letter.name not in keep
+        ]
+        closed.append(quantify(table, part, letters, relevant) if letters or relevant else part)
+    return closed
+
+
+class Implicit(NamedTuple):
+    """What one formula leaves unsaid."""
+
+    domains: Domains
+    ranges: dict[Sym, list[Formula]]
+    """Of the free letters that fill its slots."""
+    usual_ranges: dict[Sym, list[Formula]]
+    """Of its free letters, from how the rest of the text uses them."""
+    sizes: list[Formula]
+    stated: frozenset[Formula]
+
+
+def implicit(table: Table, formula: Formula) -> Implicit:
+    nodes = list(walk(formula))
+    domains = {node.name: table.domain(node) for node in nodes if isinstance(node, Sym) and node.args}
+    fills = _fills(table, formula) if domains else ()
+    filled = [fill for fill in fills if fill[3] and fill[2].free and fill[2].free <= formula.free]
+    ranges, usual = {}, {}
+    for letter in nodes:
+        if isinstance(letter, Sym) and letter.sort is Sort.INTEGER and letter in formula.free:
+            if found := _free_range(table, letter, filled):
+                ranges[letter] = [_normal(fact) for fact in within(letter, *found)]
+            if found := table.free_ranges.get(table.shape_of(letter)):
+                usual[letter] = [_normal(fact) for fact in within(letter, *found)]
+    ends = [slot[1] for domain in domains.values() for slot in domain if slot]
+    ends += [node.upper for node in nodes if isinstance(node, Big)]
+    sizes = [table.least_sizes[end] for end in ends if end in table.least_sizes]
+    sizes += [fact for node in nodes if isinstance(node, Big) for fact in _members_exist(table, node, formula)]
+    sizes += [
+        Rel("<=", node.lower, node.upper) for node in nodes if isinstance(node, Big) and _is_region(node, formula)
+    ]
+    return Implicit(domains, ranges, usual, sizes, frozenset(map(_normal, conjuncts(formula))))
+
+
+def _is_region(integral: Big, formula: Formula) -> bool:
+    """Whether the limits stand for the ends of a set, and so are in order."""
+    ends = (integral.lower, integral.upper)
+    return all(
+        isinstance(end, Opaque) and end.template.startswith((r"\inf ", r"\sup ")) and end.free <= formula.free
+        for end in ends
+    )
+
+
+def _members_exist(table: Table, operator: Big, formula: Formula) -> Iterator[Formula]:
+    """The members of a subset, which stand in a slot as opaque indices, are in that slot's domain."""
+    if isinstance(operator.upper, Size | Opaque):
+        for _, _, arg, domain in _fills(table, operator.body):
+            if domain and isinstance(arg, Opaque) and arg.args[-1:] == (operator.index,):
+                fact = Forall(operator.index, operator.lower, operator.upper, all_of(within(arg, *domain)))
+                yield from [fact] if fact.free <= formula.free else []
+
+
+def claim(stated: Claim, unsaid: Callable[[Formula], Implicit]) -> Claim:
+    """With the domain of each family, and among the givens the range of each index that is free."""
+    goal, givens = unsaid(stated.goal), [unsaid(given) for given in stated.givens]
+    ranges: dict[Sym, list[Formula]] = {}
+    for found in [*(part.ranges for part in (goal, *givens)), *(part.usual_ranges for part in (goal, *givens))]:
+        for letter, facts in found.items():
+            ranges.setdefault(letter, facts)
+    everything = [goal, *givens, *map(unsaid, stated.lemmas)]
+    domains = {name: domain for part in everything for name, domain in part.domains.items()}
+    added = [fact for facts in (*ranges.values(), *(part.sizes for part in everything)) for fact in facts]
+    known = set[Formula]().union(*(given.stated for given in givens))
+    new = [fact for fact in dict.fromkeys(added) if fact not in known and not _is_implied(fact, known)]
+    return replace(stated, givens=(*stated.givens, *new), domains=domains)
+
+
+def _normal(fact: Formula) -> Formula:
+    """`k \\ge 0`, as people write it, for `0 \\le k`."""
+    flipped = isinstance(fact, Rel) and fact.op == "<=" and isinstance(fact.lhs, Num)
+    return Rel(">=", fact.rhs, fact.lhs) if flipped and isinstance(fact, Rel) else fact
+
+
+def _is_implied(fact: Formula, known: set[Formula]) -> bool:
+    match fact:
+        case Rel(">=", letter, Num(least)):
+            return any(Rel(">=", letter, num(least + more)) in known for more in (1, 2))
+    return False
+
+
+def _free_range(table: Table, letter: Sym, filled: list[tuple[Sym, int, Term, Range | None]]) -> Range | None:
+    """An index below the start, as in `a_{k-2}`, is left for the step to be conditional on."""
+    best: Range | None = None
+    for entry, place, arg, domain in filled:
+        form = linear_form(arg)
+        if domain is None or form is None or form.letter is not letter:
+            continue
+        span = table.spans.get((table.shape_of(entry), place))
+        lower, upper = (
+            span if span and letter not in span[1].free and not table.has(table.shape_of(letter), "limit") else domain
+        )
+        if isinstance(lower, Num) and upper is INF:
+            lower = num(max(int(lower.value) - max(form.shift, 0), 0))
+        if best is None or (best[1] is INF and (upper is not INF or best[0] is ZERO)):
+            best = lower, INF if upper is letter else upper
+    return best

@@ -1,0 +1,318 @@
+"""Items to terms, by precedence: sums of products of factors. Every item is consumed, or the reading fails."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import lru_cache
+
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.meaning import (
+    calculus,
+    dots,
+    functions,
+    letters,
+    linear,
+    opaque,
+    operators,
+    plus_minus,
+    probability,
+)
+from proofcheck.reading.formula.symbols.redefined import brackets_of
+from proofcheck.reading.formula.symbols.survey import Survey
+from proofcheck.reading.formula.symbols.table import Table
+from proofcheck.reading.formula.syntax.items import (
+    OPERANDS,
+    Cursor,
+    Item,
+    Items,
+    has,
+    lone,
+    spell,
+    split_at,
+    unexpected,
+)
+from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
+from proofcheck.reading.formula.syntax.vocabulary import BINDING, CHANCE
+from proofcheck.terms import ZERO, Call, Div, Formula, If, Neg, Num, Opaque, Pow, Sort, Sym, Term, add, indicator, num
+
+_ADDITIVE = ("+", "-", r"\pm", r"\mp")
+_MULTIPLICATIVE = ("*", r"\cdot", r"\times")
+_SLASH = r"it is not clear how much stands under this slash: write \frac{...}{...}"
+_MIXED = r"a whole number before a fraction may be a sum or a product: write + or \cdot"
+
+
+class Parser:
+    """One reading of some items. Each kind of doubt is settled the usual way, unless it is among the `flips`."""
+
+    def __init__(
+        self,
+        survey: Survey,
+        table: Table,
+        statement: Callable[[Parser, Items], Formula],
+        flips: frozenset[str] = frozenset(),
+    ) -> None:
+        self.survey = survey
+        self.table = table
+        self._statement = statement
+        self.flips = flips
+        self.doubts: dict[str, None] = {}
+        self.bound: dict[str, Sym] = {}
+        self.indices: dict[Term, operators.Index] = {}
+        """What each index of an enclosing operator runs over."""
+        self.declaring = False
+        """Whether what is read is asserted outright, so that in a draft it may fill the table."""
+        self.entrywise = False
+        """Whether bars around a vector mean the absolute value of each entry."""
+        self.relation: tuple[Items, Items] | None = None
+        """The sides of the comparison that is being read, if it has a `\\pm` or `\\mp`."""
+        self._depth = 0
+
+    def doubt(self, message: str) -> bool:
+        """Record an ambiguity, and say whether this reading takes the less usual side of it."""
+        self.doubts[message] = None
+        return message in self.flips
+
+    @contextmanager
+    def binding(self, variables: Mapping[str, Sym]) -> Iterator[None]:
+        outer = self.bound
+        self.bound = {**outer, **variables}
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def formula(self, items: Items) -> Formula:
+        return self._statement(self, items)
+
+    def term(self, items: Items, at: Item) -> Term:
+        """The whole of `items` as one expression. `at` is blamed if there is nothing."""
+        if not items:
+            raise Unreadable(f"something is missing at {spell([at])[:40]}", at.start)
+        if items[-1].text == "|" and (difference := calculus.before_a_bar(self, items)):
+            return difference
+        if any(item.kind in ("foreign", "error") and item.text != "'" for item in items):
+            return opaque.uninterpreted(self, items)
+        cursor = Cursor(items)
+        terms: list[Term | None] = []
+        while (item := cursor.peek()) is not None:
+            if terms and not item.is_sign(*_ADDITIVE):
+                raise unexpected(item)
+            terms.append(self._signed(cursor, self._summand))
+        if None not in terms:
+            return add(*[term for term in terms if term is not None])
+        return dots.spelt_out(self, "sum", terms) or opaque.uninterpreted(self, items)
+
+    def side(self, items: Items, at: Item) -> Term:
+        """As `term`, but read only once where two links of a chain share it."""
+        if self.bound or self.doubts or self.relation or not items:
+            return self.term(items, at)
+        key = items[0], items[-1]
+        if (term := self.table.sides.get(key)) is None:
+            term = self.term(items, at)
+            if not self.doubts:
+                self.table.sides[key] = term
+        return term
+
+    def arguments(self, group: Item) -> tuple[Term, ...]:
+        return tuple(self.term(piece, group) for piece in split_at(group.inside, "comma", "semicolon"))
+
+    def _summand(self, cursor: Cursor) -> Term | None:
+        after = cursor.peek(1)
+        if cursor.at("dots") and (after is None or after.is_sign(*_ADDITIVE)):
+            cursor.take()
+            return None
+        return self.product(cursor)
+
+    def _signed(self, cursor: Cursor, operand: Callable[[Cursor], Term | None]) -> Term | None:
+        written = []
+        while (item := cursor.peek()) is not None and item.is_sign(*_ADDITIVE) and not item.scripted:
+            written.append(cursor.take())
+        if len(written) > MAX_NESTING:
+            raise too_deep(written[0].start)
+        term = operand(cursor)
+        for sign in reversed(written):
+            if term is not None and sign.text != "+":
+                term = term if sign.text == "-" else linear.multiply(self, [plus_minus.either(self, sign), term])
+                term = term if sign.text == r"\pm" else Neg(term)
+        return term
+
+    def signed(self, cursor: Cursor, operand: Callable[[Cursor], Term]) -> Term:
+        return self._signed(cursor, operand) or ZERO
+
+    def product(self, cursor: Cursor) -> Term:
+        return linear.multiply(self, self.factors(cursor))
+
+    def factors(self, cursor: Cursor) -> list[Term]:
+        """Up to the next `+` or `-` outside brackets."""
+        start = cursor.place
+        factors: list[Term | None] = [self.factor(cursor)]
+        while (item := cursor.peek()) is not None and not item.is_sign(*_ADDITIVE):
+            if item.is_sign("/") and None not in factors:
+                cursor.take()
+                numerator = linear.multiply(self, [factor for factor in factors if factor is not None])
+                factors = [self.divide(numerator, self._denominator(cursor))]
+                continue
+            explicit = False
+            while (item := cursor.peek()) is not None and item.is_sign(*_MULTIPLICATIVE) and not item.scripted:
+                explicit = bool(cursor.take())
+            if cursor.at("dots"):
+                cursor.take()
+                factors.append(None)
+            elif explicit:
+                factors.append(self.signed(cursor, self.factor))
+            elif item is not None and item.kind == "number" and cursor.last.kind == "number" and not cursor.last.sup:
+                raise Unreadable(r"two numbers stand side by side: join the digits, or write \cdot", item.start)
+            elif item is not None and _is_mixed_number(cursor.last, item) and self.doubt(_MIXED):
+                factors[-1] = add(factors[-1] or ZERO, self.factor(cursor))
+            else:
+                factors.append(self.factor(cursor))
+        if None not in factors:
+            return [factor for factor in factors if factor is not None]
+        return [dots.spelt_out(self, "prod", factors) or opaque.uninterpreted(self, cursor.since(start))]
+
+    def _denominator(self, cursor: Cursor) -> Term:
+        factors = [self.signed(cursor, self.factor)]
+        while cursor.at(*OPERANDS) and self.doubt(_SLASH):
+            factors.append(self.factor(cursor))
+        return linear.multiply(self, factors)
+
+    def divide(self, numerator: Term, denominator: Term) -> Term:
+        if linear.is_array(self, denominator) and (number := linear.as_number(denominator)):
+            return Div(numerator, number)
+        if linear.is_array(self, denominator):
+            return Opaque(r"\frac{#1}{#2}", (numerator, denominator), Sort.MATRIX)
+        return Div(numerator, denominator)
+
+    def factor(self, cursor: Cursor) -> Term:
+        item = cursor.take()
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise too_deep(item.start)
+        term = self._primary(item, cursor)
+        self._depth -= 1
+        marks = []
+        while (mark := cursor.peek()) is not None and mark.is_sign("!", "%"):
+            marks.append(cursor.take())
+        if not marks:
+            return term
+        if len(marks) > 1:
+            return Opaque(f"(#1){spell(marks)}", (term,))
+        term = Call("factorial", (term,)) if marks[0].text == "!" else Div(term, num(100))
+        return self.scripted(term, marks[0])
+
+    def _primary(self, item: Item, cursor: Cursor) -> Term:
+        match item.kind:
+            case "letter" | "differential":
+                return (
+                    calculus.slashed_derivative(self, item, cursor)
+                    or probability.lettered(self, item, cursor)
+                    or letters.read(self, item, cursor)
+                )
+            case "number" if item.sub is not None:
+                if item.text == "0" and not has(item.sub, "relation"):
+                    return self.raised(ZERO, item.sup, item)
+                if item.text == "1" and (event := probability.indicated(self, item, cursor)):
+                    return event
+                return opaque.uninterpreted(self, [item], Sort.MATRIX)
+            case "number":
+                return self.raised(_number(item.text), item.sup, item)
+            case "group":
+                return self._group(item)
+            case "frac":
+                if derivative := calculus.derivative(self, item, cursor):
+                    return derivative
+                return self.scripted(self.divide(*[self.term(part, item) for part in item.parts]), item)
+            case "binom" if has(item.parts[1], "comma"):
+                return opaque.uninterpreted(self, [item])
+            case "binom":
+                return self.scripted(Call("binom", tuple(self.term(part, item) for part in item.parts)), item)
+            case "root":
+                parts = [
+                    self.term(item.inside, item),
+                    *(self.term(part[0].inside, item) for part in item.parts[1:] if part[0].parts),
+                ]
+                if len(parts) < len(item.parts):
+                    raise unexpected(item.parts[1][0])
+                return self.scripted(linear.apply(self, "root" if parts[1:] else "sqrt", *parts), item)
+            case "word" if item.text in BINDING:
+                return operators.read(self, item, cursor)
+            case "word" if item.text in CHANCE:
+                return probability.read(self, item, cursor)
+            case "word" if item.text in ("int", "iint", "nabla"):
+                return calculus.read(self, item, cursor)
+            case "word":
+                return functions.read(self, item, cursor)
+            case "cases":
+                return self._cases(item)
+            case "table":
+                return self.scripted(opaque.uninterpreted(self, [item.unscripted()], Sort.MATRIX), item)
+            case "accented" | "infinity":
+                return opaque.uninterpreted(self, [item])
+        raise unexpected(item)
+
+    def _group(self, group: Item) -> Term:
+        inside = group.inside
+        if group.text in ("|", r"\|", r"\langle") or brackets_of(group) in self.survey.redefined:
+            return linear.enclosed(self, group)
+        if group.text == "[" and has(inside, "relation") and not has(inside, "comma", "mid"):
+            return self.scripted(indicator(self.formula(inside)), group)
+        if has(inside, "comma", "semicolon", "colon", "mid") or (group.text == r"\{" and has(inside, "relation")):
+            sort = Sort.REAL if group.text == r"\{" else Sort.MATRIX
+            return self.scripted(opaque.uninterpreted(self, [group.unscripted()], sort), group)
+        if group.text == "[" and (difference := calculus.between_limits(self, inside, group)):
+            return difference
+        term = self.term(inside, group)
+        if group.text in (r"\lfloor", r"\lceil"):
+            term = linear.apply(self, "floor" if group.text == r"\lfloor" else "ceil", term)
+        return self.scripted(term, group)
+
+    def _cases(self, cases: Item) -> Term:
+        rows = [split_at(row, "cell") for row in split_at(cases.inside, "row")]
+        result: Term = Opaque(r"\text{undefined}")
+        try:
+            for number, (value, *rest) in enumerate(reversed(rows)):
+                condition = [item for cell in rest for item in cell if item.kind != "gap"]
+                while value and value[-1].kind in ("comma", "gap", "stop"):
+                    value = value[:-1]
+                otherwise = any(item.text.strip(",. ") in ("otherwise", "else") for item in condition)
+                term = self.term(value, cases)
+                result = term if otherwise and number == 0 else If(self.formula(condition), term, result)
+        except Unreadable:
+            return opaque.uninterpreted(self, [cases])
+        return result
+
+    def scripted(self, term: Term, item: Item) -> Term:
+        """The term under the scripts that its last item carries."""
+        if item.sub is None:
+            return self.raised(term, item.sup, item)
+        if lone(item.sub, "sign") and item.sub[0].text == "+":
+            return self.raised(Call("max", (term, ZERO)), item.sup, item)
+        if linear.is_vector(self, term) and len(linear.axes(self, term)) == 1 and not has(item.sub, "comma"):
+            return self.raised(linear.entry(term, [self.term(item.sub, item)]), item.sup, item)
+        return opaque.uninterpreted(self, [item], extra=(term,))
+
+    def raised(self, base: Term, power: Items | None, at: Item) -> Term:
+        if power is None:
+            return base
+        if linear.is_transposition(self, base, power):
+            return linear.transpose(self, base)
+        if len(power) == 1 and power[0].is_sign("+"):
+            return Call("max", (base, ZERO))
+        if len(power) == 1 and power[0].kind in ("sign", "foreign"):
+            return opaque.uninterpreted(self, [at], extra=(base,))
+        exponent = self.term(power, at)
+        if linear.is_array(self, base) or linear.is_array(self, exponent):
+            return linear.power(self, base, exponent)
+        return Pow(base, exponent)
+
+
+@lru_cache(maxsize=1024)
+def _number(numeral: str) -> Num:
+    return Num(Fraction(numeral))
+
+
+def _is_mixed_number(before: Item, item: Item) -> bool:
+    numeric = item.kind == "frac" and all(lone(part, "number") for part in item.parts)
+    return numeric and before.kind == "number" and not (before.scripted or item.scripted or item.spaced)

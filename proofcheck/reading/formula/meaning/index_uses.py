@@ -1,0 +1,185 @@
+"""How a draft uses its indices: what fills each slot, and under which binder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from proofcheck.reading.formula.meaning.linear import open_leaves
+from proofcheck.reading.formula.meaning.operators import UNNAMED
+from proofcheck.reading.formula.symbols.table import Range, Shape, Table, drafted_shape
+from proofcheck.terms import (
+    INF,
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    Binder,
+    Call,
+    Mul,
+    Neg,
+    Node,
+    Notation,
+    Num,
+    Opaque,
+    Pow,
+    Rel,
+    Size,
+    Sort,
+    Sym,
+    Term,
+)
+
+Slot: TypeAlias = tuple[Shape, int]
+
+
+class Linear(NamedTuple):
+    """`factor * letter + shift`, with whole numbers; a constant has no letter."""
+
+    letter: Sym | None
+    factor: int
+    shift: int
+
+
+def linear_form(term: Term) -> Linear | None:
+    match term:
+        case Sym(args=()):
+            return Linear(term, 1, 0)
+        case Num(value) if value.denominator == 1:
+            return Linear(None, 1, int(value))
+        case Neg(Num(value)) if value.denominator == 1:
+            return Linear(None, 1, -int(value))
+        case Mul((Num(value), Sym(args=()) as letter)) if value.denominator == 1 and value > 0:
+            return Linear(letter, int(value), 0)
+        case Add(terms):
+            forms = [form for summand in terms if (form := linear_form(summand))]
+            moving = [form for form in forms if form.letter]
+            if len(forms) == len(terms) and len(moving) <= 1:
+                return (moving or forms)[0]._replace(shift=sum(form.shift for form in forms))
+    return None
+
+
+@dataclass
+class Fill:
+    slot: Slot
+    arg: Term
+    form: Linear | None
+    binder: Binder | None
+    """Of the letter in a linear form, or None if that letter is free."""
+    free: list[Sym]
+    subscript: bool
+    root: int
+    is_goal: bool
+
+    @property
+    def set_name(self) -> str | None:
+        upper = self.binder.upper if isinstance(self.binder, Big) else None
+        return upper.name if isinstance(upper, Size) else None
+
+    @property
+    def limits(self) -> Range | None:
+        if self.binder is None or self.set_name or self.binder.index.sort is not Sort.INTEGER:
+            return None
+        lower, upper = self.binder.children[1:3]
+        return (lower, upper) if isinstance(lower, Term) and isinstance(upper, Term) else None
+
+
+@dataclass
+class Uses:
+    """One pass over the draft."""
+
+    table: Table
+    declared: set[Shape]
+    """Integers whose range is left to the givens, even as the limit of a sum."""
+    fills: list[Fill] = field(default_factory=list)
+    valued: set[Shape] = field(default_factory=set)
+    """Free letters used as numbers, and not only as indices."""
+    letters: dict[str, None] = field(default_factory=dict)
+    together: list[list[Sym]] = field(default_factory=list)
+    """Vectors that are combined entry by entry."""
+    root: int = 0
+    is_goal: bool = False
+
+    def visit(self, node: Node, scope: dict[Sym, Binder]) -> None:
+        match node:
+            case Sym(args=()):
+                if node not in scope:
+                    self.valued.add(Shape(node.name))
+            case Sym():
+                self.entry(node, scope)
+            case Binder():
+                self.binder(node, scope)
+            case Notation():
+                self.combine(node.meaning if node.kind.startswith(("norm", "inner")) else ONE)
+                self.visit(node.meaning, scope)
+            case Opaque():
+                for arg in node.args:
+                    if arg.children:
+                        self.visit(arg, scope)
+            case Rel("=" | "!=", Sym(args=left), Sym(args=right)) if not (left and right):
+                for side in node.children:
+                    if side.children:
+                        self.visit(side, scope)
+            case _:
+                if isinstance(node, Rel):
+                    self.combine(Add((node.lhs, node.rhs)))
+                if self.table.document and isinstance(node, Call) and node.function in ("factorial", "binom"):
+                    for arg in node.args:
+                        self.count(arg, scope)
+                for child in node.children:
+                    self.visit(child, scope)
+
+    def combine(self, term: Term) -> None:
+        if self.table.wholes and (leaves := [leaf for leaf in open_leaves(term) if isinstance(leaf, Sym)]):
+            self.together.append(leaves)
+
+    def count(self, term: Term, scope: dict[Sym, Binder]) -> None:
+        for symbol in integer_parts(term):
+            if symbol not in scope:
+                self.table.counts(drafted_shape(symbol))
+
+    def binder(self, node: Binder, scope: dict[Sym, Binder]) -> None:
+        table = self.table
+        for end in node.children[1:-1]:
+            self.visit(end, scope)
+            if isinstance(end, Size) and end.name.startswith(UNNAMED):
+                self.letters[end.name] = None
+            elif node.index.sort is Sort.INTEGER and isinstance(end, Term):
+                self.count(end, scope)
+                for letter in () if self.is_goal else integer_parts(end):
+                    if letter not in scope:
+                        table.mark(drafted_shape(letter), "limit")
+        if isinstance(node, Big) and node.op != "integral" and isinstance(node.lower, Num):
+            form = linear_form(node.upper)
+            if (
+                form
+                and form.letter
+                and form.letter not in scope
+                and form.shift <= 0
+                and Shape(form.letter.name) not in self.declared
+            ):
+                table.free_ranges.setdefault(Shape(form.letter.name), (ZERO, INF))
+        self.visit(node.body, {**scope, node.index: node})
+
+    def entry(self, node: Sym, scope: dict[Sym, Binder]) -> None:
+        shape = drafted_shape(node)
+        for place, arg in enumerate(node.args):
+            form, subscript = linear_form(arg), place < node.hidden + node.subscripts
+            free = [part for part in integer_parts(arg) if not part.args and part not in scope]
+            binder = scope.get(form.letter) if form and form.letter else None
+            self.fills.append(Fill((shape, place), arg, form, binder, free, subscript, self.root, self.is_goal))
+            if subscript:
+                self.count(arg, scope)
+            if form is None:
+                self.visit(arg, scope)
+
+
+def integer_parts(term: Term) -> Iterator[Sym]:
+    """The symbols that are taken to be integers because the whole term is one."""
+    if isinstance(term, Sym):
+        yield term
+    elif isinstance(term, Add | Neg | Mul | Pow):
+        for child in term.children:
+            if isinstance(child, Term):
+                yield from integer_parts(child)

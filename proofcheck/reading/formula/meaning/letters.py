@@ -1,0 +1,142 @@
+"""A letter and what follows it: a constant, a variable, an entry of a family, or the value of a function."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.symbols.survey import Head, core, is_upright
+from proofcheck.reading.formula.symbols.table import Shape
+from proofcheck.reading.formula.syntax.items import Cursor, Item, has, lone, split_at, split_on
+from proofcheck.reading.formula.syntax.limits import check_size
+from proofcheck.terms import EULER, PI, Call, Derivative, Div, Opaque, Sort, Term, add, call, covariance, mul, variance
+
+if TYPE_CHECKING:
+    from proofcheck.reading.formula.meaning.expressions import Parser
+
+_MATRIX_VALUED = (r"\mathrm{diag}", r"\mathrm{vec}", r"\mathrm{adj}", r"\mathrm{Diag}")
+_BESIDE_BETA = (r"\Gamma", r"\mathrm{Bet}", r"\mathrm{Beta}")
+_SPECIAL = (r"\Phi", r"\Gamma", r"\zeta")
+
+
+def read(parser: Parser, letter: Item, cursor: Cursor) -> Term:
+    start = cursor.place - 1
+    change = letter.text == r"\Delta" and not letter.scripted and r"variable \Delta" not in parser.survey.marks
+    if letter.kind == "differential" or change:
+        parser.factor(cursor)
+        return opaque.uninterpreted(parser, cursor.since(start))
+    head = parser.survey.head(letter)
+    group = cursor.peek()
+    if group is not None and _takes(parser, letter, head, group):
+        cursor.take()
+        return parser.scripted(_applied(parser, letter, head, group), group)
+    return parser.raised(_named(parser, letter, head), head.power, letter)
+
+
+def _takes(parser: Parser, letter: Item, head: Head, group: Item) -> bool:
+    if group.is_group("[", r"\{") and is_upright(head.name) and not group.spaced:
+        return True
+    if not group.is_group("(") or (head.name in parser.bound and not head.indices and not has(group.inside, "comma")):
+        return False
+    if parser.table.has(Shape(head.name), "function"):
+        return True
+    role = parser.survey.role(letter, group)
+    if role in ("call", "product"):
+        return role == "call"
+    name = head.name.replace("#", r"\cdot")
+    advice = rf"write {name} \cdot (...) for a product, or declare {name} \text{{ is a function}}"
+    return (role == "likely call") != parser.doubt(f"{name}(...) may be a value of a function or a product: {advice}")
+
+
+def _named(parser: Parser, letter: Item, head: Head) -> Term:
+    name, table = head.name, parser.table
+    if name.startswith((r"\textcircled", r"\mathbb")):
+        return Opaque(name.replace("#", ""), (), Sort.REAL, name.startswith(r"\textcircled"))
+    if not head.indices:
+        if name in parser.bound:
+            return parser.bound[name]
+        redefined = f"variable {name}" in parser.survey.marks
+        if name in ("e", r"\pi") and not redefined and not table.has(Shape(name), "vector"):
+            return EULER if name == "e" else PI
+    if letter.text in ("I", r"\mathbf{I}") and table.traits["matrix"] and not table.draft:
+        sizes = split_on(letter.sub, r"\times")[:1] if letter.sub else []
+        return Call("identity", tuple(parser.term(size, letter) for size in sizes))
+    return opaque.symbol(parser, name, tuple(parser.term(index, letter) for index in head.indices))
+
+
+def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
+    name, table = head.name, parser.table
+    if conditional := _conditional(parser, letter, head, group):
+        return parser.raised(conditional, head.power, letter)
+    count = 1 + sum(item.kind in ("comma", "semicolon") for item in group.inside)
+    shape = Shape(name, len(head.indices), count)
+    # In other people's texts p(x) and p(y) are different densities.
+    density = table.document and name in ("p", "q") and not head.indices and not _indexed(group)
+    inverse = head.power is not None and not lone(head.power, "number")
+    if density or inverse or has(group.inside, "mid", "relation", "foreign", "text", "dots", "colon"):
+        return opaque.uninterpreted(parser, [letter, group.unscripted()], None if inverse else Sort.REAL)
+    indices = tuple(parser.term(index, letter) for index in head.indices)
+    args = parser.arguments(group)
+    defined = table.draft or table.has(shape, "function")
+    term: Term
+    if name == r"\Gamma" and len(args) == 1 and not indices and not linear.is_array(parser, args[0]):
+        term = Call("gamma", args)
+    elif not indices and len(args) == 2 and (standard := _standard(parser, name, *args)):
+        term = standard
+    elif name in _MATRIX_VALUED or (not defined and (is_upright(name) or core(name) in _SPECIAL)):
+        slots = [f"#{number}" for number in range(1, len(indices) + len(args) + 1)]
+        scripts, written = slots[: len(indices)], slots[len(indices) :]
+        shown = name.replace("#", r"\cdot") + (f"_{{{', '.join(scripts)}}}" if scripts and "#" not in name else "")
+        sort = Sort.MATRIX if name in _MATRIX_VALUED else Sort.REAL
+        term = Opaque(f"{shown}({', '.join(written)})", indices + args, sort)
+    elif not table.draft and (derived := _primed(parser, shape, indices, args)):
+        term = derived
+    else:
+        term = opaque.symbol(parser, name, indices, args)
+    return parser.raised(term, head.power, letter)
+
+
+def _standard(parser: Parser, name: str, first: Term, second: Term) -> Term | None:
+    """Correlation, and the beta function in a text that speaks of the gamma function or the beta distribution."""
+    if linear.is_array(parser, first) or linear.is_array(parser, second):
+        return None
+    if name in (r"\mathrm{Corr}", r"\mathrm{corr}", r"\mathrm{Cor}"):
+        check_size(add(first, second), 0)
+        return Div(covariance(first, second), mul(call("sqrt", variance(first)), call("sqrt", variance(second))))
+    if name in ("B", r"\mathrm{B}") and not parser.survey.names.isdisjoint(_BESIDE_BETA):
+        return Div(mul(call("gamma", first), call("gamma", second)), call("gamma", add(first, second)))
+    return None
+
+
+def _conditional(parser: Parser, letter: Item, head: Head, group: Item) -> Term | None:
+    """A policy `\\pi(a|s)` or a transition `P(s'|s,a)` is a family. Other densities change with their letters."""
+    pieces = split_at(group.inside, "mid", "comma")
+    if not all(lone(piece, "letter") for piece in pieces) or len(pieces) < 2 or group.inside[1].kind != "mid":
+        return None
+    letters = "".join(core(piece[0].text) for piece in pieces)
+    policy = core(head.name) in (r"\pi", r"\mu") and re.fullmatch("[abu][sxi]", letters)
+    if "#" in head.name or not (policy or re.fullmatch("(ss|xx|ji)[au]", letters)):
+        return None
+    subscript = f"_{{{','.join('#' * len(head.indices))}}}" if head.indices else ""
+    name = rf"{head.name}{subscript}(# \mid {', '.join('#' * (len(pieces) - 1))})"
+    return opaque.symbol(parser, name, tuple(parser.term(index, letter) for index in (*head.indices, *pieces)))
+
+
+def _indexed(group: Item) -> bool:
+    return all(item.kind in ("comma", "number") or core(item.text) in "ijk" for item in group.inside)
+
+
+def _primed(parser: Parser, shape: Shape, indices: tuple[Term, ...], args: tuple[Term, ...]) -> Term | None:
+    """A prime on a function of one real variable is a derivative. On anything else it is part of the name."""
+    table = parser.table
+    plain = shape._replace(name=shape.name.replace("'", ""))
+    if plain == shape or len(args) != 1 or plain not in table.seen or table.domains.get(plain, (None,))[-1] is not None:
+        return None
+    variable = table.bound("x", Sort.REAL)
+    if any(variable in index.free for index in indices):
+        return None
+    term: Term = opaque.symbol(parser, plain.name, indices, (variable,))
+    for _ in range(shape.name.count("'") - 1):
+        term = Derivative(variable, variable, term)
+    return Derivative(variable, args[0], term)

@@ -1,0 +1,341 @@
+"""Vectors and matrices.
+
+A vector is a term with `ALL` in the slots that it runs over; norms, inner products and equations fill those slots.
+A matrix has no entries here: it only multiplies, in the order written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal
+
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.meaning import opaque, probability
+from proofcheck.reading.formula.symbols.redefined import brackets_of
+from proofcheck.reading.formula.symbols.survey import is_capital
+from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape
+from proofcheck.reading.formula.syntax.items import Item, Items, has, spell
+from proofcheck.terms import (
+    ALL,
+    INF,
+    ONE,
+    TWO,
+    ZERO,
+    Add,
+    Big,
+    Call,
+    Derivative,
+    Div,
+    Expect,
+    Forall,
+    Formula,
+    Function,
+    If,
+    Mul,
+    Neg,
+    Node,
+    Not,
+    Notation,
+    Num,
+    Opaque,
+    Operator,
+    Rel,
+    Relation,
+    Size,
+    Sort,
+    Sym,
+    Term,
+    map_children,
+    mul,
+    square,
+    walk,
+)
+from proofcheck.terms.latex import to_latex
+
+if TYPE_CHECKING:
+    from proofcheck.reading.formula.meaning.expressions import Parser
+
+Norm = Literal["norm1", "norm2", "norminf"]
+_NORMS: dict[str, Norm] = {"1": "norm1", "2": "norm2", r"\infty": "norminf"}
+_WHICH_NORM = r"it is not clear which norm this is: write \|x\|_1, \|x\|_2 or \|x\|_\infty"
+_OF_MATRICES = ("matmul", "transpose", "inverse", "identity")
+
+
+def carriers(node: Node) -> Sequence[Node]:
+    """The children through which being a vector or a matrix passes up to this node."""
+    match node:
+        case Add() | Neg() | Mul():
+            return node.children
+        case Div():
+            return (node.numerator,)
+        case If():
+            return (node.then, node.otherwise)
+        case Expect() | Big() | Derivative():
+            return (node.body,)
+        case Notation(kind="dots"):
+            return (node.meaning,)
+    return ()
+
+
+def open_leaves(term: Node) -> Iterator[Sym | Opaque]:
+    if isinstance(term, Sym | Opaque):
+        if ALL in term.args:
+            yield term
+    else:
+        for child in term.args if isinstance(term, Call) and term.function in ("abs", "transpose") else carriers(term):
+            yield from open_leaves(child)
+
+
+def is_vector(parser: Parser, term: Term) -> bool:
+    return not parser.table.draft and next(open_leaves(term), None) is not None
+
+
+def has_matrix_value(term: Node) -> bool:
+    if isinstance(term, Sym | Opaque):
+        return term.sort is Sort.MATRIX
+    if isinstance(term, Call):
+        return term.function in _OF_MATRICES
+    return any(map(has_matrix_value, carriers(term)))
+
+
+def is_array(parser: Parser, term: Term) -> bool:
+    return not parser.table.draft and (has_matrix_value(term) or is_vector(parser, term))
+
+
+def axes(parser: Parser, vector: Term) -> list[Range]:
+    """The range of each open slot."""
+    leaves = list(open_leaves(vector))
+    for leaf in leaves:
+        if isinstance(leaf, Sym):
+            slots = [slot for slot, arg in zip(parser.table.domain(leaf), leaf.args, strict=True) if arg is ALL]
+            return [slot if slot and slot[1] is not INF else (ONE, UNKNOWN_SIZE) for slot in slots]
+    # A gradient has as many entries as the point at which it is taken.
+    points = [arg for arg in leaves[0].args if is_vector(parser, arg)]
+    return axes(parser, points[-1])[:1] if points else [(ONE, Size(r"\nabla"))]
+
+
+def entry(vector: Term, indices: Sequence[Term]) -> Term:
+    if isinstance(vector, Sym | Opaque):
+        if ALL in vector.args and vector.args.count(ALL) != len(indices):
+            raise Unreadable("families with different numbers of indices are combined: write their entries")
+        remaining = iter(indices)
+        return replace(vector, args=tuple(next(remaining) if arg is ALL else arg for arg in vector.args))
+    inner = vector.args if isinstance(vector, Call) and vector.function == "abs" else carriers(vector)
+    if isinstance(vector, Expect):
+        return Expect(entry(vector.body, indices), vector.given)
+    if isinstance(vector, Notation) and inner:
+        return entry(vector.meaning, indices)
+    return map_children(vector, lambda child: entry(child, indices) if child in inner else child)
+
+
+def fresh_indices(parser: Parser, count: int, *beside: Term) -> list[Sym]:
+    taken = {child.name for term in beside for child in _variables(term)}
+    names = (letter + "'" * primes for primes in range(100) for letter in "ijlm")
+    unused = (index for name in names if (index := parser.table.bound(name, Sort.INTEGER)).name not in taken)
+    return [next(unused) for _ in range(count)]
+
+
+def _variables(node: Node) -> Iterator[Sym]:
+    """Bound ones too: an entry is filled in under binders."""
+    yield from node.free
+    if isinstance(node, Big | Derivative):
+        yield node.index
+    for child in carriers(node):
+        yield from _variables(child)
+
+
+def over_entries(parser: Parser, operator: Operator, vectors: Sequence[Term], function: Function | None = None) -> Term:
+    """The operator over all entries of the product of the vectors, each through `function` if there is one."""
+    ranges = axes(parser, vectors[0])
+    indices = fresh_indices(parser, len(ranges), *vectors)
+    entries = [entry(vector, indices) for vector in vectors]
+    body = square(entries[0]) if len(vectors) == 2 and vectors[0] is vectors[1] else mul(*entries)
+    body = Call(function, (body,)) if function else body
+    for index, (lower, upper) in reversed(list(zip(indices, ranges, strict=True))):
+        body = Big(operator, index, lower, upper, body)
+    return body
+
+
+def enclosed(parser: Parser, group: Item) -> Term:
+    """An absolute value, determinant, size of a set, norm or inner product."""
+    inside, table = group.inside, parser.table
+    if brackets_of(group) in parser.survey.redefined:
+        return parser.raised(opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL), group.sup, group)
+    if group.text == r"\langle":
+        if has(inside, "comma") and group.sub is None and len(args := parser.arguments(group)) == 2:
+            return parser.raised(_inner(parser, *args), group.sup, group)
+        if (group.sub is not None or "angled mean" in parser.survey.marks) and not has(inside, "comma", "mid"):
+            return probability.angled(parser, group)
+        return parser.raised(opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL), group.sup, group)
+    if group.text == "|" and len(inside) == 1 and (name := spell(inside)) in table.index_sets:
+        lower, upper = table.index_sets[name]
+        return parser.scripted(upper if lower is ONE else Opaque(f"|{name}|"), group)
+    term = parser.term(inside, group)
+    if group.text == "|" and group.sub is None:
+        if group.inside[0].text.startswith(r"\mathcal") or (is_vector(parser, term) and not parser.entrywise):
+            return parser.scripted(Opaque("|#1|", (term,)), group)
+        return parser.scripted(
+            Call("det" if is_array(parser, term) and has_matrix_value(term) else "abs", (term,)), group
+        )
+    kind = _NORMS.get(spell(group.sub)) if group.sub is not None else _unnamed_norm(parser, term)
+    norm = _norm(parser, kind, term) if kind else opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL)
+    return parser.raised(norm, group.sup, group)
+
+
+def _unnamed_norm(parser: Parser, term: Term) -> Norm:
+    """Beside inner products it is the Euclidean norm."""
+    if not is_vector(parser, term) or "inner product" in parser.survey.marks:
+        return "norm2"
+    return "norminf" if parser.doubt(_WHICH_NORM) == (len(axes(parser, term)) == 1) else "norm2"
+
+
+def _norm(parser: Parser, kind: Norm, term: Term) -> Term:
+    if parser.table.draft:
+        return Notation(kind, (term,), term)
+    if kind == "norm2" and _side(parser, term) == "column":
+        return Notation(kind, (term,), Call("sqrt", (multiply(parser, [transpose(parser, term), term]),)))
+    if has_matrix_value(term) or not is_vector(parser, term):
+        leaves = [node for node in walk(term) if isinstance(node, Sym | Opaque)]
+        if all(isinstance(leaf, Sym) and parser.table.has(parser.table.shape_of(leaf), "scalar") for leaf in leaves):
+            return Call("abs", (term,))
+        subscript = next(text for text, norm in _NORMS.items() if norm == kind)
+        return Call("abs", (Opaque(rf"\|#1\|_{{{subscript}}}", (term,)),))
+    if kind == "norm2":
+        return Notation(kind, (term,), Call("sqrt", (over_entries(parser, "sum", [term, term]),)))
+    return Notation(kind, (term,), over_entries(parser, "sum" if kind == "norm1" else "max", [term], "abs"))
+
+
+def _inner(parser: Parser, first: Term, second: Term) -> Term:
+    if parser.table.draft:
+        return Notation("inner", (first, second), Add((first, second)))
+    if all(is_vector(parser, term) and not has_matrix_value(term) for term in (first, second)):
+        return Notation("inner", (first, second), over_entries(parser, "sum", [first, second]))
+    if _side(parser, first) == _side(parser, second) == "column":
+        return multiply(parser, [transpose(parser, first), second])
+    return Opaque(r"\langle #1, #2 \rangle", (first, second))
+
+
+def is_transposition(parser: Parser, base: Term, power: Items) -> bool:
+    text = spell(power) if len(power) == 1 else ""
+    if text == r"\top" or text not in ("T", "'"):
+        return text == r"\top"
+    if not parser.table.draft:
+        return is_array(parser, base)
+    # A plain T is an exponent unless the text has no quantity T, and the base could be a matrix.
+    lettered = not isinstance(base, Sym) or is_capital(base.name) or not base.name.startswith("\\")
+    declared = any(isinstance(part, Sym) and parser.table.has(Shape(part.name), "vector") for part in base.free)
+    capital = isinstance(base, Sym | Mul | Add) and all(is_capital(part.name) for part in base.free) and bool(base.free)
+    likely = lettered if parser.table.document else capital
+    return text == "T" and (declared or (likely and "T" not in parser.survey.names))
+
+
+def as_number(term: Term) -> Term | None:
+    """For a term that is known to be a number, such as a denominator: its products of matrices are their traces."""
+    if isinstance(term, Call) and term.function == "matmul":
+        return Call("trace", (term,))
+    if not has_matrix_value(term):
+        return None if next(open_leaves(term), None) else term
+    if not isinstance(term, Add | Neg | Mul | Div):
+        return None
+    parts = {child: as_number(child) for child in term.children if isinstance(child, Term)}
+    return None if None in parts.values() else map_children(term, lambda child: parts[child] or child)
+
+
+def transpose(parser: Parser, term: Term) -> Term:
+    if term is ZERO:
+        return term
+    if parser.table.draft or is_array(parser, term):
+        return Call("transpose", (term,))
+    return Opaque(r"(#1)^\top", (term,), Sort.MATRIX)
+
+
+def power(parser: Parser, base: Term, exponent: Term) -> Term:
+    if has_matrix_value(base) and not is_vector(parser, base):
+        if exponent is Neg(ONE):
+            return Call("inverse", (base,))
+        if isinstance(exponent, Num) and exponent.value in (2, 3, 4):
+            return Call("matmul", (base,) * int(exponent.value))
+    return Opaque(r"\left(#1\right)^{#2}", (base, exponent), Sort.MATRIX)
+
+
+def apply(parser: Parser, function: Function, *args: Term) -> Term:
+    """A known function, which is interpreted only on the kind of argument that it is known for."""
+    if parser.table.draft or function in ("trace", "det") or not any(is_array(parser, arg) for arg in args):
+        if function in ("trace", "det") and not parser.table.draft and not has_matrix_value(args[0]):
+            is_number = any(isinstance(node, Call) and node.function == "trace" for node in walk(args[0]))
+            return args[0] if is_number else Opaque(rf"\operatorname{{{function}}}(#1)", args)
+        return Call(function, args)
+    slots = ", ".join(f"#{number + 1}" for number in range(len(args)))
+    return Opaque(rf"\operatorname{{{function}}}({slots})", args, Sort.MATRIX)
+
+
+def multiply(parser: Parser, factors: Sequence[Term]) -> Term:
+    """Scalars commute; matrices keep their order; a row before a column is an inner product."""
+    if len(factors) == 1 or parser.table.draft:
+        return mul(*factors)
+    places = [place for place, factor in enumerate(factors) if is_array(parser, factor)]
+    if len(places) < 2:
+        return mul(*factors)
+    arrays = [factors[place] for place in places]
+    if any(is_vector(parser, array) for array in arrays):
+        combined = _vector_product(parser, arrays)
+    else:
+        chain = Call("matmul", tuple(arrays))
+        is_number = _side(parser, arrays[0]) == "row" and _side(parser, arrays[-1]) == "column"
+        combined = Call("trace", (chain,)) if is_number else chain
+    kept = [factor for place, factor in enumerate(factors) if place not in places[1:]]
+    kept[places[0]] = combined
+    return mul(*kept)
+
+
+def _vector_product(parser: Parser, vectors: list[Term]) -> Term:
+    factors = []
+    rest = vectors
+    while len(rest) > 1 and isinstance(row := rest[0], Call) and row.function == "transpose":
+        factors.append(_inner(parser, row.args[0], rest[1]))
+        rest = rest[2:]
+    if len(rest) > 1:
+        slots = " ".join(rf"\left(#{number + 1}\right)" for number in range(len(vectors)))
+        return Opaque(slots, tuple(vectors), Sort.MATRIX)
+    return mul(*factors, *rest)
+
+
+def _side(parser: Parser, term: Node) -> str | None:
+    """Whether a matrix is known to be one "row" or one "column"."""
+    match term:
+        case Sym():
+            return "column" if parser.table.has(parser.table.shape_of(term), "column") else None
+        case Call("transpose", (inner,)):
+            return {"row": "column", "column": "row"}.get(_side(parser, inner) or "")
+        case Call("matmul", args):
+            return (
+                "column" if _side(parser, args[-1]) == "column" else "row" if _side(parser, args[0]) == "row" else None
+            )
+    return next((side for child in carriers(term) if (side := _side(parser, child))), None)
+
+
+def relate(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
+    """A comparison. Vectors are compared entry by entry."""
+    if not (is_array(parser, lhs) or is_array(parser, rhs)):
+        return Rel(op, lhs, rhs)
+    vectors = [side for side in (lhs, rhs) if is_vector(parser, side)]
+    other = rhs if vectors[:1] == [lhs] else lhs
+    rows = any(isinstance(side, Call) for side in vectors)
+    if not vectors and op in ("=", "!="):
+        return Rel(op, lhs, rhs)
+    if (
+        not vectors
+        or rows
+        or has_matrix_value(vectors[0])
+        or has_matrix_value(other)
+        or (op in ("=", "!=") and len(vectors) == 1 and other is not ZERO)
+    ):
+        sign = to_latex(Rel(op, ONE, TWO))[1:-1]
+        return Rel("=", Opaque(f"[#1{sign}#2]", (lhs, rhs)), ONE)
+    ranges = axes(parser, vectors[0])
+    indices = fresh_indices(parser, len(ranges), lhs, rhs)
+    formula: Formula = Rel("=" if op == "!=" else op, entry(lhs, indices), entry(rhs, indices))
+    for index, (lower, upper) in reversed(list(zip(indices, ranges, strict=True))):
+        formula = Forall(index, lower, upper, formula)
+    return Not(formula) if op == "!=" else formula

@@ -1,0 +1,357 @@
+"""Sums, products, maxima and minima: what they bind, what they run over, and where they end."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, cast
+
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, bound_letters, core, is_capital
+from proofcheck.reading.formula.symbols.table import Range, Table
+from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, spell, split_at
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    ONE,
+    ZERO,
+    Big,
+    Div,
+    Function,
+    If,
+    Mul,
+    Neg,
+    Node,
+    Notation,
+    Num,
+    Opaque,
+    Operator,
+    Rel,
+    Size,
+    Sort,
+    Sym,
+    Term,
+    add,
+    map_children,
+    num,
+    sub,
+    substitute,
+    variables,
+    walk,
+)
+from proofcheck.terms.glyphs import GREEK
+from proofcheck.terms.latex import to_latex
+
+if TYPE_CHECKING:
+    from proofcheck.reading.formula.meaning.expressions import Parser
+
+INFINITY = Opaque(r"\infty")
+UNNAMED = "#"
+"""In a draft, the size of the set that a letter without limits runs over is named by this and the letter."""
+
+_INTERPRETED = ("sum", "prod", "max", "min", "argmax", "argmin")
+_SCOPE = "it is not clear whether the factors after this operator are inside it: add brackets, or move them in front"
+
+
+@dataclass
+class Index:
+    name: str
+    variable: Sym
+    limits: Range | None = None
+    members: str | None = None
+    """The set that it runs over, if that is named."""
+    excluded: Term | None = None
+    like: str | None = None
+    """The letter whose set it shares, as j does that of i in `\\sum_i \\sum_{j \\ne i}`."""
+
+
+def limit(parser: Parser, items: Items, at: Item) -> Term:
+    """A term in one of the few places where infinity has a meaning."""
+    term = parser.term(items, at)
+    return INF if term is INFINITY else NEG_INF if term is Neg(INFINITY) else term
+
+
+def shifted(term: Term, by: int) -> Term:
+    if isinstance(term, Num):
+        return num(term.value + by)
+    return term if by == 0 or term in (INF, NEG_INF) else add(term, num(by)) if by > 0 else sub(term, num(-by))
+
+
+def listed_range(parser: Parser, items: Items) -> Range | None:
+    """The ends of `1, \\ldots, n`, `0, 1, 2, \\ldots`, `\\{1, \\ldots, n\\}` or `[n]`."""
+    if (group := lone(items, "group")) and not group.scripted:
+        if group.text == "[" and group.inside and not has(group.inside, "comma"):
+            return ONE, parser.term(group.inside, group)
+        items = group.inside if group.text == r"\{" else ()
+    pieces = [piece for piece in split_at(items, "comma", "dots") if piece]
+    if sum(item.kind == "dots" for item in items) != 1 or not pieces or items[0].kind == "dots":
+        return None
+    terms = [limit(parser, piece, items[0]) for piece in pieces]
+    heads, last = (terms, INF) if items[-1].kind == "dots" else (terms[:-1], terms[-1])
+    consecutive = all(after is shifted(before, 1) for before, after in pairwise(heads))
+    return (heads[0], last) if heads and consecutive else None
+
+
+def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
+    start = cursor.place - 1
+    group = cursor.peek()
+    if word.text in ("max", "min") and word.sub is None and group and group.is_group("(", r"\{", "[", "{"):
+        if has(group.inside, "dots", "colon", "mid"):
+            return opaque.uninterpreted(parser, [word, cursor.take()])
+        if has(group.inside, "comma"):
+            value = linear.apply(parser, cast(Function, word.text), *parser.arguments(cursor.take()))
+            return parser.scripted(value, group)
+    interpreted = word.text in _INTERPRETED
+    if interpreted and word.sub is None:
+        term = _without_index(parser, cast(Operator, word.text), cursor)
+    else:
+        indices = _indices(parser, word) if interpreted else None
+        parser.indices.update({index.variable: index for index in indices or ()})
+        with parser.binding({index.name: index.variable for index in indices or ()}):
+            factors = _body(parser, cursor)
+        slashed = any(item.is_sign("/") for item in cursor.since(start))
+        term = _built(parser, cast(Operator, word.text), indices, factors, slashed) if indices else None
+        if indices is None and word.text == "sum" and not parser.table.draft:
+            term = _over_unknown_range(parser, word, linear.multiply(parser, factors))
+    return term or opaque.uninterpreted(parser, cursor.since(start))
+
+
+def _body(parser: Parser, cursor: Cursor) -> list[Term]:
+    group = cursor.peek()
+    if (
+        group is not None
+        and group.kind == "group"
+        and has(group.inside, "colon", "mid", "comma")
+        and group.text == r"\{"
+    ):
+        return [opaque.uninterpreted(parser, [cursor.take()])]
+    return [parser.signed(cursor, parser.product)] if cursor.at("sign") else parser.factors(cursor)
+
+
+def _built(parser: Parser, operator: Operator, indices: list[Index], factors: list[Term], slashed: bool) -> Term | None:
+    own = {index.variable for index in indices}
+    inside = 1 + max((place for place, factor in enumerate(factors) if factor.free & own), default=0)
+    rest = factors[inside:]
+    divisor = None
+    quotient = factors[0] if slashed and operator == "prod" and inside == 1 else None
+    if isinstance(quotient, Div) and not quotient.denominator.free & own and parser.doubt(_SCOPE):
+        factors, divisor = [quotient.numerator, *rest], quotient.denominator
+    following = rest[0].factors[0] if rest and isinstance(rest[0], Mul) else rest[0] if rest else None
+    another = isinstance(following, Big) and following.op == operator and following.index in own
+    doubtful = operator == "prod" or (another and operator != "sum" and parser.table.document)
+    if not (rest and doubtful and ((another and operator == "prod") or parser.doubt(_SCOPE))):
+        inside, rest = len(factors), []
+    body = linear.multiply(parser, factors[:inside])
+    if operator != "sum" and linear.is_array(parser, body):
+        return None
+    if operator not in ("sum", "prod") and any(index.name == "t" and not _is_a_slot(index, body) for index in indices):
+        return None  # It is as likely to run over real numbers.
+    for index in reversed(indices):
+        if (found := _over(parser.table, operator, index, body)) is None:
+            return None
+        body = found
+    return linear.multiply(parser, [Div(body, divisor) if divisor else body, *rest])
+
+
+def _is_a_slot(index: Index, body: Term) -> bool:
+    return any(isinstance(node, Sym) and node.args and index.variable in node.free for node in walk(body))
+
+
+def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | None:
+    variable = index.variable
+    if index.excluded is not None:
+        if operator not in ("sum", "prod"):
+            return None
+        body = If(Rel("!=", variable, index.excluded), body, ZERO if operator == "sum" else ONE)
+    if index.limits is not None:
+        unbounded = index.limits[0] is NEG_INF or (index.limits[1] is INF and operator not in ("sum", "prod"))
+        return None if unbounded else Big(operator, variable, *index.limits, body)
+    name = index.members or UNNAMED + (index.like or index.name)
+    if table.draft:
+        return Big(operator, variable, ONE, Size(name), body)
+    limits = table.index_sets.get(name) if index.members else table.letter_ranges.get(index.like or index.name)
+    # The members of a set are numbered, and where a member itself is used, its number must not stand in for it.
+    owner = index.members or (limits[1].name if limits and isinstance(limits[1], Size) else index.name)
+    member = Opaque(f"{owner}[#1]", (variable,))
+    if limits is not None and limits[1] is INF and operator not in ("sum", "prod"):
+        return None
+    if limits is None:
+        body = substitute(body, {variable: Opaque(member.template, member.args, Sort.INTEGER)})
+        limits = ONE, Size(index.members or index.name)
+    elif isinstance(limits[1], Size) and _used_as_value(table, body, variable):
+        body = _with_member(table, body, variable, member)
+    return Big(operator, variable, *limits, body)
+
+
+def _over_unknown_range(parser: Parser, word: Item, body: Term) -> Term | None:
+    """A sum such as `\\sum_{i<j}` is still linear: it runs over some list of values of the letters under it."""
+    subscript = word.sub or ()
+    sides = split_at(subscript, "relation")
+    if has(subscript, "text", "colon", "mid", "dots") or len(sides) > 2 or r"\mathbb" in spell(subscript):
+        return None
+    summed = bound_letters(subscript)
+    if not summed or not all(item.kind in ("letter", "comma") for item in sides[0]):
+        return None
+    compared = not any(item.text == "in" for item in subscript)
+    summed += [item for item in sides[-1] if compared and item.kind == "letter" and item.text not in parser.bound]
+    terms = [parser.term([letter], word) for letter in summed]
+    if not all(isinstance(term, Sym) and term.free and not linear.is_array(parser, term) for term in terms):
+        return None
+    extent = opaque.uninterpreted(parser, [replace(word, kind="foreign", text="")], Sort.INTEGER)
+    (index,) = linear.fresh_indices(parser, 1, body, extent)
+    place = f"[#{len(extent.args) + 1}]"
+    members = {
+        letter: Opaque(f"{{{to_latex(letter)}}}{extent.template}{place}", (*extent.args, index), letter.sort)
+        for letter in variables(*terms)
+    }
+    return Big("sum", index, ONE, Opaque(f"N{extent.template}", extent.args, Sort.INTEGER), substitute(body, members))
+
+
+def _values(table: Table, node: Node) -> list[Node]:
+    """The children that are not indices in a slot."""
+    if isinstance(node, Sym):
+        return [arg for arg, slot in zip(node.args, table.domain(node), strict=True) if slot is None]
+    return [] if isinstance(node, Opaque) else list(node.children)
+
+
+def _used_as_value(table: Table, node: Node, variable: Sym) -> bool:
+    if variable not in node.free or (isinstance(node, Rel) and node.op in ("=", "!=") and not table.document):
+        return False
+    return node is variable or any(_used_as_value(table, child, variable) for child in _values(table, node))
+
+
+def _is_index(node: Node) -> bool:
+    return isinstance(node, Sym) and node.sort is Sort.INTEGER and not node.random
+
+
+def _with_member(table: Table, node: Term, variable: Sym, member: Term) -> Term:
+    if node is variable or variable not in node.free:
+        return member if node is variable else node
+    if isinstance(node, Rel) and all(map(_is_index, node.children)):
+        return node
+    values = _values(table, node)
+    return map_children(node, lambda child: _with_member(table, child, variable, member) if child in values else child)
+
+
+def _indices(parser: Parser, word: Item) -> list[Index] | None:
+    """What the subscript binds, or None where that is not plain."""
+    subscript = word.sub or ()
+    letters = bound_letters(subscript)
+    heads = [parser.survey.head(letter) for letter in letters]
+    if spell(subscript) in ("c y c", "s y m") or not heads:
+        return None
+    if any(head.indices or head.power for head in heads) or has(subscript, "colon", "text", "mid"):
+        return None
+    indices = [Index(head.name, parser.table.bound(head.name, Sort.INTEGER)) for head in heads]
+    signs = [item for item in subscript if item.kind == "relation"]
+    sides = split_at(subscript, "relation")
+    upper = limit(parser, word.sup, word) if word.sup is not None else None
+    chained = len(signs) > 1 and all(sign.text in ("<", "<=") for sign in signs)
+    if chained:
+        return _chained(parser, word, indices, sides, signs) if upper is None else None
+    if len(signs) == 2 and signs[1].text == "!=" and len(indices) == 1 and len(split_at(sides[1], "comma")) == 2:
+        sides[1], repeated = split_at(sides[1], "comma")
+        if spell(repeated) != spell(sides[0]):
+            return None
+        indices[0].excluded = parser.term(sides[2], word)
+    elif len(signs) > 1 or not all(item.kind in ("letter", "comma") or item.is_group("(") for item in sides[0]):
+        return None
+    if not signs:
+        continuous = word.text not in ("sum", "prod") and any(
+            (core(head.name)[1:] in GREEK and head.name != r"\ell")
+            or (parser.table.document and head.name in parser.survey.integrated)
+            for head in heads
+        )
+        limits = None if upper is None else (ONE, upper)
+        return None if continuous else _within(indices, limits)
+    return _related(parser, word, indices, signs[0].text, sides[1], upper)
+
+
+def _within(indices: list[Index], limits: Range | None) -> list[Index]:
+    for index in indices:
+        index.limits = limits
+    return indices
+
+
+def _related(
+    parser: Parser, word: Item, indices: list[Index], sign: str, other: Items, upper: Term | None
+) -> list[Index] | None:
+    if sign in ("=", "in") and upper is None and (limits := listed_range(parser, other)):
+        return _within(indices, limits)
+    if sign == "in" and upper is None:
+        return _in_sets(parser, word, indices, other)
+    if has(other, "comma"):
+        return None
+    bound = limit(parser, other, word)
+    if sign == "=" and upper is not None:
+        return _within(indices, (bound, upper))
+    if sign in (">=", ">") and word.text in ("sum", "prod") and isinstance(bound, Num):
+        return _within(indices, (shifted(bound, sign == ">"), upper or INF))
+    # In `\sum_{i \ne j}` a j that nothing else binds may be summed over as well.
+    letter = lone(other, "letter")
+    settled = letter is None or letter.text in parser.bound or is_capital(letter.text)
+    if sign == "!=" and len(indices) == 1 and settled:
+        indices[0].excluded = bound
+        if upper is None and (outer := parser.indices.get(bound)):
+            indices[0].members, indices[0].like = outer.members, outer.like or outer.name
+            return _within(indices, outer.limits)
+        return _within(indices, None if upper is None else (ONE, upper))
+    return None
+
+
+def _in_sets(parser: Parser, word: Item, indices: list[Index], sets: Items) -> list[Index] | None:
+    names = [item for item in sets if not item.is_sign(r"\times")]
+    if any(item.kind != "letter" or item.sup is not None for item in names) or len(names) not in (1, len(indices)):
+        return None
+    if len(names) == 1 and (word.sub or ())[0].kind == "group":
+        return None
+    if any(parser.survey.head(name).indices or name.text.startswith(r"\mathbb") for name in names):
+        return None
+    for place, index in enumerate(indices):
+        index.members = spell([names[place % len(names)]])
+    return indices
+
+
+def _chained(
+    parser: Parser, word: Item, indices: list[Index], sides: list[list[Item]], signs: list[Item]
+) -> list[Index] | None:
+    """`1 \\le i \\le n`, `1 \\le i, j \\le n` and `1 \\le i < j \\le n`."""
+    if not all(item.kind in ("letter", "comma") for side in sides[1:-1] for item in side) or has(sides[-1], "comma"):
+        return None
+    if word.text not in ("sum", "prod") and not all(core(index.name) in CONVENTIONAL_INDICES for index in indices):
+        return None
+    lower = shifted(limit(parser, sides[0], word), signs[0].text == "<")
+    upper = shifted(limit(parser, sides[-1], word), -(signs[-1].text == "<"))
+    if len(sides) == 3:
+        return _within(indices, (lower, upper))
+    if len(indices) != len(sides) - 2 or word.text not in ("sum", "prod"):
+        return None
+    for index, sign in zip(indices, signs[1:], strict=True):
+        index.limits = lower, upper
+        lower = shifted(index.variable, sign.text == "<")
+    return indices
+
+
+def _without_index(parser: Parser, operator: Operator, cursor: Cursor) -> Term | None:
+    """`\\max v` runs over the entries of v, and `\\max v_i` over the indices that nothing else binds."""
+    table, entrywise = parser.table, parser.entrywise
+    parser.entrywise = True
+    body = parser.signed(cursor, parser.product)
+    parser.entrywise = entrywise
+    if linear.is_vector(parser, body):
+        return linear.over_entries(parser, operator, [body])
+    entries = [node for node in walk(body) if isinstance(node, Sym) and node.args]
+    bracketed = [arg for node in entries for arg in node.args[node.hidden + node.subscripts :]]
+    written = bracketed or [arg for node in entries for arg in node.args[node.hidden :]]
+    outer = list(parser.bound.values())
+    free = [arg for arg in dict.fromkeys(written) if isinstance(arg, Sym) and arg in body.free and arg not in outer]
+    if not free:
+        return Notation("norminf", (body,), body) if table.draft else None
+    if len(free) > 1 and operator.startswith("arg"):
+        raise Unreadable("it is not clear which index is chosen: write it under the operator", cursor.last.start)
+    for letter in reversed(free):
+        name = table.shape_of(letter).name
+        variable = table.bound(name, Sort.INTEGER)
+        body = _over(table, operator, Index(name, variable), substitute(body, {letter: variable})) or body
+    return body

@@ -1,0 +1,271 @@
+"""Expectations, variances, probabilities, events and indicators."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.symbols.survey import is_capital
+from proofcheck.reading.formula.symbols.table import Shape
+from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, split_on
+from proofcheck.reading.formula.syntax.limits import check_size
+from proofcheck.terms import (
+    ONE,
+    And,
+    Determined,
+    Div,
+    Expect,
+    Formula,
+    Not,
+    Opaque,
+    Or,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    all_of,
+    covariance,
+    indicator,
+    mul,
+    probability,
+    variance,
+)
+
+if TYPE_CHECKING:
+    from proofcheck.reading.formula.meaning.expressions import Parser
+
+_BRACKETS = ("(", "[", r"\{", "{")
+_COMPLEMENT = r"^{\mathrm{c}}"
+_REACH = "it is not clear whether what follows the bracket is inside the expectation: write E[...] around all of it"
+
+
+def lettered(parser: Parser, letter: Item, cursor: Cursor) -> Term | None:
+    """A plain E, P or I that is an operator here, and not a variable."""
+    after = cursor.peek()
+    if letter.text not in ("E", "P", "I") or after is None or letter.text in parser.bound:
+        return None
+    survey = parser.survey
+    eventful = after.is_group(*_BRACKETS) and has(after.inside, "relation", "foreign", "text")
+    match letter.text:
+        case "E" if after.is_group("["):
+            word = "E"
+        case "E" if "E" not in survey.subjects and letter.sub is None and "variable E" not in survey.marks:
+            word = "E"
+        case "P" if letter.sub is None and (eventful or (after.is_group("(", "[") and _names_event(after.inside))):
+            word = "P"
+        case "I" if eventful and has(after.inside, "relation") and not letter.scripted:
+            word = "indicator"
+        case _:
+            return None
+    return read(parser, replace(letter, kind="word", text=word), cursor)
+
+
+def _names_event(items: Items) -> bool:
+    return all(lone(part, "letter") and is_capital(part[0].text) for part in split_at(items, "mid"))
+
+
+def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
+    start = cursor.place - 1
+    if word.text == "indicator":
+        return indicated(parser, word, cursor) or opaque.uninterpreted(
+            parser, _with_group(word, cursor), _sort(word, cursor)
+        )
+    group = None if word.text == "E" and _reaches_on(parser, cursor) else cursor.take_group(*_BRACKETS)
+    term: Term | None
+    if group is not None:
+        term = _bracketed(parser, word, group)
+    elif word.text in ("E", "Var") and cursor.at(*OPERANDS, "word"):
+        factors = [parser.factor(cursor)]
+        while (item := cursor.peek()) is not None and item.kind in OPERANDS and item.text != "E":
+            factors.append(parser.factor(cursor))
+        body = linear.multiply(parser, factors)
+        term = Expect(body) if word.text == "E" else _variance(parser, body, ())
+    else:
+        return opaque.uninterpreted(parser, [word], Sort.MATRIX)
+    if term is None or not _is_the_measure(parser, word):
+        sort = Sort.REAL if word.text == "P" or (term is not None and not linear.is_array(parser, term)) else None
+        items = [word, group.unscripted()] if group else cursor.since(start)
+        term = opaque.uninterpreted(parser, items, sort)
+    else:
+        term = parser.raised(term, word.sup, word)
+    return parser.scripted(term, group) if group else term
+
+
+def _with_group(word: Item, cursor: Cursor) -> list[Item]:
+    return [word, *filter(None, [cursor.take_group(*_BRACKETS)])]
+
+
+def _sort(word: Item, cursor: Cursor) -> Sort:
+    """A bold 1 with no event is a vector of ones."""
+    return Sort.MATRIX if cursor.last is word else Sort.REAL
+
+
+def angled(parser: Parser, group: Item) -> Term:
+    """`\\langle f \\rangle_p`, an expectation."""
+    term = Expect(parser.term(group.inside, group))
+    unclear = group.sub is None and len(parser.survey.measures - {""}) > 1
+    if unclear or not _is_the_measure(parser, replace(group, text="E")):
+        return opaque.uninterpreted(parser, [group])
+    return parser.raised(term, group.sup, group)
+
+
+def _is_the_measure(parser: Parser, word: Item) -> bool:
+    """A subscript may be dropped if every expectation in the text has the same one."""
+    if word.sub is None:
+        return word.sup is None or lone(word.sup, "number") is not None
+    indexed = any(parser.survey.is_index(item.text) or item.text in parser.bound for item in word.sub)
+    measures = parser.survey.measures - ({""} if _is_the_density(word.sub) else set())
+    return measures == {spell(word.sub)} and not indexed and word.sup is None
+
+
+def _is_the_density(subscript: Items) -> bool:
+    """A `p(x)` says no more than a plain E does."""
+    return (
+        len(subscript) == 2
+        and subscript[0].text == "p"
+        and not subscript[0].scripted
+        and len(subscript[1].parts) == 1
+        and lone(subscript[1].inside, "letter") is not None
+    )
+
+
+def _reaches_on(parser: Parser, cursor: Cursor) -> bool:
+    """`E(X+W)^2` is the mean of a square to those who write `E X^2`, and `E(X)^2` is the square of a mean."""
+    group, after = cursor.peek(), cursor.peek(1)
+    if group is None or not group.is_group("(") or has(group.inside, "mid"):
+        return False
+    continued = group.sup is not None or (after is not None and after.is_group("(") and not after.spaced)
+    if not continued or not any(item.is_sign("+", "-") for item in group.inside):
+        return False
+    return "E without round brackets" in parser.survey.marks or not parser.doubt(_REACH)
+
+
+def _bracketed(parser: Parser, word: Item, group: Item) -> Term | None:
+    inside, *conditions = split_at(group.inside, "mid")
+    if len(conditions) > 1 or has(group.inside, "semicolon") or (word.text == "E" and has(inside, "comma")):
+        return None
+    given: list[Term] = []
+    events: list[Formula] = []
+    pieces = split_at(conditions[0], "comma") if conditions else []
+    for piece in (member for each in pieces for member in generators(each) or [each]):
+        if has(piece, "dots", "text"):
+            return None
+        if has(piece, "relation", "foreign") or _is_event(parser, word, piece):
+            # An event such as Y = y may have probability 0, and is then conditioned on in another sense.
+            if any(item.text in ("=", "~") for item in piece) or (happening := event(parser, piece)) is None:
+                return None
+            events.append(happening)
+        else:
+            given.append(parser.term(piece, group))
+    if events and (given or word.text not in ("E", "P")):
+        return None
+    if word.text == "P":
+        if (happening := event(parser, inside)) is None:
+            return None
+        joint = probability(all_of([happening, *events]), tuple(given))
+        return Div(joint, probability(all_of(events))) if events else joint
+    args = [parser.term(piece, group) for piece in split_at(inside, "comma")]
+    if word.text == "Cov" and len(args) == 1:
+        parser.table.mentions += [Expect(args[0])] if parser.table.draft else []
+        return Opaque(r"\operatorname{Cov}(#1)", (args[0], *given), Sort.MATRIX)
+    if len(args) != (2 if word.text == "Cov" else 1):
+        raise Unreadable(f"{word.text} takes {'two arguments' if word.text == 'Cov' else 'one argument'}", word.start)
+    if word.text == "Cov":
+        if any(linear.is_array(parser, arg) for arg in args):
+            return Opaque(r"\operatorname{Cov}(#1, #2)", (*args, *given), Sort.MATRIX)
+        check_size(mul(*args), word.start)
+        return covariance(args[0], args[1], tuple(given))
+    if word.text == "Var":
+        return _variance(parser, args[0], tuple(given))
+    if events:
+        return Div(Expect(mul(args[0], indicator(all_of(events)))), probability(all_of(events)))
+    return Expect(args[0], tuple(given))
+
+
+def generators(items: Items) -> list[Items]:
+    """What a sigma-algebra such as `\\sigma(X, Y)` is generated by; nothing if the items are something else."""
+    if len(items) != 2 or items[0].text != r"\sigma" or items[0].scripted or not items[1].is_group("(", r"\{"):
+        return []
+    return list(split_at(items[1].inside, "comma"))
+
+
+def generated(parser: Parser, left: Items, members: list[Items], sign: Item) -> Formula | None:
+    """A sigma-algebra stands for a random variable that determines its generators, and is determined by them."""
+    if not all(member and not has(member, "dots", "text", "relation", "foreign", "colon") for member in members):
+        return None
+    algebra, terms = parser.term(left, sign), [parser.term(member, sign) for member in members]
+    if not all(isinstance(term, Sym) for term in (algebra, *terms)):
+        return None
+    parser.table.mentions += [Expect(ONE, (algebra, *terms))] if parser.table.draft else []
+    return And((Determined(algebra, tuple(terms)), *(Determined(term, (algebra,)) for term in terms)))
+
+
+def _is_event(parser: Parser, word: Item, piece: Items) -> bool:
+    """In P(A | B) a lone capital is an event, unless it is known to be a random variable."""
+    letter = lone(piece, "letter")
+    if letter is None or word.text != "P":
+        return False
+    return letter.text[0] in "ABCDEH" and is_capital(letter.text) and not parser.table.has(Shape(letter.text), "vector")
+
+
+def _variance(parser: Parser, term: Term, given: tuple[Term, ...]) -> Term:
+    if linear.is_array(parser, term):
+        return Opaque(r"\operatorname{Var}(#1)", (term, *given), Sort.MATRIX)
+    check_size(term, 0)
+    return variance(term, given)
+
+
+def event(parser: Parser, items: Items) -> Formula | None:
+    """A statement, or sets joined by union, intersection and complement. None if it is not interpreted."""
+    if not items or (has(items, "dots", "text", "word", "error") and not has(items, "relation")):
+        return None
+    if has(items, "relation", "joiner"):
+        try:
+            return parser.formula(items)
+        except Unreadable:
+            return None
+    for sign in (r"\cup", r"\setminus", r"\cap", ","):
+        pieces = split_on(items, sign)
+        if len(pieces) > 1:
+            parts = [part for piece in pieces if (part := event(parser, piece)) is not None]
+            if len(parts) < len(pieces):
+                return None
+            if sign == r"\setminus":
+                return And((parts[0], *map(Not, parts[1:])))
+            return Or(tuple(parts)) if sign == r"\cup" else And(tuple(parts))
+    return _simple_event(parser, items[0]) if len(items) == 1 else None
+
+
+def _simple_event(parser: Parser, item: Item) -> Formula | None:
+    if item.sup is None and item.text.endswith(_COMPLEMENT):
+        inner = _simple_event(parser, replace(item, text=item.text.removesuffix(_COMPLEMENT)))
+        return inner and Not(inner)
+    if item.sup is not None:
+        inner = _simple_event(parser, replace(item, sup=None)) if spell(item.sup) in ("c", "C") else None
+        return inner and Not(inner)
+    if item.is_group("(", "[", r"\{") and item.sub is None:
+        return event(parser, item.inside)
+    special = item.text in (r"\Omega", r"\emptyset") or any(mark in item.text for mark in ("^", r"\bar"))
+    if item.kind != "letter" or special or not is_capital(item.text):
+        return None
+    term = parser.term([item], item)
+    if not isinstance(term, Sym):
+        return None
+    if parser.table.draft:
+        parser.table.mark(parser.table.shape_of(term), "random")
+    return Rel("=", term, ONE)
+
+
+def indicated(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
+    """`\\mathbb{1}(A)`, `\\mathbb{1}\\{A\\}` or `\\mathbb{1}_{A}`."""
+    group = cursor.peek()
+    if word.sub is not None:
+        applied = group is not None and group.is_group("(") and len(group.inside) == 1
+        plain = word.kind == "number" and not has(word.sub, "relation", "group")
+        happening = None if applied or plain else event(parser, word.sub)
+        return parser.raised(indicator(happening), word.sup, word) if happening else None
+    if group is None or not group.is_group(*_BRACKETS) or (happening := event(parser, group.inside)) is None:
+        return None
+    return parser.scripted(indicator(happening), cursor.take())

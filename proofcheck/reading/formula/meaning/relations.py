@@ -1,0 +1,327 @@
+"""Clauses to formulas: links of a chain, logic between clauses, and the quantifiers attached to them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, cast
+
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.meaning import linear, membership, opaque, plus_minus, predicates, probability
+from proofcheck.reading.formula.meaning.closure import quantify
+from proofcheck.reading.formula.meaning.expressions import Parser
+from proofcheck.reading.formula.meaning.operators import INFINITY, listed_range
+from proofcheck.reading.formula.meaning.subjects import declare, of_each, subjects
+from proofcheck.reading.formula.symbols.survey import bound_letters
+from proofcheck.reading.formula.symbols.table import Shape, Table
+from proofcheck.reading.formula.syntax.clauses import Clause, clauses
+from proofcheck.reading.formula.syntax.items import (
+    Item,
+    Items,
+    has,
+    lone,
+    sequences,
+    spell,
+    split_at,
+    split_on,
+    unexpected,
+)
+from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
+from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
+from proofcheck.terms import (
+    ALL,
+    INF,
+    TRUE,
+    Big,
+    Derivative,
+    Expect,
+    Formula,
+    Implies,
+    Neg,
+    Not,
+    Or,
+    Rel,
+    Relation,
+    Sym,
+    Term,
+    all_of,
+    conjuncts,
+    walk,
+)
+
+DEFINING = (":=", "=:", "<-")
+LOGICAL = ("or", "implies", "implied_by", "iff", "if")
+
+
+@dataclass
+class Part:
+    """A clause that states something, with the clauses that quantify it."""
+
+    clause: Clause
+    quantifiers: list[Clause] = field(default_factory=list)
+
+
+class Quantified(NamedTuple):
+    """`bound` run over all values that meet the `conditions`; `some` take one value that meets them."""
+
+    conditions: tuple[Formula, ...] = ()
+    bound: tuple[Sym, ...] = ()
+    some: tuple[Sym, ...] = ()
+
+
+def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
+    if not left or not right:
+        raise Unreadable(f"this {spell([sign])} has nothing on its {'right' if left else 'left'}", sign.start)
+    op = "=" if sign.text in DEFINING else sign.text
+    if _has_no_fixed_value(parser, [*left, sign, *right]):
+        return opaque.statement(parser, [*left, sign, *right])
+    formula: Formula | None = None
+    if op in ("in", r"\notin") or (op == "=" and right[0].text in ("argmax", "argmin")):
+        formula = _membership(parser, left, sign, right)
+    elif op == "=" and has(right, "comma") and (limits := listed_range(parser, right)):
+        formula = of_each(parser, subjects(parser, left, sign), lambda term: membership.in_range(parser, term, limits))
+    elif op == "=" and _names_an_algebra(parser, left) and (members := probability.generators(right)):
+        formula = probability.generated(parser, left, members, sign)
+    elif op in COMPARISONS:
+        with plus_minus.within(parser, left, right):
+            formula = _comparison(parser, left, cast(Relation, op), right, sign)
+        # Infinity is no number: to equate a series with it must not assert that the series converges.
+        if any(item.kind == "infinity" for side in (left, right) for items in sequences(side) for item in items):
+            formula = None if INFINITY in walk(formula) else formula
+    elif op == r"\perp" and not has([*left, *right], "comma", "mid"):
+        sides = [*subjects(parser, left, sign), *subjects(parser, right, sign)]
+        formula = predicates.independent(parser, sides, False, sign) if "chance" in parser.survey.marks else None
+    elif (
+        op == "~" and "chance" in parser.survey.marks and all(item.kind in ("letter", "comma", "dots") for item in left)
+    ):
+        for subject in subjects(parser, left, sign):
+            if isinstance(subject.term, Sym):
+                declare(parser, replace(subject.term, args=(ALL,) * len(subject.term.args)), "random")
+    return formula or opaque.statement(parser, [*left, sign, *right])
+
+
+def _names_an_algebra(parser: Parser, items: Items) -> bool:
+    """Otherwise `\\sigma(x)` is a function, such as the logistic one."""
+    name = letter.text if (letter := lone(items, "letter")) else ""
+    return name.startswith((r"\mathcal", r"\mathscr", r"\mathfrak")) or (
+        name in ("F", "G", "H") and "chance" in parser.survey.marks
+    )
+
+
+def _has_no_fixed_value(parser: Parser, items: Items) -> bool:
+    """With `O(n)` or "const" on a side, "=" is no equality, and the same symbol twice is not the same quantity."""
+    valueless = parser.survey.valueless
+    return any(item.text in valueless for sequence in sequences(items) for item in sequence)
+
+
+def _membership(parser: Parser, left: Items, sign: Item, right: Items) -> Formula | None:
+    if (pair := lone(left, "group")) and has(pair.inside, "comma"):
+        members = split_at(pair.inside, "comma")
+        listed = lone(right, "group")
+        sets = split_at(listed.inside, "comma") if listed and listed.text == "(" else split_on(right, r"\times")
+        if len(sets) != len(members) or sign.text != "in" or not all(sets):
+            return None
+        pairs = zip(members, sets, strict=True)
+        return membership.joined(*(link(parser, member, sign, one_set) for member, one_set in pairs))
+    unread: list[Term] = []
+
+    def state(term: Term) -> Formula:
+        formula = membership.member(parser, term, right)
+        unread.extend([] if formula else [term])
+        return TRUE if formula is None else Not(formula) if sign.text == r"\notin" else formula
+
+    declaring = parser.declaring
+    parser.declaring = declaring and sign.text != r"\notin"
+    formula = of_each(parser, subjects(parser, left, sign), state)
+    parser.declaring = declaring
+    return None if unread else formula
+
+
+def _comparison(parser: Parser, left: Items, op: Relation, right: Items, sign: Item) -> Formula:
+    lefts, rights = subjects(parser, left, sign), subjects(parser, right, sign)
+    if len(rights) > 1 and op == "=":
+        if len(lefts) > 1 and not all(item.kind in ("number", "comma") for item in right):
+            raise Unreadable("both sides are lists: write one equation for each member", sign.start)
+        values = tuple(subject.term for subject in rights)
+        if any(subject.variable for subject in rights) or (
+            len(lefts) == len(rights) and not _are_indices(parser, left)
+        ):
+            raise Unreadable(
+                r"it is not clear what this list means: write \in \{...\}, or separate equations", sign.start
+            )
+        return of_each(parser, lefts, lambda term: membership.one_of(parser, term, values))
+    return of_each(parser, lefts, lambda lhs: of_each(parser, rights, lambda rhs: _compared(parser, op, lhs, rhs)))
+
+
+def _are_indices(parser: Parser, items: Items) -> bool:
+    return all(item.kind == "comma" or (not item.scripted and parser.survey.is_index(item.text)) for item in items)
+
+
+def _compared(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
+    small, large = (lhs, rhs) if op == "<" else (rhs, lhs)
+    if op in ("<", ">") and (large is INFINITY or small is Neg(INFINITY)):
+        finite = small if large is INFINITY else large
+        if not any(isinstance(node, Expect | Big | Derivative) or node is INFINITY for node in walk(finite)):
+            return TRUE
+        if large is INFINITY:
+            return Rel("<", finite, INF)
+    return linear.relate(parser, op, lhs, rhs)
+
+
+def clause_formula(parser: Parser, items: Items) -> Formula:
+    if items[0].kind == "not" and len(items) > 1:
+        if sum(item.kind == "not" for item in items) > MAX_NESTING:
+            raise too_deep(items[0].start)
+        return Not(_undeclaring(parser, items[1:]))
+    if has(items, "predicate"):
+        return predicates.stated(parser, items)
+    plus_minus = [item for item in items if item.kind == "relation"]
+    if plus_minus:
+        sides = split_at(items, "relation")
+        return membership.joined(*(link(parser, sides[n], sign, sides[n + 1]) for n, sign in enumerate(plus_minus)))
+    if items[0].kind == "group" and is_logic(items):
+        return _undeclaring(parser, items[0].inside)
+    parser.term(items, items[0])
+    raise Unreadable(r"there is no relation here, such as = or \le", items[0].start)
+
+
+def is_logic(items: Items) -> bool:
+    """Whether a clause with no sign of its own is a statement: one in brackets, or a negation."""
+    group = lone(items, "group")
+    if group is None or group.scripted or group.text not in ("(", "[", r"\{", "{") or has(group.inside, "colon", "mid"):
+        return items[0].kind == "not"
+    return has(group.inside, "relation", "joiner", "predicate") or (bool(group.inside) and is_logic(group.inside))
+
+
+def _undeclaring(parser: Parser, items: Items) -> Formula:
+    declaring, parser.declaring = parser.declaring, False
+    formula = parser.formula(items)
+    parser.declaring = declaring
+    return formula
+
+
+def statement(parser: Parser, items: Items) -> Formula:
+    """A formula inside another, or inside a term."""
+    found = parts(parser.table, clauses(items))
+    if not found:
+        raise Unreadable("a statement is missing here", items[0].start if items else 0)
+    remark = next((remark for part in found for remark in part.clause.remarks), None)
+    if remark is not None:
+        raise unexpected(Item("text", remark, items[0].start, items[-1].end))
+    declaring, parser.declaring = parser.declaring, False
+    formula, over = combined(parser, found), quantified(parser, found)
+    parser.declaring = declaring
+    if over.some:
+        raise Unreadable('"for some" cannot stand inside brackets', items[0].start)
+    return quantify(parser.table, formula, over.bound, over.conditions)
+
+
+def combined(parser: Parser, found: list[Part]) -> Formula:
+    """The clauses as one formula: "and" binds most tightly, then "or", then the arrows."""
+    groups: list[tuple[str | None, list[list[Formula]]]] = []
+    for part in found:
+        joiner, formula = part.clause.joiner, clause_formula(parser, part.clause.items)
+        if not groups or joiner in LOGICAL[1:]:
+            groups.append((joiner, [[formula]]))
+        elif joiner == "or":
+            groups[-1][1].append([formula])
+        else:
+            groups[-1][1][-1].append(formula)
+    sides = [_either([membership.joined(*both) for both in options]) for _, options in groups]
+    arrows = [joiner for joiner, _ in groups[1:]]
+    if groups[0][0] == "if" and len(sides) == 1 and len(groups[0][1]) == 1 and len(both := groups[0][1][0]) == 2:
+        return Implies(*both)
+    steps: list[Formula] = []
+    for arrow, before, after in zip(arrows, sides, sides[1:], strict=False):
+        steps += [Implies(before, after)] if arrow in ("implies", "iff") else []
+        steps += [Implies(after, before)] if arrow != "implies" else []
+    return all_of(steps) if steps else sides[0]
+
+
+def _either(options: list[Formula]) -> Formula:
+    return Or(tuple(options)) if len(options) > 1 else options[0]
+
+
+def quantified(parser: Parser, found: list[Part]) -> Quantified:
+    conditions: list[Formula] = []
+    bound: dict[Sym, None] = {}
+    some: dict[Sym, None] = {}
+    for clause in {id(clause): clause for part in found for clause in part.quantifiers}.values():
+        if has(clause.items, "relation", "predicate"):
+            conditions += conjuncts(clause_formula(parser, clause.items))
+        elif not all(item.kind in ("letter", "comma", "group") for item in clause.items):
+            raise Unreadable("only letters and their ranges can follow a quantifier", clause.start)
+        for letter in _quantified_letters(clause):
+            variable = parser.term([letter], letter)
+            if isinstance(variable, Sym) and not variable.args:
+                (some if clause.joiner == "exists" else bound)[variable] = None
+            elif clause.joiner == "exists":
+                raise Unreadable('only a number can be introduced by "for some"', letter.start)
+    return Quantified(tuple(conditions), tuple(bound), tuple(some))
+
+
+def _quantified_letters(clause: Clause) -> list[Item]:
+    named = split_at(clause.items, "predicate")[0]
+    sides = split_at(named, "relation")
+    if len(sides) == 2 and not has(sides[0], "letter", "group"):
+        named = sides[1]
+    return [letter for letter in bound_letters(named) if letter.sup is None]
+
+
+def parts(table: Table, found: list[Clause]) -> list[Part]:
+    """Attach each quantifier to the clauses that it governs."""
+    stated: list[Part] = []
+    leading: list[Clause] = []
+    for number, clause in enumerate(found):
+        explicit = clause.joiner in ("forall", "exists")
+        names = {letter.text for letter in _quantified_letters(clause)} if explicit or stated else set()
+        if explicit and not stated:
+            if number + 1 < len(found) or (halves := _prefix(clause)) is None:
+                leading.append(clause)
+                continue
+            leading += halves[:1] if halves[0].items else []
+            clause = halves[1]
+        elif explicit or (clause.joiner in ("and", "where", "if") and _is_range(table, clause, names, stated)):
+            governed = [part for part in stated if names & _letters(part.clause.items)]
+            for part in governed or stated[-1:]:
+                part.quantifiers.append(clause)
+            continue
+        stated.append(Part(clause, list(leading)))
+    if leading and not stated:
+        last = leading.pop()
+        stated.append(Part(replace(last, joiner=None), leading if last.joiner == "forall" else [*leading, last]))
+    return stated
+
+
+def _prefix(clause: Clause) -> tuple[Clause, Clause] | None:
+    """`\\forall i \\; x_i > 0` cut after the quantified letters, where nothing but space or a comma ends them."""
+    items = clause.items
+    relations = [place for place, item in enumerate(items) if item.kind in ("relation", "predicate")]
+    for place in range(1, relations[-1] if relations else 0):
+        item, before = items[place], items[place - 1]
+        simple = item.kind == "letter" and not item.scripted and items[place + 1].kind in ("comma", "relation")
+        head = items[: place - (before.kind == "comma")]
+        named = has(head, "relation") or all(part.kind in ("comma", "letter", "group") for part in head)
+        cut = (before.kind == "comma" and not simple) or (item.spaced and before.kind not in ("comma", "relation"))
+        if named and cut and item.kind not in ("relation", "comma", "dots"):
+            return replace(clause, items=head), replace(clause, joiner=None, items=items[place:])
+    return None
+
+
+def _letters(items: Items) -> set[str]:
+    return {item.text for sequence in sequences(items) for item in sequence if item.kind == "letter"}
+
+
+def _is_range(table: Table, clause: Clause, names: set[str], stated: list[Part]) -> bool:
+    """As `k \\ge 1` is in `a_k = a_{k-1} + 1, k \\ge 1`: it limits an index of what went before."""
+    plus_minus = [item.text for item in clause.items if item.kind == "relation"]
+    if not names or not plus_minus or (plus_minus == ["="] and not has(clause.items, "comma")):
+        return False
+    if any(letter.scripted for letter in _quantified_letters(clause)) or not set(plus_minus) <= COMPARISONS | {"in"}:
+        return False
+    fillers: set[str] = set()
+    for sequence in (sequence for part in stated for sequence in sequences(part.clause.items)):
+        for item, after in zip(sequence, [*sequence[1:], None], strict=False):
+            if item.kind == "letter":
+                called = after is not None and after.is_group("(") and len(after.inside) == 1
+                fillers |= _letters([*(item.sub or ()), *(after.inside if after and called else ())])
+    return names <= fillers and not any(table.has(Shape(name), "fixed") for name in names)

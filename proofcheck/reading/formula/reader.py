@@ -1,0 +1,312 @@
+"""The reader's front: a symbol table built from a whole text, and the formulas of that text read with it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from itertools import combinations
+from typing import TypeVar
+
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.inference import arrays, dependence, index_sets
+from proofcheck.reading.formula.meaning import closure, opaque, relations
+from proofcheck.reading.formula.meaning.expressions import Parser
+from proofcheck.reading.formula.meaning.relations import Part, Quantified
+from proofcheck.reading.formula.statements import Link, Statement
+from proofcheck.reading.formula.symbols.redefined import Usage
+from proofcheck.reading.formula.symbols.survey import Survey
+from proofcheck.reading.formula.symbols.table import Shape, Table
+from proofcheck.reading.formula.syntax.clauses import Clause, clauses
+from proofcheck.reading.formula.syntax.grouping import parse
+from proofcheck.reading.formula.syntax.items import Item, Items, has, split_at
+from proofcheck.reading.formula.syntax.limits import check_size, too_deep
+from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
+from proofcheck.terms import Claim, Formula, Node, Rel, Sym, Term, all_of, conjuncts
+
+T = TypeVar("T")
+N = TypeVar("N", bound=Node)
+
+MAX_DOUBTS = 3
+"""Different ambiguities in one step. Each doubles the number of readings that must be judged."""
+
+_NOWHERE = Item("text", "the start", 0, 0)
+_SIGNS = {sign: sign for sign in (*COMPARISONS, ":=", "<-", "in", "~", "approx")} | {"=:": ":="}
+
+
+class Symbols:
+    """What the letters of a text mean, decided from its declarations and from how all its formulas use them.
+
+    `goals` are formulas of the text that are to be checked, and so declare nothing. In a `document`, what is not
+    declared is guessed from use; elsewhere it is a real number. `plain` admits typed names such as `pi` and `1e-3`.
+    `hidden` gives the arguments that the text omits, as in `{"W_k": "i, u"}`.
+    """
+
+    def __init__(
+        self,
+        texts: Iterable[str],
+        *,
+        goals: Iterable[str] = (),
+        document: bool = False,
+        plain: bool = False,
+        hidden: Mapping[str, str] | None = None,
+        usage: Usage | None = None,
+    ) -> None:
+        self._plain = plain
+        sources = [*((text, False) for text in dict.fromkeys(texts)), *((goal, True) for goal in goals)]
+        parsed = [(clauses(parse(text, plain)), is_goal) for text, is_goal in sources]
+        self._survey = Survey(parsed, document, usage or Usage())
+        self._table = Table(document, *self._hidden(hidden or {}))
+        self._infer(self._draft(parsed))
+        self._implicit = cache(partial(closure.implicit, self._table))
+
+    def _hidden(self, hidden: Mapping[str, str]) -> tuple[dict[str, tuple[str, ...]], dict[str, Shape]]:
+        letters, shapes = {}, {}
+        for written, omitted in hidden.items():
+            for _, shape in list(opaque.mentioned(self._survey, parse(written)))[:1]:
+                letters[shape.name] = tuple(inner.name for _, inner in opaque.mentioned(self._survey, parse(omitted)))
+                used = self._survey.shapes(shape.name)
+                shapes[shape.name] = shape if shape != Shape(shape.name) else Shape(shape.name, *used)
+        return letters, shapes
+
+    def _draft(self, parsed: Sequence[tuple[list[Clause], bool]]) -> list[tuple[Node, bool]]:
+        """Read every clause with all symbols real. Declarations go first, as they settle some spellings."""
+        pending = []
+        last_side: Items = ()
+        for found, is_goal in parsed:
+            alternative = any(clause.joiner == "or" for clause in found)
+            outright = self._table.document or not any(clause.joiner in relations.LOGICAL for clause in found)
+            for part in relations.parts(self._table, found):
+                for clause in (part.clause, *part.quantifiers):
+                    premise = clause is not part.clause or clause.joiner in ("where", "if")
+                    declaring = premise if is_goal else premise or (outright and not alternative)
+                    items = clause.items
+                    if self._table.document and not premise and has(items, "relation"):
+                        items = [*last_side, *items] if items[0].kind == "relation" else items
+                        last_side = split_at(items, "relation")[-1]
+                    pending.append((items, declaring, is_goal and not premise))
+        pending.sort(key=lambda entry: not any(item.kind == "predicate" or item.text == "in" for item in entry[0]))
+        roots: list[tuple[Node, bool]] = []
+        for items, declaring, is_goal in pending:
+            roots += [(node, is_goal) for node in self._drafted(items, declaring)]
+        return roots + [(node, False) for node in self._table.mentions]
+
+    def _drafted(self, items: Items, declaring: bool) -> list[Node]:
+        parser = self._parser()
+        parser.declaring = declaring
+        with suppress(Unreadable, RecursionError):
+            if has(items, "relation", "predicate") or relations.is_logic(items):
+                return [*conjuncts(_sized(relations.clause_formula(parser, items), 0))]
+        nodes: list[Node] = []
+        for piece in split_at(items, "relation", "comma", "predicate"):
+            with suppress(Unreadable, RecursionError):
+                nodes.append(_sized(self._parser().term(piece, _NOWHERE), 0))
+        return nodes
+
+    def _infer(self, roots: list[tuple[Node, bool]]) -> None:
+        table = self._table
+        for letter in self._survey.chosen:
+            table.mark(Shape(letter), "fixed")
+        arrays.infer(table, [root for root, _ in roots])
+        if table.wholes:
+            roots = [(arrays.padded(table, root), is_goal) for root, is_goal in roots]
+        index_sets.infer(table, roots)
+        dependence.infer(table, roots)
+        table.finish()
+
+    def _parser(self, flips: Iterable[str] = ()) -> Parser:
+        return Parser(self._survey, self._table, relations.statement, frozenset(flips))
+
+    def readings(self, build: Callable[[Parser], T], offset: int = 0) -> tuple[list[T], str | None]:
+        """What `build` makes under each way of settling its doubts, the usual one first, and those doubts."""
+        try:
+            parser = self._parser()
+            found = [build(parser)]
+            doubts = list(parser.doubts)
+            if len(doubts) > MAX_DOUBTS:
+                raise Unreadable(f"more than {MAX_DOUBTS} ambiguities, the limit; the first: {doubts[0]}", offset)
+            for count in range(len(doubts)):
+                for flips in combinations(doubts, count + 1):
+                    with suppress(Unreadable):
+                        other = build(self._parser(flips))
+                        found += [other] if other not in found else []
+        except RecursionError:
+            raise too_deep(offset) from None
+        return found, "; ".join(doubts) if len(found) > 1 else None
+
+    def parts(self, text: str) -> list[Part]:
+        return relations.parts(self._table, clauses(parse(text, self._plain)))
+
+    def sentence(self, parts: list[Part]) -> tuple[list[tuple[Formula, Quantified]], str | None]:
+        """The readings of all the clauses of a string as one formula."""
+        start = parts[0].clause.start
+        return self.readings(
+            lambda parser: (_sized(relations.combined(parser, parts), start), relations.quantified(parser, parts)),
+            start,
+        )
+
+    def read(self, text: str, previous: Statement | None = None) -> list[Statement]:
+        """The statements of a string. One that starts with a sign continues from the last side of `previous`."""
+        groups: list[list[Part]] = []
+        found = self.parts(text)
+        alternatives = any(part.clause.joiner == "or" for part in found[1:])
+        for part in found:
+            if groups and alternatives and part.clause.joiner in ("and", "or"):
+                groups[-1].append(part)
+            else:
+                groups.append([part])
+        statements: list[Statement] = []
+        for group in groups:
+            statements.append(self._statement(text, group, statements[-1] if statements else previous))
+        return statements
+
+    def _statement(self, text: str, group: list[Part], previous: Statement | None) -> Statement:
+        clause = group[0].clause
+        items, end = clause.items, group[-1].clause.end
+        last = split_at(group[-1].clause.items, "relation")[-1]
+        statement = Statement(
+            kind="term",
+            start=clause.start,
+            end=end,
+            joiner=clause.joiner,
+            joiner_at=clause.joiner_at,
+            remarks=tuple(remark for part in group for remark in part.clause.remarks),
+            last_side=(last, text[last[0].start : last[-1].end]) if last else None,
+        )
+        signs = [item for item in items if item.kind in ("relation", "predicate")]
+        logic = len(group) > 1 or relations.is_logic(items)
+        if logic or (has(items, "predicate", "comma") and signs) or [sign.text for sign in signs] == ["in"]:
+            sign = signs[0] if signs else items[0]
+            link = Link(sign="is" if sign.kind != "relation" else _SIGNS.get(sign.text, "other"), at=sign.start,
+                        start=clause.start, end=end, source=text[clause.start : end])  # fmt: skip
+            first = replace(group[0], clause=replace(clause, joiner=None))
+            links = [self._read_link(link, lambda parser: relations.combined(parser, [first, *group[1:]]))]
+            statement = replace(statement, kind="logic" if logic else "declaration")
+        elif signs:
+            links = self._chain(text, items, previous)
+            statement = replace(statement, kind="chain")
+        else:
+            try:
+                return replace(
+                    statement,
+                    term=self.readings(lambda parser: _sized(parser.term(items, _NOWHERE), clause.start))[0][0],
+                )
+            except Unreadable as error:
+                return replace(statement, error=error)
+        try:
+            governed = any(part.quantifiers for part in group)
+            over = self.readings(lambda parser: relations.quantified(parser, group))[0][0] if governed else Quantified()
+        except Unreadable as error:
+            over, links = Quantified(), [replace(link, readings=(), error=link.error or error) for link in links]
+        fault = next((link.error for link in links if link.error), None)
+        formula = None if fault else all_of(link.readings[0] for link in links)
+        return replace(statement, links=tuple(links), formula=formula, error=fault, **over._asdict())
+
+    def _chain(self, text: str, items: Items, previous: Statement | None) -> list[Link]:
+        sides: list[Items] = list(split_at(items, "relation"))
+        links = []
+        for number, sign in enumerate(item for item in items if item.kind == "relation"):
+            left, right = sides[number], sides[number + 1]
+            start, end = (left or [sign])[0].start, (right or [sign])[-1].end
+            source = text[start:end]
+            borrowed = previous.last_side if previous and not left and number == 0 else None
+            if borrowed:
+                left, source = borrowed[0], f"{borrowed[1]} {source}"
+            link = Link(sign=_SIGNS.get(sign.text, "other"), at=sign.start, start=start, end=end, source=source)
+            pair = (right, left) if sign.text == "=:" else (left, right)
+            link = self._read_link(link, partial(relations.link, left=pair[0], sign=sign, right=pair[1]))
+            if borrowed and link.error and not start <= link.error.offset <= end:
+                link = replace(link, error=Unreadable(link.error.reason, sign.start))
+            links.append(self._with_sides(link, pair[0]))
+        return links
+
+    def _read_link(self, link: Link, build: Callable[[Parser], Formula]) -> Link:
+        try:
+            found, ambiguity = self.readings(lambda parser: _sized(build(parser), link.at), link.at)
+        except Unreadable as error:
+            return replace(link, error=error)
+        return replace(link, readings=tuple(found), ambiguity=ambiguity)
+
+    def _with_sides(self, link: Link, left: Items) -> Link:
+        formula = link.formula
+        if isinstance(formula, Rel) and link.sign in (*COMPARISONS, ":=", "<-"):
+            link = replace(link, lhs=formula.lhs, rhs=formula.rhs)
+        lhs = link.lhs
+        if not isinstance(lhs, Sym) and 0 < len(left) < 3 and left[0].kind == "letter":
+            with suppress(Unreadable):
+                lhs = self._parser().term(left, _NOWHERE)
+        return replace(link, defines=lhs) if isinstance(lhs, Sym) else link
+
+    def term(self, text: str) -> Term:
+        found = clauses(parse(text, self._plain))
+        if len(found) != 1:
+            raise Unreadable("one expression is expected here")
+        terms, ambiguity = self.readings(lambda parser: _sized(parser.term(found[0].items, _NOWHERE), 0))
+        if ambiguity:
+            raise Unreadable(ambiguity)
+        return terms[0]
+
+    def names(self, text: str) -> frozenset[str]:
+        """The symbols that a string mentions, whether or not it can be read."""
+        shapes = [shape for _, shape in opaque.mentioned(self._survey, parse(text, self._plain))]
+        omitted = [Shape(letter) for shape in shapes for letter in self._table.hidden.get(shape.name, ())]
+        return frozenset(self._table.name(shape) for shape in (*shapes, *omitted))
+
+    @cached_property
+    def guessed(self) -> frozenset[str]:
+        """Symbols whose reading is a guess, such as that they are random. A step that has one must not be refuted."""
+        return frozenset(self._table.name(shape) for shape in self._table.seen if shape in self._table.guessed)
+
+    def given(self, statement: Statement, keep: Collection[str] = ()) -> tuple[Formula, ...]:
+        """What a statement says as a hypothesis, for all values of its free indices but those named in `keep`."""
+        if statement.formula is None:
+            raise statement.error or Unreadable(r"there is no relation here, such as = or \le", statement.start)
+        if doubtful := next((link for link in statement.links if link.ambiguity), None):
+            raise Unreadable(doubtful.ambiguity or "", doubtful.at)
+        return self.asserted(statement.formula, Quantified(statement.conditions, statement.bound, statement.some), keep)
+
+    def asserted(self, formula: Formula, over: Quantified, keep: Collection[str] = ()) -> tuple[Formula, ...]:
+        chosen = [condition for condition in over.conditions if not condition.free.isdisjoint(over.some)]
+        premises = [condition for condition in over.conditions if condition not in chosen]
+        keep = {*keep, *(symbol.name for symbol in over.some)}
+        return tuple(dict.fromkeys([*chosen, *closure.close(self._table, formula, over.bound, premises, keep)]))
+
+    def close(self, formula: Formula, keep: Collection[str] = ()) -> Formula:
+        return all_of(closure.close(self._table, formula, keep=keep))
+
+    def free_indices(self, formula: Formula) -> list[Sym]:
+        """The letters for all values of which `close` would state the formula."""
+        return closure.free_indices(self._table, formula)
+
+    def arguments(self, formulas: Sequence[Formula]) -> list[Sym]:
+        """Free letters such as the x of `f(x) > 0`, which may be one number or every number."""
+        letters = closure.arguments(self._table, all_of(formulas))
+        return [letter for letter in letters if not self._table.has(self._table.shape_of(letter), "fixed")]
+
+    def claim(
+        self,
+        goal: Formula,
+        givens: Iterable[Formula] = (),
+        *,
+        for_some: Iterable[Sym] = (),
+        lemmas: Iterable[Formula] = (),
+    ) -> Claim:
+        return closure.claim(Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas)), self._implicit)
+
+
+def _sized(node: N, offset: int) -> N:
+    check_size(node, offset)
+    return node
+
+
+def read_formula(latex: str) -> Node:
+    """One term or statement on its own, in its usual reading."""
+    symbols = Symbols([latex])
+    found = symbols.parts(latex)
+    if not found:
+        raise Unreadable("the formula is empty")
+    items = found[0].clause.items
+    if len(found) == 1 and not has(items, "relation", "predicate") and not relations.is_logic(items):
+        return symbols.readings(lambda parser: _sized(parser.term(items, _NOWHERE), 0))[0][0]
+    return symbols.readings(lambda parser: _sized(parser.formula(parse(latex)), 0))[0][0]

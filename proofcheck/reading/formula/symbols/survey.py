@@ -1,0 +1,350 @@
+"""What spelling and use across a whole text say about each letter: which scripts are indices, which brackets calls."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from proofcheck.reading.formula.symbols.redefined import Usage, redefined_by
+from proofcheck.reading.formula.syntax.clauses import Clause
+from proofcheck.reading.formula.syntax.items import Item, Items, branches, has, lone, sequences, spell, split_at
+from proofcheck.reading.formula.syntax.vocabulary import BINDING, CONSTANT
+
+CONVENTIONAL_INDICES = frozenset({*"ijklmnt", r"\ell"})
+COUNTERS = frozenset("ijklmn")
+"""For these, a closed interval such as `[1, n]` is a usual way to write a range of indices."""
+_FUNCTION_LETTERS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Gamma", r"\zeta"})
+_DENSITY_LETTERS = frozenset({*"pqP", r"\pi"})
+_ORDERS = frozenset({"O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega"})
+_DECORATION = re.compile(r"\\(?:hat|tilde|bar|dot|ddot|check|breve|vec|underline|mathbf)(?=\{)|[_^].*|['{}]")
+
+Role = Literal["call", "product", "likely call", "likely product"]
+
+
+class Head(NamedTuple):
+    """A letter with its scripts sorted out. Where `name` has a `#`, an index stands among labels."""
+
+    name: str
+    indices: tuple[Items, ...]
+    power: Items | None
+
+
+@cache
+def core(name: str) -> str:
+    """The letter under the accents and labels: `p` for `\\hat{p}_{0}`."""
+    return name if name.startswith((r"\mathrm", r"\mathcal", r"\mathbb")) else _DECORATION.sub("", name)
+
+
+def is_capital(name: str) -> bool:
+    letter = core(name)
+    return "{" not in letter and letter.lstrip("\\")[:1].isupper()
+
+
+def is_upright(name: str) -> bool:
+    return name.startswith((r"\mathrm", r"\mathcal", r"\mathsf"))
+
+
+def bound_letters(subscript: Items) -> list[Item]:
+    """The letters that an operator's subscript binds: `i` in `i=1`, `i \\ne j` and `1 \\le i \\le n`."""
+    sides = split_at(subscript, "relation")
+    chained = len(sides) > 2 and all(item.text in ("<", "<=") for item in subscript if item.kind == "relation")
+    named = [item for side in (sides[1:-1] if chained else sides[:1]) for item in side]
+    flat = [inner for item in named for inner in (item.inside if item.is_group("(") else [item])]
+    return [item for item in flat if item.kind == "letter"]
+
+
+class Survey:
+    def __init__(self, texts: Iterable[tuple[list[Clause], bool]], document: bool, usage: Usage) -> None:
+        """Each text comes with whether it is a goal, which declares nothing."""
+        self.document = document
+        self.subjects: set[str] = set()
+        """Letters that stand alone on one side of a declaration or definition."""
+        self.measures: set[str] = set()
+        """The different subscripts on expectations, with "" for none."""
+        self.marks: set[str] = set()
+        """Habits of the text that settle an ambiguity elsewhere in it."""
+        self.redefined = set(usage.brackets)
+        self.log_base = usage.log_base
+        self.integrated: set[str] = set()
+        """Letters that follow a d somewhere."""
+        self.chosen: dict[str, None] = {}
+        """Letters met only as the index of a family, and never bound: the a of `v_a = \\max_i v_i` is one index."""
+        self._quantities: set[str] = set()
+        self._bound: set[str] = set()
+        self._limits: set[str] = set()
+        self._letters: list[tuple[Item, Item | None, bool]] = []
+        self._indexed: set[tuple[str, int, int]] = set()
+        self._slot_counts: dict[str, set[int]] = defaultdict(set)
+        self._heads: dict[Item, Head] = {}
+        self._called: set[tuple[str, int]] = set()
+        self._bare: set[tuple[str, int]] = set()
+        for found, is_goal in texts:
+            for clause in found:
+                self._note_clause(clause, is_goal)
+                self._quantities.update(_unscripted_letters(clause.items) if len(clause.items) > 1 else ())
+                self._note(clause.items, whole=has(clause.items, "predicate"))
+        self._both_epsilons = {r"\epsilon", r"\varepsilon"} <= self.subjects
+        self._find_indices()
+        self._find_calls()
+        self.names = {item.text for item, _, _ in self._letters}
+        orders = (self.names & _ORDERS) - {item.text for item, group, _ in self._letters if group is None}
+        imaginary = {"i"} & self._quantities - self._bound if usage.complex_numbers else set()
+        self.valueless = {CONSTANT, *usage.generic_constants, *orders, *imaginary}
+        """What is no one real number. Nor is the O of `O(n)`, if it never stands without brackets."""
+
+    def _note_clause(self, clause: Clause, is_goal: bool) -> None:
+        sides = split_at(clause.items, "relation", "predicate")
+        first = [item.text for item in bound_letters(sides[0]) if not item.scripted]
+        rest = spell(clause.items[len(sides[0]) :])
+        ranged = r"\ldots" in rest or re.search(r"\\mathbb\{[ZN]\}|integer|argm|\\in (\\mathcal|\[ \w \])", rest)
+        if all(item.kind in ("letter", "comma", "group") for item in sides[0]) and (
+            ranged or clause.joiner == "forall"
+        ):
+            self._bound.update(first)
+        if rest == "= 0":
+            self.marks.add(spell(clause.items))
+        if not is_goal and len(sides) > 1:
+            self.redefined |= redefined_by(clause.items)
+            self.marks.update(f"variable {name}" for name in _described(sides, rest))
+            for side in sides[:1] if rest.startswith("=") else sides:
+                if all(len(member) == 1 for member in split_at(side, "comma")):
+                    self.subjects.update(item.text for item in side if item.kind == "letter" and not item.scripted)
+            if (
+                rest.startswith("=")
+                and lone(sides[0], "letter")
+                and "epsilon" in sides[0][0].text
+                and "epsilon" in rest
+            ):
+                self.subjects.update(re.findall(r"\\(?:var)?epsilon", rest))
+
+    def _note(self, items: Items, *, whole: bool) -> None:
+        """`whole` is set where a bare name may stand for a whole family, as inside a norm."""
+        for place, item in enumerate(items):
+            after = items[place + 1] if place + 1 < len(items) else None
+            whole = whole or item.kind == "mid"
+            if item.kind == "letter":
+                operated = place > 0 and items[place - 1].text in BINDING and items[place - 1].sub is None
+                self._letters.append((item, after if after and after.is_group("(") else None, whole or operated))
+            elif item.kind == "word":
+                self._note_word(item, after)
+            elif item.is_group(r"\langle") and item.sub is not None and not has(item.inside, "comma"):
+                self.measures.add(spell(item.sub))
+                self.marks.add("angled mean")
+            if after is not None and after.kind == "letter" and (item.kind == "differential" or item.text == "d"):
+                self.integrated.add(after.text)
+            if item.text in (r"\langle", r"\top"):
+                self.marks.add("inner product")
+            if item.text == r"\Delta" and not item.scripted and (after is None or after.kind != "letter"):
+                self.marks.add(r"variable \Delta")
+            if item.is_group("(") and spell(item.inside) == r"1 - \pi":
+                self.marks.add(r"variable \pi")
+            if item.kind == "letter" and item.text == "E":
+                self._note_plain_e(item, after)
+            for branch in branches(item):
+                if not (branch is item.sup and lone(branch, "letter") and branch[0].text == "T" and item.sub is None):
+                    self._note(branch, whole=whole or item.is_group(r"\|", r"\langle"))
+
+    def _note_plain_e(self, letter: Item, after: Item | None) -> None:
+        """E is an operator if it stands before square brackets, or always before something with a capital in it."""
+        operand = [inner for items in sequences([after] if after else []) for inner in items]
+        if after is not None and after.is_group("["):
+            self._note_word(letter, after)
+        elif letter.sub is None:
+            operates = any(item.kind == "letter" and is_capital(item.text) for item in operand) and letter.sup is None
+            operates = operates or (after is not None and after.is_group("(", r"\|") and letter.sup is None)
+            if operates:
+                self._note_word(letter, after)
+            else:
+                self.marks.add("variable E")
+
+    def _note_word(self, word: Item, after: Item | None) -> None:
+        if word.text in ("E", "P", "Var", "Cov"):
+            self.marks.add("chance")
+        if word.text in BINDING:
+            self._bound.update(item.text for item in bound_letters(word.sub or ()) if word.text[:3] != "lim")
+            self._limits.update(item.text for item in (*(word.sup or ()), *(word.sub or ())[2:]))
+        elif word.text == "E" and not (after and after.parts and has(split_at(after.inside, "mid")[0], "comma")):
+            self.measures.add(spell(word.sub or ()))
+            if after is not None and not after.is_group("("):
+                self.marks.add("E without round brackets")
+
+    def is_index(self, name: str) -> bool:
+        return name in self._bound or core(name) in CONVENTIONAL_INDICES
+
+    def _slots(self, letter: Item) -> list[Items]:
+        """The separate places of a subscript: two in `ij` and `i,j+1`, one in `k+1` and `2k`."""
+        slots: list[Items] = []
+        counts = self._slot_counts.get(letter.text, ())
+        for piece in split_at(letter.sub, "comma") if letter.sub else ():
+            number = piece[0] if piece and piece[0].kind == "number" and not piece[0].scripted else None
+            if number and len(piece) == 1 and len(number.text) == 2 and 2 in counts and len(letter.sub or ()) == 1:
+                slots += [[Item("number", digit, number.start, number.end)] for digit in number.text]
+            elif number and len(piece) == 2 and number.text not in "01" and 2 not in counts:
+                slots.append(piece)
+            elif all(item.kind in ("letter", "number") or item.text in (r"\bullet", r"\cdot") for item in piece):
+                slots += [[item] for item in piece]
+            else:
+                slots.append(piece)
+        return slots
+
+    def _places(self, letter: Item) -> Iterator[tuple[tuple[str, int, int], Items]]:
+        slots = self._slots(letter)
+        for place, slot in enumerate(slots):
+            yield (letter.text, len(slots), place), slot
+        if (raised := lone(letter.sup, "group")) and raised.text == "(" and not raised.scripted:
+            yield (letter.text, 0, -1), raised.inside
+
+    def _find_indices(self) -> None:
+        scripted = [item for item, _, _ in self._letters if item.scripted]
+        for item in scripted:
+            if item.sub and item.sub[0].kind == "letter":
+                self._slot_counts[item.text].add(len(self._slots(item)))
+        fillers: dict[tuple[str, int, int], list[Items]] = defaultdict(list)
+        for item in scripted:
+            for place, slot in self._places(item):
+                fillers[place].append(slot)
+        for place, slots in fillers.items():
+            single = [slot[0] for slot in slots if len(slot) == 1]
+            computed = any(len(slot) > 1 and _is_arithmetic(slot) for slot in slots) and place[2] >= 0
+            indexed = any(
+                self.is_index(item.text) or item.text in self._limits for item in single if item.kind == "letter"
+            )
+            # A prior `\mu_0` and a posterior `\mu_n` are two names, not a sequence.
+            named = self.document and "n" not in self._bound and {spell(slot) for slot in slots} <= {"0", "n"}
+            if (computed or indexed) and not named:
+                self._indexed.add(place)
+            elif place[2] < 0 and single and core(place[0]) != "e":
+                self._indexed.add((place[0], 0, -2))
+
+    def _fills(self, place: tuple[str, int, int], slot: Items) -> bool:
+        if place not in self._indexed:
+            return False
+        if (letter := lone(slot, "letter")) is None:
+            return _is_arithmetic(slot)
+        name = letter.text
+        loose = not self.document and not is_upright(name) and not is_capital(name)
+        if (
+            self.document
+            and not is_upright(name)
+            and name[0].islower()
+            and name not in self._quantities
+            and not self.is_index(name)
+        ):
+            self.chosen[name] = None
+        return self.is_index(name) or name in self._limits or name in self.chosen or loose or name in ("T", "N")
+
+    def head(self, letter: Item) -> Head:
+        if (known := self._heads.get(letter)) is None:
+            known = self._heads[letter] = self._head(letter)
+        return known
+
+    def _head(self, letter: Item) -> Head:
+        name = letter.text if self._both_epsilons else letter.text.replace(r"\varepsilon", r"\epsilon")
+        if not letter.scripted:
+            return Head(name, (), None)
+        indices, labels, raised, power = [], [], "", letter.sup
+        for place, slot in self._places(letter):
+            fills = self._fills(place, slot)
+            indices += [slot] if fills else []
+            if place[2] >= 0:
+                labels.append("#" if fills else spell(slot))
+            elif fills or (letter.text, 0, -2) in self._indexed:
+                raised, power = f"^{{({'#' if fills else spell(slot)})}}", None
+        if power and _is_label(power, name):
+            raised, power = f"^{{{spell(power)}}}", None
+        if set(labels) - {"#"} or (labels and "#" in raised):
+            joined = ("," if has(letter.sub or (), "comma") else " ").join(labels)
+            name += f"_{joined}" if len(joined) == 1 and joined != "#" else f"_{{{joined}}}"
+        return Head((f"{{{name}}}" if raised and "^" in letter.text else name) + raised, tuple(indices), power)
+
+    def _find_calls(self) -> None:
+        for item, group, whole in self._letters:
+            head = self.head(item)
+            key = (head.name, len(head.indices))
+            if group is None or (group.spaced and not _is_listed(group)):
+                if not whole:
+                    self._bare.add(key)
+            elif _is_listed(group) or (self._is_single(group.inside) and group.sup is None and head.power is None):
+                self._called.add(key)
+
+    def _is_single(self, items: Items) -> bool:
+        """Nobody brackets one letter or number in order to multiply by it."""
+        if len(items) == 2 and items[0].kind == "letter" and items[1].is_group("("):
+            return self._is_single(items[1].inside)
+        letter = lone(items, "letter")
+        return self.head(letter).power is None if letter else bool(lone(items, "number")) and not items[0].scripted
+
+    def shapes(self, name: str) -> tuple[int, int]:
+        """The numbers of subscripts and of arguments with which a name is most often written."""
+        uses = Counter(
+            (
+                len(self.head(item).indices),
+                len(split_at(group.inside, "comma")) if group and self.role(item, group).endswith("call") else 0,
+            )
+            for item, group, whole in self._letters
+            if self.head(item).name == name and not whole
+        )
+        return uses.most_common(1)[0][0] if uses else (0, 0)
+
+    def role(self, letter: Item, group: Item) -> Role:
+        """Whether the round brackets after a letter hold its arguments, or a factor."""
+        head = self.head(letter)
+        key = (head.name, len(head.indices))
+        called, bare = key in self._called, key in self._bare
+        named = is_upright(head.name) or (core(head.name) in _FUNCTION_LETTERS and head.name != core(head.name))
+        operated = has(group.inside, "foreign") and bare and core(head.name) not in _DENSITY_LETTERS
+        if _is_listed(group):
+            return "product" if operated and not has(group.inside, "comma", "mid") else "call"
+        if group.spaced or (head.power is not None and bare):
+            return "call" if called and not bare else "product"
+        if not bare:
+            if called or named or core(head.name) in (r"\Gamma", r"\Phi"):
+                return "call"
+            if core(head.name) in _FUNCTION_LETTERS:
+                return "likely call"
+            return "likely product" if self.document and head.power is None and is_capital(head.name) else "product"
+        usual = named or core(head.name) in _FUNCTION_LETTERS | _DENSITY_LETTERS
+        if self._is_single(group.inside) and group.sup is None:
+            if lone(group.inside, "number"):
+                return "likely call" if usual else "likely product"
+            return "call" if self.document else "likely call"
+        own = any(item.text == letter.text for item in group.inside)
+        if not called or own or not (usual or is_capital(head.name)):
+            return "product"
+        return "likely product" if any(item.is_sign("+", "-") for item in group.inside) else "likely call"
+
+
+def _described(sides: Sequence[Items], rest: str) -> Iterator[str]:
+    """Which of e and pi a hypothesis treats as a variable. As a bound of something else, each is the constant."""
+    for place, side in enumerate(sides):
+        names = [member[0].text for member in split_at(side, "comma") if len(member) == 1 and not member[0].scripted]
+        numbers = all(lone(other, "number") for other in sides if other is not side)
+        declared = place == 0 and not rest.startswith(("<", ">", r"\le", r"\ge", r"\ne", r"\approx"))
+        chance = rest.startswith("=") and bool(sides[0]) and sides[0][0].text == "P"
+        yield from (name for name in names if name in ("e", r"\pi") and (numbers or declared or chance))
+
+
+def _unscripted_letters(items: Items) -> Iterator[str]:
+    """Those that stand outside every subscript."""
+    for item in items:
+        if item.kind == "letter":
+            yield item.text
+        for inner in (*item.parts, item.sup or ()):
+            yield from _unscripted_letters(inner)
+
+
+def _is_listed(group: Item) -> bool:
+    return has(group.inside, "comma", "semicolon", "mid", "relation", "foreign", "text")
+
+
+def _is_arithmetic(slot: Items) -> bool:
+    allowed = ("letter", "number", "sign", "group", "frac")
+    return bool(slot) and slot[-1].kind != "sign" and all(item.kind in allowed for item in slot)
+
+
+def _is_label(power: Items, name: str) -> bool:
+    """As in `V^\\pi`, the value of a policy, and `A^+`."""
+    if len(power) != 1 or not is_capital(name):
+        return False
+    return (core(name) in "VQJA" and core(power[0].text) in (r"\pi", r"\mu")) or power[0].is_sign("+", "-")

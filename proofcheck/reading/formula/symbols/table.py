@@ -1,0 +1,159 @@
+"""The symbol table: what is known of each name, and the one place where a symbol is made."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
+
+from proofcheck.reading.formula.syntax.items import Item
+from proofcheck.terms import ALL, Formula, Node, Opaque, Sort, Sym, Term, map_children
+
+N = TypeVar("N", bound=Node)
+Range: TypeAlias = tuple[Term, Term]
+Trait = Literal[
+    "integer", "real", "random", "constant", "scalar", "vector", "column", "matrix", "fixed", "function", "limit"
+]
+
+UNKNOWN_SIZE = Opaque(r"\text{last}", (), Sort.INTEGER)
+"""The upper limit of an operator without limits over a sequence that has no end."""
+
+
+class Shape(NamedTuple):
+    """A name with the number of its subscripts and bracketed arguments. `n`, `n_i` and `n(x)` are three symbols."""
+
+    name: str
+    subscripts: int = 0
+    brackets: int = 0
+
+
+def drafted_shape(symbol: Sym) -> Shape:
+    return Shape(symbol.name, symbol.subscripts, len(symbol.args) - symbol.subscripts - symbol.hidden)
+
+
+@dataclass
+class Table:
+    """A text is read twice. In the `draft` every symbol is real, and inference fills the table from those terms."""
+
+    document: bool
+    hidden: Mapping[str, tuple[str, ...]]
+    hidden_from: Mapping[str, Shape]
+    """For each name with `hidden` arguments, its shape when they are omitted."""
+    draft: bool = True
+    traits: dict[Trait, dict[Shape, None]] = field(default_factory=lambda: defaultdict(dict))
+    """Ordered sets. A `vector` is read entry by entry; a `column` is a `matrix` with one column.
+
+    A `real` letter is declared to run over more than integers, so no use of it makes it an `integer`.
+    """
+    guessed: set[Shape] = field(default_factory=set)
+    seen: dict[Shape, None] = field(default_factory=dict)
+    dimensions: dict[Shape, Term] = field(default_factory=dict)
+    declared_ranges: dict[Shape, Range] = field(default_factory=dict)
+    declared_sets: dict[Shape, str] = field(default_factory=dict)
+    mentions: list[Node] = field(default_factory=list)
+    """Draft terms of declarations, which leave no formula but show how indices are used."""
+    wholes: dict[Shape, Shape] = field(default_factory=dict)
+    """For a name written without some of its slots, the family that it stands for."""
+    domains: dict[Shape, tuple[Range | None, ...]] = field(default_factory=dict)
+    spans: dict[tuple[Shape, int], Range] = field(default_factory=dict)
+    """For a slot that is always summed between the same limits, those limits."""
+    letter_ranges: dict[str, Range] = field(default_factory=dict)
+    """What a letter runs over when an operator gives it no limits."""
+    free_ranges: dict[Shape, Range] = field(default_factory=dict)
+    index_sets: dict[str, Range] = field(default_factory=dict)
+    """The named sets that are all that their slots range over."""
+    least_sizes: dict[Term, Formula] = field(default_factory=dict)
+    """For the upper end of a set of indices, the fact that the set is large enough for how it is used."""
+    running: set[Shape] = field(default_factory=set)
+    """Letters that some statement uses as a recurrence or a definition uses its index."""
+    depends: dict[Shape, set[Shape]] = field(default_factory=lambda: defaultdict(set))
+    sides: dict[tuple[Item, Item], Term] = field(default_factory=dict)
+    """Unambiguous sides of links, by their first and last items."""
+    names: dict[Shape, str] = field(default_factory=dict)
+    shapes: dict[str, Shape] = field(default_factory=dict)
+
+    def has(self, shape: Shape, trait: Trait) -> bool:
+        return shape in self.traits[trait]
+
+    def mark(self, shape: Shape, trait: Trait) -> bool:
+        """Whether this is news."""
+        known = self.has(shape, trait)
+        self.traits[trait][shape] = None
+        return not known
+
+    def counts(self, shape: Shape) -> None:
+        """Record a use as an integer. A document may mean another letter of that name, and then proves less."""
+        if not self.has(shape, "real"):
+            self.mark(shape, "integer")
+        elif self.document:
+            self.guessed.add(shape)
+
+    def shape_of(self, symbol: Sym) -> Shape:
+        return drafted_shape(symbol) if self.draft else self.shapes.get(symbol.name, Shape(symbol.name))
+
+    def name(self, shape: Shape) -> str:
+        """Braces, which print as nothing, keep apart the shapes of one letter."""
+        shape = self.wholes.get(shape, shape)
+        if (name := self.names.get(shape)) is None:
+            name = shape.name
+            while name in self.shapes:
+                name = f"{{{name}}}"
+            self.names[shape], self.shapes[name] = name, shape
+        return name
+
+    def symbol(self, name: str, subscripts: tuple[Term, ...] = (), brackets: tuple[Term, ...] = (),
+               hidden: tuple[Term, ...] = ()) -> Sym:  # fmt: skip
+        shape = Shape(name, len(subscripts), len(brackets))
+        if self.draft:
+            self.seen[shape] = None
+            return Sym(name, hidden + subscripts + brackets, Sort.REAL, False, len(subscripts), len(hidden))
+        if full := self.wholes.get(shape):
+            subscripts += (ALL,) * (full.subscripts - shape.subscripts)
+            brackets += (ALL,) * (full.brackets - shape.brackets)
+            shape = full
+        traits = self.traits
+        sort = Sort.MATRIX if shape in traits["matrix"] else Sort.INTEGER if shape in traits["integer"] else Sort.REAL
+        args = hidden + subscripts + brackets
+        return Sym(self.name(shape), args, sort, shape in traits["random"], len(subscripts), len(hidden))
+
+    def bound(self, name: str, sort: Sort) -> Sym:
+        """A binder's own variable, named apart from a free use of the letter that is of another kind."""
+        if self.draft:
+            return Sym(name, (), sort, False, 0, 0)
+        shape = Shape(name)
+        if shape in self.seen or shape in self.names:
+            free = self.symbol(name)
+            if free.args or free.random or free.sort is not sort:
+                return Sym(self.name(Shape(f"{{{name}}}", 0, -1 - (sort is Sort.REAL))), (), sort, False, 0, 0)
+        elif sort is Sort.INTEGER:
+            self.mark(shape, "integer")
+        return Sym(self.name(shape), (), sort, False, 0, 0)
+
+    def finish(self) -> None:
+        """End the draft: name the symbols, the simplest shape of a letter first, and restate the ranges with them."""
+        self.draft = False
+        self.sides.clear()
+        for shape in sorted(self.seen, key=lambda shape: shape.subscripts + shape.brackets):
+            self.name(shape)
+        self.domains = {
+            shape: tuple(slot and self._range(slot) for slot in slots) for shape, slots in self.domains.items()
+        }
+        self.spans = {slot: self._range(limits) for slot, limits in self.spans.items()}
+        self.free_ranges = {shape: self._range(limits) for shape, limits in self.free_ranges.items()}
+        self.letter_ranges = {name: self._range(limits) for name, limits in self.letter_ranges.items()}
+        self.index_sets = {name: self._range(limits) for name, limits in self.index_sets.items()}
+        self.least_sizes = {self.settled(end): self.settled(fact) for end, fact in self.least_sizes.items()}
+
+    def _range(self, limits: Range) -> Range:
+        return self.settled(limits[0]), self.settled(limits[1])
+
+    def settled(self, node: N) -> N:
+        """A draft term with its symbols as they now stand."""
+        node = map_children(node, self.settled)
+        if not isinstance(node, Sym):
+            return node
+        written = node.args[node.hidden :]
+        parts = written[: node.subscripts], written[node.subscripts :], node.args[: node.hidden]
+        return cast(N, self.symbol(node.name, *parts))
+
+    def domain(self, symbol: Sym) -> tuple[Range | None, ...]:
+        return self.domains.get(self.shape_of(symbol)) or (None,) * len(symbol.args)

@@ -1,0 +1,357 @@
+"""Tokens to a tree: brackets are matched, commands take their arguments, and scripts join their bases."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.syntax.bars import pair_bars
+from proofcheck.reading.formula.syntax.items import OPERANDS, Item, Items, has, lone, spell, split_at
+from proofcheck.reading.formula.syntax.limits import MAX_CHARACTERS, MAX_NESTING, too_deep
+from proofcheck.reading.formula.syntax.tokens import tokenize
+from proofcheck.reading.formula.syntax.vocabulary import CLOSERS
+
+_UNSCRIPTABLE = (
+    "relation",
+    "sign",
+    "joiner",
+    "comma",
+    "semicolon",
+    "colon",
+    "stop",
+    "gap",
+    "cell",
+    "row",
+    "dots",
+    "mid",
+    "text",
+    "remark",
+    "not",
+    "infix",
+)
+_LAYOUT_ONLY = frozenset({"aligned", "align", "split", "gathered", "gather", "multline", "equation", "subarray"})
+
+
+@lru_cache(maxsize=2048)
+def parse(text: str, plain: bool = False) -> Items:
+    """The tree of a string of maths. Faults are `error` items in it. Callers share the result, and never change it."""
+    try:
+        if len(text) > MAX_CHARACTERS:
+            raise Unreadable(f"the formula has more than {MAX_CHARACTERS} characters, the limit")
+        return _Grouper(tokenize(text, plain)).top()
+    except Unreadable as error:
+        return [Item("error", error.reason, error.offset, len(text))]
+
+
+def _error(reason: str, at: Item) -> Item:
+    return Item("error", reason, at.start, at.end)
+
+
+class _Grouper:
+    def __init__(self, tokens: list[Item]) -> None:
+        self.ahead = tokens[::-1]
+        self.depth = 0
+        self.expected: list[str] = []
+
+    def top(self) -> list[Item]:
+        return _finish(self.sequence(), bracketed=False)
+
+    def next_is(self, kind: str, text: str | None = None) -> bool:
+        return bool(self.ahead) and self.ahead[-1].kind == kind and text in (None, self.ahead[-1].text)
+
+    def sequence(self) -> list[Item]:
+        """Items up to a token that closes something open."""
+        items: list[Item] = []
+        while self.ahead:
+            token = self.ahead[-1]
+            if token.kind in ("close", "end") and self.closes(token):
+                break
+            self.ahead.pop()
+            if token.kind == "script":
+                self.attach(items, token)
+            elif token.kind in ("open", "begin", "command", "accent", "close", "end"):
+                before = items[-1] if items else None
+                items += self.construct(token, is_argument=before is not None and before.kind == "word")
+            elif token.text in ("max", "min") and token.kind == "word" and items and items[-1].text == "arg":
+                items[-1] = replace(items[-1], text=f"arg{token.text}", end=token.end)
+            elif token.text == "*" and items and items[-1].kind == "letter" and self.is_star(items[-1], token):
+                items[-1] = replace(items[-1], text=items[-1].text + "^*", end=token.end)
+            elif not (token.text == r"\perp" and items and items[-1].text == token.text):
+                items.append(token)
+        return items
+
+    def is_star(self, letter: Item, star: Item) -> bool:
+        """As in `i*` and `Q* - Q`, where no factor follows."""
+        follows = self.ahead[-1].kind if self.ahead else "close"
+        unfollowed = follows in ("close", "relation", "comma") or (
+            follows == "sign" and self.ahead[-1].start > star.end
+        )
+        return letter.end == star.start and not letter.scripted and unfollowed
+
+    def closes(self, token: Item) -> bool:
+        if token.kind == "end":
+            return "end" in self.expected
+        interval = token.text in (")", "]") and self.expected[-1:] in ([")"], ["]"])
+        return interval or token.text in self.expected
+
+    def construct(self, token: Item, *, is_argument: bool = False) -> list[Item]:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise too_deep(token.start)
+        match token.kind:
+            case "open":
+                built = self.bracket(token, is_argument)
+            case "begin":
+                built = self.environment(token)
+            case "accent":
+                built = [self.accent(token)]
+            case "command":
+                built = self.command(token)
+            case "close" if token.text == "|":
+                built = [replace(token, kind="foreign" if self.next_is("script") else "bar")]
+            case "close" | "end":
+                built = [_error(f"this {token.text} closes nothing", token)]
+            case _:
+                built = [token]
+        self.depth -= 1
+        return built
+
+    def enclosed(self, closer: str) -> list[Item]:
+        self.expected.append(closer)
+        inside = self.sequence()
+        self.expected.pop()
+        return inside
+
+    def bracket(self, opener: Item, is_argument: bool) -> list[Item]:
+        if opener.text == r"\{" and self.next_is("begin"):
+            table = self.construct(self.ahead.pop())
+            if lone(table, "table") and not self.next_is("close", r"\}"):
+                return [replace(table[0], kind="cases", text="cases", start=opener.start)]
+            self.ahead += reversed(table)
+        wanted = CLOSERS[opener.text]
+        inside = self.enclosed(wanted)
+        interval = wanted in (")", "]") and has(inside, "comma")
+        if not (
+            self.next_is("close", wanted) or (interval and (self.next_is("close", ")") or self.next_is("close", "]")))
+        ):
+            return [_error(f"this {opener.text} is never closed: add {wanted}", opener), *inside]
+        closer = self.ahead.pop()
+        # Braces print nothing, and group only for a script, a function or `\choose`.
+        grouped = self.next_is("script") and (len(inside) > 1 or any(item.scripted for item in inside))
+        if opener.text == "{" and not (grouped or has(inside, "infix") or (is_argument and inside)):
+            if inside:
+                inside[0] = replace(inside[0], start=opener.start, spaced=opener.spaced)
+                inside[-1] = replace(inside[-1], end=closer.end)
+            return inside
+        inside = _finish(inside, bracketed=True)
+        if lone(inside, "table") and not inside[0].scripted and opener.text in ("(", "["):
+            return [replace(inside[0], start=opener.start, end=closer.end)]
+        return [Item("group", opener.text, opener.start, closer.end, opener.spaced, (inside,), closer=closer.text)]
+
+    def environment(self, begin: Item) -> list[Item]:
+        inside = self.enclosed("end")
+        if not self.next_is("end", begin.text):
+            return [_error(f"the environment {begin.text[:30]} is never ended", begin), *inside]
+        end = self.ahead.pop().end
+        if begin.text in _LAYOUT_ONLY:
+            return inside
+        if not begin.text.endswith(("cases", "matrix", "array")):
+            return [_error(f"the environment {begin.text[:30]} is not known inside a formula", begin)]
+        cells: list[Item] = []
+        for row in split_at(inside, "row"):
+            for cell in split_at(row, "cell") if row else ():
+                cells += [*_finish(cell, bracketed=False), Item("cell", "&", end, end)]
+            cells[-1:] = [Item("row", "\\\\", end, end)] if cells else []
+        kind, text = ("cases", "cases") if begin.text.endswith("cases") else ("table", "pmatrix")
+        table = Item(kind, text, begin.start, end, begin.spaced, (cells[:-1],))
+        return [Item("group", "|", begin.start, end, parts=([table],)) if begin.text == "vmatrix" else table]
+
+    def argument(self, of: Item, *, whole_number: bool = False, rounded: bool = False) -> tuple[list[Item], int]:
+        """A command's argument, and where it ends. `rounded` admits typed maths such as `x^(k+1)`."""
+        token = self.ahead.pop() if self.ahead else None
+        if token is None or token.kind in ("close", "end", "script", "row", "cell"):
+            self.ahead += [token] if token else []
+            return [_error(f"{_name(of)} lacks its argument", of)], of.end
+        if token.kind == "number" and len(token.text) > 1 and token.text[:2].isdigit() and not whole_number:
+            self.ahead.append(replace(token, text=token.text[1:], start=token.start + 1))
+            token = replace(token, text=token.text[0], end=token.start + 1)
+        if token.kind == "open" and token.text != "{" and not rounded:
+            self.ahead.append(token)
+            return [_error(f"{_name(of)} takes its argument in braces, as in {_name(of)}{{...}}", token)], of.end
+        if token.kind == "open" and token.text in ("{", "("):
+            group = self.construct(token, is_argument=True)
+            return (list(group[0].inside), group[0].end) if lone(group, "group") else (group, token.end)
+        if token.is_sign("-") and whole_number and (self.next_is("number") or self.next_is("letter")):
+            return [token, self.ahead[-1]], self.ahead.pop().end
+        built = self.construct(token)
+        return built, built[-1].end if built else token.end
+
+    def attach(self, items: list[Item], mark: Item) -> None:
+        if mark.text == "'":
+            script, end = [replace(mark, kind="foreign")], mark.end
+        elif self.ahead and self.ahead[-1].text == "'":
+            script, end = [replace(self.ahead[-1], kind="foreign")], self.ahead.pop().end
+        else:
+            script, end = self.argument(mark, whole_number=True, rounded=True)
+        if not items:
+            items.append(script[0] if mark.text == "'" else _error(f"this {mark.text} has nothing before it", mark))
+            return
+        if items[-1].kind in _UNSCRIPTABLE and items[-1].text != "!":
+            items.append(Item("foreign", "{}", mark.start, mark.end))
+        base = items[-1]
+        decoration = _decoration(script) if mark.text != "_" and base.kind == "letter" else None
+        if decoration:
+            name = f"{{{base.text}}}" if "^" in base.text else base.text
+            items[-1] = replace(base, text=name + decoration, end=end)
+        elif not script:
+            return
+        elif (base.sub if mark.text == "_" else base.sup) is not None:
+            if mark.text != "_" and (mark.text == "'" or spell(base.sup or ()) in (r"\top", "'")):
+                items[-1] = Item("group", "{", base.start, end, base.spaced, ([base],), sup=script)
+            else:
+                items.append(_error(f"a second {mark.text} on one base: add braces to show what it applies to", mark))
+        else:
+            items[-1] = replace(base, sub=script, end=end) if mark.text == "_" else replace(base, sup=script, end=end)
+
+    def accent(self, token: Item) -> Item:
+        inside, end = self.argument(token)
+        letter = lone(inside, "letter")
+        if letter and letter.sup is None:
+            text = rf"\{token.text}{{{letter.text}}}"
+            return replace(letter, text=text, start=token.start, end=end, spaced=token.spaced)
+        if token.text == "mathbf" and inside and not any(item.kind == "letter" for item in inside):
+            return Item("group", "{", token.start, end, token.spaced, (inside,))
+        return Item("accented", token.text, token.start, end, token.spaced, (inside,))
+
+    def rows_to_commas(self) -> None:
+        """In the argument that comes next."""
+        depth = 0
+        for token in reversed(self.ahead):
+            depth += (token.text == "{") - (token.text == "}")
+            if depth <= 0:
+                return
+            if token.kind == "row":
+                token.kind, token.text = "comma", ","
+
+    def command(self, token: Item) -> list[Item]:
+        def built(kind: str, end: int, *parts: Items) -> list[Item]:
+            return [Item(kind, token.text, token.start, end, token.spaced, parts)]
+
+        if token.text == "sqrt" and self.next_is("open", "["):
+            degree = self.construct(self.ahead.pop())
+            radicand, end = self.argument(token)
+            return built("root", end, radicand, degree)
+        if token.text == "substack":
+            self.rows_to_commas()
+        first, end = self.argument(token, whole_number=token.text == "surd", rounded=token.text == "surd")
+        match token.text:
+            case "frac" | "binom":
+                second, end = self.argument(token)
+                return built(token.text, end, first, second)
+            case "sqrt" | "surd":
+                return built("root", end, first)
+            case "|" | r"\|":
+                return built("group", end, first)
+            case "circled":
+                return [Item("letter", rf"\textcircled{{{spell(first)}}}", token.start, end)]
+            case "substack":
+                return first
+            case "not" if sign := lone(first, "relation"):
+                text = {"=": "!=", "in": r"\notin"}.get(sign.text, rf"\not{spell(first)}")
+                return [Item("relation", text, token.start, end)]
+            case "brace":
+                while self.next_is("script"):
+                    _, end = self.argument(self.ahead.pop())
+                return [Item("group", "{", token.start, end, True, (first,))] if _is_sum(first) else first
+            case "overset" | "underset":
+                base, end = self.argument(token)
+                return _annotated(base, first, token, end)
+        return [_error(rf"\{token.text} needs a relation after it", token)]
+
+
+def _name(command: Item) -> str:
+    return command.text if command.kind == "script" else f"\\{command.text}"
+
+
+def _is_sum(items: Items) -> bool:
+    return any(item.is_sign("+", "-") for item in items[1:]) and not items[0].is_sign("+", "-")
+
+
+def _annotated(base: list[Item], note: list[Item], command: Item, end: int) -> list[Item]:
+    if len(base) != 1:
+        return base
+    item, words = replace(base[0], start=command.start, end=end), "".join(filter(str.isalpha, spell(note)))
+    if item.kind == "word" and command.text == "underset":
+        item.sub = note
+    elif item.text == "=" and words in ("def", "mathrmdef", "textdef", "Delta"):
+        item.text = ":="
+    elif item.text == "=" and words in ("d", "D", "mathrmd", "mathcalD"):
+        item.text = r"\overset{d}{=}"
+    elif item.kind == "letter":
+        item.text = rf"\{command.text}{{{spell(note)}}}{{{item.text}}}"
+    return [item]
+
+
+def _decoration(script: Items) -> str | None:
+    """A superscript that is part of a name, as in `Q^*`, `x'` and `a^{\\text{new}}`."""
+    texts = [item.text for item in script]
+    if texts and set(texts) == {"'"}:
+        return "".join(texts)
+    if texts == ["*"]:
+        return "^*"
+    upright = (
+        len(script) == 1 and not script[0].scripted and (script[0].kind in ("text", "word") or _upright(script[0]))
+    )
+    return f"^{{{spell(script)}}}" if upright or texts in ([r"\dagger"], ["*", "*"], [r"\circ"]) else None
+
+
+def _upright(item: Item) -> bool:
+    return item.kind == "letter" and item.text.startswith(r"\mathrm{")
+
+
+def _finish(items: list[Item], *, bracketed: bool) -> list[Item]:
+    """Drop layout, and resolve what needs a whole sequence: `\\choose`, `\\over` and bars."""
+    kinds = {item.kind for item in items}
+    if not kinds.isdisjoint(("cell", "row", "gap")):
+        items = _without_layout(items, bracketed)
+    if "infix" in kinds:
+        infix = next(item for item in items if item.kind == "infix")
+        halves = split_at(items, "infix")
+        if len(halves) != 2:
+            return [_error(r"two \over or \choose in one group: add braces", infix)]
+        parts = tuple(_finish(half, bracketed=False) for half in halves)
+        return [Item(infix.text, infix.text, items[0].start, items[-1].end, parts=parts)]
+    if "bar" not in kinds:
+        return items
+    if bracketed:
+        return _paired(items, bracketed=True)
+    paired: list[Item] = []
+    side: list[Item] = []
+    for item in items:
+        if item.kind in ("relation", "joiner"):
+            paired += [*_paired(side, bracketed=item.text == "~"), item]
+            side = []
+        else:
+            side.append(item)
+    return paired + _paired(side, bracketed=False)
+
+
+def _paired(items: list[Item], *, bracketed: bool) -> list[Item]:
+    try:
+        return pair_bars(items, bracketed=bracketed) if has(items, "bar") else items
+    except Unreadable as error:
+        return [Item("error", error.reason, error.offset, items[-1].end)]
+
+
+def _without_layout(items: list[Item], bracketed: bool) -> list[Item]:
+    """Outside brackets, a gap or `&&` may part two statements, and so is kept. A new row only continues."""
+    kept: list[Item] = []
+    last = None
+    for item in items:
+        if item.kind == "gap" or (item.kind == "cell" and last == "cell"):
+            if not bracketed and kept and kept[-1].kind != "gap" and last != "row":
+                kept.append(replace(item, kind="gap", text=r"\quad"))
+        elif item.kind not in ("cell", "row"):
+            broken = last in ("row", "gap") and item.kind in OPERANDS
+            kept.append(replace(item, spaced=True) if broken else item)
+        last = "row" if last == "row" and item.kind in ("cell", "gap") else item.kind
+    return kept

@@ -1,0 +1,115 @@
+"""Words that change what ordinary notation means, such as "logarithms are to base 2". They hold for the whole text."""
+
+import re
+from itertools import islice
+
+from proofcheck.reading.formula.symbols.redefined import Usage
+from proofcheck.reading.outline import Convention, Remark, Role, Statement
+from proofcheck.terms import Num, Rel, Sym, symbol_names
+
+_LOGARITHM = r"\blog(?!_)"
+_EVERYTHING = ""
+_CHANGES = {
+    r"\bbase[- ~$]*(?:2|10|two|ten|b)\b|\bin (?:bits|shannons|decibels)\b|\b(?:binary|common|decimal) log"
+    r"|\\log\W{0,4} (?:means|denotes|stands for|refers to)|\\log ?:?= ?\\log_": _LOGARITHM,
+    r"\bin degrees\b": r"sin|cos|tan",
+    r"\bmodulo\b|\bmod[ ~$]+\w|\\mathbb\s?\{?F\}?_\{?[\dpq]|\\mathbb\s?\{?Z\}?(?:/|_\{?[\dnmpq])|\bGF\("
+    r"|\bcharacteristic[ ~$]+(?:\d|p\b|two)|\bin (?:binary|octal|hexadecimal)(?=[,:.])"
+    r"|\b(?:boolean|tropical|max-plus) (?:algebra|arithmetic|semiring)": _EVERYTHING,
+    r"from (?:one )?line to (?:line|the next)|\b(?:integer|floor) division\b|\bfloating[- ]point\b"
+    r"|\$ ?(?:[-+/*]|\\cdot|\\times) ?\$ (?:denotes|stands for|means|is)"
+    r"|\bwrite \$\w ?(?:[-+/*]|\\cdot|\\times) ?\w\$ (?:for|to)": _EVERYTHING,
+    r"\bconvention\b[^.]{0,80}?0\^\{?0": r"0\^\{?0",
+}
+_ANY_CHANGE = re.compile(
+    r"base|bits|shannons|decibels|binary|common|decimal|means|denotes|stands|refers|log ?:?=|degrees|mod(?!e)|gf\("
+    r"|mathbb\s?\{?[fz]|characteristic|octal|boolean|tropical|max-plus|line to|division|floating|write \$|convention"
+    r"|[-+/*ts] ?\$ is"
+)
+"""Every match of `_CHANGES` holds one of these, which are far quicker to look for."""
+_BRACKETS = {"|": "|", r"\lvert": "|", r"\vert": "|", "[": "[", r"\{": r"\{", r"\lbrace": r"\{", r"\lfloor": r"\lfloor"}
+_AROUND_A_LETTER = (
+    rf"(?:\\left)?(?P<opener>{'|'.join(map(re.escape, _BRACKETS))})(?:\\,| )*(?P<letter>[a-zA-Z]|\\[a-z]+)(?:\\,| )*"
+    r"(?:\\right)?(?:[|\]]|\\(?:r?vert|\}|rbrace|rfloor))"
+)
+_NAMED_BRACKETS = re.compile(
+    rf"(?:\$|\\\() ?{_AROUND_A_LETTER} ?(?:(?P<sign>:?=|\\coloneqq)(?P<value>[^$]{{1,80}})"
+    r"|(?:\$|\\\))\s+(?P<verb>for|to \w+|denotes?|stands? for|means?|is|be)\s(?P<words>[^.$]{0,60}(?:\$[^$]{1,60})?))"
+)
+_INTRODUCES = re.compile(
+    r"\b(?:writ(?:e|ing)|defin(?:e|ing)|denote by|let|put|set|use|where|here)[\s,]+\Z", re.IGNORECASE
+)
+_USUAL_MEANING = re.compile(
+    r"absolute|modulus|magnitude|determinant|cardinality|size|number of|length|norm|floor|(?:greatest|largest) integer"
+    r"|\\(?:det|sqrt|begin|max\W+(?:left\W+)?(\w+), ?-\1)"
+)
+_LOG_BASE = re.compile(
+    r"log(?:arithm)?s\s+(?:here\s+)?(?:are|will be)\s+(?:taken\s+)?"
+    r"(?:(?:to|in|with)\s+)?(?:the\s+)?base[- ~$]*(2|10)\b"
+    r"|log\$ (?:means|denotes|stands for) \$\\log_\{?(2|10)\b"
+)
+_GENERIC = re.compile(
+    r"from\s+(?:one\s+)?(?:line|place|occurrence)\s+to\s|generic\s+(?:\w+\s+)?constant|(?:each|every)\s+(?:occurrence"
+    r"|appearance)|not\s+(?:necessarily|always)\s+the\s+same"
+)
+_COMPLEX = re.compile(r"[Cc]omplex\s+(?:number|plane|conjugate)|[Ii]maginary|\\mathbb\s?\{?C|\bi\^\{?2\}? ?= ?-1")
+_MOST_GENERIC = 20
+"""Sentences that declare generic constants. A text needs one."""
+_CONSTANT_LETTER = r"(?<![\w\\])(?:[cCKM]|\\kappa)(?![A-Za-z])"
+_NAMES = re.compile(r"(?:\$|\\\()([^$]{1,40}?)(?:\$|\\\))")
+
+
+def usage_in(text: str) -> Usage:
+    brackets = {(_BRACKETS[found["opener"]], "") for found in _NAMED_BRACKETS.finditer(text) if _redefines(found)}
+    bases = {int(found[1] or found[2]) for found in _LOG_BASE.finditer(text)}
+    only = len(bases) == 1 and not re.search(r"natural log|base[- ~$]*e\b|\bnats\b", text)
+    base = bases.pop() if only else None
+    return Usage(frozenset(brackets), base, _generic_constants(text), bool(_COMPLEX.search(text)))
+
+
+def _generic_constants(text: str) -> frozenset[str]:
+    sentences = (_around(text.replace("\n", " "), found) for found in islice(_GENERIC.finditer(text), _MOST_GENERIC))
+    named = (names for sentence in sentences if "constant" in sentence for names in _NAMES.findall(sentence))
+    return frozenset(letter for names in named for letter in re.findall(_CONSTANT_LETTER, names))
+
+
+def _redefines(found: re.Match[str]) -> bool:
+    """As "write $|x|$ for the positive part" does, and neither "let $|x| = 1$" nor "$|x|$ is the modulus"."""
+    meaning = found["value"] or found["words"]
+    introduced = _INTRODUCES.search(found.string[max(found.start() - 20, 0) : found.start()])
+    if _USUAL_MEANING.search(meaning) and found["opener"] not in ("[", r"\{"):
+        return False
+    if found["value"]:
+        of_its_letter = re.search(rf"(?<![a-zA-Z\\]){re.escape(found['letter'])}(?![a-zA-Z])", meaning)
+        declared = introduced is not None and introduced[0].lower().startswith(("writ", "defin"))
+        return bool(of_its_letter) and (declared or found["sign"] != "=")
+    if found["verb"] in ("is", "be"):
+        return bool(introduced) and meaning.startswith("the ")
+    return bool(introduced) or found["verb"].startswith(("denote", "stand", "mean"))
+
+
+def conventions_in(text: str) -> list[Convention]:
+    if not _ANY_CHANGE.search(text.lower()):
+        return []
+    matches = ((re.search(words, text, re.IGNORECASE), notation) for words, notation in _CHANGES.items())
+    return [
+        Convention(text.count("\n", 0, found.start()) + 1, _around(text, found), re.compile(notation))
+        for found, notation in matches
+        if found
+    ]
+
+
+def redefinitions_among(entries: list[Statement | Remark]) -> list[Statement]:
+    return [
+        entry
+        for entry in entries
+        if isinstance(entry, Statement) and entry.role is not Role.DEFINITION and "defin" in entry.lead.lower()
+        if isinstance(entry.formula, Rel) and entry.formula.op == "=" and not isinstance(entry.formula.lhs, Sym | Num)
+        if symbol_names(entry.formula.lhs) <= symbol_names(entry.formula.rhs)
+    ]
+
+
+def _around(text: str, found: re.Match[str]) -> str:
+    """The rest of the sentence, as far as it stands on the same line."""
+    before, after = text[max(found.start() - 200, 0) : found.start()], text[found.end() : found.end() + 200]
+    return (re.split(r"\. |\n", before)[-1] + found[0] + re.split(r"\.\s|\n", after)[0]).strip()

@@ -1,0 +1,1 @@
+"""Untrusted search for points, which `confirm` checks."""
