@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from proofcheck.judging.claim.hints import check_with_hints as check_with_hints
     from proofcheck.judging.claim.judge import judge as judge
     from proofcheck.judging.verdicts import FileReport as FileReport
+    from proofcheck.judging.verdicts import Judge as Judge
     from proofcheck.judging.verdicts import Judgement as Judgement
     from proofcheck.judging.verdicts import ProofLine as ProofLine
     from proofcheck.judging.verdicts import Step as Step
     from proofcheck.judging.verdicts import Unchecked as Unchecked
     from proofcheck.judging.verdicts import Verdict as Verdict
     from proofcheck.judging.workers.pool import Failure as Failure
-    from proofcheck.judging.workers.pool import Judge as Judge
     from proofcheck.judging.workers.pool import run_tasks as run_tasks
     from proofcheck.refute.counterexample import Counterexample as Counterexample
     from proofcheck.strategies import strategy_for as strategy_for
@@ -32,7 +32,7 @@ _HOMES = {
     "Counterexample": "refute.counterexample",
     "Failure": "judging.workers.pool",
     "FileReport": "judging.verdicts",
-    "Judge": "judging.workers.pool",
+    "Judge": "judging.verdicts",
     "Judgement": "judging.verdicts",
     "ProofLine": "judging.verdicts",
     "Step": "judging.verdicts",

@@ -9,8 +9,7 @@ from proofcheck.errors import UserError
 from proofcheck.judging.batch import CLAIM_LIST_SUFFIX
 from proofcheck.judging.claim.judge import judge as engine
 from proofcheck.judging.claim.typed import judge_claim, judge_claim_list
-from proofcheck.judging.verdicts import FileReport, Step, Verdict
-from proofcheck.judging.workers.guard import Judge
+from proofcheck.judging.verdicts import FileReport, Judge, Step, Verdict
 from proofcheck.reports.evidence import GRAVEST_FIRST
 from proofcheck.reports.typeset import file_error
 

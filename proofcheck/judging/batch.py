@@ -8,9 +8,8 @@ from typing import TypeAlias
 
 from proofcheck.errors import UserError, describe
 from proofcheck.judging.claim.typed import Entry, judge_claim, judge_entry, read_claim_list
-from proofcheck.judging.verdicts import FileReport, Step, Verdict
-from proofcheck.judging.workers import pool as workers
-from proofcheck.judging.workers.pool import Failure, Judge, Workers
+from proofcheck.judging.verdicts import FileReport, Judge, Step, Verdict
+from proofcheck.judging.workers.pool import STEP_SECONDS, Failure, Workers, run_tasks
 
 CLAIM_LIST_SUFFIX = ".jsonl"
 ENTRIES_A_TASK = 8
@@ -55,7 +54,7 @@ class Batch:
 def check_claim(latex: str, given: Sequence[str]) -> list[Step]:
     """One step a link of the chain."""
     work = partial(_check_claim, given)
-    (result,) = workers.run_tasks(work, [latex], jobs=1, seconds=workers.STEP_SECONDS)
+    (result,) = run_tasks(work, [latex], jobs=1, seconds=STEP_SECONDS)
     if isinstance(result, Failure):
         return [Step(verdict=Verdict.UNPROVED, reason=result.reason, source=latex)]
     return result
@@ -76,7 +75,7 @@ def _split(path: Path) -> Sequence[_Part]:
 
 def _one_by_one(entries: list[Entry], pool: Workers) -> list[Step]:
     """Trouble in reading one entry must not cost its neighbours their verdicts."""
-    results = pool.run(partial(_check_part, None), [[entry] for entry in entries], seconds=workers.STEP_SECONDS)
+    results = pool.run(partial(_check_part, None), [[entry] for entry in entries], seconds=STEP_SECONDS)
     steps: list[Step] = []
     for entry, result in zip(entries, results, strict=True):
         if isinstance(result, Failure):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Protocol
 
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms import Claim, Formula
@@ -48,6 +49,10 @@ class Judgement:
     """The step after one small edit, which the kernel has proved."""
     survived: int | None = None
     """How many admissible points an undecided step was tried at."""
+
+
+class Judge(Protocol):
+    def __call__(self, claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement: ...
 
 
 @dataclass(frozen=True, kw_only=True)

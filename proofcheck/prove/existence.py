@@ -1,19 +1,16 @@
 """The conditions that a series or integral converges, a derivative exists, or an expectation is finite."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.rules import derivatives
 from proofcheck.kernel.sorts import is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, separate
 from proofcheck.prove.calculus.differentiation import derivative_law, domain_of
 from proofcheck.prove.calculus.integration import integral_exists
+from proofcheck.prove.engine.context import Context
 from proofcheck.prove.probability import integrability
 from proofcheck.prove.sums import convergence
 from proofcheck.terms import INF, Big, Derivative, Expect, Formula, Not, Rel, Term, substitute
-
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
 
 
 def _subject(condition: Formula) -> Term | None:
@@ -24,7 +21,7 @@ def is_existence(condition: Formula) -> bool:
     return _subject(condition) is not None
 
 
-def show_existence(context: "Context", condition: Formula) -> Theorem | None:
+def show_existence(context: Context, condition: Formula) -> Theorem | None:
     with suppress(RuleError):
         match term := _subject(condition):
             case Big() if is_series(term):
@@ -38,7 +35,7 @@ def show_existence(context: "Context", condition: Formula) -> Theorem | None:
     return None
 
 
-def plainer(context: "Context", condition: Formula) -> list[Formula]:
+def plainer(context: Context, condition: Formula) -> list[Formula]:
     """Conditions that an author would state instead, such as |q| < 1. Whether they are enough is not yet known."""
     found: list[Formula] = []
     with suppress(RuleError):

@@ -12,7 +12,7 @@ from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.prove.algebra.extremes import extreme_lemmas, is_extreme, points_for
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.averages import cauchy_schwarz
-from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Scene, is_size, scenes, stated_about
+from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Integrands, integrands_in, is_size, stated_about
 from proofcheck.prove.averages.operators import Summation
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
@@ -41,51 +41,53 @@ from proofcheck.terms import (
 )
 
 
-def _comparisons(scene: Scene) -> Iterator[Theorem]:
+def _comparisons(integrands: Integrands) -> Iterator[Theorem]:
     """One body below another; each entry below the maximum; one term below a sum of non-negative ones."""
-    context, average = scene.context, scene.average
-    for first, second in islice(combinations(scene.written, 2), MAX_CANDIDATES):
-        yield from scene.lifted(Rel("<=", first, second), Rel(">=", first, second))
+    context, average = integrands.context, integrands.average
+    for first, second in islice(combinations(integrands.written, 2), MAX_CANDIDATES):
+        yield from integrands.lifted(Rel("<=", first, second), Rel(">=", first, second))
     if not isinstance(average, Summation) or average.upper is INF:
         return
-    for extreme in dict.fromkeys(filter(is_extreme, scene.outside)):
+    for extreme in dict.fromkeys(filter(is_extreme, integrands.outside)):
         if isinstance(extreme, Big) and (extreme.lower, extreme.upper) == (average.lower, average.upper):
             bound = context.detach(operators.extreme_bounds_entries(extreme, average.index))
             yield from [average.lift(context, bound)] if bound else []
-    for body in scene.monomials:
+    for body in integrands.monomials:
         big = average.of(body)
-        points = points_for(context, big, scene.outside) if isinstance(big, Big) else []
+        points = points_for(context, big, integrands.outside) if isinstance(big, Big) else []
         if points and (sign := context.shows(Rel(">=", body, ZERO))):
             for point in points:
                 with suppress(RuleError):
                     yield operators.term_at_most_sum(average.everywhere(sign), point)
 
 
-def _pointwise_facts(scene: Scene, kind: Callable[[Formula], bool]) -> list[Theorem]:
-    context, average = scene.context, scene.average
-    targets = [Rel("=", body, ZERO) for body in scene.monomials]
+def _pointwise_facts(integrands: Integrands, kind: Callable[[Formula], bool]) -> list[Theorem]:
+    context, average = integrands.context, integrands.average
+    targets = [Rel("=", body, ZERO) for body in integrands.monomials]
     found = gather(context, targets, [fact for fact in context.facts if average.moves(fact.conclusion)])
     facts = [fact for fact in found if kind(fact.conclusion) and average.moves(fact.conclusion) and fact.hypotheses]
     return [fact for fact in facts if entries(fact.conclusion) or fact.conclusion.varies][: MAX_CANDIDATES // 2]
 
 
-def _equations(scene: Scene) -> Iterator[Theorem]:
+def _equations(integrands: Integrands) -> Iterator[Theorem]:
     """Pointwise equations: alone, and times a factor of any sign."""
-    context, average = scene.context, scene.average
-    for fact in _pointwise_facts(scene, is_equation):
-        for factor in islice(dict.fromkeys((ONE, *_cofactors(scene, fact))), MAX_CANDIDATES // 2):
+    context, average = integrands.context, integrands.average
+    for fact in _pointwise_facts(integrands, is_equation):
+        for factor in islice(dict.fromkeys((ONE, *_cofactors(integrands, fact))), MAX_CANDIDATES // 2):
             joint = mul(factor, *sides(fact)[:1])
             yield average.lift(context, context.full.combine(Rel("=", joint, ZERO), [(factor, fact)]))
 
 
-def _givens(scene: Scene) -> Iterator[Theorem]:
+def _givens(integrands: Integrands) -> Iterator[Theorem]:
     """Pointwise facts: alone, times a weight, and times each other."""
-    context, average = scene.context, scene.average
-    facts = _pointwise_facts(scene, is_ordering)
+    context, average = integrands.context, integrands.average
+    facts = _pointwise_facts(integrands, is_ordering)
     yield from (average.lift(context, fact) for fact in facts)
-    signs = ((fact, context.shows(Rel(">=", factor, ZERO))) for fact in facts for factor in _cofactors(scene, fact))
+    signs = (
+        (fact, context.shows(Rel(">=", factor, ZERO))) for fact in facts for factor in _cofactors(integrands, fact)
+    )
     weighted = [(fact, sign) for fact, sign in signs if sign]
-    present = {*scene.monomials, ONE}
+    present = {*integrands.monomials, ONE}
     for group in islice((*weighted, *combinations(facts, 2), *combinations(facts, 3)), 3 * MAX_CANDIDATES):
         joint = mul(*[gap(fact.conclusion)[1] for fact in group if isinstance(fact.conclusion, Rel)])
         parts = [tuple(f for f in monomial if average.moves(f[0])) for monomial in context.plain.poly(joint)]
@@ -94,12 +96,12 @@ def _givens(scene: Scene) -> Iterator[Theorem]:
             yield average.lift(context, context.full.combine(Rel(">=", joint, ZERO), [group]))
 
 
-def _cofactors(scene: Scene, fact: Theorem) -> Iterator[Term]:
+def _cofactors(integrands: Integrands, fact: Theorem) -> Iterator[Term]:
     """The factors that turn a part of the fact into a body here."""
-    context = scene.context
+    context = integrands.context
     parts = [leaf.body if isinstance(leaf, Expect) else leaf for leaf in leaves(fact.conclusion)]
-    for body, part in product(scene.monomials, parts):
-        if isinstance(part, Term) and scene.average.moves(part) and set(leaves(part)) <= set(leaves(body)):
+    for body, part in product(integrands.monomials, parts):
+        if isinstance(part, Term) and integrands.average.moves(part) and set(leaves(part)) <= set(leaves(body)):
             for whole, divisor in product(context.plain.poly(body), context.plain.poly(part)):
                 rest = pl.merge(whole, pl.reciprocal(divisor))
                 if rest and all(power > 0 for _, power in rest):
@@ -119,11 +121,11 @@ def _moved_inside(term: Term) -> Term:
     return map_children(term, _moved_inside) if isinstance(term, Mul) else term
 
 
-def _inner_averages(scene: Scene) -> Iterator[Theorem]:
-    for body in scene.written:
+def _inner_averages(integrands: Integrands) -> Iterator[Theorem]:
+    for body in integrands.written:
         widened = _moved_inside(body)
-        if widened is not body and (proof := scene.context.prove(Rel("<=", body, widened), 2)):
-            yield scene.average.lift(scene.context, proof)
+        if widened is not body and (proof := integrands.context.prove(Rel("<=", body, widened), 2)):
+            yield integrands.average.lift(integrands.context, proof)
 
 
 def _may_squeeze(fact: Formula, goal: Formula) -> bool:
@@ -141,7 +143,7 @@ def _by_equations(context: Context, goal: Formula) -> Theorem | None:
     stated += [fact.conclusion for fact in context.facts if fact.conclusion.varies]
     if len(context.aims) > 2 or not any(map(is_equation, stated)):
         return None
-    lemmas = [lemma for view in scenes(context, goal) for lemma in _equations(view)]
+    lemmas = [lemma for view in integrands_in(context, goal) for lemma in _equations(view)]
     return by_arithmetic(context, goal, [*lemmas, *shared_ranges(context, lemmas, goal)]) if lemmas else None
 
 
@@ -155,9 +157,9 @@ def by_standard_inequalities(context: Context, goal: Formula, depth: int) -> The
     if is_equation(goal) and not any(_may_squeeze(fact, goal) for fact in stated):
         return _by_equations(context, goal)
     witnessed = next(extreme_lemmas(context, [normal]), [])
-    views = scenes(context, goal, [lemma.conclusion for lemma in witnessed])
+    views = integrands_in(context, goal, [lemma.conclusion for lemma in witnessed])
     lemmas: list[Theorem] = []
-    for kind in (Scene.signs, tail_bounds.markov, _comparisons, _givens, _inner_averages):
+    for kind in (Integrands.signs, tail_bounds.markov, _comparisons, _givens, _inner_averages):
         if more := [lemma for view in views for lemma in kind(view)]:
             lemmas += more
             if proof := by_arithmetic(context, goal, [*lemmas, *witnessed, *shared_ranges(context, lemmas, goal)]):

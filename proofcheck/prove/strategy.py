@@ -18,13 +18,15 @@ from proofcheck.prove.algebra import (
 from proofcheck.prove.averages import cauchy_schwarz, jensen, pointwise, weighted_means
 from proofcheck.prove.calculus import tactics as calculus
 from proofcheck.prove.engine.context import Strategy
+from proofcheck.prove.existence import show_existence
 from proofcheck.prove.probability import expectations, tail_bounds
+from proofcheck.prove.probability.measurability import show_determined
 from proofcheck.prove.scalar.search import by_analysis, by_analysis_of_roots
-from proofcheck.prove.sums import binomial_sums, closed_forms, products, series, sum_bounds
-from proofcheck.prove.sums import ranges as sums
+from proofcheck.prove.sums import binomial_sums, closed_forms, products, ranges, series, sum_bounds
 
 FULL = Strategy(
     spares_mentioned=True,
+    conditions=(show_determined, show_existence),
     lemmas=(
         signs.operator_signs,
         series.series_signs,
@@ -42,9 +44,9 @@ FULL = Strategy(
         matrix_equations.known_product,
         elementary.factorials,
         trigonometry.angles,
-        sums.last_terms,
-        sums.one_term,
-        sums.swapped,
+        ranges.last_terms,
+        ranges.one_term,
+        ranges.swapped,
         expectations.iterated,
         expectations.independent_parts,
         expectations.first_member,
@@ -61,7 +63,7 @@ FULL = Strategy(
     costly_tactics=(
         basic.both_ways,
         chaining.by_ratio,
-        sums.aligning_ranges,
+        ranges.aligning_ranges,
         series.aligning_series,
         calculus.splitting_integrals,
         calculus.ordering_integrals,

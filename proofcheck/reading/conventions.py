@@ -29,7 +29,7 @@ _BY_NAME = {
 _OF_A_DISTRIBUTION = (r"\sigma", r"\rho", r"\mu", "V", "D", "H", "I", "M")
 
 
-def customs(claim: Claim) -> Iterator[str]:
+def customary_meanings(claim: Claim) -> Iterator[str]:
     goal, givens = unfold(claim.goal), [unfold(given) for given in claim.givens]
     described = symbol_names(*givens)
     for symbol in (node for node in walk(goal) if isinstance(node, Sym) and node.name not in described):

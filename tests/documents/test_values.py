@@ -4,7 +4,7 @@ import pytest
 
 import proofcheck
 from proofcheck.judging.document.attempts import ROUNDED
-from proofcheck.judging.document.scopes import Ledger
+from proofcheck.judging.document.scopes import Scopes
 from proofcheck.reading.document.reader import read_text
 
 REAL = [r"t \in \mathbb{R}", r"t \in [0, 1]", r"t \in (0, \infty)", r"0 < t \le 1", "t = 0.5"]
@@ -74,10 +74,10 @@ def test_some_index_is_not_every_index(verdicts, text):
 
 def test_a_supposed_definition_declares_only_its_own_name():
     document = read_text("Let $z = 1/y$.")
-    ledger = Ledger(document.symbols)
-    ledger.assume(document.entries[-1], conservative=False)
-    assert ledger.facts.is_declared("z")
-    assert not ledger.facts.is_declared("y")
+    scopes = Scopes(document.symbols)
+    scopes.assume(document.entries[-1], conservative=False)
+    assert scopes.facts.is_declared("z")
+    assert not scopes.facts.is_declared("y")
 
 
 @pytest.mark.parametrize(

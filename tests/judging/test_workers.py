@@ -10,8 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from proofcheck import Failure, Judgement, UserError, Verdict, run_tasks
-from proofcheck.judging.workers import guard
-from proofcheck.judging.workers import pool as workers
+from proofcheck.judging.workers import guard, pool
 from proofcheck.terms import ONE, ZERO, Claim, Rel, Sort, Sym, num
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in engine reaches workers only by a fork")
@@ -58,7 +57,7 @@ def judged(monkeypatch, tmp_path):
     monkeypatch.setitem(
         sys.modules, "proofcheck.judging.claim.judge", SimpleNamespace(judge=judge, with_advice=with_advice)
     )
-    monkeypatch.setattr(workers, "STEP_SECONDS", 0.2)
+    monkeypatch.setattr(pool, "STEP_SECONDS", 0.2)
     yield lambda: log.read_text().split()
     assert not multiprocessing.active_children()
 
@@ -121,9 +120,9 @@ def test_an_interruption_leaves_no_worker():
 
 
 def test_a_remembering_pool_judges_only_new_claims(judged):
-    with workers.Workers(1, remember=True) as pool:
-        pool.run(judge_each, [["a", "b"]])
-        (second,) = pool.run(judge_each, [["new", "a", "b"]])
+    with pool.Workers(1, remember=True) as workers:
+        workers.run(judge_each, [["a", "b"]])
+        (second,) = workers.run(judge_each, [["new", "a", "b"]])
     assert [judgement.reason for judgement in second] == ["new", "a", "b"]
     assert judged() == ["a", "b", "new"]
 

@@ -9,7 +9,7 @@ from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
 from proofcheck.grading.assess.findings import finding_of, is_proof
 from proofcheck.grading.assess.moves import script_of
-from proofcheck.grading.assess.obstacles import excuses
+from proofcheck.grading.assess.obstacles import obstacles_to_accusing
 from proofcheck.grading.assess.reading import read_answer, read_passages, targets_of
 from proofcheck.grading.assess.respelling import at_the_variable
 from proofcheck.grading.assess.truth import judge_lines, was_stopped
@@ -17,8 +17,7 @@ from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.deliver.pages import steps_html
 from proofcheck.grading.outcomes import Assessment, Outcome
-from proofcheck.judging.verdicts import Step, Verdict
-from proofcheck.judging.workers.pool import Judge
+from proofcheck.judging.verdicts import Judge, Step, Verdict
 from proofcheck.reading.outline import Document, Remark, RemarkKind, ScopeKind, Statement
 from proofcheck.reading.prose.cues import SIMILARLY
 from proofcheck.reading.source.rows import RELATION
@@ -52,10 +51,12 @@ def _as_read(problem: Problem, answer: Answer, judge: Judge) -> Assessment:
         slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
         if not slips:
             found = _unrefuted(problem, argument, document, judged)
-        elif excuse := next(excuses(slips[0][0], argument, document, read_passages(problem, answer)), None):
+        elif obstacle := next(
+            obstacles_to_accusing(slips[0][0], argument, document, read_passages(problem, answer)), None
+        ):
             hint = _PROOF_BESIDES if is_proof(argument, argument.run()) else ""
-            found = _review(f"Line {slips[0][1].line} does not always hold, but {excuse}.", hint)
-            judged = [(statement, _unaccused(step, excuse)) for statement, step in judged]
+            found = _review(f"Line {slips[0][1].line} does not always hold, but {obstacle}.", hint)
+            judged = [(statement, _unaccused(step, obstacle)) for statement, step in judged]
         else:
             found = _flawed(problem, argument, slips)
     finally:
@@ -74,9 +75,9 @@ def _review(reason: str, basis: str = "") -> Assessment:
     return Assessment(outcome=Outcome.REVIEW, reason=reason, basis=basis)
 
 
-def _unaccused(step: Step, excuse: str) -> Step:
+def _unaccused(step: Step, obstacle: str) -> Step:
     """The student's page must not call false what the outcome does not."""
-    return replace(step, verdict=Verdict.SUSPECT, context=(excuse,)) if step.verdict is Verdict.REFUTED else step
+    return replace(step, verdict=Verdict.SUSPECT, context=(obstacle,)) if step.verdict is Verdict.REFUTED else step
 
 
 def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statement, Step]]) -> Assessment:

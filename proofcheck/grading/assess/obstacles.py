@@ -1,4 +1,4 @@
-"""What an accusation needs besides a counterexample. Whatever is lacking is an excuse, and a person must look.
+"""What keeps a line that fails as read from being called false. If there is any such obstacle, a person must look.
 
 The letters and hypotheses must be understood, and the line must be one that the student asserts as a part of the
 argument. Where its shape leaves that in doubt, every word must be plain argument; otherwise none may cast doubt.
@@ -21,7 +21,9 @@ USUAL_INDICES = ("i",)
 """What stands for any index with no word said."""
 
 
-def excuses(statement: Statement, argument: Argument, document: Document, passages: Sequence[Passage]) -> Iterator[str]:
+def obstacles_to_accusing(
+    statement: Statement, argument: Argument, document: Document, passages: Sequence[Passage]
+) -> Iterator[str]:
     script = argument.script
     for name in _unexplained(statement, script, document):
         yield f"what ${name}$ stands for was not understood"
@@ -41,7 +43,7 @@ def excuses(statement: Statement, argument: Argument, document: Document, passag
     if _follows_an_idle_symmetry(statement, argument, document, passages):
         yield "a symmetry may have been used to suppose something"
     own = (move for move in script.moves if move.statement is statement)
-    incidental = _is_an_afterthought(statement, argument) or any(map(argument.holds_in_one_case, own))
+    incidental = _follows_the_conclusion(statement, argument) or any(map(argument.holds_in_one_case, own))
     needless = is_proof(argument, argument.run())
     tied_in = _is_tied_in(statement, script)
     if needless and (incidental or not (tied_in or statement.display)):
@@ -92,7 +94,7 @@ def _is_cut_short(statement: Statement) -> bool:
     return bool(wording.NAMES_A_SIDE.search(statement.lead)) and not wording.ONLY_A_SIDE.search(statement.lead)
 
 
-def _is_an_afterthought(statement: Statement, argument: Argument) -> bool:
+def _follows_the_conclusion(statement: Statement, argument: Argument) -> bool:
     """Whether it starts afresh after the goal has been derived and written down."""
     earlier = takewhile(lambda move: move.statement is not statement, argument.script.moves)
     derived = (move.whole or move.formula for move in earlier if move in argument.derived)

@@ -6,8 +6,7 @@ from proofcheck.errors import UserError
 from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.moves import is_range
 from proofcheck.judging.document.steps import judge_document
-from proofcheck.judging.verdicts import Judgement, Step, Verdict
-from proofcheck.judging.workers.pool import Judge
+from proofcheck.judging.verdicts import Judge, Judgement, Step, Verdict
 from proofcheck.kernel.definedness import conditions
 from proofcheck.reading.outline import Document, Statement
 from proofcheck.terms import Claim, Formula

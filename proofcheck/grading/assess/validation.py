@@ -8,8 +8,8 @@ from proofcheck.grading.assess.moves import script_of
 from proofcheck.grading.assess.reading import read_answer, targets_of
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.collect.answers import Answer
-from proofcheck.judging.verdicts import Judgement, Step, Verdict
-from proofcheck.judging.workers.pool import Failure, Judge, run_tasks
+from proofcheck.judging.verdicts import Judge, Judgement, Step, Verdict
+from proofcheck.judging.workers.pool import Failure, run_tasks
 from proofcheck.reports.typeset import plain_evidence
 
 

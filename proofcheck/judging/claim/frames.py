@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 SLOTS = 1 << 16
 
 
-def roomy(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def on_a_large_frame(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Call it from a frame so large that it gets a block of twice its size, whose other half holds all later frames."""
 
     def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:

@@ -8,8 +8,7 @@ from typing import TypeAlias
 
 from proofcheck.judging.claim.judge import judge as engine
 from proofcheck.judging.claim.typed import judge_claim
-from proofcheck.judging.verdicts import Judgement, Step, Verdict
-from proofcheck.judging.workers.guard import Judge
+from proofcheck.judging.verdicts import Judge, Judgement, Step, Verdict
 from proofcheck.prove.search import proper_ranges, proves
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Symbols

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from proofcheck.judging.claim.evidence import plainly, proof_lines
-from proofcheck.judging.claim.frames import roomy
-from proofcheck.judging.claim.sampling import Outlook
+from proofcheck.judging.claim.frames import on_a_large_frame
+from proofcheck.judging.claim.sampling import Sampler
 from proofcheck.judging.verdicts import Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.prove.engine.work import Prospect, one_solver
@@ -42,7 +42,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@roomy
+@on_a_large_frame
 @_collector_paused()
 @one_solver()
 def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
@@ -54,11 +54,11 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
     goal = unfold(claim.goal)
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
-    outlook = Outlook(searched, unrefuted=refute, hasty=hasty)
-    prover = Prover(claim, prospect=outlook.prospect, hasty=hasty)
+    sampler = Sampler(searched, unrefuted=refute, hasty=hasty)
+    prover = Prover(claim, prospect=sampler.prospect, hasty=hasty)
     # Taking in statements for all indices costs more than sampling does, so a quick try samples first.
     sampled = not refute and any(isinstance(fact, Forall) for fact in (*claim.givens, *claim.lemmas))
-    prospect = outlook.prospect(goal) if sampled else Prospect.OPEN
+    prospect = sampler.prospect(goal) if sampled else Prospect.OPEN
     if prospect is Prospect.HOPELESS:
         return Judgement(verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover))
 
@@ -69,14 +69,14 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
     found = look(Effort.QUICK)
     if found and found.counterexample:
         return _refuted(claim, found.counterexample, advise)
-    unlikely = prospect is Prospect.DOUBTFUL and outlook.meets_givens
+    unlikely = prospect is Prospect.DOUBTFUL and sampler.meets_givens
     # Among plain numbers the thorough search costs less than a proof that fails, so it comes sooner.
     plain = refute and not claim.domains and not any(node.varies for node in walk(goal))
     usual = HASTY_EFFORT if hasty else USUAL_EFFORT
     certificate = prover.prove(FIRST_EFFORT if plain else QUICK_EFFORT if unlikely else usual)
     if plain and certificate and certificate.needs:
         certificate = prover.prove(USUAL_EFFORT) or certificate
-    consistent = found.satisfiable if found else certificate is None and outlook.has_met_givens
+    consistent = found.satisfiable if found else certificate is None and sampler.has_met_givens
     if not consistent and (clash := prover.contradiction()):
         reason = "the givens contradict each other"
         return Judgement(verdict=Verdict.VACUOUS, reason=reason, used=clash.used, proof=proof_lines(clash.theorem))
@@ -122,7 +122,7 @@ def _refuted(claim: Claim, counterexample: Counterexample, advise: bool) -> Judg
     return with_advice(claim, refuted) if advise else refuted
 
 
-@roomy
+@on_a_large_frame
 @_collector_paused()
 @one_solver()
 def with_advice(claim: Claim, refuted: Judgement) -> Judgement:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from proofcheck.judging.verdicts import HOLDS, Judgement, Verdict
-from proofcheck.judging.workers.guard import Judge
+from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Verdict
 from proofcheck.reading.formula.symbols.survey import core
 from proofcheck.reading.other_numbers import OtherNumbers
 from proofcheck.terms import Add, Big, Call, Claim, Div, Mul, Neg, Node, Num, Opaque, Pow, Rel, Sort, Sym, unfold, walk

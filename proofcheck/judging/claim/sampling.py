@@ -37,7 +37,7 @@ from proofcheck.terms import (
 from proofcheck.terms.traverse import REMEMBERED
 
 
-class Outlook:
+class Sampler:
     def __init__(self, claim: Claim, *, unrefuted: bool = False, hasty: bool = False) -> None:
         """`unrefuted`: a search found no counterexample, so a sample at which the claim fails is not to be believed."""
         self._claim, self._unrefuted, self._hasty = claim, unrefuted, hasty

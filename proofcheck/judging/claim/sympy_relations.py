@@ -6,8 +6,7 @@ from typing import Any
 
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.typed import judge_claim
-from proofcheck.judging.verdicts import Step, Verdict
-from proofcheck.judging.workers.guard import Judge
+from proofcheck.judging.verdicts import Judge, Step, Verdict
 from proofcheck.terms import FALSE, ONE, TRUE, ZERO, Formula, Node, Rel, Sort, Sym, symbol_names, walk
 from proofcheck.terms.latex import to_latex
 from proofcheck.terms.sympy_bridge import Bridge

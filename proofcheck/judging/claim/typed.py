@@ -9,10 +9,9 @@ from pathlib import Path
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.judge import judge as default_judge
 from proofcheck.judging.claim.other_numbers import allowing_for
-from proofcheck.judging.verdicts import FileReport, Judgement, Step, Verdict
-from proofcheck.judging.workers.guard import Judge
+from proofcheck.judging.verdicts import FileReport, Judge, Judgement, Step, Verdict
 from proofcheck.reading.claims import Link, read_links
-from proofcheck.reading.conventions import customs
+from proofcheck.reading.conventions import customary_meanings
 from proofcheck.reading.other_numbers import other_numbers_in
 from proofcheck.terms import Claim
 from proofcheck.terms.latex import to_latex
@@ -70,7 +69,7 @@ def _step(latex: str, link: Link, judge: Judge) -> Step:
         where = f"line {row}, column {place}" if "\n" in latex else f"column {place}"
         return replace(step, reason=f"{where}: {link.error.reason}")
     judgement = judge_readings(link.claims, link.ambiguity, judge)
-    if judgement.verdict is Verdict.REFUTED and (doubts := [*link.unread, *customs(link.claim)]):
+    if judgement.verdict is Verdict.REFUTED and (doubts := [*link.unread, *customary_meanings(link.claim)]):
         reason = f"it fails as read, but {doubts[0]}"
         judgement = replace(judgement, verdict=Verdict.SUSPECT, reason=reason, holds_when=None, repair=None)
     elif link.unread and judgement.verdict in (Verdict.UNPROVED, Verdict.CONDITIONAL):

@@ -10,12 +10,11 @@ from proofcheck.judging.claim.evidence import plainly
 from proofcheck.judging.document.conventions import other_readings
 from proofcheck.judging.document.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.document.lemmas import under
-from proofcheck.judging.document.obstacles import Standing, opaque_in, standing
+from proofcheck.judging.document.obstacles import Obstacles, obstacles_to_accusing, opaque_in
 from proofcheck.judging.document.relevance import is_out_of_reach, nearest
 from proofcheck.judging.document.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
-from proofcheck.judging.verdicts import HOLDS, Judgement, Verdict
-from proofcheck.judging.workers.pool import Judge
+from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Verdict
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.document.relations import chained
 from proofcheck.reading.outline import Document, ScopeKind, Statement
@@ -225,7 +224,7 @@ class Attempt:
                 *self._facts.about(Kind.HYPOTHESIS, [None]),
             ]
         )
-        view = standing(self._statement, self._goal, tied, self._facts, self._document)
+        view = obstacles_to_accusing(self._statement, self._goal, tied, self._facts, self._document)
         if not whole:
             view = replace(
                 view,
@@ -261,7 +260,7 @@ class Attempt:
         )
         return replace(outcome, follows_from=self._slip_behind([*understood, *lemmas]))
 
-    def _accused(self, failure: Outcome, view: Standing, conditions: list[Fact]) -> Outcome:
+    def _accused(self, failure: Outcome, view: Obstacles, conditions: list[Fact]) -> Outcome:
         """The step fails as read. Say so only if nothing in the text could be why the author thought otherwise."""
         if self._rounds(failure, Fraction(1, 2)):
             return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=ROUNDED), failure.claim)
@@ -326,7 +325,7 @@ class Attempt:
     def _rounds(self, failure: Outcome, units: Fraction) -> bool:
         return agrees_when_rounded(self._goal, self._statement.source, partial(self._proves, failure), units=units)
 
-    def _holds_for_positive(self, failure: Outcome, view: Standing) -> bool:
+    def _holds_for_positive(self, failure: Outcome, view: Obstacles) -> bool:
         """Scales and counts are often positive by a convention that goes unsaid, as in sqrt(s^2) = s."""
         positive = [
             Rel(">", v, ZERO)
@@ -369,7 +368,7 @@ def _may_be_a_scale(variable: Sym) -> bool:
     return variable.sort is not Sort.MATRIX and not variable.random
 
 
-def _undecided(outcome: Outcome, view: Standing, *, binding: bool) -> Outcome:
+def _undecided(outcome: Outcome, view: Obstacles, *, binding: bool) -> Outcome:
     reason = view.lacks or outcome.judgement.reason
     if view.lacks is None and view.context and binding:
         reason = "it may need text that was not understood"

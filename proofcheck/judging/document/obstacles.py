@@ -45,7 +45,7 @@ _DIFFERENTIAL = re.compile(r"(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+).*=.*(?<![a-zA
 
 
 @dataclass(frozen=True)
-class Standing:
+class Obstacles:
     """How well the text around a step was understood."""
 
     context: tuple[str, ...]
@@ -68,7 +68,9 @@ def opaque_in(*nodes: Node) -> Opaque | None:
     return next((node for node in walk(*nodes) if isinstance(node, Opaque)), None)
 
 
-def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts, document: Document) -> Standing:
+def obstacles_to_accusing(
+    statement: Statement, goal: Formula, tied: list[Fact], facts: Facts, document: Document
+) -> Obstacles:
     """`tied` are the hypotheses and definitions that the step's symbols lead to."""
     _, cone, _ = facts.tied_to(symbol_names(goal), (Kind.DEFINITION,))
     indices = {variable.name for given in statement.ranges for variable in given.free if variable.sort is Sort.INTEGER}
@@ -132,7 +134,7 @@ def standing(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts
         lacks = "the two sides may be meant to differ only in general"
     elif not closed and not tied and not statement.premises and _is_bare_condition(goal):
         lacks = "it reads as a condition, and nothing is assumed of its symbol"
-    return Standing(tuple(dict.fromkeys(context)), lacks, balanced, closed, only_prose)
+    return Obstacles(tuple(dict.fromkeys(context)), lacks, balanced, closed, only_prose)
 
 
 def _unmet_reason(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts) -> str | None:

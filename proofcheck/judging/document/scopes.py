@@ -25,7 +25,7 @@ _NOTED = {RemarkKind.UNREAD: Kind.UNREAD, RemarkKind.TOPIC: Kind.TOPIC, RemarkKi
 _TOTAL = ("abs", "sign", "floor", "ceil", "max", "min", "exp", "sin", "cos", "matmul", "transpose", "trace")
 
 
-class Ledger:
+class Scopes:
     def __init__(self, symbols: Symbols) -> None:
         self.facts, self._symbols = Facts(), symbols
         self.latest = -1

@@ -8,10 +8,9 @@ from proofcheck.judging.claim.judge import judge as engine
 from proofcheck.judging.claim.other_numbers import allowing_for
 from proofcheck.judging.document.attempts import ROUNDED, Attempt, Outcome
 from proofcheck.judging.document.facts import Fact, Kind
-from proofcheck.judging.document.scopes import Ledger
+from proofcheck.judging.document.scopes import Scopes
 from proofcheck.judging.document.trailing_reasons import later_reasons
-from proofcheck.judging.verdicts import HOLDS, FileReport, Judgement, Step, Unchecked, Verdict
-from proofcheck.judging.workers.pool import Judge
+from proofcheck.judging.verdicts import HOLDS, FileReport, Judge, Judgement, Step, Unchecked, Verdict
 from proofcheck.reading.document.reader import BadContext, read_document
 from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose import weakening
@@ -47,7 +46,7 @@ def judge_document(document: Document, *, judge: Judge = engine) -> list[tuple[S
 class _Pass:
     def __init__(self, document: Document, judge: Judge) -> None:
         self._document, self._judge = document, judge
-        self._ledger = Ledger(document.symbols)
+        self._scopes = Scopes(document.symbols)
         self._reasons = later_reasons(document.entries)
         self._steps: dict[Statement, Step] = {}
         self._open: list[Scope] = []
@@ -60,7 +59,7 @@ class _Pass:
             self._introduce(entry)
             self._generalise(entry)
             if isinstance(entry, Remark):
-                self._ledger.note(entry)
+                self._scopes.note(entry)
             else:
                 self._statement(entry)
         self._enter([])
@@ -70,36 +69,36 @@ class _Pass:
         while self._open != path[: len(self._open)]:
             scope = self._open.pop()
             self._settle_goals(scope)
-            self._ledger.close(scope)
+            self._scopes.close(scope)
         self._open = path
 
     def _introduce(self, entry: Statement | Remark) -> None:
         names = entry.introduces - self._document.complete
         if isinstance(entry, Statement) and entry.role is Role.HYPOTHESIS:
-            names = frozenset(name for name in names if not self._ledger.is_being_set_up(name))
-        if names and self._ledger.is_reused(names, entry.scope):
+            names = frozenset(name for name in names if not self._scopes.is_being_set_up(name))
+        if names and self._scopes.is_reused(names, entry.scope):
             if entry.scope.kind is not ScopeKind.THEOREM:
                 self._settle_goals(entry.scope)
-            self._ledger.forget(names, entry.scope)
+            self._scopes.forget(names, entry.scope)
 
     def _generalise(self, entry: Statement | Remark) -> None:
         if isinstance(entry, Remark):
             if entry.kind is RemarkKind.DECLARATION and weakening.FOR_ALL.search(entry.text):
-                self._ledger.generalise(entry.names, entry.scope, values=True)
+                self._scopes.generalise(entry.names, entry.scope, values=True)
         elif entry.role is Role.CLAIM and weakening.IN_GENERAL.search(entry.lead):
-            self._ledger.generalise(entry.names, entry.scope, values=False)
+            self._scopes.generalise(entry.names, entry.scope, values=False)
 
     def _statement(self, statement: Statement) -> None:
-        self._ledger.choose_again(statement.chosen_again)
+        self._scopes.choose_again(statement.chosen_again)
         match statement.role:
             case Role.MENTION:
-                self._ledger.doubt(statement)
+                self._scopes.doubt(statement)
             case Role.GOAL:
                 home = next(scope for scope in statement.scope.outwards() if scope.kind is not ScopeKind.SUPPOSITION)
-                supposed = self._ledger.facts.of_scope(statement.scope) if home is not statement.scope else []
-                self._goals.setdefault(home, []).append((statement, supposed, self._ledger.latest))
+                supposed = self._scopes.facts.of_scope(statement.scope) if home is not statement.scope else []
+                self._goals.setdefault(home, []).append((statement, supposed, self._scopes.latest))
             case Role.CLAIM:
-                with self._ledger.allowing_for(self._reasons.get(statement, [])):
+                with self._scopes.allowing_for(self._reasons.get(statement, [])):
                     self._claim(statement)
             case Role.PREMISE:
                 self._premise(statement)
@@ -107,7 +106,7 @@ class _Pass:
                 self._assume(statement)
 
     def _assume(self, statement: Statement) -> None:
-        self._ledger.assume(statement, conservative=self._is_conservative(statement))
+        self._scopes.assume(statement, conservative=self._is_conservative(statement))
         if statement.formula is None and statement.role is not Role.CITED:
             if not statement.silent:
                 self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=statement.problem))
@@ -122,16 +121,16 @@ class _Pass:
             return True
         if any(statement.defines in goal.names for goal in goals):
             names_it = statement.lasting or any(_is_about(goal, statement) for goal in goals)
-            facts, name = self._ledger.facts, statement.defines or ""
+            facts, name = self._scopes.facts, statement.defines or ""
             unbound = not (facts.is_declared(name) or facts.about(Kind.HYPOTHESIS, [name]))
             return unbound and (names_it or (bool(formula.rhs.free) and not statement.introduces))
-        if not self._ledger.is_partial(formula):
+        if not self._scopes.is_partial(formula):
             return True
         return self._attempt(statement, Rel("=", formula.rhs, formula.rhs)).verdict is Verdict.PROVED
 
     def _premise(self, statement: Statement) -> None:
         if statement.formula is not None and not statement.readings and not statement.external:
-            outcome = Attempt(statement, statement.formula, self._ledger.facts, self._document, self._judge).quickly()
+            outcome = Attempt(statement, statement.formula, self._scopes.facts, self._document, self._judge).quickly()
             if outcome.verdict is Verdict.PROVED:
                 self._conclude(statement, outcome)
                 return
@@ -141,13 +140,13 @@ class _Pass:
         for goal, supposed, latest in self._goals.pop(scope, []):
             later = [
                 fact
-                for fact in self._ledger.facts.of_scope(scope)
+                for fact in self._scopes.facts.of_scope(scope)
                 if fact.kind is Kind.HYPOTHESIS and fact.serial > latest
             ]
-            self._ledger.reopen(supposed)
+            self._scopes.reopen(supposed)
             self._claim(goal, without=frozenset(() if scope.kind is ScopeKind.THEOREM else later))
             if goal.scope is not scope:
-                self._ledger.close(goal.scope, into=scope)
+                self._scopes.close(goal.scope, into=scope)
 
     def _attempt(
         self,
@@ -158,12 +157,12 @@ class _Pass:
     ) -> Outcome:
         while True:
             attempt = Attempt(
-                statement, goal, self._ledger.facts, self._document, self._judge, supposing=supposing, without=without
+                statement, goal, self._scopes.facts, self._document, self._judge, supposing=supposing, without=without
             )
             outcome = attempt.outcome()
             if outcome.verdict is not Verdict.VACUOUS:
                 return outcome
-            if not self._ledger.supersede(outcome.used):
+            if not self._scopes.supersede(outcome.used):
                 break
         at = statement.place.line, statement.place.column
         trailing = any(
@@ -200,7 +199,7 @@ class _Pass:
             reason = statement.problem or "the row on the other side of the arrow was not understood"
             self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=reason))
             return
-        scope = self._ledger.facts.of_scope(statement.scope)
+        scope = self._scopes.facts.of_scope(statement.scope)
         without |= {
             fact
             for fact in scope
@@ -211,7 +210,7 @@ class _Pass:
         failed = [outcome for outcome in outcomes if outcome.verdict is not Verdict.PROVED]
         failed.sort(key=lambda outcome: (outcome.verdict is not Verdict.REFUTED, outcome.verdict in HOLDS))
         if not failed:
-            self._ledger.connect(statement, directions, outcomes)
+            self._scopes.connect(statement, directions, outcomes)
         self._report(
             statement, failed[0] if failed else outcomes[-1], [fact for outcome in outcomes for fact in outcome.used]
         )
@@ -219,7 +218,7 @@ class _Pass:
     def _conclude(self, statement: Statement, outcome: Outcome) -> None:
         self._report(statement, outcome, outcome.used)
         if outcome.judgement.reason != ROUNDED and not statement.readings:
-            self._ledger.conclude(statement, outcome)
+            self._scopes.conclude(statement, outcome)
 
     def _report(self, statement: Statement, outcome: Outcome, used: list[Fact]) -> None:
         used = used if outcome.verdict in HOLDS else []

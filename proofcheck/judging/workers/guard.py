@@ -13,22 +13,18 @@ from dataclasses import fields
 from hashlib import blake2b
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from proofcheck.errors import describe
-from proofcheck.judging.claim.frames import roomy
-from proofcheck.judging.verdicts import Judgement, Verdict
+from proofcheck.judging.claim.frames import on_a_large_frame
+from proofcheck.judging.verdicts import Judge, Judgement, Verdict
 from proofcheck.terms import Claim, Node
 
 MEMORY_MB = 1500
 """What a worker may add to the memory that it starts with. A usual one needs a tenth of this."""
 
 _DIGESTS: WeakKeyDictionary[Node, bytes] = WeakKeyDictionary()
-
-
-class Judge(Protocol):
-    def __call__(self, claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement: ...
 
 
 class Order(NamedTuple):
@@ -41,7 +37,7 @@ class Order(NamedTuple):
     reading_seconds: float
 
 
-@roomy
+@on_a_large_frame
 def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
     """Carry out orders until the supervisor goes away."""
     _leave_signals_to_supervisor()

@@ -17,9 +17,9 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
+from proofcheck.judging.verdicts import Judge as Judge
 from proofcheck.judging.verdicts import Judgement, Verdict
 from proofcheck.judging.workers import guard
-from proofcheck.judging.workers.guard import Judge as Judge
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -20,7 +20,7 @@ MAX_SHIFT = 12
 """(n + c)! is written by n! for c up to this size."""
 
 
-class Knowledge(Protocol):
+class SideConditions(Protocol):
     """What a lemma or a rewriter may ask of the place where it is used."""
 
     @property
@@ -31,7 +31,7 @@ class Knowledge(Protocol):
     def detach(self, theorem: Theorem) -> Theorem | None: ...
 
 
-def elementary_signs(known: Knowledge, atom: Term) -> Iterator[Theorem]:
+def elementary_signs(known: SideConditions, atom: Term) -> Iterator[Theorem]:
     match atom:
         case _ if atom in (EULER, PI):
             yield elementary.is_positive(atom)
@@ -58,7 +58,7 @@ def _against_one(term: Term) -> Iterator[Theorem]:
     return (elementary.log_is_increasing(term, ONE, op) for op in ("<", ">"))
 
 
-def constant_bounds(known: Knowledge, atom: Term) -> tuple[Theorem, ...]:
+def constant_bounds(known: SideConditions, atom: Term) -> tuple[Theorem, ...]:
     return _decimal_bounds(atom) if isinstance(atom, Const | Call | Pow) and not atom.free else ()
 
 
@@ -73,7 +73,7 @@ def _decimal_bounds(constant: Term) -> tuple[Theorem, ...]:
     return tuple(filter(None, found))
 
 
-def factorials(known: Knowledge, atom: Term) -> Theorem | None:
+def factorials(known: SideConditions, atom: Term) -> Theorem | None:
     """Binomial coefficients become factorials, and a factorial loses the number that is added to its argument."""
     if not isinstance(atom, Call) or atom.function not in ("factorial", "binom"):
         return None
@@ -92,7 +92,7 @@ def factorials(known: Knowledge, atom: Term) -> Theorem | None:
     return None
 
 
-def _binomial(known: Knowledge, n: Term, k: Term) -> Theorem | None:
+def _binomial(known: SideConditions, n: Term, k: Term) -> Theorem | None:
     inside, outside, same_place, next_place, pascal = separate(elementary.binomial(n, k))
     if found := known.detach(inside) or known.detach(outside):
         return found

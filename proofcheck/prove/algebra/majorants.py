@@ -1,12 +1,13 @@
 """Guessing fixed bounds for a term that moves with an index or with chance. Whoever uses a guess must show it."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.prove.algebra.summands import opened
 from proofcheck.prove.engine.arithmetic import gather
+from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of
 from proofcheck.terms import (
     ONE,
@@ -30,13 +31,10 @@ from proofcheck.terms import (
     sub,
 )
 
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
-
 Moves: TypeAlias = Callable[[Node], bool]
 
 
-def ends(context: "Context", atom: Term, moves: Moves, *, upper: bool) -> Iterator[Term]:
+def ends(context: Context, atom: Term, moves: Moves, *, upper: bool) -> Iterator[Term]:
     """The fixed bounds that facts state for an atom, or for its absolute value."""
     for fact in gather(context, [Rel(">=", atom, ZERO)]):
         if not isinstance(fact.conclusion, Rel) or fact.conclusion.op not in (">", ">="):
@@ -54,7 +52,7 @@ def ends(context: "Context", atom: Term, moves: Moves, *, upper: bool) -> Iterat
                 yield context.full.term(end)
 
 
-def size(context: "Context", term: Term, moves: Moves) -> Term | None:
+def size(context: Context, term: Term, moves: Moves) -> Term | None:
     """A bound for the absolute value."""
     if not moves(term):
         return call("abs", term)
@@ -81,7 +79,7 @@ def size(context: "Context", term: Term, moves: Moves) -> Term | None:
     return ONE if context.shows(Rel("<=", call("abs", term), ONE)) else None
 
 
-def distance_from_zero(context: "Context", term: Term, moves: Moves) -> Term | None:
+def distance_from_zero(context: Context, term: Term, moves: Moves) -> Term | None:
     """A positive lower bound for the absolute value."""
     fixed = {
         monomial: value for monomial, value in context.full.poly(term).items() if not moves(pl.monomial_term(monomial))
@@ -96,7 +94,7 @@ def distance_from_zero(context: "Context", term: Term, moves: Moves) -> Term | N
     return None
 
 
-def _at(context: "Context", term: Term, atom: Term, value: Term) -> Term:
+def _at(context: Context, term: Term, atom: Term, value: Term) -> Term:
     return add(
         *[
             mul(num(number), *[Pow(value if base is atom else base, num(power)) for base, power in monomial])
@@ -105,7 +103,7 @@ def _at(context: "Context", term: Term, atom: Term, value: Term) -> Term:
     )
 
 
-def ceiling(context: "Context", term: Term, moves: Moves) -> Term | None:
+def ceiling(context: Context, term: Term, moves: Moves) -> Term | None:
     """An upper bound: each monomial is left out if it is never positive, and otherwise taken at its largest size."""
     bounds = []
     for monomial, value in pl.ordered(context.full.poly(term)):
@@ -120,7 +118,7 @@ def ceiling(context: "Context", term: Term, moves: Moves) -> Term | None:
     return add(*bounds)
 
 
-def _one_sided(context: "Context", monomial: pl.Monomial, value: pl.Rational, moves: Moves) -> Term | None:
+def _one_sided(context: Context, monomial: pl.Monomial, value: pl.Rational, moves: Moves) -> Term | None:
     moving = tuple(factor for factor in monomial if moves(factor[0]))
     factor = {pl.merge(monomial, pl.reciprocal(moving)): value}
     upper = context.signs(factor) <= {0, 1}

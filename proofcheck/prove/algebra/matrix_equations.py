@@ -13,7 +13,6 @@ from proofcheck.kernel.sorts import is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.engine.equations import unfolding
 from proofcheck.prove.shapes import leaves
 from proofcheck.terms import ONE, ZERO, Call, Div, Formula, Rel, Sort, Sym, Term, call, mul, sub, symbol_names, walk
 
@@ -42,7 +41,7 @@ class _Solver:
         self._context, self._rules = context, list(rules)
 
     def rewrite(self, atom: Term) -> Theorem | None:
-        definition = unfolding(self._context, atom)
+        definition = self._context.equations.unfolding(atom)
         return self._context.bare.restate(definition, atom) if definition else _applied(self._rules, atom)
 
     def solved(self, equations: Iterable[Theorem]) -> Rules:

@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial, Poly, Rational
 from proofcheck.kernel.theorem import RuleError, Theorem
+from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import entries
 from proofcheck.terms import ONE, Add, Big, Call, Node, Pow, Rel, Sym, Term, call, mul, num, sub, substitute
-
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
 
 MAX_DEGREE = 12
 """Of a power of the index whose sum is worked out."""
@@ -42,7 +39,7 @@ def sides(equation: Theorem) -> tuple[Term, Term]:
     return equation.conclusion.lhs, equation.conclusion.rhs
 
 
-def opened(context: "Context", big: Big) -> Big:
+def opened(context: Context, big: Big) -> Big:
     """The same operator over an index that stands for any member of its range."""
     index = context.fresh_index(big.lower, big.upper, big, like=big.index)
     return Big(big.op, index, big.lower, big.upper, substitute(big.body, {big.index: index}))
@@ -53,7 +50,7 @@ def slots(big: Big) -> list[tuple[str, Term]]:
     return [(entry.name, arg) for entry, _ in entries(big.body) for arg in entry.args if big.index in arg.free]
 
 
-def line(context: "Context", term: Term, index: Sym) -> tuple[Poly, Poly] | None:
+def line(context: Context, term: Term, index: Sym) -> tuple[Poly, Poly] | None:
     """The slope and the value at 0 of a term that is linear in the index."""
     slope: Poly = {}
     fixed: Poly = {}
@@ -65,7 +62,7 @@ def line(context: "Context", term: Term, index: Sym) -> tuple[Poly, Poly] | None
     return slope, fixed
 
 
-def root_offset(context: "Context", term: Term, index: Sym) -> tuple[Fraction, Fraction] | None:
+def root_offset(context: Context, term: Term, index: Sym) -> tuple[Fraction, Fraction] | None:
     """(a, c) for a term a * (index + c) in which both are numbers, and a is positive."""
     found = line(context, term, index) if term is index or isinstance(term, Add) else None
     slope, fixed = map(pl.as_constant, found) if found else (None, None)
@@ -84,7 +81,7 @@ def is_geometric(node: Node, index: Sym) -> bool:
     return False
 
 
-def _ratio(context: "Context", atom: Term, power: Rational, index: Sym) -> tuple[Term, bool] | None:
+def _ratio(context: Context, atom: Term, power: Rational, index: Sym) -> tuple[Term, bool] | None:
     """What one step of the index multiplies atom^power by, and whether it divides by that instead."""
     match atom:
         case Call("abs", (inner,)):
@@ -99,7 +96,7 @@ def _ratio(context: "Context", atom: Term, power: Rational, index: Sym) -> tuple
     return None
 
 
-def summand(context: "Context", monomial: Monomial, coefficient: Rational, index: Sym) -> Summand:
+def summand(context: Context, monomial: Monomial, coefficient: Rational, index: Sym) -> Summand:
     outer, inner = pl.apart(monomial, index)
     degree, rest = 0, []
     geometric, earlier = [], []
@@ -119,13 +116,13 @@ def summand(context: "Context", monomial: Monomial, coefficient: Rational, index
     return Summand(constant, degree, mul(*geometric), mul(*earlier), mul(*up), mul(*down), tuple(rest))
 
 
-def summands(context: "Context", big: Big) -> Iterator[Summand]:
+def summands(context: Context, big: Big) -> Iterator[Summand]:
     """Those of an operator that was `opened`."""
     for monomial, coefficient in pl.ordered(context.plain.poly(big.body)):
         yield summand(context, monomial, coefficient, big.index)
 
 
-def in_falling_powers(context: "Context", polynomial: Term, index: Sym, origin: Term, step: int) -> list[Term]:
+def in_falling_powers(context: Context, polynomial: Term, index: Sym, origin: Term, step: int) -> list[Term]:
     """The c_d with polynomial = sum c_d (index - origin)(index - origin - step)... (d factors): Newton's expansion."""
     degree = max((dict(monomial).get(index, 0) for monomial in context.bare.poly(polynomial)), default=0)
     nodes = [Add((origin, num(step * place))) for place in range(int(degree) + 1)]

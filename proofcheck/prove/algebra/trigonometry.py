@@ -9,7 +9,7 @@ from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.kernel.rules import trigonometry
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, separate
-from proofcheck.prove.algebra.elementary import Knowledge
+from proofcheck.prove.algebra.elementary import SideConditions
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import leaves
 from proofcheck.terms import ONE, PI, And, Call, Formula, Rel, Term, add, call, mul, num, square, sub, within
@@ -20,7 +20,7 @@ MAX_ANGLES = 4
 HALF_TURN = ((PI, 1),)
 
 
-def angles(known: Knowledge, atom: Term) -> Theorem | None:
+def angles(known: SideConditions, atom: Term) -> Theorem | None:
     match atom:
         case Call("tan" | "sinh" | "cosh" | "tanh" | "arccos"):
             return known.detach(trigonometry.definition(atom))
@@ -60,7 +60,7 @@ def _simpler(angle: Poly) -> Theorem | None:
     return split(Fraction(1, 4)) if size.denominator == 12 else None
 
 
-def angle_facts(known: Knowledge, atom: Term) -> Iterator[Theorem]:
+def angle_facts(known: SideConditions, atom: Term) -> Iterator[Theorem]:
     match atom:
         case Call("sin" | "cos", (angle,)):
             yield trigonometry.pythagoras(angle)
@@ -75,7 +75,7 @@ def angle_facts(known: Knowledge, atom: Term) -> Iterator[Theorem]:
             yield from separate(trigonometry.inverse(atom))[2:]
 
 
-def _signs(known: Knowledge, atom: Call) -> list[Theorem]:
+def _signs(known: SideConditions, atom: Call) -> list[Theorem]:
     """The sign in the angle's quadrant or, if it may lie in several, in each. Those cases are slow for z3."""
     if not known.shows(And(tuple(within(atom.args[0], mul(num(-2), PI), mul(num(2), PI))))):
         return []

@@ -8,7 +8,7 @@ from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.algebra.roots import by_squares, count_roots
-from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Scene, is_size, scenes
+from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Integrands, integrands_in, is_size
 from proofcheck.prove.averages.operators import Summation
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
@@ -16,21 +16,26 @@ from proofcheck.prove.shapes import has_operator, is_equation
 from proofcheck.terms import ONE, TWO, ZERO, Formula, Mul, Neg, Pow, Rel, Term, call, mul
 
 
-def instances(scene: Scene) -> Iterator[Theorem]:
-    """The inequality wherever its three averages stand in the scene. What the author squared comes first."""
-    squared = [body.base for body in scene.written if isinstance(body, Pow) and body.exponent is TWO]
-    triples: list[tuple[Term, Term, Term]] = [(ONE, body, ONE) for body in scene.written if is_size(body)]
+def instances(integrands: Integrands) -> Iterator[Theorem]:
+    """The inequality wherever its three averages stand among the integrands. What the author squared comes first."""
+    squared = [body.base for body in integrands.written if isinstance(body, Pow) and body.exponent is TWO]
+    triples: list[tuple[Term, Term, Term]] = [(ONE, body, ONE) for body in integrands.written if is_size(body)]
     triples += [(ONE, first, second) for first, second in combinations(dict.fromkeys((*squared, ONE)), 2)]
-    useful = (triple for source in (triples, _from_products(scene)) for triple in source if scene.holds(mul(*triple)))
+    useful = (
+        triple
+        for source in (triples, _from_products(integrands))
+        for triple in source
+        if integrands.holds(mul(*triple))
+    )
     for triple in dict.fromkeys(islice(useful, MAX_CANDIDATES)):
-        if lemma := scene.average.cauchy_schwarz(scene.context, *triple):
+        if lemma := integrands.average.cauchy_schwarz(integrands.context, *triple):
             yield lemma
 
 
-def _from_products(scene: Scene) -> Iterator[tuple[Term, Term, Term]]:
+def _from_products(integrands: Integrands) -> Iterator[tuple[Term, Term, Term]]:
     """(w, a, b) such that w a^2 and w b^2 are bodies here, or have a known average."""
-    context, average = scene.context, scene.average
-    polys = [context.plain.poly(body) for body in (*scene.monomials, ONE, *scene.written)]
+    context, average = integrands.context, integrands.average
+    polys = [context.plain.poly(body) for body in (*integrands.monomials, ONE, *integrands.written)]
     present = [context.plain.factored(poly)[1] for poly in polys if poly]
     for monomial in list(present) if isinstance(average, Summation) else ():
         parts = (part for part in (monomial[:1], monomial[1:]) if part)
@@ -72,7 +77,7 @@ def by_cauchy_schwarz(context: Context, goal: Formula, depth: int) -> Theorem | 
     normal = context.full.formula(goal)
     if depth == 0 or is_equation(normal) or not has_operator(normal):
         return None
-    views = scenes(context, goal)
+    views = integrands_in(context, goal)
     squares = [lemma for view in views for lemma in instances(view)]
     signs = [lemma for view in views for lemma in view.signs()] if squares else []
     premises = [normal, *(fact.conclusion for fact in gather(context, [normal], rounds=0))]

@@ -11,12 +11,12 @@ from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import factors, has_operator, is_ordering, leaves
 from proofcheck.terms import ONE, ZERO, Big, Call, Formula, Neg, Node, Rel, Size, Term, mul, substitute, symbol_names
 
-MAX_SCENES = 3
+MAX_AVERAGES = 3
 MAX_CANDIDATES = 12
 """Of each kind of inequality, for one sum or expectation."""
 
 
-class Scene:
+class Integrands:
     def __init__(self, context: Context, average: Average, stated: list[Formula], normal: list[Formula]) -> None:
         self.context, self.average = context, average
         self.written = bodies(average, stated)
@@ -64,7 +64,7 @@ def stated_about(context: Context, goal: Formula) -> list[Formula]:
     return [formula for formula in relations if has_operator(formula) and symbol_names(formula) & names]
 
 
-def scenes(context: Context, goal: Formula, more: Sequence[Formula] = ()) -> list[Scene]:
+def integrands_in(context: Context, goal: Formula, more: Sequence[Formula] = ()) -> list[Integrands]:
     """Bodies are taken before equations remove them, as E[X] is by the given E[X] = 0."""
     stated = stated_about(context, goal)
     formulas = [*map(context.plain.formula, (*stated, goal)), *more]
@@ -73,4 +73,4 @@ def scenes(context: Context, goal: Formula, more: Sequence[Formula] = ()) -> lis
         ranged = [leaf for leaf in leaves(context.plain.formula(goal)) if isinstance(leaf, Big) and is_extreme(leaf)]
         summed = [operators.over(big, big.body, "sum") for big in ranged if not isinstance(big.upper, Size)]
         averages, formulas = averages or averages_in(context, summed), [*formulas, *(Rel("=", s, ZERO) for s in summed)]
-    return [Scene(context, average, stated, formulas) for average in averages[:MAX_SCENES]]
+    return [Integrands(context, average, stated, formulas) for average in averages[:MAX_AVERAGES]]

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.algebra.extremes import extreme_lemmas, is_extreme
-from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Scene, scenes
+from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Integrands, integrands_in
 from proofcheck.prove.averages.operators import Summation, bodies
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
@@ -15,17 +15,19 @@ from proofcheck.terms import ZERO, Big, Formula, Neg, Rel, call, sub
 MAX_BOUNDS = 3
 
 
-def _sizes(scene: Scene, normal: Formula) -> Iterator[Theorem]:
+def _sizes(integrands: Integrands, normal: Formula) -> Iterator[Theorem]:
     """|sum| <= M, for sums as they were written or as differences, and maxima M in the goal."""
-    context = scene.context
-    own = bodies(scene.average, [normal])
+    context = integrands.context
+    own = bodies(integrands.average, [normal])
     differences = [sub(a, b) for a, b in combinations(own, 2) if set(factors(a)) & set(factors(b))]
     whole = [
-        body for body in scene.written if set(leaves(context.full.term(scene.average.of(body)))) <= set(leaves(normal))
+        body
+        for body in integrands.written
+        if set(leaves(context.full.term(integrands.average.of(body)))) <= set(leaves(normal))
     ]
     for body in list(dict.fromkeys((*whole, *differences, *own)))[: MAX_CANDIDATES // 2]:
         for bound in _maxima(normal):
-            size = Rel("<=", call("abs", scene.average.of(body)), bound)
+            size = Rel("<=", call("abs", integrands.average.of(body)), bound)
             if context.shows(Rel(">=", bound, ZERO)) and (proof := context.prove(size, 2)):
                 yield proof
 
@@ -42,7 +44,7 @@ def by_bounded_means(context: Context, goal: Formula, depth: int) -> Theorem | N
     if all(sum(power for base, power in monomial if has_operator(base)) <= 1 for monomial in context.gap(normal)):
         return None
     *_, entry_bounds = [], *extreme_lemmas(context, [normal], attaining=False)
-    views = (view for view in scenes(context, goal) if isinstance(view.average, Summation))
+    views = (view for view in integrands_in(context, goal) if isinstance(view.average, Summation))
     proofs = (by_arithmetic(context, goal, [size, *entry_bounds]) for view in views for size in _sizes(view, normal))
     return next(filter(None, proofs), None)
 

@@ -1,21 +1,18 @@
 """Guessing an antiderivative. Whoever uses the guess must check it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial, Poly
+from proofcheck.prove.engine.context import Context
 from proofcheck.terms import Add, Call, Div, Pow, Sym, Term, add, call, mul, num, sub
 from proofcheck.terms.derivatives import differentiate
-
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
 
 MAX_STEPS = 12
 """Each step removes one term, or lowers its degree as an integration by parts does."""
 
 
-def antiderivative(context: "Context", body: Term, x: Sym) -> Term | None:
+def antiderivative(context: Context, body: Term, x: Sym) -> Term | None:
     """Guess a term whose derivative holds the largest term left, take that derivative away, and go on."""
     ring = context.plain
     found: list[Term] = []

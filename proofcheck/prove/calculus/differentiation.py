@@ -1,10 +1,10 @@
 """Working out a derivative, of a function that is written out or that has a definition."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.rules import derivatives
 from proofcheck.kernel.theorem import Theorem, modus_ponens
+from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import entries
 from proofcheck.terms import (
     INF,
@@ -23,13 +23,10 @@ from proofcheck.terms import (
     walk,
 )
 
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
-
 _STRICT: dict[Relation, Relation] = {"<=": "<", ">=": ">"}
 
 
-def derivative_law(context: "Context", term: Derivative) -> Theorem | None:
+def derivative_law(context: Context, term: Derivative) -> Theorem | None:
     """That the derivative equals something simpler, and that it exists."""
     hidden = (node for node in walk(term.body) if term.index in node.free and node.children)
     defined = context.equations.definitions
@@ -37,7 +34,7 @@ def derivative_law(context: "Context", term: Derivative) -> Theorem | None:
     return (_unfolded(context, term) if folded else None) or context.detach(derivatives.differentiation(term))
 
 
-def domain_of(context: "Context", body: Term) -> list[Rel]:
+def domain_of(context: Context, body: Term) -> list[Rel]:
     """Relations under which the definitions in the body unfold: the inside of the region that they are given on."""
     found: list[Formula] = []
     for entry, bound in entries(body):
@@ -51,7 +48,7 @@ def domain_of(context: "Context", body: Term) -> list[Rel]:
     return list(dict.fromkeys(replace(edge, op=_STRICT.get(edge.op, edge.op)) for edge in edges))
 
 
-def _unfolded(context: "Context", term: Derivative) -> Theorem | None:
+def _unfolded(context: Context, term: Derivative) -> Theorem | None:
     """Normalise the body near the point: where the strict inequalities that are known of the point still hold."""
     # Loading a statement about a derivative in a narrower context would lead back here.
     context = context.without(lambda formula: any(isinstance(node, Derivative) for node in walk(formula)))

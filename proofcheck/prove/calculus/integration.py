@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import comb
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial, Poly
@@ -11,6 +10,7 @@ from proofcheck.kernel.rules import integrals
 from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.calculus.antiderivatives import antiderivative
+from proofcheck.prove.engine.context import Context
 from proofcheck.terms import (
     INF,
     NEG_INF,
@@ -38,9 +38,6 @@ from proofcheck.terms import (
     walk,
 )
 
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
-
 Part = tuple[Term, Theorem]
 """A factor, and the law of a standard integral with its conditions still attached."""
 
@@ -54,14 +51,14 @@ def _is_proper(integral: Big) -> bool:
     return {INF, NEG_INF}.isdisjoint((integral.lower, integral.upper))
 
 
-def integral_exists(context: "Context", integral: Big) -> Theorem | None:
+def integral_exists(context: Context, integral: Big) -> Theorem | None:
     may_be_smooth = _is_written_out(integral) and _is_proper(integral)
     if may_be_smooth and (proof := context.detach(integrals.smooth_is_integrable(integral))):
         return proof
     return (law := integral_law(context, integral)) and separate(law)[-1]
 
 
-def integral_law(context: "Context", integral: Big) -> Theorem | None:
+def integral_law(context: Context, integral: Big) -> Theorem | None:
     """That the integral has a value in closed form, and that it exists."""
     if not _is_written_out(integral):
         return None
@@ -75,7 +72,7 @@ def integral_law(context: "Context", integral: Big) -> Theorem | None:
     return _by_standard_integrals(context, integral)
 
 
-def _by_standard_integrals(context: "Context", integral: Big) -> Theorem | None:
+def _by_standard_integrals(context: Context, integral: Big) -> Theorem | None:
     if integral.lower is not ZERO and integral.upper is not INF:
         return None
     # Loading a statement about an integral in a narrower context would lead back here.
@@ -98,7 +95,7 @@ def _by_standard_integrals(context: "Context", integral: Big) -> Theorem | None:
     return same and modus_ponens(rule, *(law for _, law in parts), same)
 
 
-def _standard(context: "Context", big: Big, inner: Monomial) -> Iterator[Part]:
+def _standard(context: Context, big: Big, inner: Monomial) -> Iterator[Part]:
     x, lower, upper = big.index, big.lower, big.upper
     powers: dict[Term, list[Term]] = {}
     exponent: list[Term] = []

@@ -2,19 +2,17 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.arithmetic.intervals import Ranges
 from proofcheck.kernel.arithmetic.solver import Method
 from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.engine.equations import Equations
+from proofcheck.prove.engine.knowledge import Knowledge
 from proofcheck.prove.engine.relevance import has_wild_factor, needed
 from proofcheck.prove.engine.universals import Binding, Universal
 from proofcheck.prove.sampling.trials import has_no_proof
 from proofcheck.prove.shapes import entries, has_operator, is_equation, is_linear, leaves
 from proofcheck.terms import FALSE, Add, Big, Expect, Formula, Mul, Neg, Node, Num, Rel, Sym, Term, symbol_names, walk
-
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
 
 QUICK_LIMIT = 6_000
 USUAL_LIMIT = 40_000
@@ -25,7 +23,16 @@ MAX_QUICK_ATOMS = 4
 UNITS_PER_DECISION = 3
 
 
-def _instance(context: "Context", universal: Universal, binding: Binding) -> list[Theorem]:
+class Premises(Knowledge):
+    """All that the premises of a question are chosen from: the facts, and the statements for all values."""
+
+    universals: list[Universal]
+    equations: Equations
+    instantiating: list[Universal]
+    """The statements whose instances are being normalised at this moment."""
+
+
+def _instance(context: Premises, universal: Universal, binding: Binding) -> list[Theorem]:
     context.instantiating.append(universal)
     try:
         instance = universal.at(context, binding, guarded=True)
@@ -47,7 +54,7 @@ def _is_quick(universal: Universal, targets: Sequence[Node]) -> bool:
     return all(any(names <= held for names in asked if names) for held in own)
 
 
-def instances(context: "Context", targets: Sequence[Node], *, quick: bool = False) -> list[Theorem]:
+def instances(context: Premises, targets: Sequence[Node], *, quick: bool = False) -> list[Theorem]:
     """The statements for all values, at the indices that the targets mention; in normal form.
 
     Normalising an instance asks for signs, and so for more instances. No statement is used for its own, and a
@@ -67,7 +74,7 @@ def instances(context: "Context", targets: Sequence[Node], *, quick: bool = Fals
     return found
 
 
-def _is_tied(context: "Context", fact: Formula, reached: Collection[Node], quick: bool) -> bool:
+def _is_tied(context: Premises, fact: Formula, reached: Collection[Node], quick: bool) -> bool:
     """A definition matters only once its name does. A quick question follows no fact that brings in much."""
     atoms = leaves(fact)
     new = [leaf for leaf in atoms if leaf not in reached]
@@ -85,7 +92,7 @@ def _is_average(atom: Node) -> bool:
 
 
 def gather(
-    context: "Context",
+    context: Premises,
     targets: Sequence[Formula],
     extra: Iterable[Theorem] = (),
     rounds: int = 1,
@@ -127,7 +134,7 @@ def is_box(goal: Formula, premises: Sequence[Theorem]) -> bool:
 
 
 def decide(
-    context: "Context", goal: Formula, premises: Sequence[Theorem], limit: int, *, hint: bool = False
+    context: Premises, goal: Formula, premises: Sequence[Theorem], limit: int, *, hint: bool = False
 ) -> Theorem | None:
     """The goal by arithmetic alone, cheapest method first. With `hint`, a point where it fails is kept."""
     for premise in premises:
@@ -168,7 +175,7 @@ def decide(
 
 
 def by_arithmetic(
-    context: "Context", goal: Formula, lemmas: Iterable[Theorem] = (), *, limit: int = USUAL_LIMIT, rounds: int = 2
+    context: Premises, goal: Formula, lemmas: Iterable[Theorem] = (), *, limit: int = USUAL_LIMIT, rounds: int = 2
 ) -> Theorem | None:
     """The goal from the lemmas and whatever is known about the atoms in them. Nothing need be in normal form."""
     normal = context.full.formula(goal)

@@ -6,10 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
-from proofcheck.kernel.normal import polynomial as pl
-from proofcheck.kernel.normal.normaliser import Normaliser, gap, is_about_infinity
-from proofcheck.kernel.normal.polynomial import Poly
-from proofcheck.kernel.normal.ring import ANY_SIGN, SIGNS_OF, Signs
+from proofcheck.kernel.normal.normaliser import Normaliser, is_about_infinity
 from proofcheck.kernel.theorem import (
     RuleError,
     Theorem,
@@ -22,13 +19,10 @@ from proofcheck.kernel.theorem import (
     rename_index,
     separate,
 )
-from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, decide, gather
-from proofcheck.prove.engine.equations import Equations, unfolding
-from proofcheck.prove.engine.memory import Memory
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, Premises, decide, gather
+from proofcheck.prove.engine.equations import Equations, Rewriting
 from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.engine.work import Prospect, Work
-from proofcheck.prove.existence import show_existence
-from proofcheck.prove.probability.measurability import show_determined
 from proofcheck.prove.shapes import entries, has_operator, leaves
 from proofcheck.terms import (
     ONE,
@@ -43,14 +37,11 @@ from proofcheck.terms import (
     Implies,
     Node,
     Rel,
-    Relation,
     Sym,
     Term,
-    conjuncts,
     indicator,
     provided,
     substitute,
-    symbol_names,
     walk,
     within,
 )
@@ -58,15 +49,18 @@ from proofcheck.terms import (
 KEY_LENGTH_PER_UNIT = 100
 """Trying a goal at sample points costs in proportion to its size."""
 
+Condition: TypeAlias = Callable[["Context", Formula], Theorem | None]
 Lemmas: TypeAlias = Callable[["Context", Term], Iterable[Theorem]]
 Rewriter: TypeAlias = Callable[["Context", Term], Theorem | None]
 Tactic: TypeAlias = Callable[["Context", Formula, int], Theorem | None]
 
 
 @dataclass(frozen=True)
-class Strategy:
+class Strategy(Rewriting):
     """What a search may use."""
 
+    conditions: tuple[Condition, ...] = ()
+    """Ways to show a side condition that is no arithmetic, such as that a series converges."""
     lemmas: tuple[Lemmas, ...] = ()
     """Cheap facts about one atom, such as its sign."""
     rewriters: tuple[Rewriter, ...] = ()
@@ -79,10 +73,6 @@ class Strategy:
     """Those that follow, unless the goal is seen to fail at a sample point."""
     depth: int = 4
     """How deep subgoals may nest below the claim."""
-    unfolds_definitions: bool = True
-    spares_mentioned: bool = False
-    """Whether a family stays folded if another fact speaks of it, so that the fact still applies."""
-    uses_equations: bool = True
 
 
 @dataclass(frozen=True)
@@ -92,12 +82,8 @@ class _Oracle:
     spend: Callable[[int], None]
 
 
-class Context:
-    """Known theorems, sorted by use.
-
-    Three normalisers share them: `bare` rewrites nothing, `plain` adds definitions and the strategy's rewriters,
-    and `full` adds the other equations. Each layer states its rewriting theorems with the one below.
-    """
+class Context(Premises):
+    """Known theorems, sorted by use, and the search for a goal from them."""
 
     def __init__(
         self,
@@ -108,25 +94,19 @@ class Context:
         supposed: Sequence[Formula] = (),
     ) -> None:
         """`known` includes all that the parent knows, so that what was shown there holds here."""
-        self.work, self.strategy = work, strategy
+        super().__init__(work)
+        self.strategy = strategy
         self.supposed: list[Formula] = [*(parent.supposed if parent else ()), *supposed]
         """What is assumed here beyond the claim's givens."""
         self.known = list({part.conclusion: part for theorem in known for part in _flattened(self, theorem)}.values())
         self.universals = [Universal(theorem) for theorem in self.known if isinstance(theorem.conclusion, Forall)]
-        self.facts: list[Theorem] = []
-        """The statements without a leading "for all", in normal form."""
-        self.names: dict[Formula, Sym] = {}
-        """What each normal form of a definition defines."""
-        self.equations = Equations(self)
+        self.equations = Equations(self, self.universals, strategy)
         self.failed: dict[Formula, int] = {}
-        self.aims: list[Formula] = []
-        """The goal at hand, after those that it serves. They show what the author wrote."""
         self.kept: dict[object, Any] = {}
         """Results that are too dear to work out again after each new fact."""
-        self.instantiating: list[Universal] = []
+        self.instantiating = []
         self._unsure = False
         """Whether a side condition failed that a later fact might give."""
-        self.memory = Memory()
         self.memory.answers.update(
             (theorem.conclusion, theorem) for theorem in (parent.memory.proofs() if parent else ())
         )
@@ -136,10 +116,6 @@ class Context:
         self.bare, self.plain, self.full = (Normaliser(oracle, work.indices) for oracle in oracles)
         self.memory.tables += [*self.bare.caches, *self.plain.caches, *self.full.caches]
         self._load()
-
-    def forget(self) -> None:
-        """Drop what was worked out before the latest fact or equation was added."""
-        self.memory.forget()
 
     def _load(self) -> None:
         """Facts about plain numbers go first: they give the signs on which equations and longer facts depend."""
@@ -182,13 +158,6 @@ class Context:
             self.facts += self.normalised(theorem)
         self.forget()
 
-    def normalised(self, theorem: Theorem) -> list[Theorem]:
-        normal = self.full.simplify(theorem)
-        match theorem.conclusion:
-            case Rel("=", Sym() as name, value) if name.name not in symbol_names(value):
-                self.names[normal.conclusion] = self.bare.entries_normalised(name)
-        return separate(normal)
-
     def assuming(self, *formulas: Formula) -> "Context":
         return Context(self.work, self.strategy, [*self.known, *map(assume, formulas)], self, formulas)
 
@@ -203,18 +172,7 @@ class Context:
         """The same knowledge under a strategy with these fields changed."""
         return Context(self.work, replace(self.strategy, **changes), self.known, self)  # type: ignore[arg-type]
 
-    def fresh_index(self, lower: Term, upper: Term, *avoid: Node, like: Sym | None = None) -> Sym:
-        """A variable that stands for any value in the range. Its range is known wherever it appears."""
-        assumed = [hypothesis for theorem in self.known for hypothesis in theorem.hypotheses]
-        indirect = self.work.indices.reachable(*avoid, lower, upper)
-        return self.work.indices.pick(lower, upper, *avoid, *indirect, *assumed, like=like)
-
-    def gap(self, relation: Rel) -> Poly:
-        """The polynomial that the relation compares with 0."""
-        return self.full.poly(gap(relation)[1])
-
     def lemmas_about(self, atom: Node) -> list[Theorem]:
-        """Cheap facts about one atom, in normal form. For an index, they are its range."""
         return (isinstance(atom, Term) and self.memory.recall(("lemmas", atom), lambda: self._lemmas(atom))) or []
 
     def _lemmas(self, atom: Term) -> list[Theorem]:
@@ -224,38 +182,20 @@ class Context:
             found = [lemma for source in self.strategy.lemmas for lemma in source(self, atom)]
         return [part for lemma in found for part in self.normalised(lemma)]
 
-    def sign(self, term: Term) -> Theorem | None:
-        """The strongest comparison of the term with 0 that is quick to show."""
-
-        def compared(op: Relation) -> Theorem | None:
-            return self.shows(Rel(op, term, ZERO))
-
-        if weak := compared(">="):
-            return compared(">") or weak
-        if weak := compared("<="):
-            return compared("<") or weak
-        return compared("!=")
-
     def _side_condition(self, condition: Formula) -> Theorem | None:
         theorem = self.shows(condition)
         self._unsure = self._unsure or theorem is None
         return theorem
 
-    def signs(self, poly: Poly) -> Signs:
-        theorem = self.sign(pl.to_term(poly))
-        return SIGNS_OF[theorem.conclusion.op] if theorem and isinstance(theorem.conclusion, Rel) else ANY_SIGN
-
     def shows(self, condition: Formula) -> Theorem | None:
-        """The condition, if facts, their instances and single-atom lemmas give it at little cost."""
         return self.memory.recall(condition, lambda: self.introduce(condition, self.shows) or self._shows(condition))
 
     def _shows(self, condition: Formula) -> Theorem | None:
-        if isinstance(condition, Determined):
-            return show_determined(self, condition)
-        if isinstance(condition, And | Forall):
+        for show in self.strategy.conditions:
+            if proof := show(self, condition):
+                return proof
+        if isinstance(condition, And | Forall | Determined):
             return None
-        if existence := show_existence(self, condition):
-            return existence
         normal = self.full.formula(condition)
         if normal is TRUE:
             return self.full.conclude(condition)
@@ -288,15 +228,6 @@ class Context:
                 proof = prove(substitute(body, {index: arbitrary}))
                 return proof and rename_index(generalise(proof, arbitrary, lower, upper), goal)
         return None
-
-    def detach(self, theorem: Theorem) -> Theorem | None:
-        """The conclusion of an implication whose conditions can be shown."""
-        while isinstance(theorem.conclusion, Implies) and not _is_pointwise(theorem.conclusion, self):
-            conditions = self.shows(And(tuple(conjuncts(theorem.conclusion.premise))))
-            if conditions is None:
-                return None
-            theorem = modus_ponens(theorem, conditions)
-        return theorem
 
     def prove(self, goal: Formula, depth: int) -> Theorem | None:
         """The goal, by the first of the strategy's tactics that succeeds."""
@@ -362,7 +293,7 @@ class Context:
 
     def _rewrite_by_rule(self, atom: Term) -> Theorem | None:
         if isinstance(atom, Sym):
-            return self._rewrite(atom, (unfolding,)) if atom.name in self.equations.definitions else None
+            return self._rewrite(atom, (_unfolding,)) if atom.name in self.equations.definitions else None
         return self._rewrite(atom, self.strategy.rewriters)
 
     def _rewrite_by_any(self, atom: Term) -> Theorem | None:
@@ -382,13 +313,12 @@ class Context:
         return self.memory.recall((rewriters, atom), first)
 
 
+def _unfolding(context: Context, atom: Term) -> Theorem | None:
+    return context.equations.unfolding(atom)
+
+
 def _is_sign(formula: Formula) -> bool:
     return isinstance(formula, Rel) and formula.op != "=" and ZERO in (formula.lhs, formula.rhs)
-
-
-def _is_pointwise(implication: Implies, context: Context) -> bool:
-    """Whether the premise holds at some outcomes only, so that the implication is itself the useful fact."""
-    return implication.premise.varies and context.shows(And(tuple(conjuncts(implication.premise)))) is None
 
 
 def _flattened(context: Context, theorem: Theorem) -> list[Theorem]:

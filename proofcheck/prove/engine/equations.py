@@ -1,13 +1,14 @@
 """Known equations, turned into rules that rewrite one atom wherever it stands, under binders too."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.kernel.normal.ring import NONZERO
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem
+from proofcheck.prove.engine.knowledge import Knowledge
 from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.shapes import coefficient_of, contains, entries, has_operator
 from proofcheck.terms import (
@@ -32,20 +33,27 @@ from proofcheck.terms import (
     walk,
 )
 
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
-
 MAX_RULE_TERMS = 5
 """Solving a longer equation for one of its atoms only hides that atom from other facts."""
 MAX_UNROLLED = 12
 """A recurrence is unfolded no more often than this for one entry."""
 
 
+@dataclass(frozen=True)
+class Rewriting:
+    """Which equations a search may turn into rules."""
+
+    unfolds_definitions: bool = True
+    spares_mentioned: bool = False
+    """Whether a family stays folded if another fact speaks of it, so that the fact still applies."""
+    uses_equations: bool = True
+
+
 class Equations:
     """Definitions (`x = ...`, `a_{k+1} = ...`) unfold their left side. Other equations eliminate one atom."""
 
-    def __init__(self, context: "Context") -> None:
-        self._context = context
+    def __init__(self, context: Knowledge, universals: Sequence[Universal], rewriting: Rewriting) -> None:
+        self._context, self._universals, self._rewriting = context, universals, rewriting
         self.definitions: dict[str, list[tuple[Sym, Universal]]] = {}
         self._rules: list[tuple[Term, Universal]] = []
         self.applied: set[Theorem] = set()
@@ -65,7 +73,7 @@ class Equations:
         context = self._context
         ground = [Universal(theorem) for theorem in context.known if isinstance(theorem.conclusion, Rel)]
         equations = [
-            each for each in (*ground, *context.universals) if isinstance(each.body, Rel) and each.body.op == "="
+            each for each in (*ground, *self._universals) if isinstance(each.body, Rel) and each.body.op == "="
         ]
         if not equations:
             return False
@@ -75,14 +83,14 @@ class Equations:
         others = [equation for equation in equations if not self._define(equation, protected)]
         if self.definitions:
             context.forget()
-        for equation in others if context.strategy.uses_equations else ():
+        for equation in others if self._rewriting.uses_equations else ():
             if (atom := self._choose(equation, protected)) is not None:
                 self._rules.append((atom, equation))
                 self.applied.add(equation.theorem)
                 equation.absorbed = not equation.recurring_slots and not equation.guards and isinstance(atom, Sym)
                 context.forget()
         eliminated = {atom.name for atom, _ in self._rules if isinstance(atom, Sym) and atom.args}
-        for universal in context.universals if eliminated else ():
+        for universal in self._universals if eliminated else ():
             if not universal.absorbed and universal.families & eliminated:
                 self._add_triggers(universal)
         return bool(self.definitions or self._rules)
@@ -110,9 +118,9 @@ class Equations:
             return False
         if head.name in protected and not head.args:
             return True
-        if not self._context.strategy.unfolds_definitions:
+        if not self._rewriting.unfolds_definitions:
             self.folded = True
-        elif self._context.strategy.spares_mentioned and self._is_mentioned(head, equation, advances):
+        elif self._rewriting.spares_mentioned and self._is_mentioned(head, equation, advances):
             self.spared = True
         else:
             self.definitions.setdefault(head.name, []).append((head, equation))
@@ -208,6 +216,22 @@ class Equations:
             and self._context.full.term(atom) is not atom
         )
 
+    def unfolding(self, atom: Term) -> Theorem | None:
+        """The definition of a symbol or entry. A recurrence unfolds a_{k+1}, and leaves a_k."""
+        if not isinstance(atom, Sym):
+            return None
+        context = self._context
+        for head, equation in self.definitions.get(atom.name, ()):
+            binding = equation.match(context, head, frozenset(), atom, frozenset())
+            if binding is None or len(binding) < len(equation.variables):
+                continue
+            shifted = [binding[variable] for variable in equation.variables if variable not in head.args]
+            if not all(0 <= context.bare.poly(index).get((), 0) <= MAX_UNROLLED for index in shifted):
+                continue
+            if context.bare.term(substitute(head, binding)) is atom and (instance := equation.at(context, binding)):
+                return instance
+        return None
+
     def solved_for(self, atom: Term) -> Theorem | None:
         """`atom = ...`, from an instance of an equation that was oriented to eliminate atoms like it."""
         if not self._rules:
@@ -233,22 +257,6 @@ class Equations:
                         yield context.plain.combine(Rel("=", atom, value), [(multiplier, instance)])
                     except RuleError:
                         continue
-
-
-def unfolding(context: "Context", atom: Term) -> Theorem | None:
-    """The definition of a symbol or entry. A recurrence unfolds a_{k+1}, and leaves a_k."""
-    if not isinstance(atom, Sym):
-        return None
-    for head, equation in context.equations.definitions.get(atom.name, ()):
-        binding = equation.match(context, head, frozenset(), atom, frozenset())
-        if binding is None or len(binding) < len(equation.variables):
-            continue
-        shifted = [binding[variable] for variable in equation.variables if variable not in head.args]
-        if not all(0 <= context.bare.poly(index).get((), 0) <= MAX_UNROLLED for index in shifted):
-            continue
-        if context.bare.term(substitute(head, binding)) is atom and (instance := equation.at(context, binding)):
-            return instance
-    return None
 
 
 def _can_stand_for(value: Term, symbol: Sym) -> bool:

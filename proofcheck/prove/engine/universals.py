@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import RuleError, Theorem, instantiate
+from proofcheck.prove.engine.knowledge import Knowledge
 from proofcheck.prove.shapes import entries
 from proofcheck.terms import (
     ALL,
@@ -27,9 +28,6 @@ from proofcheck.terms import (
     substitute,
     variables,
 )
-
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
 
 Binding: TypeAlias = dict[Sym, Term]
 
@@ -96,7 +94,7 @@ class Universal:
     def triggers_in(self, node: Node) -> list[tuple[Sym, frozenset[Sym]]]:
         return [(entry, bound) for entry, bound in entries(node) if not entry.free.isdisjoint(self.variables)]
 
-    def at(self, context: "Context", binding: Binding, *, guarded: bool = False) -> Theorem | None:
+    def at(self, context: Knowledge, binding: Binding, *, guarded: bool = False) -> Theorem | None:
         """The body at the binding. Conditions that cannot be shown stay as premises if `guarded`."""
         theorem: Theorem | None = self.theorem
         try:
@@ -109,7 +107,7 @@ class Universal:
             return None
         return theorem and (context.detach(theorem) or (theorem if guarded else None))
 
-    def bindings(self, context: "Context", targets: Iterable[Node]) -> list[Binding]:
+    def bindings(self, context: Knowledge, targets: Iterable[Node]) -> list[Binding]:
         """Values for all variables, found by matching entries of families in the body with those in the targets."""
         nodes = list(targets)
         context.work.spend(1)
@@ -144,7 +142,7 @@ class Universal:
         return list({frozenset(binding.items()): binding for binding in complete}.values())[:MAX_INSTANCES]
 
     def match(
-        self, context: "Context", trigger: Sym, inner: frozenset[Sym], entry: Sym, bound: frozenset[Sym]
+        self, context: Knowledge, trigger: Sym, inner: frozenset[Sym], entry: Sym, bound: frozenset[Sym]
     ) -> Binding | None:
         """What the variables must be for the trigger to be the entry. A slot that is bound on either side is free."""
         if len(trigger.args) != len(entry.args):
@@ -161,7 +159,7 @@ class Universal:
         return binding
 
 
-def _solve(context: "Context", pattern: Term, variable: Sym, value: Term) -> Term | None:
+def _solve(context: Knowledge, pattern: Term, variable: Sym, value: Term) -> Term | None:
     if isinstance(pattern, Opaque) and isinstance(value, Opaque) and pattern.template == value.template:
         return next((arg for slot, arg in zip(pattern.args, value.args, strict=False) if slot is variable), None)
     poly = context.bare.poly(pattern)

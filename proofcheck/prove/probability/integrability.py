@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.moments import has_all_moments, moment_conditions
@@ -14,14 +13,12 @@ from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.prove.algebra import majorants
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.engine.arithmetic import instances
+from proofcheck.prove.engine.context import Context
 from proofcheck.prove.sums.products import independent_factors
 from proofcheck.terms import INF, ONE, Big, Call, Expect, Rel, Sym, Term, add, call, mul, num, substitute
 
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
 
-
-def has_mean(context: "Context", mean: Expect) -> Theorem | None:
+def has_mean(context: Context, mean: Expect) -> Theorem | None:
     if mean.given:
         return None
     body = mean.body
@@ -47,7 +44,7 @@ def _unsigned(body: Term) -> Term:
     return body.args[0] if isinstance(body, Call) and body.function == "abs" else body
 
 
-def _bounded(context: "Context", body: Term) -> Theorem | None:
+def _bounded(context: Context, body: Term) -> Theorem | None:
     @cache
     def ceiling(term: Term, around: Sequence[Big]) -> Term | None:
         points: dict[Sym, Sym] = {}
@@ -65,7 +62,7 @@ def _bounded(context: "Context", body: Term) -> Theorem | None:
     return integrability.by_bounds(body, ceiling, bounds) if needs is not None and len(bounds) == len(needs) else None
 
 
-def _known(context: "Context", body: Term) -> Iterator[tuple[Term, Theorem]]:
+def _known(context: Context, body: Term) -> Iterator[tuple[Term, Theorem]]:
     """The bodies of fast growth that are stated to have a mean."""
     for theorem in (*context.known, *instances(context, [body])):
         match theorem.conclusion:
@@ -73,7 +70,7 @@ def _known(context: "Context", body: Term) -> Iterator[tuple[Term, Theorem]]:
                 yield other, theorem
 
 
-def _majorants(context: "Context", body: Term, known: list[tuple[Term, Theorem]]) -> Iterator[list[tuple[Term, Term]]]:
+def _majorants(context: Context, body: Term, known: list[tuple[Term, Theorem]]) -> Iterator[list[tuple[Term, Term]]]:
     """Monomial by monomial; then the known bodies together, which covers products and roots of them."""
     parts: list[tuple[Term, Term]] = []
     for monomial, value in pl.ordered(context.plain.poly(body)):
@@ -86,7 +83,7 @@ def _majorants(context: "Context", body: Term, known: list[tuple[Term, Theorem]]
     yield [(factor, other) for other in (ONE, *(other for other, _ in known))]
 
 
-def _multiple(context: "Context", c: Term, moving: pl.Monomial, known: list[tuple[Term, Theorem]]) -> tuple[Term, Term]:
+def _multiple(context: Context, c: Term, moving: pl.Monomial, known: list[tuple[Term, Theorem]]) -> tuple[Term, Term]:
     """A part that bounds c times the monomial: a known body if they differ by a bounded factor, else the monomial."""
     for other, _ in known:
         theirs = context.plain.poly(_unsigned(other))

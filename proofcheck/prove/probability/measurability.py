@@ -1,21 +1,18 @@
 """Showing that a random term is a function of what is conditioned on."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.normal.measurable import is_determined, sources
 from proofcheck.kernel.rules.probability import determined
 from proofcheck.kernel.theorem import Theorem, separate
+from proofcheck.prove.engine.context import Context
 from proofcheck.terms import Determined, Formula, Node, Rel, Sym, Term, walk
-
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
 
 MAX_LINKS = 4
 """How many statements of the kind "X is determined by Y" are chained."""
 
 
-def _statements(context: "Context", about: list[Term]) -> Iterator[Theorem]:
+def _statements(context: Context, about: list[Term]) -> Iterator[Theorem]:
     yield from context.known
     for universal in context.universals:
         if isinstance(universal.body, Determined) or _is_random_definition(universal.body):
@@ -28,7 +25,9 @@ def _is_random_definition(formula: Formula) -> bool:
     return isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.lhs, Sym) and formula.lhs.varies
 
 
-def show_determined(context: "Context", goal: Determined) -> Theorem | None:
+def show_determined(context: Context, goal: Formula) -> Theorem | None:
+    if not isinstance(goal, Determined):
+        return None
     stated = (*(theorem.conclusion for theorem in context.known), *(each.body for each in context.universals))
     if not any(isinstance(each, Determined) or _is_random_definition(each) for each in stated):
         return determined(goal.term, goal.by) if is_determined(goal.term, goal.by) else None

@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from proofcheck.kernel.rules import operators, probability
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.algebra.extremes import is_extreme
-from proofcheck.prove.averages.integrands import Scene
+from proofcheck.prove.averages.integrands import Integrands
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import leaves, put
 from proofcheck.terms import ONE, ZERO, Big, Expect, Formula, If, Rel, mul, square, walk
 
 
-def markov(scene: Scene) -> Iterator[Theorem]:
+def markov(integrands: Integrands) -> Iterator[Theorem]:
     """For a variable, its square (Chebyshev) or another increasing function of it that stands here."""
-    context, average = scene.context, scene.average
-    for event in (node.condition for node in walk(*scene.written) if isinstance(node, If)):
+    context, average = integrands.context, integrands.average
+    for event in (node.condition for node in walk(*integrands.written) if isinstance(node, If)):
         if not isinstance(event, Rel) or event.op in ("=", "!="):
             continue
         large, small = (event.lhs, event.rhs) if event.op in (">", ">=") else (event.rhs, event.lhs)
         for variable, level, exceeded in ((large, small, If(event, ONE, ZERO)), (small, large, If(event, ZERO, ONE))):
             pairs = [(variable, level), (square(variable), square(level))]
-            pairs += [(body, put(body, variable, level)) for body in scene.written if body is not variable]
+            pairs += [(body, put(body, variable, level)) for body in integrands.written if body is not variable]
             for body, height in () if average.moves(level) else dict.fromkeys(pairs):
                 if not average.moves(height) and (proof := context.prove(Rel("<=", mul(height, exceeded), body), 0)):
                     yield average.lift(context, proof)

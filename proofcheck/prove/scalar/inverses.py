@@ -1,27 +1,38 @@
 """Comparing two sides by their logarithms or their exponentials."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Protocol, TypeAlias
 
 from proofcheck.kernel.normal import polynomial as pl
-from proofcheck.kernel.normal.normaliser import gap
+from proofcheck.kernel.normal.normaliser import Normaliser, gap
 from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.kernel.rules import elementary
 from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
+from proofcheck.prove.sampling.floats import Points
 from proofcheck.prove.scalar.forms import functions, grouped, high_powers, is_call, is_exponential, is_function
 from proofcheck.prove.shapes import leaves
 from proofcheck.terms import EULER, ONE, ZERO, And, Formula, Neg, Rel, Term, call, mul, num
-
-if TYPE_CHECKING:
-    from proofcheck.prove.scalar.region import Region
 
 Prove: TypeAlias = Callable[[Rel], Theorem | None]
 MAX_LOG_COEFFICIENT = 12
 
 
-def sides_for_logarithms(region: "Region", poly: Poly) -> tuple[Term, Term] | None:
+class Sampled(Protocol):
+    """Facts about real numbers, with points that meet them."""
+
+    full: Normaliser
+    points: Points
+
+    def shows(self, condition: Formula) -> Theorem | None: ...
+
+    def detach(self, theorem: Theorem, *shown: Theorem) -> Theorem | None: ...
+
+    def by_arithmetic(self, goal: Formula, lemmas: Sequence[Theorem] = ()) -> Theorem | None: ...
+
+
+def sides_for_logarithms(region: Sampled, poly: Poly) -> tuple[Term, Term] | None:
     """(A, B) such that the polynomial is A - B, A is positive at the points, and log A - log B is simpler."""
     poly = region.full.cleared(poly, keep_sign=True)
     moving = [atom for atom in pl.atoms(poly) if is_exponential(atom) and atom is not EULER]
@@ -57,7 +68,7 @@ def _exponentiated(poly: Poly, unit: pl.Rational) -> Term:
     return call("exp", pl.to_term(pl.scale(poly, Fraction(1) / unit)))
 
 
-def on_both_sides(region: "Region", poly: Poly) -> Iterator[Theorem]:
+def on_both_sides(region: Sampled, poly: Poly) -> Iterator[Theorem]:
     """The sign of the polynomial, tied to the same comparison after log or exp."""
     unit = _unit_of_logarithms(poly)
     sides = (_exponentiated(poly, unit), ONE) if unit else sides_for_logarithms(region, poly)
@@ -67,7 +78,7 @@ def on_both_sides(region: "Region", poly: Poly) -> Iterator[Theorem]:
         yield from filter(None, (region.shows(Rel(">", side, ZERO)) for side in sides))
 
 
-def by_logarithms(region: "Region", goal: Rel, sides: tuple[Term, Term], prove: Prove) -> Theorem | None:
+def by_logarithms(region: Sampled, goal: Rel, sides: tuple[Term, Term], prove: Prove) -> Theorem | None:
     op = gap(goal)[0]
     signs = region.shows(And(tuple(Rel(">", side, ZERO) for side in sides)))
     logs = signs and prove(Rel(op, call("log", sides[0]), call("log", sides[1])))
@@ -77,7 +88,7 @@ def by_logarithms(region: "Region", goal: Rel, sides: tuple[Term, Term], prove: 
     return region.by_arithmetic(goal, [modus_ponens(law, logs, signs)])
 
 
-def by_exponentials(region: "Region", goal: Rel, prove: Prove) -> Theorem | None:
+def by_exponentials(region: Sampled, goal: Rel, prove: Prove) -> Theorem | None:
     op, poly = gap(goal)[0], region.full.poly(gap(goal)[1])
     if not (unit := _unit_of_logarithms(poly)):
         return None
@@ -90,7 +101,7 @@ def by_exponentials(region: "Region", goal: Rel, prove: Prove) -> Theorem | None
     return logs and region.full.combine(goal, [[logs, num(unit)]])
 
 
-def by_inverse(region: "Region", goal: Formula) -> Theorem | None:
+def by_inverse(region: Sampled, goal: Formula) -> Theorem | None:
     """The goal, if arithmetic shows it after one such step."""
     if not isinstance(goal, Rel) or goal.op == "!=":
         return None
@@ -104,7 +115,7 @@ def by_inverse(region: "Region", goal: Formula) -> Theorem | None:
     return by_exponentials(region, goal, region.by_arithmetic) or _by_common_factor(region, goal)
 
 
-def _by_common_factor(region: "Region", goal: Rel) -> Theorem | None:
+def _by_common_factor(region: Sampled, goal: Rel) -> Theorem | None:
     """As p log a - p log b."""
     op, poly = gap(goal)[0], region.full.poly(gap(goal)[1])
     groups = list(grouped(poly, lambda atom: is_call(atom, "log")).items())

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial
@@ -13,6 +12,7 @@ from proofcheck.kernel.sorts import is_integer, is_series
 from proofcheck.kernel.theorem import Theorem, modus_ponens
 from proofcheck.prove.algebra import majorants
 from proofcheck.prove.algebra.summands import Summand, is_geometric, opened, slots, summands
+from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.sums.known_series import Known, geometric, ratio_of, recognised
 from proofcheck.terms import (
@@ -40,14 +40,11 @@ from proofcheck.terms import (
     substitute,
 )
 
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
-
 GENEROUS = num(1000)
 """Convergence does not mind a constant factor, so a comparison takes a large one rather than search for the best."""
 
 
-def converges(context: "Context", written: Big) -> Theorem | None:
+def converges(context: Context, written: Big) -> Theorem | None:
     big = opened(context, written)
     parts = list(summands(context, big))
     given = list(_given(context, big))
@@ -69,7 +66,7 @@ def _moving(part: Summand, index: Sym) -> Term:
     return mul(Pow(index, num(part.degree)), part.geometric, pl.monomial_term(part.rest))
 
 
-def _compared(context: "Context", target: Big, parts: Sequence[Known], *, exact: bool) -> Theorem | None:
+def _compared(context: Context, target: Big, parts: Sequence[Known], *, exact: bool) -> Theorem | None:
     """The comparison test. It starts past the first term, as 1/k or log k may be of no use there."""
     start = target.lower if exact else add(target.lower, ONE)
     test = series.comparison(target, start, [(part.factor, part.series, part.shift) for part in parts], exact=exact)
@@ -79,7 +76,7 @@ def _compared(context: "Context", target: Big, parts: Sequence[Known], *, exact:
     return termwise and modus_ponens(test, *(part.convergence for part in parts), termwise)
 
 
-def _given(context: "Context", big: Big) -> Iterator[Known]:
+def _given(context: Context, big: Big) -> Iterator[Known]:
     """The series that are known to converge, shifted to line up with this one."""
     own = dict(slots(big))
     for theorem in (*context.known, *_instances(context, big)):
@@ -92,7 +89,7 @@ def _given(context: "Context", big: Big) -> Iterator[Known]:
                     yield Known(ONE, theorem, shift)
 
 
-def _instances(context: "Context", big: Big) -> Iterator[Theorem]:
+def _instances(context: Context, big: Big) -> Iterator[Theorem]:
     for universal in context.universals:
         match universal.body:
             case Rel("<", Big() as other, limit) if limit is INF:
@@ -104,7 +101,7 @@ def _instances(context: "Context", big: Big) -> Iterator[Theorem]:
                     yield instance
 
 
-def _alone(context: "Context", target: Big, big: Big, part: Summand, given: list[Known]) -> Theorem | None:
+def _alone(context: Context, target: Big, big: Big, part: Summand, given: list[Known]) -> Theorem | None:
     """For a target whose body is this one summand."""
     if (known := recognised(context, big, part)) and (proof := _compared(context, target, known, exact=True)):
         return proof
@@ -114,13 +111,13 @@ def _alone(context: "Context", target: Big, big: Big, part: Summand, given: list
     return None
 
 
-def _size(context: "Context", factors: Monomial, index: Sym) -> Term | None:
+def _size(context: Context, factors: Monomial, index: Sym) -> Term | None:
     """A bound for the factors. That of a factor without families is guessed to be 1."""
     listed = [pl.monomial_term((factor,)) for factor in factors if entries(factor[0]) or index not in factor[0].free]
     return majorants.size(context, mul(*listed), lambda node: index in node.free)
 
 
-def _majorants(context: "Context", big: Big, part: Summand, given: list[Known]) -> Iterator[tuple[list[Known], bool]]:
+def _majorants(context: Context, big: Big, part: Summand, given: list[Known]) -> Iterator[tuple[list[Known], bool]]:
     k, body = big.index, context.plain.poly(mul(part.outer, _moving(part, big.index)))
     for other in given:
         theirs = context.plain.poly(substitute(other.series.body, {other.series.index: add(k, other.shift)}))
@@ -146,7 +143,7 @@ def _majorants(context: "Context", big: Big, part: Summand, given: list[Known]) 
         yield [other._replace(factor=add(ONE, call("abs", part.outer))) for other in given], False
 
 
-def decay(context: "Context", part: Summand, index: Sym) -> Term:
+def decay(context: Context, part: Summand, index: Sym) -> Term:
     """The p for which the factors without families seem to fall like k^-p."""
     exponents: list[Term] = [num(part.degree)]
     for atom, power in part.rest:
@@ -161,13 +158,13 @@ def decay(context: "Context", part: Summand, index: Sym) -> Term:
     return context.bare.term(Neg(add(*exponents)))
 
 
-def vanishing(context: "Context", big: Big, part: Summand) -> Theorem | None:
+def vanishing(context: Context, big: Big, part: Summand) -> Theorem | None:
     """The telescoping series of a body that is this one summand, and falls like a power."""
     size, rate = mul(GENEROUS, call("abs", part.outer)), decay(context, part, big.index)
     return context.detach(series.telescoping(big, add(big.lower, ONE), size, ZERO, rate))
 
 
-def _cancelling(context: "Context", written: Big, big: Big, parts: list[Summand]) -> Theorem | None:
+def _cancelling(context: Context, written: Big, big: Big, parts: list[Summand]) -> Theorem | None:
     """Terms such as 1/k - 1/(k + 1) are small only together."""
     for part in parts:
         law = (
@@ -183,7 +180,7 @@ def _cancelling(context: "Context", written: Big, big: Big, parts: list[Summand]
     return None
 
 
-def plain_conditions(context: "Context", written: Big) -> list[Formula]:
+def plain_conditions(context: Context, written: Big) -> list[Formula]:
     """Conditions on the constants, such as |q| < 1, under which the series may be shown to converge."""
     big = opened(context, written)
     found: list[Formula] = []

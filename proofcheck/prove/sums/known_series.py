@@ -1,17 +1,15 @@
 """Recognising the geometric, exponential, logarithmic and Basel series in the terms of an infinite sum."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.rules import operators, series
 from proofcheck.kernel.rules.operators import over
 from proofcheck.kernel.theorem import RuleError, Theorem, generalise, separate
 from proofcheck.prove.algebra.summands import Summand, in_falling_powers, line, summands
+from proofcheck.prove.engine.context import Context
 from proofcheck.terms import ONE, ZERO, Big, Call, Div, Pow, Rel, Term, add, mul, num, sub, substitute
-
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
 
 
 class Known(NamedTuple):
@@ -41,7 +39,7 @@ def ratio_of(part: Summand) -> Term:
     return part.up if part.down is ONE else Div(part.up, part.down)
 
 
-def recognised(context: "Context", big: Big, part: Summand) -> list[Known] | None:
+def recognised(context: Context, big: Big, part: Summand) -> list[Known] | None:
     """Known series whose terms add up to this summand."""
     k = big.index
     if not part.rest:
@@ -54,7 +52,7 @@ def recognised(context: "Context", big: Big, part: Summand) -> list[Known] | Non
     return _exponential(context, big, part)
 
 
-def geometric(context: "Context", big: Big, part: Summand) -> list[Known] | None:
+def geometric(context: Context, big: Big, part: Summand) -> list[Known] | None:
     power = mul(part.outer, Pow(big.index, num(part.degree)))
     found = []
     for degree, factor in enumerate(in_falling_powers(context, power, big.index, sub(big.lower, ONE), -1)):
@@ -64,7 +62,7 @@ def geometric(context: "Context", big: Big, part: Summand) -> list[Known] | None
     return found
 
 
-def _scale(context: "Context", big: Big, part: Summand, start: Term) -> Term:
+def _scale(context: Context, big: Big, part: Summand, start: Term) -> Term:
     """c such that the constant and geometric factors are c * ratio^(k - start). It cancels a ratio that may be 0."""
     ring = context.bare
     first = mul(part.outer, substitute(part.geometric, {big.index: big.lower}))
@@ -76,7 +74,7 @@ def _scale(context: "Context", big: Big, part: Summand, start: Term) -> Term:
     return pl.to_term(pl.multiply(top, {pl.reciprocal(monomial): 1 / num(value).value}))
 
 
-def _exponential(context: "Context", big: Big, part: Summand) -> list[Known] | None:
+def _exponential(context: Context, big: Big, part: Summand) -> list[Known] | None:
     """For x^k / (k + c)!, whose factorial may have shed its largest factors."""
     k, rest = big.index, dict(part.rest)
     found = [atom for atom in rest if isinstance(atom, Call) and atom.function == "factorial"]
@@ -98,7 +96,7 @@ def terms_of(big: Big, parts: Sequence[Known]) -> Term:
     return add(*[mul(part.factor, substitute(part.series.body, {part.series.index: big.index})) for part in parts])
 
 
-def evaluated(context: "Context", big: Big) -> Theorem | None:
+def evaluated(context: Context, big: Big) -> Theorem | None:
     """The value of a series that was `opened`, if all its terms are known."""
     parts: list[Known] = []
     for each in summands(context, big):

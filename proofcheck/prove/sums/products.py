@@ -1,7 +1,6 @@
 """Finite products: closed forms in factorials, bounds factor by factor, and induction over an index set."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial
@@ -11,6 +10,7 @@ from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise, induction, instantiate, separate
 from proofcheck.prove.algebra.summands import opened, root_offset, slots
 from proofcheck.prove.engine.arithmetic import by_arithmetic
+from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, leaves, put
 from proofcheck.terms import (
     ONE,
@@ -35,9 +35,6 @@ from proofcheck.terms import (
     walk,
 )
 
-if TYPE_CHECKING:
-    from proofcheck.prove.engine.context import Context
-
 
 def _is_product(node: Node) -> bool:
     return (
@@ -45,7 +42,7 @@ def _is_product(node: Node) -> bool:
     )
 
 
-def product_of_integers(context: "Context", atom: Term) -> Theorem | None:
+def product_of_integers(context: Context, atom: Term) -> Theorem | None:
     """A product of quotients of terms k + c, for whole c, is a quotient of factorials."""
     if not isinstance(atom, Big) or not _is_product(atom) or slots(atom) or atom.body.free != {atom.index}:
         return None
@@ -64,11 +61,11 @@ def product_of_integers(context: "Context", atom: Term) -> Theorem | None:
     return context.plain.combine(Rel("=", big, Div(law.conclusion.rhs, first)), [(Div(ONE, first), law)])
 
 
-def _factorwise(context: "Context", big: Big, termwise: Theorem | None) -> Theorem | None:
+def _factorwise(context: Context, big: Big, termwise: Theorem | None) -> Theorem | None:
     return termwise and context.detach(operators.factorwise(generalise(termwise, big.index, big.lower, big.upper)))
 
 
-def product_sizes(context: "Context", atom: Term) -> Iterator[Theorem]:
+def product_sizes(context: Context, atom: Term) -> Iterator[Theorem]:
     """A product is on the side of 1 that all its factors are on."""
     if isinstance(atom, Big) and _is_product(atom):
         big = opened(context, atom)
@@ -76,7 +73,7 @@ def product_sizes(context: "Context", atom: Term) -> Iterator[Theorem]:
         yield from filter(None, [_factorwise(context, big, termwise)])
 
 
-def _factor_of(context: "Context", monomial: Monomial, big: Big) -> Term:
+def _factor_of(context: Context, monomial: Monomial, big: Big) -> Term:
     """The factor whose product over the range is the monomial, but for parts that are no such product."""
     found: list[Term] = []
     count = add(sub(big.upper, big.lower), ONE)
@@ -91,7 +88,7 @@ def _factor_of(context: "Context", monomial: Monomial, big: Big) -> Term:
     return mul(*found)
 
 
-def _share(context: "Context", total: Term, big: Big, count: Term) -> Term | None:
+def _share(context: Context, total: Term, big: Big, count: Term) -> Term | None:
     """The term whose sum over the range is this one."""
     for leaf in leaves(total):
         if isinstance(leaf, Big) and (leaf.op, leaf.lower, leaf.upper) == ("sum", big.lower, big.upper):
@@ -100,7 +97,7 @@ def _share(context: "Context", total: Term, big: Big, count: Term) -> Term | Non
     return put(total, variable, ONE) if variable else None
 
 
-def independent_factors(context: "Context", body: Term) -> Theorem | None:
+def independent_factors(context: Context, body: Term) -> Theorem | None:
     """The mean of a product, or of the exponential of a sum, over an independent family; and that it exists."""
     families = [theorem for theorem in context.known if isinstance(theorem.conclusion, IndependentFamily)]
     poly = context.plain.poly(body) if families else {}
@@ -117,13 +114,13 @@ def independent_factors(context: "Context", body: Term) -> Theorem | None:
     )
 
 
-def mean_of_product(context: "Context", atom: Term) -> Theorem | None:
+def mean_of_product(context: Context, atom: Term) -> Theorem | None:
     if not isinstance(atom, Expect) or atom.given or not any(isinstance(node, Big) for node in walk(atom.body)):
         return None
     return (law := independent_factors(context, atom.body)) and separate(law)[0]
 
 
-def comparing_products(context: "Context", goal: Formula, depth: int) -> Theorem | None:
+def comparing_products(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if depth < 2 or not isinstance(goal, Rel) or goal.op == "!=":
         return None
     poly = context.gap(goal)
@@ -148,7 +145,7 @@ def comparing_products(context: "Context", goal: Formula, depth: int) -> Theorem
     return _over_index_set(context, goal, atom.upper, depth - 2) if isinstance(atom.upper, Size) else None
 
 
-def _over_index_set(context: "Context", goal: Formula, size: Size, depth: int) -> Theorem | None:
+def _over_index_set(context: Context, goal: Formula, size: Size, depth: int) -> Theorem | None:
     """The goal for the first m members of the set, by induction on m."""
     m = context.fresh_index(ONE, size, goal)
     claim = Forall(m, ONE, size, put(goal, size, m))

@@ -1,7 +1,7 @@
 """Strings of maths to terms and formulas.
 
-tokens -> grouping -> clauses give syntax. survey decides indices and calls from spelling; a draft reading lets arrays,
-index_sets and dependence fill the table; expressions and relations then read for good, and closure adds quantifiers.
+`syntax` builds a tree, and `symbols` tells indices and calls from the spelling of the whole text. `meaning` reads a
+draft, from which `inference` fills the symbol table, and then reads for good. `reader` runs these passes.
 """
 
 from proofcheck.reading.errors import Unreadable

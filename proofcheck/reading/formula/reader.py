@@ -12,7 +12,8 @@ from typing import TypeVar
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.inference import arrays, dependence, index_sets
 from proofcheck.reading.formula.meaning import closure, opaque, relations
-from proofcheck.reading.formula.meaning.expressions import Parser
+from proofcheck.reading.formula.meaning.expressions import ExpressionParser
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.relations import Part, Quantified
 from proofcheck.reading.formula.statements import Link, Statement
 from proofcheck.reading.formula.symbols.redefined import Usage
@@ -116,7 +117,7 @@ class Symbols:
         table.finish()
 
     def _parser(self, flips: Iterable[str] = ()) -> Parser:
-        return Parser(self._survey, self._table, relations.statement, frozenset(flips))
+        return ExpressionParser(self._survey, self._table, relations.statement, frozenset(flips))
 
     def readings(self, build: Callable[[Parser], T], offset: int = 0) -> tuple[list[T], str | None]:
         """What `build` makes under each way of settling its doubts, the usual one first, and those doubts."""

@@ -14,9 +14,9 @@ from typing import Literal, TypeAlias
 from proofcheck.refute.definitions import peel, shift_of
 from proofcheck.refute.exact import distributions
 from proofcheck.refute.exact.errors import NoValue, Rejected, Undecided
-from proofcheck.refute.exact.evaluator import Evaluator, Scope, holds
+from proofcheck.refute.exact.evaluator import Evaluator, holds
 from proofcheck.refute.exact.functions import Truth, compare, every
-from proofcheck.refute.exact.model import Model
+from proofcheck.refute.exact.model import Model, Scope
 from proofcheck.refute.exact.tables import Family
 from proofcheck.refute.exact.values import NONNEGATIVE, Value, as_term, atom
 from proofcheck.refute.problem import parts

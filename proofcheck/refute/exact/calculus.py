@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from proofcheck.refute.exact.balls import BINDER_PRECISION, enclose
 from proofcheck.refute.exact.errors import Undecided
-from proofcheck.refute.exact.functions import apply, compare, divide, every, polynomial_in, power
+from proofcheck.refute.exact.functions import Truth, apply, compare, divide, every, polynomial_in, power
+from proofcheck.refute.exact.model import Scope
+from proofcheck.refute.exact.tables import Family
 from proofcheck.refute.exact.values import (
     NONNEGATIVE,
     NONZERO,
+    Signs,
     Symbolic,
     Value,
     as_term,
@@ -23,15 +26,31 @@ from proofcheck.refute.exact.values import (
     signs,
     total,
 )
-from proofcheck.terms import INF, ZERO, Big, Derivative, Div, Rel, Sym, num, symbol_names, walk, within
+from proofcheck.terms import INF, ZERO, Big, Derivative, Div, Formula, Rel, Sym, Term, num, symbol_names, walk, within
 from proofcheck.terms.derivatives import differentiate, smoothness
 
-if TYPE_CHECKING:
-    from proofcheck.refute.exact.evaluator import Evaluator, Scope
+
+class Evaluation(Protocol):
+    """What is asked here of the evaluator that meets a series, an integral or a derivative."""
+
+    families: dict[str, Family]
+    conditions: list[Formula]
+
+    def value(self, term: Term, scope: Scope, outcome: int | None) -> Value: ...
+
+    def truth(self, formula: Formula, scope: Scope, outcome: int | None) -> Truth: ...
+
+    def indices(self, lower: Term, upper: Term, scope: Scope, outcome: int | None) -> list[Fraction]: ...
+
+    def require(self, condition: Truth) -> None: ...
+
+    def assuming(self, truth: Truth) -> AbstractContextManager[None]: ...
+
+    def unknown(self, like: Sym, known: Signs = ...) -> AbstractContextManager[Symbolic]: ...
 
 
 def series(
-    evaluator: Evaluator, term: Big, scope: Scope, outcome: int | None, first: Fraction, last: Value | None
+    evaluator: Evaluation, term: Big, scope: Scope, outcome: int | None, first: Fraction, last: Value | None
 ) -> Value:
     """A sum that is infinite (`last` is None), long, or of a length that is not known."""
 
@@ -67,7 +86,7 @@ def series(
     return head + summand(start) * divide(one - left_over, one - ratio, evaluator.require)
 
 
-def integral(evaluator: Evaluator, term: Big, scope: Scope, outcome: int | None) -> Value:
+def integral(evaluator: Evaluation, term: Big, scope: Scope, outcome: int | None) -> Value:
     lower = evaluator.value(term.lower, scope, outcome)
     upper = None if term.upper is INF else evaluator.value(term.upper, scope, outcome)
     if upper is not None and compare("<=", lower, upper) is not True:
@@ -81,7 +100,7 @@ def integral(evaluator: Evaluator, term: Big, scope: Scope, outcome: int | None)
     return total(c * (raised(upper, n + 1) - raised(lower, n + 1)) * Fraction(1, n + 1) for n, c in powers.items())
 
 
-def derivative(evaluator: Evaluator, term: Derivative, scope: Scope, outcome: int | None) -> Value:
+def derivative(evaluator: Evaluation, term: Derivative, scope: Scope, outcome: int | None) -> Value:
     point = evaluator.value(term.at, scope, outcome)
     evaluator.value(term.body, {**scope, term.index: point}, outcome)
     recorded = len(evaluator.conditions)
@@ -104,7 +123,7 @@ def _symbol(unknown: Symbolic) -> Sym:
     return symbol
 
 
-def _enclosed_sum(evaluator: Evaluator, index: Symbolic, first: Fraction, last: Value | None, body: Value) -> Value:
+def _enclosed_sum(evaluator: Evaluation, index: Symbolic, first: Fraction, last: Value | None, body: Value) -> Value:
     term = Big("sum", _symbol(index), num(first), INF if last is None else as_term(last), as_term(body))
     with suppress(Undecided):
         return _enclosed(term)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from itertools import product as combinations
-from typing import TypeAlias, TypeGuard
+from typing import TypeGuard
 
 from proofcheck.refute.exact import calculus, distributions
 from proofcheck.refute.exact.errors import Undecided, Undefined
@@ -21,7 +21,7 @@ from proofcheck.refute.exact.functions import (
     some,
     whole,
 )
-from proofcheck.refute.exact.model import Assigned, Model
+from proofcheck.refute.exact.model import Assigned, Model, Scope
 from proofcheck.refute.exact.tables import Family, families
 from proofcheck.refute.exact.values import (
     ANY_SIGN,
@@ -74,9 +74,6 @@ from proofcheck.terms import (
     fresh,
     provided,
 )
-
-Scope: TypeAlias = Mapping[Sym, Value]
-"""The values of the bound variables."""
 
 # About half a second of evaluation.
 MAX_STEPS = 150_000

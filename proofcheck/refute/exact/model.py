@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from proofcheck.refute.exact.values import Symbolic
-from proofcheck.terms import Term
+from proofcheck.refute.exact.values import Symbolic, Value
+from proofcheck.terms import Sym, Term
 
 Number: TypeAlias = int | Fraction | Symbolic | Term
 """A term may mention the model's other symbols, and the claim's "for some" constants."""
 Assigned: TypeAlias = Number | tuple[Number, ...]
 """A tuple holds a random symbol's value at each outcome."""
+
+
+Scope: TypeAlias = Mapping[Sym, Value]
+"""The values of the bound variables."""
 
 
 @dataclass(frozen=True)

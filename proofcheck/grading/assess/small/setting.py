@@ -18,6 +18,7 @@ from proofcheck.prove.algebra import elementary, signs
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, gather
 from proofcheck.prove.engine.context import Context, Strategy
 from proofcheck.prove.engine.work import Work
+from proofcheck.prove.strategy import FULL
 from proofcheck.terms import (
     ONE,
     TRUE,
@@ -48,7 +49,7 @@ def _plain_lemmas(context: Context, atom: Term) -> Iterator[Theorem]:
         yield from filter(None, map(context.detach, separate(lemma)))
 
 
-BARE = Strategy(lemmas=(_plain_lemmas,), uses_equations=False)
+BARE = Strategy(conditions=FULL.conditions, lemmas=(_plain_lemmas,), uses_equations=False)
 """Ring identities, definitions, and the linearity of sums and expectations. No other equation is used to rewrite."""
 
 _UNEQUAL: tuple[Relation, ...] = (">", "<")

@@ -9,8 +9,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import product
 
-from proofcheck.grading.assess.small import functions as small_functions
-from proofcheck.grading.assess.small import rules as small_rules
+from proofcheck.grading.assess.small import functions, rules
 from proofcheck.grading.assess.small.forms import (
     PIECEWISE,
     as_one_product,
@@ -75,13 +74,13 @@ MAX_FORMS = 8
 
 _INDUCTIONS = (induction.by_induction, recurrences.by_solving)
 _FROM_LINES: tuple[Rule, ...] = (
-    small_rules.no_rule,
-    small_rules.taking_maxima,
-    small_rules.averaging,
-    small_rules.substituting,
-    small_functions.square_roots,
-    small_functions.increasing_functions,
-    small_rules.multiplying_lines,
+    rules.no_rule,
+    rules.taking_maxima,
+    rules.averaging,
+    rules.substituting,
+    functions.square_roots,
+    functions.increasing_functions,
+    rules.multiplying_lines,
 )
 """The rules that only carry earlier lines over, and bring no idea of their own."""
 
@@ -206,7 +205,7 @@ class Crux:
             if not self.is_restated_by(form) and (proof := _as_written(setting, form, facts, told, stated)):
                 return linearly(setting, step, [proof])
         if plain:
-            return _apply(small_functions.square_roots, setting, step, lines, linearly)
+            return _apply(functions.square_roots, setting, step, lines, linearly)
         proof = self._multiple_of_hypothesis(setting, step, facts) or _by_written_weights(setting, step, facts)
         return proof or self._bare_rule(setting, step) or _from_lines(setting, step, lines)
 
@@ -226,8 +225,8 @@ class Crux:
             return None
         own = set(walk(self.goal))
         fresh = any(isinstance(node, Call | Pow) and node not in own for node in walk(step))
-        rules = [small_rules.independence] * (len(written) < MAX_RULE_TERMS) + [small_functions.tangents] * fresh
-        return next(filter(None, (_apply(rule, setting, step, [], linearly) for rule in rules)), None)
+        standard = [rules.independence] * (len(written) < MAX_RULE_TERMS) + [functions.tangents] * fresh
+        return next(filter(None, (_apply(rule, setting, step, [], linearly) for rule in standard)), None)
 
     def is_beyond(self, step: Formula) -> bool:
         """Whether a step that carries the goal compares two terms, where the goal has more."""

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from proofcheck.reading.formula.meaning import linear, opaque
 from proofcheck.reading.formula.meaning.operators import limit
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, sequences, spell, split_at
 from proofcheck.terms import ALL, Big, Derivative, Opaque, Sort, Sym, Term, sub, substitute, walk
-
-if TYPE_CHECKING:
-    from proofcheck.reading.formula.meaning.expressions import Parser
 
 MAX_ORDER = 4
 """Of a derivative that is written out as repeated derivatives. A higher one is read, but not interpreted."""

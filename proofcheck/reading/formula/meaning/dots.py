@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 from math import factorial, prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from proofcheck.reading.formula.meaning import linear
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.terms import (
     INF,
     ONE,
@@ -35,9 +36,6 @@ from proofcheck.terms import (
     symbol_names,
     walk,
 )
-
-if TYPE_CHECKING:
-    from proofcheck.reading.formula.meaning.expressions import Parser
 
 MAX_WRITTEN = 12
 """Terms before the dots that are matched against a pattern. People write two or three."""

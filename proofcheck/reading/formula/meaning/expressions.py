@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -19,6 +18,7 @@ from proofcheck.reading.formula.meaning import (
     plus_minus,
     probability,
 )
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.redefined import brackets_of
 from proofcheck.reading.formula.symbols.survey import Survey
 from proofcheck.reading.formula.symbols.table import Table
@@ -35,7 +35,7 @@ from proofcheck.reading.formula.syntax.items import (
 )
 from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
 from proofcheck.reading.formula.syntax.vocabulary import BINDING, CHANCE
-from proofcheck.terms import ZERO, Call, Div, Formula, If, Neg, Num, Opaque, Pow, Sort, Sym, Term, add, indicator, num
+from proofcheck.terms import ZERO, Call, Div, Formula, If, Neg, Num, Opaque, Pow, Sort, Term, add, indicator, num
 
 _ADDITIVE = ("+", "-", r"\pm", r"\mp")
 _MULTIPLICATIVE = ("*", r"\cdot", r"\times")
@@ -43,9 +43,7 @@ _SLASH = r"it is not clear how much stands under this slash: write \frac{...}{..
 _MIXED = r"a whole number before a fraction may be a sum or a product: write + or \cdot"
 
 
-class Parser:
-    """One reading of some items. Each kind of doubt is settled the usual way, unless it is among the `flips`."""
-
+class ExpressionParser(Parser):
     def __init__(
         self,
         survey: Survey,
@@ -53,41 +51,14 @@ class Parser:
         statement: Callable[[Parser, Items], Formula],
         flips: frozenset[str] = frozenset(),
     ) -> None:
-        self.survey = survey
-        self.table = table
+        super().__init__(survey, table, flips)
         self._statement = statement
-        self.flips = flips
-        self.doubts: dict[str, None] = {}
-        self.bound: dict[str, Sym] = {}
-        self.indices: dict[Term, operators.Index] = {}
-        """What each index of an enclosing operator runs over."""
-        self.declaring = False
-        """Whether what is read is asserted outright, so that in a draft it may fill the table."""
-        self.entrywise = False
-        """Whether bars around a vector mean the absolute value of each entry."""
-        self.relation: tuple[Items, Items] | None = None
-        """The sides of the comparison that is being read, if it has a `\\pm` or `\\mp`."""
         self._depth = 0
-
-    def doubt(self, message: str) -> bool:
-        """Record an ambiguity, and say whether this reading takes the less usual side of it."""
-        self.doubts[message] = None
-        return message in self.flips
-
-    @contextmanager
-    def binding(self, variables: Mapping[str, Sym]) -> Iterator[None]:
-        outer = self.bound
-        self.bound = {**outer, **variables}
-        try:
-            yield
-        finally:
-            self.bound = outer
 
     def formula(self, items: Items) -> Formula:
         return self._statement(self, items)
 
     def term(self, items: Items, at: Item) -> Term:
-        """The whole of `items` as one expression. `at` is blamed if there is nothing."""
         if not items:
             raise Unreadable(f"something is missing at {spell([at])[:40]}", at.start)
         if items[-1].text == "|" and (difference := calculus.before_a_bar(self, items)):
@@ -105,7 +76,6 @@ class Parser:
         return dots.spelt_out(self, "sum", terms) or opaque.uninterpreted(self, items)
 
     def side(self, items: Items, at: Item) -> Term:
-        """As `term`, but read only once where two links of a chain share it."""
         if self.bound or self.doubts or self.relation or not items:
             return self.term(items, at)
         key = items[0], items[-1]
@@ -145,7 +115,6 @@ class Parser:
         return linear.multiply(self, self.factors(cursor))
 
     def factors(self, cursor: Cursor) -> list[Term]:
-        """Up to the next `+` or `-` outside brackets."""
         start = cursor.place
         factors: list[Term | None] = [self.factor(cursor)]
         while (item := cursor.peek()) is not None and not item.is_sign(*_ADDITIVE):
@@ -255,7 +224,7 @@ class Parser:
     def _group(self, group: Item) -> Term:
         inside = group.inside
         if group.text in ("|", r"\|", r"\langle") or brackets_of(group) in self.survey.redefined:
-            return linear.enclosed(self, group)
+            return probability.angled(self, group) or linear.enclosed(self, group)
         if group.text == "[" and has(inside, "relation") and not has(inside, "comma", "mid"):
             return self.scripted(indicator(self.formula(inside)), group)
         if has(inside, "comma", "semicolon", "colon", "mid") or (group.text == r"\{" and has(inside, "relation")):
@@ -284,7 +253,6 @@ class Parser:
         return result
 
     def scripted(self, term: Term, item: Item) -> Term:
-        """The term under the scripts that its last item carries."""
         if item.sub is None:
             return self.raised(term, item.sup, item)
         if lone(item.sub, "sign") and item.sub[0].text == "+":

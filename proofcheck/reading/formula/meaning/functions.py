@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, spell
 from proofcheck.terms import ONE, Call, Div, Function, Opaque, Term, num
-
-if TYPE_CHECKING:
-    from proofcheck.reading.formula.meaning.expressions import Parser
 
 _RENAMED = {"ln": "log", "tr": "trace"}
 _RECIPROCALS: dict[str, Function] = {"sec": "cos", "csc": "sin", "coth": "tanh"}

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.survey import Head, core, is_upright
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import Cursor, Item, has, lone, split_at, split_on
 from proofcheck.reading.formula.syntax.limits import check_size
 from proofcheck.terms import EULER, PI, Call, Derivative, Div, Opaque, Sort, Term, add, call, covariance, mul, variance
-
-if TYPE_CHECKING:
-    from proofcheck.reading.formula.meaning.expressions import Parser
 
 _MATRIX_VALUED = (r"\mathrm{diag}", r"\mathrm{vec}", r"\mathrm{adj}", r"\mathrm{Diag}")
 _BESIDE_BETA = (r"\Gamma", r"\mathrm{Bet}", r"\mathrm{Beta}")

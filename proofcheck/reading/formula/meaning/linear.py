@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import opaque, probability
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.redefined import brackets_of
 from proofcheck.reading.formula.symbols.survey import is_capital
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape
@@ -52,9 +53,6 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.latex import to_latex
-
-if TYPE_CHECKING:
-    from proofcheck.reading.formula.meaning.expressions import Parser
 
 Norm = Literal["norm1", "norm2", "norminf"]
 _NORMS: dict[str, Norm] = {"1": "norm1", "2": "norm2", r"\infty": "norminf"}
@@ -165,8 +163,6 @@ def enclosed(parser: Parser, group: Item) -> Term:
     if group.text == r"\langle":
         if has(inside, "comma") and group.sub is None and len(args := parser.arguments(group)) == 2:
             return parser.raised(_inner(parser, *args), group.sup, group)
-        if (group.sub is not None or "angled mean" in parser.survey.marks) and not has(inside, "comma", "mid"):
-            return probability.angled(parser, group)
         return parser.raised(opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL), group.sup, group)
     if group.text == "|" and len(inside) == 1 and (name := spell(inside)) in table.index_sets:
         lower, upper = table.index_sets[name]

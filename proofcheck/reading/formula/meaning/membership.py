@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from proofcheck.reading.formula.meaning import linear
-from proofcheck.reading.formula.meaning.expressions import Parser
 from proofcheck.reading.formula.meaning.operators import limit, listed_range, shifted
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.subjects import declare
 from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import Range

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.survey import Survey
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import Item, Items, sequences, spell, unexpected
 from proofcheck.terms import ALL, ONE, Formula, Opaque, Rel, Sort, Sym, Term
-
-if TYPE_CHECKING:
-    from proofcheck.reading.formula.meaning.expressions import Parser
 
 
 def mentioned(survey: Survey, items: Items) -> Iterator[tuple[Item, Shape]]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning.parser import Index, Parser
 from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, bound_letters, core, is_capital
 from proofcheck.reading.formula.symbols.table import Range, Table
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, spell, split_at
@@ -43,27 +44,12 @@ from proofcheck.terms import (
 from proofcheck.terms.glyphs import GREEK
 from proofcheck.terms.latex import to_latex
 
-if TYPE_CHECKING:
-    from proofcheck.reading.formula.meaning.expressions import Parser
-
 INFINITY = Opaque(r"\infty")
 UNNAMED = "#"
 """In a draft, the size of the set that a letter without limits runs over is named by this and the letter."""
 
 _INTERPRETED = ("sum", "prod", "max", "min", "argmax", "argmin")
 _SCOPE = "it is not clear whether the factors after this operator are inside it: add brackets, or move them in front"
-
-
-@dataclass
-class Index:
-    name: str
-    variable: Sym
-    limits: Range | None = None
-    members: str | None = None
-    """The set that it runs over, if that is named."""
-    excluded: Term | None = None
-    like: str | None = None
-    """The letter whose set it shares, as j does that of i in `\\sum_i \\sum_{j \\ne i}`."""
 
 
 def limit(parser: Parser, items: Items, at: Item) -> Term:

@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.syntax.items import Item, Items, lone, sequences
 from proofcheck.terms import ONE, ZERO, If, Neg, Opaque, Rel, Sort, Sym, Term, num
-
-if TYPE_CHECKING:
-    from proofcheck.reading.formula.meaning.expressions import Parser
 
 _TEMPLATE = r"(\pm 1)"
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import closure, linear
-from proofcheck.reading.formula.meaning.expressions import Parser
 from proofcheck.reading.formula.meaning.membership import integer, joined
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.subjects import Subject, declare, of_each, subjects
 from proofcheck.reading.formula.symbols.table import Shape, Trait
 from proofcheck.reading.formula.syntax.items import Item, Items, split_at

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.symbols.redefined import brackets_of
 from proofcheck.reading.formula.symbols.survey import is_capital
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, split_on
@@ -32,9 +33,6 @@ from proofcheck.terms import (
     probability,
     variance,
 )
-
-if TYPE_CHECKING:
-    from proofcheck.reading.formula.meaning.expressions import Parser
 
 _BRACKETS = ("(", "[", r"\{", "{")
 _COMPLEMENT = r"^{\mathrm{c}}"
@@ -102,8 +100,12 @@ def _sort(word: Item, cursor: Cursor) -> Sort:
     return Sort.MATRIX if cursor.last is word else Sort.REAL
 
 
-def angled(parser: Parser, group: Item) -> Term:
-    """`\\langle f \\rangle_p`, an expectation."""
+def angled(parser: Parser, group: Item) -> Term | None:
+    """`\\langle f \\rangle_p`, if it is an expectation."""
+    if group.text != r"\langle" or has(group.inside, "comma", "mid") or brackets_of(group) in parser.survey.redefined:
+        return None
+    if group.sub is None and "angled mean" not in parser.survey.marks:
+        return None
     term = Expect(parser.term(group.inside, group))
     unclear = group.sub is None and len(parser.survey.measures - {""}) > 1
     if unclear or not _is_the_measure(parser, replace(group, text="E")):

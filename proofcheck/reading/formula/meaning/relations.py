@@ -8,8 +8,8 @@ from typing import NamedTuple, cast
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import linear, membership, opaque, plus_minus, predicates, probability
 from proofcheck.reading.formula.meaning.closure import quantify
-from proofcheck.reading.formula.meaning.expressions import Parser
 from proofcheck.reading.formula.meaning.operators import INFINITY, listed_range
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.subjects import declare, of_each, subjects
 from proofcheck.reading.formula.symbols.survey import bound_letters
 from proofcheck.reading.formula.symbols.table import Shape, Table

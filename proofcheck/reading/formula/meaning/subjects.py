@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import dots
-from proofcheck.reading.formula.meaning.expressions import Parser
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import Range, Trait
 from proofcheck.reading.formula.syntax.items import Item, Items, has, split_at
 from proofcheck.terms import ALL, TRUE, Forall, Formula, Rel, Sym, Term, all_of
