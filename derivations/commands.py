@@ -41,23 +41,25 @@ def audit(
     """
     if corrected and (ledger or only):
         raise click.UsageError("--corrected checks a document, so it takes no LEDGER and no --only")
-    if html and ledger and html.exists() and html.samefile(ledger):
-        raise click.UsageError(f"--html {html} would overwrite the ledger")
-    from proofcheck.reports.files import write_atomically
+    from proofcheck.reports.files import REPORT, Outputs
     from proofcheck.reports.json import dumps
 
     from .audit_report import AuditReport
     from .q_learning.reports import CorrectedReport, SlidesReport
 
+    outputs = Outputs([ledger])
+    if html:
+        outputs.reserve(html, REPORT)
     report = (
         CorrectedReport(jobs) if corrected else AuditReport(ledger, only, jobs) if ledger else SlidesReport(only, jobs)
     )
-    if as_json:
-        click.echo(dumps(report.as_json(explain)))
-    else:
-        report.print(explain)
-    if html:
-        write_atomically(html, report.as_page())
+    with outputs:
+        if html:
+            outputs.write(html, report.as_page())
+        if as_json:
+            click.echo(dumps(report.as_json(explain)))
+        else:
+            report.print(explain)
 
 
 @click.command()
@@ -123,23 +125,25 @@ def simulate(
         raise click.UsageError("--plot takes a file that ends in .png or .svg, and cannot go with --no-plot")
     if mdp != "random" and (states, actions) != (None, None):
         raise click.UsageError("--states and --actions go with --mdp random")
-    from proofcheck.reports.files import write_atomically
+    from proofcheck.reports.files import Outputs
     from proofcheck.reports.progress import progress
 
     from .q_learning import simulation
     from .q_learning.model.mdp_file import number
 
     learner, name = simulation.choose_learner(mdp, alpha, beta, size, scheme, states=states, actions=actions, seed=seed)
+    outputs, target = Outputs(), plot or simulation.unused_picture_path()
+    if not no_plot:
+        from .q_learning.plots import PLOT, picture
+
+        outputs.reserve(target, PLOT)
     with progress("Simulating", simulation.TICKS) as tick:
         result = simulation.run_simulation(
             learner, name, steps=steps, runs=runs, seed=seed, c=number("c", constant), tick=tick
         )
-    click.echo(f"{result.setting}; {runs:,} runs\n")
-    click.echo("\n".join(simulation.table_lines(result)) + "\n")
-    click.echo("\n".join(textwrap.fill(finding, 80) for finding in simulation.findings(result)))
-    if not no_plot:
-        from .q_learning.plots import picture
-
-        target = plot or simulation.unused_picture_path()
-        write_atomically(target, picture(result, target.suffix[1:].lower()))
-        click.echo(f"Plots written to {target}")
+    with outputs:
+        if not no_plot:
+            outputs.write(target, picture(result, target.suffix[1:].lower()))
+        click.echo(f"{result.setting}; {runs:,} runs\n")
+        click.echo("\n".join(simulation.table_lines(result)) + "\n")
+        click.echo("\n".join(textwrap.fill(finding, 80) for finding in simulation.findings(result)))

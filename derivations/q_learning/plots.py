@@ -1,17 +1,34 @@
 """Pictures of a simulation, and of where the slides' rate of contraction fails."""
 
 from io import BytesIO
+from pathlib import Path
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from proofcheck.reports import files
+
 from .simulation import Simulation
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Line styles differ too.
 _BLUE, _ORANGE, _RED, _GREEN = "#0072B2", "#E69F00", "#D55E00", "#009E73"
 _BOUND_STYLES = ((_RED, ":"), (_ORANGE, "--"), (_GREEN, "-."))
+
+_MAKER = "proofcheck simulate"
+_UNSIGNED_PNG = bytes.fromhex(
+    "89504e470d0a1a0a 0000000d49484452 00000483000001e4 0806000000adc2efb2 0000000970485973 000010eb000010eb01"
+)
+"""How a PNG from release 0.1.0 starts, which names no maker: 1155 by 484 at 110 dpi, with no text before that."""
+
+
+def _is_plot(path: Path) -> bool:
+    signed = files.holds(path, b"\x89PNG", f"Software\0{_MAKER}".encode())
+    return signed or files.holds(path, _UNSIGNED_PNG) or files.holds(path, b"<?xml", b"Simulated: mean of ")
+
+
+PLOT = files.kind("a plot from proofcheck simulate", _is_plot)
 
 
 def picture(simulation: Simulation, kind: str = "png") -> bytes:
@@ -23,7 +40,7 @@ def picture(simulation: Simulation, kind: str = "png") -> bytes:
     image = BytesIO()
     # Without a fixed salt and date, each SVG of the same run would differ.
     with matplotlib.rc_context({"svg.hashsalt": "proofcheck"}):
-        figure.savefig(image, format=kind, dpi=110, metadata={"Date" if kind == "svg" else "Software": None})
+        figure.savefig(image, format=kind, dpi=110, metadata={"Date": None} if kind == "svg" else {"Software": _MAKER})
     return image.getvalue()
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from proofcheck.errors import UserError
 from proofcheck.options import PATH, explain_option, html_option, jobs_option, json_option
 
 EXIT_STATUS = """\b
@@ -35,11 +34,13 @@ def claim(latex: str, given: tuple[str, ...], explain: bool, as_json: bool, html
     from proofcheck.cli.output import Output, exit_status
     from proofcheck.judging.batch import check_claim
     from proofcheck.judging.verdicts import FileReport
+    from proofcheck.reports.files import Outputs
 
     if re.fullmatch(r"--?[a-z][a-z-]*", latex):  # With no relation in it, this is a mistyped option.
         raise click.NoSuchOption(latex, ctx=click.get_current_context())
+    output = Output(as_json=as_json, html=html, explain=explain, show_all=True, outputs=Outputs())
     files = [FileReport(path="<claim>", steps=tuple(check_claim(latex, given)))]
-    Output(as_json=as_json, html=html, explain=explain, show_all=True).show(files)
+    output.show(files)
     raise SystemExit(exit_status(files))
 
 
@@ -84,6 +85,7 @@ def check(
     from proofcheck.judging.batch import Batch
     from proofcheck.judging.workers.pool import Workers
     from proofcheck.project import Project
+    from proofcheck.reports.files import Outputs
     from proofcheck.reports.progress import progress
 
     if as_json and (github or watch):
@@ -91,9 +93,8 @@ def check(
             f"--json prints one JSON value, so it cannot go with --{'github' if github else 'watch'}"
         )
     project = Project(paths, context=context, force_ignore=force_ignore)
-    if html and html.exists() and any(path.exists() and html.samefile(path) for path in project.inputs()):
-        raise UserError(f"--html {html} would overwrite a file that is being checked")
-    output = Output(as_json=as_json, html=html, explain=explain, show_all=show_all, github=github)
+    outputs = Outputs(project.inputs())
+    output = Output(as_json=as_json, html=html, explain=explain, show_all=show_all, github=github, outputs=outputs)
     if watch:
         from proofcheck.cli.watch import keep_checking
 

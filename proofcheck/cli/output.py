@@ -9,6 +9,7 @@ import click
 from proofcheck.errors import COULD_NOT_RUN
 from proofcheck.judging.verdicts import FileReport, Verdict
 from proofcheck.reports.evidence import FAULTS, SETTLED
+from proofcheck.reports.files import REPORT, Outputs
 
 PASSED, FAULT, UNDECIDED = 0, 1, 3
 
@@ -19,9 +20,22 @@ class Output:
     html: Path | None
     explain: bool
     show_all: bool
+    outputs: Outputs
     github: bool = False
 
+    def __post_init__(self) -> None:
+        if self.html:
+            self.outputs.reserve(self.html, REPORT)
+
     def show(self, files: Sequence[FileReport]) -> None:
+        with self.outputs:
+            if self.html:
+                from proofcheck.reports.html import report_page
+
+                self.outputs.write(self.html, report_page(files))
+            self._print(files)
+
+    def _print(self, files: Sequence[FileReport]) -> None:
         for file in files:
             if file.error:
                 from proofcheck.reports.typeset import file_error
@@ -40,11 +54,6 @@ class Output:
             from proofcheck.reports.terminal import print_report
 
             print_report(files, show_all=self.show_all, explain=self.explain)
-        if self.html:
-            from proofcheck.reports.files import write_atomically
-            from proofcheck.reports.html import report_page
-
-            write_atomically(self.html, report_page(files))
 
 
 def exit_status(files: Sequence[FileReport], *, fail_undecided: bool = True) -> int:
