@@ -99,7 +99,7 @@ def holds(path: Path, start: bytes, *marks: bytes) -> bool:
 
 
 def is_page(path: Path, mark: bytes) -> bool:
-    """Whether it is a page of ours, of the sort that the mark tells. Users' text is escaped, so a tag is a sure mark."""
+    """Whether it is a page of ours that has the mark. Users' text is escaped, so a tag is a sure mark."""
     return holds(path, b"<!doctype html>", b'<body class="proofcheck">', mark)
 
 

@@ -28,9 +28,16 @@ STYLES = {
 _GUTTER = 5
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with 1, which here means "refuted"."""
+        self.quiet = True
+        raise BrokenPipeError
+
+
 def console() -> Console:
     """Standard output. Users' text is never taken for markup."""
-    return Console(markup=False, emoji=False, highlight=False)
+    return _Console(markup=False, emoji=False, highlight=False)
 
 
 def print_report(files: Sequence[FileReport], *, show_all: bool = False, explain: bool = False) -> None:
