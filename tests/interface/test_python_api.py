@@ -1,5 +1,10 @@
+import gc
+
+import flint
+import numpy as np
 import pytest
 import sympy
+import z3
 
 import proofcheck
 from proofcheck import UserError, Verdict, assert_holds, check, check_chain, check_file
@@ -82,3 +87,30 @@ def test_steps_and_reports_display_as_typeset_maths(notes):
     shown = check_file(notes)._repr_html_()
     assert "<msup>" in shown
     assert "counterexample" in shown
+
+
+def process_settings():
+    parameters = [z3.get_param(name) for name in ("timeout", "rlimit", "unsat_core", "model", "smt.random_seed")]
+    return parameters, flint.ctx.prec, np.geterr(), gc.isenabled(), gc.get_threshold()
+
+
+@pytest.mark.parametrize("chosen", [{}, {"timeout": 70_000, "rlimit": 123_456_789}])
+def test_checking_leaves_the_settings_of_the_process_as_they_were(request, chosen):
+    z3.reset_params()
+    request.addfinalizer(z3.reset_params)
+    z3.set_param(**chosen)
+    before = process_settings()
+    assert "real arithmetic" in {line.rule for line in check(r"x^2 + y^2 + z^2 \ge xy + yz + zx").proof}
+    assert check(r"\log 3 > 1.0986").verdict is Verdict.PROVED
+    assert check(r"e^x \ge 1 + 2x").verdict is Verdict.REFUTED
+    assert process_settings() == before
+
+
+@pytest.mark.parametrize("bits", [40, 70])
+def test_factors_may_have_large_coefficients(write, bits):
+    first, second = f"({2**bits} x + 1)", f"({2 ** (bits + 1)} x + 1)"
+    expanded = f"{2 ** (2 * bits + 1)} x^2 + {3 * 2**bits} x + 1"
+    write("a.md", rf"Let $x > 0$. Then $$\frac{{{expanded}}}{{{first}}} = {second}.$$")
+    assert check_file("a.md").steps[-1].verdict is Verdict.PROVED
+    refuted = check(f"{expanded} < 0")
+    assert (refuted.verdict, str(2**bits) in refuted.holds_when) == (Verdict.REFUTED, True)

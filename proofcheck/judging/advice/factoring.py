@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any, TypeAlias
 
-from flint import fmpz_mpoly_ctx
+from flint import fmpq_mpoly_ctx, fmpz_mpoly_ctx
 
 from proofcheck.terms import Add, Div, Mul, Neg, Num, Pow, Term, add, mul, num
 
@@ -52,6 +52,13 @@ class Ring:
             common = top.gcd(bottom)
             top, bottom = top / common, bottom / common
         return top, bottom
+
+    def factored(self, polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
+        """A number and powers of irreducible polynomials. Over the integers, python-flint overflows on large ones."""
+        rationals = fmpq_mpoly_ctx.from_context(self._context)
+        number, factors = rationals.from_dict(polynomial.to_dict()).factor()
+        whole = [({powers: int(value) for powers, value in factor.terms()}, int(n)) for factor, n in factors]
+        return int(number), [(self._context.from_dict(terms), n) for terms, n in whole]
 
     def term(self, polynomial: Polynomial) -> Term:
         """With the positive monomials first."""

@@ -151,11 +151,11 @@ class _Solver:
 
     def _factored(self, top: Polynomial, bottom: Polynomial) -> tuple[Fraction, list[_Factor]]:
         """A constant and factors. One that seems to keep its sign is turned so that this sign is not negative."""
-        (above, upper), (below, lower) = top.factor(), bottom.factor()
-        factors = [_Factor(p, int(n), False) for p, n in upper] + [_Factor(p, int(n), True) for p, n in lower]
+        (above, upper), (below, lower) = self._ring.factored(top), self._ring.factored(bottom)
+        factors = [_Factor(p, n, False) for p, n in upper] + [_Factor(p, n, True) for p, n in lower]
         terms = [self._ring.term(factor.polynomial) for factor in factors]
         seen = self._screen.plausible([Rel(op, term, ZERO) for term in terms for op in _SIGNS])
-        scale, turned = Fraction(int(above), int(below)), []
+        scale, turned = Fraction(above, below), []
         for factor, term in zip(factors, terms, strict=True):
             sign = next((op for op in _SIGNS if Rel(op, term, ZERO) in seen), None)
             if sign in ("<", "<="):

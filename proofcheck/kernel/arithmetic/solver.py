@@ -11,7 +11,7 @@ from enum import Enum
 from fractions import Fraction
 from math import lcm
 
-from z3 import Context, Z3_eval_smtlib2_string, Z3Exception
+from z3 import Context, Z3_eval_smtlib2_string, Z3Exception, get_param, set_param
 
 from proofcheck.kernel.normal.normaliser import is_about_infinity
 from proofcheck.kernel.sorts import is_integer
@@ -73,7 +73,7 @@ class Solver:
     def __init__(self) -> None:
         self._context = Context()
         self._spent = 0
-        self._run(f"(set-option :produce-unsat-cores true)(set-option :timeout {MAX_SECONDS * 1000})")
+        self._run("(set-option :produce-unsat-cores true)")
 
     def _run(self, script: str) -> str:
         try:
@@ -81,14 +81,24 @@ class Solver:
         except Z3Exception as error:
             return f"failed: {error}"
 
+    def _limit_work(self, limit: int) -> None:
+        """z3 takes this limit only as an option, which it also sets for the whole process. That part is undone."""
+        of_process = get_param("rlimit")
+        try:
+            self._run(f"(set-option :rlimit {limit})")
+        finally:
+            set_param("rlimit", of_process)
+
     def arithmetic(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
         """The goal as a theorem, if z3 finds within `limit` units of work that the premises force it."""
         encoding = _Encoding([goal, *(premise.conclusion for premise in premises)], method)
         named = [f"(assert (! {encoding.formula(fact.conclusion)} :named p{at}))" for at, fact in enumerate(premises)]
         denied = f"(assert (not {encoding.formula(goal)}))"
-        question = f"(set-option :rlimit {limit})(check-sat-using {method.value})(set-option :rlimit 0)"
         try:
-            reply = self._run("".join(("(push)", *encoding.lines, *named, denied, question))).strip()
+            self._run("".join(("(push)", *encoding.lines, *named, denied)))
+            self._limit_work(limit)
+            reply = self._run(f"(check-sat-using {method.value} :timeout {MAX_SECONDS * 1000})").strip()
+            self._limit_work(0)
             before, self._spent = self._spent, int(re.sub(r"\D", "", self._run("(get-info :rlimit)")) or self._spent)
             work = self._spent - before
             if reply == "unsat":
@@ -99,7 +109,9 @@ class Solver:
             if reply == "sat":
                 point = () if method is Method.LINEAR else encoding.point(self._run("(get-model)"))
                 return Answer(None, work, satisfiable=True, point=point)
-            return Answer(None, work, timed_out="timeout" in self._run("(get-info :reason-unknown)"))
+            # z3 says "canceled" of either limit.
+            stopped = re.search("timeout|canceled", self._run("(get-info :reason-unknown)"))
+            return Answer(None, work, timed_out=bool(stopped) and work < limit)
         finally:
             self._run("(pop)")
 
