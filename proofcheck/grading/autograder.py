@@ -9,37 +9,53 @@ from pathlib import Path
 from proofcheck.errors import describe
 from proofcheck.grading.assignment import read_assignment
 from proofcheck.grading.classroom import Classroom
-from proofcheck.grading.collect.platforms import Student, opened
+from proofcheck.grading.collect.platforms import opened
+from proofcheck.grading.collect.students import Student
 from proofcheck.grading.collect.uploads import read_uploads
 from proofcheck.grading.deliver.gradescope import gradescope_results
 from proofcheck.grading.records.cache import Cache
-from proofcheck.grading.records.decisions import read_decisions
-from proofcheck.reports.files import write_atomically
+from proofcheck.grading.records.coverage import Coverage
+from proofcheck.grading.records.decisions import Decision, read_decisions
+from proofcheck.reports.files import Outputs, write_atomically
 
 
 def run(root: Path) -> None:
     """Results are written again after each problem, so that a run which is cut short keeps what it had."""
     assignment = read_assignment(root / "source/assignment.toml")
     decided = root / "source/decisions.csv"
-    decisions = read_decisions(decided, assignment) if decided.exists() else []
+    decisions, _ = read_decisions(decided, assignment) if decided.exists() else ([], [])
     files = [file for upload in read_uploads(root / "submission") for file in opened(upload)]
+    first, *others = team = _submitters(root)
     with tempfile.TemporaryDirectory() as folder:
-        classroom = Classroom(assignment, {_submitter(root): files}, Cache(Path(folder, "cache.jsonl")))
+        classroom = Classroom(assignment, {first: files}, Cache(Path(folder, "cache.jsonl"), Outputs()))
+        answers = {(student, problem): answer for student in team for (_, problem), answer in classroom.answers.items()}
+        each = Coverage(decided, decisions, answers, None).decided
+        # A team gets one score and reads one comment, so staff must have given the same to every member.
+        agreed = {
+            key: decision
+            for key, decision in each.items()
+            if all(_given(each.get((other, decision.problem))) == _given(decision) for other in others)
+        }
 
         def save() -> None:
-            results = gradescope_results(classroom.marks(decisions))
+            results = gradescope_results(classroom.marks(agreed))
             write_atomically(root / "results/results.json", json.dumps(results, indent=1))
 
         save()
         classroom.judge(save, jobs=1)
 
 
-def _submitter(root: Path) -> Student:
-    """Only a decision for one student needs to know who this is."""
+def _given(decision: Decision | None) -> tuple[float, str] | None:
+    return (decision.score, decision.comment) if decision else None
+
+
+def _submitters(root: Path) -> list[Student]:
+    """Only decisions need to know who they are."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        email = str(json.loads((root / "submission_metadata.json").read_bytes())["users"][0]["email"])
-        return Student(email, email=email)
-    return Student("")
+        users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
+        if emails := [str(user["email"]) for user in users]:
+            return [Student(email, email=email) for email in emails]
+    return [Student("unknown")]
 
 
 if __name__ == "__main__":

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from proofcheck.grading.assess.assessment import assess
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.collect.answers import Answer, find_answers
-from proofcheck.grading.collect.platforms import Student
+from proofcheck.grading.collect.students import Student
 from proofcheck.grading.collect.uploads import Upload
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.grading.records.cache import Cache, cache_key
-from proofcheck.grading.records.decisions import Decision, decision_for
+from proofcheck.grading.records.decisions import Decision
 from proofcheck.grading.records.marks import Mark
 from proofcheck.judging.workers.pool import Failure, Workers
 
@@ -26,6 +26,7 @@ class Classroom:
                 assignment.problems, find_answers(own, assignment.problems).values(), strict=True
             )
         ]
+        self.answers = {(student, problem.id): answer for student, problem, answer, _ in self._work}
         self._readable = {key: (problem, answer) for _, problem, answer, key in self._work if answer.text is not None}
 
     def unjudged(self) -> dict[str, tuple[Problem, Answer]]:
@@ -43,15 +44,9 @@ class Classroom:
             workers.run(assess, list(tasks.values()), on_done=save, seconds=ANSWER_SECONDS)
         self._cache.keep_only(set(self._readable))
 
-    def marks(self, decisions: Sequence[Decision]) -> list[Mark]:
+    def marks(self, decided: Mapping[tuple[Student, str], Decision]) -> list[Mark]:
         return [
-            Mark(
-                student,
-                problem,
-                answer,
-                self._assessment(answer, key),
-                decision_for(decisions, problem.id, student, answer.hash),
-            )
+            Mark(student, problem, answer, self._assessment(answer, key), decided.get((student, problem.id)))
             for student, problem, answer, key in self._work
         ]
 

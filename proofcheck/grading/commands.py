@@ -37,16 +37,21 @@ def grade(
       proofcheck grade homework.toml submissions.zip --out grades --gradebook canvas.csv
     """
     from proofcheck.grading.overview import print_notes, print_overview
-    from proofcheck.grading.records.results import results_json
     from proofcheck.grading.run import grade_class
+    from proofcheck.reports.files import Outputs
     from proofcheck.reports.json import dumps
 
-    run = grade_class(assignment, submissions, out, decisions=decisions, gradebook=gradebook, column=column, jobs=jobs)
-    if as_json:
-        click.echo(dumps(results_json(run.marks)))
-    else:
-        print_overview(run, out)
-    print_notes(run.notes)
+    with Outputs([assignment, submissions, decisions, gradebook]) as outputs:
+        run = grade_class(
+            assignment, submissions, out, outputs, decisions=decisions, gradebook=gradebook, column=column, jobs=jobs
+        )
+        try:
+            if as_json:
+                click.echo(dumps(run.record.to_json()))
+            else:
+                print_overview(run, out)
+        finally:  # The notes say who got no grade, and are due even if standard output is a closed pipe.
+            print_notes(run.notes)
 
 
 @click.command()
@@ -64,16 +69,16 @@ def gradescope(assignment: Path, output: Path, decisions: Path | None) -> None:
     from proofcheck.errors import UserError
     from proofcheck.grading.assess.validation import validate
     from proofcheck.grading.assignment import read_assignment
-    from proofcheck.grading.deliver.gradescope import autograder_zip
+    from proofcheck.grading.deliver.gradescope import AUTOGRADER, autograder_zip, decisions_by_email
     from proofcheck.grading.overview import print_notes
-    from proofcheck.grading.records.decisions import read_decisions
-    from proofcheck.reports.files import write_atomically
+    from proofcheck.reports.files import Outputs
 
     if output.suffix.lower() != ".zip":
         raise UserError(f"{output}: the autograder's name must end in .zip")
-    read = read_assignment(assignment)
-    if decisions:
-        read_decisions(decisions, read)
-    print_notes(validate(read, assignment))
-    write_atomically(output, autograder_zip(assignment, decisions))
-    click.echo(f"Wrote {output}. On Gradescope, upload it and set the autograder's points to {read.points:g}.")
+    with Outputs([assignment, decisions]) as outputs:
+        outputs.reserve(output, AUTOGRADER)
+        read = read_assignment(assignment)
+        decided, notes = decisions_by_email(decisions, read) if decisions else (None, [])
+        print_notes([*validate(read, assignment), *notes])
+        outputs.write(output, autograder_zip(assignment, decided))
+    click.echo(f"On Gradescope, upload it and set the autograder's points to {read.points:g}.")

@@ -5,23 +5,30 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from proofcheck.errors import UserError
 
 MAX_SHEET_BYTES = 20_000_000  # A gradebook of 5,000 students and 500 columns.
 
-_FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
+Rows: TypeAlias = list[tuple[int, list[str]]]
+"""The rows that are not blank, each with its line number."""
+
+_FORMULA = re.compile(r"(?!-\Z)\s*[=+@-]|[\t\r]")  # A dash alone is Moodle's word for "never".
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]\d{1,2})?")
 
 
-def read_rows(path: Path) -> list[tuple[int, list[str]]]:
-    """The rows that are not blank, each with its line number. The separator is the one that the file uses most."""
+def read_rows(path: Path) -> Rows:
     if path.stat().st_size > MAX_SHEET_BYTES:
         raise UserError(f"{path} is over the limit of {MAX_SHEET_BYTES:,} bytes for a sheet")
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        return parse_rows(path.read_text(encoding="utf-8-sig"), path)
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text: save it again as CSV UTF-8") from None
+
+
+def parse_rows(text: str, path: Path) -> Rows:
+    """The separator is the one that the header uses most."""
     header = next((line for line in text.splitlines() if len(re.findall(r"[,;\t]", line)) > 1), text)
     separator = max(",;\t", key=re.sub(r'"[^"]*"', "", header).count)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
@@ -53,10 +60,12 @@ def same_id(text: str) -> str:
     return whole[1] if whole else text.casefold()
 
 
+def show_cell(value: str | float | None) -> str:
+    return value if isinstance(value, str) else "" if value is None else show_number(value)
+
+
 def _cell(value: str | float | None) -> str:
-    if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
-    return "" if value is None else show_number(value)
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else show_cell(value)
 
 
 def _restored(cell: str) -> str:

@@ -55,9 +55,12 @@ class Outputs:
                     kind(path)
         self._kinds[path] = kind
 
-    def write(self, path: Path, content: str | bytes) -> None:
-        """The path must have been reserved. It is checked again, since someone may have saved to it meanwhile."""
+    def check(self, path: Path) -> None:
+        """Look at a reserved path again, since someone may have saved to it meanwhile."""
         self.reserve(path, self._kinds[path])
+
+    def write(self, path: Path, content: str | bytes) -> None:
+        self.check(path)
         write_atomically(path, content)
         self._record(path)
 
@@ -70,7 +73,7 @@ class Outputs:
         self._record(path)
 
     def remove(self, path: Path) -> None:
-        self.reserve(path, self._kinds[path])
+        self.check(path)
         with _naming(path):
             path.unlink()
         self._record(path, "Removed")

@@ -29,7 +29,7 @@ submission_12:
 
 
 def collected(source, problems=PROBLEMS):
-    roster = sort_by_student(read_uploads(source), problems)
+    roster = sort_by_student(read_uploads(source), problems, {})
     return {student.id: find_answers(files, problems) for student, files in roster.files.items()}
 
 

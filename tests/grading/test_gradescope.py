@@ -3,13 +3,13 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import venv
 import zipfile
 
 import pytest
 from click.testing import CliRunner
 
+from proofcheck.errors import UserError
 from proofcheck.grading.commands import gradescope
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's scripts are for Linux")
@@ -34,7 +34,7 @@ def install_wheel_alone(root):
     venv.create(private, symlinks=True)
     (packages,) = private.glob("lib/python*/site-packages")
     shutil.unpack_archive(next((root / "source").glob("*.whl")), packages, "zip")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "dependencies.pth").write_text("\n".join(path for path in sys.path if "-packages" in path))
 
 
 def results(root):
@@ -76,3 +76,32 @@ def test_both_scripts_run_and_the_installed_copy_can_build_an_autograder_too(cou
     again = course.root / "again.zip"
     subprocess.run([root / "proofcheck/venv/bin/proofcheck", "gradescope", course.assignment, "-o", again], check=True)
     assert zipfile.ZipFile(again).namelist() == zipfile.ZipFile(course.root / "autograder.zip").namelist()
+
+
+@pytest.mark.parametrize("cells", [{}, {"student": "", "email": ""}], ids=["as in the queue", "naming nobody"])
+def test_a_decision_in_the_zip_reaches_only_those_it_was_made_for(course, cells):
+    who = "s{0}:\n  :submitters:\n  - :sid: {0}\n    :email: {0}@example.org\n"
+    metadata = who.format("a") + who.format("b")
+    export = course.download({"submission_metadata.yml": metadata, "sa/p1.md": course.PROOF, "sb/p1.md": course.PROOF})
+    course.grade()
+    course.decide(course.sheet("review.csv")[0], 2, **cells)
+    course.submissions = export.parent / "class"
+    root = unpacked(course, "--decisions", course.out / "decisions.csv")
+    install_wheel_alone(root)
+    (root / "submission/p2.md").unlink()
+    for team, score in (("ba", 2), ("z", 0), ("az", 0)):
+        users = [{"email": f"{member}@example.org"} for member in team]
+        (root / "submission_metadata.json").write_text(json.dumps({"users": users}))
+        assert results(root)["score"] == score
+
+
+def test_the_zip_replaces_an_earlier_autograder_and_no_other_zip(course):
+    def build(path):
+        return CliRunner().invoke(gradescope, [str(course.assignment), "-o", str(path)], catch_exceptions=False)
+
+    for _ in range(2):
+        assert build(course.root / "autograder.zip").stderr == f"Wrote {course.root / 'autograder.zip'}.\n"
+    download = course.download({"a/p1.md": course.PROOF})
+    with pytest.raises(UserError, match=r"download\.zip is not an autograder"):
+        build(download)
+    assert zipfile.ZipFile(download).namelist() == ["a/p1.md"]

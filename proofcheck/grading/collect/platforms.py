@@ -1,19 +1,19 @@
 """Whose file is it? The layouts of a folder for each student, and of Canvas, Moodle and Gradescope downloads."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from typing import TypeAlias
 
 from proofcheck.errors import UserError
 from proofcheck.grading.assignment import Problem
+from proofcheck.grading.collect import canvas
+from proofcheck.grading.collect.students import Student
 from proofcheck.grading.collect.uploads import ANSWER_SUFFIXES, FOLDER_MARK, GRADESCOPE_METADATA, Upload
 
-_CANVAS = re.compile(
-    r"(?:(?P<name>.*?)_)??(?P<late>LATE_)?(?:(?P<anonymous>anon_[A-Za-z0-9]{5})|(?P<id>\d+))"
-    r"_(?:\d+_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-)
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_(?P<file>.*))?")
 
 
@@ -24,19 +24,9 @@ class Platform(StrEnum):
     GRADESCOPE = "gradescope"
 
 
-@dataclass(frozen=True, order=True)
-class Student:
-    """`id` is the platform's own id for the student, or the name of their folder."""
-
-    id: str
-    name: str = ""
-    email: str = ""
-    late: bool = False
-
-
 @dataclass(frozen=True)
 class Roster:
-    """Each student's files, with paths inside their own folder, and a note for each file that is nobody's."""
+    """Each student's files, with paths inside their own folder, and notes on files that are nobody's or in doubt."""
 
     platform: Platform
     files: dict[Student, list[Upload]]
@@ -46,34 +36,54 @@ class Roster:
 _Owned: TypeAlias = Iterator[tuple[Student | None, Upload]]
 
 
-def sort_by_student(uploads: Sequence[Upload], problems: Sequence[Problem]) -> Roster:
+def sort_by_student(uploads: Sequence[Upload], problems: Sequence[Problem], canvas_users: Mapping[str, str]) -> Roster:
+    """`canvas_users` gives the name for each user id, if a gradebook lists them."""
     uploads = _unwrapped(uploads, {problem.id.casefold() for problem in problems})
     platform = _platform(uploads)
-    readers = {
+    readers: dict[Platform, Callable[[Sequence[Upload]], _Owned]] = {
         Platform.FOLDERS: _folders,
-        Platform.CANVAS: _canvas,
+        Platform.CANVAS: partial(_canvas, users=canvas_users),
         Platform.MOODLE: _moodle,
         Platform.GRADESCOPE: _gradescope,
     }
-    students: dict[str, Student] = {}
-    files: dict[Student, list[Upload]] = {}
+    owned: dict[tuple[str, str, str], list[tuple[Student, Upload]]] = {}
     notes = []
     for owner, upload in readers[platform](uploads):
         if owner is not None:
-            files.setdefault(students.setdefault(owner.id, owner), []).extend(opened(upload))
+            owned.setdefault((owner.id, owner.email, owner.name), []).append((owner, upload))
         elif upload.path.name != FOLDER_MARK:
             notes.append(f"{upload.path} was not graded: it {upload.fault or 'belongs to no student'}")
-    if not files:
+    if not owned:
         raise UserError(
             "no submissions found: expected a folder for each student, or a Canvas, Moodle or Gradescope download"
         )
+    files: dict[Student, list[Upload]] = {}
+    sharing = Counter(key[0] for key in owned)
+    for own in owned.values():
+        aliases = tuple(dict.fromkeys(alias for owner, _ in own for alias in owner.aliases))
+        student = replace(own[0][0], late=any(owner.late for owner, _ in own), aliases=aliases)
+        if sharing[student.id] > 1:
+            student = _set_apart(student, " ".join(filter(None, (student.name, student.email))))
+            notes.append(f"{student.id} shares an id with someone else, and is graded apart")
+        elif platform is Platform.CANVAS and canvas.EITHER in student.id:
+            notes.append(
+                f"{student.id}: the file's name can be read as either user's, so no gradebook gets its grade; "
+                "pass --gradebook with the whole class, or rename the file to NAME_USER_0_FILE with no number in NAME "
+                "or at the start of FILE"
+            )
+        files[student] = [file for _, upload in own for file in opened(upload)]
     return Roster(platform, dict(sorted(files.items())), tuple(notes))
 
 
 def opened(upload: Upload) -> list[Upload]:
     """The file itself or, for a zip, the files in it."""
-    inside = [member.at(*upload.path.with_suffix("").parts, *member.path.parts) for member in upload.members]
+    folder = upload.path.with_suffix("")
+    inside = [replace(member, path=folder / member.path, from_canvas=upload.from_canvas) for member in upload.members]
     return [file for file in inside or [upload] if file.path.name != FOLDER_MARK]
+
+
+def _set_apart(student: Student, by: str) -> Student:
+    return replace(student, id=f"{student.id} ({by})", aliases=(student.id, *student.aliases))
 
 
 def _unwrapped(uploads: Sequence[Upload], problem_names: set[str]) -> Sequence[Upload]:
@@ -96,11 +106,13 @@ def _platform(uploads: Sequence[Upload]) -> Platform:
     loose = [upload.path.name for upload in uploads if len(upload.path.parts) == 1]
     if GRADESCOPE_METADATA in loose:
         return Platform.GRADESCOPE
-    if any(_MOODLE.fullmatch(upload.path.parts[0]) for upload in uploads):
+    # A student may hand in a file that another platform named, so it takes the greater number to decide.
+    named_by_moodle = {upload.path.parts[0] for upload in uploads if _MOODLE.fullmatch(upload.path.parts[0])}
+    named_by_canvas = {name for name in loose if canvas.readings(name)}
+    if named_by_moodle and len(named_by_moodle) >= len(named_by_canvas):
         return Platform.MOODLE
     folders = {upload.path.parts[0] for upload in uploads if len(upload.path.parts) > 1}
-    named_by_canvas = sum(bool(_CANVAS.fullmatch(name)) for name in loose)
-    return Platform.CANVAS if named_by_canvas > len(folders) else Platform.FOLDERS
+    return Platform.CANVAS if len(named_by_canvas) > len(folders) else Platform.FOLDERS
 
 
 def _folders(uploads: Sequence[Upload]) -> _Owned:
@@ -114,11 +126,11 @@ def _folders(uploads: Sequence[Upload]) -> _Owned:
             yield None, upload
 
 
-def _canvas(uploads: Sequence[Upload]) -> _Owned:
+def _canvas(uploads: Sequence[Upload], users: Mapping[str, str]) -> _Owned:
+    owners = canvas.owners((upload.path.name for upload in uploads if len(upload.path.parts) == 1), users)
     for upload in uploads:
-        if len(upload.path.parts) == 1 and (match := _CANVAS.fullmatch(upload.path.name)):
-            student = Student(match["id"] or match["anonymous"], match["name"] or "", late=bool(match["late"]))
-            yield student, upload.at(_file_name(match["file"] or match["typed"]))
+        if owned := owners.get(upload.path.as_posix()):
+            yield owned[0], replace(upload.at(_file_name(owned[1])), from_canvas=True)
         else:
             yield None, upload
 
@@ -140,6 +152,9 @@ def _file_name(name: str) -> str:
 def _gradescope(uploads: Sequence[Upload]) -> _Owned:
     metadata = next(upload for upload in uploads if upload.path.parts == (GRADESCOPE_METADATA,))
     submitters = _submitters(metadata)
+    handed_in = Counter(student for students in submitters.values() for student in set(students))
+    for folder, students in submitters.items():
+        submitters[folder] = [_set_apart(one, folder) if handed_in[one] > 1 else one for one in dict.fromkeys(students)]
     for upload in uploads:
         folder, *inside = upload.path.parts
         if inside and inside != ["metadata.yml"]:

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import lzma
+import re
 import stat
 import unicodedata
 import zipfile
@@ -28,6 +29,7 @@ FOLDER_MARK = ".folder"
 """The name of an entry that stands for its folder, since a student whose folder is empty is still in the class."""
 _TEXT_SUFFIXES = (*ANSWER_SUFFIXES, ".sty")
 _BUILD_SUFFIXES = (".aux", ".log", ".out", ".toc", ".fls", ".fdb_latexmk", ".synctex.gz", ".bak", "~")
+_CANVAS_NUMBER = re.compile(r"(?<=[^-])(?:-\d+)+(?=(?:\.\w+)?$)")
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -40,6 +42,13 @@ class Upload:
     text: str | None = None
     members: tuple["Upload", ...] = ()
     fault: str | None = None
+    from_canvas: bool = False
+
+    @property
+    def unnumbered(self) -> PurePosixPath:
+        """The path without the -1, -2 that Canvas adds to a name which the student has used before."""
+        first, *inside = self.path.parts
+        return PurePosixPath(_CANVAS_NUMBER.sub("", first, count=1), *inside) if self.from_canvas else self.path
 
     def at(self, *parts: str) -> "Upload":
         return replace(self, path=PurePosixPath(*parts))

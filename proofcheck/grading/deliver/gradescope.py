@@ -2,14 +2,25 @@
 
 import json
 import sys
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from proofcheck.grading.assignment import Assignment
+from proofcheck.grading.collect.answers import NOTHING
+from proofcheck.grading.collect.students import Student
+from proofcheck.grading.deliver.tables import Row
 from proofcheck.grading.deliver.wheel import own_wheel, pinned_requirements, zipped
+from proofcheck.grading.formats import FORMAT
+from proofcheck.grading.records.coverage import Register
+from proofcheck.grading.records.decisions import COLUMNS, Decision, read_decisions
 from proofcheck.grading.records.marks import Mark
-from proofcheck.grading.sheets import show_number
+from proofcheck.grading.records.results import Record, last_record
+from proofcheck.grading.sheets import read_rows, show_number, to_csv
+from proofcheck.reports.files import kind
 
 MAX_READINGS = 200  # Lines shown for one problem. Gradescope states no limit on output, so it is kept modest.
 
@@ -17,10 +28,55 @@ _NOT_A_GRADE = (
     "This is not a grade. It shows only how your work was read, and says nothing of whether it is right.\n"
     "If a line was misread or not read, rewrite it and submit again. Staff read whatever the checker cannot."
 )
+_ENTRIES = {"setup.sh", "run_autograder", "python-version", "requirements.txt", "unchecked.json", "assignment.toml"}
 _AWAITS = "Awaits staff. It has no score yet, which is not a zero."
 
 
-def autograder_zip(assignment: Path, decisions: Path | None) -> bytes:
+def _is_autograder(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = {name for name in archive.namelist() if not fnmatch(name, "proofcheck-*.whl")}
+    except zipfile.BadZipFile:
+        return False
+    return names - {"decisions.csv"} == _ENTRIES
+
+
+AUTOGRADER = kind("an autograder that proofcheck built", _is_autograder)
+
+
+def decisions_by_email(path: Path, assignment: Assignment) -> tuple[str, list[str]]:
+    """The decisions as the autograder needs them, since it is told only addresses, and notes on those left out.
+
+    The grade folder that holds the file says whom a row was made for, and what their addresses are.
+    """
+    decisions, notes = read_decisions(path, assignment)
+    last, grades = last_record(path.parent), path.parent / "grades.csv"
+    sheet = [row for _, row in read_rows(grades)] if last and grades.exists() else []
+    cells = [dict(zip(sheet[0], row, strict=False)) for row in sheet[1:]]
+    register = Register({Student(row.get("student", ""), email=row.get("email", "")) for row in cells})
+    rows: list[Row] = [COLUMNS]
+    for decision in sorted(decisions, key=lambda decision: decision.rank):
+        for hashes, email in _addressed(decision, register, last):
+            # Where no address is known, an answer's text still tells whose it is, but the lack of an answer does not.
+            if email or not (decision.students or NOTHING in hashes):
+                rows.append((decision.problem, "", decision.score, decision.comment, " ".join(hashes), email, FORMAT))
+            else:
+                notes.append(f"{path}:{decision.line} is left out for those whose email address is not known")
+    return to_csv(rows), list(dict.fromkeys(notes))
+
+
+def _addressed(decision: Decision, register: Register, last: Record | None) -> Iterator[tuple[list[str], str]]:
+    """For each student that the decision was made for, the hashes that it covers and their address, if it is known."""
+    for name, email in decision.addressees:
+        student = register.find(name)
+        yield sorted(decision.hashes), (student and student.email) or email or (name if "@" in name else "")
+    for digest in sorted(decision.hashes) if not decision.addressees else ():
+        for name in (last and last.made_for_or_holding(decision.problem, digest)) or [""]:
+            student = register.find(name)
+            yield [digest], student.email if student else ""
+
+
+def autograder_zip(assignment: Path, decisions: str | None) -> bytes:
     scripts = resources.files("proofcheck.grading.deliver") / "scripts"
     wheel_name, wheel = own_wheel()
     files = {
@@ -33,7 +89,7 @@ def autograder_zip(assignment: Path, decisions: Path | None) -> bytes:
         "assignment.toml": assignment.read_bytes(),
         wheel_name: wheel,
     }
-    return zipped(files | ({"decisions.csv": decisions.read_bytes()} if decisions else {}))
+    return zipped(files | ({"decisions.csv": decisions.encode()} if decisions else {}))
 
 
 def gradescope_results(marks: Sequence[Mark]) -> dict[str, Any]:

@@ -1,23 +1,30 @@
 """The pages: feedback for each student and, for staff, the review queue and the class summary."""
 
 import hashlib
+import html
 import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from proofcheck.grading.assignment import Assignment
-from proofcheck.grading.collect.platforms import Student
+from proofcheck.grading.collect.students import Student
 from proofcheck.grading.deliver import tables
 from proofcheck.grading.outcomes import Outcome
 from proofcheck.grading.records.marks import Mark, by_student, review_queue, total
 from proofcheck.grading.records.results import Change
 from proofcheck.grading.sheets import show_number, to_csv
 from proofcheck.judging.verdicts import Step
+from proofcheck.reports.files import is_page
 from proofcheck.reports.html import render
+from proofcheck.reports.markup import prose
 
 MAX_SHOWN_LINES = 300  # Of one answer in the queue. A longer one is better read in an editor.
 MAX_SHOWN_COLUMNS = 1_000  # A long paragraph on one line.
 MAX_SHOWN_MEMBERS = 12  # Of one group: enough to see that they are alike, in a page that still opens quickly.
+
+STAFF_PAGES = {"review.html": b": review queue</title>", "summary.html": b": class summary</title>"}
+"""Each with the mark by which it is known."""
 
 _TONES = {
     Outcome.COMPLETE: "good",
@@ -28,12 +35,30 @@ _TONES = {
 }
 
 
-def feedback_file(student: Student) -> str:
+def feedback_path(student: Student) -> str:
     """An id that is not a safe file name on every system gets its hash added, so that no two share a file."""
     if re.fullmatch(r"[a-z0-9][a-z0-9_.@-]{0,80}", student.id):
-        return f"{student.id}.html"
+        return f"feedback/{student.id}.html"
     safe = re.sub(r"[^\w-]+", "_", student.id)[:40]
-    return f"{safe}-{hashlib.sha256(student.id.encode()).hexdigest()[:8]}.html"
+    return f"feedback/{safe}-{hashlib.sha256(student.id.encode()).hexdigest()[:8]}.html"
+
+
+def is_page_called(name: str, path: Path) -> bool:
+    """Whether the file is the page that has this name in a grade folder."""
+    staff = [page for page, mark in STAFF_PAGES.items() if is_page(path, mark)]
+    return staff == [name] if name in STAFF_PAGES else not staff and is_page(path, b'<p class="scroll">To show: ')
+
+
+def is_named_for_its_student(path: Path, assignment: Assignment) -> bool:
+    """Whether it is feedback on this assignment under the name that a run gave it, as a copy by staff is not."""
+    title = re.search(r"<title>(.*)</title>", path.read_text(encoding="utf-8", errors="replace"))
+    before, _, student = html.unescape(title[1] if title else "").partition(f"{assignment.title}: ")
+    named = path.stem.isdecimal() or feedback_path(Student(student)) == f"feedback/{path.name}"
+    return not before and bool(student) and named
+
+
+def shows_comment(page: Path, comment: str) -> bool:
+    return page.is_file() and is_page(page, f"From staff: {prose(comment)}</p>".encode())
 
 
 def steps_html(steps: Sequence[Step], first_fault: Step | None) -> str:
@@ -71,7 +96,7 @@ def summary_page(assignment: Assignment, marks: Sequence[Mark], changes: Sequenc
         students=by_student(marks),
         total=total,
         changes=changes,
-        feedback_file=feedback_file,
+        feedback_path=feedback_path,
     )
 
 

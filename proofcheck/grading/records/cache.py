@@ -6,6 +6,7 @@ and the file may be deleted at any time.
 
 import hashlib
 import json
+import re
 from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
@@ -15,12 +16,13 @@ from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.formats import FORMAT
 from proofcheck.grading.outcomes import Assessment, Outcome
-from proofcheck.reports.files import write_atomically
+from proofcheck.reports.files import Outputs, kind
 
 
 class Cache:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, outputs: Outputs) -> None:
+        outputs.reserve(path, kind("a cache of assessments", _is_cache))
+        self._path, self._outputs = path, outputs
         self.entries: dict[str, Assessment] = {}
         for line in path.read_bytes().splitlines() if path.exists() else ():
             # A run that was killed may have left half a line.
@@ -33,18 +35,20 @@ class Cache:
     def add(self, key: str, assessment: Assessment) -> None:
         self.entries[key] = assessment
         if assessment.lasting:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._path.open("a", encoding="utf-8") as file:
-                file.write("\n" + _line(key, assessment))
+            self._outputs.append(self._path, "\n" + _line(key, assessment))
 
     def keep_only(self, keys: set[str]) -> None:
         kept = [_line(key, self.entries[key]) for key in sorted(keys) if self.entries[key].lasting]
-        write_atomically(self._path, "\n".join(kept))
+        self._outputs.write(self._path, "\n".join(kept))
 
 
 def cache_key(problem: Problem, answer: Answer) -> str:
     described = (_source_digest(), problem, Path(answer.file).suffix.lower(), answer.text, answer.includes)
     return hashlib.sha256(repr(described).encode()).hexdigest()
+
+
+def _is_cache(path: Path) -> bool:
+    return re.search(rb'(?m)^\{"format": \d+, "key": "', path.read_bytes()) is not None
 
 
 def _line(key: str, assessment: Assessment) -> str:

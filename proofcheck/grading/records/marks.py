@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
-from proofcheck.grading.collect.platforms import Student
+from proofcheck.grading.collect.students import Student
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.grading.records.decisions import Decision
 
@@ -55,12 +55,3 @@ def review_queue(marks: Sequence[Mark], problems: Sequence[Problem]) -> list[lis
         if mark.score is None:
             groups.setdefault(mark.group or (mark.problem.id, mark.student.id), []).append(mark)
     return sorted(groups.values(), key=lambda group: (problems.index(group[0].problem), -len(group)))
-
-
-def lapsed(decisions: Sequence[Decision], marks: Sequence[Mark]) -> list[Decision]:
-    """The decisions that cover no answer of this class."""
-    return [
-        decision
-        for decision in decisions
-        if not any(m.problem.id == decision.problem and decision.covers(m.student, m.answer.hash) for m in marks)
-    ]

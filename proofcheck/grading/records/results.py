@@ -3,15 +3,21 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from proofcheck.errors import UserError
+from proofcheck.grading.collect.students import Student
 from proofcheck.grading.formats import FORMAT, check_format
 from proofcheck.grading.records.marks import Mark
 from proofcheck.grading.sheets import show_number
 
+RESULTS = "results.json"
+
 Result: TypeAlias = dict[str, Any]
+MadeFor: TypeAlias = dict[tuple[str, str], list[str]]
+"""For a problem and a hash, the ids of the students whom a decision covers if it names nobody."""
 _COMPARED = ("student", "problem", "outcome", "score", "suggested", "submission")
 
 
@@ -24,7 +30,33 @@ class Change:
     cause: str
 
 
-def result_of(mark: Mark) -> Result:
+@dataclass(frozen=True)
+class Record:
+    results: Sequence[Result]
+    made_for: MadeFor
+
+    @cached_property
+    def by_answer(self) -> dict[tuple[str, str], Result]:
+        return {(result["student"], result["problem"]): result for result in self.results}
+
+    def result(self, student: Student, problem: str) -> Result | None:
+        keys = ((known_as, problem) for known_as in (student.id, *student.aliases))
+        return next((self.by_answer[key] for key in keys if key in self.by_answer), None)
+
+    def made_for_or_holding(self, problem: str, digest: str) -> list[str]:
+        """Whom a decision on this answer is for, if it names nobody."""
+        holders = (one["student"] for one in self.results if (one["problem"], one["submission"]) == (problem, digest))
+        return self.made_for.get((problem, digest), list(holders))
+
+    def to_json(self) -> dict[str, Any]:
+        made_for = [
+            {"problem": problem, "submission": digest, "students": students}
+            for (problem, digest), students in sorted(self.made_for.items())
+        ]
+        return {"schema": FORMAT, "results": self.results, **({"made_for": made_for} if made_for else {})}
+
+
+def _result(mark: Mark) -> Result:
     return {
         "student": mark.student.id,
         "problem": mark.problem.id,
@@ -41,24 +73,33 @@ def result_of(mark: Mark) -> Result:
     }
 
 
-def results_json(marks: Sequence[Mark]) -> dict[str, Any]:
-    return {"schema": FORMAT, "results": [result_of(mark) for mark in marks]}
+def record_of(marks: Sequence[Mark], made_for: MadeFor) -> Record:
+    return Record([_result(mark) for mark in marks], made_for)
 
 
-def read_results(path: Path) -> list[Result]:
+def last_record(folder: Path) -> Record | None:
+    path = folder / RESULTS
+    return _read(path) if path.is_file() and path.stat().st_size else None
+
+
+def check_record(path: Path) -> None:
+    _read(path)
+
+
+def _read(path: Path) -> Record:
     try:
         stored = json.loads(path.read_text(encoding="utf-8-sig"))
         check_format(stored["schema"], str(path))
-        return [{key: result[key] for key in (*_COMPARED, "decided")} for result in stored["results"]]
+        return Record(
+            [result | {key: result[key] for key in (*_COMPARED, "decided", "name")} for result in stored["results"]],
+            {(each["problem"], each["submission"]): each["students"] for each in stored.get("made_for", ())},
+        )
     except (ValueError, KeyError, TypeError):
         raise UserError(f"{path} is not a record of grades; move it away, or choose another --out") from None
 
 
-def changes(before: Sequence[Result], marks: Sequence[Mark]) -> list[Change]:
-    old, new = (
-        {(result["student"], result["problem"]): result for result in results}
-        for results in (before, map(result_of, marks))
-    )
+def changes(before: Record, after: Record) -> list[Change]:
+    old, new = before.by_answer, after.by_answer
     return [
         Change(*key, _state(old.get(key)), _state(new.get(key)), _cause(old.get(key), new.get(key)))
         for key in new | old
