@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.definedness import asserted, conditions, guarded
 from proofcheck.kernel.theorem import Theorem, require
 from proofcheck.terms import FALSE, Claim, Formula, unfold
 
@@ -21,8 +21,8 @@ def assumptions(claim: Claim) -> dict[Formula, Formula]:
     """Each formula that a proof may assume, with the given or lemma that asserts it by being true and defined."""
     found: dict[Formula, Formula] = {}
     for stated in (*claim.givens, *claim.lemmas):
-        plain = unfold(stated)
-        for formula in (*conditions(plain, {}), plain):
+        plain = guarded(unfold(stated)) if stated in claim.givens else unfold(stated)
+        for formula in (*asserted(plain), plain):
             found.setdefault(formula, stated)
     return found
 

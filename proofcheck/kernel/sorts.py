@@ -32,9 +32,9 @@ def is_integer(term: Term) -> bool:
             return value.denominator == 1
         case Sym() | Opaque():
             return term.sort is Sort.INTEGER
-        case Size() | Call("floor" | "ceil" | "sign" | "factorial" | "binom") | Big("argmax" | "argmin"):
+        case Size() | Call("floor" | "ceil" | "sign") | Big("argmax" | "argmin"):
             return True
-        case Add(parts) | Mul(parts) | Call("abs" | "max" | "min", parts):
+        case Add(parts) | Mul(parts) | Call("abs" | "max" | "min" | "factorial" | "binom", parts):
             return all(map(is_integer, parts))
         case Neg(arg):
             return is_integer(arg)

@@ -9,13 +9,10 @@ from proofcheck.reading.formula.meaning.relations import Quantified
 from proofcheck.terms import (
     INF,
     NEG_INF,
-    ONE,
-    Expect,
     Forall,
     Formula,
     Rel,
     Sym,
-    indicator,
     provided,
     symbol_names,
     unfold,
@@ -32,14 +29,10 @@ def under(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
     """
     listed = list(conditions)
     needs = dict.fromkeys(need for condition in listed for need in definedness.conditions(unfold(condition), {}))
-    formula = provided(map(_surely, listed), conclusion)
+    formula = provided(map(definedness.surely, listed), conclusion)
     for need in reversed(needs):
-        formula = provided([_surely(need)], formula)
+        formula = provided([definedness.surely(need)], formula)
     return formula
-
-
-def _surely(condition: Formula) -> Formula:
-    return Rel("=", Expect(indicator(condition)), ONE) if condition.varies else condition
 
 
 def limited(statement: Formula, conditions: Sequence[Formula], symbols: Symbols) -> tuple[Formula, ...]:

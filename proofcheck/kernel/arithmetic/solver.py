@@ -208,7 +208,11 @@ class _Encoding:
             unit = self._variable((base, order), f"(and (>= @ 0.0) (or (< {unit} 0.0) (= (*{' @' * order}) {unit})))")
         if exponent < 0:
             unit = self._variable((base, -order), f"(or (= {unit} 0.0) (= (* @ {unit}) 1.0))")
-        return f"(* 1.0{f' {unit}' * count})"
+        value = f"(* 1.0{f' {unit}' * count})"
+        if order > 1 and exponent.denominator % 2:
+            # A given may mean the negative cube root of a negative number, so nothing is said of that case.
+            return self._variable(term, f"(or (< {self.term(base)} 0.0) (= @ {value}))")
+        return value
 
     def point(self, model: str) -> tuple[tuple[Sym, Fraction], ...]:
         """The rational values that a model gives to plain variables."""
