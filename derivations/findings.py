@@ -97,9 +97,7 @@ def proved_by_omission(findings: Sequence[Finding]) -> dict[str, list[str]]:
 
 
 def _unjudged(row: Row, failure: Failure) -> Finding:
-    return Finding(
-        row, _placed(row, [Step(verdict=Verdict.UNPROVED, reason=failure.reason, source=row.statement.claim)])
-    )
+    return Finding(row, _placed(row, [Step(reason=failure.reason, source=row.statement.claim)]))
 
 
 def _placed(row: Row, steps: Sequence[Step]) -> tuple[Step, ...]:

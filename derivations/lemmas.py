@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 import proofcheck
-from proofcheck import Judgement, Step, Verdict
+from proofcheck import Judgement, Step
 from proofcheck.terms import Claim
 
 
@@ -29,5 +29,5 @@ def reads_alike(claim: str, given: Sequence[str], with_lemmas: Sequence[str]) ->
 
 
 def _read(claim: str, given: Sequence[str]) -> list[Claim | None]:
-    unjudged = Judgement(verdict=Verdict.UNPROVED)
+    unjudged = Judgement()
     return [step.claim for step in proofcheck.check_chain(claim, given, judge=lambda claim, **_: unjudged)]

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from proofcheck.errors import UserError, describe
 from proofcheck.judging.claim.typed import Entry, judge_claim, judge_entry, read_claim_list
-from proofcheck.judging.verdicts import FileReport, Judge, Step, Verdict
+from proofcheck.judging.verdicts import FileReport, Judge, Step
 from proofcheck.judging.workers.pool import STEP_SECONDS, Failure, Workers, run_tasks
 
 CLAIM_LIST_SUFFIX = ".jsonl"
@@ -56,7 +56,7 @@ def check_claim(latex: str, given: Sequence[str]) -> list[Step]:
     work = partial(_check_claim, given)
     (result,) = run_tasks(work, [latex], jobs=1, seconds=STEP_SECONDS)
     if isinstance(result, Failure):
-        return [Step(verdict=Verdict.UNPROVED, reason=result.reason, source=latex)]
+        return [Step(reason=result.reason, source=latex)]
     return result
 
 
@@ -79,7 +79,7 @@ def _one_by_one(entries: list[Entry], pool: Workers) -> list[Step]:
     steps: list[Step] = []
     for entry, result in zip(entries, results, strict=True):
         if isinstance(result, Failure):
-            steps.append(Step(verdict=Verdict.UNPROVED, reason=result.reason, source="", line=entry.line, id=entry.id))
+            steps.append(Step(reason=result.reason, source="", line=entry.line, id=entry.id))
         else:
             steps.extend(result.steps)
     return steps

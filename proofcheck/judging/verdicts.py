@@ -1,9 +1,10 @@
-"""Verdicts, and the steps and files that carry them."""
+"""Verdicts, and the steps and files that carry them. A verdict is never stored: it is read off from the evidence."""
 
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import Protocol
+from dataclasses import dataclass, fields
+from enum import Enum, StrEnum
+from typing import Any, Protocol, TypeAlias
 
+from proofcheck.kernel.certificate import Certificate
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms import Claim, Formula
 
@@ -22,6 +23,24 @@ class Verdict(StrEnum):
 HOLDS = (Verdict.PROVED, Verdict.CONDITIONAL)
 
 
+class NoEvidence(Enum):
+    """The verdicts that say nothing about whether a step is true."""
+
+    UNPROVED = Verdict.UNPROVED
+    UNREADABLE = Verdict.UNREADABLE
+    ASSUMED = Verdict.ASSUMED
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    """A counterexample to the step as it was read, where the text may mean something else."""
+
+    counterexample: Counterexample
+
+
+Evidence: TypeAlias = Certificate | Counterexample | Suspicion | NoEvidence
+
+
 @dataclass(frozen=True)
 class ProofLine:
     """One application of a kernel rule. `premises` are positions of earlier lines of the same proof."""
@@ -33,9 +52,9 @@ class ProofLine:
 
 @dataclass(frozen=True, kw_only=True)
 class Judgement:
-    """A verdict with its evidence. Strings that hold mathematics are LaTeX."""
+    """The evidence about a claim, and what a reader is told of it. Strings that hold mathematics are LaTeX."""
 
-    verdict: Verdict
+    evidence: Evidence = NoEvidence.UNPROVED
     reason: str | None = None
     proof: tuple[ProofLine, ...] = ()
     used: tuple[Formula, ...] = ()
@@ -43,12 +62,39 @@ class Judgement:
     needs: tuple[str, ...] = ()
     conditions: tuple[Formula, ...] = ()
     """The same needs as the kernel has them, unless one is stronger than being defined requires."""
-    counterexample: Counterexample | None = None
     holds_when: str | None = None
     repair: str | None = None
     """The step after one small edit, which the kernel has proved."""
     survived: int | None = None
     """How many admissible points an undecided step was tried at."""
+
+    @property
+    def verdict(self) -> Verdict:
+        match self.evidence:
+            case Certificate(is_contradiction=True):
+                return Verdict.VACUOUS
+            case Certificate(needs=needs):
+                return Verdict.CONDITIONAL if needs else Verdict.PROVED
+            case Counterexample():
+                return Verdict.REFUTED
+            case Suspicion():
+                return Verdict.SUSPECT
+            case NoEvidence(value=verdict):
+                return verdict
+        raise TypeError(f"{self.evidence!r} is no evidence")
+
+    @property
+    def certificate(self) -> Certificate | None:
+        return self.evidence if isinstance(self.evidence, Certificate) else None
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        found = self.evidence.counterexample if isinstance(self.evidence, Suspicion) else self.evidence
+        return found if isinstance(found, Counterexample) else None
+
+    def as_step(self, **place: Any) -> "Step":
+        """The same judgement, with the further fields of a step."""
+        return Step(**{field.name: getattr(self, field.name) for field in fields(Judgement)}, **place)
 
 
 class Judge(Protocol):
@@ -76,6 +122,11 @@ class Step(Judgement):
     """The line of an earlier slip that this step only carries forward."""
     context: tuple[str, ...] = ()
     """Text that was not understood and might rescue the step."""
+
+    def __post_init__(self) -> None:
+        found = self.certificate
+        if found and not found.is_contradiction and not (self.claim and self.claim.goal is found.claim.goal):
+            raise ValueError("the certificate is for another claim than the step's")
 
     def __repr__(self) -> str:
         return f"<Step on line {self.line}, {self.verdict}: {self.source}>"

@@ -2,7 +2,7 @@
 
 A theorem says: whenever every hypothesis holds almost surely, so does the conclusion. Every function is total
 here, with an arbitrary value (0, where one is needed) outside its domain; `definedness` says what a claim needs
-so that those values do not matter. Python cannot seal a constructor, so a test checks that only this package
+so that those values do not matter. Python cannot hide a function, so a test checks that only this package
 calls `derive`.
 """
 
@@ -38,12 +38,25 @@ class RuleError(Exception):
     """A side condition of a rule does not hold."""
 
 
-@dataclass(frozen=True, eq=False)
-class Theorem:
+class Sealed:
+    """What only the kernel's rules make. Calling the class fails, and so does `dataclasses.replace`."""
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError(f"only a rule of the kernel can make a {type(self).__name__}")
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Theorem(Sealed):
     conclusion: Formula
     hypotheses: frozenset[Formula]
     rule: str
     premises: tuple["Theorem", ...]
+
+
+def _theorem(conclusion: Formula, hypotheses: frozenset[Formula], rule: str, premises: tuple[Theorem, ...]) -> Theorem:
+    made = object.__new__(Theorem)
+    made.__dict__.update(conclusion=conclusion, hypotheses=hypotheses, rule=rule, premises=premises)
+    return made
 
 
 def require(condition: object, message: str) -> None:
@@ -54,18 +67,18 @@ def require(condition: object, message: str) -> None:
 def derive(rule: str, conclusion: Formula, premises: Iterable[Theorem] = ()) -> Theorem:
     """The door through which every rule passes. The result rests on all that its premises rest on."""
     listed = tuple(premises)
-    return Theorem(conclusion, frozenset().union(*[premise.hypotheses for premise in listed]), rule, listed)
+    return _theorem(conclusion, frozenset().union(*[premise.hypotheses for premise in listed]), rule, listed)
 
 
 def assume(formula: Formula) -> Theorem:
-    return Theorem(formula, frozenset({formula}), "given", ())
+    return _theorem(formula, frozenset({formula}), "given", ())
 
 
 def discharge(theorem: Theorem, assumption: Formula) -> Theorem:
     """From B under the hypothesis A, A implies B."""
     require(not assumption.varies, "an implication holds outcome by outcome, so a random assumption cannot be closed")
     conclusion = Implies(assumption, theorem.conclusion)
-    return Theorem(conclusion, theorem.hypotheses - {assumption}, "closing an assumption", (theorem,))
+    return _theorem(conclusion, theorem.hypotheses - {assumption}, "closing an assumption", (theorem,))
 
 
 def modus_ponens(implication: Theorem, *premises: Theorem) -> Theorem:
@@ -110,17 +123,17 @@ def instantiate(theorem: Theorem, point: Term) -> Theorem:
     return derive("instance", provided(within(point, formula.lower, formula.upper), instance), (theorem,))
 
 
-def _close(index: Sym, limits: Iterable[Node], hypotheses: frozenset[Formula]) -> frozenset[Formula]:
+def require_arbitrary(index: Sym, limits: Iterable[Node], hypotheses: Iterable[Formula]) -> None:
     require(not index.args, "only a variable can be bound")
     require(all(index not in limit.free and not limit.varies for limit in limits), "the limits must be fixed")
     require(all(index not in formula.free for formula in hypotheses), "a hypothesis restricts the variable")
-    return hypotheses
 
 
 def generalise(theorem: Theorem, index: Sym, lower: Term = NEG_INF, upper: Term = INF) -> Theorem:
     """From a statement about an index of which nothing is assumed but its range, the statement for the whole range."""
-    hypotheses = _close(index, (lower, upper), theorem.hypotheses.difference(within(index, lower, upper)))
-    return Theorem(Forall(index, lower, upper, theorem.conclusion), hypotheses, "generalisation", (theorem,))
+    hypotheses = theorem.hypotheses.difference(within(index, lower, upper))
+    require_arbitrary(index, (lower, upper), hypotheses)
+    return _theorem(Forall(index, lower, upper, theorem.conclusion), hypotheses, "generalisation", (theorem,))
 
 
 def rename_index(theorem: Theorem, statement: Forall) -> Theorem:
@@ -132,7 +145,7 @@ def rename_index(theorem: Theorem, statement: Forall) -> Theorem:
     require(alike and shown.index not in statement.free, "the indices are of different kinds, or one is captured")
     body = substitute(statement.body, {statement.index: shown.index})
     require(shown is Forall(shown.index, statement.lower, statement.upper, body), "the statements differ")
-    return Theorem(statement, theorem.hypotheses, theorem.rule, theorem.premises)
+    return _theorem(statement, theorem.hypotheses, theorem.rule, theorem.premises)
 
 
 def induction(statement: Forall, base: Theorem, step: Theorem) -> Theorem:
@@ -143,5 +156,6 @@ def induction(statement: Forall, base: Theorem, step: Theorem) -> Theorem:
     require(base.conclusion is at(body, index, lower), "the base case is not the statement at the lower limit")
     require(step.conclusion is at(body, index, following), "the step does not reach the next index")
     allowed = (body, *within(index, lower, upper), *within(following, NEG_INF, upper))
-    hypotheses = _close(index, (lower, upper), step.hypotheses.difference(allowed)) | base.hypotheses
-    return Theorem(statement, hypotheses, "induction", (base, step))
+    hypotheses = step.hypotheses.difference(allowed)
+    require_arbitrary(index, (lower, upper), hypotheses)
+    return _theorem(statement, hypotheses | base.hypotheses, "induction", (base, step))

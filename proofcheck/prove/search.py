@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from proofcheck.kernel.certificate import Certificate, assumptions, certify, certify_contradiction
+from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.sequent import assumptions, from_theorems
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove.engine.arithmetic import USUAL_LIMIT, decide, gather
@@ -63,6 +64,13 @@ def _proper_ranges(node: Node) -> Iterator[Formula]:
             yield condition
 
 
+@dataclass(frozen=True, eq=False)
+class Proof(Certificate):
+    """A certificate, with the derivation that a reader can be shown."""
+
+    theorem: Theorem
+
+
 class Prover:
     """The search for one claim, which can be asked again with more effort."""
 
@@ -100,7 +108,7 @@ class Prover:
         idle = idle_equations(self._goal, (*self._claim.givens, *self._claim.lemmas), loosely=self._hasty)
         return Context(self._work, folded, (assume(fact) for fact in assumptions(self._claim) if fact not in idle))
 
-    def prove(self, effort: int = FULL_EFFORT) -> Certificate | None:
+    def prove(self, effort: int = FULL_EFFORT) -> Proof | None:
         self._work.left, self.exhausted = effort, False
         try:
             return self._prove(effort)
@@ -110,7 +118,7 @@ class Prover:
         finally:
             self._work.release()
 
-    def _prove(self, effort: int) -> Certificate | None:
+    def _prove(self, effort: int) -> Proof | None:
         """Most searches fail at the goal, so it is first tried under every condition that is not quick to show."""
         context = self._givens
         context.failed.clear()
@@ -134,7 +142,7 @@ class Prover:
                 found = self._under(needs, [], 0) or found
         return found
 
-    def _under(self, needs: Needs, ranges: list[Formula], effort: int) -> Certificate | None:
+    def _under(self, needs: Needs, ranges: list[Formula], effort: int) -> Proof | None:
         context = needs.context.assuming(*ranges) if ranges else needs.context
         if context.equations.folded and effort:
             self._work.left = min(self._work.left, effort // 3)
@@ -143,7 +151,8 @@ class Prover:
                 if theorem := self._by_tactics(attempt):
                     assumed = [condition for condition in ranges if condition in theorem.hypotheses]
                     self.narrowed, self._defined = bool(needs.instead), context
-                    return certify(self._claim, theorem, needs.shown, [*needs.instead, *assumed])
+                    sequent = from_theorems(self._claim, theorem, needs.shown, [*needs.instead, *assumed])
+                    return Proof(self._claim, sequent, theorem)
             self.exhausted |= self._work.left < 0
             self._work.left = max(self._work.left, effort // (3 if self._hasty else 2))
         return None
@@ -168,14 +177,14 @@ class Prover:
         if context.equations.has_rules and not self._hasty:
             yield context.using(uses_equations=False)
 
-    def contradiction(self, *needs: Formula) -> Certificate | None:
+    def contradiction(self, *needs: Formula) -> Proof | None:
         """A proof of falsehood from the givens, and the needs of the last proof."""
         self._work.left = QUICK_EFFORT
         try:
             context = self._defined if needs and self._defined else self._givens
             clash = decide(context, FALSE, gather(context, [], _samples(context), rounds=2), USUAL_LIMIT)
-            claim = replace(self._claim, givens=(*self._claim.givens, *needs))
-            return certify_contradiction(claim, clash) if clash else None
+            claim = replace(self._claim, goal=FALSE, givens=(*self._claim.givens, *needs))
+            return Proof(claim, from_theorems(claim, clash), clash) if clash else None
         except STOPPED:
             return None
         finally:

@@ -21,6 +21,7 @@ from proofcheck.terms.nodes import (
     Notation,
     Pow,
     Rel,
+    Relation,
     Term,
 )
 
@@ -80,3 +81,23 @@ def within(point: Term, lower: Term, upper: Term) -> list[Formula]:
     """lower <= point <= upper, leaving out an infinite end."""
     ends = [(lower is not NEG_INF, lower, point), (upper is not INF, point, upper)]
     return [Rel("<=", small, large) for finite, small, large in ends if finite]
+
+
+def surely(condition: Formula) -> Formula:
+    """The statement, the same at every outcome, that the condition holds almost surely."""
+    return Rel("=", Expect(indicator(condition)), ONE) if condition.varies else condition
+
+
+def chained(first: Formula | None, second: Formula | None) -> Formula | None:
+    """`a < c` from `a < b` and `b <= c`; None if the two do not join, or point opposite ways."""
+    if not isinstance(first, Rel) or not isinstance(second, Rel) or first.rhs is not second.lhs:
+        return None
+    signs = {first.op, second.op} - {"="}
+    joined: list[tuple[set[str], Relation]] = [
+        (set(), "="),
+        ({"<="}, "<="),
+        ({">="}, ">="),
+        ({"<", "<="}, "<"),
+        ({">", ">="}, ">"),
+    ]
+    return next((Rel(sign, first.lhs, second.rhs) for allowed, sign in joined if signs <= allowed), None)

@@ -1,15 +1,20 @@
 """Any text gives a report or a clear error. Set PROOFCHECK_FUZZ to a number of examples for a longer run."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
+from proofcheck import Counterexample
 from proofcheck.errors import UserError
 from proofcheck.judging.document.steps import judge_document
-from proofcheck.judging.verdicts import Judgement, Verdict
+from proofcheck.judging.verdicts import Judgement, NoEvidence
+from proofcheck.kernel.certificate import Certificate
+from proofcheck.kernel.sequent import assume
 from proofcheck.reading.document.reader import read_text
+from proofcheck.terms import FALSE
 
 PIECES = [
     *[
@@ -167,10 +172,14 @@ def damaged(draw):
 @given(scraps | damaged(), st.sampled_from([".md", ".tex"]), st.booleans(), st.randoms(use_true_random=False))
 def test_any_text_gives_steps_in_place_or_a_clear_error(text, suffix, answer, random):
     def any_verdict(claim, **_):
-        verdict = random.choice(
-            [Verdict.PROVED, Verdict.UNPROVED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.CONDITIONAL]
-        )
-        return Judgement(verdict=verdict, used=(*claim.givens, *claim.lemmas))
+        stated = (*claim.givens, *claim.lemmas)
+        certificates = [
+            Certificate(replace(claim, givens=(*claim.givens, *granted)), assume(goal))
+            for goal, granted in [(claim.goal, [claim.goal]), (FALSE, [FALSE]), (claim.goal, [])]
+            if goal is not FALSE or granted
+        ]
+        evidence = random.choice([*certificates, Counterexample(values={}), NoEvidence.UNPROVED])
+        return Judgement(evidence=evidence, used=stated)
 
     try:
         document = read_text(text, suffix, targets=["x > 0"] * answer)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck import Step, UserError, Verdict
+from proofcheck import Step, UserError
 from proofcheck.reports.excerpts import excerpt
 from proofcheck.reports.files import write_atomically
 
@@ -40,7 +40,7 @@ def test_a_place_that_cannot_be_written_is_named(write):
 @pytest.mark.parametrize("length", [1, 38, 39, 200])
 @pytest.mark.parametrize("after", [0, 3, 200])
 def test_a_long_line_is_cut_around_the_step(before, length, after):
-    step = Step(verdict=Verdict.REFUTED, source="", span=(1, before + 1, 1, before + length + 1))
+    step = Step(source="", span=(1, before + 1, 1, before + length + 1))
     (row,) = excerpt(step, ["a" * before + "x" * length + "b" * after], 40)
     assert len(row.before + row.marked + row.after) <= 40
     assert row.marked in ("x" * length, "x" * 38)

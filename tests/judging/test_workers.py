@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from proofcheck import Failure, Judgement, UserError, Verdict, run_tasks
+from proofcheck import Counterexample, Failure, Judgement, UserError, Verdict, run_tasks
+from proofcheck.judging.verdicts import NoEvidence
 from proofcheck.judging.workers import guard, pool
 from proofcheck.terms import ONE, ZERO, Claim, Rel, Sort, Sym, num
 
@@ -49,7 +50,9 @@ def judged(monkeypatch, tmp_path):
         with log.open("a") as lines:
             print(name, file=lines)
         TROUBLE.get(name, lambda: None)()
-        return Judgement(verdict=Verdict.REFUTED if name.startswith("false") else Verdict.ASSUMED, reason=name)
+        return Judgement(
+            evidence=Counterexample(values={}) if name.startswith("false") else NoEvidence.ASSUMED, reason=name
+        )
 
     def with_advice(claim, refuted):
         TROUBLE[claim.goal.lhs.name.removeprefix("false ")]()

@@ -1,14 +1,10 @@
 """The rules of logical form: a case that each proves, and a near miss for each side condition."""
 
-import re
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
-import proofcheck
 from proofcheck.kernel.arithmetic.solver import Method, Solver
-from proofcheck.kernel.certificate import certify, certify_contradiction
 from proofcheck.kernel.theorem import (
     RuleError,
     assume,
@@ -29,7 +25,6 @@ from proofcheck.terms import (
     ZERO,
     And,
     Big,
-    Claim,
     Div,
     Expect,
     Forall,
@@ -183,43 +178,3 @@ def test_only_integers_have_gaps_between_them():
 
 def test_a_name_cannot_reach_the_solver():
     assert arithmetic(positive(Sym("v0 Real)(assert false)(declare-const w"))) is None
-
-
-def test_a_certificate_is_for_the_claim_that_was_asked():
-    claim = Claim(positive(x), (positive(x), positive(y)))
-    assert certify(claim, assume(positive(x)), ()).used == (positive(x),)
-    with pytest.raises(RuleError):
-        certify(claim, assume(positive(y)), ())
-    with pytest.raises(RuleError):
-        certify(Claim(positive(x)), assume(positive(x)), ())
-    with pytest.raises(RuleError):
-        certify_contradiction(claim, assume(positive(x)))
-
-
-def test_a_certificate_lists_each_condition_that_was_not_shown():
-    goal = Rel("=", Div(ONE, x), Div(ONE, x))
-    assert certify(Claim(goal), arithmetic(goal), ()).needs == (Rel("!=", x, ZERO),)
-
-
-def sources_that(pattern):
-    root = Path(proofcheck.__file__).parent
-    found = (path for path in root.rglob("*.py") if re.search(pattern, path.read_text(encoding="utf-8")))
-    return {path.relative_to(root).as_posix() for path in found}
-
-
-def test_only_the_kernel_makes_theorems_and_certificates():
-    makers = sources_that(r"\b(Theorem|derive|Certificate)\(")
-    assert "kernel/theorem.py" in makers
-    assert {path for path in makers if not path.startswith("kernel/")} == set()
-
-
-def test_only_exact_confirmation_makes_counterexamples():
-    assert sources_that(r"\bCounterexample\(") == {"refute/confirm.py"}
-
-
-def test_verdicts_that_need_evidence_are_given_only_where_it_is_at_hand():
-    assert sources_that(r"Judgement\(\s*verdict=Verdict\.(PROVED|CONDITIONAL|REFUTED|VACUOUS)") == {
-        "judging/claim/judge.py",
-        "judging/claim/hints.py",  # A proposed witness, once confirmed.
-        "grading/assess/truth.py",  # A line that a small step has already derived in the kernel.
-    }

@@ -5,7 +5,7 @@ Hypotheses stay attached to what rests on them. Cases, contradictions and symmet
 their lines are in, and an induction by the kernel's rule.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -20,12 +20,28 @@ from proofcheck.grading.assess.small.rules import extreme_of
 from proofcheck.grading.assess.small.setting import Setting, linearly
 from proofcheck.grading.assess.small.steps import Crux, by_the_engine, small_step
 from proofcheck.grading.assess.symmetries import Renaming, is_a_choice_of_order, symmetries
+from proofcheck.kernel.certificate import Certificate
+from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.sequent import from_theorems
 from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.algebra.extremes import attained
 from proofcheck.prove.engine.work import Work
 from proofcheck.prove.search import STOPPED
 from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind
-from proofcheck.terms import INF, NEG_INF, Big, Forall, Formula, Rel, Sort, provided, symbol_names, variables
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    Big,
+    Claim,
+    Domains,
+    Forall,
+    Formula,
+    Rel,
+    Sort,
+    provided,
+    symbol_names,
+    variables,
+)
 
 STEP_EFFORT = 30_000
 """Units of work for one step (see `Work`). An ordinary one takes a hundredth of this."""
@@ -119,10 +135,18 @@ class Argument:
         self._granted.add(move)
         self._tried = {each: lines for each, lines in self._tried.items() if each in self.derived and each is not move}
 
-    def unmet(self, move: Move, needs: Sequence[Formula]) -> list[Formula]:
-        """Those of the conditions that do not plainly hold where the move stands."""
+    def certificate_of(self, move: Move, domains: Domains) -> Certificate | None:
+        """For a derived move, under what is open there. It needs the conditions that do not plainly hold there."""
+        theorem = self.derived.get(move)
+        if theorem is None or theorem.conclusion is not move.formula:  # Unrolling shows only the ends of a chain.
+            return None
         setting = self._setting_of(replace(move, unsaid=()))
-        return [need for need in needs if not self.attempt(partial(setting.shows, need))]
+        shown = (self.attempt(partial(setting.shows, need)) for need in conditions(move.formula, domains))
+        defined = list(filter(None, shown))
+        hypotheses = theorem.hypotheses.union(*(each.hypotheses for each in defined))
+        unsaid = hypotheses.intersection(move.unsaid).difference(setting.assumed)
+        claim = Claim(move.formula, _sorted(hypotheses - unsaid), domains)
+        return Certificate(claim, from_theorems(claim, theorem, defined, _sorted(unsaid)))
 
     def loses_no_generality(self, hypothesis: Formula) -> bool:
         """Whether a mirror image of it holds wherever it fails, by a symmetry that the text appeals to."""
@@ -291,6 +315,10 @@ class Argument:
 
 def names_a_rule(move: Move) -> bool:
     return bool(wording.NAMED_RULE.search(_words(move)))
+
+
+def _sorted(formulas: Iterable[Formula]) -> tuple[Formula, ...]:
+    return tuple(sorted(formulas, key=lambda formula: formula.key))
 
 
 def _words(move: Move) -> str:

@@ -17,10 +17,11 @@ from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.deliver.pages import steps_html
 from proofcheck.grading.outcomes import Assessment, Outcome
-from proofcheck.judging.verdicts import Judge, Step, Verdict
+from proofcheck.judging.verdicts import Judge, Step, Suspicion, Verdict
 from proofcheck.reading.outline import Document, Remark, RemarkKind, ScopeKind, Statement
 from proofcheck.reading.prose.cues import SIMILARLY
 from proofcheck.reading.source.rows import RELATION
+from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms.text import to_text
 
 MAX_WORDS_UNCHECKED = 70
@@ -77,7 +78,9 @@ def _review(reason: str, basis: str = "") -> Assessment:
 
 def _unaccused(step: Step, obstacle: str) -> Step:
     """The student's page must not call false what the outcome does not."""
-    return replace(step, verdict=Verdict.SUSPECT, context=(obstacle,)) if step.verdict is Verdict.REFUTED else step
+    if not isinstance(step.evidence, Counterexample):
+        return step
+    return replace(step, evidence=Suspicion(step.evidence), context=(obstacle,))
 
 
 def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statement, Step]]) -> Assessment:

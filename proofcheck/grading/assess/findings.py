@@ -1,8 +1,10 @@
 """From an argument to a finding: a proof, no proof, or something that a person must look at."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.argument import Argument, names_a_rule
@@ -10,11 +12,16 @@ from proofcheck.grading.assess.moves import CLOSABLE, Move, Supposition, is_abou
 from proofcheck.grading.assess.small.forms import outline
 from proofcheck.grading.assess.small.rules import extreme_of
 from proofcheck.grading.outcomes import Outcome
-from proofcheck.kernel.theorem import Theorem
+from proofcheck.kernel.certificate import Certificate
+from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.sequent import cut, discharge, from_theorems
+from proofcheck.kernel.theorem import RuleError, Theorem
+from proofcheck.prove.search import Prover
 from proofcheck.reading.outline import Role, ScopeKind
 from proofcheck.terms import (
     Big,
     Call,
+    Claim,
     Distributional,
     Forall,
     Formula,
@@ -22,6 +29,7 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Term,
+    all_of,
     num,
     sub,
     symbol_names,
@@ -39,23 +47,43 @@ LAST_UNSAID_INDEX = 4
 
 @dataclass(frozen=True)
 class Finding:
-    outcome: Outcome
+    evidence: Certificate | Literal[Outcome.REVIEW, Outcome.INCOMPLETE]
     reason: str
     likeness: str = ""
 
+    @property
+    def outcome(self) -> Outcome:
+        """The one door to full marks: the kernel has the goal, from the givens and nothing else."""
+        found = self.evidence
+        if isinstance(found, Certificate) and not (found.needs or found.is_contradiction):
+            return Outcome.COMPLETE
+        return Outcome.INCOMPLETE if found is Outcome.INCOMPLETE else Outcome.REVIEW
+
 
 def is_proof(argument: Argument, theorem: Theorem | None) -> bool:
-    """The one test on which full marks rest: the kernel has the goal, from the givens and nothing else."""
+    return _certificate(argument, theorem) is not None
+
+
+def _problem(argument: Argument) -> Claim:
+    """By setting the goal, staff assert that it is defined."""
     script = argument.script
-    return theorem is not None and theorem.conclusion is script.goal and theorem.hypotheses <= set(script.givens)
+    return Claim(script.goal, (*script.givens, *conditions(script.goal, {})))
+
+
+def _certificate(argument: Argument, theorem: Theorem | None, unsaid: Sequence[Formula] = ()) -> Certificate | None:
+    """The goal from the givens and the `unsaid` conditions, if that is what the theorem states."""
+    problem = _problem(argument)
+    with suppress(RuleError):
+        return Certificate(problem, from_theorems(problem, theorem, (), unsaid)) if theorem else None
+    return None
 
 
 def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
     """For an answer with no false line. It may grant moves, so the argument is of no use afterwards."""
-    if is_proof(argument, theorem) or _lacks_only_first_indices(argument):
+    if certificate := _certificate(argument, theorem) or _with_first_indices(argument):
         if doubt := next(_doubts(argument), None):
             return Finding(Outcome.REVIEW, f"The steps reach the goal, but {doubt}.")
-        return Finding(Outcome.COMPLETE, "Small steps lead from the givens to the goal.")
+        return Finding(certificate, "Small steps lead from the givens to the goal.")
     if circle := _assumed_goal(argument):
         return Finding(Outcome.INCOMPLETE, f"Line {circle} takes the goal for granted, and works from it.", "circle")
     kind, reason = _fault(argument)
@@ -68,8 +96,8 @@ def _line(move: Move | Supposition) -> int:
     return move.statement.place.line
 
 
-def _lacks_only_first_indices(argument: Argument) -> bool:
-    """A line with a_{k-2} needs k >= 2. A reader lets that go unsaid, and the engine has proved the goal itself."""
+def _with_first_indices(argument: Argument) -> Certificate | None:
+    """A line with a_{k-2} needs k >= 2. A reader lets that go unsaid, so the engine supplies the earlier indices."""
     goal = argument.script.goal
     needs = (each for move in argument.derived for each in move.unsaid)
     unsaid = tuple(
@@ -77,7 +105,13 @@ def _lacks_only_first_indices(argument: Argument) -> bool:
     )
     unsaid = tuple(each for each in unsaid if not argument.root.shows(each) and _is_met_early(argument, each))
     theorem = argument.reached(argument.crux, unsaid) if unsaid else None
-    return theorem is not None and theorem.hypotheses <= {*argument.script.givens, *unsaid}
+    if (later := _certificate(argument, theorem, unsaid)) is None:
+        return None
+    lemma = discharge(later.sequent, all_of(unsaid))
+    for lemmas in ((lemma.goal,), ()):
+        if whole := Prover(replace(later.claim, lemmas=lemmas)).prove():
+            return Certificate(later.claim, cut(whole.sequent, lemma))
+    return None
 
 
 def _is_met_early(argument: Argument, condition: Formula) -> bool:

@@ -7,11 +7,10 @@ from functools import partial
 from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.names import Names, recursions
 from proofcheck.grading.assess.symmetries import Renaming
-from proofcheck.kernel.certificate import assumptions
 from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.normal.normaliser import NEGATED
+from proofcheck.kernel.sequent import assumptions
 from proofcheck.prove.shapes import outermost
-from proofcheck.reading.document.relations import chained
 from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
 from proofcheck.terms import (
     TRUE,
@@ -26,6 +25,7 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Term,
+    chained,
     conjuncts,
     substitute,
     symbol_names,

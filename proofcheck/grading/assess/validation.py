@@ -8,7 +8,7 @@ from proofcheck.grading.assess.moves import script_of
 from proofcheck.grading.assess.reading import read_answer, targets_of
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.collect.answers import Answer
-from proofcheck.judging.verdicts import Judge, Judgement, Step, Verdict
+from proofcheck.judging.verdicts import Judge, Step, Verdict
 from proofcheck.judging.workers.pool import Failure, run_tasks
 from proofcheck.reports.typeset import plain_evidence
 
@@ -32,19 +32,23 @@ def _check(problem: Problem, judge: Judge) -> list[str]:
     targets = targets_of(document, problem)
     givens = script_of(document, targets).givens
     names = ["the goal", *(f"the milestone {milestone.statement}" for milestone in problem.milestones)]
-    judgements = (judge(document.symbols.claim(target, givens), advise=False) for target in targets)
-    return [note for name, judgement in zip(names, judgements, strict=True) for note in _notes(name, judgement)]
+    claims = (document.symbols.claim(target, givens) for target in targets)
+    steps = (
+        judge(claim, advise=False).as_step(source=name, claim=claim) for name, claim in zip(names, claims, strict=True)
+    )
+    return [note for step in steps for note in _notes(step)]
 
 
-def _notes(name: str, judgement: Judgement) -> Iterator[str]:
-    evidence = "; ".join(f"{label}: {text}" for label, text in plain_evidence(Step(source=name, **vars(judgement))))
-    match judgement.verdict:
+def _notes(step: Step) -> Iterator[str]:
+    name = step.source
+    evidence = "; ".join(f"{label}: {text}" for label, text in plain_evidence(step))
+    match step.verdict:
         case Verdict.VACUOUS:
             raise UserError(f"the givens contradict each other ({evidence})")
         case Verdict.REFUTED:
             raise UserError(f"{name} is false ({evidence}); correct it, or add the given that it needs")
         case Verdict.CONDITIONAL:
-            raise UserError(f"{name} may be undefined; add to the givens: {', '.join(judgement.needs)}")
+            raise UserError(f"{name} may be undefined; add to the givens: {', '.join(step.needs)}")
         case Verdict.PROVED:
             return
     yield f"{name} was neither proved nor refuted, so check it yourself; more answers may go to review"

@@ -47,7 +47,7 @@ def check_with_hints(
         rejection = None
         if witness:
             try:
-                return Judgement(verdict=Verdict.REFUTED, counterexample=_confirm(claim, symbols, witness))
+                return Judgement(evidence=_confirm(claim, symbols, witness))
             except (Rejected, NoValue, Unreadable) as error:
                 rejection = f"the proposed witness was not accepted: {error}"
         if premises is not None:

@@ -8,13 +8,14 @@ from dataclasses import replace
 from proofcheck.judging.claim.evidence import plainly, proof_lines
 from proofcheck.judging.claim.frames import on_a_large_frame
 from proofcheck.judging.claim.sampling import Sampler
-from proofcheck.judging.verdicts import Judgement, Verdict
+from proofcheck.judging.verdicts import Judgement
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.prove.engine.work import Prospect, one_solver
 from proofcheck.prove.search import (
     FULL_EFFORT,
     QUICK_EFFORT,
     USUAL_EFFORT,
+    Proof,
     Prover,
     proper_ranges,
     proves,
@@ -60,7 +61,7 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
     sampled = not refute and any(isinstance(fact, Forall) for fact in (*claim.givens, *claim.lemmas))
     prospect = sampler.prospect(goal) if sampled else Prospect.OPEN
     if prospect is Prospect.HOPELESS:
-        return Judgement(verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover))
+        return Judgement(reason=_why_undecided(claim, prover))
 
     def look(effort: Effort) -> Search | None:
         return search(searched, effort=effort, proves=proves, hints=prover.hints) if refute else None
@@ -79,7 +80,7 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
     consistent = found.satisfiable if found else certificate is None and sampler.has_met_givens
     if not consistent and (clash := prover.contradiction()):
         reason = "the givens contradict each other"
-        return Judgement(verdict=Verdict.VACUOUS, reason=reason, used=clash.used, proof=proof_lines(clash.theorem))
+        return replace(_certified(claim, clash), reason=reason)
     if certificate is None or prover.narrowed:
         found = look(Effort.THOROUGH)
         if found and found.counterexample:
@@ -88,21 +89,24 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
         certificate = prover.prove(FULL_EFFORT)
     if certificate:
         return _proved(claim, certificate, prover)
-    return Judgement(
-        verdict=Verdict.UNPROVED, reason=_why_undecided(claim, prover), survived=found.survived if found else None
-    )
+    return Judgement(reason=_why_undecided(claim, prover), survived=found.survived if found else None)
 
 
-def _proved(claim: Claim, certificate: Certificate, prover: Prover) -> Judgement:
-    proved = Judgement(verdict=Verdict.PROVED, proof=proof_lines(certificate.theorem), used=certificate.used)
+def _certified(claim: Claim, proof: Proof) -> Judgement:
+    """The derivation is kept as a list of lines, since its tree may be too deep to pass between processes."""
+    return Judgement(evidence=Certificate(claim, proof.sequent), proof=proof_lines(proof.theorem), used=proof.used)
+
+
+def _proved(claim: Claim, certificate: Proof, prover: Prover) -> Judgement:
+    proved = _certified(claim, certificate)
     if not certificate.needs:
         return proved
     if prover.contradiction(*certificate.needs):
         wanted = " and ".join(f"${to_latex(plainly(need))}$" for need in certificate.needs)
-        return Judgement(verdict=Verdict.UNPROVED, reason=f"it is nowhere defined: it needs {wanted}")
+        return Judgement(reason=f"it is nowhere defined: it needs {wanted}")
     needs = _without_needless(claim, list(dict.fromkeys(map(plainly, certificate.needs))))
     exact = () if prover.narrowed else certificate.needs
-    return replace(proved, verdict=Verdict.CONDITIONAL, needs=tuple(map(to_latex, needs)), conditions=exact)
+    return replace(proved, needs=tuple(map(to_latex, needs)), conditions=exact)
 
 
 def _without_needless(claim: Claim, needs: list[Formula]) -> list[Formula]:
@@ -118,7 +122,7 @@ def _without_needless(claim: Claim, needs: list[Formula]) -> list[Formula]:
 
 
 def _refuted(claim: Claim, counterexample: Counterexample, advise: bool) -> Judgement:
-    refuted = Judgement(verdict=Verdict.REFUTED, counterexample=counterexample)
+    refuted = Judgement(evidence=counterexample)
     return with_advice(claim, refuted) if advise else refuted
 
 

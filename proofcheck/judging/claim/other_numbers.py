@@ -22,7 +22,7 @@ def allowing_for(others: OtherNumbers, judge: Judge) -> Judge:
             name = _among(others.complex, walk(*parts))
         if name is None or judgement.verdict is Verdict.UNPROVED:
             return judgement
-        return Judgement(verdict=Verdict.UNPROVED, reason=f"${name}$ is not a real number, and only those are known")
+        return Judgement(reason=f"${name}$ is not a real number, and only those are known")
 
     return wary
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.typed import judge_claim
-from proofcheck.judging.verdicts import Judge, Step, Verdict
+from proofcheck.judging.verdicts import Judge, NoEvidence, Step
 from proofcheck.terms import FALSE, ONE, TRUE, ZERO, Formula, Node, Rel, Sort, Sym, symbol_names, walk
 from proofcheck.terms.latex import to_latex
 from proofcheck.terms.sympy_bridge import Bridge
@@ -28,7 +28,7 @@ def judge_relations(statements: Sequence[Any], *, judge: Judge) -> list[Step]:
     understood = symbol_names(*(formula for each in claims for formula in (each.goal, *each.givens)))
     if len(claims) == len(steps) and (lost := sorted(symbol_names(*formulas) - understood)):
         reason = f"the name `{lost[0]}` is used twice, or means something else in LaTeX: rename the symbol"
-        return [Step(verdict=Verdict.UNREADABLE, source=claim, reason=reason)]
+        return [Step(evidence=NoEvidence.UNREADABLE, source=claim, reason=reason)]
     if read[0] in _SETTLED.values():
         reason = f"SymPy had already made this claim {statements[0]}: build it with evaluate=False to have it checked"
         return [replace(step, reason=reason) for step in steps]

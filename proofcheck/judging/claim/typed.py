@@ -3,16 +3,17 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.judge import judge as default_judge
 from proofcheck.judging.claim.other_numbers import allowing_for
-from proofcheck.judging.verdicts import FileReport, Judge, Judgement, Step, Verdict
+from proofcheck.judging.verdicts import FileReport, Judge, Judgement, NoEvidence, Step, Suspicion, Verdict
 from proofcheck.reading.claims import Link, read_links
 from proofcheck.reading.conventions import customary_meanings
 from proofcheck.reading.other_numbers import other_numbers_in
+from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms import Claim
 from proofcheck.terms.latex import to_latex
 
@@ -44,14 +45,14 @@ def judge_readings(claims: Sequence[Claim], ambiguity: str | None, judge: Judge 
         other = judge(claim, advise=False)
         if other.verdict is not first.verdict:
             reason = f"one reading is {first.verdict} and another {other.verdict}: {ambiguity}"
-            return Judgement(verdict=Verdict.UNREADABLE, reason=reason)
+            return Judgement(evidence=NoEvidence.UNREADABLE, reason=reason)
     return first
 
 
 def judge_claim(latex: str, given: Sequence[str] = (), *, judge: Judge = default_judge) -> list[Step]:
     """One step for each link. Lines and columns are those of the claim's own text."""
     if len(given) > MAX_GIVENS:
-        return [Step(verdict=Verdict.UNREADABLE, source=latex, reason=f"more than {MAX_GIVENS} givens, the limit")]
+        return [Step(evidence=NoEvidence.UNREADABLE, source=latex, reason=f"more than {MAX_GIVENS} givens, the limit")]
     judge = allowing_for(other_numbers_in(" ; ".join([*given, latex])), judge)
     return [_step(latex, link, judge) for link in read_links(latex, given)]
 
@@ -63,19 +64,23 @@ def _place(text: str, offset: int) -> tuple[int, int]:
 def _step(latex: str, link: Link, judge: Judge) -> Step:
     line, column = _place(latex, link.at)
     span = (*_place(latex, link.start), *_place(latex, link.end))
-    step = Step(verdict=Verdict.UNREADABLE, source=link.source, line=line, column=column, span=span)
+    step = Step(evidence=NoEvidence.UNREADABLE, source=link.source, line=line, column=column, span=span)
     if link.error:
         row, place = _place(latex, link.error.offset)
         where = f"line {row}, column {place}" if "\n" in latex else f"column {place}"
         return replace(step, reason=f"{where}: {link.error.reason}")
     judgement = judge_readings(link.claims, link.ambiguity, judge)
-    if judgement.verdict is Verdict.REFUTED and (doubts := [*link.unread, *customary_meanings(link.claim)]):
+    if isinstance(judgement.evidence, Counterexample) and (doubts := [*link.unread, *customary_meanings(link.claim)]):
         reason = f"it fails as read, but {doubts[0]}"
-        judgement = replace(judgement, verdict=Verdict.SUSPECT, reason=reason, holds_when=None, repair=None)
+        judgement = replace(
+            judgement, evidence=Suspicion(judgement.evidence), reason=reason, holds_when=None, repair=None
+        )
     elif link.unread and judgement.verdict in (Verdict.UNPROVED, Verdict.CONDITIONAL):
         judgement = replace(judgement, reason="; ".join(filter(None, [judgement.reason, *link.unread])))
-    evidence = {field.name: getattr(judgement, field.name) for field in fields(Judgement)}
-    return replace(step, **evidence, reading=to_latex(link.claim.goal), claim=link.claim, context=link.unread)
+    reading = to_latex(link.claim.goal)
+    return judgement.as_step(
+        source=link.source, line=line, column=column, span=span, reading=reading, claim=link.claim, context=link.unread
+    )
 
 
 def read_claim_list(path: Path) -> list[Entry]:
@@ -118,7 +123,9 @@ def _entry(line: int, text: str) -> Entry:
 def judge_entry(entry: Entry, *, judge: Judge = default_judge) -> list[Step]:
     """Steps placed on the entry's line. Their columns stay those of the claim's own text."""
     if entry.fault:
-        return [Step(verdict=Verdict.UNREADABLE, source=entry.claim, line=entry.line, id=entry.id, reason=entry.fault)]
+        return [
+            Step(evidence=NoEvidence.UNREADABLE, source=entry.claim, line=entry.line, id=entry.id, reason=entry.fault)
+        ]
     steps = judge_claim(entry.claim, entry.given, judge=judge)
     return [replace(step, line=entry.line, id=entry.id, span=None) for step in steps]
 

@@ -1,25 +1,26 @@
 """One step of a document: the claims that are tried for it, in order, and the verdict that they add up to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from proofcheck.judging.advice.near_misses import is_near_miss
-from proofcheck.judging.claim.evidence import plainly
 from proofcheck.judging.document.conventions import other_readings
 from proofcheck.judging.document.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.document.lemmas import under
 from proofcheck.judging.document.obstacles import Obstacles, obstacles_to_accusing, opaque_in
+from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.relevance import is_out_of_reach, nearest
+from proofcheck.judging.document.restating import implied
 from proofcheck.judging.document.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
-from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Verdict
+from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Suspicion, Verdict
+from proofcheck.kernel.certificate import Certificate
+from proofcheck.kernel.sequent import cut, from_contradiction
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.document.relations import chained
 from proofcheck.reading.outline import Document, ScopeKind, Statement
-from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, symbol_names, variables
-from proofcheck.terms.latex import to_latex
+from proofcheck.terms import ZERO, Formula, Rel, Sort, Sym, chained, symbol_names, variables
 
 FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 4, 2, 3
 """How many earlier lines of each kind a claim is given, besides those that the step cites."""
@@ -27,24 +28,6 @@ FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 4, 2, 3
 _GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
 NO_PROOF = "no proof was found from the hypotheses and earlier lines"
 ROUNDED = "the two sides agree to the printed digits"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    judgement: Judgement
-    claim: Claim
-    premises: tuple[Fact, ...] = ()
-    context: tuple[str, ...] = ()
-    follows_from: int | None = None
-    binding: bool = False
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.judgement.verdict
-
-    @property
-    def used(self) -> list[Fact]:
-        return [fact for fact in self.premises if any(formula in self.judgement.used for formula in fact.formulas)]
 
 
 class Attempt:
@@ -101,7 +84,7 @@ class Attempt:
             lemmas=tuple(dict.fromkeys(lemmas)),
         )
         if not refute and is_out_of_reach(claim, strict=any(tried is claim.goal for tried, _, _ in self._judged)):
-            return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=NO_PROOF), claim, tuple(usable))
+            return Outcome(Judgement(reason=NO_PROOF), claim, tuple(usable))
         known = self._judged.get((claim.goal, claim.givens, claim.lemmas))
         if known is None or (refute and not known[1]) or (advise and known[0].verdict is Verdict.REFUTED):
             # An equation that normal forms do not settle seldom yields to a long search.
@@ -126,6 +109,36 @@ class Attempt:
         return [*definitions, *(fact for fact in self._facts.about(Kind.HYPOTHESIS, names) if fact.names <= names)]
 
     def quickly(self) -> Outcome:
+        return self._certified(self._quickly())
+
+    def _certified(self, outcome: Outcome) -> Outcome:
+        """The certificate with its lemmas cut out, so that it rests only on what is in force at this step.
+
+        Any other hypothesis of a lemma must be shown here, or else is a need of the step.
+        """
+        found = outcome.judgement.certificate
+        if found is None:
+            return outcome
+        sequent = cut(found.sequent, *(proof for fact in outcome.premises for proof in fact.proofs.values()))
+        granted = dict.fromkeys(found.claim.givens)
+        granted |= dict.fromkeys(filter(self._is_in_force, sequent.hypotheses))
+        if any(each not in granted and each not in found.needs for each in sequent.hypotheses):
+            granted |= dict.fromkeys(self._document.symbols.claim(self._goal, granted).givens)
+        for hypothesis in sequent.hypotheses:
+            if hypothesis not in granted and hypothesis not in found.needs:
+                tied = self._facts.tied_to(symbol_names(hypothesis), _GIVEN)[0]
+                known = (*granted, *(formula for fact in tied if self._may_use(fact) for formula in fact.formulas))
+                if shown := implied(hypothesis, known):
+                    sequent = cut(sequent, shown)
+                    granted |= dict.fromkeys(shown.hypotheses)
+        if found.is_contradiction and not set(sequent.hypotheses) <= granted.keys():
+            return Outcome(Judgement(reason=NO_PROOF), outcome.claim)
+        return outcome.certified_by(Certificate(replace(found.claim, givens=tuple(granted), lemmas=()), sequent))
+
+    def _is_in_force(self, formula: Formula) -> bool:
+        return formula in self._facts.standing or any(map(self._may_use, self._facts.stating(formula)))
+
+    def _quickly(self) -> Outcome:
         """From the step's own symbols, then from the lines it cites, then with definitions and the nearest lines."""
         near = [fact for fact in self._facts.about(Kind.HYPOTHESIS, self._cone) if fact.names <= self._cone]
         bare = self._try([fact for fact in near if fact.names <= self._own])
@@ -153,24 +166,12 @@ class Attempt:
 
     def _discharged(self, outcome: Outcome, candidates: Sequence[Fact]) -> Outcome:
         """A conditional outcome, less the needs that more premises prove. Many steps share a need, and so its try."""
-        left, premises, used = [], list(outcome.premises), list(outcome.judgement.used)
         for condition in outcome.judgement.conditions:
             names = self._facts.tied_to(symbol_names(condition), _GIVEN)[1]
             shown = self._try([fact for fact in candidates if fact.names & names], goal=condition, hasty=True)
             if shown.verdict is Verdict.PROVED:
-                premises += shown.premises
-                used += shown.judgement.used
-            else:
-                left.append(condition)
-        written = list(dict.fromkeys(to_latex(plainly(condition)) for condition in left))
-        judgement = replace(
-            outcome.judgement,
-            verdict=Verdict.CONDITIONAL if left else Verdict.PROVED,
-            needs=tuple([need for need in outcome.judgement.needs if need in written] or written),
-            conditions=tuple(left),
-            used=tuple(used),
-        )
-        return replace(outcome, judgement=judgement, premises=tuple(in_order(premises)))
+                outcome = outcome.with_lemma(shown)
+        return outcome
 
     def _continuing(self, kind: Kind, near: list[Fact]) -> Outcome | None:
         """For `A <= C` after an earlier `A = B`, show `B <= C`, as the author meant the reader to."""
@@ -189,14 +190,7 @@ class Attempt:
             return None
         shown = Fact(Kind.LEMMA, (rest,), self._statement, self._statement.scope)
         whole = self._try([*bridge.used, earlier, shown])
-        if whole.verdict not in HOLDS:
-            return None
-        needs = tuple(dict.fromkeys((*bridge.judgement.needs, *whole.judgement.needs)))
-        used = (*bridge.judgement.used, *whole.judgement.used)
-        verdict = Verdict.CONDITIONAL if needs else Verdict.PROVED
-        return replace(
-            whole, judgement=replace(whole.judgement, verdict=verdict, used=used, needs=needs, conditions=())
-        )
+        return whole.with_lemma(bridge, shown) if whole.verdict in HOLDS else None
 
     def _from_row_above(self, given: list[Fact], undecided: list[Fact]) -> Outcome | None:
         """Rows that solve an equation follow each from the last, whether or not an arrow says so."""
@@ -207,11 +201,9 @@ class Attempt:
         return outcome if outcome.verdict in HOLDS else None
 
     def outcome(self) -> Outcome:
-        first = self.quickly()
-        if first.verdict is Verdict.PROVED:
-            return first
-        outcome = self._with_everything(first)
-        return self._inside_a_contradiction(outcome) if outcome.verdict is Verdict.VACUOUS else outcome
+        first = self._quickly()
+        outcome = first if first.verdict is Verdict.PROVED else self._with_everything(first)
+        return self._certified(self._inside_a_contradiction(outcome) if outcome.verdict is Verdict.VACUOUS else outcome)
 
     def _with_everything(self, first: Outcome) -> Outcome:
         lemmas = [*self._lines(Kind.LEMMA, MANY_LINES), *list(self._facts.theorems)[-THEOREMS:]]
@@ -263,7 +255,7 @@ class Attempt:
     def _accused(self, failure: Outcome, view: Obstacles, conditions: list[Fact]) -> Outcome:
         """The step fails as read. Say so only if nothing in the text could be why the author thought otherwise."""
         if self._rounds(failure, Fraction(1, 2)):
-            return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=ROUNDED), failure.claim)
+            return Outcome(Judgement(reason=ROUNDED), failure.claim)
         defined = {fact.defines for fact in self._definitions}
         if view.only_prose and is_near_miss(failure.claim, defined, partial(self._proves, failure)):
             failure, view = self._try(failure.premises, refute=True, advise=True), replace(view, context=())
@@ -286,25 +278,20 @@ class Attempt:
             where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
             if again.verdict in HOLDS:
                 reason = f"it holds given {where}, which the text does not assume here"
-                return Outcome(Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, binding=True)
+                return Outcome(Judgement(reason=reason), failure.claim, binding=True)
             if again.verdict is Verdict.REFUTED:
-                failure = replace(
-                    failure, judgement=replace(failure.judgement, counterexample=again.judgement.counterexample)
-                )
+                failure = replace(failure, judgement=replace(failure.judgement, evidence=again.judgement.evidence))
             elif again.verdict is not Verdict.VACUOUS or trailing_bounds(self._statement):
                 view = replace(view, context=(*view.context, f"no counterexample was found that also meets {where}"))
         if view.settled:
             return failure
-        if view.balanced and not self._holds_for_positive(failure, view):
+        point = failure.judgement.counterexample
+        if point and view.balanced and not self._holds_for_positive(failure, view):
             reason = "it fails as read, but text that was not understood might rescue it"
-            judgement = Judgement(
-                verdict=Verdict.SUSPECT, reason=reason, counterexample=failure.judgement.counterexample
-            )
+            judgement = Judgement(evidence=Suspicion(point), reason=reason)
             return replace(failure, judgement=judgement, context=view.context)
         reason = "it does not hold for every value, so it needs a hypothesis that was not stated or not understood"
-        return Outcome(
-            Judgement(verdict=Verdict.UNPROVED, reason=reason), failure.claim, context=view.context, binding=True
-        )
+        return Outcome(Judgement(reason=reason), failure.claim, context=view.context, binding=True)
 
     def _lingers(self, doubt: Fact) -> bool:
         origin = doubt.origin
@@ -357,11 +344,17 @@ class Attempt:
         rest = [fact for fact in clash.premises if fact not in supposed and fact.support.isdisjoint(supposed)]
         derived = [fact for fact in clash.premises if fact not in rest]
         formulas = [formula for fact in derived for formula in fact.formulas]
+        found = clash.judgement.certificate
+        if not derived or found is None:
+            return clash
         outcome = self._try(rest, goal=under(formulas, self._goal))
-        judgement = replace(outcome.judgement, used=(*outcome.judgement.used, *formulas))
-        return (
-            replace(outcome, judgement=judgement, premises=clash.premises, context=clash.context) if derived else clash
-        )
+        if outcome.verdict not in HOLDS and outcome.verdict is not Verdict.VACUOUS:
+            return replace(outcome, premises=clash.premises, context=clash.context)
+        used = (*outcome.judgement.used, *formulas, *found.used)
+        if outcome.verdict is Verdict.VACUOUS:
+            return replace(clash, judgement=replace(outcome.judgement, used=used))
+        certificate = Certificate(clash.claim, from_contradiction(found.sequent, clash.claim.goal))
+        return replace(clash, judgement=Judgement(evidence=certificate, proof=outcome.judgement.proof, used=used))
 
 
 def _may_be_a_scale(variable: Sym) -> bool:

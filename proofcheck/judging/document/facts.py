@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import count, islice
 
+from proofcheck.kernel.sequent import Sequent
 from proofcheck.reading.outline import Remark, Scope, ScopeKind, Statement
 from proofcheck.terms import Formula, Rel, symbol_names
 
@@ -32,6 +33,7 @@ class Kind(Enum):
     DECLARATION = auto()
 
 
+_SUPPOSED = (Kind.HYPOTHESIS, Kind.DEFINITION, Kind.OPEN)
 _CONSTRAINING = (Kind.HYPOTHESIS, Kind.OPEN, Kind.DOUBT, Kind.UNREAD)
 _STAGES = (ScopeKind.CASE, ScopeKind.CONTRADICTION, ScopeKind.WLOG, ScopeKind.BASE, ScopeKind.INDUCTION)
 _SERIAL = count()
@@ -56,12 +58,18 @@ class Fact:
     """An equation that needed no premise. It is no help with another equation, whose normal form has it built in."""
     line: Formula | None = None
     """A derived fact or a definition as it was written, before it was generalised."""
+    proofs: dict[Formula, Sequent] = field(default_factory=dict)
+    """Of a lemma's line and of each of its formulas, from what the text supposes and never from another lemma."""
     reach: frozenset[str] = frozenset()
     """The symbols that it bears on. With s = x + y, a hypothesis on s is one on x and y."""
     serial: int = field(default_factory=lambda: next(_SERIAL))
 
     def __post_init__(self) -> None:
         self.names = self.names or symbol_names(*self.formulas)
+
+    @property
+    def proof(self) -> Sequent | None:
+        return self.proofs.get(self.line) if self.line else None
 
     @property
     def defines(self) -> str | None:
@@ -86,7 +94,10 @@ class Facts:
         self._by_name: dict[tuple[Kind, str | None], dict[Fact, None]] = {}
         self._by_scope: dict[Scope, dict[Fact, None]] = {}
         self._by_label: dict[str, list[Fact]] = {}
+        self._by_formula: dict[Formula, list[Fact]] = {}
         self.theorems: dict[Fact, None] = {}
+        self.standing: set[Formula] = set()
+        """What holds all through the text without being one of its lines, such as that an index set has a member."""
 
     def _keys(self, fact: Fact) -> list[tuple[Kind, str | None]]:
         names: Iterable[str | None] = [fact.defines] if fact.defines else fact.reach or [None]
@@ -95,6 +106,8 @@ class Facts:
     def add(self, fact: Fact) -> Fact:
         self._index(fact)
         self._by_scope.setdefault(fact.scope, {})[fact] = None
+        for formula in fact.formulas if fact.kind in _SUPPOSED else ():
+            self._by_formula.setdefault(formula, []).append(fact)
         for label in fact.labels:
             self._by_label.setdefault(label, []).append(fact)
         if fact.theorem:
@@ -124,6 +137,10 @@ class Facts:
 
     def holds(self, fact: Fact) -> bool:
         return fact in self._by_scope.get(fact.scope, {})
+
+    def stating(self, formula: Formula) -> Iterator[Fact]:
+        """The hypotheses, definitions and open lines in force that state the formula, the latest first."""
+        return filter(self.holds, reversed(self._by_formula.get(formula, ())))
 
     def of_scope(self, scope: Scope) -> list[Fact]:
         return in_order(self._by_scope.get(scope, {}))

@@ -1,4 +1,4 @@
-"""Proved lines restated so that they hold outside the hypotheses, and for the values, that they were proved under."""
+"""How a line is worded outside its hypotheses, and for other values. These are proposals, which `restating` derives."""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,6 +14,7 @@ from proofcheck.terms import (
     Rel,
     Sym,
     provided,
+    surely,
     symbol_names,
     unfold,
     variables,
@@ -29,9 +30,9 @@ def under(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
     """
     listed = list(conditions)
     needs = dict.fromkeys(need for condition in listed for need in definedness.conditions(unfold(condition), {}))
-    formula = provided(map(definedness.surely, listed), conclusion)
+    formula = provided(map(surely, listed), conclusion)
     for need in reversed(needs):
-        formula = provided([definedness.surely(need)], formula)
+        formula = provided([surely(need)], formula)
     return formula
 
 

@@ -4,17 +4,35 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from proofcheck.judging.document.attempts import Outcome
 from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
 from proofcheck.judging.document.lemmas import discharged, for_all_of, generalised, limited, restrictions, under
+from proofcheck.judging.document.outcome import Outcome
+from proofcheck.judging.document.restating import implied, restated, without_definitions
 from proofcheck.judging.verdicts import HOLDS, Verdict
+from proofcheck.kernel import sequent
+from proofcheck.kernel.sequent import Sequent
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.document.relations import chained
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.formula.meaning.relations import Quantified
 from proofcheck.reading.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose import hedges, weakening
-from proofcheck.terms import Call, Derivative, Div, Formula, Node, Num, Pow, Rel, Sort, Sym, all_of, symbol_names, walk
+from proofcheck.terms import (
+    TRUE,
+    Call,
+    Derivative,
+    Div,
+    Formula,
+    Node,
+    Num,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    all_of,
+    chained,
+    symbol_names,
+    walk,
+)
 
 LINES_KEPT = 4
 """Of a scope with hypotheses of its own, the last lines that outlive it, besides its goals and labelled lines."""
@@ -88,7 +106,7 @@ class Scopes:
         usual = self._symbols.claim(line).givens if statement.ranges else ()
         conditions = [given for given in statement.ranges if given not in usual]
         if outcome.verdict is Verdict.PROVED:
-            fact = self._derived(under(conditions, line), statement, outcome.used, outcome.premises)
+            fact = self._proved(under(conditions, line), statement, outcome)
         else:
             slip = outcome.verdict in (Verdict.REFUTED, Verdict.SUSPECT) or outcome.follows_from is not None
             local = self._suppositions(statement)
@@ -111,6 +129,11 @@ class Scopes:
         ]
         supposed = [fact for scope in local for fact in self.facts.of_scope(scope) if fact.kind is Kind.HYPOTHESIS]
         return [*supposed, *self.facts.tied_to(statement.names, _GIVEN)[0]]
+
+    def _proved(self, line: Formula, origin: Statement, outcome: Outcome) -> Fact:
+        claim = outcome.claim
+        self.facts.standing.update(self._symbols.claim(TRUE, lemmas=(claim.goal, *claim.givens, *claim.lemmas)).givens)
+        return _backed(self._derived(line, origin, outcome.used, outcome.premises), outcome.certificate.sequent)
 
     def _derived(
         self, line: Formula, origin: Statement, used: Sequence[Fact], premises: Iterable[Fact], kind: Kind | None = None
@@ -161,6 +184,11 @@ class Scopes:
             return
         slip = next((part for part in (earlier, link) if part.kind is Kind.SLIP), None)
         summary = self._derived(whole, statement, [earlier, link], [earlier], Kind.SLIP if slip else None)
+        if summary.kind is Kind.LEMMA:
+            first, second = self._proof_of_line(earlier), self._proof_of_line(link)
+            if first is None or second is None:
+                return
+            summary = _backed(summary, sequent.transitivity(first, second))
         summary.lines = slip.lines if slip else link.lines
         summary.identity = earlier.identity and link.identity
         summary.labels = (*earlier.labels, *link.labels)
@@ -168,12 +196,20 @@ class Scopes:
             self.facts.remove(earlier)
         self._chains[statement] = self._add(summary)
 
+    def _proof_of_line(self, fact: Fact) -> Sequent | None:
+        """A chain may start with a definition, whose line is an instance of what it supposes."""
+        if fact.line is None or fact.kind is Kind.LEMMA:
+            return fact.proof
+        if fact.line in fact.formulas:
+            return sequent.assume(fact.line)
+        return implied(fact.line, self._symbols.claim(fact.line, fact.formulas).givens)
+
     def connect(
         self, statement: Statement, directions: Sequence[tuple[Formula, Formula]], outcomes: Sequence[Outcome]
     ) -> None:
         """Keep proved implications between rows."""
         for (start, goal), outcome in zip(directions, outcomes, strict=True):
-            self._add(self._derived(under([start], goal), statement, outcome.used, outcome.premises))
+            self._add(self._proved(under([start], goal), statement, outcome))
 
     def is_being_set_up(self, name: str) -> bool:
         """Whether a sequence has only been given first values, so that "let" goes on to say more of the same one."""
@@ -358,7 +394,22 @@ class Scopes:
         }
         exported.labels, exported.theorem = (*fact.labels, *(scope.labels if theorem else ())), theorem or fact.theorem
         exported.line = general
-        return exported
+        proof = fact.proof
+        if proof is None:
+            return exported
+        unnamed = [known for known in in_order(local) if known.defines and known.defines not in exported.names]
+        return _backed(exported, without_definitions(proof, [each for known in unnamed for each in known.formulas]))
+
+
+def _backed(fact: Fact, proof: Sequent) -> Fact:
+    """A lemma keeps those of its forms that the kernel derives from the proof, or else the one that was proved."""
+    if fact.kind is Kind.LEMMA:
+        forms = (restated(proof, form) for form in dict.fromkeys((fact.line, *fact.formulas)) if form)
+        fact.proofs = {each.goal: each for each in forms if each}
+        if fact.line not in fact.proofs:
+            fact.line, fact.proofs[proof.goal] = proof.goal, proof
+        fact.formulas = tuple(form for form in fact.formulas if form in fact.proofs) or (fact.line,)
+    return fact
 
 
 def _is_generic(letter: Sym) -> bool:

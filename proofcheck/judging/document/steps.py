@@ -1,16 +1,24 @@
 """Judge a document from top to bottom, keeping what each scope knows."""
 
-from dataclasses import fields, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.judge import judge as engine
 from proofcheck.judging.claim.other_numbers import allowing_for
-from proofcheck.judging.document.attempts import ROUNDED, Attempt, Outcome
+from proofcheck.judging.document.attempts import NO_PROOF, ROUNDED, Attempt
 from proofcheck.judging.document.facts import Fact, Kind
+from proofcheck.judging.document.known_proofs import building_on
+from proofcheck.judging.document.lemmas import under
+from proofcheck.judging.document.outcome import Outcome
+from proofcheck.judging.document.restating import restated
 from proofcheck.judging.document.scopes import Scopes
 from proofcheck.judging.document.trailing_reasons import later_reasons
-from proofcheck.judging.verdicts import HOLDS, FileReport, Judge, Judgement, Step, Unchecked, Verdict
+from proofcheck.judging.verdicts import HOLDS, FileReport, Judge, Judgement, NoEvidence, Step, Unchecked, Verdict
+from proofcheck.kernel.certificate import Certificate
+from proofcheck.kernel.sequent import conjoin
 from proofcheck.reading.document.reader import BadContext, read_document
 from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose import weakening
@@ -37,16 +45,28 @@ def check_document(path: Path, context: Path | None = None, *, judge: Judge = en
     )
 
 
-def judge_document(document: Document, *, judge: Judge = engine) -> list[tuple[Statement, Step]]:
-    """Each statement that is a step, with its verdict, in the order of the text."""
-    steps = _Pass(document, allowing_for(document.other_numbers, judge)).run()
+def judge_document(
+    document: Document,
+    *,
+    judge: Judge = engine,
+    standing: Collection[Formula] = (),
+    proofs: Mapping[Statement, Certificate] | None = None,
+) -> list[tuple[Statement, Step]]:
+    """Each statement that is a step, with its verdict, in the order of the text.
+
+    A caller that has its own `proofs` of some statements spares the engine those. They may rest on `standing` givens.
+    """
+    steps = _Pass(document, judge, standing, proofs or {}).run()
     return [(entry, steps[entry]) for entry in document.entries if isinstance(entry, Statement) and entry in steps]
 
 
 class _Pass:
-    def __init__(self, document: Document, judge: Judge) -> None:
-        self._document, self._judge = document, judge
+    def __init__(
+        self, document: Document, judge: Judge, standing: Collection[Formula], proofs: Mapping[Statement, Certificate]
+    ) -> None:
+        self._document, self._judge, self._proofs = document, judge, proofs
         self._scopes = Scopes(document.symbols)
+        self._scopes.facts.standing.update(standing)
         self._reasons = later_reasons(document.entries)
         self._steps: dict[Statement, Step] = {}
         self._open: list[Scope] = []
@@ -109,9 +129,9 @@ class _Pass:
         self._scopes.assume(statement, conservative=self._is_conservative(statement))
         if statement.formula is None and statement.role is not Role.CITED:
             if not statement.silent:
-                self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=statement.problem))
+                self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
         elif not statement.silent:
-            self._record(statement, Judgement(verdict=Verdict.ASSUMED, reason=_ASSUMED[statement.role]))
+            self._record(statement, Judgement(evidence=NoEvidence.ASSUMED, reason=_ASSUMED[statement.role]))
 
     def _is_conservative(self, statement: Statement) -> bool:
         """A proof's "let y = 1/x" supposes that x is not 0, and its "let x = 2" may narrow the theorem to one case."""
@@ -130,7 +150,8 @@ class _Pass:
 
     def _premise(self, statement: Statement) -> None:
         if statement.formula is not None and not statement.readings and not statement.external:
-            outcome = Attempt(statement, statement.formula, self._scopes.facts, self._document, self._judge).quickly()
+            judge = self._judge_of(statement)
+            outcome = Attempt(statement, statement.formula, self._scopes.facts, self._document, judge).quickly()
             if outcome.verdict is Verdict.PROVED:
                 self._conclude(statement, outcome)
                 return
@@ -148,6 +169,11 @@ class _Pass:
             if goal.scope is not scope:
                 self._scopes.close(goal.scope, into=scope)
 
+    def _judge_of(self, statement: Statement) -> Judge:
+        proof = self._proofs.get(statement)
+        judge = building_on(proof, statement.formula, self._judge) if proof and statement.formula else self._judge
+        return allowing_for(self._document.other_numbers, judge)
+
     def _attempt(
         self,
         statement: Statement,
@@ -155,9 +181,10 @@ class _Pass:
         supposing: tuple[Formula, ...] = (),
         without: frozenset[Fact] = frozenset(),
     ) -> Outcome:
+        judge = self._judge_of(statement)
         while True:
             attempt = Attempt(
-                statement, goal, self._scopes.facts, self._document, self._judge, supposing=supposing, without=without
+                statement, goal, self._scopes.facts, self._document, judge, supposing=supposing, without=without
             )
             outcome = attempt.outcome()
             if outcome.verdict is not Verdict.VACUOUS:
@@ -171,23 +198,23 @@ class _Pass:
         )
         if outcome.context or supposing or trailing:
             reason = "its hypotheses contradict each other as read, but some of the text around them was not understood"
-            return replace(outcome, judgement=Judgement(verdict=Verdict.UNPROVED, reason=reason))
+            return replace(outcome, judgement=Judgement(reason=reason))
         return outcome
 
     def _claim(self, statement: Statement, without: frozenset[Fact] = frozenset()) -> None:
         if statement.formula is None:
-            self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=statement.problem))
+            self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
         elif statement.arrow in ("<=", "<=>"):
             self._reversible(statement, statement.formula, without)
         elif statement.for_some:
             reason = "a statement about some constant is not decided; prove it with an explicit constant"
-            self._record(statement, Judgement(verdict=Verdict.UNPROVED, reason=reason))
+            self._record(statement, Judgement(reason=reason))
         else:
             outcomes = [
                 self._attempt(statement, goal, without=without) for goal in statement.readings or [statement.formula]
             ]
             if len({outcome.verdict for outcome in outcomes}) > 1:
-                self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=statement.problem))
+                self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
             else:
                 self._conclude(statement, outcomes[0])
 
@@ -197,7 +224,7 @@ class _Pass:
         side = [each.formula for each in statement.side if each.formula and not each.readings]
         if not before or len(before) < len(statement.premises) or len(side) < len(statement.side):
             reason = statement.problem or "the row on the other side of the arrow was not understood"
-            self._record(statement, Judgement(verdict=Verdict.UNREADABLE, reason=reason))
+            self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=reason))
             return
         scope = self._scopes.facts.of_scope(statement.scope)
         without |= {
@@ -211,9 +238,9 @@ class _Pass:
         failed.sort(key=lambda outcome: (outcome.verdict is not Verdict.REFUTED, outcome.verdict in HOLDS))
         if not failed:
             self._scopes.connect(statement, directions, outcomes)
-        self._report(
-            statement, failed[0] if failed else outcomes[-1], [fact for outcome in outcomes for fact in outcome.used]
-        )
+        holding = all(outcome.verdict in HOLDS for outcome in outcomes)
+        reported = _both_ways(directions, outcomes) if holding else failed[0]
+        self._report(statement, reported, [fact for outcome in outcomes for fact in outcome.used])
 
     def _conclude(self, statement: Statement, outcome: Outcome) -> None:
         self._report(statement, outcome, outcome.used)
@@ -222,9 +249,9 @@ class _Pass:
 
     def _report(self, statement: Statement, outcome: Outcome, used: list[Fact]) -> None:
         used = used if outcome.verdict in HOLDS else []
-        self._record(statement, outcome.judgement)
-        self._steps[statement] = replace(
-            self._steps[statement],
+        self._record(
+            statement,
+            outcome.judgement,
             claim=outcome.claim,
             uses_lines=tuple(sorted({line for fact in used for line in fact.lines})),
             rests_on=tuple(sorted({line for fact in used for line in fact.rests_on})),
@@ -232,9 +259,9 @@ class _Pass:
             context=outcome.context if outcome.verdict not in HOLDS else (),
         )
 
-    def _record(self, statement: Statement, judgement: Judgement) -> None:
-        self._steps[statement] = Step(
-            **{field.name: getattr(judgement, field.name) for field in fields(Judgement)},
+    def _record(self, statement: Statement, judgement: Judgement, **found: Any) -> None:
+        self._steps[statement] = judgement.as_step(
+            **found,
             source=statement.source,
             line=statement.place.line,
             column=statement.place.column,
@@ -252,6 +279,21 @@ _ASSUMED = {
     Role.CITED: "taken on trust",
 }
 _ARROWS = {"=>": r"\implies", "<=": r"\impliedby", "<=>": r"\iff"}
+
+
+def _both_ways(directions: Sequence[tuple[Formula, Formula]], outcomes: Sequence[Outcome]) -> Outcome:
+    """One outcome for an arrow, all of whose directions hold."""
+    pairs = zip(directions, outcomes, strict=True)
+    closed = [restated(outcome.certificate.sequent, under([start], goal)) for (start, goal), outcome in pairs]
+    last = outcomes[-1]
+    if None in closed:
+        return Outcome(Judgement(reason=NO_PROOF), last.claim)
+    sequent = conjoin(*filter(None, closed))
+    starts = [start for start, _ in directions]
+    givens = (given for outcome in outcomes for given in outcome.certificate.claim.givens)
+    in_force = tuple(given for given in dict.fromkeys(givens) if given not in starts)
+    claim = replace(last.claim, goal=sequent.goal, givens=in_force, lemmas=())
+    return replace(last.certified_by(Certificate(claim, sequent)), claim=claim)
 
 
 def _is_about(goal: Statement, definition: Statement) -> bool:

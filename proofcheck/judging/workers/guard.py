@@ -72,7 +72,7 @@ def _carry_out(order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, Ju
                         known[key] = with_advice(claim, known[key])
                 pickled = pickle.dumps(known[key])
             except Exception as error:
-                known[key] = Judgement(verdict=Verdict.UNPROVED, reason=_reason(error))
+                known[key] = Judgement(reason=_reason(error))
                 pickled = pickle.dumps(known[key])
             pipe.send(("judged", (key, pickled)))
             gc.collect(1)

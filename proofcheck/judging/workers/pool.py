@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
 from proofcheck.judging.verdicts import Judge as Judge
-from proofcheck.judging.verdicts import Judgement, Verdict
+from proofcheck.judging.verdicts import Judgement
 from proofcheck.judging.workers import guard
 
 Item = TypeVar("Item")
@@ -112,7 +112,7 @@ class Workers:
                     task.judging = None
                     task.allow(seconds)
                 elif kind == "lost" and task.judging:
-                    stopped = pickle.dumps(Judgement(verdict=Verdict.UNPROVED, reason=content))
+                    stopped = pickle.dumps(Judgement(reason=content))
                     task.record.setdefault(task.judging, stopped)
                     task.judging = None
                     waiting.appendleft(self._busy.pop(worker))

@@ -25,13 +25,11 @@ from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.engine.work import Prospect, Work
 from proofcheck.prove.shapes import entries, has_operator, leaves
 from proofcheck.terms import (
-    ONE,
     TRUE,
     ZERO,
     And,
     Determined,
     Distributional,
-    Expect,
     Forall,
     Formula,
     Implies,
@@ -39,9 +37,9 @@ from proofcheck.terms import (
     Rel,
     Sym,
     Term,
-    indicator,
     provided,
     substitute,
+    surely,
     walk,
     within,
 )
@@ -282,8 +280,7 @@ class Context(Premises):
             for each in self.supposed
             if not any(isinstance(node, Rel) and is_about_infinity(node) for node in walk(each))
         ]
-        sure = [Rel("=", Expect(indicator(each)), ONE) if each.varies else each for each in supposed]
-        closed = provided(sure, goal)
+        closed = provided(map(surely, supposed), goal)
         for index in sorted(
             self.work.indices.reachable(closed), key=lambda each: -len(self.work.indices.reachable(each))
         ):

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from proofcheck.reading import formula
-from proofcheck.reading.document.relations import chained
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import Arrow, Scope, ScopeKind
 from proofcheck.reading.prose.cues import Cue, Stance
 from proofcheck.reading.prose.items import Draft, Note
 from proofcheck.reading.source.rows import RELATION
+from proofcheck.terms import chained
 
 _ARROWS: dict[str | None, Arrow] = {"implies": "=>", "implied_by": "<=", "iff": "<=>"}
 _DECLARING = re.compile(r"(?:\\in|∈)\s*(?:\\mathbb\s*\{?[ZN]|[ℤℕ])|\\text\{ *(?:is|are)\b")
