@@ -124,9 +124,12 @@ class Step(Judgement):
     """Text that was not understood and might rescue the step."""
 
     def __post_init__(self) -> None:
-        found = self.certificate
-        if found and not found.is_contradiction and not (self.claim and self.claim.goal is found.claim.goal):
+        if (found := self.certificate) is None:
+            return
+        if self.claim is None or not (found.is_contradiction or found.claim.goal is self.claim.goal):
             raise ValueError("the certificate is for another claim than the step's")
+        if not {*self.claim.givens, *self.claim.lemmas}.issuperset(found.used):
+            raise ValueError("the certificate rests on a given that the step does not have")
 
     def __repr__(self) -> str:
         return f"<Step on line {self.line}, {self.verdict}: {self.source}>"

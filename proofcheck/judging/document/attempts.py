@@ -6,8 +6,10 @@ from fractions import Fraction
 from functools import partial
 
 from proofcheck.judging.advice.near_misses import is_near_miss
+from proofcheck.judging.claim.other_numbers import allowing_for
 from proofcheck.judging.document.conventions import other_readings
 from proofcheck.judging.document.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
+from proofcheck.judging.document.known_proofs import building_on
 from proofcheck.judging.document.lemmas import under
 from proofcheck.judging.document.obstacles import Obstacles, obstacles_to_accusing, opaque_in
 from proofcheck.judging.document.outcome import Outcome
@@ -43,8 +45,15 @@ class Attempt:
         *,
         supposing: Sequence[Formula] = (),
         without: frozenset[Fact] = frozenset(),
+        known: Certificate | None = None,
     ) -> None:
-        """`without` are hypotheses that the step may not use, nor any line derived from them."""
+        """`without` are hypotheses that the step may not use, nor any line derived from them.
+
+        `known` is a proof of the statement that is already at hand, from givens that its finder has seen to hold here.
+        """
+        self._known = known
+        judge = building_on(known, statement.formula, judge) if known and statement.formula else judge
+        judge = allowing_for(document.other_numbers, judge)
         self._statement, self._goal, self._facts, self._document, self._judge = statement, goal, facts, document, judge
         self._beside, self._without = (*statement.ranges, *supposing), without
         self._own = symbol_names(goal, *self._beside)
@@ -120,7 +129,7 @@ class Attempt:
         if found is None:
             return outcome
         sequent = cut(found.sequent, *(proof for fact in outcome.premises for proof in fact.proofs.values()))
-        granted = dict.fromkeys(found.claim.givens)
+        granted = dict.fromkeys((*outcome.claim.givens, *(self._known.used if self._known else ())))
         granted |= dict.fromkeys(filter(self._is_in_force, sequent.hypotheses))
         if any(each not in granted and each not in found.needs for each in sequent.hypotheses):
             granted |= dict.fromkeys(self._document.symbols.claim(self._goal, granted).givens)
@@ -133,7 +142,7 @@ class Attempt:
                     granted |= dict.fromkeys(shown.hypotheses)
         if found.is_contradiction and not set(sequent.hypotheses) <= granted.keys():
             return Outcome(Judgement(reason=NO_PROOF), outcome.claim)
-        return outcome.certified_by(Certificate(replace(found.claim, givens=tuple(granted), lemmas=()), sequent))
+        return outcome.certified_by(Certificate(replace(outcome.claim, givens=tuple(granted), lemmas=()), sequent))
 
     def _is_in_force(self, formula: Formula) -> bool:
         return formula in self._facts.standing or any(map(self._may_use, self._facts.stating(formula)))

@@ -41,13 +41,14 @@ class Outcome:
         """With another certificate for the same goal. The needs that remain keep their wording."""
         before = self.judgement
         if certificate.needs == self.certificate.needs:
-            return replace(self, judgement=replace(before, evidence=certificate))
+            return replace(self, claim=certificate.claim, judgement=replace(before, evidence=certificate))
         written = {to_latex(plainly(need)): need for need in certificate.needs}
         earlier = {to_latex(plainly(need)) for need in self.certificate.needs}
         # A need that another made needless was left out, and must be listed again if that other one is now met.
         needless = earlier.difference(before.needs) if written.keys() >= set(before.needs) else set()
         return replace(
             self,
+            claim=certificate.claim,
             judgement=replace(
                 before,
                 evidence=certificate,
@@ -58,9 +59,9 @@ class Outcome:
 
     def with_lemma(self, lemma: Outcome, standing_for: Fact | None = None) -> Outcome:
         """The lemma proves one of this outcome's needs, or else the premise `standing_for` it."""
-        own, other = self.certificate.claim, lemma.certificate.claim
+        own, other = self.claim, lemma.claim
         lemmas = [each for each in (*own.lemmas, *other.lemmas) if each is not other.goal]
-        claim = replace(own, givens=(*own.givens, *other.givens), lemmas=tuple(lemmas))
+        claim = replace(own, givens=tuple(dict.fromkeys((*own.givens, *other.givens))), lemmas=tuple(lemmas))
         joined = self.certified_by(Certificate(claim, cut(self.certificate.sequent, lemma.certificate.sequent)))
         used = tuple(dict.fromkeys((*self.judgement.used, *lemma.judgement.used)))
         premises = in_order(fact for fact in (*self.premises, *lemma.premises) if fact is not standing_for)

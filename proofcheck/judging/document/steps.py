@@ -7,10 +7,8 @@ from typing import Any
 
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.judge import judge as engine
-from proofcheck.judging.claim.other_numbers import allowing_for
 from proofcheck.judging.document.attempts import NO_PROOF, ROUNDED, Attempt
 from proofcheck.judging.document.facts import Fact, Kind
-from proofcheck.judging.document.known_proofs import building_on
 from proofcheck.judging.document.lemmas import under
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.restating import restated
@@ -150,8 +148,7 @@ class _Pass:
 
     def _premise(self, statement: Statement) -> None:
         if statement.formula is not None and not statement.readings and not statement.external:
-            judge = self._judge_of(statement)
-            outcome = Attempt(statement, statement.formula, self._scopes.facts, self._document, judge).quickly()
+            outcome = self._tries(statement, statement.formula).quickly()
             if outcome.verdict is Verdict.PROVED:
                 self._conclude(statement, outcome)
                 return
@@ -169,10 +166,17 @@ class _Pass:
             if goal.scope is not scope:
                 self._scopes.close(goal.scope, into=scope)
 
-    def _judge_of(self, statement: Statement) -> Judge:
-        proof = self._proofs.get(statement)
-        judge = building_on(proof, statement.formula, self._judge) if proof and statement.formula else self._judge
-        return allowing_for(self._document.other_numbers, judge)
+    def _tries(
+        self,
+        statement: Statement,
+        goal: Formula,
+        supposing: tuple[Formula, ...] = (),
+        without: frozenset[Fact] = frozenset(),
+    ) -> Attempt:
+        facts, known = self._scopes.facts, self._proofs.get(statement)
+        return Attempt(
+            statement, goal, facts, self._document, self._judge, supposing=supposing, without=without, known=known
+        )
 
     def _attempt(
         self,
@@ -181,12 +185,8 @@ class _Pass:
         supposing: tuple[Formula, ...] = (),
         without: frozenset[Fact] = frozenset(),
     ) -> Outcome:
-        judge = self._judge_of(statement)
         while True:
-            attempt = Attempt(
-                statement, goal, self._scopes.facts, self._document, judge, supposing=supposing, without=without
-            )
-            outcome = attempt.outcome()
+            outcome = self._tries(statement, goal, supposing, without).outcome()
             if outcome.verdict is not Verdict.VACUOUS:
                 return outcome
             if not self._scopes.supersede(outcome.used):
@@ -293,7 +293,9 @@ def _both_ways(directions: Sequence[tuple[Formula, Formula]], outcomes: Sequence
     givens = (given for outcome in outcomes for given in outcome.certificate.claim.givens)
     in_force = tuple(given for given in dict.fromkeys(givens) if given not in starts)
     claim = replace(last.claim, goal=sequent.goal, givens=in_force, lemmas=())
-    return replace(last.certified_by(Certificate(claim, sequent)), claim=claim)
+    joined = last.certified_by(Certificate(claim, sequent))
+    used = tuple(dict.fromkeys(given for outcome in outcomes for given in outcome.judgement.used))
+    return replace(joined, judgement=replace(joined.judgement, used=used))
 
 
 def _is_about(goal: Statement, definition: Statement) -> bool:
