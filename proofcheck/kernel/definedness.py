@@ -49,6 +49,7 @@ from proofcheck.terms import (
     num,
     provided,
     substitute,
+    surely,
     within,
 )
 
@@ -79,11 +80,6 @@ def guarded(formula: Formula, known: tuple[Formula, ...] = ()) -> Formula:
         case And(parts) | Or(parts):
             return type(formula)(tuple(guarded(part, known) for part in parts))
     return formula
-
-
-def surely(condition: Formula) -> Formula:
-    """The condition as a statement about the whole distribution, and not about one outcome."""
-    return Rel("=", Expect(indicator(condition)), ONE) if condition.varies else condition
 
 
 def _sufficient(node: Node, domains: Domains) -> Iterator[Formula]:

@@ -1,19 +1,22 @@
 """Sequents: what is proved of statements as they are written, and the rules by which a document's lines are joined.
 
-A sequent says: wherever every hypothesis is defined and holds, the goal is defined and holds. Unlike a theorem, it
-thus owes nothing to the value that an undefined term is given. `from_theorems` is the only way to start one from the
-laws of mathematics; the other rules close chains, scopes and needs.
+A sequent says: wherever every hypothesis is defined and holds, the goal is defined and holds. `assumptions` spells out
+what that asserts. Unlike a theorem, a sequent thus owes nothing to the value that an undefined term is given.
+`from_theorems` is the only way to start one from the laws of mathematics; the other rules close chains, scopes and
+needs.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.definedness import asserted, conditions, guarded
 from proofcheck.kernel.moments import has_all_moments
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import RuleError, Sealed, Theorem, require, require_arbitrary
 from proofcheck.terms import (
     FALSE,
+    INF,
+    NEG_INF,
     And,
     Claim,
     Forall,
@@ -53,8 +56,8 @@ def assumptions(claim: Claim) -> dict[Formula, Formula]:
     """Each formula that a proof may assume, with the given or lemma that asserts it by being true and defined."""
     found: dict[Formula, Formula] = {}
     for stated in (*claim.givens, *claim.lemmas):
-        plain = unfold(stated)
-        for formula in (*conditions(plain, {}), plain):
+        plain = guarded(unfold(stated))
+        for formula in (*asserted(plain), plain):
             found.setdefault(formula, stated)
     return found
 
@@ -105,7 +108,7 @@ def fold(sequent: Sequent, written: Formula) -> Sequent:
 def transitivity(first: Sequent, second: Sequent) -> Sequent:
     """From `a <= b` and `b < c`, `a < c`, and likewise for the other relations that join."""
     whole = chained(first.goal, second.goal)
-    if whole is None:
+    if whole is None or first.goal.children[-1] in (INF, NEG_INF):
         raise RuleError("the links do not join")
     return _sequent(whole, (*first.hypotheses, *second.hypotheses))
 

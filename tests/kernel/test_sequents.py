@@ -116,6 +116,8 @@ def test_whatever_links_join_the_chain_is_true():
     assert joined == 17
     with pytest.raises(RuleError):
         transitivity(assume(Rel("<", x, y)), assume(Rel("<", z, ONE)))
+    with pytest.raises(RuleError):
+        transitivity(assume(Rel("=", x, INF)), assume(Rel("=", INF, y)))
 
 
 def test_only_a_contradiction_gives_everything():
