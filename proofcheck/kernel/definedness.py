@@ -52,6 +52,7 @@ from proofcheck.terms import (
     surely,
     within,
 )
+from proofcheck.terms.functions import REAL_FUNCTIONS
 
 MAX_LISTED = 12
 """Conditions on fewer entries than this are stated one by one."""
@@ -245,20 +246,14 @@ def _own_conditions(node: Node, domains: Domains) -> list[Formula]:
             return [Rel("!=", denominator, ZERO)]
         case Pow(base, exponent):
             return _power_conditions(base, exponent)
-        case Call("sqrt", (arg,)):
-            return [Rel(">=", arg, ZERO)]
+        case Call(function, (arg,)) if function in REAL_FUNCTIONS:
+            return REAL_FUNCTIONS[function].domain(arg)
         case Call("root", (_, Num(degree))) if degree > 0 and degree % 2 == 1:
             return []
         case Call("root", (arg, Num(degree))) if degree > 0:
             return [Rel(">=", arg, ZERO)]
         case Call("root", (arg, degree)):
             return [Rel(">", degree, ZERO), Or((Rel(">=", arg, ZERO), IsInteger(Div(add(degree, ONE), num(2)))))]
-        case Call("log" | "gamma", (arg,)):
-            return [Rel(">", arg, ZERO)]
-        case Call("tan", (arg,)):
-            return [Rel("!=", call("cos", arg), ZERO)]
-        case Call("arcsin" | "arccos", (arg,)):
-            return within(arg, num(-1), ONE)
         case Call("factorial" | "binom", args):
             return [*(IsInteger(arg) for arg in args if not is_integer(arg)), Rel(">=", args[0], ZERO)]
         case Call("inverse", (arg,)):

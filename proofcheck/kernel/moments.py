@@ -26,11 +26,12 @@ from proofcheck.terms import (
     call,
     mul,
 )
+from proofcheck.terms.functions import REAL_FUNCTIONS
 
 Ceiling: TypeAlias = Callable[[Term, Sequence[Big]], Term | None]
 """The untrusted side: a fixed upper bound for a random term under these operators, if it knows one."""
 
-_BOUNDED = ("sign", "sin", "cos", "tanh", "arctan", "arcsin", "arccos")
+_BOUNDED = [name for name, row in REAL_FUNCTIONS.items() if row.bounded]
 _SLOW = ("abs", "max", "min", "floor", "ceil", "sqrt", "matmul", "transpose", "trace", "det")
 
 

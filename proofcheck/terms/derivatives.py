@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from proofcheck.terms.build import add, call, mul, square, sub
+from proofcheck.terms.build import add, call, mul, sub
+from proofcheck.terms.functions import REAL_FUNCTIONS
 from proofcheck.terms.nodes import (
     INF,
     ONE,
@@ -153,32 +154,5 @@ def _power_slope(base: Term, exponent: Term, x: Sym, needs: list[Formula]) -> Te
 
 def _outer(function: Function, u: Term) -> tuple[Term, list[Formula]] | None:
     """A function's derivative at u, and where it has one."""
-    match function:
-        case "exp":
-            return call("exp", u), []
-        case "log":
-            return Div(ONE, u), [Rel(">", u, ZERO)]
-        case "sqrt":
-            return Div(ONE, mul(TWO, call("sqrt", u))), [Rel(">", u, ZERO)]
-        case "abs":
-            return Div(u, call("abs", u)), [Rel("!=", u, ZERO)]
-        case "sign":
-            return ZERO, [Rel("!=", u, ZERO)]
-        case "floor" | "ceil":
-            return ZERO, [Not(IsInteger(u))]
-        case "sin":
-            return call("cos", u), []
-        case "cos":
-            return Neg(call("sin", u)), []
-        case "tan":
-            return Div(ONE, square(call("cos", u))), [Rel("!=", call("cos", u), ZERO)]
-        case "sinh" | "cosh":
-            return call("cosh" if function == "sinh" else "sinh", u), []
-        case "tanh":
-            return Div(ONE, square(call("cosh", u))), []
-        case "arctan":
-            return Div(ONE, add(ONE, square(u))), []
-        case "arcsin" | "arccos":
-            slope = Div(ONE if function == "arcsin" else Neg(ONE), call("sqrt", sub(ONE, square(u))))
-            return slope, [Rel("<", Neg(ONE), u), Rel("<", u, ONE)]
-    return None
+    row = REAL_FUNCTIONS.get(function)
+    return (row.derivative(u), (row.differentiable or row.domain)(u)) if row and row.derivative else None

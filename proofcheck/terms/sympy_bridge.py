@@ -9,6 +9,7 @@ from typing import Any, cast
 import sympy
 
 from proofcheck.terms import build
+from proofcheck.terms.functions import REAL_FUNCTIONS
 from proofcheck.terms.glyphs import GREEK
 from proofcheck.terms.latex import to_latex
 from proofcheck.terms.nodes import (
@@ -53,11 +54,12 @@ MAX_POWER_BITS = 100_000
 """SymPy works out a power of numbers at once, and would never finish 9^9^9. A larger one is left unevaluated."""
 
 _FUNCTIONS: dict[Function, Any] = {
-    "abs": sympy.Abs, "sign": sympy.sign, "floor": sympy.floor, "ceil": sympy.ceiling, "max": sympy.Max,
-    "min": sympy.Min, "exp": sympy.exp, "log": sympy.log, "sin": sympy.sin, "cos": sympy.cos, "tan": sympy.tan,
-    "arcsin": sympy.asin, "arccos": sympy.acos, "arctan": sympy.atan, "sinh": sympy.sinh, "cosh": sympy.cosh,
-    "tanh": sympy.tanh, "factorial": sympy.factorial, "binom": sympy.binomial, "gamma": sympy.gamma,
-}  # fmt: skip
+    **{name: getattr(sympy, row.sympy) for name, row in REAL_FUNCTIONS.items()},
+    "max": sympy.Max,
+    "min": sympy.Min,
+    "factorial": sympy.factorial,
+    "binom": sympy.binomial,
+}
 _OPERATORS: dict[Any, Any] = {"sum": sympy.Sum, "prod": sympy.Product, "integral": sympy.Integral}
 _RELATIONS: dict[Relation, Any] = {
     "=": sympy.Eq,
@@ -111,8 +113,8 @@ class Bridge:
                 return numerator / denominator
             case Pow():
                 return _power(*each(node.children))
-            case Call("sqrt" | "root", args):
-                return sympy.sqrt(*each(args)) if len(args) == 1 else sympy.real_root(*each(args))
+            case Call("root", args):
+                return sympy.real_root(*each(args))
             case Call(function, args) if function in _FUNCTIONS:
                 values = each(args)
                 huge = function in ("factorial", "gamma", "binom") and values[0].is_Number and abs(values[0]) > 10_000

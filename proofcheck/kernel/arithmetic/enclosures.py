@@ -14,11 +14,12 @@ from flint import arb, ctx, fmpq
 from proofcheck.kernel.theorem import Theorem, derive
 from proofcheck.terms import EULER, PI, ZERO, Add, Call, Div, Mul, Neg, Num, Pow, Rel, Sym, Term, provided, within
 from proofcheck.terms.derivatives import differentiate
+from proofcheck.terms.functions import REAL_FUNCTIONS
 
 Ball: TypeAlias = Any
 Box: TypeAlias = Mapping[Sym, tuple[Fraction, Fraction]]
 
-_SMOOTH = {name: name for name in ("exp", "log", "sqrt", "sin", "cos")} | {"arctan": "atan", "arcsin": "asin"}
+_SMOOTH = {name: row.arb for name, row in REAL_FUNCTIONS.items() if row.arb and not row.piecewise}
 
 
 def _number(value: Fraction) -> Ball:

@@ -12,6 +12,7 @@ from flint import acb, arb, ctx, fmpq
 
 from proofcheck.refute.exact.series import HEAD, enclose_area_beyond, enclose_sum
 from proofcheck.terms import EULER, INF, PI, Add, Big, Call, Div, Mul, Neg, Num, Pow, Sym, Term
+from proofcheck.terms.functions import REAL_FUNCTIONS
 
 Ball: TypeAlias = Any
 """An `arb`; under an integral sign, an `acb`."""
@@ -23,7 +24,7 @@ BINDER_PRECISION = 64
 MAX_INTEGRAND_CALLS = 3_000
 
 _MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")
-_REAL_ONLY = {"sign": "sgn", "floor": "floor", "ceil": "ceil", "arcsin": "asin", "arccos": "acos", "arctan": "atan"}
+_METHODS: dict[str, str] = {name: row.arb for name, row in REAL_FUNCTIONS.items() if row.arb}
 
 
 def enclose(term: Term, precision: int) -> Ball:
@@ -107,8 +108,6 @@ def _real_function(function: str, parts: list[Ball]) -> Ball:
     match function:
         case "abs":
             return abs(x)
-        case "log" | "sqrt":
-            return getattr(x, function)()
         case "max" | "min":
             return reduce(getattr(arb, function), parts)
         case "root" if x > 0:
@@ -119,7 +118,7 @@ def _real_function(function: str, parts: list[Ball]) -> Ball:
             return x.fac()
         case "binom" if x.is_integer() and parts[1].is_integer() and x >= 0:
             return x.fac() * (parts[1] + 1).rgamma() * (x - parts[1] + 1).rgamma()
-    return getattr(x, _REAL_ONLY[function])() if function in _REAL_ONLY else arb.nan()
+    return getattr(x, _METHODS[function])() if function in _METHODS else arb.nan()
 
 
 @lru_cache(maxsize=256)

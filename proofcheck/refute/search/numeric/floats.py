@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from proofcheck.refute.exact.balls import enclose
 from proofcheck.refute.search.numeric.tape import Cell, Tape, needed
+from proofcheck.terms.functions import REAL_FUNCTIONS
 
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -110,6 +111,8 @@ def _weighted(body: Floats, weights: Floats) -> Floats:
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
+    # Later rows take the place of those that need more care at a jump or outside the domain.
+    **{name: getattr(np, row.numpy) for name, row in REAL_FUNCTIONS.items() if row.numpy},
     "add": add,
     "neg": np.negative,
     "mul": np.multiply,
@@ -121,8 +124,6 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "whole": lambda x: TIE - abs(_fraction_of(x)),
     "finite": lambda x: 0 * x + 1,
     "if": lambda margin, then, otherwise: np.where(margin > 0, then, np.where(margin < 0, otherwise, np.nan)),
-    "abs": np.abs,
-    "sign": np.sign,
     "floor": lambda x: np.floor(_tidy(x)),
     "ceil": lambda x: np.ceil(_tidy(x)),
     "max": np.maximum,
@@ -138,10 +139,6 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "integral weights": lambda *ends: _integral_rule(*ends)[1],
     "weighted sum": _weighted,
     "no end": lambda _: np.float64(np.inf),
-    **{
-        name: getattr(np, name)
-        for name in ("sqrt", "exp", "sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh")
-    },
 }
 
 
