@@ -9,7 +9,6 @@ from proofcheck.reports.evidence import GRAVEST_FIRST
 from proofcheck.terms import Claim
 
 from .ledger import Kind, Ledger, Row, Statement
-from .lemmas import holds_as_given, reads_alike
 
 HEADINGS = {
     Kind.SLIP: "Slips of transcription",
@@ -59,24 +58,26 @@ def judge_row(row: Row, judge: Judge) -> Finding:
         # Looking for a repair among families is slow, and needless once the ledger explains the fault.
         return judge(claim, refute=refute, hasty=hasty, advise=advise and not (row.fault and claim.domains))
 
-    def links(statement: Statement, given: Sequence[str]) -> tuple[Step, ...]:
-        claim, premises, witness = statement.claim, statement.premises, statement.witness
-        if len(given) > len(row.given) and not reads_alike(claim, row.given, given):
-            given = row.given
-        given = [*given, *statement.given]
-        return _placed(
-            row, proofcheck.check_with_hints(claim, given, premises=premises, witness=witness, judge=thrifty)
-        )
+    proved: dict[str, Sequence[Step]] = {}
 
-    known = list(row.given)
+    def links(statement: Statement) -> tuple[Step, ...]:
+        steps = proofcheck.check_with_hints(
+            statement.claim,
+            [*row.given, *statement.given],
+            premises=statement.premises,
+            witness=statement.witness,
+            lemmas=proved,
+            judge=thrifty,
+        )
+        return _placed(row, steps)
+
     lemmas: list[Step] = []
     for lemma in row.lemmas:
-        steps = links(lemma, known)
-        lemmas += steps
-        if gravest(steps) is Verdict.PROVED and holds_as_given(steps, lemma.claim, known):
-            known.append(lemma.claim)
-    steps = links(row.statement, known)
-    repair = links(row.repair, known) if row.repair and gravest(steps) is Verdict.REFUTED else ()
+        lemmas += (steps := links(lemma))
+        if gravest(steps) is Verdict.PROVED:
+            proved[lemma.claim] = steps
+    steps = links(row.statement)
+    repair = links(row.repair) if row.repair and gravest(steps) is Verdict.REFUTED else ()
     return Finding(row, steps, tuple(lemmas), repair)
 
 

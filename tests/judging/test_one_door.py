@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 import proofcheck
-from proofcheck import Judgement, Verdict, check, check_file, judge
+from proofcheck import Judgement, Verdict, check, check_file, check_with_hints, judge
 from proofcheck.grading.assess.findings import Finding
 from proofcheck.grading.outcomes import Outcome
 from proofcheck.judging.document.scopes import Scopes
@@ -142,3 +142,12 @@ def test_an_iff_lists_the_needs_of_both_directions(tmp_path):
     path = tmp_path / "notes.md"
     path.write_text("We have $$\\frac{ac}{c} = b \\iff a = \\frac{bd}{d}.$$\n")
     assert set(check_file(path).steps[-1].needs) == {r"c \ne 0", r"d \ne 0"}
+
+
+def test_a_hinted_lemma_counts_only_as_far_as_its_certificate_goes():
+    given, lemma = ["x > 2"], "x^2 > 4"
+    (step,) = check_with_hints("x^2 > 3", given, premises=[lemma], lemmas={lemma: [check(lemma, given)]})
+    assert list(map(to_latex, step.used)) == [lemma]
+    assert list(map(to_latex, step.certificate.used)) == given
+    for steps in ([check(lemma, given)], [check("x^2 \\ge 0")], [check(lemma)]):
+        assert check_with_hints("x^2 > 3", ["x > 1"], lemmas={lemma: steps})[0].verdict == "refuted"

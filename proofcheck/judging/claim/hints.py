@@ -1,15 +1,20 @@
-"""Judging a claim with hints from its author: the givens that prove it, or a counterexample. Neither is trusted."""
+"""Judging a claim with its author's hints: lemmas, the givens that prove it, or a counterexample. None is trusted."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import zip_longest
 from typing import TypeAlias
 
 from proofcheck.judging.claim.judge import judge as engine
+from proofcheck.judging.claim.restating import implied, restated
 from proofcheck.judging.claim.typed import judge_claim
 from proofcheck.judging.verdicts import Judge, Judgement, Step, Verdict
+from proofcheck.kernel.certificate import Certificate
+from proofcheck.kernel.sequent import Sequent, cut
 from proofcheck.prove.search import proper_ranges, proves
+from proofcheck.reading.claims import Link, read_links
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Symbols
 from proofcheck.refute.counterexample import Counterexample
@@ -35,13 +40,32 @@ def check_with_hints(
     *,
     premises: Collection[str] | None = None,
     witness: Witness | None = None,
+    lemmas: Mapping[str, Sequence[Step]] | None = None,
     judge: Judge = engine,
 ) -> list[Step]:
     """As `check_chain`. A link that the hints do not settle is judged as usual, under all the givens.
 
     `premises` are those of the givens from which a proof is sought first, which spares the prover the rest.
+    `lemmas` are earlier claims under the same givens, each with its steps. One is used only as far as the kernel can
+    derive it from the certificates of those steps.
     """
+    plain = [each for link in read_links(claim, given) for each in link.claims] if lemmas else []
+    bare = {formula for each in plain for formula in each.givens}
+    if lemmas and _reads_alike(plain, read_links(claim, [*given, *lemmas])):
+        given = [*given, *lemmas]
     symbols = Symbols(given, goals=[claim])
+    proofs = [step.certificate.sequent for steps in (lemmas or {}).values() for step in steps if step.certificate]
+
+    def with_lemmas(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
+        stated = tuple(formula for formula in claim.givens if formula in bare)
+        added = (formula for formula in claim.givens if formula not in bare)
+        shown = {each.goal: each for formula in added if (each := _derived(formula, proofs, stated))}
+        usable = tuple(formula for formula in claim.givens if formula in stated or formula in shown)
+        judgement = with_hints(replace(claim, givens=usable), refute=refute, advise=advise, hasty=hasty)
+        if judgement.certificate is None:
+            return judgement
+        whole = cut(judgement.certificate.sequent, *shown.values())
+        return replace(judgement, evidence=Certificate(replace(claim, givens=stated), whole))
 
     def with_hints(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
         rejection = None
@@ -59,7 +83,24 @@ def check_with_hints(
         judgement = judge(claim, refute=refute, hasty=hasty, advise=advise)
         return replace(judgement, reason="; ".join(filter(None, [judgement.reason, rejection])) or None)
 
-    return judge_claim(claim, given, judge=with_hints)
+    return judge_claim(claim, given, judge=with_lemmas if lemmas else with_hints)
+
+
+def _reads_alike(plain: Sequence[Claim], with_lemmas: Sequence[Link]) -> bool:
+    """Whether the lemmas leave the problem as it was. One that used n as an index would make it an integer."""
+    return all(
+        bare and more and bare.goal is more.goal and set(bare.givens) <= set(more.givens)
+        for bare, more in zip_longest(plain, (each for link in with_lemmas for each in link.claims))
+    )
+
+
+def _derived(formula: Formula, proofs: Sequence[Sequent], givens: Sequence[Formula]) -> Sequent | None:
+    """The formula from the givens alone, if it is a form of what one of the proofs shows."""
+    for proof in filter(None, (restated(each, formula) for each in proofs)):
+        lacking = [implied(hypothesis, givens) for hypothesis in proof.hypotheses if hypothesis not in givens]
+        if None not in lacking:
+            return cut(proof, *filter(None, lacking))
+    return None
 
 
 def _formulas(symbols: Symbols, texts: Iterable[str]) -> set[Formula]:

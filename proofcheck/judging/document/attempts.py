@@ -7,6 +7,7 @@ from functools import partial
 
 from proofcheck.judging.advice.near_misses import is_near_miss
 from proofcheck.judging.claim.other_numbers import allowing_for
+from proofcheck.judging.claim.restating import implied
 from proofcheck.judging.document.conventions import other_readings
 from proofcheck.judging.document.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.document.known_proofs import building_on
@@ -14,7 +15,6 @@ from proofcheck.judging.document.lemmas import under
 from proofcheck.judging.document.obstacles import Obstacles, obstacles_to_accusing, opaque_in
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.relevance import is_out_of_reach, nearest
-from proofcheck.judging.document.restating import implied
 from proofcheck.judging.document.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Suspicion, Verdict

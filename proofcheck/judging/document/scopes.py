@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from proofcheck.judging.claim.restating import implied, restated, without_definitions
 from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
 from proofcheck.judging.document.lemmas import discharged, for_all_of, generalised, limited, restrictions, under
 from proofcheck.judging.document.outcome import Outcome
-from proofcheck.judging.document.restating import implied, restated, without_definitions
 from proofcheck.judging.verdicts import HOLDS, Verdict
 from proofcheck.kernel import sequent
 from proofcheck.kernel.sequent import Sequent

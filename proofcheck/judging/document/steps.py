@@ -7,11 +7,11 @@ from typing import Any
 
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.judge import judge as engine
+from proofcheck.judging.claim.restating import restated
 from proofcheck.judging.document.attempts import NO_PROOF, ROUNDED, Attempt
 from proofcheck.judging.document.facts import Fact, Kind
 from proofcheck.judging.document.lemmas import under
 from proofcheck.judging.document.outcome import Outcome
-from proofcheck.judging.document.restating import restated
 from proofcheck.judging.document.scopes import Scopes
 from proofcheck.judging.document.trailing_reasons import later_reasons
 from proofcheck.judging.verdicts import HOLDS, FileReport, Judge, Judgement, NoEvidence, Step, Unchecked, Verdict
