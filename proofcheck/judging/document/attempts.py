@@ -7,7 +7,7 @@ from functools import partial
 
 from proofcheck.judging.advice.near_misses import is_near_miss
 from proofcheck.judging.claim.other_numbers import allowing_for
-from proofcheck.judging.claim.restating import implied
+from proofcheck.judging.document.certification import certified
 from proofcheck.judging.document.conventions import other_readings
 from proofcheck.judging.document.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.document.known_proofs import building_on
@@ -19,7 +19,7 @@ from proofcheck.judging.document.rounding import agrees_when_rounded, finest_dec
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Suspicion, Verdict
 from proofcheck.kernel.certificate import Certificate
-from proofcheck.kernel.sequent import cut, from_contradiction
+from proofcheck.kernel.sequent import from_contradiction
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.outline import Document, ScopeKind, Statement
 from proofcheck.terms import ZERO, Formula, Rel, Sort, Sym, chained, symbol_names, variables
@@ -51,7 +51,7 @@ class Attempt:
 
         `known` is a proof of the statement that is already at hand, from givens that its finder has seen to hold here.
         """
-        self._known = known
+        self._granted = known.used if known else ()
         judge = building_on(known, statement.formula, judge) if known and statement.formula else judge
         judge = allowing_for(document.other_numbers, judge)
         self._statement, self._goal, self._facts, self._document, self._judge = statement, goal, facts, document, judge
@@ -121,31 +121,7 @@ class Attempt:
         return self._certified(self._quickly())
 
     def _certified(self, outcome: Outcome) -> Outcome:
-        """The certificate with its lemmas cut out, so that it rests only on what is in force at this step.
-
-        Any other hypothesis of a lemma must be shown here, or else is a need of the step.
-        """
-        found = outcome.judgement.certificate
-        if found is None:
-            return outcome
-        sequent = cut(found.sequent, *(proof for fact in outcome.premises for proof in fact.proofs.values()))
-        granted = dict.fromkeys((*outcome.claim.givens, *(self._known.used if self._known else ())))
-        granted |= dict.fromkeys(filter(self._is_in_force, sequent.hypotheses))
-        if any(each not in granted and each not in found.needs for each in sequent.hypotheses):
-            granted |= dict.fromkeys(self._document.symbols.claim(self._goal, granted).givens)
-        for hypothesis in sequent.hypotheses:
-            if hypothesis not in granted and hypothesis not in found.needs:
-                tied = self._facts.tied_to(symbol_names(hypothesis), _GIVEN)[0]
-                known = (*granted, *(formula for fact in tied if self._may_use(fact) for formula in fact.formulas))
-                if shown := implied(hypothesis, known):
-                    sequent = cut(sequent, shown)
-                    granted |= dict.fromkeys(shown.hypotheses)
-        if found.is_contradiction and not set(sequent.hypotheses) <= granted.keys():
-            return Outcome(Judgement(reason=NO_PROOF), outcome.claim)
-        return outcome.certified_by(Certificate(replace(outcome.claim, givens=tuple(granted), lemmas=()), sequent))
-
-    def _is_in_force(self, formula: Formula) -> bool:
-        return formula in self._facts.standing or any(map(self._may_use, self._facts.stating(formula)))
+        return certified(outcome, self._facts, self._may_use, self._document.symbols, self._granted)
 
     def _quickly(self) -> Outcome:
         """From the step's own symbols, then from the lines it cites, then with definitions and the nearest lines."""

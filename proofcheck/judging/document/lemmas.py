@@ -1,9 +1,11 @@
-"""How a line is worded outside its hypotheses, and for other values. These are proposals, which `restating` derives."""
+"""How a line is worded outside its hypotheses and for other values, and which such forms a proved line may take."""
 
 from collections.abc import Iterable, Sequence
 
+from proofcheck.judging.claim.restating import restated
 from proofcheck.judging.document.facts import Fact, Kind, in_order
 from proofcheck.kernel import definedness
+from proofcheck.kernel.sequent import Sequent
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.formula.meaning.relations import Quantified
 from proofcheck.terms import (
@@ -83,3 +85,14 @@ def for_all_of(formula: Formula, names: frozenset[str], symbols: Symbols) -> For
             ranges = [given for given in symbols.claim(formula).givens if variable in given.free]
             formula = Forall(variable, NEG_INF, INF, provided(ranges, formula))
     return formula
+
+
+def backed(fact: Fact, proof: Sequent) -> Fact:
+    """A lemma keeps those of its forms that the kernel derives from the proof, or else the one that was proved."""
+    if fact.kind is Kind.LEMMA:
+        forms = (restated(proof, form) for form in dict.fromkeys((fact.line, *fact.formulas)) if form)
+        fact.proofs = {each.goal: each for each in forms if each}
+        if fact.line not in fact.proofs:
+            fact.line, fact.proofs[proof.goal] = proof.goal, proof
+        fact.formulas = tuple(form for form in fact.formulas if form in fact.proofs) or (fact.line,)
+    return fact

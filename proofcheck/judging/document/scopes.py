@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from proofcheck.judging.claim.restating import implied, restated, without_definitions
+from proofcheck.judging.claim.restating import implied, without_definitions
 from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
-from proofcheck.judging.document.lemmas import discharged, for_all_of, generalised, limited, restrictions, under
+from proofcheck.judging.document.lemmas import backed, discharged, for_all_of, generalised, limited, restrictions, under
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.verdicts import HOLDS, Verdict
 from proofcheck.kernel import sequent
@@ -133,7 +133,7 @@ class Scopes:
     def _proved(self, line: Formula, origin: Statement, outcome: Outcome) -> Fact:
         claim = outcome.claim
         self.facts.standing.update(self._symbols.claim(TRUE, lemmas=(claim.goal, *claim.givens, *claim.lemmas)).givens)
-        return _backed(self._derived(line, origin, outcome.used, outcome.premises), outcome.certificate.sequent)
+        return backed(self._derived(line, origin, outcome.used, outcome.premises), outcome.certificate.sequent)
 
     def _derived(
         self, line: Formula, origin: Statement, used: Sequence[Fact], premises: Iterable[Fact], kind: Kind | None = None
@@ -188,7 +188,7 @@ class Scopes:
             first, second = self._proof_of_line(earlier), self._proof_of_line(link)
             if first is None or second is None:
                 return
-            summary = _backed(summary, sequent.transitivity(first, second))
+            summary = backed(summary, sequent.transitivity(first, second))
         summary.lines = slip.lines if slip else link.lines
         summary.identity = earlier.identity and link.identity
         summary.labels = (*earlier.labels, *link.labels)
@@ -398,18 +398,7 @@ class Scopes:
         if proof is None:
             return exported
         unnamed = [known for known in in_order(local) if known.defines and known.defines not in exported.names]
-        return _backed(exported, without_definitions(proof, [each for known in unnamed for each in known.formulas]))
-
-
-def _backed(fact: Fact, proof: Sequent) -> Fact:
-    """A lemma keeps those of its forms that the kernel derives from the proof, or else the one that was proved."""
-    if fact.kind is Kind.LEMMA:
-        forms = (restated(proof, form) for form in dict.fromkeys((fact.line, *fact.formulas)) if form)
-        fact.proofs = {each.goal: each for each in forms if each}
-        if fact.line not in fact.proofs:
-            fact.line, fact.proofs[proof.goal] = proof.goal, proof
-        fact.formulas = tuple(form for form in fact.formulas if form in fact.proofs) or (fact.line,)
-    return fact
+        return backed(exported, without_definitions(proof, [each for known in unnamed for each in known.formulas]))
 
 
 def _is_generic(letter: Sym) -> bool:

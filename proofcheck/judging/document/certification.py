@@ -1,0 +1,36 @@
+"""The certificate that a document's step is reported with: one that rests only on what is in force at that step."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from proofcheck.judging.claim.restating import implied
+from proofcheck.judging.document.facts import Fact, Facts, Kind
+from proofcheck.judging.document.outcome import Outcome
+from proofcheck.judging.verdicts import Judgement
+from proofcheck.kernel.certificate import Certificate
+from proofcheck.kernel.sequent import cut
+from proofcheck.reading.formula import Symbols
+from proofcheck.terms import Formula, symbol_names
+
+
+def certified(
+    outcome: Outcome, facts: Facts, may_use: Callable[[Fact], bool], symbols: Symbols, granted: Iterable[Formula]
+) -> Outcome:
+    """Cut the lemmas out. A hypothesis of theirs that is not in force must be shown, or else is a need of the step."""
+    found = outcome.judgement.certificate
+    if found is None:
+        return outcome
+    sequent = cut(found.sequent, *(proof for fact in outcome.premises for proof in fact.proofs.values()))
+    stated = (each for each in sequent.hypotheses if each in facts.standing or any(map(may_use, facts.stating(each))))
+    in_force = dict.fromkeys((*outcome.claim.givens, *granted, *stated))
+    if lapsed := [each for each in sequent.hypotheses if each not in in_force and each not in found.needs]:
+        in_force |= dict.fromkeys(symbols.claim(outcome.claim.goal, in_force).givens)
+    for hypothesis in (each for each in lapsed if each not in in_force):
+        tied = filter(may_use, facts.tied_to(symbol_names(hypothesis), (Kind.HYPOTHESIS, Kind.DEFINITION))[0])
+        if shown := implied(hypothesis, (*in_force, *(formula for fact in tied for formula in fact.formulas))):
+            sequent = cut(sequent, shown)
+            in_force |= dict.fromkeys(shown.hypotheses)
+    if found.is_contradiction and not set(sequent.hypotheses) <= in_force.keys():
+        reason = "it clashes with an earlier line whose hypotheses may no longer be in force"
+        return Outcome(Judgement(reason=reason), outcome.claim)
+    return outcome.certified_by(Certificate(replace(outcome.claim, givens=tuple(in_force), lemmas=()), sequent))
