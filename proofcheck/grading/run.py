@@ -19,7 +19,16 @@ from proofcheck.grading.records.cache import Cache
 from proofcheck.grading.records.coverage import Coverage
 from proofcheck.grading.records.decisions import COLUMNS, Decision, read_decisions
 from proofcheck.grading.records.marks import Mark, by_student, total
-from proofcheck.grading.records.results import RESULTS, Change, Record, changes, check_record, last_record, record_of
+from proofcheck.grading.records.results import (
+    RESULTS,
+    Change,
+    Record,
+    changes,
+    check_record,
+    last_record,
+    record_beside,
+    record_of,
+)
 from proofcheck.grading.sheets import to_csv
 from proofcheck.reports.files import Outputs, kind
 from proofcheck.reports.json import dumps
@@ -63,7 +72,7 @@ def grade_class(
     folder = GradeFolder(out, assignment, last, decided, outputs)
     folder.reserve(roster.files, gradebook=book is not None)
     classroom = Classroom(assignment, roster.files, Cache(out / "cache.jsonl", outputs))
-    coverage = Coverage(decisions_file, decided, classroom.answers, last or last_record(decisions_file.parent))
+    coverage = Coverage(decisions_file, decided, classroom.answers, last or record_beside(decisions_file))
     folder.check_pasted(decisions_file, coverage.new)
     notes += [*validate(assignment, assignment_file, jobs), *roster.notes, *coverage.notes]
 

@@ -31,6 +31,7 @@ def parse_rows(text: str, path: Path) -> Rows:
     """The separator is the one that the header uses most."""
     header = next((line for line in text.splitlines() if len(re.findall(r"[,;\t]", line)) > 1), text)
     separator = max(",;\t", key=re.sub(r'"[^"]*"', "", header).count)
+    csv.field_size_limit(MAX_SHEET_BYTES)  # One cell lists every member of a group.
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         rows = [(reader.line_num, [_restored(cell.strip()) for cell in row]) for row in reader]

@@ -19,6 +19,7 @@ MAX_NAMED_FILES = 12  # In one folder. Past that, such as for a class's feedback
 
 Kind: TypeAlias = Callable[[Path], None]
 """Given a file that is not empty, it raises `UserError` unless replacing the file would lose nobody's work."""
+_Stamp: TypeAlias = tuple[int, int] | None
 
 
 class Outputs:
@@ -26,8 +27,8 @@ class Outputs:
 
     def __init__(self, inputs: Iterable[Path | None] = ()) -> None:
         self._inputs = [path for path in inputs if path]
-        self._kinds: dict[Path, Kind] = {}
-        self._done: dict[tuple[str, Path], list[Path]] = {}
+        self._reserved: dict[Path, tuple[Kind, _Stamp]] = {}
+        self._done: dict[tuple[str, Path], dict[Path, None]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -41,6 +42,7 @@ class Outputs:
     def reserve(self, path: Path, kind: Kind) -> None:
         """Raise `UserError` unless the path can be written, and is free or holds an earlier output of this kind."""
         with _naming(path):
+            stamp = _stamp(path)
             place = next(place for place in (path, *path.absolute().parents) if place.exists())
             if place.is_dir() == (place is path):
                 raise UserError(f"cannot write {path}: {place} is {'a' if place is path else 'not a'} folder")
@@ -53,11 +55,13 @@ class Outputs:
                     )
                 if path.stat().st_size:
                     kind(path)
-        self._kinds[path] = kind
+        self._reserved[path] = kind, stamp
 
     def check(self, path: Path) -> None:
         """Look at a reserved path again, since someone may have saved to it meanwhile."""
-        self.reserve(path, self._kinds[path])
+        kind, stamp = self._reserved[path]
+        if _stamp(path) != stamp:
+            self.reserve(path, kind)
 
     def write(self, path: Path, content: str | bytes) -> None:
         self.check(path)
@@ -79,9 +83,7 @@ class Outputs:
         self._record(path, "Removed")
 
     def _record(self, path: Path, verb: str = "Wrote") -> None:
-        paths = self._done.setdefault((verb, path.parent), [])
-        if path not in paths:
-            paths.append(path)
+        self._done.setdefault((verb, path.parent), {})[path] = None
 
 
 def kind(name: str, recognises: Callable[[Path], bool]) -> Kind:
@@ -117,6 +119,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             path.write_bytes(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
+
+
+def _stamp(path: Path) -> _Stamp:
+    found = path.stat() if path.exists() else None
+    return (found.st_mtime_ns, found.st_size) if found else None
 
 
 @contextmanager

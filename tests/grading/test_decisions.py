@@ -126,3 +126,21 @@ def test_losing_the_decisions_does_not_erase_the_last_copy_of_their_scores(cours
     shutil.move(course.out / "decisions.csv", course.root)
     with pytest.raises(UserError, match="would erase the scores"):
         course.run()
+
+
+def test_a_row_pasted_before_its_group_changed_is_not_taken_for_typed_text(course):
+    course.hand_in({"b/p1.md": course.SLIP, "c/p1.md": course.SLIP})
+    course.grade()
+    row = course.sheet("review.csv")[0]
+    shutil.rmtree(course.submissions / "c")
+    course.hand_in({"a/p1.md": "\n\n" + course.SLIP})
+    course.grade()
+    course.decide(row, 4)
+    assert scores(course, "p1") == {"a": None, "b": 4}
+
+
+def test_decisions_may_lie_beside_another_programs_results(course):
+    course.hand_in({"a/p1.md": course.PROOF})
+    (course.root / "results.json").write_text("[]")
+    (course.root / "mine.csv").write_text("problem,student,score,submission\np2,a,2,nothing\n")
+    assert scores(course, "p2", "--decisions", course.root / "mine.csv") == {"a": 2}

@@ -229,3 +229,11 @@ def test_the_files_and_the_notes_are_named_when_the_pipe_is_closed(stored):
         done = subprocess.run(command, cwd=stored.root, stdout=closed, stderr=subprocess.PIPE, text=True)
     written = [str(path.relative_to(stored.root)) for path in contents(stored.root / "new")]
     assert len(written) == 14 and all(name in done.stderr for name in written)
+
+
+def test_stored_rows_that_were_pasted_whole_know_their_students_without_their_folder(stored):
+    decisions = shutil.move(stored.out / "decisions.csv", stored.root)
+    shutil.rmtree(stored.out)
+    stored.hand_in({"latelee_15_907_p1.md": stored.SLIP})
+    assert "it was applied to 11, 12" in stored.run("--decisions", decisions).stderr
+    assert [row["total"] for row in stored.sheet("totals.csv")] == ["7.5", "8", "14", "9", ""]

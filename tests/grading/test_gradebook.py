@@ -161,3 +161,8 @@ def test_a_sheet_that_would_take_the_grades_wrongly_is_refused(course, fill, she
     with pytest.raises(UserError, match=message):
         fill(sheet, ["doejo_11_900_hw.md"], *options)
     assert not course.out.exists()
+
+
+def test_numbers_that_a_spreadsheet_altered_go_back_as_canvas_wrote_them(fill):
+    rows, _ = fill(CANVAS.replace(",11,", ",11.0,").replace("15.00", '"15,00"'), ["doejo_11_900_hw.md"])
+    assert rows[1:] == ["Points Possible,,,,,15.00", '"Doe, Jo",11,x1,jo1,A,15']

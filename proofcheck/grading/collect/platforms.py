@@ -68,8 +68,7 @@ def sort_by_student(uploads: Sequence[Upload], problems: Sequence[Problem], canv
         elif platform is Platform.CANVAS and canvas.EITHER in student.id:
             notes.append(
                 f"{student.id}: the file's name can be read as either user's, so no gradebook gets its grade; "
-                "pass --gradebook with the whole class, or rename the file to NAME_USER_0_FILE with no number in NAME "
-                "or at the start of FILE"
+                "pass --gradebook with the whole class, or take the extra number out of NAME_USER_ATTACHMENT_FILE"
             )
         files[student] = [file for _, upload in own for file in opened(upload)]
     return Roster(platform, dict(sorted(files.items())), tuple(notes))

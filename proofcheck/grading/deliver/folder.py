@@ -10,12 +10,11 @@ from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.collect.students import Student
 from proofcheck.grading.deliver import pages
 from proofcheck.grading.deliver.unrecorded import unrecorded_original
-from proofcheck.grading.records.coverage import Register
-from proofcheck.grading.records.decisions import Decision
+from proofcheck.grading.records.decisions import PASTED, Decision
 from proofcheck.grading.records.edits import Edit, Original
 from proofcheck.grading.records.results import Record
 from proofcheck.grading.records.written import Written, read_written, version
-from proofcheck.grading.sheets import parse_rows
+from proofcheck.grading.sheets import Rows, parse_rows
 from proofcheck.reports.files import Outputs, kind
 
 MAX_LISTED_EDITS = 5  # Enough to show whether it is one cell or a whole column.
@@ -34,8 +33,10 @@ class GradeFolder:
         self._decisions, self._outputs = decisions, outputs
         outputs.reserve(root / WRITTEN, lambda _: check_assignment(root, assignment))
         if _holds_text(root / WRITTEN):
-            self._files = read_written(root / WRITTEN).files
+            written = read_written(root / WRITTEN)
+            self._files, self._details = written.files, written.details
         else:
+            self._details = {}
             self._files = {name: [] for name in self._unrecorded() if (root / name).is_file()}
 
     def reserve(self, students: Iterable[Student], *, gradebook: bool) -> None:
@@ -46,16 +47,12 @@ class GradeFolder:
 
     def check_pasted(self, path: Path, decisions: Sequence[Decision]) -> None:
         """Stop at text that was typed over the cells which come along when a row is pasted into the decisions."""
-        texts = [text for name in ("review.csv", "grades.csv") for text in self._files.get(name, ())]
-        if not (texts and decisions and self._last):
+        if not (decisions and self._details):
             return
-        known = Original.of([parse_rows(text, self._root / WRITTEN) for text in texts])
-        register = Register(Student(result["student"]) for result in self._last.results)
+        known = Original((), ({column: cell} for column, cells in self._details.items() for cell in cells))
         for decision in decisions:
             for column, cell in decision.pasted.items():
-                same_place = {"basis": "name", "students": "file"}.get(column, column)
-                members = column == "students" and all(map(register.find, cell.split(", ")))
-                if not (known.has(column, cell) or known.has(same_place, cell) or members):
+                if not known.has(column, cell):
                     raise UserError(
                         f"{path}:{decision.line}: {cell!r} is in the cell for {column!r}, which is not read; "
                         "move it under 'score' or 'comment', or clear it"
@@ -91,8 +88,11 @@ class GradeFolder:
 
     def _record(self, files: Mapping[str, list[str]]) -> None:
         self._files |= files
+        for name in ("review.csv", "grades.csv"):
+            for text in files[name]:
+                self._details = _with_details(self._details, parse_rows(text, self._root / name))
         goals = [problem.goal for problem in self._assignment.problems]
-        written = Written(self._assignment.title, goals, dict(sorted(self._files.items())))
+        written = Written(self._assignment.title, goals, dict(sorted(self._files.items())), self._details)
         self._outputs.write(self._root / WRITTEN, written.to_json())
 
     def _check_sheet(self, name: str, path: Path) -> None:
@@ -143,6 +143,15 @@ class GradeFolder:
 def check_assignment(root: Path, assignment: Assignment) -> None:
     if _holds_text(root / WRITTEN) and not (written := read_written(root / WRITTEN)).is_of(assignment):
         raise UserError(f"{root} holds the grades of another assignment, {written.title}; choose another --out")
+
+
+def _with_details(details: Mapping[str, list[str]], rows: Rows) -> dict[str, list[str]]:
+    merged = {column: set(cells) for column, cells in details.items()}
+    for _, row in rows[1:]:
+        for name, cell in zip(rows[0][1], row, strict=False):
+            if cell and name in PASTED:
+                merged.setdefault(PASTED[name], set()).add(cell)
+    return {column: sorted(cells) for column, cells in merged.items()}
 
 
 def _holds_text(path: Path) -> bool:

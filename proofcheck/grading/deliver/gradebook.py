@@ -39,7 +39,7 @@ class Gradebook:
 
     def canvas_users(self) -> dict[str, str]:
         """The name for each user id."""
-        return {same_id(entry.id): entry.names[0] for entry in self.entries if self.platform is Platform.CANVAS}
+        return {entry.id: entry.names[0] for entry in self.entries if self.platform is Platform.CANVAS}
 
 
 def read_gradebook(path: Path, assignment: Assignment, column: str | None = None) -> Gradebook:
@@ -134,11 +134,14 @@ def _canvas(
     own, identity = header.index("ID"), header.index("Section") + 1
     column = _column(path, header, identity, name or assignment.title)
     header, *body = ([*row[:identity], row[column]] for row in (header, *body))
-    # The row of points possible has a translated name. It is the one that has a name and is nobody's.
-    possible = [row for row in body if row[0] and row[-1] and not any(row[1:identity])][:1]
+    # The row of points possible has a translated name. It is nobody's, as is the nameless row of posting policies.
+    nobodys = (row for row in body[:2] if row[-1] and not any(row[own:identity]))
+    possible = [row for row in nobodys if any(row[:own]) or read_number(row[-1]) is not None]
     for row in possible:
         _check_maximum(path, header[-1], row[-1], assignment)
-        row[-1] = row[-1].replace(",", ".")  # The sheet goes back with commas between cells and points in numbers.
+        row[-1] = f"{assignment.points:.2f}"
+    for row in body:
+        row[own] = same_id(row[own])  # Canvas would not know 12.0, and would fall back on the name.
     others = [at for at, title in enumerate(header) if title in _CANVAS_IDS[1:]]
     entries = [Entry(row, row[own], [row[at] for at in others], [" ".join(row[:own])]) for row in body]
     return Gradebook(Platform.CANVAS, [header, *possible], entries, identity)

@@ -18,7 +18,7 @@ from proofcheck.grading.formats import FORMAT
 from proofcheck.grading.records.coverage import Register
 from proofcheck.grading.records.decisions import COLUMNS, Decision, read_decisions
 from proofcheck.grading.records.marks import Mark
-from proofcheck.grading.records.results import Record, last_record
+from proofcheck.grading.records.results import Record, record_beside
 from proofcheck.grading.sheets import read_rows, show_number, to_csv
 from proofcheck.reports.files import kind
 
@@ -50,7 +50,7 @@ def decisions_by_email(path: Path, assignment: Assignment) -> tuple[str, list[st
     The grade folder that holds the file says whom a row was made for, and what their addresses are.
     """
     decisions, notes = read_decisions(path, assignment)
-    last, grades = last_record(path.parent), path.parent / "grades.csv"
+    last, grades = record_beside(path), path.parent / "grades.csv"
     sheet = [row for _, row in read_rows(grades)] if last and grades.exists() else []
     cells = [dict(zip(sheet[0], row, strict=False)) for row in sheet[1:]]
     register = Register({Student(row.get("student", ""), email=row.get("email", "")) for row in cells})

@@ -117,6 +117,9 @@ class Coverage:
             yield f"{verb}: {', '.join(strangers)} is no one student of this class"
         elif not covered:
             yield f"was not applied: no answer to {decision.problem} matches it any more"
+        if not decision.addressees and covered and self._last is None:
+            ids = ", ".join(student.id for student in sorted(covered))
+            yield f"names nobody, and no earlier run shows whom it was made for: it was applied to {ids}"
         if not decision.addressees:
             holders = sorted(self._holding(decision.problem, decision.hashes))
             if later := [student.id for student in holders if (student, decision.problem) not in self.decided]:

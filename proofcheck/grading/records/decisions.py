@@ -19,6 +19,9 @@ COLUMNS = ("problem", "student", "score", "comment", "submission", "email", "for
 DETAILS = ("outcome", "suggested", "out of", "first false line", "group", "reason")
 REVIEW_COLUMNS = (*COLUMNS, *DETAILS, "basis", "students")
 GRADES_COLUMNS = (*COLUMNS, *DETAILS, "name", "file")
+PASTED = dict(zip(GRADES_COLUMNS[len(COLUMNS) :], REVIEW_COLUMNS[len(COLUMNS) :], strict=True))
+PASTED |= {name: name for name in PASTED.values()}
+"""The other columns of those sheets. They are told by position, so each maps to its name in the queue."""
 BETWEEN_STUDENTS = " | "
 """A folder's name, which is an id, may hold spaces and commas."""
 
@@ -38,7 +41,7 @@ class Decision:
     """Gradescope tells an autograder a student's address, and not the id that its export has."""
     comment: str = ""
     pasted: Mapping[str, str] = field(default_factory=dict)
-    """The other cells of a row that was pasted whole. Under no header, they are named as in the review queue."""
+    """The other cells of a row that was pasted whole."""
 
     @property
     def addressees(self) -> list[tuple[str, str]]:
@@ -91,7 +94,7 @@ def _own_columns(header: Sequence[str], place: str) -> list[str]:
     for name in COLUMNS:
         if header.count(name) > 1:
             raise UserError(f"{place}: two columns are called {name!r}; keep one")
-    own = [name for name in header if name and name not in (*REVIEW_COLUMNS, *GRADES_COLUMNS)]
+    own = [name for name in header if name and name not in (*COLUMNS, *PASTED)]
     lacking = [name for name in COLUMNS if name not in header]
     for name in own:
         if meant := difflib.get_close_matches(name, lacking, n=1):
@@ -148,5 +151,5 @@ def _decision(cells: Mapping[str, str], line: int, place: str, assignment: Assig
         students=listed(cells.get("student", "")),
         emails=listed(cells.get("email", "")),
         comment=cells.get("comment", ""),
-        pasted={name: cells[name] for name in (*REVIEW_COLUMNS, *GRADES_COLUMNS) if name in cells.keys() - COLUMNS},
+        pasted={PASTED[name]: cell for name, cell in cells.items() if name in PASTED},
     )

@@ -83,7 +83,7 @@ def _decided(cells: Mapping[str, str], decisions: Sequence[Decision]) -> set[str
         named = set(map(same_id, decision.students))
         alike = same_id(decision.problem) == same_id(cells.get("problem", "")) and hashes <= decision.hashes
         if hashes and alike and (students <= named or not named):
-            kept = {"score": str(decision.score), "comment": decision.comment, **decision.pasted}
+            kept = {"score": str(decision.score), "comment": decision.comment}
             safe |= {name for name, text in kept.items() if _key(text) == _key(cells.get(name, ""))}
             safe |= {"student", "submission"} if students <= named else {"submission"}
     return safe

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -80,6 +81,13 @@ def record_of(marks: Sequence[Mark], made_for: MadeFor) -> Record:
 def last_record(folder: Path) -> Record | None:
     path = folder / RESULTS
     return _read(path) if path.is_file() and path.stat().st_size else None
+
+
+def record_beside(decisions: Path) -> Record | None:
+    """A decisions file need not be in a grade folder, so a results.json beside it may be anyone's."""
+    with suppress(UserError):
+        return last_record(decisions.parent)
+    return None
 
 
 def check_record(path: Path) -> None:

@@ -19,6 +19,8 @@ class Written:
 
     There is none for a file of ours that was written before this record was kept.
     """
+    details: dict[str, list[str]]
+    """By column, all that any run wrote in the cells which come along when a row is pasted into the decisions."""
 
     def is_of(self, assignment: Assignment) -> bool:
         """Staff may correct the title or some goals, but another assignment shares neither."""
@@ -32,13 +34,12 @@ def read_written(path: Path) -> Written:
     try:
         stored = json.loads(path.read_text(encoding="utf-8-sig"))
         check_format(stored["format"], str(path))
-        return Written(stored["title"], stored["goals"], dict(stored["files"]))
+        return Written(stored["title"], stored["goals"], dict(stored["files"]), dict(stored["details"]))
     except (ValueError, KeyError, TypeError):
         raise UserError(f"{path} is not a record of what was written; move it away, or choose another --out") from None
 
 
 def version(name: str, text: str) -> str:
     """A sheet's whole text, since an edit is looked for cell by cell, or a page's digest."""
-    if name.endswith(".csv"):
-        return text.replace("\r\n", "\n")
-    return hashlib.sha256(" ".join(text.split()).encode(errors="backslashreplace")).hexdigest()
+    text = text.replace("\r\n", "\n").replace("\r", "\n")  # As it will be read back.
+    return text if name.endswith(".csv") else hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
