@@ -1,7 +1,7 @@
 """A claim and its givens, as typed on the command line or in a claim list."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
@@ -9,12 +9,16 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link as FormulaLink
 from proofcheck.reading.formula import Statement, Symbols
 from proofcheck.reading.formula.meaning import relations
-from proofcheck.terms import Claim, Formula, Rel, Sort, Sym, conjuncts, walk
+from proofcheck.reading.formula.meaning.closure import Quantified
+from proofcheck.reading.formula.meaning.extent import Extent, Given
+from proofcheck.reading.formula.meaning.relations import Part
+from proofcheck.terms import TRUE, Claim, Formula, Rel, Sort, Sym, conjuncts, walk
 
 MAX_READINGS = 16
 """Of a step together with its givens. Each is judged in full."""
 
 _HARMLESS_REMARK = re.compile(r"[(\[]?(?:by|using|from|see|eq)\b.*|[(\[]?[-\w' ]*[A-Z][-\w' ]*[)\]]?|\( \w+ \)")
+_FOR = re.compile(r"[^{]*\{\W*for\b")
 _CONDITION = re.compile(r"\b(?:if|for|when|where|assum\w*|unless|provided|given|not|false)\b", re.I)
 
 
@@ -42,8 +46,8 @@ class Link:
 
 @dataclass(frozen=True)
 class _Given:
-    readings: list[tuple[Formula, ...]]
-    some: tuple[Sym, ...] = ()
+    source: str
+    readings: list[Given]
     ambiguity: str | None = None
 
 
@@ -95,22 +99,25 @@ def _given(symbols: Symbols, text: str, bounds: Sequence[tuple[Sym, Formula]]) -
     if not parts and text.strip():
         raise Unreadable("there is no formula here")
     if not parts:
-        return _Given([()])
+        return _Given(text, [Given(TRUE, Quantified())])
     _check_remarks([remark for part in parts for remark in part.clause.remarks], parts[0].clause.start)
     found, ambiguity = symbols.sentence(parts)
+    last = parts[-1].clause
+    if len(parts) > 1 and last.joiner == "where" and _FOR.match(text, last.joiner_at):
+        ambiguity = (
+            ambiguity or f'"for" in {text} may state a fact, a condition or a range: write "where", "if" or "for all"'
+        )
+        found += symbols.sentence([*parts[:-1], Part(replace(last, joiner="if"), parts[-1].quantifiers)])[0]
+        ranged = [Part(part.clause, [*part.quantifiers, replace(last, joiner="forall")]) for part in parts[:-1]]
+        found += symbols.sentence(ranged)[0]
     for place, (formula, over) in enumerate(found):
         loose = [letter for letter in symbols.free_indices(formula) if letter not in over.bound]
         limits = [bound for letter, bound in bounds if letter in loose]
         found[place] = formula, over._replace(conditions=(*over.conditions, *limits))
-    readings = [symbols.asserted(formula, over) for formula, over in found]
-    formula, over = found[0]
-    if letters := [letter for letter in symbols.arguments(readings[0]) if letter not in over.some]:
-        readings.append(symbols.asserted(formula, over._replace(bound=(*over.bound, *letters))))
-        name = letters[0].name
-        ambiguity = (
-            ambiguity or rf"{text} may hold for one {name} or for all: add \forall {name}, or {name} \text{{ is fixed}}"
-        )
-    return _Given(readings, over.some, ambiguity)
+    prefixed = any(
+        clause.joiner == "exists" and clause.start <= parts[0].clause.start for clause in parts[0].quantifiers
+    )
+    return _Given(text, [Given(formula, over, prefixed) for formula, over in found], ambiguity)
 
 
 def _check_remarks(remarks: Sequence[str], offset: int) -> None:
@@ -134,33 +141,38 @@ def _links(symbols: Symbols, latex: str, givens: list[_Given], unread: list[str]
             goals = [_implication(symbols, latex, statements)]
         else:
             premises = [statement for statement in statements[1:] if statement.joiner in ("where", "if")]
-            givens = [*givens, *(_Given([symbols.given(premise)]) for premise in premises)]
+            givens = [*givens, *(_premise(latex, premise, statements[0].bound) for premise in premises)]
             goals = [goal for statement in statements if statement not in premises for goal in _goals(latex, statement)]
     except Unreadable as error:
         return [Link(source=latex, at=error.offset, start=0, end=len(latex), error=error)]
-    return [_link(symbols, goal, conditions, givens, unread) for goal, conditions in goals]
+    return [_link(symbols, goal, over, givens, unread) for goal, over in goals]
 
 
-def _goals(latex: str, statement: Statement) -> list[tuple[FormulaLink, tuple[Formula, ...]]]:
+def _premise(latex: str, statement: Statement, outer: tuple[Sym, ...]) -> _Given:
+    """It speaks of the value that the claim's own quantifier has picked for a number in `outer`."""
+    bound = tuple(letter for letter in statement.bound if letter not in outer)
+    given = Given(statement.meaning(), Quantified(statement.conditions, bound, statement.some))
+    return _Given(latex[statement.start : statement.end], [given])
+
+
+def _goals(latex: str, statement: Statement) -> list[tuple[FormulaLink, Quantified]]:
     error = statement.error or Unreadable(r"there is no relation here, such as = or \le", statement.start)
     start, end = statement.start, statement.end
     bare = FormulaLink(sign="other", at=start, start=start, end=end, source=latex[start:end], error=error)
-    return [(link, statement.conditions) for link in statement.links or (bare,)]
+    return [(link, Quantified(statement.conditions, statement.bound)) for link in statement.links or (bare,)]
 
 
-def _implication(symbols: Symbols, latex: str, statements: list[Statement]) -> tuple[FormulaLink, tuple[Formula, ...]]:
+def _implication(symbols: Symbols, latex: str, statements: list[Statement]) -> tuple[FormulaLink, Quantified]:
     found, ambiguity = symbols.sentence(symbols.parts(latex))
     at = next((statement.joiner_at for statement in statements if statement.joiner in relations.LOGICAL), 0)
     readings = tuple(formula for formula, _ in found)
     link = FormulaLink(
         sign="other", at=at, start=0, end=len(latex), source=latex, readings=readings, ambiguity=ambiguity
     )
-    return link, found[0][1].conditions
+    return link, found[0][1]
 
 
-def _link(
-    symbols: Symbols, goal: FormulaLink, conditions: tuple[Formula, ...], givens: list[_Given], unread: list[str]
-) -> Link:
+def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_Given], unread: list[str]) -> Link:
     link = Link(source=goal.source, at=goal.at, start=goal.start, end=goal.end, error=goal.error)
     ambiguity = goal.ambiguity or next((given.ambiguity for given in givens if given.ambiguity), None)
     choices = list(islice(product(*(given.readings for given in givens)), MAX_READINGS + 1))
@@ -168,15 +180,38 @@ def _link(
         return replace(link, error=Unreadable(f"more than {MAX_READINGS} readings, the limit: {ambiguity}", goal.at))
     if goal.error:
         return link
-    some = dict.fromkeys(symbol for given in givens for symbol in given.some)
-    claims = tuple(
-        symbols.claim(
-            reading, dict.fromkeys([*(fact for facts in choice for fact in facts), *conditions]), for_some=some
-        )
-        for reading in goal.readings
-        for choice in choices
-    )
+    found: dict[tuple[Formula, tuple[Formula, ...]], Claim] = {}
+    for reading, choice in product(goal.readings, choices):
+        extents = symbols.extents(choice, reading)
+        some = dict.fromkeys(symbol for extent in extents for symbol in extent.some)
+        for facts, doubt in _contexts(givens, extents, over):
+            key = reading, tuple(dict.fromkeys([*facts, *over.conditions]))
+            if key not in found:
+                found[key], ambiguity = symbols.claim(*key, for_some=some), ambiguity or doubt
+    claims = tuple(found.values())
+    if emptied := symbols.with_empty_sets(claims[0]):
+        claims, ambiguity = (*claims, emptied), ambiguity or r"a set may be empty: sum from 1 to n, and give n \ge 1"
     nodes = list(walk(claims[0].goal, *claims[0].givens))
     guessed = sorted(symbols.guessed & {node.name for node in nodes if isinstance(node, Sym)})
     doubts = [f"{name} may be random, or a matrix whose entries are not known: declare it" for name in guessed]
     return replace(link, claims=claims, ambiguity=ambiguity, unread=(*unread, *doubts))
+
+
+def _contexts(
+    givens: list[_Given], extents: list[Extent], over: Quantified
+) -> Iterator[tuple[list[Formula], str | None]]:
+    """The facts of each reading of the givens, with the doubt that sets it apart from the first."""
+    narrow = [fact for extent in extents for fact in extent.narrow]
+    yield narrow, None
+    for given, extent in zip(givens, extents, strict=True):
+        if extent.letter and extent.narrow != extent.wide:
+            name = extent.letter.name
+            advice = rf"add \forall {name}, or {name} \text{{ is fixed}}"
+            doubt = f"{given.source} may hold for one {name} or for all: {advice}"
+            if extent.letter in extent.some:
+                doubt = f"the {name} of {given.source} may not be the {name} elsewhere: use another letter"
+            yield [fact for extent in extents for fact in extent.wide], doubt
+    for letter in over.bound:
+        if any(letter in fact.free for fact in narrow):
+            doubt = f'"for all {letter.name}" may or may not be limited by the givens: drop it, or use another letter'
+            yield [fact for fact in narrow if fact.free.isdisjoint(over.bound)], doubt

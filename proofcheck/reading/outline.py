@@ -110,6 +110,8 @@ class Statement:
     for_some: tuple[Sym, ...] = ()
     introduces: frozenset[str] = frozenset()
     """The symbols that it brings in afresh ("Let x ..."), so that what was said of them earlier lapses."""
+    bound: frozenset[str] = frozenset()
+    """The symbols for all values of which it is stated, so that no value given to one of them earlier applies."""
     chosen_again: frozenset[str] = frozenset()
     """The c of a second "for some c", which need not be the first one."""
     labels: tuple[str, ...] = ()

@@ -73,9 +73,10 @@ def test_a_sum_over_an_unknown_range_is_linear_and_no_more():
     assert verdicts(r"\sum_{i<j} a_{ij} = \sum_{i>j} a_{ij}") == ["unproved"]
 
 
-def test_capitals_are_taken_for_random_only_when_nothing_is_declared():
+def test_a_capital_that_is_averaged_alone_is_constant_only_if_declared_so():
     assert verdicts("E[K] E[X] = E[K X]") == ["refuted"]
-    assert verdicts("E[K] E[X] = E[K X]", r"X \text{ is a random variable}") == ["proved"]
+    assert verdicts("E[K] E[X] = E[K X]", r"X \text{ is a random variable}") == ["suspect"]
+    assert verdicts("E[K] E[X] = E[K X]", r"K \text{ is a constant}") == ["proved"]
 
 
 def test_a_declared_integer_may_be_negative_even_as_a_limit():

@@ -29,7 +29,7 @@ from proofcheck.terms import (
 )
 from proofcheck.terms.latex import to_latex
 
-DECLARATIONS = [r"X, Y, Z_i \text{ are random variables}", r"n \in \mathbb{Z}", r"\sum_i p_i Q(i) Z_i = 1"]
+DECLARATIONS = [r"X, Y, Z_i \text{ are random variables}", r"n \in \mathbb{Z}", r"\sum_i p_i Q(i) Z_i \le 1"]
 N = Sym("n", sort=Sort.INTEGER)
 RANDOM = [Sym(name, random=True) for name in "XY"]
 SCALARS = [Sym(name) for name in ("a", "b", "f", "x", r"\alpha", r"\hat{q}", r"\sigma_1", "y^*", "z'", "L")]

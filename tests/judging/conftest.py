@@ -12,7 +12,8 @@ CASES = [
 
 def pytest_generate_tests(metafunc):
     if "labelled" in metafunc.fixturenames:
-        gap = pytest.mark.xfail(reason="no method covers it yet")
+        # A wrong verdict ends the test with `pytest.fail`, which this does not excuse.
+        gap = pytest.mark.xfail(reason="no method decides it yet", raises=AssertionError)
         rows = [pytest.param(case, id=case["id"], marks=[gap] if case.get("gap") else []) for case in CASES]
         metafunc.parametrize("labelled", rows)
 

@@ -7,7 +7,10 @@ from proofcheck.terms.latex import to_latex
 
 
 def test_a_labelled_claim_gets_its_verdict(labelled):
-    assert {step.verdict for step in check_chain(labelled["claim"], labelled["given"])} == {labelled["expect"]}
+    verdicts = {step.verdict for step in check_chain(labelled["claim"], labelled["given"])}
+    if wrong := verdicts - {labelled["expect"], "unproved", "unreadable"}:
+        pytest.fail(f"a wrong verdict: {', '.join(wrong)}")
+    assert verdicts == {labelled["expect"]}
 
 
 @pytest.mark.parametrize(

@@ -40,9 +40,11 @@ def test_a_claim_that_may_be_undefined_is_proved_with_needs(line):
     assert Prover(claim_of(line)).prove().needs
 
 
-@pytest.mark.xfail(strict=True, reason="no method yet")
+@pytest.mark.xfail(raises=AssertionError, reason="no method yet")
 @pytest.mark.parametrize("line", lines("gap"))
 def test_a_known_gap(line):
+    if judge(claim_of(line), advise=False).verdict in ("refuted", "vacuous"):
+        pytest.fail("a known gap may be undecided, but this one has a wrong verdict")
     assert Prover(claim_of(line)).prove(QUICK_EFFORT)
 
 

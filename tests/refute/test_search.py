@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from proofcheck import check
 from proofcheck.prove.search import proves
 from proofcheck.refute.search.schedule import Effort, search
 from proofcheck.terms import INF, NEG_INF, ONE, ZERO, Claim, Forall, Implies, Opaque, Or, Rel, Sort, Sym, num, square
@@ -29,9 +30,14 @@ def test_a_false_claim_is_refuted(hunt, line):
     assert hunt(*parse(line)).counterexample
 
 
-@pytest.mark.xfail(reason="needs 1,024 outcomes, a tail that halves its index, or a Gaussian integral")
+@pytest.mark.xfail(
+    reason="needs 1,024 outcomes, a tail that halves its index, or a Gaussian integral", raises=AssertionError
+)
 @pytest.mark.parametrize("line", [line for line in LINES if line[0] == "G"])
 def test_a_false_claim_of_a_harder_kind_is_refuted(hunt, line):
+    goal, *givens = parse(line)
+    if check(goal, givens).verdict not in ("refuted", "unproved"):
+        pytest.fail("a known gap may be undecided, but this one has a wrong verdict")
     assert hunt(*parse(line)).counterexample
 
 

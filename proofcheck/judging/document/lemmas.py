@@ -7,7 +7,7 @@ from proofcheck.judging.document.facts import Fact, Kind, in_order
 from proofcheck.kernel import definedness
 from proofcheck.kernel.sequent import Sequent
 from proofcheck.reading.formula import Symbols
-from proofcheck.reading.formula.meaning.relations import Quantified
+from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.terms import (
     INF,
     NEG_INF,

@@ -13,7 +13,7 @@ from proofcheck.kernel import sequent
 from proofcheck.kernel.sequent import Sequent
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.formula import Symbols
-from proofcheck.reading.formula.meaning.relations import Quantified
+from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose import hedges, weakening
 from proofcheck.terms import (

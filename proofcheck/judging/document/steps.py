@@ -103,6 +103,8 @@ class _Pass:
         if isinstance(entry, Remark):
             if entry.kind is RemarkKind.DECLARATION and weakening.FOR_ALL.search(entry.text):
                 self._scopes.generalise(entry.names, entry.scope, values=True)
+        elif entry.role is Role.CLAIM and entry.bound:
+            self._scopes.generalise(entry.bound, entry.scope, values=True)
         elif entry.role is Role.CLAIM and weakening.IN_GENERAL.search(entry.lead):
             self._scopes.generalise(entry.names, entry.scope, values=False)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from proofcheck.reading import formula
 from proofcheck.reading.formula.symbols.redefined import Usage
-from proofcheck.reading.outline import Arrow, Scope, ScopeKind
+from proofcheck.reading.outline import Arrow, RemarkKind, Scope, ScopeKind
 from proofcheck.reading.prose.cues import Cue, Stance
 from proofcheck.reading.prose.items import Draft, Note
 from proofcheck.reading.source.rows import RELATION
@@ -62,7 +62,20 @@ def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str], usage: 
         latex = draft.row.text.chars
         claimed = draft.stance in (Stance.ASSERT, Stance.GOAL) and _DECLARING.search(latex)
         (claims if claimed else texts).append(latex)
-    return formula.Symbols(texts, goals=claims, document=True, hidden=hidden, usage=usage)
+    supposed = {draft.row.text.chars for draft in drafts if draft.stance not in (*_ASSERTED, Stance.MENTION)}
+    notes = [
+        item for item in items if isinstance(item, Note) and item.kind is RemarkKind.UNREAD and item.cue is Cue.LET
+    ]
+    undescribed = [subject for note in notes for subject in note.subjects]
+    return formula.Symbols(
+        texts,
+        goals=claims,
+        steps=set(texts) - supposed,
+        undescribed=undescribed,
+        document=True,
+        hidden=hidden,
+        usage=usage,
+    )
 
 
 def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answer: bool) -> list[Clause | Note]:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from proofcheck.reading.document.clauses import Clause
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
-from proofcheck.reading.formula.meaning.relations import Quantified
+from proofcheck.reading.formula.meaning.closure import Quantified
+from proofcheck.reading.formula.symbols.survey import core
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.cues import Cue, Stance
 from proofcheck.reading.prose.hedges import says_more
@@ -172,9 +173,19 @@ class Roles:
         conditions = [*filter(None, guards), *parsed.conditions]
         arguments = {v.name for node in walk(formula) if isinstance(node, Sym) for arg in node.args for v in arg.free}
         bound |= arguments & {v.name for condition in conditions for v in condition.free}
+        if statement.role is Role.DEFINITION:
+            bound |= self._parameters(formula, clause, link)
         letters = tuple(v for v in variables(formula, *conditions) if v.name in bound and v.name != statement.defines)
         over = Quantified(tuple(conditions), letters, parsed.some)
         return self._symbols.asserted(formula, over, (self._kept(statement, formula) | self.some(clause)) - bound)
+
+    def _parameters(self, formula: Formula, clause: Clause, link: Link) -> set[str]:
+        """Letters that may name one point, where the words show that a function is being defined."""
+        points = {letter.name for letter in self._symbols.points(formula)}
+        if clause.draft.stance is Stance.DEFINE or link.sign == ":=":
+            return points
+        plain = {name for name in points if core(name) == name and not known(self.declared, name, clause.draft.scope)}
+        return plain if clause.draft.cue is Cue.LET else set()
 
     def _kept(self, statement: Statement, formula: Formula) -> frozenset[str]:
         """The indices that stand for one value: the k of "suppose that it holds for k", or of "if a_k > 0"."""

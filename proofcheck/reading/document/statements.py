@@ -235,6 +235,7 @@ class Builder:
         statement.side = beside[-1].side if beside else []
         statement.side.append(statement)
         statement.formula, statement.ranges = link.formula, tuple(clause.parsed.conditions)
+        statement.bound = self._roles.heads(draft.bound) | {symbol.name for symbol in clause.parsed.bound}
         if link.formula is None:
             statement.problem = self._explained(link.error, draft)
             statement.names = self._symbols.names(link.source)

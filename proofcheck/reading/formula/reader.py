@@ -6,15 +6,16 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
-from itertools import combinations
+from itertools import combinations, islice
 from typing import TypeVar
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.inference import arrays, dependence, index_sets
-from proofcheck.reading.formula.meaning import closure, opaque, relations
+from proofcheck.reading.formula.inference import arrays, dependence, index_sets, points, randomness
+from proofcheck.reading.formula.meaning import closure, extent, opaque, relations
+from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.meaning.relations import Part, Quantified
+from proofcheck.reading.formula.meaning.relations import Part
 from proofcheck.reading.formula.statements import Link, Statement
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.formula.symbols.survey import Survey
@@ -41,6 +42,8 @@ class Symbols:
 
     `goals` are formulas of the text that are to be checked, and so declare nothing. In a `document`, what is not
     declared is guessed from use; elsewhere it is a real number. `plain` admits typed names such as `pi` and `1e-3`.
+    `steps` are those of a document's texts that it does not suppose, and `undescribed` the symbols that it
+    introduces in words that were not understood.
     `hidden` gives the arguments that the text omits, as in `{"W_k": "i, u"}`.
     """
 
@@ -49,6 +52,8 @@ class Symbols:
         texts: Iterable[str],
         *,
         goals: Iterable[str] = (),
+        steps: Collection[str] = (),
+        undescribed: Iterable[str] = (),
         document: bool = False,
         plain: bool = False,
         hidden: Mapping[str, str] | None = None,
@@ -59,7 +64,11 @@ class Symbols:
         parsed = [(clauses(parse(text, plain)), is_goal) for text, is_goal in sources]
         self._survey = Survey(parsed, document, usage or Usage())
         self._table = Table(document, *self._hidden(hidden or {}))
-        self._infer(self._draft(parsed))
+        for subject in undescribed:
+            self._table.undescribed.update(
+                shape for _, shape in islice(opaque.mentioned(self._survey, parse(subject)), 1)
+            )
+        self._infer(self._draft(parsed, [is_goal or text in steps for text, is_goal in sources]))
         self._implicit = cache(partial(closure.implicit, self._table))
 
     def _hidden(self, hidden: Mapping[str, str]) -> tuple[dict[str, tuple[str, ...]], dict[str, Shape]]:
@@ -71,11 +80,11 @@ class Symbols:
                 shapes[shape.name] = shape if shape != Shape(shape.name) else Shape(shape.name, *used)
         return letters, shapes
 
-    def _draft(self, parsed: Sequence[tuple[list[Clause], bool]]) -> list[tuple[Node, bool]]:
+    def _draft(self, parsed: Sequence[tuple[list[Clause], bool]], derived: Sequence[bool]) -> list[tuple[Node, bool]]:
         """Read every clause with all symbols real. Declarations go first, as they settle some spellings."""
         pending = []
         last_side: Items = ()
-        for found, is_goal in parsed:
+        for (found, is_goal), is_step in zip(parsed, derived, strict=True):
             alternative = any(clause.joiner == "or" for clause in found)
             outright = self._table.document or not any(clause.joiner in relations.LOGICAL for clause in found)
             for part in relations.parts(self._table, found):
@@ -86,11 +95,21 @@ class Symbols:
                     if self._table.document and not premise and has(items, "relation"):
                         items = [*last_side, *items] if items[0].kind == "relation" else items
                         last_side = split_at(items, "relation")[-1]
-                    pending.append((items, declaring, is_goal and not premise))
+                    supposed = premise or not is_step or not (outright or clause is found[-1])
+                    pending.append(
+                        (items, declaring, is_goal and not premise, supposed, None if outright else found[0])
+                    )
         pending.sort(key=lambda entry: not any(item.kind == "predicate" or item.text == "in" for item in entry[0]))
         roots: list[tuple[Node, bool]] = []
-        for items, declaring, is_goal in pending:
-            roots += [(node, is_goal) for node in self._drafted(items, declaring)]
+        logic: dict[int, list[Formula]] = {}
+        for items, declaring, is_goal, supposed, opening in pending:
+            nodes = self._drafted(items, declaring)
+            roots += [(node, is_goal) for node in nodes]
+            self._table.hypotheses += nodes if supposed else []
+            if supposed and opening:
+                logic.setdefault(id(opening), []).extend(node for node in nodes if isinstance(node, Formula))
+        # Clauses that are joined by logic tie their symbols together.
+        self._table.hypotheses += map(all_of, logic.values())
         return roots + [(node, False) for node in self._table.mentions]
 
     def _drafted(self, items: Items, declaring: bool) -> list[Node]:
@@ -112,8 +131,13 @@ class Symbols:
         arrays.infer(table, [root for root, _ in roots])
         if table.wholes:
             roots = [(arrays.padded(table, root), is_goal) for root, is_goal in roots]
+            table.hypotheses = [arrays.padded(table, root) for root in table.hypotheses]
         index_sets.infer(table, roots)
-        dependence.infer(table, roots)
+        definitions = dependence.definitions(roots)
+        randomness.infer(table, roots, definitions)
+        dependence.infer(table, definitions)
+        if table.document:
+            table.guessed.update(points.stated_at_one_point(table, [root for root, _ in roots]))
         table.finish()
 
     def _parser(self, flips: Iterable[str] = ()) -> Parser:
@@ -261,17 +285,22 @@ class Symbols:
 
     def given(self, statement: Statement, keep: Collection[str] = ()) -> tuple[Formula, ...]:
         """What a statement says as a hypothesis, for all values of its free indices but those named in `keep`."""
-        if statement.formula is None:
-            raise statement.error or Unreadable(r"there is no relation here, such as = or \le", statement.start)
-        if doubtful := next((link for link in statement.links if link.ambiguity), None):
-            raise Unreadable(doubtful.ambiguity or "", doubtful.at)
-        return self.asserted(statement.formula, Quantified(statement.conditions, statement.bound, statement.some), keep)
+        return self.asserted(
+            statement.meaning(), Quantified(statement.conditions, statement.bound, statement.some), keep
+        )
 
     def asserted(self, formula: Formula, over: Quantified, keep: Collection[str] = ()) -> tuple[Formula, ...]:
-        chosen = [condition for condition in over.conditions if not condition.free.isdisjoint(over.some)]
-        premises = [condition for condition in over.conditions if condition not in chosen]
-        keep = {*keep, *(symbol.name for symbol in over.some)}
-        return tuple(dict.fromkeys([*chosen, *closure.close(self._table, formula, over.bound, premises, keep)]))
+        return closure.asserted(self._table, formula, over, keep)
+
+    def extents(self, givens: Sequence[extent.Given], goal: Formula) -> list[extent.Extent]:
+        return extent.extents(self._table, givens, goal)
+
+    def with_empty_sets(self, claim: Claim) -> Claim | None:
+        return extent.with_empty_sets(self._table, claim)
+
+    def points(self, formula: Formula) -> list[Sym]:
+        """Letters such as the c of `f(c) = 2c`, for which `close` does not take an equation as a definition."""
+        return closure.points(self._table, formula)
 
     def close(self, formula: Formula, keep: Collection[str] = ()) -> Formula:
         return all_of(closure.close(self._table, formula, keep=keep))

@@ -54,3 +54,11 @@ class Statement:
     remarks: tuple[str, ...] = ()
     last_side: tuple[Items, str] | None = field(default=None, repr=False, compare=False)
     """The syntax and the source of its last side, from which another string may continue."""
+
+    def meaning(self) -> Formula:
+        """Raises `Unreadable` unless it has exactly one."""
+        if self.formula is None:
+            raise self.error or Unreadable(r"there is no relation here, such as = or \le", self.start)
+        if doubtful := next((link for link in self.links if link.ambiguity), None):
+            raise Unreadable(doubtful.ambiguity or "", doubtful.at)
+        return self.formula

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 
@@ -9,7 +10,9 @@ from proofcheck.reading.formula.meaning.index_uses import Fill, Slot, Uses, inte
 from proofcheck.reading.formula.meaning.operators import UNNAMED
 from proofcheck.reading.formula.symbols.survey import COUNTERS, core, is_capital
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape
-from proofcheck.terms import ALL, INF, ONE, ZERO, Big, Node, Num, Rel, Size, Sort, Sym, num, symbol_names, walk
+from proofcheck.terms import ALL, INF, ONE, ZERO, Big, Node, Num, Opaque, Rel, Size, Sort, Sym, num, symbol_names, walk
+
+_MEMBERSHIP = re.compile(r"\[ [^=]* \\in \S+ \]$")
 
 
 class _Classes:
@@ -30,6 +33,7 @@ class _Classes:
 
 def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
     _settle_reals(table, [root for root, is_goal in roots if not is_goal])
+    table.described_sets.update(_described_sets(table))
     uses = Uses(table, set() if table.document else set(table.traits["integer"]))
     for uses.root, (root, uses.is_goal) in enumerate(roots):
         uses.visit(root, {})
@@ -77,13 +81,38 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
             table.index_sets[name] = ranges[classes.find(name)]
 
 
+def _described_sets(table: Table) -> Iterator[str]:
+    """Capitals of which a hypothesis says more than that something is a member. As sets they may be empty."""
+    for root in table.hypotheses:
+        membership = isinstance(root, Rel) and isinstance(root.lhs, Opaque) and _MEMBERSHIP.match(root.lhs.template)
+        if not membership:
+            letters = (letter.name for letter in root.free)
+            yield from (name for name in letters if not (table.document and name.startswith(r"\mathcal")))
+
+
 def _settle_reals(table: Table, stated: Sequence[Node]) -> None:
     """A letter may be real in one part of a document and an integer in another; to be one is then a hypothesis."""
     for letter in _fractional(stated):
         if not table.has(Shape(letter.name), "integer"):
             table.mark(Shape(letter.name), "real")
+    if _is_continuous(table, time := Sym("t"), stated) and table.mark(drafted_shape(time), "real"):
+        table.guessed.add(drafted_shape(time))
     for shape in [shape for shape in table.traits["real"] if table.has(shape, "integer")]:
         del table.traits["integer" if table.document else "real"][shape]
+
+
+def _is_continuous(table: Table, time: Sym, stated: Sequence[Node]) -> bool:
+    """Steps are counted with `t \\ge 1`. A time that is supposed positive and never stepped through may be real."""
+    if table.has(drafted_shape(time), "integer") or not {Rel(">", time, ZERO), Rel("<", ZERO, time)} & {
+        *table.hypotheses
+    }:
+        return False
+    nodes = list(walk(*stated))
+    places = [
+        arg for node in nodes if isinstance(node, Sym) for arg in node.args[: node.subscripts] if time in arg.free
+    ]
+    sums = (node for node in nodes if isinstance(node, Big) and node.op != "integral")
+    return set(places) == {time} and not any(time in (node.index, *node.upper.free) for node in sums)
 
 
 def _fractional(stated: Sequence[Node]) -> Iterator[Sym]:
@@ -120,8 +149,9 @@ def _fix_letters(table: Table, fills: list[Fill], roots: Sequence[tuple[Node, bo
                 table.running.add(Shape(fill.free[0].name))
     for shape in [Shape(letter.name) for fill in fills for letter in fill.free]:
         special = is_capital(shape.name) or core(shape.name) != shape.name.rstrip("'")
-        if (special or table.has(shape, "limit")) and shape not in table.running:
-            table.mark(shape, "fixed")
+        single = (special or table.has(shape, "limit")) and shape not in table.running
+        if single and table.mark(shape, "fixed") and core(shape.name) == shape.name:
+            table.maybe_running.add(shape)
 
 
 def _is_among_its_terms(equation: Rel, fill: Fill) -> bool:
@@ -165,19 +195,33 @@ def _join_named_sets(table: Table, classes: _Classes, fills: list[Fill]) -> list
     touched: dict[str, list[Slot]] = {}
     rivals: dict[Hashable, set[str | None]] = {}
     declared: dict[Hashable, set[str]] = {}
+    numbered: set[Hashable] = set()
+    strays: dict[Hashable, set[str]] = {}
+    """The letters in each slot that need not be in any set."""
     for fill in fills:
         key, name = classes.find(fill.slot), fill.set_name
         letter = name[1:] if name and name.startswith(UNNAMED) else fill.free[0].name if fill.free else ""
-        if own := table.declared_sets.get(Shape(letter)):
+        own = table.declared_sets.get(Shape(letter))
+        if own and (fill.free or table.is_a_space(own)):
             name = own
             declared.setdefault(key, set()).add(own)
         if name and not name.startswith(UNNAMED):
             touched.setdefault(name, []).append(fill.slot)
         if name or fill.limits or fill.arg is ALL:
             rivals.setdefault(key, set()).add(name if name and not name.startswith(UNNAMED) else None)
+        if fill.form and not fill.form.letter:
+            numbered.add(key)
+        elif fill.form and fill.free and (fill.is_goal or table.document):
+            strays.setdefault(key, set()).add(core(letter))
 
     def is_whole(name: str, key: Hashable) -> bool:
-        return rivals[key] == {name} or (rivals[key] == {name, None} and name in declared.get(key, ()))
+        if key in numbered or name in table.described_sets:
+            return False
+        if not table.is_a_space(name):
+            return rivals[key] == {name} and key not in strays
+        own_letters = strays.get(key, set()) <= {name.removesuffix("}")[-1].lower()}
+        alone = rivals[key] == {name} or (rivals[key] == {name, None} and name in declared.get(key, ()))
+        return alone and (own_letters or (table.document and name.startswith(r"\mathcal")))
 
     whole = [name for name, slots in touched.items() if all(is_whole(name, classes.find(slot)) for slot in slots)]
     for name in whole:

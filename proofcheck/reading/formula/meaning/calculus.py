@@ -5,9 +5,9 @@ from __future__ import annotations
 from proofcheck.reading.formula.meaning import linear, opaque
 from proofcheck.reading.formula.meaning.operators import limit
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.symbols.table import Shape
+from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, letters_in
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, sequences, spell, split_at
-from proofcheck.terms import ALL, Big, Derivative, Opaque, Sort, Sym, Term, sub, substitute, walk
+from proofcheck.terms import ALL, Big, Derivative, Expect, Opaque, Sort, Sym, Term, sub, substitute, walk
 
 MAX_ORDER = 4
 """Of a derivative that is written out as repeated derivatives. A higher one is read, but not interpreted."""
@@ -49,8 +49,9 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
     with parser.binding(names):
         body = parser.term(above[1:], at) if above[1:] else _operand(parser, cursor)
     table = parser.table
-    if table.draft and isinstance(body, Sym) and not body.args:
-        table.depends[table.shape_of(body)].update(map(Shape, names))
+    if table.draft and body.free.isdisjoint(names.values()) and (not table.document or body in body.free):
+        for letter in body.free:
+            table.depends[table.shape_of(letter)].update(map(Shape, names))
     smooth = all(point.sort is Sort.REAL and not point.args for point in points.values())
     if not letters or not (table.draft or (smooth and _is_explicit(parser, body, names, must_show=True))):
         matrix = linear.is_array(parser, body) or any(linear.is_array(parser, point) for point in points.values())
@@ -97,10 +98,17 @@ def _is_explicit(parser: Parser, body: Term, variables: dict[str, Sym], *, must_
     symbols = [
         node for node in walk(body) if isinstance(node, Sym) and (node.args or node in body.free) and node not in own
     ]
-    if must_show and symbols and table.document and not own & body.free:
+    means = any(isinstance(node, Expect) for node in walk(body))
+    if must_show and symbols and (table.document or means) and not own & body.free:
         return False
-    hidden = {Shape(name) for name in variables}
-    return not any(hidden & table.depends.get(table.shape_of(symbol), set()) for symbol in symbols)
+    hidden = {ANYTHING, *map(Shape, variables)}
+    if means and (hidden & table.in_distributions or hidden & letters_in(" ".join(parser.survey.measures))):
+        return False
+    moved = set[Shape]().union(*(table.ingredients.get(letter, ()) for letter in hidden))
+    if table.document and not must_show and len(moved) > 1:
+        moved.clear()  # After a change of variable such as z = (x - m)/s, the integral in z holds m and s constant.
+    shapes = {table.shape_of(symbol) for symbol in symbols}
+    return not shapes & moved and not any((hidden | moved) & table.depends.get(shape, set()) for shape in shapes)
 
 
 def read(parser: Parser, word: Item, cursor: Cursor) -> Term:

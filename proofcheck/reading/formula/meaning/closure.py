@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from math import ceil
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from proofcheck.reading.formula.meaning.index_uses import linear_form
 from proofcheck.reading.formula.meaning.operators import shifted
+from proofcheck.reading.formula.symbols.survey import core
 from proofcheck.reading.formula.symbols.table import Range, Table
 from proofcheck.terms import (
     INF,
@@ -20,6 +22,7 @@ from proofcheck.terms import (
     Claim,
     Div,
     Domains,
+    Expect,
     Forall,
     Formula,
     If,
@@ -40,10 +43,22 @@ from proofcheck.terms import (
     conjuncts,
     num,
     provided,
+    substitute,
     variables,
     walk,
     within,
 )
+
+_MARKED = re.compile(r"[_^]|\\(?:hat|bar|tilde)\b")
+_CONSTANTS = ("a", "b", "c", r"\xi")
+
+
+class Quantified(NamedTuple):
+    """`bound` run over all values that meet the `conditions`; `some` take one value that meets them."""
+
+    conditions: tuple[Formula, ...] = ()
+    bound: tuple[Sym, ...] = ()
+    some: tuple[Sym, ...] = ()
 
 
 def _fills(table: Table, *roots: Node) -> Iterator[tuple[Sym, int, Term, Range | None]]:
@@ -52,6 +67,17 @@ def _fills(table: Table, *roots: Node) -> Iterator[tuple[Sym, int, Term, Range |
         if isinstance(node, Sym) and node.args:
             for place, (arg, domain) in enumerate(zip(node.args, table.domain(node), strict=False)):
                 yield node, place, arg, domain
+
+
+def outside(node: Node, bound: frozenset[Sym] = frozenset()) -> Iterator[Sym]:
+    """The symbols that no expectation averages over and no operator binds."""
+    if isinstance(node, Sym) and node not in bound:
+        yield node
+    if isinstance(node, Binder):
+        bound |= {node.index}
+    below = node.given if isinstance(node, Expect) else (node.meaning,) if isinstance(node, Notation) else node.children
+    for child in below:
+        yield from outside(child, bound)
 
 
 def free_indices(table: Table, node: Node) -> list[Sym]:
@@ -74,6 +100,49 @@ def parameters(table: Table, formula: Formula) -> list[Sym]:
     letters = [arg for arg, domain in slots if domain is None and isinstance(arg, Sym) and not arg.args]
     plain = [letter for letter in dict.fromkeys(letters) if not letter.random and letter.sort is not Sort.MATRIX]
     return [letter for letter in plain if letter in formula.rhs.free and not table.has(table.shape_of(letter), "fixed")]
+
+
+def points(table: Table, formula: Formula) -> list[Sym]:
+    """The `parameters` that are as likely to name one point: a marked letter, a constant, where graphs cross."""
+    letters = parameters(table, formula)
+    cores = [core(letter.name) for letter in letters]
+    alone = len(letters) == 1 and isinstance(formula, Rel) and len(formula.lhs.children) == 1
+    crossing = isinstance(formula, Rel) and isinstance(formula.rhs, Sym) and formula.rhs.args in ((), tuple(letters))
+    return [
+        letter
+        for letter, plain in zip(letters, cores, strict=True)
+        if (_MARKED.search(letter.name) and cores.count(plain) == 1) or (alone and (plain in _CONSTANTS or crossing))
+    ]
+
+
+def limits(table: Table, formula: Formula) -> list[Sym]:
+    """Letters taken for one number only by custom, which this formula uses as it would a running index."""
+    letters = [letter for letter in variables(formula) if table.shape_of(letter) in table.maybe_running]
+    filling = frozenset().union(*(arg.free for _, _, arg, _ in _fills(table, formula))) if letters else frozenset()
+    return [letter for letter in letters if letter in filling]
+
+
+def attained_at(formula: Node) -> Sym | None:
+    """The m of `v_m = \\max_i v_i`."""
+    if not isinstance(formula, Rel) or formula.op in ("!=", "<", ">"):
+        return None
+    for value, extreme in ((formula.lhs, formula.rhs), (formula.rhs, formula.lhs)):
+        if isinstance(extreme, Big) and extreme.op in ("max", "min"):
+            reached = formula.op == "=" or (formula.op == ">=") == ((extreme.op == "max") == (value is formula.lhs))
+            entries = (node for node in walk(value) if isinstance(node, Sym) and node.free <= value.free)
+            for entry in entries if reached else ():
+                if substitute(extreme.body, {extreme.index: entry}) is value and extreme.index in extreme.body.free:
+                    return entry
+    return None
+
+
+def compared(formula: Node) -> list[Sym]:
+    """The m and i of `v_m \\ge v_i`. For all values of both it would make the entries equal, so it singles one out."""
+    if not isinstance(formula, Rel) or formula.op in ("=", "!="):
+        return []
+    letters = [*(formula.lhs.free - formula.rhs.free), *(formula.rhs.free - formula.lhs.free)]
+    alike = len(letters) == 2 and substitute(formula.lhs, {letters[0]: letters[1]}) is formula.rhs
+    return letters if alike and formula.lhs.children else []
 
 
 def arguments(table: Table, formula: Formula) -> list[Sym]:
@@ -205,12 +274,23 @@ def close(
     for part in conjuncts(formula):
         relevant = [condition for condition in conditions if not condition.free.isdisjoint(part.free) or not bound]
         whole = all_of([part, *relevant])
-        found = [*free_indices(table, whole), *parameters(table, part)]
+        single = points(table, part)
+        found = [letter for letter in (*free_indices(table, whole), *parameters(table, part)) if letter not in single]
+        if (chosen := attained_at(part)) and not chosen.args:
+            found = []  # The choice holds for the other indices as they stand, and may differ for others.
         letters = [
             letter for letter in dict.fromkeys([*bound, *found]) if letter in whole.free and letter.name not in keep
         ]
         closed.append(quantify(table, part, letters, relevant) if letters or relevant else part)
     return closed
+
+
+def asserted(table: Table, formula: Formula, over: Quantified, keep: Collection[str] = ()) -> tuple[Formula, ...]:
+    unbound = [condition for condition in over.conditions if condition.free.isdisjoint(over.bound)]
+    chosen = [condition for condition in unbound if not condition.free.isdisjoint(over.some)]
+    premises = [condition for condition in over.conditions if condition not in chosen]
+    keep = {*keep, *(symbol.name for symbol in over.some)}
+    return tuple(dict.fromkeys([*chosen, *close(table, formula, over.bound, premises, keep)]))
 
 
 class Implicit(NamedTuple):

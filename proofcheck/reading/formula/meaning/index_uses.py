@@ -8,7 +8,9 @@ from typing import NamedTuple, TypeAlias
 
 from proofcheck.reading.formula.meaning.linear import open_leaves
 from proofcheck.reading.formula.meaning.operators import UNNAMED
+from proofcheck.reading.formula.symbols.survey import COUNTERS, core
 from proofcheck.reading.formula.symbols.table import Range, Shape, Table, drafted_shape
+from proofcheck.reading.formula.syntax.vocabulary import words
 from proofcheck.terms import (
     INF,
     ONE,
@@ -17,6 +19,7 @@ from proofcheck.terms import (
     Big,
     Binder,
     Call,
+    Div,
     Mul,
     Neg,
     Node,
@@ -32,6 +35,11 @@ from proofcheck.terms import (
 )
 
 Slot: TypeAlias = tuple[Shape, int]
+
+_REAL_LETTERS = {
+    *"xyz",
+    *(rf"\{name}" for name in words("alpha beta gamma delta epsilon eta theta lambda mu rho sigma")),
+}
 
 
 class Linear(NamedTuple):
@@ -139,6 +147,20 @@ class Uses:
             if symbol not in scope:
                 self.table.counts(drafted_shape(symbol))
 
+    def is_a_count(self, limit: Sym, end: Term) -> bool:
+        """Not so the x of `\\sum_{n \\le x}`, nor a letter that is set to a quotient, a root or a logarithm."""
+        if self.table.has(drafted_shape(limit), "integer"):
+            return True
+        if core(limit.name).lower() not in (*COUNTERS, "d"):
+            horizon = limit.name in ("T", "H") and Rel(">", limit, ZERO) not in self.table.hypotheses
+            scaled = isinstance(end, Mul) and len(end.free) > 1
+            if not horizon and (scaled or drafted_shape(limit) in self.table.loose_limits):
+                return False
+        values = [
+            root.rhs for root in self.table.hypotheses if isinstance(root, Rel) and root.op == "=" and root.lhs is limit
+        ]
+        return core(limit.name) not in _REAL_LETTERS and not any(map(_is_fractional, values))
+
     def binder(self, node: Binder, scope: dict[Sym, Binder]) -> None:
         table = self.table
         for end in node.children[1:-1]:
@@ -146,7 +168,11 @@ class Uses:
             if isinstance(end, Size) and end.name.startswith(UNNAMED):
                 self.letters[end.name] = None
             elif node.index.sort is Sort.INTEGER and isinstance(end, Term):
-                self.count(end, scope)
+                for letter in integer_parts(end):
+                    if letter not in scope and not self.is_a_count(letter, end):
+                        table.guessed.add(drafted_shape(letter))
+                    else:
+                        self.count(letter, scope)
                 for letter in () if self.is_goal else integer_parts(end):
                     if letter not in scope:
                         table.mark(drafted_shape(letter), "limit")
@@ -173,6 +199,15 @@ class Uses:
                 self.count(arg, scope)
             if form is None:
                 self.visit(arg, scope)
+
+
+def _is_fractional(term: Node) -> bool:
+    if isinstance(term, Call):
+        return term.function not in ("floor", "ceil", "factorial", "binom", "abs", "max", "min")
+    if isinstance(term, Sym):
+        return core(term.name) in _REAL_LETTERS
+    fraction = isinstance(term, Div) or (isinstance(term, Num) and term.value.denominator != 1)
+    return fraction or (isinstance(term, Add | Neg | Mul | Pow) and any(map(_is_fractional, term.children)))
 
 
 def integer_parts(term: Term) -> Iterator[Sym]:

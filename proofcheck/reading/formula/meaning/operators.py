@@ -10,7 +10,7 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import linear, opaque
 from proofcheck.reading.formula.meaning.parser import Index, Parser
 from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, bound_letters, core, is_capital
-from proofcheck.reading.formula.symbols.table import Range, Table
+from proofcheck.reading.formula.symbols.table import Range, Shape, Table
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, spell, split_at
 from proofcheck.terms import (
     INF,
@@ -141,7 +141,11 @@ def _built(parser: Parser, operator: Operator, indices: list[Index], factors: li
 
 
 def _is_a_slot(index: Index, body: Term) -> bool:
-    return any(isinstance(node, Sym) and node.args and index.variable in node.free for node in walk(body))
+    entries = (node for node in walk(body) if isinstance(node, Sym))
+    scripts = (
+        arg for node in entries for arg in (node.args[: node.hidden + node.subscripts] if index.limits else node.args)
+    )
+    return any(index.variable in arg.free for arg in scripts)
 
 
 def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | None:
@@ -164,7 +168,10 @@ def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | 
         return None
     if limits is None:
         body = substitute(body, {variable: Opaque(member.template, member.args, Sort.INTEGER)})
-        limits = ONE, Size(index.members or index.name)
+        subset = index.members and operator in ("sum", "prod") and not table.is_a_space(index.members)
+        maybe_empty = subset or index.members in table.described_sets
+        size = Opaque(f"|{index.members}|", (), Sort.INTEGER) if maybe_empty else Size(index.members or index.name)
+        limits = ONE, size
     elif isinstance(limits[1], Size) and _used_as_value(table, body, variable):
         body = _with_member(table, body, variable, member)
     return Big(operator, variable, *limits, body)
@@ -307,8 +314,12 @@ def _chained(
         return None
     if word.text not in ("sum", "prod") and not all(core(index.name) in CONVENTIONAL_INDICES for index in indices):
         return None
+    if word.text not in ("sum", "prod") and indices[0].name == "t" and spell(sides[-1]) == "1":
+        return None
     lower = shifted(limit(parser, sides[0], word), signs[0].text == "<")
     upper = shifted(limit(parser, sides[-1], word), -(signs[-1].text == "<"))
+    if parser.table.draft:
+        parser.table.loose_limits.update(Shape(letter.name) for letter in lower.free | upper.free)
     if len(sides) == 3:
         return _within(indices, (lower, upper))
     if len(indices) != len(sides) - 2 or word.text not in ("sum", "prod"):

@@ -10,7 +10,7 @@ from proofcheck.reading.formula.meaning import closure, linear
 from proofcheck.reading.formula.meaning.membership import integer, joined
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.subjects import Subject, declare, of_each, subjects
-from proofcheck.reading.formula.symbols.table import Shape, Trait
+from proofcheck.reading.formula.symbols.table import Shape, Trait, drafted_shape
 from proofcheck.reading.formula.syntax.items import Item, Items, split_at
 from proofcheck.reading.formula.syntax.vocabulary import words as word_set
 from proofcheck.terms import (
@@ -65,12 +65,13 @@ def stated(parser: Parser, items: Items) -> Formula:
     phrase = phrase.replace("stopping time", "nonnegative random integer")
     objects = [item for item in items[first:] if item.kind != "predicate"]
     link = _LINK.search(phrase) or re.search(r"measurable$", phrase)
-    if bool(objects) != bool(link) or (link and len(split_at(items, "predicate")) > 3):
-        raise _unknown(phrase, at)
     words = [
         word if word in _FILLER else word.removesuffix("s") for word in phrase[: link.start() if link else None].split()
     ]
-    if not set(words) <= _KNOWN | _FILLER or not (link or set(words) & _KNOWN):
+    misplaced = bool(objects) != bool(link) or (link and len(split_at(items, "predicate")) > 3)
+    if misplaced or not set(words) <= _KNOWN | _FILLER or not (link or set(words) & _KNOWN):
+        named = (subject.term for subject in listed if parser.table.draft)
+        parser.table.undescribed.update(drafted_shape(term) for term in named if isinstance(term, Sym))
         raise _unknown(phrase, at)
     facts = [of_each(parser, listed, lambda term: _adjectives(parser, term, words, at))]
     if link:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, cast
+from itertools import combinations
+from typing import cast
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import linear, membership, opaque, plus_minus, predicates, probability
-from proofcheck.reading.formula.meaning.closure import quantify
+from proofcheck.reading.formula.meaning.closure import Quantified, free_indices, quantify
 from proofcheck.reading.formula.meaning.operators import INFINITY, listed_range
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.subjects import declare, of_each, subjects
@@ -49,6 +51,9 @@ from proofcheck.terms import (
 )
 
 DEFINING = (":=", "=:", "<-")
+_SUCH_THAT = "such that"
+"""The joiner of a further condition on the letters of the quantifier before it."""
+_RANGING = COMPARISONS | {"in", r"\notin"}
 LOGICAL = ("or", "implies", "implied_by", "iff", "if")
 
 
@@ -58,14 +63,6 @@ class Part:
 
     clause: Clause
     quantifiers: list[Clause] = field(default_factory=list)
-
-
-class Quantified(NamedTuple):
-    """`bound` run over all values that meet the `conditions`; `some` take one value that meets them."""
-
-    conditions: tuple[Formula, ...] = ()
-    bound: tuple[Sym, ...] = ()
-    some: tuple[Sym, ...] = ()
 
 
 def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
@@ -90,13 +87,15 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     elif op == r"\perp" and not has([*left, *right], "comma", "mid"):
         sides = [*subjects(parser, left, sign), *subjects(parser, right, sign)]
         formula = predicates.independent(parser, sides, False, sign) if "chance" in parser.survey.marks else None
-    elif (
-        op == "~" and "chance" in parser.survey.marks and all(item.kind in ("letter", "comma", "dots") for item in left)
-    ):
-        for subject in subjects(parser, left, sign):
+    elif op == "~" and "chance" in parser.survey.marks and _is_a_list(drawn := split_at(left, "mid")[0]):
+        for subject in subjects(parser, drawn, sign):
             if isinstance(subject.term, Sym):
                 declare(parser, replace(subject.term, args=(ALL,) * len(subject.term.args)), "random")
     return formula or opaque.statement(parser, [*left, sign, *right])
+
+
+def _is_a_list(items: Items) -> bool:
+    return bool(items) and all(item.kind in ("letter", "comma", "dots") for item in items)
 
 
 def _names_an_algebra(parser: Parser, items: Items) -> bool:
@@ -127,6 +126,8 @@ def _membership(parser: Parser, left: Items, sign: Item, right: Items) -> Formul
     def state(term: Term) -> Formula:
         formula = membership.member(parser, term, right)
         unread.extend([] if formula else [term])
+        if not formula and parser.table.draft and isinstance(term, Sym):
+            parser.table.choices.append((term, opaque.uninterpreted(parser, right)))
         return TRUE if formula is None else Not(formula) if sign.text == r"\notin" else formula
 
     declaring = parser.declaring
@@ -174,10 +175,9 @@ def clause_formula(parser: Parser, items: Items) -> Formula:
         return Not(_undeclaring(parser, items[1:]))
     if has(items, "predicate"):
         return predicates.stated(parser, items)
-    plus_minus = [item for item in items if item.kind == "relation"]
-    if plus_minus:
+    if signs := [item for item in items if item.kind == "relation"]:
         sides = split_at(items, "relation")
-        return membership.joined(*(link(parser, sides[n], sign, sides[n + 1]) for n, sign in enumerate(plus_minus)))
+        return membership.joined(*(link(parser, sides[n], sign, sides[n + 1]) for n, sign in enumerate(signs)))
     if items[0].kind == "group" and is_logic(items):
         return _undeclaring(parser, items[0].inside)
     parser.term(items, items[0])
@@ -220,6 +220,9 @@ def combined(parser: Parser, found: list[Part]) -> Formula:
     groups: list[tuple[str | None, list[list[Formula]]]] = []
     for part in found:
         joiner, formula = part.clause.joiner, clause_formula(parser, part.clause.items)
+        if own := _own_quantifiers(found, part):
+            over = _quantified(parser, own)
+            formula = quantify(parser.table, formula, over.bound, over.conditions)
         if not groups or joiner in LOGICAL[1:]:
             groups.append((joiner, [[formula]]))
         elif joiner == "or":
@@ -229,12 +232,32 @@ def combined(parser: Parser, found: list[Part]) -> Formula:
     sides = [_either([membership.joined(*both) for both in options]) for _, options in groups]
     arrows = [joiner for joiner, _ in groups[1:]]
     if groups[0][0] == "if" and len(sides) == 1 and len(groups[0][1]) == 1 and len(both := groups[0][1][0]) == 2:
-        return Implies(*both)
+        return _implies(parser, *both)
     steps: list[Formula] = []
     for arrow, before, after in zip(arrows, sides, sides[1:], strict=False):
-        steps += [Implies(before, after)] if arrow in ("implies", "iff") else []
-        steps += [Implies(after, before)] if arrow != "implies" else []
+        steps += [_implies(parser, before, after)] if arrow in ("implies", "iff") else []
+        steps += [_implies(parser, after, before)] if arrow != "implies" else []
     return all_of(steps) if steps else sides[0]
+
+
+def _implies(parser: Parser, premise: Formula, conclusion: Formula) -> Formula:
+    """An index that only the premise has may be meant of all its values there, as in `x_i > 0 \\implies s > 0`."""
+    indices = [] if parser.table.draft else free_indices(parser.table, premise)
+    if indices and conclusion.free.isdisjoint(indices):
+        name = indices[0].name
+        if parser.doubt(rf"the condition may be meant of one {name} or of all: write (\forall {name}: ...) for all"):
+            premise = quantify(parser.table, premise, indices)
+    return Implies(premise, conclusion)
+
+
+def _own_quantifiers(found: list[Part], part: Part) -> list[Clause]:
+    """Those that follow one side of an arrow or of an "or", and do not reach across it."""
+    joiners = {other.clause.joiner for other in found}
+    if joiners.isdisjoint(LOGICAL) or (part is found[-1] and joiners.isdisjoint(("or", "iff", "if", "implied_by"))):
+        return []
+    shared = {id(clause) for other in found if other is not part for clause in other.quantifiers}
+    own = [clause for clause in part.quantifiers if id(clause) not in shared]
+    return [] if any(clause.joiner == "exists" for clause in own) else own
 
 
 def _either(options: list[Formula]) -> Formula:
@@ -242,15 +265,27 @@ def _either(options: list[Formula]) -> Formula:
 
 
 def quantified(parser: Parser, found: list[Part]) -> Quantified:
+    """By the quantifiers that govern the clauses as a whole."""
+    inner = {id(clause) for part in found for clause in _own_quantifiers(found, part)}
+    outer = {id(clause): clause for part in found for clause in part.quantifiers if id(clause) not in inner}
+    for first, later in combinations(outer.values(), 2):
+        if (first.joiner, later.joiner) == ("forall", "exists") and first.start < found[0].clause.start:
+            raise Unreadable(
+                "a value that may depend on a quantified letter needs that letter as an index", later.start
+            )
+    return _quantified(parser, outer.values())
+
+
+def _quantified(parser: Parser, quantifiers: Iterable[Clause]) -> Quantified:
     conditions: list[Formula] = []
     bound: dict[Sym, None] = {}
     some: dict[Sym, None] = {}
-    for clause in {id(clause): clause for part in found for clause in part.quantifiers}.values():
+    for clause in quantifiers:
         if has(clause.items, "relation", "predicate"):
             conditions += conjuncts(clause_formula(parser, clause.items))
         elif not all(item.kind in ("letter", "comma", "group") for item in clause.items):
             raise Unreadable("only letters and their ranges can follow a quantifier", clause.start)
-        for letter in _quantified_letters(clause):
+        for letter in _quantified_letters(clause) if clause.joiner != _SUCH_THAT else ():
             variable = parser.term([letter], letter)
             if isinstance(variable, Sym) and not variable.args:
                 (some if clause.joiner == "exists" else bound)[variable] = None
@@ -274,6 +309,11 @@ def parts(table: Table, found: list[Clause]) -> list[Part]:
     for number, clause in enumerate(found):
         explicit = clause.joiner in ("forall", "exists")
         names = {letter.text for letter in _quantified_letters(clause)} if explicit or stated else set()
+        if number and _limits_a_quantifier(found[number - 1], clause):
+            narrowing = replace(clause, joiner=_SUCH_THAT)
+            for quantifiers in (leading, *(part.quantifiers for part in stated)):
+                quantifiers += [narrowing] if any(other is found[number - 1] for other in quantifiers) else []
+            continue
         if explicit and not stated:
             if number + 1 < len(found) or (halves := _prefix(clause)) is None:
                 leading.append(clause)
@@ -282,14 +322,27 @@ def parts(table: Table, found: list[Clause]) -> list[Part]:
             clause = halves[1]
         elif explicit or (clause.joiner in ("and", "where", "if") and _is_range(table, clause, names, stated)):
             governed = [part for part in stated if names & _letters(part.clause.items)]
+            if any(part.clause.joiner in LOGICAL for part in stated):
+                governed = [part for part in governed if part is stated[-1] or not _binds(part, names)]
             for part in governed or stated[-1:]:
                 part.quantifiers.append(clause)
             continue
         stated.append(Part(clause, list(leading)))
     if leading and not stated:
         last = leading.pop()
-        stated.append(Part(replace(last, joiner=None), leading if last.joiner == "forall" else [*leading, last]))
+        stated.append(Part(replace(last, joiner=None), [*leading, last] if last.joiner == "exists" else leading))
     return stated
+
+
+def _limits_a_quantifier(before: Clause, clause: Clause) -> bool:
+    """As in "for all i with y_i > 0". An equation there is as likely to define something."""
+    if (before.joiner, clause.joiner) != ("forall", "where") or any(item.text == "=" for item in clause.items):
+        return False
+    return not _letters(clause.items).isdisjoint(letter.text for letter in _quantified_letters(before))
+
+
+def _binds(part: Part, names: set[str]) -> bool:
+    return names <= {letter.text for clause in part.quantifiers for letter in _quantified_letters(clause)}
 
 
 def _prefix(clause: Clause) -> tuple[Clause, Clause] | None:
@@ -313,10 +366,11 @@ def _letters(items: Items) -> set[str]:
 
 def _is_range(table: Table, clause: Clause, names: set[str], stated: list[Part]) -> bool:
     """As `k \\ge 1` is in `a_k = a_{k-1} + 1, k \\ge 1`: it limits an index of what went before."""
-    plus_minus = [item.text for item in clause.items if item.kind == "relation"]
-    if not names or not plus_minus or (plus_minus == ["="] and not has(clause.items, "comma")):
+    signs = [item.text for item in clause.items if item.kind == "relation"]
+    parity = any(item.kind == "predicate" and item.text.endswith(("even", "odd")) for item in clause.items)
+    if not names or not (signs or parity) or (signs == ["="] and not has(clause.items, "comma")):
         return False
-    if any(letter.scripted for letter in _quantified_letters(clause)) or not set(plus_minus) <= COMPARISONS | {"in"}:
+    if any(letter.scripted for letter in _quantified_letters(clause)) or not set(signs) <= _RANGING:
         return False
     fillers: set[str] = set()
     for sequence in (sequence for part in stated for sequence in sequences(part.clause.items)):

@@ -1,5 +1,6 @@
 """The symbol table: what is known of each name, and the one place where a symbol is made."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ Trait = Literal[
 
 UNKNOWN_SIZE = Opaque(r"\text{last}", (), Sort.INTEGER)
 """The upper limit of an operator without limits over a sequence that has no end."""
+_SPACES = tuple("SAUXYZ")
 
 
 class Shape(NamedTuple):
@@ -26,8 +28,17 @@ class Shape(NamedTuple):
     brackets: int = 0
 
 
+ANYTHING = Shape("")
+"""Among what a symbol depends on, a variable that goes unnamed, as that of `y'` does."""
+
+
 def drafted_shape(symbol: Sym) -> Shape:
     return Shape(symbol.name, symbol.subscripts, len(symbol.args) - symbol.subscripts - symbol.hidden)
+
+
+def letters_in(latex: str) -> set[Shape]:
+    """Those of a label, but for the letters of a word."""
+    return set(map(Shape, re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", re.sub(r"\\(?:mathrm|text)\{[^{}]*\}", "", latex))))
 
 
 @dataclass
@@ -51,6 +62,12 @@ class Table:
     declared_sets: dict[Shape, str] = field(default_factory=dict)
     mentions: list[Node] = field(default_factory=list)
     """Draft terms of declarations, which leave no formula but show how indices are used."""
+    hypotheses: list[Node] = field(default_factory=list)
+    """The draft terms of what the text supposes, as opposed to what it derives."""
+    choices: list[tuple[Sym, Node]] = field(default_factory=list)
+    """Draft symbols that are picked from a set which is not interpreted, each with that set."""
+    undescribed: set[Shape] = field(default_factory=set)
+    """Symbols that are introduced by words which were not understood."""
     wholes: dict[Shape, Shape] = field(default_factory=dict)
     """For a name written without some of its slots, the family that it stands for."""
     domains: dict[Shape, tuple[Range | None, ...]] = field(default_factory=dict)
@@ -61,11 +78,21 @@ class Table:
     free_ranges: dict[Shape, Range] = field(default_factory=dict)
     index_sets: dict[str, Range] = field(default_factory=dict)
     """The named sets that are all that their slots range over."""
+    described_sets: set[str] = field(default_factory=set)
+    """Names of which a hypothesis says something. As sets they are not just any finite set with a member."""
+    loose_limits: set[Shape] = field(default_factory=set)
+    """Letters that bound an index in an inequality, as in `\\sum_{1 \\le n \\le r}`, and so need not be integers."""
     least_sizes: dict[Term, Formula] = field(default_factory=dict)
     """For the upper end of a set of indices, the fact that the set is large enough for how it is used."""
     running: set[Shape] = field(default_factory=set)
     """Letters that some statement uses as a recurrence or a definition uses its index."""
+    maybe_running: set[Shape] = field(default_factory=set)
+    """Letters that are `fixed` only for being a capital or the limit of a sum."""
     depends: dict[Shape, set[Shape]] = field(default_factory=lambda: defaultdict(set))
+    ingredients: dict[Shape, set[Shape]] = field(default_factory=lambda: defaultdict(set))
+    """Of a letter that a hypothesis defines. It cannot change while they all stay as they are."""
+    in_distributions: set[Shape] = field(default_factory=set)
+    """Letters on which the distribution of something random may depend."""
     sides: dict[tuple[Item, Item], Term] = field(default_factory=dict)
     """Unambiguous sides of links, by their first and last items."""
     names: dict[Shape, str] = field(default_factory=dict)
@@ -86,6 +113,12 @@ class Table:
             self.mark(shape, "integer")
         elif self.document:
             self.guessed.add(shape)
+
+    def is_a_space(self, name: str) -> bool:
+        """By custom a set of states, actions or values has a member, and holds all that its letter stands for."""
+        if name in _SPACES:
+            return Shape(name.lower()) in self.seen
+        return name in (rf"\mathcal{{{letter}}}" for letter in _SPACES)
 
     def shape_of(self, symbol: Sym) -> Shape:
         return drafted_shape(symbol) if self.draft else self.shapes.get(symbol.name, Shape(symbol.name))
