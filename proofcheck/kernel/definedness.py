@@ -25,6 +25,7 @@ from proofcheck.terms import (
     Div,
     Domains,
     Expect,
+    Extended,
     Forall,
     Formula,
     If,
@@ -83,8 +84,9 @@ def guarded(formula: Formula, known: tuple[Formula, ...] = ()) -> Formula:
     return formula
 
 
-def _sufficient(node: Node, domains: Domains) -> Iterator[Formula]:
-    of = partial(_sufficient, domains=domains)
+def _sufficient(node: Node, domains: Domains, presuming: bool = True) -> Iterator[Formula]:
+    """Unless `presuming`, a mean, uninterpreted notation or an extended symbol must also be shown to be finite."""
+    of = partial(_sufficient, domains=domains, presuming=presuming)
     match node:
         case Implies(premise, conclusion):
             yield from of(premise)
@@ -98,8 +100,11 @@ def _sufficient(node: Node, domains: Domains) -> Iterator[Formula]:
         case Rel(_, lhs, rhs) if not {lhs, rhs}.isdisjoint((INF, NEG_INF)):
             # Whether a side is finite is what this relation is about.
             for side in (lhs, rhs):
-                own = _own_conditions(side, domains) if isinstance(side, Big | Expect | Derivative) else []
-                yield from (need for need in of(side) if need not in own)
+                operator = isinstance(side, Big | Expect | Derivative)
+                own = [*_own_conditions(side, domains), *_presumed(side)] if operator else []
+                yield from (need for need in _sufficient(side, domains, not operator) if need not in own)
+        case Opaque():
+            yield from _of_parts(node, partial(_sufficient, domains=domains))
         case Big("integral", index, lower, upper, body):
             # The integrand need have no value at the limits.
             ends = [end for end in (lower, upper) if end not in (INF, NEG_INF) and not isinstance(end, Opaque)]
@@ -110,6 +115,17 @@ def _sufficient(node: Node, domains: Domains) -> Iterator[Formula]:
         case _:
             yield from _of_parts(node, of)
     yield from _own_conditions(node, domains)
+    yield from () if presuming else _presumed(node)
+
+
+def _presumed(node: Node) -> list[Formula]:
+    """What is taken for granted of the node, except in a statement about finiteness."""
+    match node:
+        case Expect(body):
+            return [exists(Expect(call("abs", body)))]
+        case Opaque() | Extended() if not (node.varies or is_integer(node)):
+            return [exists(node), exists(Neg(node))]
+    return []
 
 
 def _necessary(node: Node, truth: bool | None = None) -> Iterator[Formula]:

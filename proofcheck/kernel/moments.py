@@ -1,6 +1,7 @@
 """Which random terms have all moments. A plain symbol has, and so has a fixed entry of a family."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from proofcheck.kernel.sorts import is_finite, is_integer
@@ -27,6 +28,7 @@ from proofcheck.terms import (
     mul,
 )
 from proofcheck.terms.functions import REAL_FUNCTIONS
+from proofcheck.terms.traverse import REMEMBERED
 
 Ceiling: TypeAlias = Callable[[Term, Sequence[Big]], Term | None]
 """The untrusted side: a fixed upper bound for a random term under these operators, if it knows one."""
@@ -35,12 +37,13 @@ _BOUNDED = [name for name, row in REAL_FUNCTIONS.items() if row.bounded]
 _SLOW = ("abs", "max", "min", "floor", "ceil", "sqrt", "matmul", "transpose", "trace", "det")
 
 
-def moment_conditions(term: Term, ceiling: Ceiling) -> list[Formula] | None:
-    """Bounds under which the term, where it is defined, has all moments. None if the ceilings are not enough."""
-    found = list(_needs(term, False, ceiling, ()))
+def moment_conditions(term: Term, ceiling: Ceiling, *, bounded: bool = False) -> list[Formula] | None:
+    """Bounds under which the term has all moments or, if asked, is `bounded`. None if the ceilings are not enough."""
+    found = list(_needs(term, bounded, ceiling, ()))
     return None if None in found else [need for need in found if need]
 
 
+@lru_cache(maxsize=REMEMBERED)
 def has_all_moments(term: Term) -> bool:
     return moment_conditions(term, lambda *_: None) == []
 

@@ -9,7 +9,8 @@ needs.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from proofcheck.kernel.definedness import asserted, conditions, guarded
+from proofcheck.kernel.definedness import conditions, guarded
+from proofcheck.kernel.finiteness import begs_the_question, granted
 from proofcheck.kernel.moments import has_all_moments
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import RuleError, Sealed, Theorem, require, require_arbitrary
@@ -57,7 +58,7 @@ def assumptions(claim: Claim) -> dict[Formula, Formula]:
     found: dict[Formula, Formula] = {}
     for stated in (*claim.givens, *claim.lemmas):
         plain = guarded(unfold(stated))
-        for formula in (*asserted(plain), plain):
+        for formula in (*granted(plain, unfold(claim.goal)), plain):
             found.setdefault(formula, stated)
     return found
 
@@ -71,6 +72,7 @@ def from_theorems(
     """
     goal = unfold(claim.goal)
     require(theorem.conclusion is goal, "the theorem is not the goal")
+    require(not begs_the_question(goal, theorem, *defined), "the proof presumes the finiteness that is claimed")
     shown = {proof.conclusion for proof in defined}
     needs = (*(condition for condition in conditions(goal, claim.domains) if condition not in shown), *assumed)
     allowed = assumptions(claim)

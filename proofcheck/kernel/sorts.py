@@ -20,6 +20,8 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Term,
+    may_be_infinite,
+    walk,
 )
 from proofcheck.terms.traverse import REMEMBERED
 
@@ -50,6 +52,12 @@ def is_integer(term: Term) -> bool:
 def is_finite(big: Big) -> bool:
     """Whether the operator runs over finitely many integers."""
     return big.op != "integral" and is_integer(big.lower) and is_integer(big.upper)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def is_real(term: Term) -> bool:
+    """Whether the term is sure to be finite wherever it is defined."""
+    return not any(may_be_infinite(node) or (isinstance(node, Big) and not is_finite(node)) for node in walk(term))
 
 
 def is_series(term: Term) -> bool:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from proofcheck.kernel.rules import derivatives
+from proofcheck.kernel.rules.integrability import by_name
 from proofcheck.kernel.sorts import is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, separate
 from proofcheck.prove.calculus.differentiation import derivative_law, domain_of
@@ -10,7 +11,7 @@ from proofcheck.prove.calculus.integration import integral_exists
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.probability import integrability
 from proofcheck.prove.sums import convergence
-from proofcheck.terms import INF, Big, Derivative, Expect, Formula, Not, Rel, Term, substitute
+from proofcheck.terms import INF, Big, Derivative, Expect, Extended, Formula, Not, Rel, Term, substitute
 
 
 def _subject(condition: Formula) -> Term | None:
@@ -32,6 +33,17 @@ def show_existence(context: Context, condition: Formula) -> Theorem | None:
                 return integrability.has_mean(context, term)
             case Derivative():
                 return (law := derivative_law(context, term)) and separate(law)[-1]
+            case Extended():
+                return _through_its_value(context, term)
+    return None
+
+
+def _through_its_value(context: Context, name: Extended) -> Theorem | None:
+    for theorem in context.known:
+        match theorem.conclusion:
+            case Rel("=", lhs, rhs) if name in (lhs, rhs) and theorem.hypotheses == {theorem.conclusion}:
+                if proof := context.detach(by_name(theorem, name)):
+                    return proof
     return None
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.finiteness import asks_finiteness
 from proofcheck.kernel.sequent import assumptions, from_theorems
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
@@ -84,8 +85,8 @@ class Prover:
     ) -> None:
         """A `hasty` search relies on normal forms, and spends little on tactics and variants."""
         self._hasty, self._patience = hasty, HASTY_PATIENCE if hasty else FULL_EFFORT
-        self._claim, self._strategy = claim, strategy
-        self._goal = unfold(claim.goal)
+        self._claim, self._goal = claim, unfold(claim.goal)
+        self._strategy = replace(strategy, presumes_moments=False) if asks_finiteness(self._goal) else strategy
         self._work = Work(0, prospect)
         self.exhausted = False
         """Whether more effort might have found what the last search did not."""

@@ -10,18 +10,24 @@ from proofcheck.terms.nodes import (
     ZERO,
     Add,
     And,
+    Big,
     Call,
+    Derivative,
     Expect,
+    Extended,
     Formula,
     Function,
     If,
     Implies,
     Mul,
     Neg,
+    Node,
     Notation,
+    Opaque,
     Pow,
     Rel,
     Relation,
+    Size,
     Term,
 )
 
@@ -75,6 +81,12 @@ def conjuncts(formula: Formula) -> list[Formula]:
 def provided(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
     listed = tuple(conditions)
     return Implies(all_of(listed), conclusion) if listed else conclusion
+
+
+def may_be_infinite(node: Node) -> bool:
+    """Whether the node can make a term infinite. A set that was given no limits may have no end."""
+    unbounded = isinstance(node, Opaque | Extended | Size | Expect | Derivative)
+    return unbounded or node is INF or (isinstance(node, Big) and node.op == "integral")
 
 
 def within(point: Term, lower: Term, upper: Term) -> list[Formula]:

@@ -155,6 +155,11 @@ class Sym(Term):
 
 
 @_node
+class Extended(Sym):
+    """A symbol that may stand for infinity. It is computed with as a real number, but never taken to be finite."""
+
+
+@_node
 class Opaque(Term):
     """Notation that was read but not interpreted: an unknown function of `args`, which are all that it depends on.
 

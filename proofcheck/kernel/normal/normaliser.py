@@ -9,7 +9,7 @@ from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.indices import Indices
 from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.kernel.normal.ring import Oracle, Ring
-from proofcheck.kernel.sorts import is_integer
+from proofcheck.kernel.sorts import is_integer, is_real
 from proofcheck.kernel.theorem import RuleError, Theorem, derive, require
 from proofcheck.terms import (
     EULER,
@@ -226,6 +226,8 @@ class Normaliser(Ring):
                     return TRUE if self.has_sign(poly, op) else FALSE
                 unit = pl.content(poly) if op in (">", ">=") else pl.signed_content(poly)
                 return Rel(op, pl.to_term(pl.scale(poly, 1 / unit)), ZERO)
+            case Rel("<" | ">=" as op, side, limit) if limit is INF and is_real(side):
+                return TRUE if op == "<" else FALSE
             case Rel(op, Derivative() as slope, limit):
                 return Rel(op, binders.derivative(self, slope), limit)
             case And(parts) | Or(parts):

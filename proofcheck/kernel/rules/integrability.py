@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from proofcheck.kernel.definedness import exists
+from proofcheck.kernel.finiteness import BY_MOMENTS
 from proofcheck.kernel.moments import Ceiling, moment_conditions
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
@@ -24,10 +25,22 @@ from proofcheck.terms import (
 )
 
 
-def by_bounds(body: Term, ceiling: Ceiling, bounds: Sequence[Theorem]) -> Theorem:
-    """A body that almost surely keeps within the bounds that give it all moments has a mean."""
-    require(moment_conditions(body, ceiling) == [bound.conclusion for bound in bounds], "a bound is missing")
-    return derive("a function of moderate growth has a mean", exists(Expect(body)), bounds)
+def by_bounds(body: Term, ceiling: Ceiling, bounds: Sequence[Theorem], *, bounded: bool = False) -> Theorem:
+    """A body has a mean if it almost surely keeps within the bounds that give it all moments, or make it `bounded`."""
+    needed = moment_conditions(body, ceiling, bounded=bounded)
+    require(needed == [bound.conclusion for bound in bounds], "a bound is missing")
+    return derive("a bounded function has a mean" if bounded else BY_MOMENTS, exists(Expect(body)), bounds)
+
+
+def by_name(definition: Theorem, name: Term) -> Theorem:
+    """A name is finite if the other side of its equation is. Only a given will do: a derived equation may not hold
+    between infinite values."""
+    equation = definition.conclusion
+    if not (isinstance(equation, Rel) and equation.op == "=" and name in equation.children):
+        raise RuleError("the premise is no equation for the name")
+    require(definition.hypotheses == {equation}, "the equation is not a given")
+    value = equation.rhs if name is equation.lhs else equation.lhs
+    return derive("a name for something finite", Implies(exists(value), exists(name)), (definition,))
 
 
 def domination(body: Term, parts: Sequence[tuple[Term, Term]]) -> Rel:

@@ -69,6 +69,8 @@ class Strategy(Rewriting):
     """Ways to prove a goal with subgoals no deeper than the last argument, in the order tried."""
     costly_tactics: tuple[Tactic, ...] = ()
     """Those that follow, unless the goal is seen to fail at a sample point."""
+    presumes_moments: bool = True
+    """Whether a mean may be shown to be finite from the convention that a random variable has all moments."""
     depth: int = 4
     """How deep subgoals may nest below the claim."""
 

@@ -57,17 +57,21 @@ def _bounded(context: Context, body: Term) -> Theorem | None:
             return None
         return substitute(bound, {point: index for index, point in points.items()})
 
-    needs = moment_conditions(body, ceiling)
+    bounded = not context.strategy.presumes_moments
+    needs = moment_conditions(body, ceiling, bounded=bounded)
     bounds = [proof for need in needs or () if (proof := context.shows(need))]
-    return integrability.by_bounds(body, ceiling, bounds) if needs is not None and len(bounds) == len(needs) else None
+    if needs is None or len(bounds) < len(needs):
+        return None
+    return integrability.by_bounds(body, ceiling, bounds, bounded=bounded)
 
 
 def _known(context: Context, body: Term) -> Iterator[tuple[Term, Theorem]]:
-    """The bodies of fast growth that are stated to have a mean."""
+    """The bodies that are stated to have a mean, and are not presumed to."""
     for theorem in (*context.known, *instances(context, [body])):
         match theorem.conclusion:
-            case Rel("<", Expect(other, ()), limit) if limit is INF and not has_all_moments(other):
-                yield other, theorem
+            case Rel("<", Expect(other, ()), limit) if limit is INF:
+                if not (context.strategy.presumes_moments and has_all_moments(other)):
+                    yield other, theorem
 
 
 def _majorants(context: Context, body: Term, known: list[tuple[Term, Theorem]]) -> Iterator[list[tuple[Term, Term]]]:

@@ -10,7 +10,7 @@ from itertools import combinations, islice
 from typing import TypeVar
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.inference import arrays, dependence, index_sets, points, randomness
+from proofcheck.reading.formula.inference import arrays, dependence, finiteness, index_sets, points, randomness
 from proofcheck.reading.formula.meaning import closure, extent, opaque, relations
 from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
@@ -136,6 +136,7 @@ class Symbols:
         definitions = dependence.definitions(roots)
         randomness.infer(table, roots, definitions)
         dependence.infer(table, definitions)
+        finiteness.infer(table, roots)
         if table.document:
             table.guessed.update(points.stated_at_one_point(table, [root for root, _ in roots]))
         table.finish()

@@ -20,8 +20,10 @@ from proofcheck.terms import (
     TRUE,
     ZERO,
     Big,
+    Expect,
     Formula,
     IsInteger,
+    Neg,
     Not,
     Num,
     Or,
@@ -32,6 +34,7 @@ from proofcheck.terms import (
     Term,
     all_of,
     conjuncts,
+    may_be_infinite,
     substitute,
     walk,
     within,
@@ -131,7 +134,19 @@ def _interval(parser: Parser, term: Term, group: Item) -> Formula | None:
         _declare_number(parser, term, real=not (closed and isinstance(term, Sym) and term.name in COUNTERS))
     above = [] if lower is NEG_INF else [linear.relate(parser, "<" if group.text == "(" else "<=", lower, term)]
     below = [] if upper is INF else [linear.relate(parser, "<" if group.closer == ")" else "<=", term, upper)]
-    return all_of(above + below)
+    if (lower is NEG_INF and group.text == "[") or (upper is INF and group.closer == "]"):
+        declare(parser, term, "unbounded")
+    ends_left_out = (lower is NEG_INF and group.text == "(", upper is INF and group.closer == ")")
+    return all_of(above + below + _finite(parser, term, *ends_left_out))
+
+
+def _finite(parser: Parser, term: Term, below: bool, above: bool) -> list[Formula]:
+    """That the term is not infinite on these sides, if it might be. Of a series or a mean, one statement says both."""
+    asked = parser.table.draft and not parser.declaring
+    if not (asked or any(map(may_be_infinite, walk(term)))) or linear.is_array(parser, term):
+        return []
+    negated = term if isinstance(term, Big | Expect) else Neg(term)
+    return [Rel("<", side, INF) for side in dict.fromkeys([negated] * below + [term] * above)]
 
 
 def _number(parser: Parser, term: Term, item: Item, letter: str, starred: bool) -> Formula | None:
@@ -143,6 +158,7 @@ def _number(parser: Parser, term: Term, item: Item, letter: str, starred: bool) 
     facts = [_array(parser, term, item.sup or (), item)] if sized else []
     if not sized:
         _declare_number(parser, term, real=letter == "R")
+        facts += _finite(parser, term, below=True, above=True)
     if letter != "R":
         facts.append(integer(parser, term))
     sign: Relation | None = "!=" if starred else None

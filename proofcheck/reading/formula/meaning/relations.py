@@ -33,9 +33,6 @@ from proofcheck.terms import (
     ALL,
     INF,
     TRUE,
-    Big,
-    Derivative,
-    Expect,
     Formula,
     Implies,
     Neg,
@@ -160,11 +157,7 @@ def _are_indices(parser: Parser, items: Items) -> bool:
 def _compared(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
     small, large = (lhs, rhs) if op == "<" else (rhs, lhs)
     if op in ("<", ">") and (large is INFINITY or small is Neg(INFINITY)):
-        finite = small if large is INFINITY else large
-        if not any(isinstance(node, Expect | Big | Derivative) or node is INFINITY for node in walk(finite)):
-            return TRUE
-        if large is INFINITY:
-            return Rel("<", finite, INF)
+        return Rel("<", small if large is INFINITY else Neg(large), INF)
     return linear.relate(parser, op, lhs, rhs)
 
 

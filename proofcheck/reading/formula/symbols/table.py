@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 from proofcheck.reading.formula.syntax.items import Item
-from proofcheck.terms import ALL, Formula, Node, Opaque, Sort, Sym, Term, map_children
+from proofcheck.terms import ALL, Extended, Formula, Node, Opaque, Sort, Sym, Term, map_children
 
 N = TypeVar("N", bound=Node)
 Range: TypeAlias = tuple[Term, Term]
 Trait = Literal[
-    "integer", "real", "random", "constant", "scalar", "vector", "column", "matrix", "fixed", "function", "limit"
-]
+    "integer", "real", "random", "constant", "scalar", "vector", "column", "matrix", "fixed", "function", "limit",
+    "unbounded", "extended",
+]  # fmt: skip
 
 UNKNOWN_SIZE = Opaque(r"\text{last}", (), Sort.INTEGER)
 """The upper limit of an operator without limits over a sequence that has no end."""
@@ -54,6 +55,7 @@ class Table:
     """Ordered sets. A `vector` is read entry by entry; a `column` is a `matrix` with one column.
 
     A `real` letter is declared to run over more than integers, so no use of it makes it an `integer`.
+    An `unbounded` one is declared in a way that allows infinity, and an `extended` one is not taken to be finite.
     """
     guessed: set[Shape] = field(default_factory=set)
     seen: dict[Shape, None] = field(default_factory=dict)
@@ -146,7 +148,8 @@ class Table:
         traits = self.traits
         sort = Sort.MATRIX if shape in traits["matrix"] else Sort.INTEGER if shape in traits["integer"] else Sort.REAL
         args = hidden + subscripts + brackets
-        return Sym(self.name(shape), args, sort, shape in traits["random"], len(subscripts), len(hidden))
+        kind = Extended if shape in traits["extended"] else Sym
+        return kind(self.name(shape), args, sort, shape in traits["random"], len(subscripts), len(hidden))
 
     def bound(self, name: str, sort: Sort) -> Sym:
         """A binder's own variable, named apart from a free use of the letter that is of another kind."""
@@ -155,7 +158,7 @@ class Table:
         shape = Shape(name)
         if shape in self.seen or shape in self.names:
             free = self.symbol(name)
-            if free.args or free.random or free.sort is not sort:
+            if free.args or free.random or free.sort is not sort or isinstance(free, Extended):
                 return Sym(self.name(Shape(f"{{{name}}}", 0, -1 - (sort is Sort.REAL))), (), sort, False, 0, 0)
         elif sort is Sort.INTEGER:
             self.mark(shape, "integer")

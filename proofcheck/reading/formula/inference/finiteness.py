@@ -1,0 +1,56 @@
+"""Which symbols may stand for infinity, so that `S < \\infty` says something of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
+from proofcheck.terms import INF, ONE, Big, Binder, Call, Neg, Node, Opaque, Rel, Sym, may_be_infinite, walk
+
+
+def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
+    """The mark matters only to a statement about finiteness, so a text without one gets none."""
+    raised = [node.lhs for node in walk(*(root for root, _ in roots)) if isinstance(node, Rel) and node.rhs is INF]
+    if not raised:
+        return
+    stated = [node for node in walk(*(root for root, is_goal in roots if not is_goal)) if isinstance(node, Rel)]
+    doubtful = {*table.traits["unbounded"], *(shape for term in raised for shape in _asked_alone(table, term))}
+    while news := {shape for relation in stated for shape in _tied(relation, doubtful)} - doubtful:
+        doubtful |= news
+    named = {shape for term in raised for shape in _values(term)}
+    for shape in table.seen:
+        if shape in doubtful and (shape in named or not table.has(shape, "integer")):
+            table.mark(shape, "extended")
+
+
+def _values(node: Node) -> set[Shape]:
+    """The symbols that make the node infinite by being so: no index, and nothing under a series or a mean."""
+    if isinstance(node, Sym):
+        return {drafted_shape(node)}
+    if may_be_infinite(node) or (isinstance(node, Big) and node.upper is INF):
+        return set()
+    bound = {Shape(node.index.name)} if isinstance(node, Binder) else set()
+    return {shape for child in node.children for shape in _values(child)} - bound
+
+
+def _asked_alone(table: Table, term: Node) -> Iterator[Shape]:
+    """Nobody asks whether a real number is finite. Words may have defined it, or it may be a random time."""
+    match term:
+        case Neg(inner) | Call("abs", (inner,)):
+            yield from _asked_alone(table, inner)
+        case Sym() if table.document or table.has(drafted_shape(term), "random"):
+            yield drafted_shape(term)
+
+
+def _tied(relation: Rel, doubtful: set[Shape]) -> Iterator[Shape]:
+    """The symbols that a relation ties to something which may be infinite, or of which it says something unread.
+
+    A bound with several symbols, such as R / (1 - q), names nothing.
+    """
+    for side, other in ((relation.lhs, relation.rhs), (relation.rhs, relation.lhs)):
+        inside, outside = {drafted_shape(node) for node in walk(side) if isinstance(node, Sym)}, _values(other)
+        if isinstance(side, Opaque) and other is ONE:
+            yield from inside
+        unbounded = any(map(may_be_infinite, walk(side))) or not doubtful.isdisjoint(_values(side))
+        if unbounded and side is not INF and (relation.op == "=" or len(outside) == 1):
+            yield from outside - inside
