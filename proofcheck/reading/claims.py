@@ -1,7 +1,7 @@
 """A claim and its givens, as typed on the command line or in a claim list."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
@@ -32,6 +32,8 @@ class Link:
     end: int
     claims: tuple[Claim, ...] = ()
     """One for each reading, the usual one first. None if the step is unreadable."""
+    widest: tuple[Claim, ...] = ()
+    """The same with the most that the givens might say. A proof has no need of them, but a refutation has."""
     ambiguity: str | None = None
     error: Unreadable | None = None
     unread: tuple[str, ...] = ()
@@ -180,38 +182,38 @@ def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_G
         return replace(link, error=Unreadable(f"more than {MAX_READINGS} readings, the limit: {ambiguity}", goal.at))
     if goal.error:
         return link
-    found: dict[tuple[Formula, tuple[Formula, ...]], Claim] = {}
+    claims, widest, doubts = [], [], [ambiguity]
     for reading, choice in product(goal.readings, choices):
         extents = symbols.extents(choice, reading)
         some = dict.fromkeys(symbol for extent in extents for symbol in extent.some)
-        for facts, doubt in _contexts(givens, extents, over):
-            key = reading, tuple(dict.fromkeys([*facts, *over.conditions]))
-            if key not in found:
-                found[key], ambiguity = symbols.claim(*key, for_some=some), ambiguity or doubt
-    claims = tuple(found.values())
+        narrow = dict.fromkeys(fact for extent in extents for fact in extent.narrow)
+        wide = dict.fromkeys(fact for extent in extents for fact in extent.wide)
+        claims.append(symbols.claim(reading, dict.fromkeys([*narrow, *over.conditions]), for_some=some))
+        if limited := [letter for letter in over.bound if any(letter in fact.free for fact in narrow)]:
+            apart = [fact for fact in narrow if fact.free.isdisjoint(limited)]
+            claims.append(symbols.claim(reading, dict.fromkeys([*apart, *over.conditions]), for_some=some))
+            doubts.append(
+                f'the givens may or may not limit "for all {limited[0].name}": drop it, or use another letter'
+            )
+        if narrow.keys() != wide.keys():
+            widest.append(symbols.claim(reading, dict.fromkeys([*wide, *over.conditions]), for_some=some))
+            doubts += map(_how_far, givens, extents)
     if emptied := symbols.with_empty_sets(claims[0]):
-        claims, ambiguity = (*claims, emptied), ambiguity or r"a set may be empty: sum from 1 to n, and give n \ge 1"
+        claims.append(emptied)
+        doubts.append(r"a set may be empty: sum from 1 to n, and give n \ge 1")
     nodes = list(walk(claims[0].goal, *claims[0].givens))
     guessed = sorted(symbols.guessed & {node.name for node in nodes if isinstance(node, Sym)})
-    doubts = [f"{name} may be random, or a matrix whose entries are not known: declare it" for name in guessed]
-    return replace(link, claims=claims, ambiguity=ambiguity, unread=(*unread, *doubts))
+    guesses = [
+        f"{name} may be random, an integer, or a matrix whose entries are not known: declare it" for name in guessed
+    ]
+    ambiguity = next(filter(None, doubts), None)
+    return replace(link, claims=tuple(claims), widest=tuple(widest), ambiguity=ambiguity, unread=(*unread, *guesses))
 
 
-def _contexts(
-    givens: list[_Given], extents: list[Extent], over: Quantified
-) -> Iterator[tuple[list[Formula], str | None]]:
-    """The facts of each reading of the givens, with the doubt that sets it apart from the first."""
-    narrow = [fact for extent in extents for fact in extent.narrow]
-    yield narrow, None
-    for given, extent in zip(givens, extents, strict=True):
-        if extent.letter and extent.narrow != extent.wide:
-            name = extent.letter.name
-            advice = rf"add \forall {name}, or {name} \text{{ is fixed}}"
-            doubt = f"{given.source} may hold for one {name} or for all: {advice}"
-            if extent.letter in extent.some:
-                doubt = f"the {name} of {given.source} may not be the {name} elsewhere: use another letter"
-            yield [fact for extent in extents for fact in extent.wide], doubt
-    for letter in over.bound:
-        if any(letter in fact.free for fact in narrow):
-            doubt = f'"for all {letter.name}" may or may not be limited by the givens: drop it, or use another letter'
-            yield [fact for fact in narrow if fact.free.isdisjoint(over.bound)], doubt
+def _how_far(given: _Given, extent: Extent) -> str | None:
+    if extent.letter is None or set(extent.narrow) == set(extent.wide):
+        return None
+    name = extent.letter.name
+    if extent.letter in extent.some:
+        return f"the {name} of {given.source} may not be the {name} elsewhere: use another letter"
+    return rf"{given.source} may hold for one {name} or for all: add \forall {name}, or {name} \text{{ is fixed}}"

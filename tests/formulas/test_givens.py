@@ -97,7 +97,8 @@ def test_for_some_marks_its_constant():
 
 @pytest.mark.parametrize("given", [r"n \in \mathbb{N}", r"f(n) \le 1"])
 def test_an_ambiguous_given_has_two_readings(given):
-    assert len(read_claim("z > 0", [given])[0].claims) == 2
+    (link,) = read_claim("z > 0", [given])
+    assert len((*link.claims, *link.widest)) == 2
 
 
 def test_statements_keep_their_joiners_places_and_remarks():

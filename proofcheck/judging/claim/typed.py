@@ -14,7 +14,6 @@ from proofcheck.reading.claims import Link, read_links
 from proofcheck.reading.conventions import customary_meanings
 from proofcheck.reading.other_numbers import other_numbers_in
 from proofcheck.refute.counterexample import Counterexample
-from proofcheck.terms import Claim
 from proofcheck.terms.latex import to_latex
 
 MAX_LIST_BYTES = 20_000_000
@@ -38,13 +37,13 @@ class Entry:
     fault: str | None = None
 
 
-def judge_readings(claims: Sequence[Claim], ambiguity: str | None, judge: Judge = default_judge) -> Judgement:
+def judge_readings(link: Link, judge: Judge = default_judge) -> Judgement:
     """The judgement of the usual reading, if every other has the same verdict."""
-    first = judge(claims[0])
-    for claim in claims[1:]:
+    first = judge(link.claims[0])
+    for claim in (*link.claims[1:], *(() if first.verdict is Verdict.PROVED else link.widest)):
         other = judge(claim, advise=False)
         if other.verdict is not first.verdict:
-            reason = f"one reading is {first.verdict} and another {other.verdict}: {ambiguity}"
+            reason = f"one reading is {first.verdict} and another {other.verdict}: {link.ambiguity}"
             return Judgement(evidence=NoEvidence.UNREADABLE, reason=reason)
     return first
 
@@ -69,7 +68,7 @@ def _step(latex: str, link: Link, judge: Judge) -> Step:
         row, place = _place(latex, link.error.offset)
         where = f"line {row}, column {place}" if "\n" in latex else f"column {place}"
         return replace(step, reason=f"{where}: {link.error.reason}")
-    judgement = judge_readings(link.claims, link.ambiguity, judge)
+    judgement = judge_readings(link, judge)
     if isinstance(judgement.evidence, Counterexample) and (doubts := [*link.unread, *customary_meanings(link.claim)]):
         reason = f"it fails as read, but {doubts[0]}"
         judgement = replace(

@@ -62,11 +62,14 @@ def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str], usage: 
         latex = draft.row.text.chars
         claimed = draft.stance in (Stance.ASSERT, Stance.GOAL) and _DECLARING.search(latex)
         (claims if claimed else texts).append(latex)
-    supposed = {draft.row.text.chars for draft in drafts if draft.stance not in (*_ASSERTED, Stance.MENTION)}
-    notes = [
-        item for item in items if isinstance(item, Note) and item.kind is RemarkKind.UNREAD and item.cue is Cue.LET
-    ]
-    undescribed = [subject for note in notes for subject in note.subjects]
+    supposed = {
+        draft.row.text.chars
+        for draft in drafts
+        if draft.stance not in (*_ASSERTED, Stance.MENTION) and draft.cue is not Cue.ALL
+    }
+    notes = [item for item in items if isinstance(item, Note)]
+    unread = {note.text.chars for note in notes if note.kind is RemarkKind.UNREAD}
+    undescribed = [subject for note in notes if note.text.chars in unread for subject in note.subjects]
     return formula.Symbols(
         texts,
         goals=claims,

@@ -9,13 +9,14 @@ from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.formula.symbols.survey import core
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.prose import phrases
 from proofcheck.reading.prose.cues import Cue, Stance
 from proofcheck.reading.prose.hedges import says_more
-from proofcheck.reading.prose.phrases import QUANTITY
 from proofcheck.terms import (
     Formula,
     Rel,
     Size,
+    Sort,
     Sym,
     Term,
     symbol_names,
@@ -117,7 +118,7 @@ class Roles:
         """ "The sum $s = a + b$" defines a new s in passing, as "the case $s = a + b$" does not."""
         draft, value = clause.draft, symbol_names(*filter(None, [link.rhs]))
         new = not any(known(met, name, draft.scope) for met in (self.used, self.declared))
-        named = QUANTITY.search(draft.lead) is not None and not self._document.answer
+        named = phrases.QUANTITY.search(draft.lead) is not None and not self._document.answer
         return named and new and bool(value) and name not in {*value, *self._document.complete}
 
     def _bounds_a_new_name(self, clause: Clause) -> bool:
@@ -156,9 +157,11 @@ class Roles:
         return self.heads(clause.draft.some) | {symbol.name for symbol in clause.parsed.some}
 
     def chosen_again(self, clause: Clause) -> frozenset[str]:
-        """The names after "for some" that an earlier sentence also chose. The drafts of a sentence share `some`."""
+        """The names after "for some" that an earlier clause also chose. The drafts of a sentence share `some`."""
         names, sentence = self.some(clause), clause.draft.some
-        again = frozenset(name for name in names if self._chosen_in.get(name, sentence) is not sentence)
+        twice = {name for name in names if clause.parsed.some or sentence.count(name) > 1}
+        known_here = (name for name in names if name in self._chosen_in)
+        again = frozenset(name for name in known_here if name in twice or self._chosen_in[name] is not sentence)
         self._chosen_in |= dict.fromkeys(names, sentence)
         return again
 
@@ -175,9 +178,30 @@ class Roles:
         bound |= arguments & {v.name for condition in conditions for v in condition.free}
         if statement.role is Role.DEFINITION:
             bound |= self._parameters(formula, clause, link)
+        single = self.at_one_value(statement, clause, link)
+        bound -= single
         letters = tuple(v for v in variables(formula, *conditions) if v.name in bound and v.name != statement.defines)
         over = Quantified(tuple(conditions), letters, parsed.some)
-        return self._symbols.asserted(formula, over, (self._kept(statement, formula) | self.some(clause)) - bound)
+        return self._symbols.asserted(
+            formula, over, (self._kept(statement, formula) | self.some(clause) | single) - bound
+        )
+
+    def at_one_value(self, statement: Statement, clause: Clause, link: Link) -> frozenset[str]:
+        """Letters for all values of which a hypothesis would be read, but which the words may mean as one value."""
+        draft, formula = clause.draft, link.formula
+        if formula is None or draft.stance is Stance.DEFINE or link.sign == ":=":
+            return frozenset()
+        generalised = {letter.name for letter in formula.free - self._symbols.close(formula).free}
+        if some := self.some(clause) & symbol_names(formula):
+            # The value that exists may be another for each value of the other letters.
+            if phrases.EACH_HAS_ITS_OWN.search(draft.lead):
+                return frozenset(generalised | self.heads(draft.bound)) - some
+            return frozenset(generalised if link.sign == "=" and not draft.bound and not clause.parsed.bound else ())
+        chosen = draft.cue in (Cue.ASSUME, Cue.FIX) or phrases.SUCH_THAT.search(draft.lead)
+        if not chosen or draft.bound or clause.parsed.bound or clause.guards:
+            return frozenset()
+        numbers = {letter.name for letter in formula.free if letter.sort is Sort.REAL}
+        return frozenset(name for name in generalised & numbers if known(self.declared, name, draft.scope))
 
     def _parameters(self, formula: Formula, clause: Clause, link: Link) -> set[str]:
         """Letters that may name one point, where the words show that a function is being defined."""

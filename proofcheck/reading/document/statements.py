@@ -293,6 +293,16 @@ class Builder:
         if link.sign in ("in", "is"):
             statement.names |= self._symbols.names(link.source)
         statement.givens = self._roles.closed(statement, clause, link)
+        if self._own and role is not Role.GOAL and self._roles.at_one_value(statement, clause, link):
+            # It may be meant of every value after all, and then rescue a step that fails.
+            doubt = Remark(
+                kind=RemarkKind.UNREAD,
+                scope=statement.scope,
+                place=statement.place,
+                text=f"${statement.source}$",
+                names=statement.names,
+            )
+            self._entries.append(doubt)
         statement.silent |= link.sign == "is" and not statement.givens
         if role is not Role.GOAL:
             typed = statement.names if link.sign == "in" and "mathbb" in link.source else frozenset()

@@ -95,7 +95,9 @@ class Symbols:
                     if self._table.document and not premise and has(items, "relation"):
                         items = [*last_side, *items] if items[0].kind == "relation" else items
                         last_side = split_at(items, "relation")[-1]
-                    supposed = premise or not is_step or not (outright or clause is found[-1])
+                    supposed = clause is part.clause and (
+                        premise or not is_step or not (outright or clause is found[-1])
+                    )
                     pending.append(
                         (items, declaring, is_goal and not premise, supposed, None if outright else found[0])
                     )
@@ -135,7 +137,7 @@ class Symbols:
         index_sets.infer(table, roots)
         definitions = dependence.definitions(roots)
         randomness.infer(table, roots, definitions)
-        dependence.infer(table, definitions)
+        dependence.infer(table, [root for root, is_goal in roots if not is_goal], definitions)
         finiteness.infer(table, roots)
         if table.document:
             table.guessed.update(points.stated_at_one_point(table, [root for root, _ in roots]))

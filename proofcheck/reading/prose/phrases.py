@@ -50,6 +50,9 @@ QUANTITY = re.compile(
 )
 GOES_ON = re.compile(r"[\s,;]*(?:and )?(?:so|hence|thus|therefore|because|since|which|that is|i\.e)\b")
 SIDE = re.compile(r"\b([lr]\.?h\.?s\.?|(?:left|right)(?:[- ]hand)? side)(?: is)?\s*\Z")
+IN_A_SET = re.compile(rf"\s+(?:in|from)\s+(?:the \w+\s+)?({SLOT})")
+SUCH_THAT = re.compile(r"\b(?:such that|with|satisf\w+|for which)\s*\Z")
+EACH_HAS_ITS_OWN = re.compile(r"\bfor (?:all|any|each|every)\b.*\bthere (?:is|are|exists?)\b", re.IGNORECASE)
 ALIAS = re.compile(rf"\s+(?:for|instead of|in place of)\s+({SLOT})")
 LEADS_TO_FORMULA = re.compile(
     r"\s*(?:(?:\w+ly|then|also|thus) )?(?:given|defined|equal|obtained|written|expressed|as)\b|\s*\Z"

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from proofcheck.reading.formula.meaning.closure import attained_at, outside
 from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, Table, drafted_shape, letters_in
-from proofcheck.terms import And, Expect, Forall, Implies, Node, Opaque, Or, Rel, Sym, walk
+from proofcheck.terms import And, Derivative, Expect, Forall, Implies, Node, Opaque, Or, Rel, Sym, walk
 
 Definition: TypeAlias = tuple[Sym, Node]
 
@@ -40,14 +40,14 @@ def choices(table: Table) -> list[Definition]:
     return [*table.choices, *((index, equation) for equation in stated if (index := attained_at(equation)))]
 
 
-def infer(table: Table, defined: Sequence[Definition]) -> None:
+def infer(table: Table, roots: Sequence[Node], defined: Sequence[Definition]) -> None:
     for symbol, value in (*defined, *choices(table)):
         shape, used = drafted_shape(symbol), _used(value)
         brackets = symbol.args[symbol.hidden + symbol.subscripts :]
         if brackets and all(isinstance(arg, Sym) for arg in brackets) and (symbol, value) in defined:
             table.mark(shape, "function")
         table.depends[shape] |= used - {Shape(letter.name) for letter in symbol.free}
-    _tie_by_equations(table)
+    _tie_by_equations(table, [*table.hypotheses, *_differentiated(roots)])
     for shape in table.seen:
         table.depends[shape] |= _labels(shape.name)
         derivative = _DERIVATIVE.fullmatch(shape.name)
@@ -75,9 +75,17 @@ def _labels(name: str) -> set[Shape]:
     return letters_in("".join(re.split("[_^]", name, maxsplit=1)[1:]))
 
 
-def _tie_by_equations(table: Table) -> None:
+def _differentiated(roots: Sequence[Node]) -> Iterator[Rel]:
+    """Equations that are no identities, and of which the text differentiates a side."""
+    bodies = {node.body for node in walk(*roots) if isinstance(node, Derivative) and node.body not in node.body.free}
+    for root in roots if bodies else ():
+        if isinstance(root, Rel) and root.op == "=" and root.lhs in bodies and not root.lhs.free <= root.rhs.free:
+            yield from [] if isinstance(root.lhs, Sym) else [root]
+
+
+def _tie_by_equations(table: Table, constraints: Sequence[Node]) -> None:
     """In `x y = 1` each symbol changes with the other. Only a new name for a value leaves its ingredients free."""
-    stated = dict.fromkeys(equation for root in table.hypotheses for equation in equations(root))
+    stated = dict.fromkeys(equation for root in constraints for equation in equations(root))
     heads = Counter(equation.lhs for equation in stated)
     bodies = {equation.rhs for equation in stated if isinstance(equation.lhs, Sym) and equation.lhs.args}
     for equation in stated:

@@ -55,7 +55,11 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
             for first, slot in zip(opened[0], own, strict=False):
                 classes.join(first, slot)
                 finite.add(slot)
-    named = _join_named_sets(table, classes, fills)
+    supposed = {*table.hypotheses, *table.mentions}
+    steps = {
+        number for number, (root, is_goal) in enumerate(roots) if is_goal or (table.document and root not in supposed)
+    }
+    named = _join_named_sets(table, classes, fills, steps)
     members: dict[Hashable, list[Fill]] = {}
     for fill in fills:
         members.setdefault(classes.find(fill.slot), []).append(fill)
@@ -81,11 +85,14 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
             table.index_sets[name] = ranges[classes.find(name)]
 
 
+def _is_a_membership(root: Node) -> bool:
+    return isinstance(root, Rel) and isinstance(root.lhs, Opaque) and _MEMBERSHIP.match(root.lhs.template) is not None
+
+
 def _described_sets(table: Table) -> Iterator[str]:
     """Capitals of which a hypothesis says more than that something is a member. As sets they may be empty."""
     for root in table.hypotheses:
-        membership = isinstance(root, Rel) and isinstance(root.lhs, Opaque) and _MEMBERSHIP.match(root.lhs.template)
-        if not membership:
+        if not _is_a_membership(root):
             letters = (letter.name for letter in root.free)
             yield from (name for name in letters if not (table.document and name.startswith(r"\mathcal")))
 
@@ -190,11 +197,12 @@ def _unvalued(uses: Uses, group: list[Fill]) -> bool:
     return not any(Shape(letter.name) in uses.valued for fill in group for letter in fill.free)
 
 
-def _join_named_sets(table: Table, classes: _Classes, fills: list[Fill]) -> list[str]:
+def _join_named_sets(table: Table, classes: _Classes, fills: list[Fill], steps: set[int]) -> list[str]:
     """A named set is a slot's whole domain only if nothing else runs over that slot: it may be a subset."""
     touched: dict[str, list[Slot]] = {}
     rivals: dict[Hashable, set[str | None]] = {}
     declared: dict[Hashable, set[str]] = {}
+    members = {letter.name for root in table.hypotheses if _is_a_membership(root) for letter in root.free}
     numbered: set[Hashable] = set()
     strays: dict[Hashable, set[str]] = {}
     """The letters in each slot that need not be in any set."""
@@ -211,7 +219,7 @@ def _join_named_sets(table: Table, classes: _Classes, fills: list[Fill]) -> list
             rivals.setdefault(key, set()).add(name if name and not name.startswith(UNNAMED) else None)
         if fill.form and not fill.form.letter:
             numbered.add(key)
-        elif fill.form and fill.free and (fill.is_goal or table.document):
+        elif fill.form and fill.free and fill.root in steps and (fill.form.shift or letter not in members):
             strays.setdefault(key, set()).add(core(letter))
 
     def is_whole(name: str, key: Hashable) -> bool:

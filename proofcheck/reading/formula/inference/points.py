@@ -1,8 +1,9 @@
 """Statements that a document makes of one point, as they are read, though it may mean them of all."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from proofcheck.reading.formula.meaning import closure
+from proofcheck.reading.formula.meaning import closure, extent
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import Node, Rel, Sym, walk
 
@@ -13,7 +14,14 @@ def stated_at_one_point(table: Table, roots: list[Node]) -> Iterator[Shape]:
         for side in root.children if isinstance(root, Rel) and root.op != "=" else ():
             if isinstance(side, Sym) and side.free and None in table.domains.get(shape := drafted_shape(side), ()):
                 yield from [] if table.has(shape, "function") else [shape]
+    mentions = Counter(letter for root in dict.fromkeys(table.hypotheses) for letter in root.free)
     for root in table.hypotheses:
-        if isinstance(root, Rel) and (letters := {*closure.points(table, root), *closure.limits(table, root)}):
-            entries = (node for node in walk(root) if isinstance(node, Sym) and node.args)
-            yield from (drafted_shape(entry) for entry in entries if not letters.isdisjoint(entry.free))
+        if not isinstance(root, Rel):
+            continue
+        symbols = [node for node in walk(root) if isinstance(node, Sym)]
+        if letters := {*closure.points(table, root), *closure.limits(table, root)}:
+            yield from (drafted_shape(entry) for entry in symbols if entry.args and not letters.isdisjoint(entry.free))
+        numbers = [letter for letter in extent.thresholds(root) if not table.has(drafted_shape(letter), "integer")]
+        if any(mentions[letter] == 1 for letter in (*numbers, *extent.counted_to(root))):
+            shapes = map(drafted_shape, symbols)
+            yield from (shape for shape in shapes if shape.subscripts or table.has(shape, "random"))

@@ -12,9 +12,11 @@ from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import Add, Big, Expect, If, Neg, Node, Num, Opaque, Rel, Sort, Sym, walk
 
 _PARAMETERS = (r"\theta", r"\mu", r"\sigma", r"\beta", r"\lambda", "p")
-_VARIATES = tuple("UVWXYZ")
+_VARIATES = tuple("WXYZ")
+_MAYBE_VARIATES = ("U", "V", *_VARIATES)
+"""U and V are as often a bound and a value function."""
 _NOISES = (r"\epsilon", r"\varepsilon", r"\xi", r"\zeta")
-_ADDED_NOISES = tuple("euvwzDNRS")
+_ADDED_NOISES = tuple("euvwzDNRSU")
 _POINTWISE = re.compile(r"\(??\\(?:min|max|inf|sup|lim|operatorname\{(?:arg|lim))|\(?\\\{")
 """The start of opaque notation that is worked out outcome by outcome, as a hitting time is."""
 
@@ -42,7 +44,7 @@ def _tied_to_chance(table: Table, nodes: list[Node], constants: set[Shape]) -> I
         if not _is_random(table, root) or (isinstance(root, Rel) and isinstance(root.lhs, Opaque)):
             continue
         unknown = [shape for shape in _shapes(root) if shape not in constants]
-        yield from (shape for shape in unknown if core(shape.name) in _VARIATES[2:])
+        yield from (shape for shape in unknown if core(shape.name) in _VARIATES)
         for equation in equations(root):
             parts = list(walk(equation))
             if any(isinstance(part, Expect) or (table.document and _is_functional(part)) for part in parts):
@@ -214,7 +216,7 @@ def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape
             chosen = capitals if isinstance(node.body, If) and (capitals or varies) else shapes
         elif varies:
             # The C of E[CX] is a constant, but the Y of E[XY] may well be random.
-            chosen = [shape for shape in capitals if core(shape.name) in _VARIATES]
+            chosen = [shape for shape in capitals if core(shape.name) in (_VARIATES if declared else _MAYBE_VARIATES)]
         else:
             chosen = capitals or shapes
         for shape in chosen:

@@ -17,6 +17,7 @@ from proofcheck.terms import (
     Expect,
     Formula,
     Node,
+    Num,
     Rel,
     Size,
     Sort,
@@ -115,10 +116,19 @@ def _narrowed(
         if letter in parameters and not all(map(_is_a_bound, facts)):
             single.append(letter)
         elif not any(letter in condition.free for condition in over.conditions):
-            conditions += [fact for fact in facts if not any(_is_entry(node, letter) for node in walk(fact))]
+            plain = [fact for fact in facts if not any(_is_entry(node, letter) for node in walk(fact))]
+            conditions += [fact for fact in plain if letter in parameters or not _is_a_start(fact, letter, formula)]
     if (over.some and isinstance(formula, Rel) and formula.op == "=") or closure.compared(formula):
         single += [letter for letter in letters if not any(letter in condition.free for condition in over.conditions)]
     return conditions, single
+
+
+def _is_a_start(fact: Formula, index: Sym, formula: Formula) -> bool:
+    """Beside `a_k > 0`, a given `k \\ge 2` says where the claim starts, and not where the signs are known."""
+    match fact:
+        case Rel(">=" | ">", letter, Num(least)) | Rel("<=" | "<", Num(least), letter) if letter is index:
+            return least <= 1 or not (isinstance(formula, Rel) and formula.op == "=")
+    return False
 
 
 def _is_a_bound(fact: Formula) -> bool:
@@ -136,40 +146,34 @@ def _is_entry(node: Node, letter: Sym | None = None) -> bool:
 def _loose(table: Table, fact: Formula, goal: Formula, said: Sequence[Formula]) -> list[Sym]:
     """The letters that stay one value in the usual reading, and may be meant as all."""
     known = goal.free.union(*(other.free for other in said if not _is_a_bound(other)))
-    letters = [*closure.arguments(table, fact), *(letter for letter in _thresholds(fact) if letter not in known)]
+    inner = [letter for letter in variables(*filter(_is_entry, walk(fact))) if letter.sort is Sort.REAL]
+    unknown = [letter for letter in (*inner, *thresholds(fact)) if letter in fact.free - known and not letter.random]
+    summed_to = symbol_names(*(node.upper for node in walk(goal) if isinstance(node, Big)))
+    counts = [letter for letter in counted_to(fact) if letter.name not in summed_to]
     limits = [
         letter
         for letter in closure.limits(table, fact)
         if letter not in goal.free or table.has(table.shape_of(letter), "limit")
     ]
-    unfixed = [letter for letter in letters if not table.has(table.shape_of(letter), "fixed")]
-    return [*unfixed, *limits, *_counted_to(table, fact, goal)]
-
-
-def _thresholds(fact: Formula) -> list[Sym]:
-    """Numbers within an argument, or both within an expectation and outside it, as the t of `P(X > t) = e^{-t}` is."""
-    nodes = list(walk(fact))
-    arguments = {letter for node in nodes if _is_entry(node) for letter in node.free}
-    averaged = {letter for node in nodes if isinstance(node, Expect) for letter in node.free}
-    letters = arguments | averaged.intersection(closure.outside(fact))
-    return [
-        letter for letter in variables(fact) if letter in letters and letter.sort is Sort.REAL and not letter.random
-    ]
-
-
-def _counted_to(table: Table, fact: Formula, goal: Formula) -> list[Sym]:
-    """The n of `\\sum_{i=1}^n a_i = n^2`, unless the claim is about a sum to that same n."""
-    ends = [node.upper for node in walk(fact) if isinstance(node, Big) and node.op != "integral"]
-    if not isinstance(fact, Rel) or any(side in fact.free and side not in ends for side in fact.children):
-        return []
-    shared = symbol_names(*(node.upper for node in walk(goal) if isinstance(node, Big)))
     return [
         letter
-        for letter in variables(*ends)
-        if letter in _without_limits(fact).free and letter.sort is Sort.INTEGER and letter.name not in shared
-        if not letter.random
+        for letter in (*closure.arguments(table, fact), *unknown, *limits, *counts)
         if table.shape_of(letter) in table.maybe_running or not table.has(table.shape_of(letter), "fixed")
     ]
+
+
+def thresholds(fact: Formula) -> list[Sym]:
+    """Letters that stand both within an expectation and outside it, as the t of `P(X > t) = e^{-t}` does."""
+    averaged = {letter for node in walk(fact) if isinstance(node, Expect) for letter in node.free}
+    return [letter for letter in dict.fromkeys(closure.outside(fact)) if letter in averaged and not letter.random]
+
+
+def counted_to(fact: Formula) -> list[Sym]:
+    """The n of `\\sum_{i=1}^n a_i = n^2`. One number that is set equal to such a sum shows n to be one number too."""
+    ends = [node.upper for node in walk(fact) if isinstance(node, Big) and node.op != "integral"]
+    if not ends or not isinstance(fact, Rel) or any(side in fact.free and side not in ends for side in fact.children):
+        return []
+    return [letter for letter in variables(*ends) if letter in _without_limits(fact).free and not letter.random]
 
 
 def _without_limits(node: Node) -> Node:
