@@ -9,6 +9,7 @@ calls `derive`.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from proofcheck.kernel.moments import has_all_moments
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.terms import (
     INF,
@@ -106,9 +107,10 @@ def at(body: N, index: Sym, point: Term) -> N:
     """The body with the point for the index, if that is the body's value at that point."""
     require(index.sort is not Sort.INTEGER or is_integer(point), "the index is an integer, and the point may not be")
     require(is_matrix(point) == (index.sort is Sort.MATRIX), "only one of index and point is a matrix")
-    if point.varies and not index.random:
-        # Countably many null sets are one null set; and E[x_i] at a random i is not the mean of the random entry.
-        require(index.sort is Sort.INTEGER, "a real index cannot take a random value")
+    if point.varies and not (index.random and has_all_moments(point)):
+        # Countably many null sets are one null set. E[x_i] at a random i is not the mean of the random entry, and what
+        # is shown of the means of a random variable may rest on its moments.
+        require(index.random or index.sort is Sort.INTEGER, "a real index cannot take a random value")
         averaged = (node for node in walk(body) if isinstance(node, Expect | Distributional))
         require(all(index not in node.free for node in averaged), "a random point cannot enter an expectation")
     return substitute(body, {index: point})

@@ -91,6 +91,7 @@ class Prover:
         self.exhausted = False
         """Whether more effort might have found what the last search did not."""
         self._defined: Context | None = None
+        self._lacks_a_mean = False
         self.narrowed = False
         """Whether the last proof left out some points at which the goal is defined."""
 
@@ -151,8 +152,9 @@ class Prover:
             with suppress(OutOfWork, RecursionError):
                 if theorem := self._by_tactics(attempt):
                     assumed = [condition for condition in ranges if condition in theorem.hypotheses]
-                    self.narrowed, self._defined = bool(needs.instead), context
-                    sequent = from_theorems(self._claim, theorem, needs.shown, [*needs.instead, *assumed])
+                    means = [need for need in self._work.supposed_means if need in theorem.hypotheses]
+                    self.narrowed, self._defined = bool(needs.instead or means), context
+                    sequent = from_theorems(self._claim, theorem, needs.shown, [*needs.instead, *assumed, *means])
                     return Proof(self._claim, sequent, theorem)
             self.exhausted |= self._work.left < 0
             self._work.left = max(self._work.left, effort // (3 if self._hasty else 2))
@@ -165,8 +167,13 @@ class Prover:
             return context.prove(self._goal, self._strategy.depth)
 
     def _variants(self, context: Context) -> Iterator[Context]:
-        """Rewriting by an equation can hide what a proof needs, so the search is repeated with less of it."""
+        """Rewriting by an equation can hide what a proof needs, so the search is repeated with less of it.
+
+        The last resort is to suppose the means that a rule asked for.
+        """
+        self._work.lacks_a_mean = self._lacks_a_mean
         yield context
+        self._lacks_a_mean = self._work.lacks_a_mean and context.strategy.presumes_moments
         if self._work.prospect and self._work.prospect(self._goal) is Prospect.HOPELESS:
             return
         if context.equations.folded:
@@ -177,6 +184,8 @@ class Prover:
             yield context.using(spares_mentioned=False)
         if context.equations.has_rules and not self._hasty:
             yield context.using(uses_equations=False)
+        if self._lacks_a_mean:
+            yield context.using(supposes_means=True)
 
     def contradiction(self, *needs: Formula) -> Proof | None:
         """A proof of falsehood from the givens, and the needs of the last proof."""

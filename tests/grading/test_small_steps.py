@@ -87,3 +87,10 @@ def test_a_slip_that_is_carried_forward_is_charged_once():
 
 def test_a_comment_cannot_mark_a_step_as_assumed():
     assert assessed(f"<!-- proofcheck: assume -->\n${RATE.goal}$").outcome == "incomplete"
+
+
+def test_a_student_need_not_show_that_each_mean_on_the_way_exists():
+    givens = (r"X \text{ is a random variable}", r"E[f(X)^2] < \infty")
+    problem = Problem(id="p", points=10, givens=givens, goal=r"E[f(X)]^2 \le E[f(X)^2]", milestones=())
+    text = r"Let $m = E[f(X)]$. Then $0 \le E[(f(X) - m)^2] = E[f(X)^2] - 2 m E[f(X)] + m^2 = E[f(X)^2] - E[f(X)]^2$."
+    assert assess((problem, Answer(file="a.md", text=text)), judge).outcome == "complete"

@@ -146,6 +146,7 @@ NEAR_MISSES = {
     "both members": lambda: probability.same_distribution(INDEPENDENT, mul(X, Y), X, Y),
     "a captured index": lambda: probability.same_distribution(FAMILY, big("sum", R(i)), i, ONE),
     "another source": lambda: probability.determined(mul(X, Z), (X,)),
+    "equal outcomes under a mean": lambda: operators.equal_arguments(Expect(X), X, Y, Z),
     "a link from nowhere": lambda: probability.determined(Z, (X,), [assume(Determined(Z, (Y,)))]),
 }
 

@@ -2,6 +2,7 @@
 
 Sums, integrals and expectations are linear, so each becomes a combination of atoms whose body is one monomial.
 Infinite sums and integrals are only ever split by linearity: no reindexing, which a divergent series would not survive.
+Linearity holds even of a mean or series that does not exist, by the convention in `rules/probability.py`.
 """
 
 from functools import partial

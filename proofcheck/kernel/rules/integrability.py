@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.finiteness import BY_MOMENTS
 from proofcheck.kernel.moments import Ceiling, moment_conditions
+from proofcheck.kernel.normal.measurable import is_determined
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
 from proofcheck.terms import (
@@ -15,12 +16,14 @@ from proofcheck.terms import (
     Forall,
     Implies,
     IndependentFamily,
+    Mul,
     Rel,
     Term,
     add,
     call,
     mul,
     provided,
+    square,
     within,
 )
 
@@ -53,6 +56,33 @@ def dominated(body: Term, parts: Sequence[tuple[Term, Term]], bound: Theorem) ->
     require(not any(c.varies for c, _ in parts), "a factor is random")
     means = [exists(Expect(other)) for _, other in parts]
     return derive("a dominated function has a mean", provided(means, exists(Expect(body))), (bound,))
+
+
+def combination(mean: Expect, parts: Sequence[tuple[Term, Term]], equation: Theorem) -> Theorem:
+    """From f = sum c g over the parts (c, g), E[f | given] exists if each g has a mean and each c is known."""
+    require(equation.conclusion is expansion(mean.body, parts), "the premise is not the equation")
+    unknown = [Determined(c, mean.given) for c, _ in parts if not is_determined(c, mean.given)]
+    conditions = [*unknown, *(exists(Expect(other)) for _, other in parts)]
+    return derive("a combination of functions with means has one", provided(conditions, exists(mean)), (equation,))
+
+
+def expansion(body: Term, parts: Sequence[tuple[Term, Term]]) -> Rel:
+    return Rel("=", body, add(*[mul(*part) for part in parts]))
+
+
+def conditioned(product: Term, mean: Expect) -> Theorem:
+    """The product K E[X | given] has a mean if K X has, and `given` determines K."""
+    parts = list(product.factors if isinstance(product, Mul) else [product])
+    require(mean in parts, "the conditional mean is no factor")
+    parts.remove(mean)
+    known = mul(*parts)
+    conditions = (Determined(known, mean.given), exists(Expect(mul(known, mean.body))))
+    return derive("a conditional mean has a mean", provided(conditions, exists(Expect(product))))
+
+
+def conditioned_square(mean: Expect) -> Theorem:
+    law = Implies(exists(Expect(square(mean.body))), exists(Expect(square(mean))))
+    return derive("a conditional mean has a second moment", law)
 
 
 def finite_sum(big: Big) -> Theorem:

@@ -183,6 +183,7 @@ def cauchy_schwarz(weights: Theorem, first: Term, second: Term) -> Theorem:
 
 def equal_arguments(template: Term, hole: Sym, first: Term, second: Term) -> Theorem:
     """Equal values give equal results."""
+    require(not hole.random, "variables that agree at one outcome need not have equal means")
     results = Rel("=", at(template, hole, first), at(template, hole, second))
     require(first not in (INF, NEG_INF) and second not in (INF, NEG_INF), "infinity is not a value")
     return derive("equal arguments", Implies(Rel("=", first, second), results))

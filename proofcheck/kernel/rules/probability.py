@@ -1,7 +1,15 @@
-"""Rules for expectation, conditioning and independence. Each holds wherever the expectations in it exist."""
+"""Rules for expectation, conditioning and independence, for every distribution.
 
+A mean that does not exist has an arbitrary value that depends linearly on its body, where any function of what is
+given counts as a scalar. (A linear map always has such an extension.) So linearity, and taking out what is known, need
+no premise. Every rule here does: it asks for the means that it needs, unless their bodies have all moments.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
 
+from proofcheck.kernel.definedness import exists
+from proofcheck.kernel.moments import has_all_moments
 from proofcheck.kernel.normal.measurable import is_determined, sources
 from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
 from proofcheck.terms import (
@@ -10,9 +18,9 @@ from proofcheck.terms import (
     Determined,
     Expect,
     Formula,
-    Implies,
     Independent,
     IndependentFamily,
+    Mul,
     Rel,
     Sym,
     Term,
@@ -20,36 +28,44 @@ from proofcheck.terms import (
     mul,
     provided,
     square,
+    sub,
     substitute,
     walk,
     within,
 )
 
 
+def _have_means(*means: Expect) -> list[Formula]:
+    return [exists(mean) for mean in means if not has_all_moments(mean.body)]
+
+
 def expectation_is_monotone(theorem: Theorem, given: tuple[Term, ...] = ()) -> Theorem:
-    """From X R Y almost surely, E[X | given] R E[Y | given]."""
+    """From X R Y almost surely, E[X | given] R E[Y | given]. An inequality needs X - Y to have a mean."""
     match theorem.conclusion:
         case Rel(op, lhs, rhs) if op != "!=":
-            return derive("taking expectations", Rel(op, Expect(lhs, given), Expect(rhs, given)), (theorem,))
+            conditions = [] if op == "=" else _have_means(Expect(lhs if rhs is ZERO else sub(lhs, rhs), given))
+            averaged = Rel(op, Expect(lhs, given), Expect(rhs, given))
+            return derive("taking expectations", provided(conditions, averaged), (theorem,))
     raise RuleError("the premise is not an equation or an inequality")
 
 
 def zero_mean(theorem: Theorem) -> Theorem:
-    """From X >= 0 almost surely: if E[X] <= 0, then X = 0."""
+    """From X >= 0 almost surely: if E[X] exists and is at most 0, then X = 0."""
     match theorem.conclusion:
         case Rel(">=", term, zero) if zero is ZERO:
-            vanishes = Implies(Rel("<=", Expect(term), ZERO), Rel("=", term, ZERO))
+            vanishes = provided([Rel("<=", Expect(term), ZERO), *_have_means(Expect(term))], Rel("=", term, ZERO))
             return derive("a non-negative variable with mean 0 is 0", vanishes, (theorem,))
     raise RuleError("the variable must be shown to be at least 0")
 
 
 def cauchy_schwarz(weight: Theorem, first: Term, second: Term, given: tuple[Term, ...] = ()) -> Theorem:
-    """From W >= 0, E[W X Y]^2 <= E[W X^2] E[W Y^2]."""
+    """From W >= 0, E[W X Y]^2 <= E[W X^2] E[W Y^2], if the two on the right exist."""
     match weight.conclusion:
         case Rel(">=" | ">", factor, zero) if zero is ZERO:
             pairs = ((first, second), (first, first), (second, second))
             mixed, left, right = (Expect(mul(factor, *pair), given) for pair in pairs)
-            return derive("Cauchy-Schwarz", Rel("<=", square(mixed), mul(left, right)), (weight,))
+            bound = Rel("<=", square(mixed), mul(left, right))
+            return derive("Cauchy-Schwarz", provided(_have_means(left, right), bound), (weight,))
     raise RuleError("the weight must be shown to be at least 0")
 
 
@@ -73,9 +89,10 @@ def _functions_of(terms: Sequence[Term], by: tuple[Term, ...]) -> list[Formula]:
 
 
 def tower(known: Term, rest: Term, finer: tuple[Term, ...], coarser: tuple[Term, ...] = ()) -> Theorem:
-    """E[K X | coarser] = E[K E[X | finer] | coarser], if `finer` determines K and `coarser`."""
-    equation = Rel("=", Expect(mul(known, rest), coarser), Expect(mul(known, Expect(rest, finer)), coarser))
-    return derive("tower rule", provided(_functions_of((known, *coarser), finer), equation))
+    """E[K X | coarser] = E[K E[X | finer] | coarser], if the first exists and `finer` determines K and `coarser`."""
+    whole = Expect(mul(known, rest), coarser)
+    equation = Rel("=", whole, Expect(mul(known, Expect(rest, finer)), coarser))
+    return derive("tower rule", provided([*_functions_of((known, *coarser), finer), *_have_means(whole)], equation))
 
 
 def _members(independence: Theorem, chosen: Sequence[Sequence[Term]]) -> tuple[list[tuple[Term, ...]], list[Formula]]:
@@ -94,18 +111,54 @@ def _members(independence: Theorem, chosen: Sequence[Sequence[Term]]) -> tuple[l
     raise RuleError("the premise is not about independence")
 
 
+def _factors(term: Term) -> Counter[Term]:
+    return sum(map(_factors, term.factors), Counter()) if isinstance(term, Mul) else Counter([term])
+
+
+def _apart(independence: Theorem, chosen: Sequence[Sequence[Term]], first: Term, *others: Term) -> list[Formula]:
+    """What makes the first term independent of all the others together."""
+    (one, other), conditions = _members(independence, chosen)
+    return conditions + _functions_of((first,), one) + _functions_of(others, other)
+
+
+def independent_integrability(
+    product: Term, independence: Theorem, chosen: Sequence[Sequence[Term]], first: Term, second: Term
+) -> Theorem:
+    """The product X Y has a mean if X and Y have, one group of members determines X, and another Y."""
+    require(_factors(product) == _factors(first) + _factors(second), "the factors do not make up the product")
+    conditions = [*_apart(independence, chosen, first, second), exists(Expect(first)), exists(Expect(second))]
+    return derive("independence", provided(conditions, exists(Expect(product))), (independence,))
+
+
 def independent_factors(
     independence: Theorem, chosen: Sequence[Sequence[Term]], first: Term, second: Term, given: tuple[Term, ...] = ()
 ) -> Theorem:
-    """E[X Y | given] = E[X] E[Y | given], if one group of members determines X, and another Y and `given`."""
-    (one, other), conditions = _members(independence, chosen)
-    conditions += _functions_of((first,), one) + _functions_of((second, *given), other)
+    """E[X Y | given] = E[X] E[Y | given], if the last two exist, one group of members determines X, and another
+    determines Y and `given`."""
+    conditions = [
+        *_apart(independence, chosen, first, second, *given),
+        *_have_means(Expect(first), Expect(second, given)),
+    ]
     equation = Rel("=", Expect(mul(first, second), given), mul(Expect(first), Expect(second, given)))
     return derive("independence", provided(conditions, equation), (independence,))
 
 
 def same_distribution(independence: Theorem, body: Term, old: Term, new: Term) -> Theorem:
-    """E[f(one member)] = E[f(another)], where the members are identically distributed. Name them as in `_members`."""
+    """E[f(one member)] = E[f(another)], if the second exists and the members, named as in `_members`, share a law."""
+    conditions, other = _at_other_member(independence, body, old, new)
+    law = provided([*conditions, *_have_means(other)], Rel("=", Expect(body), other))
+    return derive("identical distribution", law, (independence,))
+
+
+def same_integrability(independence: Theorem, body: Term, old: Term, new: Term) -> Theorem:
+    """E[f(one member)] exists if E[f(another)] does, where the members share a law."""
+    conditions, other = _at_other_member(independence, body, old, new)
+    law = provided([*conditions, exists(other)], exists(Expect(body)))
+    return derive("identical distribution", law, (independence,))
+
+
+def _at_other_member(independence: Theorem, body: Term, old: Term, new: Term) -> tuple[list[Formula], Expect]:
+    """What makes both of them members, and the mean of the body with the new one for the old."""
     conditions: list[Formula] = []
     match independence.conclusion:
         case Independent(members, True):
@@ -124,5 +177,4 @@ def same_distribution(independence: Theorem, body: Term, old: Term, new: Term) -
 
     binds = {getattr(node, "index", None) for node in walk(body)}
     require(binds.isdisjoint(old.free) and not list(sources(hollow(body))), "the body must depend on that member alone")
-    equation = Rel("=", Expect(body), Expect(substitute(hollow(body), {hole: new})))
-    return derive("identical distribution", provided(conditions, equation), (independence,))
+    return conditions, Expect(substitute(hollow(body), {hole: new}))

@@ -15,10 +15,10 @@ def operator_signs(context: Context, atom: Term) -> Iterator[Theorem]:
         case Size():
             yield operators.index_set_is_not_empty(atom)
         case Expect(body, given):
-            if (sign := context.sign(body)) and is_ordering(sign.conclusion):
-                yield probability.expectation_is_monotone(sign, given)
-            if isinstance(body, If) and (bound := context.shows(Rel("<=", body, ONE))):
-                yield probability.expectation_is_monotone(bound, given)
+            bounds = (context.sign(body), context.shows(Rel("<=", body, ONE)) if isinstance(body, If) else None)
+            for bound in bounds:
+                if bound and is_ordering(bound.conclusion):
+                    yield from filter(None, [context.detach(probability.expectation_is_monotone(bound, given))])
         case Big("argmax" | "argmin" as op) if is_finite(atom):
             attained = operators.extreme_is_attained(
                 operators.over(atom, atom.body, "max" if op == "argmax" else "min")

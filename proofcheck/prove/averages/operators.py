@@ -66,11 +66,13 @@ class Expectation:
         return term.varies
 
     def lift(self, context: Context, theorem: Theorem) -> Theorem:
-        return probability.expectation_is_monotone(theorem, self.given)
+        """The relation between the means. It keeps its condition if they may not exist."""
+        lifted = probability.expectation_is_monotone(theorem, self.given)
+        return context.detach(lifted) or lifted
 
     def cauchy_schwarz(self, context: Context, weight: Term, first: Term, second: Term) -> Theorem | None:
         sign = context.shows(Rel(">=", weight, ZERO))
-        return sign and probability.cauchy_schwarz(sign, first, second, self.given)
+        return sign and context.detach(probability.cauchy_schwarz(sign, first, second, self.given))
 
 
 Average = Summation | Expectation

@@ -71,6 +71,8 @@ class Strategy(Rewriting):
     """Those that follow, unless the goal is seen to fail at a sample point."""
     presumes_moments: bool = True
     """Whether a mean may be shown to be finite from the convention that a random variable has all moments."""
+    supposes_means: bool = False
+    """Whether a mean that a rule needs may be supposed to exist, which makes the proof conditional."""
     depth: int = 4
     """How deep subgoals may nest below the claim."""
 

@@ -60,6 +60,10 @@ class Work:
         self.indices = Indices()
         self.hints: list[dict[Sym, Fraction]] = []
         """Points at which z3 saw the claim fail. They are unconfirmed."""
+        self.lacks_a_mean = False
+        """Whether some mean could not be shown to exist."""
+        self.supposed_means: dict[Formula, None] = {}
+        """An ordered set of the hypotheses that were made for want of such a proof."""
         self._z3 = _SHARED.get() or _Z3()
         self._answers: dict[tuple[object, ...], Answer] = {}
 

@@ -1,6 +1,7 @@
 """Simplifying one expectation by the tower rule, independence and identical distribution."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from proofcheck.kernel.arithmetic.solver import Method
 from proofcheck.kernel.normal.measurable import covers, is_determined, sources
@@ -26,6 +27,9 @@ from proofcheck.terms import (
     substitute,
     walk,
 )
+
+Split: TypeAlias = tuple[Theorem, tuple[list[Term], list[Term]], Term, Term]
+"""A statement of independence, two groups of its members, and a function of each group."""
 
 
 def _is_known(context: Context, term: Term, given: tuple[Term, ...]) -> bool:
@@ -111,10 +115,10 @@ def _members_behind(context: Context, statement: Independent | IndependentFamily
     return list(dict.fromkeys(found))
 
 
-def independent_parts(context: Context, atom: Term) -> Theorem | None:
-    """E[X Y] is E[X] E[Y], and E[X | G] is E[X], where independence is given."""
-    if not isinstance(atom, Expect) or (len(factors(atom.body)) < 2 and not atom.given):
-        return None
+def independent_splits(context: Context, atom: Expect) -> Iterator[Split]:
+    """Ways to write the body as a product whose first factor is independent of the second and of what is given."""
+    if len(factors(atom.body)) < 2 and not atom.given:
+        return
     parts = factors(atom.body)
     for theorem in _statements(context, atom, Independent, IndependentFamily):
         statement = theorem.conclusion
@@ -133,11 +137,19 @@ def independent_parts(context: Context, atom: Term) -> Theorem | None:
                 continue
             first = mul(*[part for part, group in zip(parts, groups, strict=False) if set(group) & set(chosen)])
             second = mul(*[part for part, group in zip(parts, groups, strict=False) if not set(group) & set(chosen)])
-            rule = probability.independent_factors(theorem, (chosen, others), first, second, atom.given)
-            if equation := context.detach(rule):
-                return equation
-            if isinstance(statement, IndependentFamily) and len(chosen) == len(others) == 1:
-                return _on_and_off_diagonal(context, rule, chosen[0], others[0])
+            yield theorem, (chosen, others), first, second
+
+
+def independent_parts(context: Context, atom: Term) -> Theorem | None:
+    """E[X Y] is E[X] E[Y], and E[X | G] is E[X], where independence is given."""
+    if not isinstance(atom, Expect):
+        return None
+    for theorem, (chosen, others), first, second in independent_splits(context, atom):
+        rule = probability.independent_factors(theorem, (chosen, others), first, second, atom.given)
+        if equation := context.detach(rule):
+            return equation
+        if isinstance(theorem.conclusion, IndependentFamily) and len(chosen) == len(others) == 1:
+            return _on_and_off_diagonal(context, rule, chosen[0], others[0])
     return None
 
 
@@ -154,15 +166,24 @@ def _on_and_off_diagonal(context: Context, factorisation: Theorem, one: Term, ot
     return context.work.ask(Rel("=", equation.lhs, cases), premises, Method.LINEAR, QUICK_LIMIT).theorem
 
 
-def first_member(context: Context, atom: Term) -> Theorem | None:
-    """Where members share a distribution, E[f(a member)] is E[f(the first)]."""
-    if not isinstance(atom, Expect) or atom.given:
-        return None
-    for theorem in _statements(context, atom, Independent, IndependentFamily):
+def copies(context: Context, atom: Expect) -> Iterator[tuple[Theorem, Term, tuple[Term, ...]]]:
+    """Where the body is a function of one of several members with one law: that member, and those that are named."""
+    for theorem in () if atom.given else _statements(context, atom, Independent, IndependentFamily):
         statement = theorem.conclusion
         if isinstance(statement, Independent | IndependentFamily) and statement.identical:
-            first = statement.members[0] if isinstance(statement, Independent) else statement.lower
             members = _members_behind(context, statement, atom.body)
-            if members and len(members) == 1 and members[0] is not first:
-                return context.detach(probability.same_distribution(theorem, atom.body, members[0], first))
+            if members and len(members) == 1:
+                yield (
+                    theorem,
+                    members[0],
+                    statement.members if isinstance(statement, Independent) else (statement.lower,),
+                )
+
+
+def first_member(context: Context, atom: Term) -> Theorem | None:
+    """Where members share a distribution, E[f(a member)] is E[f(the first)]."""
+    if isinstance(atom, Expect):
+        for theorem, member, (first, *_) in copies(context, atom):
+            if member is not first:
+                return context.detach(probability.same_distribution(theorem, atom.body, member, first))
     return None

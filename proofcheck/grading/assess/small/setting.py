@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import TypeAlias
 
 from proofcheck.grading.assess.small.weights import Column, vanishing_sum
@@ -26,6 +26,7 @@ from proofcheck.terms import (
     Add,
     And,
     Call,
+    Expect,
     Formula,
     If,
     Mul,
@@ -86,7 +87,13 @@ class Setting(Context):
         question = ("scaled", monomial, sign, *poly.items())
         return self.memory.recall(question, lambda: self.full.times(poly, {monomial: sign})) or {}
 
+    @cached_property
+    def _engine(self) -> Context:
+        return Context(self.work, FULL, self.known)
+
     def _shows(self, condition: Formula) -> Theorem | None:
+        if isinstance(condition, Rel) and isinstance(condition.lhs, Expect) and is_about_infinity(condition):
+            return self._engine.shows(condition)  # Nobody asks a student to show that each mean on the way exists.
         if not isinstance(condition, Rel) or is_about_infinity(condition):
             return super()._shows(condition)
         poly = self.gap(condition)
