@@ -193,7 +193,7 @@ class Evaluator:
         return self._known[key] if key in self._known else self._keep(key, self._compound(term, scope, outcome))
 
     def truth(self, formula: Formula, scope: Scope, outcome: int | None) -> Truth:
-        """`And` and `Or` need every part to be defined; `Implies` needs its conclusion only if the premise holds."""
+        """Every part must be defined, but for those of an `Or` that holds, and what follows a false premise."""
         match formula:
             case Rel("<" | "<=", finite, _) if formula.rhs is INF:
                 self.value(finite, scope, outcome)
@@ -203,7 +203,7 @@ class Evaluator:
             case And(parts):
                 return every(self.truth(part, scope, outcome) for part in parts)
             case Or(parts):
-                return some(self.truth(part, scope, outcome) for part in parts)
+                return self._some_case(parts, scope, outcome)
             case Not(arg):
                 return negation(self.truth(arg, scope, outcome))
             case Implies(premise, conclusion):
@@ -224,6 +224,18 @@ class Evaluator:
             case Determined(term, by):
                 return distributions.determined(self.vector([term], scope), self.vector(by, scope))
         raise Undecided("a formula has no finite check")
+
+    def _some_case(self, cases: Sequence[Formula], scope: Scope, outcome: int | None) -> Truth:
+        truths: list[Truth] = []
+        undefined: Undefined | None = None
+        for case in cases:
+            try:
+                truths.append(self.truth(case, scope, outcome))
+            except Undefined as error:
+                undefined = error
+        if undefined and some(truths) is not True:
+            raise undefined
+        return some(truths)
 
     def indices(self, lower: Term, upper: Term, scope: Scope, outcome: int | None) -> list[Fraction]:
         if lower is NEG_INF or upper is INF:

@@ -126,6 +126,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "if": lambda margin, then, otherwise: np.where(margin > 0, then, np.where(margin < 0, otherwise, np.nan)),
     "floor": lambda x: np.floor(_tidy(x)),
     "ceil": lambda x: np.ceil(_tidy(x)),
+    "or": lambda a, b: np.where(np.fmax(a, b) > 0, np.fmax(a, b), np.maximum(a, b)),
     "max": np.maximum,
     "min": np.minimum,
     "root": _root,

@@ -142,7 +142,7 @@ class Grounder:
             case And(parts):
                 return tape.fold("min", [self.margin(part, scope, at) for part in parts], tape.one)
             case Or(parts):
-                return tape.fold("max", [self.margin(part, scope, at) for part in parts], tape.minus_one)
+                return tape.fold("or", [self.margin(part, scope, at) for part in parts], tape.minus_one)
             case Not(arg):
                 return tape.make("neg", self.margin(arg, scope, at))
             case Implies(premise, conclusion):

@@ -14,7 +14,7 @@ from proofcheck.terms import Function
 MAX_FOLDED_BITS = 256
 # Longer sums are made in blocks, so that no cell is deep enough to overflow Python's stack.
 MAX_CHAIN = 24
-_FOLDED = {"div", "pow", "abs", "max", "min", "floor", "ceil", "le", "lt", "eq", "whole", "finite"}
+_FOLDED = {"div", "pow", "abs", "max", "min", "floor", "ceil", "le", "lt", "eq", "whole", "finite", "or"}
 
 
 class Unsupported(Exception):
@@ -104,7 +104,9 @@ class Tape:
         first, last = args[0], args[-1]
         if op == "if":
             return args[1 if first.value > 0 else 2] if first.value is not None else None
-        if self.undefined in args:
+        if op == "or" and (met := next((arg for arg in args if (arg.value or 0) > 0), None)):
+            return met
+        if self.undefined in args and op != "or":
             return self.undefined
         constant = first.value is not None and last.value is not None
         match op:
@@ -191,6 +193,8 @@ def exactly(op: str, args: Sequence[Value]) -> Value:
             return _margin(whole(args[0]))
         case "finite":
             return Fraction(1)
+        case "or":
+            return apply("max", args, insist)
     if not op.isalpha():
         raise Undecided("a quadrature has no exact value")
     return apply(cast(Function, op), args, insist)
