@@ -1,8 +1,8 @@
 """A claim and its givens, as typed on the command line or in a claim list."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 
 from proofcheck.reading.errors import Unreadable
@@ -12,14 +12,14 @@ from proofcheck.reading.formula.meaning import relations
 from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.formula.meaning.extent import Extent, Given
 from proofcheck.reading.formula.meaning.relations import Part
+from proofcheck.reading.formula.symbols.sorts import OtherNumbers
+from proofcheck.reading.formula.syntax.clauses import is_citation, may_be_citation
 from proofcheck.terms import TRUE, Claim, Formula, Rel, Sort, Sym, conjuncts, walk
 
 MAX_READINGS = 16
 """Of a step together with its givens. Each is judged in full."""
 
-_HARMLESS_REMARK = re.compile(r"[(\[]?(?:by|using|from|see|eq)\b.*|[(\[]?[-\w' ]*[A-Z][-\w' ]*[)\]]?|\( \w+ \)")
 _FOR = re.compile(r"[^{]*\{\W*for\b")
-_CONDITION = re.compile(r"\b(?:if|for|when|where|assum\w*|unless|provided|given|not|false)\b", re.I)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +38,7 @@ class Link:
     error: Unreadable | None = None
     unread: tuple[str, ...] = ()
     """Why givens were left out, or are only partly understood. Any of them might rescue a step that fails."""
+    other_numbers: OtherNumbers = field(default_factory=OtherNumbers)
 
     @property
     def claim(self) -> Claim:
@@ -122,9 +123,9 @@ def _given(symbols: Symbols, text: str, bounds: Sequence[tuple[Sym, Formula]]) -
     return _Given(text, [Given(formula, over, prefixed) for formula, over in found], ambiguity)
 
 
-def _check_remarks(remarks: Sequence[str], offset: int) -> None:
+def _check_remarks(remarks: Sequence[str], offset: int, harmless: Callable[[str], bool] = is_citation) -> None:
     for remark in remarks:
-        if _CONDITION.search(remark) or not _HARMLESS_REMARK.fullmatch(remark):
+        if not harmless(remark):
             raise Unreadable(f"the words '{remark[:60]}' are not understood: state a condition as a given", offset)
 
 
@@ -133,7 +134,12 @@ def _links(symbols: Symbols, latex: str, givens: list[_Given], unread: list[str]
         statements = symbols.read(latex)
         if not statements:
             raise Unreadable("there is no formula here")
-        _check_remarks([remark for statement in statements for remark in statement.remarks], statements[0].start)
+        remarks = [remark for statement in statements for remark in statement.remarks]
+        _check_remarks(remarks, statements[0].start, may_be_citation)
+        unread = [*unread, *(f"the words '{words[:60]}' were not read" for words in remarks if not is_citation(words))]
+        if bare := next((statement for statement in statements if statement.kind == "term"), None):
+            # It may be a part of its neighbour, which then must not be judged without it.
+            raise bare.error or Unreadable(r"there is no relation here, such as = or \le", bare.start)
         if any(statement.some for statement in statements):
             raise Unreadable(r"a claim cannot say that a value exists: give c > 0 \text{ for some } c as a given")
         if (
@@ -144,7 +150,7 @@ def _links(symbols: Symbols, latex: str, givens: list[_Given], unread: list[str]
         else:
             premises = [statement for statement in statements[1:] if statement.joiner in ("where", "if")]
             givens = [*givens, *(_premise(latex, premise, statements[0].bound) for premise in premises)]
-            goals = [goal for statement in statements if statement not in premises for goal in _goals(latex, statement)]
+            goals = [goal for statement in statements if statement not in premises for goal in _goals(statement)]
     except Unreadable as error:
         return [Link(source=latex, at=error.offset, start=0, end=len(latex), error=error)]
     return [_link(symbols, goal, over, givens, unread) for goal, over in goals]
@@ -157,11 +163,8 @@ def _premise(latex: str, statement: Statement, outer: tuple[Sym, ...]) -> _Given
     return _Given(latex[statement.start : statement.end], [given])
 
 
-def _goals(latex: str, statement: Statement) -> list[tuple[FormulaLink, Quantified]]:
-    error = statement.error or Unreadable(r"there is no relation here, such as = or \le", statement.start)
-    start, end = statement.start, statement.end
-    bare = FormulaLink(sign="other", at=start, start=start, end=end, source=latex[start:end], error=error)
-    return [(link, Quantified(statement.conditions, statement.bound)) for link in statement.links or (bare,)]
+def _goals(statement: Statement) -> list[tuple[FormulaLink, Quantified]]:
+    return [(link, Quantified(statement.conditions, statement.bound)) for link in statement.links]
 
 
 def _implication(symbols: Symbols, latex: str, statements: list[Statement]) -> tuple[FormulaLink, Quantified]:
@@ -204,9 +207,10 @@ def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_G
     nodes = list(walk(claims[0].goal, *claims[0].givens))
     guessed = sorted(symbols.guessed & {node.name for node in nodes if isinstance(node, Sym)})
     guesses = [
-        f"{name} may be random, an integer, or a matrix whose entries are not known: declare it" for name in guessed
+        f"{name} may be random, an integer, a matrix, a unit, a derivative or imaginary: declare it" for name in guessed
     ]
     ambiguity = next(filter(None, doubts), None)
+    link = replace(link, other_numbers=symbols.other_numbers)
     return replace(link, claims=tuple(claims), widest=tuple(widest), ambiguity=ambiguity, unread=(*unread, *guesses))
 
 

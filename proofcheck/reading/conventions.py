@@ -1,16 +1,17 @@
 """Notation with a customary meaning, in a claim whose givens do not supply it. Such a claim is never refuted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from proofcheck.reading.formula.symbols.names import core
 from proofcheck.terms import (
-    EULER,
     Big,
-    Call,
     Claim,
     Expect,
     Formula,
+    Mul,
     Node,
+    Num,
     Pow,
     Rel,
     Size,
@@ -19,6 +20,7 @@ from proofcheck.terms import (
     unfold,
     walk,
 )
+from proofcheck.terms.glyphs import GREEK
 
 _BY_NAME = {
     r"\\(?:bar|overline)\{(?P<of>.+)\}": "a mean or a conjugate",
@@ -26,15 +28,27 @@ _BY_NAME = {
     r"\\(?:vec|mathbf|boldsymbol)\{.+\}": "a vector",
     r".+_\{?(?:\\min|\\max|\\mathrm\{m(?:in|ax)\}|[+-]|\(.+\))\}?": "an extreme or a part of something",
 }
+_USUALLY_COMPLEX = ("z", "w", r"\omega", r"\zeta")
+_MARKED = re.compile(r"['^]|_\{?[a-z\\]|\\d?dot")
+_CONJUGATE = re.compile(r"\^\*$")
 _OF_A_DISTRIBUTION = (r"\sigma", r"\rho", r"\mu", "V", "D", "H", "I", "M")
 
 
 def customary_meanings(claim: Claim) -> Iterator[str]:
     goal, givens = unfold(claim.goal), [unfold(given) for given in claim.givens]
     described = symbol_names(*givens)
+    if _compares_measurements(goal) and not described:
+        yield "its letters are read as variables, and may be units: write each as in 5 \\text{ km}"
     for symbol in (node for node in walk(goal) if isinstance(node, Sym) and node.name not in described):
         if meaning := _meaning(symbol, goal, givens):
             yield f"{symbol.name} is read as unrelated to anything else, and may mean {meaning}: define it in a given"
+
+
+def may_have_complex_solutions(clashing: Sequence[Formula]) -> bool:
+    """Whether givens that no reals meet are equations of higher degree in a letter such as z."""
+    equations = all(isinstance(given, Rel) and given.op in ("=", "!=") for given in clashing)
+    raised = (node.base for node in walk(*clashing) if isinstance(node, Pow))
+    return equations and not symbol_names(*raised).isdisjoint(_USUALLY_COMPLEX)
 
 
 def _meaning(symbol: Sym, goal: Node, givens: list[Formula]) -> str | None:
@@ -42,12 +56,21 @@ def _meaning(symbol: Sym, goal: Node, givens: list[Formula]) -> str | None:
     for pattern, meaning in _BY_NAME.items():
         if (found := re.fullmatch(pattern, name)) and {*found.groupdict().values()} <= names:
             return meaning
-    defined = {
-        given.lhs.name for given in givens if isinstance(given, Rel) and given.op == "=" and isinstance(given.lhs, Sym)
-    }
+    equations = (node for node in walk(*givens) if isinstance(node, Rel) and node.op == "=")
+    defined = {equation.lhs.name for equation in equations if isinstance(equation.lhs, Sym)}
     averaged = symbol_names(*(node for node in walk(goal) if isinstance(node, Expect)))
-    if name.endswith("'") and name.rstrip("'") in defined:
-        return "a derivative"
+    if name != core(name) and core(name) in defined and (symbol.args or _MARKED.search(name)):
+        return f"a derivative of {core(name)}, or something else made from it"
+    if _CONJUGATE.search(name) and _multiplies(goal, name, core(name)):
+        return "a conjugate"
+    if name.endswith(r"^{\circ}"):
+        return "an angle in degrees"
+    if name[1:] in GREEK and len(symbol.args) > symbol.subscripts:
+        return "a special function"
+    if name == "E" and len(symbol.args) > symbol.subscripts:
+        return "an expectation"
+    if core(name) in ("A", "C", "P") and _is_raised_and_lowered(symbol, goal):
+        return "a number of choices"
     if name.endswith("'") and symbol.random and name.rstrip("'") in names:
         return "a complement"
     if symbol.random and _is_summed_over_values(symbol, goal):
@@ -64,8 +87,6 @@ def _meaning(symbol: Sym, goal: Node, givens: list[Formula]) -> str | None:
         return "the identity matrix"
     if name.startswith((r"\mathcal", r"\mathscr")) and len({each for each in walk(goal) if _is_entry(each, name)}) > 1:
         return "a filtration"
-    if name == "i" and _stands_in_a_phase(symbol, goal):
-        return "the imaginary unit"
     return None
 
 
@@ -73,13 +94,26 @@ def _is_entry(node: Node, family: str) -> bool:
     return isinstance(node, Sym) and node.name == family
 
 
-def _stands_in_a_phase(letter: Sym, goal: Node) -> bool:
-    """Whether it is in an exponent of e, and is no index."""
-    nodes = list(walk(goal))
-    powers = (node for node in nodes if isinstance(node, Pow) and node.base is EULER)
-    exponentials = (node for node in nodes if isinstance(node, Call) and node.function == "exp")
-    indexes = any(isinstance(node, Sym) and node.args and letter in node.free for node in nodes)
-    return letter in goal.free and not indexes and any(letter in node.free for node in (*powers, *exponentials))
+def _multiplies(goal: Node, *names: str) -> bool:
+    products = (node for node in walk(goal) if isinstance(node, Mul))
+    return any({each.name for each in product.factors if isinstance(each, Sym)} >= {*names} for product in products)
+
+
+def _is_raised_and_lowered(symbol: Sym, goal: Node) -> bool:
+    """As the `C_n^k` of a binomial coefficient is."""
+    lowered = bool(symbol.subscripts) or "_" in symbol.name
+    return lowered and any(isinstance(node, Pow) and node.base is symbol for node in walk(goal))
+
+
+def _compares_measurements(goal: Node) -> bool:
+    """Whether each side is a number before letters of its own, as in `1 km = 1000 m`."""
+    if not isinstance(goal, Rel) or symbol_names(goal.lhs) == symbol_names(goal.rhs):
+        return False
+    return all(isinstance(side, Mul) and isinstance(side.factors[0], Num) for side in (goal.lhs, goal.rhs)) and all(
+        isinstance(factor.base if isinstance(factor, Pow) else factor, Sym)
+        for side in goal.children
+        for factor in side.children[1:]
+    )
 
 
 def _is_summed_over_values(variable: Sym, goal: Node) -> bool:

@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple, TypeAlias
 
 from proofcheck.reading.formula import Symbols
-from proofcheck.reading.other_numbers import OtherNumbers
+from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.terms import Domains, Formula, Sym
 
 

@@ -24,7 +24,8 @@ SIGNS = {
     "therefore": "∴", "because": "∵",
     "cdot": "·", "times": "×", "div": "÷", "pm": "±", "mp": "∓", "cup": "∪", "cap": "∩", "setminus": "∖", "circ": "∘",
     "otimes": "⊗", "oplus": "⊕", "odot": "⊙", "bullet": "•", "star": "⋆", "dagger": "†", "top": "⊤", "mid": "∣",
-    "sum": "∑", "prod": "∏", "int": "∫", "iint": "∬", "bigcup": "⋃", "bigcap": "⋂", "partial": "∂", "nabla": "∇",
+    "sum": "∑", "prod": "∏", "int": "∫", "iint": "∬", "iiint": "∭", "oint": "∮", "bigcup": "⋃", "bigcap": "⋂",
+    "partial": "∂", "nabla": "∇", "simeq": "≃", "cong": "≅", "square": "□", "blacksquare": "■",
     "infty": "∞", "emptyset": "∅", "ldots": "…", "cdots": "⋯", "vdots": "⋮", "ddots": "⋱",
     "langle": "⟨", "rangle": "⟩", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "|": "‖",
 }  # fmt: skip

@@ -10,11 +10,11 @@ from typing import Literal
 from proofcheck.terms.glyphs import ACCENTS, GREEK, SIGNS
 
 _TOKEN = re.compile(
-    r"\\(?P<font>text|mathrm|operatorname|mathsf|mathbb|mathcal|mathbf|begin|end)\{(?P<plain>[^{}\\]*)\}"
+    r"\\(?P<font>text|mathrm|operatorname|mathsf|mathbb|mathcal|mathscr|mathbf|begin|end)\{(?P<plain>[^{}\\]*)\}"
     r"|\\[A-Za-z]+|\\.|[0-9]+(?:\.[0-9]+)?|:=|\S",
     re.DOTALL,
 )
-_STYLES = {"mathbb": "DOUBLE-STRUCK", "mathcal": "SCRIPT", "mathbf": "BOLD"}
+_STYLES = {"mathbb": "DOUBLE-STRUCK", "mathcal": "SCRIPT", "mathscr": "SCRIPT", "mathbf": "BOLD"}
 _FENCES = {
     "|": "|",
     r"\|": r"\|",
@@ -25,7 +25,7 @@ _FENCES = {
     r"\lfloor": r"\rfloor",
     r"\lceil": r"\rceil",
 }
-_LARGE = frozenset(["sum", "prod", "int", "iint", "bigcup", "bigcap"])
+_LARGE = frozenset(["sum", "prod", "int", "iint", "iiint", "oint", "bigcup", "bigcap"])
 _LIMITED = frozenset(["max", "min", "sup", "inf", "lim"])
 _SPACES = frozenset({r"\,", r"\;", r"\ ", r"\quad"})
 

@@ -26,7 +26,7 @@ def readings(latex, *given):
         (r"\tfrac12\bigl(a \cdot b\bigr)", r"\frac{1}{2} (a b)"),
         (r"t^\frac{3}{2}", r"t^{\frac{3}{2}}"),
         (r"-a^2", r"-a^2"),
-        (r"k(k+1) + a(1-b)^2", r"k (k + 1) + a (1 - b)^2"),
+        (r"k(k+1) + a(1-b)^2 + a", r"k (k + 1) + a (1 - b)^2 + a"),
         (r"{n \choose k} + {a \over b}", r"\binom{n}{k} + \frac{a}{b}"),
         (r"{b_0}^{a}", r"b_0^a"),
         (r"\log^2 N \log_2 n", r"\log^2(N) \frac{\log(n)}{\log(2)}"),
@@ -121,7 +121,7 @@ def test_real_ambiguity_gives_both_readings(written, both):
 
 def test_use_elsewhere_settles_call_or_product():
     assert readings("f(x+1)", "f(0) = 1") == ["f(x + 1)"]
-    assert readings("f(x+1)", "f > 0") == [r"f \cdot (x + 1)"]
+    assert readings("f(x+1)", "2 f > x") == [r"f \cdot (x + 1)"]
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_equal_opaque_notation_is_equal_and_shows_what_it_depends_on():
 
 def test_a_script_on_a_sign_is_not_dropped():
     (link,) = read_claim(r"x \le_{\mathrm{st}} x")
-    assert isinstance(link.claim.goal.rhs, Opaque)
+    assert r"\mathrm{st}" in link.claim.goal.lhs.template
 
 
 def test_policies_and_transitions_are_families():
@@ -216,9 +216,10 @@ def test_hidden_arguments_are_filled_in_and_may_be_written_out():
     assert [letter.name for letter in variables(symbols.term("W_k"))] == ["i", "u", "k"]
 
 
-def test_two_epsilons_differ_only_when_both_are_declared():
-    assert readings(r"\epsilon - \varepsilon") == [r"\epsilon - \epsilon"]
-    assert readings(r"\epsilon - \varepsilon", r"\epsilon, \varepsilon > 0") == [r"\epsilon - \varepsilon"]
+def test_two_epsilons_differ_when_both_are_declared_or_stand_in_one_formula():
+    assert readings(r"\varepsilon", r"\epsilon > 0") == [r"\epsilon"]
+    assert readings(r"\varepsilon", r"\epsilon > 0", r"\varepsilon > 0") == [r"\varepsilon"]
+    assert readings(r"\epsilon - \varepsilon") == [r"\epsilon - \varepsilon"]
 
 
 @pytest.mark.parametrize(

@@ -1,39 +1,71 @@
 """The kernel knows only real numbers, so a proof about anything else stands only where it cannot tell them apart."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Verdict
-from proofcheck.reading.formula.symbols.survey import core
-from proofcheck.reading.other_numbers import OtherNumbers
-from proofcheck.terms import Add, Big, Call, Claim, Div, Mul, Neg, Node, Num, Opaque, Pow, Rel, Sort, Sym, unfold, walk
+from proofcheck.reading.formula.symbols.names import core
+from proofcheck.reading.formula.symbols.sorts import OtherNumbers
+from proofcheck.terms import (
+    Big,
+    Call,
+    Claim,
+    Expect,
+    Formula,
+    Node,
+    Notation,
+    Num,
+    Opaque,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    unfold,
+    walk,
+)
 
 
-def allowing_for(others: OtherNumbers, judge: Judge) -> Judge:
+def allowing_for(others: OtherNumbers, judge: Judge, *, kept: Collection[Verdict] = ()) -> Judge:
+    """Verdicts in `kept` are passed on as they are, for a caller that weakens them itself."""
     if others == OtherNumbers():
         return judge
 
     def wary(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
         judgement = judge(claim, refute=refute, advise=advise, hasty=hasty)
-        statements = [unfold(claim.goal), *map(unfold, judgement.used), *(line.statement for line in judgement.proof)]
-        name = _among(others.uncommuting, _operands(*statements[: 1 + len(judgement.used)]))
+        if judgement.verdict in (Verdict.UNPROVED, *kept):
+            return judgement
+        written = [claim.goal, *judgement.used]
+        statements = list(map(unfold, written))
+        name = next((symbol.name for symbol in _operands(*statements) if _is_unknown(symbol, others)), None)
         if name is None and judgement.verdict in (*HOLDS, Verdict.VACUOUS):
             ordered = judgement.verdict not in HOLDS or any(line.rule == "real arithmetic" for line in judgement.proof)
-            parts = (node for node in walk(*statements) if ordered or _needs_reals(node))
+            lines = (line.statement for line in judgement.proof)
+            parts = (node for node in walk(*written, *statements, *lines) if ordered or _needs_reals(node))
             name = _among(others.complex, walk(*parts))
-        if name is None or judgement.verdict is Verdict.UNPROVED:
+        if name is None:
             return judgement
-        return Judgement(reason=f"${name}$ is not a real number, and only those are known")
+        reason = rf"${name}$ is not known to be a real number: if it is one, say so, as in ${name} \in \mathbb{{R}}$"
+        return Judgement(reason=reason)
 
     return wary
 
 
-def _operands(*formulas: Node) -> list[Sym]:
-    """What is added, multiplied or ordered. Applied to an argument, an operator is a function like any other."""
-    arithmetic = (
-        node for node in walk(*formulas) if isinstance(node, Add | Neg | Mul | Div | Pow) or _is_ordering(node)
-    )
-    operands = (child for node in arithmetic for child in node.children if isinstance(child, Sym))
-    return [operand for operand in operands if len(operand.args) == operand.subscripts]
+def _operands(*formulas: Node) -> Iterator[Sym]:
+    """What is calculated with. Anything at all may be an argument, be conditioned on, or equal another symbol."""
+    for node in walk(*formulas):
+        children = (node.body,) if isinstance(node, Expect) else node.children
+        counted = isinstance(node, Rel) and (
+            _is_ordering(node) or (not node.varies and any(isinstance(side, Num) for side in children))
+        )
+        if counted or not isinstance(node, Formula | Sym | Opaque):
+            yield from (child for child in children if isinstance(child, Sym))
+
+
+def _is_unknown(symbol: Sym, others: OtherNumbers) -> bool:
+    """An index is an integer by its use, and a matrix is never commuted, so neither needs this care."""
+    letter = core(symbol.name)
+    if len(symbol.args) > symbol.subscripts + symbol.hidden:
+        return symbol.sort is Sort.REAL and letter in others.maps
+    return symbol.sort is Sort.REAL and (letter in others.unknown or (letter in others.wholes and not symbol.args))
 
 
 def _is_ordering(node: Node) -> bool:
@@ -41,10 +73,8 @@ def _is_ordering(node: Node) -> bool:
 
 
 def _among(letters: frozenset[str], nodes: Iterable[Node]) -> str | None:
-    """A declared matrix is never commuted, so it needs no such care."""
-    symbols = (node for node in nodes if isinstance(node, Sym))
-    named = (each for each in symbols if each.name in letters or core(each.name) in letters)
-    return next((each.name for each in named if each.sort is not Sort.MATRIX), None)
+    symbols = (node for node in nodes if isinstance(node, Sym) and node.sort is not Sort.INTEGER)
+    return next((symbol.name for symbol in symbols if core(symbol.name) in letters), None)
 
 
 def _needs_reals(node: Node) -> bool:
@@ -56,4 +86,8 @@ def _needs_reals(node: Node) -> bool:
             return not all(each.sort is Sort.INTEGER for each in walk(exponent) if isinstance(each, Sym | Opaque))
         case Big(op):
             return op not in ("sum", "prod")
-    return _is_ordering(node) or (isinstance(node, Call) and node.function != "exp")
+        case Notation(kind):
+            return kind != "dots"
+        case Call(function):
+            return function not in ("exp", "matmul", "transpose", "inverse", "identity", "trace", "det")
+    return _is_ordering(node)

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import partial
 
 from proofcheck.judging.advice.near_misses import is_near_miss
+from proofcheck.judging.claim.conventions import other_readings
 from proofcheck.judging.claim.other_numbers import allowing_for
 from proofcheck.judging.document.certification import certified
-from proofcheck.judging.document.conventions import other_readings
 from proofcheck.judging.document.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.document.known_proofs import building_on
 from proofcheck.judging.document.lemmas import under

@@ -7,6 +7,7 @@ from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import symbols_of
 from proofcheck.reading.document.statements import Builder
 from proofcheck.reading.document.structure import Directives, Structure
+from proofcheck.reading.formula import Symbols
 from proofcheck.reading.other_numbers import other_numbers_in
 from proofcheck.reading.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.conventions import conventions_in, redefinitions_among, usage_in
@@ -78,7 +79,10 @@ def read_text(
     document.complete = frozenset().union(*map(symbols.names, closed))
     document.entries += builder.build(items, sources, page, own=True)
     document.conventions, document.redefinitions = conventions_in(text), redefinitions_among(document.entries)
-    document.other_numbers = other_numbers_in(" ; ".join([*givens, text]))
+    others = symbols.other_numbers
+    if document.answer:
+        others = others.without(document.complete) | Symbols(givens, goals=targets).other_numbers
+    document.other_numbers = others | other_numbers_in(" ; ".join([*givens, text]))
     if marks:
         apply_marks(document, page, sources)
     formulas = [entry.formula for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]

@@ -7,7 +7,7 @@ from proofcheck.reading.document.clauses import Clause
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.meaning.closure import Quantified
-from proofcheck.reading.formula.symbols.survey import core
+from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose import phrases
 from proofcheck.reading.prose.cues import Cue, Stance

@@ -18,11 +18,12 @@ from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.relations import Part
 from proofcheck.reading.formula.statements import Link, Statement
 from proofcheck.reading.formula.symbols.redefined import Usage
+from proofcheck.reading.formula.symbols.sorts import OtherNumbers, Sorts, described_by
 from proofcheck.reading.formula.symbols.survey import Survey
-from proofcheck.reading.formula.symbols.table import Shape, Table
-from proofcheck.reading.formula.syntax.clauses import Clause, clauses
+from proofcheck.reading.formula.symbols.table import Shape, Table, Trait
+from proofcheck.reading.formula.syntax.clauses import Clause, clauses, is_citation
 from proofcheck.reading.formula.syntax.grouping import parse
-from proofcheck.reading.formula.syntax.items import Item, Items, has, split_at
+from proofcheck.reading.formula.syntax.items import Item, Items, has, sequences, split_at
 from proofcheck.reading.formula.syntax.limits import check_size, too_deep
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
 from proofcheck.terms import Claim, Formula, Node, Rel, Sym, Term, all_of, conjuncts
@@ -33,8 +34,13 @@ N = TypeVar("N", bound=Node)
 MAX_DOUBTS = 3
 """Different ambiguities in one step. Each doubles the number of readings that must be judged."""
 
+_MADE_OF_REALS: tuple[Trait, ...] = ("scalar", "integer", "vector", "matrix")
 _NOWHERE = Item("text", "the start", 0, 0)
-_SIGNS = {sign: sign for sign in (*COMPARISONS, ":=", "<-", "in", "~", "approx")} | {"=:": ":="}
+_SIGNS = {
+    **{sign: sign for sign in (*COMPARISONS, ":=", "<-", "in", "~", "approx")},
+    **dict.fromkeys(("=:", r"\equiv", r"\doteq"), ":="),
+    **dict.fromkeys((r"\simeq", r"\cong"), "approx"),
+}
 
 
 class Symbols:
@@ -68,7 +74,10 @@ class Symbols:
             self._table.undescribed.update(
                 shape for _, shape in islice(opaque.mentioned(self._survey, parse(subject)), 1)
             )
-        self._infer(self._draft(parsed, [is_goal or text in steps for text, is_goal in sources]))
+        self._unread: list[Items] = []
+        roots = self._draft(parsed, [is_goal or text in steps for text, is_goal in sources])
+        self.other_numbers = self._table.other_numbers = self._other_numbers(parsed)
+        self._infer(roots)
         self._implicit = cache(partial(closure.implicit, self._table))
 
     def _hidden(self, hidden: Mapping[str, str]) -> tuple[dict[str, tuple[str, ...]], dict[str, Shape]]:
@@ -105,7 +114,7 @@ class Symbols:
         roots: list[tuple[Node, bool]] = []
         logic: dict[int, list[Formula]] = {}
         for items, declaring, is_goal, supposed, opening in pending:
-            nodes = self._drafted(items, declaring)
+            nodes = self._drafted(items, declaring, is_goal)
             roots += [(node, is_goal) for node in nodes]
             self._table.hypotheses += nodes if supposed else []
             if supposed and opening:
@@ -114,17 +123,32 @@ class Symbols:
         self._table.hypotheses += map(all_of, logic.values())
         return roots + [(node, False) for node in self._table.mentions]
 
-    def _drafted(self, items: Items, declaring: bool) -> list[Node]:
+    def _drafted(self, items: Items, declaring: bool, is_goal: bool) -> list[Node]:
         parser = self._parser()
         parser.declaring = declaring
         with suppress(Unreadable, RecursionError):
             if has(items, "relation", "predicate") or relations.is_logic(items):
                 return [*conjuncts(_sized(relations.clause_formula(parser, items), 0))]
+        self._unread += [] if is_goal else [items]
         nodes: list[Node] = []
         for piece in split_at(items, "relation", "comma", "predicate"):
             with suppress(Unreadable, RecursionError):
                 nodes.append(_sized(self._parser().term(piece, _NOWHERE), 0))
         return nodes
+
+    def _other_numbers(self, parsed: Sequence[tuple[list[Clause], bool]]) -> OtherNumbers:
+        table = self._table
+        written = [(clause, is_goal) for found, is_goal in parsed for clause in found]
+        # The reader of a document's prose answers for what is not understood there.
+        unread = [] if table.document else [*filter(None, map(described_by, self._unread))]
+        for clause, is_goal in () if table.document else written:
+            unread += [] if is_goal or all(map(is_citation, clause.remarks)) else [clause.items]
+        if not all(any(has(inner, "letter") for inner in sequences(items)) for items in unread):
+            unread = [clause.items for clause, _ in written]  # Words that name no symbol may be about all of them.
+        declared = {shape.name for trait in _MADE_OF_REALS for shape in table.traits[trait]}
+        supposed = [(clause.items, not is_goal or clause.joiner in ("where", "if")) for clause, is_goal in written]
+        random = {shape.name for shape in table.traits["random"]}
+        return Sorts(self._survey, declared).found(supposed, unread, random)
 
     def _infer(self, roots: list[tuple[Node, bool]]) -> None:
         table = self._table

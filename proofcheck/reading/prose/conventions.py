@@ -53,6 +53,7 @@ _GENERIC = re.compile(
     r"|appearance)|not\s+(?:necessarily|always)\s+the\s+same"
 )
 _COMPLEX = re.compile(r"[Cc]omplex\s+(?:number|plane|conjugate)|[Ii]maginary|\\mathbb\s?\{?C|\bi\^\{?2\}? ?= ?-1")
+_CONGRUENCE = re.compile(r"mod(?:ulo)?\b|[Cc]ongruen")
 _MOST_GENERIC = 20
 """Sentences that declare generic constants. A text needs one."""
 _CONSTANT_LETTER = r"(?<![\w\\])(?:[cCKM]|\\kappa)(?![A-Za-z])"
@@ -64,7 +65,8 @@ def usage_in(text: str) -> Usage:
     bases = {int(found[1] or found[2]) for found in _LOG_BASE.finditer(text)}
     only = len(bases) == 1 and not re.search(r"natural log|base[- ~$]*e\b|\bnats\b", text)
     base = bases.pop() if only else None
-    return Usage(frozenset(brackets), base, _generic_constants(text), bool(_COMPLEX.search(text)))
+    arithmetic = bool(_COMPLEX.search(text)), bool(_CONGRUENCE.search(text))
+    return Usage(frozenset(brackets), base, _generic_constants(text), *arithmetic)
 
 
 def _generic_constants(text: str) -> frozenset[str]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from proofcheck.reading.formula.meaning.linear import carriers
-from proofcheck.reading.formula.symbols.survey import core, is_capital, is_upright
+from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import (
     ALL,

@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from proofcheck.reading.formula.meaning.index_uses import Fill, Slot, Uses, integer_parts, linear_form
 from proofcheck.reading.formula.meaning.operators import UNNAMED
-from proofcheck.reading.formula.symbols.survey import COUNTERS, core, is_capital
+from proofcheck.reading.formula.symbols.names import core, is_capital
+from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape
 from proofcheck.terms import ALL, INF, ONE, ZERO, Big, Node, Num, Opaque, Rel, Size, Sort, Sym, num, symbol_names, walk
 

@@ -150,13 +150,13 @@ def _integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
         if (after := cursor.peek()) and len(after.parts) == 1 and lone(after.inside, "letter")
         else None
     )
-    if word.text == "iint" or not integrand:
+    if word.text != "int" or not integrand:
         while _is_d(cursor.peek()) and cursor.peek(1) is not None:
             cursor.place += 2
         if not integrand and cursor.at(*OPERANDS, "word"):
             parser.product(cursor)
             return opaque.uninterpreted(parser, cursor.since(start))
-    if word.text == "iint" or measure or head.indices or head.power:
+    if word.text != "int" or measure or head.indices or head.power:
         return opaque.uninterpreted(parser, cursor.since(start))
     variable = parser.table.bound(head.name, Sort.REAL)
     while integrand and integrand[-1].is_sign(r"\cdot", "*"):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from proofcheck.reading.formula.meaning.index_uses import linear_form
 from proofcheck.reading.formula.meaning.operators import shifted
-from proofcheck.reading.formula.symbols.survey import core
+from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.table import Range, Table
 from proofcheck.terms import (
     INF,

@@ -19,7 +19,9 @@ from proofcheck.reading.formula.meaning import (
     probability,
 )
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core
 from proofcheck.reading.formula.symbols.redefined import brackets_of
+from proofcheck.reading.formula.symbols.sorts import is_no_arithmetic
 from proofcheck.reading.formula.symbols.survey import Survey
 from proofcheck.reading.formula.symbols.table import Table
 from proofcheck.reading.formula.syntax.items import (
@@ -34,12 +36,14 @@ from proofcheck.reading.formula.syntax.items import (
     unexpected,
 )
 from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
-from proofcheck.reading.formula.syntax.vocabulary import BINDING, CHANCE
-from proofcheck.terms import ZERO, Call, Div, Formula, If, Neg, Num, Opaque, Pow, Sort, Term, add, indicator, num
+from proofcheck.reading.formula.syntax.vocabulary import BINDING, CHANCE, INTEGRALS
+from proofcheck.terms import ZERO, Call, Div, Formula, If, Neg, Num, Opaque, Pow, Sort, Sym, Term, add, indicator, num
 
 _ADDITIVE = ("+", "-", r"\pm", r"\mp")
 _MULTIPLICATIVE = ("*", r"\cdot", r"\times")
 _SLASH = r"it is not clear how much stands under this slash: write \frac{...}{...}"
+_BRACE = "a brace under a sum may or may not act as brackets: add them, or move the brace"
+_COUNTED = "a superscript in brackets may count iterations or derivatives: for a power, drop the brackets"
 _MIXED = r"a whole number before a fraction may be a sum or a product: write + or \cdot"
 
 
@@ -64,8 +68,8 @@ class ExpressionParser(Parser):
         if items[-1].text == "|" and (difference := calculus.before_a_bar(self, items)):
             return difference
         if any(item.kind in ("foreign", "error") and item.text != "'" for item in items):
-            return opaque.uninterpreted(self, items)
-        cursor = Cursor(items)
+            return opaque.uninterpreted(self, items, Sort.MATRIX if any(map(is_no_arithmetic, items[1:-1])) else None)
+        cursor = Cursor(self._unbraced(items))
         terms: list[Term | None] = []
         while (item := cursor.peek()) is not None:
             if terms and not item.is_sign(*_ADDITIVE):
@@ -74,6 +78,17 @@ class ExpressionParser(Parser):
         if None not in terms:
             return add(*[term for term in terms if term is not None])
         return dots.spelt_out(self, "sum", terms) or opaque.uninterpreted(self, items)
+
+    def _unbraced(self, items: Items) -> Items:
+        """A brace under a sum is no bracket in print, though its author may mean it as one."""
+        if len(items) == 1 or not any(item.is_group("{") for item in items):
+            return items
+        flat: list[Item] = []
+        for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
+            summand = (before is None or before.is_sign("+")) and (after is None or after.is_sign("+", "-"))
+            braced = item.is_group("{") and item.spaced and not item.scripted and not (before and before.kind == "word")
+            flat += item.inside if braced and not summand and self.doubt(_BRACE) else [item]
+        return flat
 
     def side(self, items: Items, at: Item) -> Term:
         if self.bound or self.doubts or self.relation or not items:
@@ -117,26 +132,30 @@ class ExpressionParser(Parser):
     def factors(self, cursor: Cursor) -> list[Term]:
         start = cursor.place
         factors: list[Term | None] = [self.factor(cursor)]
+        crossed = False
         while (item := cursor.peek()) is not None and not item.is_sign(*_ADDITIVE):
             if item.is_sign("/") and None not in factors:
                 cursor.take()
                 numerator = linear.multiply(self, [factor for factor in factors if factor is not None])
                 factors = [self.divide(numerator, self._denominator(cursor))]
                 continue
-            explicit = False
+            explicit: Item | None = None
             while (item := cursor.peek()) is not None and item.is_sign(*_MULTIPLICATIVE) and not item.scripted:
-                explicit = bool(cursor.take())
+                explicit = cursor.take()
             if cursor.at("dots"):
                 cursor.take()
                 factors.append(None)
             elif explicit:
-                factors.append(self.signed(cursor, self.factor))
+                factors.append(factor := self.signed(cursor, self.factor))
+                crossed |= any(other and linear.is_crossed(self, other, explicit, factor) for other in factors[:-1])
             elif item is not None and item.kind == "number" and cursor.last.kind == "number" and not cursor.last.sup:
                 raise Unreadable(r"two numbers stand side by side: join the digits, or write \cdot", item.start)
             elif item is not None and _is_mixed_number(cursor.last, item) and self.doubt(_MIXED):
                 factors[-1] = add(factors[-1] or ZERO, self.factor(cursor))
             else:
                 factors.append(self.factor(cursor))
+        if crossed:
+            return [opaque.uninterpreted(self, cursor.since(start), Sort.MATRIX)]
         if None not in factors:
             return [factor for factor in factors if factor is not None]
         return [dots.spelt_out(self, "prod", factors) or opaque.uninterpreted(self, cursor.since(start))]
@@ -155,12 +174,18 @@ class ExpressionParser(Parser):
         return Div(numerator, denominator)
 
     def factor(self, cursor: Cursor) -> Term:
-        item = cursor.take()
+        start, item = cursor.place, cursor.take()
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise too_deep(item.start)
         term = self._primary(item, cursor)
         self._depth -= 1
+        while (group := cursor.peek()) is not None and group.is_group("(") and not group.spaced:
+            if not letters.is_applied(self, cursor.since(start), term, group):
+                break
+            term = self.scripted(opaque.uninterpreted(self, [*cursor.since(start), cursor.take().unscripted()]), group)
+        if item.kind == "word" and item.sub is None and item.sup is not None and item.text in BINDING | INTEGRALS:
+            term = opaque.uninterpreted(self, cursor.since(start))
         marks = []
         while (mark := cursor.peek()) is not None and mark.is_sign("!", "%"):
             marks.append(cursor.take())
@@ -168,6 +193,9 @@ class ExpressionParser(Parser):
             return term
         if len(marks) > 1:
             return Opaque(f"(#1){spell(marks)}", (term,))
+        if marks[0].text == "%" and cursor.at(*OPERANDS) and (item.kind != "number" or cursor.at("number")):
+            self.factor(cursor)  # It may be a remainder.
+            return opaque.uninterpreted(self, cursor.since(start))
         term = Call("factorial", (term,)) if marks[0].text == "!" else Div(term, num(100))
         return self.scripted(term, marks[0])
 
@@ -209,12 +237,12 @@ class ExpressionParser(Parser):
                 return operators.read(self, item, cursor)
             case "word" if item.text in CHANCE:
                 return probability.read(self, item, cursor)
-            case "word" if item.text in ("int", "iint", "nabla"):
+            case "word" if item.text in INTEGRALS or item.text == "nabla":
                 return calculus.read(self, item, cursor)
             case "word":
                 return functions.read(self, item, cursor)
             case "cases":
-                return self._cases(item)
+                return self.scripted(self._cases(item.unscripted()), item)
             case "table":
                 return self.scripted(opaque.uninterpreted(self, [item.unscripted()], Sort.MATRIX), item)
             case "accented" | "infinity":
@@ -230,6 +258,8 @@ class ExpressionParser(Parser):
         if has(inside, "comma", "semicolon", "colon", "mid") or (group.text == r"\{" and has(inside, "relation")):
             sort = Sort.REAL if group.text == r"\{" else Sort.MATRIX
             return self.scripted(opaque.uninterpreted(self, [group.unscripted()], sort), group)
+        if group.text == "(" and not group.scripted and lone(inside, "binom") and not inside[0].scripted:
+            return opaque.uninterpreted(self, [group])  # Double brackets count multisets.
         if group.text == "[" and (difference := calculus.between_limits(self, inside, group)):
             return difference
         term = self.term(inside, group)
@@ -266,14 +296,28 @@ class ExpressionParser(Parser):
             return base
         if linear.is_transposition(self, base, power):
             return linear.transpose(self, base)
-        if len(power) == 1 and power[0].is_sign("+"):
+        if len(power) == 1 and power[0].is_sign("+") and not isinstance(base, Num):
             return Call("max", (base, ZERO))
-        if len(power) == 1 and power[0].kind in ("sign", "foreign"):
+        if len(power) == 1 and self._is_no_exponent(power[0], base):
             return opaque.uninterpreted(self, [at], extra=(base,))
         exponent = self.term(power, at)
         if linear.is_array(self, base) or linear.is_array(self, exponent):
             return linear.power(self, base, exponent)
         return Pow(base, exponent)
+
+    def _is_no_exponent(self, script: Item, base: Term) -> bool:
+        """As in `x^{[2]}`, `(fg)^{(n)}`, the falling power `x^{\\underline{n}}` and the degrees of `30^o`."""
+        if script.kind in ("sign", "foreign"):
+            return True
+        if not base.free:
+            return script.text == "o" and isinstance(base, Num)
+        if script.kind != "group" or script.scripted:
+            return script.text.startswith((r"\underline", r"\bar"))
+        if script.text != "(" or self.survey.is_single(script.inside):
+            return script.text in ("(", "[", r"\{")
+        letters = [item.text for item in script.inside if item.kind != "number" and not item.is_sign("+", "-")]
+        named = isinstance(base, Sym) or all(core(symbol.name) in FUNCTION_LETTERS for symbol in base.free)
+        return named and len(letters) == 1 and self.survey.is_index(letters[0]) and self.doubt(_COUNTED)
 
 
 @lru_cache(maxsize=1024)

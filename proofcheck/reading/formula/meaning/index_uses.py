@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeAlias
 
 from proofcheck.reading.formula.meaning.linear import open_leaves
 from proofcheck.reading.formula.meaning.operators import UNNAMED
-from proofcheck.reading.formula.symbols.survey import COUNTERS, core
+from proofcheck.reading.formula.symbols.names import core
+from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import Range, Shape, Table, drafted_shape
 from proofcheck.reading.formula.syntax.vocabulary import words
 from proofcheck.terms import (

@@ -3,32 +3,95 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from proofcheck.reading.formula.meaning import linear, opaque
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.symbols.survey import Head, core, is_upright
+from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core, is_capital, is_counted, is_upright
+from proofcheck.reading.formula.symbols.prefixes import INCREMENTS
+from proofcheck.reading.formula.symbols.survey import Head
 from proofcheck.reading.formula.symbols.table import Shape
-from proofcheck.reading.formula.syntax.items import Cursor, Item, has, lone, split_at, split_on
+from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, split_on
 from proofcheck.reading.formula.syntax.limits import check_size
 from proofcheck.terms import EULER, PI, Call, Derivative, Div, Opaque, Sort, Term, add, call, covariance, mul, variance
 
 _MATRIX_VALUED = (r"\mathrm{diag}", r"\mathrm{vec}", r"\mathrm{adj}", r"\mathrm{Diag}")
 _BESIDE_BETA = (r"\Gamma", r"\mathrm{Bet}", r"\mathrm{Beta}")
+_ITERATE = "a power on the name of a function may also mean that it is applied again: write f(x)^2 or f(f(x))"
 _SPECIAL = (r"\Phi", r"\Gamma", r"\zeta")
 
 
 def read(parser: Parser, letter: Item, cursor: Cursor) -> Term:
     start = cursor.place - 1
-    change = letter.text == r"\Delta" and not letter.scripted and r"variable \Delta" not in parser.survey.marks
-    if letter.kind == "differential" or change:
-        parser.factor(cursor)
+    group = cursor.peek()
+    if letter.kind == "differential" or _operates(parser, letter, group):
+        _skip_operand(parser, letter, cursor)
         return opaque.uninterpreted(parser, cursor.since(start))
     head = parser.survey.head(letter)
-    group = cursor.peek()
+    if parser.table.draft and _may_be_fixed_by_custom(parser, letter, head, group):
+        parser.table.guessed.update(
+            shape for item, shape in opaque.mentioned(parser.survey, cursor.items[start : start + 2]) if item is letter
+        )
     if group is not None and _takes(parser, letter, head, group):
         cursor.take()
         return parser.scripted(_applied(parser, letter, head, group), group)
+    if group is not None and head.name not in parser.bound and parser.survey.prefixes.is_sampled(letter, group):
+        return parser.scripted(opaque.uninterpreted(parser, [letter, cursor.take().unscripted()]), group)
     return parser.raised(_named(parser, letter, head), head.power, letter)
+
+
+def _operates(parser: Parser, letter: Item, after: Item | None) -> bool:
+    """Read so, the term is unknown, which also covers the reading in which the letter is a factor."""
+    if after is None or letter.text in parser.bound or not parser.survey.prefixes.operates(letter, after):
+        return False
+    if is_upright(letter.text):
+        return not after.is_group("(", "[", r"\{")
+    return not (after.is_group("(") and parser.survey.is_called(letter))
+
+
+def _skip_operand(parser: Parser, operator: Item, cursor: Cursor) -> None:
+    parser.factor(cursor)
+    if (operator.kind == "differential" or operator.text in INCREMENTS) and cursor.last.kind != "number":
+        return
+    while (item := cursor.peek()) is not None and item.kind in OPERANDS and not item.spaced:
+        if item.kind == "letter" and _operates(parser, item, cursor.peek(1)):
+            return
+        parser.factor(cursor)
+
+
+def _may_be_fixed_by_custom(parser: Parser, letter: Item, head: Head, after: Item | None) -> bool:
+    """As the imaginary unit is, a unit of measure, or the derivative `f^{(2)}`. No counterexample may choose one."""
+    survey = parser.survey
+    if is_counted(head.name):
+        return survey.is_called(letter) or survey.has_other_forms(letter)
+    if after is not None and after.kind == "letter" and survey.is_called(letter) and survey.is_called(after):
+        return True  # As in fg(x), which may be a composition.
+    return letter.text in survey.imaginary or (letter.text in survey.units and letter.text not in survey.subjects)
+
+
+def is_applied(parser: Parser, written: Items, term: Term, group: Item) -> bool:
+    """Whether brackets hold the argument of the factor before them, as in `(f + g)(x)` and `\\frac{df}{dx}(0)`."""
+    survey = parser.survey
+    unknown = isinstance(term, Opaque)
+    single = survey.is_single(group.inside) and group.sup is None
+    compound = written[0].kind in ("group", "frac", "accented") and not written[0].is_group("|", r"\|")
+    bare = list(_unapplied(written)) if compound else []
+    usual = [letter for letter in bare if core(letter.text) in FUNCTION_LETTERS]
+    if single and lone(group.inside, "letter") and bare and all(is_capital(letter.text) for letter in bare):
+        return not is_capital(group.inside[0].text)
+    if single:
+        return unknown or bool(usual) or any(map(survey.is_called, bare))
+    return any(map(survey.is_map, bare)) or any(unknown or survey.is_called(letter) for letter in usual)
+
+
+def _unapplied(items: Items) -> Iterator[Item]:
+    """The letters outside scripts and arguments that have no argument of their own."""
+    for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
+        if item.kind == "letter" and not (after and after.is_group("(")):
+            yield item
+        elif not (before and before.kind in ("letter", "word") and item.is_group("(", "[")):
+            yield from (letter for part in item.parts for letter in _unapplied(part))
 
 
 def _takes(parser: Parser, letter: Item, head: Head, group: Item) -> bool:
@@ -49,7 +112,9 @@ def _takes(parser: Parser, letter: Item, head: Head, group: Item) -> bool:
 def _named(parser: Parser, letter: Item, head: Head) -> Term:
     name, table = head.name, parser.table
     if name.startswith((r"\textcircled", r"\mathbb")):
-        return Opaque(name.replace("#", ""), (), Sort.REAL, name.startswith(r"\textcircled"))
+        if head.indices:
+            return opaque.uninterpreted(parser, [replace(letter, sup=None if head.power else letter.sup)])
+        return Opaque(name, (), Sort.REAL, name.startswith(r"\textcircled"))
     if not head.indices:
         if name in parser.bound:
             return parser.bound[name]
@@ -71,7 +136,10 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     # In other people's texts p(x) and p(y) are different densities.
     density = table.document and name in ("p", "q") and not head.indices and not _indexed(group)
     inverse = head.power is not None and not lone(head.power, "number")
-    if density or inverse or has(group.inside, "mid", "relation", "foreign", "text", "dots", "colon"):
+    iterated = head.power is not None and not inverse and count == 1 and parser.doubt(_ITERATE)
+    one_sided = any(spell(item.sup or ()) == "+" for item in group.inside[-1:])
+    unclear = density or iterated or one_sided or parser.survey.mixes_separators(letter, group)
+    if unclear or inverse or has(group.inside, "mid", "relation", "foreign", "text", "dots", "colon"):
         return opaque.uninterpreted(parser, [letter, group.unscripted()], None if inverse else Sort.REAL)
     indices = tuple(parser.term(index, letter) for index in head.indices)
     args = parser.arguments(group)

@@ -13,8 +13,9 @@ from typing import Literal
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.symbols.names import CALLIGRAPHIC, is_capital
 from proofcheck.reading.formula.symbols.redefined import brackets_of
-from proofcheck.reading.formula.symbols.survey import is_capital
+from proofcheck.reading.formula.symbols.sorts import is_cardinal
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape
 from proofcheck.reading.formula.syntax.items import Item, Items, has, spell
 from proofcheck.terms import (
@@ -167,9 +168,11 @@ def enclosed(parser: Parser, group: Item) -> Term:
     if group.text == "|" and len(inside) == 1 and (name := spell(inside)) in table.index_sets:
         lower, upper = table.index_sets[name]
         return parser.scripted(upper if lower is ONE else Opaque(f"|{name}|"), group)
+    if is_cardinal(group):
+        return opaque.uninterpreted(parser, [group], Sort.MATRIX)
     term = parser.term(inside, group)
     if group.text == "|" and group.sub is None:
-        if group.inside[0].text.startswith(r"\mathcal") or (is_vector(parser, term) and not parser.entrywise):
+        if group.inside[0].text.startswith(CALLIGRAPHIC) or (is_vector(parser, term) and not parser.entrywise):
             return parser.scripted(Opaque("|#1|", (term,)), group)
         return parser.scripted(
             Call("det" if is_array(parser, term) and has_matrix_value(term) else "abs", (term,)), group
@@ -295,6 +298,15 @@ def _vector_product(parser: Parser, vectors: list[Term]) -> Term:
         slots = " ".join(rf"\left(#{number + 1}\right)" for number in range(len(vectors)))
         return Opaque(slots, tuple(vectors), Sort.MATRIX)
     return mul(*factors, *rest)
+
+
+def is_crossed(parser: Parser, left: Term, sign: Item, right: Term) -> bool:
+    """Whether a sign between two vectors names a product of its own, such as the cross product."""
+    if not (is_array(parser, left) and is_array(parser, right)):
+        return False
+    if _side(parser, left) == _side(parser, right) == "column":
+        return True
+    return sign.text != r"\cdot" and is_vector(parser, left) and is_vector(parser, right)
 
 
 def _side(parser: Parser, term: Node) -> str | None:

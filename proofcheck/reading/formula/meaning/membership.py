@@ -10,6 +10,7 @@ from proofcheck.reading.formula.meaning import linear
 from proofcheck.reading.formula.meaning.operators import limit, listed_range, shifted
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.subjects import declare
+from proofcheck.reading.formula.symbols.sorts import holds_infinity
 from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import Range
 from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, spell, split_at, split_on
@@ -44,6 +45,7 @@ _NUMBERS = re.compile(r"\\math(?:bb|bf)\{([RZN])\}(\^\*)?")
 _SIGNS: dict[str, Relation] = {
     "> 0": ">", "+ +": ">", r"\ge 0": ">=", "0": ">=", "< 0": "<", r"\le 0": "<=", "-": "<=", r"\ne 0": "!=",
 }  # fmt: skip
+_COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathrm{C}")
 _NATURALS = r"it is not clear whether \mathbb{N} holds 0: write n \in \mathbb{Z}, and n \ge 0 or n \ge 1"
 _POSITIVES = r"it is not clear whether a set marked + holds 0: write x > 0 or x \ge 0"
 
@@ -90,7 +92,7 @@ def member(parser: Parser, term: Term, items: Items) -> Formula | None:
     if item.kind == "letter":
         numbers = _NUMBERS.fullmatch(item.text)
         return _number(parser, term, item, numbers[1], bool(numbers[2])) if numbers else _named(parser, term, item)
-    if item.kind != "group" or item.sub is not None:
+    if item.kind != "group" or item.sub is not None or holds_infinity(item) or spell(item.sup or ()) in _COMPLEMENTS:
         return None
     if item.sup is not None:
         return (
@@ -153,7 +155,7 @@ def _number(parser: Parser, term: Term, item: Item, letter: str, starred: bool) 
     marks = [spell(script) for script in (item.sub, item.sup) if script is not None]
     signs = [mark for mark in marks if mark in _SIGNS or mark == "+"]
     sized = item.sup is not None and spell(item.sup) not in signs
-    if len(signs) + sized != len(marks):
+    if len(signs) + sized != len(marks) or may_be_no_real(parser, term):
         return None
     facts = [_array(parser, term, item.sup or (), item)] if sized else []
     if not sized:
@@ -161,6 +163,8 @@ def _number(parser: Parser, term: Term, item: Item, letter: str, starred: bool) 
         facts += _finite(parser, term, below=True, above=True)
     if letter != "R":
         facts.append(integer(parser, term))
+    elif not sized and not isinstance(term, Sym):
+        facts.append(Rel("=", term, term))  # It is a real number where it is defined.
     sign: Relation | None = "!=" if starred else None
     if signs:
         sign = _SIGNS.get(signs[0]) or (">" if _excludes_zero(parser, term, item, letter) else ">=")
@@ -171,6 +175,12 @@ def _number(parser: Parser, term: Term, item: Item, letter: str, starred: bool) 
     elif sign:
         facts.append(linear.relate(parser, sign, term, ZERO))
     return joined(*facts)
+
+
+def may_be_no_real(parser: Parser, term: Term) -> bool:
+    """Whether it is an open question that the term is real, though all terms are read as reals."""
+    symbols = (node for node in walk(term) if isinstance(node, Sym) and node.sort is Sort.REAL)
+    return any(symbol.name in parser.table.other_numbers for symbol in symbols)
 
 
 def _excludes_zero(parser: Parser, term: Term, item: Item, letter: str) -> bool:

@@ -9,7 +9,8 @@ from typing import cast
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import linear, opaque
 from proofcheck.reading.formula.meaning.parser import Index, Parser
-from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, bound_letters, core, is_capital
+from proofcheck.reading.formula.symbols.names import core, is_capital
+from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, bound_letters
 from proofcheck.reading.formula.symbols.table import Range, Shape, Table
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, spell, split_at
 from proofcheck.terms import (

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import closure, linear
-from proofcheck.reading.formula.meaning.membership import integer, joined
+from proofcheck.reading.formula.meaning.membership import integer, joined, may_be_no_real
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.subjects import Subject, declare, of_each, subjects
 from proofcheck.reading.formula.symbols.table import Shape, Trait, drafted_shape
@@ -28,6 +28,7 @@ from proofcheck.terms import (
     IndependentFamily,
     IsInteger,
     Not,
+    Opaque,
     Rel,
     Relation,
     Sym,
@@ -109,6 +110,8 @@ def _adjectives(parser: Parser, term: Term, words: list[str], at: Item) -> Formu
     facts += [
         IsInteger(Div(term if word == "even" else sub(term, ONE), TWO)) for word in words if word in ("even", "odd")
     ]
+    if {"real", "scalar", "number"} & set(words) and may_be_no_real(parser, term):
+        facts.append(Rel("=", Opaque(r"[#1 \in \mathbb{R}]", (term,)), ONE))
     if "symmetric" in words:
         facts.append(Rel("=", linear.transpose(parser, term), term))
     return joined(*facts)

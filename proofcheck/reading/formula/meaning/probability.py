@@ -7,8 +7,8 @@ from dataclasses import replace
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import linear, opaque
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.symbols.names import is_capital
 from proofcheck.reading.formula.symbols.redefined import brackets_of
-from proofcheck.reading.formula.symbols.survey import is_capital
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, split_on
 from proofcheck.reading.formula.syntax.limits import check_size

@@ -28,7 +28,7 @@ from proofcheck.reading.formula.syntax.items import (
     unexpected,
 )
 from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
-from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
+from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING
 from proofcheck.terms import (
     ALL,
     INF,
@@ -47,7 +47,6 @@ from proofcheck.terms import (
     walk,
 )
 
-DEFINING = (":=", "=:", "<-")
 _SUCH_THAT = "such that"
 """The joiner of a further condition on the letters of the quantifier before it."""
 _RANGING = COMPARISONS | {"in", r"\notin"}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from proofcheck.reading.formula.syntax.items import Item, Items, spell, split_at
+from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, sequences, spell, split_at
+from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING
 
 Brackets = tuple[str, str]
 """An opening bracket, and the subscript on its partner."""
@@ -24,6 +25,7 @@ class Usage(NamedTuple):
     generic_constants: frozenset[str] = frozenset()
     """Letters whose value may change from line to line."""
     complex_numbers: bool = False
+    congruences: bool = False
 
 
 def brackets_of(group: Item) -> Brackets:
@@ -38,10 +40,63 @@ def _on_the_line(items: Items) -> Iterator[Item]:
             yield from _on_the_line(part)
 
 
+def rounding_brackets(items: Items, document: bool) -> set[Brackets]:
+    """Square or curly brackets that group nothing, as in `[x]` and `\\{x\\}`, mean something: a floor, or a set."""
+    found: set[Brackets] = set()
+    for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
+        if item.is_group("[", r"\{") and not item.scripted and _is_a_term(before, after):
+            whole_side = all(other is None or other.kind == "relation" for other in (before, after))
+            if _needs_no_brackets(item.inside, document, whole_side) and (before or after):
+                found.add(brackets_of(item))
+        for part in item.parts if item.kind != "root" else item.parts[:1]:
+            found |= rounding_brackets(part, document)
+    return found
+
+
+def _is_a_term(before: Item | None, after: Item | None) -> bool:
+    """Whether brackets between these neighbours hold a quantity, and no arguments or members."""
+    if any(
+        other and other.kind in ("relation", "foreign") and other.text not in COMPARISONS for other in (before, after)
+    ):
+        return False
+    if before is None or before.kind in ("relation", "sign"):
+        return True
+    return before.text in ("sum", "prod", "int") or (before.kind == "number" and before.text != "1")
+
+
+def _needs_no_brackets(inside: Items, document: bool, whole_side: bool) -> bool:
+    if document:
+        single = lone(inside, "letter") or lone(inside, "number")
+        return single is not None and not single.scripted and not (whole_side and single.text in "nmkdNKT")
+    everything = [item for sequence in sequences(inside) for item in sequence]
+    if has(everything, "relation", "comma", "colon", "mid") or any(item.is_group("(") for item in everything):
+        return False
+    return whole_side or not any(item.is_sign("+", "-") for item in inside[1:])
+
+
+def redefined_signs(items: Items, *, supposed: bool) -> set[str]:
+    """The `*` of a given `a * b = a + b + ab`, and the sign of `x := x + 1`, `\\pi \\doteq 3.14` or `7 \\equiv 2`."""
+    sides = split_at(items, "relation")
+    if len(sides) != 2 or not all(sides):
+        return set()
+    (left, right), sign = sides, items[len(sides[0])]
+    used = {spell([item.unscripted() if item.sub is None else item]) for inner in sequences(right) for item in inner}
+    if sign.text in (":=", "<-") and left[0].kind == "letter" and spell(left[:1]) in used and not left[1:]:
+        return {sign.text}
+    if sign.text in (r"\doteq", r"\equiv") and lone(right, "number"):
+        rounded = sign.text == r"\doteq" and ("." in right[0].text or not lone(left, "letter"))
+        return {sign.text} if rounded or not any(has(inner, "letter") for inner in sequences(left)) else set()
+    if supposed and len(left) == 3 and left[1].is_sign("*", r"\cdot", r"\times", "+"):
+        letters = {spell([item]) for item in left[::2] if item.kind == "letter"}
+        defines = sign.text == ":=" or (sign.text == "=" and left[1].text == "*")
+        return {left[1].text} if defines and len(letters) == 2 and letters <= used else set()
+    return set()
+
+
 def redefined_by(items: Items) -> set[Brackets]:
     """The brackets that an equation such as `<u, v> = E[uv]` defines, if it brings a weight, a mean or an integral."""
     sides = split_at(items, "relation")
-    if len(sides) < 2 or len(sides[0]) != 1 or items[1].text not in ("=", ":="):
+    if len(sides) < 2 or len(sides[0]) != 1 or items[1].text not in ("=", *DEFINING):
         return set()
     if not (group := items[0]).is_group(r"\|", r"\langle"):
         return set()

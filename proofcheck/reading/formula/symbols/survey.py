@@ -2,22 +2,34 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from proofcheck.reading.formula.symbols.redefined import Usage, redefined_by
+from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core, is_capital, is_counted, is_upright
+from proofcheck.reading.formula.symbols.prefixes import Prefixes
+from proofcheck.reading.formula.symbols.redefined import Usage, redefined_by, redefined_signs, rounding_brackets
 from proofcheck.reading.formula.syntax.clauses import Clause
-from proofcheck.reading.formula.syntax.items import Item, Items, branches, has, lone, sequences, spell, split_at
-from proofcheck.reading.formula.syntax.vocabulary import BINDING, CONSTANT
+from proofcheck.reading.formula.syntax.items import (
+    Item,
+    Items,
+    branches,
+    has,
+    lone,
+    sequences,
+    spell,
+    split_at,
+    split_on,
+)
+from proofcheck.reading.formula.syntax.vocabulary import BINDING, COMPARISONS, CONSTANT
 
 CONVENTIONAL_INDICES = frozenset({*"ijklmnt", r"\ell"})
 COUNTERS = frozenset("ijklmn")
 """For these, a closed interval such as `[1, n]` is a usual way to write a range of indices."""
-_FUNCTION_LETTERS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Gamma", r"\zeta"})
 _DENSITY_LETTERS = frozenset({*"pqP", r"\pi"})
+_IMAGINARY = frozenset({"i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\iota"})
+_EPSILONS = frozenset({r"\epsilon", r"\varepsilon"})
+_MODULUS = re.compile(r"\bmod(?:ulo)?\b")
 _ORDERS = frozenset({"O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega"})
-_DECORATION = re.compile(r"\\(?:hat|tilde|bar|dot|ddot|check|breve|vec|underline|mathbf)(?=\{)|[_^].*|['{}]")
 
 Role = Literal["call", "product", "likely call", "likely product"]
 
@@ -30,21 +42,6 @@ class Head(NamedTuple):
     power: Items | None
 
 
-@cache
-def core(name: str) -> str:
-    """The letter under the accents and labels: `p` for `\\hat{p}_{0}`."""
-    return name if name.startswith((r"\mathrm", r"\mathcal", r"\mathbb")) else _DECORATION.sub("", name)
-
-
-def is_capital(name: str) -> bool:
-    letter = core(name)
-    return "{" not in letter and letter.lstrip("\\")[:1].isupper()
-
-
-def is_upright(name: str) -> bool:
-    return name.startswith((r"\mathrm", r"\mathcal", r"\mathsf"))
-
-
 def bound_letters(subscript: Items) -> list[Item]:
     """The letters that an operator's subscript binds: `i` in `i=1`, `i \\ne j` and `1 \\le i \\le n`."""
     sides = split_at(subscript, "relation")
@@ -55,7 +52,7 @@ def bound_letters(subscript: Items) -> list[Item]:
 
 
 class Survey:
-    def __init__(self, texts: Iterable[tuple[list[Clause], bool]], document: bool, usage: Usage) -> None:
+    def __init__(self, texts: Sequence[tuple[list[Clause], bool]], document: bool, usage: Usage) -> None:
         """Each text comes with whether it is a goal, which declares nothing."""
         self.document = document
         self.subjects: set[str] = set()
@@ -79,31 +76,80 @@ class Survey:
         self._heads: dict[Item, Head] = {}
         self._called: set[tuple[str, int]] = set()
         self._bare: set[tuple[str, int]] = set()
+        self._declared: set[Item] = set()
+        """Bare letters that are only described, as in `f \\ge 0`, and not calculated with."""
+        self._unraised: set[str] = set()
+        self.units: set[str] = set()
+        """Upright names that stand after a number or a fraction."""
+        self._calculated: set[tuple[str, int]] = set()
+        self._maps: set[str] = set()
+        """Letters declared as in `f : X \\to Y`."""
+        self._separators: dict[tuple[str, int], set[str]] = defaultdict(set)
+        self._ordered: set[str] = set()
+        """Letters in a hypothesis that only real numbers can meet."""
+        self._averaged: list[Items] = []
+        """What stands in round brackets after a plain E."""
+        self.valueless = {CONSTANT, *usage.generic_constants}
+        """Tokens beside which a relation is not one between fixed real numbers."""
+        formulas = [clause.items for found, _ in texts for clause in found]
         for found, is_goal in texts:
             for clause in found:
                 self._note_clause(clause, is_goal)
                 self._quantities.update(_unscripted_letters(clause.items) if len(clause.items) > 1 else ())
                 self._note(clause.items, whole=has(clause.items, "predicate"))
-        self._both_epsilons = {r"\epsilon", r"\varepsilon"} <= self.subjects
+        self._both_epsilons = self.subjects >= _EPSILONS or any(map(_holds_both_epsilons, formulas))
+        if "chance" not in self.marks and self._averaged:
+            self._settle_plain_e(formulas)
+        self.prefixes = Prefixes(formulas, self.is_index)
         self._find_indices()
         self._find_calls()
         self.names = {item.text for item, _, _ in self._letters}
         orders = (self.names & _ORDERS) - {item.text for item, group, _ in self._letters if group is None}
-        imaginary = {"i"} & self._quantities - self._bound if usage.complex_numbers else set()
-        self.valueless = {CONSTANT, *usage.generic_constants, *orders, *imaginary}
-        """What is no one real number. Nor is the O of `O(n)`, if it never stands without brackets."""
+        self.valueless |= orders | ({"i"} & self._quantities - self._bound if usage.complex_numbers else set())
+        if usage.congruences or any(map(_has_modulus, (clause for found, _ in texts for clause in found))):
+            self.valueless.add(r"\equiv")
+        self.imaginary = _IMAGINARY & self._quantities - self._bound - self._ordered - self._arguments()
+        """An i or a j that nothing shows to be an index or a real number."""
+
+    def _arguments(self) -> set[str]:
+        """The letters in a subscript, or in the brackets of a call."""
+        places = [letter.sub or () for letter, _, _ in self._letters]
+        places += [group.inside for letter, group, _ in self._letters if group and self.role(letter, group) == "call"]
+        return {item.text for items in places for item in items} if self._quantities & _IMAGINARY else set()
+
+    def _settle_plain_e(self, formulas: Sequence[Items]) -> None:
+        """With nothing random in sight, `E(t)` is as likely an energy or an error."""
+        letters = [letter for items in self._averaged for letter in _unscripted_letters(items)]
+        random = any(is_capital(letter) or (self.document and not self.is_index(letter)) for letter in letters)
+        described = any(has(items, "predicate") or split_on(items, "~")[1:] for items in formulas)
+        self.marks.add("chance" if random or described else "variable E")
 
     def _note_clause(self, clause: Clause, is_goal: bool) -> None:
         sides = split_at(clause.items, "relation", "predicate")
         first = [item.text for item in bound_letters(sides[0]) if not item.scripted]
         rest = spell(clause.items[len(sides[0]) :])
-        ranged = r"\ldots" in rest or re.search(r"\\mathbb\{[ZN]\}|integer|argm|\\in (\\mathcal|\[ \w \])", rest)
+        ranged = r"\ldots" in rest or re.search(
+            r"\\mathbb\{[ZN]\}|integer|argm|\\in (\\mathcal|\\mathscr|\[ \w \])", rest
+        )
         if all(item.kind in ("letter", "comma", "group") for item in sides[0]) and (
             ranged or clause.joiner == "forall"
         ):
             self._bound.update(first)
         if rest == "= 0":
             self.marks.add(spell(clause.items))
+        self.redefined |= rounding_brackets(clause.items, self.document)
+        self.valueless |= redefined_signs(clause.items, supposed=not is_goal) if not self.document else set()
+        signs = {item.text for item in clause.items if item.kind == "relation"}
+        if len(halves := split_on(sides[0], ":")) == 2 and signs & {r"\to", r"\mapsto"}:
+            self._maps.update(item.text for item in halves[0] if item.kind == "letter")
+        for side in sides:
+            if all(len(member) == 1 for member in split_at(side, "comma")) or has(side, "foreign"):
+                self._declared.update(side)
+        premise = not is_goal or clause.joiner in ("where", "if", "forall")
+        if premise and (signs & (COMPARISONS - {"=", "!="}) or "predicate" in (item.kind for item in clause.items)):
+            self._ordered.update(_unscripted_letters(clause.items) if "imaginary" not in rest else ())
+        elif premise and lone(sides[0], "letter") and r"\sqrt" not in rest and r"\mathbb{C}" not in rest:
+            self._ordered.add(sides[0][0].text if signs and not sides[0][0].scripted else "")
         if not is_goal and len(sides) > 1:
             self.redefined |= redefined_by(clause.items)
             self.marks.update(f"variable {name}" for name in _described(sides, rest))
@@ -133,10 +179,10 @@ class Survey:
                 self.marks.add("angled mean")
             if after is not None and after.kind == "letter" and (item.kind == "differential" or item.text == "d"):
                 self.integrated.add(after.text)
+            if after is not None and item.kind in ("number", "frac"):
+                self.units.update(name for name in _unscripted_letters([after]) if name.startswith(r"\mathrm"))
             if item.text in (r"\langle", r"\top"):
                 self.marks.add("inner product")
-            if item.text == r"\Delta" and not item.scripted and (after is None or after.kind != "letter"):
-                self.marks.add(r"variable \Delta")
             if item.is_group("(") and spell(item.inside) == r"1 - \pi":
                 self.marks.add(r"variable \pi")
             if item.kind == "letter" and item.text == "E":
@@ -153,7 +199,10 @@ class Survey:
         elif letter.sub is None:
             operates = any(item.kind == "letter" and is_capital(item.text) for item in operand) and letter.sup is None
             operates = operates or (after is not None and after.is_group("(", r"\|") and letter.sup is None)
-            if operates:
+            if operates and after is not None and after.is_group("(") and not has(after.inside, "mid"):
+                self._averaged.append(after.inside)
+                self.measures.add("")
+            elif operates:
                 self._note_word(letter, after)
             else:
                 self.marks.add("variable E")
@@ -192,7 +241,7 @@ class Survey:
         slots = self._slots(letter)
         for place, slot in enumerate(slots):
             yield (letter.text, len(slots), place), slot
-        if (raised := lone(letter.sup, "group")) and raised.text == "(" and not raised.scripted:
+        if (raised := lone(letter.sup, "group")) and raised.is_group("(", "[") and not raised.scripted:
             yield (letter.text, 0, -1), raised.inside
 
     def _find_indices(self) -> None:
@@ -250,7 +299,8 @@ class Survey:
             if place[2] >= 0:
                 labels.append("#" if fills else spell(slot))
             elif fills or (letter.text, 0, -2) in self._indexed:
-                raised, power = f"^{{({'#' if fills else spell(slot)})}}", None
+                opener, closer = "[]" if spell(letter.sup or ()).startswith("[") else "()"
+                raised, power = f"^{{{opener}{'#' if fills else spell(slot)}{closer}}}", None
         if power and _is_label(power, name):
             raised, power = f"^{{{spell(power)}}}", None
         if set(labels) - {"#"} or (labels and "#" in raised):
@@ -262,16 +312,36 @@ class Survey:
         for item, group, whole in self._letters:
             head = self.head(item)
             key = (head.name, len(head.indices))
-            if group is None or (group.spaced and not _is_listed(group)):
-                if not whole:
+            self._unraised.update([] if is_counted(head.name) else [core(item.text)])
+            if group is None or (_is_apart(item, group) and not _is_listed(group)):
+                if not whole and not (is_upright(item.text) and self.prefixes.only_leads(item)):
                     self._bare.add(key)
-            elif _is_listed(group) or (self._is_single(group.inside) and group.sup is None and head.power is None):
+                    self._calculated.update([] if item in self._declared else [key])
+            elif _is_listed(group) or (self.is_single(group.inside) and group.sup is None and head.power is None):
                 self._called.add(key)
+                separators = _separators(group)
+                self._separators[item.text, len(separators)].add(separators)
 
-    def _is_single(self, items: Items) -> bool:
+    def is_called(self, letter: Item) -> bool:
+        """Whether its brackets surely hold arguments somewhere in the text."""
+        head = self.head(letter)
+        return (head.name, len(head.indices)) in self._called or self.is_map(letter)
+
+    def is_map(self, letter: Item) -> bool:
+        return letter.text in self._maps
+
+    def has_other_forms(self, letter: Item) -> bool:
+        """Whether the letter of `y^{(2)}` also stands plain, primed or under a power."""
+        return core(letter.text) in self._unraised
+
+    def mixes_separators(self, letter: Item, group: Item) -> bool:
+        """As a text does that has both `I(X; Y, Z)` and `I(X, Y; Z)`."""
+        return len(self._separators.get((letter.text, len(_separators(group))), ())) > 1
+
+    def is_single(self, items: Items) -> bool:
         """Nobody brackets one letter or number in order to multiply by it."""
         if len(items) == 2 and items[0].kind == "letter" and items[1].is_group("("):
-            return self._is_single(items[1].inside)
+            return self.is_single(items[1].inside)
         letter = lone(items, "letter")
         return self.head(letter).power is None if letter else bool(lone(items, "number")) and not items[0].scripted
 
@@ -292,27 +362,37 @@ class Survey:
         head = self.head(letter)
         key = (head.name, len(head.indices))
         called, bare = key in self._called, key in self._bare
-        named = is_upright(head.name) or (core(head.name) in _FUNCTION_LETTERS and head.name != core(head.name))
+        named = is_upright(head.name) or (core(head.name) in FUNCTION_LETTERS and head.name != core(head.name))
         operated = has(group.inside, "foreign") and bare and core(head.name) not in _DENSITY_LETTERS
         if _is_listed(group):
             return "product" if operated and not has(group.inside, "comma", "mid") else "call"
-        if group.spaced or (head.power is not None and bare):
+        if self.is_map(letter):
+            return "call"
+        if _is_apart(letter, group) or (head.power is not None and bare):
             return "call" if called and not bare else "product"
         if not bare:
             if called or named or core(head.name) in (r"\Gamma", r"\Phi"):
                 return "call"
-            if core(head.name) in _FUNCTION_LETTERS:
+            if core(head.name) in FUNCTION_LETTERS:
                 return "likely call"
-            return "likely product" if self.document and head.power is None and is_capital(head.name) else "product"
-        usual = named or core(head.name) in _FUNCTION_LETTERS | _DENSITY_LETTERS
-        if self._is_single(group.inside) and group.sup is None:
+            return "product" if head.name in ("e", r"\pi") else "likely product"
+        usual = named or core(head.name) in FUNCTION_LETTERS | _DENSITY_LETTERS
+        if self.is_single(group.inside) and group.sup is None:
             if lone(group.inside, "number"):
                 return "likely call" if usual else "likely product"
             return "call" if self.document else "likely call"
         own = any(item.text == letter.text for item in group.inside)
-        if not called or own or not (usual or is_capital(head.name)):
+        described = core(head.name) in FUNCTION_LETTERS and key not in self._calculated
+        small = not any(map(is_capital, _unscripted_letters(group.inside)))
+        operator = (
+            (is_capital(head.name) or head.name.startswith(r"\hat")) and small and self.prefixes.only_leads(letter)
+        )
+        if own or not (called or described or operator):
             return "product"
-        return "likely product" if any(item.is_sign("+", "-") for item in group.inside) else "likely call"
+        likely = called and (usual or is_capital(head.name))
+        return (
+            "likely call" if likely and not any(item.is_sign("+", "-") for item in group.inside) else "likely product"
+        )
 
 
 def _described(sides: Sequence[Items], rest: str) -> Iterator[str]:
@@ -332,6 +412,24 @@ def _unscripted_letters(items: Items) -> Iterator[str]:
             yield item.text
         for inner in (*item.parts, item.sup or ()):
             yield from _unscripted_letters(inner)
+
+
+def _holds_both_epsilons(items: Items) -> bool:
+    return {item.text for sequence in sequences(items) for item in sequence} >= _EPSILONS
+
+
+def _has_modulus(clause: Clause) -> bool:
+    words = (item.text for items in sequences(clause.items) for item in items if "mod" in item.text)
+    return any(_MODULUS.search(text) or text == r"\bmod" for text in (*words, *clause.remarks))
+
+
+def _separators(group: Item) -> str:
+    return "".join(item.text for item in group.inside if item.kind in ("comma", "semicolon"))
+
+
+def _is_apart(letter: Item, group: Item) -> bool:
+    """A space before a bracket shows a product, except after an f or a g, which some set off for its slant."""
+    return group.spaced and letter.text not in ("f", "g")
 
 
 def _is_listed(group: Item) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
+from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.formula.syntax.items import Item
 from proofcheck.terms import ALL, Extended, Formula, Node, Opaque, Sort, Sym, Term, map_children
 
@@ -58,6 +59,7 @@ class Table:
     An `unbounded` one is declared in a way that allows infinity, and an `extended` one is not taken to be finite.
     """
     guessed: set[Shape] = field(default_factory=set)
+    other_numbers: OtherNumbers = field(default_factory=OtherNumbers)
     seen: dict[Shape, None] = field(default_factory=dict)
     dimensions: dict[Shape, Term] = field(default_factory=dict)
     declared_ranges: dict[Shape, Range] = field(default_factory=dict)

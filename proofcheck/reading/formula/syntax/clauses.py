@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from proofcheck.reading.formula.syntax.items import OPERANDS, Item, Items, has, lone, spell
+from proofcheck.reading.formula.syntax.items import OPERANDS, Item, Items, has, lone, sequences, spell, split_at
 from proofcheck.reading.formula.syntax.limits import MAX_SEPARATORS
 
 _PHRASES = {
@@ -23,7 +23,13 @@ _CONNECTIVE = re.compile(
 )
 _PREDICATE = re.compile(r"(?:is|are|be)\b|(?:mutually )?independent\b|i\.?i\.?d\b|(?:an? )?integers?$|even$|odd$", re.I)
 _SURELY = re.compile(r"a\.s\.?|almost surely\.?|w\.p\. ?1\.?", re.I)
+_CITATION = re.compile(r"[(\[]?(?:by|using|from|see|eq)\b.*|\( \w+ \)")
+_NAME = re.compile(r"[(\[][-\w' ]*[A-Z][-\w' ]*[)\]]|[A-Z][-\w' ]{3,}")
+_CONDITION = re.compile(r"\b(?:if|for|when|where|assum\w*|unless|provided|given|not|false|mod(?:ulo)?|base)\b", re.I)
 _PUNCTUATION = frozenset({"comma", "stop", "gap", "semicolon", "colon"})
+_OPERATIONS = {"and": r"\wedge", "or": r"\vee"}
+_MAPS = (r"\to", r"\mapsto")
+_HYPOTHESES = ("H", r"\mathrm{H}", r"\mathcal{H}")
 
 
 @dataclass(slots=True)
@@ -48,7 +54,7 @@ def clauses(items: Items) -> list[Clause]:
     remarks: list[str] = []
     for segment in _segments(items):
         joiner, at = segment.joiner, segment.joiner_at
-        pieces = _pieces(_trimmed(segment.items), quantified=joiner in ("forall", "exists"))
+        pieces = _pieces(_with_ratios(_trimmed(segment.items), joiner), quantified=joiner in ("forall", "exists"))
         for piece, separator in pieces:
             if separator is not None:
                 joiner, at = joiner if joiner in ("where", "if", "forall", "exists") else "and", separator.start
@@ -63,9 +69,21 @@ def clauses(items: Items) -> list[Clause]:
             elif not (len(piece) == 1 and piece[0].kind == "dots"):
                 found.append(Clause(joiner, at, piece))
         (found[-1].remarks if found else remarks).extend(segment.remarks)
+    for clause in found:
+        clause.remarks += [item.note for item in clause.items if item.note]
     if found:
         found[0].remarks[:0] = remarks
     return found
+
+
+def is_citation(remark: str) -> bool:
+    """Whether a remark only names a reason, as "(by Jensen)" does, and so sets no condition."""
+    return bool(_CITATION.fullmatch(remark)) and not _CONDITION.search(remark)
+
+
+def may_be_citation(remark: str) -> bool:
+    """As "(Jensen)" may, though "(Approximately)" looks the same."""
+    return is_citation(remark) or (bool(_NAME.fullmatch(remark)) and not _CONDITION.search(remark))
 
 
 def _shares_predicate(last: Items, piece: Items) -> bool:
@@ -79,7 +97,7 @@ def _segments(items: Items) -> list[Clause]:
     """Cut at connectives, and set remarks aside."""
     segments = [Clause(None, 0)]
     place = 0
-    merged = _merged_text(items)
+    merged = _with_operations(_merged_text(items))
     while place < len(merged):
         item, current = merged[place], segments[-1]
         place += 1
@@ -114,6 +132,59 @@ def _merged_text(items: Items) -> list[Item]:
         else:
             merged.append(item)
     return merged
+
+
+def _with_operations(items: list[Item]) -> list[Item]:
+    """`\\wedge` and `\\vee` join statements. Beside a term they are an operation, such as a minimum."""
+    joiners = [item for item in items if item.kind == "joiner"]
+    if not any(joiner.text in _OPERATIONS for joiner in joiners):
+        return items
+    terms = [bool(run) and not _may_state(run) for run in map(_trimmed, split_at(items, "joiner"))]
+    changed: dict[Item, Item] = {}
+    for place, joiner in enumerate(joiners):
+        if joiner.text in _OPERATIONS and (terms[place] or terms[place + 1]):
+            changed[joiner] = replace(joiner, kind="foreign", text=_OPERATIONS[joiner.text])
+    operations = {joiner.text for joiner in changed}
+    reason = "this sign may join two statements or two terms: add brackets"
+    for joiner in joiners:
+        if joiner.text in operations:
+            changed.setdefault(joiner, replace(joiner, kind="error", text=reason))
+    return [changed.get(item, item) for item in items]
+
+
+def _may_state(items: Items) -> bool:
+    nested = sequences(items) if lone(items, "group") else [items]
+    return any(has(sequence, "relation", "text", "not") for sequence in nested)
+
+
+def _with_ratios(items: list[Item], joiner: str | None) -> list[Item]:
+    """A colon is an operation, as in a ratio or in `f : X \\to Y`, unless it plainly introduces a statement."""
+    if not has(items, "colon") or sum(item.kind == "colon" for item in items) > MAX_SEPARATORS:
+        return items
+    read, start = list(items), 0
+    for place, item in enumerate(items):
+        if item.kind != "colon":
+            continue
+        before, after = _trimmed(items[start:place]), items[place + 1 :]
+        quantifies = start == 0 and (joiner in ("forall", "exists") or (joiner in ("where", "if") and _states(before)))
+        if not before or ((_may_state(after) or _states(after)) and (quantifies or _introduces(before, item, after))):
+            start = place + 1
+        else:
+            read[place] = replace(item, kind="foreign")
+    return read
+
+
+def _introduces(before: Items, colon: Item, after: Items) -> bool:
+    """Punctuation has space after it and none before. What it follows is a statement, or the name of one."""
+    sign = next((item.text for item in after if item.kind == "relation"), None)
+    spaced = (after[0].spaced or after[0].kind == "gap") and not colon.spaced
+    typed = before[-1].end == colon.start and after[0].start > colon.end
+    if _states(before):
+        return spaced or typed
+    named = before[0].kind in ("letter", "group") and all(item.is_group("(") for item in before[1:2]) and not before[2:]
+    hypothesis = before[0].text in _HYPOTHESES and before[0].sub is not None
+    worded = before[-1].kind == "group" or before[0].text.startswith(r"\mathrm")
+    return named and sign not in _MAPS and (spaced or hypothesis or (typed and worded))
 
 
 def _words(item: Item) -> str:
@@ -178,6 +249,9 @@ def _pieces(items: list[Item], *, quantified: bool) -> list[tuple[list[Item], It
         last = pieces[-1][0] if pieces else None
         if last is None or mark is None:
             pieces.append((piece, mark))
+        elif mark.kind == "gap" and _states(last) and _is_in_the_margin(last[-1], piece):
+            reason = "this may be a part of the row or a note beside it: close the gap, or write the note in words"
+            last += [Item("error", reason, piece[0].start, piece[-1].end)]
         elif _continues(last, piece, mark):
             last += [replace(piece[0], spaced=True), *piece[1:]]
         elif mark.kind == "colon" and len(pieces) == 1 and len(last) == 1 and _states(piece) and not quantified:
@@ -187,11 +261,24 @@ def _pieces(items: list[Item], *, quantified: bool) -> list[tuple[list[Item], It
             last += [Item("error", reason, mark.start, mark.end), *piece]
         elif mark.kind == "comma" and _lists(last, piece, [later for later, _ in raw[number + 1 : number + 30]]):
             last += [mark, *piece]
-        elif mark.kind == "stop" and not _states(piece):
+        elif mark.kind == "stop" and not _ends_a_sentence(last, mark, piece):
             last += [Item("error", r"a full stop inside a formula: write \cdot for a product", mark.start, mark.end)]
         else:
             pieces.append((piece, mark))
     return pieces
+
+
+def _is_in_the_margin(before: Item, piece: Items) -> bool:
+    """As `/ 2` and `(-3)` are, where they say what is done to both sides."""
+    aside = lone(piece, "group")
+    noted = aside is not None and aside.text == "(" and not aside.scripted and not _may_state(piece)
+    short = aside is not None and (len(aside.inside) <= 2 or aside.inside[0].kind in ("sign", "colon"))
+    return before.kind in OPERANDS and (piece[0].is_sign("/") or (noted and short))
+
+
+def _ends_a_sentence(before: Items, stop: Item, after: Items) -> bool:
+    """Otherwise the full stop may be a product, as in `a.b = b.a`."""
+    return _states(before) and _states(after) and after[0].start - stop.end > stop.start - before[-1].end
 
 
 def _parts_digits(before: Item, comma: Item, after: Item) -> bool:

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.syntax.bars import pair_bars
-from proofcheck.reading.formula.syntax.items import OPERANDS, Item, Items, has, lone, spell, split_at
+from proofcheck.reading.formula.syntax.items import OPERANDS, Item, Items, has, lone, sequences, spell, split_at
 from proofcheck.reading.formula.syntax.limits import MAX_CHARACTERS, MAX_NESTING, too_deep
+from proofcheck.reading.formula.syntax.marked_signs import annotated, negated, set_apart, with_modulus
 from proofcheck.reading.formula.syntax.tokens import tokenize
 from proofcheck.reading.formula.syntax.vocabulary import CLOSERS
 
 _UNSCRIPTABLE = (
-    "relation",
     "sign",
     "joiner",
     "comma",
@@ -29,6 +29,8 @@ _UNSCRIPTABLE = (
     "infix",
 )
 _LAYOUT_ONLY = frozenset({"aligned", "align", "split", "gathered", "gather", "multline", "equation", "subarray"})
+_FENCED = {"vmatrix": "|", "Vmatrix": r"\|"}
+_STARS = ("*", r"\ast", r"\star")
 
 
 @lru_cache(maxsize=2048)
@@ -136,6 +138,8 @@ class _Grouper:
             return [_error(f"this {opener.text} is never closed: add {wanted}", opener), *inside]
         closer = self.ahead.pop()
         # Braces print nothing, and group only for a script, a function or `\choose`.
+        if opener.text == "{" and not inside and self.next_is("script") and self.ahead[-1].text != "'":
+            return [Item("foreign", "{}", opener.start, closer.end)]
         grouped = self.next_is("script") and (len(inside) > 1 or any(item.scripted for item in inside))
         if opener.text == "{" and not (grouped or has(inside, "infix") or (is_argument and inside)):
             if inside:
@@ -162,8 +166,10 @@ class _Grouper:
                 cells += [*_finish(cell, bracketed=False), Item("cell", "&", end, end)]
             cells[-1:] = [Item("row", "\\\\", end, end)] if cells else []
         kind, text = ("cases", "cases") if begin.text.endswith("cases") else ("table", "pmatrix")
+        text = begin.text if begin.text == "Bmatrix" else text
         table = Item(kind, text, begin.start, end, begin.spaced, (cells[:-1],))
-        return [Item("group", "|", begin.start, end, parts=([table],)) if begin.text == "vmatrix" else table]
+        fence = _FENCED.get(begin.text)
+        return [Item("group", fence, begin.start, end, parts=([table],)) if fence else table]
 
     def argument(self, of: Item, *, whole_number: bool = False, rounded: bool = False) -> tuple[list[Item], int]:
         """A command's argument, and where it ends. `rounded` admits typed maths such as `x^(k+1)`."""
@@ -192,12 +198,14 @@ class _Grouper:
             script, end = [replace(self.ahead[-1], kind="foreign")], self.ahead.pop().end
         else:
             script, end = self.argument(mark, whole_number=True, rounded=True)
+        if script and all(item.text in _STARS for item in script):
+            script = [replace(item, kind="sign", text="*") for item in script]
         if not items:
             items.append(script[0] if mark.text == "'" else _error(f"this {mark.text} has nothing before it", mark))
             return
         if items[-1].kind in _UNSCRIPTABLE and items[-1].text != "!":
             items.append(Item("foreign", "{}", mark.start, mark.end))
-        base = items[-1]
+        base = set_apart(items[-1]) if items[-1].kind == "relation" else items[-1]
         decoration = _decoration(script) if mark.text != "_" and base.kind == "letter" else None
         if decoration:
             name = f"{{{base.text}}}" if "^" in base.text else base.text
@@ -255,40 +263,59 @@ class _Grouper:
                 return [Item("letter", rf"\textcircled{{{spell(first)}}}", token.start, end)]
             case "substack":
                 return first
-            case "not" if sign := lone(first, "relation"):
-                text = {"=": "!=", "in": r"\notin"}.get(sign.text, rf"\not{spell(first)}")
-                return [Item("relation", text, token.start, end)]
-            case "brace":
-                while self.next_is("script"):
-                    _, end = self.argument(self.ahead.pop())
-                return [Item("group", "{", token.start, end, True, (first,))] if _is_sum(first) else first
+            case "not" | "cancel" if sign := lone(first, "relation"):
+                return [replace(negated(sign), start=token.start, end=end)]
+            case "cancel" if self.next_is("script") or has(first, "relation", "joiner"):
+                return [_error("it is not clear what is left after this is struck out: write the result", token)]
+            case "cancel":
+                return _as_one(first, token, end)
+            case "underbrace" | "overbrace":
+                return self.braced(first, token, end)
             case "overset" | "underset":
+                labels_a_brace = any(ahead.text in ("underbrace", "overbrace") for ahead in self.ahead[-2:])
                 base, end = self.argument(token)
-                return _annotated(base, first, token, end)
+                return base if labels_a_brace and not has(base, "dots") else _stacked(base, first, token, end)
         return [_error(rf"\{token.text} needs a relation after it", token)]
+
+    def braced(self, inside: list[Item], brace: Item, end: int) -> list[Item]:
+        """The label of a brace is a comment, unless it alone says how many terms the dots stand for."""
+        label = None
+        if self.next_is("script", "_" if brace.text == "underbrace" else "^"):
+            label, end = self.argument(self.ahead.pop())
+        before, *after = ({*_letters(piece)} for piece in split_at(inside, "dots"))
+        if label and after and after[-1] <= before:
+            return [Item("accented", f"underset{{{spell(label)}}}", brace.start, end, parts=([*inside], label))]
+        if self.next_is("script"):
+            return [Item("group", "{", brace.start, end, True, (inside,))]
+        return _as_one(inside, brace, end)
 
 
 def _name(command: Item) -> str:
     return command.text if command.kind == "script" else f"\\{command.text}"
 
 
-def _is_sum(items: Items) -> bool:
-    return any(item.is_sign("+", "-") for item in items[1:]) and not items[0].is_sign("+", "-")
+def _letters(items: Items) -> list[str]:
+    return [item.text for sequence in sequences(items) for item in sequence if item.kind == "letter"]
 
 
-def _annotated(base: list[Item], note: list[Item], command: Item, end: int) -> list[Item]:
-    if len(base) != 1:
+def _as_one(items: list[Item], command: Item, end: int) -> list[Item]:
+    is_sum = any(item.is_sign("+", "-") for item in items[1:]) and not items[0].is_sign("+", "-")
+    return [Item("group", "{", command.start, end, True, (items,))] if is_sum else items
+
+
+def _stacked(base: list[Item], note: list[Item], command: Item, end: int) -> list[Item]:
+    """What `\\overset` or `\\underset` makes of its base."""
+    if not note or lone(base, "joiner"):
         return base
-    item, words = replace(base[0], start=command.start, end=end), "".join(filter(str.isalpha, spell(note)))
-    if item.kind == "word" and command.text == "underset":
-        item.sub = note
-    elif item.text == "=" and words in ("def", "mathrmdef", "textdef", "Delta"):
-        item.text = ":="
-    elif item.text == "=" and words in ("d", "D", "mathrmd", "mathcalD"):
-        item.text = r"\overset{d}{=}"
-    elif item.kind == "letter":
-        item.text = rf"\{command.text}{{{spell(note)}}}{{{item.text}}}"
-    return [item]
+    stack, below = f"{command.text}{{{spell(note)}}}", command.text == "underset"
+    item = replace(base[0], start=command.start, end=end) if len(base) == 1 else None
+    if item and item.kind == "relation":
+        return [annotated(item, note, below=below)]
+    if item and item.kind == "word" and (item.sub if below else item.sup) is None:
+        return [replace(item, sub=note) if below else replace(item, sup=note)]
+    if item and item.kind in ("letter", "sign", "foreign"):
+        return [replace(item, kind=item.kind.replace("sign", "foreign"), text=rf"\{stack}{{{item.text}}}")]
+    return [Item("accented", stack, command.start, end, parts=(base, note))]
 
 
 def _decoration(script: Items) -> str | None:
@@ -313,6 +340,8 @@ def _finish(items: list[Item], *, bracketed: bool) -> list[Item]:
     kinds = {item.kind for item in items}
     if not kinds.isdisjoint(("cell", "row", "gap")):
         items = _without_layout(items, bracketed)
+    if "relation" in kinds:
+        items = with_modulus(items)
     if "infix" in kinds:
         infix = next(item for item in items if item.kind == "infix")
         halves = split_at(items, "infix")

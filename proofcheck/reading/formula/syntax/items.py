@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.syntax.vocabulary import CLOSERS, words
+from proofcheck.reading.formula.syntax.vocabulary import CLOSERS, INTEGRALS, words
 
 
 @dataclass(slots=True, eq=False)
@@ -27,6 +27,8 @@ class Item:
     sub: Items | None = None
     sup: Items | None = None
     closer: str = ""
+    note: str = ""
+    """On a comparison, the words written above it. They are a remark on its clause."""
 
     @property
     def scripted(self) -> bool:
@@ -130,7 +132,9 @@ _RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<-": r"\leftarrow", "in
 _JOINERS = {"implies": r"\implies", "implied_by": r"\impliedby", "iff": r"\iff", "forall": r"\forall",
             "exists": r"\exists"}  # fmt: skip
 _WORDS = {"E": r"\mathbb{E}", "P": r"\mathbb{P}", "indicator": r"\mathbb{1}"}
-_COMMANDS = words("sum prod max min sup inf lim int iint nabla bigcup bigcap exp log ln sin cos tan det")
+_INERT = str.maketrans("\\{}#$%&_^~", "＼｛｝＃＄％＆＿＾～")
+"""Wide forms of the characters that would be markup inside `\\text`."""
+_COMMANDS = words("sum prod max min sup inf lim nabla bigcup bigcap exp log ln sin cos tan det") | INTEGRALS
 
 
 def spell(items: Items, stand_in: Callable[[Item], str | None] = lambda _: None) -> str:
@@ -166,7 +170,7 @@ def _spell_head(item: Item, parts: list[str]) -> str:
         case "joiner":
             return _JOINERS.get(item.text, rf"\text{{ {item.text} }}")
         case "text" | "remark" | "error":
-            return rf"\text{{{''.join(char for char in item.text if char.isalnum() or char in ' .,-()<>=')}}}"
+            return rf"\text{{{item.text.translate(_INERT)}}}"
         case "sign" if item.text == "%":
             return r"\%"
     return item.text

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from proofcheck.reading.formula.syntax import vocabulary
 from proofcheck.reading.formula.syntax.items import Item
+from proofcheck.reading.formula.syntax.marked_signs import negated
 from proofcheck.reading.formula.syntax.vocabulary import ACRONYMS, CONSTANT, FONTS, MEANINGS, PROSE, STYLED_WORDS, WORDS
 from proofcheck.terms.glyphs import ACCENTS, GREEK, SIGNS, SUBSCRIPTS, SUPERSCRIPTS
 
@@ -27,21 +28,35 @@ _TOKEN = re.compile(
 )
 _ARGUMENT = re.compile(r"\*?\s*(?:(?P<brace>\{)|(?P<single>\\[A-Za-z]+|[^\s}]))")
 _SWITCHED = re.compile(r"\s*([A-Za-z]+)")
+_LETTERED = re.compile(rf"(?:\\(?:math|text)[a-z]*)?[{{ ]*(?:[A-Za-z]+|\\(?:{'|'.join(GREEK)}))[ }}]*")
+_AS_A_FIELD = re.compile(
+    r"\s*(?:$|[-+=)]|\\(?:cdot|times)\b|(?:\\left)?\(\s*(?:[a-z0-9]|\\(?:mathbf|vec)\s*\{?[a-z]\}?)\s*(?:[,)]|\\right))"
+)
+"""What follows a bold E or P that is a vector or a matrix, and no expectation or probability."""
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _LAYOUT = re.compile(r"\\(?:[,;:! ]|small\b|footnotesize\b|q?quad\b)|~")
 _EXPONENT = re.compile(r"[eE]([-+]?[0-9]+)")
 _SIZED = re.compile(r"\s*(\\[A-Za-z]+|\\.|.)", re.DOTALL)
+_UNIT = re.compile(r"(?!(?:odd|even|integers?|QED|qed|OK|ok|as|but)$)[^\W\d_]+(?:/[A-Za-z]+)?")
 
 _LONGEST_NAME = 200
+_LONGEST_UNIT = 3
 _CONSTANT = ("const", "constant", "constants", "cst", "cste", "cte", "konst")
 _UNICODE = {
     **{glyph: f"\\{name}" for name, glyph in (GREEK | SIGNS).items()},
     **dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("⋅∙", r"\cdot"), **dict.fromkeys("′’", "'"),
-    **dict.fromkeys("✓✔∎□■", r"\qed"), "∗": "*", "⁄": "/", "∕": "/", "⩽": r"\le", "⩾": r"\ge", "≦": r"\le",
+    **dict.fromkeys("✓✔∎", r"\qed"), "∗": "*", "⁄": "/", "∕": "/", "⩽": r"\le", "⩾": r"\ge", "≦": r"\le",
     "≧": r"\ge", "⟹": r"\implies", "⟸": r"\impliedby", "⟺": r"\iff", "↔": r"\iff", "⟶": r"\to", "∥": r"\|",
     "∣": "|", "∆": r"\Delta", "µ": r"\mu", "〈": r"\langle", "〉": r"\rangle", "⫫": r"\perp",
+    "ℜ": r"\Re", "ℑ": r"\Im",
 }  # fmt: skip
-_UNICODE_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "mathbf"}
+_UNICODE_FONTS = {
+    "DOUBLE-STRUCK ITALIC": "mathrm", "DOUBLE-STRUCK": "mathbb", "FRAKTUR": "mathfrak", "BLACK-LETTER": "mathfrak",
+    "SCRIPT": "mathcal", "SANS-SERIF": "mathsf", "MONOSPACE": "mathtt", "BOLD": "mathbf",
+}  # fmt: skip
+_MODULO = ("mod", "modulo")
+_CLASSES = {"mathrel": "relation", "mathbin": "foreign"}
+_AFTER_THE_END = ("stop", "comma", "gap", "row", "cell", "end")
 _COMBINING = {mark: name for name, mark in ACCENTS.items()} | {"\u0305": "bar"}
 _BARE_WORDS = {
     **{name: ("letter", f"\\{name}") for name in GREEK if name != "ell"},
@@ -60,7 +75,27 @@ def tokenize(text: str, plain: bool) -> list[Item]:
     """Every character ends in a token or is layout. What is not understood becomes an `error` token."""
     lexer = _Lexer(text, plain)
     lexer.scan(0, len(text))
-    return lexer.tokens
+    return _with_units(_without_tombstone(lexer.tokens))
+
+
+def _without_tombstone(tokens: list[Item]) -> list[Item]:
+    """A square ends a proof only at the very end. Anywhere else it is an operator or a blank to fill in."""
+    last = next((token for token in reversed(tokens) if token.kind not in _AFTER_THE_END), None)
+    return [token for token in tokens if token is not last] if last and last.text.endswith("square") else tokens
+
+
+def _with_units(tokens: list[Item]) -> list[Item]:
+    """A word that ends a number is its unit, if it is as short as a symbol or another number has one too."""
+    units = [
+        word
+        for before, word, after in zip(tokens, tokens[1:], [*tokens[2:], None], strict=False)
+        if word.kind == "text" and before.kind == "number" and _UNIT.fullmatch(word.text) and not _is_prose(word.text)
+        if after is None or after.kind not in ("letter", "number", "open", "command", "accent", "word", "text")
+    ]
+    for word in units:
+        if len(units) > 1 or len(word.text.partition("/")[0]) <= _LONGEST_UNIT:
+            word.kind, word.text = "letter", rf"\mathrm{{{word.text}}}"
+    return tokens
 
 
 class _Lexer:
@@ -112,6 +147,8 @@ class _Lexer:
         in_script = self.text[start - 1 : start] in ("_", "^") or self.text[max(start - 2, 0) : start] == "_{"
         if len(run) == 1:
             self.emit("letter", run, start, end)
+        elif run in _MODULO and not in_script and after != "(":
+            self.emit("foreign", r"\mod", start, end)
         elif run in _BARE_WORDS and (len(run) > 2 or self.is_short_word(run, after, in_script)):
             self.emit(*_BARE_WORDS[run], start, end)
         elif run in PROSE and not in_script and (len(run) > 2 or (run != "by" and after == " ")):
@@ -171,8 +208,8 @@ class _Lexer:
         if sign in _COMBINING and last and last.kind == "letter":
             last.text, last.end = rf"\{_COMBINING[sign]}{{{last.text}}}", end
             return end
-        if sign == "\u0338" and last and last.text in ("=", "in"):
-            last.text, last.end = "!=" if last.text == "=" else r"\notin", end
+        if sign == "\u0338" and last and last.kind == "relation":
+            last.text, last.end = negated(last).text, end
             return end
         if spelling := _decomposed(sign):
             return self.stand_in(spelling, start, end)
@@ -185,6 +222,8 @@ class _Lexer:
         if name in vocabulary.THIN_SPACES or name.isspace():
             self.spaced = True
             return end
+        if name in _CLASSES and (found := self.argument(end)) and _LETTERED.fullmatch(self.text, *found[:2]):
+            return self.emit(_CLASSES[name], self.text[start : found[2]], start, found[2])
         if name in vocabulary.DROPPED:
             return end
         if name in vocabulary.SIZES:
@@ -194,24 +233,25 @@ class _Lexer:
         if argument is not None:
             first, last, end = argument
             content = self.text[first : min(last, first + _LONGEST_NAME)]
+            if name == "tag" and "mod" in content:
+                return self.emit("remark", content, start, end)
             if name in vocabulary.DROPPED_WITH_ARGUMENT:
                 return end
+            if name in ("mathit", "textit") and len(content) == 1 and content.isascii() and content.isalpha():
+                return self.emit("letter", content, start, end)
             if name in FONTS:
                 return self.styled(FONTS[name], content, start, first, end)
-            if name in vocabulary.TEXT_COMMANDS and not self.in_text:
-                return self.prose(start, first, last, end)
+            if name in vocabulary.TEXT_FONTS and not self.in_text:
+                return self.prose(vocabulary.TEXT_FONTS[name], start, first, last, end)
             if name in ("begin", "end"):
                 layout = self.argument(end) if name == "begin" and content in ("array", "subarray") else None
                 return self.emit(name, content.rstrip("*"), start, layout[2] if layout else end)
             if name in ("eqref", "ref", "cref", "cite"):
                 return self.emit("remark", self.text[start:end], start, end)
-            if name in ("xrightarrow", "xleftarrow", "pmod"):
-                return self.emit(
-                    "foreign" if name == "pmod" else "relation",
-                    self.text[start:end][:_LONGEST_NAME].replace("#", ""),
-                    start,
-                    end,
-                )
+            if name == "pmod" and last - first < _LONGEST_NAME:
+                return self.stand_in(rf"(\mod {content})", start, end)
+            if name in ("xrightarrow", "xleftarrow") and content != "[":
+                return self.emit("relation", self.text[start:end].replace("#", "＃"), start, end)
             if name == "hspace":
                 return self.emit("gap", r"\quad", start, end)
         reason = rf"the command \{name[:30]} is not known: define it as a macro, or write it out"
@@ -245,7 +285,7 @@ class _Lexer:
         if text in ("<", ">") and size in ("left", "right"):
             kind, text = MEANINGS[r"\langle" if text == "<" else r"\rangle"]
         elif kind == "bar" and (size == "middle" or size.endswith("m")):
-            kind, text = "mid", r"\mid"
+            kind, text = "mid", r"\mid" if text == "|" else text
         elif kind == "bar" and (size in ("left", "right") or size.endswith(("l", "r"))):
             kind = "open" if size == "left" or size.endswith("l") else "close"
         return self.emit(kind, text, start, found.end()) if kind in ("open", "close", "bar", "mid") else end
@@ -253,11 +293,15 @@ class _Lexer:
     def styled(self, font: str, content: str, start: int, first: int, end: int) -> int:
         name = _LAYOUT.sub("", content).strip()
         name = name.replace(" ", "") if name.startswith("arg") else name
-        if word := STYLED_WORDS.get((font, name)) or (font != "mathcal" and WORDS.get(name)):
+        if font == "mathbf" and name in ("E", "P") and _AS_A_FIELD.match(self.text, end):
+            return self.emit("letter", rf"\mathbf{{{name}}}", start, end)
+        if word := STYLED_WORDS.get((font, name)) or (font not in ("mathcal", "mathscr") and WORDS.get(name)):
             return self.emit("word", word, start, end)
         if font in ("mathrm", "mathsf") and name in ("d", "e", "T"):
             kind, text = {"d": ("differential", r"\mathrm{d}"), "e": ("letter", "e"), "T": ("foreign", r"\top")}[name]
             return self.emit(kind, text, start, end)
+        if font == "mathrm" and name in _MODULO:
+            return self.emit("foreign", r"\mod", start, end)
         if font == "mathrm" and name.lower().rstrip(".") in _CONSTANT:
             return self.emit("foreign", CONSTANT, start, end)
         if font == "mathrm" and name and (_is_prose(name) or re.fullmatch(r"[A-Za-z]+( [A-Za-z]+)+", name)):
@@ -269,7 +313,7 @@ class _Lexer:
         self.emit("accent", font, start, first)
         return first - 1 if self.text[first - 1] == "{" else first
 
-    def prose(self, start: int, first: int, last: int, end: int) -> int:
+    def prose(self, font: str, start: int, first: int, last: int, end: int) -> int:
         content = _LAYOUT.sub(" ", self.text[first:last])
         words = " ".join(content.split())
         apart = bool(self.tokens) and self.tokens[-1].kind in ("gap", "cell")
@@ -277,12 +321,14 @@ class _Lexer:
             self.spaced = True
         elif words.lower().rstrip(".") in _CONSTANT:
             self.emit("foreign", CONSTANT, start, end)
+        elif words in _MODULO:
+            self.emit("foreign", r"\mod", start, end)
         elif words[0] in "([" or words in (")", "]", ")."):
             self.emit("remark", words, start, end)
         elif re.fullmatch(r"[A-Za-z][-A-Za-z0-9]*", content) and not _is_prose(words):
             if apart and not re.match(r"\s*(?:[(\[_^=&]|\\left)", self.text[end : end + 20]):
                 return self.emit("text", words, start, end)
-            self.styled("mathrm", words, start, first, end)
+            self.styled(font, words, start, first, end)
         elif words in (".", ",", ";"):
             self.emit(*MEANINGS[words], start, end)
         else:
@@ -317,13 +363,14 @@ def _decomposed(char: str) -> str | None:
     """A plainer spelling of a styled or accented letter, a vulgar fraction or a circled digit."""
     plain = unicodedata.normalize("NFKD", char)
     name = unicodedata.name(char, "")
-    if plain == char:
+    form = unicodedata.decomposition(char).partition(" ")[0]
+    if plain == char or form == "<square>" or "ROMAN NUMERAL" in name:
         return None
     if "⁄" in plain:
         return r"\frac{{{}}}{{{}}}".format(*plain.split("⁄"))
     if name.startswith("CIRCLED"):
         return rf"\textcircled{{{plain}}}"
-    if name.startswith(("SUPERSCRIPT", "MODIFIER", "GREEK SUBSCRIPT")):
-        return f"{'_' if 'SUBSCRIPT' in name else '^'}{{{plain}}}"
+    if form in ("<sub>", "<super>"):
+        return f"{'_' if form == '<sub>' else '^'}{{{plain}}}"
     font = next((font for style, font in _UNICODE_FONTS.items() if style in name), None)
     return rf"\{font}{{{_UNICODE.get(plain, plain)}}}" if font else plain

@@ -11,6 +11,7 @@ ELEMENTARY = words(
     "exp log ln lg sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth sign abs floor ceil tr det"
 )
 BINDING = words("sum prod max min argmax argmin sup inf lim limsup liminf bigcup bigcap")
+INTEGRALS = words("int iint iiint oint")
 CHANCE = frozenset({"E", "P", "Var", "Cov", "indicator"})
 
 WORDS = {word: word for word in ELEMENTARY | BINDING | {"Var", "Cov", "arg"}} | {
@@ -27,14 +28,18 @@ STYLED_WORDS = {
 }
 
 FONTS = {
-    **dict.fromkeys(("mathrm", "operatorname", "mathit", "mathtt", "rm", "it", "mathop"), "mathrm"),
+    **dict.fromkeys(("mathrm", "operatorname", "mathit", "rm", "it", "mathop"), "mathrm"),
     **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb", "bf", "bold"), "mathbf"),
     **dict.fromkeys(("mathbb", "mathds", "mathbbm", "Bbb"), "mathbb"),
-    **dict.fromkeys(("mathcal", "mathscr", "cal"), "mathcal"),
-    "mathsf": "mathsf",
-    "mathfrak": "mathfrak",
+    **dict.fromkeys(("mathcal", "cal"), "mathcal"),
+    **{font: font for font in ("mathscr", "mathsf", "mathtt", "mathfrak")},
 }
-TEXT_COMMANDS = words("text textrm textit textbf textsf texttt textnormal textup mbox hbox emph")
+TEXT_FONTS = {
+    **dict.fromkeys(("text", "textrm", "textit", "textnormal", "textup", "mbox", "hbox", "emph"), "mathrm"),
+    "textbf": "mathbf",
+    "textsf": "mathsf",
+    "texttt": "mathtt",
+}
 
 PROSE = words(
     "and or if iff for all any every each some where with when whenever since because so hence thus therefore then "
@@ -45,7 +50,7 @@ PROSE = words(
 ACRONYMS = words("LHS RHS MSE RSS TSS ESS SSE SSR SST MLE MAP")
 
 DROPPED = words(
-    "displaystyle textstyle scriptstyle limits nolimits nonumber notag qed qedhere checkmark blacksquare square Box "
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag qed qedhere checkmark "
     "allowbreak nobreak relax strut mathstrut small footnotesize large Large normalsize hfill hline mathrel mathbin "
     "mathord mathopen mathclose mathclap mathllap mathrlap smash ensuremath boxed ! /"
 )
@@ -72,7 +77,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
     **{f"\\{name}": ("letter", rf"\mathbb{{{name}}}") for name in "RNZQ"},
     **{f"\\{name}": ("accent", name) for name in ACCENTS},
     **_spellings("accent", {"hat": r"\widehat", "tilde": r"\widetilde", "bar": r"\overline"}),
-    **_spellings("word", {"E": r"\E", "P": r"\P", "int": r"\int", "iint": r"\iint \iiint \oint", "nabla": r"\nabla"}),
+    **{f"\\{name}": ("word", name) for name in (*sorted(INTEGRALS), "E", "P", "nabla")},
     **_spellings(
         "relation",
         {
@@ -82,12 +87,12 @@ MEANINGS: dict[str, tuple[str, str]] = {
             ">": r"> \gt",
             "<=": r"<= =< \le \leq \leqslant \leqq",
             ">=": r">= \ge \geq \geqslant \geqq",
-            ":=": r":= \coloneqq \coloneq \triangleq \equiv \doteq \defeq",
+            ":=": r":= \coloneqq \coloneq \triangleq \defeq",
             "=:": r"=: \eqqcolon",
             "<-": r"\leftarrow \gets \longleftarrow",
             "in": r"\in",
             "~": r"\sim",
-            "approx": r"\approx \simeq \cong",
+            "approx": r"\approx",
             r"\to": r"-> \to \rightarrow \longrightarrow",
             r"\perp": r"\perp \bot \indep",
         },
@@ -96,7 +101,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
         "relation",
         r"\notin \propto \mapsto \subset \subseteq \supset \supseteq \ll \gg \prec \succ \preceq \succeq \lesssim "
         r"\gtrsim \subsetneq \nsim \ni \nless \ngtr \gtrless \lessgtr \nRightarrow \leadsto "
-        r"\asymp \nleq \ngeq \uparrow \downarrow",
+        r"\asymp \nleq \ngeq \uparrow \downarrow \equiv \doteq \simeq \cong",
     ),
     **_spellings(
         "joiner",
@@ -112,25 +117,26 @@ MEANINGS: dict[str, tuple[str, str]] = {
         },
     ),
     **_spellings("not", {r"\neg": r"\neg \lnot"}),
-    **_spellings("sign", {"*": r"* \* \ast \star", "/": r"/ \div", r"\cdot": r"\cdot \cdotp", "!": "!", "%": r"\%"}),
+    **_spellings("sign", {"*": r"* \*", "/": r"/ \div", r"\cdot": r"\cdot \cdotp", "!": "!", "%": r"\%"}),
     **_verbatim("sign", r"+ - \pm \mp \times"),
     **_verbatim(
         "foreign",
         r"\cup \cap \setminus \circ \otimes \oplus \odot \bullet \dagger \top \# "
-        r"\triangle \sqcup \uplus \complement \angle",
+        r"\triangle \sqcup \uplus \complement \angle \ast \star \bmod \mod \blacksquare",
     ),
     **_spellings(
         "foreign",
         {
             r"\setminus": r"\backslash",
             r"\top": r"\intercal",
-            r"\bmod": r"\bmod \mod",
+            r"\square": r"\square \Box",
             r"\emptyset": r"\emptyset \varnothing",
         },
     ),
     **_spellings("infinity", {r"\infty": r"\infty"}),
     **_spellings("differential", {r"\partial": r"\partial"}),
-    **_spellings("dots", {r"\ldots": r"... \ldots \dots \cdots \dotsb \dotsc \dotsm \vdots \ddots"}),
+    **_spellings("dots", {r"\ldots": r"... \ldots \dots \cdots \dotsb \dotsc \dotsm"}),
+    **_verbatim("dots", r"\vdots \ddots"),
     **_spellings("open", {"(": "(", "[": r"[ \lbrack", r"\{": r"\{ \lbrace", "|": r"\lvert", r"\|": r"\lVert"}),
     **_spellings("close", {")": ")", "]": r"] \rbrack", r"\}": r"\} \rbrace", "|": r"\rvert", r"\|": r"\rVert"}),
     **_verbatim("open", r"{ \langle \lfloor \lceil"),
@@ -154,7 +160,9 @@ MEANINGS: dict[str, tuple[str, str]] = {
             "sqrt": r"\sqrt",
             "overset": r"\overset \stackrel",
             "underset": r"\underset",
-            "brace": r"\underbrace \overbrace \underbracket \cancel \bcancel",
+            "underbrace": r"\underbrace \underbracket",
+            "overbrace": r"\overbrace",
+            "cancel": r"\cancel \bcancel",
             "substack": r"\substack",
             "circled": r"\textcircled",
             "|": r"\abs",
@@ -171,5 +179,11 @@ CLOSERS = {
 
 CONSTANT = r"\text{const}"
 """Some constant, and a different one each time."""
+
+NUMERIC_OPERATIONS = frozenset({CONSTANT, *words(r": | ' {} \bmod \mod \wedge \vee \# \angle \top \bullet")})
+"""The `foreign` tokens that stand among numbers. Any other may take and give sets, maps or matrices."""
+
+DEFINING = (":=", "=:", "<-", r"\equiv", r"\doteq")
+"""These are read as `=`."""
 
 COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
