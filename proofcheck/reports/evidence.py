@@ -37,7 +37,7 @@ MARKS = {
 }
 MEANINGS = {
     Verdict.PROVED: "holds for every value that the givens allow",
-    Verdict.CONDITIONAL: "holds where it is defined, which the givens do not ensure",
+    Verdict.CONDITIONAL: "holds under conditions that the givens do not ensure",
     Verdict.REFUTED: "false at a point that meets every given",
     Verdict.SUSPECT: "false as read, but text that was not understood might rescue it",
     Verdict.UNPROVED: "neither proved nor refuted",
