@@ -10,14 +10,19 @@ from proofcheck.terms import INF, ONE, Big, Binder, Call, Neg, Node, Opaque, Rel
 
 def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
     """The mark matters only to a statement about finiteness, so a text without one gets none."""
-    raised = [node.lhs for node in walk(*(root for root, _ in roots)) if isinstance(node, Rel) and node.rhs is INF]
+    raised = [(node, root) for root, _ in roots for node in walk(root) if isinstance(node, Rel) and node.rhs is INF]
     if not raised:
         return
+    named = {shape for node, _ in raised for shape in _values(node.lhs)}
+    # Nothing says that an unknown function, such as an entropy or a measure, has finite values.
+    doubtful = {*table.traits["unbounded"], *(shape for shape in named if shape.brackets)}
+    for node, root in raised:
+        # Words may have defined the symbol, it may be a random time, or the text may go by cases on its being finite.
+        if (shape := _alone(node.lhs)) and (table.document or table.has(shape, "random") or node is not root):
+            doubtful.add(shape)
     stated = [node for node in walk(*(root for root, is_goal in roots if not is_goal)) if isinstance(node, Rel)]
-    doubtful = {*table.traits["unbounded"], *(shape for term in raised for shape in _asked_alone(table, term))}
     while news := {shape for relation in stated for shape in _tied(relation, doubtful)} - doubtful:
         doubtful |= news
-    named = {shape for term in raised for shape in _values(term)}
     for shape in table.seen:
         if shape in doubtful and (shape in named or not table.has(shape, "integer")):
             table.mark(shape, "extended")
@@ -33,13 +38,12 @@ def _values(node: Node) -> set[Shape]:
     return {shape for child in node.children for shape in _values(child)} - bound
 
 
-def _asked_alone(table: Table, term: Node) -> Iterator[Shape]:
-    """Nobody asks whether a real number is finite. Words may have defined it, or it may be a random time."""
+def _alone(term: Node) -> Shape | None:
+    """The symbol that the term is, but for its sign."""
     match term:
         case Neg(inner) | Call("abs", (inner,)):
-            yield from _asked_alone(table, inner)
-        case Sym() if table.document or table.has(drafted_shape(term), "random"):
-            yield drafted_shape(term)
+            return _alone(inner)
+    return drafted_shape(term) if isinstance(term, Sym) else None
 
 
 def _tied(relation: Rel, doubtful: set[Shape]) -> Iterator[Shape]:
@@ -53,4 +57,4 @@ def _tied(relation: Rel, doubtful: set[Shape]) -> Iterator[Shape]:
             yield from inside
         unbounded = any(map(may_be_infinite, walk(side))) or not doubtful.isdisjoint(_values(side))
         if unbounded and side is not INF and (relation.op == "=" or len(outside) == 1):
-            yield from outside - inside
+            yield from outside if _alone(other) else outside - inside
