@@ -31,6 +31,7 @@ from proofcheck.terms import (
     Rel,
     Size,
     Sym,
+    conjuncts,
     num,
     sub,
     unfold,
@@ -126,6 +127,8 @@ class Prover:
         context.failed.clear()
         required = conditions(self._goal, self._claim.domains)
         needs = settle(context, required)
+        if any(asks_finiteness(need) and need in conjuncts(self._goal) for need in needs.assumed):
+            return None  # It would be proved on condition that it holds.
         ranges = [condition for condition in proper_ranges(self._goal) if not needs.context.shows(condition)]
         found = self._under(needs, ranges, effort)
         if found is None or not found.needs:

@@ -163,7 +163,7 @@ def _number(parser: Parser, term: Term, item: Item, letter: str, starred: bool) 
         facts += _finite(parser, term, below=True, above=True)
     if letter != "R":
         facts.append(integer(parser, term))
-    elif not sized and not isinstance(term, Sym):
+    elif not facts and not isinstance(term, Sym):
         facts.append(Rel("=", term, term))  # It is a real number where it is defined.
     sign: Relation | None = "!=" if starred else None
     if signs:
