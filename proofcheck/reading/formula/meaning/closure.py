@@ -15,6 +15,7 @@ from proofcheck.reading.formula.symbols.table import Range, Table
 from proofcheck.terms import (
     INF,
     NEG_INF,
+    ONE,
     ZERO,
     Big,
     Binder,
@@ -176,7 +177,12 @@ def index_range(table: Table, index: Sym, node: Node) -> Range:
 
 
 def _fails_at_zero(node: Node, index: Sym) -> bool:
-    """`\\alpha_k = 1/k` speaks of k from 1."""
+    """`\\alpha_k = 1/k` speaks of k from 1. So does a sum of `1/n` that starts at k, or a maximum from 1 to k."""
+    for big in (each for each in walk(node) if isinstance(each, Big) and each.op != "integral"):
+        if big.lower is index and _fails_at_zero(big.body, big.index):
+            return True
+        if big.op not in ("sum", "prod") and (big.lower, big.upper) == (ONE, index):
+            return True
 
     def vanishes(term: Term) -> bool:
         match term:
