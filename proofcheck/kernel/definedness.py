@@ -17,6 +17,7 @@ from proofcheck.terms import (
     ONE,
     PI,
     ZERO,
+    Add,
     And,
     Big,
     Call,
@@ -51,6 +52,7 @@ from proofcheck.terms import (
     provided,
     substitute,
     surely,
+    symbol_names,
     within,
 )
 from proofcheck.terms.functions import REAL_FUNCTIONS
@@ -174,6 +176,11 @@ def _of_term(node: Node) -> Iterator[Formula]:
             needs = (*_of_parts(node, _necessary), *_own_conditions(node, {}))
             yield from (provided(events, need) for need in needs)
             return
+        case Mul(factors) if weights := [each for each in factors if not _is_logarithm(each)]:
+            # In an entropy, 0 log 0 is taken to be 0.
+            nonzero = [Rel("!=", weight, ZERO) for weight in weights if symbol_names(weight)]
+            for factor in factors:
+                yield from (provided(nonzero if _is_logarithm(factor) else (), need) for need in _necessary(factor))
         case _:
             yield from _of_parts(node, _necessary)
     if not _has_a_wider_domain(node):
@@ -199,6 +206,16 @@ def _indicated(term: Term) -> list[Formula]:
         case Div(inner, _) | Neg(inner):
             return _indicated(inner)
     return []
+
+
+def _is_logarithm(term: Term) -> bool:
+    """To any base, and with either sign."""
+    match term:
+        case Neg(inner) | Div(inner, _):
+            return _is_logarithm(inner)
+        case Add(parts):
+            return all(map(_is_logarithm, parts))
+    return isinstance(term, Call) and term.function == "log"
 
 
 def _has_a_wider_domain(node: Node) -> bool:

@@ -13,6 +13,7 @@ from proofcheck.terms import (
     Call,
     Div,
     Expect,
+    Extended,
     Forall,
     Formula,
     If,
@@ -62,6 +63,8 @@ def _needs(term: Term, bounded: bool, ceiling: Ceiling, around: tuple[Big, ...])
     if not term.varies or (isinstance(term, Call) and term.function in _BOUNDED):
         return
     match term:
+        case Extended():
+            yield capped(call("abs", term))
         case Sym(_, args) | Opaque(_, args) if not bounded and all(is_integer(arg) for arg in args if arg.varies):
             # A bounded index picks one of finitely many entries.
             yield from of(*args, bounded=True)

@@ -156,7 +156,10 @@ class Sym(Term):
 
 @_node
 class Extended(Sym):
-    """A symbol that may stand for infinity. It is computed with as a real number, but never taken to be finite."""
+    """A symbol that may stand for infinity. It is computed with as a real number, but never taken to be finite.
+
+    If it is random, it is not taken to have moments either.
+    """
 
 
 @_node

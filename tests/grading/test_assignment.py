@@ -89,3 +89,18 @@ def test_any_text_is_an_assignment_or_a_clear_error(inserted, position, removed)
     with suppress(UserError):
         assignment = parse_assignment("\n".join(lines))
         assert assignment.problems and all(0 <= each.points <= assignment.points + 0.01 for each in assignment.problems)
+
+
+def test_a_goal_that_needs_a_finite_mean_is_graded_and_its_proof_is_not_marked_down(course):
+    course.assignment.write_text(
+        r"""
+        title = "Means"
+        [p1]
+        points = 10
+        given = ['X, Y \text{ are independent random variables}', 'E[X] = 0', 'E[|X e^Y|] < \infty']
+        goal = 'E[X e^Y] = 0'
+        """
+    )
+    course.hand_in({"a/p1.md": "By independence $E[X e^Y] = E[X] E[e^Y] = 0$."})
+    assert "add that to the givens" in course.run().output
+    assert course.grade()["a", "p1"]["outcome"] == "review"

@@ -8,7 +8,7 @@ from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
 from proofcheck.grading.assess.findings import finding_of, is_proof
-from proofcheck.grading.assess.moves import script_of
+from proofcheck.grading.assess.moves import is_range, script_of
 from proofcheck.grading.assess.obstacles import obstacles_to_accusing
 from proofcheck.grading.assess.reading import read_answer, read_passages, targets_of
 from proofcheck.grading.assess.respelling import at_the_variable
@@ -136,6 +136,9 @@ def _undecided(document: Document, judged: Sequence[tuple[Statement, Step]], der
     for statement, step in judged:
         if step.verdict not in _SOUND and statement not in derived:
             yield f"Line {step.line} could not be decided: {step.reason or step.verdict}."
+        elif step.certificate and statement not in derived and not all(map(is_range, step.certificate.needs)):
+            # The condition may be all that kept it from being a small step, and a marker may well grant it.
+            yield f"Line {step.line} holds only if {' and '.join(f'${need}$' for need in step.needs)}."
 
 
 def _unread(document: Document) -> Iterator[tuple[int, str]]:

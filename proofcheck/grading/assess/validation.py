@@ -1,6 +1,7 @@
 """Checking an assignment before anyone is graded on it: it reads, its givens are consistent and its goals are true."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from proofcheck.errors import UserError
@@ -36,10 +37,10 @@ def _check(problem: Problem, judge: Judge) -> list[str]:
     steps = (
         judge(claim, advise=False).as_step(source=name, claim=claim) for name, claim in zip(names, claims, strict=True)
     )
-    return [note for step in steps for note in _notes(step)]
+    return [note for step in steps for note in _notes(step, judge)]
 
 
-def _notes(step: Step) -> Iterator[str]:
+def _notes(step: Step, judge: Judge) -> Iterator[str]:
     name = step.source
     evidence = "; ".join(f"{label}: {text}" for label, text in plain_evidence(step))
     match step.verdict:
@@ -47,8 +48,17 @@ def _notes(step: Step) -> Iterator[str]:
             raise UserError(f"the givens contradict each other ({evidence})")
         case Verdict.REFUTED:
             raise UserError(f"{name} is false ({evidence}); correct it, or add the given that it needs")
-        case Verdict.CONDITIONAL:
+        case Verdict.CONDITIONAL if _fails_a_need(step, judge):
             raise UserError(f"{name} may be undefined; add to the givens: {', '.join(step.needs)}")
-        case Verdict.PROVED:
-            return
-    yield f"{name} was neither proved nor refuted, so check it yourself; more answers may go to review"
+        case Verdict.CONDITIONAL:
+            needs = ", ".join(step.needs)
+            yield f"{name} was proved only if {needs}; add that to the givens, or more answers go to review"
+        case verdict if verdict is not Verdict.PROVED:
+            yield f"{name} was neither proved nor refuted, so check it yourself; more answers may go to review"
+
+
+def _fails_a_need(step: Step, judge: Judge) -> bool:
+    """Whether the givens allow a point at which the statement is undefined. A need that is merely unproved may hold."""
+    found = step.certificate
+    claims = [replace(found.claim, goal=need) for need in found.needs] if found else []
+    return any(judge(claim, advise=False).verdict is Verdict.REFUTED for claim in claims)

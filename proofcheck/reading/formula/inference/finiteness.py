@@ -1,14 +1,36 @@
-"""Which symbols may stand for infinity, so that `S < \\infty` says something of them."""
+"""Which symbols may stand for infinity, or lack a finite mean."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import INF, ONE, Big, Binder, Call, Neg, Node, Opaque, Rel, Sym, may_be_infinite, walk
 
+_NAMED_LAW = re.compile(r"\\sim\S* (?:\\(?:mathrm|text)\{([^}]+)\}|([tF])(?![A-Za-z]))")
+_WITH_ALL_MOMENTS = re.compile(
+    r"n|u|norm.*|gauss.*|mvn|unif.*|ber.*|bin.*|cat.*|mult.*|rad.*|poi.*|geo.*|exp.*|gam.*|beta?|dir.*|chi.*|lap.*"
+)
+"""The names of distributions, in lower case. One that is not among them, such as Cauchy's, may have heavy tails."""
+
 
 def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
+    _mark_heavy_tails(table, [root for root, is_goal in roots if not is_goal])
+    _mark_infinite_values(table, roots)
+
+
+def _mark_heavy_tails(table: Table, hypotheses: Sequence[Node]) -> None:
+    """A variable is presumed to have all moments only if the text names no distribution that may lack them."""
+    for statement in walk(*hypotheses):
+        law = _NAMED_LAW.search(statement.template) if isinstance(statement, Opaque) else None
+        if law and not _WITH_ALL_MOMENTS.fullmatch((law[1] or law[2]).lower()):
+            for shape in (drafted_shape(each) for each in statement.children if isinstance(each, Sym)):
+                if table.has(shape, "random"):
+                    table.mark(shape, "extended")
+
+
+def _mark_infinite_values(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
     """The mark matters only to a statement about finiteness, so a text without one gets none."""
     raised = [(node, root) for root, _ in roots for node in walk(root) if isinstance(node, Rel) and node.rhs is INF]
     if not raised:
