@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.terms import (
+    Add,
     Big,
     Claim,
     Expect,
@@ -21,6 +22,7 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.glyphs import GREEK
+from proofcheck.terms.latex import to_latex
 
 _BY_NAME = {
     r"\\(?:bar|overline)\{(?P<of>.+)\}": "a mean or a conjugate",
@@ -29,6 +31,7 @@ _BY_NAME = {
     r".+_\{?(?:\\min|\\max|\\mathrm\{m(?:in|ax)\}|[+-]|\(.+\))\}?": "an extreme or a part of something",
 }
 _USUALLY_COMPLEX = ("z", "w", r"\omega", r"\zeta")
+_UNIT = re.compile(r"(?:(?:[kcdmnMG]|\\mu)?(?:[mglLsWJNVAFB]|Hz|Wh|Pa|\\Omega)|h|hr|min|ft|yd|mi|lb|oz)(?:\^[23])?")
 _MARKED = re.compile(r"['^]|_\{?[a-z\\]|\\d?dot")
 _CONJUGATE = re.compile(r"\^\*$")
 _OF_A_DISTRIBUTION = (r"\sigma", r"\rho", r"\mu", "V", "D", "H", "I", "M")
@@ -106,14 +109,12 @@ def _is_raised_and_lowered(symbol: Sym, goal: Node) -> bool:
 
 
 def _compares_measurements(goal: Node) -> bool:
-    """Whether each side is a number before letters of its own, as in `1 km = 1000 m`."""
-    if not isinstance(goal, Rel) or symbol_names(goal.lhs) == symbol_names(goal.rhs):
+    """Whether all its letters stand after numbers and spell units, more than one, as in `1 km = 1000 m`."""
+    summands = [term for side in goal.children for term in (side.terms if isinstance(side, Add) else [side])]
+    if not all(isinstance(term, Mul) and isinstance(term.factors[0], Num) for term in summands):
         return False
-    return all(isinstance(side, Mul) and isinstance(side.factors[0], Num) for side in (goal.lhs, goal.rhs)) and all(
-        isinstance(factor.base if isinstance(factor, Pow) else factor, Sym)
-        for side in goal.children
-        for factor in side.children[1:]
-    )
+    units = {"".join(map(to_latex, term.children[1:])) for term in summands}
+    return len(units) > 1 and all(map(_UNIT.fullmatch, units))
 
 
 def _is_summed_over_values(variable: Sym, goal: Node) -> bool:

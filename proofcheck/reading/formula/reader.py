@@ -18,12 +18,13 @@ from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.relations import Part
 from proofcheck.reading.formula.statements import Link, Statement
 from proofcheck.reading.formula.symbols.redefined import Usage
-from proofcheck.reading.formula.symbols.sorts import OtherNumbers, Sorts, described_by
+from proofcheck.reading.formula.symbols.sorts import OtherNumbers, Sorts
 from proofcheck.reading.formula.symbols.survey import Survey
 from proofcheck.reading.formula.symbols.table import Shape, Table, Trait
-from proofcheck.reading.formula.syntax.clauses import Clause, clauses, is_citation
+from proofcheck.reading.formula.symbols.unread import described_in_unknown_words
+from proofcheck.reading.formula.syntax.clauses import Clause, clauses
 from proofcheck.reading.formula.syntax.grouping import parse
-from proofcheck.reading.formula.syntax.items import Item, Items, has, sequences, split_at
+from proofcheck.reading.formula.syntax.items import Item, Items, has, split_at
 from proofcheck.reading.formula.syntax.limits import check_size, too_deep
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
 from proofcheck.terms import Claim, Formula, Node, Rel, Sym, Term, all_of, conjuncts
@@ -75,6 +76,7 @@ class Symbols:
                 shape for _, shape in islice(opaque.mentioned(self._survey, parse(subject)), 1)
             )
         self._unread: list[Items] = []
+        self._supposed: list[Items] = []
         roots = self._draft(parsed, [is_goal or text in steps for text, is_goal in sources])
         self.other_numbers = self._table.other_numbers = self._other_numbers(parsed)
         self._infer(roots)
@@ -85,7 +87,7 @@ class Symbols:
         for written, omitted in hidden.items():
             for _, shape in list(opaque.mentioned(self._survey, parse(written)))[:1]:
                 letters[shape.name] = tuple(inner.name for _, inner in opaque.mentioned(self._survey, parse(omitted)))
-                used = self._survey.shapes(shape.name)
+                used = self._survey.calls.shapes(shape.name)
                 shapes[shape.name] = shape if shape != Shape(shape.name) else Shape(shape.name, *used)
         return letters, shapes
 
@@ -117,6 +119,7 @@ class Symbols:
             nodes = self._drafted(items, declaring, is_goal)
             roots += [(node, is_goal) for node in nodes]
             self._table.hypotheses += nodes if supposed else []
+            self._supposed += [items] if supposed else []
             if supposed and opening:
                 logic.setdefault(id(opening), []).extend(node for node in nodes if isinstance(node, Formula))
         # Clauses that are joined by logic tie their symbols together.
@@ -140,15 +143,18 @@ class Symbols:
         table = self._table
         written = [(clause, is_goal) for found, is_goal in parsed for clause in found]
         # The reader of a document's prose answers for what is not understood there.
-        unread = [] if table.document else [*filter(None, map(described_by, self._unread))]
-        for clause, is_goal in () if table.document else written:
-            unread += [] if is_goal or all(map(is_citation, clause.remarks)) else [clause.items]
-        if not all(any(has(inner, "letter") for inner in sequences(items)) for items in unread):
-            unread = [clause.items for clause, _ in written]  # Words that name no symbol may be about all of them.
+        unread = [] if table.document else described_in_unknown_words(written, self._unread)
         declared = {shape.name for trait in _MADE_OF_REALS for shape in table.traits[trait]}
-        supposed = [(clause.items, not is_goal or clause.joiner in ("where", "if")) for clause, is_goal in written]
+        stated = [*(clause.items for clause, is_goal in written if not is_goal), *self._supposed]
         random = {shape.name for shape in table.traits["random"]}
-        return Sorts(self._survey, declared).found(supposed, unread, random)
+        sorts = Sorts(self._survey, declared, stated)
+        for clause, _ in written:
+            sorts.note_clause(clause.items)
+        for items in self._supposed:
+            sorts.note_hypothesis(items)
+        for described in unread:
+            sorts.note_unread(described, random)
+        return sorts.found()
 
     def _infer(self, roots: list[tuple[Node, bool]]) -> None:
         table = self._table

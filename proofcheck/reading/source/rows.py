@@ -49,7 +49,7 @@ _DOTS = re.compile(
 _JOINING_WORDS = re.compile(
     r"[\s,]*(?:and|or|where|with|for|if|when|whenever|otherwise|such that|s\.t\.|is|are|implies|iff|a\.s\.)(?![a-z])"
 )
-_REASON_WORDS = re.compile(r"\s*(?:\\\w+ *)?(?:[(\[]|(?:[Bb]y|[Ss]ince|[Bb]ecause|[Uu]sing|[Ff]rom|as)\b)")
+_REASON_WORDS = re.compile(r"\s*(?:\\\w+ *)?(?:[(\[](?! ?mod\b)|(?:[Bb]y|[Ss]ince|[Bb]ecause|[Uu]sing|[Ff]rom|as)\b)")
 _TITLE = re.compile(
     rf"{_BLANK}*+(?:\\?[A-Za-z]+|\\\w+\{{[\w .-]+\}})(?:_\w|_\{{[^{{}}]*\}})?\s*:(?!=)(?!.*\\(?:to"
     r"|rightarrow|mapsto)\b)"

@@ -31,6 +31,7 @@ from proofcheck.reading.formula.syntax.items import (
     Items,
     has,
     lone,
+    neighbours,
     spell,
     split_at,
     unexpected,
@@ -84,7 +85,7 @@ class ExpressionParser(Parser):
         if len(items) == 1 or not any(item.is_group("{") for item in items):
             return items
         flat: list[Item] = []
-        for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
+        for before, item, after in neighbours(items):
             summand = (before is None or before.is_sign("+")) and (after is None or after.is_sign("+", "-"))
             braced = item.is_group("{") and item.spaced and not item.scripted and not (before and before.kind == "word")
             flat += item.inside if braced and not summand and self.doubt(_BRACE) else [item]
@@ -135,7 +136,8 @@ class ExpressionParser(Parser):
         crossed = False
         while (item := cursor.peek()) is not None and not item.is_sign(*_ADDITIVE):
             if item.is_sign("/") and None not in factors:
-                cursor.take()
+                if cursor.take().spaced and cursor.at("sign"):
+                    raise Unreadable("this may be a note on what is done to both sides: write it in words", item.start)
                 numerator = linear.multiply(self, [factor for factor in factors if factor is not None])
                 factors = [self.divide(numerator, self._denominator(cursor))]
                 continue
@@ -313,7 +315,7 @@ class ExpressionParser(Parser):
             return script.text == "o" and isinstance(base, Num)
         if script.kind != "group" or script.scripted:
             return script.text.startswith((r"\underline", r"\bar"))
-        if script.text != "(" or self.survey.is_single(script.inside):
+        if script.text != "(" or self.survey.calls.is_single(script):
             return script.text in ("(", "[", r"\{")
         letters = [item.text for item in script.inside if item.kind != "number" and not item.is_sign("+", "-")]
         named = isinstance(base, Sym) or all(core(symbol.name) in FUNCTION_LETTERS for symbol in base.free)

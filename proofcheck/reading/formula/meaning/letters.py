@@ -8,11 +8,21 @@ from dataclasses import replace
 
 from proofcheck.reading.formula.meaning import linear, opaque
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core, is_capital, is_counted, is_upright
+from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, Head, core, is_capital, is_counted, is_upright
 from proofcheck.reading.formula.symbols.prefixes import INCREMENTS
-from proofcheck.reading.formula.symbols.survey import Head
 from proofcheck.reading.formula.symbols.table import Shape
-from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, split_on
+from proofcheck.reading.formula.syntax.items import (
+    OPERANDS,
+    Cursor,
+    Item,
+    Items,
+    has,
+    lone,
+    neighbours,
+    spell,
+    split_at,
+    split_on,
+)
 from proofcheck.reading.formula.syntax.limits import check_size
 from proofcheck.terms import EULER, PI, Call, Derivative, Div, Opaque, Sort, Term, add, call, covariance, mul, variance
 
@@ -47,7 +57,7 @@ def _operates(parser: Parser, letter: Item, after: Item | None) -> bool:
         return False
     if is_upright(letter.text):
         return not after.is_group("(", "[", r"\{")
-    return not (after.is_group("(") and parser.survey.is_called(letter))
+    return not (after.is_group("(") and parser.survey.calls.is_called(letter))
 
 
 def _skip_operand(parser: Parser, operator: Item, cursor: Cursor) -> None:
@@ -61,33 +71,33 @@ def _skip_operand(parser: Parser, operator: Item, cursor: Cursor) -> None:
 
 
 def _may_be_fixed_by_custom(parser: Parser, letter: Item, head: Head, after: Item | None) -> bool:
-    """As the imaginary unit is, a unit of measure, or the derivative `f^{(2)}`. No counterexample may choose one."""
+    """No counterexample may choose the imaginary unit, a unit of measure, `f^{(2)}`, or a bare f beside `f(x)`."""
     survey = parser.survey
     if is_counted(head.name):
-        return survey.is_called(letter) or survey.has_other_forms(letter)
-    if after is not None and after.kind == "letter" and survey.is_called(letter) and survey.is_called(after):
-        return True  # As in fg(x), which may be a composition.
+        return survey.calls.is_called(letter) or survey.has_other_forms(letter)
+    if survey.calls.is_loose(letter) and not (after and after.is_group("(")):
+        return not survey.document or core(head.name) in FUNCTION_LETTERS
     return letter.text in survey.imaginary or (letter.text in survey.units and letter.text not in survey.subjects)
 
 
 def is_applied(parser: Parser, written: Items, term: Term, group: Item) -> bool:
     """Whether brackets hold the argument of the factor before them, as in `(f + g)(x)` and `\\frac{df}{dx}(0)`."""
-    survey = parser.survey
+    calls = parser.survey.calls
     unknown = isinstance(term, Opaque)
-    single = survey.is_single(group.inside) and group.sup is None
+    single = calls.is_single(group) and group.sup is None
     compound = written[0].kind in ("group", "frac", "accented") and not written[0].is_group("|", r"\|")
     bare = list(_unapplied(written)) if compound else []
     usual = [letter for letter in bare if core(letter.text) in FUNCTION_LETTERS]
     if single and lone(group.inside, "letter") and bare and all(is_capital(letter.text) for letter in bare):
         return not is_capital(group.inside[0].text)
     if single:
-        return unknown or bool(usual) or any(map(survey.is_called, bare))
-    return any(map(survey.is_map, bare)) or any(unknown or survey.is_called(letter) for letter in usual)
+        return unknown or bool(usual) or any(map(calls.is_called, bare))
+    return any(map(calls.is_map, bare)) or any(unknown or calls.is_called(letter) for letter in usual)
 
 
 def _unapplied(items: Items) -> Iterator[Item]:
     """The letters outside scripts and arguments that have no argument of their own."""
-    for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
+    for before, item, after in neighbours(items):
         if item.kind == "letter" and not (after and after.is_group("(")):
             yield item
         elif not (before and before.kind in ("letter", "word") and item.is_group("(", "[")):
@@ -101,9 +111,11 @@ def _takes(parser: Parser, letter: Item, head: Head, group: Item) -> bool:
         return False
     if parser.table.has(Shape(head.name), "function"):
         return True
-    role = parser.survey.role(letter, group)
+    role = parser.survey.calls.role(letter, group)
     if role in ("call", "product"):
         return role == "call"
+    if role == "likely product" and not parser.table.document and parser.table.has(Shape(head.name), "scalar"):
+        return False
     name = head.name.replace("#", r"\cdot")
     advice = rf"write {name} \cdot (...) for a product, or declare {name} \text{{ is a function}}"
     return (role == "likely call") != parser.doubt(f"{name}(...) may be a value of a function or a product: {advice}")
@@ -138,7 +150,7 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     inverse = head.power is not None and not lone(head.power, "number")
     iterated = head.power is not None and not inverse and count == 1 and parser.doubt(_ITERATE)
     one_sided = any(spell(item.sup or ()) == "+" for item in group.inside[-1:])
-    unclear = density or iterated or one_sided or parser.survey.mixes_separators(letter, group)
+    unclear = density or iterated or one_sided or parser.survey.calls.mixes_separators(letter, group)
     if unclear or inverse or has(group.inside, "mid", "relation", "foreign", "text", "dots", "colon"):
         return opaque.uninterpreted(parser, [letter, group.unscripted()], None if inverse else Sort.REAL)
     indices = tuple(parser.term(index, letter) for index in head.indices)

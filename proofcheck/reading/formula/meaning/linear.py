@@ -14,8 +14,8 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import CALLIGRAPHIC, is_capital
+from proofcheck.reading.formula.symbols.number_sets import is_cardinal
 from proofcheck.reading.formula.symbols.redefined import brackets_of
-from proofcheck.reading.formula.symbols.sorts import is_cardinal
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape
 from proofcheck.reading.formula.syntax.items import Item, Items, has, spell
 from proofcheck.terms import (

@@ -10,7 +10,8 @@ from proofcheck.reading.formula.meaning import linear
 from proofcheck.reading.formula.meaning.operators import limit, listed_range, shifted
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.subjects import declare
-from proofcheck.reading.formula.symbols.sorts import holds_infinity
+from proofcheck.reading.formula.symbols.names import core
+from proofcheck.reading.formula.symbols.number_sets import holds_infinity
 from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import Range
 from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, spell, split_at, split_on
@@ -97,7 +98,7 @@ def member(parser: Parser, term: Term, items: Items) -> Formula | None:
     if item.sup is not None:
         return (
             joined(_array(parser, term, item.sup, item), _interval(parser, term, item) or TRUE)
-            if item.text != r"\{"
+            if item.text != r"\{" and _has_size(parser, term, item.sup)
             else None
         )
     if limits := listed_range(parser, items):
@@ -157,6 +158,8 @@ def _number(parser: Parser, term: Term, item: Item, letter: str, starred: bool) 
     sized = item.sup is not None and spell(item.sup) not in signs
     if len(signs) + sized != len(marks) or may_be_no_real(parser, term):
         return None
+    if sized and not _has_size(parser, term, item.sup or ()):
+        return None
     facts = [_array(parser, term, item.sup or (), item)] if sized else []
     if not sized:
         _declare_number(parser, term, real=letter == "R")
@@ -189,6 +192,16 @@ def _excludes_zero(parser: Parser, term: Term, item: Item, letter: str) -> bool:
     if parser.table.document:
         return not isinstance(term, Sym) or f"{term.name} = 0" not in parser.survey.marks
     return parser.doubt(_POSITIVES if item.scripted else _NATURALS)
+
+
+def _has_size(parser: Parser, term: Term, size: Items) -> bool:
+    """Sizes are declared and never derived, so a claim that something has a size holds only if a given says so."""
+    table = parser.table
+    if not isinstance(term, Sym):
+        return table.document
+    if table.draft and parser.declaring:
+        table.sizes.add((core(term.name), spell(size)))
+    return table.draft or table.document or (core(term.name), spell(size)) in table.sizes
 
 
 def _array(parser: Parser, term: Term, size: Items, at: Item) -> Formula:

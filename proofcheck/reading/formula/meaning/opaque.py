@@ -18,7 +18,7 @@ def mentioned(survey: Survey, items: Items) -> Iterator[tuple[Item, Shape]]:
         if item.kind == "letter":
             head = survey.head(item)
             after = items[place + 1] if place + 1 < len(items) else None
-            called = after is not None and after.is_group("(") and survey.role(item, after).endswith("call")
+            called = after is not None and after.is_group("(") and survey.calls.role(item, after).endswith("call")
             count = 1 + sum(inner.kind in ("comma", "semicolon") for inner in after.inside) if after and called else 0
             yield item, Shape(head.name, len(head.indices), count)
             nested = [*head.indices, head.power]

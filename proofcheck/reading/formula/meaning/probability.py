@@ -268,6 +268,8 @@ def indicated(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
         plain = word.kind == "number" and not has(word.sub, "relation", "group")
         happening = None if applied or plain else event(parser, word.sub)
         return parser.raised(indicator(happening), word.sup, word) if happening else None
+    if word.sup is not None:
+        return None
     if group is None or not group.is_group(*_BRACKETS) or (happening := event(parser, group.inside)) is None:
         return None
     return parser.scripted(indicator(happening), cursor.take())

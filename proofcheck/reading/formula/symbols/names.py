@@ -2,10 +2,21 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
+
+from proofcheck.reading.formula.syntax.items import Items
 
 FUNCTION_LETTERS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Gamma", r"\zeta"})
 CALLIGRAPHIC = (r"\mathcal", r"\mathscr")
 _DECORATION = re.compile(r"\\(?:hat|tilde|bar|dot|ddot|check|breve|vec|underline|mathbf)(?=\{)|[_^].*|['{}]")
+
+
+class Head(NamedTuple):
+    """A letter with its scripts sorted out. Where `name` has a `#`, an index stands among labels."""
+
+    name: str
+    indices: tuple[Items, ...]
+    power: Items | None
 
 
 @cache

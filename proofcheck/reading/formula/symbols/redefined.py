@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, sequences, spell, split_at
+from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, neighbours, sequences, spell, split_at
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING
 
 Brackets = tuple[str, str]
@@ -43,14 +44,20 @@ def _on_the_line(items: Items) -> Iterator[Item]:
 def rounding_brackets(items: Items, document: bool) -> set[Brackets]:
     """Square or curly brackets that group nothing, as in `[x]` and `\\{x\\}`, mean something: a floor, or a set."""
     found: set[Brackets] = set()
-    for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
-        if item.is_group("[", r"\{") and not item.scripted and _is_a_term(before, after):
+    for before, item, after in neighbours(items):
+        if item.is_group("[", r"\{") and _is_a_term(before, after) and _may_round(item):
             whole_side = all(other is None or other.kind == "relation" for other in (before, after))
             if _needs_no_brackets(item.inside, document, whole_side) and (before or after):
                 found.add(brackets_of(item))
         for part in item.parts if item.kind != "root" else item.parts[:1]:
             found |= rounding_brackets(part, document)
     return found
+
+
+def _may_round(group: Item) -> bool:
+    """Under a power, brackets around anything longer than a letter, a number or a root do group it."""
+    short = len(group.inside) == 1 and group.inside[0].kind != "frac" and not group.inside[0].scripted
+    return group.sub is None and (group.sup is None or (short and group.inside[0].kind != "group"))
 
 
 def _is_a_term(before: Item | None, after: Item | None) -> bool:
@@ -75,7 +82,11 @@ def _needs_no_brackets(inside: Items, document: bool, whole_side: bool) -> bool:
 
 
 def redefined_signs(items: Items, *, supposed: bool) -> set[str]:
-    """The `*` of a given `a * b = a + b + ab`, and the sign of `x := x + 1`, `\\pi \\doteq 3.14` or `7 \\equiv 2`."""
+    """Tokens that this clause shows not to have their usual meaning.
+
+    Such are the sign of `x := x + 1`, `\\pi \\doteq 3.14` or `7 \\equiv 2`, the `*` of a given `a * b = a + b + ab`,
+    and the x of a given `x^{k+1} = x^k - g`, whose superscripts count steps.
+    """
     sides = split_at(items, "relation")
     if len(sides) != 2 or not all(sides):
         return set()
@@ -86,6 +97,9 @@ def redefined_signs(items: Items, *, supposed: bool) -> set[str]:
     if sign.text in (r"\doteq", r"\equiv") and lone(right, "number"):
         rounded = sign.text == r"\doteq" and ("." in right[0].text or not lone(left, "letter"))
         return {sign.text} if rounded or not any(has(inner, "letter") for inner in sequences(left)) else set()
+    if supposed and (stepped := lone(left, "letter")) and spell(stepped.sup or ()).endswith(" + 1"):
+        earlier = spell([replace(stepped, sup=(stepped.sup or ())[:-2])])
+        return {stepped.text for inner in sequences(right) for item in inner if spell([item]) == earlier}
     if supposed and len(left) == 3 and left[1].is_sign("*", r"\cdot", r"\times", "+"):
         letters = {spell([item]) for item in left[::2] if item.kind == "letter"}
         defines = sign.text == ":=" or (sign.text == "=" and left[1].text == "*")

@@ -7,39 +7,42 @@ is real only if it is also declared so. Every list here names what is understood
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import astuple, dataclass
 from itertools import pairwise
-from typing import Literal
 
+from proofcheck.reading.formula.symbols.calls import mapped
 from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
+from proofcheck.reading.formula.symbols.number_sets import NUMBERS, field_of, is_cardinal
 from proofcheck.reading.formula.symbols.survey import Survey
-from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, sequences, spell, split, split_at, split_on
-from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING, NUMERIC_OPERATIONS, words
-
-Field = Literal["real", "complex", "unknown"]
+from proofcheck.reading.formula.symbols.unread import Described
+from proofcheck.reading.formula.syntax.items import (
+    Item,
+    Items,
+    has,
+    lone,
+    neighbours,
+    sequences,
+    spell,
+    split_at,
+    split_on,
+    unscripted_letters,
+)
+from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING, NUMERIC_OPERATIONS, ORDERS, words
 
 _EQUATIONS = ("=", *DEFINING)
 _BETWEEN_NUMBERS = {*COMPARISONS, *DEFINING} | words(
     r"approx \simeq \propto \to \mapsto \ll \gg \lesssim \gtrsim \asymp \uparrow \downarrow"
     r" \nless \ngtr \nleq \ngeq \gtrless \lessgtr"
 )
-_ORDERS = ("<", "<=", ">", ">=")
-_WORDS = ("text", "predicate")
-_FILLERS = words("is are be a an the of by not and both all any some very enough sufficiently")
-_OF_NUMBERS = words(
-    "distinct real number integer natural"
-    " whole positive negative non nonnegative even odd prime composite coprime relatively rational irrational perfect"
-    " square cube multiple divisor divide divisible digit small large angle length side triangle probability"
-)
-"""Words in which nothing but a real number is described."""
 _INCLUSIONS = (r"\subset", r"\subseteq", r"\subsetneq")
-_NUMBERS = re.compile(r"\\math(?:bb|bf)\{([RZNQC])\}(?:\^\*)?")
 _REAL_DISTRIBUTION = re.compile(
     r"\\math\w+\{(?:[BFNUt]\}|Bern|Bet|Bin|Cat|Cauchy|Chi|Dir|Exp|Gam|Gauss|Geo|Lap|Log|Mult|Norm|Poi|Rad|Unif)", re.I
 )
 _PARTS_OF_A_COMPLEX_NUMBER = (r"\mathrm{Re}", r"\mathrm{Im}", r"\mathrm{Arg}", "arg")
 _CYCLE = re.compile(r"(?!.*(.).*\1)[1-9]{2,}")
+_REAL_FUNCTIONS = re.compile(r"(?!.*\\mathbb\{C)(?:\\mathcal\{)?[CL]\}?(?:[_^].*| \[.*)")
+_CONJUGATES = (r"\bar{z}", r"\bar{w}")
 _ADJOINT = re.compile(r"\^\{(?:\\dagger|\\mathrm\{H\})\}")
 
 
@@ -68,77 +71,57 @@ class OtherNumbers:
 
 
 class Sorts:
-    """Collects the doubts that the clauses of a text cast. `declared` are the names known to be made of reals."""
+    """Collects the doubts that the clauses of a text cast on its symbols."""
 
-    def __init__(self, survey: Survey, declared: Collection[str]) -> None:
+    def __init__(self, survey: Survey, declared: Collection[str], stated: Iterable[Items]) -> None:
+        """`declared` are the names known to be made of reals, and `stated` the clauses that are no goals."""
         self._survey, self._declared = survey, declared
-        self._complex = set(survey.imaginary)
-        self._unknown = set(survey.imaginary if len(survey.imaginary) > 1 else ())  # Two make quaternions.
+        self._complex, self._unknown = set(survey.imaginary), set[str]()
         self._wholes, self._maps = set[str](), set[str]()
         self._real_sets: set[str] = set()
         self._ordered: set[frozenset[str]] = set()
-
-    def found(
-        self, clauses: Sequence[tuple[Items, bool]], unread: Iterable[Items], random: Collection[str]
-    ) -> OtherNumbers:
-        """Each clause comes with whether it is supposed. `unread` is what hypotheses describe in unknown words."""
-        links = [(*link, supposed) for items, supposed in clauses for link in _links(items)]
-        for left, sign, right, supposed in links:
-            if sign.text in _ORDERS:
+        self._ties: list[tuple[Items, Items]] = []
+        for left, sign, right in (link for items in stated for link in _links(items)):
+            if sign.text in ORDERS:
                 self._ordered.add(frozenset((spell(left), spell(right))))
-            elif supposed and sign.text in (*_INCLUSIONS, *_EQUATIONS) and self._field(right, named=True) == "real":
+            if sign.text in _EQUATIONS:
+                self._ties.append((left, right))
+            elif sign.text == "in" and _is_list(right):
+                self._ties.append((left, right[0].inside))
+            if sign.text in (*_INCLUSIONS, *_EQUATIONS) and field_of(right, self._real_sets, indirect=True) == "real":
                 self._real_sets.add(spell(left))
-        for left, sign, right, _ in links:
-            self._note_link(left, sign, right)
-        for items, supposed in clauses:
-            self._note_notation(items, supposed)
-        for items in unread:
-            described = (letter for letter, applied in self._subjects(items, False) if not applied)
-            self._unknown.update(core(item.text) for item in described if self._survey.head(item).name not in random)
-        ties = [
-            (left, right)
-            for left, sign, right, supposed in links
-            if supposed and (sign.text in _EQUATIONS or (sign.text == "in" and _is_list(right)))
-        ]
-        while any([self._spread(*tie) for tie in ties]):  # noqa: C419 (Every tie spreads in each round.)
+
+    def note_clause(self, clause: Items) -> None:
+        for link in _links(clause):
+            self._note_link(*link)
+        self._note_notation(clause)
+
+    def note_hypothesis(self, clause: Items) -> None:
+        """One that multiplies two letters in both orders is about things for which the order matters."""
+        products: dict[tuple[str, str], Items] = {}
+        for items in sequences(clause):
+            for pair in pairwise(item for item in items if not item.is_sign(r"\cdot", "*")):
+                if pair[0].kind == pair[1].kind == "letter":
+                    products[spell(pair[:1]), spell(pair[1:])] = pair
+        for (first, second), factors in products.items():
+            if first != second and (second, first) in products:
+                self._doubt(factors, self._unknown)
+
+    def note_unread(self, described: Described, random: Collection[str]) -> None:
+        """A symbol that is declared a `random` variable is real, whatever else is said of it."""
+        subjects = self._subjects(described.items, firmly=False)
+        named = (letter for letter, applied in subjects if not (applied and described.real_valued))
+        letters = {core(letter.text) for letter in named if self._survey.head(letter).name not in random}
+        self._unknown |= letters
+        self._maps |= set() if described.real_valued else letters
+
+    def found(self) -> OtherNumbers:
+        tied = {letter for tie in self._ties for side in tie for letter in unscripted_letters(side)}
+        if len(self._survey.imaginary & tied) > 1:
+            self._unknown |= self._survey.imaginary  # Two imaginary units make quaternions.
+        while sum(self._spread(*tie) for tie in self._ties):
             pass
         return OtherNumbers(*map(frozenset, (self._complex, self._unknown, self._wholes, self._maps)))
-
-    def _field(self, items: Items, *, named: bool = False) -> Field:
-        """What the members of a set are made of. The members of a `named` set are not read as matrices."""
-        items = split_on(items, r"\setminus")[0]
-        if len(parts := split(items, lambda item: item.text in (r"\cup", r"\cap", r"\times"))) > 1:
-            fields = {self._field(part, named=True) for part in parts}
-            return "real" if fields == {"real"} else "unknown"
-        if items and items[0].text in ("argmax", "argmin", r"\partial"):
-            return "real"
-        if len(items) != 1 or (named and any(item.is_sign(r"\times") for item in items[0].sup or ())):
-            return "unknown"
-        (item,) = items
-        if item.kind == "group":
-            return self._field_of_brackets(item, named)
-        if not (numbers := _NUMBERS.fullmatch(item.text)):
-            return "real" if spell(items) in self._real_sets else "unknown"
-        signed = item.sub is None or item.sub[0].kind in ("relation", "sign") or spell(item.sub) == "0"
-        if not signed or (numbers[1] in "QC" and len(item.sup or ()) > 1):
-            return "unknown"
-        return "complex" if numbers[1] == "C" else "real"
-
-    def _field_of_brackets(self, group: Item, named: bool) -> Field:
-        head, *conditions = split_at(group.inside, "colon", "mid")
-        if conditions:
-            _, *within = split_on(head, "in")
-            return self._field(within[0], named=True) if len(within) == 1 else "unknown"
-        if (
-            group.sub is not None
-            or has((group.sup or ())[:1], "sign", "foreign")
-            or not group.is_group("(", "[", r"\{")
-        ):
-            return "unknown"
-        members = [item for item in group.inside if item.kind not in ("comma", "number", "sign", "frac")]
-        # The members of a named list are not read, so nothing else would show that `{e, a, b}` is no set of reals.
-        lettered = named and group.text == r"\{" and members and not (has(members, "dots") and len(members) <= 2)
-        return "unknown" if lettered or holds_infinity(group) else "real"
 
     def _note_link(self, left: Items, sign: Item, right: Items) -> None:
         if sign.text == "in":
@@ -148,22 +131,31 @@ class Sorts:
             self._note_members(left, [] if spell(right) == r"\mathbb{R}" else right)
         elif sign.text == r"\ni":
             self._note_members(right, left)
-        elif len(halves := split_on(left, ":")) == 2 and sign.text == r"\to":
-            self._note_map(halves[0], halves[1], right)
+        elif names := mapped([*left, sign]):
+            self._note_map(names, left[len(names) + 1 :], right if sign.text == r"\to" else None)
         elif sign.text == "~":
-            if not self._survey.document and is_upright(spell(right)) and not _REAL_DISTRIBUTION.match(spell(right)):
-                self._doubt(left, self._unknown)
+            self._note_likeness(left, right)
         elif sign.text in ("<=", ">=") and (has(left, "infinity") or has(right, "infinity")):
             self._doubt([*left, *right], self._unknown)
         elif not self._is_between_numbers(sign):
-            self._doubt_wholes([*left, sign, *right])
+            for side in (left, right):
+                self._doubt_wholes(() if len(side) == 1 and side[0].is_group("(", "[") else side)
+
+    def _note_likeness(self, left: Items, right: Items) -> None:
+        """`X \\sim \\mathcal{CN}(0, 1)` or `A \\sim B`. In a document, a distribution is taken for a real one."""
+        if self._survey.document:
+            return
+        if is_upright(spell(right)) and not _REAL_DISTRIBUTION.match(spell(right)):
+            self._doubt(left, self._unknown)
+        elif lone(left, "letter") and lone(right, "letter") and "chance" not in self._survey.marks:
+            self._doubt_wholes([*left, *right])
 
     def _is_between_numbers(self, sign: Item) -> bool:
         independent = sign.text == r"\perp" and "chance" in self._survey.marks
         return independent or sign.text in _BETWEEN_NUMBERS or sign.text.startswith(("{", r"\xright", r"\not"))
 
     def _note_members(self, members: Items, of: Items) -> None:
-        if (field := self._field(of)) == "real":
+        if (field := field_of(of, self._real_sets)) == "real":
             return
         # A document may use a letter for a real number in one place, and for a member of SO(3) in another.
         plain = lone(of, "letter") is not None and not of[0].scripted and not of[0].text.startswith(r"\mathbb")
@@ -173,9 +165,14 @@ class Sorts:
         if field == "unknown":
             self._doubt(members, self._unknown, firmly=firmly)
             self._doubt_wholes(of if plain else ())
+            if not self._survey.document and not _REAL_FUNCTIONS.fullmatch(spell(of)):
+                self._doubt(members, self._maps)
 
-    def _note_map(self, names: Items, domain: Items, codomain: Items) -> None:
-        field = self._field(codomain, named=True)
+    def _note_map(self, names: Items, domain: Items, codomain: Items | None) -> None:
+        if codomain is None:
+            self._doubt_wholes(names)
+            return
+        field = field_of(codomain, self._real_sets, indirect=True)
         letters = {core(item.text) for item in names if item.kind == "letter"}
         if field != "real":
             (self._complex if field == "complex" else self._maps).update(letters)
@@ -183,12 +180,13 @@ class Sorts:
         if field != "real" or codomain[0].sup is not None or spell(domain) == spell(codomain):
             self._doubt_wholes(names)
 
-    def _note_notation(self, formula: Items, supposed: bool) -> None:
-        products: dict[tuple[str, str], Items] = {}
+    def _note_notation(self, formula: Items) -> None:
         for items in sequences(formula):
-            for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
-                if is_no_arithmetic(item) and before and after:
+            for before, item, after in neighbours(items):
+                if before and after and (is_no_arithmetic(item) or self._is_convolution(before, item, after)):
                     self._doubt_wholes([before, item, after])
+                elif item.text in _CONJUGATES and item.sub is None and "chance" not in self._survey.marks:
+                    self._doubt([item], self._complex)
                 elif item.text in _PARTS_OF_A_COMPLEX_NUMBER and after:
                     self._doubt([after], self._complex)
                 elif item.kind == "letter" and (_ADJOINT.search(item.text) or split_on(item.sub or (), r"\times")[1:]):
@@ -197,14 +195,10 @@ class Sorts:
                     self._doubt_wholes(_written_as_operators(item, after) if "chance" not in self._survey.marks else ())
                 elif items is formula and self._is_commutator(before, item):
                     self._doubt(item.inside, self._unknown)
-            factors = [item for item in items if not item.is_sign(r"\cdot", "*")]
-            for pair in pairwise(factors) if supposed and not self._survey.document else ():
-                if pair[0].kind == pair[1].kind == "letter":
-                    products[spell(pair[:1]), spell(pair[1:])] = pair
-        # A hypothesis that multiplies two letters in both orders is about things for which the order matters.
-        for (first, second), pair_of in products.items():
-            if first != second and (second, first) in products:
-                self._doubt(pair_of, self._unknown)
+
+    def _is_convolution(self, before: Item, sign: Item, after: Item) -> bool:
+        functions = (item.kind == "letter" and self._survey.calls.is_called(item) for item in (before, after))
+        return sign.is_sign("*") and before.kind == "letter" and all(functions)
 
     def _is_commutator(self, before: Item | None, group: Item) -> bool:
         """As `[a, b]` or `\\{a, b\\}` is in a place where no interval or set is expected."""
@@ -228,7 +222,7 @@ class Sorts:
                 letter = core(item.text) if item.kind == "letter" else None
                 if letter in self._complex or (item.kind == "root" and _is_negative(item.inside)):
                     self._doubt(tied, self._complex)
-                    self._doubt(() if lone(left, "letter") or _is_list(right) else left, self._unknown)
+                    self._doubt(() if lone(left, "letter") or has(left, "comma") else left, self._unknown)
                 if item.kind == "infinity" or letter in (self._maps if applied else self._unknown):
                     self._doubt(tied, self._unknown)
                 elif (
@@ -247,7 +241,7 @@ class Sorts:
                 skip = False
                 continue
             called = item.kind == "letter" and after is not None and after.is_group("(")
-            called = called and after is not None and self._survey.role(item, after) == "call"
+            called = called and after is not None and self._survey.calls.role(item, after) == "call"
             measured = item.text in ("P", "indicator", "max", "min") and item.kind == "word"
             skip = called or (after is not None and after.kind == "group" and (measured or item.text == "P"))
             yield item, called
@@ -256,12 +250,11 @@ class Sorts:
 
     def _subjects(self, items: Items, firmly: bool) -> Iterator[tuple[Item, bool]]:
         for item, applied in self._operands(items, powers=False):
-            if item.kind != "letter" or _NUMBERS.match(item.text):
+            if item.kind != "letter" or NUMBERS.match(item.text):
                 continue
             if item.text in ("e", r"\pi") and items[1:] and not has(items, "comma"):
                 continue
-            known = item.text in self._survey.imaginary or self._survey.head(item).name in self._declared
-            if firmly or not known:
+            if firmly or self._survey.head(item).name not in self._declared:
                 yield item, applied
 
     def _doubt(self, items: Items, among: set[str], *, firmly: bool = False) -> None:
@@ -269,7 +262,7 @@ class Sorts:
             (self._maps if applied and among is self._unknown else among).add(core(letter.text))
 
     def _doubt_wholes(self, items: Items) -> None:
-        for letter, applied in self._subjects(items, False):
+        for letter, applied in self._subjects(items, firmly=False):
             (self._maps if applied else self._unknown if letter.sub else self._wholes).add(core(letter.text))
 
 
@@ -283,42 +276,19 @@ def _links(items: Items) -> Iterator[tuple[Items, Item, Items]]:
             yield from _links(piece)
 
 
-def described_by(hypothesis: Items) -> Items | None:
-    """What an unread hypothesis may declare to be no number: its subject, or else all of it. None if it cannot."""
-    if all(item.kind in ("letter", "comma", "group") for item in hypothesis):
-        return None  # These are the letters after a quantifier.
-    subject = split_at(hypothesis, "relation", "predicate")[0]
-    said = re.findall(r"[a-z]+", " ".join(item.text for item in hypothesis if item.kind in _WORDS).lower())
-    said = [word for word in said if word not in _FILLERS]
-    of_numbers = all(word.removesuffix("s") in _OF_NUMBERS for word in said)
-    if of_numbers and (said or any(item.text in _ORDERS for item in hypothesis)):
-        return None
-    return subject if has(subject, "letter") else hypothesis
-
-
-def holds_infinity(group: Item) -> bool:
-    """Whether infinity is a member of an interval or a list, and not only its open end."""
-    members = split_at(group.inside, "comma", "semicolon")
-    if group.text != r"\{":
-        members = [*members[: group.text == "["], *members[len(members) - (group.closer == "]") :]]
-    return any(has(member, "infinity") for member in members)
-
-
 def is_no_arithmetic(item: Item) -> bool:
     """Whether it is an operation, such as a union or a composition, that is not known to give a number."""
     return item.kind == "foreign" and item.text not in NUMERIC_OPERATIONS
 
 
-def is_cardinal(group: Item) -> bool:
-    """The size of a set such as the integers, which may be infinite."""
-    return group.is_group("|") and any(item.text.startswith(r"\mathbb") for item in group.inside)
-
-
 def _written_as_operators(letter: Item, after: Item) -> Items:
-    """Two hatted letters side by side, or the capital that a named function such as rank takes."""
-    hatted = [item for item in (letter, after) if item.text.startswith(r"\hat") and item.sub is None]
-    if len({item.text for item in hatted}) == 2:
+    """Two hatted letters side by side, `U^* U`, or the capital that a named function such as rank takes."""
+    hatted = [item for item in (letter, after) if item.text.startswith(r"\hat")]
+    hatted = [item for item in hatted if is_capital(item.text) or item.sub is None]
+    if len({spell([item]) for item in hatted}) == 2:
         return hatted
+    if f"{letter.text}^*" == after.text or f"{after.text}^*" == letter.text:
+        return [letter] if is_capital(letter.text) or core(letter.text) in ("z", "w") else ()
     if not letter.text.startswith(r"\mathrm"):
         return ()
     argument = lone(after.inside if after.is_group("(") else [after], "letter")
@@ -326,8 +296,10 @@ def _written_as_operators(letter: Item, after: Item) -> Items:
 
 
 def _is_array_of(left: Items, right: Items) -> bool:
-    """As `A = (a_{ij})` and `D = \\operatorname{diag}(a, b)` say."""
+    """As `A = (a_{ij})`, `S = \\{0\\}` and `D = \\operatorname{diag}(a, b)` say."""
     entries = lone(right, "group")
+    if entries and entries.text == r"\{" and not entries.scripted and len(left) == 1:
+        return True
     if entries and entries.is_group("(", "[", r"\{") and (entry := lone(entries.inside, "letter")):
         return entry.sub is not None and entries.sup is None
     named = len(right) == 2 and right[0].text.startswith(r"\mathrm") and right[1].is_group("(")
@@ -343,6 +315,7 @@ def _is_negative(items: Items) -> bool:
 
 
 def _is_no_number(item: Item) -> bool:
-    listed = item.is_group("(", "[") and has(item.inside, "comma")
+    angled = item.is_group(r"\langle") and any(lone(each, "number") for each in split_at(item.inside, "comma"))
+    listed = (angled or item.is_group("(", "[")) and has(item.inside, "comma")
     cycle = item.is_group("(") and lone(item.inside, "number") is not None and _CYCLE.fullmatch(item.inside[0].text)
     return item.kind == "table" or listed or bool(cycle) or is_cardinal(item) or is_no_arithmetic(item)

@@ -1,11 +1,11 @@
-"""What spelling and use across a whole text say about each letter: which scripts are indices, which brackets calls."""
+"""What spelling and use across a whole text say about each letter: above all, which of its scripts are indices."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
 
-from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core, is_capital, is_counted, is_upright
+from proofcheck.reading.formula.symbols.calls import Calls, Use
+from proofcheck.reading.formula.symbols.names import Head, core, is_capital, is_counted, is_upright
 from proofcheck.reading.formula.symbols.prefixes import Prefixes
 from proofcheck.reading.formula.symbols.redefined import Usage, redefined_by, redefined_signs, rounding_brackets
 from proofcheck.reading.formula.syntax.clauses import Clause
@@ -19,27 +19,17 @@ from proofcheck.reading.formula.syntax.items import (
     spell,
     split_at,
     split_on,
+    unscripted_letters,
 )
-from proofcheck.reading.formula.syntax.vocabulary import BINDING, COMPARISONS, CONSTANT
+from proofcheck.reading.formula.syntax.vocabulary import BINDING, CONSTANT, ORDERS
 
 CONVENTIONAL_INDICES = frozenset({*"ijklmnt", r"\ell"})
 COUNTERS = frozenset("ijklmn")
 """For these, a closed interval such as `[1, n]` is a usual way to write a range of indices."""
-_DENSITY_LETTERS = frozenset({*"pqP", r"\pi"})
 _IMAGINARY = frozenset({"i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\iota"})
 _EPSILONS = frozenset({r"\epsilon", r"\varepsilon"})
 _MODULUS = re.compile(r"\bmod(?:ulo)?\b")
-_ORDERS = frozenset({"O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega"})
-
-Role = Literal["call", "product", "likely call", "likely product"]
-
-
-class Head(NamedTuple):
-    """A letter with its scripts sorted out. Where `name` has a `#`, an index stands among labels."""
-
-    name: str
-    indices: tuple[Items, ...]
-    power: Items | None
+_GROWTH_RATES = frozenset({"O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega"})
 
 
 def bound_letters(subscript: Items) -> list[Item]:
@@ -70,23 +60,12 @@ class Survey:
         self._quantities: set[str] = set()
         self._bound: set[str] = set()
         self._limits: set[str] = set()
-        self._letters: list[tuple[Item, Item | None, bool]] = []
+        self._letters: list[Use] = []
         self._indexed: set[tuple[str, int, int]] = set()
         self._slot_counts: dict[str, set[int]] = defaultdict(set)
         self._heads: dict[Item, Head] = {}
-        self._called: set[tuple[str, int]] = set()
-        self._bare: set[tuple[str, int]] = set()
-        self._declared: set[Item] = set()
-        """Bare letters that are only described, as in `f \\ge 0`, and not calculated with."""
-        self._unraised: set[str] = set()
         self.units: set[str] = set()
         """Upright names that stand after a number or a fraction."""
-        self._calculated: set[tuple[str, int]] = set()
-        self._maps: set[str] = set()
-        """Letters declared as in `f : X \\to Y`."""
-        self._separators: dict[tuple[str, int], set[str]] = defaultdict(set)
-        self._ordered: set[str] = set()
-        """Letters in a hypothesis that only real numbers can meet."""
         self._averaged: list[Items] = []
         """What stands in round brackets after a plain E."""
         self.valueless = {CONSTANT, *usage.generic_constants}
@@ -95,31 +74,40 @@ class Survey:
         for found, is_goal in texts:
             for clause in found:
                 self._note_clause(clause, is_goal)
-                self._quantities.update(_unscripted_letters(clause.items) if len(clause.items) > 1 else ())
+                self._quantities.update(unscripted_letters(clause.items) if len(clause.items) > 1 else ())
                 self._note(clause.items, whole=has(clause.items, "predicate"))
         self._both_epsilons = self.subjects >= _EPSILONS or any(map(_holds_both_epsilons, formulas))
         if "chance" not in self.marks and self._averaged:
             self._settle_plain_e(formulas)
         self.prefixes = Prefixes(formulas, self.is_index)
         self._find_indices()
-        self._find_calls()
+        self.calls = Calls(formulas, self._letters, self.head, self.prefixes, document)
         self.names = {item.text for item, _, _ in self._letters}
-        orders = (self.names & _ORDERS) - {item.text for item, group, _ in self._letters if group is None}
+        orders = (self.names & _GROWTH_RATES) - {item.text for item, group, _ in self._letters if group is None}
         self.valueless |= orders | ({"i"} & self._quantities - self._bound if usage.complex_numbers else set())
         if usage.congruences or any(map(_has_modulus, (clause for found, _ in texts for clause in found))):
             self.valueless.add(r"\equiv")
-        self.imaginary = _IMAGINARY & self._quantities - self._bound - self._ordered - self._arguments()
+        self.imaginary = self._find_imaginary(texts)
         """An i or a j that nothing shows to be an index or a real number."""
 
-    def _arguments(self) -> set[str]:
-        """The letters in a subscript, or in the brackets of a call."""
-        places = [letter.sub or () for letter, _, _ in self._letters]
-        places += [group.inside for letter, group, _ in self._letters if group and self.role(letter, group) == "call"]
-        return {item.text for items in places for item in items} if self._quantities & _IMAGINARY else set()
+    def _find_imaginary(self, texts: Sequence[tuple[list[Clause], bool]]) -> frozenset[str]:
+        if not (letters := _IMAGINARY & self._quantities - self._bound):
+            return letters
+        clauses = ((clause, is_goal) for found, is_goal in texts for clause in found)
+        premises = (clause for clause, is_goal in clauses if not is_goal or clause.joiner in ("where", "if", "forall"))
+        indices = {item.text for use in self._letters for item in use.letter.sub or ()}
+        return letters.difference(
+            indices, self.calls.arguments(), *(_shown_real(each.items, self.document) for each in premises)
+        )
+
+    def has_other_forms(self, letter: Item) -> bool:
+        """Whether the letter of `y^{(2)}` also stands plain, primed or under a power."""
+        namesakes = (use.letter for use in self._letters if core(use.letter.text) == core(letter.text))
+        return not all(is_counted(self.head(other).name) for other in namesakes)
 
     def _settle_plain_e(self, formulas: Sequence[Items]) -> None:
         """With nothing random in sight, `E(t)` is as likely an energy or an error."""
-        letters = [letter for items in self._averaged for letter in _unscripted_letters(items)]
+        letters = [letter for items in self._averaged for letter in unscripted_letters(items)]
         random = any(is_capital(letter) or (self.document and not self.is_index(letter)) for letter in letters)
         described = any(has(items, "predicate") or split_on(items, "~")[1:] for items in formulas)
         self.marks.add("chance" if random or described else "variable E")
@@ -139,17 +127,6 @@ class Survey:
             self.marks.add(spell(clause.items))
         self.redefined |= rounding_brackets(clause.items, self.document)
         self.valueless |= redefined_signs(clause.items, supposed=not is_goal) if not self.document else set()
-        signs = {item.text for item in clause.items if item.kind == "relation"}
-        if len(halves := split_on(sides[0], ":")) == 2 and signs & {r"\to", r"\mapsto"}:
-            self._maps.update(item.text for item in halves[0] if item.kind == "letter")
-        for side in sides:
-            if all(len(member) == 1 for member in split_at(side, "comma")) or has(side, "foreign"):
-                self._declared.update(side)
-        premise = not is_goal or clause.joiner in ("where", "if", "forall")
-        if premise and (signs & (COMPARISONS - {"=", "!="}) or "predicate" in (item.kind for item in clause.items)):
-            self._ordered.update(_unscripted_letters(clause.items) if "imaginary" not in rest else ())
-        elif premise and lone(sides[0], "letter") and r"\sqrt" not in rest and r"\mathbb{C}" not in rest:
-            self._ordered.add(sides[0][0].text if signs and not sides[0][0].scripted else "")
         if not is_goal and len(sides) > 1:
             self.redefined |= redefined_by(clause.items)
             self.marks.update(f"variable {name}" for name in _described(sides, rest))
@@ -171,7 +148,7 @@ class Survey:
             whole = whole or item.kind == "mid"
             if item.kind == "letter":
                 operated = place > 0 and items[place - 1].text in BINDING and items[place - 1].sub is None
-                self._letters.append((item, after if after and after.is_group("(") else None, whole or operated))
+                self._letters.append(Use(item, after if after and after.is_group("(") else None, whole or operated))
             elif item.kind == "word":
                 self._note_word(item, after)
             elif item.is_group(r"\langle") and item.sub is not None and not has(item.inside, "comma"):
@@ -180,7 +157,7 @@ class Survey:
             if after is not None and after.kind == "letter" and (item.kind == "differential" or item.text == "d"):
                 self.integrated.add(after.text)
             if after is not None and item.kind in ("number", "frac"):
-                self.units.update(name for name in _unscripted_letters([after]) if name.startswith(r"\mathrm"))
+                self.units.update(name for name in unscripted_letters([after]) if name.startswith(r"\mathrm"))
             if item.text in (r"\langle", r"\top"):
                 self.marks.add("inner product")
             if item.is_group("(") and spell(item.inside) == r"1 - \pi":
@@ -308,92 +285,6 @@ class Survey:
             name += f"_{joined}" if len(joined) == 1 and joined != "#" else f"_{{{joined}}}"
         return Head((f"{{{name}}}" if raised and "^" in letter.text else name) + raised, tuple(indices), power)
 
-    def _find_calls(self) -> None:
-        for item, group, whole in self._letters:
-            head = self.head(item)
-            key = (head.name, len(head.indices))
-            self._unraised.update([] if is_counted(head.name) else [core(item.text)])
-            if group is None or (_is_apart(item, group) and not _is_listed(group)):
-                if not whole and not (is_upright(item.text) and self.prefixes.only_leads(item)):
-                    self._bare.add(key)
-                    self._calculated.update([] if item in self._declared else [key])
-            elif _is_listed(group) or (self.is_single(group.inside) and group.sup is None and head.power is None):
-                self._called.add(key)
-                separators = _separators(group)
-                self._separators[item.text, len(separators)].add(separators)
-
-    def is_called(self, letter: Item) -> bool:
-        """Whether its brackets surely hold arguments somewhere in the text."""
-        head = self.head(letter)
-        return (head.name, len(head.indices)) in self._called or self.is_map(letter)
-
-    def is_map(self, letter: Item) -> bool:
-        return letter.text in self._maps
-
-    def has_other_forms(self, letter: Item) -> bool:
-        """Whether the letter of `y^{(2)}` also stands plain, primed or under a power."""
-        return core(letter.text) in self._unraised
-
-    def mixes_separators(self, letter: Item, group: Item) -> bool:
-        """As a text does that has both `I(X; Y, Z)` and `I(X, Y; Z)`."""
-        return len(self._separators.get((letter.text, len(_separators(group))), ())) > 1
-
-    def is_single(self, items: Items) -> bool:
-        """Nobody brackets one letter or number in order to multiply by it."""
-        if len(items) == 2 and items[0].kind == "letter" and items[1].is_group("("):
-            return self.is_single(items[1].inside)
-        letter = lone(items, "letter")
-        return self.head(letter).power is None if letter else bool(lone(items, "number")) and not items[0].scripted
-
-    def shapes(self, name: str) -> tuple[int, int]:
-        """The numbers of subscripts and of arguments with which a name is most often written."""
-        uses = Counter(
-            (
-                len(self.head(item).indices),
-                len(split_at(group.inside, "comma")) if group and self.role(item, group).endswith("call") else 0,
-            )
-            for item, group, whole in self._letters
-            if self.head(item).name == name and not whole
-        )
-        return uses.most_common(1)[0][0] if uses else (0, 0)
-
-    def role(self, letter: Item, group: Item) -> Role:
-        """Whether the round brackets after a letter hold its arguments, or a factor."""
-        head = self.head(letter)
-        key = (head.name, len(head.indices))
-        called, bare = key in self._called, key in self._bare
-        named = is_upright(head.name) or (core(head.name) in FUNCTION_LETTERS and head.name != core(head.name))
-        operated = has(group.inside, "foreign") and bare and core(head.name) not in _DENSITY_LETTERS
-        if _is_listed(group):
-            return "product" if operated and not has(group.inside, "comma", "mid") else "call"
-        if self.is_map(letter):
-            return "call"
-        if _is_apart(letter, group) or (head.power is not None and bare):
-            return "call" if called and not bare else "product"
-        if not bare:
-            if called or named or core(head.name) in (r"\Gamma", r"\Phi"):
-                return "call"
-            if core(head.name) in FUNCTION_LETTERS:
-                return "likely call"
-            return "product" if head.name in ("e", r"\pi") else "likely product"
-        usual = named or core(head.name) in FUNCTION_LETTERS | _DENSITY_LETTERS
-        if self.is_single(group.inside) and group.sup is None:
-            if lone(group.inside, "number"):
-                return "likely call" if usual else "likely product"
-            return "call" if self.document else "likely call"
-        own = any(item.text == letter.text for item in group.inside)
-        described = core(head.name) in FUNCTION_LETTERS and key not in self._calculated
-        small = not any(map(is_capital, _unscripted_letters(group.inside)))
-        operator = (
-            (is_capital(head.name) or head.name.startswith(r"\hat")) and small and self.prefixes.only_leads(letter)
-        )
-        if own or not (called or described or operator):
-            return "product"
-        likely = called and (usual or is_capital(head.name))
-        return (
-            "likely call" if likely and not any(item.is_sign("+", "-") for item in group.inside) else "likely product"
-        )
-
 
 def _described(sides: Sequence[Items], rest: str) -> Iterator[str]:
     """Which of e and pi a hypothesis treats as a variable. As a bound of something else, each is the constant."""
@@ -405,13 +296,16 @@ def _described(sides: Sequence[Items], rest: str) -> Iterator[str]:
         yield from (name for name in names if name in ("e", r"\pi") and (numbers or declared or chance))
 
 
-def _unscripted_letters(items: Items) -> Iterator[str]:
-    """Those that stand outside every subscript."""
-    for item in items:
-        if item.kind == "letter":
-            yield item.text
-        for inner in (*item.parts, item.sup or ()):
-            yield from _unscripted_letters(inner)
+def _shown_real(premise: Items, document: bool) -> list[str]:
+    """The letters that it orders or describes, or the one that it defines."""
+    subject = split_at(premise, "relation", "predicate")[0]
+    if re.search(r"imaginary|complex|\\sqrt\{- 1|\\mathbb\{C", spell(premise)):
+        return []
+    if has(premise, "predicate") or any(item.text in ORDERS for item in premise):
+        # A document's steps are among its premises here, and a step must not vouch for its own letters.
+        alone = [piece[0] for piece in split_at(premise, "relation", "predicate", "comma") if len(piece) == 1]
+        return [item.text for item in alone] if document else list(unscripted_letters(premise))
+    return [subject[0].text] if lone(subject, "letter") and not subject[0].scripted and premise[1:] else []
 
 
 def _holds_both_epsilons(items: Items) -> bool:
@@ -423,19 +317,6 @@ def _has_modulus(clause: Clause) -> bool:
     return any(_MODULUS.search(text) or text == r"\bmod" for text in (*words, *clause.remarks))
 
 
-def _separators(group: Item) -> str:
-    return "".join(item.text for item in group.inside if item.kind in ("comma", "semicolon"))
-
-
-def _is_apart(letter: Item, group: Item) -> bool:
-    """A space before a bracket shows a product, except after an f or a g, which some set off for its slant."""
-    return group.spaced and letter.text not in ("f", "g")
-
-
-def _is_listed(group: Item) -> bool:
-    return has(group.inside, "comma", "semicolon", "mid", "relation", "foreign", "text")
-
-
 def _is_arithmetic(slot: Items) -> bool:
     allowed = ("letter", "number", "sign", "group", "frac")
     return bool(slot) and slot[-1].kind != "sign" and all(item.kind in allowed for item in slot)
@@ -445,4 +326,4 @@ def _is_label(power: Items, name: str) -> bool:
     """As in `V^\\pi`, the value of a policy, and `A^+`."""
     if len(power) != 1 or not is_capital(name):
         return False
-    return (core(name) in "VQJA" and core(power[0].text) in (r"\pi", r"\mu")) or power[0].is_sign("+", "-")
+    return (core(name) in "VQJAT" and core(power[0].text) in (r"\pi", r"\mu")) or power[0].is_sign("+", "-")

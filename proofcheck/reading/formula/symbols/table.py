@@ -62,6 +62,8 @@ class Table:
     other_numbers: OtherNumbers = field(default_factory=OtherNumbers)
     seen: dict[Shape, None] = field(default_factory=dict)
     dimensions: dict[Shape, Term] = field(default_factory=dict)
+    sizes: set[tuple[str, str]] = field(default_factory=set)
+    """The letter of each declared vector or matrix, with its size as written."""
     declared_ranges: dict[Shape, Range] = field(default_factory=dict)
     declared_sets: dict[Shape, str] = field(default_factory=dict)
     mentions: list[Node] = field(default_factory=list)

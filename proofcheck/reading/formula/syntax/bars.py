@@ -32,7 +32,7 @@ def pair_bars(items: list[Item], *, bracketed: bool) -> list[Item]:
         elif role == "mid":
             levels[-1].append(Item("mid", r"\mid" if item.text == "|" else item.text, item.start, item.end))
         elif role == "evaluated":
-            levels[-1].append(Item("foreign", "|", item.start, item.end, sub=item.sub, sup=item.sup))
+            levels[-1].append(Item("foreign", item.text, item.start, item.end, sub=item.sub, sup=item.sup))
         else:
             levels[-1].append(item)
     return levels[0]

@@ -269,11 +269,12 @@ def _pieces(items: list[Item], *, quantified: bool) -> list[tuple[list[Item], It
 
 
 def _is_in_the_margin(before: Item, piece: Items) -> bool:
-    """As `/ 2` and `(-3)` are, where they say what is done to both sides."""
+    """As `/ 2`, `- 3` and `(-3)` are, where they say what is done to both sides."""
     aside = lone(piece, "group")
     noted = aside is not None and aside.text == "(" and not aside.scripted and not _may_state(piece)
     short = aside is not None and (len(aside.inside) <= 2 or aside.inside[0].kind in ("sign", "colon"))
-    return before.kind in OPERANDS and (piece[0].is_sign("/") or (noted and short))
+    numeric = len(piece) == 2 and piece[0].kind == "sign" and piece[1].kind == "number"
+    return before.kind in OPERANDS and (piece[0].is_sign("/") or numeric or (noted and short))
 
 
 def _ends_a_sentence(before: Items, stop: Item, after: Items) -> bool:

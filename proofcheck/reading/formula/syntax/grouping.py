@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import dropwhile, islice, takewhile
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.syntax.bars import pair_bars
@@ -200,7 +201,7 @@ class _Grouper:
             script, end = self.argument(mark, whole_number=True, rounded=True)
         if script and all(item.text in _STARS for item in script):
             script = [replace(item, kind="sign", text="*") for item in script]
-        if not items:
+        if not items or (mark.text == items[-1].text == "'"):
             items.append(script[0] if mark.text == "'" else _error(f"this {mark.text} has nothing before it", mark))
             return
         if items[-1].kind in _UNSCRIPTABLE and items[-1].text != "!":
@@ -320,7 +321,7 @@ def _stacked(base: list[Item], note: list[Item], command: Item, end: int) -> lis
 
 def _decoration(script: Items) -> str | None:
     """A superscript that is part of a name, as in `Q^*`, `x'` and `a^{\\text{new}}`."""
-    texts = [item.text for item in script]
+    texts = [spell([item]) for item in script]
     if texts and set(texts) == {"'"}:
         return "".join(texts)
     if texts == ["*"]:
@@ -371,12 +372,26 @@ def _paired(items: list[Item], *, bracketed: bool) -> list[Item]:
         return [Item("error", error.reason, error.offset, items[-1].end)]
 
 
+def _parts_statements(before: Items, items: Items, place: int) -> bool:
+    """Whether the break at this place has a whole relation on each side, as in `x = 1 \\\\ y = 2`."""
+    if not before or before[-1].kind not in (*OPERANDS, "bar") or place + 1 == len(items):
+        return False
+    rest = dropwhile(lambda item: item.kind in ("cell", "gap"), islice(items, place + 1, None))
+    row = list(takewhile(lambda item: item.kind not in ("row", "gap"), rest))
+    return has(row[1:], "relation") and row[0].kind not in ("relation", "sign", "joiner") and has(before, "relation")
+
+
 def _without_layout(items: list[Item], bracketed: bool) -> list[Item]:
-    """Outside brackets, a gap or `&&` may part two statements, and so is kept. A new row only continues."""
+    """Outside brackets, a gap or `&&` may part two statements, and so is kept.
+
+    So is a new row or column that has a relation of its own. Any other only continues.
+    """
     kept: list[Item] = []
     last = None
-    for item in items:
-        if item.kind == "gap" or (item.kind == "cell" and last == "cell"):
+    for place, item in enumerate(items):
+        if item.kind in ("row", "cell") and not bracketed and _parts_statements(kept, items, place):
+            kept.append(replace(item, kind="gap", text=r"\quad"))
+        elif item.kind == "gap" or (item.kind == "cell" and last == "cell"):
             if not bracketed and kept and kept[-1].kind != "gap" and last != "row":
                 kept.append(replace(item, kind="gap", text=r"\quad"))
         elif item.kind not in ("cell", "row"):

@@ -127,6 +127,20 @@ def sequences(items: Items) -> Iterator[Items]:
                 stack.extend(reversed(branches(item)))
 
 
+def unscripted_letters(items: Items) -> Iterator[str]:
+    """Those that stand outside every subscript."""
+    for item in items:
+        if item.kind == "letter":
+            yield item.text
+        for inner in (*item.parts, item.sup or ()):
+            yield from unscripted_letters(inner)
+
+
+def neighbours(items: Items) -> Iterator[tuple[Item | None, Item, Item | None]]:
+    """Each item between the one before it and the one after it."""
+    return zip([None, *items], items, [*items[1:], None], strict=False)
+
+
 _RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<-": r"\leftarrow", "in": r"\in", "~": r"\sim",
               "approx": r"\approx"}  # fmt: skip
 _JOINERS = {"implies": r"\implies", "implied_by": r"\impliedby", "iff": r"\iff", "forall": r"\forall",

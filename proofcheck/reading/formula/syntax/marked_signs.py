@@ -9,6 +9,7 @@ from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING
 _INTERPRETED = COMPARISONS | {*DEFINING, "in", r"\notin", r"\perp"}
 _EQUATIONS = ("=", "!=", r"\equiv", r"\not\equiv")
 _FONT = re.compile(r"\\(?:text|math[a-z]+|operatorname)\b")
+_IN_WORDS = re.compile(r"[(\[]? ?mod(?:ulo)?\b", re.I)
 _DEFINES = ("def", "Def", "df", r"\Delta", r"\triangle")
 _SAYS_NOTHING = re.compile(r"[\d*]+|\\(?:star|ast|dagger|checkmark)|as")
 _IN_ANOTHER_SENSE = re.compile(
@@ -64,7 +65,8 @@ def _is_modulus(items: Items, place: int, *, congruent: bool) -> bool:
     """After `\\equiv`, some write only `(n)` or `[n]`."""
     item, before = items[place], items[place - 1]
     if not item.is_group("(", "["):
-        return item.text == r"\mod" or (congruent and item.text == r"\bmod")
+        worded = item.kind in ("text", "remark") and _IN_WORDS.match(item.text) is not None
+        return worded or item.text == r"\mod" or (congruent and item.text == r"\bmod")
     if item.inside and item.inside[0].text in (r"\mod", r"\bmod"):
         return True
     apart = item.spaced or before.kind == "gap" or (item.text == "[" and before.kind in ("letter", "number"))

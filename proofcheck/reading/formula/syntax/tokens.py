@@ -37,7 +37,9 @@ _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _LAYOUT = re.compile(r"\\(?:[,;:! ]|small\b|footnotesize\b|q?quad\b)|~")
 _EXPONENT = re.compile(r"[eE]([-+]?[0-9]+)")
 _SIZED = re.compile(r"\s*(\\[A-Za-z]+|\\.|.)", re.DOTALL)
-_UNIT = re.compile(r"(?!(?:odd|even|integers?|QED|qed|OK|ok|as|but)$)[^\W\d_]+(?:/[A-Za-z]+)?")
+_UNIT = re.compile(
+    r"(?!(?:odd|even|integers?|QED|qed|OK|ok|as|but|holds|follows|works|always)$)[^\W\d_]+(?:/[A-Za-z]+)?"
+)
 
 _LONGEST_NAME = 200
 _LONGEST_UNIT = 3
@@ -85,7 +87,7 @@ def _without_tombstone(tokens: list[Item]) -> list[Item]:
 
 
 def _with_units(tokens: list[Item]) -> list[Item]:
-    """A word that ends a number is its unit, if it is as short as a symbol or another number has one too."""
+    """A word that ends a number is its unit, if it is as short as a symbol, is a plural, or is one of several."""
     units = [
         word
         for before, word, after in zip(tokens, tokens[1:], [*tokens[2:], None], strict=False)
@@ -93,7 +95,7 @@ def _with_units(tokens: list[Item]) -> list[Item]:
         if after is None or after.kind not in ("letter", "number", "open", "command", "accent", "word", "text")
     ]
     for word in units:
-        if len(units) > 1 or len(word.text.partition("/")[0]) <= _LONGEST_UNIT:
+        if len(units) > 1 or len(word.text.partition("/")[0]) <= _LONGEST_UNIT or word.text.endswith(("s", "feet")):
             word.kind, word.text = "letter", rf"\mathrm{{{word.text}}}"
     return tokens
 

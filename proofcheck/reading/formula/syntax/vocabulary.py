@@ -136,7 +136,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
     **_spellings("infinity", {r"\infty": r"\infty"}),
     **_spellings("differential", {r"\partial": r"\partial"}),
     **_spellings("dots", {r"\ldots": r"... \ldots \dots \cdots \dotsb \dotsc \dotsm"}),
-    **_verbatim("dots", r"\vdots \ddots"),
+    **_verbatim("foreign", r"\vdots \ddots"),
     **_spellings("open", {"(": "(", "[": r"[ \lbrack", r"\{": r"\{ \lbrace", "|": r"\lvert", r"\|": r"\lVert"}),
     **_spellings("close", {")": ")", "]": r"] \rbrack", r"\}": r"\} \rbrace", "|": r"\rvert", r"\|": r"\rVert"}),
     **_verbatim("open", r"{ \langle \lfloor \lceil"),
@@ -180,10 +180,13 @@ CLOSERS = {
 CONSTANT = r"\text{const}"
 """Some constant, and a different one each time."""
 
-NUMERIC_OPERATIONS = frozenset({CONSTANT, *words(r": | ' {} \bmod \mod \wedge \vee \# \angle \top \bullet")})
+NUMERIC_OPERATIONS = frozenset(
+    {CONSTANT, *words(r": | ' {} \bmod \mod \wedge \vee \# \angle \top \bullet \vdots \ddots")}
+)
 """The `foreign` tokens that stand among numbers. Any other may take and give sets, maps or matrices."""
 
 DEFINING = (":=", "=:", "<-", r"\equiv", r"\doteq")
 """These are read as `=`."""
 
-COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+ORDERS = frozenset({"<", "<=", ">", ">="})
+COMPARISONS = ORDERS | {"=", "!="}

@@ -1,0 +1,21 @@
+"""What may not be guessed in a claim is not guessed in a document either."""
+
+from pathlib import Path
+
+import pytest
+
+TRAPS = Path(__file__).with_name("notation_documents.txt").read_text(encoding="utf-8").splitlines()[1:]
+
+
+@pytest.mark.parametrize("text", [line[2:] for line in TRAPS if line[0] == "T"])
+def test_a_true_step_is_not_called_false(verdicts, text):
+    assert {"refuted", "vacuous"}.isdisjoint(verdicts(text))
+
+
+@pytest.mark.parametrize("text", [line[2:] for line in TRAPS if line[0] == "F"])
+def test_a_false_step_does_not_pass(verdicts, text):
+    assert {"proved", "conditional", "vacuous"}.isdisjoint(verdicts(text)[-1:])
+
+
+def test_a_colon_after_a_quantifier_is_punctuation(verdicts):
+    assert verdicts(r"Let $x > 0$. Then $$\forall y : x + y^2 > 0.$$")[-1] == "proved"
