@@ -17,6 +17,7 @@ from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.deliver.pages import steps_html
 from proofcheck.grading.outcomes import Assessment, Outcome
+from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.verdicts import Judge, Step, Suspicion, Verdict
 from proofcheck.reading.outline import Document, Remark, RemarkKind, ScopeKind, Statement
 from proofcheck.reading.prose.cues import SIMILARLY
@@ -133,6 +134,9 @@ def _undecided(document: Document, judged: Sequence[tuple[Statement, Step]], der
     """A line that was not read or not decided may be false, so it stands in the way of every outcome but review."""
     for line, cause in _unread(document):
         yield f"Line {line} could not be read: {cause}."
+    stated = [statement.formula for statement in (*document.targets[:1], *(each for each, _ in judged))]
+    if name := other_number_in([formula for formula in stated if formula], document.other_numbers):
+        yield f"${name}$ is not known to be a real number, and small steps hold only for those."
     for statement, step in judged:
         if step.verdict not in _SOUND and statement not in derived:
             yield f"Line {step.line} could not be decided: {step.reason or step.verdict}."

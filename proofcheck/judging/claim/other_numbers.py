@@ -1,6 +1,6 @@
 """The kernel knows only real numbers, so a proof about anything else stands only where it cannot tell them apart."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Verdict
 from proofcheck.reading.formula.symbols.names import core
@@ -35,9 +35,10 @@ def allowing_for(others: OtherNumbers, judge: Judge, *, kept: Collection[Verdict
             return judgement
         written = [claim.goal, *judgement.used]
         statements = list(map(unfold, written))
-        name = next((symbol.name for symbol in _operands(*statements) if _is_unknown(symbol, others)), None)
+        name = _unknown_in(statements, others)
         if name is None and judgement.verdict in (*HOLDS, Verdict.VACUOUS):
-            ordered = judgement.verdict not in HOLDS or any(line.rule == "real arithmetic" for line in judgement.proof)
+            rules = {line.rule for line in judgement.proof}
+            ordered = judgement.verdict not in HOLDS or "real arithmetic" in rules or not rules
             lines = (line.statement for line in judgement.proof)
             parts = (node for node in walk(*written, *statements, *lines) if ordered or _needs_reals(node))
             name = _among(others.complex, walk(*parts))
@@ -47,6 +48,16 @@ def allowing_for(others: OtherNumbers, judge: Judge, *, kept: Collection[Verdict
         return Judgement(reason=reason)
 
     return wary
+
+
+def other_number_in(formulas: Sequence[Formula], others: OtherNumbers) -> str | None:
+    """A symbol that may be no real, for a caller whose own proof of these formulas took every symbol for one."""
+    statements = list(map(unfold, formulas))
+    return _unknown_in(statements, others) or _among(others.complex, walk(*statements))
+
+
+def _unknown_in(formulas: Sequence[Formula], others: OtherNumbers) -> str | None:
+    return next((symbol.name for symbol in _operands(*formulas) if _is_unknown(symbol, others)), None)
 
 
 def _operands(*formulas: Node) -> Iterator[Sym]:
