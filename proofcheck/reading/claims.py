@@ -15,6 +15,7 @@ from proofcheck.reading.formula.meaning.relations import Part
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.formula.syntax.clauses import is_citation, may_be_citation
 from proofcheck.terms import TRUE, Claim, Formula, Rel, Sort, Sym, conjuncts, walk
+from proofcheck.terms.latex import to_latex
 
 MAX_READINGS = 16
 """Of a step together with its givens. Each is judged in full."""
@@ -68,14 +69,24 @@ def read_claim(latex: str, given: Sequence[str] = ()) -> list[Link]:
 def read_links(latex: str, given: Sequence[str] = ()) -> list[Link]:
     """As `read_claim`, but what cannot be read is recorded in the links, of which there is at least one."""
     symbols = Symbols(given, goals=[latex])
+    givens, unread = _givens(symbols, latex, given)
+    if unread:
+        # What was not read may say that its subject is random, or that it changes with another symbol.
+        symbols = Symbols(given, goals=[latex], undescribed=unread)
+        givens, unread = _givens(symbols, latex, given)
+    return _links(symbols, latex, givens, list(unread.values()))
+
+
+def _givens(symbols: Symbols, latex: str, given: Sequence[str]) -> tuple[list[_Given], dict[str, str]]:
+    """Those that can be read, and for each of the others the reason why not."""
     bounds = _idle_bounds(symbols, latex, given)
-    givens, unread = [], []
+    givens, unread = [], {}
     for text in given:
         try:
             givens.append(_given(symbols, text, bounds))
         except Unreadable as error:
-            unread.append(f"the given {text[:200]} was not read (column {error.offset + 1}: {error.reason})")
-    return _links(symbols, latex, givens, unread)
+            unread[text] = f"the given {text[:200]} was not read (column {error.offset + 1}: {error.reason})"
+    return givens, unread
 
 
 def _idle_bounds(symbols: Symbols, latex: str, given: Sequence[str]) -> list[tuple[Sym, Formula]]:
@@ -191,7 +202,12 @@ def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_G
         some = dict.fromkeys(symbol for extent in extents for symbol in extent.some)
         narrow = dict.fromkeys(fact for extent in extents for fact in extent.narrow)
         wide = dict.fromkeys(fact for extent in extents for fact in extent.wide)
+        lengths = symbols.reached(reading) if narrow else []
+        wide |= dict.fromkeys(lengths)
         claims.append(symbols.claim(reading, dict.fromkeys([*narrow, *over.conditions]), for_some=some))
+        if ends := [fact for fact in claims[-1].givens if _is_an_unstated_end(fact, over) and fact not in narrow]:
+            claims.append(replace(claims[-1], givens=tuple(fact for fact in claims[-1].givens if fact not in ends)))
+            doubts.append("the claim may be meant beyond the end of the list: state where its index stops")
         if limited := [letter for letter in over.bound if any(letter in fact.free for fact in narrow)]:
             apart = [fact for fact in narrow if fact.free.isdisjoint(limited)]
             claims.append(symbols.claim(reading, dict.fromkeys([*apart, *over.conditions]), for_some=some))
@@ -201,6 +217,7 @@ def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_G
         if narrow.keys() != wide.keys():
             widest.append(symbols.claim(reading, dict.fromkeys([*wide, *over.conditions]), for_some=some))
             doubts += map(_how_far, givens, extents)
+            doubts += (f"the list may be too short: give {to_latex(length)}" for length in lengths)
     if emptied := symbols.with_empty_sets(claims[0]):
         claims.append(emptied)
         doubts.append(r"a set may be empty: sum from 1 to n, and give n \ge 1")
@@ -212,6 +229,14 @@ def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_G
     ambiguity = next(filter(None, doubts), None)
     link = replace(link, other_numbers=symbols.other_numbers)
     return replace(link, claims=tuple(claims), widest=tuple(widest), ambiguity=ambiguity, unread=(*unread, *guesses))
+
+
+def _is_an_unstated_end(fact: Formula, over: Quantified) -> bool:
+    """As `i \\le n` is of a claim "for all i >= 1"."""
+    if not isinstance(fact, Rel) or fact.op != "<=" or fact.lhs not in over.bound or not fact.rhs.free:
+        return False
+    ranges = [condition for condition in over.conditions if fact.lhs in condition.free]
+    return bool(ranges) and all(condition.free.isdisjoint(fact.rhs.free) for condition in ranges)
 
 
 def _how_far(given: _Given, extent: Extent) -> str | None:

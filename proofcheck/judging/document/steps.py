@@ -20,7 +20,7 @@ from proofcheck.kernel.sequent import conjoin
 from proofcheck.reading.document.reader import BadContext, read_document
 from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose import weakening
-from proofcheck.terms import Formula, Rel, all_of
+from proofcheck.terms import Formula, Rel, Sort, all_of
 from proofcheck.terms.latex import to_latex
 
 
@@ -217,8 +217,24 @@ class _Pass:
             ]
             if len({outcome.verdict for outcome in outcomes}) > 1:
                 self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
+            elif self._is_narrowed(statement, statement.formula, outcomes[0], without):
+                reason = 'it is proved only if the hypotheses limit its "for all": state the range there'
+                self._record(statement, Judgement(reason=reason))
             else:
                 self._conclude(statement, outcomes[0])
+
+    def _is_narrowed(self, statement: Statement, goal: Formula, outcome: Outcome, without: frozenset[Fact]) -> bool:
+        """Whether a step "for all x" holds only by what was supposed of a real x before its sentence."""
+        letters = {letter for letter in goal.free if letter.name in statement.bound and letter.sort is Sort.REAL}
+        if not letters or outcome.verdict not in HOLDS:
+            return False
+        earlier = frozenset(
+            fact
+            for fact in self._scopes.facts.about(Kind.HYPOTHESIS, statement.bound, None)
+            if fact.scope.kind is not ScopeKind.SUPPOSITION
+            and not all(letters.isdisjoint(f.free) for f in fact.formulas)
+        )
+        return bool(earlier) and self._attempt(statement, goal, without=without | earlier).verdict not in HOLDS
 
     def _reversible(self, statement: Statement, row: Formula, without: frozenset[Fact]) -> None:
         """The step is that its whole side gives the one before; for "iff", the other way round as well."""

@@ -65,7 +65,7 @@ def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str], usage: 
     supposed = {
         draft.row.text.chars
         for draft in drafts
-        if draft.stance not in (*_ASSERTED, Stance.MENTION) and draft.cue is not Cue.ALL
+        if draft.cue is Cue.GIVEN_BY or (draft.stance not in (*_ASSERTED, Stance.MENTION) and draft.cue is not Cue.ALL)
     }
     notes = [item for item in items if isinstance(item, Note)]
     unread = {note.text.chars for note in notes if note.kind is RemarkKind.UNREAD}

@@ -200,8 +200,10 @@ class Roles:
         chosen = draft.cue in (Cue.ASSUME, Cue.FIX) or phrases.SUCH_THAT.search(draft.lead)
         if not chosen or draft.bound or clause.parsed.bound or clause.guards:
             return frozenset()
-        numbers = {letter.name for letter in formula.free if letter.sort is Sort.REAL}
-        return frozenset(name for name in generalised & numbers if known(self.declared, name, draft.scope))
+        picked = {
+            letter.name for letter in formula.free if letter.sort is Sort.REAL or self._symbols.is_in_a_subset(letter)
+        }
+        return frozenset(name for name in generalised & picked if known(self.declared, name, draft.scope))
 
     def _parameters(self, formula: Formula, clause: Clause, link: Link) -> set[str]:
         """Letters that may name one point, where the words show that a function is being defined."""

@@ -164,6 +164,7 @@ class Symbols:
         if table.wholes:
             roots = [(arrays.padded(table, root), is_goal) for root, is_goal in roots]
             table.hypotheses = [arrays.padded(table, root) for root in table.hypotheses]
+        dependence.fix_attained(table)
         index_sets.infer(table, roots)
         definitions = dependence.definitions(roots)
         randomness.infer(table, roots, definitions)
@@ -327,6 +328,14 @@ class Symbols:
 
     def extents(self, givens: Sequence[extent.Given], goal: Formula) -> list[extent.Extent]:
         return extent.extents(self._table, givens, goal)
+
+    def is_in_a_subset(self, letter: Sym) -> bool:
+        """Whether the text puts the letter in a named set that need not hold all its values."""
+        name = self._table.declared_sets.get(self._table.shape_of(letter))
+        return name is not None and not self._table.is_a_space(name)
+
+    def reached(self, goal: Formula) -> list[Formula]:
+        return extent.reached(self._table, goal)
 
     def with_empty_sets(self, claim: Claim) -> Claim | None:
         return extent.with_empty_sets(self._table, claim)

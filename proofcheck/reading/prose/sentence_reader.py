@@ -401,10 +401,10 @@ class SentenceReader:
             end = joint.end() + 1
         if self._side in (Cue.ALL, Cue.SOME) and not phrases.VERB.match(self._words, end):
             self._quantify(subjects)
-            if members := phrases.IN_A_SET.match(self._words, end):
-                membership = rf"{', '.join(subjects)} \in {self._latex(members[1])}"
-                self._declare([membership], Stance.ASSUME, at, beside_formula=False)
-                self._conditions, end = True, members.end()
+        if self._side in _QUANTIFIERS and (members := phrases.IN_A_SET.match(self._words, end)):
+            membership = rf"{', '.join(subjects)} \in {self._latex(members[1])}"
+            self._declare([membership], Stance.ASSUME, at, beside_formula=False)
+            self._conditions, end = True, members.end()
         alias = phrases.ALIAS.match(self._words, end)
         if alias and len(subjects) == 1 and re.search(r"\b(?:writ|us)(?:e|ing)\b", self._words[:at]):
             row = Row(self._sentence.text[at : alias.end()].reworded(f"{subjects[0]} := {self._latex(alias[1])}"))

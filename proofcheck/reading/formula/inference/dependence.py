@@ -9,11 +9,15 @@ from typing import TypeAlias
 
 from proofcheck.reading.formula.meaning.closure import attained_at, outside
 from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, Table, drafted_shape, letters_in
-from proofcheck.terms import And, Derivative, Expect, Forall, Implies, Node, Opaque, Or, Rel, Sym, walk
+from proofcheck.terms import And, Big, Derivative, Expect, Forall, Implies, Node, Opaque, Or, Rel, Sym, substitute, walk
 
 Definition: TypeAlias = tuple[Sym, Node]
 
 COEFFICIENTS = ("a", "b", "c", "d")
+_LOOSE_RELATION = re.compile(r"^\[.* \\(?:in|notin|sim) ")
+"""A statement that is not interpreted, and that does not make one value follow from the others."""
+_DEPENDENT = tuple("uvwyz")
+"""By custom these are the letters of quantities that change with x or t."""
 _DERIVATIVE = re.compile(r"(.+?)'+|\\d?dot\{(.+)\}")
 
 
@@ -34,14 +38,32 @@ def definitions(roots: Sequence[tuple[Node, bool]]) -> list[Definition]:
     return [(equation.lhs, equation.rhs) for equation in found if isinstance(equation.lhs, Sym)]
 
 
-def choices(table: Table) -> list[Definition]:
+def choices(table: Table, stated: Sequence[Node]) -> list[Definition]:
     """Each symbol that is picked from a set or attains an extreme, with what the choice looks at."""
-    stated = [equation for root in table.hypotheses for equation in equations(root)]
-    return [*table.choices, *((index, equation) for equation in stated if (index := attained_at(equation)))]
+    named = {
+        root.lhs: root.rhs
+        for root in table.hypotheses
+        if isinstance(root, Rel) and root.op == "=" and _is_extreme(root.rhs)
+    }
+    values = {letter: value for letter, value in named.items() if isinstance(letter, Sym) and not letter.args}
+    relations = [root for root in (*stated, *table.hypotheses) if isinstance(root, Rel)]
+    found = [(attained_at(spelt), spelt) for root in relations for spelt in [substitute(root, values)]]
+    return [*table.choices, *((index, relation) for index, relation in found if index)]
+
+
+def _is_extreme(term: Node) -> bool:
+    return isinstance(term, Big) and term.op in ("max", "min")
+
+
+def fix_attained(table: Table) -> None:
+    """The l of `v_l = M`, where M names the maximum of v, is one index."""
+    for index, relation in choices(table, ())[len(table.choices) :]:
+        if not index.args and relation not in table.hypotheses:
+            table.mark(drafted_shape(index), "fixed")
 
 
 def infer(table: Table, roots: Sequence[Node], defined: Sequence[Definition]) -> None:
-    for symbol, value in (*defined, *choices(table)):
+    for symbol, value in (*defined, *choices(table, roots)):
         shape, used = drafted_shape(symbol), _used(value)
         brackets = symbol.args[symbol.hidden + symbol.subscripts :]
         if brackets and all(isinstance(arg, Sym) for arg in brackets) and (symbol, value) in defined:
@@ -50,6 +72,12 @@ def infer(table: Table, roots: Sequence[Node], defined: Sequence[Definition]) ->
     _tie_by_equations(table, [*table.hypotheses, *_differentiated(roots)])
     for shape in table.seen:
         table.depends[shape] |= _labels(shape.name)
+        if shape == Shape(shape.name) and (
+            table.has(shape, "function") or (shape in table.undescribed and not table.document)
+        ):
+            table.depends[shape].add(ANYTHING)
+        elif shape in table.undescribed and shape.name in _DEPENDENT:
+            table.depends[shape].update(map(Shape, "xt"))
         derivative = _DERIVATIVE.fullmatch(shape.name)
         if derivative and shape == Shape(shape.name):
             table.depends[Shape(derivative[1] or derivative[2])].add(ANYTHING)
@@ -90,7 +118,7 @@ def _tie_by_equations(table: Table, constraints: Sequence[Node]) -> None:
     bodies = {equation.rhs for equation in stated if isinstance(equation.lhs, Sym) and equation.lhs.args}
     for equation in stated:
         left = equation.lhs
-        if isinstance(left, Opaque) or left in bodies:
+        if left in bodies or (isinstance(left, Opaque) and (table.document or _LOOSE_RELATION.search(left.template))):
             continue
         tied = {drafted_shape(symbol) for symbol in outside(equation) if not symbol.args or symbol.subscripts}
         tied |= {drafted_shape(letter) for letter in equation.free} - set(table.traits["random"])
@@ -104,7 +132,7 @@ def _tie_by_equations(table: Table, constraints: Sequence[Node]) -> None:
 
 def _is_a_new_name(table: Table, symbol: Sym, value: Node) -> bool:
     shape = drafted_shape(symbol)
-    constant = symbol.name in COEFFICIENTS or table.has(shape, "constant")
+    constant = symbol.name in (*COEFFICIENTS, "k", "C", "K") or table.has(shape, "constant")
     if symbol.args:
         arguments = {letter for arg in symbol.args[symbol.hidden + symbol.subscripts :] for letter in arg.free}
         return table.document or arguments <= value.free

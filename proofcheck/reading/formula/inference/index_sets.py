@@ -11,7 +11,24 @@ from proofcheck.reading.formula.meaning.operators import UNNAMED
 from proofcheck.reading.formula.symbols.names import core, is_capital
 from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape
-from proofcheck.terms import ALL, INF, ONE, ZERO, Big, Node, Num, Opaque, Rel, Size, Sort, Sym, num, symbol_names, walk
+from proofcheck.terms import (
+    ALL,
+    INF,
+    ONE,
+    ZERO,
+    Big,
+    Neg,
+    Node,
+    Num,
+    Opaque,
+    Rel,
+    Size,
+    Sort,
+    Sym,
+    num,
+    symbol_names,
+    walk,
+)
 
 _MEMBERSHIP = re.compile(r"\[ [^=]* \\in \S+ \]$")
 
@@ -35,7 +52,8 @@ class _Classes:
 def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
     _settle_reals(table, [root for root, is_goal in roots if not is_goal])
     table.described_sets.update(_described_sets(table))
-    uses = Uses(table, set() if table.document else set(table.traits["integer"]))
+    table.described_sets.update(shape.name for shape in table.undescribed if not table.is_a_space(shape.name))
+    uses = Uses(table, set() if table.document else {*table.traits["integer"], *_negative(table.hypotheses)})
     for uses.root, (root, uses.is_goal) in enumerate(roots):
         uses.visit(root, {})
     _fix_letters(table, uses.fills, roots)
@@ -96,6 +114,13 @@ def _described_sets(table: Table) -> Iterator[str]:
         if not _is_a_membership(root):
             letters = (letter.name for letter in root.free)
             yield from (name for name in letters if not (table.document and name.startswith(r"\mathcal")))
+
+
+def _negative(stated: Sequence[Node]) -> Iterator[Shape]:
+    for root in stated:
+        match root:
+            case Rel("<" | "<=" | "=", Sym() as letter, Neg(Num())) | Rel("<", Sym() as letter, Num(0)):
+                yield drafted_shape(letter)
 
 
 def _settle_reals(table: Table, stated: Sequence[Node]) -> None:

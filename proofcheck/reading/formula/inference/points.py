@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from proofcheck.reading.formula.inference.dependence import COEFFICIENTS
 from proofcheck.reading.formula.meaning import closure, extent
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import Node, Rel, Sym, walk
@@ -21,7 +22,12 @@ def stated_at_one_point(table: Table, roots: list[Node]) -> Iterator[Shape]:
         symbols = [node for node in walk(root) if isinstance(node, Sym)]
         if letters := {*closure.points(table, root), *closure.limits(table, root)}:
             yield from (drafted_shape(entry) for entry in symbols if entry.args and not letters.isdisjoint(entry.free))
-        numbers = [letter for letter in extent.thresholds(root) if not table.has(drafted_shape(letter), "integer")]
+        others = {
+            *table.traits["integer"],
+            *table.traits["random"],
+            *map(Shape, COEFFICIENTS if root.op == "=" else ()),
+        }
+        numbers = [letter for letter in extent.thresholds(root) if drafted_shape(letter) not in others]
         if any(mentions[letter] == 1 for letter in (*numbers, *extent.counted_to(root))):
             shapes = map(drafted_shape, symbols)
             yield from (shape for shape in shapes if shape.subscripts or table.has(shape, "random"))

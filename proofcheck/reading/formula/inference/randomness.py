@@ -9,14 +9,14 @@ from proofcheck.reading.formula.inference.dependence import COEFFICIENTS, Defini
 from proofcheck.reading.formula.meaning.closure import compared, outside
 from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
-from proofcheck.terms import Add, Big, Expect, If, Neg, Node, Num, Opaque, Rel, Sort, Sym, walk
+from proofcheck.terms import Add, Big, Expect, If, Neg, Node, Num, Opaque, Rel, Size, Sort, Sym, variables, walk
 
 _PARAMETERS = (r"\theta", r"\mu", r"\sigma", r"\beta", r"\lambda", "p")
 _VARIATES = tuple("WXYZ")
 _MAYBE_VARIATES = ("U", "V", *_VARIATES)
 """U and V are as often a bound and a value function."""
 _NOISES = (r"\epsilon", r"\varepsilon", r"\xi", r"\zeta")
-_ADDED_NOISES = tuple("euvwzDNRSU")
+_ADDED_NOISES = (*"euvwzDENRSU", r"\delta", r"\Delta", r"\eta", r"\nu", r"\omega")
 _POINTWISE = re.compile(r"\(??\\(?:min|max|inf|sup|lim|operatorname\{(?:arg|lim))|\(?\\\{")
 """The start of opaque notation that is worked out outcome by outcome, as a hitting time is."""
 
@@ -24,7 +24,7 @@ _POINTWISE = re.compile(r"\(??\\(?:min|max|inf|sup|lim|operatorname\{(?:arg|lim)
 def infer(table: Table, roots: Sequence[tuple[Node, bool]], definitions: Sequence[Definition]) -> None:
     nodes = list(walk(*(root for root, _ in roots)))
     expectations = [node for node in nodes if isinstance(node, Expect)]
-    sources = [*definitions, *choices(table)]
+    sources = [*definitions, *choices(table, [root for root, is_goal in roots if not is_goal])]
     _spread_randomness(table, sources)
     if not expectations and (table.document or not table.traits["random"]):
         return
@@ -62,23 +62,28 @@ def _tied_to_chance(table: Table, nodes: list[Node], constants: set[Shape]) -> I
 
 
 def _random_times(table: Table, nodes: list[Node]) -> Iterator[Shape]:
-    """A τ, or a letter that unread words introduce, which says where to look in something random or when to stop."""
+    """A τ, or a letter from unread words or "for some", that says where to look in something random or when to stop."""
     binders = [node for node in nodes if isinstance(node, Big)]
     stepped = {Shape(node.index.name) for node in binders} | table.running
     ends = {drafted_shape(letter) for node in binders if _is_random(table, node.body) for letter in node.upper.free}
+    ends |= {
+        Shape(node.upper.name) for node in binders if isinstance(node.upper, Size) and _is_random(table, node.body)
+    }
     places = {letter for node in nodes if isinstance(node, Rel) for letter in _places(table, node, averaged=True)}
+    supposed = {drafted_shape(letter) for root in table.hypotheses for letter in root.free} | set(table.traits["limit"])
     for letter in table.seen:
         if letter in places | ends and not table.has(letter, "constant"):
             usual = letter.name == "n" or (letter in stepped and not is_capital(letter.name))
-            yield from [letter] if core(letter.name) == r"\tau" or (letter in table.undescribed and not usual) else []
+            unsaid = table.document and is_capital(letter.name) and letter not in ends | supposed
+            unknown = letter in table.existential or unsaid or (letter in table.undescribed and not usual)
+            yield from [letter] if unknown or core(letter.name) == r"\tau" else []
 
 
 def _places(table: Table, node: Node, *, averaged: bool = False) -> Iterator[Shape]:
-    """The free letters that stand alone in a slot of a random family."""
+    """The free letters that stand in a slot of a random family."""
     for entry in walk(node) if averaged else outside(node):
         if isinstance(entry, Sym) and table.has(drafted_shape(entry), "random"):
-            letters = (arg for arg in entry.args if isinstance(arg, Sym) and arg in node.free)
-            yield from map(drafted_shape, letters)
+            yield from (drafted_shape(letter) for letter in variables(*entry.args) if letter in node.free)
 
 
 def _solved_for(table: Table, equation: Rel, constants: set[Shape]) -> list[Shape]:
@@ -88,7 +93,12 @@ def _solved_for(table: Table, equation: Rel, constants: set[Shape]) -> list[Shap
     slots = {drafted_shape(arg) for symbol in outside(equation) for arg in symbol.args if isinstance(arg, Sym)}
 
     sizes = {shape for shape in table.traits["limit"] if not is_capital(shape.name)}
-    settled = (constants - set(table.traits["integer"])) | slots | sizes
+    unsure = {Shape(letter) for letter in "xyz"}.union(table.traits["integer"]).difference(table.traits["constant"])
+    settled = (constants - unsure) | slots | sizes
+
+    if any(letter in table.running for letter in slots):
+        # What is new at each step of a recurrence carries the step's index.
+        settled |= {shape for shape in _shapes(equation) if shape == Shape(shape.name) and shape.name not in _VARIATES}
 
     def unknown(node: Node) -> list[Shape]:
         named = (
@@ -101,12 +111,17 @@ def _solved_for(table: Table, equation: Rel, constants: set[Shape]) -> list[Shap
 
     sums = [side.terms for side in equation.children if isinstance(side, Add)]
     summands = [term.arg if isinstance(term, Neg) else term for terms in sums for term in terms]
-    added = {drafted_shape(term) for term in summands if isinstance(term, Sym) and term.name in _ADDED_NOISES}
+    added = {drafted_shape(term) for term in summands if isinstance(term, Sym) and _may_be_noise(term)}
     if likely := [shape for shape in unknown(equation) if core(shape.name) in (*_VARIATES, *_NOISES) or shape in added]:
         return likely
     steady = [side for side in equation.children if not _is_random(table, side)]
     shapes = (unknown(steady[0]) if steady else []) or (unknown(equation) if len(random) == 1 else [])
     return [shape for shape in shapes if core(shape.name) not in _PARAMETERS] or shapes
+
+
+def _may_be_noise(summand: Sym) -> bool:
+    process = summand.subscripts and summand.name.isupper() and summand.name not in ("Q", "V")
+    return summand.name in _ADDED_NOISES or bool(process and len(summand.name) == 1)
 
 
 def _is_random(table: Table, node: Node) -> bool:

@@ -102,11 +102,11 @@ def _is_explicit(parser: Parser, body: Term, variables: dict[str, Sym], *, must_
     if must_show and symbols and (table.document or means) and not own & body.free:
         return False
     hidden = {ANYTHING, *map(Shape, variables)}
-    if means and (hidden & table.in_distributions or hidden & letters_in(" ".join(parser.survey.measures))):
-        return False
     moved = set[Shape]().union(*(table.ingredients.get(letter, ()) for letter in hidden))
     if table.document and not must_show and len(moved) > 1:
         moved.clear()  # After a change of variable such as z = (x - m)/s, the integral in z holds m and s constant.
+    if means and (hidden | moved) & (table.in_distributions | letters_in(" ".join(parser.survey.measures))):
+        return False
     shapes = {table.shape_of(symbol) for symbol in symbols}
     return not shapes & moved and not any((hidden | moved) & table.depends.get(shape, set()) for shape in shapes)
 

@@ -45,6 +45,7 @@ from proofcheck.terms import (
     num,
     provided,
     substitute,
+    symbol_names,
     variables,
     walk,
     within,
@@ -128,6 +129,9 @@ def attained_at(formula: Node) -> Sym | None:
     if not isinstance(formula, Rel) or formula.op in ("!=", "<", ">"):
         return None
     for value, extreme in ((formula.lhs, formula.rhs), (formula.rhs, formula.lhs)):
+        if isinstance(extreme, Notation) and extreme.kind == "norminf" and formula.op == "=" and _is_a_size(value):
+            entries = (node for node in walk(value) if isinstance(node, Sym) and node.name in symbol_names(extreme))
+            return next((letter for letter in variables(*entries) if letter in value.free - extreme.free), None)
         if isinstance(extreme, Big) and extreme.op in ("max", "min"):
             reached = formula.op == "=" or (formula.op == ">=") == ((extreme.op == "max") == (value is formula.lhs))
             entries = (node for node in walk(value) if isinstance(node, Sym) and node.free <= value.free)
@@ -135,6 +139,10 @@ def attained_at(formula: Node) -> Sym | None:
                 if substitute(extreme.body, {extreme.index: entry}) is value and extreme.index in extreme.body.free:
                     return entry
     return None
+
+
+def _is_a_size(term: Term) -> bool:
+    return isinstance(term, Sym) or (isinstance(term, Call) and term.function == "abs")
 
 
 def compared(formula: Node) -> list[Sym]:
@@ -326,6 +334,12 @@ def implicit(table: Table, formula: Formula) -> Implicit:
     ends = [slot[1] for domain in domains.values() for slot in domain if slot]
     ends += [node.upper for node in nodes if isinstance(node, Big)]
     sizes = [table.least_sizes[end] for end in ends if end in table.least_sizes]
+    if table.document and domains:
+        # A text that speaks of the first entry of a list takes the list to have one.
+        spans = (
+            (arg, table.spans.get((table.shape_of(entry), place))) for entry, place, arg, _ in _fills(table, formula)
+        )
+        sizes += [Rel(">=", span[1], arg) for arg, span in spans if span and span[0] is arg and span[1].free]
     sizes += [fact for node in nodes if isinstance(node, Big) for fact in _members_exist(table, node, formula)]
     sizes += [
         Rel("<=", node.lower, node.upper) for node in nodes if isinstance(node, Big) and _is_region(node, formula)

@@ -113,7 +113,7 @@ def _narrowed(
         facts = [fact for fact in said if letter in fact.free]
         if letter in recurring and letter in indices:
             continue
-        if letter in parameters and not all(map(_is_a_bound, facts)):
+        if table.shape_of(letter) in table.undescribed or (letter in parameters and not all(map(_is_a_bound, facts))):
             single.append(letter)
         elif not any(letter in condition.free for condition in over.conditions):
             plain = [fact for fact in facts if not any(_is_entry(node, letter) for node in walk(fact))]
@@ -170,14 +170,35 @@ def thresholds(fact: Formula) -> list[Sym]:
 
 def counted_to(fact: Formula) -> list[Sym]:
     """The n of `\\sum_{i=1}^n a_i = n^2`. One number that is set equal to such a sum shows n to be one number too."""
-    ends = [node.upper for node in walk(fact) if isinstance(node, Big) and node.op != "integral"]
+    ends = [
+        end
+        for node in walk(fact)
+        if isinstance(node, Big) and node.op != "integral"
+        for end in (node.lower, node.upper)
+    ]
     if not ends or not isinstance(fact, Rel) or any(side in fact.free and side not in ends for side in fact.children):
         return []
-    return [letter for letter in variables(*ends) if letter in _without_limits(fact).free and not letter.random]
+    letters = [letter for letter in variables(*ends) if letter in fact.free and not letter.random]
+    return [letter for letter in letters if letter.name in ("k", "t") or letter in _without_limits(fact).free]
 
 
 def _without_limits(node: Node) -> Node:
-    return replace(node, upper=node.lower) if isinstance(node, Big) else map_children(node, _without_limits)
+    return replace(node, lower=ZERO, upper=ZERO) if isinstance(node, Big) else map_children(node, _without_limits)
+
+
+def reached(table: Table, goal: Formula) -> list[Formula]:
+    """That a list is as long as the goal takes it to be: to write `a_2` of `a_1, ..., a_n` may suppose `n \\ge 2`."""
+    entries = [node for node in walk(goal) if isinstance(node, Sym) and node.args]
+    spans = [
+        (arg, table.spans.get((table.shape_of(entry), place)))
+        for entry in entries
+        for place, arg in enumerate(entry.args)
+    ]
+    return [
+        Rel(">=", span[1], arg)
+        for arg, span in spans
+        if span and span[1].free and not span[1].varies and isinstance(arg, Num)
+    ]
 
 
 def with_empty_sets(table: Table, claim: Claim) -> Claim | None:

@@ -20,6 +20,7 @@ from proofcheck.terms import (
     Big,
     Binder,
     Call,
+    Const,
     Div,
     Mul,
     Neg,
@@ -207,7 +208,7 @@ def _is_fractional(term: Node) -> bool:
         return term.function not in ("floor", "ceil", "factorial", "binom", "abs", "max", "min")
     if isinstance(term, Sym):
         return core(term.name) in _REAL_LETTERS
-    fraction = isinstance(term, Div) or (isinstance(term, Num) and term.value.denominator != 1)
+    fraction = isinstance(term, Div | Const) or (isinstance(term, Num) and term.value.denominator != 1)
     return fraction or (isinstance(term, Add | Neg | Mul | Pow) and any(map(_is_fractional, term.children)))
 
 

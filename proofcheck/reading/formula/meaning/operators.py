@@ -164,14 +164,17 @@ def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | 
     limits = table.index_sets.get(name) if index.members else table.letter_ranges.get(index.like or index.name)
     # The members of a set are numbered, and where a member itself is used, its number must not stand in for it.
     owner = index.members or (limits[1].name if limits and isinstance(limits[1], Size) else index.name)
-    member = Opaque(f"{owner}[#1]", (variable,))
+    drawn = table.has(Shape(owner), "random") and index.members is not None
+    member = Opaque(f"{owner}[#1]", (variable,), random=drawn)
     if limits is not None and limits[1] is INF and operator not in ("sum", "prod"):
         return None
     if limits is None:
-        body = substitute(body, {variable: Opaque(member.template, member.args, Sort.INTEGER)})
+        body = substitute(body, {variable: replace(member, sort=Sort.INTEGER)})
         subset = index.members and operator in ("sum", "prod") and not table.is_a_space(index.members)
         maybe_empty = subset or index.members in table.described_sets
-        size = Opaque(f"|{index.members}|", (), Sort.INTEGER) if maybe_empty else Size(index.members or index.name)
+        size = (
+            Opaque(f"|{index.members}|", (), Sort.INTEGER, drawn) if maybe_empty else Size(index.members or index.name)
+        )
         limits = ONE, size
     elif isinstance(limits[1], Size) and _used_as_value(table, body, variable):
         body = _with_member(table, body, variable, member)

@@ -114,6 +114,7 @@ def _membership(parser: Parser, left: Items, sign: Item, right: Items) -> Formul
         listed = lone(right, "group")
         sets = split_at(listed.inside, "comma") if listed and listed.text == "(" else split_on(right, r"\times")
         if len(sets) != len(members) or sign.text != "in" or not all(sets):
+            _note_choice(parser, [parser.term(member, sign) for member in members] if parser.table.draft else [], right)
             return None
         pairs = zip(members, sets, strict=True)
         return membership.joined(*(link(parser, member, sign, one_set) for member, one_set in pairs))
@@ -122,15 +123,19 @@ def _membership(parser: Parser, left: Items, sign: Item, right: Items) -> Formul
     def state(term: Term) -> Formula:
         formula = membership.member(parser, term, right)
         unread.extend([] if formula else [term])
-        if not formula and parser.table.draft and isinstance(term, Sym):
-            parser.table.choices.append((term, opaque.uninterpreted(parser, right)))
         return TRUE if formula is None else Not(formula) if sign.text == r"\notin" else formula
 
     declaring = parser.declaring
     parser.declaring = declaring and sign.text != r"\notin"
     formula = of_each(parser, subjects(parser, left, sign), state)
     parser.declaring = declaring
+    _note_choice(parser, unread, right)
     return None if unread else formula
+
+
+def _note_choice(parser: Parser, terms: list[Term], among: Items) -> None:
+    picked = [term for term in terms if isinstance(term, Sym) and parser.table.draft]
+    parser.table.choices += [(symbol, opaque.uninterpreted(parser, among)) for symbol in picked]
 
 
 def _comparison(parser: Parser, left: Items, op: Relation, right: Items, sign: Item) -> Formula:
@@ -265,6 +270,9 @@ def quantified(parser: Parser, found: list[Part]) -> Quantified:
             raise Unreadable(
                 "a value that may depend on a quantified letter needs that letter as an index", later.start
             )
+        parted = any(first.start < part.clause.start < later.start for part in found)
+        if first.joiner == later.joiner == "exists" and parted and _names(first) & _names(later):
+            raise Unreadable("one letter is chosen twice: use another for the second value", later.start)
     return _quantified(parser, outer.values())
 
 
@@ -300,7 +308,7 @@ def parts(table: Table, found: list[Clause]) -> list[Part]:
     leading: list[Clause] = []
     for number, clause in enumerate(found):
         explicit = clause.joiner in ("forall", "exists")
-        names = {letter.text for letter in _quantified_letters(clause)} if explicit or stated else set()
+        names = _names(clause) if explicit or stated else set()
         if number and _limits_a_quantifier(found[number - 1], clause):
             narrowing = replace(clause, joiner=_SUCH_THAT)
             for quantifiers in (leading, *(part.quantifiers for part in stated)):
@@ -323,6 +331,8 @@ def parts(table: Table, found: list[Clause]) -> list[Part]:
     if leading and not stated:
         last = leading.pop()
         stated.append(Part(replace(last, joiner=None), [*leading, last] if last.joiner == "exists" else leading))
+    if table.draft:
+        table.existential.update(Shape(name) for each in found if each.joiner == "exists" for name in _names(each))
     return stated
 
 
@@ -330,11 +340,15 @@ def _limits_a_quantifier(before: Clause, clause: Clause) -> bool:
     """As in "for all i with y_i > 0". An equation there is as likely to define something."""
     if (before.joiner, clause.joiner) != ("forall", "where") or any(item.text == "=" for item in clause.items):
         return False
-    return not _letters(clause.items).isdisjoint(letter.text for letter in _quantified_letters(before))
+    return not _letters(clause.items).isdisjoint(_names(before))
+
+
+def _names(quantifier: Clause) -> set[str]:
+    return {letter.text for letter in _quantified_letters(quantifier)}
 
 
 def _binds(part: Part, names: set[str]) -> bool:
-    return names <= {letter.text for clause in part.quantifiers for letter in _quantified_letters(clause)}
+    return names <= set[str]().union(*map(_names, part.quantifiers))
 
 
 def _prefix(clause: Clause) -> tuple[Clause, Clause] | None:

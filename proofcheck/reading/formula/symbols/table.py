@@ -74,6 +74,8 @@ class Table:
     """Draft symbols that are picked from a set which is not interpreted, each with that set."""
     undescribed: set[Shape] = field(default_factory=set)
     """Symbols that are introduced by words which were not understood."""
+    existential: set[Shape] = field(default_factory=set)
+    """The letters after "for some"."""
     wholes: dict[Shape, Shape] = field(default_factory=dict)
     """For a name written without some of its slots, the family that it stands for."""
     domains: dict[Shape, tuple[Range | None, ...]] = field(default_factory=dict)
