@@ -1,10 +1,11 @@
 """A claim and its givens, as typed on the command line or in a claim list."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
 
+from proofcheck.reading.constancy import maybe_random, moving_with_an_index
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link as FormulaLink
 from proofcheck.reading.formula import Statement, Symbols
@@ -13,12 +14,15 @@ from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.formula.meaning.extent import Extent, Given
 from proofcheck.reading.formula.meaning.relations import Part
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
-from proofcheck.reading.formula.syntax.clauses import is_citation, may_be_citation
-from proofcheck.terms import TRUE, Claim, Formula, Rel, Sort, Sym, conjuncts, walk
+from proofcheck.reading.formula.syntax.clauses import SURELY, is_citation, may_be_citation
+from proofcheck.terms import TRUE, Claim, Expect, Formula, Rel, Sort, Sym, conjuncts, unfold, walk
 from proofcheck.terms.latex import to_latex
 
 MAX_READINGS = 16
 """Of a step together with its givens. Each is judged in full."""
+
+MAX_MAYBE_RANDOM = 2
+"""Each such symbol doubles the readings."""
 
 _FOR = re.compile(r"[^{]*\{\W*for\b")
 
@@ -74,7 +78,27 @@ def read_links(latex: str, given: Sequence[str] = ()) -> list[Link]:
         # What was not read may say that its subject is random, or that it changes with another symbol.
         symbols = Symbols(given, goals=[latex], undescribed=unread)
         givens, unread = _givens(symbols, latex, given)
-    return _links(symbols, latex, givens, list(unread.values()))
+    links = _links(symbols, latex, givens, list(unread.values()))
+    for name in list(dict.fromkeys(_maybe_random(symbols, givens, links)))[:MAX_MAYBE_RANDOM]:
+        declared = [*given, rf"{name} \text{{ is a random variable}}"]
+        other = Symbols(declared, goals=[latex], undescribed=unread)
+        again = _links(other, latex, _givens(other, latex, declared)[0], [])
+        doubt = rf"{name} may be random: say that it is, or give {name} \text{{ is a constant}}"
+        links = [
+            replace(link, claims=(*link.claims, *more.claims), ambiguity=link.ambiguity or doubt)
+            if link.claims
+            else link
+            for link, more in zip(links, again, strict=True)
+        ]
+    return links
+
+
+def _maybe_random(symbols: Symbols, givens: Sequence[_Given], links: Sequence[Link]) -> Iterator[str]:
+    goals = [claim.goal for link in links for claim in link.claims]
+    averages = any(isinstance(node, Expect) for node in walk(*map(unfold, goals)))
+    for given in givens if averages else ():
+        found = maybe_random(given.readings[0].formula, goals, surely=bool(SURELY.search(given.source)))
+        yield from (each.name for each in found if not symbols.is_constant(each))
 
 
 def _givens(symbols: Symbols, latex: str, given: Sequence[str]) -> tuple[list[_Given], dict[str, str]]:
@@ -202,7 +226,7 @@ def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_G
         some = dict.fromkeys(symbol for extent in extents for symbol in extent.some)
         narrow = dict.fromkeys(fact for extent in extents for fact in extent.narrow)
         wide = dict.fromkeys(fact for extent in extents for fact in extent.wide)
-        lengths = symbols.reached(reading) if narrow else []
+        lengths = symbols.reached(reading, narrow) if narrow else []
         wide |= dict.fromkeys(lengths)
         claims.append(symbols.claim(reading, dict.fromkeys([*narrow, *over.conditions]), for_some=some))
         if ends := [fact for fact in claims[-1].givens if _is_an_unstated_end(fact, over) and fact not in narrow]:
@@ -218,6 +242,13 @@ def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_G
             widest.append(symbols.claim(reading, dict.fromkeys([*wide, *over.conditions]), for_some=some))
             doubts += map(_how_far, givens, extents)
             doubts += (f"the list may be too short: give {to_latex(length)}" for length in lengths)
+    for symbol, index in moving_with_an_index(claims[0]):
+        if not symbols.is_constant(symbol):
+            name = symbol.name
+            reason = (
+                f"{name} may change with the {index} that is bound here: write {name}({index}), or rename one {index}"
+            )
+            return replace(link, error=Unreadable(reason, goal.at))
     if emptied := symbols.with_empty_sets(claims[0]):
         claims.append(emptied)
         doubts.append(r"a set may be empty: sum from 1 to n, and give n \ge 1")

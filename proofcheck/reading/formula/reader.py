@@ -334,8 +334,12 @@ class Symbols:
         name = self._table.declared_sets.get(self._table.shape_of(letter))
         return name is not None and not self._table.is_a_space(name)
 
-    def reached(self, goal: Formula) -> list[Formula]:
-        return extent.reached(self._table, goal)
+    def reached(self, goal: Formula, givens: Iterable[Formula]) -> list[Formula]:
+        return extent.reached(self._table, goal, givens)
+
+    def is_constant(self, symbol: Sym) -> bool:
+        """Whether the text declares that it is not random."""
+        return self._table.has(self._table.shape_of(symbol), "constant")
 
     def with_empty_sets(self, claim: Claim) -> Claim | None:
         return extent.with_empty_sets(self._table, claim)

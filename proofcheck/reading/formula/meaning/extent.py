@@ -3,7 +3,7 @@
 Each given has a narrowest and a widest honest reading. A verdict that is the same for both holds for all between.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, cast
 
@@ -15,6 +15,7 @@ from proofcheck.terms import (
     Big,
     Claim,
     Expect,
+    Forall,
     Formula,
     Node,
     Num,
@@ -186,7 +187,7 @@ def _without_limits(node: Node) -> Node:
     return replace(node, lower=ZERO, upper=ZERO) if isinstance(node, Big) else map_children(node, _without_limits)
 
 
-def reached(table: Table, goal: Formula) -> list[Formula]:
+def reached(table: Table, goal: Formula, givens: Iterable[Formula]) -> list[Formula]:
     """That a list is as long as the goal takes it to be: to write `a_2` of `a_1, ..., a_n` may suppose `n \\ge 2`."""
     entries = [node for node in walk(goal) if isinstance(node, Sym) and node.args]
     spans = [
@@ -194,6 +195,9 @@ def reached(table: Table, goal: Formula) -> list[Formula]:
         for entry in entries
         for place, arg in enumerate(entry.args)
     ]
+    for given in (each for each in givens if isinstance(each, Forall)):
+        listed = {node.name for node in walk(given.body) if isinstance(node, Sym) and node.args == (given.index,)}
+        spans += [(entry.args[0], (given.lower, given.upper)) for entry in entries if entry.name in listed]
     return [
         Rel(">=", span[1], arg)
         for arg, span in spans

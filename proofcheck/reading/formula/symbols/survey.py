@@ -63,6 +63,8 @@ class Survey:
         self._letters: list[Use] = []
         self._indexed: set[tuple[str, int, int]] = set()
         self._slot_counts: dict[str, set[int]] = defaultdict(set)
+        self._ranked: set[str] = set()
+        """Letters with brackets around a subscript that needs none, as the order statistic `X_{(i)}` has."""
         self._heads: dict[Item, Head] = {}
         self.units: set[str] = set()
         """Upright names that stand after a number or a fraction."""
@@ -230,6 +232,13 @@ class Survey:
         for item in scripted:
             for place, slot in self._places(item):
                 fillers[place].append(slot)
+                if (
+                    place[2] >= 0
+                    and (group := lone(slot, "group"))
+                    and group.is_group("(", "[")
+                    and len(group.inside) == 1
+                ):
+                    self._ranked.add(item.text)
         for place, slots in fillers.items():
             single = [slot[0] for slot in slots if len(slot) == 1]
             computed = any(len(slot) > 1 and _is_arithmetic(slot) for slot in slots) and place[2] >= 0
@@ -273,7 +282,9 @@ class Survey:
         for place, slot in self._places(letter):
             fills = self._fills(place, slot)
             indices += [slot] if fills else []
-            if place[2] >= 0:
+            if place[2] >= 0 and fills and letter.text in self._ranked and (group := lone(slot, "group")):
+                labels.append(f"{group.text}#{group.closer}")
+            elif place[2] >= 0:
                 labels.append("#" if fills else spell(slot))
             elif fills or (letter.text, 0, -2) in self._indexed:
                 opener, closer = "[]" if spell(letter.sup or ()).startswith("[") else "()"

@@ -22,7 +22,7 @@ _CONNECTIVE = re.compile(
     r"[,;. ]*(?:" + "|".join(f"(?P<{joiner}>{words})" for joiner, words in _PHRASES.items()) + r")[,:. ]*", re.I
 )
 _PREDICATE = re.compile(r"(?:is|are|be)\b|(?:mutually )?independent\b|i\.?i\.?d\b|(?:an? )?integers?$|even$|odd$", re.I)
-_SURELY = re.compile(r"a\.s\.?|almost surely\.?|w\.p\. ?1\.?", re.I)
+SURELY = re.compile(r"a\.s\.?|almost surely\.?|w\.p\. ?1\.?", re.I)
 _CITATION = re.compile(r"[(\[]?(?:by|using|from|see|eq)\b.*|\( \w+ \)")
 _NAME = re.compile(r"[(\[][-\w' ]*[A-Z][-\w' ]*[)\]]|[A-Z][-\w' ]{3,}")
 _CONDITION = re.compile(r"\b(?:if|for|when|where|assum\w*|unless|provided|given|not|false|mod(?:ulo)?|base)\b", re.I)
@@ -108,7 +108,7 @@ def _segments(items: Items) -> list[Clause]:
                 segments.append(Clause(joiner, item.start))
             elif joiner != "and" or current.joiner is None:
                 current.joiner, current.joiner_at = joiner, item.start
-        elif item.kind == "text" and _SURELY.fullmatch(item.text):
+        elif item.kind == "text" and SURELY.fullmatch(item.text):
             continue
         elif item.kind == "text" and (_PREDICATE.match(item.text) or has(current.items, "predicate")):
             current.items.append(replace(item, kind="predicate"))
