@@ -44,7 +44,8 @@ def customary_meanings(claim: Claim) -> Iterator[str]:
         yield "its letters are read as variables, and may be units: write each as in 5 \\text{ km}"
     for symbol in (node for node in walk(goal) if isinstance(node, Sym) and node.name not in described):
         if meaning := _meaning(symbol, goal, givens):
-            yield f"${to_latex(symbol)}$ is read as unrelated to anything else, and may mean {meaning}: define it in a given"
+            name = to_latex(symbol)
+            yield f"${name}$ is read as unrelated to anything else, and may mean {meaning}: define it in a given"
 
 
 def may_have_complex_solutions(clashing: Sequence[Formula]) -> bool:
