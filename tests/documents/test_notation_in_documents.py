@@ -19,3 +19,8 @@ def test_a_false_step_does_not_pass(verdicts, text):
 
 def test_a_colon_after_a_quantifier_is_punctuation(verdicts):
     assert verdicts(r"Let $x > 0$. Then $$\forall y : x + y^2 > 0.$$")[-1] == "proved"
+
+
+def test_the_entries_and_the_mean_of_a_list_are_still_numbers(verdicts):
+    text = r"Let $y = \{y_1, \ldots, y_n\}$. Then $$(y_1 - \bar{y})^2 \ge 0.$$"
+    assert verdicts(text)[-1] == "proved"

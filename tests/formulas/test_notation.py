@@ -252,7 +252,7 @@ def test_a_fault_has_a_place_and_a_cause(written, offset, cause):
     ["(" * 5000 + "x" + ")" * 5000, "|" * 60 + "x" + "|" * 60, "|" * 60, "|x" * 3000, "-" * 5000 + "x", "9" * 5000,
      r"\log" * 4000 + " x", "x" + "/x" * 5000, "x^{" * 500 + "x" + "}" * 500, r"\hat" * 500 + " x",
      r"\sum_i " * 500 + "x", "Var(" * 40 + "X" + ")" * 40, "x + " * 20_000 + "x",
-     r"\mathrm{" * 2000, "a," * 5000 + "a", r"\neg " * 3000 + "x"],
+     r"\mathrm{" * 2000, "a," * 5000 + "a", r"\neg " * 3000 + "x", "(f)" + "(x)" * 3000],
     ids=lambda text: text[:8],
 )  # fmt: skip
 def test_input_past_a_limit_is_refused_by_name(written):

@@ -76,7 +76,7 @@ def _is_unknown(symbol: Sym, others: OtherNumbers) -> bool:
     letter = core(symbol.name)
     if len(symbol.args) > symbol.subscripts + symbol.hidden:
         return symbol.sort is Sort.REAL and letter in others.maps
-    return symbol.sort is Sort.REAL and (letter in others.unknown or (letter in others.wholes and not symbol.args))
+    return symbol.sort is Sort.REAL and (letter in others.unknown or (not symbol.args and others.is_whole(symbol.name)))
 
 
 def _is_ordering(node: Node) -> bool:

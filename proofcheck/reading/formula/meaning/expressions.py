@@ -185,6 +185,8 @@ class ExpressionParser(Parser):
         while (group := cursor.peek()) is not None and group.is_group("(") and not group.spaced:
             if not letters.is_applied(self, cursor.since(start), term, group):
                 break
+            if cursor.place - start > MAX_NESTING:
+                raise too_deep(group.start)
             term = self.scripted(opaque.uninterpreted(self, [*cursor.since(start), cursor.take().unscripted()]), group)
         if item.kind == "word" and item.sub is None and item.sup is not None and item.text in BINDING | INTEGRALS:
             term = opaque.uninterpreted(self, cursor.since(start))

@@ -48,14 +48,14 @@ _ADJOINT = re.compile(r"\^\{(?:\\dagger|\\mathrm\{H\})\}")
 
 @dataclass(frozen=True)
 class OtherNumbers:
-    """Each is a set of letters, without their accents and scripts."""
+    """Each but `wholes` is a set of letters, without their accents and scripts."""
 
     complex: frozenset[str] = frozenset()
     """They obey the laws of a field."""
     unknown: frozenset[str] = frozenset()
     """They obey no known law, with any subscript."""
     wholes: frozenset[str] = frozenset()
-    """Sets, maps and arrays written out, which obey no known law, though their entries and values are real."""
+    """The names of sets, maps and arrays, which obey no known law, though their entries and values are real."""
     maps: frozenset[str] = frozenset()
     """Functions whose values obey no known law."""
 
@@ -64,10 +64,16 @@ class OtherNumbers:
 
     def without(self, names: Iterable[str]) -> OtherNumbers:
         letters = set(map(core, names))
-        return OtherNumbers(*(own - letters for own in astuple(self)))
+        return OtherNumbers(*(frozenset(name for name in own if core(name) not in letters) for own in astuple(self)))
 
     def __contains__(self, name: str) -> bool:
-        return any(core(name) in letters for letters in (self.complex, self.unknown, self.wholes))
+        return core(name) in self.complex or core(name) in self.unknown or self.is_whole(name)
+
+    def is_whole(self, name: str) -> bool:
+        """`A^*` is one if A is, but neither the entry `y_1` nor the mean `\\bar{y}` of a list y."""
+        while name.startswith("{") and name.endswith("}"):
+            name = name[1:-1]
+        return name in self.wholes or (is_capital(name) and "_" not in name and core(name) in self.wholes)
 
 
 class Sorts:
@@ -214,24 +220,31 @@ class Sorts:
 
     def _spread(self, left: Items, right: Items) -> bool:
         """What is equated with something else is something else. A document passes it on only by a formula."""
-        size = len(self._complex) + len(self._unknown) + len(self._wholes)
         document = self._survey.document
-        if not document or (lone(left, "letter") and not lone(right, "letter")):
-            tied = left if document else [*left, Item("comma", ",", 0, 0), *right]
-            for item, applied in self._operands([*right] if document else tied):
-                letter = core(item.text) if item.kind == "letter" else None
-                if letter in self._complex or (item.kind == "root" and _is_negative(item.inside)):
-                    self._doubt(tied, self._complex)
-                    self._doubt(() if lone(left, "letter") or has(left, "comma") else left, self._unknown)
-                if item.kind == "infinity" or letter in (self._maps if applied else self._unknown):
-                    self._doubt(tied, self._unknown)
-                elif (
-                    _is_no_number(item)
-                    or _is_array_of(left, right)
-                    or (letter in self._wholes and not (applied or document or item.sub))
-                ):
-                    self._doubt_wholes(tied)
+        if document and (not lone(left, "letter") or lone(right, "letter")):
+            return False
+        size = len(self._complex) + len(self._unknown) + len(self._wholes)
+        tied = left if document else [*left, Item("comma", ",", 0, 0), *right]
+        operands = list(self._operands(right if document else tied))
+        if any(self._is_complex(item) for item, _ in operands):
+            self._doubt(tied, self._complex)
+            self._doubt(() if lone(left, "letter") or has(left, "comma") else left, self._unknown)
+        if any(self._is_unknown(*operand) for operand in operands):
+            self._doubt(tied, self._unknown)
+        elif _is_array_of(left, right) or any(self._is_whole(*operand) for operand in operands):
+            self._doubt_wholes(tied)
         return size < len(self._complex) + len(self._unknown) + len(self._wholes)
+
+    def _is_complex(self, item: Item) -> bool:
+        return _is_negative(item.inside) if item.kind == "root" else core(item.text) in self._complex
+
+    def _is_unknown(self, item: Item, applied: bool) -> bool:
+        return item.kind == "infinity" or core(item.text) in (self._maps if applied else self._unknown)
+
+    def _is_whole(self, item: Item, applied: bool) -> bool:
+        if item.kind != "letter":
+            return _is_no_number(item)
+        return not (applied or self._survey.document) and self._survey.head(item).name in self._wholes
 
     def _operands(self, items: Items, *, powers: bool = True) -> Iterator[tuple[Item, bool]]:
         """What the value is built from, each with whether it is applied. Arguments and sizes are left out."""
@@ -249,10 +262,11 @@ class Sorts:
                 yield from self._operands(split_at(inner, "mid")[0], powers=powers)
 
     def _subjects(self, items: Items, firmly: bool) -> Iterator[tuple[Item, bool]]:
+        calculated = len(items) > 1 and not has(items, "comma")
         for item, applied in self._operands(items, powers=False):
             if item.kind != "letter" or NUMBERS.match(item.text):
                 continue
-            if item.text in ("e", r"\pi") and items[1:] and not has(items, "comma"):
+            if item.text in ("e", r"\pi") and calculated:
                 continue
             if firmly or self._survey.head(item).name not in self._declared:
                 yield item, applied
@@ -263,7 +277,10 @@ class Sorts:
 
     def _doubt_wholes(self, items: Items) -> None:
         for letter, applied in self._subjects(items, firmly=False):
-            (self._maps if applied else self._unknown if letter.sub else self._wholes).add(core(letter.text))
+            if applied or (head := self._survey.head(letter)).indices:
+                (self._maps if applied else self._unknown).add(core(letter.text))
+            else:
+                self._wholes.add(head.name)
 
 
 def _links(items: Items) -> Iterator[tuple[Items, Item, Items]]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from proofcheck.reading.formula.symbols.calls import Calls, Use
 from proofcheck.reading.formula.symbols.names import Head, core, is_capital, is_counted, is_upright
@@ -104,8 +105,11 @@ class Survey:
 
     def has_other_forms(self, letter: Item) -> bool:
         """Whether the letter of `y^{(2)}` also stands plain, primed or under a power."""
-        namesakes = (use.letter for use in self._letters if core(use.letter.text) == core(letter.text))
-        return not all(is_counted(self.head(other).name) for other in namesakes)
+        return core(letter.text) in self._uncounted
+
+    @cached_property
+    def _uncounted(self) -> set[str]:
+        return {core(use.letter.text) for use in self._letters if not is_counted(self.head(use.letter).name)}
 
     def _settle_plain_e(self, formulas: Sequence[Items]) -> None:
         """With nothing random in sight, `E(t)` is as likely an energy or an error."""

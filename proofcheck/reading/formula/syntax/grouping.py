@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from itertools import dropwhile, islice, takewhile
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.syntax.bars import pair_bars
@@ -372,13 +371,18 @@ def _paired(items: list[Item], *, bracketed: bool) -> list[Item]:
         return [Item("error", error.reason, error.offset, items[-1].end)]
 
 
-def _parts_statements(before: Items, items: Items, place: int) -> bool:
-    """Whether the break at this place has a whole relation on each side, as in `x = 1 \\\\ y = 2`."""
-    if not before or before[-1].kind not in (*OPERANDS, "bar") or place + 1 == len(items):
-        return False
-    rest = dropwhile(lambda item: item.kind in ("cell", "gap"), islice(items, place + 1, None))
-    row = list(takewhile(lambda item: item.kind not in ("row", "gap"), rest))
-    return has(row[1:], "relation") and row[0].kind not in ("relation", "sign", "joiner") and has(before, "relation")
+def _breaks_before_statements(items: Items) -> set[Item]:
+    """The row and column breaks that are followed by a relation with its own left side, as in `x = 1 \\\\ y = 2`."""
+    breaks: set[Item] = set()
+    related = opens = False
+    for item in reversed(items):
+        if item.kind in ("row", "cell") and related and opens:
+            breaks.add(item)
+        if item.kind == "row":
+            related = False
+        elif item.kind not in ("cell", "gap"):
+            related, opens = related or item.kind == "relation", item.kind not in ("relation", "sign", "joiner")
+    return breaks
 
 
 def _without_layout(items: list[Item], bracketed: bool) -> list[Item]:
@@ -388,8 +392,11 @@ def _without_layout(items: list[Item], bracketed: bool) -> list[Item]:
     """
     kept: list[Item] = []
     last = None
-    for place, item in enumerate(items):
-        if item.kind in ("row", "cell") and not bracketed and _parts_statements(kept, items, place):
+    breaks = set() if bracketed else _breaks_before_statements(items)
+    related = False
+    for item in items:
+        related = related or item.kind == "relation"
+        if item in breaks and related and kept[-1].kind in (*OPERANDS, "bar"):
             kept.append(replace(item, kind="gap", text=r"\quad"))
         elif item.kind == "gap" or (item.kind == "cell" and last == "cell"):
             if not bracketed and kept and kept[-1].kind != "gap" and last != "row":

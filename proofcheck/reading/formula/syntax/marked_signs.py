@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, spell
+from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, sequences, spell
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING
 
 _INTERPRETED = COMPARISONS | {*DEFINING, "in", r"\notin", r"\perp"}
@@ -55,6 +55,8 @@ def with_modulus(items: list[Item]) -> list[Item]:
             waiting.append(place)
         elif waiting and _is_modulus(items, place, congruent=r"\equiv" in items[waiting[-1]].text):
             modulus = items[place : place + 1 + (item.kind != "group")]
+            if any(has(inner, "relation") for inner in sequences(modulus)):
+                modulus = [Item("error", "a modulus cannot hold a relation", item.start, item.end)]
             for earlier in waiting:
                 read[earlier] = replace(set_apart(items[earlier]), sub=modulus)
             waiting = []
