@@ -27,12 +27,12 @@ def maybe_random(given: Formula, goals: Sequence[Formula], *, surely: bool) -> I
 def moving_with_an_index(claim: Claim) -> Iterator[tuple[Sym, str]]:
     """Each symbol, with the bound letter that it may change with: after `y = 2i`, the y in a sum over i."""
     for operator in (node for node in walk(claim.goal) if isinstance(node, Big)):
-        index = core(operator.index.name)
+        index, limits = core(operator.index.name), operator.lower.free | operator.upper.free
         for given in claim.givens:
             if not isinstance(given, Rel) or all(letter.name != index for letter in given.free):
                 continue
             if operator.op == "integral":
-                tied = [each for each in variables(given) if _MAY_VARY.fullmatch(each.name)]
+                tied = [each for each in variables(given) if _MAY_VARY.fullmatch(each.name) and each not in limits]
             else:
                 tied = [given.lhs] if given.op == "=" and isinstance(given.lhs, Sym) else []
             yield from ((each, index) for each in tied if each in operator.body.free and each.name != index)

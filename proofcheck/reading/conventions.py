@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.terms import (
+    TWO,
     Add,
     Big,
     Claim,
@@ -46,6 +47,16 @@ def customary_meanings(claim: Claim) -> Iterator[str]:
         if meaning := _meaning(symbol, goal, givens):
             name = to_latex(symbol)
             yield f"${name}$ is read as unrelated to anything else, and may mean {meaning}: define it in a given"
+    for power in (node for node in walk(goal) if isinstance(node, Pow)):
+        if isinstance(letter := power.base, Sym) and letter.name == "T" and _only_acts(letter, [goal, *givens]):
+            yield "T may be an operator that is applied again: write T(T(x))"
+
+
+def _only_acts(letter: Sym, formulas: Sequence[Formula]) -> bool:
+    """Whether the letter, or its power, stands only at the head of products, as the T of `Tx` and `T^2 x` does."""
+    heads = (letter, *(node for node in walk(*formulas) if isinstance(node, Pow) and node.base is letter))
+    uses = [(node, child) for node in walk(*formulas) if node not in heads for child in node.children if child in heads]
+    return len(uses) > 1 and all(isinstance(node, Mul) and node.factors[0] is child for node, child in uses)
 
 
 def may_have_complex_solutions(clashing: Sequence[Formula]) -> bool:
@@ -89,6 +100,8 @@ def _meaning(symbol: Sym, goal: Node, givens: list[Formula]) -> str | None:
         return "a quantity of a distribution"
     if name == "I" and names & {"A", "B", "M", "P", "Q", "U"}:
         return "the identity matrix"
+    if core(name) in ("I", "i") and symbol in goal.free and Pow(symbol, TWO) in walk(goal):
+        return "the imaginary unit"
     if name.startswith((r"\mathcal", r"\mathscr")) and len({each for each in walk(goal) if _is_entry(each, name)}) > 1:
         return "a filtration"
     return None

@@ -34,3 +34,9 @@ def test_a_draft_lists_the_undeclared_symbols_and_is_a_valid_context(report, tmp
     assert r"Let $\bar{x}$ be real" in draft
     assert "Let $a$" not in draft
     assert report(text, context=draft).steps == before.steps
+
+
+def test_a_hypothesis_with_two_readings_is_left_out_with_a_note(report):
+    found = report("Then $a > 0$.", context="Assume $b > 0$, $c < 0$ and $a/bc > 1$.")
+    assert [step.verdict for step in found.steps] == ["unproved"]
+    assert any("two readings" in note for note in found.context_notes)

@@ -104,3 +104,9 @@ def test_a_convention_that_goes_without_saying_is_no_slip(verdicts, text):
 
 def test_a_step_that_fails_in_every_base_is_refuted(verdicts):
     assert verdicts(r"Let $x > 0$. Then $$\log(2x) = 2 \log x.$$") == ["refuted"]
+
+
+def test_a_step_that_fails_only_for_a_negative_probability_is_not_flagged(verdicts):
+    text = r"""Consider dynamics $P(s' \mid s, a)$, and fix any state $s$. Then
+$$\max_a \Big| \sum_{s'} P(s' \mid s, a) u(s') \Big| \le \max_a \sum_{s'} P(s' \mid s, a) |u(s')|.$$"""
+    assert verdicts(text) == ["unproved"]

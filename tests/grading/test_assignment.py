@@ -104,3 +104,13 @@ def test_a_goal_that_needs_a_finite_mean_is_graded_and_its_proof_is_not_marked_d
     course.hand_in({"a/p1.md": "By independence $E[X e^Y] = E[X] E[e^Y] = 0$."})
     assert "add that to the givens" in course.run().output
     assert course.grade()["a", "p1"]["outcome"] == "review"
+
+
+@pytest.mark.parametrize(
+    "problem", [r"goal = 'V(1+r) + V(1-r) = V(1+1)'", "given = ['V(1+r) = 2']\ngoal = 'V(1+r) \\ge 1'"]
+)
+def test_a_problem_with_two_readings_is_taken_in_the_usual_one_with_a_note(course, problem):
+    course.assignment.write_text(f'title = "Interest"\n[p1]\npoints = 10\n{problem}\n')
+    course.hand_in({"a/p1.md": "We have $V(1+r) = V + Vr$."})
+    assert "is taken as" in course.run().output
+    assert course.grade()["a", "p1"]["outcome"] != "flawed"

@@ -98,7 +98,7 @@ def targets_of(document: Document, problem: Problem) -> list[Formula]:
     """The goal, then each milestone. A chain is all of its links."""
     groups: list[list[Statement]] = []
     for target in document.targets:
-        if target.formula is None or target.readings:
+        if target.formula is None:
             raise UserError(f"cannot read {target.source}: {target.problem}")
         if groups and target.before:
             groups[-1].append(target)

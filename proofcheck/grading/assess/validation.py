@@ -11,7 +11,9 @@ from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.judging.verdicts import Judge, Step, Verdict
 from proofcheck.judging.workers.pool import Failure, run_tasks
+from proofcheck.reading.outline import Statement
 from proofcheck.reports.typeset import plain_evidence
+from proofcheck.terms.text import to_text
 
 
 def validate(assignment: Assignment, path: Path, jobs: int | None = None) -> list[str]:
@@ -37,7 +39,13 @@ def _check(problem: Problem, judge: Judge) -> list[str]:
     steps = (
         judge(claim, advise=False).as_step(source=name, claim=claim) for name, claim in zip(names, claims, strict=True)
     )
-    return [note for step in steps for note in _notes(step, judge)]
+    stated = (each for each in (*document.entries, *document.targets) if isinstance(each, Statement))
+    notes = [
+        f"{each.source} is taken as {to_text(each.formula)}; {each.problem}"
+        for each in stated
+        if each.formula and each.readings
+    ]
+    return [*notes, *(note for step in steps for note in _notes(step, judge))]
 
 
 def _notes(step: Step, judge: Judge) -> Iterator[str]:

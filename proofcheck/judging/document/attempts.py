@@ -22,7 +22,7 @@ from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.outline import Document, ScopeKind, Statement
-from proofcheck.terms import ZERO, Formula, Rel, Sort, Sym, chained, symbol_names, variables
+from proofcheck.terms import ZERO, Formula, Rel, Sort, Sym, chained, symbol_names, variables, walk
 
 FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 4, 2, 3
 """How many earlier lines of each kind a claim is given, besides those that the step cites."""
@@ -298,12 +298,14 @@ class Attempt:
         return agrees_when_rounded(self._goal, self._statement.source, partial(self._proves, failure), units=units)
 
     def _holds_for_positive(self, failure: Outcome, view: Obstacles) -> bool:
-        """Scales and counts are often positive by a convention that goes unsaid, as in sqrt(s^2) = s."""
-        positive = [
+        """Scales, counts and probabilities are often positive by a convention that goes unsaid, as in sqrt(s^2) = s."""
+        positive: list[Formula] = [
             Rel(">", v, ZERO)
             for v in variables(self._goal)
             if _may_be_a_scale(v) and v.name not in self._document.complete
         ]
+        weights = (node for node in walk(self._goal) if isinstance(node, Sym) and r"\mid" in node.name)
+        positive += [self._document.symbols.close(Rel(">", weight, ZERO)) for weight in weights]
         if not positive:
             return False
         claim = replace(failure.claim, givens=(*failure.claim.givens, *positive))

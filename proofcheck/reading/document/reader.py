@@ -90,6 +90,11 @@ def read_text(
     document.notes = [
         f"${name}$ is read as depending on ${arguments}$" for name, arguments in directives.hidden.items()
     ]
+    document.notes += [
+        f"${entry.source}$ has two readings, so it is not used: {entry.problem}"
+        for entry in document.entries
+        if isinstance(entry, Statement) and entry.external and entry.formula is None
+    ]
     if directives.complete:
         listed = ", ".join(f"${name}$" for name in directives.complete)
         document.notes.append(f"the context replaces the document's prose about {listed}")
@@ -121,7 +126,7 @@ def _named_sides(items: Sequence[Draft | Note], targets: Sequence[str]) -> list[
 
 def _check_granted(entry: Statement | Remark, context: Path | None) -> None:
     """A context exists to be understood, so what is not is an error and no quiet doubt."""
-    if isinstance(entry, Statement) and entry.formula is None:
+    if isinstance(entry, Statement) and entry.formula is None and not entry.readings:
         cause = f"cannot read {entry.source}: {entry.problem}"
     elif isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD and entry.supposed and entry.names:
         cause = f'"{entry.text}" was not understood; say it with a formula, or move the remark to a sentence of its own'

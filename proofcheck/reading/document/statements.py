@@ -282,7 +282,8 @@ class Builder:
                 learn(self._roles.fixed, names, statement.scope)
         if statement.formula is None:
             return
-        if statement.readings and role is not Role.GOAL:
+        # A problem is checked in its usual reading before it is set, and staff are told of the other.
+        if statement.readings and role is not Role.GOAL and not (statement.external and self._document.answer):
             statement.formula = None
             return
         some = self._roles.some(clause)

@@ -25,7 +25,9 @@ _PREDICATE = re.compile(r"(?:is|are|be)\b|(?:mutually )?independent\b|i\.?i\.?d\
 SURELY = re.compile(r"a\.s\.?|almost surely\.?|w\.p\. ?1\.?", re.I)
 _CITATION = re.compile(r"[(\[]?(?:by|using|from|see|eq)\b.*|\( \w+ \)")
 _NAME = re.compile(r"[(\[][-\w' ]*[A-Z][-\w' ]*[)\]]|[A-Z][-\w' ]{3,}")
-_CONDITION = re.compile(r"\b(?:if|for|when|where|assum\w*|unless|provided|given|not|false|mod(?:ulo)?|base)\b", re.I)
+_CONDITION = re.compile(
+    r"\b(?:if|for|when|where|assum\w*|unless|provided|given|not|false|mod(?:ulo)?|base|matrices|operators)\b", re.I
+)
 _PUNCTUATION = frozenset({"comma", "stop", "gap", "semicolon", "colon"})
 _OPERATIONS = {"and": r"\wedge", "or": r"\vee"}
 _MAPS = (r"\to", r"\mapsto")
