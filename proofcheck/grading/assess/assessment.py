@@ -121,6 +121,11 @@ def _unrefuted(
         return _review(f"The hypothesis on line {supposed} was not understood.")
     if finding.outcome is not Outcome.INCOMPLETE:
         return Assessment(outcome=finding.outcome, reason=finding.reason)
+    for statement, step in judged:
+        if step.certificate and statement not in derived and not all(map(is_range, step.certificate.needs)):
+            # The condition may be all that kept the line from being a small step, and a marker may well grant it.
+            needs = " and ".join(f"${need}$" for need in step.needs)
+            return _review(f"Line {step.line} holds only if {needs}.", basis if suggested else "")
     return Assessment(
         outcome=finding.outcome,
         reason=finding.reason,
@@ -140,9 +145,6 @@ def _undecided(document: Document, judged: Sequence[tuple[Statement, Step]], der
     for statement, step in judged:
         if step.verdict not in _SOUND and statement not in derived:
             yield f"Line {step.line} could not be decided: {step.reason or step.verdict}."
-        elif step.certificate and statement not in derived and not all(map(is_range, step.certificate.needs)):
-            # The condition may be all that kept it from being a small step, and a marker may well grant it.
-            yield f"Line {step.line} holds only if {' and '.join(f'${need}$' for need in step.needs)}."
 
 
 def _unread(document: Document) -> Iterator[tuple[int, str]]:

@@ -28,7 +28,14 @@ from proofcheck.reading.formula.syntax.items import (
     split_on,
     unscripted_letters,
 )
-from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING, NUMERIC_OPERATIONS, ORDERS, words
+from proofcheck.reading.formula.syntax.vocabulary import (
+    CHANCE,
+    COMPARISONS,
+    DEFINING,
+    NUMERIC_OPERATIONS,
+    ORDERS,
+    words,
+)
 
 _EQUATIONS = ("=", *DEFINING)
 _BETWEEN_NUMBERS = {*COMPARISONS, *DEFINING} | words(
@@ -255,8 +262,10 @@ class Sorts:
                 continue
             called = item.kind == "letter" and after is not None and after.is_group("(")
             called = called and after is not None and self._survey.calls.role(item, after) == "call"
-            measured = item.text in ("P", "indicator", "max", "min") and item.kind == "word"
-            skip = called or (after is not None and after.kind == "group" and (measured or item.text == "P"))
+            measured = item.text == "P" or (item.kind == "word" and item.text in ("indicator", "max", "min"))
+            # The list after an operator such as Cov holds its arguments, and is no tuple.
+            listing = item.text in CHANCE and after is not None and after.kind == "group" and has(after.inside, "comma")
+            skip = called or listing or (after is not None and after.kind == "group" and measured)
             yield item, called
             for inner in (*item.parts, item.sup or ()) if powers and item.kind != "word" else item.parts:
                 yield from self._operands(split_at(inner, "mid")[0], powers=powers)
