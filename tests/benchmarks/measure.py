@@ -57,7 +57,7 @@ class Bench:
 
     def _once(self, command: list[str]) -> Cost:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=self.folder)
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=self.folder)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = usage.ru_utime + usage.ru_stime if self.cpu else time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache, partial
 from itertools import zip_longest
 from typing import TypeAlias
 
@@ -53,7 +54,7 @@ def check_with_hints(
     bare = {formula for each in plain for formula in each.givens}
     if lemmas and _reads_alike(plain, read_links(claim, [*given, *lemmas])):
         given = [*given, *lemmas]
-    symbols = Symbols(given, goals=[claim])
+    symbols = cache(partial(Symbols, given, goals=[claim]))  # Most claims come with no hint that needs it.
     proofs = [step.certificate.sequent for steps in (lemmas or {}).values() for step in steps if step.certificate]
 
     def with_lemmas(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
@@ -69,13 +70,13 @@ def check_with_hints(
 
     def with_hints(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
         rejection = None
-        if witness:
+        if witness and refute:
             try:
-                return Judgement(evidence=_confirm(claim, symbols, witness))
+                return Judgement(evidence=_confirm(claim, symbols(), witness))
             except (Rejected, NoValue, Unreadable) as error:
                 rejection = f"the proposed witness was not accepted: {error}"
         if premises is not None:
-            spared = _formulas(symbols, given) - _formulas(symbols, premises)
+            spared = _formulas(symbols(), given) - _formulas(symbols(), premises)
             fewer = replace(claim, givens=tuple(formula for formula in claim.givens if formula not in spared))
             # A proof from some of the givens is one from all of them. Any other verdict needs them all.
             if (judgement := judge(fewer, refute=refute, hasty=hasty, advise=False)).verdict is Verdict.PROVED:
