@@ -24,3 +24,15 @@ def test_a_colon_after_a_quantifier_is_punctuation(verdicts):
 def test_the_entries_and_the_mean_of_a_list_are_still_numbers(verdicts):
     text = r"Let $y = \{y_1, \ldots, y_n\}$. Then $$(y_1 - \bar{y})^2 \ge 0.$$"
     assert verdicts(text)[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (r"Let $u, w \in \mathcal{K}$ and $t u + w \in \mathcal{K}$. Then $$t u + (1-t) u = u.$$", "proved"),
+        (r"Let $v \in \mathbb{R}^{\mathrm{S}}$. Then $$2v - v = v.$$", "proved"),
+        (r"Let $g \in K$ and $h \in L$. Then $$gh = hg.$$", "unproved"),
+    ],
+)
+def test_the_members_of_a_named_set_are_points_unless_they_are_multiplied(verdicts, text, verdict):
+    assert verdicts(text)[-1] == verdict

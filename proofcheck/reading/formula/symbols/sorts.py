@@ -37,6 +37,9 @@ from proofcheck.reading.formula.syntax.vocabulary import (
     words,
 )
 
+MAX_LETTERS_OF_A_LAW = 3
+"""As many as `ab - ba = c` has."""
+
 _EQUATIONS = ("=", *DEFINING)
 _BETWEEN_NUMBERS = {*COMPARISONS, *DEFINING} | words(
     r"approx \simeq \propto \to \mapsto \ll \gg \lesssim \gtrsim \asymp \uparrow \downarrow"
@@ -49,6 +52,8 @@ _REAL_DISTRIBUTION = re.compile(
 _PARTS_OF_A_COMPLEX_NUMBER = (r"\mathrm{Re}", r"\mathrm{Im}", r"\mathrm{Arg}", "arg")
 _CYCLE = re.compile(r"(?!.*(.).*\1)[1-9]{2,}")
 _REAL_FUNCTIONS = re.compile(r"(?!.*\\mathbb\{C)(?:\\mathcal\{)?[CL]\}?(?:[_^].*| \[.*)")
+_OTHER_ARITHMETIC = re.compile(r"\\mathbb\{[^R]|\\infty|\\(?:bar|overline|hat)|\\ast|\*")
+"""In the name of a set: another system of numbers, or an extension of the reals."""
 _CONJUGATES = (r"\bar{z}", r"\bar{w}")
 _ADJOINT = re.compile(r"\^\{(?:\\dagger|\\mathrm\{H\})\}")
 
@@ -92,6 +97,9 @@ class Sorts:
         self._complex, self._unknown = set(survey.imaginary), set[str]()
         self._wholes, self._maps = set[str](), set[str]()
         self._real_sets: set[str] = set()
+        self._members: set[str] = set()
+        """Of the sets that a document only names. They are taken for points, unless it multiplies two of them."""
+        self._multiplied: set[frozenset[str]] = set()
         self._ordered: set[frozenset[str]] = set()
         self._ties: list[tuple[Items, Items]] = []
         for left, sign, right in (link for items in stated for link in _links(items)):
@@ -108,16 +116,19 @@ class Sorts:
         for link in _links(clause):
             self._note_link(*link)
         self._note_notation(clause)
+        self._multiplied.update(frozenset(core(item.text) for item in pair) for pair in _products(clause))
 
     def note_hypothesis(self, clause: Items) -> None:
         """One that multiplies two letters in both orders is about things for which the order matters."""
-        products: dict[tuple[str, str], Items] = {}
-        for items in sequences(clause):
-            for pair in pairwise(item for item in items if not item.is_sign(r"\cdot", "*")):
-                if pair[0].kind == pair[1].kind == "letter":
-                    products[spell(pair[:1]), spell(pair[1:])] = pair
+        products = {(spell(pair[:1]), spell(pair[1:])): pair for pair in _products(clause)}
+        # A document's long definitions have both orders by chance, as in `a + b a + a b c`.
+        is_short = not self._survey.document or len(set(unscripted_letters(clause))) <= MAX_LETTERS_OF_A_LAW
         for (first, second), factors in products.items():
-            if first != second and (second, first) in products:
+            if (
+                (is_short or (is_capital(first) and is_capital(second)))
+                and first != second
+                and (second, first) in products
+            ):
                 self._doubt(factors, self._unknown)
 
     def note_unread(self, described: Described, random: Collection[str]) -> None:
@@ -129,6 +140,7 @@ class Sorts:
         self._maps |= set() if described.real_valued else letters
 
     def found(self) -> OtherNumbers:
+        self._unknown.update(*(pair for pair in self._multiplied if len(pair) == 2 and pair <= self._members))
         tied = {letter for tie in self._ties for side in tie for letter in unscripted_letters(side)}
         if len(self._survey.imaginary & tied) > 1:
             self._unknown |= self._survey.imaginary  # Two imaginary units make quaternions.
@@ -152,7 +164,9 @@ class Sorts:
             self._doubt([*left, *right], self._unknown)
         elif not self._is_between_numbers(sign):
             for side in (left, right):
-                self._doubt_wholes(() if len(side) == 1 and side[0].is_group("(", "[") else side)
+                # The last factor of a product such as `\beta I` is enough to make it no number.
+                whole = side[-1:] if self._survey.document and all(item.kind == "letter" for item in side) else side
+                self._doubt_wholes(() if len(side) == 1 and side[0].is_group("(", "[") else whole)
 
     def _note_likeness(self, left: Items, right: Items) -> None:
         """`X \\sim \\mathcal{CN}(0, 1)` or `A \\sim B`. In a document, a distribution is taken for a real one."""
@@ -170,9 +184,16 @@ class Sorts:
     def _note_members(self, members: Items, of: Items) -> None:
         if (field := field_of(of, self._real_sets)) == "real":
             return
-        # A document may use a letter for a real number in one place, and for a member of SO(3) in another.
         plain = lone(of, "letter") is not None and not of[0].scripted and not of[0].text.startswith(r"\mathbb")
-        firmly = self._survey.document and not plain
+        # A document may use a letter for a real number in one place, and for a residue in another.
+        firmly = self._survey.document
+        if self._survey.document:
+            # That `a x + b y` lies in a set says nothing of its coefficients.
+            members = [each[0] for each in split_at(members, "comma") if lone(each, "letter")]
+        if self._survey.document and of and not _OTHER_ARITHMETIC.search(spell(of)):
+            self._members.update(core(member.text) for member in members)
+            self._doubt_wholes(of if plain else ())
+            return
         if r"\mathbb" in spell(of):
             self._doubt(members, self._complex, firmly=firmly)
         if field == "unknown":
@@ -230,6 +251,8 @@ class Sorts:
         document = self._survey.document
         if document and (not lone(left, "letter") or lone(right, "letter")):
             return False
+        if document and any(has(items, "error") for items in sequences(right)):
+            return False  # With an unknown macro in it, the formula is reported as unread.
         size = len(self._complex) + len(self._unknown) + len(self._wholes)
         tied = left if document else [*left, Item("comma", ",", 0, 0), *right]
         operands = list(self._operands(right if document else tied))
@@ -290,6 +313,13 @@ class Sorts:
                 (self._maps if applied else self._unknown).add(core(letter.text))
             else:
                 self._wholes.add(head.name)
+
+
+def _products(clause: Items) -> Iterator[Items]:
+    """Each pair of letters that stand side by side."""
+    for items in sequences(clause):
+        pairs = pairwise(item for item in items if not item.is_sign(r"\cdot", "*"))
+        yield from (pair for pair in pairs if pair[0].kind == pair[1].kind == "letter")
 
 
 def _links(items: Items) -> Iterator[tuple[Items, Item, Items]]:
