@@ -95,11 +95,12 @@ def read_links(latex: str, given: Sequence[str] = ()) -> list[Link]:
 
 def _maybe_random(symbols: Symbols, givens: Sequence[_Given], links: Sequence[Link]) -> Iterator[str]:
     goals = [claim.goal for link in links for claim in link.claims]
-    averages = any(isinstance(node, Expect) for node in walk(*map(unfold, goals)))
+    if not any(isinstance(node, Expect) for node in walk(*map(unfold, goals))):
+        return
     # Nobody adds "is a constant" to "s > 0".
     plain = (given.readings[0].formula for given in givens if not SURELY.search(given.source))
     scales = {symbol for formula in plain if not formula.varies for symbol in formula.free}
-    for given in givens if averages else ():
+    for given in givens:
         found = maybe_random(given.readings[0].formula, goals, surely=bool(SURELY.search(given.source)))
         yield from (each.name for each in found if not symbols.is_constant(each) and each not in scales)
 

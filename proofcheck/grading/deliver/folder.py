@@ -12,7 +12,7 @@ from proofcheck.grading.deliver import pages
 from proofcheck.grading.deliver.unrecorded import unrecorded_original
 from proofcheck.grading.records.decisions import PASTED, Decision
 from proofcheck.grading.records.edits import Edit, Original
-from proofcheck.grading.records.results import Record
+from proofcheck.grading.records.results import Record, holds_text
 from proofcheck.grading.records.written import Written, read_written, version
 from proofcheck.grading.sheets import Rows, parse_rows
 from proofcheck.reports.files import Outputs, kind
@@ -32,7 +32,7 @@ class GradeFolder:
         self._root, self._assignment, self._last = root, assignment, last
         self._decisions, self._outputs = decisions, outputs
         outputs.reserve(root / WRITTEN, lambda _: check_assignment(root, assignment))
-        if _holds_text(root / WRITTEN):
+        if holds_text(root / WRITTEN):
             written = read_written(root / WRITTEN)
             self._files, self._details = written.files, written.details
         else:
@@ -63,7 +63,7 @@ class GradeFolder:
         new = {name: [version(name, text)] for name, text in files.items()}
         either = dict(new)
         for name in files:  # All are checked before any is replaced, in case staff saved one while the run went on.
-            if _holds_text(path := self._root / name):
+            if holds_text(path := self._root / name):
                 self._outputs.check(path)
                 either[name] = [*new[name], version(name, _text(path))]
                 if name.endswith(".csv") and not self._files[name]:
@@ -141,7 +141,7 @@ class GradeFolder:
 
 
 def check_assignment(root: Path, assignment: Assignment) -> None:
-    if _holds_text(root / WRITTEN) and not (written := read_written(root / WRITTEN)).is_of(assignment):
+    if holds_text(root / WRITTEN) and not (written := read_written(root / WRITTEN)).is_of(assignment):
         raise UserError(f"{root} holds the grades of another assignment, {written.title}; choose another --out")
 
 
@@ -152,10 +152,6 @@ def _with_details(details: Mapping[str, list[str]], rows: Rows) -> dict[str, lis
             if cell and name in PASTED:
                 merged.setdefault(PASTED[name], set()).add(cell)
     return {column: sorted(cells) for column, cells in merged.items()}
-
-
-def _holds_text(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size > 0
 
 
 def _text(path: Path) -> str:

@@ -78,9 +78,13 @@ def record_of(marks: Sequence[Mark], made_for: MadeFor) -> Record:
     return Record([_result(mark) for mark in marks], made_for)
 
 
+def holds_text(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
 def last_record(folder: Path) -> Record | None:
     path = folder / RESULTS
-    return _read(path) if path.is_file() and path.stat().st_size else None
+    return _read(path) if holds_text(path) else None
 
 
 def record_beside(decisions: Path) -> Record | None:

@@ -143,12 +143,12 @@ def _in_distributions(table: Table) -> Iterator[Shape]:
     """The θ of `X \\sim N(θ, 1)` or of `E[X] = θ`: a mean may change with it, though it shows no θ."""
     for root in table.hypotheses:
         averages = any(isinstance(node, Expect) for node in walk(root))
-        if averages or (any(table.has(shape, "random") for shape in _used(root)) and _is_opaque(root)):
+        if averages or (any(table.has(shape, "random") for shape in _used(root)) and is_opaque(root)):
             inside = {letter for node in walk(root) if isinstance(node, Expect) for letter in node.free}
             for symbol in outside(root):
                 if symbol not in inside:
                     yield drafted_shape(symbol)
 
 
-def _is_opaque(root: Node) -> bool:
+def is_opaque(root: Node) -> bool:
     return isinstance(root, Rel) and isinstance(root.lhs, Opaque)

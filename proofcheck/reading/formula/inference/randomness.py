@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from proofcheck.reading.formula.inference.dependence import COEFFICIENTS, Definition, choices, equations
+from proofcheck.reading.formula.inference.dependence import COEFFICIENTS, Definition, choices, equations, is_opaque
 from proofcheck.reading.formula.meaning.closure import compared, outside
 from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
@@ -41,7 +41,7 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]], definitions: Sequenc
 def _tied_to_chance(table: Table, nodes: list[Node], constants: set[Shape]) -> Iterator[Shape]:
     """Undeclared symbols that a hypothesis relates to something random, and that may well be random themselves."""
     for root in table.hypotheses:
-        if not _is_random(table, root) or (isinstance(root, Rel) and isinstance(root.lhs, Opaque)):
+        if not _is_random(table, root) or is_opaque(root):
             continue
         unknown = [shape for shape in _shapes(root) if shape not in constants]
         yield from (shape for shape in unknown if core(shape.name) in _VARIATES)

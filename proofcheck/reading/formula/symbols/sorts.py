@@ -279,7 +279,7 @@ class Sorts:
     def _operands(self, items: Items, *, powers: bool = True) -> Iterator[tuple[Item, bool]]:
         """What the value is built from, each with whether it is applied. Arguments and sizes are left out."""
         skip = False
-        for item, after in zip(items, [*items[1:], None], strict=False):
+        for _, item, after in neighbours(items):
             if skip or (item.is_group("|", r"\|") and not is_cardinal(item)):
                 skip = False
                 continue
