@@ -10,16 +10,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
+from proofcheck.reading.source.files import Place as Place
 from proofcheck.terms import Domains, Formula, Sym
-
-
-@dataclass(frozen=True)
-class Place:
-    """`line` and `column` count from 1. `path` is set for a file that the document includes."""
-
-    line: int
-    column: int = 1
-    path: str | None = None
 
 
 class ScopeKind(StrEnum):

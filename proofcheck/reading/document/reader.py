@@ -13,9 +13,9 @@ from proofcheck.reading.outline import Document, Remark, RemarkKind, Scope, Scop
 from proofcheck.reading.prose.conventions import conventions_in, redefinitions_among, usage_in
 from proofcheck.reading.prose.cues import Cue, Stance
 from proofcheck.reading.prose.items import Draft, Note
-from proofcheck.reading.source.files import Sources, load
+from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.marks import apply_marks
-from proofcheck.reading.source.markup import SUFFIXES, Maths, read_page
+from proofcheck.reading.source.markup import SUFFIXES, Maths, Page, open_page, read_page
 from proofcheck.reading.source.rows import Row, sides
 from proofcheck.terms import TRUE
 
@@ -32,13 +32,13 @@ def read_document(
     path: Path,
     context: Path | None = None,
     *,
+    within: Path | None = None,
     givens: Sequence[str] = (),
     targets: Sequence[str] = (),
     marks: bool = True,
 ) -> Document:
-    return read_text(
-        load(path), path.suffix, folder=path.parent, context=context, givens=givens, targets=targets, marks=marks
-    )
+    sources = Sources()
+    return _read(open_page(path, sources, within), sources, context, givens, targets, marks)
 
 
 def read_text(
@@ -52,18 +52,24 @@ def read_text(
     marks: bool = True,
 ) -> Document:
     """With `givens` or `targets` the text answers a closed problem: they say all that there is about their symbols."""
-    root, sources, outside = Scope(ScopeKind.DOCUMENT), Sources(), Sources()
+    sources = Sources()
+    return _read(read_page(text, suffix, folder, sources), sources, context, givens, targets, marks)
+
+
+def _read(
+    page: Page, sources: Sources, context: Path | None, givens: Sequence[str], targets: Sequence[str], marks: bool
+) -> Document:
+    root, outside, text = Scope(ScopeKind.DOCUMENT), Sources(), page.content
     granted: list[Draft | Note] = [_supplied(given, Stance.ASSUME, root, outside) for given in givens]
     wanted: list[Draft | Note] = [_supplied(target, Stance.GOAL, root, outside) for target in targets]
     directives, context_page = Directives(), None
     if context is not None:
         try:
-            context_page = read_page(load(context), context.suffix.lower(), context.parent, outside)
+            context_page = open_page(context, outside)
             structure = Structure(context_page, root, supposing=True)
             granted, directives = granted + structure.read(), structure.directives
         except UserError as error:
             raise BadContext(f"the context {context}: {error}") from None
-    page = read_page(text, suffix.lower(), folder, sources)
     items = Structure(page, root).read()
 
     granted += [_supplied(side, Stance.DEFINE, root, outside) for side in _named_sides(items, targets)]
@@ -87,7 +93,7 @@ def read_text(
         apply_marks(document, page, sources)
     formulas = [entry.formula for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]
     document.domains = symbols.claim(TRUE, lemmas=filter(None, formulas)).domains
-    document.notes = [
+    document.notes = page.notes + [
         f"${name}$ is read as depending on ${arguments}$" for name, arguments in directives.hidden.items()
     ]
     document.notes += [

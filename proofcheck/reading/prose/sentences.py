@@ -82,7 +82,8 @@ _STOP = re.compile(
 
 
 def sentences(page: Page) -> list[Sentence]:
-    text = page.prose.sub(SLOT, lambda slot: slot[0] + final_punctuation(page.maths(slot[0]).text.chars))
+    text = page.prose.sub("[\x04\x07]", "").sub("\x05", " (").sub("\x06", ")")
+    text = text.sub(SLOT, lambda slot: slot[0] + final_punctuation(page.maths(slot[0]).text.chars))
     found: list[Sentence] = []
     done, paragraph, opener = 0, 0, None
     for cut in _BLOCK.finditer(text.chars):

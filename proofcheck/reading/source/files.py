@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from proofcheck.errors import UserError
-from proofcheck.reading.outline import Place
 from proofcheck.reading.source.text import Text
 
 MAX_FILE_BYTES = 20_000_000
@@ -21,6 +20,19 @@ _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*:)?')
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b-\u200f\u2060-\u2064\ufeff\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _SPACE = re.compile(r"[^\S \n]")
 _ACCENTED = re.compile(".[\u0300-\u036f]+")
+
+
+@dataclass(frozen=True)
+class Place:
+    """`line` and `column` count from 1. `path` is set for a file that the document includes."""
+
+    line: int
+    column: int = 1
+    path: str | None = None
+    cell: int | None = None
+    """Of a notebook, counting every cell from 1."""
+    page: int | None = None
+    """Of a PDF, from 1."""
 
 
 def load(path: Path) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from proofcheck.errors import UserError
-from proofcheck.reading.outline import Place
+from proofcheck.reading.source.files import Place
 from proofcheck.reading.source.text import Text, argument, optional_argument
 
 MAX_MACRO_DEPTH = 40

@@ -20,6 +20,11 @@ MAX_INCLUDED_FILES = 100
 FIRST_SLOT = 0xF0000
 SLOT = "[\U000f0000-\U0010ffff]"
 END_STATEMENT, END_PROOF, BEGIN_STATEMENT = "\x01", "\x02", "\x03"
+GAP = "\x04"
+"""A paragraph of its own, where text that would be printed could not be read. `Page.gaps` says why."""
+BEGIN_ASIDE, END_ASIDE = "\x05", "\x06"
+"""Around a footnote, a caption or a margin note."""
+END_LIST = "\x07"
 
 LAYOUTS = (
     r"(?:equation|displaymath|math|(?:fl|x)?align(?:at|ed|edat)?|split|eqnarray|IEEEeqnarray"
@@ -56,6 +61,8 @@ class Maths:
     code: bool = False
     """Set as code, so that it may be a program and no assertion."""
     problem: str | None = None
+    listed: bool = False
+    """It stands in a table, pseudo-code, a picture or a heading, where nothing is asserted."""
 
 
 @dataclass
@@ -64,6 +71,12 @@ class Page:
     formulas: list[Maths] = field(default_factory=list)
     marks: list[tuple[int, str]] = field(default_factory=list)
     """The offset of each comment that says "assume" or "ignore", with that word."""
+    notes: list[str] = field(default_factory=list)
+    """For the user: what was not read, with its place and the cause."""
+    gaps: list[str] = field(default_factory=list)
+    """The cause of each GAP of the prose, in order."""
+    content: str = ""
+    """The text of the file, as it was typed."""
 
     def slot(self, maths: Maths) -> str:
         if len(self.formulas) >= MAX_FORMULAS:
@@ -80,13 +93,19 @@ class Page:
         return ""
 
 
+def open_page(path: Path, sources: Sources, within: Path | None = None) -> Page:
+    """`within` is the folder that the user named, which is the project of a file in no repository."""
+    return read_page(load(path), path.suffix, path.parent, sources)
+
+
 def read_page(content: str, suffix: str, folder: Path | None, sources: Sources) -> Page:
+    suffix = suffix.lower()
     if suffix not in SUFFIXES:
         raise UserError(f"cannot read {suffix or 'such'} files; the formats are {', '.join(sorted(SUFFIXES))}")
     lines = None
     if suffix == ".ipynb":
         content, lines = markdown_cells(content)
-    page = Page(sources.add(content, line_numbers=lines))
+    page = Page(sources.add(content, line_numbers=lines), content=content)
     latex = suffix == ".tex" or re.match(r"\s*\\documentclass", content) is not None
     expander = Expander(sources.place)
     if latex:
