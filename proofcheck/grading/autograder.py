@@ -16,6 +16,7 @@ from proofcheck.grading.deliver.gradescope import gradescope_results
 from proofcheck.grading.records.cache import Cache
 from proofcheck.grading.records.coverage import Coverage
 from proofcheck.grading.records.decisions import Decision, read_decisions
+from proofcheck.grading.records.formerly import former_hashes
 from proofcheck.reports.files import Outputs, write_atomically
 
 
@@ -29,7 +30,8 @@ def run(root: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         classroom = Classroom(assignment, {first: files}, Cache(Path(folder, "cache.jsonl"), Outputs()))
         answers = {(student, problem): answer for student in team for (_, problem), answer in classroom.answers.items()}
-        each = Coverage(decided, decisions, answers, None).decided
+        formerly = former_hashes(dict.fromkeys(team, files), assignment.problems, answers, None) if decisions else {}
+        each = Coverage(decided, decisions, answers, None, formerly).decided
         # A team gets one score and reads one comment, so staff must have given the same to every member.
         agreed = {
             key: decision

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from proofcheck.errors import UserError
@@ -12,20 +13,20 @@ from proofcheck.grading.classroom import Classroom
 from proofcheck.grading.collect.platforms import sort_by_student
 from proofcheck.grading.collect.uploads import read_uploads
 from proofcheck.grading.deliver import tables
-from proofcheck.grading.deliver.folder import GRADEBOOK, GradeFolder, check_assignment
+from proofcheck.grading.deliver.folder import GRADEBOOK, WRITTEN, GradeFolder, read_reserved, written_for
 from proofcheck.grading.deliver.gradebook import check_platform, filled, read_gradebook
 from proofcheck.grading.deliver.pages import feedback_page, feedback_path, review_page, summary_page
 from proofcheck.grading.records.cache import Cache
 from proofcheck.grading.records.coverage import Coverage
 from proofcheck.grading.records.decisions import COLUMNS, Decision, read_decisions
+from proofcheck.grading.records.formerly import former_hashes
 from proofcheck.grading.records.marks import Mark, by_student, total
 from proofcheck.grading.records.results import (
     RESULTS,
     Change,
     Record,
     changes,
-    check_record,
-    last_record,
+    read_record,
     record_beside,
     record_of,
 )
@@ -61,25 +62,26 @@ def grade_class(
     assignment = read_assignment(assignment_file)
     if (out / "feedback").resolve().is_relative_to(submissions.resolve()):
         raise UserError(f"{out} is inside the submissions, where it would be taken for a student; choose another --out")
-    check_assignment(out, assignment)
-    outputs.reserve(out / RESULTS, check_record)
-    last, decisions_file = last_record(out), decisions or out / "decisions.csv"
+    written = read_reserved(outputs, out / WRITTEN, partial(written_for, assignment))
+    last, decisions_file = read_reserved(outputs, out / RESULTS, read_record), decisions or out / "decisions.csv"
     decided, notes = _decisions(decisions_file, assignment, last, given=decisions is not None)
     book = read_gradebook(gradebook, assignment, column) if gradebook else None
     roster = sort_by_student(read_uploads(submissions), assignment.problems, book.canvas_users() if book else {})
     if book:
         check_platform(book, roster.platform)
-    folder = GradeFolder(out, assignment, last, decided, outputs)
+    folder = GradeFolder(out, assignment, written, last, decided, outputs)
     folder.reserve(roster.files, gradebook=book is not None)
     classroom = Classroom(assignment, roster.files, Cache(out / "cache.jsonl", outputs))
-    coverage = Coverage(decisions_file, decided, classroom.answers, last or record_beside(decisions_file))
+    known = last or record_beside(decisions_file)
+    formerly = former_hashes(roster.files, assignment.problems, classroom.answers, known) if known or decided else {}
+    coverage = Coverage(decisions_file, decided, classroom.answers, known, formerly)
     folder.check_pasted(decisions_file, coverage.new)
     notes += [*validate(assignment, assignment_file, jobs), *roster.notes, *coverage.notes]
 
     with progress("Grading", len(classroom.unjudged())) as advance:
         classroom.judge(advance, jobs)
     marks = classroom.marks(coverage.decided)
-    record = record_of(marks, coverage.made_for)
+    record = record_of(marks, coverage.made_for, formerly)
     changed = None if last is None else changes(last, record)
 
     files = dict(_files(assignment, marks, changed or []))

@@ -114,3 +114,19 @@ def test_a_problem_with_two_readings_is_taken_in_the_usual_one_with_a_note(cours
     course.hand_in({"a/p1.md": "We have $V(1+r) = V + Vr$."})
     assert "is taken as" in course.run().output
     assert course.grade()["a", "p1"]["outcome"] != "flawed"
+
+
+@pytest.mark.parametrize("value", ["k^2", "v_k"])
+def test_two_givens_that_each_say_for_some_k_do_not_share_it(course, value):
+    givens = ", ".join(rf"'{name} = {value} \text{{ for some }} k'" for name in "ab")
+    course.assignment.write_text(f"[p1]\npoints = 5\ngiven = [{givens}]\ngoal = 'a = b'")
+    course.hand_in({"a/p1.md": f"We have $a = {value} = b$."})
+    with pytest.raises(UserError, match="the goal is false"):
+        course.run()
+
+
+def test_an_answer_that_takes_them_for_one_gets_no_marks_and_no_accusation(course):
+    givens = ", ".join(rf"'{name} = k^2 \text{{ for some }} k'" for name in "ab")
+    course.assignment.write_text(f"[p1]\npoints = 5\ngiven = [{givens}]\ngoal = 'a b \\ge 0'")
+    course.hand_in({"a/p1.md": r"We have $a b = k^2 k^2 \ge 0$."})
+    assert course.grade()["a", "p1"]["outcome"] == "review"

@@ -237,3 +237,12 @@ def test_stored_rows_that_were_pasted_whole_know_their_students_without_their_fo
     stored.hand_in({"latelee_15_907_p1.md": stored.SLIP})
     assert "it was applied to 11, 12" in stored.run("--decisions", decisions).stderr
     assert [row["total"] for row in stored.sheet("totals.csv")] == ["7.5", "8", "14", "9", ""]
+
+
+@pytest.mark.parametrize("name", ["review.html", "summary.html", "feedback/11.html", "feedback/7.html"])
+def test_a_page_of_the_first_release_is_kept_with_whatever_was_typed_into_it(stored, name):
+    edited = (stored.out / name).read_bytes().replace(b"</body>", b"<p>See me</p></body>")
+    (stored.out / name).write_bytes(edited)
+    assert f"pages are kept in {stored.out / 'earlier'}" in stored.run().stderr
+    assert "are kept" not in stored.run().stderr
+    assert b"See me" in (stored.out / "earlier" / name).read_bytes() == edited

@@ -1,5 +1,8 @@
 """Canvas adds -1, -2 to the name of a file that is handed in again."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 MAIN = "\\input{macros}\n\\section{Problem 1}\n$a^2 + b^2 - 2ab = \\sq{(a-b)} \\ge 0$, so $a^2 + b^2 \\ge 2ab$."
@@ -35,3 +38,35 @@ def test_an_included_file_is_found_under_its_new_name(course, names):
 def test_two_attempts_in_one_folder_go_to_review(course):
     attempts = [f"# Problem 1\n{first}# Problem 2\n{course.SECOND}" for first in (course.PROOF, course.SLIP)]
     assert outcomes(course, {"hw4-1.md": attempts[0], "hw4-2.md": attempts[1]}) == ["review", "complete"]
+
+
+@pytest.fixture
+def stored(course):
+    """Release 0.1.0 took hw4-1.pdf for p1 alone, called p2 missing, and staff gave that 2."""
+    shutil.copytree(Path(__file__).parent / "format_1_resubmitted", course.root, dirs_exist_ok=True)
+    return course
+
+
+def test_a_stored_decision_on_an_answer_that_was_wrongly_missing_holds_and_staff_are_told_until_they_confirm(stored):
+    for _ in range(2):
+        assert "Its score is kept, but look at hw4-1.pdf" in stored.run().stderr
+        assert stored.sheet("grades.csv")[1]["score"] == "2"
+    stored.decide(stored.sheet("grades.csv")[1], 4)
+    assert "look at" not in stored.run().stderr
+    assert stored.sheet("grades.csv")[1]["score"] == "4"
+
+
+@pytest.mark.parametrize("runs_before", [0, 1])
+def test_it_lapses_when_the_file_changes(stored, runs_before):
+    for _ in range(runs_before):
+        stored.run()
+    stored.hand_in({"doejo_11_901_hw4-1.pdf": b"%PDF with both answers"})
+    assert stored.grade()["11", "p2"]["score"] is None
+
+
+def test_a_decision_on_an_answer_that_was_really_missing_lapses_when_such_a_file_comes(course):
+    course.hand_in({"doejo_11_901_p1.md": course.PROOF})
+    course.run()
+    course.decide(course.sheet("review.csv")[0], 0)
+    course.hand_in({"doejo_11_902_hw4-1.pdf": b"%PDF"})
+    assert course.grade()["11", "p2"]["score"] is None

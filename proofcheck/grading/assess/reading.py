@@ -1,8 +1,10 @@
 """Reading an answer together with its problem, so that both speak of the same symbols."""
 
 import tempfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from proofcheck.errors import UserError
@@ -17,7 +19,7 @@ from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, State
 from proofcheck.reading.prose.descriptions import PROPERTY
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
-from proofcheck.terms import Formula, Rel, Sym, all_of, symbol_names
+from proofcheck.terms import Formula, Rel, Sym, Term, all_of, substitute, symbol_names
 
 MAX_STEPS = 300
 """In one answer. Ten times a long homework proof, and few enough to judge in Gradescope's ten minutes."""
@@ -58,7 +60,9 @@ def _read(problem: Problem, answer: Answer, folder: Path | None) -> Document:
     def read(text: str, spellings: dict[str, str]) -> Document:
         stated = (*problem.givens, *named_sides(problem, text))
         givens, wanted = ([respelt(each, spellings) for each in group] for group in (stated, targets))
-        return read_text(text, _suffix(answer), folder=folder, givens=givens, targets=wanted, marks=False)
+        document = read_text(text, _suffix(answer), folder=folder, givens=givens, targets=wanted, marks=False)
+        _separate_witnesses(document, givens)
+        return document
 
     text = tidied(problem, answer.text or "")
     document = read(text, {})
@@ -70,6 +74,21 @@ def _read(problem: Problem, answer: Answer, folder: Path | None) -> Document:
     if len(document.entries) > MAX_STEPS:
         raise UserError(f"it is over the limit of {MAX_STEPS} steps")
     return document
+
+
+def _separate_witnesses(document: Document, givens: Sequence[str]) -> None:
+    """Givens that each say "for some k" have a k each. None keeps the name, since an answer's k may mean either."""
+    chosen = {given: {k for each in document.symbols.read(given) for k in each.some} for given in givens}
+    uses = Counter(k for some in chosen.values() for k in some)
+    supplied = [each for each in document.entries if isinstance(each, Statement) and each.external]
+    for position, (given, some) in enumerate(chosen.items(), 1):
+        own: dict[Sym, Term] = {k: replace(k, name=k.name + "'" * position) for k in some if uses[k] > 1}
+        for statement in supplied if own else ():
+            if statement.formula and statement.source in given:
+                statement.formula = substitute(statement.formula, own)
+                statement.givens = tuple(substitute(each, own) for each in statement.givens)
+                statement.names = symbol_names(statement.formula)
+                statement.for_some = tuple(each for each in statement.for_some if each not in own)
 
 
 def _says_nothing(entry: Statement | Remark) -> bool:

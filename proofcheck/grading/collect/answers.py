@@ -28,23 +28,19 @@ class Answer:
     fault: str | None = None
     includes: tuple[tuple[str, str], ...] = ()
     """The path and text of each file that the answer reads with \\input, directly or not."""
-    former_hash: str = ""
-    """The hash that stored decisions may know it by: the one it has if Canvas's -1 is taken as part of a name."""
 
 
 def find_answers(files: Sequence[Upload], problems: Sequence[Problem]) -> dict[str, Answer]:
     if len(files) > MAX_FILES:
         fault = f"the submission is over the limit of {MAX_FILES} files"
         return {each.id: Answer(hash=_hash(file.digest for file in files), fault=fault) for each in problems}
-    names = Names(problems)
-    answers = _answers(files, names)
-    if all(file.unnumbered == file.path for file in files):
-        return answers
-    former = _answers([replace(file, from_canvas=False) for file in files], names)
-    return {
-        problem: answer if former[problem].hash == NOTHING else replace(answer, former_hash=former[problem].hash)
-        for problem, answer in answers.items()
-    }
+    return _answers(files, Names(problems))
+
+
+def first_hashes(files: Sequence[Upload], problems: Sequence[Problem]) -> dict[str, str]:
+    """The hashes by which the decisions of release 0.1.0 know these answers. It took Canvas's -1 as part of a name."""
+    found = find_answers([replace(file, from_canvas=False) for file in files], problems)
+    return {problem: answer.hash for problem, answer in found.items()}
 
 
 def _answers(files: Sequence[Upload], names: Names) -> dict[str, Answer]:

@@ -1,9 +1,10 @@
 """The grade folder: a run replaces or removes only what an earlier run wrote there, and nobody has changed since."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from proofcheck.errors import UserError
 from proofcheck.grading.assignment import Assignment
@@ -22,18 +23,26 @@ MAX_LISTED_EDITS = 5  # Enough to show whether it is one cell or a whole column.
 SHEETS = ("changes.csv", "review.csv", "totals.csv", "grades.csv")
 GRADEBOOK = "gradebook.csv"
 WRITTEN = "written.json"
+EARLIER = "earlier"
+
+_Stored = TypeVar("_Stored")
 
 
 class GradeFolder:
     def __init__(
-        self, root: Path, assignment: Assignment, last: Record | None, decisions: Sequence[Decision], outputs: Outputs
+        self,
+        root: Path,
+        assignment: Assignment,
+        written: Written | None,
+        last: Record | None,
+        decisions: Sequence[Decision],
+        outputs: Outputs,
     ) -> None:
         self.notes: list[str] = []
         self._root, self._assignment, self._last = root, assignment, last
         self._decisions, self._outputs = decisions, outputs
-        outputs.reserve(root / WRITTEN, lambda _: check_assignment(root, assignment))
-        if holds_text(root / WRITTEN):
-            written = read_written(root / WRITTEN)
+        self._kept_pages: list[str] = []
+        if written:
             self._files, self._details = written.files, written.details
         else:
             self._details = {}
@@ -66,8 +75,8 @@ class GradeFolder:
             if holds_text(path := self._root / name):
                 self._outputs.check(path)
                 either[name] = [*new[name], version(name, _text(path))]
-                if name.endswith(".csv") and not self._files[name]:
-                    self._keep_copy(name, files[name])
+                if not self._files.get(name):
+                    (self._keep_sheet if name.endswith(".csv") else self._keep_page)(name, files[name])
         self._record(either)
         for name, text in files.items():
             self._outputs.write(self._root / name, text)
@@ -75,6 +84,13 @@ class GradeFolder:
             if (name := f"feedback/{path.name}") not in files and path.is_file():
                 self._remove_page(name)
         self._record(new)
+        if self._kept_pages:
+            self.notes.append(
+                f"the earlier pages are kept in {self._root / EARLIER}, since no record shows whether staff had edited "
+                f"them: {', '.join(self._kept_pages[:MAX_LISTED_EDITS])}"
+                + ", and more"
+                * (len(self._kept_pages) > MAX_LISTED_EDITS)
+            )
 
     def _unrecorded(self) -> Iterator[str]:
         """What a run that kept no record may have left."""
@@ -94,6 +110,7 @@ class GradeFolder:
         goals = [problem.goal for problem in self._assignment.problems]
         written = Written(self._assignment.title, goals, dict(sorted(self._files.items())), self._details)
         self._outputs.write(self._root / WRITTEN, written.to_json())
+        self._outputs.reserve(self._root / WRITTEN, lambda _: None)  # It is this run's own from here on.
 
     def _check_sheet(self, name: str, path: Path) -> None:
         text = _text(path)
@@ -119,14 +136,24 @@ class GradeFolder:
         if (versions := self._files.get(name)) and version(name, _text(path)) not in versions:
             raise UserError(f"{path} was edited, and this run would overwrite it; move it away")
 
-    def _keep_copy(self, name: str, replacement: str) -> None:
+    def _keep_sheet(self, name: str, replacement: str) -> None:
         """Without a record, not every edit can be told. So the sheet is kept, unless all its text is written again."""
-        path, copy = self._root / name, self._root / "earlier" / name
+        path = self._root / name
         if any(Original.of([parse_rows(replacement, path)]).edits(parse_rows(_text(path), path))):
-            content = path.read_bytes()
-            self._outputs.reserve(copy, kind(f"a copy of {path}", lambda found: found.read_bytes() == content))
-            self._outputs.write(copy, content)
+            copy = self._copy(name)
             self.notes.append(f"{name} is kept as {copy}, since no record shows whether staff had typed into it")
+
+    def _keep_page(self, name: str, replacement: str = "") -> None:
+        if _text(self._root / name) != replacement:
+            self._copy(name)
+            self._kept_pages.append(name)
+
+    def _copy(self, name: str) -> Path:
+        path, copy = self._root / name, self._root / EARLIER / name
+        content = path.read_bytes()
+        self._outputs.reserve(copy, kind(f"a copy of {path}", lambda found: found.read_bytes() == content))
+        self._outputs.write(copy, content)
+        return copy
 
     def _remove_page(self, name: str) -> None:
         path = self._root / name
@@ -136,13 +163,23 @@ class GradeFolder:
             except UserError:
                 self.notes.append(f"{path} is for nobody in this class, but was edited, and so is left in place")
                 return
+            if not self._files[name]:
+                self._keep_page(name)
             self._outputs.remove(path)
             del self._files[name]
 
 
-def check_assignment(root: Path, assignment: Assignment) -> None:
-    if holds_text(root / WRITTEN) and not (written := read_written(root / WRITTEN)).is_of(assignment):
-        raise UserError(f"{root} holds the grades of another assignment, {written.title}; choose another --out")
+def read_reserved(outputs: Outputs, path: Path, read: Callable[[Path], _Stored]) -> _Stored | None:
+    """Reserve a file that the run reads and then replaces. Reading it is what shows that it is of the right kind."""
+    found: list[_Stored] = []
+    outputs.reserve(path, lambda each: found.append(read(each)))
+    return found[0] if found else None
+
+
+def written_for(assignment: Assignment, path: Path) -> Written:
+    if not (written := read_written(path)).is_of(assignment):
+        raise UserError(f"{path.parent} holds the grades of another assignment, {written.title}; choose another --out")
+    return written
 
 
 def _with_details(details: Mapping[str, list[str]], rows: Rows) -> dict[str, list[str]]:

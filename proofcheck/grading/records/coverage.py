@@ -10,7 +10,7 @@ from pathlib import Path
 from proofcheck.grading.collect.answers import NOTHING, Answer
 from proofcheck.grading.collect.students import Student
 from proofcheck.grading.records.decisions import BETWEEN_STUDENTS, Decision
-from proofcheck.grading.records.results import MadeFor, Record
+from proofcheck.grading.records.results import Formerly, MadeFor, Record
 from proofcheck.grading.sheets import same_id
 
 
@@ -51,17 +51,19 @@ class Coverage:
         decisions: Sequence[Decision],
         answers: Mapping[tuple[Student, str], Answer],
         last: Record | None,
+        formerly: Formerly,
     ) -> None:
         self.decided: dict[tuple[Student, str], Decision] = {}
         self.made_for: MadeFor = dict(last.made_for) if last else {}
         self._register, self._last = Register(student for student, _ in answers), last
         self._holders: dict[tuple[str, str], list[Student]] = {}
         for (student, problem), answer in answers.items():
-            for digest in self._hashes(student, problem, answer):
+            for digest in {answer.hash, formerly.get((student.id, problem), answer.hash)}:
                 self._holders.setdefault((problem, digest), []).append(student)
         covered = {decision.line: self._covered(decision) for decision in decisions}
-        for decision in sorted(decisions, key=lambda decision: decision.rank):
-            self.decided |= {(student, decision.problem): decision for student in covered[decision.line]}
+        pairs = [((student, each.problem), each) for each in decisions for student in covered[each.line]]
+        # A decision on the answer as it is found now comes before one under its former hash.
+        self.decided |= sorted(pairs, key=lambda pair: (answers[pair[0]].hash in pair[1].hashes, pair[1].rank))
         self.new = list({one.line: one for key, one in self.decided.items() if self._was_open(*key)}.values())
         """The decisions that settle an answer which the last run left open."""
         self.notes = [
@@ -69,18 +71,17 @@ class Coverage:
             for decision in decisions
             for note in self._notes(decision, covered[decision.line])
         ]
+        self.notes += [
+            f"{path}:{decision.line} was made when {student.id} seemed to have no answer to {problem}. Its score is "
+            f"kept, but look at {answer.file}, and confirm or change it with the row from grades.csv"
+            for (student, problem), decision in self.decided.items()
+            if formerly.get((student.id, problem)) == NOTHING
+            and (answer := answers[student, problem]).hash not in decision.hashes
+        ]
 
     def _was_open(self, student: Student, problem: str) -> bool:
         before = self._last.result(student, problem) if self._last else None
         return before is not None and not before["decided"]
-
-    def _hashes(self, student: Student, problem: str, answer: Answer) -> set[str]:
-        """A decision under an answer's former hash is carried from run to run, until the work changes."""
-        before = self._last.result(student, problem) if self._last and answer.former_hash else None
-        carried = before and before["decided"] and before["submission"] == answer.hash
-        if answer.former_hash and (before is None or carried or before["submission"] == answer.former_hash):
-            return {answer.hash, answer.former_hash}
-        return {answer.hash}
 
     def _holding(self, problem: str, hashes: Iterable[str]) -> set[Student]:
         return {student for digest in hashes for student in self._holders.get((problem, digest), ())}

@@ -19,6 +19,8 @@ RESULTS = "results.json"
 Result: TypeAlias = dict[str, Any]
 MadeFor: TypeAlias = dict[tuple[str, str], list[str]]
 """For a problem and a hash, the ids of the students whom a decision covers if it names nobody."""
+Formerly: TypeAlias = dict[tuple[str, str], str]
+"""For a student's id and a problem, the hash that release 0.1.0 gave to the same work, where that is another."""
 _COMPARED = ("student", "problem", "outcome", "score", "suggested", "submission")
 
 
@@ -35,6 +37,8 @@ class Change:
 class Record:
     results: Sequence[Result]
     made_for: MadeFor
+    formerly: Formerly | None
+    """None in a record of that release."""
 
     @cached_property
     def by_answer(self) -> dict[tuple[str, str], Result]:
@@ -54,7 +58,11 @@ class Record:
             {"problem": problem, "submission": digest, "students": students}
             for (problem, digest), students in sorted(self.made_for.items())
         ]
-        return {"schema": FORMAT, "results": self.results, **({"made_for": made_for} if made_for else {})}
+        formerly = [
+            {"student": student, "problem": problem, "submission": digest}
+            for (student, problem), digest in sorted((self.formerly or {}).items())
+        ]
+        return {"schema": FORMAT, "results": self.results, "made_for": made_for, "formerly": formerly}
 
 
 def _result(mark: Mark) -> Result:
@@ -74,8 +82,8 @@ def _result(mark: Mark) -> Result:
     }
 
 
-def record_of(marks: Sequence[Mark], made_for: MadeFor) -> Record:
-    return Record([_result(mark) for mark in marks], made_for)
+def record_of(marks: Sequence[Mark], made_for: MadeFor, formerly: Formerly) -> Record:
+    return Record([_result(mark) for mark in marks], made_for, formerly)
 
 
 def holds_text(path: Path) -> bool:
@@ -84,7 +92,7 @@ def holds_text(path: Path) -> bool:
 
 def last_record(folder: Path) -> Record | None:
     path = folder / RESULTS
-    return _read(path) if holds_text(path) else None
+    return read_record(path) if holds_text(path) else None
 
 
 def record_beside(decisions: Path) -> Record | None:
@@ -94,26 +102,25 @@ def record_beside(decisions: Path) -> Record | None:
     return None
 
 
-def check_record(path: Path) -> None:
-    _read(path)
-
-
-def _read(path: Path) -> Record:
+def read_record(path: Path) -> Record:
     try:
         stored = json.loads(path.read_text(encoding="utf-8-sig"))
         check_format(stored["schema"], str(path))
         return Record(
             [result | {key: result[key] for key in (*_COMPARED, "decided", "name")} for result in stored["results"]],
             {(each["problem"], each["submission"]): each["students"] for each in stored.get("made_for", ())},
+            {(each["student"], each["problem"]): each["submission"] for each in stored["formerly"]}
+            if "formerly" in stored
+            else None,
         )
     except (ValueError, KeyError, TypeError):
         raise UserError(f"{path} is not a record of grades; move it away, or choose another --out") from None
 
 
 def changes(before: Record, after: Record) -> list[Change]:
-    old, new = before.by_answer, after.by_answer
+    old, new, formerly = before.by_answer, after.by_answer, after.formerly or {}
     return [
-        Change(*key, _state(old.get(key)), _state(new.get(key)), _cause(old.get(key), new.get(key)))
+        Change(*key, _state(old.get(key)), _state(new.get(key)), _cause(old.get(key), new.get(key), formerly.get(key)))
         for key in new | old
         if key not in old or key not in new or any(old[key][field] != new[key][field] for field in _COMPARED)
     ]
@@ -128,10 +135,10 @@ def _state(result: Result | None) -> str:
     return f"{result['outcome']}{suggestion}"
 
 
-def _cause(old: Result | None, new: Result | None) -> str:
+def _cause(old: Result | None, new: Result | None, former: str | None) -> str:
     if old is None or new is None:
         return "new in this run" if old is None else "not in this run"
-    if old["submission"] != new["submission"]:
+    if old["submission"] != new["submission"] and old["submission"] != former:
         lapsed = old["decided"] and not new["decided"]
         return "the submission changed, so its decision lapsed" if lapsed else "the submission changed"
     if old["score"] != new["score"] and (old["decided"] or new["decided"]):
