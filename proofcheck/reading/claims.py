@@ -15,7 +15,7 @@ from proofcheck.reading.formula.meaning.extent import Extent, Given
 from proofcheck.reading.formula.meaning.relations import Part
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.formula.syntax.clauses import SURELY, is_citation, may_be_citation
-from proofcheck.terms import TRUE, Claim, Expect, Formula, Rel, Sort, Sym, conjuncts, unfold, walk
+from proofcheck.terms import TRUE, Claim, Expect, Formula, Rel, Sort, Sym, all_of, conjuncts, symbol_names, unfold, walk
 from proofcheck.terms.latex import to_latex
 
 MAX_READINGS = 16
@@ -145,7 +145,11 @@ def _given(symbols: Symbols, text: str, bounds: Sequence[tuple[Sym, Formula]]) -
     _check_remarks([remark for part in parts for remark in part.clause.remarks], parts[0].clause.start)
     found, ambiguity = symbols.sentence(parts)
     last = parts[-1].clause
-    if len(parts) > 1 and last.joiner == "where" and _FOR.match(text, last.joiner_at):
+    if len(parts) > 1 and last.joiner == "where" and not _FOR.match(text, last.joiner_at):
+        if _may_select(symbols, found[0][0]):
+            ambiguity = ambiguity or f'the last part of {text} may state a fact or a condition: write "and" or "if"'
+            found += symbols.sentence([*parts[:-1], Part(replace(last, joiner="if"), parts[-1].quantifiers)])[0]
+    elif len(parts) > 1 and last.joiner == "where":
         ambiguity = (
             ambiguity or f'"for" in {text} may state a fact, a condition or a range: write "where", "if" or "for all"'
         )
@@ -160,6 +164,15 @@ def _given(symbols: Symbols, text: str, bounds: Sequence[tuple[Sym, Formula]]) -
         clause.joiner == "exists" and clause.start <= parts[0].clause.start for clause in parts[0].quantifiers
     )
     return _Given(text, [Given(formula, over, prefixed) for formula, over in found], ambiguity)
+
+
+def _may_select(symbols: Symbols, stated: Formula) -> bool:
+    """Whether the last conjunct may pick the entries of which the others hold, as in `x_i = 0` where `y_i > 0`."""
+    *others, last = conjuncts(stated) or [TRUE]
+    rest = all_of(others)
+    if isinstance(last, Rel) and last.op == "=" and isinstance(last.lhs, Sym) and last.rhs.free:
+        return last.lhs.name not in symbol_names(rest) and not rest.free.isdisjoint(last.lhs.free)
+    return not rest.free.isdisjoint((*symbols.free_indices(last), *symbols.arguments([last])))
 
 
 def _check_remarks(remarks: Sequence[str], offset: int, harmless: Callable[[str], bool] = is_citation) -> None:

@@ -8,20 +8,25 @@ from proofcheck.terms import EULER, Add, Big, Claim, Formula, Rel, Sort, Sym, va
 
 _MAY_VARY = re.compile(r"[qrsuvwxyzQRSTUV]")
 """The other letters are by custom those of constants, sizes and parameters."""
+_CAPITAL_VARIATE = re.compile(r"[D-JL-Z]")
+"""A, B, C and K are by custom coefficients."""
 
 
 def maybe_random(given: Formula, goals: Sequence[Formula], *, surely: bool) -> Iterator[Sym]:
-    """Those that an equation ties to chance, or of which the given is said to hold "almost surely"."""
+    """Those that a given ties to chance, or of which the given is said to hold "almost surely"."""
     if not given.varies:
         yield from variables(given)[:1] if surely else ()
     elif isinstance(given, Rel) and given.op == "=":
-        # A claim that mentions the symbol shows, by how it does so, what its author takes it for.
-        unused = (each for each in variables(given) if all(each not in goal.free for goal in goals))
-        yield from (
-            each for each in unused if each.sort is Sort.REAL and not each.random and _MAY_VARY.fullmatch(each.name)
-        )
+        # A claim that mentions a small letter shows, by how it does so, what its author takes it for.
+        for each in variables(given):
+            unused = _MAY_VARY.fullmatch(each.name) and all(each not in goal.free for goal in goals)
+            if each.sort is Sort.REAL and not each.random and (unused or _CAPITAL_VARIATE.fullmatch(each.name)):
+                yield each
         if any(isinstance(side, Add) and EULER in side.terms for side in given.children):
             yield Sym("e")
+    else:
+        bounds = (each for each in variables(given) if each.name in "STUV" and not each.random)
+        yield from (each for each in bounds if all(each not in goal.free for goal in goals))
 
 
 def moving_with_an_index(claim: Claim) -> Iterator[tuple[Sym, str]]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from proofcheck.judging.claim.evidence import plainly, proof_lines
 from proofcheck.judging.claim.frames import on_a_large_frame
 from proofcheck.judging.claim.sampling import Sampler
+from proofcheck.judging.claim.ties import hidden_tie
 from proofcheck.judging.verdicts import Judgement
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.prove.engine.work import Prospect, one_solver
@@ -52,6 +53,8 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
     `refute=False` is a quick try at a proof, and a `hasty` one spends little on tactics.
     `advise=False` offers no repair.
     """
+    if tied := hidden_tie(claim):
+        return Judgement(reason=f"the givens may tie ${to_latex(tied)}$ to what varies: state the tie as an equation")
     goal = unfold(claim.goal)
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from proofcheck.reading.formula.meaning.index_uses import Fill, Slot, Uses, integer_parts, linear_form
 from proofcheck.reading.formula.meaning.operators import UNNAMED
 from proofcheck.reading.formula.symbols.names import core, is_capital
-from proofcheck.reading.formula.symbols.survey import COUNTERS
+from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, COUNTERS
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape
 from proofcheck.terms import (
     ALL,
@@ -17,19 +17,24 @@ from proofcheck.terms import (
     ONE,
     ZERO,
     Big,
+    Call,
+    Mul,
     Neg,
     Node,
     Num,
     Opaque,
+    Pow,
     Rel,
     Size,
     Sort,
     Sym,
     num,
     symbol_names,
+    variables,
     walk,
 )
 
+_SET_SIGN = re.compile(r"\\(?:emptyset|varnothing|cap|setminus)\b|\\\{.*(?::|\\mid|\|)|\\\{ *\\\}")
 _MEMBERSHIP = re.compile(r"\[ [^=]* \\in \S+ \]$")
 
 
@@ -53,6 +58,7 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
     _settle_reals(table, [root for root, is_goal in roots if not is_goal])
     table.described_sets.update(_described_sets(table))
     table.described_sets.update(shape.name for shape in table.undescribed if not table.is_a_space(shape.name))
+    table.set_names.update(_set_names(table))
     uses = Uses(table, set() if table.document else {*table.traits["integer"], *_negative(table.hypotheses)})
     for uses.root, (root, uses.is_goal) in enumerate(roots):
         uses.visit(root, {})
@@ -116,6 +122,18 @@ def _described_sets(table: Table) -> Iterator[str]:
             yield from (name for name in letters if not (table.document and name.startswith(r"\mathcal")))
 
 
+def _set_names(table: Table) -> Iterator[str]:
+    """The letters that a hypothesis treats as sets, by a sign of set theory or by their size."""
+    for root in table.hypotheses:
+        nodes = list(walk(root))
+        if any(isinstance(node, Opaque) and _SET_SIGN.search(node.template) for node in nodes) or any(
+            isinstance(node, Sym) and node.name in (r"\emptyset", r"\varnothing") for node in nodes
+        ):
+            yield from (letter.name for letter in root.free)
+        elif isinstance(root, Rel) and root.op == "=" and isinstance(root.lhs, Call | Opaque) and root.rhs is ZERO:
+            yield from (letter.name for letter in root.lhs.args if isinstance(letter, Sym))
+
+
 def _negative(stated: Sequence[Node]) -> Iterator[Shape]:
     for root in stated:
         match root:
@@ -125,7 +143,7 @@ def _negative(stated: Sequence[Node]) -> Iterator[Shape]:
 
 def _settle_reals(table: Table, stated: Sequence[Node]) -> None:
     """A letter may be real in one part of a document and an integer in another; to be one is then a hypothesis."""
-    for letter in _fractional(stated):
+    for letter in (*_fractional(stated), *_roots(() if table.document else table.hypotheses)):
         if not table.has(Shape(letter.name), "integer"):
             table.mark(Shape(letter.name), "real")
     if _is_continuous(table, time := Sym("t"), stated) and table.mark(drafted_shape(time), "real"):
@@ -159,6 +177,18 @@ def _fractional(stated: Sequence[Node]) -> Iterator[Sym]:
             case Rel(op, Num(low), Sym(args=()) as letter), Rel(other, same, Num(high)) if same is letter:
                 counted = op == other == "<=" and letter.name in COUNTERS
                 yield from [letter] if 0 < high - low <= 1 and not counted else []
+
+
+def _roots(supposed: Sequence[Node]) -> Iterator[Sym]:
+    """Letters that solve an equation between plain numbers, as in `m^2 = 2`. Nothing says that an integer does."""
+    for root in supposed:
+        if isinstance(root, Rel) and root.op == "=":
+            plain = not any(
+                isinstance(node, Big | Opaque) or (isinstance(node, Sym) and node.args) for node in walk(root)
+            )
+            counted = any(isinstance(side, Sym) and side.name.lower() in CONVENTIONAL_INDICES for side in root.children)
+            scaled = (node for node in walk(root) if isinstance(node, Mul | Pow | Call))
+            yield from variables(*scaled) if plain and not counted and len(root.free) <= 2 else ()
 
 
 def _ascending(root: Node) -> Rel | None:

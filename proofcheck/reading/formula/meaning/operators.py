@@ -261,6 +261,9 @@ def _indices(parser: Parser, word: Item) -> list[Index] | None:
             for head in heads
         )
         limits = None if upper is None else (ONE, upper)
+        for index in indices:
+            capitals = (index.name.upper(), rf"\mathcal{{{index.name.upper()}}}")
+            index.members = next((name for name in capitals if name in parser.table.set_names), None)
         return None if continuous else _within(indices, limits)
     return _related(parser, word, indices, signs[0].text, sides[1], upper)
 

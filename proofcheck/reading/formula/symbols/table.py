@@ -88,6 +88,8 @@ class Table:
     """The named sets that are all that their slots range over."""
     described_sets: set[str] = field(default_factory=set)
     """Names of which a hypothesis says something. As sets they are not just any finite set with a member."""
+    set_names: set[str] = field(default_factory=set)
+    """Those that are sets for certain, and may be empty. A sum over the small letter may run over such a set."""
     loose_limits: set[Shape] = field(default_factory=set)
     """Letters that bound an index in an inequality, as in `\\sum_{1 \\le n \\le r}`, and so need not be integers."""
     least_sizes: dict[Term, Formula] = field(default_factory=dict)
