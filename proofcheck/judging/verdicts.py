@@ -101,6 +101,33 @@ class Judge(Protocol):
     def __call__(self, claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement: ...
 
 
+@dataclass(frozen=True)
+class Heading:
+    """A theorem, by its title as written and its place."""
+
+    title: str
+    line: int
+    path: str | None = None
+
+
+@dataclass(frozen=True)
+class Cause:
+    """The one thing that an undecided step lacks. Steps that lack the same thing have equal causes."""
+
+    missing: str
+    declaration: str | None = None
+    """A line for a context file that would supply it."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change to the author's source: `text` in place of `old`, which stands at `span`."""
+
+    span: tuple[int, int, int, int]
+    text: str
+    old: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Step(Judgement):
     """A judged link of a chain, or implication between rows. `line` and `column` are its sign's, from 1."""
@@ -120,6 +147,17 @@ class Step(Judgement):
     """The assumed or undecided lines on which this one depends."""
     follows_from: int | None = None
     """The line of an earlier slip that this step only carries forward."""
+    follows_from_path: str | None = None
+    theorem: Heading | None = None
+    """The theorem whose statement or proof holds the step."""
+    states_theorem: bool = False
+    cause: Cause | None = None
+    edit: Edit | None = None
+    """The smallest change that mends the step."""
+    cell: int | None = None
+    """Of a notebook, from 1."""
+    page: int | None = None
+    """Of a PDF, from 1."""
     context: tuple[str, ...] = ()
     """Text that was not understood and might rescue the step."""
 

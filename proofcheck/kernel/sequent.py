@@ -86,6 +86,10 @@ def assume(formula: Formula) -> Sequent:
     return _sequent(formula, [formula])
 
 
+def weaken(sequent: Sequent, *hypotheses: Formula) -> Sequent:
+    return _sequent(sequent.goal, (*sequent.hypotheses, *hypotheses))
+
+
 def cut(sequent: Sequent, *lemmas: Sequent) -> Sequent:
     """Replace each hypothesis that one of the lemmas proves by the hypotheses of that lemma."""
     proofs = {lemma.goal: lemma.hypotheses for lemma in lemmas}
