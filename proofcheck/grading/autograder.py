@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from proofcheck.errors import describe
+from proofcheck.grading.assess.preview import previews
 from proofcheck.grading.assignment import read_assignment
 from proofcheck.grading.classroom import Classroom
 from proofcheck.grading.collect.platforms import opened
@@ -39,8 +40,11 @@ def run(root: Path) -> None:
             if all(_given(each.get((other, decision.problem))) == _given(decision) for other in others)
         }
 
+        public = read_assignment(root / "source/assignment.toml", public=True).problems
+        shown = previews([(problem, classroom.answers[first, problem.id]) for problem in public], jobs=1)
+
         def save() -> None:
-            results = gradescope_results(classroom.marks(agreed))
+            results = gradescope_results(classroom.marks(agreed), [(each.lines, each.is_clear) for each in shown])
             write_atomically(root / "results/results.json", json.dumps(results, indent=1))
 
         save()

@@ -1,4 +1,4 @@
-"""The `grade` and `gradescope` commands. `--help` imports this module, so the work is imported only when it is run."""
+"""The commands for homework. `--help` imports this module, so the work is imported only when it is run."""
 
 from pathlib import Path
 
@@ -82,3 +82,54 @@ def gradescope(assignment: Path, output: Path, decisions: Path | None) -> None:
         print_notes([*validate(read, assignment), *notes])
         outputs.write(output, autograder_zip(assignment, decided))
     click.echo(f"On Gradescope, upload it and set the autograder's points to {read.points:g}.")
+
+
+@click.command()
+@click.argument("assignment", type=PATH)
+@click.argument("files", type=PATH, nargs=-1, required=True)
+@jobs_option
+def preview(assignment: Path, files: tuple[Path, ...], jobs: int | None) -> None:
+    """See how your homework is found and read, before you hand it in.
+
+    FILES are the files, folders or zips that you will hand in. Nothing is said of whether an answer is right.
+    The exit status is 1 if an answer was not found, or a formula was not read.
+
+    \b
+    Example:
+      proofcheck preview homework.toml answers.tex
+    """
+    from proofcheck.grading.assess.preview import previews
+    from proofcheck.grading.assignment import read_assignment
+    from proofcheck.grading.collect.answers import find_answers
+    from proofcheck.grading.collect.platforms import opened
+    from proofcheck.grading.collect.uploads import read_own_files
+    from proofcheck.reports.typeset import printable
+
+    problems = read_assignment(assignment, public=True).problems
+    answers = find_answers([file for upload in read_own_files(files) for file in opened(upload)], problems)
+    found = previews([(problem, answers[problem.id]) for problem in problems], jobs)
+    for problem, own in zip(problems, found, strict=True):
+        for line in (f"{problem.id} {problem.title}".strip(), *(f"  {line}" for line in own.lines)):
+            click.echo(printable(line))
+    click.echo("This is not a grade. It shows only how your work was read.")
+    raise SystemExit(0 if all(each.is_clear for each in found) else 1)
+
+
+@click.command()
+@click.argument("assignment", type=PATH)
+@click.option("--output", "-o", type=PATH, required=True, metavar="FILE.toml", help="The copy to give to students.")
+def handout(assignment: Path, output: Path) -> None:
+    """Write the students' copy of an assignment, for `preview`.
+
+    It has no answer, milestone, solution or comment.
+
+    \b
+    Example:
+      proofcheck handout homework.toml -o homework-students.toml
+    """
+    from proofcheck.grading.deliver.handout import HANDOUT, handout_of
+    from proofcheck.reports.files import Outputs
+
+    with Outputs([assignment]) as outputs:
+        outputs.reserve(output, HANDOUT)
+        outputs.write(output, handout_of(assignment))

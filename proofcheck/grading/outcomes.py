@@ -23,6 +23,10 @@ class Assessment:
     basis: str = ""
     """For staff alone: how the suggested score came about."""
     first_false_line: int | None = None
+    blamed_line: int | None = None
+    """The line that the reason names: the false one, the gap, or the one that was not read or not decided."""
+    error: str = ""
+    """What went wrong, in a few words that are the same in every problem."""
     likeness: str = ""
     """Equal for answers that went wrong in the same way, and empty for one that must be read by itself."""
     readings: tuple[str, ...] = ()

@@ -29,7 +29,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         ("", "there is no problem"),
         (GOOD.replace("given", "givens"), "unknown key 'givens' in [p1]; did you mean 'given'?"),
         ("due = 3\n" + GOOD, "unknown key 'due'"),
-        ("format = 2\n" + GOOD, "in format 2"),
+        ("format = 3\n" + GOOD, "in format 3"),
         (GOOD.replace("points = 2.5\n", ""), "[p1] has no points"),
         (GOOD.replace("2.5", "'ten'"), "p1.points is 'ten'"),
         (GOOD.replace("2.5", "nan"), "p1.points is nan"),
@@ -37,6 +37,11 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         (GOOD.replace("'x^2 > 0'", '"\\beta > 0"'), "single quotes"),
         (GOOD.replace("'x^2 > 0'", '"x \\le 0"'), "single quotes"),
         (GOOD + GOOD.split("\n", 1)[1].replace("p1", "P1"), "differ only in case"),
+        (GOOD.replace("goal", "find"), "[p1] has no answer"),
+        (GOOD + "by_hand = true", "has goal and by_hand"),
+        (GOOD + "answer = 3", "its answer would not be used"),
+        (GOOD + "[p1.a]\npoints = 1\nby_hand = true", "[p1] has parts"),
+        ("[p1.a]\npoints = 1\nby_hand = true\n[p1a]\npoints = 1\nby_hand = true", "are called p1a"),
         (GOOD.replace("[p1]", "['../p1']"), "cannot name a problem"),
     ],
 )
@@ -53,7 +58,10 @@ def test_a_faulty_assignment_is_refused_with_its_cause(text, message):
         ("given = ['x > 1', 'x < 0']\ngoal = 'x > 5'", "contradict"),
         ("goal = 'x^2 \\ge 0'\npartial = { 'x \\ge 0' = 1 }", "the milestone x \\ge 0 is false"),
         ("goal = 'x/x = 1'", "may be undefined"),
-        ("goal = '(x \\ge 0'", "cannot read"),
+        ("find = '1 + 1'\nanswer = 3", "the answer is false"),
+        ("disprove = 'x^2 \\ge 0'", "the statement to disprove is true"),
+        ("goal = 'x^2 \\ge 0'\nsolution = 'class/s1/p1.md'", "its solution class/s1/p1.md comes out as"),
+        ("goal = 'x^2 \\ge 0'\nsolution = 'model.md'", "model.md is not there"),
     ],
 )
 def test_nobody_is_graded_on_a_problem_that_cannot_be_proved(course, table, message):
@@ -72,10 +80,12 @@ VALUES = st.recursive(
         | inner.map(lambda item: f"{{ 'a' = {item} }}")
     ),
 )
-KEYS = st.sampled_from(["title", "format", "points", "goal", "given", "partial", "a.b", "''"])
+KEYS = st.sampled_from(
+    ["title", "format", "points", "goal", "given", "partial", "find", "answer", "by_hand", "context", "a.b", "''"]
+)
 LINES = (
     st.builds("{} = {}".format, KEYS, VALUES)
-    | st.sampled_from(["[p1]", "[[p2]]", "[p1.partial]"])
+    | st.sampled_from(["[p1]", "[[p2]]", "[p1.partial]", "[p1.a]"])
     | st.text(max_size=9)
 )
 

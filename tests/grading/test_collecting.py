@@ -86,18 +86,19 @@ def test_a_students_own_zip_is_opened(course):
         ("hw.txt", "Exercise 1:", "Exercise 2:"),
         ("hw.txt", "1)", "2)"),
         ("hw.tex", "\\section*{Solution to 1}", "\\paragraph{Question 2.}"),
-        ("hw.tex", "\\begin{problem}", "\\begin{problem}"),
+        ("hw.tex", "\\begin{problem}", "\\end{problem}\\begin{problem}"),
         ("p1.md", "# Problem 1", "# Problem 2"),
     ],
 )
 def test_one_file_is_split_at_its_headings_and_keeps_its_line_numbers(course, name, first, second):
-    one, two = texts(course.hand_in({f"a/{name}": f"Name\n{first}\nA\n{second}\nB"}))["a"]
-    assert (one, two) == (f"Name\n{first}\nA\n\n", f"Name\n\n\n{second}\nB")
+    end = "\\end{problem}" if "begin" in first else ""
+    one, two = texts(course.hand_in({f"a/{name}": f"Name\n{first}\nA\n{second}\nB{end}"}))["a"]
+    assert (one, two) == ("\n\nA\n\n", "\n\n\n\nB")
 
 
 def test_numbered_steps_are_not_taken_for_problems(course):
     text = "## Problem 1\n### 1. Base case\n### 2. Step\nProblem 2 needs this too.\nP2 = 3"
-    assert texts(course.hand_in({"a/hw.md": text})) == {"a": [text, None]}
+    assert texts(course.hand_in({"a/hw.md": text})) == {"a": [text.removeprefix("## Problem 1"), None]}
 
 
 def test_a_problem_that_is_not_graded_is_left_out_of_the_one_before(course):

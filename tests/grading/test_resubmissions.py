@@ -16,7 +16,7 @@ def outcomes(course, files):
 
 @pytest.mark.parametrize("name", ["hw4-1.pdf", "hw4-2.pdf", "solution-1.pdf", "hw4-1-1.pdf", "hw4-1.md"])
 def test_the_suffix_is_no_problems_number(course, name):
-    assert outcomes(course, {name: course.PROOF}) == ["review", "review"]
+    assert outcomes(course, {name: course.SLIP}) == ["review", "review"]
 
 
 def test_headings_decide_in_a_file_or_a_zip_that_was_handed_in_again(course):

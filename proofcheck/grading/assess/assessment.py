@@ -1,18 +1,23 @@
 """One answer's outcome. Two things are asked of each line: is it true, and is it a small step?"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePath, PurePosixPath
+from typing import TypeAlias
 
+from proofcheck.errors import UserError
 from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
-from proofcheck.grading.assess.findings import finding_of, is_proof
+from proofcheck.grading.assess.findings import Doubt, Finding, finding_of, is_proof
 from proofcheck.grading.assess.moves import is_range, script_of
 from proofcheck.grading.assess.obstacles import obstacles_to_accusing
-from proofcheck.grading.assess.reading import read_answer, read_passages, targets_of
+from proofcheck.grading.assess.reading import UnreadProblem, formulas_of, read_answer, read_passages, targets_of
 from proofcheck.grading.assess.respelling import at_the_variable
 from proofcheck.grading.assess.truth import judge_lines, was_stopped
+from proofcheck.grading.assess.values import example_given, value_found
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.deliver.pages import steps_html
@@ -28,15 +33,29 @@ from proofcheck.terms.text import to_text
 MAX_WORDS_UNCHECKED = 70
 """More prose than this, around no derived line, may be a proof in words."""
 
+Judged: TypeAlias = Sequence[tuple[Statement, Step]]
+
 _STEPPING = re.compile(r"\s*[a-z]\s*(?:->|→|\\to|\\rightarrow|\\mapsto)")
 _PROOF_BESIDES = "The other lines make a proof."
 _SOUND = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.ASSUMED)
 
 
 def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
-    """A second reading of the notation is only a guess, so it may award marks and never accuses."""
+    """A guess, at where the answer is or at its notation, may award marks and never accuses."""
     problem, answer = task
-    found = _as_read(problem, answer, judge)
+    if problem.task == "by_hand":
+        return _review("Staff mark this problem by hand.")
+    for guess in answer.guesses:
+        with suppress(UserError):
+            if (found := assess((problem, guess), judge)).outcome is Outcome.COMPLETE:
+                return replace(found, basis=f"It was found in {guess.place}.")
+    if answer.fault:
+        places = " or ".join(guess.place for guess in answer.guesses)
+        return _review(f"It is not clear where the answer is: {answer.fault}.", places and f"It may be in {places}.")
+    try:
+        found = _as_read(problem, answer, judge)
+    except UnreadProblem:
+        return _review("The checker could not read the problem, so staff mark it by hand.")
     if found.outcome is Outcome.REVIEW and answer.text and (text := at_the_variable(answer.text)) != answer.text:
         again = _as_read(problem, replace(answer, text=text), judge)
         return again if again.outcome is Outcome.COMPLETE else found
@@ -48,33 +67,98 @@ def _as_read(problem: Problem, answer: Answer, judge: Judge) -> Assessment:
     text = " ".join([answer.text or "", *(included for _, included in answer.includes)])
     argument = Argument(script_of(document, targets_of(document, problem), text), document)
     try:
-        argument.read_forwards()
-        judged = judge_lines(document, argument, judge)
-        slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
-        if not slips:
-            found = _unrefuted(problem, argument, document, judged)
-        elif obstacle := next(
-            obstacles_to_accusing(slips[0][0], argument, document, read_passages(problem, answer)), None
-        ):
-            hint = _PROOF_BESIDES if is_proof(argument, argument.run()) else ""
-            found = _review(f"Line {slips[0][1].line} does not always hold, but {obstacle}.", hint)
-            judged = [(statement, _unaccused(step, obstacle)) for statement, step in judged]
+        if problem.task == "disprove":
+            found, judged = _disproof(document, argument, judge)
         else:
-            found = _flawed(problem, argument, slips)
+            found, judged = _proof(problem, answer, document, argument, judge)
     finally:
         argument.release()
     steps = [step for _, step in judged]
     return replace(
         found,
-        readings=tuple(_readings(document)),
-        all_read=bool(steps) and not any(_unread(document)),
+        readings=tuple(readings_of(document)),
+        all_read=bool(steps) and not any(unread_lines(document)),
         steps_html=steps_html(steps, next((step for step in steps if step.verdict is Verdict.REFUTED), None)),
         lasting=not any(map(was_stopped, steps)),
     )
 
 
-def _review(reason: str, basis: str = "") -> Assessment:
-    return Assessment(outcome=Outcome.REVIEW, reason=reason, basis=basis)
+def _proof(
+    problem: Problem, answer: Answer, document: Document, argument: Argument, judge: Judge
+) -> tuple[Assessment, Judged]:
+    argument.read_forwards()
+    judged = [(statement, _placed(step, answer)) for statement, step in judge_lines(document, argument, judge)]
+    slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
+
+    def obstacle_to(statement: Statement) -> str | None:
+        return next(obstacles_to_accusing(statement, argument, document, read_passages(problem, answer)), None)
+
+    if slips and (obstacle := obstacle_to(slips[0][0])):
+        hint = _PROOF_BESIDES if problem.task == "goal" and is_proof(argument, argument.run()) else ""
+        found = _review(f"Line {slips[0][1].line} does not always hold, but {obstacle}.", hint, slips[0][1].line)
+        return found, [(statement, _unaccused(step, obstacle)) for statement, step in judged]
+    if slips:
+        return _flawed(problem, argument, slips), judged
+    if problem.task == "goal":
+        return _unrefuted(problem, argument, document, judged), judged
+    value = value_found(document, argument, formulas_of(problem, answer) if is_read_whole(document) else [], judge)
+    is_wrong = value and value.judgement.verdict is Verdict.REFUTED and not value.rounded
+    if value and is_wrong and not (value.statement and obstacle_to(value.statement)):
+        return _wrong(f"The value on line {value.line} is not right.", value.line, "a wrong value"), judged
+    derived = {move.statement for move in argument.derived} | (
+        {value.statement} if value and value.statement else set()
+    )
+    if doubt := next(_undecided(document, judged, derived), None):
+        right = value and value.judgement.verdict is Verdict.PROVED
+        return _review(doubt.text, "Its value is right." if right else "", doubt.line), judged
+    if value is None or value.judgement.verdict is not Verdict.PROVED or not value.judgement.certificate:
+        return _review("No value was found that could be compared with the right one."), judged
+    return _vouched(Finding(value.judgement.certificate, f"The value on line {value.line} is right.")), judged
+
+
+def _disproof(document: Document, argument: Argument, judge: Judge) -> tuple[Assessment, Judged]:
+    example = example_given(document, argument, judge)
+    judged = (
+        [(statement, _unaccused(step, "it may be quoted")) for statement, step in example.others] if example else []
+    )
+    if doubt := next(_undecided(document, judged, set()), None):
+        return _review(doubt.text, line=doubt.line), judged
+    if example and example.breaks.verdict is Verdict.PROVED and example.breaks.certificate:
+        return _vouched(Finding(example.breaks.certificate, "The values break the statement.")), judged
+    if example and example.failure and is_read_whole(document):
+        reason = f"The values on line {example.line} are no counterexample: {example.failure}."
+        return _wrong(reason, example.line, "no counterexample"), judged
+    return _review("No values were found that could be checked."), judged
+
+
+def is_read_whole(document: Document) -> bool:
+    remarks = (each for each in document.entries if isinstance(each, Remark) and not each.external)
+    return not any(unread_lines(document)) and all(each.kind is not RemarkKind.UNREAD for each in remarks)
+
+
+def _placed(step: Step, answer: Answer) -> Step:
+    """With the name that the student gave to its file, and not the folder that this was unpacked to."""
+    folder = PurePosixPath(answer.file).parent
+    own = (
+        name
+        for name, _ in answer.includes
+        if PurePath(step.path or "").match(f"answer/{PurePosixPath(name).relative_to(folder)}")
+    )
+    return replace(step, path=next(own, step.path)) if step.path else step
+
+
+def _review(reason: str, basis: str = "", line: int | None = None) -> Assessment:
+    return Assessment(outcome=Outcome.REVIEW, reason=reason, basis=basis, blamed_line=line)
+
+
+def _vouched(finding: Finding) -> Assessment:
+    return Assessment(outcome=finding.outcome, reason=finding.reason, blamed_line=finding.line)
+
+
+def _wrong(reason: str, line: int, error: str) -> Assessment:
+    return Assessment(
+        outcome=Outcome.FLAWED, reason=reason, suggested=0, first_false_line=line, blamed_line=line, error=error
+    )
 
 
 def _unaccused(step: Step, obstacle: str) -> Step:
@@ -92,7 +176,7 @@ def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statem
     for move in moves:
         argument.grant(move)
     slips = not_carried(argument, [move for move in moves if move.statement in fresh])
-    suggested, basis = credit_for_slips(problem, argument, slips)
+    suggested, basis, error = credit_for_slips(problem, argument, slips)
     place = f"Line {first.line}" + (f" of {first.path}" if first.path else "")
     return Assessment(
         outcome=Outcome.FLAWED,
@@ -100,6 +184,8 @@ def _flawed(problem: Problem, argument: Argument, refuted: Sequence[tuple[Statem
         suggested=suggested,
         basis=basis,
         first_false_line=first.line,
+        blamed_line=first.line,
+        error=error,
         likeness=likeness_of(argument, slips),
     )
 
@@ -112,7 +198,7 @@ def _unrefuted(
     suggested, basis = credit_for_gaps(problem, argument) if theorem is None else (problem.points, "")
     if doubt := next(_undecided(document, judged, derived), None):
         hint = _PROOF_BESIDES if theorem else basis if suggested else ""
-        return _review(doubt, hint)
+        return _review(doubt.text, hint, doubt.line)
     words = len(re.findall(r"(?<![\\\w{])[^\W\d_]{3,}\b(?![{_(])", argument.script.text))
     if not (argument.script.moves or argument.script.suppositions) or (words > MAX_WORDS_UNCHECKED and not derived):
         return _review("The answer is in words, which only a person can judge.")
@@ -120,34 +206,40 @@ def _unrefuted(
     if finding.outcome is Outcome.COMPLETE and (supposed := next(_unread_hypotheses(document), None)):
         return _review(f"The hypothesis on line {supposed} was not understood.")
     if finding.outcome is not Outcome.INCOMPLETE:
-        return Assessment(outcome=finding.outcome, reason=finding.reason)
+        return _vouched(finding)
+    if document.targets[0].for_some:
+        return _review("No value was found that does what the goal asks.")
     for statement, step in judged:
         if step.certificate and statement not in derived and not all(map(is_range, step.certificate.needs)):
             # The condition may be all that kept the line from being a small step, and a marker may well grant it.
             needs = " and ".join(f"${need}$" for need in step.needs)
-            return _review(f"Line {step.line} holds only if {needs}.", basis if suggested else "")
+            return _review(f"Line {step.line} holds only if {needs}.", basis if suggested else "", step.line)
     return Assessment(
         outcome=finding.outcome,
         reason=finding.reason,
         suggested=suggested,
         basis=basis,
+        blamed_line=finding.line,
+        error=finding.likeness,
         likeness=finding.likeness if words <= MAX_WORDS_UNCHECKED else "",
     )
 
 
-def _undecided(document: Document, judged: Sequence[tuple[Statement, Step]], derived: set[Statement]) -> Iterator[str]:
+def _undecided(
+    document: Document, judged: Sequence[tuple[Statement, Step]], derived: Container[Statement]
+) -> Iterator[Doubt]:
     """A line that was not read or not decided may be false, so it stands in the way of every outcome but review."""
-    for line, cause in _unread(document):
-        yield f"Line {line} could not be read: {cause}."
+    for line, cause in unread_lines(document):
+        yield Doubt(f"Line {line} could not be read: {cause}.", line)
     stated = [statement.formula for statement in (*document.targets[:1], *(each for each, _ in judged))]
     if name := other_number_in([formula for formula in stated if formula], document.other_numbers):
-        yield f"${name}$ is not known to be a real number, and small steps hold only for those."
+        yield Doubt(f"${name}$ is not known to be a real number, and small steps hold only for those.")
     for statement, step in judged:
         if step.verdict not in _SOUND and statement not in derived:
-            yield f"Line {step.line} could not be decided: {step.reason or step.verdict}."
+            yield Doubt(f"Line {step.line} could not be decided: {step.reason or step.verdict}.", step.line)
 
 
-def _unread(document: Document) -> Iterator[tuple[int, str]]:
+def unread_lines(document: Document) -> Iterator[tuple[int, str]]:
     for entry in document.entries:
         if isinstance(entry, Statement) and entry.formula is None:
             yield entry.place.line, re.sub(r"^line \d+, column \d+: ", "", entry.problem or "it was not understood")
@@ -169,11 +261,11 @@ def _unread_hypotheses(document: Document) -> Iterator[int]:
             yield entry.place.line
 
 
-def _readings(document: Document) -> Iterator[str]:
+def readings_of(document: Document) -> Iterator[str]:
     read = [
         (entry.place.line, f"{entry.arrow + ' ' if entry.arrow else ''}{to_text(entry.formula)}")
         for entry in document.entries
         if isinstance(entry, Statement) and entry.formula is not None and not entry.external
     ]
-    unread = [(line, f"NOT READ: {cause}") for line, cause in _unread(document)]
+    unread = [(line, f"NOT READ: {cause}") for line, cause in unread_lines(document)]
     yield from (f"line {line}: {reading}" for line, reading in sorted(read + unread, key=lambda pair: pair[0]))

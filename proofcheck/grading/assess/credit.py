@@ -34,7 +34,7 @@ def credit_for_gaps(problem: Problem, argument: Argument) -> tuple[float, str]:
     for milestone, statement in sorted(listed, key=lambda pair: -pair[0].points):
         theorem = argument.reached(Crux(argument.root, statement))
         if theorem and theorem.hypotheses <= set(argument.script.givens):
-            return milestone.points, f"It derives the milestone ${milestone.statement}$."
+            return milestone.points, f"Its lines add up to the milestone ${milestone.statement}$."
     return 0, "It derives no milestone." if problem.milestones else "The problem has no milestones."
 
 
@@ -53,8 +53,8 @@ def not_carried(argument: Argument, slips: Sequence[Move]) -> list[Move]:
     ]
 
 
-def credit_for_slips(problem: Problem, argument: Argument, slips: Sequence[Move]) -> tuple[float, str]:
-    """`slips` leaves out the false lines that only carry an earlier one forward, so that each is charged once."""
+def credit_for_slips(problem: Problem, argument: Argument, slips: Sequence[Move]) -> tuple[float, str, str]:
+    """The points, their basis, and the kind of the first slip. A slip that is only carried forward is not listed."""
     finished = argument.run() is not None
     kinds = [_kind(argument, slip, len(argument.derived) - len(slips)) for slip in slips]
     cost = sum(cost for cost, _ in kinds) + (0 if finished else UNFINISHED_COST)
@@ -63,10 +63,11 @@ def credit_for_slips(problem: Problem, argument: Argument, slips: Sequence[Move]
         f"line {slip.statement.place.line} is {kind}" for slip, (_, kind) in zip(slips, kinds, strict=True)
     )
     rest = "the rest is a proof" if finished else "the rest is no proof"
+    error = kinds[0][1] if kinds else "a false step"
     earned, milestone = credit_for_gaps(problem, argument)
     if earned > points:
-        return earned, milestone
-    return int(points) if points == int(points) else points, f"Charged once each: {charges}. Given that, {rest}."
+        return earned, milestone, error
+    return int(points) if points == int(points) else points, f"Charged once each: {charges}. Given that, {rest}.", error
 
 
 def _kind(argument: Argument, slip: Move, other_steps: int) -> tuple[float, str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.argument import Argument, names_a_rule
@@ -45,11 +45,18 @@ LAST_UNSAID_INDEX = 4
 """An argument that is only defined from a later index than this has to say so."""
 
 
+class Doubt(NamedTuple):
+    text: str
+    line: int | None = None
+
+
 @dataclass(frozen=True)
 class Finding:
     evidence: Certificate | Literal[Outcome.REVIEW, Outcome.INCOMPLETE]
     reason: str
+    line: int | None = None
     likeness: str = ""
+    """What an incomplete answer lacks, in a few words."""
 
     @property
     def outcome(self) -> Outcome:
@@ -82,14 +89,15 @@ def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
     """For an answer with no false line. It may grant moves, so the argument is of no use afterwards."""
     if certificate := _certificate(argument, theorem) or _with_first_indices(argument):
         if doubt := next(_doubts(argument), None):
-            return Finding(Outcome.REVIEW, f"The steps reach the goal, but {doubt}.")
+            return Finding(Outcome.REVIEW, f"The steps reach the goal, but {doubt.text}.", doubt.line)
         return Finding(certificate, "Small steps lead from the givens to the goal.")
     if circle := _assumed_goal(argument):
-        return Finding(Outcome.INCOMPLETE, f"Line {circle} takes the goal for granted, and works from it.", "circle")
-    kind, reason = _fault(argument)
+        reason = f"Line {circle} takes the goal for granted, and works from it."
+        return Finding(Outcome.INCOMPLETE, reason, circle, "assumes the goal")
+    kind, line, reason = _fault(argument)
     if hope := next(_hopes(argument), None):
-        return Finding(Outcome.REVIEW, f"Every line is true, but {hope}.")
-    return Finding(Outcome.INCOMPLETE, reason, kind)
+        return Finding(Outcome.REVIEW, f"Every line is true, but {hope.text}.", hope.line)
+    return Finding(Outcome.INCOMPLETE, reason, line, kind)
 
 
 def _line(move: Move | Supposition) -> int:
@@ -152,19 +160,23 @@ def _assumed_goal(argument: Argument) -> int | None:
     return None
 
 
-def _doubts(argument: Argument) -> Iterator[str]:
+def _doubts(argument: Argument) -> Iterator[Doubt]:
     """Reasons for a person to look, although a proof can be made of the student's lines."""
     if circle := _assumed_goal(argument):
-        yield f"line {circle} starts from the goal, and the text does not say that its steps can be reversed"
+        yield Doubt(
+            f"line {circle} starts from the goal, and the text does not say that its steps can be reversed", circle
+        )
     ends = [_line(move) for move in argument.derived if argument.crux.is_carried_by(move.whole or move.formula)]
     for added in _added(argument):
         if not ends or _line(added) <= max(ends):
-            yield f"line {_line(added)} assumes more than is given"
+            yield Doubt(f"line {_line(added)} assumes more than is given", _line(added))
     for move in (*argument.backwards, *argument.gaps()):
         if _heads_bare_rows(argument, move):
-            yield f"line {_line(move)} starts from the goal, and nothing says which way the rows lead"
+            yield Doubt(
+                f"line {_line(move)} starts from the goal, and nothing says which way the rows lead", _line(move)
+            )
     if not _arrives(argument):
-        yield "the answer never says so"
+        yield Doubt("the answer never says so")
 
 
 def _heads_bare_rows(argument: Argument, move: Move) -> bool:
@@ -205,30 +217,32 @@ def _arrives(argument: Argument) -> bool:
     return subtracted or (is_written(goal.lhs) and is_written(goal.rhs))
 
 
-def _hopes(argument: Argument) -> Iterator[str]:
+def _hopes(argument: Argument) -> Iterator[Doubt]:
     """Reasons to think that the answer may be a proof which the small steps are too weak for."""
     crux = argument.crux
     for supposition in argument.script.suppositions:
         if supposition.statement.scope.kind is ScopeKind.WLOG and wording.NORMALISING.search(argument.script.text):
-            yield f"the reduction on line {_line(supposition)} could not be checked"
+            yield Doubt(f"the reduction on line {_line(supposition)} could not be checked", _line(supposition))
     own = symbol_names(argument.script.goal, *argument.script.givens)
     for each in argument.script.suppositions:
         head = each.formula.body if isinstance(each.formula, Forall) else each.formula
         if isinstance(head, Rel) and head.op == "=" and isinstance(head.lhs, Sym) and head.lhs.name not in own:
-            yield f"the meaning that line {_line(each)} gives to ${head.lhs.name}$ could not be used"
+            yield Doubt(
+                f"the meaning that line {_line(each)} gives to ${head.lhs.name}$ could not be used", _line(each)
+            )
     if _added(argument):
         return
     for index in (each for each in variables(crux.goal) if each.sort is Sort.INTEGER):
         if argument.reached(crux, (Rel(">=", index, num(LAST_UNSAID_INDEX)),)):
-            yield f"the argument leaves out the first values of ${index.name}$"
+            yield Doubt(f"the argument leaves out the first values of ${index.name}$")
     gaps = [move for move in argument.gaps() if move.statement.role is Role.CLAIM]
     for move in gaps:
         if names_a_rule(move) and not crux.is_restated_by(move.formula):
-            yield f"line {_line(move)} cites a rule for much of the goal at once"
+            yield Doubt(f"line {_line(move)} cites a rule for much of the goal at once", _line(move))
     if not argument.told and any(crux.is_carried_by(move.formula) for move in gaps):
         argument.told = True
         if argument.reached(crux):
-            yield "a factor is bounded with no reason given"
+            yield Doubt("a factor is bounded with no reason given")
     long = [
         move for move in gaps if not crux.is_carried_by(move.formula) and not crux.is_half(argument.root, move.formula)
     ]
@@ -239,20 +253,24 @@ def _hopes(argument: Argument) -> Iterator[str]:
             argument.grant(move)
             if argument.run():
                 lines = " and ".join(dict.fromkeys(granted))
-                yield f"the step on line {lines} is longer than the checker can vouch for"
+                yield Doubt(f"the step on line {lines} is longer than the checker can vouch for", _line(move))
 
 
-def _fault(argument: Argument) -> tuple[str, str]:
-    """What kind of thing the answer lacks, and that in a sentence."""
+def _fault(argument: Argument) -> tuple[str, int | None, str]:
+    """What kind of thing the answer lacks, where, and that in a sentence."""
     if added := _added(argument):
-        return "hypothesis", f"Line {_line(added[0])} assumes more than is given."
+        return "an added hypothesis", _line(added[0]), f"Line {_line(added[0])} assumes more than is given."
     if any(each in line.theorem.hypotheses for each in argument.open_inductions for line in argument.lines):
-        return "induction", "The induction lacks its base case, or a step that is worked out."
+        return "an unfinished induction", None, "The induction lacks its base case, or a step that is worked out."
     if gap := next((move for move in argument.gaps() if move.statement.role is Role.CLAIM), None):
         if argument.crux.is_carried_by(gap.formula):
-            return "jump", f"Line {_line(gap)} says as much as the goal, and does not follow from what was derived."
-        return "assertion", f"Line {_line(gap)} is true, but is asserted and not derived."
+            return (
+                "a jump to the goal",
+                _line(gap),
+                f"Line {_line(gap)} says as much as the goal, and does not follow from what was derived.",
+            )
+        return "a bare assertion", _line(gap), f"Line {_line(gap)} is true, but is asserted and not derived."
     supposed = (each for each in argument.script.suppositions if not is_range(each.formula))
     if any(each.statement.scope.kind in CLOSABLE for each in supposed):
-        return "cases", "What is supposed along the way does not cover every case."
-    return "short", "Every line is true, but they stop short of the goal."
+        return "a missing case", None, "What is supposed along the way does not cover every case."
+    return "stops short", None, "Every line is true, but they stop short of the goal."

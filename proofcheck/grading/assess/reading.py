@@ -1,5 +1,6 @@
 """Reading an answer together with its problem, so that both speak of the same symbols."""
 
+import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,53 +15,78 @@ from proofcheck.grading.assess.passages import Passage, passages_of
 from proofcheck.grading.assess.respelling import named_sides, respelt, stand_ins, tidied, with_epsilon
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
-from proofcheck.reading.document.reader import read_text
-from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Statement
+from proofcheck.reading.document.reader import BadContext, read_text
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Skipped, Statement
 from proofcheck.reading.prose.descriptions import PROPERTY
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
+from proofcheck.reading.source.rows import RELATION
 from proofcheck.terms import Formula, Rel, Sym, Term, all_of, substitute, symbol_names
 
 MAX_STEPS = 300
 """In one answer. Ten times a long homework proof, and few enough to judge in Gradescope's ten minutes."""
 
 
+class UnreadProblem(UserError):
+    """The fault is in the assignment. The message may quote what only staff may see."""
+
+
 def read_answer(problem: Problem, answer: Answer) -> Document:
-    with _unpacked(answer) as folder:
-        return _read(problem, answer, folder)
+    with _unpacked(problem, answer) as (folder, context):
+        try:
+            return _read(problem, answer, folder, context)
+        except BadContext as error:
+            raise UnreadProblem(str(error)) from None
 
 
 def read_passages(problem: Problem, answer: Answer) -> list[Passage]:
     sources = Sources()
-    with _unpacked(answer) as folder:
+    with _unpacked(problem, answer) as (folder, _):
         return passages_of(read_page(tidied(problem, answer.text or ""), _suffix(answer), folder, sources), sources)
 
 
+def formulas_of(problem: Problem, answer: Answer) -> list[tuple[int, str]]:
+    """The line and the source of each."""
+    sources = Sources()
+    with _unpacked(problem, answer) as (folder, _):
+        texts = [each.text for each in read_page(answer.text or "", _suffix(answer), folder, sources).formulas]
+    return [(sources.place(text.extent[0]).line, text.chars) for text in texts if text.chars.strip()]
+
+
 @contextmanager
-def _unpacked(answer: Answer) -> Iterator[Path | None]:
-    """Only the files that the student handed in are put within reach of \\input."""
-    if not answer.includes:
-        yield None
+def _unpacked(problem: Problem, answer: Answer) -> Iterator[tuple[Path | None, Path | None]]:
+    """The answer's folder and the course's context. Only the student's own files are put within reach of \\input."""
+    if not answer.includes and not problem.context:
+        yield None, None
         return
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as temporary:
+        folder, context = Path(temporary, "answer"), Path(temporary, "context.md")
+        folder.mkdir()
+        context.write_text(problem.context, encoding="utf-8")
         for name, text in answer.includes:
-            path = Path(folder, PurePosixPath(name).relative_to(PurePosixPath(answer.file).parent))
+            path = folder / PurePosixPath(name).relative_to(PurePosixPath(answer.file).parent)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-        yield Path(folder)
+        try:
+            yield folder if answer.includes else None, context if problem.context else None
+        except UserError as error:
+            raise type(error)(str(error).replace(f" {context}", "").replace(f"{folder}{os.sep}", "")) from None
 
 
 def _suffix(answer: Answer) -> str:
     return PurePosixPath(answer.file).suffix.lower().replace(".ipynb", "") or ".md"  # A notebook is Markdown by now.
 
 
-def _read(problem: Problem, answer: Answer, folder: Path | None) -> Document:
-    targets = [problem.goal, *(milestone.statement for milestone in problem.milestones)]
+def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path | None) -> Document:
+    targets = [problem.statement, *(milestone.statement for milestone in problem.milestones)]
 
     def read(text: str, spellings: dict[str, str]) -> Document:
-        stated = (*problem.givens, *named_sides(problem, text))
+        stated = (*problem.givens, *problem.earlier, *named_sides(problem, text))
         givens, wanted = ([respelt(each, spellings) for each in group] for group in (stated, targets))
-        document = read_text(text, _suffix(answer), folder=folder, givens=givens, targets=wanted, marks=False)
+        document = read_text(
+            text, _suffix(answer), folder=folder, context=context, givens=givens, targets=wanted, marks=False
+        )
         _separate_witnesses(document, givens)
         return document
 
@@ -70,10 +96,31 @@ def _read(problem: Problem, answer: Answer, folder: Path | None) -> Document:
     used = frozenset().union(*(each.names for each in own)) - {each.defines for each in own}
     if (meant := (with_epsilon(problem, text, used), stand_ins(problem, used))) != (text, {}):
         document = read(*meant)
+    document.skipped += _dropped(document, meant[0], _suffix(answer), folder)
     document.entries = [entry for entry in document.entries if not _says_nothing(entry)]
     if len(document.entries) > MAX_STEPS:
         raise UserError(f"it is over the limit of {MAX_STEPS} steps")
     return document
+
+
+def _dropped(document: Document, text: str, suffix: str, folder: Path | None) -> Iterator[Skipped]:
+    """The formulas with a relation of which the reader says nothing. No marks are cut while there is one."""
+    sources = Sources()
+    own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
+    seen = {(each.place.path, each.place.line) for each in (*own, *document.skipped)}
+    for maths in read_page(text, suffix, folder, sources).formulas:
+        if RELATION.search(maths.text.chars) and not maths.listed:
+            first, last = map(sources.place, maths.text.extent)
+            if seen.isdisjoint((first.path, line) for line in range(first.line, last.line + 1)):
+                yield Skipped(first, maths.text.chars, _fault_in(document, maths.text.chars))
+
+
+def _fault_in(document: Document, latex: str) -> str:
+    try:
+        errors = [each.error for each in document.symbols.read(latex) if each.error]
+    except Unreadable as error:
+        errors = [error]
+    return str(errors[0]) if errors else "no statement was found in it"
 
 
 def _separate_witnesses(document: Document, givens: Sequence[str]) -> None:
@@ -118,11 +165,11 @@ def targets_of(document: Document, problem: Problem) -> list[Formula]:
     groups: list[list[Statement]] = []
     for target in document.targets:
         if target.formula is None:
-            raise UserError(f"cannot read {target.source}: {target.problem}")
+            raise UnreadProblem(f"cannot read {target.source}: {target.problem}")
         if groups and target.before:
             groups[-1].append(target)
         else:
             groups.append([target])
     if len(groups) != 1 + len(problem.milestones):
-        raise UserError("the goal and each milestone must be one relation, or one chain of them")
+        raise UnreadProblem("the goal and each milestone must be one relation, or one chain of them")
     return [all_of(target.formula for target in group if target.formula) for group in groups]

@@ -1,24 +1,31 @@
-"""Checking an assignment before anyone is graded on it: it reads, its givens are consistent and its goals are true."""
+"""Checking an assignment before anyone is graded on it: its givens agree, its goals are true and its solutions pass."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from proofcheck.errors import UserError
+from proofcheck.grading.assess.assessment import assess
 from proofcheck.grading.assess.moves import script_of
-from proofcheck.grading.assess.reading import read_answer, targets_of
+from proofcheck.grading.assess.reading import UnreadProblem, read_answer, targets_of
 from proofcheck.grading.assignment import Assignment, Problem
-from proofcheck.grading.collect.answers import Answer
+from proofcheck.grading.collect.answers import Answer, find_answers
+from proofcheck.grading.collect.uploads import read_upload
+from proofcheck.grading.outcomes import Outcome
 from proofcheck.judging.verdicts import Judge, Step, Verdict
 from proofcheck.judging.workers.pool import Failure, run_tasks
 from proofcheck.reading.outline import Statement
 from proofcheck.reports.typeset import plain_evidence
 from proofcheck.terms.text import to_text
 
+_NAMES = {"goal": "the goal", "find": "the answer", "disprove": "the statement to disprove"}
+
 
 def validate(assignment: Assignment, path: Path, jobs: int | None = None) -> list[str]:
     """Raise for the problems that cannot be graded, and return notes on those that can with care."""
-    results = zip(assignment.problems, run_tasks(_check, assignment.problems, jobs=jobs), strict=True)
+    checked = [problem for problem in assignment.problems if problem.task != "by_hand"]
+    tasks = [(problem, _solution(problem, assignment, path)) for problem in checked]
+    results = zip(checked, run_tasks(_check, tasks, jobs=jobs), strict=True)
     errors, notes = [], []
     for problem, result in results:
         if isinstance(result, Failure):
@@ -30,11 +37,35 @@ def validate(assignment: Assignment, path: Path, jobs: int | None = None) -> lis
     return notes
 
 
-def _check(problem: Problem, judge: Judge) -> list[str]:
+def _solution(problem: Problem, assignment: Assignment, path: Path) -> Answer | None:
+    """It is found in its file as a student's answer would be, so one file may hold several solutions."""
+    if not problem.solution:
+        return None
+    file = path.parent / problem.solution
+    if not file.is_file():
+        raise UserError(f"{path}: [{problem.id}] its solution {file} is not there")
+    upload = read_upload(file)
+    found = find_answers([upload], assignment.problems)[problem.id]
+    whole = Answer(file=file.name, text=upload.text, fault=upload.fault and f"{file.name} {upload.fault}")
+    return found if found.text and not found.fault else replace(whole, guesses=found.guesses)
+
+
+def _check(task: tuple[Problem, Answer | None], judge: Judge) -> list[str]:
+    problem, solution = task
+    try:
+        notes = _notes_on(problem, judge)
+    except UnreadProblem as error:
+        notes = [f"was not read, so all its answers go to review: {error}"]
+    if solution and (found := assess((problem, solution), judge)).outcome is not Outcome.COMPLETE:
+        raise UserError(f"its solution {problem.solution} comes out as {found.outcome}, not complete: {found.reason}")
+    return notes
+
+
+def _notes_on(problem: Problem, judge: Judge) -> list[str]:
     document = read_answer(problem, Answer())
     targets = targets_of(document, problem)
     givens = script_of(document, targets).givens
-    names = ["the goal", *(f"the milestone {milestone.statement}" for milestone in problem.milestones)]
+    names = [_NAMES[problem.task], *(f"the milestone {milestone.statement}" for milestone in problem.milestones)]
     claims = (document.symbols.claim(target, givens) for target in targets)
     steps = (
         judge(claim, advise=False).as_step(source=name, claim=claim) for name, claim in zip(names, claims, strict=True)
@@ -45,7 +76,18 @@ def _check(problem: Problem, judge: Judge) -> list[str]:
         for each in stated
         if each.formula and each.readings
     ]
+    if problem.task == "disprove":
+        return [*notes, *_notes_on_a_falsehood(next(steps))]
     return [*notes, *(note for step in steps for note in _notes(step, judge))]
+
+
+def _notes_on_a_falsehood(step: Step) -> Iterator[str]:
+    if step.verdict is Verdict.VACUOUS:
+        raise UserError("the givens contradict each other")
+    if step.verdict is Verdict.PROVED:
+        raise UserError(f"{step.source} is true; correct it")
+    if step.verdict is not Verdict.REFUTED:
+        yield f"no counterexample to {step.source} was found, so check it yourself"
 
 
 def _notes(step: Step, judge: Judge) -> Iterator[str]:

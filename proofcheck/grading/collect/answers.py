@@ -1,141 +1,169 @@
 """One student's answer to each problem, found among their files."""
 
-import hashlib
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 from proofcheck.grading.assignment import Problem
-from proofcheck.grading.collect.sections import Names, included_files, split
-from proofcheck.grading.collect.uploads import ANSWER_SUFFIXES, Upload
+from proofcheck.grading.collect.hashes import NOTHING as NOTHING
+from proofcheck.grading.collect.hashes import hash_of, hash_of_texts
+from proofcheck.grading.collect.names import Names, Target
+from proofcheck.grading.collect.resemblance import RESEMBLES
+from proofcheck.grading.collect.sections import Layout, Section
+from proofcheck.grading.collect.typescript import Span, Typescript
+from proofcheck.grading.collect.uploads import ANSWER_SUFFIXES, PACKAGE_SUFFIXES, Upload
 
 MAX_FILES = 300  # From one student. A LaTeX project with its figures has a few dozen.
-NOTHING = "nothing"
-"""Stands for the hash of an answer that was not handed in."""
+MAX_GUESSES = 3  # Passages that are tried for one answer. Each costs as much as an answer does.
 _AWAITS_A_NUMBER = re.compile(r"(?i)(?<![a-z])(?:problem|question|prob|[pq])$")
 """A name such as problem-2 was typed whole, where solution-2 may be the third upload of a file called solution."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
-    """It has `text` to judge, or a `fault` that sends it to review, or neither, and is missing."""
+    """It has `text` to judge, or a `fault` that sends it to review, or neither, and is missing.
+
+    With both, the text is a whole file in which it is not clear where the answer is.
+    """
 
     hash: str = NOTHING
     file: str = ""
     text: str | None = None
     fault: str | None = None
     includes: tuple[tuple[str, str], ...] = ()
-    """The path and text of each file that the answer reads with \\input, directly or not."""
+    """The path and text of each file that the answer reads with \\input, directly or not, and of its packages."""
+    place: str = ""
+    """Where it starts, in words."""
+    guesses: tuple["Answer", ...] = ()
+    """Passages of the text that may be the answer. One that is a proof earns its marks, and none is held against it."""
+    originals: tuple[str, ...] = ()
+    """The files that are not typed text, such as scans, and that are or may be this answer."""
+
+
+@dataclass(frozen=True)
+class _Text:
+    file: Upload
+    layout: Layout
+    named: Target | None
+    sections: dict[str, Section]
+
+    def answer(self, spans: Sequence[Span]) -> Answer:
+        script = self.layout.script
+        excerpt = script.excerpt(spans)
+        first = next((at for start, end in spans if (at := end - len(script.printed[start:end].lstrip())) < end), 0)
+        path, line = script.place(first)
+        return Answer(
+            file=str(self.file.path), text=excerpt.text, includes=excerpt.includes, place=f"{path}, from line {line}"
+        )
+
+    def hash(self, spans: Sequence[Span]) -> str:
+        excerpt = self.layout.script.excerpt(spans)
+        return hash_of_texts([excerpt.text, *(text for _, text in excerpt.includes)])
+
+    def readings(self, section: Section) -> list[Answer]:
+        return [self.answer(spans) for spans in self.layout.readings(section)]
 
 
 def find_answers(files: Sequence[Upload], problems: Sequence[Problem]) -> dict[str, Answer]:
     if len(files) > MAX_FILES:
         fault = f"the submission is over the limit of {MAX_FILES} files"
-        return {each.id: Answer(hash=_hash(file.digest for file in files), fault=fault) for each in problems}
-    return _answers(files, Names(problems))
-
-
-def first_hashes(files: Sequence[Upload], problems: Sequence[Problem]) -> dict[str, str]:
-    """The hashes by which the decisions of release 0.1.0 know these answers. It took Canvas's -1 as part of a name."""
-    found = find_answers([replace(file, from_canvas=False) for file in files], problems)
-    return {problem: answer.hash for problem, answer in found.items()}
-
-
-def _answers(files: Sequence[Upload], names: Names) -> dict[str, Answer]:
-    named = {file.path: _named(file, files, names) for file in files}
-    included = {other.path for file in files for other in _includes(file, file.text or "", files).values()}
-    texts: dict[str, list[tuple[Upload, str]]] = {problem: [] for problem in names.ids}
-    unused = []
-    for file in files:
-        if file.path in included or file.path.suffix.lower() == ".sty":
-            continue
-        sections = _sections(file, named[file.path], names)
-        for problem, text in sections.items():
-            texts[problem].append((file, text))
-        if not sections:
-            unused.append(file)
+        return {each.id: Answer(hash=hash_of(file.digest for file in files), fault=fault) for each in problems}
+    names = Names(problems)
+    typed = [file for file in files if (file.text or "").strip() and file.path.suffix.lower() in ANSWER_SUFFIXES]
+    scripts = [Typescript(file, files) for file in typed]
+    included = {file.path for script in scripts for file in script.included}
+    mains = [script for script in scripts if script.main.path not in included] or scripts
+    texts = [_text(Layout(script, names), files, names) for script in mains]
+    # A PDF beside its source is that source again.
+    sources = {text.file.path.with_suffix(".pdf") for text in texts}
+    unread = [
+        file
+        for file in files
+        if file.fault and file.path.suffix.lower() not in PACKAGE_SUFFIXES and file.path not in sources
+    ]
+    places = {each.id: Target(whole, label) for whole, parts in names.parts.items() for label, each in parts.items()}
     answers = {}
-    for problem, found in texts.items():
-        # A file named for the problem comes before a part of another file that a heading gives to it.
-        own = [(file, text) for file, text in found if named[file.path] in (problem, None)] or found
-        unread = [file for file in unused if named[file.path] in (problem, None)]
+    for problem in problems:
+        target = places[problem.id]
+        others = [file for file in unread if _fits(_named(file, files, names), target)]
         # hw-1.pdf and hw-2.pdf may also be two attempts at the whole assignment.
-        unread = unread or [file for file in unused if _surely_named(file, names) is None]
-        answers[problem] = _chosen(own, files) if own else _absent(unread, [f for f in files if f not in unused])
+        others = others or [file for file in unread if _surely_named(file, names) is None]
+        answer = _found(problem, target, texts) or _unclear(problem, target, texts, others)
+        answers[problem.id] = replace(answer, originals=tuple(str(file.path) for file in others))
     return answers
 
 
-def _named(file: Upload, files: Sequence[Upload], names: Names) -> str | None:
-    """The problem that a file is named for. The -2 of Canvas's hw-2.md counts only beside an hw-1.md and no hw.md."""
+def _text(layout: Layout, files: Sequence[Upload], names: Names) -> _Text:
+    file = layout.script.main
+    in_a_series = _is_in_a_series(file, files) and not layout.sections(None)
+    named = names.of_file(file.path) if in_a_series else _surely_named(file, names)
+    sections = layout.sections(named)
+    is_readme = file.unnumbered.stem.casefold() == "readme"
+    if named is None and len(names.parts) == 1 and not sections and not is_readme and not layout.has_strays:
+        sections = layout.sections(Target(*names.parts))
+    return _Text(file, layout, named, sections)
+
+
+def _fits(named: Target | None, target: Target) -> bool:
+    return named in (None, target, Target(target.problem))
+
+
+def _is_in_a_series(file: Upload, files: Sequence[Upload]) -> bool:
+    """The -2 of Canvas's hw-2.md is a problem's number only beside an hw-1.md and no hw.md."""
     series = {other.path for other in files if other.unnumbered == file.unnumbered}
-    if len(series) > 1 and file.unnumbered not in series and not split(file.text or "", names, by_order=True):
-        return names.of_file(file.path)
-    return _surely_named(file, names)
+    return len(series) > 1 and file.unnumbered not in series
 
 
-def _surely_named(file: Upload, names: Names) -> str | None:
+def _named(file: Upload, files: Sequence[Upload], names: Names) -> Target | None:
+    return names.of_file(file.path) if _is_in_a_series(file, files) else _surely_named(file, names)
+
+
+def _surely_named(file: Upload, names: Names) -> Target | None:
     return names.of_file(file.path if _AWAITS_A_NUMBER.search(file.unnumbered.stem) else file.unnumbered)
 
 
-def _sections(file: Upload, named: str | None, names: Names) -> dict[str, str]:
-    if file.text is None or not file.text.strip() or file.path.suffix.lower() not in ANSWER_SUFFIXES:
-        return {}
-    sections = split(file.text, names, by_order=named is None and len(names.ids) > 1)
-    if named is None and len(names.ids) == 1 and not sections and file.unnumbered.stem.casefold() != "readme":
-        named = names.ids[0]
-    return {named: file.text} if named and not (len(sections) > 1 and named in sections) else sections
-
-
-def _chosen(found: Sequence[tuple[Upload, str]], files: Sequence[Upload]) -> Answer:
+def _found(problem: Problem, target: Target, texts: Sequence[_Text]) -> Answer | None:
+    sure = [text for text in texts if problem.id in text.sections and text.sections[problem.id].sure]
     answers = {}
-    for file, text in found:
-        includes = tuple((str(path), other.text or "") for path, other in _includes(file, text, files).items())
-        digest = _hash(map(_wording, [text, *(included for _, included in includes)]))
-        answers[digest] = Answer(hash=digest, file=str(file.path), text=text, includes=includes)
-    if len(answers) == 1:
-        return next(iter(answers.values()))
+    # A file named for the problem comes before a part of another file that a heading gives to it.
+    for text in [text for text in sure if _fits(text.named, target)] or sure:
+        section = text.sections[problem.id]
+        first, *likely = text.readings(section)
+        if text.named and text.layout.has_strays:
+            likely += [text.readings(each)[-1] for _, each in text.layout.likely(problem)[: MAX_GUESSES - 1]]
+        digest = text.hash([*section.stem, *section.spans])
+        answers[digest] = replace(first, hash=digest, guesses=tuple(likely))
+    if len(answers) < 2:
+        return next(iter(answers.values()), None)
     listed = ", ".join(answer.file for answer in answers.values())
-    return Answer(hash=_hash(sorted(answers)), file=listed, fault=f"several files answer this problem: {listed}")
+    return Answer(hash=hash_of(sorted(answers)), file=listed, fault=f"several files answer this problem: {listed}")
 
 
-def _absent(unread: Sequence[Upload], read: Sequence[Upload]) -> Answer:
-    """An answer is missing only if no file that went unread might hold it."""
-    typed = {file.path.with_suffix("") for file in read}
-    doubtful = [
-        file
-        for file in unread
-        if (file.fault or (file.text or "").strip())
-        and not (file.path.suffix.lower() == ".pdf" and file.path.with_suffix("") in typed)
-    ]
+def _unclear(problem: Problem, target: Target, texts: Sequence[_Text], unread: Sequence[Upload]) -> Answer:
+    """An answer is missing only if no file might hold it."""
+    ranked: list[tuple[float, _Text, list[Section]]] = []
+    for text in texts:
+        likely = text.layout.likely(problem) if _fits(text.named, target) else []
+        taken = [each for other, each in text.sections.items() if each.sure and other != problem.id]
+        # What only repeats some of the notation, under another problem's heading, is that problem's answer.
+        likely = [(score, each) for score, each in likely if score == 1 or not text.layout.lies_in(each, taken)]
+        likely = [(2, text.sections[problem.id]), *likely] if problem.id in text.sections else likely
+        has_a_part = target.part and any(other.startswith(target.problem) for other in text.sections)
+        open_ended = _fits(text.named, target) and (not taken or text.layout.has_strays or has_a_part)
+        if open_ended or any(score >= RESEMBLES for score, _ in likely):
+            ranked.append((likely[0][0] if likely else 0, text, [each for _, each in likely]))
+    doubtful = sorted([*unread, *(text.file for _, text, _ in ranked)], key=lambda file: file.path)
     if not doubtful:
         return Answer()
-    faults = (f"{file.path} {file.fault or 'names no problem, in its name or in a heading'}" for file in doubtful)
-    listed = ", ".join(str(file.path) for file in doubtful)
-    return Answer(hash=_hash(file.digest for file in doubtful), file=listed, fault="; ".join(faults))
-
-
-def _includes(main: Upload, text: str, files: Sequence[Upload]) -> dict[PurePosixPath, Upload]:
-    """The files that the text reads with \\input, under the paths by which it asks for them."""
-    found: dict[PurePosixPath, Upload] = {}
-    wanted = included_files(text) if main.path.suffix.lower() == ".tex" else []
-    for name in wanted:
-        path, others = main.path.parent / name, [file for file in files if file.text and file != main]
-        renamed = [file for file in others if file.unnumbered.with_suffix("") == path]
-        exact = [file for file in others if file.path.with_suffix("") == path]
-        for file in exact or renamed * (len(renamed) == 1):
-            if file not in found.values():
-                found[file.path if exact else file.unnumbered] = file
-                wanted += included_files(file.text or "")
-    return found
-
-
-def _wording(text: str) -> str:
-    """What a decision is tied to. Stored decisions depend on this and on `_hash`, so neither may ever change."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
-
-
-def _hash(parts: Iterable[str]) -> str:
-    """The letter in front keeps a spreadsheet from reading 1234e567 as a number."""
-    return "h" + hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+    faults = (
+        f"{file.path} {file.fault or f'names no problem {problem.id}, in its name or in a heading'}"
+        for file in doubtful
+    )
+    included = [file for _, text, _ in ranked for file in text.layout.script.included]
+    digest, fault = hash_of(file.digest for file in (*doubtful, *included)), "; ".join(faults)
+    if not ranked:
+        return Answer(hash=digest, file=", ".join(str(file.path) for file in doubtful), fault=fault)
+    _, text, sections = max(ranked, key=lambda each: each[0])
+    guesses = dict.fromkeys(text.readings(section)[-1] for section in sections[:MAX_GUESSES])
+    whole = text.answer([(0, len(text.layout.script.text))])
+    return replace(whole, hash=digest, fault=fault, place="", guesses=tuple(guesses))

@@ -94,6 +94,9 @@ def _unwrapped(uploads: Sequence[Upload], problem_names: set[str]) -> Sequence[U
         folders = {upload.path.parts[0].casefold() for upload in inner if len(upload.path.parts) > 1}
         loose = [upload for upload in inner if len(upload.path.parts) == 1 and not upload.members]
         holds_answers = any(upload.path.suffix.lower() in ANSWER_SUFFIXES for upload in loose) and len(folders) < 2
+        holds_answers |= any(
+            r"\documentclass" in upload.text and r"\input" in upload.text for upload in loose if upload.text
+        )
         one_student = holds_answers or len(loose) == len(inner) or folders & problem_names
         if one_student and _platform(inner) is Platform.FOLDERS:
             break

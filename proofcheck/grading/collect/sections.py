@@ -1,150 +1,344 @@
-"""Which problem does a file, or a part of one, answer?"""
+"""Which part of a text answers which problem? What is only likely is kept apart from what is sure."""
 
 import re
-from collections.abc import Sequence
-from pathlib import PurePosixPath
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 from proofcheck.grading.assignment import Problem
+from proofcheck.grading.collect.headings import Heading, headings_of
+from proofcheck.grading.collect.names import Names, Target, number_in
+from proofcheck.grading.collect.resemblance import HINTS, RESEMBLES, resemblance
+from proofcheck.grading.collect.typescript import Span, Typescript, without
 
-_KEYWORD = r"(?:problem|question|exercise|task|prob|ex|q|p|(?:solution|answer)(?: (?:to|of|for))?)"
-_NUMBER = r"(\d+(?:\.\d+)?(?: ?\(?[a-h]\b\)?)?)"
-_NUMBERED = re.compile(rf"(?<![a-z]){_KEYWORD}[ .#~_-]*{_NUMBER}")
-_HEADING = re.compile(
-    r"#{1,6}\s+(?P<markdown>.+)"
-    r"|(?:\\(?:noindent|newpage|clearpage|item|medskip|bigskip)\s*)*"
-    r"(?:\\(?:(?:sub)*section|paragraph|textbf|underline)\*?\{|\{\\(?:bf|bfseries)\b)(?P<latex>[^}]*)\}.*"
-    r"|(?:\*\*|__)(?P<bold>.+?)(?:\*\*|__).*"
+MAX_HEADINGS = 3_000  # A textbook's solution manual has fewer.
+
+_MATHS = re.compile(r"[$=<>≤≥]|\\[\[(]|\\begin\{(?!enumerate|itemize|center|figure|tabular)")
+_ASKING = re.compile(
+    r"(?:^|[.:,)\]}*>]|\band|\bplease)\s*(?:prove|show|verify|derive|find|compute|calculate|disprove|determine|give|argue"
+    r"|explain|evaluate|deduce|establish)\b|\?|\d *(?:points?|pts|marks)\b",
+    re.IGNORECASE | re.MULTILINE,
 )
-_ENVIRONMENT = re.compile(
-    r"\\(?:begin\{)?(?:problem|question|exercise|homeworkproblem)\b\*?\}?(?:[\[{](?P<label>[^]}]*)[]}])?"
-)
-_PLAIN_HEADING = re.compile(rf"[=*\s-]*{_KEYWORD}[ #~]*{_NUMBER}\s*(?:$|[.:)(=*–—-])")
-_LIST_NUMBER = re.compile(r"\(?(\d+)[.)](?:\s|$)")
-_INPUT = re.compile(r"\\(?:input|include)\{([^}]+)\}")
-_SHARED_LINE = re.compile(r"\s*\\(?:(?:re)?newcommand|def\b|DeclareMathOperator|DeclarePairedDelimiter|end\{document)")
+_BREAK = re.compile(r"\n[ \t>]*\n(?![\s>]*(?:\$\$|\\\[|\\begin\{(?:eq|al|ga)))")
 
 
-class Names:
-    """The ways in which students refer to an assignment's problems."""
+@dataclass(frozen=True)
+class Section:
+    """`spans` is all that stands under a problem's heading. Where it is not `sure`, it may answer another problem."""
 
-    def __init__(self, problems: Sequence[Problem]) -> None:
-        self.ids = [problem.id for problem in problems]
-        written = [re.search(r"\d.*", problem.id.casefold()) for problem in problems]
-        numbers = [_number(match[0]) for match in written if match]
-        if len(set(numbers)) < len(problems):
-            numbers = [str(position) for position in range(1, len(problems) + 1)]
-        self._by_number = dict(zip(numbers, self.ids, strict=True))
-        self._by_name = {
-            _words(name): problem.id for problem in problems for name in (problem.id, problem.title) if _words(name)
+    spans: tuple[Span, ...]
+    sure: bool = True
+    stem: tuple[Span, ...] = ()
+    """What comes before the first problem, or before the first part, and may serve the later ones."""
+
+
+class _Start(NamedTuple):
+    heading: Heading
+    target: Target | None
+    """None for a problem or a page that is not graded."""
+
+
+class Layout:
+    def __init__(self, script: Typescript, names: Names) -> None:
+        self.script, self._names = script, names
+        self._headings = headings_of(script)[:MAX_HEADINGS]
+
+    def sections(self, named: Target | None) -> dict[str, Section]:
+        """By the id of each problem or part. `named` is the problem that the file is named for."""
+        starts = self._named
+        owners = {each.target.problem for each in starts if each.target}
+        if named and not (len(owners) > 1 and named.problem in owners):
+            whole = Section((self.script.body,))
+            return self._parts(named.problem, {named.part: whole})
+        starts, sure = (starts, True) if owners else self._counted()
+        stem = ((self.script.body[0], starts[0].heading.start),) if starts else ()
+        found: dict[str, dict[str, Section]] = {}
+        for target, spans in self._under(starts, self.script.body[1]).items():
+            is_sure = sure or self._is_likeliest(target.problem, spans)
+            found.setdefault(target.problem, {})[target.part] = Section(spans, is_sure, stem)
+        sections = {name: each for whole, parts in found.items() for name, each in self._parts(whole, parts).items()}
+        problems = (each for parts in self._names.parts.values() for each in parts.values() if each.id in sections)
+        return sections | {
+            each.id: replace(sections[each.id], sure=False) for each in problems if self._is_misplaced(each, sections)
         }
 
-    def in_title(self, title: str) -> str | None:
-        """The one problem that a file name or heading names outright."""
-        named = {self.numbered(number) for number in _NUMBERED.findall(title.casefold().replace("_", " "))} - {None}
-        words = _words(title)
-        named = named or {
-            problem
-            for name, problem in self._by_name.items()
-            if not name.isdigit() and (name == words or (len(name) > 3 and f" {name} " in f" {words} "))
+    @property
+    def has_strays(self) -> bool:
+        """Whether a numbered heading fits no problem, so that the text may number them in its own way."""
+        return any(each.target is None for each in self._named)
+
+    @cached_property
+    def _named(self) -> list[_Start]:
+        """The headings that name a problem. One for a problem that is not graded still ends the section before it."""
+        starts = [
+            _Start(Heading(*each.command, "input"), target)
+            for each in self.script.inclusions
+            if (target := self._names.of_file(each.path.relative_to(each.path.parent)))
+        ]
+        bare: list[tuple[_Start, bool]] = []
+        for heading in self._headings:
+            number = number_in(heading.title)
+            labelled = heading.style.startswith("\\") or heading.style == "answer"
+            if heading.weak and number and number.outright and not _starts_with_its_number(heading.title):
+                continue
+            if target := self._names.in_title(heading.title):
+                starts.append(_Start(heading, target))
+            elif number and (number.outright or labelled or (number.part and heading.style != "list")):
+                starts.append(_Start(heading, self._names.numbered(number.problem, number.part)))
+            elif number and heading.style != "list":
+                alone = not re.search("[a-z]{2}", heading.title)
+                bare.append((_Start(heading, self._names.numbered(number.problem, number.part)), alone))
+        # "1. Base case" under "Problem 2" is no problem's heading, nor is a number that comes twice.
+        kept = [start for start, alone in bare if not starts or (alone and start.target)]
+        counts = Counter(each.target for each in (*starts, *kept))
+        if all(counts[each.target] == 1 for each in kept if each.target):
+            starts += kept
+        return _without_subheadings(sorted(starts, key=lambda each: each.heading))
+
+    def _counted(self) -> tuple[list[_Start], bool]:
+        """Problems that a counter or a list numbers, and whether there is exactly one for each."""
+        series: dict[str, list[tuple[Heading, str]]] = {}
+        for heading in self._headings:
+            number = number_in(heading.title)
+            if number and (heading.style == "list" or "." in number.problem):
+                # "Solution 3.9" may be problem 9 of the third sheet.
+                sheet, _, last = number.problem.rpartition(".")
+                series.setdefault(f"{heading.style} {sheet}", []).append((heading, last))
+            elif heading.count and heading.style != "proof" and not re.match(r"item [1-9]|\\part", heading.style):
+                series.setdefault(heading.style, []).append((heading, str(heading.count)))
+        options = []
+        for members in series.values():
+            numbers = [number for _, number in members]
+            targets = [self._names.numbered(number) for number in numbers]
+            exact = numbers == [str(at + 1) for at in range(len(self._names.parts))]
+            targets = list(map(Target, self._names.parts)) if exact else targets
+            starts = [_Start(heading, target) for (heading, _), target in zip(members, targets, strict=True)]
+            under = self._under(starts, self.script.body[1]).items()
+            fits = sum(self._resembles(self._names.parts[target.problem].values(), spans) for target, spans in under)
+            if len(set(numbers)) == len(numbers) and (fits or exact):
+                options.append(((fits, exact, members[0][0].style != "answer"), starts))
+        (fits, exact, _), starts = max(options, key=lambda option: option[0], default=((0, False, False), []))
+        # The three steps of one proof may be numbered too, so even an exact count must fit more than one problem.
+        listed = bool(starts) and starts[0].heading.style.startswith(("item", "list"))
+        return starts, exact and (fits > 1 or not listed or self._fills(starts, self.script.body))
+
+    def _fills(self, starts: Sequence[_Start], span: Span) -> bool:
+        """Whether no mathematics stands before the first of them, unless each has its answer marked."""
+        marked = sum(each.opens_an_answer for each in self._inside([span])) >= len(starts)
+        return marked or not self._has_maths([(span[0], starts[0].heading.start)])
+
+    def _under(self, starts: Sequence[_Start], end: int) -> dict[Target, tuple[Span, ...]]:
+        spans: dict[Target, tuple[Span, ...]] = {}
+        for (heading, target), following in zip(
+            starts, [*(each.heading.start for each in starts[1:]), end], strict=False
+        ):
+            if target:
+                spans[target] = (*spans.get(target, ()), (heading.start, self._end(heading, following)))
+        return spans
+
+    def _end(self, heading: Heading, following: int) -> int:
+        """Before a page of its own that holds no mathematics, such as an honour code."""
+        peers = [each for each in self._inside([(heading.end, following)]) if each.style == heading.style]
+        for peer in peers if not heading.weak else ():
+            if not peer.opens_an_answer and not self._has_maths([(peer.start, following)]):
+                return peer.start if self._has_maths([(heading.start, peer.start)]) else following
+        return following
+
+    def _parts(self, problem: str, found: dict[str, Section]) -> dict[str, Section]:
+        parts = self._names.parts[problem]
+        whole = found.get("")
+        if whole and "" not in parts:
+            found = self._split(problem, whole) | {label: each for label, each in found.items() if label}
+        unsplit = replace(whole, sure=len(parts) == 1 and "" not in found) if whole else None
+        sections = {
+            each.id: found.get(label) or (None if found.keys() - {""} else unsplit) for label, each in parts.items()
         }
-        return named.pop() if len(named) == 1 else None
+        return {name: section for name, section in sections.items() if section}
 
-    def numbered(self, number: str) -> str | None:
-        return self._by_number.get(_number(number)) or self._by_number.get(_number(re.sub(r"[a-z]", "", number)))
+    def _split(self, problem: str, whole: Section) -> dict[str, Section]:
+        inside, (*_, (_, end)) = self._inside(whole.spans), whole.spans
+        inside = [each for each in inside if each.start != whole.spans[0][0] or not whole.stem]
+        labels = [(each, self._names.part_in(problem, each.title)) for each in inside if not each.opens_a_question]
+        starts = [_Start(each, Target(problem, label)) for each, label in labels if label and each.title != "a"]
+        sure = bool(starts)
+        if not starts:
+            counted = [each for each in inside if each.count and each.style not in ("proof", "answer")]
+            level = [each for each in counted if each.style.split(" of ")[0] == counted[0].style.split(" of ")[0]]
+            level = level or [each for each in inside if each.style == "answer"]
+            counts = [each.count if each.style.startswith("item") else at + 1 for at, each in enumerate(level)]
+            starts = [
+                _Start(each, Target(problem, self._names.counted(problem, count or 0)))
+                for each, count in zip(level, counts, strict=True)
+            ]
+            sure = list(dict.fromkeys(each.target.part for each in starts if each.target)) == list(
+                self._names.parts[problem]
+            )
+        stem = (*whole.stem, (whole.spans[0][0], starts[0].heading.start)) if starts else ()
+        return {
+            target.part: Section(spans, (whole.sure and sure) or self._resembles([part], spans), stem)
+            for target, spans in self._under(starts, end).items()
+            if (part := self._names.parts[problem].get(target.part))
+        }
 
-    def of_file(self, path: PurePosixPath) -> str | None:
-        """Canvas adds -1, -2 to a name that is handed in again, and browsers add (1)."""
-        stem = re.sub(r"(-\d+| ?\(\d+\))$", "", path.stem)
-        for name in (path.stem, stem, *reversed(path.parts[:-1])):
-            bare = re.fullmatch(rf"(?:[a-z]+ ?\d+[ _-])?{_NUMBER}", name.casefold())
-            if problem := self.in_title(name) or (bare and self.numbered(bare[1])):
-                return problem
-        return None
+    def likely(self, problem: Problem) -> list[tuple[float, Section]]:
+        """The passages between any headings of one kind that resemble the problem, the likeliest first."""
+        strong = [each for each in self._headings if not (each.opens_an_answer or each.opens_a_question)]
+        cuts = [
+            [
+                each.start
+                for each in strong
+                if not each.weak or number_in(each.title) or re.match(r"\(?\w\)", each.title)
+            ],
+            [each.start for each in strong if not each.weak and not each.style.startswith("item")],
+            [each.heading.start for each in self._named],
+            [each.closing[1] for each in self._headings if each.style == "answer" and each.closing],
+        ]
+        first, last = self.script.body
+        spans = dict.fromkeys(span for starts in cuts for span in pairwise([first, *starts, last]))
+        scored = [(resemblance(problem, self._printed([span])), span) for span in spans]
+        # A longer passage holds more runs of symbols by chance.
+        scored.sort(key=lambda pair: (pair[1][1] - pair[1][0]) / 20_000 - pair[0])
+        kept: list[tuple[float, Span]] = []
+        for score, (start, end) in scored:
+            if score >= HINTS and not any(start <= inner[0] and inner[1] <= end for _, inner in kept):
+                kept.append((score, (start, end)))
+        return [(score, Section((span,), sure=False)) for score, span in kept]
+
+    def _is_misplaced(self, problem: Problem, sections: dict[str, Section]) -> bool:
+        """Whether its section has little of the problem's notation, and a passage that answers no other has much."""
+        if resemblance(problem, self._printed(sections[problem.id].spans)) >= HINTS:
+            return False
+        problems = (each for parts in self._names.parts.values() for each in parts.values() if each.id in sections)
+        explained = [sections[each.id] for each in problems if self._resembles([each], sections[each.id].spans)]
+        first = min(span[0] for each in sections.values() for span in each.spans)
+        explained.append(Section(((0, first),)))
+        return any(score >= RESEMBLES and not self.lies_in(each, explained) for score, each in self.likely(problem))
+
+    def lies_in(self, passage: Section, sections: Iterable[Section]) -> bool:
+        """Whether all its mathematics does."""
+        return not self._has_maths(without(passage.spans, [span for each in sections for span in each.spans]))
+
+    def readings(self, section: Section) -> list[list[Span]]:
+        """The student's own words in a section: first all that may be theirs, then what is likely to be, if less."""
+        inside = self._inside(section.spans)
+        marks = [each for each in inside if each.opens_an_answer]
+        boxed = [(each.end, each.closing[0]) for each in marks if each.style == "answer" and each.closing]
+        around = [each for each in self._headings if each.style == "answer" and each.closing]
+        if boxed and self._printed(boxed).strip():
+            sure = [part for span in boxed for part in _within(section.spans, span)]
+            asked = self._asked(section, inside, marks)
+            return [self._bare(each) for each in self._choices(sure, without(section.spans, asked))]
+        stem = [part for span in section.stem for part in self._useful(span, around)]
+        asked = self._asked(section, inside, marks)
+        own = [*stem, *without(section.spans, asked)]
+        likely = without(section.spans, [*asked, *self._likely_asked(section, marks)])
+        return [self._bare(each) for each in (own, *([likely] if likely != own else []))]
+
+    def _choices(self, boxed: list[Span], unasked: list[Span]) -> list[list[Span]]:
+        """A frame may hold only the result, with the work before it."""
+        outside = without(unasked, [*boxed, (boxed[-1][1], len(self.script.text))])
+        return [unasked, boxed] if self._has_maths(outside) else [boxed]
+
+    def _asked(self, section: Section, inside: Sequence[Heading], marks: Sequence[Heading]) -> list[Span]:
+        """What is surely the problem's own text."""
+        start, asked = section.spans[0][0], []
+        for each in inside:
+            ends = [mark.start for mark in marks if mark.start > each.start]
+            if each.style.startswith("\\") and each.closing:
+                end = min([each.closing[1], *ends])
+                if ends or self._has_maths(without(section.spans, [(start, end)])):
+                    asked.append((each.start, end))
+            elif each.opens_a_question and ends:
+                asked.append((each.start, ends[0]))
+        before = start
+        for mark in marks:
+            asks = [match.end() for match in _ASKING.finditer(self.script.printed, before, mark.start)]
+            pause = _BREAK.search(self.script.printed, asks[-1], mark.start) if asks else None
+            boxed = mark.style == "answer" and mark.closing
+            if asks and (boxed or not pause or not self._has_maths([(pause.end(), mark.start)])):
+                asked.append((before, mark.start))
+            if not boxed or not mark.closing:
+                break
+            before = mark.closing[1]
+        return asked
+
+    def _likely_asked(self, section: Section, marks: Sequence[Heading]) -> list[Span]:
+        start, end = section.spans[0]
+        asks = _ASKING.search(self.script.printed, start, end)
+        pause = _BREAK.search(self.script.printed, asks.end(), end) if asks else None
+        return [(start, marks[0].start)] if marks else [(start, pause.start())] if pause else []
+
+    def _useful(self, stem: Span, boxes: Sequence[Heading]) -> list[Span]:
+        """Of what serves several answers, the paragraphs that have mathematics and ask for nothing."""
+        start, end = stem
+        if boxes:
+            return [(each.end, end) for each in boxes if each.closing and start <= each.start < end <= each.closing[0]]
+        breaks = [match.end() for match in _BREAK.finditer(self.script.printed, start, end)]
+        paragraphs = pairwise([start, *breaks, end])
+        return [each for each in paragraphs if self._has_maths([each]) and not _ASKING.search(self._printed([each]))]
+
+    def _bare(self, spans: Sequence[Span]) -> list[Span]:
+        """Without the marks that number the answer or open it. Those of a list that it holds whole are its own."""
+        marks = []
+        for each in self._headings:
+            opened = each.style.startswith("item") and int(each.style.rpartition(" ")[2])
+            if opened and _covers(spans, opened) and each.closing and _covers(spans, each.closing[0]):
+                continue
+            numbers = any(start == each.start for start, _ in spans) and (not each.weak or _is_a_label(each.title))
+            if numbers or opened or each.style.startswith("\\") or (each.opens_an_answer and each.style != "proof"):
+                marks += [(each.start, each.end), *filter(None, [each.closing])]
+            if opened:
+                marks += [(edge.start, edge.end) for edge in self._headings if edge.start == opened]
+        return without(spans, marks)
+
+    def _inside(self, spans: Iterable[Span]) -> list[Heading]:
+        return [each for start, end in spans for each in self._headings if start <= each.start < end]
+
+    def _printed(self, spans: Sequence[Span]) -> str:
+        return "\n".join(self.script.printed[start:end] for start, end in without(spans, self.script.shared))
+
+    def _has_maths(self, spans: Sequence[Span]) -> bool:
+        marks = [span for each in self._headings for span in ((each.start, each.end), each.closing) if span]
+        return _MATHS.search(self._printed(without(spans, marks))) is not None
+
+    def _is_likeliest(self, problem: str, spans: Sequence[Span]) -> bool:
+        """Whether the passage that most resembles one of the problem's parts is in the spans."""
+        firsts = (first for each in self._names.parts[problem].values() for first in self.likely(each)[:1])
+        return any(score >= RESEMBLES and self.lies_in(first, [Section(tuple(spans))]) for score, first in firsts)
+
+    def _resembles(self, problems: Iterable[Problem], spans: Sequence[Span]) -> bool:
+        return any(resemblance(each, self._printed(spans)) >= RESEMBLES for each in problems)
 
 
-def split(text: str, names: Names, *, by_order: bool) -> dict[str, str]:
-    """For each problem with a heading, the text with the other problems' lines blanked, so that line numbers stay.
-
-    With `by_order`, headings that name no problem count too, if there is exactly one for each.
-    """
-    lines = text.split("\n")
-    starts = _named_headings(lines, names) or (_headings_in_order(lines, names) if by_order else {})
-    owners: list[str | None] = []
-    for position in range(len(lines)):
-        owners.append(starts.get(position, owners[-1] if owners else None))
-    shared = _shared_lines(lines)
-    return {
-        problem: "\n".join(
-            line if owner in (None, problem) or keep else ""
-            for line, owner, keep in zip(lines, owners, shared, strict=True)
-        )
-        for problem in dict.fromkeys(starts.values())
-        if problem in names.ids
-    }
+def _starts_with_its_number(title: str) -> bool:
+    """A stressed "As in Problem 1" is no heading."""
+    return re.match(r"\W*(?:[a-z]+\W*){1,3}?\d", title) is not None and not re.match(
+        r"(?:as|by|from|see|using) ", title
+    )
 
 
-def included_files(text: str) -> list[str]:
-    """The names that the text passes to \\input, without `.tex`."""
-    return [name.removeprefix("./").removesuffix(".tex") for name in _INPUT.findall(re.sub(r"(?<!\\)%.*", "", text))]
+def _is_a_label(title: str) -> bool:
+    return "$" not in title and (
+        number_in(title) is not None or re.match(r"(?:part )?\(?\w{1,3}\b[.):]*$", title) is not None
+    )
 
 
-def _named_headings(lines: Sequence[str], names: Names) -> dict[int, str]:
-    """A heading for a problem that the assignment lacks still ends the section before it."""
-    named: dict[int, str] = {}
-    numbered: dict[int, tuple[str, bool]] = {}
-    for position, line in enumerate(lines):
-        line = " ".join(line.split()).casefold()[:300]
-        title = _title(line, lines[position + 1] if position + 1 < len(lines) else "")
-        if (included := included_files(line)) and (problem := names.of_file(PurePosixPath(f"{included[0]}.tex"))):
-            named[position] = problem
-        elif title is None:
-            continue
-        elif problem := names.in_title(title):
-            named[position] = problem
-        elif _PLAIN_HEADING.match(title) and len(title.split()[0]) > 4:
-            named[position] = ""
-        elif (bare := re.fullmatch(rf"\(?{_NUMBER}[.):]*( .*)?", title)) and (problem := names.numbered(bare[1])):
-            numbered[position] = (problem, not bare[2])
-    # "1. Base case" under "Problem 2" is no problem's heading, nor is a number that comes twice.
-    counts = [*named.values(), *(problem for problem, alone in numbered.values() if alone or not named)]
-    kept = {at: problem for at, (problem, alone) in numbered.items() if alone or not named}
-    if any(counts.count(problem) > 1 for problem in kept.values()):
-        kept = {}
-    return dict(sorted((named | kept).items()))
+def _without_subheadings(starts: Sequence[_Start]) -> list[_Start]:
+    """ "2.1" under "Problem 2" stays in that problem."""
+    kept: list[_Start] = []
+    for start in starts:
+        above, own = number_in(kept[-1].heading.title) if kept else None, number_in(start.heading.title)
+        if start.target or not (above and own and own.problem.startswith(f"{above.problem}.")):
+            kept.append(start)
+    return kept
 
 
-def _title(line: str, next_line: str) -> str | None:
-    if heading := _HEADING.fullmatch(line):
-        return (heading["markdown"] or heading["latex"] or heading["bold"] or "").strip(" *#")
-    if (environment := _ENVIRONMENT.match(line)) and environment["label"]:
-        return environment["label"]
-    if line and re.fullmatch(r"\s*(===+|---+)\s*", next_line):
-        return line
-    plain = _PLAIN_HEADING.match(line)
-    return plain[0].strip(" =*-") if plain and not re.match(r"[pq] ?\d+ ?[=(*.-] ?[\w(\\]", line) else None
+def _within(spans: Sequence[Span], outer: Span) -> Iterator[Span]:
+    return ((max(start, outer[0]), min(end, outer[1])) for start, end in spans if start < outer[1] and outer[0] < end)
 
 
-def _headings_in_order(lines: Sequence[str], names: Names) -> dict[int, str]:
-    for pattern in (_ENVIRONMENT, re.compile(r"\\section\{"), _LIST_NUMBER):
-        found = {position: match for position, line in enumerate(lines) if (match := pattern.match(line.casefold()))}
-        in_order = pattern is not _LIST_NUMBER or [names.numbered(match[1]) for match in found.values()] == names.ids
-        if len(found) == len(names.ids) and in_order:
-            return dict(zip(found, names.ids, strict=True))
-    return {}
-
-
-def _shared_lines(lines: Sequence[str]) -> list[bool]:
-    """A macro serves every later section, wherever it is defined."""
-    shared, depth = [], 0
-    for line in lines:
-        shared.append(depth > 0 or bool(_SHARED_LINE.match(line)))
-        depth = depth + line.count("{") - line.count("}") if shared[-1] else 0
-    return shared
-
-
-def _number(text: str) -> str:
-    return re.sub(r"[ ()]", "", text).replace("_", ".").replace("-", ".").lstrip("0")
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+def _covers(spans: Sequence[Span], offset: int) -> bool:
+    return any(start <= offset < end for start, end in spans)

@@ -3,12 +3,13 @@
 import hashlib
 import io
 import lzma
+import os
 import re
 import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -24,13 +25,14 @@ MAX_TEXT_BYTES = 1_000_000  # Some 300 typed pages.
 MAX_CLASS_TEXT_BYTES = 200_000_000  # All of it is held in memory.
 
 ANSWER_SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".ipynb")
+PACKAGE_SUFFIXES = (".sty", ".cls")
 GRADESCOPE_METADATA = "submission_metadata.yml"
 FOLDER_MARK = ".folder"
 """The name of an entry that stands for its folder, since a student whose folder is empty is still in the class."""
-_TEXT_SUFFIXES = (*ANSWER_SUFFIXES, ".sty")
+_TEXT_SUFFIXES = (*ANSWER_SUFFIXES, *PACKAGE_SUFFIXES)
 _BUILD_SUFFIXES = (".aux", ".log", ".out", ".toc", ".fls", ".fdb_latexmk", ".synctex.gz", ".bak", "~")
 _CANVAS_NUMBER = re.compile(r"(?<=[^-])(?:-\d+)+(?=(?:\.\w+)?$)")
-_DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,22 @@ def read_uploads(source: Path) -> list[Upload]:
     return sorted(uploads, key=lambda upload: upload.path)
 
 
+def read_upload(file: Path) -> Upload:
+    return _read(_clean(file.name), file.stat().st_size, partial(_open, file), nested=False)
+
+
+def read_own_files(paths: Sequence[Path]) -> list[Upload]:
+    """The files and folders that one student will hand in, under their paths from the folder that holds them all."""
+    whole = [Path(os.path.abspath(path)) for path in paths]
+    root = os.path.commonpath([path if path.is_dir() else path.parent for path in whole])
+    uploads = {}
+    for given, path in zip(paths, whole, strict=True):
+        folder = (path if path.is_dir() else path.parent).relative_to(root).parts
+        for upload in read_uploads(given) if path.is_dir() else [read_upload(given)]:
+            uploads[folder, upload.path] = upload.at(*folder, *upload.path.parts)
+    return [upload for upload in uploads.values() if upload.path.name != FOLDER_MARK]
+
+
 def _folder(root: Path) -> Iterator[Upload]:
     for file in sorted(root.rglob("*")):
         path = _clean(file.relative_to(root).as_posix())
@@ -92,7 +110,7 @@ def _archive(stream: IO[bytes], name: str, limit: int, *, nested: bool) -> Itera
     with stream:
         try:
             archive = zipfile.ZipFile(stream)
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise UserError(f"{name} is a damaged zip ({error})") from None
         entries = archive.infolist()
         # zipfile never yields more than an entry's stated size, so the stated sizes can be trusted.
@@ -128,7 +146,7 @@ def _read(path: PurePosixPath, size: int, opener: Callable[[], IO[bytes]], *, ne
                 fault = f"is over the limit of {limit:,} bytes" if is_zip or is_text else _wrong_kind(suffix)
                 return Upload(path, hashlib.file_digest(stream, "sha256").hexdigest(), fault=fault)  # type: ignore[call-overload]
             data = stream.read()
-    except _DAMAGE as error:
+    except DAMAGE as error:
         return _refused(path, f"could not be opened ({getattr(error, 'strerror', None) or type(error).__name__})")
     digest = hashlib.sha256(data).hexdigest()
     try:

@@ -92,12 +92,13 @@ def autograder_zip(assignment: Path, decisions: str | None) -> bytes:
     return zipped(files | ({"decisions.csv": decisions.encode()} if decisions else {}))
 
 
-def gradescope_results(marks: Sequence[Mark]) -> dict[str, Any]:
+def gradescope_results(marks: Sequence[Mark], readings: Sequence[tuple[Sequence[str], bool]] = ()) -> dict[str, Any]:
     """Readings are visible at once. Verdicts stay hidden until grades are published, and with them the total.
 
-    Gradescope has no pending state, so what awaits staff is a test without a score.
+    Gradescope has no pending state, so what awaits staff is a test without a score. `readings` has, for each mark,
+    the lines of its preview and whether all was read: nothing of an assessment may show at once.
     """
-    tests = [*map(_reading, marks), *map(_outcome, marks)]
+    tests = [*(_reading(mark, *read) for mark, read in zip(marks, readings, strict=True)), *map(_outcome, marks)]
     unchecked = "The checker could not run, which is no fault of yours and is not a grade. Staff will read your work."
     return {
         "score": round(sum(mark.score or 0 for mark in marks), 2),
@@ -113,13 +114,11 @@ def gradescope_results(marks: Sequence[Mark]) -> dict[str, Any]:
     }
 
 
-def _reading(mark: Mark) -> dict[str, Any]:
-    readings = mark.assessment.readings
-    shown = [f"Read from {mark.answer.file}:", *readings[:MAX_READINGS]] if readings else [mark.assessment.reason]
+def _reading(mark: Mark, lines: Sequence[str], is_clear: bool) -> dict[str, Any]:
     return {
         "name": f"{mark.problem.id}: how it was read (not a grade)",
-        "status": "passed" if mark.assessment.all_read else "failed",
-        "output": "\n".join(shown),
+        "status": "passed" if is_clear else "failed",
+        "output": "\n".join(lines[:MAX_READINGS]),
         "visibility": "visible",
     }
 

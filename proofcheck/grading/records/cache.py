@@ -43,7 +43,15 @@ class Cache:
 
 
 def cache_key(problem: Problem, answer: Answer) -> str:
-    described = (_source_digest(), problem, Path(answer.file).suffix.lower(), answer.text, answer.includes)
+    described = (
+        _source_digest(),
+        problem,
+        Path(answer.file).suffix.lower(),
+        answer.text,
+        answer.includes,
+        answer.fault,
+        answer.guesses,
+    )
     return hashlib.sha256(repr(described).encode()).hexdigest()
 
 

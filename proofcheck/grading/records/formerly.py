@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from proofcheck.grading.assignment import Problem
-from proofcheck.grading.collect.answers import NOTHING, Answer, first_hashes
+from proofcheck.grading.collect.answers import NOTHING, Answer
+from proofcheck.grading.collect.format_1 import first_hashes
 from proofcheck.grading.collect.students import Student
 from proofcheck.grading.collect.uploads import Upload
 from proofcheck.grading.records.results import Formerly, Record

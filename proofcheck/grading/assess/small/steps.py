@@ -207,6 +207,7 @@ class Crux:
         if plain:
             return _apply(functions.square_roots, setting, step, lines, linearly)
         proof = self._multiple_of_hypothesis(setting, step, facts) or _by_written_weights(setting, step, facts)
+        proof = proof or _as_a_written_multiple(setting, step, facts)
         return proof or self._bare_rule(setting, step) or _from_lines(setting, step, lines)
 
     def _skips_the_recurrence(self, step: Formula, proof: Theorem, facts: Sequence[Theorem]) -> bool:
@@ -361,6 +362,20 @@ def _by_written_weights(setting: Setting, step: Rel, facts: Sequence[Theorem]) -
 
     earned = [fact for fact in facts if weights and (relation := relation_of(fact)) and is_earned(relation)]
     return linearly(setting, step, facts, [[*signs, fact] for fact in earned for signs in weights]) if earned else None
+
+
+def _as_a_written_multiple(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
+    """A line multiplied through by plain letters of known sign, with nothing multiplied out or cancelled."""
+    written = outline(setting, gap(step)[1])
+    for fact in facts:
+        line = relation_of(fact)
+        own = outline(setting, gap(line)[1]) if line else {}
+        if len(own) == len(written) > 1:
+            factor = pl.merge(pl.lowest_powers(written), pl.reciprocal(pl.lowest_powers(own)))
+            signs = None if _is_compound(factor) else factor_signs(setting, factor, setting.sign)
+            if signs and (proof := linearly(setting, step, products=[[*signs, fact]])):
+                return proof
+    return None
 
 
 def _is_padding(setting: Setting, line: Rel) -> bool:

@@ -1,0 +1,133 @@
+"""Answers are found in the file as it was handed in, and the problem's own text is no claim of the student's."""
+
+import pytest
+
+PROOF = "$a^2 + b^2 - 2ab = (a-b)^2 \\ge 0$, so $a^2 + b^2 \\ge 2ab$."
+SLIP = "$x + \\frac1x - 2 = \\frac{(x+1)^2}{x} \\ge 0$, so $x + \\frac1x \\ge 2$."
+FIRST = "(10 points) Gauss thought that $1 = 2$. Prove that $a^2 + b^2 \\ge 2ab$."
+SECOND = "Show that $x + \\frac1x \\ge 2$. Is $x = 7$?"
+PLEDGE = "I did not look at anyone's work, and skip nothing."
+
+TEX = {
+    "exam class": r"""\begin{questions}
+        \question[2] FIRST
+        \begin{solution} PROOF \end{solution}
+        \question[1] SECOND
+        \begin{solution}
+        SLIP
+        \end{solution}
+        \end{questions}""",
+    "a list, after the rules": r"""\begin{enumerate} \item PLEDGE \item Staple it. \item Be brief. \end{enumerate}
+        \begin{enumerate}
+        \item FIRST
+        \begin{answer} PROOF \end{answer}
+        \item SECOND
+        \begin{answer}
+        SLIP
+        \end{answer}
+        \end{enumerate}""",
+    "the problem in an environment": r"""\begin{problem}{1} FIRST \end{problem}
+        \begin{proof} PROOF \end{proof}
+        \begin{problem}{2} SECOND \end{problem}
+        SLIP
+        \section*{Honour code} PLEDGE""",
+    "a counter": r"""\newcommand{\nextone}{\stepcounter{n}\textbf{Task \then}}
+        \nextone FIRST
+
+        \textbf{Solution.} PROOF
+        % \nextone
+        \nextone SECOND
+
+        {\bf Answer:}
+        SLIP""",
+    "numbered by chapter": r"""\subsection*{Solution 3.1} PROOF
+        \subsection*{Solution 3.2}
+        SLIP""",
+    "Q and A": r"""\subsection{Exercise 1} \subsubsection*{Q} FIRST \subsubsection*{A} PROOF
+        \subsection{Exercise 2} \subsubsection*{Q} SECOND \subsubsection*{A}
+        SLIP""",
+    "the answer as an argument": r"""\section{Squares} FIRST
+        \solution{PROOF}
+        \section{Reciprocals} SECOND
+        \solution{
+        SLIP}""",
+}
+MARKDOWN = {
+    "bold": "# Homework 1\nPLEDGE\n\n## Exercise 1\nFIRST\n\n**My answer:**\n\nPROOF\n"
+    "## Exercise 2\nSECOND\n\n*Solution*\nSLIP",
+    "subheadings": "# Q1\n## Question\nFIRST\n## Answer\nPROOF\n"
+    "# Q2\n## Question\nSECOND\n## Answer\nSLIP\n# Pledge\nPLEDGE",
+    "code": "## Problem 1\nPROOF\n```python\n# Problem 2\n```\n## Problem 2\nSLIP",
+}
+
+
+def filled(template):
+    for name in ("FIRST", "SECOND", "PROOF", "SLIP", "PLEDGE"):
+        template = template.replace(name, globals()[name])
+    return template
+
+
+def document(body):
+    return f"\\documentclass{{article}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def outcomes(course, files):
+    course.hand_in({f"a/{name}": filled(text) for name, text in files.items()})
+    return [result["outcome"] for result in course.grade().values()]
+
+
+@pytest.mark.parametrize("layout", [*TEX, *MARKDOWN])
+def test_a_template_is_graded_as_its_answers_alone_would_be(course, layout):
+    name, text = ("hw.tex", document(TEX[layout])) if layout in TEX else ("hw.md", MARKDOWN[layout])
+    assert outcomes(course, {name: text}) == ["complete", "flawed"]
+    assert course.grade()["a", "p2"]["first_false_line"] == text[: text.index("SLIP")].count("\n") + 1
+
+
+def test_a_project_is_followed_through_its_inputs(course):
+    main = "\\input{macros}\\begin{enumerate}\n\\input{sq/main}\n\\input{rec/main}\n\\end{enumerate}"
+    files = {"main.tex": document(main), "macros.tex": "\\newcommand{\\sq}[1]{#1^2}"}
+    for folder, asked, answer in ("sq", "FIRST", PROOF.replace("a^2", "\\sq{a}")), ("rec", "SECOND", "SLIP"):
+        files[f"{folder}/main.tex"] = f"\\item {asked}\n\\ifnum\\solutions=1 {{\n\\input{{{folder}/sol}}\n}} \\fi"
+        files[f"{folder}/sol.tex"] = f"\\begin{{answer}}\n{answer}\n\\end{{answer}}"
+    assert outcomes(course, files) == ["complete", "flawed"]
+    assert "Line 2 of rec/sol.tex" in course.grade()["a", "p2"]["reason"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hw.md": "## Problem 1\n(a) PROOF\n\n(b) SLIP"},
+        {"hw.md": "## Problem 1(a)\nPROOF\n## 1b\nSLIP"},
+        {"hw.md": "## Problem 1\n### Part a\nPROOF\n### Part b\nSLIP"},
+        {"hw.md": "# Question 1.1\nPROOF\n# Question 1.2\nSLIP"},
+        {"p1.tex": "\\begin{enumerate}\n\\item PROOF\n\\item SLIP\n\\end{enumerate}"},
+        {"p1.tex": "\\begin{itemize}\n\\item[(b)] SLIP\n\\item[(a)] PROOF\n\\end{itemize}"},
+        {"p1a.md": "PROOF", "p1b.md": "SLIP"},
+    ],
+)
+def test_parts_are_found(course, files):
+    course.assignment.write_text(course.assignment.read_text().replace("[p1]", "[p1.a]").replace("[p2]", "[p1.b]"))
+    assert outcomes(course, files) == ["complete", "flawed"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Squares\nPROOF\n## Reciprocals\nSLIP",
+        "## Exercise 7\nPROOF\n## Exercise 9\nSLIP",
+        "## Problem 1\nPROOF\n## Problem 12\nSLIP",
+    ],
+)
+def test_a_guess_at_the_place_awards_marks_but_never_accuses_or_calls_missing(course, text):
+    assert outcomes(course, {"hw.md": text}) == ["complete", "review"]
+    page = (course.out / "review.html").read_text(encoding="utf-8")
+    assert "(a-b)^2" in page and "It may be in hw.md, from line 4" in page
+
+
+def test_answers_under_each_others_numbers_are_not_marked_down(course):
+    assert outcomes(course, {"hw.md": "# Problem 1\nSLIP\n# Problem 2\nPROOF"}) == ["complete", "review"]
+
+
+def test_work_before_a_final_answer_is_the_students(course):
+    assert outcomes(course, {"p2.md": "SLIP\n\n**Answer:** so it holds."})[1] != "incomplete"
+    assert outcomes(course, {"p1.md": "PROOF\n\n**Answer:** $a^2 + b^2 \\ge 2ab$."})[0] == "complete"
