@@ -23,6 +23,8 @@ MOUNTED = {
     "simulate": "proofcheck_derivations.commands",
     "grade": "proofcheck.grading.commands",
     "gradescope": "proofcheck.grading.commands",
+    "handout": "proofcheck.grading.commands",
+    "preview": "proofcheck.grading.commands",
 }
 """The module that defines each command. It is imported only when the command is run or listed."""
 

@@ -107,8 +107,12 @@ def _dropped(document: Document, text: str, suffix: str, folder: Path | None) ->
     """The formulas with a relation of which the reader says nothing. No marks are cut while there is one."""
     sources = Sources()
     own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
-    seen = {(each.place.path, each.place.line) for each in (*own, *document.skipped)}
-    for maths in read_page(text, suffix, folder, sources).formulas:
+    places = [each.place for each in own] + [each.place for each in document.skipped]
+    seen = {(place.path, place.line) for place in places}
+    page = read_page(text, suffix, folder, sources)
+    if page.gaps:
+        raise UserError(page.gaps[0])
+    for maths in page.formulas:
         if RELATION.search(maths.text.chars) and not maths.listed:
             first, last = map(sources.place, maths.text.extent)
             if seen.isdisjoint((first.path, line) for line in range(first.line, last.line + 1)):

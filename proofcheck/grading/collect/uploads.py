@@ -24,7 +24,7 @@ MAX_STUDENT_ARCHIVE_BYTES = 20_000_000  # A zip that one student handed in, pack
 MAX_TEXT_BYTES = 1_000_000  # Some 300 typed pages.
 MAX_CLASS_TEXT_BYTES = 200_000_000  # All of it is held in memory.
 
-ANSWER_SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".ipynb")
+ANSWER_SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".ipynb", ".qmd", ".rmd")
 PACKAGE_SUFFIXES = (".sty", ".cls")
 GRADESCOPE_METADATA = "submission_metadata.yml"
 FOLDER_MARK = ".folder"
