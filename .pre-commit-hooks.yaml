@@ -4,5 +4,5 @@
   language: python
   entry: proofcheck check --force-ignore
   args: [--allow-undecided]
-  files: (?i)\.(md|markdown|tex|ipynb)$
+  files: (?i)\.(md|markdown|qmd|rmd|tex|ipynb)$
   require_serial: true

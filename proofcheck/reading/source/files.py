@@ -19,6 +19,9 @@ _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*:)?')
 # Private-use and control characters serve as markers further on, so none may come from the author.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b-\u200f\u2060-\u2064\ufeff\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _SPACE = re.compile(r"[^\S \n]")
+_SPACE_BUT_TAB = re.compile(r"[^\S \n\t]")
+_LINE_END = re.compile(r"\r\n?")
+_DECLARES_LATIN = re.compile(rb"(?m)^[^%\n]{0,80}\\usepackage\[(?:latin1|ansinew|cp1252)\]\{inputenc\}")
 _ACCENTED = re.compile(".[\u0300-\u036f]+")
 
 
@@ -34,26 +37,47 @@ class Place:
     page: int | None = None
     """Of a PDF, from 1."""
 
+    def __str__(self) -> str:
+        where = f"page {self.page}" if self.page else f"line {self.line}"
+        return f"{self.path}, {where}" if self.path else where
 
-def load(path: Path) -> str:
+
+def load(path: Path, *, strict: bool = True) -> str:
+    """Unless `strict`, a byte that is not UTF-8 costs only the word or formula in which it stands."""
+    data = load_bytes(path)
+    if data.startswith(b"%PDF-"):
+        raise UserError(f"{path.name} is a PDF; check the .tex or .md file that it was made from")
+    try:
+        content = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        if strict and not _DECLARES_LATIN.search(data):
+            raise UserError(f"{path.name} is not UTF-8 text; if it is a text file, save it as UTF-8") from None
+        content = data.decode("cp1252" if _DECLARES_LATIN.search(data) else "utf-8-sig", errors="replace")
+    if "\0" in content:
+        raise UserError(f"{path.name} is not UTF-8 text: it holds zero bytes")
+    return _LINE_END.sub("\n", content)
+
+
+def load_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise UserError(f"{path.name} is over the limit of {MAX_FILE_BYTES // 10**6} MB for one file")
-        with path.open("rb") as file:
-            if file.read(5) == b"%PDF-":
-                raise UserError(f"{path.name} is a PDF; check the .tex or .md file that it was made from")
-        content = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise UserError(f"{path.name} is not UTF-8 text; if it is a text file, save it as UTF-8") from None
+        return path.read_bytes()
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
-    if "\0" in content:
-        raise UserError(f"{path.name} is not UTF-8 text: it holds zero bytes")
-    return content
 
 
-def markdown_cells(notebook: str) -> tuple[str, list[int]]:
-    """The Markdown of a notebook and, for each line of that, its line in the notebook's file."""
+@dataclass(frozen=True)
+class Cell:
+    number: int
+    """From 1, counting the cells of code too."""
+    markdown: str
+    lines: list[int]
+    """For each line of the Markdown, its line in the notebook's file."""
+
+
+def notebook_cells(notebook: str) -> list[Cell]:
+    """The cells that hold Markdown."""
     strings: list[tuple[str, int]] = []
     line, seen = 1, 0
 
@@ -62,22 +86,27 @@ def markdown_cells(notebook: str) -> tuple[str, list[int]]:
         if match[1]:
             return match[0]
         line, seen = line + notebook.count("\n", seen, match.start()), match.start()
-        strings.append((json.loads(match[0]), line))
+        strings.append((_LINE_END.sub("\n", json.loads(match[0])), line))
         return str(len(strings) - 1)
 
-    parts: list[tuple[str, int]] = []
+    cells = []
     try:
         json.loads(notebook)
-        for cell in json.loads(_JSON_STRING.sub(numbered, notebook))["cells"]:
+        for number, cell in enumerate(json.loads(_JSON_STRING.sub(numbered, notebook))["cells"], 1):
             if strings[cell["cell_type"]][0] == "markdown" and cell["source"] != []:
-                parts += [
-                    strings[n] for n in (cell["source"] if isinstance(cell["source"], list) else [cell["source"]])
-                ]
-                parts.append(("\n\n", parts[-1][1]))
+                parts = [strings[n] for n in (cell["source"] if isinstance(cell["source"], list) else [cell["source"]])]
+                lines = [at for part, at in parts for _ in range(part.count("\n"))] + [parts[-1][1]]
+                cells.append(Cell(number, "".join(part for part, _ in parts), lines))
     except (ValueError, LookupError, TypeError, RecursionError):
         raise UserError("this is not a Jupyter notebook: its JSON is damaged or has no list of cells") from None
-    parts = [(re.sub(r"\r\n?", "\n", part), at) for part, at in parts]
-    return "".join(part for part, _ in parts), [at for part, at in parts for _ in range(part.count("\n"))] + [line]
+    return cells
+
+
+def markdown_cells(notebook: str) -> tuple[str, list[int]]:
+    """The Markdown of a notebook in one piece and, for each line of that, its line in the notebook's file."""
+    cells = notebook_cells(notebook)
+    lines = [line for cell in cells for line in (*cell.lines, cell.lines[-1])]
+    return "".join(f"{cell.markdown}\n\n" for cell in cells), [*lines, lines[-1] if lines else 1]
 
 
 @dataclass
@@ -86,7 +115,7 @@ class _File:
     content: str
     path: str | None
     line_starts: list[int]
-    line_numbers: list[int] | None
+    cell: Cell | None
 
 
 @dataclass
@@ -96,16 +125,16 @@ class Sources:
     _files: list[_File] = field(default_factory=list)
     _size: int = 0
 
-    def add(self, content: str, path: str | None = None, line_numbers: list[int] | None = None) -> Text:
-        """The file's text, with its spaces and accents in one spelling."""
+    def add(self, content: str, path: str | None = None, *, cell: Cell | None = None, tabs: bool = False) -> Text:
+        """The file's text, with its spaces and accents in one spelling. Markdown needs its `tabs` to see an indent."""
         if self._size + len(content) > MAX_CHARACTERS:
             raise UserError(f"the text is over the limit of {MAX_CHARACTERS:,} characters; split it into several files")
-        content = re.sub(r"\r\n?", "\n", content)
+        content = _LINE_END.sub("\n", content)
         line_starts = [0, *(match.end() for match in re.finditer("\n", content))]
-        self._files.append(_File(self._size, content, path, line_starts, line_numbers))
+        self._files.append(_File(self._size, content, path, line_starts, cell))
         text = Text.original(content, self._size)
         self._size += len(content) + 1
-        text = text.sub(_INVISIBLE, "").sub(_SPACE, " ")
+        text = text.sub(_INVISIBLE, "").sub(_SPACE_BUT_TAB if tabs else _SPACE, " ")
         return text.sub(_ACCENTED, lambda match: unicodedata.normalize("NFC", match[0]))
 
     def _file(self, offset: int) -> _File:
@@ -114,13 +143,13 @@ class Sources:
     def place(self, offset: int) -> Place:
         file = self._file(offset)
         row = bisect_right(file.line_starts, offset - file.offset) - 1
-        line = file.line_numbers[row] if file.line_numbers else row + 1
-        return Place(line, offset - file.offset - file.line_starts[row] + 1, file.path)
+        line, cell = (file.cell.lines[row], file.cell.number) if file.cell else (row + 1, None)
+        return Place(line, offset - file.offset - file.line_starts[row] + 1, file.path, cell)
 
     def span(self, text: Text) -> tuple[int, int, int, int] | None:
         """None where the file does not show the text as it was typed, as in a notebook."""
         first, last = map(self.place, text.extent)
-        if first.path != last.path or self._file(text.extent[0]).line_numbers:
+        if first.path != last.path or first.cell:
             return None
         return first.line, first.column, last.line, last.column
 

@@ -22,6 +22,10 @@ class Text:
         return Text(chars, array("i", range(offset, stop)), array("i", range(offset + 1, stop + 1)))
 
     @staticmethod
+    def standing_for(chars: str, start: int, end: int) -> Text:
+        return Text(chars, array("i", [start]) * len(chars), array("i", [end]) * len(chars))
+
+    @staticmethod
     def join(parts: Iterable[Text]) -> Text:
         chars, starts, ends = [], array("i"), array("i")
         for part in parts:
@@ -45,8 +49,7 @@ class Text:
 
     def reworded(self, chars: str) -> Text:
         """Other characters, each of which stands for the whole of this text."""
-        start, end = self.extent
-        return Text(chars, array("i", [start]) * len(chars), array("i", [end]) * len(chars))
+        return Text.standing_for(chars, *self.extent)
 
     def group(self, match: re.Match[str], name: int | str = 0) -> Text:
         return self[slice(*match.span(name))] if match[name] else self[:0]

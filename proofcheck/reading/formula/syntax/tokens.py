@@ -77,7 +77,17 @@ def tokenize(text: str, plain: bool) -> list[Item]:
     """Every character ends in a token or is layout. What is not understood becomes an `error` token."""
     lexer = _Lexer(text, plain)
     lexer.scan(0, len(text))
-    return _with_units(_without_tombstone(lexer.tokens))
+    return _with_units(_without_tombstone(_with_unsided_bars(lexer.tokens)))
+
+
+def _with_unsided_bars(tokens: list[Item]) -> list[Item]:
+    """\\lvert and \\rvert print alike. Where they do not pair up, their author has used them as plain bars."""
+    for bar in ("|", r"\|"):
+        sided = [token for token in tokens if token.text == bar and token.kind in ("open", "close")]
+        if 2 * sum(token.kind == "open" for token in sided) > len(sided):
+            for token in sided:
+                token.kind = "bar"
+    return tokens
 
 
 def _without_tombstone(tokens: list[Item]) -> list[Item]:
@@ -197,6 +207,8 @@ class _Lexer:
                 return self.emit("relation", "!=", start, end + 1)
         if sign in ("Σ", "Π") and text.startswith("_", end) and (self.plain or "=" in text[end : end + 5]):
             return self.emit("word", "sum" if sign == "Σ" else "prod", start, end)
+        if sign == "\\" and not text[end:].strip():
+            return end  # A control space, whose space was trimmed.
         if sign == "√":
             return self.emit("command", "surd", start, end)
         if sign == "~":
@@ -345,7 +357,8 @@ class _Lexer:
             if number % 2:
                 self.scan(left + 1, right)
             elif words := " ".join(_LAYOUT.sub(" ", self.text[left + 1 : right]).split()):
-                self.emit("text", words, left if number else start, end if right == last else right)
+                kind = MEANINGS[words][0] if words in (".", ",", ";") else "text"
+                self.emit(kind, words, left if number else start, end if right == last else right)
         self.in_text = False
 
 

@@ -29,8 +29,9 @@ STYLED_WORDS = {
 
 FONTS = {
     **dict.fromkeys(("mathrm", "operatorname", "mathit", "rm", "it", "mathop"), "mathrm"),
-    **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb", "bf", "bold"), "mathbf"),
-    **dict.fromkeys(("mathbb", "mathds", "mathbbm", "Bbb"), "mathbb"),
+    "operatornamewithlimits": "mathrm",
+    **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb", "bf", "bold", "mathbfit", "symbf", "symbfit"), "mathbf"),
+    **dict.fromkeys(("mathbb", "mathds", "mathbbm", "mathbbmss", "Bbb", "symbb"), "mathbb"),
     **dict.fromkeys(("mathcal", "cal"), "mathcal"),
     **{font: font for font in ("mathscr", "mathsf", "mathtt", "mathfrak")},
 }
@@ -52,10 +53,12 @@ ACRONYMS = words("LHS RHS MSE RSS TSS ESS SSE SSR SST MLE MAP")
 DROPPED = words(
     "displaystyle textstyle scriptstyle limits nolimits nonumber notag qed qedhere checkmark "
     "allowbreak nobreak relax strut mathstrut small footnotesize large Large normalsize hfill hline mathrel mathbin "
-    "mathord mathopen mathclose mathclap mathllap mathrlap smash ensuremath boxed ! /"
+    "mathord mathopen mathclose mathclap mathllap mathrlap smash ensuremath boxed ! / "
+    "scriptscriptstyle scriptsize tiny hfil negthinspace negmedspace negthickspace displaybreak mathinner mathpunct "
+    "shoveleft shoveright noindent centering leavevmode protect boldmath"
 )
-DROPPED_WITH_ARGUMENT = words("label tag phantom hphantom vphantom color textcolor vspace")
-THIN_SPACES = frozenset({",", ";", ":", ">", " ", "\n", "thinspace", "enspace", "medspace", "thickspace", "space"})
+DROPPED_WITH_ARGUMENT = words("label tag phantom hphantom vphantom color textcolor vspace index footnote cmidrule")
+THIN_SPACES = frozenset({",", ";", ":", ">", " ", "\n", "enskip", "thinspace", "enspace", "medspace", "thickspace", "space"})
 SIZES = frozenset(
     {"left", "right", "middle"} | {size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm")}
 )
@@ -72,6 +75,7 @@ def _verbatim(kind: str, spellings: str) -> dict[str, tuple[str, str]]:
 MEANINGS: dict[str, tuple[str, str]] = {
     **{f"\\{name}": ("letter", f"\\{name}") for name in GREEK},
     **{f"\\var{name}": ("letter", f"\\{name}") for name in GREEK if name[0].isupper()},
+    **{f"\\up{name}": ("letter", f"\\{name}") for name in GREEK if name[0].islower() and name != "pi"},
     **{f"\\{spelling}": ("word", word) for spelling, word in WORDS.items()},
     **{f"\\{name}": ("letter", rf"\mathrm{{{name}}}") for name in ("dim", "ker", "deg", "gcd", "Re", "Im")},
     **{f"\\{name}": ("letter", rf"\mathbb{{{name}}}") for name in "RNZQ"},
@@ -87,28 +91,34 @@ MEANINGS: dict[str, tuple[str, str]] = {
             ">": r"> \gt",
             "<=": r"<= =< \le \leq \leqslant \leqq",
             ">=": r">= \ge \geq \geqslant \geqq",
-            ":=": r":= \coloneqq \coloneq \triangleq \defeq",
-            "=:": r"=: \eqqcolon",
+            ":=": r":= \coloneqq \coloneq \colonequals \Coloneqq \triangleq \defeq",
+            "=:": r"=: \eqqcolon \eqcolon \equalscolon",
+            r"\succeq": r"\succeq \succcurlyeq",
+            r"\preceq": r"\preceq \preccurlyeq",
+            r"\uparrow": r"\uparrow \nearrow",
+            r"\downarrow": r"\downarrow \searrow",
+            r"\mapsto": r"\mapsto \longmapsto",
             "<-": r"\leftarrow \gets \longleftarrow",
             "in": r"\in",
-            "~": r"\sim",
-            "approx": r"\approx",
+            "~": r"\sim \thicksim",
+            "approx": r"\approx \thickapprox",
             r"\to": r"-> \to \rightarrow \longrightarrow",
             r"\perp": r"\perp \bot \indep",
         },
     ),
     **_verbatim(
         "relation",
-        r"\notin \propto \mapsto \subset \subseteq \supset \supseteq \ll \gg \prec \succ \preceq \succeq \lesssim "
+        r"\notin \propto \subset \subseteq \supset \supseteq \ll \gg \prec \succ \lesssim "
         r"\gtrsim \subsetneq \nsim \ni \nless \ngtr \gtrless \lessgtr \nRightarrow \leadsto "
-        r"\asymp \nleq \ngeq \uparrow \downarrow \equiv \doteq \simeq \cong",
+        r"\asymp \nleq \ngeq \equiv \doteq \simeq \cong \nsubseteq \supsetneq \nmid \lll \ggg \approxeq "
+        r"\lessapprox \gtrapprox \rightsquigarrow \hookrightarrow \rightharpoonup \vdash \models \nsucceq \npreceq",
     ),
     **_spellings(
         "joiner",
         {
             "implies": r"=> ==> \implies \Rightarrow \Longrightarrow \therefore",
             "implied_by": r"\impliedby \Leftarrow \Longleftarrow",
-            "iff": r"<=> <==> \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow",
+            "iff": r"<=> <==> \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow",
             "and": r"\land \wedge \&",
             "or": r"\lor \vee",
             "since": r"\because",
@@ -117,7 +127,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
         },
     ),
     **_spellings("not", {r"\neg": r"\neg \lnot"}),
-    **_spellings("sign", {"*": r"* \*", "/": r"/ \div", r"\cdot": r"\cdot \cdotp", "!": "!", "%": r"\%"}),
+    **_spellings("sign", {"*": r"* \*", "/": r"/ \div", r"\cdot": r"\cdot \cdotp \centerdot", "!": "!", "%": r"\%"}),
     **_verbatim("sign", r"+ - \pm \mp \times"),
     **_verbatim(
         "foreign",
@@ -127,7 +137,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
     **_spellings(
         "foreign",
         {
-            r"\setminus": r"\backslash",
+            r"\setminus": r"\backslash \smallsetminus",
             r"\top": r"\intercal",
             r"\square": r"\square \Box",
             r"\emptyset": r"\emptyset \varnothing",
@@ -135,7 +145,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
     ),
     **_spellings("infinity", {r"\infty": r"\infty"}),
     **_spellings("differential", {r"\partial": r"\partial"}),
-    **_spellings("dots", {r"\ldots": r"... \ldots \dots \cdots \dotsb \dotsc \dotsm"}),
+    **_spellings("dots", {r"\ldots": r"... \ldots \dots \cdots \dotsb \dotsc \dotsm \dotso \dotsi \hdots"}),
     **_verbatim("foreign", r"\vdots \ddots"),
     **_spellings("open", {"(": "(", "[": r"[ \lbrack", r"\{": r"\{ \lbrace", "|": r"\lvert", r"\|": r"\lVert"}),
     **_spellings("close", {")": ")", "]": r"] \rbrack", r"\}": r"\} \rbrace", "|": r"\rvert", r"\|": r"\rVert"}),
@@ -146,7 +156,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
     **_spellings("script", {"^": "^ **", "_": r"_ \_", "'": r"' \' \prime"}),
     **_spellings("comma", {",": ","}),
     **_spellings("semicolon", {";": ";"}),
-    **_spellings("colon", {":": r": \colon"}),
+    **_spellings("colon", {":": r": \colon \vcentcolon"}),
     **_spellings("stop", {".": "."}),
     **_spellings("gap", {r"\quad": r"\quad \qquad"}),
     **_spellings("cell", {"&": "&"}),
@@ -161,8 +171,8 @@ MEANINGS: dict[str, tuple[str, str]] = {
             "overset": r"\overset \stackrel",
             "underset": r"\underset",
             "underbrace": r"\underbrace \underbracket",
-            "overbrace": r"\overbrace",
-            "cancel": r"\cancel \bcancel",
+            "overbrace": r"\overbrace \overbracket",
+            "cancel": r"\cancel \bcancel \xcancel",
             "substack": r"\substack",
             "circled": r"\textcircled",
             "|": r"\abs",

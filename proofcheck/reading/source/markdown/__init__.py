@@ -1,0 +1,1 @@
+"""Markdown as CommonMark, Jekyll, MyST, Quarto, R Markdown and Jupyter have it."""

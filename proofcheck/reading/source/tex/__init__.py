@@ -1,0 +1,1 @@
+"""LaTeX, read as TeX would print it. TeX is never run."""
