@@ -11,22 +11,32 @@ from proofcheck.reading.formula.syntax.vocabulary import FONTS, MEANINGS
 from proofcheck.terms.glyphs import GREEK
 
 SYNONYMS = [
-    r"= == := \coloneqq \coloneq \triangleq \defeq =: \eqqcolon \equiv \doteq \leftarrow \gets \longleftarrow",
+    r"= == := \coloneqq \coloneq \triangleq \defeq =: \eqqcolon \equiv \doteq \leftarrow \gets \longleftarrow"
+    r" \colonequals \Coloneqq \eqcolon \equalscolon",
+    r"\succeq \succcurlyeq", r"\preceq \preccurlyeq", r"\uparrow \nearrow", r"\downarrow \searrow",
+    r"\mapsto \longmapsto", r"\sim \thicksim", r"\approx \thickapprox",
     r"\ne \neq /= <>", r"< \lt", r"> \gt", r"<= =< \le \leq \leqslant \leqq", r">= \ge \geq \geqslant \geqq",
     r"-> \to \rightarrow \longrightarrow", r"\perp \bot \indep",
     r"=> ==> \implies \Rightarrow \Longrightarrow \therefore", r"\impliedby \Leftarrow \Longleftarrow",
-    r"<=> <==> \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow", r"\land \wedge \&", r"\lor \vee",
-    r"* \* \cdot \cdotp \times", r"/ \div", r": \colon", r"\setminus \backslash", r"\top \intercal", r"\square \Box",
-    r"\emptyset \varnothing", r"... \ldots \dots \cdots \dotsb \dotsc \dotsm", r"^ **", r"_ \_", r"' \' \prime",
-    r"\| \Vert \parallel", r"| \vert \rvert", r"\neg \lnot", r"\hat \widehat", r"\tilde \widetilde", r"\bar \overline",
+    r"<=> <==> \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow", r"\land \wedge \&", r"\lor \vee",
+    r"* \* \cdot \cdotp \centerdot \times", r"/ \div", r": \colon \vcentcolon",
+    r"\setminus \backslash \smallsetminus", r"\top \intercal", r"\square \Box",
+    r"\emptyset \varnothing", r"... \ldots \dots \cdots \dotsb \dotsc \dotsm \dotso \dotsi \hdots",
+    r"^ **", r"_ \_", r"' \' \prime",
+    r"\| \Vert \lVert \parallel", r"| \vert \lvert \rvert",
+    r"\neg \lnot", r"\hat \widehat", r"\tilde \widetilde", r"\bar \overline",
     r"\epsilon \varepsilon", r"\log \ln", r"\sign \sgn", r"\tr \Tr \trace", r"\Var \var", r"\Cov \cov",
     r"\P \Pr \Prob", r"\arcsin \asin", r"\arccos \acos", r"\arctan \atan",
     r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom \dbinom \tbinom", r"\overset \stackrel",
-    r"\mathrm \operatorname \mathop \rm \it", r"\mathbf \boldsymbol \bm \pmb \bf \bold",
-    r"\mathbb \mathds \mathbbm \Bbb", r"\mathcal \cal",
+    r"\mathrm \operatorname \operatornamewithlimits \mathop \rm \it",
+    r"\mathbf \boldsymbol \bm \pmb \bf \bold \mathbfit \symbf \symbfit",
+    r"\mathbb \mathds \mathbbm \mathbbmss \Bbb \symbb", r"\mathcal \cal",
     *(rf"\{name} \var{name}" for name in GREEK if name[0].isupper()),
 ]  # fmt: skip
-LAYOUT = r"& \\ \cr \newline \quad \qquad \substack \underbrace \underbracket \overbrace \cancel \bcancel \mathit"
+LAYOUT = (
+    r"& \\ \cr \newline \quad \qquad \substack \underbrace \underbracket \overbrace \overbracket \cancel \bcancel"
+    r" \xcancel \mathit"
+)
 
 HOSTS = [
     "x@", "2@", "(x + y)@", "[x + y]@", "|x|@", r"\|x\|_2@", r"\lfloor x \rfloor@", r"\frac{x}{y}@", r"\sqrt{x}@",

@@ -51,6 +51,12 @@ class Text:
         """Other characters, each of which stands for the whole of this text."""
         return Text.standing_for(chars, *self.extent)
 
+    def widened(self, start: int, end: int) -> Text:
+        """The same characters, of which the first and the last stand also for the markup around them."""
+        if not self.chars:
+            return self
+        return Text(self.chars, array("i", [start]) + self.starts[1:], self.ends[:-1] + array("i", [end]))
+
     def group(self, match: re.Match[str], name: int | str = 0) -> Text:
         return self[slice(*match.span(name))] if match[name] else self[:0]
 

@@ -58,7 +58,9 @@ DROPPED = words(
     "shoveleft shoveright noindent centering leavevmode protect boldmath"
 )
 DROPPED_WITH_ARGUMENT = words("label tag phantom hphantom vphantom color textcolor vspace index footnote cmidrule")
-THIN_SPACES = frozenset({",", ";", ":", ">", " ", "\n", "enskip", "thinspace", "enspace", "medspace", "thickspace", "space"})
+THIN_SPACES = frozenset(
+    {",", ";", ":", ">", " ", "\n", "enskip", "thinspace", "enspace", "medspace", "thickspace", "space"}
+)
 SIZES = frozenset(
     {"left", "right", "middle"} | {size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm")}
 )
@@ -75,7 +77,7 @@ def _verbatim(kind: str, spellings: str) -> dict[str, tuple[str, str]]:
 MEANINGS: dict[str, tuple[str, str]] = {
     **{f"\\{name}": ("letter", f"\\{name}") for name in GREEK},
     **{f"\\var{name}": ("letter", f"\\{name}") for name in GREEK if name[0].isupper()},
-    **{f"\\up{name}": ("letter", f"\\{name}") for name in GREEK if name[0].islower() and name != "pi"},
+    **{f"\\up{name}": ("letter", rf"\mathrm{{\{name}}}") for name in GREEK if name[0].islower() and name != "pi"},
     **{f"\\{spelling}": ("word", word) for spelling, word in WORDS.items()},
     **{f"\\{name}": ("letter", rf"\mathrm{{{name}}}") for name in ("dim", "ker", "deg", "gcd", "Re", "Im")},
     **{f"\\{name}": ("letter", rf"\mathbb{{{name}}}") for name in "RNZQ"},

@@ -25,7 +25,8 @@ _ARGUMENT_TESTS: dict[str, Callable[[str], bool]] = {
     "IfBlank": lambda argument: not argument.strip(),
 }
 CHOICES = {rf"\{test}{branches}": (test, branches) for test in _ARGUMENT_TESTS for branches in ("TF", "T", "F")} | {
-    rf"\{test}": (test, "TF") for test in ("ifthenelse", "@ifundefined", "ifstrequal", "IfStrEq", "IfSubStr", "@ifpackageloaded")
+    rf"\{test}": (test, "TF")
+    for test in ("ifthenelse", "@ifundefined", "ifstrequal", "IfStrEq", "IfSubStr", "@ifpackageloaded")
 }
 """The conditionals that take their branches as arguments: the test of each, and the branches that it takes."""
 

@@ -124,7 +124,8 @@ def _unwrapped(maths: Text) -> Text:
         stream.bracketed("[", "]")
         *_, inner = (stream.argument() for _ in range(_WRAPPERS[command.chars] + 1))
         whole = script or stream.peek() in ("^", "_")
-        stream.push(command.reworded("{") + inner + "}" if whole else inner)
+        inner = command.reworded("{") + inner + "}" if whole else inner.strip()
+        stream.push(inner.widened(command.starts[0], stream.end))
     stream.copy_until(lambda _: False)
     return joined(stream.output)
 

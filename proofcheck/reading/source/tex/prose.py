@@ -38,7 +38,7 @@ _LABEL = re.compile(r"\\label\s*\{[^{}]*\}")
 _BOXES = ("block", "alertblock", "exampleblock")
 _REGION = re.compile(f"[{commands.BEGIN_TABLE}-{commands.END_REGION}]")
 _UNDECIDED = re.compile(f"[{commands.BEGIN_UNDECIDED}{commands.END_UNDECIDED}]")
-_LIST_MARK = re.compile(rf"[{commands.OPEN_LIST}{commands.CLOSE_LIST}]|{commands.ITEM}(?:\*\*\*\*\s*)?")
+_LIST_MARK = re.compile(rf"[{commands.OPEN_LIST}{commands.CLOSE_LIST}] *|{commands.ITEM}(?:\*\*\*\*\s*)?")
 _BRACE = re.compile(r"(\\(?:label|[A-Za-z]*ref)\*?\{[^{}]*\}|\\[{}])|(?<=[A-Za-z])\{|[{}]")
 _WORD = re.compile(rf"{SLOT}|(?<![\\A-Za-z@])[A-Za-z]{{3}}")
 
@@ -192,7 +192,7 @@ def _with_lists(text: Text) -> Text:
         nonlocal depth
         if mark[0][0] == commands.ITEM:
             return f"\n{'  ' * max(0, min(depth, 10) - 1)}- "
-        depth = depth + 1 if mark[0] == commands.OPEN_LIST else max(0, depth - 1)
+        depth = depth + 1 if mark[0][0] == commands.OPEN_LIST else max(0, depth - 1)
         return "\n\n" if depth else f"\n\n{END_LIST}\n\n"
 
     return text.sub(_LIST_MARK, printed)
