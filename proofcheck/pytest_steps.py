@@ -14,7 +14,8 @@ from proofcheck.judging.batch import Batch
 from proofcheck.judging.verdicts import FileReport, Step, Verdict
 from proofcheck.judging.workers.pool import Workers
 from proofcheck.project import CHECKED_SUFFIXES, Project
-from proofcheck.reports.evidence import FAULTS, MEANINGS
+from proofcheck.reports.baseline import Baseline, Comparison
+from proofcheck.reports.evidence import FAULTS, MEANINGS, SETTLED
 from proofcheck.reports.typeset import file_error, plain, summary
 
 
@@ -26,18 +27,32 @@ class StepCollection:
         context = config.getoption("proofcheck_context")
         try:
             self._project = Project(paths or [config.rootpath], context=context and Path(context))
+            baseline = self._project.settings.baseline
+            self._baseline = Baseline(baseline) if baseline else None
         except (UserError, OSError) as error:
             raise pytest.UsageError(describe(error)) from error
         self._files = {
             os.path.realpath(file) for file in self._project.files if file.suffix.lower() in CHECKED_SUFFIXES
         }
-        self.strict = bool(config.getoption("proofcheck_strict") or self._project.settings.fail_undecided)
+        self._strict = bool(config.getoption("proofcheck_strict") or self._project.settings.fail_undecided)
 
     @cached_property
     def reports(self) -> dict[str, FileReport]:
         batch = Batch([Path(file) for file in sorted(self._files)], self._project.settings.context)
         with Workers() as pool:
             return {report.path: report for report in self._project.without_included(batch.check(pool))}
+
+    @cached_property
+    def _comparison(self) -> Comparison | None:
+        return self._baseline.compare(list(self.reports.values())) if self._baseline else None
+
+    def fails(self, step: Step) -> bool:
+        if self._comparison:
+            return any(step is worse.step for worse in self._comparison.regressions)
+        return step.verdict in FAULTS or (self._strict and step.verdict not in SETTLED)
+
+    def is_broken(self, report: FileReport) -> bool:
+        return report in self._comparison.broken if self._comparison else report.error is not None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         wanted = os.path.realpath(file_path) in self._files
@@ -51,18 +66,19 @@ class ProofFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         report = self._collection.reports.get(os.path.realpath(self.path), FileReport(path=""))
-        if report.error:  # A failing test, since an error in collection would stop the other files' tests.
+        # A failing test, since an error in collection would stop the other files' tests.
+        if self._collection.is_broken(report):
             yield StepItem.from_parent(self, name="file", line=1, failure=file_error(report))
         seen: Counter[str] = Counter()
         for step in report.steps:
-            if step.verdict is Verdict.ASSUMED:
+            if step.verdict is Verdict.ASSUMED and not self._collection.fails(step):
                 continue
             name = f"{Path(step.path).name}-line-{step.line}" if step.path else f"line-{step.line}"
             seen[name] += 1
             yield self._item(step, name if seen[name] == 1 else f"{name}.{seen[name]}")
 
     def _item(self, step: Step, name: str) -> pytest.Item:
-        fails = step.verdict in FAULTS or (self._collection.strict and step.verdict is not Verdict.PROVED)
+        fails = self._collection.fails(step)
         heading = f"{step.verdict}: {MEANINGS[step.verdict]}"
         place = f"{os.path.relpath(step.path or self.path)}:{step.line}:{step.column}"
         failure = f"{heading}\n{place}: {summary(step)}" if fails else None

@@ -11,6 +11,7 @@ from typing import Any
 from proofcheck.errors import UserError
 
 _KEYS = {
+    "baseline": (str, 'a path, such as "baseline.json"'),
     "context": (str, 'a path, such as "context.md"'),
     "ignore": (list, 'a list of patterns, such as ["drafts", "*.old.md"]'),
     "fail-undecided": (bool, "true or false"),
@@ -25,6 +26,7 @@ class Settings:
     ignore: tuple[str, ...] = ()
     fail_undecided: bool | None = None
     """None leaves each door its default: the command exits with 3, and pytest skips."""
+    baseline: Path | None = None
 
     def ignores(self, path: Path) -> bool:
         """Whether a pattern matches the path from the root, a folder above it, or the name of either."""
@@ -74,7 +76,9 @@ def _validate(table: Any, path: Path) -> Settings:
         kind, wanted = _KEYS[key]
         if not isinstance(value, kind) or (isinstance(value, list) and not all(isinstance(v, str) for v in value)):
             raise UserError(f"{path}: {key} must be {wanted}")
-    context = Path(os.path.relpath(path.parent / table["context"])) if "context" in table else None
+    context, baseline = (
+        Path(os.path.relpath(path.parent / table[key])) if key in table else None for key in ("context", "baseline")
+    )
     if context and not context.is_file():
         raise UserError(f"{path}: the context {table['context']} is not a file")
-    return Settings(path.parent, context, tuple(table.get("ignore", ())), table.get("fail-undecided"))
+    return Settings(path.parent, context, tuple(table.get("ignore", ())), table.get("fail-undecided"), baseline)

@@ -13,6 +13,7 @@ Exit status:
   1  a step is refuted or vacuous
   2  the command could not run
   3  anything else, such as an undecided step"""
+BASELINE_STATUS = "With a baseline, the status is 1 if a step is worse than it was, and otherwise 0."
 
 
 # A claim may start with a minus sign, so what looks like an unknown option is taken for the claim.
@@ -44,10 +45,12 @@ def claim(latex: str, given: tuple[str, ...], explain: bool, as_json: bool, html
     raise SystemExit(exit_status(files))
 
 
-@click.command(epilog=EXIT_STATUS)
+@click.command(epilog=f"{EXIT_STATUS}\n\n{BASELINE_STATUS}")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("--context", type=PATH, metavar="FILE", help="A document whose declarations hold in every file.")
-@click.option("--all", "show_all", is_flag=True, help="Also list proved and assumed steps, and unchecked maths.")
+@click.option("--baseline", type=PATH, metavar="FILE", help="Fail only on what is worse than in this --json output.")
+@click.option("--undecided", "show_undecided", is_flag=True, help="Show every undecided step, and every cause.")
+@click.option("--all", "show_all", is_flag=True, help="Show every step, and the maths that is not checked.")
 @explain_option
 @json_option
 @html_option
@@ -60,6 +63,8 @@ def check(
     *,
     paths: tuple[Path, ...],
     context: Path | None,
+    baseline: Path | None,
+    show_undecided: bool,
     show_all: bool,
     explain: bool,
     as_json: bool,
@@ -80,11 +85,13 @@ def check(
       proofcheck check notes.md
       proofcheck check lectures/ --context context.md --html report.html
       proofcheck check paper.tex --watch
+      proofcheck check book/ --baseline baseline.json --github
     """
     from proofcheck.cli.output import Output, exit_status
     from proofcheck.judging.batch import Batch
     from proofcheck.judging.workers.pool import Workers
     from proofcheck.project import Project
+    from proofcheck.reports.baseline import Baseline
     from proofcheck.reports.files import Outputs
     from proofcheck.reports.progress import progress
 
@@ -93,8 +100,17 @@ def check(
             f"--json prints one JSON value, so it cannot go with --{'github' if github else 'watch'}"
         )
     project = Project(paths, context=context, force_ignore=force_ignore)
-    outputs = Outputs(project.inputs())
-    output = Output(as_json=as_json, html=html, explain=explain, show_all=show_all, github=github, outputs=outputs)
+    baseline = baseline or project.settings.baseline
+    output = Output(
+        as_json=as_json,
+        html=html,
+        explain=explain,
+        show_all=show_all,
+        show_undecided=show_undecided,
+        github=github,
+        baseline=Baseline(baseline) if baseline else None,
+        outputs=Outputs([*project.inputs(), baseline]),
+    )
     if watch:
         from proofcheck.cli.watch import keep_checking
 
@@ -103,10 +119,10 @@ def check(
     batch = Batch(project.files, project.settings.context)
     with Workers(jobs) as pool, progress("Checking", len(batch)) as advance:
         files = project.without_included(batch.check(pool, advance))
-    output.show(files)
+    comparison = output.show(files)
     if fail_undecided is None:
         fail_undecided = project.settings.fail_undecided is not False
-    raise SystemExit(exit_status(files, fail_undecided=fail_undecided))
+    raise SystemExit(exit_status(files, comparison, fail_undecided=fail_undecided))
 
 
 @click.command()

@@ -5,11 +5,12 @@ In these texts, mathematics stands between dollar signs, and text to be copied a
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from proofcheck.judging.verdicts import Step, Verdict
 from proofcheck.refute.counterexample import Counterexample
+from proofcheck.terms import Forall, Formula, Rel
 from proofcheck.terms.latex import to_latex
 
 GRAVEST_FIRST = (
@@ -23,6 +24,7 @@ GRAVEST_FIRST = (
     Verdict.PROVED,
 )
 FAULTS = frozenset({Verdict.REFUTED, Verdict.VACUOUS})
+ALARMS = FAULTS | {Verdict.SUSPECT}
 SETTLED = frozenset({Verdict.PROVED, Verdict.ASSUMED})
 
 MARKS = {
@@ -39,13 +41,17 @@ MEANINGS = {
     Verdict.PROVED: "holds for every value that the givens allow",
     Verdict.CONDITIONAL: "holds under conditions that the givens do not ensure",
     Verdict.REFUTED: "false at a point that meets every given",
-    Verdict.SUSPECT: "false as read, but text that was not understood might rescue it",
+    Verdict.SUSPECT: "a likely slip, false at a point that meets all that was read",
     Verdict.UNPROVED: "neither proved nor refuted",
     Verdict.UNREADABLE: "the formula was not understood",
     Verdict.ASSUMED: "a definition, hypothesis or cited result",
     Verdict.VACUOUS: "the givens contradict each other",
 }
 
+MOST_HYPOTHESES = 15
+"""Shown of those in force at a step: the latest."""
+
+_SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _QUOTED = re.compile(r"`([^`]+)`|\$(\S(?:[^$]*[^\s$])?)\$")
 
 
@@ -66,20 +72,49 @@ def pieces(text: str) -> Iterator[tuple[Literal["words", "code", "math"], str]]:
 
 def evidence(step: Step) -> list[Evidence]:
     """Everything that the verdict carries but the lines of its proof, in the order in which a reader needs it."""
+    return _evidence(step, _witness(step.counterexample, _value) if step.counterexample else ())
+
+
+def typeset_evidence(step: Step) -> list[Evidence]:
+    """For a page: with the hypotheses in force, every value as a formula, and the failing comparison written out."""
+    shown = []
+    if step.claim and step.verdict not in (*SETTLED, Verdict.VACUOUS):
+        givens = step.claim.givens
+        more = f" and {len(givens) - MOST_HYPOTHESES} earlier" * (len(givens) > MOST_HYPOTHESES)
+        shown.append(Evidence("in force", formulas(map(to_latex, givens[-MOST_HYPOTHESES:])) + more))
+    if step.counterexample:
+        comparison = failing_comparison(step, _stacked)
+        items = _witness(step.counterexample, lambda value: f"${_stacked(value)}$")
+        shown += [item for item in items if not (comparison and item.label.endswith(" side"))]
+        shown.append(Evidence("reads", comparison))
+    return _evidence(step, shown)
+
+
+def failing_comparison(step: Step, value: Callable[[str], str] = str) -> str:
+    """The step at its counterexample, if it is one relation."""
+    goal, witness = step.claim and step.claim.goal, step.counterexample
+    if not (isinstance(goal, Rel) and witness and witness.lhs and witness.rhs):
+        return ""
+    return f"${value(witness.lhs)} {_SIGNS[goal.op]} {value(witness.rhs)}$, which is false"
+
+
+def _evidence(step: Step, witness: Iterable[Evidence]) -> list[Evidence]:
     reason = step.reason or ""
     found = [
         Evidence("reason", "" if reason == MEANINGS[step.verdict] else reason),
-        Evidence("follows from", f"the slip on line {step.follows_from}" if step.follows_from else ""),
-        *(_witness(step.counterexample) if step.counterexample else ()),
+        Evidence("follows from", _origin(step)),
+        Evidence("missing", step.cause.missing if step.cause else ""),
+        *witness,
         *(Evidence("not understood", " ".join(text.split())) for text in step.context if text not in reason),
-        Evidence("needs", _formulas(step.needs)),
-        Evidence("holds when", _formulas([step.holds_when] if step.holds_when else [])),
+        Evidence("needs", formulas(step.needs)),
+        Evidence("holds when", formulas([step.holds_when] if step.holds_when else [])),
         Evidence("tried", f"no violation at {counted(step.survived, 'admissible point')}" if step.survived else ""),
         Evidence("rules", ", ".join(rule.replace("_", " ") for rule in rules_used(step))),
-        Evidence("clash" if step.verdict is Verdict.VACUOUS else "uses", _formulas(map(to_latex, step.used))),
+        Evidence("clash" if step.verdict is Verdict.VACUOUS else "uses", formulas(map(to_latex, _premises(step)))),
         Evidence("from", lines(step.uses_lines)),
         Evidence("rests on", f"{lines(step.rests_on)} (assumed or undecided)" if step.rests_on else ""),
         Evidence("fix", _fix(step)),
+        Evidence("context line", f"`{step.cause.declaration}`" if step.cause and step.cause.declaration else ""),
     ]
     return [item for item in found if item.text]
 
@@ -87,7 +122,7 @@ def evidence(step: Step) -> list[Evidence]:
 def distribution_table(witness: Counterexample) -> list[list[str]]:
     """A header, then a row for each outcome: what `evidence` gives as its "outcome" items."""
     symbols = [symbol for symbol in witness.distribution[0] if symbol != "probability"]
-    rows = [[_value(row[key]) for key in ("probability", *symbols)] for row in witness.distribution]
+    rows = [[f"${_stacked(row[key])}$" for key in ("probability", *symbols)] for row in witness.distribution]
     return [["probability", *(f"${symbol}$" for symbol in symbols)], *rows]
 
 
@@ -110,31 +145,58 @@ def lines(numbers: Iterable[int]) -> str:
     return f"line{'s' * (len(distinct) > 1)} {', '.join(distinct)}" if distinct else ""
 
 
-def _witness(witness: Counterexample) -> Iterator[Evidence]:
-    yield Evidence(
-        "counterexample", _assignments(witness.values) or ("this distribution" if witness.distribution else "")
-    )
-    yield Evidence("for every", _formulas(witness.for_every))
+def formulas(latex: Iterable[str]) -> str:
+    return "; ".join(f"${formula.strip()}$" for formula in latex)
+
+
+def where(step: Step) -> str:
+    """The page of a PDF or the cell of a notebook, since its reader sees no line numbers."""
+    return f"page {step.page}" if step.page else f"cell {step.cell}" if step.cell else ""
+
+
+def _premises(step: Step) -> Iterator[Formula]:
+    """A theorem is judged after its proof, whose last line is the theorem again. Listed, that would look circular."""
+    proved_below = any(line > step.line for line in step.uses_lines)
+    for formula in step.used:
+        body = formula
+        while isinstance(body, Forall):
+            body = body.body
+        if not (proved_below and step.claim and step.claim.goal in (formula, body)):
+            yield formula
+
+
+def _origin(step: Step) -> str:
+    file = step.follows_from_path
+    return f"the slip on line {step.follows_from}{f' of `{file}`' if file else ''}" if step.follows_from else ""
+
+
+def _witness(witness: Counterexample, value: Callable[[str], str]) -> Iterator[Evidence]:
+    def assignments(values: Mapping[str, str]) -> str:
+        listed = (f"${symbol}$ = {value(each)}" for symbol, each in values.items() if symbol != "probability")
+        return ", ".join(listed).replace("$ = $", " = ")
+
+    yield Evidence("counterexample", assignments(witness.values) or "this distribution" * bool(witness.distribution))
+    yield Evidence("for every", formulas(witness.for_every))
     for row in witness.distribution:
-        values = {symbol: value for symbol, value in row.items() if symbol != "probability"}
-        yield Evidence("outcome", f"{_assignments(values)} with probability {_value(row['probability'])}")
-    yield Evidence("left side", _value(witness.lhs))
-    yield Evidence("right side", _value(witness.rhs))
+        yield Evidence("outcome", f"{assignments(row)} with probability {value(row['probability'])}")
+    yield Evidence("left side", witness.lhs and value(witness.lhs))
+    yield Evidence("right side", witness.rhs and value(witness.rhs))
 
 
-def _assignments(values: Mapping[str, str]) -> str:
-    return ", ".join(f"${symbol}$ = {_value(value)}" for symbol, value in values.items())
+def _stacked(value: str) -> str:
+    return re.sub(r"(?<![\w.^])(\d+)/(\d+)(?![\w.^])", r"\\frac{\1}{\2}", value.strip())
 
 
 def _value(value: str) -> str:
     return f"${value}$" if "$" not in value and re.search(r"[\\^_]", value) else value
 
 
-def _formulas(formulas: Iterable[str]) -> str:
-    return "; ".join(f"${formula.strip()}$" for formula in formulas)
-
-
 def _fix(step: Step) -> str:
+    if step.follows_from:  # Mending the earlier slip is the remedy.
+        return ""
+    if step.edit:
+        old, new = (" ".join(text.split()) for text in (step.edit.old, step.edit.text))
+        return f"change `{old}` to `{new}`" if old and new else f"delete `{old}`" if old else f"insert `{new}`"
     if step.repair:
         return f"write `{step.repair}`, which is proved"
     conditions: Sequence[str] = [step.holds_when] if step.holds_when else step.needs

@@ -17,8 +17,8 @@ class Row(NamedTuple):
 
 
 def source_lines(path: str) -> list[str]:
-    """The file's lines; none for a claim list, whose JSON escapes would only hide the formula."""
-    if Path(path).suffix.lower() == ".jsonl" or not Path(path).is_file():
+    """The file's lines; none where escapes or a binary format would only hide the formula."""
+    if Path(path).suffix.lower() in (".jsonl", ".pdf", ".docx") or not Path(path).is_file():
         return []
     return Path(path).read_text(encoding="utf-8-sig", errors="replace").split("\n")
 
@@ -35,6 +35,15 @@ def excerpt(step: Step, lines: list[str], width: int) -> list[Row]:
         right = end - 1 if number == last else len(text)
         rows.append(_cut(Row(number, text[:left], text[left:right], text[right:]), width))
     return rows
+
+
+def edited(step: Step, lines: list[str], width: int) -> list[Row]:
+    """The line as the step's edit would leave it."""
+    if not step.edit or step.edit.span[2] > len(lines):
+        return []
+    first, start, last, end = step.edit.span
+    parts = (lines[first - 1][: start - 1], " ".join(step.edit.text.split("\n")), lines[last - 1][end - 1 :].rstrip())
+    return [_cut(Row(first, *(part.replace("\t", " ") for part in parts)), width)]
 
 
 def _cut(row: Row, width: int) -> Row:

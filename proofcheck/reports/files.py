@@ -6,8 +6,10 @@ with Outputs(inputs) as outputs:
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Self, TypeAlias
 
@@ -111,14 +113,23 @@ def is_page(path: Path, mark: bytes) -> bool:
 REPORT = kind("a proofcheck report", lambda path: is_page(path, b'<section id="summary"'))
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace the file in one step, making its folder if need be. Text is written as UTF-8."""
+def write_atomically(path: Path, content: str | bytes, *, durable: bool = False) -> None:
+    """Replace the file in one step, making its folder if need be. Text is written as UTF-8.
+
+    What is `durable` cannot be made again, and so reaches the disk before it takes the old file's place.
+    """
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     with _naming(path):
         if path.exists() and not path.is_file():  # A pipe or a device, such as /dev/stdout, must not be replaced.
             path.write_bytes(data)
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            _replace(Path(os.path.realpath(path)), data, durable)
+
+
+def shared_end(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many of their last parts two paths have in common."""
+    pairs = zip(reversed(first), reversed(second), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def _stamp(path: Path) -> _Stamp:
@@ -134,12 +145,16 @@ def _naming(path: Path) -> Iterator[None]:
         raise UserError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _replace(path: Path, data: bytes, durable: bool) -> None:
     if not path.parent.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".proofcheck-{os.getpid()}.tmp")
+    draft = path.with_name(f".proofcheck-{os.getpid()}-{threading.get_ident()}.tmp")
     try:
-        draft.write_bytes(data)
+        with draft.open("wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         if path.exists():
             draft.chmod(path.stat().st_mode)
         draft.replace(path)

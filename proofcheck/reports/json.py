@@ -45,7 +45,11 @@ def step_json(step: Step, *, explain: bool = False) -> dict[str, Any]:
         **_filled(
             path=step.path,
             span=step.span,
+            cell=step.cell,
+            page=step.page,
+            theorem=step.theorem and _filled(**asdict(step.theorem), stated=step.states_theorem or None),
             reason=step.reason,
+            cause=step.cause and _filled(**asdict(step.cause)),
             counterexample=witness
             and {
                 "values": dict(witness.values),
@@ -55,8 +59,10 @@ def step_json(step: Step, *, explain: bool = False) -> dict[str, Any]:
             },
             holds_when=step.holds_when,
             repair=step.repair,
+            edit=step.edit and _filled(**asdict(step.edit)),
             needs=step.needs,
             follows_from=step.follows_from,
+            follows_from_path=step.follows_from_path,
             context=step.context,
             survived=step.survived,
             rules=rules_used(step),

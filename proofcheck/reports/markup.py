@@ -2,42 +2,20 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
 from proofcheck.reports.evidence import pieces
+from proofcheck.reports.mathml import typeset
 from proofcheck.terms import Node
 from proofcheck.terms.latex import to_latex
-from proofcheck.terms.mathml import latex_to_mathml
-
-UNBROKEN_LENGTH = 30
-"""LaTeX that is no longer than this fits on a phone."""
-
-_STRUCTURE = re.compile(
-    r"(?P<open>\\(?:left\b|begin|langle|lfloor|lceil)|[{(\[])|(?P<close>\\(?:right\b|end|rangle|rfloor|rceil)|[})\]])"
-    r"|(?P<sign> (?:[-+=<>]|\\(?:le|ge|ne|implies|land|lor)) )"
-)
 
 
-@lru_cache(maxsize=4096)
 def math(formula: Node | str, *, block: bool = False) -> Markup:
-    """A term or a formula, or the LaTeX that was printed for one."""
-    latex = formula if isinstance(formula, str) else to_latex(formula)
-    typeset = Markup("<wbr>".join(map(latex_to_mathml, _breakable(latex))))
-    return Markup('<div class="scroll display">{}</div>').format(typeset) if block else typeset
-
-
-def _breakable(latex: str) -> Iterator[str]:
-    """Pieces that start at the outermost signs, since Chromium never breaks a line within one `<math>`."""
-    start = depth = 0
-    for found in _STRUCTURE.finditer(latex) if len(latex) > UNBROKEN_LENGTH else ():
-        depth += (found.lastgroup == "open") - (found.lastgroup == "close")
-        if found.lastgroup == "sign" and depth == 0:
-            yield "{}" * bool(start) + latex[start : found.start()]
-            start = found.start()
-    yield "{}" * bool(start) + latex[start:]  # The empty group keeps the spacing of a sign between two operands.
+    """A term, a formula or LaTeX."""
+    shown = typeset(formula if isinstance(formula, str) else to_latex(formula), display=block)
+    return Markup('<div class="scroll display">{}</div>').format(shown) if block else shown
 
 
 def prose(text: str) -> Markup:
@@ -50,8 +28,35 @@ def prose(text: str) -> Markup:
     )
 
 
+def comment(text: str) -> Markup:
+    """What a person typed, with any of LaTeX's ways to mark mathematics. The class "comment" keeps its line breaks."""
+    marked = r"(?s)\$\$(.+?)\$\$|\\\[(.+?)\\\]|\\\((.+?)\\\)"
+    return prose(re.sub(marked, lambda found: f"${found[found.lastindex or 0].strip()}$", text))
+
+
 def paragraph(text: str) -> Markup:
-    return _tag("p", prose(text))
+    """One that is only a formula is displayed."""
+    if alone := re.fullmatch(r"\$([^$]+)\$", text):
+        return math(alone[1], block=True)
+    return Markup('<p class="scroll">{}</p>').format(prose(text))
+
+
+def link(target: str, text: str) -> Markup:
+    """To an anchor of the same page."""
+    return Markup('<a href="#{}">{}</a>').format(target, prose(text))
+
+
+def card(*blocks: Markup) -> Markup:
+    return Markup('<div class="card">{}</div>').format(Markup().join(blocks))
+
+
+def folded(summary: str, block: Markup) -> Markup:
+    return _tag("details", _tag("summary", prose(summary)), block)
+
+
+def side_by_side(*blocks: Markup) -> Markup:
+    """One below the other where there is no room."""
+    return Markup('<div class="columns">{}</div>').format(Markup().join(blocks))
 
 
 def bullets(texts: Iterable[str]) -> Markup:

@@ -161,7 +161,7 @@ def test_help_shows_examples_and_imports_no_engine(run):
     done = run("-X", "importtime", "-m", "proofcheck", "--help", command=sys.executable)
     assert "Examples:" in done.stdout
     assert all(f"\n  {name} " in done.stdout for name in ("claim", "check", "audit", "derive", "grade", "gradescope"))
-    assert not re.findall(r"\| +(sympy|numpy|z3|rich|jinja2|proofcheck.terms)$", done.stderr, re.MULTILINE)
+    assert not re.findall(r"\| +(sympy|numpy|z3|rich|jinja2|flask|proofcheck.terms)$", done.stderr, re.MULTILINE)
 
 
 def test_version(run):

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from markupsafe import escape
+
 from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.collect.students import Student
 from proofcheck.grading.deliver import tables
@@ -15,9 +17,9 @@ from proofcheck.grading.records.marks import Mark, by_student, review_queue, tot
 from proofcheck.grading.records.results import Change
 from proofcheck.grading.sheets import show_number, to_csv
 from proofcheck.judging.verdicts import Step
+from proofcheck.reports.evidence import pieces
 from proofcheck.reports.files import is_page
-from proofcheck.reports.html import render
-from proofcheck.reports.markup import prose
+from proofcheck.reports.html import environment_for
 
 MAX_SHOWN_LINES = 300  # Of one answer in the queue. A longer one is better read in an editor.
 MAX_SHOWN_COLUMNS = 1_000  # A long paragraph on one line.
@@ -58,7 +60,10 @@ def is_named_for_its_student(path: Path, assignment: Assignment) -> bool:
 
 
 def shows_comment(page: Path, comment: str) -> bool:
-    return page.is_file() and is_page(page, f"From staff: {prose(comment)}</p>".encode())
+    """Its words, that is: releases differ in how they typeset its mathematics."""
+    parts = (re.escape(escape(text)) if kind == "words" else "<(?:math|code).*?" for kind, text in pieces(comment))
+    pattern = f"From staff: {''.join(parts)}</p>"
+    return page.is_file() and bool(re.search(pattern, page.read_text(encoding="utf-8", errors="replace")))
 
 
 def steps_html(steps: Sequence[Step], first_fault: Step | None) -> str:
@@ -106,4 +111,5 @@ def _source_lines(text: str) -> list[tuple[int, str]]:
 
 
 def _render(template: str, **values: object) -> str:
-    return render(template, package="proofcheck.grading.deliver", OUTCOME_TONES=_TONES, number=show_number, **values)
+    found = environment_for("proofcheck.grading.deliver").get_template(template)
+    return found.render(values, OUTCOME_TONES=_TONES, number=show_number)

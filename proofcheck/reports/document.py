@@ -1,0 +1,183 @@
+"""The document view: the author's text in order, typeset, with each step's verdict on the step itself."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+from proofcheck.errors import UserError
+from proofcheck.judging.verdicts import Step
+from proofcheck.reading.source import markup
+from proofcheck.reading.source.files import Place, Sources
+from proofcheck.reading.source.markup import Maths, Page
+from proofcheck.reports.layout import Piece, Row, rows_of
+from proofcheck.reports.mathml import typeset
+
+MAX_ALIGNED_LEFT = 60
+"""Characters of LaTeX. Beside a longer left side the right sides would have no room, so they are indented instead."""
+
+Marker: TypeAlias = Callable[[Step, Markup, str], Markup]
+"""It sets a step's verdict and evidence on the piece of formula that ends the step, before the given punctuation."""
+_Line: TypeAlias = tuple[str | None, int | None, int | None, int]
+
+_SLOT = re.compile(rf"({markup.SLOT})([.,;:]?)")
+_PROSE = [
+    (re.compile(pattern), spelling)
+    for pattern, spelling in (
+        (r"\\label\{[^{}]*\}", ""),
+        (r"\\eqref\{([^{}]*)\}", r"(\1)"),
+        (r"\\(?:[cC]|auto)?ref\{([^{}]*)\}", r"\1"),
+        (r"\\l?dots\b", "…"),
+        ("``", "“"),
+        ("''", "”"),
+        (f"[{markup.BEGIN_STATEMENT}{markup.END_STATEMENT}]", ""),
+        (markup.END_LIST, "\n\n"),
+        (markup.END_PROOF, "∎"),
+    )
+]
+
+
+class Written(NamedTuple):
+    """A document as it was read."""
+
+    page: Page
+    sources: Sources
+
+
+class View(NamedTuple):
+    html: Markup
+    unplaced: list[Step]
+    """The steps for which the text has no formula."""
+
+
+def written(path: Path, within: Path | None = None) -> Written | None:
+    """None for what is no document, such as a list of claims."""
+    sources = Sources()
+    try:
+        return Written(markup.open_page(path, sources, within), sources)
+    except UserError:
+        return None
+
+
+def view(text: Written, steps: Sequence[Step], marker: Marker) -> View:
+    page, formulas = text.page, _Formulas(text, steps)
+    prose = page.prose.chars
+    for pattern, spelling in _PROSE:
+        prose = pattern.sub(spelling, prose)
+    html = _markdown().render(prose)
+    html = re.sub(r"<(/?)h([1-6])>", lambda tag: f"<{tag[1]}h{min(int(tag[2]) + 2, 6)}>", html)
+    # A paragraph element may not hold the evidence, which is a block.
+    html = html.replace("<p>", '<div class="paragraph scroll">').replace("</p>", "</div>")
+    html = html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
+    aside = rf"{markup.BEGIN_ASIDE}((?:(?!</?(?:div|li)\b)[^{markup.END_ASIDE}])*){markup.END_ASIDE}"
+    html = re.sub(f"[{markup.BEGIN_ASIDE}{markup.END_ASIDE}]", " ", re.sub(aside, r" <small>[\1]</small>", html))
+    gaps = iter(page.gaps)
+    html = re.sub(markup.GAP, lambda _: f'<span class="gap">Not read: {escape(next(gaps, ""))}</span>', html)
+    shown: set[int] = set()
+
+    def formula(slot: re.Match[str]) -> str:
+        maths = page.maths(slot[1])
+        ends = formulas.ends.pop(id(maths), [])
+        shown.update(id(step) for _, step in ends)
+        return _formula(maths, ends, marker, slot[2])
+
+    return View(Markup(_SLOT.sub(formula, html)), [step for step in steps if id(step) not in shown])
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    """Only what cannot load or run anything: no HTML, links or pictures."""
+    return MarkdownIt("zero").enable(["heading", "list", "emphasis", "table", "escape", "newline", "entity"])
+
+
+def _line(place: Place | Step) -> _Line:
+    return place.path, place.cell, place.page, place.line
+
+
+@dataclass
+class _Extent:
+    maths: Maths
+    first: Place
+    last: Place
+
+    def distance(self, step: Step) -> int:
+        """In columns, from the step's sign, which is on one of the formula's lines."""
+        before = self.first.column - step.column if step.line == self.first.line else 0
+        after = step.column - self.last.column if step.line == self.last.line else 0
+        return max(before, after, 0)
+
+
+class _Formulas:
+    """Which formula holds each step, and where in it the step ends."""
+
+    def __init__(self, text: Written, steps: Iterable[Step]) -> None:
+        self._place = text.sources.place
+        self._on_line: dict[_Line, list[_Extent]] = {}
+        self.ends: dict[int, list[tuple[int, Step]]] = {}
+        """By the identity of a formula."""
+        for maths in map(text.page.maths, re.findall(markup.SLOT, text.page.prose.chars)):
+            start, end = maths.text.extent
+            extent = _Extent(maths, self._place(start), self._place(max(start, end - 1)))
+            for line in range(extent.first.line, extent.last.line + 1):
+                self._on_line.setdefault((*_line(extent.first)[:-1], line), []).append(extent)
+        for step in steps:
+            if found := self._on_line.get(_line(step)):
+                maths = min(found, key=lambda extent: extent.distance(step)).maths
+                self.ends.setdefault(id(maths), []).append((self._end(maths, step), step))
+
+    def _end(self, maths: Maths, step: Step) -> int:
+        """Macros reorder their arguments, so the characters of a formula need not be in the order of the source."""
+        end = step.span[2:] if step.span else (step.line, step.column + 1)
+        starts = sorted(set(maths.text.starts))
+        limit = bisect_left(starts, end, key=lambda offset: ((place := self._place(offset)).line, place.column))
+        if limit == len(starts):
+            return len(maths.text)
+        return max((at + 1 for at, start in enumerate(maths.text.starts) if start < starts[limit]), default=1)
+
+
+def _formula(maths: Maths, ends: Sequence[tuple[int, Step]], marker: Marker, punctuation: str) -> str:
+    latex = maths.text.chars
+    if not (ends or maths.display):
+        return typeset(latex) + punctuation
+    rows = rows_of(latex, ends)
+    if not rows:
+        return punctuation
+    final = (rows[-1].right or rows[-1].left)[-1]
+
+    def pieces(cell: Sequence[Piece], *, continued: bool) -> Markup:
+        parts = []
+        for at, piece in enumerate(cell):
+            # An empty group keeps the spacing of a sign that starts a piece.
+            part = typeset("{}" * (continued or at > 0) + piece.latex, display=maths.display)
+            after = punctuation if piece is final else ""
+            for step in piece.steps:
+                parts.append(marker(step, part, after if step is piece.steps[-1] else ""))
+                part = Markup()
+            parts += [] if piece.steps else [part + after]
+        return Markup("<wbr>").join(parts)
+
+    if not maths.display:
+        return pieces([piece for row in rows for piece in (*row.left, *row.right)], continued=False)
+    aligned = any(row.aligned for row in rows) and max(map(_left_width, rows)) <= MAX_ALIGNED_LEFT
+    lines = Markup().join(
+        Markup(
+            '<div class="row{}"><div class="left">{}</div><div class="right">{}</div><div class="tag">{}</div></div>'
+        ).format(
+            " continued" * (row.aligned and not row.left),
+            pieces(row.left, continued=False),
+            pieces(row.right, continued=row.aligned),
+            f"({row.tag.strip('$')})" if row.tag else "",
+        )
+        for row in rows
+    )
+    return Markup('<div class="rows scroll{}">{}</div>').format(" aligned" * aligned, lines)
+
+
+def _left_width(row: Row) -> int:
+    return sum(len("".join(piece.latex.split())) for piece in row.left)
