@@ -1,15 +1,14 @@
 """The audit of a ledger, as JSON, in the terminal and as a page."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from proofcheck import FileReport, Verdict
+from proofcheck import FileReport
 from proofcheck.reports.json import report_json, step_json
 from proofcheck.reports.progress import progress
 
-from .findings import HEADINGS, Finding, gravest, judge_ledger, proved_by_omission, refuted_by_kind
+from .findings import Finding, gravest, judge_ledger, refuted_by_kind
 from .ledger import read_ledger
 
 if TYPE_CHECKING:
@@ -38,40 +37,21 @@ class AuditReport:
         print_audit(self.ledger, self.findings, whole=self.whole, explain=explain)
 
     def as_page(self) -> str:
-        from proofcheck.reports.html import Note, report_page
-        from proofcheck.reports.markup import paragraph, table
+        from .audit_page import audit_page
 
-        intro = [*map(paragraph, self.ledger.about)]
-        # A terminal shows its last lines and a page its first, so here the conclusion leads.
-        for kind, group in reversed(list(refuted_by_kind(self.findings))):
-            rows = [(row.id, row.title, row.fault.why if row.fault else "") for row in (found.row for found in group)]
-            intro.append(table(("Row", HEADINGS[kind], "Why"), rows))
-        for name, ids in proved_by_omission(self.findings).items():
-            intro.append(paragraph(f"Proved by assuming {name}, which the text leaves unsaid: {', '.join(ids)}."))
-        intro += [paragraph(self.ledger.closing)] if self.ledger.closing else []
-        notes = {finding.row.id: Note(finding.row.title, list(_remarks(finding))) for finding in self.findings}
-        return report_page([self._file()], title=self.ledger.title, intro=intro, notes=notes, sections=self.sections())
+        return audit_page(self.ledger, self.findings, self._file(), self.sections(), whole=self.whole)
 
     def sections(self) -> list["Section"]:
         """What the page holds after the steps."""
         return []
 
     def _file(self) -> FileReport:
-        # A repair from the ledger takes the place of the engine's suggestion, unless it needs more hypotheses.
-        steps = [
-            replace(step, repair=repair.claim)
-            if (repair := finding.row.repair) and finding.repaired and not repair.given and len(finding.steps) == 1
-            else step
-            for finding in self.findings
-            for step in finding.steps
-        ]
-        return FileReport(path=self.name, steps=tuple(steps))
+        return FileReport(path=self.name, steps=tuple(step for finding in self.findings for step in finding.reported))
 
 
 def _row_json(finding: Finding, explain: bool) -> dict[str, Any]:
-    row = finding.row
+    row, fault = finding.row, finding.fault
     data: dict[str, Any] = {"id": row.id, "title": row.title, "verdict": finding.verdict.value, "given": row.given}
-    fault = row.fault if finding.verdict is Verdict.REFUTED else None
     optional = {
         "where": row.where,
         "omitted": row.omitted,
@@ -83,21 +63,3 @@ def _row_json(finding: Finding, explain: bool) -> dict[str, Any]:
         "repair_row": row.repair_row,
     }
     return data | {key: value for key, value in optional.items() if value}
-
-
-def _remarks(finding: Finding) -> Iterator[str]:
-    row = finding.row
-    if row.where:
-        yield f"Setting: {row.where}."
-    if row.omitted:
-        yield f"This assumes {', '.join(row.omitted)}, which the text leaves unsaid."
-    if row.fault and finding.verdict is Verdict.REFUTED:
-        yield f"{row.fault.label.capitalize()}. {row.fault.why}"
-    if row.repair and finding.repaired and row.repair.given:
-        yield f"Repair, proved: {row.repair.words}."
-    if row.repair_row:
-        yield f"For a repair, see row {row.repair_row}."
-    for lemma in finding.lemmas:
-        yield f"On the way, {lemma.verdict}: ${lemma.source.strip()}$."
-    if row.given:
-        yield "Given: " + "; ".join(f"${given}$" for given in row.given) + "."

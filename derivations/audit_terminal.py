@@ -1,24 +1,23 @@
 """The audit in a terminal. Words and signs carry everything; colour only repeats them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from proofcheck import Counterexample, Step, Verdict
-from proofcheck.reports.evidence import MARKS, MEANINGS, counted, rules_used
+from proofcheck.reports.evidence import MARKS, MEANINGS, counted, failing_comparison, rules_used
 from proofcheck.reports.terminal import STYLES, console, evidence_lines, plain
-from proofcheck.terms import Rel
 from proofcheck.terms.text import to_text
 
-from .findings import HEADINGS, Finding, gravest, proved_by_omission, refuted_by_kind
+from .findings import HEADINGS, Finding, gravest, headlines, proved_by_omission, refuted_by_kind
 from .ledger import Ledger
 from .wrapping import GLUE, break_formula, flowing, wrap
 
 MAX_WIDTH = 100
 _LABEL_WIDTH = 10
 _INDENT = "    "
-_SIGNS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 # Rules of logic that nearly every proof uses, and that tell a reader nothing about this one.
 _BOOKKEEPING = {"given", "instance", "generalisation", "closing an assumption", "an index set is not empty"}
 
@@ -52,6 +51,10 @@ class Screen:
         for number, line in enumerate(break_formula(text, self.width - len(_INDENT) - _LABEL_WIDTH - 2)):
             self.fact("" if number else label, (GLUE * 2 if number else "") + line)
 
+    def display(self, formula: str) -> None:
+        for number, line in enumerate(break_formula(formula, self.width - len(_INDENT) - 2)):
+            self.words(_INDENT + "  " * bool(number), line)
+
     def verdict(self, verdict: Verdict, text: str) -> None:
         self.words(f"{MARKS[verdict]} {verdict:<7}  ", text, STYLES[verdict], len(_INDENT))
 
@@ -72,6 +75,8 @@ def print_audit(ledger: Ledger, findings: Sequence[Finding], *, whole: bool, exp
     for paragraph in ledger.about if whole else ():
         screen.words("", paragraph)
         screen.line()
+    if whole:
+        _print_conclusion(screen, ledger, findings)
     verdicts = {finding.row.id: finding.verdict for finding in findings}
     for finding in findings:
         _print_row(screen, finding, verdicts, with_givens=explain or not whole)
@@ -83,6 +88,32 @@ def print_audit(ledger: Ledger, findings: Sequence[Finding], *, whole: bool, exp
         _print_summary(screen, ledger, findings)
 
 
+def print_statement(screen: Screen, paragraphs: Iterable[str]) -> None:
+    """A paragraph that is only a formula is displayed."""
+    for paragraph in paragraphs:
+        if re.fullmatch(r"\$[^$]+\$", paragraph):
+            screen.display(plain(paragraph))
+        else:
+            screen.words("", paragraph)
+    screen.line()
+
+
+def _print_conclusion(screen: Screen, ledger: Ledger, findings: Sequence[Finding]) -> None:
+    if leading := headlines(findings):
+        screen.heading("What fails")
+    for label, finding, fault in leading:
+        screen.verdict(finding.verdict, f"{label} [{finding.row.id}]")
+        for step in finding.steps:
+            screen.display(statement(step))
+        screen.words(_INDENT, fault.why)
+        screen.line()
+    if ledger.repaired:
+        screen.heading("What is true instead")
+        print_statement(screen, [*ledger.repaired, *filter(None, [ledger.closing])])
+    if leading or ledger.repaired:
+        screen.heading("Every step")
+
+
 def _print_row(screen: Screen, finding: Finding, verdicts: dict[str, Verdict], *, with_givens: bool) -> None:
     row = finding.row
     screen.verdict(finding.verdict, f"line {row.line}{f' [{row.id}]' * (row.id != str(row.line))}: {row.title}")
@@ -90,7 +121,7 @@ def _print_row(screen: Screen, finding: Finding, verdicts: dict[str, Verdict], *
         screen.fact("setting", row.where)
     for number, given in enumerate(row.given if with_givens else ()):
         screen.formula("" if number else "given", plain(f"${given}$"))
-    for number, step in enumerate(finding.steps):
+    for number, step in enumerate(finding.reported):
         screen.formula("and" if number else "claim", statement(step))
         _print_evidence(screen, step)
     for number, lemma in enumerate(finding.lemmas):
@@ -132,9 +163,8 @@ def _witness(step: Step, witness: Counterexample) -> Iterator[tuple[str, str]]:
     every = f"for every {', '.join(f'${name}$' for name in witness.for_every)}: " if witness.for_every else ""
     yield "fails at", every + _assignments(witness.values.items())
     yield from (("", line.replace(" ", GLUE)) for line in _outcomes(witness.distribution))
-    goal = step.claim and step.claim.goal
-    if isinstance(goal, Rel):
-        yield "reads", f"{_value(witness.lhs)} {_SIGNS[goal.op]} {_value(witness.rhs)}, which is false"
+    if comparison := failing_comparison(step):
+        yield "reads", comparison
 
 
 def _outcomes(distribution: Sequence[Mapping[str, str]]) -> Iterator[str]:
@@ -171,6 +201,6 @@ def _print_summary(screen: Screen, ledger: Ledger, findings: Sequence[Finding]) 
         column = max(len(finding.row.id) for finding in group)
         for row in (finding.row for finding in group):
             screen.words(f"  {row.id:<{column}}  ", row.fault.gist if row.fault else row.title)
-    if ledger.closing:
+    if ledger.closing and not ledger.repaired:
         screen.line()
         screen.words("", ledger.closing)

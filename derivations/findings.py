@@ -8,7 +8,7 @@ from proofcheck import Failure, Judge, Judgement, Step, Verdict
 from proofcheck.reports.evidence import GRAVEST_FIRST
 from proofcheck.terms import Claim
 
-from .ledger import Kind, Ledger, Row, Statement
+from .ledger import Fault, Kind, Ledger, Row, Statement
 
 HEADINGS = {
     Kind.SLIP: "Slips of transcription",
@@ -35,6 +35,24 @@ class Finding:
     @property
     def repaired(self) -> bool:
         return bool(self.repair) and gravest(self.repair) is Verdict.PROVED
+
+    @property
+    def fault(self) -> Fault | None:
+        """The ledger's account of it, which counts only once the engine has refuted the row."""
+        return self.row.fault if self.verdict is Verdict.REFUTED else None
+
+    @property
+    def reported(self) -> tuple[Step, ...]:
+        """The steps with one remedy: the ledger's, if it gives one, and then not the engine's as well."""
+        repair = self.row.repair
+        if self.verdict is not Verdict.REFUTED or not (self.repaired or self.row.repair_row):
+            return self.steps
+        claim = repair.claim if repair and not repair.given and len(self.steps) == 1 else None
+        # Where a miscopied formula happens to hold is no help.
+        miscopied = self.fault is not None and self.fault.kind in (Kind.SLIP, Kind.CONSEQUENCE)
+        return tuple(
+            replace(step, repair=claim, holds_when=None if miscopied else step.holds_when) for step in self.steps
+        )
 
 
 def gravest(steps: Sequence[Step]) -> Verdict:
@@ -79,6 +97,13 @@ def judge_row(row: Row, judge: Judge) -> Finding:
     steps = links(row.statement)
     repair = links(row.repair) if row.repair and gravest(steps) is Verdict.REFUTED else ()
     return Finding(row, steps, tuple(lemmas), repair)
+
+
+def headlines(findings: Sequence[Finding]) -> list[tuple[str, Finding, Fault]]:
+    """What a report opens with: each refuted conclusion, and then the main fault, each under a label."""
+    faults = [(finding, finding.fault) for finding in findings if finding.fault]
+    found = [(each.row.title, each, fault) for each, fault in faults if fault.kind is Kind.CONCLUSION]
+    return found + [(f"The main {fault.kind}: {each.row.title}", each, fault) for each, fault in faults if fault.main]
 
 
 def refuted_by_kind(findings: Sequence[Finding]) -> Iterator[tuple[Kind | None, list[Finding]]]:

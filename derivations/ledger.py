@@ -39,6 +39,8 @@ class Fault:
     kind: Kind
     why: str
     of: str | None = None
+    main: bool = False
+    """The report opens with it."""
 
     @property
     def label(self) -> str:
@@ -85,6 +87,8 @@ class Row:
 class Ledger:
     title: str
     about: tuple[str, ...]
+    repaired: tuple[str, ...]
+    """Paragraphs that state what is true instead."""
     closing: str | None
     hypotheses: Mapping[str, Hypothesis]
     rows: tuple[Row, ...]
@@ -107,8 +111,9 @@ def read_ledger(path: Path) -> Ledger:
     data = read_toml(path)
     place = ""
     try:
-        check_keys(data, required=("title", "step"), optional=("about", "closing", "hypotheses"))
+        check_keys(data, required=("title", "step"), optional=("about", "repaired", "closing", "hypotheses"))
         title, about, closing = _get(data, "title", str), _texts(data, "about"), _get(data, "closing", str)
+        repaired = _texts(data, "repaired")
         hypotheses: dict[str, Hypothesis] = {}
         for name, entry in (_get(data, "hypotheses", dict) or {}).items():
             place = f"hypotheses.{name}: "
@@ -127,7 +132,9 @@ def read_ledger(path: Path) -> Ledger:
                     raise UserError(f"it names the row {other!r}, which does not exist")
     except UserError as error:
         raise UserError(f"{path}: {place}{error}") from None
-    return Ledger(title=title, about=about, closing=closing, hypotheses=hypotheses, rows=tuple(rows.values()))
+    return Ledger(
+        title=title, about=about, repaired=repaired, closing=closing, hypotheses=hypotheses, rows=tuple(rows.values())
+    )
 
 
 def _row(hypotheses: Mapping[str, Hypothesis], entry: Any) -> Row:
@@ -163,10 +170,10 @@ def _cited(citable: Mapping[str, Hypothesis], entry: Mapping[str, Any]) -> tuple
 
 
 def _fault(entry: Any) -> Fault:
-    check_keys(entry, required=("kind", "why"), optional=("of",))
+    check_keys(entry, required=("kind", "why"), optional=("of", "main"))
     if entry["kind"] not in list(Kind):
         raise UserError(f"fault.kind must be one of {', '.join(Kind)}")
-    return Fault(Kind(entry["kind"]), _get(entry, "why", str), _get(entry, "of", str))
+    return Fault(Kind(entry["kind"]), _get(entry, "why", str), _get(entry, "of", str), bool(_get(entry, "main", bool)))
 
 
 def _gather(hypotheses: Mapping[str, Hypothesis], entry: Mapping[str, Any]) -> Hypothesis:
@@ -185,7 +192,9 @@ def _gather(hypotheses: Mapping[str, Hypothesis], entry: Mapping[str, Any]) -> H
 
 def _get(entry: Mapping[str, Any], key: str, kind: type) -> Any:
     if key in entry and not isinstance(entry[key], kind):
-        wanted = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}[kind]
+        wanted = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table", bool: "true or false"}[
+            kind
+        ]
         raise UserError(f"{key} must be {wanted}")
     if key in entry and kind is str:
         _check_escapes(key, entry[key])

@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from pathlib import Path
+from typing import cast
 
 import matplotlib
 import numpy as np
@@ -42,6 +43,19 @@ def picture(simulation: Simulation, kind: str = "png") -> bytes:
     with matplotlib.rc_context({"svg.hashsalt": "proofcheck"}):
         figure.savefig(image, format=kind, dpi=110, metadata={"Date": None} if kind == "svg" else {"Software": _MAKER})
     return image.getvalue()
+
+
+def panels(simulation: Simulation) -> tuple[bytes, bytes]:
+    """The same two plots apart, as PNG, each small enough for its lettering to be read on a phone."""
+    images = BytesIO(), BytesIO()
+    errors, region = (Figure(figsize=(4.2, 4.2), layout="constrained").subplots() for _ in images)
+    _plot_errors(errors, simulation)
+    errors.set_title("")
+    errors.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.42, -0.18), frameon=False)
+    _plot_region(region, float(simulation.learner.mdp.alpha), float(simulation.learner.beta))
+    for axes, image in zip((errors, region), images, strict=True):
+        cast(Figure, axes.figure).savefig(image, format="png", dpi=200)
+    return images[0].getvalue(), images[1].getvalue()
 
 
 def _plot_errors(axes: Axes, simulation: Simulation) -> None:

@@ -11,6 +11,7 @@ from proofcheck.reports.json import report_json
 from proofcheck.reports.progress import progress
 
 from ..audit_report import AuditReport
+from ..ledger import read_ledger
 from . import COIN, CORRECTED, FRESH_SAMPLES, LEDGER, symbolic
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class SlidesReport(AuditReport):
 
     def sections(self) -> list["Section"]:
         from proofcheck.reports.html import Section
-        from proofcheck.reports.markup import figure, paragraph
+        from proofcheck.reports.markup import figure, paragraph, side_by_side
 
         from ..derivation_formats import html_blocks
         from . import plots, simulation
@@ -31,8 +32,9 @@ class SlidesReport(AuditReport):
         if not self.whole:
             return []
         result = simulation.run_simulation(*simulation.choose_learner(), steps=800, runs=200)
-        caption = "Left: the simulated error beside each bound. Right: where the rate of line 120 fails."
-        blocks = [figure(plots.picture(result), caption), paragraph(" ".join(simulation.findings(result)))]
+        captions = f"The simulated error beside each bound. {result.setting}.", "Where the rate of line 120 fails."
+        figures = side_by_side(*map(figure, plots.panels(result), captions))
+        blocks = [figures, paragraph(" ".join(simulation.findings(result)))]
         derivations = map(symbolic.derive, symbolic.NAMES)
         return [Section("Simulation", blocks), *(Section(each.title, html_blocks(each)) for each in derivations)]
 
@@ -58,10 +60,13 @@ class CorrectedReport:
     def print(self, explain: bool = False) -> None:
         from proofcheck.reports.terminal import print_report
 
-        from ..audit_terminal import Screen, statement
+        from ..audit_terminal import Screen, print_statement, statement
 
         screen = Screen()
-        screen.words("", self.TITLE, "bold")
+        screen.heading(self.TITLE)
+        print_statement(screen, read_ledger(LEDGER).repaired)
+        for name, step in self._theorems().items():
+            screen.verdict(step.verdict, f"Theorem {name}")
         for file in self.files:
             screen.line(f"\n{file.path}")
             results = [step for step in file.steps if step.id and step.verdict is not Verdict.ASSUMED]
@@ -74,14 +79,26 @@ class CorrectedReport:
         print_report(self.files, explain=explain)
 
     def as_page(self) -> str:
-        from proofcheck.reports.html import report_page
-        from proofcheck.reports.markup import paragraph, table
+        from markupsafe import Markup
 
+        from proofcheck.reports.document import written
+        from proofcheck.reports.html import Section, anchor, report_page
+        from proofcheck.reports.markup import card, folded, link, paragraph, table
+
+        verdicts = [
+            paragraph(Markup("{} is {}.").format(link(f"file-1-{anchor(name)}", f"Theorem {name}"), step.verdict))
+            for name, step in self._theorems().items()
+        ]
+        lead = Section("The theorem", [card(*map(paragraph, read_ledger(LEDGER).repaired)), *verdicts])
         intro = []
         for file in self._portable():
-            rows = [(str(step.line), step.id or "", f"${step.reading or step.source}$") for step in _assumed(file)]
-            intro += [paragraph(f"`{file.path}` assumes only these:"), table(("Line", "Label", "Statement"), rows)]
-        return report_page(self._portable(), title=self.TITLE, intro=intro)
+            rows = [(str(step.line), f"${step.reading or step.source}$", step.id or "") for step in _assumed(file)]
+            intro.append(folded(f"`{file.path}` assumes only these", table(("Line", "Statement", "Label"), rows)))
+        texts = [written(path) for path in self.DOCUMENTS]
+        return report_page(self._portable(), title=self.TITLE, lead=[lead], intro=intro, texts=texts)
+
+    def _theorems(self) -> dict[str, Step]:
+        return {step.id: step for step in self.files[0].steps if step.id and step.id in ("A", "B")}
 
     def _portable(self) -> list[FileReport]:
         """The reports without the place of the installation, which differs between machines."""

@@ -100,9 +100,49 @@ def test_the_json_has_each_rows_givens_and_the_summary(report):
     assert (row["given"], row["repair"]["verdict"]) == ([r"0 < \alpha < 1", r"0 < \beta < 1"], "proved")
 
 
-def test_the_page_holds_the_derivations_and_the_plot(report):
-    page = report.as_page()
+def test_the_page_holds_the_derivations_and_the_plot(page_file):
+    page = page_file.read_text(encoding="utf-8")
     assert all(part in page for part in ("Error decomposition", "The geometric series", "data:image/png;base64"))
+
+
+def test_the_terminal_opens_with_the_conclusion_and_gives_a_step_one_remedy(report, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    report.print()
+    opening, rows = capsys.readouterr().out.split("Every step\n")
+    parts = ("✗ refuted  The final bound, as printed", "The main gap", "(H2)", "≤ λ^k e₀² + 2βS/g²")
+    assert sorted(parts, key=opening.index) == list(parts)
+    series = rows.partition("[142d]")[2].partition("\n\n")[0]
+    assert (series.count("repair"), "holds if" in series) == (1, False)
+
+
+def test_every_formula_of_the_stated_theorem_is_in_the_proof_that_is_checked(report):
+    def bare(latex):
+        return re.sub(r"\\(?:[Bb]ig|left|right)|[\s{}]", "", latex)
+
+    proof = bare(q_learning.CORRECTED.read_text(encoding="utf-8"))
+    formulas = re.findall(r"\$([^$]+)\$", " ".join(report.ledger.repaired))
+    assert formulas and [formula for formula in formulas if bare(formula) not in proof] == []
+
+
+@pytest.fixture(scope="module")
+def page_file(report, tmp_path_factory):
+    path = tmp_path_factory.mktemp("audit") / "audit.html"
+    path.write_text(report.as_page(), encoding="utf-8")
+    return path
+
+
+def test_the_page_opens_with_the_conclusion_and_links_rows_to_their_repairs(page_file, tab, cut_off):
+    tab.goto(page_file.as_uri())
+    assert tab.locator("h2").all_inner_texts()[:2] == ["What fails", "What is true instead"]
+    targets = "links => links.filter(link => !document.getElementById(link.hash.slice(1))).map(link => link.hash)"
+    assert tab.locator("a").evaluate_all(targets) == []
+    tab.click("#lead-1 a[href='#step-120a']")
+    assert tab.inner_text(":target .kind") == "gap"
+    tab.click(".step:has(:target) .remedy a")
+    assert "proved" in tab.inner_text("#step-120a-pathwise:target .verdict")
+    labels = tab.locator(".step:has(#step-142d) dt").all_inner_texts()
+    assert [label for label in labels if label in ("repair", "repaired", "fix", "holds when")] == ["repair"]
+    assert cut_off(tab) == [0, []]
 
 
 def test_the_property_suite_closes_with_the_rows_that_the_audit_refutes():

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 from proofcheck_derivations.q_learning import COIN, CORRECTED, FRESH_SAMPLES
@@ -89,3 +90,16 @@ def test_the_report_lists_what_is_assumed(capsys, monkeypatch):
     assert "✓ proved   (H3)" in results
     assert "assumes only these" in report.as_page()
     assert report.as_json()["files"][0]["path"] == "coin.md"
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_the_page_leads_with_the_theorem_which_does_not_rest_on_itself(run, tab):
+    assert "✓ proved   Theorem A" in run("audit", "--corrected", "--html", "page.html").stdout.split("Assumed")[0]
+    tab.goto(Path("page.html").resolve().as_uri())
+    assert tab.inner_text("h2") == "The theorem"
+    tab.click("#lead-1 a:has-text('Theorem B')")
+    tab.click(":target")
+    shown = tab.locator(".mark:has(> :target) dl").evaluate(
+        "list => Object.fromEntries([...list.querySelectorAll('dt')].map(t => [t.innerText,t.nextSibling.textContent]))"
+    )
+    assert "from" in shown and shown["read as"] not in shown.get("uses", "")
