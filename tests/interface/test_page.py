@@ -27,7 +27,7 @@ Let $0 < b < 1$. Expanding the square,
 \end{align}
 \input{part}
 Also $b^2 \le b \le 1$.
-\[ b \preccurlyeq \oint \mathfrak{g} \]
+\[ z \Bumpeq \oint \mathfrak{g} \]
 Then
 \[ \left\| \frac{u + v + w + 2u + 3v + 4w + 5u + 6v + 7w + 8u + 9v + 10w + 11u}{2} \right\| \ge 0 \]
 \end{document}
