@@ -24,6 +24,7 @@ from proofcheck.reading.source.markup import read_page
         "From 5$ to 6$ a day, or ($7), and $y$.",
         "$$\ny\n$$",
         "- item\n\n    $$y$$",
+        "(a) item\n\n    $$y$$",
         "<div>\n    $$y$$\n</div>",
         "!!! note\n\n    $y$",
         "```{note}\n$y$\n```\n```{code-cell} python\n$n$\n```\n% $n$",
@@ -96,6 +97,14 @@ def test_each_dialect_has_labelled_blocks(printed, name, text, label):
         ("a.qmd", "{{< include _macros.qmd >}}\n", {"_macros.qmd": "::: {.hidden}\n$$\\def\\k{2}$$\n:::\n"}),
         ("a.qmd", "", {"_quarto.yml": "format: {pdf: {include-in-header: m.tex}}", "m.tex": r"\def\k{2}"}),
         ("part/a.md", "", {"_config.yml": "sphinx: {config: {mathjax3_config: {tex: {macros: {k: '2'}}}}}"}),
+        (
+            "part/a.md",
+            "---\nlayout: post\n---\n",
+            {
+                "_layouts/post.html": "{% include head.html %}",
+                "_includes/head.html": "MathJax = {tex: {macros: {\n\tj:['\\\\mathbb{#1}',1], // Bold\n k: \"2\",}}};",
+            },
+        ),
         ("part/a.md", "{% include macros.html %}\n", {"_includes/macros.html": r"<div>$\def\k{2}$</div>"}),
     ],
 )

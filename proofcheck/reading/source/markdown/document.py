@@ -1,13 +1,14 @@
 """A Markdown file or a notebook read whole, with the files that it includes."""
 
 import re
+from collections.abc import Iterable
 
 from proofcheck.errors import UserError
 from proofcheck.reading.source.files import Sources, load, notebook_cells
 from proofcheck.reading.source.inputs import Inputs, Unreachable
 from proofcheck.reading.source.markdown.directives import Directives
 from proofcheck.reading.source.markdown.prose import Prose, with_plain_slots
-from proofcheck.reading.source.markdown.settings import FRONT_MATTER, definitions_in, site_settings
+from proofcheck.reading.source.markdown.settings import FRONT_MATTER, definitions_in, layout_definitions, site_settings
 from proofcheck.reading.source.page import Page
 from proofcheck.reading.source.tex.comments import uncommented
 from proofcheck.reading.source.tex.expander import Expander
@@ -21,6 +22,8 @@ _TEMPLATE = re.compile(
     r"\{%-? *include(?:_relative)? +(?P<liquid>[\w./-]+)[^%]*%\}|\{\{< *include +\"?(?P<quarto>[^\s\">]+)\"? *>\}\}"
     r"|\{%-? +[a-z][^%]{0,500}%\}|\{\{[<%] *[a-z/][^{}]*[>%]\}\}|\{\{ *(?:site|page)\.[^{}]*\}\}"
 )
+_THEMED = (".html", ".liquid")
+"""Such a template draws a figure or a button, and may come with a theme that is not in the project."""
 
 
 def read_markdown(content: str, suffix: str, page: Page, sources: Sources, inputs: Inputs) -> Text:
@@ -43,7 +46,7 @@ class _Reader:
         self._prose = Prose(page, sources, self._directives.references, suffix != ".txt" and inputs.file is not None)
         self._cutter = Cutter(page, sources, markdown=True)
         for settings in site_settings(inputs):
-            self._define(settings)
+            self._define(definitions_in(settings, inputs))
 
     def read(self, text: Text) -> Text:
         text = self._cutter.with_slots(self._expander.expand(self._resolved(text)))
@@ -51,15 +54,17 @@ class _Reader:
 
     def _resolved(self, text: Text) -> Text:
         if front := FRONT_MATTER.match(text.chars):
-            self._define(front[2])
-            self._cutter.kramdown |= re.search(r"(?m)^layout:", front[2]) is not None
+            if layout := re.search(r"(?m)^layout: *[\"']?([\w-]*)", front[2]):
+                self._cutter.kramdown = True
+                self._define(layout_definitions(layout[1], self._inputs))
+            self._define(definitions_in(front[2], self._inputs))
             text = text[front.end() :]
         text = self._directives.resolved(text.sub(_UNPRINTED_LIQUID, ""))
         return text.sub(_TEMPLATE, lambda call: self._template(text.group(call), call["liquid"] or call["quarto"]))
 
-    def _define(self, settings: str) -> None:
+    def _define(self, definitions: Iterable[str]) -> None:
         self._expander.in_preamble = True
-        for definition in definitions_in(settings, self._inputs):
+        for definition in definitions:
             self._expander.expand(uncommented(Text.standing_for(definition, 0, 1), Page()))
         self._expander.in_preamble = False
 
@@ -74,9 +79,11 @@ class _Reader:
             content = load(path, strict=False)
         except (Unreachable, UserError) as error:
             cause = f"{name} {error}" if isinstance(error, Unreachable) else str(error)
-            if not name.endswith((".html", ".liquid")):
+            if not name.endswith(_THEMED):
                 return self._page.gap(call, cause)
-            self._page.note(place, cause)  # A theme's figure or button, which comes with the theme.
+            self._page.note(place, cause)
+            return call[:0]
+        if name.endswith(_THEMED) and not re.search(r"\$\$|\$\\|\\[\[(]", content):
             return call[:0]
         with self._inputs.reading(path, place):
             return self._resolved(self._sources.add(content, str(path), tabs=True))

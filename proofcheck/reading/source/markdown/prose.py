@@ -19,6 +19,8 @@ from proofcheck.reading.source.text import Text, group_end
 
 _QUOTE = re.compile(r"(?:[ \t]*> ?)+(?![=<>])")
 _INDENT = re.compile(r"[ \t]*")
+_LETTERED_ITEM = re.compile(r" *(?:\(?(?:[A-Za-z]|[ivx]+)[.)]|\(\d+\)) ")
+"""Pandoc reads this as an item of a list. What is indented under it is no code to its author, whatever the renderer."""
 _ATTRIBUTES = re.compile(r"\{(?::|[ \t]*[#.][A-Za-z])[^{}\n]*\}")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)(.*)>", re.DOTALL)
 _TAGS = {
@@ -58,6 +60,7 @@ class Prose:
 
     def _blocks(self, parsed: Parsed) -> Iterator[Edit]:
         text, lists, quotes = parsed.text, list[Token](), 0
+        lettered = False
         for token, following in zip_longest(parsed.tokens, parsed.tokens[1:]):
             start, end = parsed.extent(token)
             match token.type:
@@ -78,6 +81,7 @@ class Prose:
                     if indent := _INDENT.match(text.chars, at):
                         yield *indent.span(), "  " * (len(lists) - 1)
                 case "paragraph_open" if not quotes:
+                    lettered = _LETTERED_ITEM.match(text.chars, start) is not None
                     yield from _labelled(parsed, token)
                 case "heading_open" if following:
                     yield from self._heading(parsed, token, following.content)
@@ -87,7 +91,7 @@ class Prose:
                     self.page.list_formulas(text.chars[start:end])
                 case "admonition_open":
                     yield from _admonition(parsed, token)
-                case "code_block":
+                case "code_block" if not lettered:
                     yield start, end, self._code(parsed.content(token, (token.map or [0])[0]))
 
     def _heading(self, parsed: Parsed, token: Token, title: str) -> Iterator[Edit]:

@@ -1,18 +1,25 @@
 """Front matter and a site's settings, for the macros that they define."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import yaml
 
 from proofcheck.errors import UserError
 from proofcheck.reading.source.files import load
 from proofcheck.reading.source.inputs import Inputs, Unreachable
+from proofcheck.reading.source.text import group_end
 
 FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+) *\n(?=(?:#.*\n)*[\w-]+ *[:=])((?s:.*?))\n(?:\1|\.\.\.) *(?=\n|\Z)")
 MAX_SETTINGS = 10_000
 """Values that are looked at. YAML's aliases can make a short file hold any number."""
+MAX_TEMPLATES = 50
 
+_THEME_HOOKS = ("head_custom.html", "custom-head.html", "head/custom.html", "mathjax.html")
+"""What the layouts of common themes include. A theme itself is not in the project."""
+_USED_TEMPLATES = re.compile(r"(?m)^layout: *([\w-]+)|\{%-? *include +([\w./-]+)")
 _SITE_FILES = ("_config.yml", "myst.yml", "_quarto.yml")
 _TABLES = ("math", "macros", "Macros")
 _HEADER_FILES = ("include-in-header", "in_header", "include-before-body", "before_body")
@@ -23,6 +30,31 @@ def site_settings(inputs: Inputs) -> Iterator[str]:
     for folder in reversed(inputs.upwards()) if inputs.file else ():
         for name in _SITE_FILES:
             yield from _content(name, Inputs(folder, folder))
+
+
+def layout_definitions(layout: str, inputs: Inputs) -> Iterator[str]:
+    """Those that a Jekyll layout gives MathJax, with the layouts around it and the files that they include."""
+    folders = [folder / name for folder in inputs.upwards() for name in ("_layouts", "_includes")]
+    names = [f"{layout}.html", *_THEME_HOOKS]
+    for name in names:
+        for template in _content(name, inputs, folders):
+            used = (f"{outer}.html" if outer else included for outer, included in _USED_TEMPLATES.findall(template))
+            names += [each for each in dict.fromkeys(used) if each not in names and len(names) < MAX_TEMPLATES]
+            for table in re.finditer(r"\b[Mm]acros[\"']?\s*:\s*(?=\{)", template):
+                end = group_end(template, table.end())
+                yield from definitions_in(f"macros: {_as_yaml(template[table.end() : end or 0])}", inputs)
+            yield from re.findall(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b.*", template)
+
+
+def _as_yaml(javascript: str) -> str:
+    """An object literal is YAML once its comments are gone, and each string is in double quotes."""
+
+    def respelt(token: re.Match[str]) -> str:
+        if token[0][0] in "\"'":
+            return json.dumps(re.sub(r"\\(.)", r"\1", token[0][1:-1]))
+        return ": " if token[0] == ":" else " "
+
+    return re.sub(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|[:\t]""", respelt, javascript)
 
 
 def definitions_in(settings: str, inputs: Inputs) -> Iterator[str]:
@@ -56,8 +88,8 @@ def _definition(name: str, body: object) -> str | None:
     return "\\newcommand{\\" + name.lstrip("\\") + f"}}{options}{{{body}}}"
 
 
-def _content(name: str, inputs: Inputs) -> Iterator[str]:
+def _content(name: str, inputs: Inputs, first: Sequence[Path] = ()) -> Iterator[str]:
     try:
-        yield load(inputs.find(name, ("",)), strict=False)
+        yield load(inputs.find(name, ("",), first), strict=False)
     except (Unreachable, UserError):
         return
