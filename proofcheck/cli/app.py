@@ -22,6 +22,7 @@ MOUNTED = {
     "derive": "proofcheck_derivations.commands",
     "simulate": "proofcheck_derivations.commands",
     "grade": "proofcheck.grading.commands",
+    "review": "proofcheck.grading.review.command",
     "gradescope": "proofcheck.grading.commands",
     "handout": "proofcheck.grading.commands",
     "preview": "proofcheck.grading.commands",

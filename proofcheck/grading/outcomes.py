@@ -29,10 +29,7 @@ class Assessment:
     """What went wrong, in a few words that are the same in every problem."""
     likeness: str = ""
     """Equal for answers that went wrong in the same way, and empty for one that must be read by itself."""
-    readings: tuple[str, ...] = ()
-    """How each line was read, in plain text, with no verdict."""
-    all_read: bool = False
     steps_html: str = ""
-    """The judged steps, typeset, with proofs and repairs left out."""
+    """The answer as it was written, typeset with its verdicts. Proofs and repairs are left out."""
     lasting: bool = True
     """False if the tool failed or ran out of time, so that the next run tries again."""

@@ -1,5 +1,6 @@
 """What `proofcheck grade` prints: the counts, what changed, and what to do next."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -38,8 +39,8 @@ def print_overview(run: Run, out: Path) -> None:
     if run.gradebook:
         _say(f"Upload {run.gradebook}. It leaves out the students who await staff.")
     if queue := review_queue(run.marks, run.assignment.problems):
-        _say(f"{counted(len(queue), 'decision')} to make: read {out / 'review.html'},")
-        _say(f"copy rows into {run.decisions} with their scores, and grade again.")
+        _say(f"{counted(len(queue), 'decision')} to make: run `proofcheck review {shlex.quote(str(out))}`,")
+        _say(f"or copy rows of {out / 'review.html'} into {run.decisions}, and grade again.")
 
 
 def print_notes(notes: Sequence[str]) -> None:

@@ -19,20 +19,30 @@ _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]\d{1,2})?")
 
 
 def read_rows(path: Path) -> Rows:
+    return parse_rows(sheet_text(path), path)
+
+
+def sheet_text(path: Path) -> str:
+    """As it was saved, with its line ends and any byte-order mark."""
     if path.stat().st_size > MAX_SHEET_BYTES:
         raise UserError(f"{path} is over the limit of {MAX_SHEET_BYTES:,} bytes for a sheet")
     try:
-        return parse_rows(path.read_text(encoding="utf-8-sig"), path)
+        return path.read_bytes().decode()
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text: save it again as CSV UTF-8") from None
 
 
-def parse_rows(text: str, path: Path) -> Rows:
-    """The separator is the one that the header uses most."""
+def separator_of(text: str) -> str:
+    """The one that the header uses most."""
     header = next((line for line in text.splitlines() if len(re.findall(r"[,;\t]", line)) > 1), text)
-    separator = max(",;\t", key=re.sub(r'"[^"]*"', "", header).count)
+    return max(",;\t", key=re.sub(r'"[^"]*"', "", header).count)
+
+
+def parse_rows(text: str, path: Path) -> Rows:
+    """A row of several lines has the number of its last."""
     csv.field_size_limit(MAX_SHEET_BYTES)  # One cell lists every member of a group.
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    lines = io.StringIO(text.removeprefix("\ufeff"), newline=None)
+    reader = csv.reader(lines, delimiter=separator_of(text), skipinitialspace=True)
     try:
         rows = [(reader.line_num, [_restored(cell.strip()) for cell in row]) for row in reader]
     except csv.Error as error:
@@ -40,9 +50,10 @@ def parse_rows(text: str, path: Path) -> Rows:
     return [(line, row) for line, row in rows if any(row)]
 
 
-def to_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
+def to_csv(rows: Iterable[Sequence[str | float | None]], separator: str = ",", ending: str = "\r\n") -> str:
     out = io.StringIO()
-    csv.writer(out).writerows([_cell(value) for value in row] for row in rows)
+    writer = csv.writer(out, delimiter=separator, lineterminator=ending)
+    writer.writerows([_cell(value) for value in row] for row in rows)
     return out.getvalue()
 
 

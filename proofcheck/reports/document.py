@@ -16,6 +16,7 @@ from proofcheck.judging.verdicts import Step
 from proofcheck.reading.source import markup
 from proofcheck.reading.source.files import Place, Sources
 from proofcheck.reading.source.markup import Maths, Page
+from proofcheck.reading.source.rows import RELATION
 from proofcheck.reports.layout import Piece, Row, rows_of
 from proofcheck.reports.mathml import typeset
 
@@ -26,7 +27,7 @@ Marker: TypeAlias = Callable[[Step, Markup, str], Markup]
 """It sets a step's verdict and evidence on the piece of formula that ends the step, before the given punctuation."""
 _Line: TypeAlias = tuple[str | None, int | None, int | None, int]
 
-_SLOT = re.compile(rf"({markup.SLOT})([.,;:]?)")
+_SLOT = re.compile(rf"(?P<newline>\n)?(?P<slot>{markup.SLOT})(?P<punctuation>[.,;:]?)")
 _PROSE = [
     (re.compile(pattern), spelling)
     for pattern, spelling in (
@@ -82,10 +83,12 @@ def view(text: Written, steps: Sequence[Step], marker: Marker) -> View:
     shown: set[int] = set()
 
     def formula(slot: re.Match[str]) -> str:
-        maths = page.maths(slot[1])
+        maths = page.maths(slot["slot"])
         ends = formulas.ends.pop(id(maths), [])
         shown.update(id(step) for _, step in ends)
-        return _formula(maths, ends, marker, slot[2])
+        # A chain that was typed one link to a line stays so.
+        chained = slot["newline"] and not maths.display and RELATION.match(maths.text.chars.lstrip())
+        return f"{'<br>' if chained else slot['newline'] or ''}{_formula(maths, ends, marker, slot['punctuation'])}"
 
     return View(Markup(_SLOT.sub(formula, html)), [step for step in steps if id(step) not in shown])
 

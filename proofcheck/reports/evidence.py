@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from proofcheck.judging.verdicts import Step, Verdict
 from proofcheck.refute.counterexample import Counterexample
-from proofcheck.terms import Forall, Formula, Rel
+from proofcheck.terms import Forall, Formula, Rel, Size
 from proofcheck.terms.latex import to_latex
 
 GRAVEST_FIRST = (
@@ -79,7 +79,8 @@ def typeset_evidence(step: Step) -> list[Evidence]:
     """For a page: with the hypotheses in force, every value as a formula, and the failing comparison written out."""
     shown = []
     if step.claim and step.verdict not in (*SETTLED, Verdict.VACUOUS):
-        givens = step.claim.givens
+        # The bounds of an index whose range has no name are the reader's own, and no hypotheses of the author's.
+        givens = [given for given in step.claim.givens if not (isinstance(given, Rel) and _has_size(given))]
         more = f" and {len(givens) - MOST_HYPOTHESES} earlier" * (len(givens) > MOST_HYPOTHESES)
         shown.append(Evidence("in force", formulas(map(to_latex, givens[-MOST_HYPOTHESES:])) + more))
     if step.counterexample:
@@ -163,6 +164,10 @@ def _premises(step: Step) -> Iterator[Formula]:
             body = body.body
         if not (proved_below and step.claim and step.claim.goal in (formula, body)):
             yield formula
+
+
+def _has_size(relation: Rel) -> bool:
+    return isinstance(relation.lhs, Size) or isinstance(relation.rhs, Size)
 
 
 def _origin(step: Step) -> str:

@@ -86,8 +86,9 @@ def document(
     path: str = "",
     reveal: bool = True,
     blamed: Collection[int] = (),
+    remark: str = "",
 ) -> Markup:
-    """The text with its steps marked. `names` and `blamed` are by the identity of a step."""
+    """The text with its steps marked. `names` and `blamed` are by the identity of a step. A `remark` follows it."""
     macros: Any = environment_for().get_template("steps.html").module
     read = lru_cache(maxsize=1)(source_lines)
 
@@ -96,7 +97,7 @@ def document(
         return Markup(macros.marked(step, formula, punctuation, names[id(step)], reveal, id(step) in blamed, edit))
 
     shown = view(text, steps, marker)
-    return Markup(macros.text(shown.html, shown.unplaced, names, reveal))
+    return Markup(macros.text(shown.html, shown.unplaced, names, reveal, remark))
 
 
 def without_verdicts(html: str) -> Markup:

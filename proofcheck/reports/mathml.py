@@ -179,7 +179,7 @@ def _written(element: Element) -> str:
     if tag in _LIMITS and len(element) and _text(element[0]) in _WITH_LIMITS:
         tag, element[0].tag = _LIMITS[tag], "mo"
         element[0].set("movablelimits", "true")
-    if tag == "mi" and len(text) == 1 and unicodedata.category(text) == "Sm" and text not in "∞∇∂∅⊤":
+    if tag == "mi" and len(text) == 1 and unicodedata.category(text) in ("Sm", "Po") and text not in "∞∇∂∅⊤.":
         tag = "mo"
     if tag == "mo" and (text in _OPENING | _CLOSING | _BARS | {".", "/"} or _is_word(element)):
         attributes |= {"lspace": "0", "rspace": "0"}

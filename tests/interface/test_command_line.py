@@ -160,7 +160,7 @@ def test_a_drafted_context_is_accepted(run, write):
 def test_help_shows_examples_and_imports_no_engine(run):
     done = run("-X", "importtime", "-m", "proofcheck", "--help", command=sys.executable)
     assert "Examples:" in done.stdout
-    assert all(f"\n  {name} " in done.stdout for name in ("claim", "check", "audit", "derive", "grade", "gradescope"))
+    assert all(f"\n  {name} " in done.stdout for name in ("claim", "check", "audit", "derive", "grade", "review"))
     assert not re.findall(r"\| +(sympy|numpy|z3|rich|jinja2|flask|proofcheck.terms)$", done.stderr, re.MULTILINE)
 
 

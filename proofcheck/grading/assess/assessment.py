@@ -14,7 +14,14 @@ from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, 
 from proofcheck.grading.assess.findings import Doubt, Finding, finding_of, is_proof
 from proofcheck.grading.assess.moves import is_range, script_of
 from proofcheck.grading.assess.obstacles import obstacles_to_accusing
-from proofcheck.grading.assess.reading import UnreadProblem, formulas_of, read_answer, read_passages, targets_of
+from proofcheck.grading.assess.reading import (
+    UnreadProblem,
+    as_written,
+    formulas_of,
+    read_answer,
+    read_passages,
+    targets_of,
+)
 from proofcheck.grading.assess.respelling import at_the_variable
 from proofcheck.grading.assess.truth import judge_lines, was_stopped
 from proofcheck.grading.assess.values import example_given, value_found
@@ -76,9 +83,7 @@ def _as_read(problem: Problem, answer: Answer, judge: Judge) -> Assessment:
     steps = [step for _, step in judged]
     return replace(
         found,
-        readings=tuple(readings_of(document)),
-        all_read=bool(steps) and not any(unread_lines(document)),
-        steps_html=steps_html(steps, next((step for step in steps if step.verdict is Verdict.REFUTED), None)),
+        steps_html=steps_html(as_written(problem, answer), steps, problem, found.blamed_line),
         lasting=not any(map(was_stopped, steps)),
     )
 

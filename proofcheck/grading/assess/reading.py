@@ -22,6 +22,7 @@ from proofcheck.reading.prose.descriptions import PROPERTY
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
 from proofcheck.reading.source.rows import RELATION
+from proofcheck.reports.document import Written
 from proofcheck.terms import Formula, Rel, Sym, Term, all_of, substitute, symbol_names
 
 MAX_STEPS = 300
@@ -46,11 +47,16 @@ def read_passages(problem: Problem, answer: Answer) -> list[Passage]:
         return passages_of(read_page(tidied(problem, answer.text or ""), _suffix(answer), folder, sources), sources)
 
 
-def formulas_of(problem: Problem, answer: Answer) -> list[tuple[int, str]]:
-    """The line and the source of each."""
+def as_written(problem: Problem, answer: Answer) -> Written:
     sources = Sources()
     with _unpacked(problem, answer) as (folder, _):
-        texts = [each.text for each in read_page(answer.text or "", _suffix(answer), folder, sources).formulas]
+        return Written(read_page(answer.text or "", _suffix(answer), folder, sources), sources)
+
+
+def formulas_of(problem: Problem, answer: Answer) -> list[tuple[int, str]]:
+    """The line and the source of each."""
+    page, sources = as_written(problem, answer)
+    texts = [each.text for each in page.formulas]
     return [(sources.place(text.extent[0]).line, text.chars) for text in texts if text.chars.strip()]
 
 

@@ -79,7 +79,8 @@ class GradeFolder:
                     (self._keep_sheet if name.endswith(".csv") else self._keep_page)(name, files[name])
         self._record(either)
         for name, text in files.items():
-            self._outputs.write(self._root / name, text)
+            if either[name] != new[name] * 2:  # One decision changes a few of a class's pages.
+                self._outputs.write(self._root / name, text)
         for path in sorted((self._root / "feedback").glob("*.html")):
             if (name := f"feedback/{path.name}") not in files and path.is_file():
                 self._remove_page(name)
@@ -107,7 +108,7 @@ class GradeFolder:
         for name in ("review.csv", "grades.csv"):
             for text in files[name]:
                 self._details = _with_details(self._details, parse_rows(text, self._root / name))
-        goals = [problem.goal for problem in self._assignment.problems]
+        goals = [problem.goal for problem in self._assignment.problems if problem.goal]
         written = Written(self._assignment.title, goals, dict(sorted(self._files.items())), self._details)
         self._outputs.write(self._root / WRITTEN, written.to_json())
         self._outputs.reserve(self._root / WRITTEN, lambda _: None)  # It is this run's own from here on.

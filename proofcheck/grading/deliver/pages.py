@@ -3,13 +3,16 @@
 import hashlib
 import html
 import re
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
-from markupsafe import escape
+from jinja2 import Environment
+from markupsafe import Markup, escape
 
-from proofcheck.grading.assignment import Assignment
+from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.collect.students import Student
 from proofcheck.grading.deliver import tables
 from proofcheck.grading.outcomes import Outcome
@@ -17,24 +20,17 @@ from proofcheck.grading.records.marks import Mark, by_student, review_queue, tot
 from proofcheck.grading.records.results import Change
 from proofcheck.grading.sheets import show_number, to_csv
 from proofcheck.judging.verdicts import Step
-from proofcheck.reports.evidence import pieces
-from proofcheck.reports.files import is_page
-from proofcheck.reports.html import environment_for
-
-MAX_SHOWN_LINES = 300  # Of one answer in the queue. A longer one is better read in an editor.
-MAX_SHOWN_COLUMNS = 1_000  # A long paragraph on one line.
-MAX_SHOWN_MEMBERS = 12  # Of one group: enough to see that they are alike, in a page that still opens quickly.
+from proofcheck.reports.document import Written
+from proofcheck.reports.evidence import ALARMS, SETTLED, pieces
+from proofcheck.reports.files import is_page, shared_end
+from proofcheck.reports.html import anchors, document, environment_for
 
 STAFF_PAGES = {"review.html": b": review queue</title>", "summary.html": b": class summary</title>"}
 """Each with the mark by which it is known."""
-
-_TONES = {
-    Outcome.COMPLETE: "good",
-    Outcome.FLAWED: "bad",
-    Outcome.INCOMPLETE: "warn",
-    Outcome.REVIEW: "plain",
-    Outcome.MISSING: "plain",
-}
+_FEEDBACK_MARKS = (b'<section id="scores"', b'<p class="scroll">To show: ')
+"""The second is that of a page from release 0.1.0."""
+_QUOTED_LINE = Markup('<p class="card"><span class="badge warn">◀ line {}</span> <code>{}</code></p>')
+"""For a blamed line that holds no step to mark."""
 
 
 def feedback_path(student: Student) -> str:
@@ -48,7 +44,9 @@ def feedback_path(student: Student) -> str:
 def is_page_called(name: str, path: Path) -> bool:
     """Whether the file is the page that has this name in a grade folder."""
     staff = [page for page, mark in STAFF_PAGES.items() if is_page(path, mark)]
-    return staff == [name] if name in STAFF_PAGES else not staff and is_page(path, b'<p class="scroll">To show: ')
+    if name in STAFF_PAGES or staff:
+        return staff == [name]
+    return any(is_page(path, mark) for mark in _FEEDBACK_MARKS)
 
 
 def is_named_for_its_student(path: Path, assignment: Assignment) -> bool:
@@ -66,50 +64,81 @@ def shows_comment(page: Path, comment: str) -> bool:
     return page.is_file() and bool(re.search(pattern, page.read_text(encoding="utf-8", errors="replace")))
 
 
-def steps_html(steps: Sequence[Step], first_fault: Step | None) -> str:
-    return _render("answer.html", steps=steps, first_fault=first_fault)
+def steps_html(text: Written, steps: Sequence[Step], problem: Problem, blamed_line: int | None) -> str:
+    """The answer as it was written, with its verdicts and nothing that would give a solution away."""
+    files = {path for maths in text.page.formulas if (path := text.sources.place(maths.text.extent[0]).path)}
+
+    def as_read_now(step: Step) -> Step:
+        """Each reading unpacks the included files into a folder of its own, so only the ends of their paths agree."""
+        end = Path(step.path or "").parts
+        path = max(sorted(files), key=lambda file: shared_end(Path(file).parts, end), default=None)
+        return replace(step, path=path if end else None, follows_from_path=None)
+
+    steps = [*map(as_read_now, steps)]
+    on_line = [step for step in steps if step.line == blamed_line]
+    gravest = [step for step in on_line if step.verdict in ALARMS] or [s for s in on_line if s.verdict not in SETTLED]
+    blamed = {id(step) for step in gravest[:1] or on_line[-1:]}
+    typed = (
+        text.page.content.split("\n")[blamed_line - 1 : blamed_line] if blamed_line and not (blamed or files) else []
+    )
+    quoted = Markup().join(_QUOTED_LINE.format(blamed_line, line) for line in typed)
+    names = anchors(steps, f"{_anchor(problem)}-")
+    return str(document(text, steps, names, reveal=False, blamed=blamed, remark=quoted))
 
 
 def feedback_page(assignment: Assignment, student: Student, marks: Sequence[Mark]) -> str:
     title = f"{assignment.title}: {student.name or student.id}"
-    return _render("feedback.html", title=title, assignment=assignment, marks=marks, total=total(marks))
+    return render("feedback.html", title=title, assignment=assignment, marks=marks, problem_anchor=_anchor)
 
 
 def review_page(assignment: Assignment, marks: Sequence[Mark]) -> str:
-    return _render(
+    return render(
         "review.html",
         title=f"{assignment.title}: review queue",
         queue=review_queue(marks, assignment.problems),
         decision_row=lambda group: to_csv([tables.decision_row(group, group[0].assessment.suggested)]).strip(),
-        source_lines=_source_lines,
-        most_members=MAX_SHOWN_MEMBERS,
+        address=_address,
     )
 
 
 def summary_page(assignment: Assignment, marks: Sequence[Mark], changes: Sequence[Change]) -> str:
-    problems = {problem: [mark for mark in marks if mark.problem is problem] for problem in assignment.problems}
-    errors: dict[str, list[Mark]] = {}
-    for mark in marks:
-        if mark.group and mark.assessment.outcome is not Outcome.MISSING:
-            errors.setdefault(mark.group, []).append(mark)
-    return _render(
+    return render(
         "summary.html",
         title=f"{assignment.title}: class summary",
-        problems=problems,
-        counts={problem: Counter(mark.assessment.outcome for mark in own) for problem, own in problems.items()},
-        errors=sorted(errors.values(), key=lambda group: -len(group)),
+        problems={problem: [mark for mark in marks if mark.problem is problem] for problem in assignment.problems},
+        errors=_errors(marks),
         students=by_student(marks),
-        total=total,
         changes=changes,
-        feedback_path=feedback_path,
+        address=_address,
     )
 
 
-def _source_lines(text: str) -> list[tuple[int, str]]:
-    numbered = [(number, line[:MAX_SHOWN_COLUMNS]) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    return numbered[:MAX_SHOWN_LINES]
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
 
 
-def _render(template: str, **values: object) -> str:
-    found = environment_for("proofcheck.grading.deliver").get_template(template)
-    return found.render(values, OUTCOME_TONES=_TONES, number=show_number)
+def _errors(marks: Sequence[Mark]) -> dict[str, list[list[Mark]]]:
+    """Each kind of error, with its groups of like answers, the commonest first. Staff's full marks clear an answer."""
+    kinds: dict[str, dict[object, list[Mark]]] = {}
+    for mark in marks:
+        found = mark.assessment
+        if found.outcome in (Outcome.FLAWED, Outcome.INCOMPLETE) and mark.score != mark.problem.points:
+            groups = kinds.setdefault(found.error or found.outcome, {})
+            groups.setdefault(mark.group or (mark.problem.id, mark.student.id), []).append(mark)
+    commonest = sorted(kinds.items(), key=lambda kind: -sum(map(len, kind[1].values())))
+    return {error: sorted(groups.values(), key=lambda group: -len(group)) for error, groups in commonest}
+
+
+def _anchor(problem: Problem) -> str:
+    return "problem-" + problem.id.replace(" ", "~")
+
+
+def _address(mark: Mark) -> str:
+    return f"{quote(feedback_path(mark.student))}#{quote(_anchor(mark.problem))}"
+
+
+@cache
+def _environment() -> Environment:
+    environment = environment_for("proofcheck.grading.deliver", "proofcheck.grading.review")
+    environment.filters.update(number=show_number, total=total)
+    return environment

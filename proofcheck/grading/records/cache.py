@@ -29,7 +29,7 @@ class Cache:
             with suppress(ValueError, KeyError, TypeError):
                 entry = json.loads(line)
                 fields = entry["assessment"]
-                fields |= {"outcome": Outcome(fields["outcome"]), "readings": tuple(fields["readings"])}
+                fields |= {"outcome": Outcome(fields["outcome"])}
                 self.entries[entry["key"]] = Assessment(**fields)
 
     def add(self, key: str, assessment: Assessment) -> None:
@@ -66,5 +66,5 @@ def _line(key: str, assessment: Assessment) -> str:
 @cache
 def _source_digest() -> str:
     package = Path(__file__).parents[2]
-    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".html"))
+    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".html", ".toml"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -1,4 +1,4 @@
-"""Staff's decisions: one CSV file that they edit and the tool only reads. No text in it is passed over in silence."""
+"""Staff's decisions: one CSV file, edited by hand or through `review`. No text in it is passed over in silence."""
 
 import difflib
 import re
@@ -12,7 +12,7 @@ from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.collect.answers import NOTHING
 from proofcheck.grading.formats import FORMAT, check_format
 from proofcheck.grading.outcomes import Outcome
-from proofcheck.grading.sheets import read_number, read_rows, same_id
+from proofcheck.grading.sheets import Rows, read_number, read_rows, same_id
 
 COLUMNS = ("problem", "student", "score", "comment", "submission", "email", "format")
 """The review queue and the grades start with these too, so that their rows can be pasted in."""
@@ -57,8 +57,16 @@ class Decision:
 
 def read_decisions(path: Path, assignment: Assignment) -> tuple[list[Decision], list[str]]:
     """The decisions, and notes on what is not read."""
-    rows = [(line, row, [cell.casefold() for cell in row]) for line, row in read_rows(path)]
-    headers = {line: names for line, _, names in rows if set(_REQUIRED) <= set(names)}
+    return parse_decisions(read_rows(path), path, assignment)
+
+
+def is_header(names: Sequence[str]) -> bool:
+    return set(_REQUIRED) <= set(names)
+
+
+def parse_decisions(sheet: Rows, path: Path, assignment: Assignment) -> tuple[list[Decision], list[str]]:
+    rows = [(line, row, [cell.casefold() for cell in row]) for line, row in sheet]
+    headers = {line: names for line, _, names in rows if is_header(names)}
     if not headers:
         if rows:
             raise UserError(f"{path} has no header row with the columns {', '.join(_REQUIRED)}")

@@ -27,6 +27,18 @@ class Mark:
         return self.problem.points if self.assessment.outcome is Outcome.COMPLETE else None
 
     @property
+    def finding_stands(self) -> bool:
+        """Whether the machine's account of the answer still fits the score and the comment that staff gave."""
+        if self.decision is None:
+            return True
+        found, score = self.assessment, self.decision.score
+        if found.outcome is Outcome.COMPLETE:
+            return score == self.problem.points
+        if found.outcome is Outcome.REVIEW or score == self.problem.points:
+            return False
+        return score == found.suggested or not (self.decision.comment or found.outcome is Outcome.MISSING)
+
+    @property
     def group(self) -> str | None:
         """A name shared by the answers that went wrong in the same way."""
         if not self.assessment.likeness:

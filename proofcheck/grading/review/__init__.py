@@ -1,0 +1,1 @@
+"""`proofcheck review`: marking a grade folder in the browser."""
