@@ -118,6 +118,7 @@ def _grade(
     if not os.path.lexists(decisions_file):
         outputs.reserve(decisions_file, kind("empty", lambda _: False))
         outputs.write(decisions_file, to_csv([COLUMNS]))
+    Path(folder_lock(out).lock_file).touch()  # Now, so that a later run which refuses to start adds no file.
     outputs.write(out / CLASS, stored.to_json())
     write_record(out, record, outputs)  # Last, so that a run which is cut short shows the same changes next time.
     return Run(assignment, marks, record, changed, notes, decisions_file, out / GRADEBOOK if book else None)

@@ -228,7 +228,7 @@ def test_the_files_and_the_notes_are_named_when_the_pipe_is_closed(stored):
     with open(writer) as closed:
         done = subprocess.run(command, cwd=stored.root, stdout=closed, stderr=subprocess.PIPE, text=True)
     written = [str(path.relative_to(stored.root)) for path in contents(stored.root / "new")]
-    assert len(written) == 14 and all(name in done.stderr for name in written)
+    assert len(written) == 16 and all(name in done.stderr for name in written if not name.endswith(".lock"))
 
 
 def test_stored_rows_that_were_pasted_whole_know_their_students_without_their_folder(stored):
