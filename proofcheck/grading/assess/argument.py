@@ -13,7 +13,7 @@ from itertools import chain, islice, permutations
 
 from proofcheck.grading.assess import inductions, wording
 from proofcheck.grading.assess.moves import Move, Script, denial, is_range, signs_of_bars
-from proofcheck.grading.assess.small.forms import restates
+from proofcheck.grading.assess.small.forms import operators_in, restates
 from proofcheck.grading.assess.small.lines import Line, facts_for
 from proofcheck.grading.assess.small.products import radicand_signs
 from proofcheck.grading.assess.small.rules import extreme_of
@@ -47,6 +47,8 @@ STEP_EFFORT = 30_000
 """Units of work for one step (see `Work`). An ordinary one takes a hundredth of this."""
 MAX_SYMMETRIES = 5
 """The other orders of three symbols."""
+MIN_STAGES = 2
+"""The forms between the two sides of an identity. One alone may be a definition, followed by a jump."""
 MAX_CASES = 6
 """The ordered pairs of three symbols."""
 
@@ -196,7 +198,7 @@ class Argument:
 
         def search() -> Theorem | None:
             setting = self._setting_of(move)
-            if self.crux.is_carried_by(whole):
+            if self.crux.is_carried_by(whole) and not self._is_a_stage(move):
                 return self.crux.step(setting, whole, self.lines)
             return linearly(setting, whole, facts_for(setting, self.lines, [whole]))
 
@@ -230,10 +232,29 @@ class Argument:
 
     def _step(self, move: Move) -> Theorem | None:
         setting = self._setting_of(move)
-        if self.crux.is_carried_by(move.formula):
+        if self.crux.is_carried_by(move.formula) and not self._is_a_stage(move):
             told = self.told or bool(wording.COMPARING.search(move.statement.reason))
             return self.crux.step(setting, move.formula, self.lines, told=told)
         return small_step(setting, move.formula, self.lines)
+
+    def _is_a_stage(self, move: Move) -> bool:
+        """Whether it is one link of a chain that proves an identity through several forms of its own.
+
+        Any link of such a chain may be the goal once definitions are unfolded, so the forms are compared as written.
+        """
+        goal, first = self.script.written_goal, move.statement
+        while first.before:
+            first = first.before
+        links = [first]
+        for each in self.script.moves:
+            links += [each.statement] * (each.statement.before is links[-1])
+        formulas = [each.formula for each in links if isinstance(each.formula, Rel) and each.formula.op == "="]
+        if not isinstance(goal, Rel) or goal.op != "=" or len(formulas) < len(links):
+            return False
+        ends = {operators_in(goal.lhs), operators_in(goal.rhs)}
+        stages = {side for each in formulas for side in each.children if operators_in(side) not in ends}
+        own = {operators_in(side) for side in (move.statement.formula or goal).children}
+        return len(stages) >= MIN_STAGES and own != ends
 
     def _leap(self, move: Move) -> Theorem | None:
         """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""

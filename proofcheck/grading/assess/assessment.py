@@ -12,8 +12,9 @@ from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
 from proofcheck.grading.assess.findings import Doubt, Finding, finding_of, is_proof
-from proofcheck.grading.assess.moves import is_range, script_of
+from proofcheck.grading.assess.moves import SUPPOSED_ROLES, is_range, script_of
 from proofcheck.grading.assess.obstacles import obstacles_to_accusing
+from proofcheck.grading.assess.own_names import fill_in_names, respellings
 from proofcheck.grading.assess.reading import (
     UnreadProblem,
     as_written,
@@ -22,7 +23,6 @@ from proofcheck.grading.assess.reading import (
     read_passages,
     targets_of,
 )
-from proofcheck.grading.assess.respelling import at_the_variable
 from proofcheck.grading.assess.truth import judge_lines, was_stopped
 from proofcheck.grading.assess.values import example_given, value_found
 from proofcheck.grading.assignment import Problem
@@ -60,17 +60,23 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
         places = " or ".join(guess.place for guess in answer.guesses)
         return _review(f"It is not clear where the answer is: {answer.fault}.", places and f"It may be in {places}.")
     try:
-        found = _as_read(problem, answer, judge)
+        found = _assessed(problem, answer, read_answer(problem, answer), judge)
     except UnreadProblem:
         return _review("The checker could not read the problem, so staff mark it by hand.")
-    if found.outcome is Outcome.REVIEW and answer.text and (text := at_the_variable(answer.text)) != answer.text:
-        again = _as_read(problem, replace(answer, text=text), judge)
-        return again if again.outcome is Outcome.COMPLETE else found
+    if found.outcome is Outcome.COMPLETE or problem.task == "disprove":
+        return found
+    formulas = [source for _, source in formulas_of(problem, answer)]
+    for meant in respellings(problem, answer, formulas):
+        with suppress(UserError):
+            document = read_answer(*meant)
+            if fill_in_names(document, formulas) or meant != task:
+                again = _assessed(*meant, document, judge)
+                if again.outcome is Outcome.COMPLETE:
+                    return again
     return found
 
 
-def _as_read(problem: Problem, answer: Answer, judge: Judge) -> Assessment:
-    document = read_answer(problem, answer)
+def _assessed(problem: Problem, answer: Answer, document: Document, judge: Judge) -> Assessment:
     text = " ".join([answer.text or "", *(included for _, included in answer.includes)])
     argument = Argument(script_of(document, targets_of(document, problem), text), document)
     try:
@@ -201,7 +207,9 @@ def _unrefuted(
     theorem = argument.run()
     derived = {move.statement for move in argument.derived}
     suggested, basis = credit_for_gaps(problem, argument) if theorem is None else (problem.points, "")
-    if doubt := next(_undecided(document, judged, derived), None):
+    asides = _asides(argument, document) if theorem else set()
+    doubts = (each for each in _undecided(document, judged, derived) if each.line not in asides)
+    if doubt := next(doubts, None):
         hint = _PROOF_BESIDES if theorem else basis if suggested else ""
         return _review(doubt.text, hint, doubt.line)
     words = len(re.findall(r"(?<![\\\w{])[^\W\d_]{3,}\b(?![{_(])", argument.script.text))
@@ -228,6 +236,24 @@ def _unrefuted(
         error=finding.likeness,
         likeness=finding.likeness if words <= MAX_WORDS_UNCHECKED else "",
     )
+
+
+def _asides(argument: Argument, document: Document) -> set[int]:
+    """The lines that a finished proof can do without, and that are not held against it for being undecided.
+
+    They come after its conclusion, or speak of something that neither the problem nor the proof has.
+    """
+    own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
+    concluding = [move for move in argument.derived if argument.crux.is_restated_by(move.whole or move.formula)]
+    if not concluding or len({each.place.path for each in own}) > 1:
+        return set()
+    derived = {move.statement for move in argument.derived}
+    last = max(move.statement.place.line for move in concluding)
+    known = document.complete.union(*(each.names for each in own if each in derived or each.role in SUPPOSED_ROLES))
+    doubted = [each for each in own if each not in derived and each.place.line <= last]
+    foreign = {each.side[0] for each in doubted if each.formula and each.side and not each.names <= known}
+    held = {each.place.line for each in doubted if not (each.formula and each.side and each.side[0] in foreign)}
+    return {each.place.line for each in own}.union(line for line, _ in unread_lines(document) if line > last) - held
 
 
 def _undecided(

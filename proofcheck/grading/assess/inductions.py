@@ -14,8 +14,9 @@ from proofcheck.grading.assess.moves import (
     is_about_indices,
     is_range,
 )
-from proofcheck.grading.assess.small.forms import restates
+from proofcheck.grading.assess.small.forms import outline, restates
 from proofcheck.grading.assess.small.lines import Line, facts_for
+from proofcheck.grading.assess.small.rules import summing_up
 from proofcheck.grading.assess.small.setting import Setting, linearly
 from proofcheck.grading.assess.small.steps import by_the_engine, small_step
 from proofcheck.kernel.sorts import is_finite
@@ -31,6 +32,7 @@ from proofcheck.terms import (
     Forall,
     Formula,
     Mul,
+    Notation,
     Num,
     Rel,
     Sym,
@@ -93,6 +95,7 @@ def closed(
     ]
     chosen = [each.rhs for each in equations if is_about_indices(each) and isinstance(each.rhs, Num)]
     usual = list(dict.fromkeys((ZERO, ONE, TWO, *limits)))
+    dotted = any(_has_dots(move.statement.formula) for move in script.moves if move.formula in written)
     for index in indices_of(hypothesis):
         shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
         # A hypothesis about k - 1 starts one later than the claim does.
@@ -100,7 +103,7 @@ def closed(
         first = rf"(?<![{{(\w]){re.escape(index.name)} *= *[01]\b|\b[A-Z]\([01]\)"
         mentioned = wording.BASE_CASE.search(script.text) or re.search(first, script.text) or script.sequences
         for start in dict.fromkeys((*chosen, *shifted, *shown)) or (usual if mentioned else ()):
-            if proof := _induction(root, hypothesis, index, start, lines, _added_up):
+            if proof := _induction(root, hypothesis, index, start, lines, _with_dots if dotted else _added_up):
                 return proof
     return None
 
@@ -134,6 +137,19 @@ def _same(root: Setting, one: Formula, other: Formula) -> bool:
 
 def _added_up(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
     return linearly(setting, step, facts_for(setting, lines, [step, setting.known[-1].conclusion]))
+
+
+def _has_dots(formula: Formula | None) -> bool:
+    return formula is not None and any(isinstance(node, Notation) and node.kind == "dots" for node in walk(formula))
+
+
+def _with_dots(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
+    """Dots show a sum with its last term split off, so that needs no line. The other side must be written."""
+    sides = [side for line in lines for side in line.theorem.conclusion.children if isinstance(side, Term)]
+    written = isinstance(step, Rel) and any(
+        outline(setting, side) in [outline(setting, own) for own in (step.lhs, step.rhs)] for side in sides
+    )
+    return _added_up(setting, step, lines) or (summing_up(setting, step, lines, linearly) if written else None)
 
 
 def _induction(

@@ -82,6 +82,8 @@ class Script:
     text: str
     givens: tuple[Formula, ...]
     goal: Formula
+    written_goal: Formula
+    """With its variances, norms and the like not yet unfolded."""
     milestones: tuple[Formula, ...]
     moves: list[Move] = field(default_factory=list)
     suppositions: list[Supposition] = field(default_factory=list)
@@ -105,7 +107,11 @@ def script_of(document: Document, targets: Sequence[Formula], text: str = "") ->
     assumed = assumptions(document.symbols.claim(targets[0], stated))
     goal, *milestones = map(unfold, targets)
     script = Script(
-        text, tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each))), goal, tuple(milestones)
+        text,
+        tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each))),
+        goal,
+        targets[0],
+        tuple(milestones),
     )
     script.sequences = frozenset(each.defines for each in recursive if each.defines)
     writer = _Writer(script, document)

@@ -21,6 +21,7 @@ from proofcheck.terms import (
     Add,
     And,
     Big,
+    Binder,
     Call,
     Div,
     Expect,
@@ -28,7 +29,9 @@ from proofcheck.terms import (
     Implies,
     Mul,
     Neg,
+    Node,
     Not,
+    Notation,
     Num,
     Opaque,
     Or,
@@ -116,6 +119,17 @@ def restates(setting: Setting, one: Formula, other: Formula) -> bool:
         return one is other
     first, second = (_unit(outline(setting, gap(relation)[1]))[1] for relation in (one, other))
     return first == second
+
+
+def operators_in(node: Node) -> tuple[str, ...]:
+    """The sums, means, variances and the like of a term as it was written, each as often as it comes."""
+    own = node.kind if isinstance(node, Notation) else node.op if isinstance(node, Big) else type(node).__name__
+    inside = (
+        each
+        for child in (node.operands if isinstance(node, Notation) else node.children)
+        for each in operators_in(child)
+    )
+    return tuple(sorted([*inside, *[own] * isinstance(node, Notation | Binder | Expect)]))
 
 
 def shows_how_to_sum(setting: Setting, step: Formula) -> bool:

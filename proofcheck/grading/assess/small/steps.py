@@ -61,6 +61,7 @@ from proofcheck.terms import (
     square,
     sub,
     substitute,
+    symbol_names,
     variables,
     walk,
 )
@@ -148,9 +149,10 @@ class Crux:
 
     @cached_property
     def _squared(self) -> list[Formula]:
-        """A goal with a root is also disguised by squaring it."""
+        """A goal with a root, or with bars around a side, is also disguised by squaring it."""
+        calls = (node for node in walk(self.goal) if isinstance(node, Call))
         if isinstance(self.goal, Rel) and any(
-            isinstance(node, Call) and node.function == "sqrt" for node in walk(self.goal)
+            each.function == "sqrt" or (each.function == "abs" and each in self.goal.children) for each in calls
         ):
             return [Rel(self.goal.op, square(self.goal.lhs), square(self.goal.rhs))]
         return []
@@ -206,9 +208,27 @@ class Crux:
                 return linearly(setting, step, [proof])
         if plain:
             return _apply(functions.square_roots, setting, step, lines, linearly)
+        if proof := self._from_one_line(setting, step, facts):
+            return proof
         proof = self._multiple_of_hypothesis(setting, step, facts) or _by_written_weights(setting, step, facts)
         proof = proof or _as_a_written_multiple(setting, step, facts)
+        proof = proof or (None if self.is_restated_by(step) else _term_for_term(setting, step, facts))
         return proof or self._bare_rule(setting, step) or _from_lines(setting, step, lines)
+
+    def _from_one_line(self, setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
+        """As u = w comes of |u - w| <= c |u - w|: one line has done all that the givens about u and w were for."""
+        own = symbol_names(self.goal)
+        bounds = [each for each in self._root.known if own.isdisjoint(symbol_names(each.conclusion))]
+        if not bounds or len(bounds) == len(self._root.known):
+            return None
+        spoken = own.union(*(symbol_names(each.conclusion) for each in bounds))
+        for fact in facts[::-1][:MAX_FORMS]:
+            is_new = not any(restates(setting, fact.conclusion, each.conclusion) for each in self._root.known)
+            if is_new and own <= symbol_names(fact.conclusion) <= spoken:
+                proof = _engine(setting.work, [*bounds, fact], step, False)
+                if proof and not _engine(setting.work, bounds, step, False):
+                    return proof
+        return None
 
     def _skips_the_recurrence(self, step: Formula, proof: Theorem, facts: Sequence[Theorem]) -> bool:
         """With constant coefficients, the goal at the next index is a sum of the hypothesis and a given."""
@@ -376,6 +396,17 @@ def _as_a_written_multiple(setting: Setting, step: Rel, facts: Sequence[Theorem]
             if signs and (proof := linearly(setting, step, products=[[*signs, fact]])):
                 return proof
     return None
+
+
+def _term_for_term(setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
+    """Each term on the left is compared with the one in its place on the right, by a line or a multiple of one."""
+    if not (isinstance(step.lhs, Add) and isinstance(step.rhs, Add) and len(step.lhs.terms) == len(step.rhs.terms)):
+        return None
+    pairs = (Rel(step.op, *pair) for pair in zip(step.lhs.terms, step.rhs.terms, strict=True))
+    shown = [
+        linearly(setting, each, facts) or (with_products(setting, each, facts) if facts else None) for each in pairs
+    ]
+    return linearly(setting, step, list(filter(None, shown))) if all(shown) else None
 
 
 def _is_padding(setting: Setting, line: Rel) -> bool:

@@ -1,0 +1,115 @@
+"""Guesses at a student's own names and habits of notation. Each may earn an answer its marks, and none accuses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, permutations
+
+from proofcheck.grading.assess.respelling import at_the_variable
+from proofcheck.grading.assignment import Problem
+from proofcheck.grading.collect.answers import Answer
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.outline import Document, Statement
+from proofcheck.terms import Node, Opaque, Pow, Rel, Sym, Term, map_children, symbol_names, walk
+from proofcheck.terms.traverse import N
+
+MAX_RENAMINGS = 2  # Of the problem's letters. Each costs as much as the answer does.
+
+_NAME = re.compile(
+    r"\\(?:text\w*|mathrm|mathbb|mathcal|operatorname|begin|end|label)\{[^{}]*\}|\\[A-Za-z]+"
+    r"|(?P<name>[A-Za-z](?:_\d|_\{\d\}|'+)?)"
+)
+_NORM = re.compile(r"(?:\\\||\\[lr]?Vert\b|‖|\|\|)(?P<kind>\s*_\s*(?:\{[^{}]*\}|\\[A-Za-z]+|\w))?")
+_VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:\\left)?[(\[])")
+
+
+def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> Iterator[tuple[Problem, Answer]]:
+    """The answer in the problem's notation, with the problem as it is and in the answer's letters."""
+    stated = " ".join((problem.statement, *problem.givens))
+    text = _in_the_problems_norm(stated, at_the_variable(answer.text or ""))
+    if "Var" in stated and "V" not in _names(stated):
+        text, formulas = _as_variances(text), [_as_variances(each) for each in formulas]
+    own, used = _names(stated), _names(" ".join(formulas))
+    unused = [name for name in _names(problem.goal) if name not in used]
+    foreign = [name for name in used if name not in own]
+    yield problem, replace(answer, text=text)
+    for chosen in islice(permutations(foreign, len(unused)), MAX_RENAMINGS) if unused else ():
+        yield _renamed(problem, dict(zip(unused, chosen, strict=True))), replace(answer, text=text)
+
+
+def _as_variances(text: str) -> str:
+    return _VARIANCE.sub(r"\\operatorname{Var}", text)
+
+
+def _names(latex: str) -> list[str]:
+    return list(dict.fromkeys(re.sub("[{}]", "", name) for name in _NAME.findall(latex) if name))
+
+
+def _renamed(problem: Problem, names: dict[str, str]) -> Problem:
+    """Different letters stay different, so it is the same problem."""
+
+    def renamed(latex: str) -> str:
+        return _NAME.sub(lambda each: names.get(re.sub("[{}]", "", each["name"] or ""), each[0]), latex)
+
+    givens, earlier = (tuple(map(renamed, group)) for group in (problem.givens, problem.earlier))
+    if not set(_names(problem.context)).isdisjoint([*names, *names.values()]) and "$" in problem.context:
+        context = re.sub(r"\$[^$]+\$", lambda each: renamed(each[0]), problem.context)
+        problem = replace(problem, context=context)
+    goal, answer = renamed(problem.goal), renamed(problem.answer)
+    return replace(problem, goal=goal, answer=answer, givens=givens, earlier=earlier, milestones=())
+
+
+def _in_the_problems_norm(stated: str, text: str) -> str:
+    """Where the problem has one norm, an answer may leave out which."""
+    kinds = {re.sub(r"[\s{}]", "", each["kind"] or "") for each in list(_NORM.finditer(stated))[1::2]}
+    if len(kinds) != 1 or not (kind := kinds.pop()):
+        return text
+    text = re.sub(r"\\left\| *\\left\||\\right\| *\\right\|", r"\\|", text)
+    closing = {each.start() for each in list(_NORM.finditer(text))[1::2] if not each["kind"]}
+    return _NORM.sub(lambda each: each[0] + f"_{{{kind[1:]}}}" * (each.start() in closing), text)
+
+
+def fill_in_names(document: Document, formulas: Sequence[str]) -> bool:
+    """Take the first equation of each name that the problem lacks as its meaning, in every line. True if there is one.
+
+    What is left is in the problem's terms alone, so a wrong guess cannot make a proof.
+    """
+    statements = [each for each in document.entries if isinstance(each, Statement)]
+    stated = [each.formula for each in (*document.targets, *statements) if each.formula and each.external]
+    stated += [each.formula for each in document.targets if each.formula]
+    own = [each for each in statements if not each.external]
+    taken, present = symbol_names(*stated) | {each.defines for each in own}, set(walk(*stated))
+    filled = False
+    for statement in own:
+        match statement.formula:
+            case Rel("=", head, value) if not statement.before and head not in present and head not in walk(value):
+                if _is_a_name(head, taken, document, formulas):
+                    filled = True
+                    for each in own:
+                        each.formula = each.formula and _with(each.formula, head, value)
+                        each.givens = tuple(_with(given, head, value) for given in each.givens)
+                        each.readings = tuple(_with(reading, head, value) for reading in each.readings)
+                        each.names = symbol_names(each.formula) if each.formula else each.names
+    return filled
+
+
+def _is_a_name(head: Term, taken: frozenset[str | None], document: Document, formulas: Sequence[str]) -> bool:
+    match head:
+        case Sym(name):
+            return name not in taken
+        case Opaque(template):
+            return re.match(r"[A-Za-z]|\\(?:mathrm|mathcal|operatorname)", template) is not None
+        case Pow(Sym(), Sym()):  # A decorated letter, such as G^c, which the prose must have named by itself.
+            for formula in formulas:
+                with suppress(Unreadable):
+                    if "^" in formula and "=" not in formula and document.symbols.term(formula) is head:
+                        return True
+    return False
+
+
+def _with(node: N, name: Term, meaning: Term) -> N:
+    def filled(each: Node) -> Node:
+        return meaning if each is name else map_children(each, filled)
+
+    return map_children(node, filled)
