@@ -124,8 +124,10 @@ def _reading(mark: Mark, lines: Sequence[str], is_clear: bool) -> dict[str, Any]
 
 
 def _outcome(mark: Mark) -> dict[str, Any]:
-    lines = [mark.assessment.reason]
-    test: dict[str, Any] = {"name": f"{mark.problem.id}: {mark.assessment.outcome}", "visibility": "after_published"}
+    explained = mark.decision and (mark.decision.comment or not mark.finding_stands)
+    lines = [] if explained else [mark.assessment.reason]
+    name = mark.problem.id if mark.decision else f"{mark.problem.id}: {mark.assessment.outcome}"
+    test: dict[str, Any] = {"name": name, "visibility": "after_published"}
     if mark.score is None:
         test |= {"name": f"{test['name']}, awaits staff", "status": "failed"}
         lines.append(_AWAITS)
