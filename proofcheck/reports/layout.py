@@ -13,7 +13,7 @@ from proofcheck.reading.source.rows import RELATION, has_relation
 _BRACED = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _TOKEN = re.compile(
     rf"(?P<layout>\\begin\{{{LAYOUTS}\}}(?:\[[tbc]\]|(?<=at\}})\{{\d\}}|(?<=at\*\}})\{{\d\}}|\{{[rclC ]{{2,}}\}})?"
-    rf"|\\end\{{{LAYOUTS}\}}|\\label{_BRACED})|(?P<tag>\\tag\*?{_BRACED})|(?P<words>\\(?:short)?intertext{_BRACED})"
+    rf"|\\end\{{{LAYOUTS}\}})|(?P<tag>\\(?:tag\*?|label){_BRACED})|(?P<words>\\(?:short)?intertext{_BRACED})"
     r"|(?P<row>\\\\\*?(?:\[-?[\d.]+ ?[a-z]+\])?)|(?P<column>&+)"
     r"|(?P<group>\{|\\(?:left|begin)(?![A-Za-z]))|(?P<ungroup>\}|\\right\s*(?:\\[A-Za-z]+|\\?\S)|\\end\{[^{}]*\})"
     rf"|(?P<pause>{RELATION.pattern}|[,;]|\\(?:q?quad|text\w*|overset|stackrel|underset|land)(?![A-Za-z]))"
@@ -57,7 +57,7 @@ def rows_of(latex: str, ends: Sequence[tuple[int, Step]] = ()) -> list[Row]:
                     rows.append(Row())
                 case "words":
                     rows += [Row(right=[Piece(rf"\text{token[0][token[0].index('{') :]}")]), Row()]
-                case "tag":
+                case "tag" if not row.tag or token[0].startswith(r"\tag"):  # References show a label as it was typed.
                     row.tag = token[0][token[0].index("{") + 1 : -1]
                 case "column" if not row.aligned:
                     row.left, row.right, row.aligned = row.right, [], True

@@ -43,11 +43,14 @@ _TEXT = re.compile(r"\\(?:text(?:rm|it|bf|normal)?|mbox)\s*\{((?:[^{}$]|\{[^{}]*
 _RESPELLINGS = [
     (re.compile(pattern), spelling)
     for pattern, spelling in (
-        (r"\\label\s*\{[^{}]*\}|\\(?:nonumber|notag|qedhere|allowbreak|ensuremath|xspace|nolimits)(?![A-Za-z])", " "),
+        (r"\\label\s*\{[^{}]*\}|\\(?:nonumber|notag|qedhere|allow[a-z]+|ensuremath|xspace|nolimits)(?![A-Za-z])", " "),
         (r"\\eqref\s*\{([^{}]*)\}", r"(\1)"),
         (r"\\(?:mathds|mathbbm)(?![A-Za-z])", r"\\mathbb"),
         (r"\\(math(?:bb|cal|scr|frak|bf|sf))\s+([A-Za-z0-9])", r"\\\1{\2}"),
         (r"\\mathbb\{1\}", "𝟙"),
+        (r"\\arg(?![A-Za-z])", r"\\operatorname{arg}"),
+        (r"\\textsc(?![A-Za-z])", r"\\text"),
+        (r"\\vdotswithin\{[^{}]*\}", r"\\vdots "),
         (r"\\textcircled\{(\w+)\}", r"(\1)"),
         (r"\\(begin|end)\{(?:aligned|gathered)\}", r"\\\1{matrix}"),
         (r"\\(begin|end)\{dcases\}", r"\\\1{cases}"),
@@ -58,12 +61,12 @@ _RESPELLINGS = [
 @lru_cache(maxsize=8192)
 def typeset(latex: str, *, display: bool = False) -> Markup:
     """Several `<math>` elements if it is long, since Chromium never breaks a line within one."""
-    if not latex.strip():
-        return Markup()
     try:
         if len(latex) > MAX_TYPESET_CHARACTERS or _DEFINITION.search(latex):  # The library expands without a limit.
             raise ValueError(latex)
-        (row,) = convert_to_element(_respelt(latex), display="block" if display else "inline")
+        if not (spelt := _respelt(latex)).strip():
+            return Markup()
+        (row,) = convert_to_element(spelt, display="block" if display else "inline")
         return Markup(_breakable(list(_loosened(row)), display))
     except Exception:  # The library's errors have no common base.
         return Markup("<code>{}</code>").format(latex)
