@@ -1,7 +1,7 @@
 """The document view: the author's text in order, typeset, with each step's verdict on the step itself."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -138,11 +138,9 @@ class _Formulas:
     def _end(self, maths: Maths, step: Step) -> int:
         """Macros reorder their arguments, so the characters of a formula need not be in the order of the source."""
         end = step.span[2:] if step.span else (step.line, step.column + 1)
-        starts = sorted(set(maths.text.starts))
-        limit = bisect_left(starts, end, key=lambda offset: ((place := self._place(offset)).line, place.column))
-        if limit == len(starts):
-            return len(maths.text)
-        return max((at + 1 for at, start in enumerate(maths.text.starts) if start < starts[limit]), default=1)
+        ends = sorted(set(maths.text.ends))
+        count = bisect_right(ends, end, key=lambda offset: ((place := self._place(offset)).line, place.column))
+        return max((at + 1 for at, own in enumerate(maths.text.ends) if count and own <= ends[count - 1]), default=1)
 
 
 def _formula(maths: Maths, ends: Sequence[tuple[int, Step]], marker: Marker, punctuation: str) -> str:

@@ -1,9 +1,13 @@
 """Benchmarks of whole processes, as a user runs them."""
 
 import re
+import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
+from urllib.parse import urlencode, urlsplit
+from urllib.request import Request, urlopen
 
 import inputs
 from measure import PROOFCHECK, Bench, Cost, Row
@@ -104,3 +108,25 @@ def grading(bench: Bench) -> Iterator[Row]:
     yield bench.in_imports("grade, 300 students, 2 workers", costs[1], 200)
     yield _memory("grade", costs[1])
     yield from _growth("students", *costs)
+
+
+def review(bench: Bench) -> Iterator[Row]:
+    """From saving a decision to the next answer's page, in a class of 300."""
+    assignment, submissions = inputs.write_class(bench.folder / "reviewed", 300, bench.draw)
+    bench.proofcheck("grade", assignment, submissions, "--out", "marked")
+    command = [PROOFCHECK, "review", bench.folder / "marked", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            server.stdout.readline()
+            response, times = urlopen(server.stdout.readline().strip()), []
+            while len(times) < 20 and "/answer" in response.url:
+                seen = re.search(r'name="seen" value="(\w+)"', response.read().decode())[1]
+                form = urlencode({"seen": seen, "alone": "", "score": "1", "comment": ""}).encode()
+                time.sleep(bench.draw.uniform(0.2, 1))  # So that some come while the folder is being rewritten.
+                start = time.perf_counter()
+                response = urlopen(Request(response.url, form, {"Origin": f"http://{urlsplit(response.url).netloc}"}))
+                times.append(time.perf_counter() - start)
+        finally:
+            server.terminate()
+    for name, seconds in (("median", statistics.median(times)), ("slowest", max(times))):
+        yield Row(f"review: the next answer, {name} of {len(times)}", seconds / bench.sympy_import, "SymPy imports", 1)

@@ -11,6 +11,7 @@ from measure import Bench, table_line
 
 # Whole processes come first: a child's peak memory starts from its parent's, which `engine` makes large.
 MODULES = dict.fromkeys(["startup", "audit", "formats", "documents", "steps", "watch", "grading"], "commands")
+MODULES |= {"review": "commands"}
 MODULES |= dict.fromkeys(["scalar", "structured", "stress", "simulator"], "engine")
 EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
 

@@ -16,8 +16,8 @@ from proofcheck.reports.html import Note, Section, report_page
 from proofcheck.reports.markup import bullets, figure, table
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
-PAPER = r"""\documentclass{article}
-\newcommand{\sq}[1]{\left(#1\right)^2}
+PAPER = r"""\documentclass{article}\newcommand{\sq}[1]{\left(#1\right)^2}
+\newcommand{\shown}[1]{\begin{equation} #1 \end{equation}}
 \begin{document}
 \section{Shrinking}
 Let $0 < b < 1$. Expanding the square,
@@ -26,7 +26,7 @@ Let $0 < b < 1$. Expanding the square,
   &= 1 - b(2 + b) \tag{7}
 \end{align}
 \input{part}
-Also $b^2 \le b \le 1$.
+Also \shown{b^2 \le b \le 1.}
 \[ z \Bumpeq \oint \mathfrak{g} \]
 Then
 \[ \left\| \frac{u + v + w + 2u + 3v + 4w + 5u + 6v + 7w + 8u + 9v + 10w + 11u}{2} \right\| \ge 0 \]
@@ -78,7 +78,7 @@ def test_the_text_is_shown_in_order_with_its_macros_and_a_verdict_on_each_step(v
         "proved",
         "proved",
     ]
-    assert squeezed(page.locator('[id="line-11.2"] .piece')) == "≤1"
+    assert squeezed(page.locator('[id="line-11.2"] .piece')) == "≤1."
     assert page.locator(".step, script").count() == 0
 
 
