@@ -94,13 +94,22 @@ def check(
     from proofcheck.reports.baseline import Baseline
     from proofcheck.reports.files import Outputs
     from proofcheck.reports.progress import progress
+    from proofcheck.settings import find_settings
 
     if as_json and (github or watch):
         raise click.UsageError(
             f"--json prints one JSON value, so it cannot go with --{'github' if github else 'watch'}"
         )
-    project = Project(paths, context=context, force_ignore=force_ignore)
-    baseline = baseline or project.settings.baseline
+    baseline = baseline or find_settings(paths).baseline
+    earlier = Baseline(baseline) if baseline else None
+
+    def find_project() -> Project:
+        found = Project(paths, context=context, force_ignore=force_ignore)
+        if earlier:
+            found.files = list(dict.fromkeys(map(earlier.as_checked, found.files)))
+        return found
+
+    project = find_project()
     output = Output(
         as_json=as_json,
         html=html,
@@ -108,13 +117,13 @@ def check(
         show_all=show_all,
         show_undecided=show_undecided,
         github=github,
-        baseline=Baseline(baseline) if baseline else None,
+        baseline=earlier,
         outputs=Outputs([*project.inputs(), baseline]),
     )
     if watch:
         from proofcheck.cli.watch import keep_checking
 
-        keep_checking(lambda: Project(paths, context=context, force_ignore=force_ignore), output)
+        keep_checking(find_project, output)
 
     batch = Batch(project.files, project.settings.context)
     with Workers(jobs) as pool, progress("Checking", len(batch)) as advance:

@@ -52,6 +52,7 @@ class Baseline:
         self._folder = path.absolute().parent
         self._steps: dict[_Name, list[_Entry]] = {}
         self._errors: set[_Name] = set()
+        self._includers: dict[_Name, _Name] = {}
         advice = f"write one with `proofcheck check PATH... --json > {path}`"
         if not path.is_file():
             raise UserError(f"{path}: no such baseline; {advice}")
@@ -65,8 +66,19 @@ class Baseline:
                 for step in file["steps"]:
                     entry = _entry(step["source"], step["reading"], Verdict(step["verdict"]))
                     self._steps.setdefault(_name(step.get("path", file["path"])), []).append(entry)
+                    if "path" in step:
+                        self._includers[_name(step["path"])] = _name(file["path"])
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise UserError(f"{path} is not the JSON of a check; {advice}") from None
+
+    def as_checked(self, path: Path) -> Path:
+        """The document that included this file when the baseline was made, if one did. Alone, it lacks hypotheses."""
+        name = self._name_of(str(path))
+        if name is None or name not in self._includers:
+            return path
+        way = os.path.relpath(Path(*self._includers[name]), Path(*name).parent)
+        includer = Path(os.path.normpath(path.parent / way))
+        return includer if includer.is_file() else path
 
     def compare(self, files: Sequence[FileReport]) -> Comparison:
         held: dict[str, list[Step]] = {}

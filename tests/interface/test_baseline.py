@@ -87,6 +87,15 @@ def test_the_setting_serves_the_hook_and_pytest_and_can_be_renewed(run, book, wr
     assert "1 passed, 2 skipped" in run("--proofcheck", "book", command="pytest").stdout
 
 
+def test_a_chapter_is_checked_within_the_book_that_the_baseline_had_it_in(run, write):
+    write("book/main.tex", GIVEN + r" \input{parts/one}")
+    chapter = write("book/parts/one.tex", TRUE)
+    write("baseline.json", run("check", "book", "--json").stdout)
+    assert run("check", chapter, "--baseline", "baseline.json").returncode == 0
+    write(chapter, FALSE)
+    assert run("check", "one.tex", "--baseline", "../../baseline.json", cwd=chapter.parent).returncode == 1
+
+
 def test_annotations_start_from_the_root_of_the_repository_with_faults_first(run, book):
     os.mkdir(".git")
     shown = [line for line in run("check", "a.md", "--github", cwd="book").stdout.splitlines() if "::" in line]
