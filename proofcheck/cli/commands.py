@@ -77,7 +77,7 @@ def check(
 ) -> None:
     """Judge every step of documents, claim lists or folders.
 
-    Documents are .md, .txt, .tex and .ipynb files; a claim list is a .jsonl file.
+    Documents are Markdown, Quarto, LaTeX, plain text and notebooks; a claim list is a .jsonl file.
     Settings come from proofcheck.toml, or from [tool.proofcheck] in pyproject.toml.
 
     \b
