@@ -179,6 +179,9 @@ def _written(element: Element) -> str:
         element[0].extend([fence, Element("mi")])
     if tag == "mi" and len(text) == 1 and "Α" <= text <= "Ω":
         attributes.setdefault("mathvariant", "normal")
+    for script in element[1:] if tag in _SCRIPTED else ():  # TeX sets the signs of a script without space.
+        for sign in script.iter("mo"):
+            sign.attrib |= {"lspace": "0", "rspace": "0"}
     if tag in _LIMITS and len(element) and _text(element[0]) in _WITH_LIMITS:
         tag, element[0].tag = _LIMITS[tag], "mo"
         element[0].set("movablelimits", "true")
