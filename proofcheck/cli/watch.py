@@ -57,6 +57,7 @@ def _check(files: list[Path], project: Project, pool: Workers) -> dict[Path, Fil
 
 def _stamp(file: Path, context: Path | None) -> _Stamp:
     """The times and sizes of all that the file's verdicts may depend on."""
-    includable = sorted(file.parent.rglob("*.tex")) if file.suffix.lower() == ".tex" else []
+    nearby = file.parent.rglob("*") if file.suffix.lower() == ".tex" else ()
+    includable = sorted(path for path in nearby if path.suffix in (".tex", ".sty", ".cls"))
     sources = [path for path in (file, context, *includable) if path and path.exists()]
     return [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in sources]

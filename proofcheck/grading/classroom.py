@@ -1,16 +1,22 @@
 """Grading a class: each distinct answer is judged once, in a worker of its own, and saved as soon as it is."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
+from proofcheck.errors import UserError
 from proofcheck.grading.assess.assessment import assess
+from proofcheck.grading.assess.reading import as_written
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.collect.answers import Answer, find_answers
 from proofcheck.grading.collect.students import Student
 from proofcheck.grading.collect.uploads import Upload
+from proofcheck.grading.deliver.pages import steps_html
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.grading.records.cache import Cache, cache_key
 from proofcheck.grading.records.decisions import Decision
 from proofcheck.grading.records.marks import Mark
+from proofcheck.judging.verdicts import Judge
 from proofcheck.judging.workers.pool import Failure, Workers
 
 ANSWER_SECONDS = 20.0  # CPU time outside the engine. An ordinary answer takes a hundredth of this.
@@ -41,7 +47,7 @@ class Classroom:
             after_each()
 
         with Workers(jobs, remember=True) as workers:
-            workers.run(assess, list(tasks.values()), on_done=save, seconds=ANSWER_SECONDS)
+            workers.run(_assess_and_typeset, list(tasks.values()), on_done=save, seconds=ANSWER_SECONDS)
         self._cache.keep_only(set(self._readable))
 
     def marks(self, decided: Mapping[tuple[Student, str], Decision]) -> list[Mark]:
@@ -56,6 +62,15 @@ class Classroom:
         if answer.fault:
             return Assessment(outcome=Outcome.REVIEW, reason=f"The answer could not be read: {answer.fault}.")
         return Assessment(outcome=Outcome.MISSING, reason="No answer was found.", suggested=0, likeness="missing")
+
+
+def _assess_and_typeset(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
+    """Staff read an answer that was not judged, such as one that they mark by hand, all the more closely."""
+    found = assess(task, judge)
+    if not found.steps_html:
+        with suppress(UserError):
+            return replace(found, steps_html=steps_html(as_written(*task), [], task[0], None))
+    return found
 
 
 def _failed(cause: str) -> Assessment:

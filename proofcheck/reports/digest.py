@@ -12,6 +12,10 @@ class Placed(NamedTuple):
     """The file that holds the step."""
     step: Step
 
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.path, self.step.line
+
 
 class Standing(NamedTuple):
     """How one theorem stands. `words` lead up to the lines that are `open`, if there are any."""
@@ -67,7 +71,7 @@ def standings(files: Sequence[FileReport]) -> list[Standing]:
 def _standing(path: str, heading: Heading, own: Sequence[Placed], unsettled: Sequence[Placed]) -> Standing:
     goals = [one for one in own if one.step.states_theorem]
     under = {(goal.path, line) for goal in goals for line in goal.step.rests_on}
-    still_open = [one for one in unsettled if one.step.theorem == heading or (one.path, one.step.line) in under]
+    still_open = [one for one in unsettled if one.step.theorem == heading or one.place in under]
     stated = {goal.step.verdict for goal in goals}
     if slips := [one for one in still_open if one.step.verdict in ALARMS]:
         verdict, words, still_open = Verdict.SUSPECT, "has a likely slip on", slips

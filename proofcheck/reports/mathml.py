@@ -138,7 +138,7 @@ def _cuts(elements: Sequence[Element]) -> list[int]:
             opened.pop()
         elif sign in _OPENING | _BARS:
             opened.append(sign)
-        elif any(map(_width, elements[:at][:2])) and _BARS.isdisjoint(opened):
+        elif any(map(_width, elements[: min(at, 2)])) and _BARS.isdisjoint(opened):
             before = _head(elements[at - 1])
             ranks = (sign in _RELATIONS or element.tag == "mtext", sign in _BREAKS, sign in "∑∏∫" or before == ",")
             if sign and any(ranks) and before not in _BREAKS | _OPENING:

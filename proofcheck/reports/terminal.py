@@ -128,7 +128,7 @@ def _grouped(groups: Sequence[Group], width: int, room: int | None) -> Iterator[
 
 def _places(steps: Sequence[Placed], known: str | None = None) -> str:
     """Each file is named once, and the `known` one not at all."""
-    return _listed([(path, step.line) for path, step in steps], known)
+    return _listed([one.place for one in steps], known)
 
 
 def _listed(places: Sequence[tuple[str, int]], known: str | None) -> str:
@@ -190,7 +190,7 @@ def _proof(step: Step, explain: bool) -> list[tuple[str, str]]:
 
 
 def _notes(files: Sequence[FileReport], show_all: bool) -> Iterator[str]:
-    yield from dict.fromkeys(f"context: {plain(note)}" for file in files for note in file.context_notes)
+    yield from dict.fromkeys(f"note: {plain(note)}" for file in files for note in file.context_notes)
     for file in files:
         if show_all:
             for item in file.unchecked:

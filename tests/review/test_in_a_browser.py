@@ -1,6 +1,5 @@
 """A marker's session with the installed command, in real browsers."""
 
-import pytest
 from playwright.sync_api import expect
 
 expect.set_options(timeout=20_000)
@@ -78,8 +77,6 @@ def test_a_second_tab_overwrites_nothing_unseen_and_students_markup_never_runs(c
     tab.goto(tab.get_by_role("link", name="p1.pdf").evaluate("link => link.href"))
     assert "<script>" in tab.inner_text("body") and tab.title() != "ran"
 
-
-@pytest.mark.parametrize("page", ["summary.html", "review.html", "feedback/ann.html"])
-def test_the_pages_of_the_folder_fit_a_phone(course, tab, cut_off, page):
-    tab.goto((course.out / page).as_uri())
-    assert cut_off(tab) == [0, []]
+    for page in ("summary.html", "review.html", "feedback/ann.html"):
+        tab.goto((course.out / page).as_uri())
+        assert cut_off(tab) == [0, []]

@@ -141,3 +141,11 @@ def test_feedback_says_what_staff_decided_and_marks_the_blamed_line(course):
         ("ann", "p2"),
         ("cy", "p1"),
     ]
+
+
+def test_an_answer_that_staff_mark_by_hand_is_typeset(write, tmp_path):
+    write("class/ann/p1.md", "It is small, since $x^2 < 1$.")
+    assignment = write("quiz.toml", "[p1]\npoints = 2\nby_hand = true")
+    grade_class(assignment, tmp_path / "class", tmp_path / "out", Outputs(), jobs=1)
+    shown = Marking(tmp_path / "out").state().mark("p1", "ann").assessment.steps_html
+    assert "It is small" in shown and "<msup>" in shown

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 
-from proofcheck.errors import UserError, describe
+from proofcheck.errors import describe
 from proofcheck.grading.publish import folder_lock, republish
 from proofcheck.grading.review.marking import Marking, State
 
@@ -55,5 +55,5 @@ class Follower:
                     self.notes = republish(self._marking.out, state.stored)
                 self._published = state
             self.failure = ""
-        except (UserError, OSError) as error:
+        except Exception as error:  # Whatever it is, the marker must learn that the folder is behind.
             self.failure = describe(error)
