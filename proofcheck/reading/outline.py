@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -26,6 +25,8 @@ class ScopeKind(StrEnum):
     INDUCTION = "induction"
     """The induction hypothesis and the step that uses it."""
     WLOG = "wlog"
+    ASIDE = "aside"
+    """A footnote or a caption."""
     SUPPOSITION = "supposition"
     """ "If ..., then ..." or "For k > 1, ...": a hypothesis that lasts for one sentence."""
 
@@ -39,6 +40,13 @@ class Scope:
     """What a theorem may be cited as."""
     lingers: int = -1
     """The last paragraph in which the author may still mean its hypotheses, although it has ended."""
+    delimited: bool = True
+    """The text marks where it ends, as it does not for the last of several cases."""
+    start: int = 0
+    place: Place | None = None
+    """Of a theorem."""
+    proves: Scope | None = None
+    """The theorem of a proof that stands apart from it."""
 
     def outwards(self) -> Iterator[Scope]:
         """This scope, then each one around it."""
@@ -56,27 +64,33 @@ class Role(StrEnum):
     GOAL = "goal"
     """A theorem's statement, or "we want to show ...": judged when its scope ends, and no premise until then."""
     PREMISE = "premise"
-    """What an arrow starts from, or a "where" that names nothing. It is supposed, unless it can be proved."""
+    """What an arrow starts from, or a definition of notation. It is supposed, unless it can be proved."""
     CITED = "cited"
-    """Taken on trust: marked as assumed, or a bound "for some constant"."""
+    """Marked as taken on trust."""
+    EXISTS = "exists"
+    """A claim "for some c". It is not decided, and later lines may speak of that c."""
     MENTION = "mention"
-    """A relation that the prose names and does not assert, as in "the event $Y = 1$"."""
+    """A relation that the prose neither surely supposes nor asserts. It is a possible premise, and no step."""
 
 
 Arrow: TypeAlias = Literal["=>", "<=", "<=>"]
 
 
-class Prose(NamedTuple):
-    """Sentences with words that are neither read nor routine. Any of them may say why a formula holds."""
+class Connective(StrEnum):
+    """How the words tie a clause to what went before."""
 
-    own: str | None = None
-    """The formula's own sentence."""
-    in_scope: str | None = None
-    """The latest in the open scopes, or else the sentence after it. One that only names a manipulation is left out."""
-    earlier: str | None = None
-    """The same, in all the text so far."""
-    condition: str | None = None
-    """As `in_scope`, of those that are worded as a reason or a circumstance is."""
+    THEREFORE = "therefore"
+    BECAUSE = "because"
+    OTHERWISE = "otherwise"
+    SUFFICES = "suffices"
+
+
+class Lapse(NamedTuple):
+    """The sentences of a scope for which a hypothesis is only possible."""
+
+    first: int
+    last: int
+    scope: Scope
 
 
 @dataclass(eq=False, kw_only=True)
@@ -111,17 +125,35 @@ class Statement:
     """Every reading, when there is more than one; `problem` then says why."""
     paragraph: int = 0
     display: bool = False
-    hedge: str | None = None
-    """Words around it that may restrict its symbols and were not understood."""
-    unasserted: str | None = None
-    """Words around it that suggest an equation to solve, or a warning."""
-    prose: Prose = field(default_factory=Prose)
+    sentence: int = -1
+    sure: bool = True
+    """Words that were read assert it. If it stays undecided, only then is it a sure premise of later steps."""
+    doubt: str | None = None
+    """Words beside or after it that were not read, and that may be why it holds."""
+    denied: bool = False
+    """Words beside it may say that it does not hold."""
+    connective: Connective | None = None
+    conjoined: bool = False
+    """The word "and" comes before it."""
+    rules: frozenset[str] = frozenset()
+    """The keys in `library/words.toml` of the reasons that are given for it."""
+    appeals: bool = False
+    """A reason that is given is something known of its symbols, such as "by assumption"."""
+    presumes: tuple[Formula, ...] = ()
+    """The sorts that it was read with, and that the text does not surely give."""
+    lapses: list[Lapse] = field(default_factory=list, repr=False)
+    redefines: bool = False
+    """It follows "define", and its left side is notation that has a meaning of its own."""
+    chooses: bool = False
+    """It is a definition that may pick one case out of all that a theorem is about."""
     lasting: bool = False
     """A definition that outlives its section, or a hypothesis that outlives the "for k > 1" before it."""
     before: Statement | None = None
     """The link before it in its chain, whose right side is this one's left side."""
     continued: bool = False
     """Another link follows it in its chain."""
+    misdivided: bool = False
+    """Its display may be divided into statements in another way."""
     after_dots: bool = False
     """A row of dots stands between it and the row before."""
     arrow: Arrow | None = None
@@ -139,6 +171,11 @@ class Statement:
     """It is no step of its own: a declaration, a given, or a hypothesis that its scope discharges."""
     external: bool = False
     """It comes from the context file or the givens."""
+    carried: bool = False
+    """It is a step of an earlier part of the text, and here only a premise."""
+
+    def is_sure_at(self, sentence: int, scope: Scope) -> bool:
+        return not any(each.first <= sentence <= each.last and each.scope in scope.outwards() for each in self.lapses)
 
 
 class RemarkKind(StrEnum):
@@ -150,9 +187,14 @@ class RemarkKind(StrEnum):
     DECLARATION = "declaration"
     """It introduces `names`, and was understood."""
     UNREAD = "unread"
-    """A hypothesis or definition that was not understood. With no `names`, it may bear on any symbol."""
-    TOPIC = "topic"
-    """Prose about a field with conventions of its own, which may bear on any symbol that was never declared."""
+    """A clause that was not understood. It may bear on any symbol in its scope, and on its `names` beyond."""
+    BASE = "base"
+    """A base case that is said to hold."""
+    REVERSIBLE = "reversible"
+    DONE = "done"
+    """ "As required", "this proves the claim"."""
+    REASON = "reason"
+    """A sentence with no formula that names `rules`."""
     THE_GOAL = "the goal"
     """ "Suppose that the claim holds", "suppose not". The hypothesis that it stands for follows it."""
 
@@ -167,6 +209,11 @@ class Remark:
     introduces: frozenset[str] = frozenset()
     supposed: bool = False
     """A word such as "let" or "assume" shows it to be a hypothesis."""
+    labelled: bool = False
+    """It calls its symbols something, such as a width, that may be positive without a word being said."""
+    heading: bool = False
+    connective: Connective | None = None
+    rules: frozenset[str] = frozenset()
     external: bool = False
 
 
@@ -179,15 +226,6 @@ class Skipped:
     reason: str
 
 
-@dataclass(frozen=True)
-class Convention:
-    """Words that may give another meaning to the formulas that `notation` is found in."""
-
-    line: int
-    text: str
-    notation: re.Pattern[str]
-
-
 @dataclass(kw_only=True)
 class Document:
     symbols: Symbols
@@ -196,9 +234,6 @@ class Document:
     targets: list[Statement] = field(default_factory=list)
     domains: Domains = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
-    conventions: list[Convention] = field(default_factory=list)
-    redefinitions: list[Statement] = field(default_factory=list)
-    """Equations after "define" whose left side is notation with a meaning of its own, and no new name."""
     other_numbers: OtherNumbers = field(default_factory=OtherNumbers)
     complete: frozenset[str] = frozenset()
     """The symbols about which the context or the givens say all that there is to say."""

@@ -1,21 +1,29 @@
-"""The mark of a slip: an equation that is one small edit away from an identity.
+"""The mark of a slip: a relation that fails, and that one small edit makes true.
 
 An author who applies an unstated special case drops or merges terms, which no such edit undoes.
 """
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
 from proofcheck.judging.advice.regions import is_too_long
+from proofcheck.judging.advice.repairs import MAX_LOOSENESS
+from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.refute.search.screen import Screen
 from proofcheck.terms import (
+    ALL,
+    INF,
     ONE,
     TWO,
+    ZERO,
     Add,
     Big,
+    Binder,
     Call,
     Claim,
+    Const,
     Derivative,
     Div,
     Expect,
@@ -23,10 +31,12 @@ from proofcheck.terms import (
     Mul,
     Neg,
     Node,
+    Notation,
     Num,
+    Operator,
     Pow,
     Rel,
-    Sort,
+    Relation,
     Sym,
     Term,
     add,
@@ -38,48 +48,67 @@ from proofcheck.terms import (
     sub,
     substitute,
     symbol_names,
+    unfold,
     variables,
     walk,
 )
 from proofcheck.terms.derivatives import differentiate
 
-MAX_EDITS = 1_200
+MAX_EDITS = 800
 """Enough for every edit of a step that fills two lines."""
-MAX_PROOFS = 2
-"""Of the edits that survive sampling. Nearly always the first is an identity."""
+MAX_PROOFS = 3
+"""Of the edits that survive sampling, the tightest first."""
+EXACT = 1e-6
+"""The relative slack below which an inequality is taken for an identity."""
 SMALL_NUMBERS = range(1, 13)
 
+_REVERSED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_OTHER_OPERATORS: dict[Operator, Operator] = {"max": "min", "min": "max", "sum": "prod", "prod": "sum"}
 
-def is_near_miss(claim: Claim, defined: Container[str | None], proves: Callable[[Formula], bool]) -> bool:
-    """`claim` has been refuted, the symbols in `defined` have definitions, and `proves` works under its givens."""
+
+def near_miss(claim: Claim, proves: Callable[[Formula], bool], *, exact: bool = False) -> Rel | None:
+    """The goal after such an edit. `proves` works under the claim's givens.
+
+    Many edits mend an inequality, so it must be left tight or, with `exact`, an identity.
+    """
     goal = claim.goal
-    # Many edits mend an inequality, and an equation for a lone symbol may give it a new value.
-    if not isinstance(goal, Rel) or goal.op != "=" or isinstance(goal.lhs, Sym) or is_too_long(goal):
-        return False
+    if not isinstance(goal, Rel) or goal.op == "!=" or is_too_long(goal):
+        return None
     # Sampling takes a derivative as a difference, which is too coarse to tell an identity.
     goal = map_children(goal, _differentiated)
-    symbols = [node for node in walk(goal) if isinstance(node, Sym)]
-    if any(symbol.sort is Sort.MATRIX for symbol in symbols):
-        return False
-    # Where a defined symbol is replaced by its value, a number may be a change of scale: "now double the rate".
-    replaced = any(name in defined for name in symbol_names(goal.lhs) ^ symbol_names(goal.rhs))
-    left, right = (_Editor(symbols, _factors(goal), rescales=not replaced, shortens=side) for side in (False, True))
-    sides = [(goal.lhs, edit) for edit in islice(right.edits(goal.rhs), MAX_EDITS // 2)]
-    sides += [(edit, goal.rhs) for edit in islice(left.edits(goal.lhs), MAX_EDITS // 2)]
-    # Sides that differ only by the edit, as in `x^2 = x`, state a property and rewrite nothing.
-    if any(lhs is rhs for lhs, rhs in sides):
-        return False
-    if (flat := map_children(goal, _without_powers)) is not goal and proves(flat):
-        return False
-    edited = [edit for pair in dict.fromkeys(sides) if _keeps_its_symbols(goal, edit := Rel("=", *pair))]
     screen = Screen(claim)
-    return screen.sees_failure and any(map(proves, islice(screen.plausible(edited), MAX_PROOFS)))
+    if not screen.sees_failure:
+        return None
+    editor = _Editor(goal)
+    edits = [replace(goal, rhs=edit) for edit in islice(editor.edits(goal.rhs), MAX_EDITS // 2)]
+    # The left side of an inequality is what is to be bounded, and a lone symbol may be given a new value.
+    lefts = editor.edits(goal.lhs) if not isinstance(goal.lhs, Sym) else ()
+    edits += [replace(goal, lhs=edit) for edit in islice(lefts, MAX_EDITS // 2)]
+    edits += [replace(goal, rhs=ZERO)] if isinstance(goal.rhs, Num) else []
+    # Sides that differ only by the edit, as in `x^2 = x`, state a property and rewrite nothing.
+    if any(edit.lhs is edit.rhs for edit in edits):
+        edits = []
+    edits = [edit for edit in dict.fromkeys(edits) if _keeps_its_symbols(goal, edit)]
+    turned = [replace(goal, op=_REVERSED[goal.op])] if goal.op in _REVERSED else []
+    slack = screen.plausible([*turned, *edits])
+    if not slack or ((flat := map_children(goal, _without_powers)) is not goal and proves(flat)):
+        return None
+    loosest = MAX_LOOSENESS * screen.mean_gap
+    whole = {replace(goal, rhs=Neg(goal.rhs)), replace(goal, lhs=Neg(goal.lhs))}
+
+    def is_apt(edit: Rel) -> bool:
+        bounds_the_same = edit.lhs is goal.lhs and edit not in whole
+        return goal.op == "=" or slack[edit] < EXACT or (not exact and bounds_the_same and slack[edit] <= loosest)
+
+    apt = sorted((edit for edit in edits if edit in slack and is_apt(edit)), key=slack.__getitem__)
+    ranked = [*(edit for edit in turned if edit in slack), *apt]
+    return next((edit for edit in ranked[:MAX_PROOFS] if proves(edit)), None)
 
 
 def _keeps_its_symbols(goal: Rel, edit: Rel) -> bool:
     """An edit that removes a symbol, or makes one cancel that only its side holds, may say that two are equal."""
     changed, other = (goal.rhs, goal.lhs) if edit.lhs is goal.lhs else (goal.lhs, goal.rhs)
-    richer = symbol_names(changed) > symbol_names(other)
+    richer = symbol_names(changed) > symbol_names(other) and goal.op == "="
     return not richer and edit.free == goal.free and symbol_names(edit) == symbol_names(goal)
 
 
@@ -90,13 +119,6 @@ def _differentiated(node: Node) -> Node:
     return node
 
 
-def _factors(goal: Rel) -> list[Term]:
-    """What may have been lost from a term. A symbol that one side lacks may instead be a unit that is set to 1."""
-    sizes = {node.upper for node in walk(goal) if isinstance(node, Big)}
-    shared = goal.lhs.free & goal.rhs.free
-    return [letter for letter in variables(goal) if not letter.random and letter in shared | sizes]
-
-
 def _without_powers(node: Node) -> Node:
     """A random variable or an entry may be an indicator, and then a power of it is rightly dropped."""
     match node:
@@ -105,61 +127,107 @@ def _without_powers(node: Node) -> Node:
     return map_children(node, _without_powers)
 
 
-class _Editor:
-    def __init__(self, symbols: list[Sym], factors: list[Term], *, rescales: bool, shortens: bool) -> None:
-        """Only a right side `shortens` `n + 1` to `n`: to do so on the left would undo a common approximation."""
-        self._symbols, self._rescales, self._shortens = symbols, rescales, shortens
-        self._factors = [TWO, *factors] if rescales else factors
+def _replaced(node: Node, old: Node, new: Node) -> Node:
+    return new if node is old else map_children(node, lambda child: _replaced(child, old, new))
 
-    def edits(self, term: Term, *, factor: bool = False) -> Iterator[Term]:
+
+class _Editor:
+    def __init__(self, goal: Rel) -> None:
+        self._free = goal.free
+        self._symbols = [node for node in walk(unfold(goal)) if isinstance(node, Sym) and ALL not in node.args]
+        letters = [letter for letter in variables(goal) if not letter.random and not is_matrix(letter)]
+        indices = symbol_names(*(arg for symbol in self._symbols for arg in symbol.args))
+        sizes = {node.upper for node in walk(goal) if isinstance(node, Big)}
+        # What may have been lost from a term. A symbol that one side lacks may instead be a unit that is set to 1.
+        shared = [x for x in letters if x in sizes or (x in goal.lhs.free & goal.rhs.free and x.name not in indices)]
+        self._factors: list[Term] = [TWO, *shared]
+
+    def edits(self, term: Term, bound: frozenset[Sym] = frozenset(), *, factor: bool = False) -> Iterator[Term]:
         """A `factor` need not be scaled or negated, as the product around it is."""
-        if self._rescales or not isinstance(term, Num):
-            yield from self._of_itself(term)
-        if not factor:
+        yield from self._of_itself(term, bound)
+        if not factor and not isinstance(term, Const) and term is not ZERO:
             yield term.arg if isinstance(term, Neg) else Neg(term)
-            yield from (edit for by in self._factors for edit in (mul(by, term), Div(term, by)))
+            yield from (edit for by in self._factors for edit in (mul(by, term), mul(Div(ONE, by), term)))
         match term:
             case Add(parts) | Mul(parts):
                 for place, part in enumerate(parts):
-                    for edit in self.edits(part, factor=isinstance(term, Mul)):
+                    for edit in self.edits(part, bound, factor=isinstance(term, Mul)):
                         yield type(term)((*parts[:place], edit, *parts[place + 1 :]))
-            case Call(function, (arg,)) if function != "factorial":
-                yield from (call(function, edit) for edit in self.edits(arg))
+            case Call(function, args) if function not in ("factorial", "binom", "root"):
+                for place, arg in enumerate(args):
+                    inner = self.edits(arg, bound, factor=function in ("matmul", "transpose", "trace"))
+                    yield from (call(function, *args[:place], edit, *args[place + 1 :]) for edit in inner)
             case Neg(arg):
-                yield from map(Neg, self.edits(arg, factor=True))
+                yield from map(Neg, self.edits(arg, bound, factor=True))
             case Div(top, bottom):
-                yield from (Div(edit, bottom) for edit in self.edits(top, factor=True))
-                yield from (Div(top, edit) for edit in self.edits(bottom, factor=True))
+                yield from (Div(edit, bottom) for edit in self.edits(top, bound, factor=True))
+                yield from (Div(top, edit) for edit in self.edits(bottom, bound, factor=True))
             case Pow(base, exponent):
-                yield from (Pow(edit, exponent) for edit in self.edits(base))
-                powers = (*self._of_itself(exponent), *self.edits(exponent))
-                yield from (base if edit is ONE else Pow(base, edit) for edit in powers)
-            case Expect(body, given):
-                yield from (Expect(edit, given) for edit in self.edits(body, factor=True))
-            case Big(op, index, lower, upper, body):
-                yield from (Big(op, index, lower, upper, edit) for edit in self.edits(body, factor=True))
+                yield from (Pow(edit, exponent) for edit in self.edits(base, bound, factor=isinstance(base, Notation)))
+                powers = (*_shifted(exponent), *self.edits(exponent, bound))
+                yield from (base if edit is ONE else Pow(base, edit) for edit in powers if not is_matrix(base))
+            case Expect(body):
+                yield from (replace(term, body=edit) for edit in self.edits(body, bound, factor=True))
+            case Big(_, index, _, _, body):
+                yield from (replace(term, body=edit) for edit in self.edits(body, bound | {index}, factor=True))
+            case Notation(meaning=meaning):
+                yield from self._everywhere(meaning, bound)
 
-    def _of_itself(self, term: Term) -> Iterator[Term]:
+    def _everywhere(self, meaning: Term, bound: frozenset[Sym]) -> Iterator[Term]:
+        """What is written once inside a norm or a variance stands several times in its meaning."""
+        bound |= {node.index for node in walk(meaning) if isinstance(node, Binder)}
+        for part in (node for node in walk(meaning) if isinstance(node, Add | Sym) and node not in bound):
+            edits = [*self._of_itself(part, bound)] if isinstance(part, Sym) else []
+            for place, summand in enumerate(part.terms if isinstance(part, Add) else ()):
+                others = (summand.arg if isinstance(summand, Neg) else Neg(summand), mul(TWO, summand))
+                edits += [Add((*part.children[:place], other, *part.children[place + 1 :])) for other in others]
+            yield from (edited for edit in edits if isinstance(edited := _replaced(meaning, part, edit), Term))
+
+    def _of_itself(self, term: Term, bound: frozenset[Sym]) -> Iterator[Term]:
         match term:
-            case Num(value):
-                others = (*map(Fraction, SMALL_NUMBERS), value + 1, value - 1) if value.denominator == 1 else ()
-                yield from (num(other) for other in others if other > 0 and other != value)
+            case Num(value) if value.denominator == 1:
+                others = dict.fromkeys((*map(Fraction, SMALL_NUMBERS), value + 1, value - 1, 2 * value, value / 2))
+                yield from (num(other) for other in others if other > 0 and other != value and other.denominator == 1)
             case Sym():
-                yield from (other for other in self._symbols if other is not term)
-                yield from (square(term), call("sqrt", term))
-            case Add(parts):
-                yield from (square(term), call("sqrt", term))
-                yield from [add(*parts[:-1])] if self._shortens and parts[-1] in (ONE, Neg(ONE)) else []
-            case Mul():
-                yield call("sqrt", term)
-            case Div(top, bottom):
-                yield Div(bottom, top)
+                yield from self._other_symbols(term, bound)
+            case Add(parts) if parts[-1] in (ONE, Neg(ONE)):
+                yield add(*parts[:-1])
+            case Mul(parts):
+                lost = (
+                    place
+                    for place, part in enumerate(parts)
+                    if isinstance(part, Num | Div) or (isinstance(part, Sym) and not part.args)
+                )
+                yield from (mul(*parts[:place], *parts[place + 1 :]) for place in lost if not is_matrix(parts[place]))
+            case Div(top, bottom) if not is_matrix(top):
+                yield from (Div(bottom, top), mul(top, bottom), top)
             case Call("sqrt", (arg,)):
                 yield arg
-            case Big("sum" | "prod" as op, index, lower, upper, body):
-                yield from (Big(op, index, edit, upper, body) for edit in _shifted(lower))
-                yield from (Big(op, index, lower, edit, body) for edit in _shifted(upper))
+            case Call("max" | "min" as function, args):
+                yield call("min" if function == "max" else "max", *args)
+            case Big(op, _, lower, upper) if op in _OTHER_OPERATORS:
+                yield from (replace(term, lower=edit) for edit in _shifted(lower))
+                yield from (replace(term, upper=edit) for edit in _shifted(upper))
+                yield from [] if is_matrix(term) else [replace(term, op=_OTHER_OPERATORS[op])]
+        if isinstance(term, Sym | Add | Mul | Notation) and not is_matrix(term):
+            yield from (square(term), call("sqrt", term))
+
+    def _other_symbols(self, symbol: Sym, bound: frozenset[Sym]) -> Iterator[Term]:
+        visible = bound | self._free
+        for other in self._symbols:
+            if other is not symbol and is_matrix(other) == is_matrix(symbol) and other.free <= visible:
+                yield other
+        yield from _shifted(symbol) if not symbol.args and is_integer(symbol) else ()
+        for place, arg in enumerate(symbol.args):
+            for edit in _shifted(arg) if is_integer(arg) else ():
+                yield replace(symbol, args=(*symbol.args[:place], edit, *symbol.args[place + 1 :]))
 
 
 def _shifted(term: Term) -> list[Term]:
-    return [add(term, ONE), sub(term, ONE)] if isinstance(term, Sym | Num | Add) else []
+    """The term plus one and minus one."""
+    match term:
+        case Num(value):
+            return [num(other) for other in (value + 1, value - 1) if other >= 0]
+        case Sym() | Add() if term is not INF and not is_matrix(term):
+            return [add(term, ONE), sub(term, ONE)]
+    return []

@@ -2,34 +2,36 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
-from functools import partial
 
-from proofcheck.judging.advice.near_misses import is_near_miss
-from proofcheck.judging.claim.conventions import other_readings
 from proofcheck.judging.claim.other_numbers import allowing_for
+from proofcheck.judging.document.accusation import Inquiry
 from proofcheck.judging.document.certification import certified
 from proofcheck.judging.document.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.document.known_proofs import building_on
 from proofcheck.judging.document.lemmas import under
-from proofcheck.judging.document.obstacles import Obstacles, obstacles_to_accusing, opaque_in
+from proofcheck.judging.document.obstacles import (
+    Obstacle,
+    Surroundings,
+    obstacles_to_accusing,
+    opaque_in,
+    surroundings,
+    turns_on_signs,
+)
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.relevance import is_out_of_reach, nearest
-from proofcheck.judging.document.rounding import agrees_when_rounded, finest_decimals
-from proofcheck.judging.document.trailing_reasons import trailing_bounds
-from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Suspicion, Verdict
+from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.outline import Document, ScopeKind, Statement
-from proofcheck.terms import ZERO, Formula, Rel, Sort, Sym, chained, symbol_names, variables, walk
+from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
+from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, chained, symbol_names, variables, walk
 
 FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 4, 2, 3
 """How many earlier lines of each kind a claim is given, besides those that the step cites."""
 
 _GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
+_MEANT_TO_CLASH = (ScopeKind.CONTRADICTION, ScopeKind.CASE)
 NO_PROOF = "no proof was found from the hypotheses and earlier lines"
-ROUNDED = "the two sides agree to the printed digits"
 
 
 class Attempt:
@@ -73,6 +75,41 @@ class Attempt:
     def _may_use(self, fact: Fact) -> bool:
         return fact not in self._without and fact.support.isdisjoint(self._without)
 
+    def _is_sure(self, fact: Fact) -> bool:
+        """Whether it belongs to the least that the text certainly says at this step."""
+        if not (fact.sure and self._may_use(fact)) or fact.kind is Kind.POSSIBLE:
+            return False
+        step = self._statement
+        origins = (each.origin for each in (fact, *fact.support) if each.kind in _GIVEN)
+        return all(
+            origin.is_sure_at(step.sentence, step.scope)
+            and (
+                origin.role is not Role.HYPOTHESIS
+                or origin.sentence <= step.sentence
+                or origin.scope.kind is not ScopeKind.THEOREM
+                or fact.kind not in _GIVEN
+            )
+            for origin in origins
+            if isinstance(origin, Statement)
+        )
+
+    def _is_settled(self, fact: Fact) -> bool:
+        """A theorem is proved only from what is proved or supposed. Any other step may rest on an open line."""
+        is_open = fact.kind is Kind.OPEN or fact.owed
+        return self._is_sure(fact) and not (is_open and self._statement.role is Role.GOAL)
+
+    def _claim(self, premises: Sequence[Fact], goal: Formula | None = None) -> Claim:
+        usable = in_order(premises)
+        givens = [formula for fact in usable if fact.kind is not Kind.LEMMA for formula in fact.formulas]
+        lemmas = [formula for fact in usable if fact.kind is Kind.LEMMA for formula in fact.formulas]
+        some = [symbol for fact in usable if isinstance(fact.origin, Statement) for symbol in fact.origin.for_some]
+        return self._document.symbols.claim(
+            goal or self._goal,
+            tuple(dict.fromkeys((*givens, *self._beside))),
+            for_some=tuple(dict.fromkeys(some)),
+            lemmas=tuple(dict.fromkeys(lemmas)),
+        )
+
     def _try(
         self,
         premises: Sequence[Fact],
@@ -81,17 +118,10 @@ class Attempt:
         advise: bool = False,
         goal: Formula | None = None,
         hasty: bool = False,
+        possibly: bool = False,
     ) -> Outcome:
-        usable = [fact for fact in in_order(premises) if self._may_use(fact)]
-        givens = [formula for fact in usable if fact.kind is not Kind.LEMMA for formula in fact.formulas]
-        lemmas = [formula for fact in usable if fact.kind is Kind.LEMMA for formula in fact.formulas]
-        some = [symbol for fact in usable if isinstance(fact.origin, Statement) for symbol in fact.origin.for_some]
-        claim = self._document.symbols.claim(
-            goal or self._goal,
-            tuple(dict.fromkeys((*givens, *self._beside))),
-            for_some=tuple(dict.fromkeys(some)),
-            lemmas=tuple(dict.fromkeys(lemmas)),
-        )
+        usable = list(filter(self._may_use if possibly else self._is_sure, in_order(premises)))
+        claim = self._claim(usable, goal)
         if not refute and is_out_of_reach(claim, strict=any(tried is claim.goal for tried, _, _ in self._judged)):
             return Outcome(Judgement(reason=NO_PROOF), claim, tuple(usable))
         known = self._judged.get((claim.goal, claim.givens, claim.lemmas))
@@ -121,7 +151,8 @@ class Attempt:
         return self._certified(self._quickly())
 
     def _certified(self, outcome: Outcome) -> Outcome:
-        return certified(outcome, self._facts, self._may_use, self._document.symbols, self._granted)
+        symbols, presumed = self._document.symbols, self._statement.presumes
+        return certified(outcome, self._facts, self._is_settled, symbols, self._granted, presumed)
 
     def _quickly(self) -> Outcome:
         """From the step's own symbols, then from the lines it cites, then with definitions and the nearest lines."""
@@ -174,7 +205,7 @@ class Attempt:
         if bridge.verdict not in HOLDS:
             return None
         shown = Fact(Kind.LEMMA, (rest,), self._statement, self._statement.scope)
-        whole = self._try([*bridge.used, earlier, shown])
+        whole = self._try([*bridge.used, earlier, shown], possibly=kind is Kind.OPEN)
         return whole.with_lemma(bridge, shown) if whole.verdict in HOLDS else None
 
     def _from_row_above(self, given: list[Fact], undecided: list[Fact]) -> Outcome | None:
@@ -182,7 +213,7 @@ class Attempt:
         above = undecided[-1].origin if undecided else None
         if not isinstance(above, Statement) or self._statement.before or above.paragraph != self._statement.paragraph:
             return None
-        outcome = self._try([*given, undecided[-1]])
+        outcome = self._try([*given, undecided[-1]], possibly=True)
         return outcome if outcome.verdict in HOLDS else None
 
     def outcome(self) -> Outcome:
@@ -193,90 +224,88 @@ class Attempt:
     def _with_everything(self, first: Outcome) -> Outcome:
         lemmas = [*self._lines(Kind.LEMMA, MANY_LINES), *list(self._facts.theorems)[-THEOREMS:]]
         lemmas = [fact for fact in lemmas if fact.kind is Kind.LEMMA]
-        tied, _, whole = self._facts.tied_to(self._own | self._premise_names(), _GIVEN)
-        tied = in_order(
-            [
-                *tied,
-                *(fact for fact in first.premises if fact.kind in _GIVEN),
-                *self._facts.about(Kind.HYPOTHESIS, [None]),
-            ]
-        )
-        view = obstacles_to_accusing(self._statement, self._goal, tied, self._facts, self._document)
-        if not whole:
-            view = replace(
-                view,
-                context=(*view.context, f"it is tied to more than {MAX_PREMISES} hypotheses, the limit for one step"),
-            )
-        if first.verdict is Verdict.VACUOUS:
-            return replace(first, context=view.context)
-        accusable = view.lacks is None and (view.settled or view.balanced or view.only_prose)
+        tied, _, whole = self._facts.tied_to(self._own | self._premise_names() | self._supposed_names(), _GIVEN)
+        given = (fact for fact in first.premises if fact.kind in _GIVEN)
+        tied = in_order([*tied, *given, *self._facts.about(Kind.HYPOTHESIS, [None])])
         if first.verdict in HOLDS:
             further = not set(tied) <= set(first.premises) or self._cited
             if further and first.judgement.conditions:
                 return self._discharged(first, [*tied, *lemmas])
             second = self._try([*tied, *lemmas]) if further else first
             return second if second.verdict in HOLDS else first
-        undecided = self._lines(Kind.OPEN, OPEN_LINES)
-        understood = [fact for fact in tied if not opaque_in(*fact.formulas)]
-        second = self._try([*understood, *lemmas], refute=True, advise=view.settled) if accusable else first
-        if second.verdict in (*HOLDS, Verdict.VACUOUS):
-            return replace(second, context=view.context)
-        refuted = second.verdict is Verdict.REFUTED
-        conditions = [fact for fact in undecided if fact.binding and not view.closed]
-        if not (refuted and view.settled and not conditions):
-            own = [fact for fact in first.premises if fact.kind in _GIVEN]
-            resting = (
-                self._continuing(Kind.OPEN, own)
-                or self._from_row_above(own, undecided)
-                or self._try([*tied, *lemmas, *undecided])
+        around = surroundings(self._statement, self._goal, tied, self._facts, self._document)
+        obstacles = obstacles_to_accusing(around, self._facts, self._document)
+        if not whole:
+            obstacles.append(
+                Obstacle(Cause(f"it is tied to more than {MAX_PREMISES} hypotheses, the limit for one step"))
             )
-            if resting.verdict in HOLDS:
+        quoted = tuple(obstacle.cause.missing for obstacle in obstacles if obstacle.quoted)
+        if first.verdict is Verdict.VACUOUS:
+            return replace(first, context=quoted)
+        sure = [fact for fact in (*tied, *lemmas) if self._is_sure(fact)]
+        second = first if obstacles else self._try(sure, refute=True, advise=True)
+        if second.verdict in (*HOLDS, Verdict.VACUOUS):
+            return replace(second, context=quoted)
+        undecided = self._lines(Kind.OPEN, OPEN_LINES)
+        possible = self._possible(around)
+        conditions = [*possible, *(fact for fact in undecided if fact.binding and not around.supplied)]
+        if second.verdict is not Verdict.REFUTED or obstacles or conditions:
+            if resting := self._resting(first, [*tied, *lemmas], undecided, [*possible, *self._usual(around)]):
                 return resting
-        outcome = (
-            self._accused(second, view, conditions) if refuted else _undecided(second, view, binding=not accusable)
+        inquiry = Inquiry(
+            around, self._facts, self._document, self._judge, self._claim, self._is_sure, sure, conditions
         )
-        return replace(outcome, follows_from=self._slip_behind([*understood, *lemmas]))
+        outcome = inquiry.outcome(second, obstacles)
+        return replace(outcome, context=quoted, follows_from=self._slip_behind(sure))
 
-    def _accused(self, failure: Outcome, view: Obstacles, conditions: list[Fact]) -> Outcome:
-        """The step fails as read. Say so only if nothing in the text could be why the author thought otherwise."""
-        if self._rounds(failure, Fraction(1, 2)):
-            return Outcome(Judgement(reason=ROUNDED), failure.claim)
-        defined = {fact.defines for fact in self._definitions}
-        if view.only_prose and is_near_miss(failure.claim, defined, partial(self._proves, failure)):
-            failure, view = self._try(failure.premises, refute=True, advise=True), replace(view, context=())
-        for convention, reading in other_readings(self._goal, self._statement.source) if view.settled else ():
-            if not self._document.answer and self._proves(failure, reading):
-                view = replace(view, context=(f"it holds if {convention}",), balanced=True)
-        decimals, places = finest_decimals(self._statement.source)
-        if self._rounds(failure, Fraction(1)) or (len(decimals) > 1 and places > 1 and self._own):
-            view = replace(view, context=(*view.context, "its decimals may be cut short or rounded"))
-        doubts = [
+    def _supposed_names(self) -> frozenset[str]:
+        """A step may follow from suppositions that clash, as `0 = 1` does, whatever their symbols are."""
+        scopes = [scope for scope in self._statement.scope.outwards() if not self._own or scope.kind in _MEANT_TO_CLASH]
+        supposed = (
             fact
-            for fact in self._facts.about(Kind.DOUBT, self._cone | self._premise_names(), FEW_LINES)
-            if self._lingers(fact) and (self._document.answer or not view.closed)
-        ]
-        conditions = [fact for fact in (*conditions, *doubts) if not opaque_in(*fact.formulas)]
-        if conditions:
-            further = self._facts.tied_to(frozenset().union(*(fact.names for fact in conditions)), _GIVEN)[0]
-            again = self._try([*failure.premises, *conditions, *further], refute=True)
-            lines = sorted({fact.origin.place.line for fact in conditions})
-            where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
-            if again.verdict in HOLDS:
-                reason = f"it holds given {where}, which the text does not assume here"
-                return Outcome(Judgement(reason=reason), failure.claim, binding=True)
-            if again.verdict is Verdict.REFUTED:
-                failure = replace(failure, judgement=replace(failure.judgement, evidence=again.judgement.evidence))
-            elif again.verdict is not Verdict.VACUOUS or trailing_bounds(self._statement):
-                view = replace(view, context=(*view.context, f"no counterexample was found that also meets {where}"))
-        if view.settled:
-            return failure
-        point = failure.judgement.counterexample
-        if point and view.balanced and not self._holds_for_positive(failure, view):
-            reason = "it fails as read, but text that was not understood might rescue it"
-            judgement = Judgement(evidence=Suspicion(point), reason=reason)
-            return replace(failure, judgement=judgement, context=view.context)
-        reason = "it does not hold for every value, so it needs a hypothesis that was not stated or not understood"
-        return Outcome(Judgement(reason=reason), failure.claim, context=view.context, binding=True)
+            for scope in scopes
+            for fact in self._facts.of_scope(scope)[-MANY_LINES:]
+            if fact.kind is Kind.HYPOTHESIS
+        )
+        return frozenset().union(*(fact.names for fact in supposed))
+
+    def _possible(self, around: Surroundings) -> list[Fact]:
+        """What the text might put in force at the step, besides what it surely does."""
+        lapsed = [fact for fact in around.tied if self._may_use(fact) and not self._is_sure(fact)]
+        mentioned = self._facts.about(Kind.POSSIBLE, self._cone | self._premise_names(), FEW_LINES)
+        families = (node for node in walk(self._goal) if isinstance(node, Sym))
+        indices = symbol_names(*(arg for node in families for arg in node.args)) - {
+            v.name for v in self._goal.free if v.sort is not Sort.INTEGER
+        }
+        indices -= {fact_name for fact in mentioned if len(fact.names) == 1 for fact_name in fact.names}
+        if around.supplied and not self._document.answer:
+            return lapsed
+        near = (fact for fact in mentioned if self._lingers(fact) and not fact.names.isdisjoint(around.cone - indices))
+        return [*lapsed, *in_order(near)[-MANY_LINES:]]
+
+    def _usual(self, around: Surroundings) -> list[Fact]:
+        """Where signs matter, a number whose range goes unsaid may be meant to be positive."""
+        scales = (
+            v for v in variables(self._goal) if v.name in around.unranged and v.sort is Sort.REAL and not v.random
+        )
+        positive = tuple(Rel(">", each, ZERO) for each in scales) if turns_on_signs(self._goal) else ()
+        return (
+            [Fact(Kind.POSSIBLE, positive, self._statement, self._statement.scope)]
+            if positive and not self._document.answer
+            else []
+        )
+
+    def _resting(self, first: Outcome, sure: list[Fact], undecided: list[Fact], possible: list[Fact]) -> Outcome | None:
+        """A proof from undecided lines, or else from what is only possible. Most such tries fail, so all go in at once."""
+        own = [fact for fact in first.premises if fact.kind in _GIVEN]
+        resting = self._continuing(Kind.OPEN, own) or self._from_row_above(own, undecided)
+        resting = resting or self._try([*sure, *undecided, *possible], possibly=True)
+        if resting.verdict is Verdict.VACUOUS and possible:
+            resting = self._try([*filter(self._is_sure, sure), *undecided], possibly=True)
+        if resting.verdict in HOLDS and not all(map(self._is_sure, resting.used)):
+            surely = self._try([*sure, *undecided])
+            return surely if surely.verdict in HOLDS else resting
+        return resting if resting.verdict in HOLDS else None
 
     def _lingers(self, doubt: Fact) -> bool:
         origin = doubt.origin
@@ -291,40 +320,19 @@ class Attempt:
             or origin.scope.lingers >= self._statement.paragraph
         )
 
-    def _proves(self, failure: Outcome, goal: Formula) -> bool:
-        return self._try(failure.premises, goal=goal).verdict in HOLDS
-
-    def _rounds(self, failure: Outcome, units: Fraction) -> bool:
-        return agrees_when_rounded(self._goal, self._statement.source, partial(self._proves, failure), units=units)
-
-    def _holds_for_positive(self, failure: Outcome, view: Obstacles) -> bool:
-        """Scales, counts and probabilities are often positive by a convention that goes unsaid, as in sqrt(s^2) = s."""
-        positive: list[Formula] = [
-            Rel(">", v, ZERO)
-            for v in variables(self._goal)
-            if _may_be_a_scale(v) and v.name not in self._document.complete
-        ]
-        weights = (node for node in walk(self._goal) if isinstance(node, Sym) and r"\mid" in node.name)
-        positive += [self._document.symbols.close(Rel(">", weight, ZERO)) for weight in weights]
-        if not positive:
-            return False
-        claim = replace(failure.claim, givens=(*failure.claim.givens, *positive))
-        return self._judge(claim, advise=False).verdict not in (Verdict.REFUTED, Verdict.VACUOUS)
-
     def _slip_behind(self, premises: list[Fact]) -> int | None:
         """The earlier slip from which the step follows. The proof only points back: it never makes a verdict."""
         for slip in self._lines(Kind.SLIP, SLIPS)[::-1][:SLIPS]:
-            verdict = self._try([*premises, slip]).verdict
+            verdict = self._try([*filter(self._is_sure, premises), slip], possibly=True).verdict
             if verdict is Verdict.VACUOUS:
-                verdict = self._try([slip, *self._definitions]).verdict
+                verdict = self._try([slip, *self._definitions], possibly=True).verdict
             if verdict in HOLDS:
                 return slip.lines[0]
         return None
 
     def _inside_a_contradiction(self, clash: Outcome) -> Outcome:
         """There the suppositions are meant to clash, so the step is judged as following from them."""
-        meant = (ScopeKind.CONTRADICTION, ScopeKind.CASE)
-        scopes = [scope for scope in self._statement.scope.outwards() if scope.kind in meant]
+        scopes = [scope for scope in self._statement.scope.outwards() if scope.kind in _MEANT_TO_CLASH]
         supposed = [fact for fact in clash.premises if fact.kind is Kind.HYPOTHESIS and fact.scope in scopes]
         if not scopes:
             return clash
@@ -342,14 +350,3 @@ class Attempt:
             return replace(clash, judgement=replace(outcome.judgement, used=used))
         certificate = Certificate(clash.claim, from_contradiction(found.sequent, clash.claim.goal))
         return replace(clash, judgement=Judgement(evidence=certificate, proof=outcome.judgement.proof, used=used))
-
-
-def _may_be_a_scale(variable: Sym) -> bool:
-    return variable.sort is not Sort.MATRIX and not variable.random
-
-
-def _undecided(outcome: Outcome, view: Obstacles, *, binding: bool) -> Outcome:
-    reason = view.lacks or outcome.judgement.reason
-    if view.lacks is None and view.context and binding:
-        reason = "it may need text that was not understood"
-    return replace(outcome, judgement=replace(outcome.judgement, reason=reason), context=view.context, binding=binding)

@@ -1,6 +1,6 @@
 """The certificate that a document's step is reported with: one that rests only on what is in force at that step."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from proofcheck.judging.claim.restating import implied
@@ -8,21 +8,28 @@ from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.verdicts import Judgement
 from proofcheck.kernel.certificate import Certificate
-from proofcheck.kernel.sequent import cut
+from proofcheck.kernel.sequent import cut, weaken
 from proofcheck.reading.formula import Symbols
 from proofcheck.terms import Formula, symbol_names
 
 
 def certified(
-    outcome: Outcome, facts: Facts, may_use: Callable[[Fact], bool], symbols: Symbols, granted: Iterable[Formula]
+    outcome: Outcome,
+    facts: Facts,
+    may_use: Callable[[Fact], bool],
+    symbols: Symbols,
+    granted: Iterable[Formula],
+    presumed: Sequence[Formula],
 ) -> Outcome:
-    """Cut the lemmas out. A hypothesis of theirs that is not in force must be shown, or else is a need of the step."""
+    """Cut the lemmas out. A hypothesis of the proof that is not surely in force must be shown, or else is a need."""
     found = outcome.judgement.certificate
     if found is None:
         return outcome
     sequent = cut(found.sequent, *(proof for fact in outcome.premises for proof in fact.proofs.values()))
+    unsure = {formula for fact in outcome.premises if not may_use(fact) for formula in fact.formulas}
+    given = (each for each in outcome.claim.givens if each not in unsure)
     stated = (each for each in sequent.hypotheses if each in facts.standing or any(map(may_use, facts.stating(each))))
-    in_force = dict.fromkeys((*outcome.claim.givens, *granted, *stated))
+    in_force = dict.fromkeys((*given, *granted, *stated))
     if lapsed := [each for each in sequent.hypotheses if each not in in_force and each not in found.needs]:
         in_force |= dict.fromkeys(symbols.claim(outcome.claim.goal, in_force).givens)
     for hypothesis in (each for each in lapsed if each not in in_force):
@@ -30,7 +37,8 @@ def certified(
         if shown := implied(hypothesis, (*in_force, *(formula for fact in tied for formula in fact.formulas))):
             sequent = cut(sequent, shown)
             in_force |= dict.fromkeys(shown.hypotheses)
+    sequent = weaken(sequent, *presumed)
     if found.is_contradiction and not set(sequent.hypotheses) <= in_force.keys():
-        reason = "it clashes with an earlier line whose hypotheses may no longer be in force"
+        reason = "it clashes with something that the text does not surely suppose here"
         return Outcome(Judgement(reason=reason), outcome.claim)
     return outcome.certified_by(Certificate(replace(outcome.claim, givens=tuple(in_force), lemmas=()), sequent))

@@ -10,11 +10,11 @@ from proofcheck.terms.latex import to_latex
 
 def draft_context(path: Path) -> str:
     """Markdown that is itself a valid context. It states only how each symbol is read now, so it changes no verdict."""
-    document = read_document(path)
+    entries = [entry for part in read_document(path) for entry in part.entries]
     declared: set[str] = set()
     unread: dict[str, int] = {}
     first_use: dict[str, tuple[Sym, int]] = {}
-    for entry in document.entries:
+    for entry in entries:
         if isinstance(entry, Remark):
             declared |= entry.names if entry.kind is RemarkKind.DECLARATION else set()
             unread |= {

@@ -26,15 +26,17 @@ class Kind(Enum):
     """Undecided, or proved from what is."""
     SLIP = auto()
     """Refuted or suspect, and so never a premise."""
-    DOUBT = auto()
-    """It may be meant to hold, so a counterexample should meet it; but no proof may use it."""
+    POSSIBLE = auto()
+    """It may be meant to hold, so a counterexample should meet it; and a proof that uses it is conditional."""
     UNREAD = auto()
-    TOPIC = auto()
+    """With no names, it may bear on every symbol."""
+    DISTANT = auto()
+    """Words that were not read in a section that has ended. They may bear on a symbol that is not declared afresh."""
     DECLARATION = auto()
 
 
 _SUPPOSED = (Kind.HYPOTHESIS, Kind.DEFINITION, Kind.OPEN)
-_CONSTRAINING = (Kind.HYPOTHESIS, Kind.OPEN, Kind.DOUBT, Kind.UNREAD)
+_CONSTRAINING = (Kind.HYPOTHESIS, Kind.OPEN, Kind.POSSIBLE, Kind.UNREAD)
 _STAGES = (ScopeKind.CASE, ScopeKind.CONTRADICTION, ScopeKind.WLOG, ScopeKind.BASE, ScopeKind.INDUCTION)
 _SERIAL = count()
 
@@ -53,6 +55,10 @@ class Fact:
     labels: tuple[str, ...] = ()
     binding: bool = False
     """An open line that is not true of itself, and so may be a condition that the text never called one."""
+    sure: bool = True
+    """An open line is not, if it is conditional, or if words that were not read may limit it."""
+    owed: bool = False
+    """A hypothesis that the text claims, as it does "x = 2k for some k", and that has not been proved."""
     theorem: bool = False
     identity: bool = False
     """An equation that needed no premise. It is no help with another equation, whose normal form has it built in."""
@@ -96,6 +102,7 @@ class Facts:
         self._by_label: dict[str, list[Fact]] = {}
         self._by_formula: dict[Formula, list[Fact]] = {}
         self.theorems: dict[Fact, None] = {}
+        self.redefinitions: list[Fact] = []
         self.standing: set[Formula] = set()
         """What holds all through the text without being one of its lines, such as that an index set has a member."""
 

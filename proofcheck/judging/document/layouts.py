@@ -3,39 +3,42 @@
 import re
 from collections.abc import Iterator
 
-from proofcheck.reading.outline import Document, Statement
+from proofcheck.reading.outline import Connective, Document, Statement
 from proofcheck.terms import Rel, Sym, symbol_names
 
-_MARKED_SIGN = re.compile(r"\\(?:overset|stackrel|underset)\s*\{[^{}]*(?:[!<>=]|\\(?:[lg]eq?|to)\b|\{(?:set|want)\})")
+_MARKED_SIGN = re.compile(r"\\(?:overset|stackrel|underset)\s*\{[^{}]*(?:[!?<>=]|\\(?:[lg]eq?|to)\b|\{(?:set|want)\})")
 _LISTS_VALUES = re.compile(r"\s*\w\s*=[^=]*,\s*(?:\\[lc]?dots|\.\.\.|…)")
 _NUMBERED = re.compile(r"[a-zA-Z].*\(\d+(?:\.\d+)?\)\Z")
 _CONSTANTS = re.compile(r".*\+\s*([Cc])\s*&?=.*\+\s*\1", re.DOTALL)
 _GOES_ON = re.compile(r"(?:[\s&]|\\q?quad)*(?:[-+(]|\\(?:times|cdot|left)\b)")
-_OTHERWISE = re.compile(r"\b(?:otherwise|else)\b")
 
 
 def other_layouts(statement: Statement, document: Document) -> Iterator[str]:
     later = statement.side[statement.side.index(statement) + 1 :] if statement in statement.side else []
     if _MARKED_SIGN.search(statement.source):
         yield "the mark on its sign may impose it, or limit it"
+    if statement.misdivided:
+        yield "its rows may belong together in another way than they were read"
     if _LISTS_VALUES.match(statement.source):
         yield "it lists the values of an index"
     if _lists_solutions(statement):
         yield 'the values may be alternatives; if they are, write "or" between them'
+    if "%" in statement.source:
+        yield "its percentage may be rounded"
     if _NUMBERED.search(statement.source):
         yield "the number in brackets may be a label"
     if _CONSTANTS.fullmatch(statement.source) and any(r"\int" in each.source for each in statement.side):
         yield "its two constants of integration may differ"
-    if not statement.before and not statement.display and statement.lead.endswith(" of"):
-        yield "its left side may start in the words before it"
     if not statement.continued and (rest := _rest_of(statement, document)):
         yield f"${rest}$ may be a part of its right side"
     if statement.arrow and not statement.premises:
         yield "what its arrow starts from was not understood"
-    if statement.before and (statement.before.scope is not statement.scope or _OTHERWISE.search(statement.reason)):
+    if statement.before and (
+        statement.before.scope is not statement.scope or statement.connective is Connective.OTHERWISE
+    ):
         yield "its row may be another case of the first one, and no link of a chain"
     yield from (f"${each.source}$ may be a condition" for each in later if not each.before and r"\text" in each.source)
-    if not statement.lead and _is_a_row_to_solve(statement):
+    if statement.connective is None and _is_a_row_to_solve(statement):
         at = document.entries.index(statement)
         near = (each for each in document.entries[max(at - 1, 0) : at + 2] if isinstance(each, Statement))
         if sum(_is_a_row_to_solve(each) and each.names & statement.names != set() for each in near) > 1:

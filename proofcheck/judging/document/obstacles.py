@@ -1,27 +1,22 @@
-"""Whether a step that fails as read may be called false, and what an undecided step lacks."""
+"""What keeps a step that fails as read from being called false. Each obstacle names the one thing that is missing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.layouts import other_layouts
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
-from proofcheck.reading.outline import Document, Remark, Role, Statement
-from proofcheck.reading.prose import hedges
-from proofcheck.reading.source.rows import RELATION
+from proofcheck.judging.verdicts import Cause
+from proofcheck.reading.outline import Document, Remark, Statement
 from proofcheck.terms import (
     ALL,
     EULER,
-    Add,
     Big,
     Binder,
     Call,
     Expect,
     Formula,
-    If,
-    Mul,
-    Neg,
     Node,
     Notation,
     Num,
@@ -37,177 +32,185 @@ from proofcheck.terms import (
 from proofcheck.terms.latex import to_latex
 
 MOST_QUOTED = 3
-_APPEAL = re.compile(r"\b(?:assumption|hypothes[ie]s|given|recursion|recurrence|IH)\b", re.IGNORECASE)
-_STATIVE = re.compile(r"\b(?:is|are|being)\b")
-_CITATION = re.compile(r"\b(?:Lemma|Theorem|Proposition|Corollary|Exercise|Problem)[ ~]*\d")
 _INDEXED = re.compile(r"(?<![a-zA-Z\\])[a-z]\[[a-z0-9]\*?\]")
 _DIFFERENTIAL = re.compile(r"(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+).*=.*(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+)")
 
 
 @dataclass(frozen=True)
-class Obstacles:
-    """How well the text around a step was understood."""
+class Obstacle:
+    cause: Cause
+    excuses: bool = False
+    """The step may not mean what it was read as, so that not even the mark of a slip tells against it."""
+    quoted: bool = False
+    """The cause is the author's own text, which was not understood."""
 
-    context: tuple[str, ...]
-    """Text that might rescue the step. While there is any, it is not refuted."""
-    lacks: str | None
-    """Why it can be neither refuted nor suspected: it needs something that the text does not give."""
-    balanced: bool
-    """Both sides hold the same symbols, as those of an identity do."""
-    closed: bool
-    """A context or an assignment says all that there is to say of its symbols."""
-    only_prose: bool
-    """It is algebra in declared symbols, and `context` is only unexplained prose, which cannot excuse a near miss."""
 
-    @property
-    def settled(self) -> bool:
-        return not self.context and self.lacks is None
+@dataclass(frozen=True)
+class Surroundings:
+    """A step's symbols, as the text around it leaves them."""
+
+    statement: Statement
+    goal: Formula
+    tied: Sequence[Fact]
+    """The hypotheses and definitions that the step's symbols lead to."""
+    cone: frozenset[str]
+    """Its symbols, with those of their definitions."""
+    undeclared: frozenset[str]
+    unranged: frozenset[str]
+    """Those as well that only equations speak of, as the s of "variance s^2"."""
+    supplied: bool
+    """A context or an assignment says all that there is to say of them."""
+
+
+def surroundings(
+    statement: Statement, goal: Formula, tied: Sequence[Fact], facts: Facts, document: Document
+) -> Surroundings:
+    cone = facts.tied_to(symbol_names(goal), (Kind.DEFINITION,))[1]
+    indices = {variable.name for given in statement.ranges for variable in given.free if variable.sort is Sort.INTEGER}
+    loose = cone - document.complete - indices - {fact.defines for fact in tied}
+    undeclared = frozenset(name for name in loose if not facts.is_declared(name))
+    supplied = not loose and (document.answer or not cone.isdisjoint(document.complete))
+    unranged = frozenset(name for name in loose if all(map(_is_an_equation, facts.declarations(name))))
+    return Surroundings(statement, goal, tied, cone, undeclared, unranged, supplied)
+
+
+def _is_an_equation(fact: Fact) -> bool:
+    origin = fact.origin
+    if not isinstance(origin, Statement) or origin.external or origin.defines:
+        return False
+    return isinstance(origin.formula, Rel) and origin.formula.op == "="
 
 
 def opaque_in(*nodes: Node) -> Opaque | None:
     return next((node for node in walk(*nodes) if isinstance(node, Opaque)), None)
 
 
-def obstacles_to_accusing(
-    statement: Statement, goal: Formula, tied: list[Fact], facts: Facts, document: Document
-) -> Obstacles:
-    """`tied` are the hypotheses and definitions that the step's symbols lead to."""
-    _, cone, _ = facts.tied_to(symbol_names(goal), (Kind.DEFINITION,))
-    indices = {variable.name for given in statement.ranges for variable in given.free if variable.sort is Sort.INTEGER}
-    defined = {fact.defines for fact in tied}
-    loose = frozenset(cone - document.complete - indices)
-    undeclared = frozenset(name for name in loose - defined if not facts.is_declared(name))
-    untyped = [name for name in loose - defined if all(map(_is_equation, facts.declarations(name)))]
-    closed = not loose - defined
-    supplied = closed and (document.answer or not cone.isdisjoint(document.complete))
-    reached = cone.union(*(fact.names for fact in tied))
-    unread = [fact for fact in facts.about(Kind.UNREAD, [None, *reached]) if _bears(fact, reached, closed, document)]
-    unread += [fact for fact in tied if opaque_in(*fact.formulas)]
-    unread += facts.about(Kind.TOPIC, [None], 1) if untyped else []
-    context = [_quoted(fact) for fact in unread[-MOST_QUOTED:]]
-    context += filter(None, [statement.unasserted, None if supplied else statement.hedge])
-    context += _other_meanings(statement, goal, tied, facts, document)
-    context += other_layouts(statement, document)
-    if guessed := sorted(cone & document.symbols.guessed):
-        context.append(f"the text does not say whether {_listed(guessed)} is random, constant, an integer or a matrix")
+def obstacles_to_accusing(around: Surroundings, facts: Facts, document: Document) -> list[Obstacle]:
+    """The most telling first."""
+    found = [
+        *_other_roles(around, document),
+        *_unknown_symbols(around, facts, document),
+        *_other_meanings(around, facts, document),
+        *_unread_words(around, facts, document),
+    ]
+    return list(dict.fromkeys(found))
+
+
+def _other_roles(around: Surroundings, document: Document) -> Iterator[Obstacle]:
+    """Signs that the relation is not asserted for every value."""
+    statement, goal = around.statement, around.goal
+    reasons = list(other_layouts(statement, document))
+    if statement in trailing_bounds(statement):
+        reasons.append('it may be a condition on the formula before it; if it is, write "for" before it')
+    if name := _named_value(around, document):
+        reasons.append(f'this may define {_listed([name])}; if it does, write "Define" before it')
+    if isinstance(goal, Rel) and not around.supplied:
+        if goal.op == "!=" and symbol_names(goal.lhs) and symbol_names(goal.rhs):
+            reasons.append("the two sides may be meant to differ only in general")
+        if isinstance(goal.lhs, Sym) and not (symbol_names(goal.rhs) or around.tied or statement.premises):
+            reasons.append("it reads as a condition, and nothing is assumed of its symbol")
+    yield from (Obstacle(Cause(reason), excuses=True) for reason in reasons)
+
+
+def _unknown_symbols(around: Surroundings, facts: Facts, document: Document) -> Iterator[Obstacle]:
+    goal, undeclared = around.goal, around.undeclared
+    left, right = sides_of(around, facts)
+    shared = symbol_names(goal.lhs) & symbol_names(goal.rhs) if isinstance(goal, Rel) else frozenset()
+    unfolded = (given for fact in around.tied if fact.defines in around.cone - shared for given in fact.formulas)
+    if opaque := opaque_in(goal, *unfolded):
+        yield Obstacle(Cause(f"${to_latex(opaque)}$ is not interpreted, so only the algebra around it can be checked"))
+    for name in sorted((left ^ right) & undeclared)[:1]:
+        yield Obstacle(Cause(f"{_listed([name])} is not defined here", f"Define ${_written(name, goal)} = \\ldots$."))
+    for name in sorted(undeclared & _at_other_arguments(goal))[:1]:
+        yield Obstacle(Cause(f"{_listed([name])} is not defined here", f"Define ${_written(name, goal)} = \\ldots$."))
+    for name in sorted(around.cone & document.symbols.guessed)[:1]:
+        missing = f"the text does not say whether {_listed([name])} is random, constant, an integer or a matrix"
+        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)}$ be a constant."))
     nodes = list(walk(unfold(goal)))
     limits = symbol_names(*(node.upper for node in nodes if isinstance(node, Big)))
-    if not context and (unbounded := sorted(undeclared - limits)) and _turns_on_signs(goal):
-        context.append(f"the text does not give the range of {_listed(unbounded)}")
+    for name in sorted(around.unranged - limits)[:1] if turns_on_signs(goal) else ():
+        yield Obstacle(
+            Cause(f"the text does not give the range of {_listed([name])}", f"Let ${_written(name, goal)} > 0$.")
+        )
     averaged = walk(*(node for node in nodes if isinstance(node, Expect)))
-    random = {node.name for node in averaged if isinstance(node, Sym) and node.random}
-    if not context and (unknown := sorted(undeclared & random)):
-        context.append(f"the text does not say what is known of the distribution of {_listed(unknown)}")
-
-    left, right = _sides(statement, goal, facts)
-    balanced = left == right
-    plain = balanced and not undeclared
-    fewer, more = sorted(({name for name, _ in side} for side in (left, right)), key=len)
-    linked = bool(statement.before or statement.continued)
-    related = fewer == more or ((linked or bool(fewer)) and fewer < more)
-    algebra = related and not undeclared and (linked or statement.display) and not statement.arrow
-    words = _unexplained(statement, goal, declared=not undeclared, algebra=algebra, linked=linked)
-    words = words or _unmet_reason(statement, goal, tied, facts)
-    if not (words or plain or statement.before):
-        suspects = [fact for fact in facts.about(Kind.DOUBT, cone) if _is_claimed(fact)]
-        words = _quoted(suspects[-1]) if suspects else None
-    only_prose = False
-    if words and not (context or supplied or document.answer):
-        context, balanced = [words], linked or fewer == more
-        # An equation in one unknown that is in no chain may be one to solve.
-        only_prose = algebra and len(cone - defined) > (0 if linked or limits else 1)
-    lacks = None
-    shared = symbol_names(goal.lhs) & symbol_names(goal.rhs) if isinstance(goal, Rel) else frozenset()
-    if opaque := opaque_in(goal, *(given for fact in tied if fact.defines in cone - shared for given in fact.formulas)):
-        lacks = f"${to_latex(opaque)}$ is not interpreted, so only the algebra around it can be checked"
-    elif not document.answer and hedges.INEXACT.search(statement.lead):
-        lacks = "the text does not say that it holds exactly"
-    elif statement in trailing_bounds(statement):
-        lacks = 'it may be a condition on the formula before it; if it is, write "for" before it'
-    elif one_sided := sorted({name for name, _ in left ^ right} & undeclared):
-        lacks = f"{_listed(one_sided)} {'is' if len(one_sided) == 1 else 'are'} not defined here"
-    elif not closed and (name := _distributed(goal, unread)):
-        lacks = f"it may depend on the distribution of {_listed([name])}, which is not interpreted"
-    elif name := _named_value(goal, loose - defined, tied):
-        lacks = f'this may define {_listed([name])}; if it does, write "Define" before it'
-    elif not closed and isinstance(goal, Rel) and goal.op == "!=" and symbol_names(goal.lhs) and symbol_names(goal.rhs):
-        lacks = "the two sides may be meant to differ only in general"
-    elif not closed and not tied and not statement.premises and _is_bare_condition(goal):
-        lacks = "it reads as a condition, and nothing is assumed of its symbol"
-    return Obstacles(tuple(dict.fromkeys(context)), lacks, balanced, closed, only_prose)
+    for name in sorted(undeclared & {node.name for node in averaged if isinstance(node, Sym) and node.random})[:1]:
+        missing = f"the text does not say what is known of the distribution of {_listed([name])}"
+        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)}$ be a random variable."))
 
 
-def _unmet_reason(statement: Statement, goal: Formula, tied: list[Fact], facts: Facts) -> str | None:
-    """A reason beside the step that appeals to something which is not among its premises."""
-    reason, own = statement.reason, symbol_names(goal)
-    supposed = [symbol_names(*fact.formulas) & own for fact in tied]
-    families = {node.name for node in walk(goal) if isinstance(node, Sym) and node.args}
-    appeals = _APPEAL.search(reason) and not any(len(names) > 1 or names & families for names in supposed)
-    named = {name for name in own if re.search(rf"(?<![a-zA-Z\\]){re.escape(to_latex(Sym(name)))}(?![a-zA-Z])", reason)}
-    restricts = (RELATION.search(reason) or _STATIVE.search(reason)) and named.difference(*supposed)
-    unfound = _CITATION.search(reason) and not facts.labelled(statement.cites)
-    return reason if appeals or restricts or unfound else None
+def _other_meanings(around: Surroundings, facts: Facts, document: Document) -> Iterator[Obstacle]:
+    """Notation that may not have its usual meaning."""
+    statement, goal, reasons = around.statement, around.goal, []
+    names = {variable.name for variable in goal.free} & around.undeclared
+    if "d" in names and _DIFFERENTIAL.search(statement.source):
+        reasons.append("$d$ may mark a differential")
+    indexed = any(isinstance(node, Sym) and node.args and "i" in symbol_names(*node.args) for node in walk(goal))
+    if "i" in names and not indexed and any(isinstance(node, Call) or node is EULER for node in walk(goal)):
+        reasons.append("$i$ may be the imaginary unit")
+    if _INDEXED.search(statement.source) and not document.answer:
+        reasons.append("the square brackets may mark an entry")
+    yield from (Obstacle(Cause(reason), excuses=True) for reason in reasons)
+    used = {_operator(node) for node in walk(goal, *(formula for fact in around.tied for formula in fact.formulas))}
+    for fact in (*around.tied, *facts.redefinitions):
+        line = fact.origin.formula if isinstance(fact.origin, Statement) else None
+        redefines = fact in facts.redefinitions and isinstance(line, Rel) and _operator(line.lhs) in used
+        if redefines or (fact.defines and _is_of_a_distribution(fact)):
+            yield _quoted(fact.origin)
+    yield from (Obstacle(Cause(f"it is read as if ${to_latex(need)}$")) for need in statement.presumes[:1])
 
 
-def _is_claimed(fact: Fact) -> bool:
-    return isinstance(fact.origin, Statement) and fact.origin.role is Role.CLAIM
+def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Iterator[Obstacle]:
+    """Any words that were not read may state a special case, unless a context or an assignment speaks for them."""
+    statement, free = around.statement, not (around.supplied or document.answer)
+    reached = around.cone.union(*(fact.names for fact in around.tied))
+    unread = [fact for fact in facts.about(Kind.UNREAD, reached) if _bears(fact, reached, around, document)]
+    unread += [fact for fact in around.tied if opaque_in(*fact.formulas)]
+    unread += [fact for fact in facts.about(Kind.UNREAD, [None]) if free or (document.answer and _is_supposed(fact))]
+    if free and not unread and (around.undeclared or not around.cone):
+        unread = facts.about(Kind.DISTANT, [None], 1)
+    if statement.doubt and not around.supplied:
+        yield Obstacle(Cause(statement.doubt), quoted=True)
+    yield from (_quoted(fact.origin) for fact in sorted(unread, key=lambda fact: -fact.serial)[:MOST_QUOTED])
+    if free and statement.appeals:
+        yield Obstacle(Cause("the reason that is given for it may be one that the text has not stated"))
+    if free and (unfound := [label for label in statement.cites if not facts.labelled([label])]):
+        yield Obstacle(Cause(f"it cites {unfound[0]}, which is not among the lines that were read"))
 
 
-def _is_equation(fact: Fact) -> bool:
-    """Such a hypothesis ties symbols together, and does not say what they are."""
-    origin = fact.origin
-    if not isinstance(origin, Statement) or origin.external or origin.role is Role.DEFINITION:
-        return False
-    return isinstance(origin.formula, Rel) and origin.formula.op == "=" and len(origin.names) > 1
+def _bears(fact: Fact, reached: frozenset[str], around: Surroundings, document: Document) -> bool:
+    """A context replaces the prose about its symbols; an assignment does not undo what a student supposes."""
+    if document.answer and _is_supposed(fact):
+        return True
+    return bool(fact.reach & reached - document.complete) and (_is_supposed(fact) or not around.supplied)
 
 
-def _turns_on_signs(goal: Formula) -> bool:
-    """Whether the step may be true of the positive or small numbers that an author has in mind, and not of all."""
-    return any(
-        (isinstance(node, Rel) and node.op != "=")
-        or (isinstance(node, Call) and node.function in ("sqrt", "root", "abs", "max", "min", "floor", "ceil"))
-        or (isinstance(node, Pow) and not (isinstance(node.exponent, Num) and node.exponent.value.denominator == 1))
-        for node in walk(goal)
+def _is_supposed(fact: Fact) -> bool:
+    return not isinstance(fact.origin, Remark) or fact.origin.supposed
+
+
+def _at_other_arguments(goal: Formula) -> frozenset[str]:
+    """The families of which one side has an entry that the other lacks. Entries under a sum count as alike."""
+    bound = {node.index for node in walk(goal) if isinstance(node, Binder)}
+
+    def entries(side: Node) -> set[Sym]:
+        found = (node for node in walk(side) if isinstance(node, Sym) and node.args)
+        return {entry for entry in found if entry.free.isdisjoint(bound) and ALL not in entry.args}
+
+    return (
+        frozenset(entry.name for entry in entries(goal.lhs) ^ entries(goal.rhs))
+        if isinstance(goal, Rel)
+        else frozenset()
     )
 
 
-def _unexplained(statement: Statement, goal: Formula, *, declared: bool, algebra: bool, linked: bool) -> str | None:
-    """Words that may be why a step holds. None can change a sum of numerals."""
-    if all(isinstance(node, Rel | Add | Mul | Neg | Pow | Num) for node in walk(goal)):
-        return None
-    prose = statement.prose
-    if not algebra:
-        return prose.own or prose.in_scope or (None if declared else prose.earlier)
-    # A chain is nearly always algebra, while one equation alone is as often a law or a special case.
-    if linked or prose.condition:
-        return prose.condition
-    own = None if hedges.only_rewrites(prose.own or "") else prose.own
-    return own or (None if hedges.only_mentions(prose.in_scope or "") else prose.in_scope)
-
-
-def _other_meanings(
-    statement: Statement, goal: Formula, tied: list[Fact], facts: Facts, document: Document
-) -> Iterator[str]:
-    """Where the text gives the step's notation a meaning of its own. A usual definition is proved, not supposed."""
-    written = [statement.source, *(fact.origin.source for fact in tied if isinstance(fact.origin, Statement))]
-    for convention in document.conventions:
-        if any(map(convention.notation.search, written)):
-            yield f"line {convention.line}: {convention.text}"
-    names = {variable.name for variable in goal.free if not facts.is_declared(variable.name)} - document.complete
-    if "d" in names and _DIFFERENTIAL.search(statement.source):
-        yield "$d$ may mark a differential"
-    indexed = any(isinstance(node, Sym) and node.args and "i" in symbol_names(*node.args) for node in walk(goal))
-    if "i" in names and not indexed and any(isinstance(node, Call) or node is EULER for node in walk(goal)):
-        yield "$i$ may be the imaginary unit"
-    if _INDEXED.search(statement.source) and not document.answer:
-        yield "the square brackets may mark an entry"
-    yield from (_quoted(fact) for fact in tied if fact.defines and _is_of_a_distribution(fact))
-    for definition in document.redefinitions:
-        supposed = facts.about(Kind.HYPOTHESIS, [None, *definition.names], None)
-        fact = next((fact for fact in supposed if fact.origin is definition), None)
-        used = walk(goal, *(formula for each in tied for formula in each.formulas))
-        if fact and isinstance(definition.formula, Rel) and _operator(definition.formula.lhs) in map(_operator, used):
-            yield _quoted(fact)
+def turns_on_signs(goal: Formula) -> bool:
+    """Whether the step may be true of the positive or small numbers that an author has in mind, and not of all."""
+    return any(
+        (isinstance(node, Rel) and node.op != "=")
+        or (isinstance(node, Call) and node.function in ("sqrt", "root", "abs", "max", "min", "floor", "ceil", "log"))
+        or (isinstance(node, Pow) and not (isinstance(node.exponent, Num) and node.exponent.value.denominator == 1))
+        for node in walk(goal)
+    )
 
 
 def _is_of_a_distribution(definition: Fact) -> bool:
@@ -223,71 +226,38 @@ def _operator(node: Node) -> object:
     return node.function if isinstance(node, Call) else node.kind if isinstance(node, Notation) else type(node)
 
 
-def _bears(fact: Fact, reached: frozenset[str], closed: bool, document: Document) -> bool:
-    """A context replaces the prose about its symbols; an assignment does not undo what a student supposes."""
-    if document.answer and (not isinstance(fact.origin, Remark) or fact.origin.supposed):
-        return True
-    return bool(fact.reach & reached - document.complete) if fact.names else not closed
-
-
-def _quoted(fact: Fact) -> str:
-    origin = fact.origin
-    return f"line {origin.place.line}: {origin.text if isinstance(origin, Remark) else f'${origin.source}$'}"
+def _quoted(origin: Statement | Remark) -> Obstacle:
+    words = origin.text if isinstance(origin, Remark) else f"${origin.source}$"
+    return Obstacle(Cause(f"line {origin.place.line}: {words}"), quoted=True)
 
 
 def _listed(names: list[str]) -> str:
     return ", ".join(f"${to_latex(Sym(name))}$" for name in names)
 
 
-Ingredient = tuple[str, tuple[Node, ...]]
+def _written(name: str, goal: Formula) -> str:
+    return to_latex(next((node for node in walk(goal) if isinstance(node, Sym) and node.name == name), Sym(name)))
 
 
-def _sides(statement: Statement, goal: Formula, facts: Facts) -> tuple[set[Ingredient], set[Ingredient]]:
-    """What each side is made of. For a row after an arrow, the sides are that row and the one before."""
-    before = [premise.formula for premise in statement.premises if premise.formula]
-    if before:
-        left, right = _ingredients(facts, *before), _ingredients(facts, goal)
-        return left & right, right
-    if isinstance(goal, Rel):
-        left, right = _ingredients(facts, goal.lhs), _ingredients(facts, goal.rhs)
-        return left, right
-    return _ingredients(facts, goal), set()
+def sides_of(around: Surroundings, facts: Facts) -> tuple[frozenset[str], frozenset[str]]:
+    """The symbols of each side, with definitions unfolded. After an arrow, the sides are the row and the one before."""
+
+    def made_of(*nodes: Node) -> frozenset[str]:
+        definitions, names, _ = facts.tied_to(symbol_names(*nodes), (Kind.DEFINITION,))
+        return names - {fact.defines for fact in definitions}
+
+    goal = around.goal
+    if before := [premise.formula for premise in around.statement.premises if premise.formula]:
+        return made_of(*before) & made_of(goal), made_of(goal)
+    return (made_of(goal.lhs), made_of(goal.rhs)) if isinstance(goal, Rel) else (made_of(goal), frozenset())
 
 
-def _ingredients(facts: Facts, *nodes: Node) -> set[Ingredient]:
-    """Variables and entries, with definitions unfolded. `f(x)` and `f(y)` differ; entries under a sum do not."""
-    definitions, names, _ = facts.tied_to(symbol_names(*nodes), (Kind.DEFINITION,))
-    bound = {node.index for node in walk(*nodes) if isinstance(node, Binder)}
-    entries = [node for node in walk(*nodes) if isinstance(node, Sym) and node.args]
-    found: set[Ingredient] = {
-        (entry.name, entry.args if entry.free.isdisjoint(bound) and ALL not in entry.args else ()) for entry in entries
-    }
-    found |= {(name, ()) for name in names - {entry.name for entry in entries}}
-    defined = {fact.defines for fact in definitions}
-    return {ingredient for ingredient in found if ingredient[0] not in defined}
-
-
-def _distributed(goal: Formula, unread: list[Fact]) -> str | None:
-    """A symbol whose probabilities the step uses, and of which something was said that was not understood."""
-    events = [node.condition for node in walk(goal) if isinstance(node, If) and node.varies]
-    named = frozenset().union(*(fact.names for fact in unread))
-    return next(
-        (node.name for node in walk(*events) if isinstance(node, Sym) and node.random and node.name in named), None
-    )
-
-
-def _is_bare_condition(goal: Formula) -> bool:
-    return isinstance(goal, Rel) and isinstance(goal.lhs, Sym) and not symbol_names(goal.rhs)
-
-
-def _named_value(goal: Formula, free: frozenset[str], tied: list[Fact]) -> str | None:
+def _named_value(around: Surroundings, document: Document) -> str | None:
     """The `d` of `d = |x - y|`, when no equation has said what d is."""
+    goal = around.goal
     if not isinstance(goal, Rel) or goal.op != "=" or not isinstance(goal.lhs, Sym):
         return None
     name = goal.lhs.name
-    equated = any(
-        isinstance(node, Rel) and node.op == "=" and name in symbol_names(node)
-        for fact in tied
-        for node in walk(*fact.formulas)
-    )
-    return name if name in free and name not in symbol_names(goal.rhs) and not equated else None
+    relations = (node for fact in around.tied for node in walk(*fact.formulas) if isinstance(node, Rel))
+    equated = any(node.op == "=" and name in symbol_names(node) for node in relations)
+    return None if equated or name in document.complete or name in symbol_names(goal.rhs) else name

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from proofcheck.judging.claim.evidence import plainly
 from proofcheck.judging.document.facts import Fact, in_order
-from proofcheck.judging.verdicts import Judgement, Verdict
+from proofcheck.judging.verdicts import Cause, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import cut
 from proofcheck.terms import Claim
@@ -21,6 +21,7 @@ class Outcome:
     context: tuple[str, ...] = ()
     follows_from: int | None = None
     binding: bool = False
+    cause: Cause | None = None
 
     @property
     def verdict(self) -> Verdict:

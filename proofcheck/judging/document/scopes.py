@@ -15,7 +15,6 @@ from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
-from proofcheck.reading.prose import hedges, weakening
 from proofcheck.terms import (
     TRUE,
     Call,
@@ -39,7 +38,6 @@ LINES_KEPT = 4
 
 _GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
 _DERIVED = (Kind.LEMMA, Kind.OPEN)
-_NOTED = {RemarkKind.UNREAD: Kind.UNREAD, RemarkKind.TOPIC: Kind.TOPIC, RemarkKind.DECLARATION: Kind.DECLARATION}
 _TOTAL = ("abs", "sign", "floor", "ceil", "max", "min", "exp", "sin", "cos", "matmul", "transpose", "trace")
 
 
@@ -49,6 +47,9 @@ class Scopes:
         self.latest = -1
         self._last_use: dict[str, int] = {}
         """For each symbol, the latest fact that was known when a step last used it."""
+        self._statements: dict[Scope, list[Fact]] = {}
+        """What each theorem that has ended supposed."""
+        self._set_aside: dict[Scope, list[Fact]] = {}
         self._chains: dict[Statement, Fact] = {}
         """For each link, what its chain says from its first side up to this link."""
 
@@ -57,18 +58,22 @@ class Scopes:
         return self.facts.add(fact)
 
     def note(self, remark: Remark) -> None:
-        if remark.kind in _NOTED and not (remark.external and not remark.names):
-            self._add(Fact(_NOTED[remark.kind], (), remark, remark.scope, remark.names))
+        if remark.kind is RemarkKind.DECLARATION and remark.names and not remark.labelled:
+            self._add(Fact(Kind.DECLARATION, (), remark, remark.scope, remark.names))
+        if remark.kind is RemarkKind.UNREAD and remark.names:
+            self._add(Fact(Kind.UNREAD, (), remark, remark.scope, remark.names))
+        if remark.kind is RemarkKind.UNREAD and not remark.external:
+            self._add(Fact(Kind.UNREAD, (), remark, remark.scope))
 
     def doubt(self, statement: Statement) -> None:
         if statement.givens:
-            self._add(Fact(Kind.DOUBT, statement.givens, statement, statement.scope))
+            self._add(Fact(Kind.POSSIBLE, statement.givens, statement, statement.scope))
 
     @contextmanager
     def allowing_for(self, reasons: Sequence[Statement]) -> Iterator[None]:
         """In the block, a counterexample must meet the reasons, which have yet to be judged."""
         added = [
-            self.facts.add(Fact(Kind.DOUBT, (each.formula,), each, each.scope)) for each in reasons if each.formula
+            self.facts.add(Fact(Kind.POSSIBLE, (each.formula,), each, each.scope)) for each in reasons if each.formula
         ]
         yield
         for fact in added:
@@ -84,7 +89,9 @@ class Scopes:
         lines = () if statement.external else (statement.place.line,)
         fact = Fact(kind, statement.givens, statement, statement.scope, names, lines=lines, labels=statement.labels)
         fact.rests_on = frozenset(() if statement.silent else lines)
+        fact.owed = statement.role is Role.EXISTS
         self._add(fact)
+        self.facts.redefinitions += [fact] if statement.redefines else []
         if statement.defines and statement.formula:
             fact.line, self._chains[statement] = statement.formula, fact
 
@@ -103,22 +110,35 @@ class Scopes:
             return
         self._last_use |= dict.fromkeys(statement.names, self.latest)
         line, here = statement.formula, statement.place.line
-        usual = self._symbols.claim(line).givens if statement.ranges else ()
-        conditions = [given for given in statement.ranges if given not in usual]
         if outcome.verdict is Verdict.PROVED:
-            fact = self._proved(under(conditions, line), statement, outcome)
+            fact = self._proved(self._as_stated(statement, line), statement, outcome)
         else:
             slip = outcome.verdict in (Verdict.REFUTED, Verdict.SUSPECT) or outcome.follows_from is not None
             local = self._suppositions(statement)
-            fact = self._derived(under(conditions, line), statement, [], local, Kind.SLIP if slip else Kind.OPEN)
+            fact = self._derived(
+                self._as_stated(statement, line), statement, [], local, Kind.SLIP if slip else Kind.OPEN
+            )
             fact.rests_on, fact.binding = frozenset({here}), outcome.binding
-            fact.lines = (outcome.follows_from or here,)
+            fact.lines, fact.sure = (outcome.follows_from or here,), statement.sure and outcome.verdict not in HOLDS
         fact.identity = is_equation(line) and not outcome.used and outcome.verdict in HOLDS
         self._add(fact)
         self._extend_chain(statement, fact)
         if outcome.verdict is Verdict.SUSPECT and not (statement.before or statement.continued):
             # It may be a law or a constraint, and then what follows from it is no slip.
-            self._add(Fact(Kind.DOUBT, fact.formulas, statement, statement.scope))
+            self._add(Fact(Kind.POSSIBLE, fact.formulas, statement, statement.scope))
+
+    def recall(self, statement: Statement) -> None:
+        """A step of an earlier part was judged with other symbols, so here it is only a possible premise."""
+        if statement.formula and not (statement.readings or statement.denied or statement.arrow in ("<=", "<=>")):
+            fact = self._derived(
+                self._as_stated(statement, statement.formula), statement, [], self._suppositions(statement), Kind.OPEN
+            )
+            fact.rests_on, fact.sure = frozenset(fact.lines), False
+            self._extend_chain(statement, self._add(fact))
+
+    def _as_stated(self, statement: Statement, line: Formula) -> Formula:
+        usual = self._symbols.claim(line).givens if statement.ranges else ()
+        return under((given for given in statement.ranges if given not in usual), line)
 
     def _suppositions(self, statement: Statement) -> list[Fact]:
         """An undecided line has no proof to say what it needs, so it is taken to need all that is tied to it."""
@@ -157,6 +177,7 @@ class Scopes:
             lines=(origin.place.line,),
             labels=origin.labels,
             binding=any(fact.binding for fact in used),
+            sure=all(fact.sure for fact in used),
         )
         fact.line = line
         return fact
@@ -167,7 +188,7 @@ class Scopes:
             return []
         places = [line.lhs.at] if isinstance(line.lhs, Derivative) else self._symbols.arguments([line])
         letters = [x for x in places if isinstance(x, Sym) and x in line.lhs.free & line.rhs.free and _is_generic(x)]
-        if not letters or origin.unasserted or origin.hedge or hedges.AT_A_POINT.search(origin.lead):
+        if not letters or origin.denied:
             return []
         names = [letter.name for letter in letters]
         said = [*support, *(fact for kind in _GIVEN for fact in self.facts.about(kind, names, None))]
@@ -230,7 +251,7 @@ class Scopes:
             for fact in self.facts.mentioning(name)
             if not fact.origin.external
             and not fact.theorem
-            and (fact.scope is scope or fact.kind is Kind.DOUBT or (free and fact.defines == name))
+            and (fact.scope is scope or fact.kind is Kind.POSSIBLE or (free and fact.defines == name))
             and (
                 fact.serial <= self._last_use.get(name, -1)
                 or fact.kind not in (Kind.HYPOTHESIS, Kind.DECLARATION, Kind.UNREAD)
@@ -248,20 +269,6 @@ class Scopes:
                 self.facts.remove(fact)
                 if fact.kind in _GIVEN and (others := fact.names - names):
                     self._add(Fact(Kind.UNREAD, (), fact.origin, fact.scope, others))
-
-    def generalise(self, names: frozenset[str], scope: Scope, *, values: bool) -> None:
-        """A special case of the names is no premise now, but a counterexample must still meet it.
-
-        It is one that was supposed only for the moment or, with `values`, one that set a name to a number.
-        """
-        for fact in in_order(fact for kind in _GIVEN for fact in self.facts.about(kind, names)):
-            origin = fact.origin
-            if not isinstance(origin, Statement) or origin.external or fact.names.isdisjoint(names):
-                continue
-            if weakening.FOR_THE_MOMENT.search(origin.lead) or (values and _sets_a_value(origin.formula)):
-                for each in scope.outwards():
-                    self._retire([fact], each)
-                self._add(Fact(Kind.DOUBT, fact.formulas, origin, fact.scope))
 
     def _retire(self, facts: Sequence[Fact], scope: Scope) -> None:
         gone = set(facts)
@@ -300,6 +307,8 @@ class Scopes:
         if parent is None:
             return
         own = self.facts.of_scope(scope)
+        for fact in self._set_aside.pop(scope, []):
+            self.facts.add(fact)
         local = frozenset(fact for fact in own if fact.kind in _GIVEN and not self._outlives(fact, scope))
         local |= {
             fact for fact in own if fact.kind is Kind.DEFINITION and any(other.defines in fact.names for other in local)
@@ -307,7 +316,10 @@ class Scopes:
         for fact in own if scope.kind is ScopeKind.PROOF else []:
             if fact.kind is Kind.OPEN:
                 fact.support -= {given for given in local if _only_names(given, fact)}
-        unread = any(fact.kind is Kind.UNREAD and not self._repeats_outer(fact) for fact in own)
+        unread = any(_is_an_unread_hypothesis(fact) and not self._repeats_outer(fact) for fact in own)
+        doubted = scope.kind is not ScopeKind.PROOF and any(fact.kind is Kind.UNREAD for fact in own)
+        for fact in own if doubted else []:
+            fact.sure &= fact.kind is not Kind.OPEN
         tied = [fact for fact in own if fact.kind in _DERIVED and not fact.support.isdisjoint(local)]
         kept = [fact for fact in tied if fact.labels or fact.theorem or _is_goal(fact)]
         kept += tied[-LINES_KEPT:] if scope.kind is not ScopeKind.THEOREM else []
@@ -330,6 +342,19 @@ class Scopes:
         for fact in own if scope.lingers >= 0 else []:
             if fact in local:
                 self._linger(fact, parent)
+        prose = [fact for fact in own if fact.kind is Kind.UNREAD and not fact.names]
+        for fact in prose[-1:] if scope.kind is ScopeKind.SECTION else []:
+            self._add(Fact(Kind.DISTANT, (), fact.origin, parent))
+        if scope.kind is ScopeKind.THEOREM:
+            self._statements[scope] = [fact for fact in own if fact.kind not in (*_DERIVED, Kind.SLIP)]
+
+    def resume(self, theorem: Scope, proof: Scope) -> None:
+        """Put a theorem's hypotheses in force for a proof that stands apart from it, and take its conclusions away."""
+        for fact in [fact for fact in self.facts.theorems if theorem in fact.origin.scope.outwards()]:
+            self.facts.remove(fact)
+            self._set_aside.setdefault(proof, []).append(fact)
+        for fact in self._statements.get(theorem, []):
+            self._add(replace(fact, scope=proof, reach=frozenset()))
 
     def _repeats_outer(self, unread: Fact) -> bool:
         """As `X \\sim D \\implies E[X] = m` does, under a theorem that supposes `X \\sim D`."""
@@ -351,10 +376,10 @@ class Scopes:
             self._add(replace(fact, formulas=formulas, scope=parent, names=symbol_names(*formulas), reach=frozenset()))
 
     def _linger(self, fact: Fact, parent: Scope) -> None:
-        for earlier in self.facts.about(Kind.DOUBT, fact.names):
+        for earlier in self.facts.about(Kind.POSSIBLE, fact.names):
             if earlier.origin.scope is not fact.origin.scope and earlier.origin.scope.lingers >= 0:
                 self.facts.remove(earlier)
-        self.facts.add(Fact(Kind.DOUBT, fact.formulas, fact.origin, parent))
+        self.facts.add(Fact(Kind.POSSIBLE, fact.formulas, fact.origin, parent))
 
     @staticmethod
     def _is_theorem(fact: Fact, scope: Scope) -> bool:
@@ -362,17 +387,16 @@ class Scopes:
 
     @staticmethod
     def _outlives(fact: Fact, scope: Scope) -> bool:
-        if scope.kind is ScopeKind.THEOREM:
+        if scope.kind is ScopeKind.THEOREM or scope.proves:
             return False
         if fact.kind is Kind.DEFINITION and isinstance(fact.origin, Statement):
             return fact.origin.lasting if scope.kind is ScopeKind.SECTION else scope.kind is ScopeKind.PROOF
         if fact.kind is Kind.HYPOTHESIS:
-            return (
-                isinstance(fact.origin, Statement) and fact.origin.role is Role.CITED and scope.kind is ScopeKind.PROOF
-            )
+            cited = isinstance(fact.origin, Statement) and fact.origin.role is Role.CITED
+            return (cited or fact.owed) and scope.kind is ScopeKind.PROOF
         if fact.kind is Kind.UNREAD:
-            return scope.kind is ScopeKind.PROOF or (scope.kind is ScopeKind.SECTION and bool(fact.names))
-        return fact.kind is Kind.DOUBT or (scope.kind is ScopeKind.PROOF and fact.kind in (Kind.SLIP, Kind.TOPIC))
+            return scope.kind is not ScopeKind.SECTION or bool(fact.names)
+        return fact.kind in (Kind.POSSIBLE, Kind.DISTANT) or (scope.kind is ScopeKind.PROOF and fact.kind is Kind.SLIP)
 
     def _exported(self, fact: Fact, local: frozenset[Fact], scope: Scope, parent: Scope) -> Fact:
         outer = fact.support - local
@@ -388,7 +412,7 @@ class Scopes:
                 if not theorem or not any(self.facts.about(kind, [v.name], 1) for kind in (*_GIVEN, Kind.DECLARATION))
             )
             general = for_all_of(general, own - outside, self._symbols)
-        exported = Fact(fact.kind, (general,), fact.origin, parent, support=outer, lines=fact.lines, binding=False)
+        exported = Fact(fact.kind, (general,), fact.origin, parent, support=outer, lines=fact.lines, sure=fact.sure)
         exported.rests_on = fact.rests_on - {
             line for known in local if known.kind is Kind.HYPOTHESIS for line in known.lines
         }
@@ -399,6 +423,10 @@ class Scopes:
             return exported
         unnamed = [known for known in in_order(local) if known.defines and known.defines not in exported.names]
         return backed(exported, without_definitions(proof, [each for known in unnamed for each in known.formulas]))
+
+
+def _is_an_unread_hypothesis(fact: Fact) -> bool:
+    return fact.kind is Kind.UNREAD and (isinstance(fact.origin, Statement) or fact.origin.supposed)
 
 
 def _is_generic(letter: Sym) -> bool:
@@ -412,12 +440,12 @@ def _only_names(given: Fact, line: Fact) -> bool:
     if not isinstance(origin, Statement):
         return False
     if origin.role is Role.PREMISE:
-        return "defin" in origin.lead
+        return origin.redefines
     function = any(
         isinstance(node, Sym) and node.name == origin.defines and len(node.args) > node.subscripts
         for node in walk(*given.formulas)
     )
-    recalled = function and not hedges.CHOICE.search(origin.lead)
+    recalled = function and not origin.chooses
     return origin.role is Role.DEFINITION and (recalled or origin.defines not in line.names)
 
 
@@ -428,9 +456,3 @@ def _is_goal(fact: Fact) -> bool:
 def _limits_range(fact: Fact) -> bool:
     """A given about an integer may be what makes an index valid, whether or not a proof lists it."""
     return any(variable.sort is Sort.INTEGER for formula in fact.formulas for variable in formula.free)
-
-
-def _sets_a_value(formula: Formula | None) -> bool:
-    if not isinstance(formula, Rel) or formula.op != "=":
-        return False
-    return isinstance(formula.lhs, Sym) and not formula.lhs.args and not symbol_names(formula.rhs)

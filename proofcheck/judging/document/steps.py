@@ -8,38 +8,50 @@ from typing import Any
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.judge import judge as engine
 from proofcheck.judging.claim.restating import restated
-from proofcheck.judging.document.attempts import NO_PROOF, ROUNDED, Attempt
+from proofcheck.judging.document.accusation import ROUNDED
+from proofcheck.judging.document.attempts import NO_PROOF, Attempt
 from proofcheck.judging.document.facts import Fact, Kind
 from proofcheck.judging.document.lemmas import under
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.scopes import Scopes
 from proofcheck.judging.document.trailing_reasons import later_reasons
-from proofcheck.judging.verdicts import HOLDS, FileReport, Judge, Judgement, NoEvidence, Step, Unchecked, Verdict
+from proofcheck.judging.verdicts import (
+    HOLDS,
+    FileReport,
+    Heading,
+    Judge,
+    Judgement,
+    NoEvidence,
+    Step,
+    Unchecked,
+    Verdict,
+)
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import conjoin
 from proofcheck.reading.document.reader import BadContext, read_document
-from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind, Statement
-from proofcheck.reading.prose import weakening
-from proofcheck.terms import Formula, Rel, Sort, all_of
+from proofcheck.reading.outline import Document, Remark, Role, Scope, ScopeKind, Statement
+from proofcheck.terms import Formula, Rel, all_of
 from proofcheck.terms.latex import to_latex
 
 
-def check_document(path: Path, context: Path | None = None, *, judge: Judge = engine) -> FileReport:
+def check_document(
+    path: Path, context: Path | None = None, *, judge: Judge = engine, within: Path | None = None
+) -> FileReport:
     """A fault in the file is the report's `error`; one in the context is raised, as it spoils every file."""
     try:
-        document = read_document(path, context)
+        parts = read_document(path, context, within=within)
     except BadContext:
         raise
     except UserError as error:
         return FileReport(path=str(path), error=str(error))
     return FileReport(
         path=str(path),
-        steps=tuple(step for _, step in judge_document(document, judge=judge)),
+        steps=tuple(step for part in parts for _, step in judge_document(part, judge=judge)),
         unchecked=tuple(
             Unchecked(skipped.place.line, skipped.source, skipped.reason)
-            for skipped in sorted(document.skipped, key=lambda item: item.place.line)
+            for skipped in sorted((each for part in parts for each in part.skipped), key=lambda item: item.place.line)
         ),
-        context_notes=tuple(document.notes),
+        context_notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
     )
 
 
@@ -55,7 +67,11 @@ def judge_document(
     A caller that has its own `proofs` of some statements spares the engine those. They may rest on `standing` givens.
     """
     steps = _Pass(document, judge, standing, proofs or {}).run()
-    return [(entry, steps[entry]) for entry in document.entries if isinstance(entry, Statement) and entry in steps]
+    return [
+        (entry, steps[entry])
+        for entry in document.entries
+        if isinstance(entry, Statement) and entry in steps and not entry.carried
+    ]
 
 
 class _Pass:
@@ -75,7 +91,6 @@ class _Pass:
         for entry in self._document.entries:
             self._enter(list(entry.scope.outwards())[::-1])
             self._introduce(entry)
-            self._generalise(entry)
             if isinstance(entry, Remark):
                 self._scopes.note(entry)
             else:
@@ -88,6 +103,9 @@ class _Pass:
             scope = self._open.pop()
             self._settle_goals(scope)
             self._scopes.close(scope)
+        for scope in path[len(self._open) :]:
+            if scope.proves:
+                self._scopes.resume(scope.proves, scope)
         self._open = path
 
     def _introduce(self, entry: Statement | Remark) -> None:
@@ -98,15 +116,6 @@ class _Pass:
             if entry.scope.kind is not ScopeKind.THEOREM:
                 self._settle_goals(entry.scope)
             self._scopes.forget(names, entry.scope)
-
-    def _generalise(self, entry: Statement | Remark) -> None:
-        if isinstance(entry, Remark):
-            if entry.kind is RemarkKind.DECLARATION and weakening.FOR_ALL.search(entry.text):
-                self._scopes.generalise(entry.names, entry.scope, values=True)
-        elif entry.role is Role.CLAIM and entry.bound:
-            self._scopes.generalise(entry.bound, entry.scope, values=True)
-        elif entry.role is Role.CLAIM and weakening.IN_GENERAL.search(entry.lead):
-            self._scopes.generalise(entry.names, entry.scope, values=False)
 
     def _statement(self, statement: Statement) -> None:
         self._scopes.choose_again(statement.chosen_again)
@@ -130,6 +139,8 @@ class _Pass:
         if statement.formula is None and statement.role is not Role.CITED:
             if not statement.silent:
                 self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
+        elif not statement.silent and statement.role is Role.EXISTS:
+            self._record(statement, Judgement(reason=_SOME_CONSTANT))
         elif not statement.silent:
             self._record(statement, Judgement(evidence=NoEvidence.ASSUMED, reason=_ASSUMED[statement.role]))
 
@@ -149,7 +160,7 @@ class _Pass:
         return self._attempt(statement, Rel("=", formula.rhs, formula.rhs)).verdict is Verdict.PROVED
 
     def _premise(self, statement: Statement) -> None:
-        if statement.formula is not None and not statement.readings and not statement.external:
+        if statement.formula is not None and not (statement.readings or statement.external or statement.carried):
             outcome = self._tries(statement, statement.formula).quickly()
             if outcome.verdict is Verdict.PROVED:
                 self._conclude(statement, outcome)
@@ -206,35 +217,22 @@ class _Pass:
     def _claim(self, statement: Statement, without: frozenset[Fact] = frozenset()) -> None:
         if statement.formula is None:
             self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
+        elif statement.carried:
+            self._scopes.recall(statement)
         elif statement.arrow in ("<=", "<=>"):
             self._reversible(statement, statement.formula, without)
         elif statement.for_some:
-            reason = "a statement about some constant is not decided; prove it with an explicit constant"
-            self._record(statement, Judgement(reason=reason))
+            self._record(statement, Judgement(reason=_SOME_CONSTANT))
+        elif statement.denied:
+            self._record(statement, Judgement(reason="the words around it may say that it does not hold"))
         else:
             outcomes = [
                 self._attempt(statement, goal, without=without) for goal in statement.readings or [statement.formula]
             ]
             if len({outcome.verdict for outcome in outcomes}) > 1:
                 self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
-            elif self._is_narrowed(statement, statement.formula, outcomes[0], without):
-                reason = 'it is proved only if the hypotheses limit its "for all": state the range there'
-                self._record(statement, Judgement(reason=reason))
             else:
                 self._conclude(statement, outcomes[0])
-
-    def _is_narrowed(self, statement: Statement, goal: Formula, outcome: Outcome, without: frozenset[Fact]) -> bool:
-        """Whether a step "for all x" holds only by what was supposed of a real x before its sentence."""
-        letters = {letter for letter in goal.free if letter.name in statement.bound and letter.sort is Sort.REAL}
-        if not letters or outcome.verdict not in HOLDS:
-            return False
-        earlier = frozenset(
-            fact
-            for fact in self._scopes.facts.about(Kind.HYPOTHESIS, statement.bound, None)
-            if fact.scope.kind is not ScopeKind.SUPPOSITION
-            and not all(letters.isdisjoint(f.free) for f in fact.formulas)
-        )
-        return bool(earlier) and self._attempt(statement, goal, without=without | earlier).verdict not in HOLDS
 
     def _reversible(self, statement: Statement, row: Formula, without: frozenset[Fact]) -> None:
         """The step is that its whole side gives the one before; for "iff", the other way round as well."""
@@ -275,9 +273,18 @@ class _Pass:
             rests_on=tuple(sorted({line for fact in used for line in fact.rests_on})),
             follows_from=outcome.follows_from,
             context=outcome.context if outcome.verdict not in HOLDS else (),
+            cause=outcome.cause,
         )
 
     def _record(self, statement: Statement, judgement: Judgement, **found: Any) -> None:
+        theorem = next(
+            (
+                scope.proves or scope
+                for scope in statement.scope.outwards()
+                if scope.proves or scope.kind is ScopeKind.THEOREM
+            ),
+            None,
+        )
         self._steps[statement] = judgement.as_step(
             **found,
             source=statement.source,
@@ -287,13 +294,22 @@ class _Pass:
             path=statement.place.path,
             id=statement.labels[0] if statement.labels else None,
             reading=_reading(statement),
+            cell=statement.place.cell,
+            page=statement.place.page,
+            theorem=Heading(theorem.title, theorem.place.line, theorem.place.path)
+            if theorem and theorem.place
+            else None,
+            states_theorem=statement.role is Role.GOAL
+            and not any(scope.kind is ScopeKind.PROOF for scope in statement.scope.outwards())
+            and theorem is not None,
         )
 
 
+_SOME_CONSTANT = "a statement about some constant is not decided; prove it with an explicit constant"
 _ASSUMED = {
     Role.HYPOTHESIS: "a hypothesis",
     Role.DEFINITION: "a definition",
-    Role.PREMISE: "supposed, as it could not be proved",
+    Role.PREMISE: "supposed by its arrow, or a definition of notation",
     Role.CITED: "taken on trust",
 }
 _ARROWS = {"=>": r"\implies", "<=": r"\impliedby", "<=>": r"\iff"}

@@ -1,14 +1,10 @@
 """Reasons and conditions that are written after the step that they justify, and so are judged after it."""
 
-import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 
-from proofcheck.reading.outline import Remark, Role, Statement
+from proofcheck.reading.outline import Connective, Remark, Role, Statement
 from proofcheck.terms import Rel, Sym, symbol_names, walk
-
-_GIVES_A_REASON = re.compile(r"\b(?:since|because|as|using|by|from|recalling)(?: that)?\s*\Z", re.IGNORECASE)
-_BECAUSE = re.compile(rf"…[\s,]*{_GIVES_A_REASON.pattern}")
 
 
 def later_reasons(entries: Sequence[Statement | Remark]) -> dict[Statement, list[Statement]]:
@@ -16,7 +12,11 @@ def later_reasons(entries: Sequence[Statement | Remark]) -> dict[Statement, list
     claims = [entry for entry in entries if isinstance(entry, Statement) and entry.role is Role.CLAIM]
     reasons: dict[Statement, list[Statement]] = {}
     for last, following in pairwise(claims):
-        if following.side is not last.side and _BECAUSE.search(following.lead):
+        if (
+            following.side is not last.side
+            and following.sentence == last.sentence
+            and following.connective is Connective.BECAUSE
+        ):
             reasons |= dict.fromkeys(last.side, following.side)
     for first in (claim for claim in claims if claim.side and claim is claim.side[0]):
         bounds = trailing_bounds(first)
@@ -26,7 +26,7 @@ def later_reasons(entries: Sequence[Statement | Remark]) -> dict[Statement, list
 
 def trailing_bounds(statement: Statement) -> list[Statement]:
     """In "A = B, 0 < x < 1" the bounds may be conditions or further claims."""
-    if not statement.side or _GIVES_A_REASON.search(statement.side[0].lead):
+    if not statement.side or statement.side[0].connective is Connective.BECAUSE:
         return []
     after_a_comma = dropwhile(lambda link: link.before or not _is_a_bound(link), statement.side[1:])
     return list(takewhile(_is_a_bound, after_a_comma))
@@ -36,7 +36,7 @@ def _is_a_bound(statement: Statement) -> bool:
     relations = [node for node in walk(*filter(None, [statement.formula])) if isinstance(node, Rel)]
     return (
         bool(relations)
-        and not statement.lead.endswith("and")
+        and not statement.conjoined
         and all(
             each.op != "=" and all(isinstance(side, Sym) or not symbol_names(side) for side in (each.lhs, each.rhs))
             for each in relations

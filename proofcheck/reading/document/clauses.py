@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from proofcheck.reading import formula
 from proofcheck.reading.formula.symbols.redefined import Usage
-from proofcheck.reading.outline import Arrow, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.cues import Cue, Stance
-from proofcheck.reading.prose.items import Draft, Note
+from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope, ScopeKind
+from proofcheck.reading.prose.grammar import SUPPOSING
+from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
+from proofcheck.reading.prose.lexicon import Class, Cue
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.terms import chained
 
@@ -18,9 +19,9 @@ _DECLARING = re.compile(r"(?:\\in|∈)\s*(?:\\mathbb\s*\{?[ZN]|[ℤℕ])|\\text\
 _ENDS_IN_DOTS = re.compile(rf"(?:{RELATION.pattern})[\s&]*(?:\\[lc]?dots[bc]?|\.\.\.|[…⋯])\s*\Z")
 MAX_CONJUNCTS = 20
 
-_AND = re.compile(r"… *(?:,|,? *and) *\Z")
 _RANGE = re.compile(r"dots|…")
 _TWO_ARROWS = "the row may be one chain of arrows or two"
+_MAY_BE_SUPPOSED = "the row before an arrow may be only supposed"
 _ASSERTED = (Stance.PLAIN, Stance.ASSERT, Stance.GOAL)
 
 
@@ -65,11 +66,13 @@ def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str], usage: 
     supposed = {
         draft.row.text.chars
         for draft in drafts
-        if draft.cue is Cue.GIVEN_BY or (draft.stance not in (*_ASSERTED, Stance.MENTION) and draft.cue is not Cue.ALL)
+        if draft.verb is Class.DEFINED_BY
+        or (draft.stance not in (*_ASSERTED, Stance.MENTION) and draft.cue is not Cue.ALL)
     }
-    notes = [item for item in items if isinstance(item, Note)]
-    unread = {note.text.chars for note in notes if note.kind is RemarkKind.UNREAD}
-    undescribed = [subject for note in notes if note.text.chars in unread for subject in note.subjects]
+    unread = [item for item in items if isinstance(item, Note) and item.kind is RemarkKind.UNREAD]
+    undescribed = [
+        subject for note in unread for subject in (*note.subjects, *(note.untyped if note.cue in SUPPOSING else ()))
+    ]
     return formula.Symbols(
         texts,
         goals=claims,
@@ -103,7 +106,7 @@ def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answe
                     clause.draft.stance is item.stance
                     and not item.aside
                     and not item.worded
-                    and item.cue not in (Cue.WHERE, Cue.IF, Cue.ALL)
+                    and item.cue not in (Cue.WHERE, Cue.IF, Cue.FOR, Cue.ALL)
                 ):
                     clause.after_dots, dots, main = dots, False, clause
                 if clause.before and clause.continues:
@@ -138,12 +141,19 @@ def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) ->
             row[-1].guards.append(parsed)
             continue
         if joiner == "where":
-            qualifying = replace(draft, stance=Stance.SET, cue=Cue.WHERE, scope=_lasting(draft.scope))
+            qualifying = replace(
+                draft,
+                stance=Stance.SET,
+                cue=Cue.WHERE,
+                verb=None,
+                footing=max(draft.footing, Footing.IF_NEW),
+                scope=_lasting(draft.scope),
+            )
         elif joiner == "if":
             scope = row[-1].draft.scope if row else draft.scope
             if scope is draft.scope:
                 scope = Scope(ScopeKind.SUPPOSITION, scope, lingers=draft.paragraph)
-            qualifying = replace(draft, stance=Stance.ASSUME, cue=Cue.IF, scope=scope)
+            qualifying = replace(draft, stance=Stance.ASSUME, cue=Cue.IF, scope=scope, footing=Footing.SURE)
             if row:
                 row[-1].draft = replace(row[-1].draft, scope=scope)
         elif parsed.joiner != "and":
@@ -157,7 +167,7 @@ def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) ->
             )
             row.insert(max(0, len(row) - 1), clause)
         else:
-            joins = parsed.joiner == "and" if row else _AND.search(draft.lead)
+            joins = parsed.joiner == "and" if row else bool(draft.joint)
             if joins and main and not clause.before and not clause.arrow and main.draft.stance is draft.stance:
                 clause.joined = main
             row.append(main := clause)
@@ -198,7 +208,7 @@ def _mark_premise(clause: Clause, *, answer: bool) -> None:
         earlier, first.joined = first.conjuncts, None
         first.draft = replace(first.draft, scope=clause.draft.scope)
         for each in (*earlier, clause):
-            each.draft = replace(each.draft, hedge=_TWO_ARROWS)
+            each.draft = replace(each.draft, doubt=_TWO_ARROWS)
     together = [each for each in first.conjuncts if not each.continues]
     first = together[0] if together else first
     if first.arrow or first.premise:
@@ -208,18 +218,30 @@ def _mark_premise(clause: Clause, *, answer: bool) -> None:
     one_row = first.draft.row is clause.draft.row or clause.draft.arrow is not None
     one_display = first.draft.maths is clause.draft.maths
     supposed = one_display and not answer and (first.draft.stance is not Stance.ASSERT or clause.arrow != "=>")
+    # After "expanding," or "hence", a display's first row is asserted, whatever follows from it.
+    drawn = first.draft.stance is Stance.ASSERT and first.draft.maths.display and clause.arrow == "=>"
+    asserted = drawn and first.draft.cue is not Cue.THEN and first.draft.connective is Connective.THEREFORE
     if (one_row or supposed) and not first.continues and first.draft.stance in _ASSERTED:
+        if asserted and _is_an_equation(first):
+            first.draft = replace(first.draft, doubt=_MAY_BE_SUPPOSED)
+            return
         scope = Scope(ScopeKind.SUPPOSITION, first.draft.scope, lingers=first.draft.paragraph)
         for each in (*together, clause):
             each.draft, each.premise = replace(each.draft, scope=scope), each is not clause
+
+
+def _is_an_equation(clause: Clause) -> bool:
+    return any(link.sign == "=" and not link.defines for link in clause.parsed.links)
 
 
 def lift_theorem_conditions(clauses: Sequence[Clause | Note]) -> None:
     """When a theorem is one "if ..., then ...", its proof may use the condition."""
     homes: dict[Scope, set[Scope]] = {}
     for clause in clauses:
-        if isinstance(clause, Clause) and clause.draft.stance is Stance.GOAL and clause.arrow in (None, "=>"):
+        if isinstance(clause, Clause) and clause.draft.stance is Stance.GOAL and not clause.premise:
             scope = clause.draft.scope
+            if clause.arrow not in (None, "=>"):
+                scope = Scope(ScopeKind.SUPPOSITION, scope)
             theorem = next((outer for outer in scope.outwards() if outer.kind is not ScopeKind.SUPPOSITION), scope)
             if theorem.kind is ScopeKind.THEOREM:
                 homes.setdefault(theorem, set()).add(scope)

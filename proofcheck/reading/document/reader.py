@@ -1,20 +1,22 @@
 """From a file, with its context, to a `Document`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import symbols_of
-from proofcheck.reading.document.statements import Builder
-from proofcheck.reading.document.structure import Directives, Structure
+from proofcheck.reading.document.directives import Directives
+from proofcheck.reading.document.marks import apply_marks
+from proofcheck.reading.document.parts import parts_of
+from proofcheck.reading.document.statements import MAX_STATEMENTS, Builder
+from proofcheck.reading.document.structure import Structure
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.other_numbers import other_numbers_in
 from proofcheck.reading.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement
-from proofcheck.reading.prose.conventions import conventions_in, redefinitions_among, usage_in
-from proofcheck.reading.prose.cues import Cue, Stance
-from proofcheck.reading.prose.items import Draft, Note
+from proofcheck.reading.prose.conventions import usage_in
+from proofcheck.reading.prose.items import Draft, Note, Stance
+from proofcheck.reading.prose.lexicon import Cue
 from proofcheck.reading.source.files import Sources
-from proofcheck.reading.source.marks import apply_marks
 from proofcheck.reading.source.markup import SUFFIXES, Maths, Page, open_page, read_page
 from proofcheck.reading.source.rows import Row, sides
 from proofcheck.terms import TRUE
@@ -28,17 +30,11 @@ class BadContext(UserError):
     """The fault is in the context file, and so in every document checked with it."""
 
 
-def read_document(
-    path: Path,
-    context: Path | None = None,
-    *,
-    within: Path | None = None,
-    givens: Sequence[str] = (),
-    targets: Sequence[str] = (),
-    marks: bool = True,
-) -> Document:
+def read_document(path: Path, context: Path | None = None, *, within: Path | None = None) -> list[Document]:
+    """The parts of a file, in order. Each has symbols of its own."""
     sources = Sources()
-    return _read(open_page(path, sources, within), sources, context, givens, targets, marks)
+    reader = _Reader(open_page(path, sources, within), sources, context, (), ())
+    return [reader.document(part, marks=True) for part in parts_of(reader.items)]
 
 
 def read_text(
@@ -51,65 +47,71 @@ def read_text(
     targets: Sequence[str] = (),
     marks: bool = True,
 ) -> Document:
-    """With `givens` or `targets` the text answers a closed problem: they say all that there is about their symbols."""
+    """A text as one part. With `givens` or `targets` it answers a problem, which says all there is of its symbols."""
     sources = Sources()
-    return _read(read_page(text, suffix, folder, sources), sources, context, givens, targets, marks)
+    reader = _Reader(read_page(text, suffix, folder, sources), sources, context, givens, targets)
+    return reader.document(reader.items, marks=marks)
 
 
-def _read(
-    page: Page, sources: Sources, context: Path | None, givens: Sequence[str], targets: Sequence[str], marks: bool
-) -> Document:
-    root, outside, text = Scope(ScopeKind.DOCUMENT), Sources(), page.content
-    granted: list[Draft | Note] = [_supplied(given, Stance.ASSUME, root, outside) for given in givens]
-    wanted: list[Draft | Note] = [_supplied(target, Stance.GOAL, root, outside) for target in targets]
-    directives, context_page = Directives(), None
-    if context is not None:
-        try:
-            context_page = open_page(context, outside)
-            structure = Structure(context_page, root, supposing=True)
-            granted, directives = granted + structure.read(), structure.directives
-        except UserError as error:
-            raise BadContext(f"the context {context}: {error}") from None
-    items = Structure(page, root).read()
+class _Reader:
+    def __init__(
+        self, page: Page, sources: Sources, context: Path | None, givens: Sequence[str], targets: Sequence[str]
+    ) -> None:
+        root, self._outside = Scope(ScopeKind.DOCUMENT), Sources()
+        self._page, self._sources, self._context, self._givens, self._targets = page, sources, context, givens, targets
+        self._granted: list[Draft | Note] = [_supplied(given, Stance.ASSUME, root, self._outside) for given in givens]
+        self._wanted = [_supplied(target, Stance.GOAL, root, self._outside) for target in targets]
+        self._directives, self._context_page = Directives(), None
+        if context is not None:
+            try:
+                self._context_page = open_page(context, self._outside)
+                structure = Structure(self._context_page, root, supposing=True)
+                self._granted, self._directives = self._granted + structure.read(), structure.directives
+            except UserError as error:
+                raise BadContext(f"the context {context}: {error}") from None
+        self.items = Structure(page, root).read()
+        sides = _named_sides(self.items, targets)
+        self._granted += [_supplied(side, Stance.DEFINE, root, self._outside) for side in sides]
+        self._closed = [*sides, *givens, *targets, *self._directives.complete]
+        self._usage, self._statements = usage_in(page.content), 0
 
-    granted += [_supplied(side, Stance.DEFINE, root, outside) for side in _named_sides(items, targets)]
+    def document(self, items: Sequence[Draft | Note], *, marks: bool) -> Document:
+        givens, targets = self._givens, self._targets
+        symbols = symbols_of([*self._granted, *self._wanted, *items], self._directives.hidden, self._usage)
+        document = Document(symbols=symbols, answer=bool(givens or targets))
+        builder = Builder(document, MAX_STATEMENTS - self._statements)
+        wanted = builder.build(self._wanted, self._outside, None)
+        document.targets = [entry for entry in wanted if isinstance(entry, Statement)]
+        document.entries = builder.build(self._granted, self._outside, self._context_page)
+        for entry in document.entries:
+            _check_granted(entry, self._context)
+        document.complete = frozenset().union(*map(symbols.names, self._closed))
+        document.entries += builder.build(items, self._sources, self._page, own=True)
+        stated = [entry for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]
+        self._statements += sum(not (entry.external or entry.carried) for entry in stated)
+        document.other_numbers = symbols.other_numbers
+        if document.answer:
+            own = symbols.other_numbers.without(document.complete) | Symbols(givens, goals=targets).other_numbers
+            document.other_numbers = own | other_numbers_in(" ; ".join([*givens, self._page.content]))
+        if marks:
+            apply_marks(document, self._page, self._sources)
+        document.domains = symbols.claim(TRUE, lemmas=(entry.formula for entry in stated if entry.formula)).domains
+        document.notes = [*self._page.notes, *self._context_notes(stated)]
+        return document
 
-    symbols = symbols_of([*granted, *wanted, *items], directives.hidden, usage_in(text))
-    document = Document(symbols=symbols, answer=bool(givens or targets))
-    builder = Builder(document)
-    document.targets = [entry for entry in builder.build(wanted, outside, None) if isinstance(entry, Statement)]
-    document.entries = builder.build(granted, outside, context_page)
-    for entry in document.entries:
-        _check_granted(entry, context)
-    closed = [*_named_sides(items, targets), *givens, *targets, *directives.complete]
-    document.complete = frozenset().union(*map(symbols.names, closed))
-    document.entries += builder.build(items, sources, page, own=True)
-    document.conventions, document.redefinitions = conventions_in(text), redefinitions_among(document.entries)
-    others = symbols.other_numbers
-    if document.answer:
-        others = others.without(document.complete) | Symbols(givens, goals=targets).other_numbers
-    document.other_numbers = others | other_numbers_in(" ; ".join([*givens, text]))
-    if marks:
-        apply_marks(document, page, sources)
-    formulas = [entry.formula for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]
-    document.domains = symbols.claim(TRUE, lemmas=filter(None, formulas)).domains
-    document.notes = page.notes + [
-        f"${name}$ is read as depending on ${arguments}$" for name, arguments in directives.hidden.items()
-    ]
-    document.notes += [
-        f"${entry.source}$ has two readings, so it is not used: {entry.problem}"
-        for entry in document.entries
-        if isinstance(entry, Statement) and entry.external and entry.formula is None
-    ]
-    if directives.complete:
-        listed = ", ".join(f"${name}$" for name in directives.complete)
-        document.notes.append(f"the context replaces the document's prose about {listed}")
-    return document
+    def _context_notes(self, stated: Sequence[Statement]) -> Iterator[str]:
+        for name, arguments in self._directives.hidden.items():
+            yield f"${name}$ is read as depending on ${arguments}$"
+        for entry in stated:
+            if entry.external and entry.formula is None and entry.readings:
+                yield f"${entry.source}$ has two readings, so it is not used: {entry.problem}"
+        if listed := ", ".join(f"${name}$" for name in self._directives.complete):
+            yield f"the context replaces the document's prose about {listed}"
 
 
 def _supplied(latex: str, stance: Stance, root: Scope, sources: Sources) -> Draft:
     text = sources.add(latex)
-    return Draft(row=Row(text), maths=Maths(text), stance=stance, scope=root, paragraph=0, cue=Cue.GRANT)
+    return Draft(row=Row(text), maths=Maths(text), stance=stance, scope=root, paragraph=0, sentence=-1, cue=Cue.GRANT)
 
 
 def _named_sides(items: Sequence[Draft | Note], targets: Sequence[str]) -> list[str]:

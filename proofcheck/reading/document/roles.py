@@ -1,7 +1,7 @@
 """What each link is for, given the symbols already met, and the indices that a hypothesis holds for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from proofcheck.reading.document.clauses import Clause
 from proofcheck.reading.errors import Unreadable
@@ -9,11 +9,13 @@ from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
-from proofcheck.reading.prose import phrases
-from proofcheck.reading.prose.cues import Cue, Stance
-from proofcheck.reading.prose.hedges import says_more
+from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
+from proofcheck.reading.prose.lexicon import Class, Cue
+from proofcheck.reading.source.rows import setting_of
 from proofcheck.terms import (
+    Add,
     Formula,
+    Mul,
     Rel,
     Size,
     Sort,
@@ -43,10 +45,15 @@ class Roles:
         self.used: dict[str, Scope] = {}
         """Where each symbol first stood in a formula that was no goal."""
         self.declared: dict[str, Scope] = {}
+        self.mentioned: dict[str, Scope] = {}
+        """Where words that were not read first spoke of each symbol."""
+        self._met_in: dict[str, int] = {}
+        """The sentence in which each known symbol was new."""
         self.fixed: dict[str, Scope] = {}
         self.definitions: dict[str, list[Term]] = {}
         self._chosen_in: dict[str, list[str]] = {}
         self._terms: dict[str, Term | None] = {}
+        self.goals: list[Statement] = []
         self.free_in: dict[Scope, set[str]] = {}
 
     def heads(self, subjects: Sequence[str]) -> frozenset[str]:
@@ -62,96 +69,141 @@ class Roles:
                 self._terms[latex] = None
         return self._terms[latex]
 
+    def is_new(self, name: str, item: Draft | Note) -> bool:
+        """Whether no earlier sentence in scope has the symbol."""
+        met = any(known(where, name, item.scope) for where in (self.used, self.declared, self.mentioned))
+        return name not in self._document.complete and (not met or self._met_in.get(name) == item.sentence >= 0)
+
+    def meet(self, where: dict[str, Scope], names: Iterable[str], item: Draft | Note) -> None:
+        self._met_in |= {name: item.sentence for name in names if self.is_new(name, item)}
+        learn(where, set(names), item.scope)
+
     def role(self, clause: Clause, link: Link, before: Statement | None) -> Role:
-        draft, stance = clause.draft, clause.draft.stance
+        draft = clause.draft
         name = link.defines.name if link.defines and link.sign in ("=", ":=", "<-") else None
-        chosen = link.sign == "in" and "arg" in link.source
         if clause.premise:
             return Role.PREMISE
-        if stance is Stance.MENTION:
-            return Role.DEFINITION if name and not before and self._is_named(clause, link, name) else Role.MENTION
-        if before and name and link.sign == ":=" and not known(self.used, name, draft.scope):
-            return Role.DEFINITION
-        bare = isinstance(link.lhs, Sym) and link.lhs.name not in self.definitions and not link.lhs.args
-        if before and before.role is Role.DEFINITION and bare and stance in SUPPOSED and link.sign == "=":
-            return Role.HYPOTHESIS
-        if before and before.role in (Role.DEFINITION, Role.CLAIM, Role.GOAL) and stance is not Stance.GOAL:
-            return Role.GOAL if before.role is Role.GOAL else Role.CLAIM
-        if stance is Stance.DESCRIBE:
-            inside_proof = any(scope.kind is ScopeKind.PROOF for scope in draft.scope.outwards())
-            new = not all(known(self.used, found, draft.scope) for found in self._symbols.names(link.source))
-            return Role.HYPOTHESIS if new or not (inside_proof or self._document.answer) else Role.MENTION
-        if (chosen and stance in SUPPOSED) or (name and before is None and self._is_definition(clause, link, name)):
-            return Role.DEFINITION
+        if draft.stance is Stance.MENTION:
+            return Role.MENTION
+        if before:
+            return self._later_link(clause, link, before)
+        chosen = link.sign == "in" and "arg" in link.source and draft.stance in SUPPOSED
+        if chosen or (name and self._is_definition(clause, link, name)):
+            if self._can_define(draft, link, name):
+                return Role.DEFINITION
+            if draft.stance in SUPPOSED or not draft.maths.display:
+                return Role.MENTION
         if link.sign == "<-":
             return Role.MENTION if clause.parsed.links[-1] is link else Role.DEFINITION
-        if link.sign == "=" and (role := self._equation(clause, link, before)):
-            return role
-        declares = (
-            link.sign in ("is", "in")
-            and (stance is Stance.PLAIN or (draft.cue is Cue.STATE and r"\mathbb{R}" in link.source))
-            and not any(known(self.used, n, draft.scope) for n in self._symbols.names(link.source))
-        )
-        if (
-            stance in SUPPOSED
-            or declares
-            or (before.role is Role.HYPOTHESIS if before else self._bounds_a_new_name(clause))
-        ):
-            return Role.HYPOTHESIS
-        if stance is Stance.GOAL:
-            return Role.GOAL
-        some = self.some(clause) & symbol_names(*link.readings)
-        return Role.CITED if some else Role.CLAIM
+        return self._supposed(clause, link) if draft.stance in SUPPOSED else self._asserted(clause, link)
 
-    def _equation(self, clause: Clause, link: Link, before: Statement | None) -> Role | None:
-        """An equation after "write", "where" or "is defined as" that names nothing new."""
+    def _later_link(self, clause: Clause, link: Link, before: Statement) -> Role:
         draft = clause.draft
-        if draft.stance is Stance.SET and draft.cue is not Cue.WHERE:
-            new = not all(known(self.used, name, draft.scope) for name in self._symbols.names(link.source))
-            rewrites = draft.maths.display or "writ" in draft.lead[-20:].lower()
-            return Role.CLAIM if rewrites and not (new and link.defines) else None
-        if (draft.stance is Stance.DEFINE or draft.cue is Cue.WHERE) and not self._document.answer and not link.defines:
-            return Role.CLAIM if before else Role.PREMISE
-        return None
+        if link.defines and link.sign == ":=" and not known(self.used, link.defines.name, draft.scope):
+            return Role.DEFINITION
+        bare = isinstance(link.lhs, Sym) and link.lhs.name not in self.definitions and not link.lhs.args
+        if before.role is Role.DEFINITION and bare and draft.stance in SUPPOSED and link.sign == "=":
+            return Role.HYPOTHESIS
+        if link.sign == "<-":
+            return Role.MENTION
+        if before.role is Role.MENTION and (draft.stance in SUPPOSED or link.sign != "=" or len(link.source) < 12):
+            return Role.MENTION
+        if before.role in (Role.HYPOTHESIS, Role.PREMISE) and not (clause.continues and draft.stance not in SUPPOSED):
+            return Role.HYPOTHESIS
+        return Role.GOAL if before.role is Role.GOAL else self._claimed(clause, link)
 
-    def _is_named(self, clause: Clause, link: Link, name: str) -> bool:
-        """ "The sum $s = a + b$" defines a new s in passing, as "the case $s = a + b$" does not."""
-        draft, value = clause.draft, symbol_names(*filter(None, [link.rhs]))
-        new = not any(known(met, name, draft.scope) for met in (self.used, self.declared))
-        named = phrases.QUANTITY.search(draft.lead) is not None and not self._document.answer
-        return named and new and bool(value) and name not in {*value, *self._document.complete}
+    def _subjects(self, clause: Clause) -> frozenset[str]:
+        """The symbols to which the clause gives a range or a sort. None, if it does more."""
+        source = clause.draft.row.text.chars[clause.parsed.start : clause.parsed.end]
+        subject = (
+            re.split(r"\\text|\\in\b|[<>=]|\\[lg]e|\\ne", source)[0] if clause.draft.worded else setting_of(source)
+        )
+        return (self.heads([subject]) or self._symbols.names(subject)) if subject else frozenset()
 
-    def _bounds_a_new_name(self, clause: Clause) -> bool:
-        """ "Throughout, $0 < g < 1$" brings g in with its range, although no word says "let"."""
-        draft, links = clause.draft, clause.parsed.links
-        if draft.stance is not Stance.PLAIN or draft.maths.display or clause.before or self._document.answer:
+    def _brings_in(self, clause: Clause, link: Link) -> bool:
+        """Whether it only gives new symbols their range."""
+        subjects = self._subjects(clause) or (self._symbols.names(link.source) if clause.draft.worded else frozenset())
+        valued = link.sign == "=" and not clause.draft.worded
+        return bool(subjects) and not valued and all(self.is_new(name, clause.draft) for name in subjects)
+
+    def _can_define(self, draft: Draft, link: Link, name: str | None) -> bool:
+        if draft.footing is Footing.SURE or (link.sign == ":=" and not draft.denied):
+            return True
+        if draft.footing is Footing.POSSIBLE or name is None:
             return False
-        if draft.unasserted or says_more(re.split("[,:;]", draft.lead)[-1]):
-            return False
-        sides = [side for link in links for side in (link.lhs, link.rhs) if side is None or symbol_names(side)]
-        if not sides or any(side is not sides[0] for side in sides) or not isinstance(sides[0], Sym):
-            return False
-        return not any(known(met, sides[0].name, draft.scope) for met in (self.used, self.declared))
+        worded = draft.verb is not None or draft.stance is Stance.DEFINE
+        return worded or (self.is_new(name, draft) and bool(link.rhs is None or symbol_names(link.rhs)))
+
+    def _supposed(self, clause: Clause, link: Link) -> Role:
+        draft, names = clause.draft, self._symbols.names(link.source)
+        new = any(self.is_new(name, draft) for name in names)
+        plain = draft.worded or bool(self._subjects(clause))
+        if not plain and not new and not self._document.answer and draft.cue is Cue.WHERE:
+            return Role.CLAIM
+        if draft.stance is Stance.SET and draft.cue is Cue.SET and link.sign == "=" and not plain and not link.defines:
+            return Role.CLAIM
+        if draft.footing is not Footing.SURE:
+            return (
+                Role.HYPOTHESIS if draft.footing is Footing.IF_NEW and self._brings_in(clause, link) else Role.MENTION
+            )
+        if draft.cue is Cue.SET and link.sign == "=" and not new and (draft.maths.display or not plain):
+            return Role.CLAIM
+        if draft.stance is Stance.DEFINE and not plain and not link.defines and not self._document.answer:
+            return Role.PREMISE if link.sign in ("=", ":=") else Role.MENTION
+        return Role.EXISTS if draft.cue is Cue.SOME and not draft.supposing else Role.HYPOTHESIS
+
+    def _asserted(self, clause: Clause, link: Link) -> Role:
+        draft, answer = clause.draft, self._document.answer
+        inline = not draft.maths.display and not clause.arrow
+        if draft.worded:
+            return self._claimed(clause, link) if r"\text" not in link.source and not answer else Role.MENTION
+        plain = bool(self._subjects(clause))
+        introduces = draft.stance is not Stance.ASSERT or draft.footing is Footing.IF_NEW or link.sign in ("in", "is")
+        if plain and introduces and draft.footing >= Footing.IF_NEW and self._brings_in(clause, link):
+            typed = link.sign in ("in", "is") and (draft.stance is Stance.PLAIN or r"\mathbb" in link.source)
+            if (typed and draft.stance is not Stance.GOAL) or (
+                inline and not answer and not clause.before and draft.cue in (None, Cue.STATE)
+            ):
+                return Role.HYPOTHESIS
+        if plain and inline and draft.footing is not Footing.SURE and not (answer and draft.stance is Stance.ASSERT):
+            return Role.MENTION
+        return self._claimed(clause, link)
+
+    def _claimed(self, clause: Clause, link: Link) -> Role:
+        if clause.draft.stance is Stance.GOAL:
+            return Role.GOAL
+        return Role.EXISTS if self.some(clause) & symbol_names(*link.readings) else Role.CLAIM
 
     def _is_definition(self, clause: Clause, link: Link, name: str) -> bool:
         draft, subject = clause.draft, link.defines
+        if subject and not all(map(_is_a_place, subject.args)):
+            return False
         if link.rhs is not None and any(node is subject for node in walk(link.rhs)):
-            return False
+            return draft.verb is Class.SATISFIES and draft.stance is not Stance.GOAL and self.is_new(name, draft)
         if draft.stance is Stance.GOAL:
-            return link.sign == ":="
-        new = not known(self.used, name, draft.scope) and name not in self._document.complete
-        if draft.scope.kind in LOCAL and draft.cue in (Cue.IF, Cue.ALL, Cue.ASSUME):
+            return link.sign == ":=" or draft.verb is Class.DEFINED_BY
+        if draft.scope.kind in LOCAL and draft.cue in (Cue.IF, Cue.FOR, Cue.ALL, Cue.ASSUME):
             return False
-        if new:
-            return draft.stance in SUPPOSED or (clause.arrow is None and not known(self.declared, name, draft.scope))
-        sides = self.definitions.get(name, [])
-        if subject and subject.args and sides and subject not in sides and draft.stance in SUPPOSED:
+        if name in self.some(clause) or self.some(clause) & symbol_names(*link.readings):
+            return False
+        used, sides = (
+            known(self.used, name, draft.scope) or name in self._document.complete,
+            self.definitions.get(name, []),
+        )
+        if not used and draft.stance in SUPPOSED:
+            return True
+        if not used and self.is_new(name, draft) and clause.arrow is None:
+            # "So x = 5" may end the solving of an equation, and "hence S = n^2" draws on what words said of S.
+            drawn = draft.stance is Stance.ASSERT and draft.verb is None
+            valued = link.rhs is not None and not symbol_names(link.rhs) and len(clause.parsed.links) == 1
+            return not (drawn and (valued or known(self.mentioned, name, draft.scope)))
+        defining = draft.stance in SUPPOSED or draft.verb is Class.DEFINED_BY
+        if subject and subject.args and subject not in sides and defining and (sides or draft.verb is Class.DEFINED_BY):
             return True
         given = self._document.answer and name in self._document.complete
         explicit = draft.stance is Stance.DEFINE or link.sign == ":=" or draft.cue is Cue.LET
-        return not given and (
-            explicit or (draft.stance in SUPPOSED and not sides and draft.cue in (Cue.WHERE, Cue.GRANT))
-        )
+        first = not sides and (draft.cue in (Cue.WHERE, Cue.GRANT) or draft.verb is Class.DEFINED_BY)
+        return not given and (explicit or (defining and first))
 
     def some(self, clause: Clause) -> frozenset[str]:
         return self.heads(clause.draft.some) | {symbol.name for symbol in clause.parsed.some}
@@ -194,16 +246,30 @@ class Roles:
         generalised = {letter.name for letter in formula.free - self._symbols.close(formula).free}
         if some := self.some(clause) & symbol_names(formula):
             # The value that exists may be another for each value of the other letters.
-            if phrases.EACH_HAS_ITS_OWN.search(draft.lead):
+            if draft.depends:
                 return frozenset(generalised | self.heads(draft.bound)) - some
             return frozenset(generalised if link.sign == "=" and not draft.bound and not clause.parsed.bound else ())
-        chosen = draft.cue in (Cue.ASSUME, Cue.FIX) or phrases.SUCH_THAT.search(draft.lead)
+        chosen = draft.cue in (Cue.ASSUME, Cue.FIX) or draft.chosen
         if not chosen or draft.bound or clause.parsed.bound or clause.guards:
             return frozenset()
+        running = statement.scope.kind not in LOCAL and not self._document.answer
+        if draft.cue is Cue.ASSUME and running and self._repeats_a_goal(statement, formula):
+            return frozenset(generalised)
         picked = {
             letter.name for letter in formula.free if letter.sort is Sort.REAL or self._symbols.is_in_a_subset(letter)
         }
         return frozenset(name for name in generalised & picked if known(self.declared, name, draft.scope))
+
+    def _repeats_a_goal(self, statement: Statement, formula: Formula) -> bool:
+        """To suppose something of what is still to be shown is to start an induction, at one value of the index."""
+        around = set(statement.scope.outwards())
+        families = {node.name for node in walk(formula) if isinstance(node, Sym) and node.args}
+        goals = (goal for goal in self.goals[-20:] if goal.sentence < statement.sentence and goal.names & families)
+        return any(
+            next(scope for scope in goal.scope.outwards() if scope.kind is not ScopeKind.SUPPOSITION) in around
+            and statement.scope.kind is not ScopeKind.THEOREM
+            for goal in goals
+        )
 
     def _parameters(self, formula: Formula, clause: Clause, link: Link) -> set[str]:
         """Letters that may name one point, where the words show that a function is being defined."""
@@ -231,6 +297,11 @@ class Roles:
             }
             return free - finite
         return free if scope.kind in LOCAL else frozenset(name for name in free if known(self.fixed, name, scope))
+
+
+def _is_a_place(argument: Term) -> bool:
+    """As the `k + 1` of `a_{k+1} = ...` is, and the `u + v` of `T(u + v) = ...` is not."""
+    return not isinstance(argument, Add | Mul) or len(argument.free) < 2
 
 
 def known(where: dict[str, Scope], name: str, scope: Scope) -> bool:

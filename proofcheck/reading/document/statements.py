@@ -1,25 +1,27 @@
 """Clauses made into statements: each link with its place, its neighbours and what it contributes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import Clause, across_dots, clauses_of, lift_theorem_conditions
-from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, known, learn
+from proofcheck.reading.document.lapses import Lapses
+from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, learn
+from proofcheck.reading.document.sorts import Sorts
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
-from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, ScopeKind, Skipped, Statement
-from proofcheck.reading.prose.cues import Cue, Stance
-from proofcheck.reading.prose.descriptions import is_telling
-from proofcheck.reading.prose.items import Draft, Note, wording
-from proofcheck.reading.prose.phrases import ONE_PLACE
+from proofcheck.reading.outline import Connective, Document, Remark, RemarkKind, Role, ScopeKind, Skipped, Statement
+from proofcheck.reading.prose.grammar import SUPPOSING
+from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
+from proofcheck.reading.prose.lexicon import Class, Cue
+from proofcheck.reading.prose.reasons import read_reason
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import Page
-from proofcheck.reading.source.rows import RELATION
+from proofcheck.reading.source.rows import RELATION, may_be_misdivided
 from proofcheck.reading.source.text import Text
 from proofcheck.terms import (
     Not,
-    Opaque,
     Sort,
     Sym,
     all_of,
@@ -30,6 +32,10 @@ from proofcheck.terms import (
 MAX_STATEMENTS = 20_000
 """Hypotheses and steps in one document. A whole book of proofs has a few thousand."""
 
+_NAMED = "the text names this relation, and does not surely assert or suppose it"
+_INTEGERS = re.compile(r"\\mathbb\s*\{?[ZN]|[ℤℕ]|dots|…|\\arg|\[\w\]|\\\{|integer|even|odd|\\mathcal|\\in\s*\[1")
+"""In a declaration: the sets that the reader of formulas takes for sets of integers."""
+_NAMED_SET = re.compile(r"\\in\s*(?![\s\[(]|\\(?:mathbb|left|\{))")
 _NO_STEP = {
     "~": "a statement about a distribution is not checked",
     "approx": "an approximation is not checked",
@@ -40,9 +46,11 @@ _NO_STEP = {
 class Builder:
     """Builds the entries of a context and then of its document, which share their symbols."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, room: int) -> None:
+        """`room` is how many statements are left under the limit."""
+        self._room = room
         self._document, self._symbols = document, document.symbols
-        self._roles = Roles(document)
+        self._roles, self._lapses, self._sorts = Roles(document), Lapses(answer=document.answer), Sorts()
         self._links: dict[Clause, list[Statement]] = {}
         self._last_side: dict[Clause, Text] = {}
         self._entries: list[Statement | Remark] = []
@@ -66,11 +74,16 @@ class Builder:
                     v.name for v in clause.parsed.formula.free
                 )
         for clause in clauses:
+            item = clause if isinstance(clause, Note) else clause.draft
+            self._lapses.enter(item)
+            for scope in (scope for scope in item.scope.outwards() if scope.kind is ScopeKind.THEOREM):
+                scope.place = scope.place or sources.place(scope.start)
             if isinstance(clause, Note):
                 self._note(clause, wording(clause.text, page) if page else "")
             else:
                 self._clause(clause)
-            if len(self._entries) > MAX_STATEMENTS:
+            self._room -= 0 if isinstance(clause, Note) or item.carried else max(1, len(self._links[clause]))
+            if self._room < 0:
                 raise UserError(f"the text is over the limit of {MAX_STATEMENTS:,} steps; split it into several files")
         self._list_idle_conditions()
         return self._entries
@@ -83,34 +96,53 @@ class Builder:
             if (
                 entry.scope.kind is ScopeKind.SUPPOSITION
                 and entry.scope not in concluding
+                and not entry.carried
                 and r"\text{" not in entry.source
             ):
                 self._document.skipped.append(Skipped(entry.place, entry.source, "a condition on a statement in words"))
 
     def _note(self, note: Note, words: str) -> None:
-        names = self._roles.heads(note.subjects)
-        if (not names and not note.if_new) or any(
-            isinstance(self._roles.term(subject), Opaque) for subject in note.subjects
-        ):
-            names = names.union(*map(self._symbols.names, note.subjects))
-        if note.if_new:
-            names = frozenset(name for name in names if not known(self._roles.declared, name, note.scope))
-        if note.subjects and not names:
-            return
-        place = self._sources.place(note.text.strip().extent[0])
-        supposed = note.cue in (Cue.LET, Cue.ASSUME, Cue.FIX) and not note.if_new
-        remark = Remark(kind=note.kind, scope=note.scope, place=place, text=words, names=names, supposed=supposed)
-        remark.external = not self._own
-        if note.cue is Cue.LET and not note.if_new:
-            # In "let $s = a + b$ be the total" the formula has already introduced s.
-            latest = self._entries[-1] if self._entries else None
-            defined = latest.defines if isinstance(latest, Statement) and latest.place.line >= place.line else None
-            remark.introduces = self._roles.heads(note.subjects) - {defined}
+        roles, unread = self._roles, note.kind is RemarkKind.UNREAD
+        subjects = roles.heads(note.subjects)
+        mentioned = (
+            frozenset().union(*map(self._symbols.names, (*note.subjects, *note.mentions))) if unread else subjects
+        )
+        supposed = note.cue in SUPPOSING and note.cue not in (Cue.GRANT, Cue.DEFINE, Cue.SET)
+        remark = Remark(
+            kind=note.kind,
+            scope=note.scope,
+            place=self._sources.place(note.text.strip().extent[0] if note.text.chars.strip() else note.text.extent[0]),
+            text=words,
+            names=(subjects or mentioned) if note.subjects else mentioned,
+            supposed=supposed,
+            labelled=note.labelled,
+            heading=note.heading,
+            connective=note.connective,
+            rules=note.rules,
+            external=not self._own,
+        )
+        afresh = note.cue is Cue.LET or (
+            note.cue is Cue.FIX and note.scope.kind is not ScopeKind.PROOF and note.labelled
+        )
+        remark.introduces = subjects if afresh else frozenset()
         self._entries.append(remark)
-        if note.kind is RemarkKind.DECLARATION:
-            learn(self._roles.declared, names, note.scope)
-        if note.cue is Cue.FIX or (note.cue is Cue.LET and not note.if_new and ONE_PLACE.search(words)):
-            learn(self._roles.fixed, names, note.scope)
+        self._lapses.introduce(remark.introduces, note)
+        new = frozenset(name for name in subjects if roles.is_new(name, note))
+        self._sorts.describe(new | remark.introduces, note.scope, has_a_sort=note.has_a_sort or not unread)
+        if unread:
+            untyped = frozenset(name for name in roles.heads(note.untyped) if roles.is_new(name, note))
+            self._sorts.describe(untyped, note.scope, has_a_sort=False)
+            self._sorts.doubt(note)
+            related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
+            denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
+            self._lapses.doubt(
+                note, mentioned if denies else frozenset(), about_hypotheses=Class.ABOUT_HYPOTHESES in note.classes
+            )
+            roles.meet(roles.mentioned, subjects | roles.heads(note.mentions), note)
+        elif note.kind is RemarkKind.DECLARATION:
+            roles.meet(roles.declared, subjects, note)
+        if note.cue is Cue.FIX or (note.cue is Cue.LET and (unread or Class.LABEL in note.classes)):
+            learn(roles.fixed, subjects, note.scope)
         if note.kind is RemarkKind.THE_GOAL:
             self._suppose_goal(remark)
 
@@ -139,7 +171,11 @@ class Builder:
         draft, parsed = clause.draft, clause.parsed
         text = draft.row.text[parsed.start : parsed.end]
         self._links[clause], self._last_side[clause] = [], text
-        if draft.maths.problem or (not parsed.links and parsed.error and RELATION.search(text.chars)):
+        unreadable = not parsed.links and parsed.error and RELATION.search(text.chars)
+        named = draft.stance is Stance.MENTION or (draft.footing is not Footing.SURE and draft.stance in SUPPOSED)
+        if not draft.maths.problem and (unreadable or not parsed.links) and (named or draft.worded):
+            self._unread(clause, text, _NAMED)
+        elif draft.maths.problem or unreadable:
             whole = self._statement(
                 clause, draft.row.text, draft.row.text, Role.HYPOTHESIS if draft.stance in SUPPOSED else Role.CLAIM
             )
@@ -157,7 +193,7 @@ class Builder:
             self._link(clause, link, first=number == 0, after_dots=after_dots or (number == 0 and clause.after_dots))
 
     def _skip(self, clause: Clause, text: Text, reason: str) -> None:
-        if self._own and text and not clause.draft.worded:
+        if self._own and text and not (clause.draft.worded or clause.draft.carried):
             place, source = self._sources.place(text.strip().extent[0]), self._sources.as_written(text)
             self._document.skipped.append(Skipped(place, source, reason))
 
@@ -186,6 +222,13 @@ class Builder:
 
     def _statement(self, clause: Clause, text: Text, sign: Text, role: Role) -> Statement:
         draft, text = clause.draft, text.strip(" &\n,.;")
+        remarks = [read_reason(words) for words in (draft.row.reason, *clause.parsed.remarks) if words]
+        code = "it is set as code" if draft.maths.code and not self._document.answer else None
+        condition = (
+            "the words before it may suppose it"
+            if draft.stance in SUPPOSED and role is Role.CLAIM and not clause.parsed.links[1:]
+            else None
+        )
         return Statement(
             role=role,
             scope=draft.scope,
@@ -195,15 +238,21 @@ class Builder:
             labels=draft.row.labels,
             paragraph=draft.paragraph,
             display=draft.maths.display,
-            hedge=draft.hedge or next((words for words in clause.parsed.remarks if is_telling(words)), None),
-            unasserted=draft.unasserted
-            or ("it is set as code" if draft.maths.code and not self._document.answer else None),
-            prose=draft.prose,
+            sentence=draft.sentence,
+            sure=draft.footing is Footing.SURE and draft.stance not in SUPPOSED,
+            doubt=next(filter(None, [draft.doubt, *(each.doubt for each in remarks), code, condition]), None),
+            denied=draft.denied,
+            misdivided=may_be_misdivided(draft.maths.text.chars),
+            connective=Connective.OTHERWISE if any(each.otherwise for each in remarks) else draft.connective,
+            conjoined=Class.AND in draft.joint,
+            rules=draft.rules.union(*(each.rules for each in remarks)),
+            appeals=draft.appeals or any(each.appeals for each in remarks),
             lead=draft.lead,
             reason=" ".join([draft.row.reason, *clause.parsed.remarks]).strip(),
-            cites=draft.cites,
-            silent=draft.worded or not self._own,
+            cites=(*draft.cites, *(label for each in remarks for label in each.cites)),
+            silent=(draft.worded and role not in (Role.CLAIM, Role.GOAL)) or not self._own,
             external=not self._own,
+            carried=draft.carried,
         )
 
     def _link(self, clause: Clause, link: Link, *, first: bool, after_dots: bool) -> None:
@@ -246,21 +295,41 @@ class Builder:
                 statement.readings, statement.problem = link.readings, link.ambiguity
         if role in (Role.CLAIM, Role.GOAL) and link.formula:
             statement.ranges = self._symbols.claim(link.formula, statement.ranges).givens
+        new = any(self._roles.is_new(name, draft) for name in statement.names)
         if role is not Role.CLAIM:
             self._as_given(statement, clause, link)
+        self._track(statement, draft, link, new=new)
         if self._own and role not in (Role.GOAL, Role.MENTION):
             statement.chosen_again = self._roles.chosen_again(clause)
-        if role is Role.MENTION:
-            self._skip(clause, text, "the text names this relation and does not assert it")
+        if statement.role is Role.MENTION:
+            self._skip(clause, text, _NAMED)
         elif role is not Role.GOAL:
-            learn(self._roles.used, statement.names, statement.scope)
+            self._roles.meet(self._roles.used, statement.names, draft)
         self._links[clause].append(statement)
         self._entries.append(statement)
+
+    def _track(self, statement: Statement, draft: Draft, link: Link, *, new: bool) -> None:
+        """Keep up with which hypotheses and sorts are sure."""
+        if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
+            self._lapses.step(statement, draft)
+            statement.presumes = self._sorts.presumed_by(statement, self._document.complete)
+            self._roles.goals += [statement] if statement.role is Role.GOAL else []
+        if statement.role in (Role.HYPOTHESIS, Role.DEFINITION, Role.EXISTS, Role.PREMISE):
+            self._lapses.introduce(statement.introduces, draft)
+            self._lapses.suppose(statement, draft, new=new)
+            declares = link.sign in ("in", "is")
+            counts = declares and (bool(_INTEGERS.search(link.source)) or statement.defines is not None)
+            self._sorts.suppose(statement, types=declares and not _NAMED_SET.search(link.source), counts=counts)
 
     def _as_given(self, statement: Statement, clause: Clause, link: Link) -> None:
         draft, role = clause.draft, statement.role
         if role is Role.DEFINITION:
             self._define(statement, clause, link)
+        elif role is Role.EXISTS:
+            statement.silent |= draft.cue is Cue.SOME and not draft.chosen
+        elif role is Role.PREMISE:
+            plain = link.lhs is None or link.rhs is None or symbol_names(link.lhs) <= symbol_names(link.rhs)
+            statement.redefines = draft.stance is Stance.DEFINE and plain
         elif role is Role.HYPOTHESIS:
             discharged = any(scope.kind in (*LOCAL, ScopeKind.THEOREM) for scope in statement.scope.outwards())
             statement.silent |= (
@@ -271,7 +340,7 @@ class Builder:
             statement.lasting = draft.cue in (Cue.LET, Cue.ASSUME) and statement.scope.kind is ScopeKind.SUPPOSITION
             subject = [side for side in (link.lhs, link.rhs) if isinstance(side, Sym)]
             names = frozenset(side.name for side in subject) if link.sign not in ("in", "is") else statement.names
-            learn(self._roles.declared, names, statement.scope)
+            self._roles.meet(self._roles.declared, names, draft)
             if (
                 draft.cue is Cue.LET
                 and subject
@@ -280,7 +349,7 @@ class Builder:
                 statement.introduces = frozenset({subject[0].name})
             if draft.cue is Cue.FIX:
                 learn(self._roles.fixed, names, statement.scope)
-        if statement.formula is None:
+        if statement.formula is None or draft.maths.listed or (role is Role.MENTION and draft.denied):
             return
         # A problem is checked in its usual reading before it is set, and staff are told of the other.
         if statement.readings and role is not Role.GOAL and not (statement.external and self._document.answer):
@@ -322,10 +391,15 @@ class Builder:
             statement.introduces = frozenset({name})
             sides.clear()
         sides.append(subject)
-        statement.lasting = clause.draft.stance is Stance.DEFINE or link.sign == ":="
+        statement.lasting = (
+            clause.draft.stance is Stance.DEFINE or link.sign == ":=" or clause.draft.verb is Class.DEFINED_BY
+        )
         statement.silent = not self._own
-        learn(self._roles.declared, {name}, statement.scope)
-        for entry in self._entries[-3:]:
-            # "Let m be the mean, $m = ...$": the formula says what the words meant.
+        statement.chooses = (
+            clause.draft.stance in SUPPOSED and not statement.lasting and clause.draft.cue is not Cue.WHERE
+        )
+        self._roles.meet(self._roles.declared, {name}, clause.draft)
+        for entry in self._entries[-4:]:
+            # "Let m be the mean, $m = ...$": the formula says what the words suppose.
             if isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD and entry.names == {name}:
-                entry.kind = RemarkKind.DECLARATION
+                entry.supposed = False

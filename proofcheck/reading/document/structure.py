@@ -2,16 +2,20 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from proofcheck.errors import UserError
-from proofcheck.reading.outline import Prose, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose import cues, hedges, weakening
-from proofcheck.reading.prose.cues import Cue, Stance
-from proofcheck.reading.prose.items import Draft, Note, wording
+from proofcheck.reading.document.directives import Directives
+from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
+from proofcheck.reading.prose.grammar import SUPPOSING, clauses_of
+from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
+from proofcheck.reading.prose.lexicon import WORD, Class, Cue, Mark, heading_words
+from proofcheck.reading.prose.reasons import rules_in
 from proofcheck.reading.prose.sentence_reader import SentenceReader
 from proofcheck.reading.prose.sentences import Sentence, Unit, sentences
-from proofcheck.reading.source.markup import SLOT, Page
+from proofcheck.reading.prose.tokens import Token, tokens_of
+from proofcheck.reading.source.markup import Maths, Page
 from proofcheck.reading.source.rows import Row
 
 MAX_SCOPE_DEPTH = 100
@@ -20,60 +24,64 @@ MAX_SCOPE_DEPTH = 100
 _EXAMPLE_LEVEL = 9
 _PARTS = (ScopeKind.CASE, ScopeKind.BASE, ScopeKind.INDUCTION)
 _ARGUMENTS = (*_PARTS, ScopeKind.CONTRADICTION, ScopeKind.WLOG)
-_PREDICATE = re.compile(r"\s*[A-Z]\([a-z]\)[\s.,]*")
-_STARTS_A_PROOF = re.compile(
-    rf"\s*{SLOT}:|\W*(?:Indeed|(?:It|This) (?:holds|is true|is clear)|(?:We (?:prove|use) .*|By )induction)\b"
-)
-_POSITS = re.compile(rf"\W*Consider (?:an?|the)\b(?:(?!{SLOT}).)*\b(?:model|process|regression|system|recursion)s?\b")
-_TYPING = re.compile(r"\{ are (?!independent|i\.i\.d)")
-_REMARKS = {RemarkKind.SIMILARLY: cues.SIMILARLY, RemarkKind.INDUCTION: cues.INDUCTION, RemarkKind.ABSURD: cues.ABSURD}
+_PREDICATE = re.compile(r"[A-Z]\([a-z]\)")
+_SUBCASE = re.compile(r"(?i)subcase|case \d+(?:\.\d|[a-z])")
+_REMARKS = {
+    Mark.SIMILARLY: RemarkKind.SIMILARLY,
+    Mark.INDUCTION: RemarkKind.INDUCTION,
+    Mark.ABSURD: RemarkKind.ABSURD,
+    Mark.BASE: RemarkKind.BASE,
+    Mark.REVERSIBLE: RemarkKind.REVERSIBLE,
+    Mark.DONE: RemarkKind.DONE,
+}
 
 
 @dataclass
-class _Ahead:
-    """What follows a sentence."""
+class _Words:
+    """What the words of a sentence show of the argument's structure, and what follows it."""
 
+    sentence: Sentence
+    tokens: list[Token]
+    cues: list[Cue] = field(default_factory=list)
+    marks: set[Mark] = field(default_factory=set)
     label: Unit | None = None
+    """The next label."""
     absurd: bool = False
     """A contradiction is reached before anything else is supposed."""
 
+    def __post_init__(self) -> None:
+        self.cues = [token.entry.cue for token in self.tokens if token.entry.cue and token.kind is Class.CUE]
+        self.marks = {token.entry.mark for token in self.tokens if token.entry.mark}
+        if any(token.kind is Class.NEGATION for token in self.tokens) and Mark.BASE in self.marks:
+            self.marks.remove(Mark.BASE)
+        pairs = zip(self.tokens, self.tokens[1:], strict=False)
+        if any(first.kind is Class.NEGATION and second.entry.mark is Mark.ABSURD for first, second in pairs):
+            self.marks.remove(Mark.ABSURD)
 
-def _looking_ahead(found: list[Sentence]) -> list[_Ahead]:
-    result, ahead = [], _Ahead()
-    for sentence in reversed(found):
-        result.append(ahead)
-        if sentence.unit is Unit.SENTENCE:
-            words = sentence.text.chars
-            ahead = _Ahead(
-                ahead.label, not cues.SUPPOSE.search(words) and (ahead.absurd or bool(cues.ABSURD.search(words)))
-            )
-        elif sentence.unit is not Unit.END_STATEMENT:
-            ahead = _Ahead(sentence.unit)
-    return result[::-1]
+    @property
+    def supposes(self) -> bool:
+        return Cue.ASSUME in self.cues or any(token.words in ("assuming", "supposing") for token in self.tokens)
+
+    @property
+    def opens_with(self) -> Cue | None:
+        return self.tokens[0].entry.cue if self.tokens and self.tokens[0].kind is Class.CUE else None
+
+    @property
+    def denies_the_claim(self) -> bool:
+        """ "Suppose not", "suppose otherwise"."""
+        return [token.words for token in self.tokens if token.kind is not Class.IDLE][1:2] in (["not"], ["otherwise"])
 
 
-_SLOTS = rf"{SLOT}(?:\s*(?:,|,?\s*and)\s*{SLOT})*"
-
-
-@dataclass
-class Directives:
-    """What only a context file may say."""
-
-    hidden: dict[str, str] = field(default_factory=dict)
-    """From a symbol to the arguments that the text omits."""
-    complete: list[str] = field(default_factory=list)
-
-    def read(self, words: str, page: Page) -> bool:
-        def listed(slots: str) -> list[str]:
-            return [page.maths(slot).text.chars.strip(" .") for slot in re.findall(SLOT, slots)]
-
-        before = len(self.hidden) + len(self.complete)
-        for names, arguments in re.findall(rf"({_SLOTS})\s+(?:also\s+)?(?:depends?\s+)?on\s+({_SLOTS})", words):
-            if re.search(r"(?<!not )\bdepends?\b", words):
-                self.hidden |= dict.fromkeys(listed(names), ", ".join(slot.strip("()") for slot in listed(arguments)))
-        for names in re.findall(rf"(?<!not )\bcomplete\s+for\s+({_SLOTS})", words):
-            self.complete += listed(names)
-        return len(self.hidden) + len(self.complete) > before
+def _looking_ahead(page: Page) -> list[_Words]:
+    found = [_Words(sentence, tokens_of(sentence.text.chars, page.maths)) for sentence in sentences(page)]
+    label, absurd = None, False
+    for words in reversed(found):
+        words.label, words.absurd = label, absurd
+        if words.sentence.unit is Unit.SENTENCE:
+            absurd = not words.supposes and (absurd or Mark.ABSURD in words.marks)
+        elif words.sentence.unit not in (Unit.END_STATEMENT, Unit.ASIDE, Unit.END_ASIDE, Unit.END_LIST):
+            label, absurd = words.sentence.unit, False
+    return found
 
 
 class Structure:
@@ -83,43 +91,44 @@ class Structure:
         """With `supposing`, as in a context file, every formula is a hypothesis and no scope ends."""
         self._page, self._scope, self._supposing = page, root, supposing
         self._levels: dict[Scope, int] = {}
+        self._theorems: dict[str, Scope] = {}
         self._items: list[Draft | Note] = []
         self._label: Sentence | None = None
         """The label whose own text is being read."""
         self._opening: Cue | None = None
-        self._stating = self._listing = self._inducting = self._any_theorem = self._hypotheses_follow = False
-        self._hedge: str | None = None
-        self._unexplained: dict[Scope, str] = {}
-        """For each scope, its latest sentence with words that are neither read nor routine. The latest is last."""
-        self._circumstances: dict[Scope, str] = {}
-        """The same, of those that may state a condition."""
-        self._latest: str | None = None
-        """The sentence before, if it has no formula and is not routine."""
-        self._stated: list[Draft] = []
-        """The formulas of the sentence before."""
+        self._standing = self._stating = self._listing = self._inducting = self._hypotheses_follow = False
+        self._introduction: list[Note] = []
+        """What was not read of the sentence that introduces a list."""
+        self._recent: list[Draft] = []
+        """The formulas that a remark may still be about: those of its paragraph, or else of the sentence before."""
         self._conditions: list[Draft] = []
         """Those of the latest "if" or case."""
         self.directives = Directives()
 
     def read(self) -> list[Draft | Note]:
-        found = sentences(self._page)
-        for sentence, ahead in zip(found, _looking_ahead(found), strict=True):
+        for number, words in enumerate(_looking_ahead(self._page)):
+            sentence, known = words.sentence, len(self._items)
             if self._supposing and self.directives.read(sentence.text.chars, self._page):
                 continue
             if sentence.unit is Unit.SENTENCE:
-                self._sentence(sentence, ahead)
+                self._sentence(words)
+            elif sentence.unit is Unit.GAP:
+                self._gap(sentence)
             elif self._supposing:
                 self._label = sentence
             else:
-                self._boundary(sentence, ahead)
+                self._boundary(words)
+            for item in self._items[known:]:
+                item.sentence, item.listed = -1 if self._supposing else number, sentence.item
+                item.marks |= {Mark.THROUGHOUT} if self._standing else set()
         return self._items
 
-    def _open(self, kind: ScopeKind, sentence: Sentence, lingers: int = -1) -> None:
+    def _open(self, kind: ScopeKind, sentence: Sentence, *, lingers: int = -1, delimited: bool = True) -> None:
         if sum(1 for _ in self._scope.outwards()) > MAX_SCOPE_DEPTH:
             raise UserError(f"proofs and cases nest past the limit of {MAX_SCOPE_DEPTH} scopes")
-        self._scope = Scope(
-            kind, self._scope, wording(sentence.text, self._page).strip(" .:*\x03"), sentence.names, lingers
-        )
+        title = re.sub(r"\\label\{[^{}]*\}", "", wording(sentence.text, self._page)).strip(" .:*")
+        start = sentence.text.strip().extent[0] if sentence.text.chars.strip() else 0
+        self._scope = Scope(kind, self._scope, title, sentence.names, lingers, delimited=delimited, start=start)
 
     def _innermost(self, *kinds: ScopeKind, within: tuple[ScopeKind, ...] | None = None) -> Scope | None:
         for scope in self._scope.outwards():
@@ -133,24 +142,43 @@ class Structure:
         if scope is not None and scope.parent is not None:
             self._scope = scope.parent
 
-    def _close_sections(self, level: int) -> None:
-        self._scope = next(
-            scope for scope in self._scope.outwards() if scope.parent is None or self._levels.get(scope, level) < level
-        )
+    def _note(self, kind: RemarkKind, sentence: Sentence) -> Note:
+        self._items.append(note := Note(kind=kind, scope=self._scope, paragraph=sentence.paragraph, text=sentence.text))
+        return note
 
-    def _boundary(self, label: Sentence, ahead: _Ahead) -> None:
-        self._label, self._opening, self._hedge = label, None, None
+    def _gap(self, sentence: Sentence) -> None:
+        self._note(RemarkKind.UNREAD, sentence)
+        maths = Maths(sentence.text, display=True, problem=self._page.gaps_in(sentence.text)[0][1])
+        row, stance = Row(sentence.text), Stance.ASSERT
+        self._items.append(Draft(row=row, maths=maths, stance=stance, scope=self._scope, paragraph=sentence.paragraph))
+
+    def _boundary(self, words: _Words) -> None:
+        label = words.sentence
+        if label.unit is Unit.ASIDE:
+            self._open(ScopeKind.ASIDE, label, lingers=label.paragraph)
+            return
+        if label.unit is Unit.END_ASIDE:
+            self._close(self._innermost(ScopeKind.ASIDE))
+            return
+        self._listing, self._introduction = False, []
+        if label.unit is Unit.END_LIST:
+            return
+        self._label, self._opening, self._recent = label, None, []
         stating, self._stating = self._stating, False
         match label.unit:
             case Unit.HEADING | Unit.EXAMPLE:
-                self._section(label)
+                self._section(words)
             case Unit.THEOREM:
                 self._theorem(label)
             case Unit.PROOF:
-                self._proof(label)
+                self._proof(words)
             case Unit.END_PROOF:
-                self._close(self._innermost(ScopeKind.THEOREM) or self._innermost(ScopeKind.PROOF))
-            case Unit.END_STATEMENT if ahead.label is not Unit.PROOF:
+                proof = self._innermost(ScopeKind.PROOF, ScopeKind.THEOREM)
+                attached = (
+                    proof and proof.parent and proof.parent.kind is ScopeKind.THEOREM and proof.kind is ScopeKind.PROOF
+                )
+                self._close(proof.parent if proof and attached else proof)
+            case Unit.END_STATEMENT if words.label is not Unit.PROOF:
                 if stating or self._levels.get(self._scope) == _EXAMPLE_LEVEL:
                     self._close(self._scope)
             case Unit.DEFINITION | Unit.ASSUMPTION:
@@ -158,25 +186,34 @@ class Structure:
                 if not self._stating and not label.delimited and label.unit is Unit.DEFINITION:
                     self._close(self._innermost(ScopeKind.THEOREM))
             case Unit.CASE | Unit.BASE | Unit.INDUCTION:
-                self._part(label)
+                self._part(words)
 
-    def _section(self, label: Sentence) -> None:
-        if (
-            label.unit is Unit.EXAMPLE
-            and self._innermost(ScopeKind.PROOF)
-            and label.names[0].lower().startswith("remark")
-        ):
+    def _section(self, words: _Words) -> None:
+        label = words.sentence
+        remark = label.unit is Unit.EXAMPLE and label.names[0].lower().startswith("remark")
+        if remark and self._innermost(ScopeKind.PROOF):
             return
         level = label.level or _EXAMPLE_LEVEL
-        self._close_sections(level)
-        self._inducting = False
-        self._hypotheses_follow = re.search(r"(?i)\b(?:hypotheses|assumptions)\W*$", label.text.chars) is not None
-        if not cues.LASTING.search(label.text.chars) or label.unit is Unit.EXAMPLE:
-            self._open(ScopeKind.SECTION, label, lingers=sys.maxsize if label.level else -1)
-            self._levels[self._scope] = level
+        while self._scope.parent is not None and self._levels.get(self._scope, level) >= level:
+            self._scope = self._scope.parent
+        title = set(re.findall(WORD, re.sub(r"\\label\{[^{}]*\}", "", label.text.chars).lower()))
+        self._standing = False
+        self._inducting, self._hypotheses_follow = False, not title.isdisjoint(heading_words("hypotheses"))
+        standing = {*heading_words("standing"), *heading_words("hypotheses")}
+        if label.unit is Unit.HEADING and title and title <= standing and title != {"problem"}:
+            self._standing = True
+            return
+        self._open(ScopeKind.SECTION, label, lingers=sys.maxsize if label.level else -1)
+        self._levels[self._scope] = level
+        if label.unit is Unit.HEADING and not all(
+            clause.read and not clause.relations for clause in clauses_of(words.tokens)
+        ):
+            note = self._note(RemarkKind.UNREAD, label)
+            note.classes, note.heading = "".join(token.kind for token in words.tokens), True
 
     def _theorem(self, label: Sentence) -> None:
         if label.level:
+            self._items[-1:] = [item for item in self._items[-1:] if item.scope is not self._scope]
             self._close(self._scope if self._scope.kind is ScopeKind.SECTION else None)
         elif not label.delimited:
             inner, outer = self._innermost(ScopeKind.THEOREM), label.names[0].lower().startswith("claim")
@@ -185,140 +222,137 @@ class Structure:
                 inner = self._innermost(ScopeKind.THEOREM)
             if self._levels.get(self._scope) == _EXAMPLE_LEVEL and not outer:
                 self._close(self._scope)
+        while self._scope.kind in _ARGUMENTS and not self._scope.delimited:
+            self._close(self._scope)
         self._open(ScopeKind.THEOREM, label)
-        self._stating = self._any_theorem = True
-        self._inducting = False
+        self._theorems |= dict.fromkeys(label.names, self._scope)
+        self._stating, self._inducting = True, False
 
-    def _proof(self, label: Sentence) -> None:
-        title = label.text.chars.lower()
-        elsewhere = self._scope.kind is not ScopeKind.THEOREM and (self._any_theorem or " of " in title)
+    def _proof(self, words: _Words) -> None:
+        label = words.sentence
+        cited = [name for token in words.tokens for each in (token, *token.inside) for name in each.labels]
+        theorem = next((self._theorems[name] for name in cited if name in self._theorems), None)
         if self._scope.kind is ScopeKind.PROOF and not label.delimited:
             self._close(self._scope)
+        elsewhere = self._scope.kind is not ScopeKind.THEOREM or theorem not in (None, self._scope)
         self._open(ScopeKind.PROOF, label)
-        self._inducting = "induction" in title
-        if elsewhere and "proof" in title:
-            self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._scope, text=label.text))
+        self._inducting = Mark.INDUCTION in words.marks
+        self._scope.proves = theorem if elsewhere else None
+        of_another = any(token.kind is Class.OF for token in words.tokens)
+        if (
+            elsewhere
+            and theorem is None
+            and (self._theorems or of_another)
+            and label.names[0].lower().startswith("proof")
+        ):
+            self._note(RemarkKind.UNREAD, label)
 
-    def _part(self, label: Sentence) -> None:
+    def _part(self, words: _Words) -> None:
+        label = words.sentence
         kind = ScopeKind(label.unit.value)
-        current = self._innermost(*_PARTS, within=_ARGUMENTS)
         if kind is ScopeKind.CASE:
-            nested = re.match(r"(?i)subcase|case \d+(?:\.\d|[a-z])", label.names[0])
-            current = self._innermost(ScopeKind.CASE, within=_ARGUMENTS)
-            while current and (not nested or re.match(r"(?i)subcase|case \d+(?:\.\d|[a-z])", current.title)):
-                self._close(current)
-                current = self._innermost(ScopeKind.CASE, within=_ARGUMENTS)
+            nested = _SUBCASE.match(label.names[0])
+            while (case := self._innermost(kind, within=_ARGUMENTS)) and (not nested or _SUBCASE.match(case.title)):
+                self._close(case)
         elif kind is ScopeKind.INDUCTION and self._innermost(kind, within=_ARGUMENTS):
             return
         else:
-            self._close(current)
-        self._open(kind, label)
+            self._close(self._innermost(*_PARTS, within=_ARGUMENTS))
+        self._open(kind, label, delimited=words.label in (Unit.CASE, Unit.INDUCTION))
         self._inducting |= kind is not ScopeKind.CASE
-        if kind is ScopeKind.CASE or re.search(r"(?i)hypothesis|assumption|ih", label.names[0]):
+        if kind is ScopeKind.CASE or "induction-hypothesis" in rules_in(words.tokens):
             self._opening = Cue.ASSUME
 
-    def _sentence(self, sentence: Sentence, ahead: _Ahead) -> None:
-        words = sentence.text.chars
-        label = (
-            self._label if self._label and (self._label.delimited or not sentence.first or self._label.level) else None
-        )
+    def _sentence(self, words: _Words) -> None:
+        sentence = words.sentence
+        labelled = self._label and (self._label.delimited or not sentence.first or self._label.level)
+        label = self._label if labelled else None
         if not self._supposing:
-            self._close_before(sentence, ahead)
-            self._open_before(sentence, ahead)
+            self._close_before(words)
+            self._open_before(words)
         self._listing &= sentence.item
-        opening = (
-            self._opening
-            or (Cue.ASSUME if self._listing and sentence.first else None)
-            or self._standing_cue(label, words)
-        )
+        opening = self._opening or (Cue.ASSUME if self._listing and sentence.first else None)
+        opening = opening or self._standing_cue(label, words)
+        clauses = clauses_of(words.tokens, opening)
         reader = SentenceReader(sentence, self._page, self._scope, opening)
-        items = reader.read()
+        items = reader.read(clauses)
+        if words.denies_the_claim and self._scope.kind is ScopeKind.CONTRADICTION and len(clauses) == 1:
+            items = []
         drafts = [item for item in items if isinstance(item, Draft)]
-        self._listing |= bool(cues.ANNOUNCES_HYPOTHESES.search(words) and not weakening.ONE_OF_A_LIST.search(words))
+        unread = [item for item in items if isinstance(item, Note) and item.kind is RemarkKind.UNREAD]
         self._adjust(drafts, label)
-        for draft in self._stated if hedges.TAKES_BACK.match(words) else []:
-            draft.hedge = reader.wording
-        self._quote(reader, [draft for draft in drafts if not draft.worded])
-        conditions = [
-            draft for draft in drafts if draft.cue is Cue.IF or (opening is Cue.ASSUME and draft.cue is opening)
-        ]
-        if conditions:
+        self._weigh_introduction(sentence, drafts, unread, announces=reader.announces)
+        self._keep_doubt(sentence, drafts, unread)
+        if conditions := [
+            each for each in drafts if each.cue is Cue.IF or (opening is Cue.ASSUME and each.cue is opening)
+        ]:
             # Only a condition that was read in full can be denied.
-            partly = any(isinstance(item, Note) and item.kind is RemarkKind.UNREAD for item in items)
-            stated = [draft for draft in conditions if not (draft.worded and _TYPING.search(draft.row.text.chars))]
-            self._conditions = [] if partly else stated
-        self._items += [
-            Note(kind=kind, scope=self._scope, text=sentence.text)
-            for kind, cue in _REMARKS.items()
-            if cue.search(words)
-        ]
-        in_words = self._label is not None and all(draft.stance is Stance.GOAL for draft in drafts)
-        for item in items if self._stating else []:
-            # What a theorem says in words alone, its proof may rely on.
-            if isinstance(item, Note) and item.kind is RemarkKind.TOPIC and (reader.misses_a_property or in_words):
-                item.kind = RemarkKind.UNREAD
-        spelt_out = any(draft.stance is Stance.ASSUME and draft.cue in (Cue.ASSUME, Cue.LET) for draft in drafts)
-        arguing = self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION) and cues.SUPPOSE.search(words)
-        named = any(_PREDICATE.fullmatch(self._page.maths(slot).text.chars) for slot in re.findall(SLOT, words))
-        if arguing and not spelt_out and (named or cues.THE_CLAIM.search(words)):
-            self._items.append(Note(kind=RemarkKind.THE_GOAL, scope=self._scope, text=sentence.text))
+            self._conditions = (
+                [] if unread else [draft for draft in conditions if r"\text{" not in draft.row.text.chars]
+            )
+        for mark in (mark for mark in _REMARKS if mark in words.marks):
+            self._note(_REMARKS[mark], sentence)
+        if not drafts and (rules := rules_in(words.tokens)):
+            self._note(RemarkKind.REASON, sentence).rules = rules
+        if self._supposes_the_goal(words, drafts):
+            self._note(RemarkKind.THE_GOAL, sentence)
         self._items += items
-        if not (self._hedge and sentence.item and weakening.ONE_OF_A_LIST.search(self._hedge)):
-            unsure = cues.UNASSERTED.search(f"{words}.") or weakening.ONE_OF_A_LIST.search(words)
-            self._hedge = reader.wording if not drafts and unsure else None
         self._opening, self._label = None, label if label and (label.unit is not Unit.BASE or not drafts) else None
-        self._inducting |= "induction" in words.lower()
-        if cues.ABSURD.search(words) and not cues.FOR_CONTRADICTION.search(words):
+        self._inducting |= any(
+            token.words.startswith("induct") or "induction" in sentence.text.chars[token.start : token.end]
+            for token in words.tokens
+        )
+        if Mark.ABSURD in words.marks and Mark.FOR_CONTRADICTION not in words.marks:
             self._close(self._innermost(ScopeKind.CONTRADICTION, within=(ScopeKind.WLOG,)))
 
-    def _quote(self, reader: SentenceReader, stated: list[Draft]) -> None:
-        """Keep with each formula the words around it that no rule accounts for."""
-        wording = reader.wording if reader.says_more else None
-        if self._latest and cues.CONCLUSION.match(reader.wording):
-            self._circumstances[self._scope] = self._latest
-        self._latest = None if stated else wording
-        if wording and not hedges.only_rewrites(wording):
-            self._unexplained.pop(self._scope, None)
-            self._unexplained[self._scope] = wording
-            condition = wording if hedges.may_be_a_condition(wording) else None
-            self._circumstances |= {self._scope: condition} if condition else {}
-            for draft in [] if stated else self._stated:
-                prose = draft.prose
-                draft.prose = prose._replace(in_scope=prose.in_scope or wording, condition=prose.condition or condition)
-        in_scope, condition = (
-            next(filter(None, map(said.get, self._scope.outwards())), None)
-            for said in (self._unexplained, self._circumstances)
-        )
-        for draft in stated:
-            draft.prose = Prose(wording, in_scope, next(reversed(self._unexplained.values()), None), condition)
-        self._stated = stated
+    def _supposes_the_goal(self, words: _Words, drafts: Sequence[Draft]) -> bool:
+        arguing = self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION) and words.supposes
+        spelt_out = any(draft.stance is Stance.ASSUME and draft.cue in (Cue.ASSUME, Cue.LET) for draft in drafts)
+        named = any(token.kind is Class.TERM and _PREDICATE.fullmatch(token.latex) for token in words.tokens)
+        return arguing and not spelt_out and (named or Mark.THE_CLAIM in words.marks or words.denies_the_claim)
 
-    def _standing_cue(self, label: Sentence | None, words: str) -> Cue | None:
+    def _weigh_introduction(
+        self, sentence: Sentence, drafts: Sequence[Draft], unread: list[Note], *, announces: bool
+    ) -> None:
+        """Words that introduce a list govern its items, as "one of these holds:" does."""
+        if not sentence.item:
+            self._listing = announces
+            self._introduction = unread if not drafts and sentence.text.chars.rstrip(" \n*").endswith(":") else []
+        for draft in drafts if sentence.item and self._introduction else []:
+            draft.footing = min(draft.footing, Footing.IF_IT_NAMES)
+            if self._introduction[-1].cue in SUPPOSING and draft.stance in (Stance.PLAIN, Stance.GOAL):
+                draft.stance = Stance.ASSUME
+
+    def _keep_doubt(self, sentence: Sentence, drafts: list[Draft], unread: Sequence[Note]) -> None:
+        """Words after a step may take it back, or give the reason why it holds."""
+        for draft in self._recent if unread else []:
+            draft.doubt = draft.doubt or wording(sentence.text, self._page)
+        same = [draft for draft in self._recent if draft.paragraph == sentence.paragraph and not unread]
+        self._recent = [*same, *drafts]
+
+    def _standing_cue(self, label: Sentence | None, words: _Words) -> Cue | None:
         if label and label.unit is Unit.DEFINITION:
             return Cue.DEFINE
-        listed = self._hypotheses_follow and not cues.beyond_joining(re.split(SLOT, words)[0].lower())
-        if self._supposing or listed or (label and label.unit is Unit.ASSUMPTION):
-            return Cue.GRANT
-        return Cue.LET if self._stating and _POSITS.match(words) else None
+        listed = self._hypotheses_follow and bool(words.tokens) and words.tokens[0].maths is not None
+        return Cue.GRANT if self._supposing or listed or (label and label.unit is Unit.ASSUMPTION) else None
 
     def _adjust(self, drafts: list[Draft], label: Sentence | None) -> None:
         """What a formula is for may follow from where it stands."""
-        stated = [draft for draft in drafts if not draft.worded]
+        first = next((draft for draft in drafts if not draft.worded), None)
         if (
             label
             and label.unit is Unit.BASE
-            and stated
-            and re.fullmatch(r"\s*[a-zA-Z]\s*=\s*\d+\s*", stated[0].row.text.chars)
+            and first
+            and re.fullmatch(r"\s*[a-zA-Z]\s*=\s*\d+\s*", first.row.text.chars)
         ):
-            stated[0].stance, stated[0].cue = Stance.ASSUME, Cue.ASSUME
+            first.stance, first.cue, first.footing = Stance.ASSUME, Cue.ASSUME, Footing.SURE
             for draft in drafts:
                 draft.scope = self._scope
         for draft in drafts:
-            draft.unasserted = draft.unasserted or self._hedge
             asserted = draft.stance in (Stance.PLAIN, Stance.ASSERT, Stance.GOAL)
-            if self._supposing and (asserted or draft.stance in (Stance.MENTION, Stance.DESCRIBE)):
-                draft.stance = Stance.ASSUME
-            elif self._stating and asserted:
+            if self._supposing:
+                draft.stance, draft.footing = Stance.ASSUME if asserted else draft.stance, Footing.SURE
+            elif self._stating and asserted and self._scope.kind is not ScopeKind.ASIDE:
                 draft.stance = Stance.GOAL
             if (
                 label
@@ -328,45 +362,49 @@ class Structure:
             ):
                 draft.row.labels = label.names
 
-    def _close_before(self, sentence: Sentence, ahead: _Ahead) -> None:
-        words, new = sentence.text.chars, sentence.first and self._label is None
-        if self._stating and ahead.label is not Unit.PROOF and _STARTS_A_PROOF.match(words) and self._has_goal():
-            self._stating = False
-        headed = (
-            self._label is not None
-            and self._label.unit is Unit.THEOREM
-            and (self._label.level or self._label.delimited)
-        )
-        if (
-            self._stating
-            and sentence.first
-            and not headed
-            and ahead.label is not Unit.PROOF
-            and (
-                not re.match(r"\W*(?:Then|Moreover|Further|Assume|Suppose)\b", words)
-                and not sentence.names
-                and self._has_goal()
-            )
-        ):
-            self._stating = False
-            self._close(self._innermost(ScopeKind.THEOREM))
-        concludes = cues.CONCLUSION.match(words) and sentence.first and ahead.label not in (Unit.CASE, Unit.INDUCTION)
+    def _close_before(self, words: _Words) -> None:
+        sentence, new = words.sentence, words.sentence.first and self._label is None
+        if self._stating and words.label is not Unit.PROOF and self._has_goal():
+            self._end_statement(words)
+        concludes = sentence.first and words.opens_with is Cue.HENCE and words.label not in (Unit.CASE, Unit.INDUCTION)
+        general = Mark.GENERAL in words.marks
+        by_induction = Mark.INDUCTION in words.marks and any(token.words == "by" for token in words.tokens)
+        for_all = Cue.ALL in words.cues and not any(token.kind is Class.RELATION for token in words.tokens)
         case = self._innermost(ScopeKind.CASE, within=_ARGUMENTS)
-        if case and (cues.CASES_END.search(words) or concludes):
-            case.lingers = -1 if cues.CASES_END.search(words) else sentence.paragraph
+        if case and (general or concludes):
+            case.lingers = -1 if general else sentence.paragraph
             self._close(case)
-        elif cues.INDUCTION_ENDS.search(words) and not cues.SUPPOSE.search(words):
+        elif (
+            by_induction or for_all or (Mark.DONE in words.marks and not any(t.maths for t in words.tokens))
+        ) and not words.supposes:
             if part := self._innermost(ScopeKind.INDUCTION, ScopeKind.BASE, within=_ARGUMENTS):
                 part.lingers = sentence.paragraph
                 self._close(part)
         elif (
             new
             and self._scope.kind is ScopeKind.BASE
-            and ahead.label is not Unit.INDUCTION
-            and not cues.CONCLUSION.match(words)
+            and not self._scope.delimited
+            and words.opens_with is not Cue.HENCE
         ):
             self._scope.lingers = sentence.paragraph
             self._close(self._scope)
+
+    def _end_statement(self, words: _Words) -> None:
+        """With no "Proof." to mark it, a statement ends where its argument starts, or else with its paragraph."""
+        label, first = self._label, words.tokens[0] if words.tokens else None
+        case = (
+            first is not None
+            and first.kind is Class.SETTING
+            and words.tokens[1:2]
+            and words.tokens[1].kind is Class.COLON
+        )
+        if case or words.opens_with is Cue.BECAUSE or not words.marks.isdisjoint((Mark.INDUCTION, Mark.THE_CLAIM)):
+            self._stating = False
+        headed = label is not None and label.unit is Unit.THEOREM and (label.level or label.delimited)
+        goes_on = words.opens_with in (Cue.THEN, Cue.ASSUME) or (first is not None and first.entry.mark is Mark.FURTHER)
+        if self._stating and words.sentence.first and not (headed or goes_on or words.sentence.item):
+            self._stating = False
+            self._close(self._innermost(ScopeKind.THEOREM))
 
     def _has_goal(self) -> bool:
         return any(
@@ -376,23 +414,31 @@ class Structure:
 
     def _otherwise(self, sentence: Sentence) -> None:
         self._close(self._innermost(ScopeKind.CASE, within=_ARGUMENTS))
-        self._open(ScopeKind.CASE, sentence)
+        self._open(ScopeKind.CASE, sentence, delimited=False)
         if not self._conditions:
-            self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._scope, text=sentence.text, cue=Cue.ASSUME))
+            self._note(RemarkKind.UNREAD, sentence).cue = Cue.ASSUME
             return
         denied = r" \land ".join(draft.row.text.chars for draft in self._conditions)
         row = Row(sentence.text.strip()[:1].reworded(rf"\neg ({denied})"))
         self._items.append(replace(self._conditions[0], row=row, scope=self._scope, worded=True, cue=Cue.ASSUME))
 
-    def _open_before(self, sentence: Sentence, ahead: _Ahead) -> None:
-        words = sentence.text.chars
-        supposes = cues.SUPPOSE.search(words) and not self._stating
-        if re.match(r"\W*(?:Otherwise|If not|Else)\b", words):
+    def _open_before(self, words: _Words) -> None:
+        sentence, supposes = words.sentence, words.supposes and not self._stating
+        refutes = not words.marks.isdisjoint((Mark.FOR_CONTRADICTION, Mark.ABSURD)) or words.denies_the_claim
+        renames = any(
+            token.words in ("name", "label", "relabel", "order", "rename") and token.entry.cue for token in words.tokens
+        )
+        if words.opens_with is Cue.OTHERWISE:
             self._otherwise(sentence)
-        elif cues.WLOG.search(words):
-            self._open(ScopeKind.WLOG, sentence)
-        elif supposes and (cues.FOR_CONTRADICTION.search(words) or ahead.absurd or cues.ABSURD.search(words)):
-            self._open(ScopeKind.CONTRADICTION, sentence)
+        elif (
+            Mark.WLOG in words.marks
+            or renames
+            or (supposes and Mark.SIMILARLY in words.marks and "symmetry" in sentence.text.chars)
+        ):
+            self._open(ScopeKind.WLOG, sentence, delimited=False)
+            self._opening = self._opening or (None if supposes else Cue.ASSUME)
+        elif supposes and (refutes or words.absurd):
+            self._open(ScopeKind.CONTRADICTION, sentence, delimited=words.absurd or Mark.ABSURD in words.marks)
         elif supposes and self._inducting and not self._innermost(ScopeKind.INDUCTION, within=_ARGUMENTS):
             self._close(self._innermost(ScopeKind.BASE, within=_ARGUMENTS))
-            self._open(ScopeKind.INDUCTION, sentence)
+            self._open(ScopeKind.INDUCTION, sentence, delimited=False)

@@ -4,29 +4,7 @@ import re
 from itertools import islice
 
 from proofcheck.reading.formula.symbols.redefined import Usage
-from proofcheck.reading.outline import Convention, Remark, Role, Statement
-from proofcheck.terms import Num, Rel, Sym, symbol_names
 
-_LOGARITHM = r"\blog(?!_)"
-_EVERYTHING = ""
-_CHANGES = {
-    r"\bbase[- ~$]*(?:2|10|two|ten|b)\b|\bin (?:bits|shannons|decibels)\b|\b(?:binary|common|decimal) log"
-    r"|\\log\W{0,4} (?:means|denotes|stands for|refers to)|\\log ?:?= ?\\log_": _LOGARITHM,
-    r"\bin degrees\b": r"sin|cos|tan",
-    r"\bmodulo\b|\bmod[ ~$]+\w|\\mathbb\s?\{?F\}?_\{?[\dpq]|\\mathbb\s?\{?Z\}?(?:/|_\{?[\dnmpq])|\bGF\("
-    r"|\bcharacteristic[ ~$]+(?:\d|p\b|two)|\bin (?:binary|octal|hexadecimal)(?=[,:.])"
-    r"|\b(?:boolean|tropical|max-plus) (?:algebra|arithmetic|semiring)": _EVERYTHING,
-    r"from (?:one )?line to (?:line|the next)|\b(?:integer|floor) division\b|\bfloating[- ]point\b"
-    r"|\$ ?(?:[-+/*]|\\cdot|\\times) ?\$ (?:denotes|stands for|means|is)"
-    r"|\bwrite \$\w ?(?:[-+/*]|\\cdot|\\times) ?\w\$ (?:for|to)": _EVERYTHING,
-    r"\bconvention\b[^.]{0,80}?0\^\{?0": r"0\^\{?0",
-}
-_ANY_CHANGE = re.compile(
-    r"base|bits|shannons|decibels|binary|common|decimal|means|denotes|stands|refers|log ?:?=|degrees|mod(?!e)|gf\("
-    r"|mathbb\s?\{?[fz]|characteristic|octal|boolean|tropical|max-plus|line to|division|floating|write \$|convention"
-    r"|[-+/*ts] ?\$ is"
-)
-"""Every match of `_CHANGES` holds one of these, which are far quicker to look for."""
 _BRACKETS = {"|": "|", r"\lvert": "|", r"\vert": "|", "[": "[", r"\{": r"\{", r"\lbrace": r"\{", r"\lfloor": r"\lfloor"}
 _AROUND_A_LETTER = (
     rf"(?:\\left)?(?P<opener>{'|'.join(map(re.escape, _BRACKETS))})(?:\\,| )*(?P<letter>[a-zA-Z]|\\[a-z]+)(?:\\,| )*"
@@ -88,27 +66,6 @@ def _redefines(found: re.Match[str]) -> bool:
     if found["verb"] in ("is", "be"):
         return bool(introduced) and meaning.startswith("the ")
     return bool(introduced) or found["verb"].startswith(("denote", "stand", "mean"))
-
-
-def conventions_in(text: str) -> list[Convention]:
-    if not _ANY_CHANGE.search(text.lower()):
-        return []
-    matches = ((re.search(words, text, re.IGNORECASE), notation) for words, notation in _CHANGES.items())
-    return [
-        Convention(text.count("\n", 0, found.start()) + 1, _around(text, found), re.compile(notation))
-        for found, notation in matches
-        if found
-    ]
-
-
-def redefinitions_among(entries: list[Statement | Remark]) -> list[Statement]:
-    return [
-        entry
-        for entry in entries
-        if isinstance(entry, Statement) and entry.role is not Role.DEFINITION and "defin" in entry.lead.lower()
-        if isinstance(entry.formula, Rel) and entry.formula.op == "=" and not isinstance(entry.formula.lhs, Sym | Num)
-        if symbol_names(entry.formula.lhs) <= symbol_names(entry.formula.rhs)
-    ]
 
 
 def _around(text: str, found: re.Match[str]) -> str:

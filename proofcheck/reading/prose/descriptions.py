@@ -1,282 +1,151 @@
-"""What words say about a symbol ("a positive integer", "has mean m"), put into the notation of givens."""
+"""What a description says of its symbols ("a positive integer", "has mean m"), put into the notation of givens."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
-from proofcheck.reading.source.markup import SLOT
+from proofcheck.reading.prose.grammar import Clause
+from proofcheck.reading.prose.lexicon import Class, Entry
+from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.source.rows import setting_of
 
-PROPERTY = re.compile(
-    r"\b(?:(?:in)?dependen\w+|uncorrelated|ortho\w+|perpendicular|symmetric|idempotent|definite"
-    r"|invertible|singular|diagonal"
-    r"|distributed|normali[sz]ed|stationar\w+|martingale|unbiased|optim(?:al|ality|um)|(?:non-?)?(?:in"
-    r"|de)creasing|monotone"
-    r"|even(?! (?:get|if|though|more|when))|odd|prime|divisible|multiple of|unit|cent(?:e?red)|disjoint"
-    r"|exclusive|exhaustive"
-    r"|complementary|conjugates?(?! prior)|coprime|consecutive|reciprocals"
-    r"|sorted|ordered|(?:sums?|adds?|summing|adding)(?: up)? to (?:one|zero|unity|[01])"
-    r"|equally|null hypothesis|right[- ]angled?|right triangle|modulo"
-    r"|(?:anti-?)?commut(?:es?|ing)|sufficiently|(?:large|small) enough|negligible|vanish\w*|binary"
-    r"|boolean|indicators?)\b",
-    re.IGNORECASE,
-)
-"""Words that state a condition. Where one stands that no rule below has read, a hypothesis may have been missed."""
-TOPIC = re.compile(
-    r"\b(?:distributions?|densit\w+|probabilit\w+|likel\w+|posterior|prior|gaussian|uniform\w*|bernoulli|poisson|markov"
-    r"|binomial(?! (?:theorem|formula|coefficient|expansion))|estimat\w+|(?:max|min)imi[sz]\w+|convex"
-    r"|concave|lipschitz|eigen\w+"
-    r"|divisors?|models?|regression|triangles?(?! inequality)|circles?|angles?|complex|quaternions?"
-    r"|operators?|matri(?:x|ces)"
-    r"|vectors?|groups?|rings?|fields?|sets|correlat\w+|entrop\w+|samples?|sei(?:en)?|gilt|soi(?:t|ent)"
-    r"|alors|sean?|entonces|sia(?:no)?|sejam?|[^\0-\u03ff\W]{2,}|statistics?|moments?)\b",
-    re.IGNORECASE,
-)
-"""Words from fields in which symbols carry conventions that nobody writes down, or from other languages."""
-
-_DERIVED = re.compile(
-    r"\b(?:means?|averages?|varian\w+|covarian\w+|deviations?|residuals?|sums?|totals?|products?"
-    r"|ratios?|differences?|norms?"
-    r"|(?:max|min)im\w+|largest|smallest|larger|smaller|roots?|zeros?|solutions?|limits?|inverses?"
-    r"|derivatives?|weights?"
-    r"|fractions?|proportions?|frequenc\w+|counts?)\b"
-)
-"""Nouns that tie a symbol to others: "the mean". "A mean" and "real weights" only say what it is called."""
-_RESTRICTING = re.compile(r"\b(?:distinct|equal|same|small|large|bounded|not|no|that|which|whose|satisf\w+)\b")
-_STRUCTURED = re.compile(
-    r"\b(?:distribut|densit|probabilit|estimat|eigen|complex|operator|correlat|convex|concave|gaussian|normal)"
-)
-_KIND = re.compile(r"\b(?:random|matri(?:x|ces)|vectors?|functions?|events?|sequences?|integers?|numbers?)\b")
-_ROLE = re.compile(
-    r"\b(?:discrete|finite|infinite|real|valued|scalar|other|further|several|such|data|design|feature|input|output"
-    r"|response|parameter|weight|coefficient|noise|smooth|twice|continuously|differentiable|quantity|more|new)\b|-"
-)
-"""Beside a word of `_KIND` only these are idle: "a design matrix" is any matrix, and "a rotation matrix" is not."""
-_FILLER = re.compile(
-    r"\b(?:an?|any|some|all|each|both|two|three|four|and|also|again|arbitrary|given|known|unknown|be|is"
-    r"|are|has|have|with"
-    r"|strictly|the following|still|now|just)\b|[,*()]"
-)
-_OF_SOMETHING_ELSE = re.compile(
-    r"(?<!sequence )(?<!family )(?<!pair )(?<!collection )\b(?:of|for|from|under|over|in the)\b"
-)
-"""After "the dimensions of", the words "a matrix" are not about the subject."""
-_QUALIFIED = re.compile(rf"{SLOT}|\b(?:not|or|nor|neither|either|respectively)\b")
-_ADJECTIVE = re.compile(r"(?:\w+ly )?(?:(?:non-?)?(?:positive|negative|zero)|integer|constant|independent)\Z")
-_HEDGING = re.compile(r"\b(?:(?!strictly|mutually|jointly)\w+ly|almost|often|called|gaussian|algebraic)(?: an?)? \Z")
-_MOMENT = re.compile(r"(?:common )?(?:mean|expectation|expected value|variance|standard deviation) ")
-_BEFORE_A_MOMENT = re.compile(r"(?:\A|,|\b(?:with|ha(?:s|ve|ving)|and|of|an?|the|same|finite|true|(?:un)?known))\s*\Z")
-_COMPARISON = re.compile(r"at (?:least|most)|(?:no )?(?:less|more|greater|larger|smaller) than|above|below")
-_MEASURED = re.compile(r" (?:in|away|apart|from|times|more|less)\b")
-_OWN_VALUES = ("values", "entries", "components", "coordinates", "terms", "elements", "real", "integer")
-""" "With positive entries" says that the subject is positive, and "with positive variance" does not."""
-_BOUNDED = re.compile(r"\b(?:real|numbers?|reals|values?|points?|parameters?|scalars?|lie|lying|somewhere)\b")
-_SPANNING = re.compile(r"\b(?:area|distance|difference|gap|integral|mass|count|height|angle|length)s?\b")
-_VALUE = rf"({SLOT}|-?\d+(?:\.\d+)?|zero|one)"
-_LIST = rf"({SLOT}(?:(?: *,| and|, and) +{SLOT})*)"
-_MOMENTS = re.compile(rf"(?:\b(?:with|ha(?:ve|ving))|\band) (means|variances) {_LIST}(?:,? respectively)?")
-_NUMBERS = {"zero": "0", "one": "1"}
-_EXTREME = r"(?:the |an? |any )?(?:index|point|position|coordinate)"
-_REACHES = r"(?:attain|achiev|reach|reali[sz]|tak|giv)(?:s|es|ing)"
-_IS_MOST = rf"(?:is(?: the)?|(?:has|{_REACHES}) its)"
-_ENTRY = r"(?: (?:entry|element|component|coordinate|value))?"
-
-
-def _are(what: str) -> str:
-    return rf"<all> \text{{ are {what}}}"
-
-
-_RANDOM = _are("random variables")
-_RULES: list[tuple[str, tuple[str, ...]]] = [
-    (rf"(?:the |an? )?arg ?(max|min) of {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
-    (rf"(?:the |an? )?(max|min)imi[sz](?:er of|e) {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
-    (rf"{_EXTREME} (?:that |which )?(max|min)imi[sz](?:es|ing) {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
-    (
-        rf"{_EXTREME} (?:where|at which) {_VALUE} {_IS_MOST} (?:largest|greatest|biggest|max\w*){_ENTRY}",
-        (r"<each> \in \arg\max <1>",),
-    ),
-    (
-        rf"{_EXTREME} (?:where|at which) {_VALUE} {_IS_MOST} (?:smallest|least|min\w*){_ENTRY}",
-        (r"<each> \in \arg\min <1>",),
-    ),
-    (
-        rf"{_EXTREME} (?:that |which )?{_REACHES} the (max|min)(?:imum)? (?:of|in|for) {_VALUE}",
-        (r"<each> \in \arg\<1> <2>",),
-    ),
-    (
-        rf"{_EXTREME} (?:of|with|for) (?:the|an?) (?:largest|greatest|biggest|max\w*){_ENTRY} (?:of|in) {_VALUE}",
-        (r"<each> \in \arg\max <1>",),
-    ),
-    (
-        rf"{_EXTREME} (?:of|with|for) (?:the|an?) (?:smallest|least|min\w*){_ENTRY} (?:of|in) {_VALUE}",
-        (r"<each> \in \arg\min <1>",),
-    ),
-    (
-        rf"{_EXTREME} (?:where|at which) the (max|min)(?:imum)? (?:of|in) {_VALUE} (?:is \w+ed|occurs)",
-        (r"<each> \in \arg\<1> <2>",),
-    ),
-    (rf"(?:the |an? )?(max|min)imi[sz](?:ing index|er) (?:of|for) {_VALUE}", (r"<each> \in \arg\<1> <2>",)),
-    (r"constants? independent of .*", (_are("constants"),)),
-    (r"i\.?i\.?d\b\.?|independent(?: and|,)? identically distributed", (_RANDOM, _are("i.i.d."))),
-    (rf"independent of {_LIST}", (r"<all> \text{ are independent of } <1>",)),
-    (
-        r"(?:(?:mutual|statistical|stochastical|joint)ly |(?<!ly )(?<!wise )(?<!not )(?<!almost )(?<!mean ))"
-        r"independent",
-        (_RANDOM, _are("independent")),
-    ),
-    (
-        rf"(?:determined by|(?:^|(?<=^a ))functions? of|measurable with respect to) {_LIST}",
-        (r"<each> \text{ is determined by } <1>",),
-    ),
-    (rf"{_VALUE}-measurable", (r"<each> \text{ is determined by } <1>",)),
-    (r"(?:non-?random|deterministic|constants?)\b", (_are("constants"),)),
-    (r"random vectors?", (_are("random vectors"),)),
-    (r"random matri(?:x|ces)", (_are("random matrices"),)),
-    (r"(?:(?:square[- ])?integrable |real(?:-valued)? |scalar )*random(?: variables?)?", (_RANDOM,)),
-    (
-        r"(?:defined )?on (?:the same|a common|one) probability space|finite (?:means?|variances?"
-        r"|(?:second )?moments?)",
-        (),
-    ),
-    (rf"the (?:expectation|expected value) of ({SLOT})(?= *$)", ("<each> = E[<1>]",)),
-    (r"zero[- ]mean|mean-zero", (_RANDOM, "E[<each>] = 0")),
-    (r"unit variance", (_RANDOM, r"\operatorname{Var}(<each>) = 1")),
-    (rf"(?:common )?(?:mean|expectation|expected value) {_VALUE}", (_RANDOM, "E[<each>] = <1>")),
-    (rf"(?:common )?variance {_VALUE}", (_RANDOM, r"\operatorname{Var}(<each>) = <1>")),
-    (rf"standard deviation {_VALUE}", (_RANDOM, r"\operatorname{Var}(<each>) = (<1>)^2", r"<1> \ge 0")),
-    (r"a (?:success )?probability$", (r"0 \le <each> \le 1",)),
-    (r"natural numbers?", (r"<all> \in \mathbb{N}",)),
-    (r"(?:the )?number of [a-z ]+$|whole numbers?", (r"<all> \in \mathbb{Z}", r"<each> \ge 0")),
-    (r"integers?", (r"<all> \in \mathbb{Z}",)),
-    (r"non-?negative", (r"<each> \ge 0",)),
-    (r"non-?positive", (r"<each> \le 0",)),
-    (r"non-?zero", (r"<each> \ne 0",)),
-    (r"positive(?![- ](?:semi|def|(?:real |imaginary )?part))", ("<each> > 0",)),
-    (
-        r"(?<!the )negative(?![- ](?:semi|def|(?:real |imaginary )?part|binomial|hyper|multinomial|log|expon))",
-        ("<each> < 0",),
-    ),
-    (rf"strictly between {_VALUE} and {_VALUE}", ("<1> < <each> < <2>",)),
-    (rf"between {_VALUE} and {_VALUE}", (r"<1> \le <each> \le <2>",)),
-    (rf"(?:at least|no less than|greater than or equal to) {_VALUE}", (r"<each> \ge <1>",)),
-    (rf"(?:at most|no more than|less than or equal to) {_VALUE}", (r"<each> \le <1>",)),
-    (rf"(?:(?:greater|larger|more) than|above) {_VALUE}", ("<each> > <1>",)),
-    (rf"(?:(?:less|smaller) than|below) {_VALUE}", ("<each> < <1>",)),
-    (rf"(?:vectors? |points? |(?:with |tak\w+ )?values )?\bin (?:the interval )?{_VALUE}", (r"<each> \in <1>",)),
-    (rf"(?:the )?(?:components|entries|coordinates|elements) {SLOT}", ()),
-    (r"symmetric matri(?:x|ces)", (_are("symmetric matrices"),)),
-    (r"(?:real |square )*matri(?:x|ces)", (_are("matrices"),)),
-    (r"(?:real |column )*vectors?", (_are("vectors"),)),
-    (r"(?:real(?:-valued)? |differentiable )*functions?", (_are("functions"),)),
-    (r"events?", (_are("events"),)),
-    (r"(?:real )?sequences?(?: of(?: real numbers| reals)?)?|ind(?:ex|ices)|fixed", ()),
-    (r"real numbers?|reals", (_are("real"), _are("constants"))),
-    (r"numbers?", (_are("scalars"), _are("constants"))),
-    (r"real(?:-valued)?", (_are("real"),)),
-    (r"scalars?", (_are("scalars"),)),
-]
-_COMPILED = [(re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])"), givens) for pattern, givens in _RULES]
+_QUALITIES = (Class.ADJECTIVE, Class.NOUN, Class.POSSESSED, Class.DESCRIPTION)
+_NOUNS = (Class.NOUN, Class.LABEL, Class.QUANTITY)
+_ENDS_THE_HEAD = (Class.PREPOSITION, Class.OF, Class.CIRCUMSTANCE, Class.HAS, Class.BY, Class.IS, Class.ARE)
+_WIDER_SORTS = ("random", "vector", "matrix", "symmetric matrix", "function", "event")
+"""To take a symbol for one of these proves no more than to take it for a number."""
+_HOLE = re.compile(r"(?<![A-Za-z])\{(\w+)\}")
 
 
 @dataclass(frozen=True)
 class Description:
-    givens: tuple[str, ...]
-    understood: bool
-    """Whether the givens hold all that the words say."""
+    subjects: tuple[str, ...]
+    sure: tuple[str, ...] = ()
+    possible: tuple[str, ...] = ()
+    """Givens that words which were not read may limit or undo."""
+    whole: bool = True
+    """The givens hold all that the words say."""
+    has_a_sort: bool = True
+    """The words tell what kind of thing the subjects are, if not all that is known of them."""
+    labelled: bool = False
+    """The subjects are called something, such as a width, which may be positive without a word being said."""
+    has_parts: bool = False
+    """The subjects are functions or sets, which "its fixed point" may later speak of."""
+    collects: bool = False
+    """A "with" after it may say what is collected or counted, as in "the set of all $x$ with ..."."""
 
 
-def describe(
-    subjects: Sequence[str], words: str, latex_of: Callable[[str], str], *, typed: bool = False
-) -> Description:
-    """`typed` is set when a formula has already said what the subjects are, as in "let $s > 0$ be a width"."""
-    givens: list[str] = []
-    rest = " ".join(words.lower().split())
-    if attained := re.fullmatch(
-        rf"{_EXTREME} (?:(?:that |which )?{_REACHES}|where|at which) ({SLOT})(?: is \w+ed)?", rest
-    ):
-        extreme = latex_of(attained[1])
-        if re.match(r"\\m(?:ax|in)(?![a-z])", extreme):
-            return Description(tuple(rf"{subject} \in \arg{extreme}" for subject in subjects), True)
-    if (count := re.match(SLOT, rest)) and re.search(rf"_\{{?{re.escape(latex_of(count[0]))}\}}?\Z", subjects[-1]):
-        rest = rest[1:]
-    # The mean of a capital is an expectation. That of a small letter is a sample's.
-    rest = re.sub(
-        rf"mean(?= of ({SLOT}))", lambda mean: "expectation" if latex_of(mean[1]).isupper() else mean[0], rest
+def describe(clause: Clause, earlier: Sequence[str]) -> Description:
+    """`earlier` are the functions and sets that the sentence has described."""
+    tokens = [_with_object(token, earlier) for token in (*clause.modifiers, *clause.predicate)]
+    clause = replace(clause, modifiers=tokens[: len(clause.modifiers)], predicate=tokens[len(clause.modifiers) :])
+    kinds = {token.kind for token in clause.predicate}
+    return replace(
+        _described(clause),
+        has_parts=any(token.entry.quality and token.entry.quality.notion for token in tokens),
+        collects=bool(clause.predicate)
+        and (clause.predicate[0].kind is not Class.INDEFINITE or not kinds.isdisjoint((Class.TERM, Class.NEGATION))),
     )
-    while (moments := _MOMENTS.search(rest)) and not _OF_SOMETHING_ELSE.search(rest, 0, moments.start()):
-        values = [latex_of(slot) for slot in re.findall(SLOT, moments[2])]
-        paired = len(values) == len(subjects) and not any("," in name for name in (*values, *subjects))
-        if not paired or "random variables" not in rest:
-            break
-        operator = "E[{}]" if moments[1] == "means" else r"\operatorname{{Var}}({})"
-        givens += _filled(_RANDOM, subjects, ())
-        givens += [f"{operator.format(name)} = {value}" for name, value in zip(subjects, values, strict=True)]
-        typed, rest = True, rest.replace(moments[0], " ")
-    for pattern, templates in _COMPILED:
-        if (found := pattern.search(rest)) and not _is_of_something_else(found, latex_of):
-            typed, rest = True, f"{rest[: found.start()]} {rest[found.end() :]}"
-            values = [
-                _NUMBERS.get(value) or re.sub(SLOT, lambda slot: latex_of(slot[0]), re.sub(",? and ", ", ", value))
-                for value in found.groups()
-            ]
-            givens += [given for template in templates for given in _filled(template, subjects, values)]
-    # In "independent variables with densities f_i", what follows "with" does not qualify the independence.
-    apart = not _QUALIFIED.search(rest.partition(" with ")[0]) and not re.search(r"given|condition|respect ", rest)
-    rest = _FILLER.sub(" ", rest)
-    if _QUALIFIED.search(rest):
-        kept = r"\{ are (?:random|vectors|matrices" + (r"|independent\}|i\.i\.d)" if apart else ")")
-        givens = [given for given in givens if re.search(kept, given)]
-    harmless = len(rest.split()) <= 3 and not re.search(rf"{SLOT}|\d|\b(?:of|between|from|to|or|in|on)\b", rest)
-    harmless &= not (_KIND.search(words) and _ROLE.sub("", rest).strip())
-    called = re.match(r"\s*(?:an?|real)\b", words) is not None and "the" not in words.split()
-    understood = not rest.strip() or (typed and harmless and not is_telling(_DERIVED.sub("", rest) if called else rest))
-    return Description(tuple(dict.fromkeys(givens)), understood)
 
 
-def _is_of_something_else(found: re.Match[str], latex_of: Callable[[str], str]) -> bool:
-    """ "A rate between 0 and 1" is bounded by them, but "the distance between a and b" is not."""
-    before = found.string[: found.start()]
-    if _OF_SOMETHING_ELSE.search(before) or _is_modified(before, found[0], found.string[found.end() :]):
-        return True
-    if _ADJECTIVE.match(found[0]) and re.search(r"\b(?:with|ha(?:s|ve|ving)|whose)\b", before):
-        noun = re.match(r" +(?!and\b)([a-z]+)", found.string[found.end() :])
-        return noun is not None and (noun[1] not in _OWN_VALUES or "independent" in found[0])
-    if not found[0].startswith(("between", "above", "below")):
-        return False
-    lettered = any(re.search("[A-Za-z]", latex_of(slot)) for slot in re.findall(SLOT, found[0]))
-    return bool(_BOUNDED.sub("", _FILLER.sub("", before)).strip()) and (lettered or bool(_SPANNING.search(before)))
+def _with_object(token: Token, earlier: Sequence[str]) -> Token:
+    """ "A minimiser" is one of the sentence's only function. If it has none or several, the word is not known."""
+    notion = token.entry.quality.notion if token.entry.quality else None
+    missing = [name for name in _HOLE.findall(notion or "") if name not in token.holes]
+    if not missing:
+        return token
+    return (
+        replace(token, holes={missing[0]: [earlier[0]]})
+        if len(set(earlier)) == 1
+        else replace(token, entry=Entry(Class.UNKNOWN))
+    )
 
 
-def _is_modified(before: str, phrase: str, after: str) -> bool:
-    """As "positive" is in "mostly positive", "mean m" in "sample mean m", and "at most 1" in "variance at most 1"."""
-    if _MOMENT.match(phrase):
-        return not _BEFORE_A_MOMENT.search(before)
-    if _COMPARISON.match(phrase):
-        of_a_part = re.search(r"\b(?:with|ha(?:s|ve|ving)|whose) (?!values|entries)\w", before)
-        return bool(of_a_part or _MEASURED.match(after))
-    return bool(_ADJECTIVE.match(phrase) and (_HEDGING.search(before) or re.search(r"\b(?:minus|plus)\b", after)))
+def _described(clause: Clause) -> Description:
+    tokens = [*clause.modifiers, *clause.predicate]
+    subjects = tuple(
+        (setting_of(token.latex) or token.latex) if token.kind is Class.SETTING else token.latex
+        for token in clause.subjects
+    ) or tuple(tokens[0].holes["x"])
+    kinds = [token.kind for token in tokens]
+    labelled = Class.LABEL in kinds or Class.QUANTITY in kinds
+    restricted = any(token.entry.quality and token.entry.quality.restricting for token in tokens)
+    # "The negative loss" is minus the loss.
+    definite = any(token.kind is Class.DEFINITE for token in clause.predicate) and labelled and Class.ADJECTIVE in kinds
+    if (
+        clause.read
+        and Class.UNKNOWN not in kinds
+        and not definite
+        and (givens := _givens(subjects, tokens)) is not None
+    ):
+        return Description(subjects, givens, whole=not restricted and Class.QUANTITY not in kinds, labelled=labelled)
+    head = [*clause.modifiers, *takewhile(lambda token: token.kind not in _ENDS_THE_HEAD, clause.predicate)]
+    after = tokens[len(head) :]
+    if any(token.kind is Class.NEGATION for token in head) or not head:
+        return Description(subjects, whole=False, has_a_sort=False)
+    said = _givens(subjects, [token for token in head if token.kind is not Class.POSSESSED]) or ()
+    known = all(token.kind in (*_QUALITIES, *_NOUNS, Class.INDEFINITE, Class.DEFINITE, Class.TERM) for token in head)
+    if known and after and after[0].kind is Class.HAS and head[-1].kind is Class.NOUN and not definite:
+        return Description(subjects, said, whole=False, labelled=labelled)
+    sorts = [token for token in head if token.entry.quality and token.entry.quality.sort in _WIDER_SORTS]
+    foreign = any(token.kind in (Class.OTHER_OBJECTS, Class.OTHER_ARITHMETIC) for token in tokens)
+    named = any(token.kind is Class.NOUN for token in sorts) or head[-1].kind in (Class.LABEL, Class.QUANTITY)
+    sure = _givens(subjects, [token for token in sorts if token.kind is Class.NOUN]) or ()
+    possible = tuple(given for given in said if given not in sure)
+    has_a_sort = not foreign and (named or (known and head[-1].kind in _NOUNS))
+    return Description(subjects, sure, possible, whole=False, has_a_sort=has_a_sort, labelled=labelled)
 
 
-def is_telling(words: str) -> bool:
-    """Whether words that describe a symbol say more than what it is called."""
-    return any(vocabulary.search(words) for vocabulary in (PROPERTY, _DERIVED, _RESTRICTING, _STRUCTURED))
+def names_a_wider_sort(clause: Clause) -> bool:
+    return any(token.entry.quality and token.entry.quality.sort.endswith("matrix") for token in clause.tokens)
 
 
-def _filled(template: str, subjects: Sequence[str], values: Sequence[str]) -> list[str]:
-    if "arg" in template and re.search("[-+]", values[-1]):
-        values = [*values[:-1], f"({values[-1]})"]
+def sorts_named(clause: Clause) -> Iterator[str]:
+    """ "The random variable $X$" says what X is, in whatever clause it stands."""
+    for noun, symbol in zip(clause.tokens, clause.tokens[1:], strict=False):
+        quality = noun.entry.quality
+        if noun.kind is Class.NOUN and symbol.kind is Class.TERM and quality and quality.sort in _WIDER_SORTS:
+            yield from _givens([symbol.latex], [noun]) or ()
 
-    def fill(subject: str) -> str:
-        return re.sub(
-            r"<(all|each|\d)>", lambda hole: values[int(hole[1]) - 1] if hole[1].isdigit() else subject, template
-        )
 
-    if "<each>" not in template:
-        return [fill(", ".join(subjects))]
-    return [fill(member) for subject in subjects for member in _members(subject)]
+def _givens(subjects: Sequence[str], tokens: Sequence[Token]) -> tuple[str, ...] | None:
+    """None if a list of values does not pair off with the subjects."""
+    qualities = [(token.entry.quality, token.holes) for token in tokens if token.entry.quality]
+    listed, members = ", ".join(subjects), [member for subject in subjects for member in _members(subject)]
+    sorts = " ".join(dict.fromkeys(quality.sort for quality, _ in qualities if quality.sort))
+    givens = [rf"{listed} \text{{ are {sorts}}}"] if sorts else []
+    for quality, holes in qualities:
+        values = {name: ", ".join(each) for name, each in holes.items()} | {"all": listed}
+        if re.search("[-+]", values.get("family", "")):
+            values["family"] = f"({values['family']})"
+        paired = [member for value in holes.get("list", ()) for member in _members(value)]
+        for template in (*quality.means, *([_as_given(quality.notion)] if quality.notion else [])):
+            if "{x}" not in template:
+                givens.append(_filled(template, values))
+            elif "{a}" in template and "a" not in values:
+                if len(paired) != len(members):
+                    return None
+                givens += [_filled(template, values | {"x": x, "a": a}) for x, a in zip(members, paired, strict=True)]
+            else:
+                givens += [_filled(template, values | {"x": member}) for member in members]
+    return tuple(dict.fromkeys(givens))
+
+
+def _as_given(notion: str) -> str:
+    words = _HOLE.sub(r"} {\1} \\text{", notion)
+    return rf"{{x}} \text{{ is {words}}}".removesuffix(r" \text{}")
+
+
+def _filled(template: str, values: dict[str, str]) -> str:
+    return _HOLE.sub(lambda hole: values.get(hole[1], hole[0]), template)
 
 
 def _members(subject: str) -> list[str]:
     """`a, b` is two symbols, and `x_1, \\ldots, x_n` is every entry of one family."""
-    if family := re.fullmatch(r"\s*(.+?)_\{?\d\}?\s*,.*(?:dots|…).*", subject, re.DOTALL):
-        return [f"{family[1]}_{'j' if 'i' in subject.replace(family[1], '') else 'i'}"]
+    if family := re.fullmatch(r"\s*(.+?)_(?:\d|\{(\w+,)?\s*\d\})\s*,.*(?:dots|…).*", subject, re.DOTALL):
+        index = "j" if "i" in re.sub(r"\\\w+", "", subject.replace(family[1], "")) else "i"
+        return [f"{family[1]}_{{{family[2] or ''}{index}}}"]
+    if sequence := re.fullmatch(r"(?:\(|\\\{)\s*([^,]+_\w|[^,]+_\{\w\})\s*(?:\)|\\\})(?:[_^].*)?", subject):
+        return [sequence[1]]
     return [subject] if re.search(r"[({][^)}]*,", subject) else [name.strip() for name in subject.split(",")]

@@ -2,53 +2,109 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
 
-from proofcheck.reading.outline import Arrow, Prose, RemarkKind, Scope
-from proofcheck.reading.prose.cues import Cue, Stance
+from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope
+from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.source.markup import SLOT, Maths, Page
 from proofcheck.reading.source.rows import Row
 from proofcheck.reading.source.text import Text
 
 
-@dataclass(kw_only=True)
-class Draft:
+class Stance(Enum):
+    PLAIN = auto()
+    """No word says."""
+    ASSERT = auto()
+    ASSUME = auto()
+    DEFINE = auto()
+    SET = auto()
+    """ "Set", "take", "where": a definition if it names something new, else a condition."""
+    GOAL = auto()
+    MENTION = auto()
+
+
+class Footing(IntEnum):
+    """How far the words around a relation can be relied on to suppose or assert it."""
+
+    POSSIBLE = auto()
+    IF_IT_NAMES = auto()
+    """Sure if it gives a new name to an expression, which takes nothing for granted whatever the words say."""
+    IF_NEW = auto()
+    """Sure as well if it brings in a new symbol with its range: "a step size $h > 0$"."""
+    SURE = auto()
+
+
+@dataclass(eq=False, kw_only=True)
+class Item:
+    scope: Scope
+    paragraph: int
+    sentence: int = 0
+    cue: Cue | None = None
+    marks: frozenset[Mark] = frozenset()
+    """Those of its sentence."""
+    rules: frozenset[str] = frozenset()
+    connective: Connective | None = None
+    listed: bool = False
+    """It stands in an item of a list."""
+    carried: bool = False
+    """It belongs to an earlier part of the text."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Draft(Item):
     """A row of mathematics with what the prose says of it, before any formula is parsed."""
 
     row: Row
     maths: Maths
     stance: Stance
-    scope: Scope
-    paragraph: int
+    footing: Footing = Footing.SURE
+    verb: Class | None = None
+    """That of "the error is ...", "we run ..." or "$v$ solves ..."."""
     lead: str = ""
-    hedge: str | None = None
+    doubt: str | None = None
+    """Words that were not read, and that stand beside it or after it in its paragraph."""
+    denied: bool = False
+    appeals: bool = False
     cites: tuple[str, ...] = ()
     arrow: Arrow | None = None
-    unasserted: str | None = None
-    prose: Prose = field(default_factory=Prose)
+    joint: str = ""
+    """The comma or "and" that alone joins it to the relation before."""
     guards: list["Draft"] = field(default_factory=list)
     """Conditions that limit a hypothesis: "... for k > 1"."""
     bound: list[str] = field(default_factory=list)
     """The symbols after "for all"."""
     some: list[str] = field(default_factory=list)
     """The symbols after "for some"."""
-    cue: Cue | None = None
+    depends: bool = False
+    """What exists may be another for each value of the symbols in `bound`."""
+    supposing: bool = False
+    """The main clause of its sentence is a hypothesis."""
+    chosen: bool = False
+    """It follows "such that"."""
     worded: bool = False
     """The row is our own phrasing of the author's words."""
     aside: bool = False
     """It stands in brackets, and so does not interrupt a chain."""
 
 
-@dataclass(kw_only=True)
-class Note:
+@dataclass(eq=False, kw_only=True)
+class Note(Item):
     """A remark whose symbols are still LaTeX."""
 
     kind: RemarkKind
-    scope: Scope
     text: Text
     subjects: tuple[str, ...] = ()
-    cue: Cue | None = None
-    if_new: bool = False
-    """It counts only for symbols that have not been declared."""
+    """The symbols that it describes."""
+    mentions: tuple[str, ...] = ()
+    untyped: tuple[str, ...] = ()
+    """The symbols in it that no known noun comes before."""
+    has_a_sort: bool = False
+    wider_sort: bool = False
+    """It speaks of vectors or matrices."""
+    heading: bool = False
+    labelled: bool = False
+    classes: str = ""
+    """Those of its words."""
 
 
 def wording(text: Text, page: Page) -> str:
@@ -58,4 +114,4 @@ def wording(text: Text, page: Page) -> str:
         lambda slot: "…" if page.maths(slot[0]).display else f"${page.maths(slot[0]).text.chars.strip()}$",
         text.chars[:400],
     )
-    return " ".join(re.sub(r"\*\*", "", shown).split())
+    return " ".join(re.sub(r"\*\*|[\x00-\x08]", "", shown).split())

@@ -1,514 +1,584 @@
-"""One sentence: which of its formulas are supposed, defined or asserted, and what its words declare."""
+"""One sentence: which of its formulas are supposed, defined or asserted, and how surely.
+
+A clause that is not read gives no sure premise, and neither does a clause that it may govern: one that follows it, or
+one that it follows with no "and" between.
+"""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from proofcheck.reading.outline import Arrow, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose import cues, hedges, phrases, weakening
-from proofcheck.reading.prose.cues import Cue, Stance
-from proofcheck.reading.prose.descriptions import PROPERTY, TOPIC, Description, describe, is_telling
-from proofcheck.reading.prose.fragments import may_be_read_apart
-from proofcheck.reading.prose.items import Draft, Note, wording
+from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope, ScopeKind
+from proofcheck.reading.prose.descriptions import describe, names_a_wider_sort, sorts_named
+from proofcheck.reading.prose.grammar import QUALIFYING, SUPPOSING, Clause, Form, clauses_of
+from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
+from proofcheck.reading.prose.lexicon import Class, Cue, Mark
+from proofcheck.reading.prose.reasons import cited_in, rules_in
 from proofcheck.reading.prose.sample_means import sample_means
 from proofcheck.reading.prose.sentences import Sentence
+from proofcheck.reading.prose.tokens import Token
 from proofcheck.reading.source.markup import SLOT, Maths, Page
-from proofcheck.reading.source.rows import Row, has_relation, split_rows
+from proofcheck.reading.source.rows import Row, setting_of, split_rows
 
-_SLOT = re.compile(SLOT)
-_RESTRICTED_MAP = re.compile(r"\\(?:to|rightarrow)\b(?!\s*\\mathbb\s*\{?R\}?(?:\^\S+)?\s*\Z)")
-_NEXT_SLOT = re.compile(rf"[ ,]*({SLOT})")
-_SUPPOSING = (Cue.LET, Cue.ASSUME, Cue.FIX, Cue.GRANT)
-_QUANTIFIERS = (Cue.IF, Cue.ALL, Cue.SOME)
+_ASSERTING = (Cue.THEN, Cue.HENCE, Cue.THAT_IS, Cue.STATE, Cue.BECAUSE, Cue.OTHERWISE)
+_GOALS = (Cue.GOAL, Cue.SUFFICES)
+_CONDITIONS = (Cue.IF, Cue.FOR, Cue.ALL)
+_ARROWS: dict[Cue, Arrow] = {Cue.IMPLIES: "=>", Cue.ONLY_IF: "=>", Cue.STATE: "=>", Cue.IFF: "<=>"}
 _STANCES = {
-    **dict.fromkeys((*_SUPPOSING, *_QUANTIFIERS), Stance.ASSUME),
+    **dict.fromkeys((*SUPPOSING, *QUALIFYING), Stance.ASSUME),
     **dict.fromkeys((Cue.SET, Cue.SETTING, Cue.WHERE), Stance.SET),
-    **dict.fromkeys((Cue.CONCLUDE, Cue.STATE, Cue.GIVEN_BY, Cue.IMPLIES, Cue.IFF), Stance.ASSERT),
+    **dict.fromkeys(_ASSERTING, Stance.ASSERT),
+    **dict.fromkeys(_GOALS, Stance.GOAL),
     Cue.DEFINE: Stance.DEFINE,
-    Cue.GOAL: Stance.GOAL,
     Cue.EQUALITY: Stance.MENTION,
 }
-
-
-def _starts_anew(words: str, noun: str, *, cued: bool) -> bool:
-    """Whether a hypothesis gives way to a clause of its own, as in "let $x > 0$; expanding, ..."."""
-    before_noun = words.rstrip().removesuffix(noun)
-    if cues.beyond_joining(before_noun.partition(":")[2]):
-        return True
-    clause = None if cued else phrases.NEW_CLAUSE.search(before_noun)
-    return clause is not None and (len(cues.beyond_joining(clause[0]).split()) > 1 or "ing" in clause[0])
-
-
-def _may_restrict(words: str) -> bool:
-    return bool(PROPERTY.search(words) or hedges.SPECIAL_CASE.search(words))
+_CONNECTIVES = {
+    **dict.fromkeys((Cue.THEN, Cue.HENCE, Cue.THAT_IS, Cue.IMPLIES), Connective.THEREFORE),
+    **dict.fromkeys((Cue.BECAUSE, Cue.WHERE), Connective.BECAUSE),
+    **dict.fromkeys((Cue.SUFFICES, Cue.IFF), Connective.SUFFICES),
+    Cue.OTHERWISE: Connective.OTHERWISE,
+}
+_APPOSITION = re.compile(r"[QSLZUW]*B\Z")
+_SIDES = {"lhs": "L", "l": "L", "left": "L", "rhs": "R", "r": "R", "right": "R"}
 
 
 class SentenceReader:
-    """Walks a sentence from formula to formula, carrying the cue that is in force."""
+    """Walks a sentence from clause to clause, carrying the cues that are in force."""
 
     def __init__(self, sentence: Sentence, page: Page, scope: Scope, opening: Cue | None) -> None:
-        self._sentence, self._page, self._home = sentence, page, scope
-        self._words = re.sub(r"[*_\n]", " ", "".join(char.lower()[0] for char in sentence.text.chars))
-        self._scope = scope
+        self._sentence, self._page, self._home, self._scope = sentence, page, scope, scope
         self._main = opening
         """The cue of the main clause."""
         self._side: Cue | None = None
         """The cue of a clause that qualifies the main one: "if", "for", "where"."""
         self._items: list[Draft | Note] = []
+        self._unread: list[Note] = []
         self._subject: list[Draft] = []
-        """The rows of the latest main formula, which a trailing clause qualifies."""
+        """The rows of the main clause so far, which a trailing clause qualifies."""
         self._latest: list[Draft] = []
-        """The rows of the latest formula of the current clause, main or not."""
-        self._bound: list[str] = []
-        self._some: list[str] = []
+        """The rows of the clause before."""
         self._guards: list[Draft] = []
         """Conditions that wait for the hypothesis that they limit."""
-        self._outside: list[tuple[Cue | None, Cue | None, list[Draft], int]] = []
-        self._unread = ""
-        self._hedged = self._conditions = False
+        self._bound: list[str] = []
+        self._some: list[str] = []
+        self._described: list[str] = []
+        """The functions and sets of the sentence, of which "its fixed point" speaks."""
+        self._ceiling = self._ceiling_at_cue = Footing.SURE
+        """The surest footing that the clauses so far leave to the next."""
+        self._before: Clause | None = None
         self._arrow: Arrow | None = None
+        self._connective: Connective | None = None
+        self._awaiting = self._qualified = self._chosen = self._depends = self._aside = False
+        """`_awaiting`: a cue has had no formula yet. `_qualified`: the side clause has had one."""
 
-    def read(self) -> list[Draft | Note]:
-        self._words = phrases.NAMES_A_STATEMENT.sub(lambda named: "we claim".rjust(len(named[0])), self._words)
-        self._words = phrases.TAKE_ONE.sub("pick", self._words)
-        self._words = phrases.SO_THAT.sub(r"\1s.t.   ", self._words)
-        self._name_extremes()
-        done = 0
-        while slot := _SLOT.search(self._words, done):
-            noun = self._follow_cues(done, slot.start())
-            done = (
-                self._formula(slot.start(), done, noun)
-                if self._relates(slot.start())
-                else self._names(slot.start(), noun)
-            )
-        self._follow_cues(done, len(self._words))
-        self._weigh_unread_words()
-        return self._items
+    @property
+    def announces(self) -> bool:
+        """Whether it ends with its hypotheses still to come, as "Assume the following:" does."""
+        return self._awaiting and self._main in SUPPOSING and self._ceiling is Footing.SURE
 
-    def _name_extremes(self) -> None:
-        """ "Say the maximum of $v$ is attained at $p$" defines p. The words that say so are then spent."""
-        forms = (*phrases.ATTAINED, phrases.RESPECTIVELY) if phrases.CHOOSING.match(self._words) else ()
-        for found in [each for form in (*forms, phrases.MAXIMISER) for each in form.finditer(self._words)]:
-            pairs = [pair for pair in (("point", "of"), ("second", "other")) if pair[0] in found.groupdict()]
-            if any(self._relates(found.start(group)) for pair in pairs for group in pair):
-                continue
-            if not phrases.INDEX.fullmatch(self._latex(found["point"])) or re.match(
-                r"[fgh]\Z|.*\(", self._latex(found["of"])
-            ):
-                continue
-            extreme = "max" if found["op"] in ("max", "larg") else "min"
-            for place, of in pairs:
-                point = self._latex(found[place])
-                family = re.sub(rf"_\{{?{re.escape(point)}\}}?\Z", "", self._latex(found[of]))
-                self._declare(
-                    [rf"{point} \in \arg\{extreme} {family}"], Stance.ASSUME, found.start(place), beside_formula=False
-                )
-            self._subject = []
-            self._words = self._words[: found.start()] + " " * len(found[0]) + self._words[found.end() :]
+    def read(self, clauses: Sequence[Clause]) -> list[Draft | Note]:
+        self._read(clauses)
+        marks = frozenset().union(*(clause.marks for clause in clauses))
+        spoken_for = not marks.isdisjoint((Mark.THE_CLAIM, Mark.FOR_CONTRADICTION))
+        if self._awaiting and self._main is Cue.ASSUME and not spoken_for and not self._ends_in_a_colon:
+            self._note_unread(clauses[-1])
+        if self._guards and not self._subject:
+            self._items += [replace(guard, stance=Stance.MENTION) for guard in self._guards]
+        tokens = [token for clause in clauses for token in (*clause.tokens, *clause.asides)]
+        items = [*self._unread, *self._items]
+        for item in items:
+            item.marks = marks
+            item.rules |= rules_in(tokens)
+            if isinstance(item, Draft):
+                item.cites += cited_in(tokens)
+                item.appeals |= any(token.entry.appeals for token in tokens) or Mark.SIMILARLY in marks
+                item.depends = self._depends
+        return items
 
-    def _maths(self, at: int) -> Maths:
-        return self._page.maths(self._words[at])
-
-    def _latex(self, slot: str) -> str:
-        return self._page.maths(slot).text.chars.strip(" .,")
-
-    def _relates(self, at: int) -> bool:
-        maths = self._maths(at)
-        return maths.display or has_relation(maths.text.chars)
+    @property
+    def _ends_in_a_colon(self) -> bool:
+        return not self._sentence.text.chars.rstrip(" \n*_").endswith(".")
 
     @property
     def _cue(self) -> Cue | None:
         return self._side or self._main
 
+    def _read(self, clauses: Sequence[Clause]) -> None:
+        for place, clause in enumerate(clauses):
+            for cue in clause.cues:
+                self._take(cue, clause)
+            if (
+                not place
+                and clause.kinds == Class.SETTING
+                and not self._cue
+                and not clause.cues
+                and ":" in "".join(each.joint for each in clauses[1:2])
+            ):
+                self._qualify(Cue.IF, clause)
+            if not clause.cues and self._before:
+                self._go_on(clause, clauses[place + 1 :])
+            if self._is_alias(clause):
+                continue
+            self._govern(clause)
+            if Mark.PROVISIONAL in clause.marks and clause.joint and not clause.cues and self._main in SUPPOSING:
+                self._ceiling = Footing.POSSIBLE
+            if clause.form is Form.DESCRIPTION:
+                self._description(clause)
+            elif clause.form is Form.FORMULA:
+                self._formula(clause)
+            else:
+                self._words(clause)
+            for aside in clause.asides:
+                self._bracket(aside, clause)
+            self._before = clause
+
+    def _take(self, cue: Cue, clause: Clause) -> None:
+        follows = bool(self._latest) and not clause.joint and cue is clause.cues[0]
+        pending = not clause.joint and (self._awaiting or (self._side is not None and not self._qualified))
+        self._connective = _CONNECTIVES.get(cue, self._connective)
+        if cue in _ARROWS and follows and self._side is None and (cue is not Cue.STATE or self._gives(clause)):
+            self._arrow = _ARROWS[cue]
+            if self._main in SUPPOSING:
+                self._lower(Footing.POSSIBLE, self._latest)
+        elif self._main is Cue.EQUALITY and cue not in _ASSERTING:
+            return
+        elif cue in (Cue.IFF, Cue.ONLY_IF):
+            self._lower(Footing.POSSIBLE, self._latest)
+            self._note_unread(clause)
+        elif cue is Cue.SUCH or (
+            cue is Cue.WHERE and (self._side or self._main in SUPPOSING) and not self._closes(clause)
+        ):
+            self._such(cue, clause)
+        elif cue in QUALIFYING:
+            self._qualify(cue, clause)
+        elif cue in SUPPOSING and self._side is Cue.IF and not self._qualified:
+            self._side = Cue.SETTING
+        elif cue in SUPPOSING:
+            self._suppose(cue, clause)
+        elif (
+            pending
+            and cue is not Cue.THEN
+            and cue not in _GOALS
+            and (self._side or self._main in (*SUPPOSING, *_GOALS))
+        ):
+            self._side = None if self._qualified else self._side
+        elif self._main in (*SUPPOSING, *_GOALS) and not self._stated and self._stays(cue):
+            self._side, self._ceiling = None, self._ceiling_at_cue if cue is Cue.THAT_IS else self._ceiling
+        else:
+            self._assert(cue, clause)
+
+    def _gives(self, clause: Clause) -> bool:
+        """ "$x > 2$ gives $x^2 > 4$" is an implication, and "since $x > 2$ we have ..." is none."""
+        before = self._before
+        return bool(before and before.kinds == Class.SETTING and self._main is not Cue.BECAUSE and not before.verb)
+
+    def _closes(self, clause: Clause) -> bool:
+        """Whether "where" starts a clause of its own, after a condition that trails a formula."""
+        return self._main not in SUPPOSING and self._side is not Cue.SOME and bool(self._subject and clause.joint)
+
     @property
     def _stated(self) -> bool:
         return any(not draft.worded for draft in self._subject)
 
-    @property
-    def _is_yet_to_be_spelt_out(self) -> bool:
-        """An inductive hypothesis that has been given only in words."""
-        return self._main is Cue.ASSUME and not self._stated and self._home.kind is ScopeKind.INDUCTION
+    def _stays(self, cue: Cue) -> bool:
+        """Whether an asserting cue is inside a hypothesis or goal, as in "suppose that for all k we have ..."."""
+        return cue is Cue.THAT_IS or (cue in (Cue.THEN, Cue.STATE) and self._side is not None and not self._subject)
 
-    def _follow_cues(self, start: int, end: int) -> str:
-        """Update the cue from the words between two formulas, and return the noun phrase that ends them."""
-        gap, last = self._words[start:end], 0
-        closing = end == len(self._words)
-        found = cues.cues_in(
-            gap, opening=start == 0, before="end" if closing else "display" if self._maths(end).display else "inline"
-        )
-        spelling = False
-        brackets = [(bracket[0], bracket.end()) for bracket in re.finditer("[()]", gap)]
-        events: list[tuple[Cue | str, int]] = [*found, *brackets]
-        for cue, stop in sorted(events, key=lambda event: event[1]):
-            if isinstance(cue, str):
-                self._bracket(cue, start + stop)
-                continue
-            self._note_unread(gap[last:stop], start)
-            if phrases.IN_OTHER_WORDS.search(gap[:stop]) and self._is_yet_to_be_spelt_out:
-                self._side, self._guards, last, spelling = None, [], stop, True
-                continue
-            if cue in (Cue.IF, Cue.ALL) and re.search(r"(?:\band|;)\W*\w+(?: \w+)?\Z", gap[:stop]):
-                self._subject, self._latest = [], []
-            self._take(cue, after_comma="," in gap[:stop])
-            last = stop
-        rest = gap[last:]
-        phrase = phrases.NOUN_PHRASE.search(rest[-200:])
-        noun = "" if closing or phrase is None or self._maths(end).display else phrase[1].strip()
-        if (
-            self._main in _SUPPOSING
-            and self._subject
-            and _starts_anew(rest, noun, cued=bool(found) or self._main is Cue.GRANT)
-        ):
-            self._main, self._subject = None, []
-        if self._main is Cue.ASSUME and re.search(r", +the [^,]* (?:is|are) ", rest):
-            self._main, self._subject = None, []
-        goes_on = "," in gap and ":" not in gap and not spelling
-        if self._main is Cue.ASSUME and goes_on and cues.THE_CLAIM.search(self._words, 0, end):
-            self._main, self._side, self._guards = None, None, []
-        names_a_display = not closing and self._maths(end).display and not is_telling(rest) and not TOPIC.search(rest)
-        self._note_unread(rest, start, but=rest if names_a_display and self._side is None else noun)
-        if self._side and not closing and self._relates(end) and self._side_clause_ends(rest, end, bool(found)):
-            self._side = None
-        return noun
+    def _such(self, cue: Cue, clause: Clause) -> None:
+        if self._cue in (*SUPPOSING, *QUALIFYING) and (cue is Cue.WHERE or not (clause.joint and self._stated)):
+            self._chosen = True
+            if cue is Cue.WHERE and self._before and self._before.form is Form.DESCRIPTION and clause.joint:
+                self._ceiling = self._ceiling_at_cue
+        elif clause.joint:
+            self._assert(Cue.HENCE, clause)
+        else:
+            self._ceiling = Footing.POSSIBLE
+            self._note_unread(clause)
 
-    def _bracket(self, bracket: str, at: int) -> None:
-        """What stands in brackets is an aside: a reason for the formula before it, whose cues end with it."""
-        if bracket == "(":
-            self._outside.append((self._main, self._side, self._subject, at))
-        elif self._outside:
-            inside = [
-                item for item in self._items[-1:] if isinstance(item, Draft) and self._outside[-1][0] in _SUPPOSING
-            ]
-            self._main, self._side, self._subject, start = self._outside.pop()
-            self._subject = self._subject or inside
+    def _qualify(self, cue: Cue, clause: Clause) -> None:
+        if cue in _CONDITIONS and (Class.AND in clause.joint or ";" in clause.joint or Class.BUT in clause.joint):
+            self._start_afresh()
+        self._depends |= cue is Cue.SOME and self._side is Cue.ALL
+        if cue is Cue.WHERE and clause.joint:
+            self._ceiling = Footing.SURE
+        self._side, self._qualified, self._chosen = cue, False, False
+
+    def _suppose(self, cue: Cue, clause: Clause) -> None:
+        before = self._before
+        if self._ceiling < Footing.SURE and before and clause.joint and Class.NEGATION not in before.kinds:
+            # A new command after a hypothesis stands alone. After other words it may be what someone else assumes.
+            commanded = self._main in SUPPOSING and self._side is None
+            self._ceiling = Footing.SURE if commanded else Footing.POSSIBLE if cue is Cue.ASSUME else Footing.IF_NEW
+        elif self._ceiling < Footing.SURE and cue is Cue.DEFINE and before and Class.NEGATION not in before.kinds:
+            self._ceiling = Footing.IF_IT_NAMES
+        if self._main in SUPPOSING and self._subject:
+            self._start_afresh()
+        self._main, self._side, self._subject, self._awaiting, self._chosen = cue, None, [], True, False
+        self._ceiling_at_cue = self._ceiling
+
+    def _assert(self, cue: Cue, clause: Clause) -> None:
+        consequence = self._side is not None and not self._subject
+        if cue in (Cue.HENCE, Cue.BECAUSE, Cue.THEN) and not consequence and (clause.joint or not self._before):
+            self._ceiling = Footing.SURE
+        if self._main in SUPPOSING:
+            self._guards, self._bound = [], []
+        self._main = Cue.HENCE if cue is Cue.IMPLIES else cue
+        self._side, self._subject, self._latest, self._awaiting, self._chosen = None, [], [], cue in _GOALS, False
+        self._ceiling_at_cue = self._ceiling
+
+    def _start_afresh(self) -> None:
+        """The conditions so far are not those of what follows, as in "A if x > 0, and B if x < 0"."""
+        self._scope, self._side, self._subject, self._guards, self._bound = self._home, None, [], [], []
+
+    def _go_on(self, clause: Clause, later: Sequence[Clause]) -> None:
+        """A clause with no cue may end the one in force."""
+        pause = any(mark in clause.joint for mark in ":;") or clause.joint in (",", Class.BUT, f",{Class.BUT}")
+        led = clause.form is not Form.DESCRIPTION and clause.kinds not in (Class.RELATION, Class.SETTING)
+        display = any(token.maths and token.maths.display for token in clause.relations)
+        if self._side and self._subject and self._main not in SUPPOSING:
+            qualified_again = any(cue in _CONDITIONS for each in later[:1] for cue in each.cues)
             if (
-                self._subject
-                and self._subject is not inside
-                and (aside := wording(self._sentence.text[start - 1 : at], self._page))
+                Class.RELATION in clause.kinds
+                and self._side is not Cue.WHERE
+                and (qualified_again or self._side is not Cue.IF)
             ):
-                self._subject[-1].row.reason = f"{self._subject[-1].row.reason} {aside}".strip()
-
-    def _take(self, cue: Cue, *, after_comma: bool) -> None:
-        self._latest = self._latest if cue is Cue.ALL else []
-        self._conditions = False
-        if cue is Cue.CONCLUDE and self._side is Cue.IF and self._guards and not self._subject:
-            self._side = None
-        elif cue is Cue.SUCH:
-            if self._cue not in (*_SUPPOSING, *_QUANTIFIERS, Cue.SET, Cue.WHERE) or (
-                after_comma and (self._main not in _SUPPOSING if self._side else self._subject)
+                self._start_afresh()
+        elif (
+            self._side
+            and not self._subject
+            and self._side is not Cue.WHERE
+            and not (self._side is Cue.SOME and self._chosen)
+        ):
+            if (
+                (pause or not clause.joint)
+                and (self._qualified or clause.joint)
+                and not self._is_a_condition(clause, later)
             ):
-                self._main, self._side = Cue.CONCLUDE, None
-        elif cue in (*_QUANTIFIERS, Cue.SETTING) or (cue is Cue.WHERE and self._main not in _SUPPOSING):
-            self._side = Cue.SOME if cue is Cue.WHERE and self._side is Cue.SOME else cue
-        elif cue is Cue.GIVEN_BY and (self._side is Cue.WHERE or (self._main in _SUPPOSING and not self._stated)):
-            return
-        elif cue is Cue.STATE and self._main in (*_SUPPOSING, Cue.GOAL) and not (after_comma and self._subject):
-            self._side = None
-        elif cue in (Cue.IMPLIES, Cue.IFF) and self._subject and not after_comma:
-            self._arrow = "=>" if cue is Cue.IMPLIES else "<=>"
-        elif cue is not Cue.WHERE:
-            self._main, self._side, self._subject = cue, None, []
+                self._side = None
+        elif self._side and clause.joint and Class.RELATION in clause.kinds and self._side is not Cue.IF:
+            self._start_afresh()
+        elif self._main in SUPPOSING and self._main is not Cue.GRANT and pause and not self._side:
+            acts = Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds or clause.verb is not None
+            claimed = self._before and Mark.THE_CLAIM in self._before.marks and ":" not in clause.joint
+            spliced = display and self._subject and ":" not in clause.joint and self._main is not Cue.DEFINE
+            if (led and (acts or display) and not self._awaiting) or claimed or spliced:
+                self._main, self._subject, self._guards = None, [], []
+            elif ":" in clause.joint and self._subject:
+                self._ceiling = min(self._ceiling, Footing.IF_NEW)
+        elif (
+            self._main in (Cue.BECAUSE, Cue.GOAL) and pause and not self._side and self._before and self._before.tokens
+        ):
+            if self._main is Cue.BECAUSE or (not self._subject and ":" not in clause.joint):
+                self._main, self._subject, self._connective = Cue.HENCE, [], Connective.THEREFORE
 
-    def _side_clause_ends(self, words: str, at: int, cued: bool) -> bool:
-        """Whether the next formula is the main one, as the second is in "for $k > 1$, $a_k < 1$"."""
-        if self._maths(at).display and self._side in (Cue.IF, Cue.ALL) and cues.beyond_joining(words):
-            return True
-        if self._subject or (cued and "," not in words):
+    def _is_a_condition(self, clause: Clause, later: Sequence[Clause]) -> bool:
+        """In "if $a > 0$, $b > 0$, then ..." the second relation is one, and in "if $a > 0$, $b > 0$." it is not."""
+        if ":" in clause.joint or (clause.form is not Form.DESCRIPTION and clause.kinds not in ("F", "B")):
             return False
-        if self._maths(at).display or cues.beyond_joining(words):
-            return not re.fullmatch(r"\s*(?:and|or)\s*", words)
-        later = self._words[at + 1 :]
-        last = not _SLOT.search(later) or phrases.GOES_ON.match(later) is not None
-        return ":" in words or (not re.search(r"\b(?:and|or)\b", words) and (last or not self._conditions))
+        for each in later:
+            if each.cues:
+                closes = each.cues[0] in (Cue.THEN, Cue.STATE, *SUPPOSING) and Class.AND not in each.joint
+                return closes and (self._side is Cue.IF or Class.RELATION not in clause.kinds)
+            if each.relations and Class.AND not in each.joint and Class.RELATION not in clause.kinds:
+                return True
+        return False
 
-    def _note_unread(self, words: str, start: int, but: str = "") -> None:
-        self._unread += words
-        if self._cue not in (Cue.LET, Cue.ASSUME, Cue.IF):
+    def _govern(self, clause: Clause) -> None:
+        """What a clause that is not read, or an "or", does to the one before it."""
+        if Class.OR in clause.joint and not self._are_alternatives(clause):
+            self._lower(Footing.POSSIBLE, self._subject or self._guards or self._latest)
+            self._note_unread(clause)
+        qualifies = all(cue in (*QUALIFYING, Cue.SUCH) for cue in clause.cues)
+        if clause.read or not qualifies or any(joint in clause.joint for joint in (Class.AND, ";", ":")):
             return
-        rest = cues.beyond_joining(words.rstrip().removesuffix(but.rstrip()) if but else words)
-        rest = re.sub(r"\b(?:eq)?ref\b.*|\b\w?\d+\b", "", rest).strip()
-        if rest and self._cue in (Cue.LET, Cue.ASSUME) and not cues.THE_CLAIM.search(self._words):
-            if not self._subject or is_telling(rest):
-                self._note_unread_hypothesis()
-        elif rest and self._side is Cue.IF and not self._items and not _SLOT.search(self._words, 0, start):
-            self._hedged = True
+        stands_alone = clause.joint if clause.form is Form.DESCRIPTION else clause.verb and clause.kinds[0] in "tap"
+        if stands_alone and not clause.cues and self._side is None and Class.NEGATION not in clause.kinds:
+            return
+        if self._side and not self._subject:
+            self._lower(Footing.POSSIBLE, [] if clause.joint else self._latest)
+            return
+        before = self._before
+        named = (
+            before
+            and before.predicate
+            and before.predicate[-1].kind is Class.NOUN
+            and Class.CIRCUMSTANCE not in clause.kinds
+        )
+        if Cue.WHERE in clause.cues and (clause.joint or named):
+            return
+        remark = (clause.joint == "," or clause.kinds.startswith(Class.BE)) and not self._side
+        remark |= self._main in (Cue.SET, Cue.DEFINE) and clause.kinds[:2] in ("rt", "rp")
+        for draft in self._subject if self._side else self._latest:
+            draft.footing = min(draft.footing, Footing.IF_IT_NAMES if remark else Footing.POSSIBLE)
+            draft.denied |= Class.NEGATION in clause.kinds and (not remark or clause.kinds[0] == Class.PRONOUN)
 
-    def _formula(self, at: int, since: int, noun: str) -> int:
-        maths, gap = self._maths(at), self._words[since:at]
-        aside = bool(self._outside)
-        rows = [Row(maths.text)] if maths.problem else split_rows(maths.text)
-        latest = next((item for item in self._items[::-1] if isinstance(item, Draft)), None)
-        if rows and latest and not latest.worded:
-            if not gap.strip(" ,") and latest is self._items[-1] and latest.row.absorb(rows[0]):
-                rows = rows[1:]
-            elif weakening.OR.fullmatch(gap) and not maths.display:
-                latest.row.text = latest.row.text + r" \lor " + rows.pop().text
-                # In "A, B or C" the first is no surer than the others.
-                if re.search(rf"{SLOT}, *{SLOT}\Z", self._words[:since]):
-                    self._withdraw(self._supposed()[-2:])
-                return at + 1
-        alternative = self._offers_a_choice(at)
-        stray = bool(rows) and rows[0].continues and not maths.display and self._names_a_side(rows[0], gap)
-        if not self._cue and not self._words[:at].strip() and phrases.LONE_SIDE.match(maths.text.chars):
-            self._side = Cue.IF if re.match(r"\s*:", self._words[at + 1 :]) else None
-        stance = _STANCES.get(self._cue, Stance.PLAIN) if self._cue else Stance.PLAIN
-        if stance in (Stance.PLAIN, Stance.ASSERT) and not maths.display and phrases.LONE_SIDE.match(maths.text.chars):
-            named = cues.beyond_joining(noun) and re.search(r"\b(?:the|an?|current|next|each)\b", noun)
-            named = None if re.search(r"\b(?:shows|proves|says|means|reads)\Z", noun) else named
-            stance = Stance.MENTION if named or (aside and stance is Stance.PLAIN) else stance
-        listed = aside and cues.beyond_joining(noun) and self._cue is self._outside[-1][0]
-        if listed or (not maths.display and phrases.EVENT.search(self._words[max(0, at - 40) : at])):
-            stance = Stance.MENTION
-        lone = stance is Stance.PLAIN and not maths.display and phrases.LONE_SIDE.match(maths.text.chars)
-        supposed = stance in (Stance.ASSUME, Stance.SET) or (lone and weakening.before(gap, after_another=False))
-        if supposed and (alternative or self._is_weakened(gap, at)):
-            stance, self._arrow = Stance.MENTION, None
-            self._note_unread_hypothesis()
-        drafts = [self._draft(row, maths, stance, at) for row in rows]
+    def _lower(self, footing: Footing, drafts: Sequence[Draft]) -> None:
+        self._ceiling = min(self._ceiling, footing)
         for draft in drafts:
-            draft.aside = aside and not draft.row.continues
-            draft.unasserted = self.wording if stray else draft.unasserted
-            draft.hedge = self.wording if self._ends_in_a_unit(draft.row, at) else None
-        if drafts and self._arrow:
-            drafts[0].arrow, self._arrow = self._arrow, None
-        self._place(drafts)
-        self._latest = self._latest if self._side is Cue.ALL else drafts
-        self._conditions = self._side is not None
-        subject = phrases.SUBJECT.fullmatch(maths.text.chars[:300])
-        if maths.display or subject is None:
-            return at + 1
-        if self._side in (Cue.ALL, Cue.SOME) and phrases.LONE_SIDE.match(f"{subject[1].split(',')[0]}="):
-            self._quantify([subject[1]])
-        if re.match(r"\s*:?=", maths.text.chars[subject.end(1) :]):
-            noun = ""
-        return self._described([subject[1]], at, at + 1, noun, typed=True)
+            draft.footing = min(draft.footing, footing)
 
-    def _offers_a_choice(self, at: int) -> bool:
-        """After an "or" that joins no two plain formulas, neither what precedes nor what follows can be supposed."""
-        if not (self._items and weakening.OR.search(self._words, max(at - 20, 0), at)):
+    def _are_alternatives(self, clause: Clause) -> bool:
+        """ "A or B" is one relation, if both are bare and no comma before them lists a third."""
+        before = self._before
+        if before is None or before.form is not Form.FORMULA or before.joint == "," or len(self._latest) != 1:
             return False
-        self._withdraw(self._supposed()[-2:])
+        return clause.kinds in ("F", "B") and not any(each.maths and each.maths.display for each in clause.tokens)
+
+    def _is_alias(self, clause: Clause) -> bool:
+        """ "Write $x$ for $y$" defines x."""
+        before = self._before
+        named = before and before.kinds == Class.TERM and self._main in (Cue.SET, Cue.DEFINE)
+        if not (before and named and clause.cues == [Cue.FOR] and clause.kinds == Class.TERM and not clause.joint):
+            return False
+        text = self._sentence.text[before.tokens[0].start : clause.end]
+        row = Row(text.reworded(f"{before.tokens[0].latex} := {clause.tokens[0].latex}"))
+        self._side = None
+        self._place([self._draft(row, clause.tokens[0], Stance.DEFINE, self._ceiling)])
         return True
 
-    def _supposed(self) -> list[Draft]:
-        drafts = (item for item in self._items if isinstance(item, Draft))
-        return [draft for draft in drafts if draft.stance is Stance.ASSUME and draft.cue is self._cue]
+    def _words(self, clause: Clause) -> None:
+        acts = Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds
+        if acts and self._main is None:
+            self._main, self._connective = Cue.HENCE, self._connective or Connective.THEREFORE
+        supposes = bool(clause.tokens) and (self._side in _CONDITIONS or self._cue in (Cue.LET, Cue.ASSUME))
+        introduces = clause.kinds.lstrip("at") in (Class.LABEL, Class.REFERENCE, Class.RULE, "KW") and not self._side
+        if not clause.read or (supposes and not introduces):
+            self._note_unread(clause)
+            names = self._main is Cue.DEFINE and Class.NEGATION not in clause.kinds
+            reason = (
+                clause.kinds.startswith(Class.BY) and Class.NEGATION not in clause.kinds and self._main not in SUPPOSING
+            )
+            self._ceiling = min(
+                self._ceiling, Footing.SURE if reason else Footing.IF_IT_NAMES if names else Footing.POSSIBLE
+            )
+            if clause.verb and self._main not in SUPPOSING:
+                self._ceiling = max(self._ceiling, min(self._ceiling_at_cue, Footing.IF_IT_NAMES))
+        self._mention_sorts(clause)
+        self._latest = self._latest if clause.read else []
 
-    def _withdraw(self, drafts: list[Draft]) -> None:
+    def _mention_sorts(self, clause: Clause) -> None:
+        terms = [token for token in clause.tokens if token.maths]
+        self._items += [
+            self._worded(given, terms[0], Stance.MENTION, Footing.POSSIBLE) for given in sorts_named(clause)
+        ]
+
+    def _formula(self, clause: Clause) -> None:
+        token, footing = clause.relations[-1], self._ceiling
+        stance = _STANCES.get(self._cue, Stance.PLAIN) if self._cue else Stance.PLAIN
+        supposed = stance in (Stance.ASSUME, Stance.SET, Stance.DEFINE)
+        negated = Class.NEGATION in clause.kinds or (
+            self._before and Class.NEGATION in self._before.kinds and not clause.joint
+        )
+        apposition = _APPOSITION.search(clause.kinds)
+        if not clause.read:
+            self._note_unread(clause)
+            names = clause.verb is not None or self._main is Cue.DEFINE
+            footing = min(footing, Footing.IF_IT_NAMES) if names and not negated else Footing.POSSIBLE
+            self._ceiling = footing
+        if clause.verb and not negated and not supposed:
+            footing = max(footing, Footing.IF_IT_NAMES)
+        if apposition and len(apposition[0]) > 1 and not negated:
+            indefinite = clause.kinds[: apposition.start()].endswith(Class.INDEFINITE)
+            introducing = self._cue in (*SUPPOSING, *QUALIFYING) and clause.kinds[-2] in "SLZ"
+            footing = max(footing, Footing.IF_NEW) if indefinite or introducing else footing
+        if stance is Stance.PLAIN and (Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds):
+            stance, self._connective = Stance.ASSERT, self._connective or Connective.THEREFORE
+        ranges = (
+            token.kind is Class.SETTING and clause.kinds[-2:-1] in (Class.PREPOSITION, Class.BY) and not clause.verb
+        )
+        if ranges or (token.maths and token.maths.listed):
+            stance, footing = Stance.MENTION, Footing.POSSIBLE
+        self._mention_sorts(clause)
+        drafts = self._rows(clause, token, stance, footing)
         for draft in drafts:
-            draft.stance = Stance.MENTION
+            draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
+        self._quantify([setting_of(token.latex) or ""] if token.kind is Class.SETTING else [])
+        self._place(drafts)
+
+    def _rows(self, clause: Clause, token: Token, stance: Stance, footing: Footing) -> list[Draft]:
+        maths = token.maths
+        assert maths is not None
+        rows = [Row(maths.text)] if maths.problem else split_rows(maths.text)
+        latest = self._latest[-1] if self._latest and not self._latest[-1].worded else None
+        if rows and latest and len(clause.tokens) == 1 and not clause.cues:
+            if Class.OR in clause.joint and self._are_alternatives(clause):
+                latest.row.text = latest.row.text + r" \lor " + rows.pop().text
+            elif clause.joint in ("", ",") and latest.row.absorb(rows[0]):
+                rows = rows[1:]
+        if rows and rows[0].continues and not maths.display and len(clause.tokens) > 1:
+            footing = min(footing, self._left_side_in_words(rows[0], clause))
+        drafts = [self._draft(row, token, stance, footing) for row in rows]
         if drafts:
-            self._note_unread_hypothesis()
+            drafts[0].arrow, self._arrow = self._arrow, None
+            drafts[0].joint = (
+                clause.joint
+                if latest and len(clause.tokens) == 1 and not clause.cues and not clause.joint.strip(",J")
+                else ""
+            )
+        return drafts
 
-    def _note_unread_hypothesis(self) -> None:
-        self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._scope, text=self._sentence.text, cue=self._cue))
+    def _left_side_in_words(self, row: Row, clause: Clause) -> Footing:
+        """In "the RHS $= 1$" the words are the left side. It is supplied if they are LHS or RHS."""
+        words = [token.words for token in clause.tokens[:-1] if token.kind not in (Class.DEFINITE, Class.IS)]
+        if words and words[0] in _SIDES and words[1:] in ([], ["side"]):
+            row.text = row.text[:1].reworded(rf"\mathrm{{{_SIDES[words[0]]}HS}} ") + row.text
+        elif set(clause.kinds[:-1]) - {Class.PRONOUN, Class.DEFINITE, Class.IS}:
+            self._note_unread(clause)
+            return Footing.POSSIBLE
+        return Footing.SURE
 
-    def _is_weakened(self, gap: str, at: int) -> bool:
-        collected = re.search(r"\b(?:with|such that|satisfying|for which)\s*\Z", gap)
-        return (
-            weakening.before(gap, after_another=bool(self._items))
-            or weakening.after(self._maths(at).text.chars, self._words, at + 1)
-            or bool(collected and weakening.COLLECTS.search(self._words, max(at - 60, 0), at))
-            or bool((aside := _NEXT_SLOT.match(self._words, at + 1)) and self._latex(aside[1]).startswith("("))
-            or bool(self._arrow and self._cue in _SUPPOSING)
+    def _description(self, clause: Clause) -> None:
+        described = describe(clause, self._described)
+        token = clause.subjects[0] if clause.subjects else clause.tokens[0]
+        supposed = self._cue in (*SUPPOSING, *QUALIFYING)
+        asserted = clause.verb is not None and self._cue in (*_ASSERTING, *_GOALS) and self._cue is not Cue.STATE
+        stance = _STANCES[self._cue] if self._cue and (supposed or asserted) else Stance.ASSUME
+        footing = self._ceiling if supposed or asserted else min(self._ceiling, Footing.IF_NEW)
+        introduces = bool(clause.modifiers) and Class.NEGATION not in (self._before or clause).kinds
+        if introduces and (supposed or clause.kinds[0] == Class.INDEFINITE) and clause.joint + "".join(clause.cues):
+            footing = max(footing, Footing.IF_NEW)
+        settings = [each for each in clause.subjects if each.kind is Class.SETTING]
+        own = footing if clause.read else min(footing, Footing.IF_NEW)
+        drafts = [draft for each in settings for draft in self._rows(clause, each, stance, own)]
+        means = sample_means(described.subjects, clause.predicate, self._page) if supposed else []
+        drafts += [self._worded(mean, token, Stance.DEFINE, footing) for mean in means]
+        # "The positive root x" is no hypothesis that x > 0.
+        said = footing if supposed or clause.predicate or clause.kinds[0] == Class.INDEFINITE else Footing.POSSIBLE
+        worded = Stance.ASSUME if supposed else stance
+        drafts += [self._worded(given, token, worded, said) for given in described.sure]
+        self._quantify(described.subjects)
+        if self._side is Cue.WHERE and any(each.words in ("some", "another") for each in clause.predicate[:1]):
+            self._some += described.subjects
+        standing = self._side is Cue.FOR and self._main is None and introduces and settings and not self._subject
+        self._place(drafts, standing=bool(standing))
+        self._items += [self._worded(given, token, Stance.MENTION, Footing.POSSIBLE) for given in described.possible]
+        self._described += described.subjects if described.has_parts else []
+        whole = described.whole or bool(means)
+        if not whole or (supposed and (clause.modifiers or clause.predicate or self._cue is not Cue.SET)):
+            note = self._note(
+                RemarkKind.DECLARATION if whole and footing > Footing.POSSIBLE else RemarkKind.UNREAD, clause
+            )
+            note.subjects, note.labelled = described.subjects, described.labelled
+            note.has_a_sort = described.has_a_sort and footing > Footing.POSSIBLE
+            note.scope = self._home if self._side in (Cue.WHERE, Cue.SOME) else self._scope
+            self._unread.append(note)
+        if not clause.read and described.collects:
+            self._ceiling = Footing.POSSIBLE
+
+    def _quantify(self, subjects: Sequence[str]) -> None:
+        """ "For all x" binds x in the clause before it or, if there is none, in what follows."""
+        if self._side is Cue.SOME and not self._chosen:
+            self._some += subjects
+        elif self._side is Cue.ALL and not self._chosen:
+            for bound in [draft.bound for draft in self._subject] or [self._bound]:
+                bound += subjects
+
+    def _bracket(self, aside: Token, clause: Clause) -> None:
+        """What stands in brackets is a name for what it follows, a reason for it, or a condition on it."""
+        if re.fullmatch("[at]*[LSZ]+", "".join(token.kind for token in aside.inside)):
+            return
+        reader = SentenceReader(self._sentence, self._page, self._scope, None)
+        reader._aside = True
+        reader._read(clauses_of(aside.inside))
+        self._unread += reader._unread
+        for draft in (item for item in reader._items if isinstance(item, Draft)):
+            if draft.stance is not Stance.ASSERT:
+                draft.footing = min(draft.footing, Footing.IF_IT_NAMES)
+                draft.stance = Stance.MENTION if setting_of(draft.row.text.chars) else draft.stance
+        opens = self._awaiting and self._cue is Cue.ASSUME and not reader._unread
+        for draft in (item for item in reader._items if isinstance(item, Draft) and opens):
+            draft.stance, draft.footing, draft.cue, self._awaiting = Stance.ASSUME, self._ceiling, self._cue, False
+        conditions = [item for item in reader._items if isinstance(item, Draft) and item.stance is Stance.MENTION]
+        self._items += [item for item in reader._items if item not in conditions]
+        self._insert(conditions)
+        if (reader._unread or conditions) and clause.form is not Form.ROUTINE:
+            for draft in self._latest:
+                draft.footing = min(draft.footing, Footing.POSSIBLE if conditions else Footing.IF_IT_NAMES)
+        elif reader._unread:
+            self._ceiling = min(self._ceiling, Footing.IF_IT_NAMES)
+        if self._subject:
+            words = wording(self._sentence.text[aside.start : aside.end], self._page)
+            self._subject[-1].row.reason = f"{self._subject[-1].row.reason} {words}".strip()
+
+    def _note(self, kind: RemarkKind, clause: Clause) -> Note:
+        return Note(
+            kind=kind,
+            scope=self._home,
+            paragraph=self._sentence.paragraph,
+            text=self._sentence.text,
+            cue=self._cue,
+            connective=self._connective,
+            classes=clause.kinds,
+            mentions=tuple(token.latex for token in clause.tokens if token.maths and not token.maths.display),
         )
 
-    def _ends_in_a_unit(self, row: Row, at: int) -> bool:
-        number = re.search(r"=\s*[\d.]+\s*(\\?%)?\s*\Z", row.text.chars[-40:])
-        return bool(number and (number[1] or hedges.UNIT.match(self._words, at + 1)))
+    def _note_unread(self, clause: Clause) -> None:
+        note = self._note(RemarkKind.UNREAD, clause)
+        pairs = zip([None, *clause.tokens], clause.tokens, strict=False)
+        typed = (Class.NOUN, Class.LABEL, Class.QUANTITY)
+        note.untyped = tuple(
+            each.latex for noun, each in pairs if each.kind is Class.TERM and not (noun and noun.kind in typed)
+        )
+        note.wider_sort = names_a_wider_sort(clause)
+        self._unread.append(note)
 
-    @staticmethod
-    def _names_a_side(row: Row, gap: str) -> bool:
-        """In "the RHS $= 1$" words are the left side. Supply it if they are LHS or RHS; else report the doubt."""
-        if side := phrases.SIDE.search(gap):
-            row.text = row.text[:1].reworded(rf"\mathrm{{{side[1][0].upper()}HS}} ") + row.text
-            return False
-        return bool(cues.beyond_joining(re.sub(r"\(.*\)|\b(?:which|this|turn)\b", "", gap.rpartition(",")[2])))
+    def _worded(self, given: str, token: Token, stance: Stance, footing: Footing) -> Draft:
+        row = Row(self._sentence.text[token.start : token.end].reworded(given))
+        return replace(self._draft(row, token, stance, footing), worded=True, row=Row(row.text))
 
-    def _draft(self, row: Row, maths: Maths, stance: Stance, at: int) -> Draft:
-        lead = self._sentence.text.chars[max(0, at - 400) : at]
-        if not row.labels and self._sentence.names:
-            row.labels = self._sentence.names
+    def _draft(self, row: Row, token: Token, stance: Stance, footing: Footing) -> Draft:
+        lead = self._sentence.text.chars[max(0, token.start - 400) : token.start]
+        row.labels = row.labels or self._sentence.names
         return Draft(
             row=row,
-            maths=maths,
+            maths=token.maths or Maths(row.text),
             stance=Stance.MENTION if row.titled else stance,
+            denied=row.titled,
+            footing=footing,
             scope=self._scope,
             paragraph=self._sentence.paragraph,
-            lead=" ".join(_SLOT.sub("…", lead).split()),
-            cites=phrases.citations(f"{self._sentence.text.chars[max(0, at - 400) : at + 200]} {row.reason}"),
-            unasserted=self.wording if self._is_unasserted(at) else None,
+            lead=" ".join(re.sub(SLOT, "…", lead).split()),
             bound=list(self._bound) if self._side is None else [],
             some=self._some,
+            chosen=self._chosen,
+            supposing=self._main in SUPPOSING,
             cue=self._cue,
+            connective=self._connective,
+            aside=self._aside and not row.continues,
         )
 
-    def _is_unasserted(self, at: int) -> bool:
-        return bool(
-            cues.UNASSERTED.search(self._words[max(0, at - 300) : at]) or cues.DENIED.match(self._words, at + 1)
-        )
-
-    def _place(self, drafts: list[Draft]) -> None:
+    def _place(self, drafts: list[Draft], *, standing: bool = False) -> None:
         """File formulas in the order in which they take effect: a trailing condition goes before what it qualifies."""
-        if self._side is None or not drafts:
+        self._awaiting, self._qualified = self._awaiting and self._side is not None, self._side is not None
+        self._latest = drafts or self._latest
+        exists = self._side is Cue.SOME and self._chosen and not self._subject
+        if self._side is None or standing or not drafts or exists:
             self._items += drafts
-            self._subject = [draft for draft in drafts if not draft.aside] or self._subject
+            self._subject += drafts if self._side is None else []
             for draft in drafts:
                 draft.guards += self._guards
-            return
-        lasting = self._side in (Cue.WHERE, Cue.SOME)
-        if self._side in (Cue.IF, Cue.ALL) and self._main in (*_SUPPOSING, Cue.DEFINE, Cue.SET):
+                draft.footing = min(draft.footing, Footing.IF_NEW if standing else Footing.SURE)
+                draft.stance = Stance.ASSERT if exists and self._main not in SUPPOSING else draft.stance
+        elif self._side in _CONDITIONS and self._main in SUPPOSING:
             for limited in [draft.guards for draft in self._subject] or [self._guards]:
                 limited += drafts
-            return
-        scope = self._home if lasting else self._supposition()
-        for draft in drafts:
-            draft.scope = scope
-        self._insert(list(drafts))
+            self._lower(min(draft.footing for draft in drafts), self._subject)
+        else:
+            scope = self._home if self._side in (Cue.WHERE, Cue.SOME) else self._supposition()
+            for draft in drafts:
+                draft.scope = scope
+            self._insert(drafts)
 
-    def _insert(self, items: list[Draft | Note]) -> None:
-        first = next(
-            (n for n, item in enumerate(self._items) if self._subject and item is self._subject[0]), len(self._items)
-        )
-        self._items[first:first] = items
+    def _insert(self, items: Sequence[Draft]) -> None:
+        first = next((n for n, item in enumerate(self._items) if self._subject and item is self._subject[0]), None)
+        at = len(self._items) if first is None else first
+        self._items[at:at] = items
 
     def _supposition(self) -> Scope:
-        if self._main in _SUPPOSING:
+        if self._main in SUPPOSING:
             return self._home
         if self._scope is self._home:
             self._scope = Scope(ScopeKind.SUPPOSITION, self._home, lingers=self._sentence.paragraph)
             for draft in self._subject:
                 draft.scope = self._scope
         return self._scope
-
-    def _quantify(self, subjects: list[str]) -> None:
-        """ "For all x" binds x in the formula before it or, if it opens a hypothesis, in the one after it."""
-        if self._side is Cue.SOME:
-            self._some += subjects
-        elif self._latest:
-            for draft in self._latest:
-                draft.bound += subjects
-        elif self._main in (*_SUPPOSING, Cue.DEFINE, Cue.SET):
-            self._bound += subjects
-
-    def _names(self, at: int, noun: str) -> int:
-        subjects, end = [self._latex(self._words[at])], at + 1
-        while (
-            (joint := phrases.LIST_JOINT.match(self._words, end))
-            and _SLOT.match(self._words, joint.end())
-            and not self._relates(joint.end())
-        ):
-            subjects.append(self._latex(self._words[joint.end()]))
-            end = joint.end() + 1
-        if self._side in (Cue.ALL, Cue.SOME) and not phrases.VERB.match(self._words, end):
-            self._quantify(subjects)
-        if self._side in _QUANTIFIERS and (members := phrases.IN_A_SET.match(self._words, end)):
-            membership = rf"{', '.join(subjects)} \in {self._latex(members[1])}"
-            self._declare([membership], Stance.ASSUME, at, beside_formula=False)
-            self._conditions, end = True, members.end()
-        alias = phrases.ALIAS.match(self._words, end)
-        if alias and len(subjects) == 1 and re.search(r"\b(?:writ|us)(?:e|ing)\b", self._words[:at]):
-            row = Row(self._sentence.text[at : alias.end()].reworded(f"{subjects[0]} := {self._latex(alias[1])}"))
-            self._items.append(self._draft(row, self._maths(at), Stance.DEFINE, at))
-            return alias.end()
-        return self._described(subjects, at, end, noun, typed=False)
-
-    def _described(self, subjects: list[str], at: int, end: int, noun: str, *, typed: bool) -> int:
-        """Read what the words before and after symbols say of them, and return where those words end."""
-        supposed = self._cue in (*_SUPPOSING, *_QUANTIFIERS, Cue.WHERE, Cue.SET, Cue.DEFINE)
-        verb = phrases.VERB.match(self._words, end) or (
-            phrases.APPOSITION.match(self._words, end) if self._main in (*_SUPPOSING, Cue.DEFINE) else None
-        )
-        stop = self._clause_end(verb.end()) if verb else end
-        predicate = self._words[verb.end() : stop] if verb else ""
-        if phrases.LEADS_TO_FORMULA.match(predicate):
-            predicate, stop = "", end
-        if self._side is Cue.WHERE and phrases.SOME_CONSTANT.match(predicate):
-            self._some += subjects
-        introduced = not typed and self._cue in (Cue.LET, Cue.FIX, Cue.ALL, Cue.SOME, Cue.DEFINE)
-        if not (predicate or introduced or cues.beyond_joining(noun)):
-            return stop
-        words = f"{noun if supposed or not predicate else ''} {predicate}"
-        if supposed and (means := sample_means(subjects, words, self._page)):
-            rows = [Row(self._maths(at).text.reworded(mean)) for mean in means]
-            self._place([replace(self._draft(row, self._maths(at), Stance.DEFINE, at), worded=True) for row in rows])
-            return stop
-        description = describe(subjects, words, self._latex, typed=typed)
-        if weakening.SOME_OF.search(self._words, max(at - 40, 0), at) or (
-            predicate and not typed and self._offers_a_choice(at)
-        ):
-            description = Description((), understood=False)
-        understood = description.understood and not any(map(_RESTRICTED_MAP.search, subjects))
-        understood &= self._cue is not Cue.DEFINE or typed or bool(description.givens)
-        in_passing = (verb and verb.groupdict().get("which")) or self._cue in (Cue.CONCLUDE, Cue.STATE, Cue.GOAL)
-        stance = (
-            Stance.MENTION
-            if in_passing or not (predicate or supposed)
-            else Stance.ASSUME
-            if supposed
-            else Stance.DESCRIBE
-        )
-        # "The random variable X" says what X is. "The positive root x" is no hypothesis that x > 0.
-        givens = [given for given in description.givens if predicate or supposed or "{ are random" in given]
-        self._declare(givens, stance, at, beside_formula=typed)
-        if not understood:
-            self._unread += predicate
-        elif supposed or not typed or description.givens:
-            self._unread = self._unread.rstrip().removesuffix(noun) + " "
-        if stance is Stance.ASSUME or (not understood and (is_telling(words) or predicate.lstrip().startswith("the "))):
-            tied = [self._latex(slot) for slot in _SLOT.findall(predicate)] if PROPERTY.search(predicate) else []
-            note = Note(
-                kind=RemarkKind.DECLARATION if understood else RemarkKind.UNREAD,
-                scope=self._home if self._side in (Cue.WHERE, Cue.SOME) else self._scope,
-                text=self._sentence.text,
-                subjects=(*subjects, *tied),
-                cue=self._cue,
-                if_new=stance is not Stance.ASSUME,
-            )
-            (self._insert if self._side else self._items.extend)([note])
-        return stop
-
-    def _declare(self, givens: list[str], stance: Stance, at: int, *, beside_formula: bool) -> None:
-        maths, earlier = self._maths(at), self._subject
-        drafts = [self._draft(Row(maths.text.reworded(given)), maths, stance, at) for given in givens]
-        self._place([replace(draft, worded=True, row=Row(draft.row.text)) for draft in drafts])
-        if stance is not Stance.ASSUME:
-            self._subject = earlier
-        elif beside_formula and self._subject is not earlier:
-            self._subject = earlier + self._subject
-
-    def _clause_end(self, start: int) -> int:
-        found = phrases.CLAUSE_END.search(self._words, start)
-        stop = found.start() if found else len(self._words)
-        for slot in _SLOT.finditer(self._words, start, stop):
-            if self._relates(slot.start()):
-                joint = re.search(r"(?:,|\band|\bwith)?\s*\Z", self._words[start : slot.start()])
-                return start + (joint.start() if joint else 0)
-        return stop
-
-    def _weigh_unread_words(self) -> None:
-        """Words that no rule has read may still restrict this sentence's formulas, or all that follow."""
-        text, drafts = self._sentence.text, [item for item in self._items if isinstance(item, Draft)]
-        restricted = bool(drafts) and (_may_restrict(self._unread) or may_be_read_apart(self._words, self._page))
-        for draft in drafts:
-            if restricted or _may_restrict(draft.row.reason) or "[^" in text.chars:
-                draft.hedge = f"{self.wording} {draft.row.reason}".strip()
-            asked = self._words.rstrip().endswith("?") or "{?}" in draft.row.text.chars
-            if self._hedged or asked or "~~" in text.chars:
-                draft.unasserted = self.wording
-        stated = phrases.STATED_PROPERTY.search(self._unread)
-        if stated and not cues.SIMILARLY.search(self._unread):
-            self._items.append(Note(kind=RemarkKind.UNREAD, scope=self._home, text=text, if_new=False))
-        elif TOPIC.search(self._unread) or PROPERTY.search(self._unread):
-            self._items.insert(0, Note(kind=RemarkKind.TOPIC, scope=self._home, text=text))
-
-    @property
-    def says_more(self) -> bool:
-        return hedges.says_more(self._unread) or self._words.rstrip().endswith("?")
-
-    @property
-    def misses_a_property(self) -> bool:
-        return PROPERTY.search(self._unread) is not None
-
-    @property
-    def wording(self) -> str:
-        return wording(self._sentence.text, self._page)

@@ -2,11 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
-from proofcheck.reading.source.markup import BEGIN_STATEMENT, END_PROOF, END_STATEMENT, SLOT, STATEMENTS, Page
+from proofcheck.reading.source.markup import (
+    BEGIN_ASIDE,
+    BEGIN_STATEMENT,
+    END_ASIDE,
+    END_LIST,
+    END_PROOF,
+    END_STATEMENT,
+    GAP,
+    SLOT,
+    STATEMENTS,
+    Page,
+)
 from proofcheck.reading.source.rows import final_punctuation
 from proofcheck.reading.source.text import Text
 
@@ -27,6 +38,10 @@ class Unit(StrEnum):
     INDUCTION = "induction"
     END_STATEMENT = "end of a statement"
     END_PROOF = "end of a proof"
+    ASIDE = "aside"
+    END_ASIDE = "end of an aside"
+    END_LIST = "end of a list"
+    GAP = "gap"
 
 
 @dataclass
@@ -69,7 +84,7 @@ _LABEL_FORMS = [
     for unit, name in _LABELS.items()
 ]
 _BLOCK = re.compile(
-    rf"^ *(?P<hashes>#{{1,6}}) +(?P<title>[^\n]*)|(?P<end>{END_STATEMENT})|(?P<qed>[{END_PROOF}∎□■◻]|\bQ\.?E\.?D\b\.?)"
+    rf"^ *(?P<hashes>#{{1,6}}) +(?P<title>[^\n]*)|(?P<end>[{END_STATEMENT}{END_LIST}{GAP}])|(?P<qed>[{END_PROOF}∎□■◻]|\bQ\.?E\.?D\b\.?)"
     r"|^ *(?P<item>[-*+•]|\(?(?P<number>\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +|\n *\n\s*?(?= *\S)",
     re.MULTILINE,
 )
@@ -77,13 +92,30 @@ _STOP = re.compile(
     r"(?=[.!?])"
     r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!\b[Ee]qs)(?<!\bresp)(?<!\bs\.t)(?<!w\.r\.t)"
     r"(?<!l\.o\.g)(?<!L\.O\.G)(?<!\bvs)"
-    r"(?:(?<!i\.i\.d)(?<!\ba\.s)[.!?][)*_]*(?=\s|\Z)|\.(?=\s+[A-Z]))"
+    r"(?:(?<!i\.i\.d)(?<!\ba\.s)[.!?][)*_\x05]*(?=\s|\Z)|\.(?=\s+[A-Z]))"
 )
 
 
+_ENDS = {END_STATEMENT: Unit.END_STATEMENT, END_LIST: Unit.END_LIST, GAP: Unit.GAP}
+_FOOTNOTE = re.compile(f"{BEGIN_ASIDE}([^{BEGIN_ASIDE}{END_ASIDE}]*){END_ASIDE}")
+
+
 def sentences(page: Page) -> list[Sentence]:
-    text = page.prose.sub("[\x04\x07]", "").sub("\x05", " (").sub("\x06", ")")
-    text = text.sub(SLOT, lambda slot: slot[0] + final_punctuation(page.maths(slot[0]).text.chars))
+    """A footnote comes after the sentence that it stands in."""
+    text = page.prose.sub(SLOT, lambda slot: slot[0] + final_punctuation(page.maths(slot[0]).text.chars))
+    asides = {text.starts[found.start()]: text.group(found, 1) for found in _FOOTNOTE.finditer(text.chars)}
+    found: list[Sentence] = []
+    for sentence in _sentences(text.sub(_FOOTNOTE, lambda aside: text[aside.start() : aside.start() + 1]), page):
+        found.append(sentence)
+        for mark in re.finditer(BEGIN_ASIDE, sentence.text.chars):
+            inside = _sentences(asides.get(sentence.text.starts[mark.start()], text[:0]), page)
+            ends = [Sentence(unit, sentence.text.group(mark), 0) for unit in (Unit.ASIDE, Unit.END_ASIDE)]
+            plain = [each for each in inside if each.unit in (Unit.SENTENCE, Unit.GAP)]
+            found += [replace(each, paragraph=sentence.paragraph, first=False) for each in (ends[0], *plain, ends[1])]
+    return found
+
+
+def _sentences(text: Text, page: Page) -> list[Sentence]:
     found: list[Sentence] = []
     done, paragraph, opener = 0, 0, None
     for cut in _BLOCK.finditer(text.chars):
@@ -96,7 +128,7 @@ def sentences(page: Page) -> list[Sentence]:
         if cut["hashes"]:
             found += _heading(text.group(cut, "title"), len(cut["hashes"]), paragraph)
         elif cut["end"] or cut["qed"]:
-            found.append(Sentence(Unit.END_STATEMENT if cut["end"] else Unit.END_PROOF, text.group(cut), paragraph))
+            found.append(Sentence(_ENDS.get(cut["end"], Unit.END_PROOF), text.group(cut), paragraph))
     return [*found, *_paragraph(text[done:], paragraph, opener)]
 
 
@@ -139,6 +171,6 @@ def _paragraph(text: Text, paragraph: int, opener: re.Match[str] | None) -> Iter
         if labelled := _label(sentence, paragraph):
             yield labelled[0]
             sentence, first = labelled[1], False
-        if re.search(rf"\w|{SLOT}", sentence.chars):
+        if re.search(rf"\w|{SLOT}|{BEGIN_ASIDE}", sentence.chars):
             yield Sentence(Unit.SENTENCE, sentence, paragraph, first, item, names=(number,) if number else ())
             first = False

@@ -59,6 +59,18 @@ _FULL_STOP = re.compile(
     rf"(?<!\\right)(?<![.\\])[.,](?:{_BLANK}|\\\\|\\end\{{\w+\*?\}}|\\(?:label|tag)\{{[^{{}}]*\}}"
     r"|\\qedhere|\\nonumber)*+\Z"
 )
+_SCRIPTS = r"(?:'|[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+(?:\{\w+\})?|[\w*]))*+"
+_LETTER = r"(?:\\[A-Za-z]+\s*\{\s*\\?[A-Za-z]+\s*\}|\\(?:hat|bar|tilde|math\w+)\s+\\?[A-Za-z]+|\\[A-Za-z]+|[^\W\d_])"
+_SYMBOL = rf"(?:{_LETTER}|\{{{_LETTER}\}}){_SCRIPTS}(?:\((?:[\w\s,'|]|\\[A-Za-z]+)*+\))?"
+_SYMBOLS = re.compile(rf"\s*(?:\(?{_SYMBOL}(?:\s*,\s*(?:\\[lc]?dots\s*,?\s*)?{_SYMBOL})*+\)?)[\s.,]*")
+_POWER = re.compile(r"\^\s*\{?-?[1-9]")
+_VALUE = re.compile(r"(?:[-+\d\s.,/{}^]|\\(?:[dt]?frac|infty|[lc]?dots)\b|…)*+")
+_MAP = re.compile(rf"\s*{_SYMBOL}\s*(?::|\\colon)(?!=).*(?:\\(?:to|rightarrow)\b|→)", re.DOTALL)
+_MEMBERSHIP = re.compile(r"\\(?:in|notin|sim|subset(?:eq)?)|[∈∼]")
+_JOINED_ROW = re.compile(r"\\\\[\s&]*(?:\\q?quad\s*)?\\text\{ *(?:or|and) *\}")
+_TWO_CHAINS = re.compile(r"\\\\\s*&\s*(?:[=<>]|\\[lg]e)[^&]*&\s*&\s*(?:[=<>]|\\[lg]e)")
+_LONGEST_BOUND = 25
+"""Characters in the other side of a range, as in `0 < h \\le 1/L`."""
 
 
 @dataclass
@@ -132,10 +144,38 @@ def has_relation(chars: str) -> bool:
     )
 
 
+def setting_of(chars: str) -> str | None:
+    """The symbols to which a relation only gives a number, a range or a set: the x of `0 < x < 1` or `x \\in S`."""
+    if len(chars) < 200 and _MAP.match(chars) and "=" not in chars:
+        return re.split(r":|\\colon", chars)[0].strip()
+    signs = [token for token in _top_level(chars) if token["sign"]] if len(chars) < 200 else []
+    if not 0 < len(signs) < 4 or any(re.fullmatch(_ARROWS, sign[0]) for sign in signs):
+        return None
+    cuts = [0, *(end for sign in signs for end in sign.span()), len(chars)]
+    parts = [chars[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+    named = [part for part in parts if not _VALUE.fullmatch(part)]
+    if not named or not parts[0].strip() or not _SYMBOLS.fullmatch(named[0]) or _POWER.search(named[0]):
+        return None
+    if any(re.search(rf"(?<![A-Za-z\\_]){re.escape(named[0].strip())}(?![A-Za-z_])", part) for part in named[1:]):
+        return None
+    if len(signs) == 1 and _MEMBERSHIP.fullmatch(signs[0][0]):
+        return named[0].strip(" .,")
+    if any("=" in sign[0] and sign[0] not in ("<=", ">=", "!=") for sign in signs):
+        counted = len(parts) == 2 and re.match(r"\s*\d\s*,.*(?:dots|…)", parts[1])
+        valued = len(named) < len(parts) and all(map(_SYMBOLS.fullmatch, named))
+        return named[0].strip(" .,") if counted or valued else None
+    return named[0].strip(" .,") if all(len(part.strip()) <= _LONGEST_BOUND for part in named[1:]) else None
+
+
 def sides(chars: str) -> tuple[str, str] | None:
     """The two sides of a single relation."""
     signs = [token for token in _top_level(chars) if token["sign"]]
     return (chars[: signs[0].start()], chars[signs[0].end() :]) if len(signs) == 1 else None
+
+
+def may_be_misdivided(chars: str) -> bool:
+    """Whether a row may belong to another than the one before it: after "or", or in two chains side by side."""
+    return _JOINED_ROW.search(chars) is not None or _TWO_CHAINS.search(chars) is not None
 
 
 def final_punctuation(chars: str) -> str:
@@ -150,9 +190,6 @@ def references(words: str) -> list[str]:
 
 def split_rows(maths: Text) -> list[Row]:
     text = maths.sub(_LAYOUT, " ").sub(_NOISE, " ").unwrap(_ARRAY)
-    text = rewrite_commands(
-        text, re.compile(r"\\(?:short)?intertext"), 1, lambda _, words: rf"\\ \text{{({words.chars})}} \\"
-    )
     cuts, depth = [0], 0
     for token in _ROW_BREAK.finditer(text.chars):
         depth += (token[0] in ("{", r"\begin")) - (token[0] in ("}", r"\end"))

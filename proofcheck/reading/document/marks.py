@@ -21,7 +21,9 @@ def apply_marks(document: Document, page: Page, sources: Sources) -> None:
         for step in by_line.get((place.path, place.line)) or _in_formula(offset, place, page, sources, by_line):
             if word == "ignore":
                 ignored.add(step)
-                document.skipped.append(Skipped(step.place, step.source, "a comment marks it as ignored"))
+                document.skipped += (
+                    [] if step.carried else [Skipped(step.place, step.source, "a comment marks it as ignored")]
+                )
             elif step.role in (Role.CLAIM, Role.GOAL):
                 step.role = Role.CITED
                 step.givens = (document.symbols.close(step.formula),) if step.formula and not step.readings else ()

@@ -1,0 +1,200 @@
+"""When a hypothesis stops being sure, although its scope is still open. From then on it is only possible.
+
+A lapse costs a step at most one level: `proved` becomes `conditional`. So each rule here errs towards lapsing.
+"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from proofcheck.reading.outline import Lapse, Role, Scope, ScopeKind, Statement
+from proofcheck.reading.prose.items import Draft, Item
+from proofcheck.reading.prose.lexicon import Cue, Mark
+from proofcheck.terms import Formula, Rel, Sort, Sym, symbol_names
+
+_UPPER = {"<": True, "<=": True, ">": False, ">=": False}
+
+
+@dataclass(eq=False)
+class _Hypothesis:
+    statement: Statement
+    draft: Draft
+    narrows: bool
+    """It picks a special case of symbols that were known, and brings in none."""
+    firm: bool
+    """It is a theorem's, a labelled one, or one whose argument has a marked end. Only a quantifier sets it aside."""
+    used: bool = False
+    argued: bool = False
+    """A step of its own paragraph has used it, so that paragraph is an argument and no setting."""
+
+    @property
+    def supposed(self) -> bool:
+        """As opposed to a declaration or a definition."""
+        return self.narrows or (self.draft.cue is Cue.ASSUME and self.statement.role is Role.HYPOTHESIS)
+
+
+class Lapses:
+    def __init__(self, *, answer: bool) -> None:
+        """Grading closes an answer's arguments itself, so there only a quantifier makes a hypothesis lapse."""
+        self._answer = answer
+        self._by_name: dict[str, dict[_Hypothesis, None]] = {}
+        self._running: dict[_Hypothesis, None] = {}
+        """The hypotheses of running text that are still sure."""
+        self._paragraph = -1
+
+    def enter(self, item: Item) -> None:
+        """A supposition that has served ends with its paragraph or item."""
+        if item.paragraph != self._paragraph:
+            self._paragraph = item.paragraph
+            for each in self._sure(item.scope):
+                provisional = Mark.PROVISIONAL in each.draft.marks and each.used
+                open_ended = not each.statement.scope.delimited and each.used
+                if provisional or open_ended or (each.argued and (each.narrows or each.draft.listed)):
+                    self._end(each, item)
+
+    def suppose(self, statement: Statement, draft: Draft, *, new: bool) -> None:
+        if not statement.givens or (self._answer and statement.external):
+            return
+        if statement.role is Role.HYPOTHESIS and Mark.FURTHER not in draft.marks and not self._answer:
+            self._suppose_again(statement, draft)
+        scope, valued = statement.scope, _sets_a_value(statement.formula)
+        narrows = not new and (valued or (draft.cue in (Cue.ASSUME, Cue.SET, Cue.WHERE) and not statement.defines))
+        stated = scope.kind is ScopeKind.THEOREM and not draft.listed
+        argument = scope.delimited and scope.kind not in (
+            ScopeKind.DOCUMENT,
+            ScopeKind.SECTION,
+            ScopeKind.PROOF,
+            ScopeKind.THEOREM,
+        )
+        standing = statement.external or draft.cue is Cue.GRANT or Mark.THROUGHOUT in draft.marks
+        firm = stated or argument or standing or (bool(statement.defines) and not valued) or self._answer
+        hypothesis = _Hypothesis(statement, draft, narrows, firm)
+        for name in statement.names:
+            self._by_name.setdefault(name, {})[hypothesis] = None
+        if narrows and draft.cue is Cue.WHERE and not firm:
+            statement.lapses.append(Lapse(draft.sentence + 1, sys.maxsize, _outermost(scope)))
+        elif not firm:
+            self._running[hypothesis] = None
+
+    def _suppose_again(self, statement: Statement, draft: Draft) -> None:
+        own = _numbers(statement)
+        for each in self._about(own, draft):
+            if each.used and not each.firm and (each.statement.scope is statement.scope or draft.cue is Cue.IF):
+                if draft.cue is Cue.IF and each.narrows:
+                    each.statement.lapses.append(Lapse(draft.sentence, draft.sentence, statement.scope))
+                elif draft.cue is Cue.ASSUME and (
+                    each.supposed or _bound_alike(each.statement.formula, statement.formula)
+                ):
+                    self._end(each, draft)
+
+    def step(self, statement: Statement, draft: Draft) -> None:
+        for each in self._about(self._with_dependents(statement.bound, draft), draft):
+            own = each.statement
+            if (own.defines in statement.bound) if own.defines else _numbers(own, indices=True):
+                passing = each.firm or own.scope.kind is ScopeKind.SUPPOSITION
+                own.lapses.append(Lapse(draft.sentence, draft.sentence if passing else sys.maxsize, _home(draft.scope)))
+        for each in self._sure(draft.scope) if Mark.GENERAL in draft.marks else []:
+            if each.used and (
+                each.supposed or Mark.PROVISIONAL in each.draft.marks or _sets_a_value(each.statement.formula)
+            ):
+                self._end(each, draft)
+        for each in self._about(self._with_sources(statement.names, draft), draft, earlier=False):
+            each.used, each.argued = True, each.argued or each.draft.paragraph == draft.paragraph
+
+    def introduce(self, names: frozenset[str], item: Item) -> None:
+        """ "Let x ..." starts afresh: what was said of x in a scope around this one was said of another x."""
+        inside = any(scope.kind is ScopeKind.PROOF for scope in item.scope.outwards())
+        for each in self._about(names, item):
+            own = each.statement
+            if (
+                own.external
+                or (inside and own.scope.kind is ScopeKind.THEOREM)
+                or names.isdisjoint(_numbers(own, indices=True))
+            ):
+                continue
+            ended = own.scope not in item.scope.outwards()
+            if ended or (each.used and own.scope is not item.scope):
+                own.lapses.append(Lapse(item.sentence, sys.maxsize, _home(item.scope)))
+
+    def doubt(self, item: Item, names: frozenset[str], *, about_hypotheses: bool) -> None:
+        """Words that were not read may end a supposition, and those that speak of hypotheses may end any."""
+        for each in self._sure(item.scope):
+            if each.draft.sentence == item.sentence:
+                continue
+            served = (each.used and (each.narrows or not each.statement.scope.delimited)) or (
+                each.argued and each.supposed
+            )
+            valued_anew = bool(each.statement.defines) and not each.narrows
+            if (
+                served
+                or (about_hypotheses and not valued_anew)
+                or (each.used and not names.isdisjoint(each.statement.names))
+            ):
+                self._end(each, item)
+
+    def _sure(self, scope: Scope) -> list[_Hypothesis]:
+        around = set(scope.outwards())
+        self._running = {each: None for each in self._running if each.statement.scope in around}
+        return list(self._running)
+
+    def _end(self, hypothesis: _Hypothesis, item: Item) -> None:
+        self._running.pop(hypothesis, None)
+        hypothesis.statement.lapses.append(Lapse(item.sentence, sys.maxsize, _outermost(item.scope)))
+
+    def _about(self, names: Iterable[str], item: Item, *, earlier: bool = True) -> list[_Hypothesis]:
+        found = dict.fromkeys(each for name in sorted(names) for each in self._in_force(name, item))
+        return [each for each in found if not earlier or each.draft.sentence < item.sentence or each.statement.external]
+
+    def _in_force(self, name: str, item: Item) -> Iterator[_Hypothesis]:
+        around, known = set(item.scope.outwards()), self._by_name.get(name, {})
+        for each in list(known):
+            own = each.statement
+            if own.scope not in around and not (own.defines and (own.lasting or own.scope.kind is ScopeKind.PROOF)):
+                del known[each]
+            elif own.is_sure_at(item.sentence, item.scope):
+                yield each
+
+    def _with_dependents(self, names: frozenset[str], item: Item) -> frozenset[str]:
+        """With y defined from x, a hypothesis on y is one on x."""
+        defined = (each.statement for each in self._about(names, item) if each.statement.defines)
+        return names | {each.defines for each in defined if each.defines and names & _numbers(each)}
+
+    def _with_sources(self, names: frozenset[str], item: Item) -> frozenset[str]:
+        defined = (each.statement for each in self._about(names, item) if each.statement.defines in names)
+        return names.union(*(each.names for each in defined))
+
+
+def _home(scope: Scope) -> Scope:
+    return next(each for each in scope.outwards() if each.kind is not ScopeKind.SUPPOSITION)
+
+
+def _outermost(scope: Scope) -> Scope:
+    return list(scope.outwards())[-1]
+
+
+def _numbers(statement: Statement, *, indices: bool = False) -> frozenset[str]:
+    """The symbols that a hypothesis restricts. It restricts no letter for all values of which it holds."""
+    letters = {letter for given in statement.givens for letter in given.free}
+    if indices:
+        return frozenset(letter.name for letter in letters)
+    counters = {letter.name for letter in letters if letter.sort is Sort.INTEGER}
+    return symbol_names(*statement.givens) - counters or frozenset(counters)
+
+
+def _sets_a_value(formula: Formula | None) -> bool:
+    if not isinstance(formula, Rel) or formula.op != "=":
+        return False
+    return isinstance(formula.lhs, Sym) and not formula.lhs.args and not symbol_names(formula.rhs)
+
+
+def _bound_alike(first: Formula | None, second: Formula | None) -> bool:
+    """Whether both bound one symbol from the same side, so that the second may be meant to replace the first."""
+
+    def side(formula: Formula | None) -> tuple[Sym, bool] | None:
+        if not isinstance(formula, Rel) or formula.op not in _UPPER:
+            return None
+        if isinstance(formula.lhs, Sym):
+            return formula.lhs, _UPPER[formula.op]
+        return (formula.rhs, not _UPPER[formula.op]) if isinstance(formula.rhs, Sym) else None
+
+    return side(first) is not None and side(first) == side(second)

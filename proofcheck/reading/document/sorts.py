@@ -1,0 +1,103 @@
+"""Which symbols are only guessed to be real numbers or integers where a step stands.
+
+The table of symbols gives each letter one sort. A proof that leans on a sort which the text does not surely give in
+that scope has it as a need.
+"""
+
+from collections.abc import Iterator
+
+from proofcheck.reading.document.roles import known, learn
+from proofcheck.reading.outline import Scope, ScopeKind, Statement
+from proofcheck.reading.prose.items import Note
+from proofcheck.reading.prose.lexicon import Class
+from proofcheck.terms import ONE, Big, Formula, IsInteger, Node, Notation, Opaque, Rel, Sort, Sym, symbol_names, walk
+
+USUAL_ARITHMETIC = Rel("=", Opaque(r"[\text{the arithmetic is that of the reals}]"), ONE)
+
+
+class Sorts:
+    def __init__(self) -> None:
+        self._real: dict[str, Scope] = {}
+        self._integer: dict[str, list[Statement]] = {}
+        """The hypotheses and steps that declare a letter an integer, or use it as an index."""
+        self._untyped: dict[str, Scope] = {}
+        """The symbols that were brought in by words which were not read."""
+        self._sources: dict[str, frozenset[str]] = {}
+        self._other_objects: set[Scope] = set()
+        self._other_arithmetic: set[Scope] = set()
+
+    def describe(self, names: frozenset[str], scope: Scope, *, has_a_sort: bool) -> None:
+        for name in names:
+            self._real.pop(name, None)
+            self._integer[name] = [each for each in self._integer.get(name, []) if each.external]
+        if has_a_sort:
+            learn(self._real, names, scope)
+        else:
+            theorem = next((each for each in scope.outwards() if each.kind is ScopeKind.THEOREM), None)
+            self._untyped |= dict.fromkeys(names, theorem or list(scope.outwards())[-1])
+
+    def doubt(self, note: Note) -> None:
+        if Class.OTHER_ARITHMETIC in note.classes:
+            self._other_arithmetic.add(note.scope)
+        if not note.mentions and (Class.OTHER_OBJECTS in note.classes or note.wider_sort):
+            self._other_objects.add(note.scope)
+
+    def suppose(self, statement: Statement, *, types: bool, counts: bool) -> None:
+        """`types` is set if it says that its symbols are real, and `counts` if it says that they are integers."""
+        formula = statement.formula
+        if statement.defines:
+            self._sources[statement.defines] = statement.names
+            learn(self._real, {statement.defines}, statement.scope)
+        elif types or (isinstance(formula, Rel) and formula.op not in ("=", "!=")):
+            learn(self._real, statement.names, statement.scope)
+        valued = {statement.defines} if statement.defines else set()
+        for name in statement.names if counts else {*_indices(*statement.givens), *valued}:
+            self._integer.setdefault(name, []).append(statement)
+
+    def presumed_by(self, step: Statement, complete: frozenset[str]) -> tuple[Formula, ...]:
+        around, goal = set(step.scope.outwards()), step.formula
+        if goal is None:
+            return ()
+        for name in _indices(goal, *step.ranges):
+            self._integer.setdefault(name, []).append(step)
+        needs: list[Formula] = [USUAL_ARITHMETIC] if around & self._other_arithmetic else []
+        foreign = bool(around & self._other_objects)
+        for symbol in (each for each in _operands(goal) if each.name not in complete):
+            name = symbol.name
+            if symbol.sort is Sort.INTEGER and symbol in goal.free:
+                counted = (each for each in reversed(self._integer.get(name, [])) if _is_in_force(each, step, around))
+                needs += [] if any(counted) else [IsInteger(symbol)]
+            elif symbol.sort is Sort.REAL and (symbol.args or symbol in goal.free) and not symbol.random:
+                doubted = foreign or self._untyped.get(name) in around
+                needs += [_is_real(symbol)] if doubted and not known(self._real, name, step.scope) else []
+        return tuple(dict.fromkeys(needs))
+
+
+def _is_in_force(earlier: Statement, step: Statement, around: set[Scope]) -> bool:
+    if earlier.scope in around:
+        return earlier.is_sure_at(step.sentence, step.scope)
+    home = next(scope for scope in earlier.scope.outwards() if scope.kind is not ScopeKind.SUPPOSITION)
+    used_as_an_index = bool(earlier.formula and _indices(earlier.formula) & step.names)
+    return earlier.lasting or (home in around and used_as_an_index)
+
+
+def _is_real(symbol: Sym) -> Formula:
+    return Rel("=", Opaque(r"[#1 \in \mathbb{R}]", (Sym(symbol.name),)), ONE)
+
+
+def _indices(*formulas: Formula) -> frozenset[str]:
+    nodes = list(walk(*formulas))
+    places = [arg for node in nodes if isinstance(node, Sym) for arg in node.args]
+    limits = [
+        end for node in nodes if isinstance(node, Big) and node.op != "integral" for end in (node.lower, node.upper)
+    ]
+    return symbol_names(*places, *limits)
+
+
+def _operands(node: Node) -> Iterator[Sym]:
+    """The symbols that are calculated with. Anything at all may be an argument."""
+    if isinstance(node, Sym):
+        yield node
+    elif not isinstance(node, Opaque):
+        for child in node.operands if isinstance(node, Notation) else node.children:
+            yield from _operands(child)

@@ -1,0 +1,161 @@
+"""A sentence as a string of tokens. A formula is one token, and so is a phrase of the lexicon."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Entry, lexicon
+from proofcheck.reading.source.markup import SLOT, Maths
+from proofcheck.reading.source.rows import has_relation, references, setting_of
+
+MAX_ASIDE_DEPTH = 5
+
+_NUMBERED = r"[A-Z]?\d+(?:\.\d+)*[a-z]?"
+_NAMED = (
+    r"(?:Lemma|Theorem|Proposition|Corollary|Claim|Assumption|Definition|Exercise|Problem|Eq(?:uation|n)?|Part|Step)"
+)
+_PIECE = re.compile(
+    rf"(?P<slot>{SLOT})"
+    rf"|(?P<reference>(?:(?i:{_NAMED})s?\.?[\s~]*)?(?:\(?\\(?:eq|c|C|auto|page)?ref\s*\{{[^{{}}]*\}}\)?"
+    rf"|\((?:{_NUMBERED}|[A-Za-z]|[ivx]+|\*+)\))|{_NAMED}s?\.?[\s~]+(?:{_NUMBERED}|[A-Z]\b)|\bH\d+\b)"
+    rf"|\\label\s*\{{[^{{}}]*\}}|(?P<number>(?<![\w.])-?\d+(?:\.\d+)?)|(?P<word>\\?{WORD}|[↯⊥⇒⇐])"
+    r"|(?P<punctuation>[,:;()\[\]—]|\s[-–]+\s|---)|(?P<other>[^\0-\x08\s*_.!\-–\"“”'`…✓✔])"
+)
+_PUNCTUATION = {",": Class.COMMA, ":": Class.COLON, ";": Class.SEMICOLON}
+_NUMERALS = {"zero": "0", "one": "1", "two": "2"}
+_HOLES = {
+    "set": re.compile(r"(?:\\left)?[\[(].*,|\\(?:math(?:bb|cal)|\{)|[A-Z]\Z|\[\w\]\Z"),
+    "space": re.compile(r"\\mathbb\s*\{?R\}?(?:\^\S+)?\Z"),
+    "x": re.compile(r"[abi-np-s](?![A-Za-z(]).{0,8}\Z|\\(?:ell|hat|bar|tilde)\b.{0,10}\Z"),
+    "size": re.compile(r".+\\times.+"),
+    "family": re.compile(r"(?![fgh]\Z)[^(]+\Z|\(.*\)\Z"),
+}
+"""What a formula must look like to fill a hole of this name."""
+
+
+@dataclass(frozen=True)
+class Token:
+    entry: Entry
+    start: int
+    end: int
+    maths: Maths | None = None
+    words: str = ""
+    holes: dict[str, list[str]] = field(default_factory=dict)
+    """The LaTeX of the formulas that stand in its phrase."""
+    inside: tuple[Token, ...] = ()
+    """Of an aside."""
+
+    @property
+    def kind(self) -> Class:
+        return self.entry.kind
+
+    @property
+    def latex(self) -> str:
+        return self.maths.text.chars.strip(" .,\n") if self.maths else _NUMERALS.get(self.words, self.words)
+
+    @property
+    def labels(self) -> list[str]:
+        """What a reference may be looked up by."""
+        return references(self.words) or [re.sub(r"(?i)\Aeq\w*\.?", "", self.words.replace("~", " ")).strip(" ()")]
+
+
+def tokens_of(words: str, maths: Callable[[str], Maths]) -> list[Token]:
+    pieces = list(_pieces(words.replace("’", "'"), maths))
+    found, at = [], 0
+    while at < len(pieces):
+        end, entry, holes = max(_phrases(lexicon(), pieces, at, {}), key=lambda match: match[0], default=(at, None, {}))
+        if entry is None:
+            found.append(pieces[at])
+        else:
+            found.append(Token(entry, pieces[at].start, pieces[end - 1].end, words=pieces[at].words, holes=holes))
+        at = max(end, at + 1)
+    return _nested(found)
+
+
+def _pieces(words: str, maths: Callable[[str], Maths]) -> Iterator[Token]:
+    for piece in _PIECE.finditer(words):
+        text, formula = piece[0], None
+        match piece.lastgroup:
+            case "slot":
+                kind = _formula_class(formula := maths(text))
+            case "reference":
+                kind = Class.REFERENCE
+            case "number":
+                kind = Class.NUMBER
+            case "word":
+                text = text.lower()
+                kind = Class.ADVERB if text.endswith("ly") else Class.UNKNOWN
+            case "punctuation":
+                kind = Class.ASIDE if text in "()[]" else _PUNCTUATION.get(text, Class.COMMA)
+            case "other":
+                kind = (
+                    Class.NEGATION if text in "?~" and words[piece.start() :].startswith(("?", "~~")) else Class.UNKNOWN
+                )
+            case _:
+                continue
+        yield Token(Entry(kind), *piece.span(), formula, text)
+
+
+def _formula_class(maths: Maths) -> Class:
+    latex = maths.text.chars
+    if re.fullmatch(r"\s*\(?\\(?:Long)?(?:[Rr]ight|[Ll]eft)arrow\)?\s*|\s*\\impl\w+\s*", latex):
+        return Class.IDLE
+    if not maths.display and setting_of(latex):
+        return Class.SETTING
+    return Class.RELATION if maths.display or has_relation(latex) else Class.TERM
+
+
+def _phrases(
+    branch: Branch, pieces: Sequence[Token], at: int, holes: dict[str, list[str]]
+) -> Iterator[tuple[int, Entry | None, dict[str, list[str]]]]:
+    """Each phrase that goes on from this branch, with where it ends."""
+    if branch.entry:
+        yield at, branch.entry, holes
+    if at == len(pieces):
+        return
+    piece = pieces[at]
+    if piece.maths is None and (following := branch.words.get(piece.words)):
+        yield from _phrases(following, pieces, at + 1, holes)
+    if piece.kind is Class.TERM or piece.kind is Class.NUMBER or piece.words in _NUMERALS:
+        for name, following in branch.holes.items():
+            if name not in _HOLES or (piece.maths and _HOLES[name].match(piece.latex)):
+                end, values = _listed(pieces, at) if name == "list" else (at + 1, [piece.latex])
+                yield from (
+                    _phrases(following, pieces, end, holes | {name: values}) if piece.maths or name != "list" else ()
+                )
+
+
+def _listed(pieces: Sequence[Token], at: int) -> tuple[int, list[str]]:
+    """ "$a$, $b$ and $c$", short of a last symbol that starts a clause of its own."""
+    values, end = [pieces[at].latex], at + 1
+    while True:
+        after = end + sum(1 for word in (",", "and") if word in [piece.words for piece in pieces[end : end + 2]])
+        if after == end or pieces[end].words not in (",", "and") or after >= len(pieces):
+            return end, values
+        verb = after + 1 < len(pieces) and pieces[after + 1].words in ("is", "are", "be", "has", "have")
+        if pieces[after].kind is not Class.TERM or verb:
+            return end, values
+        values, end = [*values, pieces[after].latex], after + 1
+
+
+def _nested(tokens: Sequence[Token]) -> list[Token]:
+    """Brackets with what they hold become one token. One that is never closed holds the rest of the sentence."""
+    levels: list[tuple[Token | None, list[Token]]] = [(None, [])]
+
+    def close(end: int) -> None:
+        opener, inside = levels.pop()
+        if opener:
+            levels[-1][1].append(replace(opener, end=end, inside=tuple(inside)))
+
+    for token in tokens:
+        if token.kind is not Class.ASIDE:
+            levels[-1][1].append(token)
+        elif token.words in "([" and len(levels) <= MAX_ASIDE_DEPTH:
+            levels.append((token, []))
+        elif token.words in ")]" and len(levels) > 1:
+            close(token.end)
+    while len(levels) > 1:
+        close(tokens[-1].end)
+    return levels[0][1]
