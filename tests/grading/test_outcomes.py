@@ -3,19 +3,24 @@
 import json
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import pytest
 
 from proofcheck.grading.assess.assessment import assess
 from proofcheck.grading.assignment import read_assignment
-from proofcheck.grading.collect.answers import Answer
+from proofcheck.grading.collect.answers import Answer, find_answers
+from proofcheck.grading.collect.uploads import Upload
 from proofcheck.judging.claim.judge import judge
 
 HERE = Path(__file__).parent
 PROBLEMS = {problem.id: problem for problem in read_assignment(HERE / "answers/assignment.toml").problems}
 CLASS_PROBLEMS = {"p1": "max", "p2": "recursion", "p3": "noise", "p4": "rate"}
 CLASS_OUTCOMES = {"correct": "complete", "no_proof": "incomplete", "false_step": "flawed"}
+
+
+def handed_in(problem, suffix, text):
+    return find_answers([Upload(PurePosixPath(problem + suffix), "", text)], [PROBLEMS[problem]])[problem]
 
 
 def labelled():
@@ -28,11 +33,11 @@ def labelled():
         for case in re.split(r"(?m)^==== ", path.read_text(encoding="utf-8"))[1:]:
             heading, text = case.split("\n", 1)
             expected, suffix, title = heading.split(" ", 2)
-            yield f"{path.stem}: {title}", PROBLEMS[path.stem], Answer(file=f"a{suffix}", text=text), expected
+            yield f"{path.stem}: {title}", PROBLEMS[path.stem], handed_in(path.stem, suffix, text), expected
     for row in json.loads((HERE / "class/expected.json").read_text(encoding="utf-8")):
         (path,) = (HERE / "class" / row["student"]).glob(f"{row['problem']}.*")
         expected = ":".join(map(str, filter(None, (CLASS_OUTCOMES[row["class"]], row["first_false_line"]))))
-        answer = Answer(file=path.name, text=path.read_text(encoding="utf-8"))
+        answer = handed_in(CLASS_PROBLEMS[row["problem"]], path.suffix, path.read_text(encoding="utf-8"))
         yield f"class: {row['student']}/{row['problem']}", PROBLEMS[CLASS_PROBLEMS[row["problem"]]], answer, expected
 
 

@@ -5,14 +5,15 @@ Hypotheses stay attached to what rests on them. Cases, contradictions and symmet
 their lines are in, and an induction by the kernel's rule.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, permutations
 
-from proofcheck.grading.assess import inductions, wording
+from proofcheck.grading.assess import inductions
 from proofcheck.grading.assess.moves import Move, Script, denial, is_range, signs_of_bars
+from proofcheck.grading.assess.named_rules import fits
 from proofcheck.grading.assess.small.forms import operators_in, restates
 from proofcheck.grading.assess.small.lines import Line, facts_for
 from proofcheck.grading.assess.small.products import radicand_signs
@@ -27,7 +28,8 @@ from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.algebra.extremes import attained
 from proofcheck.prove.engine.work import Work
 from proofcheck.prove.search import STOPPED
-from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Scope, ScopeKind
+from proofcheck.reading.outline import Connective, RemarkKind, Role, Scope, ScopeKind
+from proofcheck.reading.source.rows import RELATION
 from proofcheck.terms import (
     INF,
     NEG_INF,
@@ -54,7 +56,7 @@ MAX_CASES = 6
 
 
 class Argument:
-    def __init__(self, script: Script, document: Document) -> None:
+    def __init__(self, script: Script) -> None:
         self.script = script
         self._work = Work(STEP_EFFORT)
         self._standing = frozenset(script.givens)
@@ -66,7 +68,7 @@ class Argument:
             self._settings.clear()
         self.root = self.setting(())
         self.crux = Crux(self.root, script.goal)
-        self.told = bool(wording.BOUNDED.search(script.text))
+        self.told = not script.rules.isdisjoint(("bounded", "positivity", "convexity"))
         """Whether the text says in words how large something is."""
         self.lines: list[Line] = []
         self.derived: dict[Move, Theorem] = {}
@@ -81,7 +83,7 @@ class Argument:
         self._granted: set[Move] = set()
         self._tried: dict[Move, int] = {}
         """How many lines there were when each move was last tried."""
-        self._renamings = self._symmetries(document)
+        self._renamings = self._symmetries()
         for value in script.defined:
             if isinstance(value, Big) and value.op in ("argmax", "argmin"):
                 self._add_witness(value)
@@ -233,7 +235,7 @@ class Argument:
     def _step(self, move: Move) -> Theorem | None:
         setting = self._setting_of(move)
         if self.crux.is_carried_by(move.formula) and not self._is_a_stage(move):
-            told = self.told or bool(wording.COMPARING.search(move.statement.reason))
+            told = self.told or bool(RELATION.search(move.statement.reason))
             return self.crux.step(setting, move.formula, self.lines, told=told)
         return small_step(setting, move.formula, self.lines)
 
@@ -265,7 +267,7 @@ class Argument:
             return inductions.unrolled(setting, step, self.lines)
         earlier = [line.theorem.conclusion for line in self.lines]
         dotted = any(each.statement.after_dots for each in self.script.moves)
-        said = not self.inductive and (dotted or wording.UNROLLING.search(self.script.text))
+        said = not self.inductive and (dotted or self.script.unrolls)
         for formula in filter(None, (move.whole, step)) if said else ():
             if (
                 inductions.shows_unrolling(self.root, formula, earlier) and not self.crux.is_carried_by(formula)
@@ -274,7 +276,7 @@ class Argument:
                 stated = (*move.hypotheses, *move.ranges)
                 held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))
                 return inductions.unrolled(self.setting(held), formula, self.lines)
-        if wording.CAUCHY_SCHWARZ.search(_words(move)) and self.crux.is_beyond(step):
+        if fits(move.rules & {"cauchy-schwarz"}, step) and self.crux.is_beyond(step):
             return by_the_engine(setting, step, [])
         allowed = names_a_rule(move) or self.crux.allows_textbook_work(step)
         if allowed and not self.crux.is_carried_by(step) and not self.crux.is_half(setting, step):
@@ -293,37 +295,30 @@ class Argument:
 
     def _ends_contradiction(self, move: Move) -> bool:
         def absurd(each: Move) -> list[Scope]:
-            unreal = [ScopeKind.SUPPOSITION] if wording.UNREAL.search(each.statement.lead) else []
-            return [
-                scope for scope in each.statement.scope.outwards() if scope.kind in (ScopeKind.CONTRADICTION, *unreal)
-            ]
+            return [scope for scope in each.statement.scope.outwards() if scope.kind is ScopeKind.CONTRADICTION]
 
         own = absurd(move)
         inside = [each.statement for each in self.script.moves if own and own[0] in absurd(each)]
-        concluded = [each for each in inside if not wording.BECAUSE.search(each.lead)]
+        concluded = [each for each in inside if each.connective is not Connective.BECAUSE]
         return move.statement in (*inside[-1:], *concluded[-1:])
 
     def _may_follow_later_lines(self, move: Move) -> bool:
         """What "so" or an arrow starts from cannot rest on where it leads, unless the text says that it reverses."""
         following = self.script.following(move)
         arrows = (other.statement.arrow for other in self.script.moves if move.statement in other.statement.premises)
-        leads_on = following and move.statement.role is Role.CLAIM and wording.leads_on(following.statement.lead)
-        return not ("=>" in arrows or leads_on) or bool(wording.REVERSIBLE.search(self.script.text))
+        leads_on = (
+            following and move.statement.role is Role.CLAIM and following.statement.connective is Connective.THEREFORE
+        )
+        return not ("=>" in arrows or leads_on) or self.script.reverses
 
-    def _symmetries(self, document: Document) -> list[Renaming]:
-        def cues() -> Iterator[bool]:
-            yield bool(wording.MIRRORED.search(self.script.text))
-            for entry in document.entries:
-                yield entry.scope.kind is ScopeKind.WLOG or (
-                    isinstance(entry, Remark) and entry.kind is RemarkKind.SIMILARLY
-                )
-
+    def _symmetries(self) -> list[Renaming]:
         def preserves_problem(rename: Renaming) -> bool:
             same = self.root.full.formula(rename(goal)) is self.root.full.formula(goal)
             return same and all(self.attempt(partial(self.root.shows, rename(each))) for each in self.script.givens)
 
         goal = self.script.goal
-        return list(islice(filter(preserves_problem, symmetries(goal)), MAX_SYMMETRIES)) if any(cues()) else []
+        appealed_to = self.script.says(RemarkKind.SIMILARLY) or ScopeKind.WLOG in self.script.scopes
+        return list(islice(filter(preserves_problem, symmetries(goal)), MAX_SYMMETRIES)) if appealed_to else []
 
     def _add_witness(self, index: Big) -> None:
         statement = Rel("=", extreme_of(index), index)
@@ -335,12 +330,8 @@ class Argument:
 
 
 def names_a_rule(move: Move) -> bool:
-    return bool(wording.NAMED_RULE.search(_words(move)))
+    return fits(move.rules, move.formula)
 
 
 def _sorted(formulas: Iterable[Formula]) -> tuple[Formula, ...]:
     return tuple(sorted(formulas, key=lambda formula: formula.key))
-
-
-def _words(move: Move) -> str:
-    return f"{move.statement.lead} {move.statement.reason}"

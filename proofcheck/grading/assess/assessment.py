@@ -8,7 +8,6 @@ from pathlib import PurePath, PurePosixPath
 from typing import TypeAlias
 
 from proofcheck.errors import UserError
-from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
 from proofcheck.grading.assess.findings import Doubt, Finding, finding_of, is_proof
@@ -20,8 +19,8 @@ from proofcheck.grading.assess.reading import (
     as_written,
     formulas_of,
     read_answer,
-    read_passages,
     targets_of,
+    unread_words,
 )
 from proofcheck.grading.assess.truth import judge_lines, was_stopped
 from proofcheck.grading.assess.values import example_given, value_found
@@ -31,14 +30,10 @@ from proofcheck.grading.deliver.pages import steps_html
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.verdicts import Judge, Step, Suspicion, Verdict
-from proofcheck.reading.outline import Document, Remark, RemarkKind, ScopeKind, Statement
-from proofcheck.reading.prose.cues import SIMILARLY
+from proofcheck.reading.outline import Document, Statement
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms.text import to_text
-
-MAX_WORDS_UNCHECKED = 70
-"""More prose than this, around no derived line, may be a proof in words."""
 
 Judged: TypeAlias = Sequence[tuple[Statement, Step]]
 
@@ -77,8 +72,7 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
 
 
 def _assessed(problem: Problem, answer: Answer, document: Document, judge: Judge) -> Assessment:
-    text = " ".join([answer.text or "", *(included for _, included in answer.includes)])
-    argument = Argument(script_of(document, targets_of(document, problem), text), document)
+    argument = Argument(script_of(document, targets_of(document, problem)))
     try:
         if problem.task == "disprove":
             found, judged = _disproof(document, argument, judge)
@@ -102,7 +96,7 @@ def _proof(
     slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
 
     def obstacle_to(statement: Statement) -> str | None:
-        return next(obstacles_to_accusing(statement, argument, document, read_passages(problem, answer)), None)
+        return next(obstacles_to_accusing(statement, argument, document), None)
 
     if slips and (obstacle := obstacle_to(slips[0][0])):
         hint = _PROOF_BESIDES if problem.task == "goal" and is_proof(argument, argument.run()) else ""
@@ -143,8 +137,7 @@ def _disproof(document: Document, argument: Argument, judge: Judge) -> tuple[Ass
 
 
 def is_read_whole(document: Document) -> bool:
-    remarks = (each for each in document.entries if isinstance(each, Remark) and not each.external)
-    return not any(unread_lines(document)) and all(each.kind is not RemarkKind.UNREAD for each in remarks)
+    return not any(unread_lines(document)) and not unread_words(document)
 
 
 def _placed(step: Step, answer: Answer) -> Step:
@@ -212,14 +205,15 @@ def _unrefuted(
     if doubt := next(doubts, None):
         hint = _PROOF_BESIDES if theorem else basis if suggested else ""
         return _review(doubt.text, hint, doubt.line)
-    words = len(re.findall(r"(?<![\\\w{])[^\W\d_]{3,}\b(?![{_(])", argument.script.text))
-    if not (argument.script.moves or argument.script.suppositions) or (words > MAX_WORDS_UNCHECKED and not derived):
+    if not (argument.script.moves or argument.script.suppositions):
         return _review("The answer is in words, which only a person can judge.")
     finding = finding_of(argument, theorem)
-    if finding.outcome is Outcome.COMPLETE and (supposed := next(_unread_hypotheses(document), None)):
-        return _review(f"The hypothesis on line {supposed} was not understood.")
     if finding.outcome is not Outcome.INCOMPLETE:
         return _vouched(finding)
+    for remark in unread_words(document):
+        line = remark.place.line
+        reason = f"The formulas alone make no proof, and the words on line {line} were not all understood."
+        return _review(reason, f"By its formulas alone: {finding.reason} {basis if suggested else ''}".strip(), line)
     if document.targets[0].for_some:
         return _review("No value was found that does what the goal asks.")
     for statement, step in judged:
@@ -234,7 +228,7 @@ def _unrefuted(
         basis=basis,
         blamed_line=finding.line,
         error=finding.likeness,
-        likeness=finding.likeness if words <= MAX_WORDS_UNCHECKED else "",
+        likeness=finding.likeness,
     )
 
 
@@ -278,18 +272,6 @@ def unread_lines(document: Document) -> Iterator[tuple[int, str]]:
     for skipped in document.skipped:
         if RELATION.search(skipped.source) and skipped.place.line not in read and not _STEPPING.match(skipped.source):
             yield skipped.place.line, skipped.reason
-
-
-def _unread_hypotheses(document: Document) -> Iterator[int]:
-    for entry in document.entries:
-        if (
-            isinstance(entry, Remark)
-            and entry.kind is RemarkKind.UNREAD
-            and wording.ASSUMING.search(entry.text)
-            and entry.scope.kind is not ScopeKind.WLOG
-            and not SIMILARLY.search(entry.text)
-        ):
-            yield entry.place.line
 
 
 def readings_of(document: Document) -> Iterator[str]:

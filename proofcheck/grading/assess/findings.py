@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, NamedTuple
 
-from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.argument import Argument, names_a_rule
 from proofcheck.grading.assess.moves import CLOSABLE, Move, Supposition, is_about_indices, is_range
 from proofcheck.grading.assess.small.forms import outline
@@ -17,7 +16,7 @@ from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.sequent import cut, discharge, from_theorems
 from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.prove.search import Prover
-from proofcheck.reading.outline import Role, ScopeKind
+from proofcheck.reading.outline import Connective, RemarkKind, Role, ScopeKind
 from proofcheck.terms import (
     Big,
     Call,
@@ -40,6 +39,8 @@ from proofcheck.terms import (
 MAX_LONG_STEPS = 2
 MIN_SMALL_STEPS = 2
 """An answer that has this many small steps, and would be a proof but for so few long ones, may well be one."""
+
+_CLOSING = (RemarkKind.DONE, RemarkKind.ABSURD, RemarkKind.SIMILARLY)
 
 LAST_UNSAID_INDEX = 4
 """An argument that is only defined from a later index than this has to say so."""
@@ -175,8 +176,19 @@ def _doubts(argument: Argument) -> Iterator[Doubt]:
             yield Doubt(
                 f"line {_line(move)} starts from the goal, and nothing says which way the rows lead", _line(move)
             )
-    if not _arrives(argument):
+    if not _arrives(argument) or _trails_off(argument):
         yield Doubt("the answer never says so")
+
+
+def _trails_off(argument: Argument) -> bool:
+    """Whether the last step is left to the reader, and the words in its place may as well be giving up."""
+    script, crux = argument.script, argument.crux
+    if argument.closed_inductions or any(crux.is_carried_by(move.whole or move.formula) for move in argument.derived):
+        return False
+    last = max(map(_line, argument.derived), default=0)
+    after = [remark for remark in script.remarks if remark.place.line >= last]
+    concludes = any(each.kind in _CLOSING or each.connective is Connective.THEREFORE for each in after)
+    return not concludes and any(each.kind is RemarkKind.UNREAD for each in after)
 
 
 def _heads_bare_rows(argument: Argument, move: Move) -> bool:
@@ -186,8 +198,8 @@ def _heads_bare_rows(argument: Argument, move: Move) -> bool:
     if following is None or own.role is not Role.CLAIM or own.before or not crux.is_carried_by(move.formula):
         return False
     announces = move not in argument.derived and not crux.is_carried_by(following.formula)
-    said = following.statement.arrow or wording.BECAUSE.search(f"{following.statement.lead} {own.reason}")
-    return not (announces or said or wording.REVERSIBLE.search(script.text))
+    said = following.statement.arrow or following.statement.connective is Connective.BECAUSE or own.reason or move.rules
+    return not (announces or said or script.reverses)
 
 
 def _arrives(argument: Argument) -> bool:
@@ -196,7 +208,7 @@ def _arrives(argument: Argument) -> bool:
     if not isinstance(goal, Rel) or any(map(argument.crux.is_restated_by, argument.closed_inductions)):
         return True
     carried = any(argument.crux.is_carried_by(move.whole or move.formula) for move in argument.derived)
-    if carried and wording.SIDES.search(argument.script.text):
+    if argument.script.says(RemarkKind.ABSURD) or (carried and argument.script.says(RemarkKind.DONE)):
         return True
     relations = [move.formula for move in argument.script.moves]
     relations += [each.formula for each in argument.script.suppositions]
@@ -220,9 +232,6 @@ def _arrives(argument: Argument) -> bool:
 def _hopes(argument: Argument) -> Iterator[Doubt]:
     """Reasons to think that the answer may be a proof which the small steps are too weak for."""
     crux = argument.crux
-    for supposition in argument.script.suppositions:
-        if supposition.statement.scope.kind is ScopeKind.WLOG and wording.NORMALISING.search(argument.script.text):
-            yield Doubt(f"the reduction on line {_line(supposition)} could not be checked", _line(supposition))
     own = symbol_names(argument.script.goal, *argument.script.givens)
     for each in argument.script.suppositions:
         head = each.formula.body if isinstance(each.formula, Forall) else each.formula

@@ -1,10 +1,8 @@
 """Closing an induction that a student has written out, and allowing for a recurrence that they only unroll."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
-from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.moves import (
     CLOSABLE,
     Move,
@@ -22,7 +20,7 @@ from proofcheck.grading.assess.small.steps import by_the_engine, small_step
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
 from proofcheck.prove.shapes import entries
-from proofcheck.reading.outline import Role, ScopeKind, Statement
+from proofcheck.reading.outline import RemarkKind, Role, ScopeKind, Statement
 from proofcheck.terms import (
     INF,
     ONE,
@@ -56,7 +54,7 @@ def written_hypotheses(script: Script) -> list[Formula]:
             formula, scope = supposition.formula, supposition.statement.scope
             kind = scope.parent.kind if scope.kind is ScopeKind.SUPPOSITION and scope.parent else scope.kind
             meant = kind is ScopeKind.INDUCTION or (kind not in CLOSABLE and len(symbol_names(formula)) > 1)
-            meant = meant or (kind not in CLOSABLE and bool(wording.UNROLLING.search(script.text)))
+            meant = meant or (kind not in CLOSABLE and script.unrolls)
             if meant and isinstance(formula, Rel) and indices_of(formula) and not is_about_indices(formula):
                 yield formula
 
@@ -68,8 +66,7 @@ def unwritten_hypotheses(script: Script) -> list[Formula]:
     announced = [move.formula for move in script.moves if move.statement.role is Role.GOAL]
     meant = [each for each in (script.goal, *announced) if indices_of(each)]
     meant = [each for each in meant if not _is_a_step_ahead(each)] or meant
-    supposed = "induct" in script.text.lower() and wording.ASSUMING.search(script.text)
-    said = supposed or wording.INDUCTIVE_STEP.search(script.text)
+    said = ScopeKind.INDUCTION in script.scopes or "induction-hypothesis" in script.rules
     return [_in_the_steps_letter(each, script) for each in meant[-1:] if said]
 
 
@@ -100,12 +97,21 @@ def closed(
         shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
         # A hypothesis about k - 1 starts one later than the claim does.
         shifted = [num(each.value + 1) for each in chosen] if _looks_back(hypothesis, index) else []
-        first = rf"(?<![{{(\w]){re.escape(index.name)} *= *[01]\b|\b[A-Z]\([01]\)"
-        mentioned = wording.BASE_CASE.search(script.text) or re.search(first, script.text) or script.sequences
+        mentioned = _claims_a_base_case(script) or script.sequences
         for start in dict.fromkeys((*chosen, *shifted, *shown)) or (usual if mentioned else ()):
             if proof := _induction(root, hypothesis, index, start, lines, _with_dots if dotted else _added_up):
                 return proof
     return None
+
+
+def _claims_a_base_case(script: Script) -> bool:
+    """In a sentence that was read whole, since words that were not may say that it is left out."""
+    unread = {remark.text for remark in script.remarks if remark.kind is RemarkKind.UNREAD}
+    said = (remark for remark in script.remarks if remark.kind is RemarkKind.BASE)
+    if any(not any(words in remark.text for words in unread) for remark in said):
+        return True
+    doubted = any(each.kind is RemarkKind.UNREAD and each.scope.kind is ScopeKind.BASE for each in script.remarks)
+    return ScopeKind.BASE in script.scopes and not doubted
 
 
 def _brings_in_the_recurrence(root: Setting, hypothesis: Formula, written: Sequence[Formula]) -> bool:

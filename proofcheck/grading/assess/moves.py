@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 
-from proofcheck.grading.assess import wording
 from proofcheck.grading.assess.names import Names, recursions
 from proofcheck.grading.assess.symmetries import Renaming
 from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.normal.normaliser import NEGATED
 from proofcheck.kernel.sequent import assumptions
 from proofcheck.prove.shapes import outermost
-from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
+from proofcheck.reading.outline import Connective, Document, Remark, RemarkKind, Role, ScopeKind, Statement
 from proofcheck.terms import (
     TRUE,
     ZERO,
@@ -63,6 +63,8 @@ class Move:
     """What else its indices must meet for it to be defined, as k >= 2 for a_{k-2}."""
     whole: Formula | None
     """What its chain says from the first side up to this link, if it is not the first."""
+    rules: frozenset[str]
+    """Those that are cited for it, for its chain, or in a sentence of words next to that."""
     guesses: tuple[Formula, ...]
     """Hypotheses that the student may mean to be open. What is derived under one still has to have it closed."""
 
@@ -79,7 +81,11 @@ class Move:
 
 @dataclass
 class Script:
-    text: str
+    remarks: Sequence[Remark]
+    """What the answer's own words were read to say, besides its formulas."""
+    rules: frozenset[str]
+    """All that it cites anywhere, by their keys in the lexicon."""
+    scopes: frozenset[ScopeKind]
     givens: tuple[Formula, ...]
     goal: Formula
     written_goal: Formula
@@ -92,13 +98,26 @@ class Script:
     sequences: frozenset[str] = frozenset()
     """Those that the student defines by a recursion, which is then among the givens."""
 
+    def says(self, *kinds: RemarkKind) -> bool:
+        return any(remark.kind in kinds for remark in self.remarks)
+
+    @property
+    def unrolls(self) -> bool:
+        return self.says(RemarkKind.INDUCTION) or not self.rules.isdisjoint(("telescoping", "monotonicity"))
+
+    @property
+    def reverses(self) -> bool:
+        """Whether it says that its steps also lead the other way."""
+        connectives = [*(each.connective for each in self.remarks), *(each.statement.connective for each in self.moves)]
+        return self.says(RemarkKind.REVERSIBLE) or Connective.SUFFICES in connectives
+
     def following(self, move: Move) -> Move | None:
         """The next move that is no link of the same chain."""
         later = self.moves[self.moves.index(move) + 1 :]
         return next((each for each in later if each.statement.before is None), None)
 
 
-def script_of(document: Document, targets: Sequence[Formula], text: str = "") -> Script:
+def script_of(document: Document, targets: Sequence[Formula]) -> Script:
     statements = [entry for entry in document.entries if isinstance(entry, Statement) and entry.formula]
     given = [each for each in statements if each.external and (not each.defines or each.defines in document.complete)]
     recursive = recursions(statements, document.complete)
@@ -106,12 +125,15 @@ def script_of(document: Document, targets: Sequence[Formula], text: str = "") ->
     stated = (*(formula for statement in given for formula in statement.givens), *document.targets[0].ranges)
     assumed = assumptions(document.symbols.claim(targets[0], stated))
     goal, *milestones = map(unfold, targets)
+    own = [entry for entry in document.entries if not entry.external]
     script = Script(
-        text,
-        tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each))),
-        goal,
-        targets[0],
-        tuple(milestones),
+        remarks=[entry for entry in own if isinstance(entry, Remark)],
+        rules=frozenset().union(*(entry.rules for entry in own)),
+        scopes=frozenset(scope.kind for entry in own for scope in entry.scope.outwards()),
+        givens=tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each))),
+        goal=goal,
+        written_goal=targets[0],
+        milestones=tuple(milestones),
     )
     script.sequences = frozenset(each.defines for each in recursive if each.defines)
     writer = _Writer(script, document)
@@ -192,19 +214,26 @@ class _Writer:
                 each for each in conditions(formula, self._document.domains) if is_range(each) and each not in ranges
             ),
             whole=whole,
+            rules=self._rules(statement),
             guesses=tuple(self._guesses(statement, held)),
         )
         return move.renamed(partial(substitute, values=values))
 
+    def _rules(self, statement: Statement) -> frozenset[str]:
+        entries = self._document.entries
+        at = entries.index(statement)
+
+        def is_near(entry: Statement | Remark) -> bool:
+            return isinstance(entry, Remark) or entry.sentence == statement.sentence
+
+        near = (*takewhile(is_near, reversed(entries[:at])), *takewhile(is_near, entries[at + 1 :]))
+        return statement.rules.union(*(each.rules for each in near if isinstance(each, Remark)))
+
     def _guesses(self, statement: Statement, held: Sequence[Supposition]) -> Iterator[Formula]:
-        """The sign that a "without loss of generality" in words fixes, and the denial of an "if" after "otherwise"."""
+        """The sign that a "without loss of generality" in words fixes."""
         kinds = [scope.kind for scope in statement.scope.outwards()]
         if ScopeKind.WLOG in kinds and all(each.statement.scope.kind is not ScopeKind.WLOG for each in held):
             yield from signs_of_bars(self._script.goal)
-        for last in self._script.suppositions[-1:] if ScopeKind.CASE not in kinds else ():
-            ended = last not in held and last.statement.scope.kind is ScopeKind.SUPPOSITION
-            if ended and isinstance(last.formula, Rel) and wording.OTHERWISE.search(self._script.text):
-                yield from (last.formula, denial(last.formula))
 
 
 def signs_of_bars(goal: Formula) -> Iterator[Rel]:
@@ -242,7 +271,7 @@ def _chosen_value(supposition: Supposition) -> tuple[Sym, Term] | None:
     """What follows "for k = 0" or "take x = 1/2" is about that value alone. In a case, it stays a hypothesis."""
     match supposition.formula:
         case Rel("=", Sym(args=(), random=False) as symbol, value) if not symbol_names(value) or (
-            is_about_indices(supposition.formula) and wording.SETTING.search(supposition.statement.lead)
+            is_about_indices(supposition.formula) and supposition.statement.scope.kind is ScopeKind.SUPPOSITION
         ):
             return (
                 None

@@ -1,30 +1,27 @@
 """What keeps a line that fails as read from being called false. If there is any such obstacle, a person must look.
 
-The letters and hypotheses must be understood, and the line must be one that the student asserts as a part of the
-argument. Where its shape leaves that in doubt, every word must be plain argument; otherwise none may cast doubt.
+The answer must have been read whole, its letters must be explained, and the line must be one that the student asserts
+as a part of the argument.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
 
-from proofcheck.grading.assess import vocabulary, wording
 from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.findings import is_proof
 from proofcheck.grading.assess.moves import Script, denial, indices_of, is_about_indices
-from proofcheck.grading.assess.passages import Passage, unexplained_prose
+from proofcheck.grading.assess.reading import unread_words
 from proofcheck.grading.assess.symmetries import is_a_choice_of_order
-from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, ScopeKind, Statement
-from proofcheck.reading.prose.cues import SIMILARLY
+from proofcheck.reading.outline import Connective, Document, Remark, RemarkKind, Role, ScopeKind, Statement
 from proofcheck.terms import TRUE, Rel, Sort, Sym, Term, symbol_names, variables, walk
 
-USUAL_INDICES = ("i",)
-"""What stands for any index with no word said."""
 
-
-def obstacles_to_accusing(
-    statement: Statement, argument: Argument, document: Document, passages: Sequence[Passage]
-) -> Iterator[str]:
+def obstacles_to_accusing(statement: Statement, argument: Argument, document: Document) -> Iterator[str]:
     script = argument.script
+    for remark in unread_words(document):
+        yield f"the words on line {remark.place.line} were not all understood"
+    if statement.doubt or statement.denied:
+        yield "the words beside it were not all understood"
     for name in _unexplained(statement, script, document):
         yield f"what ${name}$ stands for was not understood"
     for entry in document.entries[: document.entries.index(statement)]:
@@ -34,13 +31,11 @@ def obstacles_to_accusing(
         yield "may only pick out values"
     if _may_name_a_case(statement, script):
         yield "may name a case"
-    if _is_cut_short(statement):
-        yield "its left side may not have been read in full"
     if _denies_the_goal(statement, argument):
         yield "may open a proof by contradiction"
     if _comes_before_the_step(statement, argument):
         yield "may be about the base case alone"
-    if _follows_an_idle_symmetry(statement, argument, document, passages):
+    if _follows_an_idle_symmetry(statement, argument, document):
         yield "a symmetry may have been used to suppose something"
     own = (move for move in script.moves if move.statement is statement)
     incidental = _follows_the_conclusion(statement, argument) or any(map(argument.holds_in_one_case, own))
@@ -48,10 +43,6 @@ def obstacles_to_accusing(
     tied_in = _is_tied_in(statement, script)
     if needless and (incidental or not (tied_in or statement.display)):
         yield "the other lines make a proof without it"
-    asserted = tied_in and not incidental and bool(statement.before or not needless)
-    strange_in = vocabulary.doubting if asserted else vocabulary.not_plain
-    for line, words in unexplained_prose(passages, document, statement, strange_in):
-        yield f"the words around it were not all understood (line {line}: {words})"
 
 
 def _denies_the_goal(statement: Statement, argument: Argument) -> bool:
@@ -72,26 +63,13 @@ def _comes_before_the_step(statement: Statement, argument: Argument) -> bool:
     return False
 
 
-def _follows_an_idle_symmetry(
-    statement: Statement, argument: Argument, document: Document, passages: Sequence[Passage]
-) -> bool:
+def _follows_an_idle_symmetry(statement: Statement, argument: Argument, document: Document) -> bool:
     """One that is named before there is any line to mirror is a "without loss of generality" in other words."""
     if any(each.statement.scope.kind is ScopeKind.WLOG for each in argument.script.suppositions):
         return False
     derived = {move.statement for move in argument.derived}
     opening = takewhile(lambda entry: entry is not statement and entry not in derived, document.entries)
-    later = [] if SIMILARLY.search(statement.lead) else [each for each in passages if each.holds(statement.place)]
-    return any(
-        isinstance(entry, Remark)
-        and entry.kind is RemarkKind.SIMILARLY
-        and not any(each.holds(entry.place) for each in later)
-        for entry in opening
-    )
-
-
-def _is_cut_short(statement: Statement) -> bool:
-    """In "twice the LHS $= 1$", the reader takes only the last word for the left side."""
-    return bool(wording.NAMES_A_SIDE.search(statement.lead)) and not wording.ONLY_A_SIDE.search(statement.lead)
+    return any(isinstance(entry, Remark) and entry.kind is RemarkKind.SIMILARLY for entry in opening)
 
 
 def _follows_the_conclusion(statement: Statement, argument: Argument) -> bool:
@@ -107,7 +85,7 @@ def _is_tied_in(statement: Statement, script: Script) -> bool:
         return True
     following = (script.following(move) for move in script.moves if move.statement is statement)
     drawn = [statement, *(move.statement for move in following if move)]
-    return any(each.arrow or wording.draws_on(each.lead) for each in drawn)
+    return any(each.arrow or each.connective is Connective.THEREFORE for each in drawn)
 
 
 def _may_name_a_case(statement: Statement, script: Script) -> bool:
@@ -130,8 +108,7 @@ def _unexplained(statement: Statement, script: Script, document: Document) -> It
         # A line in new letters alone is a lemma about any numbers, unless the whole answer is in them.
         is_lemma = stated.isdisjoint(symbol_names(move.formula)) and not stated.isdisjoint(written)
         for symbol in variables(move.formula):
-            may_be_chosen = symbol.name not in USUAL_INDICES and wording.ATTAINING.search(script.text)
-            if symbol.name not in known and (may_be_chosen if symbol.sort is Sort.INTEGER else not is_lemma):
+            if symbol.name not in known and symbol.sort is not Sort.INTEGER and not is_lemma:
                 yield symbol.name
 
 
@@ -141,7 +118,7 @@ def _only_picks_values(statement: Statement) -> bool:
     if is_about_indices(statement.formula or TRUE):
         return all(isinstance(each.lhs, Sym) or isinstance(each.rhs, Sym) for each in picks)
     values = all(isinstance(each.lhs, Sym) and not each.lhs.args and _is_a_value(each.rhs) for each in picks)
-    return values and not (statement.arrow or wording.CONCLUDING.search(statement.lead))
+    return values and not (statement.arrow or statement.connective)
 
 
 def _is_a_value(term: Term) -> bool:

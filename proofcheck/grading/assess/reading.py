@@ -6,24 +6,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path, PurePosixPath
 
 from proofcheck.errors import UserError
-from proofcheck.grading.assess import wording
-from proofcheck.grading.assess.moves import is_about_indices
-from proofcheck.grading.assess.passages import Passage, passages_of
-from proofcheck.grading.assess.respelling import named_sides, respelt, stand_ins, tidied, with_epsilon
+from proofcheck.grading.assess.respelling import respelt, stand_ins, tidied, with_epsilon
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.reading.document.reader import BadContext, read_text
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.outline import Document, Remark, RemarkKind, Role, Skipped, Statement
-from proofcheck.reading.prose.descriptions import PROPERTY
+from proofcheck.reading.outline import Document, Remark, RemarkKind, Skipped, Statement
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.reports.document import Written
-from proofcheck.terms import Formula, Rel, Sym, Term, all_of, substitute, symbol_names
+from proofcheck.terms import Formula, Sym, Term, all_of, substitute, symbol_names
 
 MAX_STEPS = 300
 """In one answer. Ten times a long homework proof, and few enough to judge in Gradescope's ten minutes."""
@@ -41,10 +38,11 @@ def read_answer(problem: Problem, answer: Answer) -> Document:
             raise UnreadProblem(str(error)) from None
 
 
-def read_passages(problem: Problem, answer: Answer) -> list[Passage]:
-    sources = Sources()
-    with _unpacked(problem, answer) as (folder, _):
-        return passages_of(read_page(tidied(problem, answer.text or ""), _suffix(answer), folder, sources), sources)
+def unread_words(document: Document) -> list[Remark]:
+    """The clauses of the answer that were not understood, but for a title. Any of them may change what it means."""
+    own = [entry for entry in document.entries if not entry.external]
+    body = dropwhile(lambda entry: isinstance(entry, Remark) and entry.heading, own)
+    return [entry for entry in body if isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD]
 
 
 def as_written(problem: Problem, answer: Answer) -> Written:
@@ -88,7 +86,7 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
     targets = [problem.statement, *(milestone.statement for milestone in problem.milestones)]
 
     def read(text: str, spellings: dict[str, str]) -> Document:
-        stated = (*problem.givens, *problem.earlier, *named_sides(problem, text))
+        stated = (*problem.givens, *problem.earlier)
         givens, wanted = ([respelt(each, spellings) for each in group] for group in (stated, targets))
         document = read_text(
             text, _suffix(answer), folder=folder, context=context, givens=givens, targets=wanted, marks=False
@@ -103,7 +101,6 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
     if (meant := (with_epsilon(problem, text, used), stand_ins(problem, used))) != (text, {}):
         document = read(*meant)
     document.skipped += _dropped(document, meant[0], _suffix(answer), folder)
-    document.entries = [entry for entry in document.entries if not _says_nothing(entry)]
     if len(document.entries) > MAX_STEPS:
         raise UserError(f"it is over the limit of {MAX_STEPS} steps")
     return document
@@ -146,28 +143,6 @@ def _separate_witnesses(document: Document, givens: Sequence[str]) -> None:
                 statement.givens = tuple(substitute(each, own) for each in statement.givens)
                 statement.names = symbol_names(statement.formula)
                 statement.for_some = tuple(each for each in statement.for_some if each not in own)
-
-
-def _says_nothing(entry: Statement | Remark) -> bool:
-    """ "Add up over j = 0, ..., k" and "the root of x = f(x)" claim nothing; "all moments are finite" adds nothing."""
-    if isinstance(entry, Remark):
-        vague = entry.kind in (RemarkKind.UNREAD, RemarkKind.TOPIC) and not PROPERTY.search(entry.text)
-        return vague and bool(wording.REGULARITY.search(entry.text)) and not wording.ATTAINING.search(entry.text)
-    if entry.role is not Role.CLAIM or entry.formula is None:
-        return False
-    if entry.before is None and wording.EQUATION.search(entry.lead):
-        return True
-    if wording.TRYING.search(entry.lead) and _sets_a_value(entry):
-        return True
-    return is_about_indices(entry.formula) and bool(wording.RANGING.search(entry.lead))
-
-
-def _sets_a_value(statement: Statement) -> bool:
-    """The a = b = 1 of a numerical check, which is chosen and not drawn from anything."""
-    match statement.formula:
-        case Rel("=", Sym(args=(), random=False), value) if not wording.CONCLUDING.search(statement.lead):
-            return not symbol_names(value) or (isinstance(value, Sym) and statement.continued)
-    return False
 
 
 def targets_of(document: Document, problem: Problem) -> list[Formula]:

@@ -3,7 +3,6 @@
 import re
 
 from proofcheck.grading.assignment import Problem
-from proofcheck.reading.source.rows import sides
 
 _STAND_INS = {
     "alpha": ("α", "a"),
@@ -65,22 +64,6 @@ def tidied(problem: Problem, text: str) -> str:
     text = re.sub(r"\b([LR]HS) *(?:\$ *[-−] *\$|[-−–]) *([LR]HS) *(\$|\\\()(?= *=)", r"\3\1 - \2 ", text)
     text = re.sub(r"\\([ij])math(?![A-Za-z])", r" \1", text)
     return re.sub(r"(=|[<>≤≥]|\\[lg]eq?) *(\$|\\\)) *([LR]HS)\b", r"\1 \3\2", text)
-
-
-def named_sides(problem: Problem, text: str) -> list[str]:
-    """Definitions for "call the left side L", and "let L and R denote the two sides"."""
-    words = re.sub(r"\$|\\[()]|`", "", text)
-    both = re.search(r"\b([A-Z])(?:,| and) ([A-Z]) (?:be|denote|for) the (?:left|two sides|LHS)", words)
-    definitions = []
-    for at, side in enumerate(sides(problem.goal) or ()):
-        called = (r"(?:left(?:[- ]hand)? side|LHS)", r"(?:right(?:[- ]hand)? side|RHS)")[at]
-        one = re.search(
-            rf"{called}(?: by| as)? ([A-Z])(?=[.,;]| and)|\b([A-Z]) (?:be |denote |for )?the {called}", words
-        )
-        letter = both[at + 1] if both else one and (one[1] or one[2])
-        if letter and not re.search(rf"\b{letter}\b", " ".join((problem.goal, *problem.givens))):
-            definitions.append(f"{letter} := {side}")
-    return definitions
 
 
 def at_the_variable(text: str) -> str:

@@ -22,6 +22,7 @@ _ASKING = re.compile(
     r"|explain|evaluate|deduce|establish)\b|\?|\d *(?:points?|pts|marks)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_BYLINE = re.compile(r"^[ *_]*(?:name|student(?: id)?|id|date|collaborators?)[ *_]*:[^$=\n]*$", re.I | re.M)
 _BREAK = re.compile(r"\n[ \t>]*\n(?![\s>]*(?:\$\$|\\\[|\\begin\{(?:eq|al|ga)))")
 
 
@@ -288,11 +289,15 @@ class Layout:
             if opened and _covers(spans, opened) and each.closing and _covers(spans, each.closing[0]):
                 continue
             numbers = any(start == each.start for start, _ in spans) and (not each.weak or _is_a_label(each.title))
+            number = number_in(each.title)
+            numbers |= bool(
+                number and number.outright and _is_a_label(each.title) and _starts_with_its_number(each.title)
+            )
             if numbers or opened or each.style.startswith("\\") or (each.opens_an_answer and each.style != "proof"):
                 marks += [(each.start, each.end), *filter(None, [each.closing])]
             if opened:
                 marks += [(edge.start, edge.end) for edge in self._headings if edge.start == opened]
-        return without(spans, marks)
+        return without(spans, [*marks, *(match.span() for match in _BYLINE.finditer(self.script.printed))])
 
     def _inside(self, spans: Iterable[Span]) -> list[Heading]:
         return [each for start, end in spans for each in self._headings if start <= each.start < end]

@@ -1,0 +1,80 @@
+"""A rule that a student names lets a longer step pass only if the step has the shape of that rule."""
+
+from collections.abc import Callable, Iterable
+
+from proofcheck.grading.assess.small.forms import PIECEWISE
+from proofcheck.terms import Add, Big, Call, Derivative, Expect, Formula, If, Node, Num, Pow, Rel, Term, walk
+
+
+def fits(rules: Iterable[str], step: Formula) -> bool:
+    """`rules` are keys of the lexicon."""
+    return isinstance(step, Rel) and any(_SHAPES[rule](step) for rule in rules if rule in _SHAPES)
+
+
+def _has(node: Node, test: Callable[[Node], bool]) -> bool:
+    return any(map(test, walk(node)))
+
+
+def _is_a_total(node: Node) -> bool:
+    return isinstance(node, Add | Expect) or (isinstance(node, Big) and node.op in ("sum", "integral"))
+
+
+def _is_an_extreme(node: Node) -> bool:
+    return (isinstance(node, Big) and node.op in ("max", "min", "argmax", "argmin")) or (
+        isinstance(node, Call) and node.function in ("max", "min")
+    )
+
+
+def _is_curved(node: Node) -> bool:
+    return isinstance(node, Call) or (isinstance(node, Pow) and bool(node.free or node.varies))
+
+
+def _is_transcendental(node: Node) -> bool:
+    return (isinstance(node, Call) and node.function not in PIECEWISE) or (
+        isinstance(node, Pow) and not isinstance(node.exponent, Num)
+    )
+
+
+def _compares_means(step: Rel) -> bool:
+    """As the inequalities of Cauchy and Schwarz, Hoelder, Young and the means do. None speaks of a maximum."""
+    return step.op != "=" and _has(step, _is_a_total) and not _has(step, _is_an_extreme)
+
+
+def _moves_a_function_through_a_mean(step: Rel) -> bool:
+    def outside(node: Node) -> bool:
+        return _is_curved(node) and any(_has(child, _is_a_total) for child in node.children)
+
+    def inside(node: Node) -> bool:
+        return _is_a_total(node) and any(_has(child, _is_curved) for child in node.children)
+
+    return step.op != "=" and _has(step, outside) and _has(step, inside)
+
+
+def _splits_a_size(step: Rel) -> bool:
+    """The larger side is, or is the largest of, a total of sizes."""
+    larger: Term = step.rhs if step.op in ("<", "<=") else step.lhs
+
+    def is_a_size(node: Node) -> bool:
+        return isinstance(node, Call) and node.function in ("abs", "sqrt")
+
+    return step.op != "=" and _has(larger, lambda node: _is_a_total(node) and _has(node, is_a_size))
+
+
+def _applies_one_function(step: Rel) -> bool:
+    return _has(step, _is_transcendental) or all(_has(side, _is_curved) for side in step.children)
+
+
+def _about(test: Callable[[Node], bool]) -> Callable[[Rel], bool]:
+    return lambda step: _has(step, test)
+
+
+_SHAPES: dict[str, Callable[[Rel], bool]] = {
+    **dict.fromkeys(("cauchy-schwarz", "holder", "young", "am-gm"), _compares_means),
+    **dict.fromkeys(("jensen", "convexity"), _moves_a_function_through_a_mean),
+    **dict.fromkeys(("markov", "chebyshev", "union-bound", "hoeffding"), _about(lambda node: isinstance(node, If))),
+    **dict.fromkeys(("bernoulli", "binomial", "geometric-series", "tangent"), _about(_is_transcendental)),
+    **dict.fromkeys(("tower", "total-variance"), _about(lambda node: isinstance(node, Expect) and bool(node.given))),
+    "triangle": _splits_a_size,
+    "monotonicity": _applies_one_function,
+    "calculus": _about(lambda node: isinstance(node, Derivative) or (isinstance(node, Big) and node.op == "integral")),
+}
