@@ -65,6 +65,8 @@ class Judgement:
     holds_when: str | None = None
     repair: str | None = None
     """The step after one small edit, which the kernel has proved."""
+    stopped: bool = False
+    """Whether a limit of time or memory, or an internal error, left it unproved."""
     survived: int | None = None
     """How many admissible points an undecided step was tried at."""
 

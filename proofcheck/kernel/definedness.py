@@ -29,6 +29,7 @@ from proofcheck.terms import (
     Extended,
     Forall,
     Formula,
+    ForVectors,
     If,
     Implies,
     IsInteger,
@@ -42,6 +43,7 @@ from proofcheck.terms import (
     Pow,
     Rel,
     Sym,
+    Tends,
     Term,
     add,
     all_of,
@@ -81,6 +83,8 @@ def guarded(formula: Formula, known: tuple[Formula, ...] = ()) -> Formula:
             return Implies(whole, guarded(conclusion, (*stated, *missing)))
         case Forall(index, lower, upper, body):
             return Forall(index, lower, upper, guarded(body, tuple(each for each in known if index not in each.free)))
+        case ForVectors(points, body):
+            return ForVectors(points, guarded(body, known))
         case And(parts) | Or(parts):
             return type(formula)(tuple(guarded(part, known) for part in parts))
     return formula
@@ -105,6 +109,15 @@ def _sufficient(node: Node, domains: Domains, presuming: bool = True) -> Iterato
                 operator = isinstance(side, Big | Expect | Derivative)
                 own = [*_own_conditions(side, domains), *_presumed(side)] if operator else []
                 yield from (need for need in _sufficient(side, domains, not operator) if need not in own)
+        case Tends(_, index, target, value, body):
+            # The rules for limits see to it that the body is defined near the target, and those for a witness at it.
+            yield from (
+                *of(target),
+                *of(value),
+                *(need for need in of(body) if index not in need.free and not isinstance(need, Forall)),
+            )
+        case Not(Forall(index, lower, upper, Not(body))):
+            yield from (*of(lower), *of(upper), *(need for need in of(body) if index not in need.free))
         case Opaque():
             yield from _of_parts(node, partial(_sufficient, domains=domains))
         case Big("integral", index, lower, upper, body):
@@ -245,7 +258,7 @@ def _of_parts(node: Node, of: Callable[[Node], Iterator[Formula]]) -> Iterator[F
         case If(condition, then, otherwise):
             yield from (Implies(condition, need) for need in of(then))
             yield from (Implies(Not(condition), need) for need in of(otherwise))
-        case Distributional():
+        case Distributional() | ForVectors() | Tends():
             return
         case Derivative(index, point, body):
             yield from of(point)

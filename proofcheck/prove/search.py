@@ -13,10 +13,14 @@ from proofcheck.kernel.sequent import assumptions, from_theorems
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove.engine.arithmetic import USUAL_LIMIT, decide, gather
+from proofcheck.prove.engine.consequences import with_consequences
 from proofcheck.prove.engine.context import Context, Strategy
 from proofcheck.prove.engine.relevance import idle_equations
 from proofcheck.prove.engine.work import OutOfWork, Prospect, Work
 from proofcheck.prove.needs import Needs, settle
+from proofcheck.prove.notions.definitions import instances_for_vectors
+from proofcheck.prove.notions.distributions import facts_for
+from proofcheck.prove.notions.limits import limit_of
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.strategy import FULL
 from proofcheck.terms import (
@@ -31,6 +35,8 @@ from proofcheck.terms import (
     Rel,
     Size,
     Sym,
+    Tends,
+    Term,
     conjuncts,
     num,
     sub,
@@ -109,7 +115,15 @@ class Prover:
         """Earlier lines are written in the author's own symbols, so with them no definition is unfolded at first."""
         folded = replace(self._strategy, unfolds_definitions=False) if self._claim.lemmas else self._strategy
         idle = idle_equations(self._goal, (*self._claim.givens, *self._claim.lemmas), loosely=self._hasty)
-        return Context(self._work, folded, (assume(fact) for fact in assumptions(self._claim) if fact not in idle))
+        facts = (assume(fact) for fact in assumptions(self._claim) if fact not in idle)
+        context = Context(self._work, folded, with_consequences(self._work.indices, facts))
+        # These may show that the goal is defined, which is asked before any tactic runs.
+        found = (
+            [*instances_for_vectors(context, self._goal), *facts_for(context, self._goal)]
+            if context.has_notions
+            else []
+        )
+        return context.knowing(*found) if found else context
 
     def prove(self, effort: int = FULL_EFFORT) -> Proof | None:
         self._work.left, self.exhausted = effort, False
@@ -189,6 +203,34 @@ class Prover:
             yield context.using(uses_equations=False)
         if self._lacks_a_mean:
             yield context.using(supposes_means=True)
+
+    def closed_forms(self, *terms: Term) -> list[Term] | None:
+        """Terms that the kernel shows to equal these, if the givens make the goal defined."""
+        self._work.left = QUICK_EFFORT
+        try:
+            needs = settle(self._givens, conditions(self._goal, self._claim.domains))
+            if needs.assumed:
+                return None
+            full = self._givens.using(keeps_parameters=True).full
+            values = [full.term(term) for term in terms]
+            for term, value in zip(terms, values, strict=True):
+                full.conclude(Rel("=", term, value))
+            return values
+        except STOPPED:
+            return None
+        finally:
+            self._work.release()
+
+    def limit(self) -> Term | None:
+        """The limit that the kernel finds for the body of a goal about one."""
+        self._work.left = QUICK_EFFORT
+        try:
+            found = limit_of(self._givens, self._goal) if isinstance(self._goal, Tends) else None
+            return found.conclusion.value if found and isinstance(found.conclusion, Tends) else None
+        except STOPPED:
+            return None
+        finally:
+            self._work.release()
 
     def contradiction(self, *needs: Formula) -> Proof | None:
         """A proof of falsehood from the givens, and the needs of the last proof."""

@@ -19,14 +19,15 @@ from proofcheck.prove.averages import cauchy_schwarz, jensen, pointwise, weighte
 from proofcheck.prove.calculus import tactics as calculus
 from proofcheck.prove.engine.context import Strategy
 from proofcheck.prove.existence import show_existence
+from proofcheck.prove.notions import definitions, distributions, functions, limits, norms, witnesses
 from proofcheck.prove.probability import expectations, tail_bounds
 from proofcheck.prove.probability.measurability import show_determined
 from proofcheck.prove.scalar.search import by_analysis, by_analysis_of_roots
-from proofcheck.prove.sums import binomial_sums, closed_forms, products, ranges, series, sum_bounds
+from proofcheck.prove.sums import binomial_sums, closed_forms, products, ranges, series, sum_bounds, telescoping
 
 FULL = Strategy(
     spares_mentioned=True,
-    conditions=(show_determined, show_existence),
+    conditions=(show_determined, show_existence, norms.show_square, functions.show_derivative),
     lemmas=(
         signs.operator_signs,
         series.series_signs,
@@ -54,6 +55,10 @@ FULL = Strategy(
     ),
     late_rewriters=(expectations.through_condition,),
     tactics=(
+        definitions.by_definition,
+        limits.by_limit_laws,
+        witnesses.by_guessing,
+        definitions.by_instances,
         trigonometry.by_pythagoras,
         sum_bounds.by_integral_at_once,
         by_analysis,
@@ -61,6 +66,9 @@ FULL = Strategy(
         induction.by_stated_step,
     ),
     costly_tactics=(
+        telescoping.by_summing,
+        functions.by_laws,
+        distributions.by_distributions,
         basic.both_ways,
         chaining.by_ratio,
         ranges.aligning_ranges,
@@ -71,10 +79,12 @@ FULL = Strategy(
         matrix_equations.by_cancelling,
         binomial_sums.by_binomial_theorem,
         lemmas.by_lemma,
+        chaining.summand_by_summand,
         extremes.opening_upper_bounds,
         pointwise.pointwise_at_once,
         cauchy_schwarz.by_cauchy_schwarz,
         roots.squaring,
+        norms.by_norm_laws,
         weighted_means.by_bounded_means,
         pointwise.pointwise,
         pointwise.as_written,

@@ -193,8 +193,8 @@ def _links(symbols: Symbols, latex: str, givens: list[_Given], unread: list[str]
             # It may be a part of its neighbour, which then must not be judged without it.
             raise bare.error or Unreadable(r"there is no relation here, such as = or \le", bare.start)
         if any(statement.some for statement in statements):
-            raise Unreadable(r"a claim cannot say that a value exists: give c > 0 \text{ for some } c as a given")
-        if (
+            goals = [_existence(symbols, latex)]
+        elif (
             any(statement.joiner in relations.LOGICAL[:4] for statement in statements[1:])
             or statements[0].joiner == "if"
         ):
@@ -227,6 +227,14 @@ def _implication(symbols: Symbols, latex: str, statements: list[Statement]) -> t
         sign="other", at=at, start=0, end=len(latex), source=latex, readings=readings, ambiguity=ambiguity
     )
     return link, found[0][1]
+
+
+def _existence(symbols: Symbols, latex: str) -> tuple[FormulaLink, Quantified]:
+    found, ambiguity = symbols.existence(symbols.parts(latex))
+    link = FormulaLink(
+        sign="other", at=0, start=0, end=len(latex), source=latex, readings=tuple(found), ambiguity=ambiguity
+    )
+    return link, Quantified()
 
 
 def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_Given], unread: list[str]) -> Link:

@@ -14,10 +14,11 @@ from proofcheck.refute.exact.functions import negation
 from proofcheck.refute.exact.model import Model
 from proofcheck.refute.exact.tables import literal, names_in
 from proofcheck.refute.exact.values import ANY_SIGN, NONNEGATIVE, POSITIVE, Signs, Value, atom
+from proofcheck.refute.models import Instance
 from proofcheck.refute.problem import Problem, mentions, parts
 from proofcheck.terms import Formula, Rel, Sort, Sym
 
-__all__ = ["Rejected", "admit", "confirm"]
+__all__ = ["Rejected", "admit", "confirm", "of_instance"]
 
 # Tried in turn to show that a "for some" constant can take any value at all.
 _SAMPLE_CONSTANTS = (1, 2, Fraction(1, 2), 0, -1, 10, Fraction(1, 100), 10**6)
@@ -42,6 +43,11 @@ def confirm(problem: Problem, model: Model, proves: Proves) -> Counterexample:
         lhs, rhs = display.sides(problem.goal, evaluator)
     for_every = tuple(display.name_of(c) for c in problem.for_some if c.name in display.shown(problem))
     return Counterexample(values=values, lhs=lhs, rhs=rhs, for_every=for_every, distribution=distribution)
+
+
+def of_instance(instance: Instance, found: Counterexample) -> Counterexample:
+    """A counterexample to an instance of a claim, in the claim's own symbols."""
+    return replace(found, values=display.in_own_symbols(instance.functions, instance.matrices, found.values))
 
 
 def admit(problem: Problem, model: Model, proves: Proves) -> None:

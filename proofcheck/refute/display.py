@@ -1,6 +1,7 @@
 """Writing a confirmed model the way a reader would check it: only the symbols that matter, in their own names."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -18,17 +19,26 @@ from proofcheck.refute.problem import Problem, Slots, label, mentions
 from proofcheck.terms import (
     INF,
     ONE,
+    ZERO,
+    Add,
     And,
     Formula,
     Implies,
+    Mul,
+    Neg,
     Node,
+    Num,
     Or,
     Rel,
     Sort,
     Sym,
     Term,
+    add,
     map_children,
+    mul,
+    num,
     substitute,
+    variables,
 )
 from proofcheck.terms.latex import to_latex
 
@@ -119,6 +129,43 @@ def assignments(problem: Problem, evaluator: Evaluator) -> tuple[Row, tuple[Row,
             show(name_of(replace(entry, args=tuple(map(as_term, row)))), by_outcome)
         values.update(_tail(problem, evaluator, family, list(found)))
     return values, _table(columns, list(evaluator.weights.values()))
+
+
+def in_own_symbols(
+    functions: Mapping[str, Term], matrices: Mapping[str, list[list[Term]]], values: Mapping[str, str]
+) -> Row:
+    """With each function as a formula and each matrix as a whole, in place of their parameters and entries."""
+    rest, found = dict(values), {}
+    for written, formula in functions.items():
+        parameters = {
+            each: text
+            for each in variables(formula)
+            if re.fullmatch(r"-?[\d./]+", text := rest.get(name_of(each), "")) and each.name != "x"
+        }
+        for each in parameters:
+            del rest[name_of(each)]
+        found[written] = to_latex(
+            _tidied(substitute(formula, {each: num(Fraction(text)) for each, text in parameters.items()}))
+        )
+    for name, rows in matrices.items():
+        if all(name_of(cell) in rest for row in rows for cell in row):
+            lines = r" \\ ".join(" & ".join(rest.pop(name_of(cell)) for cell in row) for row in rows)
+            found[name] = rf"\begin{{pmatrix}} {lines} \end{{pmatrix}}"
+    return found | rest
+
+
+def _tidied(term: Term) -> Term:
+    """Without its summands 0 and its factors 1."""
+    match term := map_children(term, _tidied):
+        case Add(terms):
+            return add(*(each for each in terms if each is not ZERO))
+        case Mul((Num(value), *others)) if value < 0:
+            return Neg(_tidied(mul(num(-value), *others)))
+        case Mul(factors):
+            return ZERO if ZERO in factors else mul(*(each for each in factors if each is not ONE))
+        case Neg(Num(value)):
+            return num(-value)
+    return term
 
 
 def sides(goal: Formula, evaluator: Evaluator) -> tuple[str, str]:

@@ -15,14 +15,17 @@ from proofcheck.terms import (
     Domains,
     Forall,
     Formula,
+    ForVectors,
     Implies,
     Node,
+    Notion,
     Opaque,
     Or,
     Rel,
     Size,
     Sort,
     Sym,
+    Tends,
     Term,
     conjuncts,
     fresh,
@@ -169,7 +172,10 @@ def _is_entry(leaf: Scalar) -> bool:
 
 @lru_cache(maxsize=4096)
 def _interpreted(root: Node) -> bool:
-    return not any(isinstance(n, Opaque) or (isinstance(n, Sym) and n.sort is Sort.MATRIX) for n in parts(root))
+    return not any(
+        isinstance(n, Opaque | Notion | ForVectors | Tends) or (isinstance(n, Sym) and n.sort is Sort.MATRIX)
+        for n in parts(root)
+    )
 
 
 def _linked(formula: Formula, domains: Domains) -> frozenset[str]:

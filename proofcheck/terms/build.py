@@ -15,6 +15,7 @@ from proofcheck.terms.nodes import (
     Derivative,
     Expect,
     Extended,
+    Forall,
     Formula,
     Function,
     If,
@@ -22,12 +23,14 @@ from proofcheck.terms.nodes import (
     Mul,
     Neg,
     Node,
+    Not,
     Notation,
     Opaque,
     Pow,
     Rel,
     Relation,
     Size,
+    Sym,
     Term,
 )
 
@@ -81,6 +84,11 @@ def conjuncts(formula: Formula) -> list[Formula]:
 def provided(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
     listed = tuple(conditions)
     return Implies(all_of(listed), conclusion) if listed else conclusion
+
+
+def some_value(index: Sym, body: Formula, lower: Term = NEG_INF, upper: Term = INF) -> Formula:
+    """That the body holds for some value in the range."""
+    return Not(Forall(index, lower, upper, Not(body)))
 
 
 def may_be_infinite(node: Node) -> bool:

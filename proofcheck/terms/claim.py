@@ -25,3 +25,5 @@ class Claim:
     """Constants introduced by "for some". A counterexample must work for every value that their givens allow."""
     lemmas: tuple[Formula, ...] = ()
     """Consequences of the givens, proved earlier. A proof may use them; a counterexample meets them unasked."""
+    sizes: Mapping[str, tuple[Term, Term]] = field(default_factory=dict)
+    """The numbers of rows and columns of each matrix whose size is declared."""

@@ -24,6 +24,7 @@ from proofcheck.terms.nodes import (
     Expect,
     Forall,
     Formula,
+    ForVectors,
     If,
     Implies,
     Independent,
@@ -34,6 +35,7 @@ from proofcheck.terms.nodes import (
     Node,
     Not,
     Notation,
+    Notion,
     Num,
     Opaque,
     Or,
@@ -42,6 +44,7 @@ from proofcheck.terms.nodes import (
     Size,
     Sort,
     Sym,
+    Tends,
     Term,
 )
 
@@ -178,10 +181,10 @@ def _slots(args: tuple[Term, ...]) -> list[str]:
 def _symbol(symbol: Sym) -> str:
     text, cut = _plain_name(symbol.name), symbol.hidden + symbol.subscripts
     subscripts = symbol.args[symbol.hidden : cut]
-    if "#" in text and text.count("#") == len(subscripts):
-        remaining = iter(subscripts)
+    if 0 < (inline := text.count("#")) <= len(subscripts):
+        remaining, subscripts = iter(subscripts), subscripts[inline:]
         text = re.sub("#", lambda _: to_latex(next(remaining)), text)
-    elif slots := _slots(subscripts):
+    if slots := _slots(subscripts):
         tight = all(len(slot) == 1 and slot.isalpha() for slot in slots)
         text = f"{{{text}}}" if "_" in text else text
         text += "_" + _script(
@@ -300,6 +303,16 @@ def _notation(notation: Notation) -> tuple[str, _Binding]:
             )
             count = 2 if notation.kind == "covariance" else 1
             return name + _fenced("(", _conditioned(operands[:count], operands[count:]), ")"), _Binding.ATOM
+        case "gradient":
+            order = "^2" if len(operands) > 2 else ""
+            return rf"\nabla_{_script(to_latex(operands[0]))}{order} " + _fenced(
+                "(", to_latex(operands[-1]), ")"
+            ), _Binding.OPEN
+        case "partial":
+            sign = rf"\frac{{\partial}}{{\partial {to_latex(operands[0])}}} "
+            return sign + _fenced("(", to_latex(operands[1]), ")"), _Binding.OPEN
+        case "product":
+            return _product(tuple(operand for operand in operands if isinstance(operand, Term)))
         case "dots":
             terms = [operand for operand in operands if isinstance(operand, Term)]
             if isinstance(notation.meaning, Big) and notation.meaning.op == "prod":
@@ -312,7 +325,7 @@ def _notation(notation: Notation) -> tuple[str, _Binding]:
 
 
 def _clause(formula: Formula, *bare: type[Formula]) -> str:
-    compound = isinstance(formula, Implies | Forall | IndependentFamily) or (
+    compound = isinstance(formula, Implies | Forall | ForVectors | IndependentFamily) or (
         isinstance(formula, And | Or) and formula.parts
     )
     return _fenced("(", _formula(formula), ")") if compound and not isinstance(formula, bare) else _formula(formula)
@@ -341,12 +354,26 @@ def _formula(formula: Formula) -> str:
             return r" \land ".join(map(_clause, parts)) or "0 = 0"
         case Or(parts):
             return r" \lor ".join(map(_clause, parts)) or r"0 \ne 0"
+        case Not(Forall(index, lower, upper, Not(body))):
+            return _fenced("(", rf"\exists {_range(index, lower, upper)}: {_formula(body)}", ")")
+        case Tends("O" | "o" as kind, _, _, _, Div(size, order)):
+            return f"{to_latex(size)} = {kind}" + _fenced("(", to_latex(order), ")")
+        case Tends(_, index, target, value, body):
+            sign = rf"\lim_{{{to_latex(index)} \to {to_latex(target)}}}"
+            return f"{sign} {_operand(body, _Binding.OPEN)} = {to_latex(value)}"
         case Not(arg):
             return r"\neg " + _fenced("(", _formula(arg), ")")
         case Implies(premise, conclusion):
             return rf"{_clause(premise, And, Or)} \implies {_clause(conclusion, And, Or)}"
         case Forall(index, lower, upper, body):
             return rf"\forall {_range(index, lower, upper)}: {_formula(body)}"
+        case ForVectors(points, body):
+            return rf"\forall {_listed(points)}: {_formula(body)}"
+        case Notion(phrase, args):
+            pieces = _PLACEHOLDER.split(f" is {phrase}")
+            words = [rf"\text{{{piece}}}" if piece else "" for piece in pieces[::2]]
+            terms = [to_latex(args[0]), *(to_latex(args[int(number) - 1]) for number in pieces[1::2])]
+            return " ".join(part for pair in zip(terms, words, strict=True) for part in pair if part)
         case IsInteger(arg):
             return rf"{to_latex(arg)} \in \mathbb{{Z}}"
         case Independent(members, identical):

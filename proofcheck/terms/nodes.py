@@ -163,6 +163,11 @@ class Extended(Sym):
 
 
 @_node
+class Column(Sym):
+    """A matrix that is known to have one column."""
+
+
+@_node
 class Opaque(Term):
     """Notation that was read but not interpreted: an unknown function of `args`, which are all that it depends on.
 
@@ -281,10 +286,23 @@ class Notation(Term):
 
     The operands of a norm or inner product have `ALL` in the slots that it runs over. Those of `variance`,
     `covariance` and `probability` are the one or two arguments (for `probability`, a formula), then the conditions.
-    Those of `dots` are the terms written before the dots, then the last term.
+    Those of `dots` are the terms written before the dots, then the last term. Those of `gradient` and `partial` are the
+    variable (twice, for a Hessian) and the function. A `product` is that of a matrix and a vector with known entries.
     """
 
-    kind: Literal["norm1", "norm2", "norminf", "inner", "variance", "covariance", "probability", "dots"]
+    kind: Literal[
+        "norm1",
+        "norm2",
+        "norminf",
+        "inner",
+        "variance",
+        "covariance",
+        "probability",
+        "dots",
+        "gradient",
+        "partial",
+        "product",
+    ]
     operands: tuple[Node, ...]
     meaning: Term
 
@@ -373,6 +391,49 @@ class Determined(Distributional):
 
     term: Term
     by: tuple[Term, ...]
+
+
+@_node
+class Notion(Formula):
+    """What a row of the library says of `args[0]`. In `phrase`, `#2` stands for the second argument, and so on.
+
+    Its points have a slot for each pair of `ends`, or are `columns`.
+    """
+
+    phrase: str
+    args: tuple[Term, ...]
+    ends: tuple[Term, ...] = ()
+    columns: bool = False
+
+
+@_node
+class Distributed(Distributional, Notion):
+    """A notion about the distribution of its subject."""
+
+
+@_node
+class Tends(Formula, Binder):
+    """The body tends to `value` as the index tends to `target`. Either may be infinite.
+
+    For `O` and `o` the body is a quotient, which stays bounded or tends to 0, and the value is 0.
+    """
+
+    kind: Literal["limit", "O", "o"]
+    index: Sym
+    target: Term
+    value: Term
+    body: Term
+
+
+@_node
+class ForVectors(Formula):
+    """The body holds whatever vectors the `points` are. Their names are used nowhere else."""
+
+    points: tuple[Sym, ...]
+    body: Formula
+
+    def _free(self) -> frozenset[Sym]:
+        return self.body.free.difference(self.points)
 
 
 @lru_cache(maxsize=4096)

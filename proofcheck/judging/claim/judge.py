@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from proofcheck.judging.claim.closed_forms import in_closed_form
 from proofcheck.judging.claim.evidence import plainly, proof_lines
 from proofcheck.judging.claim.frames import on_a_large_frame
 from proofcheck.judging.claim.sampling import Sampler
@@ -23,7 +24,7 @@ from proofcheck.prove.search import (
 )
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.refute.search.schedule import Effort, Search, search
-from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, unfold, walk
+from proofcheck.terms import Claim, Forall, Formula, Opaque, Rel, Tends, unfold, walk
 from proofcheck.terms.latex import to_latex
 
 FIRST_EFFORT = 1_500
@@ -88,11 +89,23 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
         found = look(Effort.THOROUGH)
         if found and found.counterexample:
             return _refuted(claim, found.counterexample, advise)
+    numeric = in_closed_form(claim, prover) if certificate is None and refute else None
+    if numeric and (counterexample := search(numeric, effort=Effort.THOROUGH, proves=proves).counterexample):
+        return replace(_refuted(claim, counterexample, advise), reason=_true_limit(goal, prover))
     if certificate is None and prover.exhausted and refute:
         certificate = prover.prove(FULL_EFFORT)
     if certificate:
         return _proved(claim, certificate, prover)
-    return Judgement(reason=_why_undecided(claim, prover), survived=found.survived if found else None)
+    return Judgement(
+        reason=_why_undecided(claim, prover), stopped=prover.timed_out, survived=found.survived if found else None
+    )
+
+
+def _true_limit(goal: Formula, prover: Prover) -> str | None:
+    limit = prover.limit()
+    if limit is None or not isinstance(goal, Tends):
+        return None
+    return f"the limit{'' if goal.kind == 'limit' else ' of the quotient'} is ${to_latex(limit)}$"
 
 
 def _certified(claim: Claim, proof: Proof) -> Judgement:

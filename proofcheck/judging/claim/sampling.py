@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import cast
 
 from proofcheck.kernel.theorem import assume
+from proofcheck.prove.engine.consequences import states_a_notion
 from proofcheck.prove.engine.relevance import idle_equations
 from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.engine.work import Prospect
@@ -23,7 +24,9 @@ from proofcheck.terms import (
     Div,
     Forall,
     Formula,
+    ForVectors,
     Node,
+    Notion,
     Opaque,
     Rel,
     Sort,
@@ -31,6 +34,7 @@ from proofcheck.terms import (
     Term,
     map_children,
     mul,
+    symbol_names,
     unfold,
     walk,
 )
@@ -48,7 +52,23 @@ class Sampler:
         lemmas = (lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma))
         facts = [unfold(fact) for fact in (*self._claim.givens, *lemmas)]
         idle = idle_equations(self._claim.goal, facts, loosely=self._hasty)
-        return [_interpreted(fact) for fact in facts if fact not in idle]
+        return [_interpreted(fact) for fact in facts if fact not in idle and not states_a_notion(fact)]
+
+    @cached_property
+    def _described(self) -> frozenset[str]:
+        """The symbols that a notion restricts, and those that a fact ties to them. Samples know nothing of notions."""
+        facts = [unfold(fact) for fact in (*self._claim.givens, *self._claim.lemmas)]
+        stated = [node for node in walk(self._claim.goal, *facts) if isinstance(node, Notion | ForVectors)]
+        names = symbol_names(*stated)
+        applied = (
+            node
+            for node in walk(self._claim.goal, *facts)
+            if isinstance(node, Sym) and node.args and None in self._claim.domains.get(node.name, ())
+        )
+        names |= {node.name for node in applied} if stated else set()
+        for _ in facts if stated else ():
+            names = names.union(*(symbol_names(fact) for fact in facts if names & symbol_names(fact)))
+        return names
 
     def _sampled(self, facts: list[Formula]) -> Screen:
         goal = _interpreted(self._claim.goal)
@@ -79,6 +99,8 @@ class Sampler:
         return self._whole, Prospect.DOUBTFUL if misleading else Prospect.HOPELESS
 
     def prospect(self, goal: Formula) -> Prospect:
+        if self._described & symbol_names(goal):
+            return Prospect.OPEN
         if goal not in self._seen:
             screen, failure = self._screen
             self._seen[goal] = failure if screen.breaks(_interpreted(goal)) else Prospect.OPEN

@@ -18,6 +18,7 @@ from proofcheck.terms import (
     Add,
     Big,
     Call,
+    Column,
     Div,
     Expect,
     Mul,
@@ -155,6 +156,11 @@ def _trace(ring: Ring, word: Word) -> Poly:
             return _inside(ring, big, word, lambda body: call("trace", body))
         case (Expect(body, given),):
             return ring.poly(Expect(call("trace", body), given))
+    # A row before a column is a number, so a word with two outer products in it is a product of two traces.
+    cuts = [place for place, letter in enumerate(word) if isinstance(word[place - 1], Column) and _is_row(letter)]
+    if len(cuts) > 1:
+        first, second = word[cuts[0] : cuts[1]], word[cuts[1] :] + word[: cuts[0]]
+        return ring.poly(Mul((call("trace", spelled(first)), call("trace", spelled(second)))))
     variants = [word]
     mirrored = _transposed(ring, word)
     if list(mirrored.values()) == [1] and not (parts := split(next(iter(mirrored))))[0] and len(parts[1]) == len(word):
@@ -164,6 +170,10 @@ def _trace(ring: Ring, word: Word) -> Poly:
         if _word(ring, rotation) != pl.atom(spelled(rotation)):
             return ring.poly(call("trace", spelled(rotation)))
     return ring.atom(call("trace", spelled(min(rotations, key=rank))))
+
+
+def _is_row(letter: Term) -> bool:
+    return isinstance(letter, Call) and letter.function == "transpose" and isinstance(letter.args[0], Column)
 
 
 def _scaled(ring: Ring, poly: Poly) -> tuple[Term, Poly]:

@@ -15,9 +15,13 @@ from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
 from proofcheck.terms import (
     ALL,
     ZERO,
+    And,
+    Big,
     Determined,
     Expect,
+    Forall,
     Formula,
+    Implies,
     Independent,
     IndependentFamily,
     Mul,
@@ -141,6 +145,18 @@ def independent_factors(
     ]
     equation = Rel("=", Expect(mul(first, second), given), mul(Expect(first), Expect(second, given)))
     return derive("independence", provided(conditions, equation), (independence,))
+
+
+def independent_terms(independence: Theorem, big: Big) -> Theorem:
+    """The terms of a sum are independent, if each is a function of its own member of an independent family."""
+    family, index = independence.conclusion, big.index
+    if not isinstance(family, IndependentFamily) or index in family.free or big.lower.varies or big.upper.varies:
+        raise RuleError("the premise is not about an independent family, or the range is not fixed")
+    own = _functions_of((big.body,), (at(family.body, family.index, index),))
+    each = Forall(index, big.lower, big.upper, And((*within(index, family.lower, family.upper), *own)))
+    return derive(
+        "independence", Implies(each, IndependentFamily(False, index, big.lower, big.upper, big.body)), (independence,)
+    )
 
 
 def same_distribution(independence: Theorem, body: Term, old: Term, new: Term) -> Theorem:

@@ -7,7 +7,7 @@ from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.rules import operators
 from proofcheck.kernel.sorts import is_finite
-from proofcheck.kernel.theorem import RuleError, Theorem, generalise, separate
+from proofcheck.kernel.theorem import RuleError, Theorem, generalise, instantiate, modus_ponens, separate
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves, outermost
@@ -144,6 +144,19 @@ def _terms_below(context: Context, big: Big, nodes: Iterable[Node]) -> Iterator[
                 yield context.detach(operators.term_at_most_sum(generalise(sign, index, big.lower, big.upper), point))
 
 
+def _at_any_index(context: Context, goal: Rel, factor: Term, big: Big, equation: Theorem, depth: int) -> Theorem | None:
+    """From the goal with an arbitrary entry for the maximum, which is far shorter than the entry at its witness."""
+    op, whole = gap(goal)
+    rest = context.full.term(sub(whole, mul(factor, big)))
+    index = context.fresh_index(big.lower, big.upper, big, rest, factor)
+    each = context.prove(Rel(op, add(rest, mul(factor, substitute(big.body, {big.index: index}))), ZERO), depth)
+    if each is None:
+        return None
+    facts = context.detach(operators.extreme_is_attained(big))
+    instance = instantiate(generalise(each, index, big.lower, big.upper), operators.witness(big))
+    return facts and context.full.combine(goal, [[modus_ponens(instance, facts)], [factor, equation]])
+
+
 def opening_upper_bounds(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """To bound a maximum or an absolute value from above, bound what it equals. No choice is involved."""
     if proof := _opening_powers(context, goal, depth):
@@ -152,7 +165,12 @@ def opening_upper_bounds(context: Context, goal: Formula, depth: int) -> Theorem
         if not isinstance(goal, Rel) or not context.full.has_sign(factor, "<="):
             continue
         if isinstance(atom, Big) and atom.op == "max" and is_finite(atom) and (equation := attained(context, atom)):
-            return replaced(context, goal, pl.to_term(factor), equation, depth)
+            anywhere = (
+                _at_any_index(context, goal, pl.to_term(factor), atom, equation, depth)
+                if has_operator(atom.body)
+                else None
+            )
+            return anywhere or replaced(context, goal, pl.to_term(factor), equation, depth)
         if isinstance(atom, Call) and atom.function in ("abs", "max"):
             values = (atom.args[0], Neg(atom.args[0])) if atom.function == "abs" else atom.args
             rest = sub(gap(goal)[1], mul(pl.to_term(factor), atom))

@@ -12,7 +12,7 @@ from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.averages.operators import Average, Expectation, Summation, averages_in
 from proofcheck.prove.averages.operators import bodies as bodies_of
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import entries, factors, has_operator
+from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator
 from proofcheck.terms import (
     ONE,
     TWO,
@@ -82,6 +82,13 @@ def _spreads(context: Context, average: Average, inside: list[tuple[Term, Term]]
     units = [Div(weight, total) for weight, total in totals if context.signs(context.full.poly(total)) <= POSITIVE]
     bases = [ZERO] if rest is ZERO else [mul(rest, unit) for unit in units]
     yield from bases
+    # A multiple of the number of terms can be spread over them even if there may be none.
+    if (
+        not units
+        and (each := coefficient_of(context.full.poly(rest), totals[-1][1]))
+        and len(each) == len(context.full.poly(rest))
+    ):
+        yield pl.to_term(each)
     if len(units) > 2 and rest is not ZERO:
         yield Div(add(*bases[:2]), TWO)
     balances = [weight for weight, total in known if total is ZERO]

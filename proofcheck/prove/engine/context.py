@@ -20,6 +20,7 @@ from proofcheck.kernel.theorem import (
     separate,
 )
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, Premises, decide, gather
+from proofcheck.prove.engine.consequences import states_a_notion, with_consequences
 from proofcheck.prove.engine.equations import Equations, Rewriting
 from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.engine.work import Prospect, Work
@@ -32,6 +33,7 @@ from proofcheck.terms import (
     Distributional,
     Forall,
     Formula,
+    ForVectors,
     Implies,
     Node,
     Rel,
@@ -102,6 +104,7 @@ class Context(Premises):
         """What is assumed here beyond the claim's givens."""
         self.known = list({part.conclusion: part for theorem in known for part in _flattened(self, theorem)}.values())
         self.universals = [Universal(theorem) for theorem in self.known if isinstance(theorem.conclusion, Forall)]
+        self.has_notions = any(states_a_notion(theorem.conclusion) for theorem in self.known)
         self.equations = Equations(self, self.universals, strategy)
         self.failed: dict[Formula, int] = {}
         self.kept: dict[object, Any] = {}
@@ -121,7 +124,11 @@ class Context(Premises):
 
     def _load(self) -> None:
         """Facts about plain numbers go first: they give the signs on which equations and longer facts depend."""
-        ground = [theorem for theorem in self.known if not isinstance(theorem.conclusion, Forall | Distributional)]
+        ground = [
+            theorem
+            for theorem in self.known
+            if not isinstance(theorem.conclusion, Forall | ForVectors | Distributional)
+        ]
         ground.sort(key=lambda theorem: len(theorem.conclusion.key))
         short = [theorem for theorem in ground if not has_operator(theorem.conclusion) or _is_sign(theorem.conclusion)]
         unsure = False
@@ -161,7 +168,13 @@ class Context(Premises):
         self.forget()
 
     def assuming(self, *formulas: Formula) -> "Context":
-        return Context(self.work, self.strategy, [*self.known, *map(assume, formulas)], self, formulas)
+        return Context(
+            self.work,
+            self.strategy,
+            [*self.known, *with_consequences(self.work.indices, map(assume, formulas))],
+            self,
+            formulas,
+        )
 
     def knowing(self, *theorems: Theorem) -> "Context":
         return Context(self.work, self.strategy, [*self.known, *theorems], self)

@@ -47,6 +47,8 @@ class Rewriting:
     spares_mentioned: bool = False
     """Whether a family stays folded if another fact speaks of it, so that the fact still applies."""
     uses_equations: bool = True
+    keeps_parameters: bool = False
+    """Whether an equation such as `E[X] = m` must rewrite the mean, and not the parameter."""
 
 
 class Equations:
@@ -183,7 +185,7 @@ class Equations:
         def rank(atom: Term) -> tuple[int, int]:
             if isinstance(atom, Sym):
                 usable = atom.name not in protected and names.count(atom.name) == 1 and atom not in points.values()
-                usable = usable and not (averaged and atom.args)
+                usable = usable and not (averaged and (atom.args or self._rewriting.keeps_parameters))
                 usable = usable and atom.sort is not Sort.INTEGER and (atom.varies or not pl.to_term(poly).varies)
                 return (2 if usable and pl.as_constant(coefficient_of(poly, atom) or {}) else -1), 0
             return (1 if isinstance(atom, Big | Expect | Opaque) else -1), len(atom.key)

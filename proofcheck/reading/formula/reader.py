@@ -11,12 +11,13 @@ from typing import TypeVar
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.inference import arrays, dependence, finiteness, index_sets, points, randomness
-from proofcheck.reading.formula.meaning import closure, extent, opaque, relations
+from proofcheck.reading.formula.meaning import closure, extent, maps, opaque, relations
 from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.relations import Part
 from proofcheck.reading.formula.statements import Link, Statement
+from proofcheck.reading.formula.symbols.calls import mapped
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers, Sorts
 from proofcheck.reading.formula.symbols.survey import Survey
@@ -27,7 +28,7 @@ from proofcheck.reading.formula.syntax.grouping import parse
 from proofcheck.reading.formula.syntax.items import Item, Items, has, split_at
 from proofcheck.reading.formula.syntax.limits import check_size, too_deep
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
-from proofcheck.terms import Claim, Formula, Node, Rel, Sym, Term, all_of, conjuncts
+from proofcheck.terms import ONE, Claim, Formula, Node, Rel, Sym, Term, all_of, conjuncts
 
 T = TypeVar("T")
 N = TypeVar("N", bound=Node)
@@ -112,7 +113,8 @@ class Symbols:
                     pending.append(
                         (items, declaring, is_goal and not premise, supposed, None if outright else found[0])
                     )
-        pending.sort(key=lambda entry: not any(item.kind == "predicate" or item.text == "in" for item in entry[0]))
+        maps.find_operators(self._table, self._survey, (entry[0] for entry in pending))
+        pending.sort(key=lambda entry: _turn(entry[0]))
         roots: list[tuple[Node, bool]] = []
         logic: dict[int, list[Formula]] = {}
         for items, declaring, is_goal, supposed, opening in pending:
@@ -154,7 +156,8 @@ class Symbols:
             sorts.note_hypothesis(items)
         for described in unread:
             sorts.note_unread(described, random)
-        return sorts.found()
+        operators = frozenset(name for name, kind in table.maps.items() if kind == "operator")
+        return sorts.found() | OtherNumbers(wholes=operators)
 
     def _infer(self, roots: list[tuple[Node, bool]]) -> None:
         table = self._table
@@ -204,6 +207,14 @@ class Symbols:
             lambda parser: (_sized(relations.combined(parser, parts), start), relations.quantified(parser, parts)),
             start,
         )
+
+    def existence(self, parts: list[Part]) -> tuple[list[Formula], str | None]:
+        """The readings of a claim that something exists, which must hold whatever its free indices are."""
+        found, ambiguity = self.sentence(parts)
+        start = parts[0].clause.start
+        if any(set(self.free_indices(formula)) - set(over.some) for formula, over in found):
+            raise Unreadable("it is not clear whether the value may depend on the index: bracket its statement", start)
+        return [relations.existential(self._table, formula, over, start) for formula, over in found], ambiguity
 
     def read(self, text: str, previous: Statement | None = None) -> list[Statement]:
         """The statements of a string. One that starts with a sign continues from the last side of `previous`."""
@@ -320,7 +331,9 @@ class Symbols:
     def given(self, statement: Statement, keep: Collection[str] = ()) -> tuple[Formula, ...]:
         """What a statement says as a hypothesis, for all values of its free indices but those named in `keep`."""
         return self.asserted(
-            statement.meaning(), Quantified(statement.conditions, statement.bound, statement.some), keep
+            statement.meaning(),
+            Quantified(statement.conditions, statement.bound, statement.some, statement.vectors),
+            keep,
         )
 
     def asserted(self, formula: Formula, over: Quantified, keep: Collection[str] = ()) -> tuple[Formula, ...]:
@@ -368,7 +381,27 @@ class Symbols:
         for_some: Iterable[Sym] = (),
         lemmas: Iterable[Formula] = (),
     ) -> Claim:
-        return closure.claim(Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas)), self._implicit)
+        stated = Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas), sizes=self._sizes)
+        return closure.claim(stated, self._implicit)
+
+    @cached_property
+    def _sizes(self) -> dict[str, tuple[Term, Term]]:
+        table = self._table
+        sizes = {shape: (length, ONE) for shape, length in table.dimensions.items()} | table.matrix_sizes
+        return {
+            table.name(shape): (table.settled(rows), table.settled(columns))
+            for shape, (rows, columns) in sizes.items()
+            if table.has(shape, "matrix")
+        }
+
+
+def _turn(items: Items) -> int:
+    """Signatures are drafted first, then declarations in words, then memberships."""
+    if mapped(items):
+        return 0
+    if has(items, "predicate") or any(item.text.startswith(r"\subset") for item in items):
+        return 1
+    return 2 if any(item.text == "in" for item in items) else 3
 
 
 def _sized(node: N, offset: int) -> N:

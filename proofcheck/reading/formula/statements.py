@@ -51,6 +51,8 @@ class Statement:
     """On the `bound` letters, for all of which it is stated, and on those introduced by "for `some`"."""
     bound: tuple[Sym, ...] = ()
     some: tuple[Sym, ...] = ()
+    vectors: tuple[Sym, ...] = ()
+    """Those for all of which it is stated."""
     remarks: tuple[str, ...] = ()
     last_side: tuple[Items, str] | None = field(default=None, repr=False, compare=False)
     """The syntax and the source of its last side, from which another string may continue."""

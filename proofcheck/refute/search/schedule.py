@@ -10,6 +10,8 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from proofcheck.refute import models
+from proofcheck.refute.confirm import of_instance
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.refute.exact.all_indices import Proves
 from proofcheck.refute.exact.tables import literal
@@ -82,6 +84,18 @@ SMALL_SHARE, LARGE_SHARE = 0.45, 0.7
 
 def search(claim: Claim, *, effort: Effort, proves: Proves, hints: Sequence[Mapping[Sym, Fraction]] = ()) -> Search:
     """Look for a counterexample. `proves` is the kernel; `hints` are points to try first, and are not trusted."""
+    if not models.needs_a_model(claim):
+        return _among_numbers(claim, effort, proves, hints)
+    found = Search()
+    for instance in models.instances(claim):
+        result = _among_numbers(instance.claim, effort, proves, ())
+        if result.counterexample:
+            return replace(result, counterexample=of_instance(instance, result.counterexample))
+        found = Search(None, found.survived + result.survived, found.satisfiable or result.satisfiable)
+    return found
+
+
+def _among_numbers(claim: Claim, effort: Effort, proves: Proves, hints: Sequence[Mapping[Sym, Fraction]]) -> Search:
     try:
         problem = prepare(claim)
         if not problem.interpreted:

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from proofcheck.reading.formula.meaning.linear import carriers
 from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import (
@@ -35,6 +34,7 @@ from proofcheck.terms import (
     map_children,
     walk,
 )
+from proofcheck.terms.vectors import carriers
 
 _USUAL_SCALARS = (r"\sigma", r"\tau", r"\pi", "n", "N")
 _BOLD = r"\mathbf"
@@ -42,8 +42,37 @@ _BOLD = r"\mathbf"
 
 def infer(table: Table, roots: Sequence[Node]) -> None:
     nodes = list(walk(*roots))
+    _find_tables(table, nodes)
     _Arrays(table, nodes).infer()
     _find_wholes(table, nodes)
+
+
+def _find_tables(table: Table, nodes: list[Node]) -> None:
+    """Square matrices are read entry by entry where the text needs their entries, and only applies them to vectors."""
+    matrices = list(table.traits["matrix"])
+    names = {shape.name for shape in matrices}
+    entries = any(shape.name in names and shape not in matrices for shape in table.seen)
+    normed = any(isinstance(node, Notation) and node.kind in ("norminf", "norm1") for node in nodes)
+    square = all(rows is columns for rows, columns in table.matrix_sizes.values())
+    if not (matrices and square and (entries or normed or table.stochastic)) or Shape("I") in table.seen:
+        return
+    operands = (
+        node.children[0]
+        for node in nodes
+        if isinstance(node, Pow) or (isinstance(node, Call) and node.function in ("transpose", "trace", "det"))
+    )
+    if any(
+        isinstance(part, Sym) and drafted_shape(part) in matrices
+        for operand in operands
+        for part in _summands_and_factors(operand)
+    ):
+        return
+    table.traits["matrix"].clear()
+    for shape in matrices:
+        table.tables.add(shape)
+        table.mark(shape, "vector")
+        if shape in table.matrix_sizes:
+            table.dimensions[shape] = table.matrix_sizes[shape][0]
 
 
 def padded(table: Table, node: Node) -> Node:
@@ -95,7 +124,7 @@ class _Arrays:
         for shape in bold:
             if not shape.subscripts or Shape(shape.name) not in table.seen:
                 self._mark(shape)
-        self.matrices = self.matrices or any(map(self._needs_matrices, self.nodes))
+        self.matrices = self.matrices or (not table.tables and any(map(self._needs_matrices, self.nodes)))
         if self.matrices:
             self._mark_capitals()
         self.news = True
@@ -202,7 +231,7 @@ class _Arrays:
     def _mark(self, shape: Shape) -> None:
         table = self.table
         if not (table.has(shape, "matrix") or table.has(shape, "vector")):
-            matrix = is_capital(shape.name) and (self.matrices or _BOLD in shape.name)
+            matrix = is_capital(shape.name) and (self.matrices or _BOLD in shape.name) and not table.tables
             table.mark(shape, "matrix" if matrix else "vector")
             self.matrices = self.matrices or matrix
             self.news = True
@@ -227,6 +256,8 @@ class _Arrays:
         return self._is_column(node.children[0]) if _is_transposed(node) else any(map(self._is_row, carriers(node)[:1]))
 
     def _is_column(self, node: Node) -> bool:
+        if isinstance(node, Sym) and drafted_shape(node) in self.table.tables:
+            return False
         if isinstance(node, Sym):
             return self.table.has(drafted_shape(node), "vector") or self.table.has(drafted_shape(node), "column")
         if isinstance(node, Mul):
@@ -325,6 +356,8 @@ def _find_wholes(table: Table, nodes: list[Node]) -> None:
         if not table.has(shape, "matrix") and not table.has(shape, "integer") and (full := larger(table, shape)):
             table.wholes[shape] = full
     slots = _slot_counts(table, nodes)
+    for shape in table.tables:
+        table.wholes.setdefault(shape, shape._replace(subscripts=shape.subscripts + 2))
     for shape in vectors:
         if shape not in table.wholes:
             count = slots.get(shape, 1)
@@ -347,7 +380,9 @@ def _find_wholes(table: Table, nodes: list[Node]) -> None:
 
 def _slot_counts(table: Table, nodes: list[Node]) -> dict[Shape, int]:
     """A vector whose entries are never written has as many slots as those that it is added to."""
-    counts = {shape: sum(full[1:]) - sum(shape[1:]) for shape, full in table.wholes.items()}
+    counts = {
+        shape: sum(full[1:]) - sum(shape[1:]) for shape, full in table.wholes.items() if shape not in table.tables
+    }
     if max(counts.values(), default=1) == 1:
         return counts
     sums = [
@@ -355,7 +390,7 @@ def _slot_counts(table: Table, nodes: list[Node]) -> dict[Shape, int]:
     ]
     groups = [[drafted_shape(part) for part in _summands_and_factors(node) if isinstance(part, Sym)] for node in sums]
     for group in groups + groups[::-1]:
-        vectors = [shape for shape in group if table.has(shape, "vector")]
+        vectors = [shape for shape in group if table.has(shape, "vector") and shape not in table.tables]
         if known := next((counts[shape] for shape in vectors if shape in counts), None):
             counts = dict.fromkeys(vectors, known) | counts
     return counts

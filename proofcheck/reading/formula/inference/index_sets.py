@@ -77,6 +77,9 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
             [(drafted_shape(leaf), place) for place, arg in enumerate(leaf.args) if arg is ALL] for leaf in leaves
         ]
         for own in opened:
+            if len(own) == 2 and any(table.wholes[shape] == own[0][0] for shape in table.tables):
+                classes.join(*own)
+                finite.update(own)
             for first, slot in zip(opened[0], own, strict=False):
                 classes.join(first, slot)
                 finite.add(slot)

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from proofcheck.reading.formula.meaning.index_uses import linear_form
 from proofcheck.reading.formula.meaning.operators import shifted
 from proofcheck.reading.formula.symbols.names import core
-from proofcheck.reading.formula.symbols.table import Range, Table
+from proofcheck.reading.formula.symbols.table import Range, Shape, Table
 from proofcheck.terms import (
+    ALL,
     INF,
     NEG_INF,
     ONE,
@@ -21,11 +22,13 @@ from proofcheck.terms import (
     Binder,
     Call,
     Claim,
+    Column,
     Div,
     Domains,
     Expect,
     Forall,
     Formula,
+    ForVectors,
     If,
     Implies,
     Mul,
@@ -42,6 +45,7 @@ from proofcheck.terms import (
     Term,
     all_of,
     conjuncts,
+    map_children,
     num,
     provided,
     substitute,
@@ -50,6 +54,8 @@ from proofcheck.terms import (
     walk,
     within,
 )
+
+N = TypeVar("N", bound=Node)
 
 _MARKED = re.compile(r"[_^]|\\(?:hat|bar|tilde)\b")
 _CONSTANTS = ("a", "b", "c", r"\xi")
@@ -61,6 +67,8 @@ class Quantified(NamedTuple):
     conditions: tuple[Formula, ...] = ()
     bound: tuple[Sym, ...] = ()
     some: tuple[Sym, ...] = ()
+    vectors: tuple[Sym, ...] = ()
+    """These are bound too."""
 
 
 def _fills(table: Table, *roots: Node) -> Iterator[tuple[Sym, int, Term, Range | None]]:
@@ -102,6 +110,47 @@ def parameters(table: Table, formula: Formula) -> list[Sym]:
     letters = [arg for arg, domain in slots if domain is None and isinstance(arg, Sym) and not arg.args]
     plain = [letter for letter in dict.fromkeys(letters) if not letter.random and letter.sort is not Sort.MATRIX]
     return [letter for letter in plain if letter in formula.rhs.free and not table.has(table.shape_of(letter), "fixed")]
+
+
+def is_a_point(term: Node) -> bool:
+    """Whether it is a whole vector with a name of its own."""
+    whole = isinstance(term, Sym) and bool(term.args) and all(arg is ALL for arg in term.args)
+    return whole or (isinstance(term, Column) and not term.args)
+
+
+def _vector_parameters(formula: Formula) -> list[Sym]:
+    """The x of a definition such as `f(x) = \\|x\\|^2`. `T v = 2 v + w` may be about one point."""
+    while isinstance(formula, Forall):
+        formula = formula.body
+    if not (isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.lhs, Sym) and formula.lhs.args):
+        return []
+    point, value = formula.lhs.args[-1], formula.rhs
+    if (
+        not (isinstance(point, Sym) and is_a_point(point))
+        or point.random
+        or re.search(r"[_^']|hat|bar|tilde", point.name)
+    ):
+        return []
+    own = formula.lhs.name.removeprefix(r"\nabla ")
+    operators = (
+        node
+        for node in walk(value)
+        if isinstance(node, Big | Call | Notation) or (isinstance(node, Sym) and point in node.args)
+    )
+    computed = not isinstance(value, Sym) and point.name in symbol_names(*operators)
+    return [point] if computed and symbol_names(value).isdisjoint((own, formula.lhs.name)) else []
+
+
+def _for_vectors(table: Table, formula: Formula, vectors: Sequence[Sym]) -> Formula:
+    renamed = [replace(vector, name=table.name(Shape(vector.name, 0, -3))) for vector in vectors]
+    for vector, bound in zip(vectors, renamed, strict=True):
+        formula = _renamed(formula, vector.name, bound.name)
+    return ForVectors(tuple(renamed), formula) if vectors else formula
+
+
+def _renamed(node: N, old: str, new: str) -> N:
+    node = map_children(node, lambda child: _renamed(child, old, new))
+    return cast(N, replace(node, name=new)) if isinstance(node, Sym) and node.name == old else node
 
 
 def points(table: Table, formula: Formula) -> list[Sym]:
@@ -226,6 +275,9 @@ def _needs(node: Node, letters: Collection[Sym]) -> Iterator[Formula]:
 
 def quantify(table: Table, formula: Formula, letters: Sequence[Sym], conditions: Sequence[Formula] = ()) -> Formula:
     """For all values of the letters that meet the conditions, and at which the formula's entries exist."""
+    if vectors := list(filter(is_a_point, letters)):
+        numbers = [letter for letter in letters if letter not in vectors]
+        return _for_vectors(table, quantify(table, formula, numbers, conditions), vectors)
     pending = list(conditions)
     binders = []
     for place, letter in enumerate(letters):
@@ -285,8 +337,9 @@ def close(
 ) -> list[Formula]:
     """Each conjunct, for all values of its free indices."""
     closed = []
+    everywhere = not bound or any(map(is_a_point, bound))
     for part in conjuncts(formula):
-        relevant = [condition for condition in conditions if not condition.free.isdisjoint(part.free) or not bound]
+        relevant = [condition for condition in conditions if not condition.free.isdisjoint(part.free) or everywhere]
         whole = all_of([part, *relevant])
         single = points(table, part)
         found = [letter for letter in (*free_indices(table, whole), *parameters(table, part)) if letter not in single]
@@ -295,6 +348,9 @@ def close(
         letters = [
             letter for letter in dict.fromkeys([*bound, *found]) if letter in whole.free and letter.name not in keep
         ]
+        vectors = dict.fromkeys([*filter(is_a_point, bound), *_vector_parameters(part)])
+        letters = [letter for letter in letters if letter not in vectors]
+        letters += [vector for vector in vectors if vector.name in symbol_names(part) and vector.name not in keep]
         closed.append(quantify(table, part, letters, relevant) if letters or relevant else part)
     return closed
 
@@ -304,7 +360,7 @@ def asserted(table: Table, formula: Formula, over: Quantified, keep: Collection[
     chosen = [condition for condition in unbound if not condition.free.isdisjoint(over.some)]
     premises = [condition for condition in over.conditions if condition not in chosen]
     keep = {*keep, *(symbol.name for symbol in over.some)}
-    return tuple(dict.fromkeys([*chosen, *close(table, formula, over.bound, premises, keep)]))
+    return tuple(dict.fromkeys([*chosen, *close(table, formula, (*over.bound, *over.vectors), premises, keep)]))
 
 
 class Implicit(NamedTuple):

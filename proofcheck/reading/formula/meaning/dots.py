@@ -36,6 +36,7 @@ from proofcheck.terms import (
     symbol_names,
     walk,
 )
+from proofcheck.terms.vectors import has_matrix_value
 
 MAX_WRITTEN = 12
 """Terms before the dots that are matched against a pattern. People write two or three."""
@@ -59,7 +60,7 @@ def spelt_out(parser: Parser, operator: Operator, terms: Sequence[Term | None]) 
     pending: list[Term] = []
     done: list[Term] = []
     rest = list(terms)
-    if any(term is not None and linear.has_matrix_value(term) for term in rest) and operator == "prod":
+    if any(term is not None and has_matrix_value(term) for term in rest) and operator == "prod":
         return None
     while rest:
         if (term := rest.pop(0)) is not None:

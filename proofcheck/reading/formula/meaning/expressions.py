@@ -13,6 +13,7 @@ from proofcheck.reading.formula.meaning import (
     functions,
     letters,
     linear,
+    maps,
     opaque,
     operators,
     plus_minus,
@@ -204,6 +205,8 @@ class ExpressionParser(Parser):
         return self.scripted(term, marks[0])
 
     def _primary(self, item: Item, cursor: Cursor) -> Term:
+        if value := maps.read(self, item, cursor):
+            return value
         match item.kind:
             case "letter" | "differential":
                 return (
@@ -248,7 +251,8 @@ class ExpressionParser(Parser):
             case "cases":
                 return self.scripted(self._cases(item.unscripted()), item)
             case "table":
-                return self.scripted(opaque.uninterpreted(self, [item.unscripted()], Sort.MATRIX), item)
+                matrix = linear.written_matrix(self, item)
+                return self.scripted(matrix or opaque.uninterpreted(self, [item.unscripted()], Sort.MATRIX), item)
             case "accented" | "infinity":
                 return opaque.uninterpreted(self, [item])
         raise unexpected(item)

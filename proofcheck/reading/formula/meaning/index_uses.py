@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from proofcheck.reading.formula.meaning.linear import open_leaves
 from proofcheck.reading.formula.meaning.operators import UNNAMED
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.survey import COUNTERS
@@ -35,6 +34,7 @@ from proofcheck.terms import (
     Sym,
     Term,
 )
+from proofcheck.terms.vectors import open_leaves
 
 Slot: TypeAlias = tuple[Shape, int]
 
@@ -200,6 +200,7 @@ class Uses:
             if subscript:
                 self.count(arg, scope)
             if form is None:
+                self.combine(arg)
                 self.visit(arg, scope)
 
 

@@ -39,7 +39,11 @@ def read(parser: Parser, letter: Item, cursor: Cursor) -> Term:
         _skip_operand(parser, letter, cursor)
         return opaque.uninterpreted(parser, cursor.since(start))
     head = parser.survey.head(letter)
-    if parser.table.draft and _may_be_fixed_by_custom(parser, letter, head, group):
+    if (
+        parser.table.draft
+        and head.name not in parser.table.masses | parser.table.operands
+        and _may_be_fixed_by_custom(parser, letter, head, group)
+    ):
         parser.table.guessed.update(
             shape for item, shape in opaque.mentioned(parser.survey, cursor.items[start : start + 2]) if item is letter
         )
@@ -109,7 +113,9 @@ def _takes(parser: Parser, letter: Item, head: Head, group: Item) -> bool:
         return True
     if not group.is_group("(") or (head.name in parser.bound and not head.indices and not has(group.inside, "comma")):
         return False
-    if parser.table.has(Shape(head.name), "function"):
+    if parser.table.has(Shape(head.name), "function") or head.name in parser.table.masses:
+        return True
+    if head.name in parser.table.operands and parser.survey.calls.is_single(group):
         return True
     role = parser.survey.calls.role(letter, group)
     if role in ("call", "product"):
@@ -147,6 +153,7 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     shape = Shape(name, len(head.indices), count)
     # In other people's texts p(x) and p(y) are different densities.
     density = table.document and name in ("p", "q") and not head.indices and not _indexed(group)
+    density = density and name not in table.masses
     inverse = head.power is not None and not lone(head.power, "number")
     iterated = head.power is not None and not inverse and count == 1 and parser.doubt(_ITERATE)
     one_sided = any(spell(item.sup or ()) == "+" for item in group.inside[-1:])

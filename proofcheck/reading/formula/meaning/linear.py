@@ -7,17 +7,18 @@ A matrix has no entries here: it only multiplies, in the order written.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import opaque
-from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.symbols.names import CALLIGRAPHIC, is_capital
 from proofcheck.reading.formula.symbols.number_sets import is_cardinal
 from proofcheck.reading.formula.symbols.redefined import brackets_of
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape
-from proofcheck.reading.formula.syntax.items import Item, Items, has, spell
+from proofcheck.reading.formula.syntax.items import Item, Items, has, spell, split_at
 from proofcheck.terms import (
     ALL,
     INF,
@@ -29,11 +30,9 @@ from proofcheck.terms import (
     Call,
     Derivative,
     Div,
-    Expect,
     Forall,
     Formula,
     Function,
-    If,
     Mul,
     Neg,
     Node,
@@ -42,60 +41,32 @@ from proofcheck.terms import (
     Num,
     Opaque,
     Operator,
+    Pow,
     Rel,
     Relation,
     Size,
     Sort,
     Sym,
     Term,
+    all_of,
     map_children,
     mul,
     square,
+    variables,
     walk,
 )
+from proofcheck.terms.coordinates import Coordinates, Grid, written_out
 from proofcheck.terms.latex import to_latex
+from proofcheck.terms.vectors import ONES, ShapeError, carriers, has_matrix_value, open_leaves, side
+from proofcheck.terms.vectors import entry as entry_of
 
 Norm = Literal["norm1", "norm2", "norminf"]
 _NORMS: dict[str, Norm] = {"1": "norm1", "2": "norm2", r"\infty": "norminf"}
 _WHICH_NORM = r"it is not clear which norm this is: write \|x\|_1, \|x\|_2 or \|x\|_\infty"
-_OF_MATRICES = ("matmul", "transpose", "inverse", "identity")
-
-
-def carriers(node: Node) -> Sequence[Node]:
-    """The children through which being a vector or a matrix passes up to this node."""
-    match node:
-        case Add() | Neg() | Mul():
-            return node.children
-        case Div():
-            return (node.numerator,)
-        case If():
-            return (node.then, node.otherwise)
-        case Expect() | Big() | Derivative():
-            return (node.body,)
-        case Notation(kind="dots"):
-            return (node.meaning,)
-    return ()
-
-
-def open_leaves(term: Node) -> Iterator[Sym | Opaque]:
-    if isinstance(term, Sym | Opaque):
-        if ALL in term.args:
-            yield term
-    else:
-        for child in term.args if isinstance(term, Call) and term.function in ("abs", "transpose") else carriers(term):
-            yield from open_leaves(child)
 
 
 def is_vector(parser: Parser, term: Term) -> bool:
     return not parser.table.draft and next(open_leaves(term), None) is not None
-
-
-def has_matrix_value(term: Node) -> bool:
-    if isinstance(term, Sym | Opaque):
-        return term.sort is Sort.MATRIX
-    if isinstance(term, Call):
-        return term.function in _OF_MATRICES
-    return any(map(has_matrix_value, carriers(term)))
 
 
 def is_array(parser: Parser, term: Term) -> bool:
@@ -109,23 +80,18 @@ def axes(parser: Parser, vector: Term) -> list[Range]:
         if isinstance(leaf, Sym):
             slots = [slot for slot, arg in zip(parser.table.domain(leaf), leaf.args, strict=True) if arg is ALL]
             return [slot if slot and slot[1] is not INF else (ONE, UNKNOWN_SIZE) for slot in slots]
+    if leaves[0] is ONES:
+        return [(ONE, UNKNOWN_SIZE)]
     # A gradient has as many entries as the point at which it is taken.
     points = [arg for arg in leaves[0].args if is_vector(parser, arg)]
     return axes(parser, points[-1])[:1] if points else [(ONE, Size(r"\nabla"))]
 
 
 def entry(vector: Term, indices: Sequence[Term]) -> Term:
-    if isinstance(vector, Sym | Opaque):
-        if ALL in vector.args and vector.args.count(ALL) != len(indices):
-            raise Unreadable("families with different numbers of indices are combined: write their entries")
-        remaining = iter(indices)
-        return replace(vector, args=tuple(next(remaining) if arg is ALL else arg for arg in vector.args))
-    inner = vector.args if isinstance(vector, Call) and vector.function == "abs" else carriers(vector)
-    if isinstance(vector, Expect):
-        return Expect(entry(vector.body, indices), vector.given)
-    if isinstance(vector, Notation) and inner:
-        return entry(vector.meaning, indices)
-    return map_children(vector, lambda child: entry(child, indices) if child in inner else child)
+    try:
+        return entry_of(vector, indices)
+    except ShapeError as error:
+        raise Unreadable(str(error)) from None
 
 
 def fresh_indices(parser: Parser, count: int, *beside: Term) -> list[Sym]:
@@ -146,7 +112,7 @@ def _variables(node: Node) -> Iterator[Sym]:
 
 def over_entries(parser: Parser, operator: Operator, vectors: Sequence[Term], function: Function | None = None) -> Term:
     """The operator over all entries of the product of the vectors, each through `function` if there is one."""
-    ranges = axes(parser, vectors[0])
+    ranges = axes(parser, Add(tuple(vectors)))
     indices = fresh_indices(parser, len(ranges), *vectors)
     entries = [entry(vector, indices) for vector in vectors]
     body = square(entries[0]) if len(vectors) == 2 and vectors[0] is vectors[1] else mul(*entries)
@@ -183,8 +149,12 @@ def enclosed(parser: Parser, group: Item) -> Term:
 
 
 def _unnamed_norm(parser: Parser, term: Term) -> Norm:
-    """Beside inner products it is the Euclidean norm."""
-    if not is_vector(parser, term) or "inner product" in parser.survey.marks:
+    """Beside inner products, gradients or convexity it is the Euclidean norm."""
+    if (
+        not is_vector(parser, term)
+        or "inner product" in parser.survey.marks
+        or "function" in parser.table.maps.values()
+    ):
         return "norm2"
     return "norminf" if parser.doubt(_WHICH_NORM) == (len(axes(parser, term)) == 1) else "norm2"
 
@@ -192,9 +162,9 @@ def _unnamed_norm(parser: Parser, term: Term) -> Norm:
 def _norm(parser: Parser, kind: Norm, term: Term) -> Term:
     if parser.table.draft:
         return Notation(kind, (term,), term)
-    if kind == "norm2" and _side(parser, term) == "column":
+    if kind == "norm2" and side(term) == "column":
         return Notation(kind, (term,), Call("sqrt", (multiply(parser, [transpose(parser, term), term]),)))
-    if has_matrix_value(term) or not is_vector(parser, term):
+    if has_matrix_value(term) or not is_vector(parser, term) or is_table(parser, term):
         leaves = [node for node in walk(term) if isinstance(node, Sym | Opaque)]
         if all(isinstance(leaf, Sym) and parser.table.has(parser.table.shape_of(leaf), "scalar") for leaf in leaves):
             return Call("abs", (term,))
@@ -210,7 +180,7 @@ def _inner(parser: Parser, first: Term, second: Term) -> Term:
         return Notation("inner", (first, second), Add((first, second)))
     if all(is_vector(parser, term) and not has_matrix_value(term) for term in (first, second)):
         return Notation("inner", (first, second), over_entries(parser, "sum", [first, second]))
-    if _side(parser, first) == _side(parser, second) == "column":
+    if side(first) == side(second) == "column":
         return multiply(parser, [transpose(parser, first), second])
     return Opaque(r"\langle #1, #2 \rangle", (first, second))
 
@@ -264,6 +234,9 @@ def apply(parser: Parser, function: Function, *args: Term) -> Term:
         if function in ("trace", "det") and not parser.table.draft and not has_matrix_value(args[0]):
             is_number = any(isinstance(node, Call) and node.function == "trace" for node in walk(args[0]))
             return args[0] if is_number else Opaque(rf"\operatorname{{{function}}}(#1)", args)
+        if function in ("trace", "det") and not parser.table.draft:
+            with suppress(ShapeError):
+                return _WRITTEN.number(Call(function, args))
         return Call(function, args)
     slots = ", ".join(f"#{number + 1}" for number in range(len(args)))
     return Opaque(rf"\operatorname{{{function}}}({slots})", args, Sort.MATRIX)
@@ -281,7 +254,7 @@ def multiply(parser: Parser, factors: Sequence[Term]) -> Term:
         combined = _vector_product(parser, arrays)
     else:
         chain = Call("matmul", tuple(arrays))
-        is_number = _side(parser, arrays[0]) == "row" and _side(parser, arrays[-1]) == "column"
+        is_number = side(arrays[0]) == "row" and side(arrays[-1]) == "column"
         combined = Call("trace", (chain,)) if is_number else chain
     kept = [factor for place, factor in enumerate(factors) if place not in places[1:]]
     kept[places[0]] = combined
@@ -290,7 +263,13 @@ def multiply(parser: Parser, factors: Sequence[Term]) -> Term:
 
 def _vector_product(parser: Parser, vectors: list[Term]) -> Term:
     factors = []
-    rest = vectors
+    rest = list(vectors)
+    while (
+        len(rest) > 1 and is_table(parser, rest[-2]) and is_vector(parser, rest[-1]) and not isinstance(rest[-1], Call)
+    ):
+        if len(axes(parser, rest[-1])) > 1:
+            break
+        rest[-2:] = [_table_times(parser, *rest[-2:])]
     while len(rest) > 1 and isinstance(row := rest[0], Call) and row.function == "transpose":
         factors.append(_inner(parser, row.args[0], rest[1]))
         rest = rest[2:]
@@ -304,33 +283,23 @@ def is_crossed(parser: Parser, left: Term, sign: Item, right: Term) -> bool:
     """Whether a sign between two vectors names a product of its own, such as the cross product."""
     if not (is_array(parser, left) and is_array(parser, right)):
         return False
-    if _side(parser, left) == _side(parser, right) == "column":
+    if side(left) == side(right) == "column":
         return True
     return sign.text != r"\cdot" and is_vector(parser, left) and is_vector(parser, right)
-
-
-def _side(parser: Parser, term: Node) -> str | None:
-    """Whether a matrix is known to be one "row" or one "column"."""
-    match term:
-        case Sym():
-            return "column" if parser.table.has(parser.table.shape_of(term), "column") else None
-        case Call("transpose", (inner,)):
-            return {"row": "column", "column": "row"}.get(_side(parser, inner) or "")
-        case Call("matmul", args):
-            return (
-                "column" if _side(parser, args[-1]) == "column" else "row" if _side(parser, args[0]) == "row" else None
-            )
-    return next((side for child in carriers(term) if (side := _side(parser, child))), None)
 
 
 def relate(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
     """A comparison. Vectors are compared entry by entry."""
     if not (is_array(parser, lhs) or is_array(parser, rhs)):
         return Rel(op, lhs, rhs)
-    vectors = [side for side in (lhs, rhs) if is_vector(parser, side)]
+    vectors = [each for each in (lhs, rhs) if is_vector(parser, each)]
     other = rhs if vectors[:1] == [lhs] else lhs
-    rows = any(isinstance(side, Call) for side in vectors)
+    rows = any(isinstance(each, Call) for each in vectors)
     if not vectors and op in ("=", "!="):
+        with suppress(ShapeError):
+            rows_of = zip(*_WRITTEN.alike([lhs, rhs]), strict=True)
+            equal = all_of(Rel("=", *pair) for both in rows_of for pair in zip(*both, strict=True))
+            return equal if op == "=" else Not(equal)
         return Rel(op, lhs, rhs)
     if (
         not vectors
@@ -341,9 +310,84 @@ def relate(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
     ):
         sign = to_latex(Rel(op, ONE, TWO))[1:-1]
         return Rel("=", Opaque(f"[#1{sign}#2]", (lhs, rhs)), ONE)
-    ranges = axes(parser, vectors[0])
+    ranges = axes(parser, Add(tuple(vectors)))
     indices = fresh_indices(parser, len(ranges), lhs, rhs)
     formula: Formula = Rel("=" if op == "!=" else op, entry(lhs, indices), entry(rhs, indices))
     for index, (lower, upper) in reversed(list(zip(indices, ranges, strict=True))):
         formula = Forall(index, lower, upper, formula)
     return Not(formula) if op == "!=" else formula
+
+
+def sized(parser: Parser, term: Term, sizes: Sequence[Term]) -> Formula:
+    """Declare a vector or a matrix with these dimensions, and say that none is 0."""
+    table = parser.table
+    for node in walk(*sizes):
+        if isinstance(node, Sym):
+            declare(parser, node, "integer", "fixed", "limit")
+    if len(sizes) > 1:
+        if declare(parser, term, "matrix") and table.draft and parser.declaring and isinstance(term, Sym):
+            table.matrix_sizes.setdefault(table.shape_of(term), (sizes[0], sizes[-1]))
+        if sizes[1] is ONE:
+            declare(parser, term, "column")
+    elif declare(parser, term, "vector") and table.draft and parser.declaring and isinstance(term, Sym):
+        table.dimensions.setdefault(table.shape_of(term), sizes[0])
+    return all_of(Rel(">=", size, ONE) for size in dict.fromkeys(sizes) if not isinstance(size, Num))
+
+
+def declare_matrices(parser: Parser, term: Term) -> None:
+    """The term is a square matrix, so each summand ends in one. What stands before an I is a number."""
+    match term:
+        case Sym(name) if is_capital(name):
+            parser.table.mark(parser.table.shape_of(term), "matrix")
+        case Mul((*numbers, Sym("I") as last)):
+            parser.table.mark(Shape(last.name), "matrix")
+            for letter in variables(*numbers):
+                parser.table.mark(Shape(letter.name), "scalar")
+        case Mul((*_, inner)) | Neg(inner) | Call("transpose", (inner,)) | Pow(inner, _):
+            declare_matrices(parser, inner)
+        case Add(terms):
+            for summand in terms:
+                declare_matrices(parser, summand)
+
+
+def is_table(parser: Parser, term: Term) -> bool:
+    """Whether it is a square matrix that is read entry by entry."""
+    table = parser.table
+    leaves = [leaf for leaf in open_leaves(term) if isinstance(leaf, Sym) and leaf.args.count(ALL) == 2]
+    return any(table.wholes[shape] == table.shape_of(leaf) for leaf in leaves for shape in table.tables)
+
+
+def _table_times(parser: Parser, matrix: Term, other: Term) -> Term:
+    (index,) = fresh_indices(parser, 1, matrix, other)
+    column = entry(other, [index])
+    product = Big("sum", index, *axes(parser, matrix)[1], mul(entry(matrix, [ALL, index]), column))
+    return Notation("product", (matrix, other), product)
+
+
+def written_matrix(parser: Parser, item: Item) -> Term | None:
+    """A matrix whose entries are all written, and are numbers."""
+    rows = [split_at(row, "cell") for row in split_at(item.inside, "row") if row]
+    regular = len({len(row) for row in rows}) == 1 and all(cell for row in rows for cell in row)
+    if (
+        parser.table.draft
+        or item.text not in ("pmatrix", "bmatrix")
+        or not regular
+        or has(item.inside, "dots", "foreign", "text", "error", "relation")
+    ):
+        return None
+    cells = [[parser.term(cell, item) for cell in row] for row in rows]
+    blocks = (node for row in cells for node in walk(*row) if isinstance(node, Sym) and is_capital(node.name))
+    if (
+        any(blocks)
+        or any(is_array(parser, cell) for row in cells for cell in row)
+        or (parser.table.traits["matrix"] and parser.table.document)
+    ):
+        return None
+    return written_out(cells)
+
+
+def _unknown_entries(symbol: Sym) -> Grid:
+    raise ShapeError(f"the entries of {symbol.name} are not known")
+
+
+_WRITTEN = Coordinates(_unknown_entries)

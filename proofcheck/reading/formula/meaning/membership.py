@@ -8,8 +8,7 @@ from itertools import pairwise
 
 from proofcheck.reading.formula.meaning import linear
 from proofcheck.reading.formula.meaning.operators import limit, listed_range, shifted
-from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.meaning.subjects import declare
+from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.number_sets import holds_infinity
 from proofcheck.reading.formula.symbols.survey import COUNTERS
@@ -27,7 +26,6 @@ from proofcheck.terms import (
     IsInteger,
     Neg,
     Not,
-    Num,
     Or,
     Rel,
     Relation,
@@ -205,18 +203,7 @@ def _has_size(parser: Parser, term: Term, size: Items) -> bool:
 
 
 def _array(parser: Parser, term: Term, size: Items, at: Item) -> Formula:
-    sizes = [parser.term(piece, at) for piece in split_on(size, r"\times")]
-    table = parser.table
-    for node in walk(*sizes):
-        if isinstance(node, Sym):
-            declare(parser, node, "integer", "fixed", "limit")
-    if len(sizes) > 1:
-        declare(parser, term, "matrix")
-        if sizes[1] is ONE:
-            declare(parser, term, "column")
-    elif declare(parser, term, "vector") and table.draft and parser.declaring and isinstance(term, Sym):
-        table.dimensions.setdefault(table.shape_of(term), sizes[0])
-    return all_of(Rel(">=", size, ONE) for size in dict.fromkeys(sizes) if not isinstance(size, Num))
+    return linear.sized(parser, term, [parser.term(piece, at) for piece in split_on(size, r"\times")])
 
 
 def _named(parser: Parser, term: Term, item: Item) -> Formula | None:

@@ -132,7 +132,9 @@ def _built(parser: Parser, operator: Operator, indices: list[Index], factors: li
     body = linear.multiply(parser, factors[:inside])
     if operator != "sum" and linear.is_array(parser, body):
         return None
-    if operator not in ("sum", "prod") and any(index.name == "t" and not _is_a_slot(index, body) for index in indices):
+    if operator not in ("sum", "prod") and any(
+        (index.name == "t" or index.may_be_real) and not _is_a_slot(index, body) for index in indices
+    ):
         return None  # It is as likely to run over real numbers.
     for index in reversed(indices):
         if (found := _over(parser.table, operator, index, body)) is None:
@@ -319,7 +321,9 @@ def _chained(
     """`1 \\le i \\le n`, `1 \\le i, j \\le n` and `1 \\le i < j \\le n`."""
     if not all(item.kind in ("letter", "comma") for side in sides[1:-1] for item in side) or has(sides[-1], "comma"):
         return None
-    if word.text not in ("sum", "prod") and not all(core(index.name) in CONVENTIONAL_INDICES for index in indices):
+    for index in indices:
+        index.may_be_real = core(index.name) not in CONVENTIONAL_INDICES
+    if word.text not in ("sum", "prod") and any(index.may_be_real for index in indices) and spell(sides[0]) != "1":
         return None
     if word.text not in ("sum", "prod") and indices[0].name == "t" and spell(sides[-1]) == "1":
         return None

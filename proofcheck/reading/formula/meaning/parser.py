@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from proofcheck.reading.formula.symbols.survey import Survey
-from proofcheck.reading.formula.symbols.table import Range, Table
+from proofcheck.reading.formula.symbols.table import Range, Table, Trait
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items
-from proofcheck.terms import Formula, Sym, Term
+from proofcheck.terms import ALL, Formula, Sym, Term
 
 
 @dataclass
@@ -22,6 +22,8 @@ class Index:
     members: str | None = None
     """The set that it runs over, if that is named."""
     excluded: Term | None = None
+    may_be_real: bool = False
+    """Whether only a use as a subscript shows that a maximum over it is one over integers."""
     like: str | None = None
     """The letter whose set it shares, as j does that of i in `\\sum_i \\sum_{j \\ne i}`."""
 
@@ -106,3 +108,13 @@ class Parser(ABC):
     @abstractmethod
     def raised(self, base: Term, power: Items | None, at: Item) -> Term:
         """The base under a superscript: a power, a transpose or a positive part."""
+
+
+def declare(parser: Parser, term: Term, *traits: Trait) -> bool:
+    """Record what a symbol is. False if the term is no symbol, or only some entries of a family."""
+    if not isinstance(term, Sym) or not all(isinstance(arg, Sym) or arg is ALL for arg in term.args):
+        return False
+    if parser.table.draft and parser.declaring:
+        for trait in traits:
+            parser.table.mark(parser.table.shape_of(term), trait)
+    return True

@@ -6,10 +6,10 @@ import re
 from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import closure, linear
+from proofcheck.reading.formula.meaning import closure, linear, masses, notions
 from proofcheck.reading.formula.meaning.membership import integer, joined, may_be_no_real
-from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.meaning.subjects import Subject, declare, of_each, subjects
+from proofcheck.reading.formula.meaning.parser import Parser, declare
+from proofcheck.reading.formula.meaning.subjects import Subject, of_each, subjects
 from proofcheck.reading.formula.symbols.table import Shape, Trait, drafted_shape
 from proofcheck.reading.formula.syntax.items import Item, Items, split_at
 from proofcheck.reading.formula.syntax.vocabulary import words as word_set
@@ -53,12 +53,20 @@ _SIGNS: dict[str, Relation] = {
     "nonzero": "!=",
 }
 _KNOWN = {*_TRAITS, *_SIGNS, "integer", "even", "odd", "independent", "iid"}
+_NOUNS = {
+    "function": ("function",), "operator": ("operator", "map", "mapping"), "set": ("set", "closed", "nonempty"),
+    "variable": ("random", "variable"), "process": ("sequence",), "point": ("point",), "matrix": ("matrix", "matrice"),
+}  # fmt: skip
+"""The words that only repeat the sort of a notion's subject."""
 _LINK = re.compile(r"(independent) of$|(?:determined by|(?:a )?functions? of|measurable (?:with respect to|wrt))$")
 
 
 def stated(parser: Parser, items: Items) -> Formula:
     first = next(place for place, item in enumerate(items) if item.kind == "predicate")
     at = items[first]
+    said, rest = notions.found_in(items[first:])
+    if said and items[:first] and (formula := _with_notions(parser, items[:first], said, rest, at)):
+        return formula
     listed = subjects(parser, items[:first], at)
     phrase = " ".join(item.text for item in items[first:] if item.kind == "predicate").lower()
     phrase = re.sub(r"(?<=non)-|[.,]", "", phrase).replace("-", " ").strip()
@@ -82,6 +90,29 @@ def stated(parser: Parser, items: Items) -> Formula:
         )
     if "independent" in words or "iid" in words:
         facts.append(independent(parser, listed, "iid" in words, at))
+    return joined(*facts)
+
+
+def _with_notions(
+    parser: Parser, subject: Items, said: list[notions.Said], rest: list[notions.Token], at: Item
+) -> Formula | None:
+    """None if a word is left over that is neither the subject's sort nor a known adjective."""
+    rows = [notions.chosen(parser, each, subject) for each in said]
+    sorts = {notions.subject_sort(row) for row, _ in rows}
+    words = [word for word in rest if isinstance(word, str)]
+    left = [word for word in words if word not in ("is", "are", "be", "and", "both", "all")]
+    if len(sorts) > 1 or len(words) < len(rest):
+        return None
+    (sort,) = sorts
+    if sort in masses.SORTS and left in (["positive"], ["strictly", "positive"]) and len(rows) == 1:
+        members = split_at(subject, "comma")
+        return joined(*(notions.stated(parser, rows[0][0], member, {}, at, positive=True) for member in members))
+    left = [word for word in left if word not in _NOUNS.get(sort, ())]
+    if left and (sort not in ("variable", "matrix", "point") or {"jointly", "strictly"} & set(left)):
+        return None
+    facts = [notions.stated(parser, row, subject, written, at) for row, written in rows]
+    if left:
+        facts.append(stated(parser, [*subject, replace(at, text=" ".join(["are" if "are" in words else "is", *left]))]))
     return joined(*facts)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning import linear, masses, opaque
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import is_capital
 from proofcheck.reading.formula.symbols.redefined import brackets_of
@@ -13,12 +13,15 @@ from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, split_on
 from proofcheck.reading.formula.syntax.limits import check_size
 from proofcheck.terms import (
+    INF,
     ONE,
     And,
+    Big,
     Determined,
     Div,
     Expect,
     Formula,
+    If,
     Not,
     Opaque,
     Or,
@@ -33,8 +36,10 @@ from proofcheck.terms import (
     probability,
     variance,
 )
+from proofcheck.terms.vectors import ONES
 
 _BRACKETS = ("(", "[", r"\{", "{")
+_OF_EVENTS = ("bigcup", "bigcap")
 _COMPLEMENT = r"^{\mathrm{c}}"
 _REACH = "it is not clear whether what follows the bracket is inside the expectation: write E[...] around all of it"
 
@@ -46,6 +51,7 @@ def lettered(parser: Parser, letter: Item, cursor: Cursor) -> Term | None:
         return None
     survey = parser.survey
     eventful = after.is_group(*_BRACKETS) and has(after.inside, "relation", "foreign", "text")
+    eventful = eventful or (after.is_group(*_BRACKETS) and any(item.text in _OF_EVENTS for item in after.inside))
     match letter.text:
         case "E" if after.is_group("["):
             word = "E"
@@ -66,11 +72,20 @@ def _names_event(items: Items) -> bool:
 
 def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
     start = cursor.place - 1
+    if word.text == "indicator" and word.sub is None and _is_all_ones(parser, cursor):
+        return parser.raised(ONES, word.sup, word)
     if word.text == "indicator":
         return indicated(parser, word, cursor) or opaque.uninterpreted(
             parser, _with_group(word, cursor), _sort(word, cursor)
         )
     group = None if word.text == "E" and _reaches_on(parser, cursor) else cursor.take_group(*_BRACKETS)
+    if (
+        group
+        and word.text == "E"
+        and not has(group.inside, "mid")
+        and (spelt := masses.mean_as_a_sum(parser, word, group))
+    ):
+        return parser.scripted(parser.term(spelt, word), group)
     term: Term | None
     if group is not None:
         term = _bracketed(parser, word, group)
@@ -89,6 +104,13 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
     else:
         term = parser.raised(term, word.sup, word)
     return parser.scripted(term, group) if group else term
+
+
+def _is_all_ones(parser: Parser, cursor: Cursor) -> bool:
+    """A bold 1 with no event, among vectors that are read entry by entry."""
+    table, after = parser.table, cursor.peek()
+    entrywise = bool(table.traits["vector"]) and not table.traits["matrix"]
+    return entrywise and not (after and after.is_group(*_BRACKETS))
 
 
 def _with_group(word: Item, cursor: Cursor) -> list[Item]:
@@ -221,6 +243,8 @@ def _variance(parser: Parser, term: Term, given: tuple[Term, ...]) -> Term:
 
 def event(parser: Parser, items: Items) -> Formula | None:
     """A statement, or sets joined by union, intersection and complement. None if it is not interpreted."""
+    if items and items[0].text in _OF_EVENTS and items[0].sub is not None:
+        return _of_all_events(parser, items)
     if not items or (has(items, "dots", "text", "word", "error") and not has(items, "relation")):
         return None
     if has(items, "relation", "joiner"):
@@ -238,6 +262,19 @@ def event(parser: Parser, items: Items) -> Formula | None:
                 return And((parts[0], *map(Not, parts[1:])))
             return Or(tuple(parts)) if sign == r"\cup" else And(tuple(parts))
     return _simple_event(parser, items[0]) if len(items) == 1 else None
+
+
+def _of_all_events(parser: Parser, items: Items) -> Formula | None:
+    """A finite union happens if the largest of the indicators is 1, and an intersection if the least is."""
+    word, *member = items
+    if len(member) != 1:
+        return None
+    inside = Item("group", "(", member[0].start, member[0].end, parts=(member,))
+    spelt = [replace(word, text="sum"), Item("word", "indicator", word.end, word.end), inside]
+    total = parser.term(spelt, word)
+    if not (isinstance(total, Big) and isinstance(total.body, If)) or total.upper is INF:
+        return None
+    return Rel(">=", replace(total, op="max" if word.text == "bigcup" else "min"), ONE)
 
 
 def _simple_event(parser: Parser, item: Item) -> Formula | None:

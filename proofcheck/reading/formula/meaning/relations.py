@@ -8,11 +8,21 @@ from itertools import combinations
 from typing import cast
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import linear, membership, opaque, plus_minus, predicates, probability
-from proofcheck.reading.formula.meaning.closure import Quantified, free_indices, quantify
+from proofcheck.reading.formula.meaning import (
+    asymptotics,
+    linear,
+    maps,
+    membership,
+    notions,
+    opaque,
+    plus_minus,
+    predicates,
+    probability,
+)
+from proofcheck.reading.formula.meaning.closure import Quantified, free_indices, is_a_point, quantify
 from proofcheck.reading.formula.meaning.operators import INFINITY, listed_range
-from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.meaning.subjects import declare, of_each, subjects
+from proofcheck.reading.formula.meaning.parser import Parser, declare
+from proofcheck.reading.formula.meaning.subjects import of_each, subjects
 from proofcheck.reading.formula.symbols.survey import bound_letters
 from proofcheck.reading.formula.symbols.table import Shape, Table
 from proofcheck.reading.formula.syntax.clauses import Clause, clauses
@@ -40,10 +50,12 @@ from proofcheck.terms import (
     Or,
     Rel,
     Relation,
+    Sort,
     Sym,
     Term,
     all_of,
     conjuncts,
+    some_value,
     walk,
 )
 
@@ -65,9 +77,16 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     if not left or not right:
         raise Unreadable(f"this {spell([sign])} has nothing on its {'right' if left else 'left'}", sign.start)
     op = "=" if sign.text in DEFINING else sign.text
+    if asymptotic := asymptotics.stated(parser, left, sign, right):
+        return asymptotic
     if _has_no_fixed_value(parser, [*left, sign, *right]):
         return opaque.statement(parser, [*left, sign, *right])
-    formula: Formula | None = None
+    if (
+        formula := maps.signature(parser, left, sign, right)
+        if op == r"\to"
+        else notions.signed(parser, left, sign, right)
+    ):
+        return formula
     if op in ("in", r"\notin") or (op == "=" and right[0].text in ("argmax", "argmin")):
         formula = _membership(parser, left, sign, right)
     elif op == "=" and has(right, "comma") and (limits := listed_range(parser, right)):
@@ -208,8 +227,18 @@ def statement(parser: Parser, items: Items) -> Formula:
     formula, over = combined(parser, found), quantified(parser, found)
     parser.declaring = declaring
     if over.some:
-        raise Unreadable('"for some" cannot stand inside brackets', items[0].start)
-    return quantify(parser.table, formula, over.bound, over.conditions)
+        return existential(parser.table, formula, over, items[0].start)
+    return quantify(parser.table, formula, (*over.bound, *over.vectors), over.conditions)
+
+
+def existential(table: Table, formula: Formula, over: Quantified, at: int) -> Formula:
+    """That some values meet the conditions and the formula."""
+    if over.bound or over.vectors or formula.varies or any(letter.sort is Sort.MATRIX for letter in over.some):
+        raise Unreadable('"for some" cannot be mixed with "for all" or with chance: bracket what each governs', at)
+    formula = all_of([*over.conditions, formula])
+    for letter in reversed(over.some):
+        formula = some_value(letter, formula)
+    return formula
 
 
 def combined(parser: Parser, found: list[Part]) -> Formula:
@@ -219,7 +248,7 @@ def combined(parser: Parser, found: list[Part]) -> Formula:
         joiner, formula = part.clause.joiner, clause_formula(parser, part.clause.items)
         if own := _own_quantifiers(found, part):
             over = _quantified(parser, own)
-            formula = quantify(parser.table, formula, over.bound, over.conditions)
+            formula = quantify(parser.table, formula, (*over.bound, *over.vectors), over.conditions)
         if not groups or joiner in LOGICAL[1:]:
             groups.append((joiner, [[formula]]))
         elif joiner == "or":
@@ -280,6 +309,7 @@ def _quantified(parser: Parser, quantifiers: Iterable[Clause]) -> Quantified:
     conditions: list[Formula] = []
     bound: dict[Sym, None] = {}
     some: dict[Sym, None] = {}
+    vectors: dict[Sym, None] = {}
     for clause in quantifiers:
         if has(clause.items, "relation", "predicate"):
             conditions += conjuncts(clause_formula(parser, clause.items))
@@ -287,11 +317,13 @@ def _quantified(parser: Parser, quantifiers: Iterable[Clause]) -> Quantified:
             raise Unreadable("only letters and their ranges can follow a quantifier", clause.start)
         for letter in _quantified_letters(clause) if clause.joiner != _SUCH_THAT else ():
             variable = parser.term([letter], letter)
-            if isinstance(variable, Sym) and not variable.args:
+            if isinstance(variable, Sym) and clause.joiner != "exists" and is_a_point(variable):
+                vectors[variable] = None
+            elif isinstance(variable, Sym) and not variable.args:
                 (some if clause.joiner == "exists" else bound)[variable] = None
             elif clause.joiner == "exists":
                 raise Unreadable('only a number can be introduced by "for some"', letter.start)
-    return Quantified(tuple(conditions), tuple(bound), tuple(some))
+    return Quantified(tuple(conditions), tuple(bound), tuple(some), tuple(vectors))
 
 
 def _quantified_letters(clause: Clause) -> list[Item]:

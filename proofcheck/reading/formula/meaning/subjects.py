@@ -8,9 +8,9 @@ from typing import NamedTuple
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import dots
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.symbols.table import Range, Trait
+from proofcheck.reading.formula.symbols.table import Range
 from proofcheck.reading.formula.syntax.items import Item, Items, has, split_at
-from proofcheck.terms import ALL, TRUE, Forall, Formula, Rel, Sym, Term, all_of
+from proofcheck.terms import TRUE, Forall, Formula, Rel, Sym, Term, all_of
 
 
 class Subject(NamedTuple):
@@ -51,13 +51,3 @@ def of_each(parser: Parser, listed: list[Subject], state: Callable[[Term], Formu
         if formula is not TRUE:
             formulas.append(Forall(index, *limits, formula) if index and limits else formula)
     return all_of(formulas)
-
-
-def declare(parser: Parser, term: Term, *traits: Trait) -> bool:
-    """Record what a symbol is. False if the term is no symbol, or only some entries of a family."""
-    if not isinstance(term, Sym) or not all(isinstance(arg, Sym) or arg is ALL for arg in term.args):
-        return False
-    if parser.table.draft and parser.declaring:
-        for trait in traits:
-            parser.table.mark(parser.table.shape_of(term), trait)
-    return True

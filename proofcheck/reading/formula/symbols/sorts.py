@@ -225,7 +225,7 @@ class Sorts:
                     self._doubt([after], self._complex)
                 elif item.kind == "letter" and (_ADJOINT.search(item.text) or split_on(item.sub or (), r"\times")[1:]):
                     self._doubt([item], self._unknown)
-                elif after and not self._survey.document and item.kind == "letter":
+                elif after and not self._survey.document and item.kind == "letter" and item.text not in self._declared:
                     self._doubt_wholes(_written_as_operators(item, after) if "chance" not in self._survey.marks else ())
                 elif items is formula and self._is_commutator(before, item):
                     self._doubt(item.inside, self._unknown)

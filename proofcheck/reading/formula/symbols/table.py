@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.formula.syntax.items import Item
-from proofcheck.terms import ALL, Extended, Formula, Node, Opaque, Sort, Sym, Term, map_children
+from proofcheck.terms import ALL, Column, Extended, Formula, Node, Opaque, Sort, Sym, Term, map_children
 
 N = TypeVar("N", bound=Node)
 Range: TypeAlias = tuple[Term, Term]
@@ -64,6 +64,22 @@ class Table:
     dimensions: dict[Shape, Term] = field(default_factory=dict)
     sizes: set[tuple[str, str]] = field(default_factory=set)
     """The letter of each declared vector or matrix, with its size as written."""
+    matrix_sizes: dict[Shape, Range] = field(default_factory=dict)
+    maps: dict[str, Literal["function", "operator"]] = field(default_factory=dict)
+    """The names of the functions and operators that take one point."""
+    partial_maps: set[str] = field(default_factory=set)
+    """Those that are declared on a set which is not known to be a whole space."""
+    signatures: set[str] = field(default_factory=set)
+    """As they are spelt where they are declared."""
+    tables: set[Shape] = field(default_factory=set)
+    """Square matrices that are read entry by entry, as vectors with two slots."""
+    stochastic: bool = False
+    """Whether some matrix is said to be stochastic."""
+    operands: set[str] = field(default_factory=set)
+    """The letters that an operator is applied to. Brackets after one hold the place of an entry."""
+    point_sets: set[str] = field(default_factory=set)
+    masses: set[str] = field(default_factory=set)
+    """The names of the mass functions."""
     declared_ranges: dict[Shape, Range] = field(default_factory=dict)
     declared_sets: dict[Shape, str] = field(default_factory=dict)
     mentions: list[Node] = field(default_factory=list)
@@ -156,7 +172,13 @@ class Table:
         traits = self.traits
         sort = Sort.MATRIX if shape in traits["matrix"] else Sort.INTEGER if shape in traits["integer"] else Sort.REAL
         args = hidden + subscripts + brackets
-        kind = Extended if shape in traits["extended"] else Sym
+        kind = (
+            Column
+            if shape in traits["column"] and sort is Sort.MATRIX
+            else Extended
+            if shape in traits["extended"]
+            else Sym
+        )
         return kind(self.name(shape), args, sort, shape in traits["random"], len(subscripts), len(hidden))
 
     def bound(self, name: str, sort: Sort) -> Sym:

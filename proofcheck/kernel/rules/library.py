@@ -1,0 +1,142 @@
+"""Rules for notions: the library's laws, proof by definition, and statements about every vector."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.sorts import is_integer, is_matrix
+from proofcheck.kernel.theorem import RuleError, Theorem, derive, require
+from proofcheck.library import Law, laws
+from proofcheck.library.language import INTEGERS, LISTS, MAPS, POINTS, VARIABLES, Scope, space_of
+from proofcheck.library.rows import notion
+from proofcheck.terms import (
+    ALL,
+    Column,
+    Expect,
+    Formula,
+    ForVectors,
+    Notion,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    all_of,
+    provided,
+    symbol_names,
+    walk,
+)
+from proofcheck.terms.gradients import gradient
+from proofcheck.terms.vectors import ShapeError, Space, is_closed, put_vector
+
+
+@contextmanager
+def _well_shaped() -> Iterator[None]:
+    try:
+        yield
+    except ShapeError as error:
+        raise RuleError(str(error)) from None
+
+
+def _require_sorts(scope: Scope) -> None:
+    require(scope.values.keys() == scope.sorts.keys(), "a variable of the law has no value")
+    run = scope.run
+    if run:
+        require(is_integer(run.index) and not run.index.varies, "a list has an integer index")
+        limits = (run.lower, run.upper)
+        require(
+            all(is_integer(end) and not end.varies and run.index not in end.free for end in limits),
+            "a list has fixed ends",
+        )
+    require(all(is_integer(end) and not end.varies for end in scope.space.ends), "a space has fixed ends")
+    chance = any(sort in VARIABLES for sort in scope.sorts.values())
+    for name, sort in scope.sorts.items():
+        value = scope.values[name]
+        require(sort in LISTS or not run or run.index not in value.free, f"{name} changes along the list")
+        if sort in MAPS:
+            require(isinstance(value, Sym) and value.args[-1:] == (ALL,), f"{name} is no function")
+        elif sort in POINTS:
+            require(is_matrix(value) == scope.space.columns, f"{name} is no point of the space")
+            require(scope.space.axes or is_closed(value), f"{name} is a vector among numbers")
+        elif sort == "matrix":
+            require(is_matrix(value), f"{name} is no matrix")
+        elif sort not in ("set", "algebras"):
+            require(is_closed(value) and not is_matrix(value), f"{name} is no number")
+            require(sort not in INTEGERS or is_integer(value), f"{name} may not be an integer")
+            require(sort in VARIABLES or not (chance and value.varies), f"{name} is random")
+
+
+def premises_of(law: Law, scope: Scope) -> list[Formula]:
+    with _well_shaped():
+        return [scope.formula(text) for text in law.given]
+
+
+def apply_law(law: Law, scope: Scope, premises: Sequence[Theorem]) -> Theorem:
+    """What a law of the library gives for these values, from a theorem for each of its premises."""
+    require(law in laws() and scope.sorts is law.for_all, "the law is not in the library")
+    _require_sorts(scope)
+    require([premise.conclusion for premise in premises] == premises_of(law, scope), "a premise of the law is missing")
+    with _well_shaped():
+        return derive(law.name, all_of(scope.formula(text) for text in law.gives), premises)
+
+
+def definition(goal: Notion) -> tuple[list[Sym], Formula]:
+    """What the notion means, about new symbols that stand for any values."""
+    row, space = notion(goal.phrase), space_of(goal)
+    require(row.means, "the notion has no definition")
+    taken, values = symbol_names(goal), dict(zip(row.of, goal.args, strict=True))
+    arbitrary: list[Sym] = []
+    for name, sort in row.for_all.items():
+        while (name := rf"\tilde{{{name}}}") in taken:
+            pass
+        if sort in POINTS and space.columns:
+            arbitrary.append(Column(name, (), Sort.MATRIX))
+        else:
+            slots = len(space.axes) if sort in POINTS else 0
+            arbitrary.append(Sym(name, (ALL,) * slots, subscripts=slots))
+    scope = Scope({**row.of, **row.for_all}, values | dict(zip(row.for_all, arbitrary, strict=True)), space)
+    with _well_shaped():
+        meaning = provided(map(scope.formula, row.where), all_of(map(scope.formula, row.means)))
+        return arbitrary, all_of([*map(scope.formula, row.requires), meaning])
+
+
+def by_definition(goal: Notion, proof: Theorem) -> Theorem:
+    """A notion, from its definition at values of which nothing is assumed."""
+    arbitrary, meaning = definition(goal)
+    require(proof.conclusion is meaning, "the premise is not the definition")
+    require(symbol_names(*proof.hypotheses).isdisjoint(symbol_names(*arbitrary)), "a hypothesis restricts a variable")
+    require(not goal.varies, "a random function is not known to have the property at all points at once")
+    return derive("definition", goal, (proof,))
+
+
+def at_vectors(theorem: Theorem, values: Sequence[Term]) -> Theorem:
+    """From a statement for all vectors, the statement for these."""
+    statement = theorem.conclusion
+    if not isinstance(statement, ForVectors) or len(values) != len(statement.points):
+        raise RuleError("the premise is not a statement for as many vectors")
+    body, bound = statement.body, symbol_names(*statement.points)
+    for point, value in zip(statement.points, values, strict=True):
+        require(is_matrix(value) == is_matrix(point), "only one of point and value is a matrix")
+        require(bound.isdisjoint(symbol_names(value)), "the value holds a bound name")
+        require(
+            not (value.varies and (body.varies or any(isinstance(node, Expect) for node in walk(statement)))),
+            "a random point cannot meet other chance",
+        )
+    with _well_shaped():
+        for point, value in zip(statement.points, values, strict=True):
+            body = put_vector(body, point, value)
+    return derive("instance", body, (theorem,))
+
+
+def gradient_of_definition(theorem: Theorem, value: Term) -> Theorem:
+    """From `f(x) = t` for every column x, the gradient of f at a point where that of t is defined."""
+    match theorem.conclusion:
+        case ForVectors((Column() as point,), Rel("=", Sym(args=(argument,)) as function, body)) if argument is point:
+            require(
+                is_matrix(value) and not (value.varies or body.varies or is_matrix(function)), "no gradient is known"
+            )
+            require(function.name not in symbol_names(body), "the equation is no definition")
+            with _well_shaped():
+                slope = put_vector(gradient(body, point), point, value)
+                equation = Rel("=", Space(columns=True).gradient(function, value), slope)
+            return derive("the chain rule", provided(conditions(slope, {}), equation), (theorem,))
+    raise RuleError("the premise does not define a function of a column")

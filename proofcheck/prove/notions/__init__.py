@@ -1,0 +1,1 @@
+"""Tactics that apply the laws of the library."""

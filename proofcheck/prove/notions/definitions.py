@@ -1,0 +1,67 @@
+"""Proving a notion by its definition, and using what is stated for every vector."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, permutations
+
+from proofcheck.kernel.rules import library
+from proofcheck.kernel.theorem import RuleError, Theorem
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.notions.applying import MAX_INSTANCES, stated
+from proofcheck.prove.shapes import entries
+from proofcheck.terms import (
+    ALL,
+    Forall,
+    Formula,
+    ForVectors,
+    Notion,
+    Rel,
+    Sym,
+    conjuncts,
+)
+
+
+def by_definition(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if not isinstance(goal, Notion):
+        return None
+    if known := next((theorem for theorem in stated(context, Notion, [goal]) if theorem.conclusion is goal), None):
+        return known
+    proof = context.prove(library.definition(goal)[1], depth)
+    return proof and library.by_definition(goal, proof)
+
+
+def instances_for_vectors(context: Context, goal: Formula) -> list[Theorem]:
+    """Each statement for all vectors, at the points where the goal or a plain fact applies a function that it names."""
+    if not context.has_notions:
+        return []
+    plain = [theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel | Forall)]
+    written = [pair for node in (goal, context.full.formula(goal), *plain) for pair in entries(node)]
+    applied = [entry for entry, bound in written if entry.args[-1] is not ALL and not bound & entry.args[-1].free]
+    found = [each for theorem in stated(context, ForVectors, [goal]) for each in _instances(context, theorem, applied)]
+    known = {theorem.conclusion for theorem in context.known}
+    return [theorem for theorem in found if not known.issuperset(conjuncts(theorem.conclusion))]
+
+
+def _instances(context: Context, theorem: Theorem, applied: list[Sym]) -> Iterator[Theorem]:
+    statement = theorem.conclusion
+    if not isinstance(statement, ForVectors):
+        return
+    everywhere = {entry.name for entry, _ in entries(statement) if entry.args[-1] in statement.points}
+    seen = dict.fromkeys(
+        entry.args[-1]
+        for entry in applied
+        if entry.name.removeprefix(r"\nabla ") in everywhere or entry.name in everywhere
+    )
+    distinct = permutations(seen, len(statement.points))
+    for values in islice(distinct, MAX_INSTANCES):
+        with suppress(RuleError):
+            yield from filter(None, [context.detach(library.at_vectors(theorem, values))])
+    slopes = (entry for entry in applied if entry.name.removeprefix(r"\nabla ") in everywhere - {entry.name})
+    for point in dict.fromkeys(entry.args[-1] for entry in slopes):
+        with suppress(RuleError):
+            yield from filter(None, [context.detach(library.gradient_of_definition(theorem, point))])
+
+
+def by_instances(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    found = instances_for_vectors(context, goal) if depth > 1 else []
+    return context.knowing(*found).prove(goal, depth - 1) if found else None

@@ -1,0 +1,300 @@
+"""Goals about the values of functions and operators, from what their notions say at the points in sight."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import gap
+from proofcheck.kernel.theorem import Theorem, separate
+from proofcheck.library.language import MAPS, Run, space_of
+from proofcheck.library.rows import notion as row_of
+from proofcheck.prove.engine.arithmetic import by_arithmetic, gather, instances
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.notions.applying import Values, applied, instances_of, law, stated
+from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
+from proofcheck.terms import (
+    ALL,
+    INF,
+    ONE,
+    TRUE,
+    TWO,
+    ZERO,
+    Big,
+    Derivative,
+    Div,
+    Expect,
+    Forall,
+    Formula,
+    Mul,
+    Node,
+    Notion,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+    mul,
+    sub,
+    substitute,
+    symbol_names,
+    walk,
+)
+from proofcheck.terms.vectors import Space, entry, has_matrix_value, is_closed, value_at
+
+MAX_POINTS = 5
+MAX_COMBINED = 3
+"""So many inequalities may be added up in one step."""
+MAX_REMAINDERS = 24
+
+
+class Sights:
+    """The points at which one function, its gradient or its iterates are written."""
+
+    def __init__(self, context: Context, function: Sym, nodes: Sequence[Node]) -> None:
+        self._context = context
+        space = Space(((ONE, ONE),))
+        plain = (function.name, space.image(function, ZERO).name)
+        slope, iterate = (
+            found.name
+            for found in (space.gradient(function, ZERO), space.iterate(function, ONE, ZERO))
+            if isinstance(found, Sym)
+        )
+        self.names = {*plain, slope, iterate}
+        written = [
+            entry
+            for node in nodes
+            for entry, bound in entries(node)
+            if entry.name in self.names and not bound & entry.args[-1].free
+        ]
+        slopes = [
+            node.at
+            for node in walk(*nodes)
+            if isinstance(node, Derivative) and function.name in symbol_names(node.body)
+        ]
+        self.slopes = self._distinct([*(entry.args[-1] for entry in written if entry.name == slope), *slopes])
+        self.points = self._distinct([*(entry.args[-1] for entry in written if entry.name != iterate), *slopes])
+        self.starts = self._distinct([*(entry.args[-1] for entry in written if entry.name == iterate), *self.points])
+        self.counts = self._distinct(entry.args[0] for entry in written if entry.name == iterate)
+        means = (node.body for node in walk(*nodes) if isinstance(node, Expect) and not node.given)
+        self.random = self._distinct(
+            node.args[-1] for node in walk(*means) if isinstance(node, Sym) and node.name == function.name
+        )
+
+    def _distinct(self, terms: Iterable[Term]) -> list[Term]:
+        normal = (self._context.bare.term(term) for term in terms if term is not ALL)
+        return list(dict.fromkeys(normal))[:MAX_POINTS]
+
+    def propose(self, sort: str, values: Values) -> Iterable[Term]:
+        taken = [values[name] for name in ("x", "y") if name in values]
+        if sort == "weight":
+            return self._weights(*taken)
+        found = {
+            "point": self.points,
+            "slope point": self.slopes,
+            "start": self.starts,
+            "count": self.counts,
+            "random point": self.random,
+        }
+        return (term for term in dict.fromkeys(found.get(sort, ())) if term not in taken)
+
+    def _weights(self, first: Term, second: Term) -> Iterator[Term]:
+        """Each t at which t first + (1 - t) second is another of the points."""
+        bare = self._context.bare
+        way = bare.poly(sub(first, second))
+        for point in (point for point in self.points if point not in (first, second) and first.key < second.key):
+            part = bare.poly(sub(point, second))
+            for atom in pl.atoms(way):
+                if (above := coefficient_of(part, atom)) and (below := coefficient_of(way, atom)):
+                    weight = bare.term(Div(pl.to_term(above), pl.to_term(below)))
+                    if (
+                        is_closed(weight)
+                        and not has_matrix_value(weight)
+                        and not bare.poly(sub(sub(point, second), mul(weight, sub(first, second))))
+                    ):
+                        yield weight
+                        break
+
+
+def _subject(notion: Formula) -> Sym | None:
+    """The function or operator that a notion is about."""
+    pairs = zip(notion.args, row_of(notion.phrase).of.values(), strict=True) if isinstance(notion, Notion) else ()
+    return next((arg for arg, sort in pairs if sort in MAPS and isinstance(arg, Sym)), None)
+
+
+def _spelt_out(context: Context, point: Term, space: Space) -> Term:
+    """The average that a vector such as `\\bar{x}` is defined to be."""
+    if len(space.axes) != 1 or not isinstance(point, Sym):
+        return context.full.term(point)
+    index = context.fresh_index(*space.axes[0], point)
+    value = context.full.term(entry(point, [index]))
+    return substitute(value, {index: ALL}) if has_operator(value) else point
+
+
+def _jensen(context: Context, theorem: Theorem, sights: Sights) -> Iterator[Theorem]:
+    notion = theorem.conclusion
+    if not isinstance(notion, Notion) or notion.phrase not in ("convex", "concave"):
+        return
+    inequality = law(f"Jensen's inequality for a {notion.phrase} function")
+    for named in sights.points:
+        point = _spelt_out(context, named, space_of(notion))
+        if point is not named:
+            same = {"f": notion.args[0], "x": named, "y": point}
+            yield from filter(
+                None, [applied(context, law("equal points give equal values"), same, space=space_of(notion))]
+            )
+        parts = factors(point)
+        for total in (part for part in parts if isinstance(part, Big) and part.op == "sum"):
+            inside = factors(total.body)
+            for item in (item for item in inside if total.index in item.free):
+                weight = mul(*(part for part in (*parts, *inside) if part not in (total, item)))
+                values = {"f": notion.args[0], "p": weight, "x": item}
+                run = Run(total.index, total.lower, total.upper)
+                yield from filter(None, [applied(context, inequality, values, [theorem], space_of(notion), run)])
+
+
+def _plain_equations(context: Context) -> list[Formula]:
+    """Normalising has used them up, but their points matter, as a fixed point does."""
+    return [theorem.conclusion for theorem in context.known if _is_an_equation(theorem.conclusion)]
+
+
+def _stationary(about: Sequence[Theorem]) -> list[Term]:
+    phrases = [row_of(name).template for name in ("minimiser", "maximiser")]
+    notions = (theorem.conclusion for theorem in about)
+    return [notion.args[0] for notion in notions if isinstance(notion, Notion) and notion.phrase in phrases]
+
+
+def _facts(context: Context, goal: Formula) -> tuple[list[Theorem], set[str]]:
+    """The instances of laws that bear on the goal, and the names of the values that they speak of."""
+    normal = context.full.formula(goal)
+    tied = [fact.conclusion for fact in gather(context, [normal], rounds=1) if not isinstance(fact.conclusion, Notion)]
+    notions = stated(context, Notion, [goal, normal])
+    found: list[Theorem] = []
+    names: set[str] = set()
+    for function in dict.fromkeys(filter(None, (_subject(theorem.conclusion) for theorem in notions))):
+        about = [theorem for theorem in notions if _subject(theorem.conclusion) is function]
+        sights = Sights(context, function, [goal, normal, *tied, *_plain_equations(context)])
+        sights.slopes += _stationary(about) if sights.slopes else []
+        names |= sights.names
+        for theorem in about if sights.points or sights.starts else ():
+            found += instances_of(context, theorem, notions, sights.propose)
+            found += _jensen(context, theorem, sights)
+    return [part for theorem in found for part in separate(theorem)], names
+
+
+def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if depth < 2 or not isinstance(goal, Rel) or not context.has_notions or context.kept.get(by_laws):
+        return None
+    facts, names = _facts(context, goal)
+    known = {theorem.conclusion for theorem in context.known}
+    if not (facts := [fact for fact in facts if fact.conclusion not in known]):
+        return None
+    # Equations, such as that a gradient vanishes, must take part in normalising the rest.
+    if equations := [fact for fact in facts if _is_an_equation(fact.conclusion)]:
+        context = context.knowing(*equations)
+        if context.full.formula(goal) is TRUE:
+            return context.full.conclude(goal)
+    bounds = [fact for fact in facts if fact not in equations]
+    if proof := _Combining(context, bounds, names).prove(goal) or by_arithmetic(context, goal, bounds):
+        return proof
+    informed = context.knowing(*bounds)
+    informed.kept[by_laws] = True
+    return informed.prove(goal, depth - 1)
+
+
+def _is_an_equation(formula: Formula) -> bool:
+    return (
+        _is_an_equation(formula.body) if isinstance(formula, Forall) else isinstance(formula, Rel) and formula.op == "="
+    )
+
+
+class _Combining:
+    """Takes multiples of inequalities from the goal, each to cancel an unknown value, and proves what is left."""
+
+    def __init__(self, context: Context, facts: Sequence[Theorem], names: set[str]) -> None:
+        self._context, self._facts, self._names = context, facts, names
+        self._tried: set[Term] = set()
+
+    def prove(self, goal: Rel) -> Theorem | None:
+        context = self._context
+        if goal.op == "=":
+            halves = [self.prove(Rel(op, goal.lhs, goal.rhs)) for op in ("<=", ">=")]
+            return by_arithmetic(context, goal, filter(None, halves)) if all(halves) else None
+        if goal.op == "!=":
+            return None
+        normal = [part for fact in self._facts for part in context.normalised(fact)]
+        normal += [*context.facts, *instances(context, [context.full.formula(goal)])]
+        usable = {
+            fact.conclusion: fact
+            for fact in normal
+            if isinstance(fact.conclusion, Rel)
+            and fact.conclusion.op in (">", ">=")
+            and any(map(self._is_unknown, leaves(fact.conclusion)))
+        }
+        for count in range(MAX_COMBINED + 1):
+            if products := self._products(goal.op in ("<", ">"), context.gap(goal), list(usable.values()), count):
+                return context.full.combine(goal, products)
+        return None
+
+    def _is_unknown(self, atom: Node) -> bool:
+        return has_operator(atom) or not self._names.isdisjoint(symbol_names(atom))
+
+    def _obstacles(self, poly: pl.Poly) -> list[Term]:
+        """The atoms that keep the polynomial from being a sum of squares of vectors."""
+        atoms = pl.atoms(poly)
+        if values := [atom for atom in atoms if isinstance(atom, Sym) and atom.name in self._names]:
+            return list(values)
+        found: list[Term] = []
+        for atom in atoms:
+            match atom:
+                case Big("sum", body=Pow(Sym(), power)) if power is TWO:
+                    found += [] if self._context.signs(coefficient_of(poly, atom) or {}) <= {0, 1} else [atom]
+                case Big("sum", body=Mul((Sym() as first, Sym() as second))):
+                    squares = (self._context.full.term(replace(atom, body=Pow(each, TWO))) for each in (first, second))
+                    found += [] if all(each in atoms for each in squares) else [atom]
+        return found
+
+    def _products(self, strict: bool, poly: pl.Poly, facts: list[Theorem], count: int) -> list[list[Theorem]] | None:
+        context = self._context
+        unknown = [atom for atom in pl.atoms(poly) if self._is_unknown(atom)]
+        obstacles = self._obstacles(poly)
+        if count == 0:
+            left = pl.to_term(poly)
+            if obstacles or left in self._tried or len(self._tried) >= MAX_REMAINDERS:
+                return None
+            self._tried.add(left)
+            proof = context.prove(Rel(">" if strict else ">=", left, ZERO), 1)
+            return [[proof]] if proof else None
+        for fact in facts:
+            relation = fact.conclusion
+            if not isinstance(relation, Rel):
+                continue
+            known = context.gap(relation)
+            for atom in obstacles[:1] or unknown:
+                mine, theirs = coefficient_of(poly, atom), coefficient_of(known, atom)
+                if mine is None or theirs is None or not context.signs(theirs) <= {-1, 1}:
+                    continue
+                factor = context.full.term(Div(pl.to_term(mine), pl.to_term(theirs)))
+                if (
+                    (sign := context.sign(factor)) is None
+                    or not isinstance(sign.conclusion, Rel)
+                    or sign.conclusion.op not in (">", ">=")
+                ):
+                    continue
+                rest = context.full.poly(sub(pl.to_term(poly), mul(factor, gap(relation)[1])))
+                still = strict and not relation.op == sign.conclusion.op == ">"
+                if products := self._products(still, rest, [other for other in facts if other is not fact], count - 1):
+                    return [*products, [sign, fact]]
+                break
+        return None
+
+
+def show_derivative(context: Context, condition: Formula) -> Theorem | None:
+    match condition:
+        case Rel("<", Derivative(index, point, Sym(args=(*_, last)) as value), end) if (
+            end is INF and last is index and context.has_notions
+        ):
+            values = {"f": value_at(value, ALL), "x": point}
+            found = applied(
+                context, law("a differentiable function has a derivative"), values, stated(context, Notion, [value])
+            )
+            return found and context.bare.conclude(condition, context.bare.simplify(found))
+    return None

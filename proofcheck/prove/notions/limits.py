@@ -1,0 +1,119 @@
+"""Limits and orders of growth: by the limit laws, a definition, a bound, or a recurrence."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.rules import limits
+from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens
+from proofcheck.prove.engine.arithmetic import instances
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.shapes import coefficient_of, entries
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    ONE,
+    And,
+    Div,
+    Forall,
+    Formula,
+    Implies,
+    Rel,
+    Sort,
+    Sym,
+    Tends,
+    Term,
+    add,
+    call,
+    conjuncts,
+    mul,
+    num,
+    sub,
+    substitute,
+)
+
+START = num(3)
+"""From here on a logarithm is above 1, and a recurrence has usually begun."""
+
+
+def _known(context: Context) -> list[Theorem]:
+    return [theorem for theorem in context.known if isinstance(theorem.conclusion, Tends)]
+
+
+def limit_of(context: Context, goal: Tends) -> Theorem | None:
+    with suppress(RuleError):
+        return limits.limit_of(goal, context.shows, _known(context))
+    return None
+
+
+def by_limit_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if not isinstance(goal, Tends):
+        return None
+    if goal.kind == "O":
+        with suppress(RuleError):
+            return limits.is_bounded(goal, context.shows, _known(context))
+    if found := limit_of(context, goal):
+        return _detached(context, limits.same_limit(goal, found), depth)
+    rules = _indirect(context, goal) if depth > 1 and goal.target is INF else ()
+    return next(filter(None, (_detached(context, rule, depth - 1) for rule in rules)), None)
+
+
+def _detached(context: Context, rule: Theorem, depth: int) -> Theorem | None:
+    if not isinstance(rule.conclusion, Implies):
+        return rule
+    parts = sorted(conjuncts(rule.conclusion.premise), key=lambda part: isinstance(part, Forall))
+    shown = context.prove(And(tuple(parts)), depth)
+    return shown and modus_ponens(rule, shown)
+
+
+def _indirect(context: Context, goal: Tends) -> Iterator[Theorem]:
+    index = context.fresh_index(START, INF, goal, like=goal.index)
+    written = goal.body.numerator if goal.kind != "limit" and isinstance(goal.body, Div) else goal.body
+
+    def back(term: Term) -> Term:
+        return substitute(term, {index: goal.index})
+
+    if goal.index in goal.value.free:
+        return
+    own = context.full.term(substitute(written, {goal.index: index}))
+    if own is not context.bare.term(substitute(written, {goal.index: index})) or not entries(own):
+        plainer = back(own) if written is goal.body else Div(back(own), goal.body.children[1])  # type: ignore[arg-type]
+        yield from [limits.eventually_equal(goal, START, plainer)] if plainer is not goal.body else []
+    if goal.value in (INF, NEG_INF):
+        return
+    distance = own if goal.kind != "limit" else context.full.term(sub(own, goal.value))
+    for bound in dict.fromkeys(_upper_bounds(context, distance)):
+        if not entries(bound):
+            yield limits.squeeze(goal, START, back(bound))
+    if goal.kind == "limit" and goal.index.sort is Sort.INTEGER:
+        for ratio in dict.fromkeys(_ratios(context, distance, index)):
+            yield limits.geometric_decay(goal, START, ratio)
+
+
+def _sizes(context: Context, term: Term) -> list[Term]:
+    """The atoms by which a fact may bound the term."""
+    return [atom for each in (call("abs", term), term) for atom in pl.atoms(context.full.poly(each)) if entries(atom)]
+
+
+def _upper_bounds(context: Context, distance: Term) -> Iterator[Term]:
+    """What the facts put above the distance, or its main part."""
+    for fact in instances(context, [distance]):
+        if isinstance(relation := fact.conclusion, Rel) and relation.op in (">", ">="):
+            poly = context.gap(relation)
+            for own in (call("abs", distance), distance):
+                for atom in _sizes(context, own)[-1:]:
+                    above, below = coefficient_of(poly, atom), coefficient_of(context.full.poly(own), atom)
+                    if above and below and context.signs(context.full.times(above, below)) <= {-1}:
+                        yield context.full.term(sub(own, Div(mul(relation.lhs, pl.to_term(below)), pl.to_term(above))))
+
+
+def _ratios(context: Context, distance: Term, index: Sym) -> Iterator[Term]:
+    following = context.full.term(substitute(distance, {index: add(index, ONE)}))
+    for bound in (following, *_upper_bounds(context, following)):
+        for atom in _sizes(context, distance):
+            above, below = (
+                coefficient_of(context.full.poly(bound), atom),
+                coefficient_of(context.full.poly(distance), atom),
+            )
+            if above and index not in (ratio := Div(pl.to_term(above), pl.to_term(below or pl.constant(1)))).free:
+                yield context.full.term(call("abs", ratio))

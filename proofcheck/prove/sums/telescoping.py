@@ -1,0 +1,80 @@
+"""Summing an inequality that holds at every index, where the differences of a potential cancel."""
+
+from collections.abc import Iterator
+
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.normaliser import gap
+from proofcheck.kernel.rules import operators
+from proofcheck.kernel.sorts import is_finite
+from proofcheck.kernel.theorem import Theorem, generalise
+from proofcheck.prove.algebra.extremes import replaced
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.universals import Universal
+from proofcheck.prove.shapes import coefficient_of, outermost
+from proofcheck.terms import (
+    ONE,
+    Big,
+    Div,
+    Formula,
+    Rel,
+    Sym,
+    Term,
+    add,
+    sub,
+    substitute,
+)
+
+
+def by_summing(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if depth < 2 or not isinstance(goal, Rel) or goal.op in ("=", "!="):
+        return None
+    steps = [
+        each
+        for each in context.universals
+        if each.recurring_slots and isinstance(each.body, Rel) and each.body.op not in ("=", "!=")
+    ]
+    sums = (node for node in outermost(goal) if isinstance(node, Big) and node.op == "sum" and is_finite(node))
+    for total in dict.fromkeys(sums) if steps else ():
+        for bound in (bound for step in steps for bound in _summed(context, step, total)):
+            factor = _multiplier(context, goal, bound.conclusion, total) if isinstance(bound.conclusion, Rel) else None
+            if factor and (proof := replaced(context, goal, factor, bound, depth - 1)):
+                return proof
+    return None
+
+
+def _summed(context: Context, step: Universal, total: Big) -> Iterator[Theorem]:
+    """The step at each index of the sum, added up."""
+    index, bare = context.fresh_index(total.lower, total.upper, total), context.bare
+    for binding in step.bindings(context, [substitute(total.body, {total.index: index})]):
+        instance = step.at(context, binding)
+        if instance is None or not isinstance(instance.conclusion, Rel):
+            continue
+        poly = bare.poly(gap(instance.conclusion)[1])
+        potential = _potential(context, poly, index)
+        drop = sub(substitute(potential, {index: add(index, ONE)}), potential)
+        rest = bare.term(add(pl.to_term(poly), drop))
+        each = generalise(bare.combine(Rel(">=", rest, drop), [[instance]]), index, total.lower, total.upper)
+        collapsed = context.detach(operators.telescope(Big("sum", index, total.lower, total.upper, potential)))
+        if collapsed and isinstance(ends := collapsed.conclusion, Rel):
+            summed = Rel(">=", Big("sum", index, total.lower, total.upper, rest), ends.rhs)
+            yield bare.combine(summed, [[operators.termwise(each)], [collapsed]])
+
+
+def _potential(context: Context, poly: pl.Poly, index: Sym) -> Term:
+    """The part P of the polynomial that stands in it as P(t) - P(t + 1)."""
+    found: pl.Poly = {}
+    for monomial in poly:
+        earlier = context.bare.poly(substitute(pl.monomial_term(monomial), {index: sub(index, ONE)}))
+        if len(earlier) == 1 and monomial not in earlier and next(iter(earlier)) in poly:
+            found = pl.minus(found, pl.scale(earlier, poly[monomial]))
+    return pl.to_term(found)
+
+
+def _multiplier(context: Context, goal: Rel, bound: Rel, total: Big) -> Term | None:
+    """What the bound must be multiplied by to cancel the sum."""
+    mine, theirs = context.gap(goal), context.gap(bound)
+    for atom in pl.atoms(context.full.poly(total)):
+        above, below = coefficient_of(mine, atom), coefficient_of(theirs, atom)
+        if isinstance(atom, Big) and above and below:
+            return context.full.term(Div(pl.to_term(above), pl.to_term(below)))
+    return None
