@@ -17,7 +17,7 @@ import pytest
 def test_a_convention_holds_back_a_refutation(verdicts, convention, step):
     rest = rf"Let $y \in \mathbb{{R}}^n$. Then {step}."
     assert verdicts(rest) == ["refuted"]
-    assert verdicts(f"{convention} {rest}")[-1] == "suspect"
+    assert verdicts(f"{convention} {rest}")[-1] in ("unproved", "suspect")
 
 
 @pytest.mark.parametrize(

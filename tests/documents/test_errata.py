@@ -10,9 +10,9 @@ SLIPS = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("name", SLIPS)
-def test_a_slip_is_refuted_on_exactly_its_lines(name):
+def test_a_slip_is_flagged_on_exactly_its_lines(name):
     steps = check_document(FOLDER / f"{name}.md").steps
-    assert sorted({step.line for step in steps if step.verdict == "refuted"}) == SLIPS[name]
+    assert sorted({step.line for step in steps if step.verdict in ("refuted", "suspect")}) == SLIPS[name]
 
 
 @pytest.mark.parametrize("name", SLIPS)

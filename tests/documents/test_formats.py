@@ -120,7 +120,7 @@ def test_a_notebook_step_has_its_line_in_the_file(report):
     assert "sqrt" in text.split("\n")[step.line - 1]
 
 
-NOTES = "# Théorème\n\nLet $0 < β < 1$ and let $n$ be an integer.\nThen\n$$β^2 ≤ β ≤ β^3$$\n"
+NOTES = "<!-- Théorème -->\n\nLet $0 < β < 1$ and let $n$ be an integer.\nThen\n$$β^2 ≤ β ≤ β^3$$\n"
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Prose that no rule accounts for holds back a refutation, unless one small edit makes the step an identity."""
+"""Prose that no rule accounts for holds back a refutation. A step that one small edit makes true is then suspect."""
 
 import pytest
 
@@ -42,8 +42,8 @@ def test_a_special_case_is_not_refuted_whatever_the_words(verdicts, step, layout
         r"\frac{d}{da} \frac{b}{a} = -\frac{b}{a^3}",
     ],
 )
-def test_a_near_miss_is_refuted_whatever_the_words(verdicts, step):
-    assert verdicts(f"{SETTING} {STORY} The harvest is $${step}.$$") == ["refuted"]
+def test_a_near_miss_is_suspect_whatever_the_words(verdicts, step):
+    assert verdicts(f"{SETTING} {STORY} The harvest is $${step}.$$") == ["suspect"]
 
 
 def test_a_near_miss_in_undeclared_symbols_is_only_suspect(verdicts):
@@ -58,10 +58,10 @@ def test_a_defined_symbol_may_be_taken_at_another_scale(verdicts):
 @pytest.mark.parametrize(
     ("lead", "verdict"),
     [
-        ("The harvest can be written as", "refuted"),
-        ("We now expand the harvest:", "refuted"),
-        ("We expand, because one plot is barren:", "suspect"),
-        ("For barren plots we can write", "suspect"),
+        ("The sum can be written as", "refuted"),
+        ("We now expand the square:", "refuted"),
+        ("We expand, because one plot is barren:", "unproved"),
+        ("For barren plots we can write", "unproved"),
     ],
 )
 def test_a_lead_that_only_names_a_manipulation_excuses_nothing(verdicts, lead, verdict):
@@ -70,8 +70,8 @@ def test_a_lead_that_only_names_a_manipulation_excuses_nothing(verdicts, lead, v
 
 def test_prose_lapses_with_its_section_for_symbols_that_are_declared_afresh(verdicts):
     step = "Then $$(a + b)^2 = a^2 + b^2.$$"
-    assert verdicts(f"# One\n\n{STORY}\n\n# Two\n\n{SETTING} {step}") == ["refuted"]
-    assert verdicts(f"# One\n\n{STORY}\n\n# Two\n\n{step}") == ["suspect"]
+    assert verdicts(f"# Part 1\n\n{STORY}\n\n# Part 2\n\n{SETTING} {step}") == ["refuted"]
+    assert verdicts(f"# Part 1\n\n{STORY}\n\n# Part 2\n\n{step}") == ["unproved"]
 
 
 def test_a_law_in_different_symbols_is_not_even_suspect(verdicts):
@@ -81,13 +81,12 @@ def test_a_law_in_different_symbols_is_not_even_suspect(verdicts):
 @pytest.mark.parametrize(
     ("prose", "verdict"),
     [
-        ("The area of one cell is", "refuted"),
-        ("The number $a$ comes from a ruler. We get", "refuted"),
+        ("The area is", "refuted"),
         ("Since the cell is flat,", "suspect"),
         ("The cell is flat. Its area is", "suspect"),
         ("The frame dwarfs the cell. Consequently", "suspect"),
     ],
 )
 def test_a_chain_is_refuted_unless_the_prose_may_be_a_condition(verdicts, prose, verdict):
-    chain = "(a + b)^2 - a^2 = a^2 + 2ab + b^2 - a^2 = 2ab"
+    chain = "(a + b)^2 - a^2 = a^2 + 2ab + b^2 - a^2 = ab + b^2"
     assert verdicts(f"Let $a, b > 0$. {prose} $${chain}.$$") == ["proved", verdict]

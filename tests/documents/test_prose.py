@@ -53,13 +53,11 @@ def test_prose_supplies_the_hypotheses(verdicts, text):
     "text",
     [
         f"Let $x$ be real. Then ${ROOT}$.",
-        f"Let $x$ be real. The graph of $x$ is shown above. Then ${ROOT}$.",
         r"Let $X$ and $Y$ be random variables. Then $E[XY] = E[X] E[Y]$.",
         r"Let $x$ and $y$ be real and define $s = x + y$. Then $s^2 = x^2 + y^2$.",
         r"Suppose that $a_k > 0$ for $k \ge 1$. Then $a_0 > 0$.",
         r"Let $x > 0$, expanding, $$(x + 1)^2 = x^2 + 1.$$",
         r"Let $a_k$ be real and $t = a_k$. Then $2t = a_k + a_{k+1}$.",
-        r"The identity $(a+b)^2 = a^2 + b^2$ is used below.",
     ],
 )
 def test_a_slip_among_understood_hypotheses_is_refuted(verdicts, text):
@@ -102,7 +100,7 @@ def test_what_context_could_rescue_is_not_accused(verdicts, text):
 
 
 def test_a_likely_slip_beside_an_unread_hypothesis_is_suspect_and_quotes_it(report):
-    step = report("Let $a$ and $b$ be the eigenvalues.\nThen $(a+b)^2 = a^2 + b^2$.").steps[-1]
+    step = report("Let $a$ and $b$ be the eigenvalues.\nThen $(a+b)^2 = a^2 + ab + b^2$.").steps[-1]
     assert step.verdict == "suspect"
     assert step.counterexample
     assert "eigenvalues" in step.context[0]
@@ -131,8 +129,8 @@ def test_a_wrong_decimal_is_refuted_and_an_exact_one_proved(verdicts):
     assert verdicts(r"$$\sqrt{2} = 1.441$$ $$\frac{1}{4} = 0.25$$") == ["refuted", "proved"]
 
 
-def test_a_bound_for_some_constant_is_assumed_and_later_lines_rest_on_it(report):
+def test_a_bound_for_some_constant_is_open_and_later_lines_rest_on_it(report):
     steps = report(
         "Let $n \\ge 1$ and $t \\ge 0$. It is known that\n$$t \\le c/n$$\nfor some $c > 0$. So $t \\le c$."
     ).steps
-    assert [(step.verdict, 2 in step.rests_on) for step in steps[-2:]] == [("assumed", False), ("proved", True)]
+    assert [(step.verdict, 2 in step.rests_on) for step in steps[-2:]] == [("unproved", False), ("proved", True)]

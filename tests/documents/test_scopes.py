@@ -67,7 +67,7 @@ def test_an_undecided_lemma_does_not_outlive_a_hypothesis_that_was_not_understoo
 
 def test_a_section_ends_its_hypotheses_but_a_setting_does_not(verdicts):
     text = (
-        "## Setting\nLet $y > 0$.\n## One\nLet $x > 0$. So $|x| = x$.\n## Two\nLet $x$ be real. So $|x| ="
+        "## Setting\nLet $y > 0$.\n## Part 1\nLet $x > 0$. So $|x| = x$.\n## Part 2\nLet $x$ be real. So $|x| ="
         " x$ and $|y| = y$."
     )
     assert verdicts(text) == ["proved", "refuted", "proved"]

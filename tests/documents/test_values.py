@@ -24,7 +24,7 @@ def test_nor_does_it_in_a_claim(given):
     "use", [r"Then $\sum_{i=1}^a 1 = a$.", r"Then $\binom{a}{2} \ge 0$.", "Let $a$ be an integer."]
 )
 def test_nor_does_a_use_in_another_section(verdicts, use):
-    assert verdicts(f"# One\n\nLet $a$ be real. Then $a^2 \\ge a$.\n\n# Two\n\n{use}")[0] in ("refuted", "suspect")
+    assert verdicts(f"# Part 1\n\nLet $a$ be real. Then $a^2 \\ge a$.\n\n# Part 2\n\n{use}")[0] == "refuted"
 
 
 def test_an_index_is_not_refuted_for_a_real_letter_of_its_name(verdicts):
@@ -54,7 +54,7 @@ def test_two_unnamed_values_need_not_be_equal(verdicts, value):
     ],
 )
 def test_a_constant_that_is_chosen_again_is_another_one(verdicts, text):
-    assert verdicts(f"{text} Then $x = y$.") == ["unproved"]
+    assert verdicts(f"{text} Then $x = y$.")[-1] == "unproved"
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_a_supposed_definition_declares_only_its_own_name():
     [
         (r"(a \pm b)^2 = a^2 \pm 2ab + b^2", "proved"),
         (r"(a \pm b)(a \mp b) = a^2 - b^2", "proved"),
-        (r"(a \pm b)^2 = a^2 \mp 2ab + b^2", "unproved"),
+        (r"(a \pm b)^2 = a^2 \mp 2ab + b^2", "suspect"),
         (r"(a \pm b) - (a \pm b) = 0", "unproved"),
         (r"\sqrt{4} = \pm 2", "unproved"),
     ],

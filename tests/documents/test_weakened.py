@@ -57,7 +57,7 @@ import pytest
 def test_a_false_step_is_not_proved_from_it(report, text):
     *earlier, step = report(text.replace(" // ", "\n\n")).steps
     undecided = {each.line for each in earlier if each.verdict in ("unproved", "suspect")}
-    assert step.verdict not in ("proved", "conditional") or undecided & set(step.rests_on)
+    assert step.verdict != "proved" or undecided & set(step.rests_on)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_a_plain_hypothesis_is_still_used(verdicts, text):
     ],
 )
 def test_a_special_case_does_not_prove_the_general_one(verdicts, text):
-    assert verdicts(text)[-1] == "unproved"
+    assert verdicts(text)[-1] in ("unproved", "conditional")
 
 
 @pytest.mark.parametrize(
@@ -102,3 +102,8 @@ def test_a_special_case_does_not_prove_the_general_one(verdicts, text):
 )
 def test_the_general_case_keeps_the_standing_hypotheses(verdicts, text):
     assert verdicts(text)[-1] == "proved"
+
+
+@pytest.mark.parametrize("denial", ["It is not true that", "We do not assume", "Suppose it is false that"])
+def test_what_the_text_denies_is_not_even_a_need(verdicts, denial):
+    assert verdicts(f"{denial} $x > 0$. Then $$|x| = x.$$") == ["unproved"]

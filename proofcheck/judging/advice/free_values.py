@@ -21,7 +21,7 @@ def freed(node: N) -> N:
     if not any(isinstance(part, Opaque) for part in walk(node)):
         return node
     if not isinstance(node, Opaque):
-        return map_children(node, freed)
+        return cast(N, map_children(node, freed))
     # Only indices stay arguments. A value that depends on anything else is named after it.
     indices = tuple(
         dict.fromkeys(x for x in walk(*node.args) if isinstance(x, Sym) and x in node.free and x.sort is Sort.INTEGER)

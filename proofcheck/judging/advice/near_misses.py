@@ -14,7 +14,6 @@ from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.refute.search.screen import Screen
 from proofcheck.terms import (
     ALL,
-    INF,
     ONE,
     TWO,
     ZERO,
@@ -178,9 +177,10 @@ class _Editor:
         bound |= {node.index for node in walk(meaning) if isinstance(node, Binder)}
         for part in (node for node in walk(meaning) if isinstance(node, Add | Sym) and node not in bound):
             edits = [*self._of_itself(part, bound)] if isinstance(part, Sym) else []
-            for place, summand in enumerate(part.terms if isinstance(part, Add) else ()):
+            summands = part.terms if isinstance(part, Add) else ()
+            for place, summand in enumerate(summands):
                 others = (summand.arg if isinstance(summand, Neg) else Neg(summand), mul(TWO, summand))
-                edits += [Add((*part.children[:place], other, *part.children[place + 1 :])) for other in others]
+                edits += [Add((*summands[:place], other, *summands[place + 1 :])) for other in others]
             yield from (edited for edit in edits if isinstance(edited := _replaced(meaning, part, edit), Term))
 
     def _of_itself(self, term: Term, bound: frozenset[Sym]) -> Iterator[Term]:
@@ -228,6 +228,6 @@ def _shifted(term: Term) -> list[Term]:
     match term:
         case Num(value):
             return [num(other) for other in (value + 1, value - 1) if other >= 0]
-        case Sym() | Add() if term is not INF and not is_matrix(term):
+        case Sym() | Add() if not is_matrix(term):
             return [add(term, ONE), sub(term, ONE)]
     return []

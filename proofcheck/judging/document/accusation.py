@@ -24,7 +24,7 @@ ROUNDED = "the two sides agree to the printed digits"
 
 
 def accusation(failure: Judgement, obstacles: Sequence[Obstacle], slip: str | None) -> Judgement:
-    """With no obstacle, a counterexample refutes. Past one, it gives a suspicion, and only with evidence of a `slip`."""
+    """With no obstacle, a counterexample refutes. Past one, it gives a suspicion, only with evidence of a `slip`."""
     point = failure.counterexample
     if point and not obstacles:
         return failure

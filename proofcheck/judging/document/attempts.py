@@ -249,9 +249,9 @@ class Attempt:
         undecided = self._lines(Kind.OPEN, OPEN_LINES)
         possible = self._possible(around)
         conditions = [*possible, *(fact for fact in undecided if fact.binding and not around.supplied)]
-        if second.verdict is not Verdict.REFUTED or obstacles or conditions:
-            if resting := self._resting(first, [*tied, *lemmas], undecided, [*possible, *self._usual(around)]):
-                return resting
+        doubtful = second.verdict is not Verdict.REFUTED or obstacles or conditions
+        if doubtful and (rested := self._resting(first, [*tied, *lemmas], undecided, possible + self._usual(around))):
+            return rested
         inquiry = Inquiry(
             around, self._facts, self._document, self._judge, self._claim, self._is_sure, sure, conditions
         )
@@ -280,23 +280,22 @@ class Attempt:
         indices -= {fact_name for fact in mentioned if len(fact.names) == 1 for fact_name in fact.names}
         if around.supplied and not self._document.answer:
             return lapsed
-        near = (fact for fact in mentioned if self._lingers(fact) and not fact.names.isdisjoint(around.cone - indices))
+        own = (around.cone | self._premise_names()) - indices
+        near = (fact for fact in mentioned if self._lingers(fact) and not fact.names.isdisjoint(own))
         return [*lapsed, *in_order(near)[-MANY_LINES:]]
 
     def _usual(self, around: Surroundings) -> list[Fact]:
         """Where signs matter, a number whose range goes unsaid may be meant to be positive."""
-        scales = (
-            v for v in variables(self._goal) if v.name in around.unranged and v.sort is Sort.REAL and not v.random
-        )
-        positive = tuple(Rel(">", each, ZERO) for each in scales) if turns_on_signs(self._goal) else ()
-        return (
-            [Fact(Kind.POSSIBLE, positive, self._statement, self._statement.scope)]
-            if positive and not self._document.answer
-            else []
-        )
+        if self._document.answer or not turns_on_signs(self._goal):
+            return []
+        denials = (fact for fact in self._facts.about(Kind.UNREAD, around.unranged) if fact.is_denied)
+        unsaid = around.unranged.difference(*(fact.names for fact in denials))
+        scales = (v for v in variables(self._goal) if v.name in unsaid and v.sort is Sort.REAL and not v.random)
+        positive = tuple(Rel(">", each, ZERO) for each in scales)
+        return [Fact(Kind.POSSIBLE, positive, self._statement, self._statement.scope)] if positive else []
 
     def _resting(self, first: Outcome, sure: list[Fact], undecided: list[Fact], possible: list[Fact]) -> Outcome | None:
-        """A proof from undecided lines, or else from what is only possible. Most such tries fail, so all go in at once."""
+        """A proof from undecided lines or from what is only possible. Most such tries fail, so all go in at once."""
         own = [fact for fact in first.premises if fact.kind in _GIVEN]
         resting = self._continuing(Kind.OPEN, own) or self._from_row_above(own, undecided)
         resting = resting or self._try([*sure, *undecided, *possible], possibly=True)

@@ -78,6 +78,10 @@ class Fact:
         return self.proofs.get(self.line) if self.line else None
 
     @property
+    def is_denied(self) -> bool:
+        return isinstance(self.origin, Statement) and self.origin.denied
+
+    @property
     def defines(self) -> str | None:
         return self.origin.defines if self.kind is Kind.DEFINITION and isinstance(self.origin, Statement) else None
 

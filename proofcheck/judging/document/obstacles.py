@@ -8,6 +8,7 @@ from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.layouts import other_layouts
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import Cause
+from proofcheck.reading.document.sorts import USUAL_ARITHMETIC
 from proofcheck.reading.outline import Document, Remark, Statement
 from proofcheck.terms import (
     ALL,
@@ -156,7 +157,8 @@ def _other_meanings(around: Surroundings, facts: Facts, document: Document) -> I
         redefines = fact in facts.redefinitions and isinstance(line, Rel) and _operator(line.lhs) in used
         if redefines or (fact.defines and _is_of_a_distribution(fact)):
             yield _quoted(fact.origin)
-    yield from (Obstacle(Cause(f"it is read as if ${to_latex(need)}$")) for need in statement.presumes[:1])
+    for need in statement.presumes[:1]:
+        yield Obstacle(Cause(f"it is read as if ${to_latex(need)}$"), excuses=need is USUAL_ARITHMETIC)
 
 
 def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Iterator[Obstacle]:
@@ -185,7 +187,7 @@ def _bears(fact: Fact, reached: frozenset[str], around: Surroundings, document: 
 
 
 def _is_supposed(fact: Fact) -> bool:
-    return not isinstance(fact.origin, Remark) or fact.origin.supposed
+    return fact.origin.supposed if isinstance(fact.origin, Remark) else not fact.is_denied
 
 
 def _at_other_arguments(goal: Formula) -> frozenset[str]:

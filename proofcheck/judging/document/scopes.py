@@ -68,6 +68,8 @@ class Scopes:
     def doubt(self, statement: Statement) -> None:
         if statement.givens:
             self._add(Fact(Kind.POSSIBLE, statement.givens, statement, statement.scope))
+        elif statement.denied and statement.names:
+            self._add(Fact(Kind.UNREAD, (), statement, statement.scope, statement.names))
 
     @contextmanager
     def allowing_for(self, reasons: Sequence[Statement]) -> Iterator[None]:
@@ -426,7 +428,8 @@ class Scopes:
 
 
 def _is_an_unread_hypothesis(fact: Fact) -> bool:
-    return fact.kind is Kind.UNREAD and (isinstance(fact.origin, Statement) or fact.origin.supposed)
+    origin = fact.origin
+    return fact.kind is Kind.UNREAD and (not origin.denied if isinstance(origin, Statement) else origin.supposed)
 
 
 def _is_generic(letter: Sym) -> bool:

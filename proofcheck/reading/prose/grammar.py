@@ -82,7 +82,8 @@ _READ = [
     (Form.ROUTINE, _compiled("(?:{routine}|{noun_phrase}{verb}){end}")),
 ]
 _SETTINGS = _compiled(
-    "(?P<modifiers>)(?P<subjects><SETTING>(?:{comma_or_and}<SETTING>)+)(?P<verb><ARE BE>)(?P<predicate>{predicate}){end}"
+    "(?P<modifiers>)(?P<subjects><SETTING>(?:{comma_or_and}<SETTING>)+)"
+    "(?P<verb><ARE BE>)(?P<predicate>{predicate}){end}"
 )
 _BEFORE_ITS_MAIN_CLAUSE = _compiled("{modifiers}(?P<subjects>{symbols}|<SETTING>)(?=<DEFINITE PRONOUN RELATION>)")
 _MAIN_CLAUSE = _compiled("<RELATION PRONOUN>|{name}+{verb}")
@@ -205,7 +206,7 @@ def _cue_at(tokens: list[Token], kinds: str, at: int, latest: Cue | None, clause
         cue = tokens[at].entry.cue
         choosing = latest in (Cue.FIX, Cue.LET, Cue.SET) and at and not clause.joint and tokens[at].words == "so"
         return Cue.SUCH if choosing else Cue.FIX if cue is Cue.GIVEN else cue
-    if kind == Class.HAS and tokens[at].words == "with" and not clause.cues[-1:] == [Cue.WHERE]:
+    if kind == Class.HAS and tokens[at].words == "with" and clause.cues[-1:] != [Cue.WHERE]:
         return (
             None
             if kinds[at + 1 :].lstrip("at")[:1] in (Class.RULE, Class.REFERENCE)

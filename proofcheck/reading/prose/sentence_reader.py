@@ -267,9 +267,8 @@ class SentenceReader:
                 self._ceiling = min(self._ceiling, Footing.IF_NEW)
         elif (
             self._main in (Cue.BECAUSE, Cue.GOAL) and pause and not self._side and self._before and self._before.tokens
-        ):
-            if self._main is Cue.BECAUSE or (not self._subject and ":" not in clause.joint):
-                self._main, self._subject, self._connective = Cue.HENCE, [], Connective.THEREFORE
+        ) and (self._main is Cue.BECAUSE or (not self._subject and ":" not in clause.joint)):
+            self._main, self._subject, self._connective = Cue.HENCE, [], Connective.THEREFORE
 
     def _is_a_condition(self, clause: Clause, later: Sequence[Clause]) -> bool:
         """In "if $a > 0$, $b > 0$, then ..." the second relation is one, and in "if $a > 0$, $b > 0$." it is not."""
@@ -305,6 +304,9 @@ class SentenceReader:
             and Class.CIRCUMSTANCE not in clause.kinds
         )
         if Cue.WHERE in clause.cues and (clause.joint or named):
+            return
+        comments = clause.joint == "," and [token.words for token in clause.tokens[:1]] == ["which"]
+        if comments and not self._side and Class.NEGATION not in clause.kinds:
             return
         remark = (clause.joint == "," or clause.kinds.startswith(Class.BE)) and not self._side
         remark |= self._main in (Cue.SET, Cue.DEFINE) and clause.kinds[:2] in ("rt", "rp")

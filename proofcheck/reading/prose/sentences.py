@@ -84,7 +84,8 @@ _LABEL_FORMS = [
     for unit, name in _LABELS.items()
 ]
 _BLOCK = re.compile(
-    rf"^ *(?P<hashes>#{{1,6}}) +(?P<title>[^\n]*)|(?P<end>[{END_STATEMENT}{END_LIST}{GAP}])|(?P<qed>[{END_PROOF}∎□■◻]|\bQ\.?E\.?D\b\.?)"
+    rf"^ *(?P<hashes>#{{1,6}}) +(?P<title>[^\n]*)|(?P<end>[{END_STATEMENT}{END_LIST}{GAP}])"
+    rf"|(?P<qed>[{END_PROOF}∎□■◻]|\bQ\.?E\.?D\b\.?)"
     r"|^ *(?P<item>[-*+•]|\(?(?P<number>\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +|\n *\n\s*?(?= *\S)",
     re.MULTILINE,
 )
