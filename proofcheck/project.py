@@ -8,7 +8,7 @@ from pathlib import Path
 from proofcheck.errors import UserError
 from proofcheck.judging.batch import CLAIM_LIST_SUFFIX
 from proofcheck.judging.verdicts import FileReport
-from proofcheck.reading.document.reader import SUFFIXES
+from proofcheck.reading.source.markup import SUFFIXES
 from proofcheck.settings import find_settings
 
 CHECKED_SUFFIXES = SUFFIXES | {CLAIM_LIST_SUFFIX}

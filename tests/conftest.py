@@ -7,6 +7,22 @@ from pathlib import Path
 import pytest
 
 
+@pytest.fixture(autouse=True, scope="session")
+def no_shared_cache():
+    """No test uses the user's cache, or another test's. One that needs a cache asks for `cache_folder`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PROOFCHECK_NO_CACHE", "1")
+        yield
+
+
+@pytest.fixture
+def cache_folder(monkeypatch, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.delenv("PROOFCHECK_NO_CACHE")
+    monkeypatch.setenv("PROOFCHECK_CACHE_DIR", str(folder))
+    return folder
+
+
 @pytest.fixture
 def shell_environment(monkeypatch, tmp_path):
     """An empty working folder, an 80-column pipe, and the installed commands on the path."""

@@ -18,6 +18,7 @@ MOUNTED = {
     "check": "proofcheck.cli.commands",
     "claim": "proofcheck.cli.commands",
     "context": "proofcheck.cli.commands",
+    "lsp": "proofcheck.cli.commands",
     "audit": "proofcheck_derivations.commands",
     "derive": "proofcheck_derivations.commands",
     "simulate": "proofcheck_derivations.commands",

@@ -58,6 +58,7 @@ def claim(latex: str, given: tuple[str, ...], explain: bool, as_json: bool, html
 @click.option("--watch", is_flag=True, help="Keep running, and recheck what changes on each save.")
 @click.option("--fail-undecided/--allow-undecided", default=None, help="Whether undecided steps give status 3 or 0.")
 @click.option("--force-ignore", is_flag=True, help="Apply the ignore setting to files named outright too.")
+@click.option("--no-cache", is_flag=True, help="Neither use nor keep the verdicts of earlier runs.")
 @jobs_option
 def check(
     *,
@@ -73,6 +74,7 @@ def check(
     watch: bool,
     fail_undecided: bool | None,
     force_ignore: bool,
+    no_cache: bool,
     jobs: int | None,
 ) -> None:
     """Judge every step of documents, claim lists or folders.
@@ -89,6 +91,7 @@ def check(
     """
     from proofcheck.cli.output import Output, exit_status
     from proofcheck.judging.batch import Batch
+    from proofcheck.judging.workers.cache import user_cache
     from proofcheck.judging.workers.pool import Workers
     from proofcheck.project import Project
     from proofcheck.reports.baseline import Baseline
@@ -120,18 +123,31 @@ def check(
         baseline=earlier,
         outputs=Outputs([*project.inputs(), baseline]),
     )
+    cache = None if no_cache else user_cache()
     if watch:
         from proofcheck.cli.watch import keep_checking
 
-        keep_checking(find_project, output)
+        keep_checking(find_project, output, cache)
 
     batch = Batch(project.files, project.settings.context)
-    with Workers(jobs) as pool, progress("Checking", len(batch)) as advance:
+    with Workers(jobs, cache=cache) as pool, progress("Checking", len(batch)) as advance:
         files = project.without_included(batch.check(pool, advance))
     comparison = output.show(files)
     if fail_undecided is None:
         fail_undecided = project.settings.fail_undecided is not False
     raise SystemExit(exit_status(files, comparison, fail_undecided=fail_undecided))
+
+
+@click.command()
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # Some editors add it to every server.
+def lsp() -> None:
+    """Serve an editor, on standard input and output.
+
+    A refuted step is an error and a suspect one a warning. Hover shows a step's reading and evidence.
+    """
+    from proofcheck.cli.lsp.server import serve
+
+    serve()
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """`check --watch`: only files that changed are read again, and only claims that changed are judged again."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NoReturn, TypeAlias
 
@@ -14,28 +14,38 @@ from proofcheck.judging.verdicts import FileReport
 from proofcheck.judging.workers.pool import Workers
 from proofcheck.project import Project
 from proofcheck.reports.evidence import counted
+from proofcheck.reports.files import stamp
 from proofcheck.reports.progress import progress
 
 POLL_SECONDS = 0.1
 
-_Stamp: TypeAlias = list[tuple[Path, int, int]]
+_Stamps: TypeAlias = dict[Path, tuple[int, int] | None]
+"""The time and size of each file, or None if it does not exist."""
 
 
-def keep_checking(find_project: Callable[[], Project], output: Output) -> NoReturn:
+def keep_checking(find_project: Callable[[], Project], output: Output, cache: Path | None) -> NoReturn:
     """Run until interrupted."""
-    stamps: dict[Path, _Stamp] | None = None
+    stamps: dict[Path, _Stamps] | None = None
+    sources: dict[Path, set[Path]] = {}
     reports: dict[Path, FileReport] = {}
     complaint = None
     # One worker, since each remembers only the claims that it has judged itself.
-    with Workers(jobs=1, remember=True) as pool:
+    with Workers(jobs=1, remember=True, cache=cache) as pool:
         while True:
             try:
                 project = find_project()
-                current = {file: _stamp(file, project.settings.context) for file in project.files}
+                context = project.settings.context
+                current = {file: _stamps(file, context, sources.get(file, ())) for file in project.files}
                 if current != stamps:
                     changed = [file for file in current if current[file] != (stamps or {}).get(file)]
                     stamps, complaint, start = current, None, time.perf_counter()
-                    reports.update(_check(changed, project, pool))
+                    batch = Batch(changed, context)
+                    with progress("Checking", len(batch)) as advance:
+                        reports.update(zip(changed, batch.check(pool, advance), strict=True))
+                    for file, read in zip(changed, batch.sources, strict=True):
+                        sources.setdefault(file, set()).update(read)
+                        # The earlier stamps are kept, so that a save during the check is noticed.
+                        stamps[file] = _stamps(file, context, read) | stamps[file]
                     click.clear()
                     output.show(project.without_included([reports[file] for file in current]))
                     took = f"{counted(len(changed), 'file')} in {time.perf_counter() - start:.3f} s"
@@ -49,15 +59,8 @@ def keep_checking(find_project: Callable[[], Project], output: Output) -> NoRetu
             time.sleep(POLL_SECONDS)
 
 
-def _check(files: list[Path], project: Project, pool: Workers) -> dict[Path, FileReport]:
-    batch = Batch(files, project.settings.context)
-    with progress("Checking", len(batch)) as advance:
-        return dict(zip(files, batch.check(pool, advance), strict=True))
-
-
-def _stamp(file: Path, context: Path | None) -> _Stamp:
-    """The times and sizes of all that the file's verdicts may depend on."""
+def _stamps(file: Path, context: Path | None, read: Iterable[Path]) -> _Stamps:
+    """Of the files that were read for this one, and of those nearby, one of which may be an input that was missing."""
     nearby = file.parent.rglob("*") if file.suffix.lower() == ".tex" else ()
-    includable = sorted(path for path in nearby if path.suffix in (".tex", ".sty", ".cls"))
-    sources = [path for path in (file, context, *includable) if path and path.exists()]
-    return [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in sources]
+    includable = (path for path in nearby if path.suffix in (".tex", ".sty", ".cls"))
+    return {path: stamp(path) for path in (file, context, *read, *includable) if path}

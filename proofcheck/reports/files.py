@@ -44,7 +44,7 @@ class Outputs:
     def reserve(self, path: Path, kind: Kind) -> None:
         """Raise `UserError` unless the path can be written, and is free or holds an earlier output of this kind."""
         with _naming(path):
-            stamp = _stamp(path)
+            before = stamp(path)
             place = next(place for place in (path, *path.absolute().parents) if place.exists())
             if place.is_dir() == (place is path):
                 raise UserError(f"cannot write {path}: {place} is {'a' if place is path else 'not a'} folder")
@@ -57,12 +57,12 @@ class Outputs:
                     )
                 if path.stat().st_size:
                     kind(path)
-        self._reserved[path] = kind, stamp
+        self._reserved[path] = kind, before
 
     def check(self, path: Path) -> None:
         """Look at a reserved path again, since someone may have saved to it meanwhile."""
-        kind, stamp = self._reserved[path]
-        if _stamp(path) != stamp:
+        kind, before = self._reserved[path]
+        if stamp(path) != before:
             self.reserve(path, kind)
 
     def write(self, path: Path, content: str | bytes) -> None:
@@ -132,7 +132,8 @@ def shared_end(first: Sequence[str], second: Sequence[str]) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
-def _stamp(path: Path) -> _Stamp:
+def stamp(path: Path) -> _Stamp:
+    """The time and size of a file, by which a change shows."""
     found = path.stat() if path.exists() else None
     return (found.st_mtime_ns, found.st_size) if found else None
 

@@ -12,6 +12,7 @@ import pytest
 from proofcheck import Counterexample, Failure, Judgement, UserError, Verdict, run_tasks
 from proofcheck.judging.verdicts import NoEvidence
 from proofcheck.judging.workers import guard, pool
+from proofcheck.prove.engine import work
 from proofcheck.terms import ONE, ZERO, Claim, Rel, Sort, Sym, num
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in engine reaches workers only by a fork")
@@ -23,6 +24,7 @@ TROUBLE = {
     "babble": lambda: os.write(1, b"out of memory"),
     "hoard": lambda: bytearray(10**10),
     "raise": lambda: 1 / 0,
+    "stall": lambda: setattr(work._Z3, "stalls", work.clock_stops() + 1),
 }
 
 
@@ -147,3 +149,31 @@ def test_every_part_of_a_claim_changes_its_fingerprint():
     ]
     assert len({guard.fingerprint(claim) for claim in claims}) == len(claims)
     assert guard.fingerprint(Claim(Rel("<", Sym("x"), num(1)))) == guard.fingerprint(claims[0])
+
+
+def judge_cached(names, guard):
+    return guard.cached(names, lambda: judge_each(names, guard))
+
+
+def test_a_later_run_judges_only_new_claims(judged, cache_folder):
+    for names in (["a", "b"], ["a", "b"], ["new", "a", "b"]):
+        with pool.Workers(1, cache=cache_folder) as workers:
+            (found,) = workers.run(judge_cached, [names])
+        assert [judgement.reason for judgement in found] == names
+    assert judged() == ["a", "b", "new"]
+
+
+@pytest.mark.parametrize("trouble", ["spin", "die", "hoard", "raise", "stall", "false spin", "false hoard"])
+def test_what_a_limit_cut_short_is_not_cached(trouble, judged, cache_folder):
+    for _ in range(2):
+        with pool.Workers(1, cache=cache_folder) as workers:
+            workers.run(judge_cached, [["a", trouble]])
+    assert judged() == ["a", *trouble.split() * 2]
+
+
+def test_a_stale_task_ends_early_and_its_worker_goes_on(judged):
+    with pool.Workers(1) as workers:
+        (stale,) = workers.run(judge_each, [[f"a{n}" for n in range(100_000)]], stale=lambda: True)
+        workers.run(judge_each, [["last"]], stale=lambda: True)
+        ((fresh,),) = workers.run(judge_each, [["b"]])
+    assert (stale, fresh.reason) == (Failure("cancelled"), "b")

@@ -9,13 +9,13 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
 from pathlib import Path
 
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.formats import FORMAT
 from proofcheck.grading.outcomes import Assessment, Outcome
+from proofcheck.judging.workers.cache import source_digest
 from proofcheck.reports.files import Outputs, kind
 
 
@@ -44,7 +44,7 @@ class Cache:
 
 def cache_key(problem: Problem, answer: Answer) -> str:
     described = (
-        _source_digest(),
+        source_digest(),
         problem,
         Path(answer.file).suffix.lower(),
         answer.text,
@@ -61,10 +61,3 @@ def _is_cache(path: Path) -> bool:
 
 def _line(key: str, assessment: Assessment) -> str:
     return json.dumps({"format": FORMAT, "key": key, "assessment": asdict(assessment)})
-
-
-@cache
-def _source_digest() -> str:
-    package = Path(__file__).parents[2]
-    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".html", ".toml"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

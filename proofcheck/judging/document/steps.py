@@ -28,7 +28,8 @@ from proofcheck.judging.verdicts import (
 )
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import conjoin
-from proofcheck.reading.document.reader import BadContext, read_document
+from proofcheck.reading.document.opening import BadContext, Opened, open_document
+from proofcheck.reading.document.reader import read_document
 from proofcheck.reading.outline import Document, Remark, Role, Scope, ScopeKind, Statement
 from proofcheck.terms import Formula, Rel, all_of
 from proofcheck.terms.latex import to_latex
@@ -39,11 +40,15 @@ def check_document(
 ) -> FileReport:
     """A fault in the file is the report's `error`; one in the context is raised, as it spoils every file."""
     try:
-        parts = read_document(path, context, within=within)
+        return check_opened(path, open_document(path, context, within), judge)
     except BadContext:
         raise
     except UserError as error:
         return FileReport(path=str(path), error=str(error))
+
+
+def check_opened(path: Path, opened: Opened, judge: Judge) -> FileReport:
+    parts = read_document(opened)
     return FileReport(
         path=str(path),
         steps=tuple(step for part in parts for _, step in judge_document(part, judge=judge)),

@@ -1,6 +1,7 @@
 """Inside a worker process: the limits on time and memory, and the judge that reports to the supervisor."""
 
 import gc
+import io
 import multiprocessing
 import os
 import pickle
@@ -10,19 +11,26 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields
+from functools import cache, partial
 from hashlib import blake2b
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from proofcheck.errors import describe
 from proofcheck.judging.claim.frames import on_a_large_frame
-from proofcheck.judging.verdicts import Judge, Judgement, Verdict
+from proofcheck.judging.verdicts import Judgement, Verdict
+from proofcheck.judging.workers.cache import Cache
 from proofcheck.terms import Claim, Node
 
 MEMORY_MB = 1500
 """What a worker may add to the memory that it starts with. A usual one needs a tenth of this."""
+
+MAX_REMEMBERED = 20_000
+"""Judgements that a worker keeps in memory from one task to the next: those of a whole book."""
+
+Result = TypeVar("Result")
 
 _DIGESTS: WeakKeyDictionary[Node, bytes] = WeakKeyDictionary()
 
@@ -30,15 +38,25 @@ _DIGESTS: WeakKeyDictionary[Node, bytes] = WeakKeyDictionary()
 class Order(NamedTuple):
     """One task, as a worker receives it."""
 
-    work: Callable[[Any, Judge], Any]
+    work: Callable[[Any, "Guard"], Any]
     item: Any
     record: dict[bytes, bytes]
     step_seconds: float
     reading_seconds: float
 
 
+class Cancelled(BaseException):
+    """The supervisor no longer wants the result. It is no `Exception`, so that no task mistakes it for a fault."""
+
+
+class _Known(NamedTuple):
+    judgement: Judgement
+    lasting: bool
+    """No limit on time or memory had a part in it, so another run would find the same."""
+
+
 @on_a_large_frame
-def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
+def serve(pipe: "Connection[Any, Any]", remember: bool, cache_folder: Path | None) -> None:
     """Carry out orders until the supervisor goes away."""
     _leave_signals_to_supervisor()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -48,45 +66,98 @@ def serve(pipe: "Connection[Any, Any]", remember: bool) -> None:
     # see. So the young generations are left to grow during a step, and collected after it.
     gc.freeze()
     gc.set_threshold(50_000, 50)
-    known: dict[bytes, Judgement] = {}
+    known: dict[bytes, _Known] = {}
+    disk = Cache(cache_folder) if cache_folder else None
     with suppress(EOFError, ConnectionError):
         while True:
-            _carry_out(pipe.recv(), pipe, known if remember else {})
+            if order := pipe.recv():  # None cancels an order, and may arrive after that is done.
+                Guard(order, pipe, known, disk).carry_out()
+            if not remember or len(known) > MAX_REMEMBERED:
+                known.clear()
 
 
-def _carry_out(order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, Judgement]) -> None:
-    def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
+@cache
+def _load_engine() -> Callable[[], int]:
+    """Import the engine, which a run that finds all in the cache never needs. Returns its count of clock stops."""
+    import proofcheck.judging.claim.judge  # noqa: F401
+    from proofcheck.prove.engine.work import clock_stops
+
+    gc.freeze()
+    return clock_stops
+
+
+class Guard:
+    """The judge of one task. It looks for a judgement in memory, then on disk, and only then calls the engine."""
+
+    def __init__(
+        self, order: Order, pipe: "Connection[Any, Any]", known: dict[bytes, _Known], disk: Cache | None
+    ) -> None:
+        self._order, self._pipe, self._known, self._disk = order, pipe, known, disk
+        self._passing = 0
+        """How many of the judgements given out so far are not lasting."""
+        known.update((key, _Known(pickle.loads(each), lasting=False)) for key, each in order.record.items())
+
+    def carry_out(self) -> None:
+        _allow(self._order.reading_seconds)
+        try:
+            self._pipe.send(("done", self._order.work(self._order.item, self)))
+        except Exception as error:
+            self._pipe.send(("failed", _reason(error)))
+        except Cancelled:
+            self._pipe.send(("failed", "cancelled"))
+        _allow(0)
+        gc.collect(1)
+
+    def __call__(self, claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
         key = fingerprint(claim) + bytes([refute, advise, hasty])
-        if key not in known:
-            pipe.send(("judging", key))
-            _allow(order.step_seconds)
-            try:
-                from proofcheck.judging.claim.judge import judge as engine
-                from proofcheck.judging.claim.judge import with_advice
+        if key not in self._known:
+            if self._pipe.poll():
+                raise Cancelled
+            stored = self._disk and self._disk.get(key)
+            judge = partial(self._judge, key, claim, refute=refute, advise=advise, hasty=hasty)
+            self._known[key] = _Known(pickle.loads(stored), lasting=True) if stored else judge()
+        _allow(self._order.reading_seconds)
+        self._passing += not self._known[key].lasting
+        return self._known[key].judgement
 
-                known[key] = engine(claim, refute=refute, advise=False, hasty=hasty)
-                if advise and known[key].verdict is Verdict.REFUTED:
-                    # Advice is an extra: if it hangs or dies, the refutation stands.
-                    pipe.send(("advising", (key, pickle.dumps(known[key]))))
-                    with suppress(MemoryError, RecursionError):
-                        known[key] = with_advice(claim, known[key])
-                pickled = pickle.dumps(known[key])
-            except Exception as error:
-                known[key] = Judgement(reason=_reason(error))
-                pickled = pickle.dumps(known[key])
-            pipe.send(("judged", (key, pickled)))
-            gc.collect(1)
-        _allow(order.reading_seconds)
-        return known[key]
+    def cached(self, inputs: object, work: Callable[[], Result]) -> Result:
+        """`work()`, or its result in an earlier run. It must depend on nothing but `inputs` and this judge."""
+        key = _content_digest(inputs) if self._disk else b""
+        if self._disk and (stored := self._disk.get(key)):
+            return cast(Result, pickle.loads(stored))
+        clock_stops = _load_engine()
+        before = self._passing, clock_stops()
+        result = work()
+        if self._disk and before == (self._passing, clock_stops()):
+            self._disk.put(key, pickle.dumps(result))
+        return result
 
-    known.update((key, pickle.loads(judgement)) for key, judgement in order.record.items())
-    _allow(order.reading_seconds)
-    try:
-        pipe.send(("done", order.work(order.item, judge)))
-    except Exception as error:
-        pipe.send(("failed", _reason(error)))
-    _allow(0)
-    gc.collect(1)
+    def _judge(self, key: bytes, claim: Claim, *, refute: bool, advise: bool, hasty: bool) -> _Known:
+        clock_stops = _load_engine()
+        from proofcheck.judging.claim.judge import judge, with_advice
+
+        self._pipe.send(("judging", key))
+        _allow(self._order.step_seconds)
+        before, lasting = clock_stops(), True
+        try:
+            judgement = judge(claim, refute=refute, advise=False, hasty=hasty)
+            if advise and judgement.verdict is Verdict.REFUTED:
+                # Advice is an extra: if it hangs or dies, the refutation stands.
+                self._pipe.send(("advising", (key, pickle.dumps(judgement))))
+                try:
+                    judgement = with_advice(claim, judgement)
+                except (MemoryError, RecursionError):
+                    lasting = False
+            pickled = pickle.dumps(judgement)
+        except Exception as error:
+            judgement, lasting = Judgement(reason=_reason(error)), False
+            pickled = pickle.dumps(judgement)
+        self._pipe.send(("judged", (key, pickled)))
+        lasting &= before == clock_stops()
+        if self._disk and lasting:
+            self._disk.put(key, pickled)
+        gc.collect(1)
+        return _Known(judgement, lasting)
 
 
 def _reason(error: Exception) -> str:
@@ -110,6 +181,14 @@ def _digest(value: object) -> bytes:
         return _DIGESTS[value]
     content = b"(" + b"".join(map(_digest, value)) if isinstance(value, tuple) else pickle.dumps(value)
     return blake2b(content, digest_size=16).digest()
+
+
+def _content_digest(value: object) -> bytes:
+    """Of plain data without cycles. Values that differ have different digests."""
+    pickler = pickle.Pickler(written := io.BytesIO())
+    pickler.fast = True  # Otherwise the bytes would also depend on which equal parts are one object.
+    pickler.dump(value)
+    return blake2b(written.getbuffer()).digest()
 
 
 @contextmanager

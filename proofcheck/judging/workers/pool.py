@@ -14,7 +14,9 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from proofcheck.judging.verdicts import Judge as Judge
@@ -30,9 +32,6 @@ READING_SECONDS = 60.0
 """CPU time between two steps, which covers reading the largest file that is accepted."""
 WALL_FACTOR = 10
 """A blocked worker uses no CPU time, so the clock is watched too, with room for a busy machine."""
-
-# A fork inherits the imported engine. It is unsafe on macOS, and Windows has none.
-_PROCESSES = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
 
 
 @dataclass(frozen=True)
@@ -56,9 +55,12 @@ class _Task:
 
 
 class _Worker:
-    def __init__(self, remember: bool) -> None:
-        self.pipe, far_end = _PROCESSES.Pipe()
-        self.process = _PROCESSES.Process(target=guard.serve, args=(far_end, remember), daemon=True)
+    def __init__(self, remember: bool, cache: Path | None, threaded: bool) -> None:
+        # A fork is quicker, but unsafe on macOS and in a process with threads, and Windows has none.
+        fork = sys.platform == "linux" and not threaded
+        processes = multiprocessing.get_context("fork") if fork else multiprocessing.get_context("spawn")
+        self.pipe, far_end = processes.Pipe()
+        self.process = processes.Process(target=guard.serve, args=(far_end, remember, cache), daemon=True)
         self.process.start()
         far_end.close()
 
@@ -70,11 +72,17 @@ class _Worker:
 
 
 class Workers:
-    """A pool, to be used in a `with` block. With `remember`, a worker never judges the same claim twice."""
+    """A pool, to be used in a `with` block.
 
-    def __init__(self, jobs: int | None = None, *, remember: bool = False) -> None:
+    With `remember`, a worker keeps its judgements from one task to the next. With a `cache` folder, workers share them
+    with each other and with later runs. A caller that runs threads must say that it is `threaded`.
+    """
+
+    def __init__(
+        self, jobs: int | None = None, *, remember: bool = False, cache: Path | None = None, threaded: bool = False
+    ) -> None:
         self._jobs = jobs or _cores()
-        self._remember = remember
+        self._new_worker = partial(_Worker, remember, cache, threaded)
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, _Task] = {}
 
@@ -87,13 +95,14 @@ class Workers:
 
     def run(
         self,
-        work: Callable[[Item, Judge], Result],
+        work: Callable[[Item, guard.Guard], Result],
         items: Sequence[Item],
         *,
         on_done: Callable[[int, Result | Failure], None] | None = None,
         seconds: float = READING_SECONDS,
+        stale: Callable[[], bool] = lambda: False,
     ) -> list[Result | Failure]:
-        """See `run_tasks`."""
+        """See `run_tasks`. Once `stale()` is true, each task ends as a `Failure` before it judges another claim."""
         waiting = deque(_Task(index) for index in range(len(items)))
         results: dict[int, Result | Failure] = {}
         while waiting or self._busy:
@@ -105,6 +114,9 @@ class Workers:
                 if kind == "judging":
                     task.judging = content
                     task.allow(STEP_SECONDS)
+                    if stale():
+                        with suppress(ConnectionError):
+                            worker.pipe.send(None)
                 elif kind == "advising":
                     task.record.update([content])
                 elif kind == "judged":
@@ -129,7 +141,7 @@ class Workers:
         while self._idle and not self._idle[-1].process.is_alive():
             self._idle.pop().stop()
         with guard.signals_held():
-            worker = self._idle.pop() if self._idle else _Worker(self._remember)
+            worker = self._idle.pop() if self._idle else self._new_worker()
             self._busy[worker] = task
         task.allow(order.reading_seconds)
         with suppress(ConnectionError):  # The death shows when the pipe is next read.

@@ -23,6 +23,13 @@ class _Z3:
     solver: Solver | None = None
     stalled = False
     """Whether the clock has stopped it. It would most likely stall again, so it then does linear arithmetic alone."""
+    stalls = 0
+    """How often that has happened to any solver of this process."""
+
+
+def clock_stops() -> int:
+    """A result is the same on every machine only if this count did not rise while it was worked out."""
+    return _Z3.stalls
 
 
 _SHARED: ContextVar[_Z3 | None] = ContextVar("z3", default=None)
@@ -101,5 +108,6 @@ class Work:
             solver = self._z3.solver = self._z3.solver or Solver()
             answer = self._answers[question] = solver.arithmetic(goal, premises, method, limit)
             self._z3.stalled |= answer.timed_out
+            _Z3.stalls += answer.timed_out
             self.left -= min(answer.work, limit) // Z3_STEPS_PER_UNIT
         return self._answers[question]

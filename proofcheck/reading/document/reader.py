@@ -7,6 +7,7 @@ from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import symbols_of
 from proofcheck.reading.document.directives import Directives
 from proofcheck.reading.document.marks import apply_marks
+from proofcheck.reading.document.opening import BadContext, Opened, with_context
 from proofcheck.reading.document.parts import parts_of
 from proofcheck.reading.document.statements import MAX_STATEMENTS, Builder
 from proofcheck.reading.document.structure import Structure
@@ -17,23 +18,18 @@ from proofcheck.reading.prose.conventions import usage_in
 from proofcheck.reading.prose.items import Draft, Note, Stance
 from proofcheck.reading.prose.lexicon import Cue
 from proofcheck.reading.source.files import Sources
-from proofcheck.reading.source.markup import SUFFIXES, Maths, Page, open_page, read_page
+from proofcheck.reading.source.markup import Maths, read_page
 from proofcheck.reading.source.rows import Row, sides
 from proofcheck.terms import TRUE
 
-__all__ = ["SUFFIXES", "BadContext", "read_document", "read_text"]
+__all__ = ["BadContext", "read_document", "read_text"]
 
 _SIDE = r"(\\(?:text\w*|mathrm|operatorname)\{{ *)?(?<![A-Za-z]){letter}\.?H\.?S\b\.?(?(1) *\}})"
 
 
-class BadContext(UserError):
-    """The fault is in the context file, and so in every document checked with it."""
-
-
-def read_document(path: Path, context: Path | None = None, *, within: Path | None = None) -> list[Document]:
+def read_document(opened: Opened) -> list[Document]:
     """The parts of a file, in order. Each has symbols of its own."""
-    sources = Sources()
-    reader = _Reader(open_page(path, sources, within), sources, context, (), ())
+    reader = _Reader(opened, (), ())
     return [reader.document(part, marks=True) for part in parts_of(reader.items)]
 
 
@@ -49,22 +45,20 @@ def read_text(
 ) -> Document:
     """A text as one part. With `givens` or `targets` it answers a problem, which says all there is of its symbols."""
     sources = Sources()
-    reader = _Reader(read_page(text, suffix, folder, sources), sources, context, givens, targets)
+    reader = _Reader(with_context(read_page(text, suffix, folder, sources), sources, context), givens, targets)
     return reader.document(reader.items, marks=marks)
 
 
 class _Reader:
-    def __init__(
-        self, page: Page, sources: Sources, context: Path | None, givens: Sequence[str], targets: Sequence[str]
-    ) -> None:
-        root, self._outside = Scope(ScopeKind.DOCUMENT), Sources()
+    def __init__(self, opened: Opened, givens: Sequence[str], targets: Sequence[str]) -> None:
+        page, sources, context = opened.page, opened.sources, opened.context
+        root, self._outside = Scope(ScopeKind.DOCUMENT), opened.outside
         self._page, self._sources, self._context, self._givens, self._targets = page, sources, context, givens, targets
         self._granted: list[Draft | Note] = [_supplied(given, Stance.ASSUME, root, self._outside) for given in givens]
         self._wanted = [_supplied(target, Stance.GOAL, root, self._outside) for target in targets]
-        self._directives, self._context_page = Directives(), None
-        if context is not None:
+        self._directives, self._context_page = Directives(), opened.context_page
+        if self._context_page is not None:
             try:
-                self._context_page = open_page(context, self._outside)
                 structure = Structure(self._context_page, root, supposing=True)
                 self._granted, self._directives = self._granted + structure.read(), structure.directives
             except UserError as error:

@@ -1,11 +1,15 @@
 """The files behind a document: loading them, and finding the line and column of an offset."""
 
 import json
+import os
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from proofcheck.errors import UserError
 from proofcheck.reading.source.text import Text
@@ -42,6 +46,25 @@ class Place:
         return f"{self.path}, {where}" if self.path else where
 
 
+@dataclass
+class Loading:
+    """Inside `with Loading(...)`, an editor's `unsaved` text stands in for files, and those asked for are `listed`."""
+
+    unsaved: Mapping[str, str] = field(default_factory=dict)
+    """By real path."""
+    listed: set[Path] = field(default_factory=set)
+
+    def __enter__(self) -> Self:
+        self._token = _LOADING.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _LOADING.reset(self._token)
+
+
+_LOADING: ContextVar[Loading | None] = ContextVar("loading", default=None)
+
+
 def load(path: Path, *, strict: bool = True) -> str:
     """Unless `strict`, a byte that is not UTF-8 costs only the word or formula in which it stands."""
     data = load_bytes(path)
@@ -59,6 +82,10 @@ def load(path: Path, *, strict: bool = True) -> str:
 
 
 def load_bytes(path: Path) -> bytes:
+    if loading := _LOADING.get():
+        loading.listed.add(path)
+        if loading.unsaved and (text := loading.unsaved.get(os.path.realpath(path))) is not None:
+            return text.encode(errors="replace")
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise UserError(f"{path.name} is over the limit of {MAX_FILE_BYTES // 10**6} MB for one file")

@@ -41,12 +41,12 @@ def _from_root(text: Text, chapter: Path, page: Page, sources: Sources, inputs: 
     named = _named_root(text, page, sources, inputs)
     if not named and _STARTS.search(text.chars):
         return None
-    roots = [named] if named else _possible_roots(chapter, inputs)
+    roots = [named] if named else _possible_roots(chapter, inputs) if chapter.exists() else []
     likely = [root for root in roots if named or _mentions(root, chapter)]
     for root, whole in [*((root, True) for root in roots), *((root, False) for root in likely[:1])]:
         notes, earlier = Page(), Sources()
         trial = Expander(notes, earlier, Inputs(root.parent, inputs.project))
-        trial.stop_at = chapter
+        trial.stop_at = chapter if chapter.exists() else None  # An editor may not have saved it yet.
         try:
             content = uncommented(earlier.add(load(root, strict=False), str(root)), notes)
             trial.expand(content if whole else content[: content.chars.find(BEGIN_DOCUMENT)])

@@ -1,0 +1,1 @@
+"""`proofcheck lsp`: a language server that checks the text in the editor, saved or not."""
