@@ -8,10 +8,10 @@ from pathlib import Path
 from proofcheck.errors import UserError
 from proofcheck.judging.batch import CLAIM_LIST_SUFFIX
 from proofcheck.judging.verdicts import FileReport
-from proofcheck.reading.source.markup import SUFFIXES
+from proofcheck.reading.source.markup import CONVERTED, SUFFIXES
 from proofcheck.settings import find_settings
 
-CHECKED_SUFFIXES = SUFFIXES | {CLAIM_LIST_SUFFIX}
+CHECKED_SUFFIXES = SUFFIXES | {*CONVERTED, CLAIM_LIST_SUFFIX}
 
 
 class Project:
@@ -30,6 +30,8 @@ class Project:
             files = list(self._under(path)) if path.is_dir() else [path]
             if path.is_dir() or force_ignore:
                 files = [file for file in files if self._wanted(file)]
+            if path.is_dir():
+                files = _without_printed(files)
             for file in files:
                 found.setdefault(os.path.realpath(file), file)
         self.files = list(found.values())
@@ -62,6 +64,15 @@ class Project:
                 yield path
             elif path.is_dir() and not (path.is_symlink() or _holds_packages(path) or self.settings.ignores(path)):
                 yield from self._under(path)
+
+
+def _without_printed(files: Sequence[Path]) -> list[Path]:
+    """Among LaTeX files a PDF is their output or a figure. Elsewhere it is output if its source has its name."""
+    has_latex = any(file.suffix.lower() == ".tex" for file in files)
+    sources = {file.with_suffix("") for file in files if file.suffix.lower() != ".pdf"}
+    return [
+        file for file in files if file.suffix.lower() != ".pdf" or not (has_latex or file.with_suffix("") in sources)
+    ]
 
 
 def _holds_packages(folder: Path) -> bool:

@@ -26,7 +26,7 @@ def run(root: Path) -> None:
     assignment = read_assignment(root / "source/assignment.toml")
     decided = root / "source/decisions.csv"
     decisions, _ = read_decisions(decided, assignment) if decided.exists() else ([], [])
-    files = [file for upload in read_uploads(root / "submission") for file in opened(upload)]
+    files = [file for upload in read_uploads(root / "submission", jobs=1) for file in opened(upload)]
     first, *others = team = _submitters(root)
     with tempfile.TemporaryDirectory() as folder:
         classroom = Classroom(assignment, {first: files}, Cache(Path(folder, "cache.jsonl"), Outputs()))

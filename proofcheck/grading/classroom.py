@@ -1,5 +1,6 @@
 """Grading a class: each distinct answer is judged once, in a worker of its own, and saved as soon as it is."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +19,7 @@ from proofcheck.grading.records.decisions import Decision
 from proofcheck.grading.records.marks import Mark
 from proofcheck.judging.verdicts import Judge
 from proofcheck.judging.workers.pool import Failure, Workers
+from proofcheck.reading.source.files import PICTURE, line_in_print
 
 ANSWER_SECONDS = 20.0  # CPU time outside the engine. An ordinary answer takes a hundredth of this.
 
@@ -67,10 +69,25 @@ class Classroom:
 def _assess_and_typeset(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
     """Staff read an answer that was not judged, such as one that they mark by hand, all the more closely."""
     found = assess(task, judge)
+    found = _as_printed(found, task[1]) if task[1].places else found
     if not found.steps_html:
         with suppress(UserError):
             return replace(found, steps_html=steps_html(as_written(*task), [], task[0], None))
     return found
+
+
+def _as_printed(found: Assessment, answer: Answer) -> Assessment:
+    """A picture in a PDF or a Word file may be the rest of the answer, and such a file shows no line numbers."""
+    if found.outcome in (Outcome.FLAWED, Outcome.INCOMPLETE) and PICTURE in (answer.text or ""):
+        reason = "The answer holds a picture or handwriting, which is not read."
+        return Assessment(outcome=Outcome.REVIEW, reason=reason, lasting=found.lasting)
+
+    def printed(line: re.Match[str]) -> str:
+        where = line_in_print(answer.places, int(line[2]))
+        return where.capitalize() if line[1] == "L" else where
+
+    reason, basis = (re.sub(r"\b([Ll])ine (\d+)\b", printed, words) for words in (found.reason, found.basis))
+    return replace(found, reason=reason, basis=basis)
 
 
 def _failed(cause: str) -> Assessment:

@@ -84,7 +84,7 @@ def _grade(
         read_decisions(decisions, assignment) if decisions else decisions_in(decisions_file, assignment, last)
     )
     book = read_gradebook(gradebook, assignment, column) if gradebook else None
-    roster = sort_by_student(read_uploads(submissions), assignment.problems, book.canvas_users() if book else {})
+    roster = sort_by_student(read_uploads(submissions, jobs), assignment.problems, book.canvas_users() if book else {})
     if book:
         check_platform(book, roster.platform)
     folder = GradeFolder(out, assignment, written, last, decided, outputs)

@@ -160,6 +160,10 @@ class Step(Judgement):
     """Of a notebook, from 1."""
     page: int | None = None
     """Of a PDF, from 1."""
+    box: tuple[float, float, float, float] | None = None
+    """Of the step's line on that page: left, bottom, right and top, in points."""
+    paragraph: int | None = None
+    """Of a Word file, from 1."""
     context: tuple[str, ...] = ()
     """Text that was not understood and might rescue the step."""
 

@@ -1,6 +1,7 @@
 """The document view: the author's text in order, typeset, with each step's verdict on the step itself."""
 
 import re
+from base64 import b64encode
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from proofcheck.errors import UserError
 from proofcheck.judging.verdicts import Step
@@ -23,11 +24,16 @@ from proofcheck.reports.mathml import typeset
 MAX_ALIGNED_LEFT = 60
 """Characters of LaTeX. Beside a longer left side the right sides would have no room, so they are indented instead."""
 
-Marker: TypeAlias = Callable[[Step, Markup, str], Markup]
-"""It sets a step's verdict and evidence on the piece of formula that ends the step, before the given punctuation."""
+Marker: TypeAlias = Callable[[Step, Markup, str, Markup], Markup]
+"""It sets a step's verdict and evidence on the piece of formula that ends the step, before the given punctuation.
+
+The last argument shows the step as its PDF prints it.
+"""
 _Line: TypeAlias = tuple[str | None, int | None, int | None, int]
 
 _SLOT = re.compile(rf"(?P<newline>\n)?(?P<slot>{markup.SLOT})(?P<punctuation>[.,;:]?)")
+_GAP = Markup('<span class="gap">Not read: {}{}</span>')
+_CROP = Markup('<img class="crop" alt="{}, as it is printed" src="data:image/png;base64,{}">')
 _PROSE = [
     (re.compile(pattern), spelling)
     for pattern, spelling in (
@@ -62,7 +68,7 @@ def written(path: Path, within: Path | None = None) -> Written | None:
     """None for what is no document, such as a list of claims."""
     sources = Sources()
     try:
-        return Written(markup.open_page(path, sources, within), sources)
+        return Written(markup.open_page(path, sources, within, crops=True), sources)
     except UserError:
         return None
 
@@ -79,9 +85,12 @@ def view(text: Written, steps: Sequence[Step], marker: Marker) -> View:
     html = html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
     aside = rf"{markup.BEGIN_ASIDE}((?:(?!</?(?:div|li)\b)[^{markup.END_ASIDE}])*){markup.END_ASIDE}"
     html = re.sub(f"[{markup.BEGIN_ASIDE}{markup.END_ASIDE}]", " ", re.sub(aside, r" <small>[\1]</small>", html))
-    gaps = iter(page.gaps)
-    html = re.sub(markup.GAP, lambda _: f'<span class="gap">Not read: {escape(next(gaps, ""))}</span>', html)
+    gaps = (_GAP.format(cause, _crops([text.sources.place(at)])) for at, cause in page.gaps_in(page.prose))
+    html = re.sub(markup.GAP, lambda _: next(gaps, ""), html)
     shown: set[int] = set()
+
+    def mark(step: Step, part: Markup, punctuation: str) -> Markup:
+        return marker(step, part, punctuation, _crops(formulas.lines[id(step)]))
 
     def formula(slot: re.Match[str]) -> str:
         maths = page.maths(slot["slot"])
@@ -89,7 +98,7 @@ def view(text: Written, steps: Sequence[Step], marker: Marker) -> View:
         shown.update(id(step) for _, step in ends)
         # A chain that was typed one link to a line stays so.
         chained = slot["newline"] and not maths.display and RELATION.match(maths.text.chars.lstrip())
-        return f"{'<br>' if chained else slot['newline'] or ''}{_formula(maths, ends, marker, slot['punctuation'])}"
+        return f"{'<br>' if chained else slot['newline'] or ''}{_formula(maths, ends, mark, slot['punctuation'])}"
 
     return View(Markup(_SLOT.sub(formula, html)), [step for step in steps if id(step) not in shown])
 
@@ -98,6 +107,10 @@ def view(text: Written, steps: Sequence[Step], marker: Marker) -> View:
 def _markdown() -> MarkdownIt:
     """Only what cannot load or run anything: no HTML, links or pictures."""
     return MarkdownIt("zero").enable(["heading", "list", "emphasis", "table", "escape", "newline", "entity"])
+
+
+def _crops(places: Iterable[Place]) -> Markup:
+    return Markup().join(_CROP.format(place, b64encode(place.crop).decode()) for place in places if place.crop)
 
 
 def _line(place: Place | Step) -> _Line:
@@ -125,6 +138,8 @@ class _Formulas:
         self._on_line: dict[_Line, list[_Extent]] = {}
         self.ends: dict[int, list[tuple[int, Step]]] = {}
         """By the identity of a formula."""
+        self.lines: dict[int, list[Place]] = {}
+        """By the identity of a step in a PDF, the lines of its formula that hold it."""
         for maths in map(text.page.maths, re.findall(markup.SLOT, text.page.prose.chars)):
             start, end = maths.text.extent
             extent = _Extent(maths, self._place(start), self._place(max(start, end - 1)))
@@ -134,6 +149,19 @@ class _Formulas:
             if found := self._on_line.get(_line(step)):
                 maths = min(found, key=lambda extent: extent.distance(step)).maths
                 self.ends.setdefault(id(maths), []).append((self._end(maths, step), step))
+                self.lines[id(step)] = self._lines(maths, step) if step.page else []
+
+    def _lines(self, maths: Maths, step: Step) -> list[Place]:
+        """A row of a chain takes its left side from the row above, and may run on over rows without a relation."""
+        starts = [0, *(line.end() for line in re.finditer("\n", maths.text.chars.rstrip()))]
+        places = [self._place(maths.text.starts[start]) for start in starts]
+        rows = maths.text.chars.split("\n")
+        first = last = sum(place.line < step.line for place in places[:-1])
+        while first and (first == last or not RELATION.search(rows[first])):
+            first -= 1
+        while last + 1 < len(places) and not RELATION.search(rows[last + 1]):
+            last += 1
+        return places[first : last + 1]
 
     def _end(self, maths: Maths, step: Step) -> int:
         """Macros reorder their arguments, so the characters of a formula need not be in the order of the source."""
@@ -143,7 +171,9 @@ class _Formulas:
         return max((at + 1 for at, own in enumerate(maths.text.ends) if count and own <= ends[count - 1]), default=1)
 
 
-def _formula(maths: Maths, ends: Sequence[tuple[int, Step]], marker: Marker, punctuation: str) -> str:
+def _formula(
+    maths: Maths, ends: Sequence[tuple[int, Step]], marker: Callable[[Step, Markup, str], Markup], punctuation: str
+) -> str:
     latex = maths.text.chars
     if not (ends or maths.display):
         return typeset(latex) + punctuation

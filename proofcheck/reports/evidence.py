@@ -151,8 +151,9 @@ def formulas(latex: Iterable[str]) -> str:
 
 
 def where(step: Step) -> str:
-    """The page of a PDF or the cell of a notebook, since its reader sees no line numbers."""
-    return f"page {step.page}" if step.page else f"cell {step.cell}" if step.cell else ""
+    """The page of a PDF, the paragraph of a Word file or the cell of a notebook, which show no line numbers."""
+    units = {"page": step.page, "paragraph": step.paragraph, "cell": step.cell}
+    return next((f"{unit} {number}" for unit, number in units.items() if number), "")
 
 
 def _premises(step: Step) -> Iterator[Formula]:

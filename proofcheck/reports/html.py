@@ -92,9 +92,13 @@ def document(
     macros: Any = environment_for().get_template("steps.html").module
     read = lru_cache(maxsize=1)(source_lines)
 
-    def marker(step: Step, formula: Markup, punctuation: str) -> Markup:
+    def marker(step: Step, formula: Markup, punctuation: str, crops: Markup) -> Markup:
         edit = edited(step, read(step.path or path), EDIT_WIDTH) if reveal and step.edit else []
-        return Markup(macros.marked(step, formula, punctuation, names[id(step)], reveal, id(step) in blamed, edit))
+        # A class has thousands of sound steps, and their pictures would fill its pages.
+        crops = crops if reveal or id(step) in blamed or step.verdict not in evidence.SETTLED else Markup()
+        return Markup(
+            macros.marked(step, formula, punctuation, names[id(step)], reveal, id(step) in blamed, edit, crops)
+        )
 
     shown = view(text, steps, marker)
     return Markup(macros.text(shown.html, shown.unplaced, names, reveal, remark))

@@ -47,6 +47,8 @@ def step_json(step: Step, *, explain: bool = False) -> dict[str, Any]:
             span=step.span,
             cell=step.cell,
             page=step.page,
+            box=step.box and [round(edge, 1) for edge in step.box],
+            paragraph=step.paragraph,
             theorem=step.theorem and _filled(**asdict(step.theorem), stated=step.states_theorem or None),
             reason=step.reason,
             cause=step.cause and _filled(**asdict(step.cause)),

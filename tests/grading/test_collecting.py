@@ -125,7 +125,7 @@ def test_an_answers_hash_depends_on_its_own_section_and_what_that_includes(cours
 @pytest.mark.parametrize(
     ("files", "fault"),
     [
-        ({"a/scan.pdf": b"%PDF"}, "is a PDF file"),
+        ({"a/scan.pdf": b"%PDF"}, "the PDF is cut short"),
         ({"a/p1.md": "é".encode("utf-16")}, "not UTF-8"),
         ({"a/p1.md": b"x" * (uploads.MAX_TEXT_BYTES + 1)}, "over the limit"),
         ({"a/p1.md": "A", "a/p1.tex": "B"}, "several files"),

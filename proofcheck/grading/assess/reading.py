@@ -48,7 +48,7 @@ def unread_words(document: Document) -> list[Remark]:
 def as_written(problem: Problem, answer: Answer) -> Written:
     sources = Sources()
     with _unpacked(problem, answer) as (folder, _):
-        return Written(read_page(answer.text or "", _suffix(answer), folder, sources), sources)
+        return Written(read_page(answer.text or "", _suffix(answer), folder, sources, answer.places), sources)
 
 
 def formulas_of(problem: Problem, answer: Answer) -> list[tuple[int, str]]:
@@ -89,7 +89,14 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
         stated = (*problem.givens, *problem.earlier)
         givens, wanted = ([respelt(each, spellings) for each in group] for group in (stated, targets))
         document = read_text(
-            text, _suffix(answer), folder=folder, context=context, givens=givens, targets=wanted, marks=False
+            text,
+            _suffix(answer),
+            folder=folder,
+            context=context,
+            givens=givens,
+            targets=wanted,
+            marks=False,
+            places=answer.places,
         )
         _separate_witnesses(document, givens)
         return document

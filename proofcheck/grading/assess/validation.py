@@ -46,7 +46,9 @@ def _solution(problem: Problem, assignment: Assignment, path: Path) -> Answer | 
         raise UserError(f"{path}: [{problem.id}] its solution {file} is not there")
     upload = read_upload(file)
     found = find_answers([upload], assignment.problems)[problem.id]
-    whole = Answer(file=file.name, text=upload.text, fault=upload.fault and f"{file.name} {upload.fault}")
+    whole = Answer(
+        file=file.name, text=upload.text, places=upload.places, fault=upload.fault and f"{file.name} {upload.fault}"
+    )
     return found if found.text and not found.fault else replace(whole, guesses=found.guesses)
 
 

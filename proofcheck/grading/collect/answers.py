@@ -12,6 +12,7 @@ from proofcheck.grading.collect.resemblance import RESEMBLES
 from proofcheck.grading.collect.sections import Layout, Section
 from proofcheck.grading.collect.typescript import Span, Typescript
 from proofcheck.grading.collect.uploads import ANSWER_SUFFIXES, PACKAGE_SUFFIXES, Upload
+from proofcheck.reading.source.files import Place
 
 MAX_FILES = 300  # From one student. A LaTeX project with its figures has a few dozen.
 MAX_GUESSES = 3  # Passages that are tried for one answer. Each costs as much as an answer does.
@@ -38,6 +39,8 @@ class Answer:
     """Passages of the text that may be the answer. One that is a proof earns its marks, and none is held against it."""
     originals: tuple[str, ...] = ()
     """The files that are not typed text, such as scans, and that are or may be this answer."""
+    places: tuple[Place, ...] = ()
+    """Where each line of the text stands, if the file is a PDF or a Word file."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,19 @@ class _Text:
         excerpt = script.excerpt(spans)
         first = next((at for start, end in spans if (at := end - len(script.printed[start:end].lstrip())) < end), 0)
         path, line = script.place(first)
+        places, kept = self.file.places, {at for at, text in enumerate(excerpt.text.split("\n")) if text.strip()}
         return Answer(
-            file=str(self.file.path), text=excerpt.text, includes=excerpt.includes, place=f"{path}, from line {line}"
+            file=str(self.file.path),
+            text=excerpt.text,
+            includes=excerpt.includes,
+            place=f"{path}, from {places[line - 1] if places else Place(line)}",
+            places=tuple(place if at in kept else replace(place, crop=None) for at, place in enumerate(places)),
         )
 
     def hash(self, spans: Sequence[Span]) -> str:
+        """A decision on a PDF or a Word file is tied to its bytes, since staff see more in it than is read."""
+        if self.file.places:
+            return hash_of([self.file.digest])
         excerpt = self.layout.script.excerpt(spans)
         return hash_of_texts([excerpt.text, *(text for _, text in excerpt.includes)])
 
@@ -70,16 +81,20 @@ def find_answers(files: Sequence[Upload], problems: Sequence[Problem]) -> dict[s
         return {each.id: Answer(hash=hash_of(file.digest for file in files), fault=fault) for each in problems}
     names = Names(problems)
     typed = [file for file in files if (file.text or "").strip() and file.path.suffix.lower() in ANSWER_SUFFIXES]
+    # A PDF beside its source is that source again.
+    sources = {
+        file.path.with_suffix(".pdf")
+        for file in (*typed, *(f for f in files if f.places and f.path.suffix.lower() != ".pdf"))
+    }
+    files = [file for file in files if file.path not in sources]
     scripts = [Typescript(file, files) for file in typed]
     included = {file.path for script in scripts for file in script.included}
     mains = [script for script in scripts if script.main.path not in included] or scripts
     texts = [_text(Layout(script, names), files, names) for script in mains]
-    # A PDF beside its source is that source again.
-    sources = {text.file.path.with_suffix(".pdf") for text in texts}
+    converted = [_text(Layout(Typescript(file, []), names), files, names) for file in files if file.places]
+    # What was converted may also hold an answer in a picture, or under a heading that was not recognised.
     unread = [
-        file
-        for file in files
-        if file.fault and file.path.suffix.lower() not in PACKAGE_SUFFIXES and file.path not in sources
+        file for file in files if file.places or (file.fault and file.path.suffix.lower() not in PACKAGE_SUFFIXES)
     ]
     places = {each.id: Target(whole, label) for whole, parts in names.parts.items() for label, each in parts.items()}
     answers = {}
@@ -88,7 +103,8 @@ def find_answers(files: Sequence[Upload], problems: Sequence[Problem]) -> dict[s
         others = [file for file in unread if _fits(_named(file, files, names), target)]
         # hw-1.pdf and hw-2.pdf may also be two attempts at the whole assignment.
         others = others or [file for file in unread if _surely_named(file, names) is None]
-        answer = _found(problem, target, texts) or _unclear(problem, target, texts, others)
+        found = _found(problem, target, texts) or _found(problem, target, converted)
+        answer = found or _unclear(problem, target, [*texts, *converted], others)
         answers[problem.id] = replace(answer, originals=tuple(str(file.path) for file in others))
     return answers
 
@@ -152,7 +168,9 @@ def _unclear(problem: Problem, target: Target, texts: Sequence[_Text], unread: S
         open_ended = _fits(text.named, target) and (not taken or text.layout.has_strays or has_a_part)
         if open_ended or any(score >= RESEMBLES for score, _ in likely):
             ranked.append((likely[0][0] if likely else 0, text, [each for _, each in likely]))
-    doubtful = sorted([*unread, *(text.file for _, text, _ in ranked)], key=lambda file: file.path)
+    doubtful = sorted(
+        [*unread, *(text.file for _, text, _ in ranked if text.file not in unread)], key=lambda file: file.path
+    )
     if not doubtful:
         return Answer()
     faults = (

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import TypeAlias
 
 from proofcheck.grading.collect.uploads import Upload
+from proofcheck.reading.source.markup import CONVERTED
 
 Span: TypeAlias = tuple[int, int]
 
@@ -46,7 +47,7 @@ class Excerpt:
 class Typescript:
     def __init__(self, main: Upload, files: Sequence[Upload]) -> None:
         self.main, self._files = main, files
-        self.is_latex = main.path.suffix.lower() == ".tex"
+        self.is_latex = CONVERTED.get(suffix := main.path.suffix.lower(), suffix) == ".tex"
         self.inclusions: list[Inclusion] = []
         self.included: list[Upload] = []
         self.text = ""

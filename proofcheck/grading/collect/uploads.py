@@ -9,20 +9,25 @@ import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from proofcheck.errors import UserError
-from proofcheck.reading.source.files import markdown_cells
+from proofcheck.judging.verdicts import Judge
+from proofcheck.judging.workers.pool import Failure, run_tasks
+from proofcheck.reading.source.files import MAX_FILE_BYTES, Place, markdown_cells
+from proofcheck.reading.source.markup import CONVERTED, convert
 
 MAX_ARCHIVE_BYTES = 2_000_000_000  # Unpacked. Room for a class of 400 that hands in 5 MB scans.
 MAX_ARCHIVE_ENTRIES = 50_000  # A class of 1,000 with 50 files each.
 MAX_STUDENT_ARCHIVE_BYTES = 20_000_000  # A zip that one student handed in, packed or unpacked.
 MAX_TEXT_BYTES = 1_000_000  # Some 300 typed pages.
 MAX_CLASS_TEXT_BYTES = 200_000_000  # All of it is held in memory.
+CONVERSION_SECONDS = 30.0  # CPU time for one file. A page takes a tenth of a second.
+BATCH_BYTES = 100_000_000  # Of the files that wait in memory for a worker.
 
 ANSWER_SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".ipynb", ".qmd", ".rmd")
 PACKAGE_SUFFIXES = (".sty", ".cls")
@@ -45,6 +50,10 @@ class Upload:
     members: tuple["Upload", ...] = ()
     fault: str | None = None
     from_canvas: bool = False
+    content: bytes | None = None
+    """Of a PDF or a Word file, until it is written out as `text`."""
+    places: tuple[Place, ...] = ()
+    """Where each line of that text stands in such a file."""
 
     @property
     def unnumbered(self) -> PurePosixPath:
@@ -56,7 +65,7 @@ class Upload:
         return replace(self, path=PurePosixPath(*parts))
 
 
-def read_uploads(source: Path) -> list[Upload]:
+def read_uploads(source: Path, jobs: int | None = None) -> list[Upload]:
     if source.is_dir():
         found = _folder(source)
     elif source.exists() and not zipfile.is_zipfile(source):
@@ -64,7 +73,7 @@ def read_uploads(source: Path) -> list[Upload]:
     else:
         found = _archive(source.open("rb"), str(source), MAX_ARCHIVE_BYTES, nested=False)
     uploads, held = [], 0
-    for upload in found:
+    for upload in _with_text(found, jobs):
         uploads.append(upload)
         held += sum(len(file.text or "") for file in (upload, *upload.members))
         if held > MAX_CLASS_TEXT_BYTES:
@@ -73,7 +82,7 @@ def read_uploads(source: Path) -> list[Upload]:
 
 
 def read_upload(file: Path) -> Upload:
-    return _read(_clean(file.name), file.stat().st_size, partial(_open, file), nested=False)
+    return next(_with_text([_read(_clean(file.name), file.stat().st_size, partial(_open, file), nested=False)], 1))
 
 
 def read_own_files(paths: Sequence[Path]) -> list[Upload]:
@@ -138,6 +147,8 @@ def _read(path: PurePosixPath, size: int, opener: Callable[[], IO[bytes]], *, ne
     suffix = path.suffix.lower()
     is_zip, is_text = suffix == ".zip" and not nested, suffix in _TEXT_SUFFIXES or path.name == GRADESCOPE_METADATA
     limit = MAX_STUDENT_ARCHIVE_BYTES if is_zip else MAX_TEXT_BYTES
+    if suffix in CONVERTED:
+        is_text, limit = True, MAX_FILE_BYTES
     if path.name == GRADESCOPE_METADATA:
         limit = MAX_CLASS_TEXT_BYTES
     try:
@@ -149,6 +160,8 @@ def _read(path: PurePosixPath, size: int, opener: Callable[[], IO[bytes]], *, ne
     except DAMAGE as error:
         return _refused(path, f"could not be opened ({getattr(error, 'strerror', None) or type(error).__name__})")
     digest = hashlib.sha256(data).hexdigest()
+    if suffix in CONVERTED:
+        return Upload(path, digest, content=data)
     try:
         if is_zip:
             return Upload(path, digest, members=tuple(_archive(io.BytesIO(data), "it", limit, nested=True)))
@@ -159,6 +172,57 @@ def _read(path: PurePosixPath, size: int, opener: Callable[[], IO[bytes]], *, ne
     except UnicodeDecodeError:
         return Upload(path, digest, fault="is not UTF-8 text")
     return Upload(path, digest, fault="is not UTF-8 text") if "\0" in text else Upload(path, digest, text)
+
+
+def _with_text(uploads: Iterable[Upload], jobs: int | None) -> Iterator[Upload]:
+    """PDF and Word files are read in workers, so that a bad one costs only itself."""
+    batch, size = list[Upload](), 0
+    for upload in uploads:
+        batch.append(upload)
+        size += sum(len(file.content or b"") for file in (upload, *upload.members))
+        if size > BATCH_BYTES:
+            yield from _converted(batch, jobs)
+            batch, size = [], 0
+    yield from _converted(batch, jobs)
+
+
+def _converted(uploads: Sequence[Upload], jobs: int | None) -> Iterator[Upload]:
+    waiting = [file for files in (uploads, *(each.members for each in uploads)) for file in _without_source(files)]
+    results = run_tasks(_convert, waiting, jobs=jobs, seconds=CONVERSION_SECONDS) if waiting else []
+    done = {id(file): result for file, result in zip(waiting, results, strict=True)}
+
+    def finished(file: Upload) -> Upload:
+        result = done.get(id(file), Failure("its source is beside it"))
+        if file.content is None:
+            return replace(file, members=tuple(map(finished, file.members)))
+        return (
+            replace(file, content=None, fault=f"was not read: {result.reason}")
+            if isinstance(result, Failure)
+            else result
+        )
+
+    return map(finished, uploads)
+
+
+def _without_source(files: Sequence[Upload]) -> list[Upload]:
+    typed = {
+        file.path.with_suffix(".pdf")
+        for file in files
+        if file.path.suffix.lower() in ANSWER_SUFFIXES and (file.text or "").strip()
+    }
+    return [file for file in files if file.content is not None and file.path not in typed]
+
+
+def _convert(file: Upload, _: Judge) -> Upload | Failure:
+    try:
+        document = convert(file.content or b"", file.path.suffix.lower(), crops=True)
+    except UserError as error:
+        return Failure(str(error))
+    if document.why_empty:
+        return Failure(document.why_empty)
+    if len(document.text) > MAX_TEXT_BYTES:
+        return Failure(f"its text is over the limit of {MAX_TEXT_BYTES:,} bytes")
+    return replace(file, content=None, text=document.text, places=tuple(document.places))
 
 
 def _notebook_text(notebook: str) -> str:
@@ -172,7 +236,7 @@ def _notebook_text(notebook: str) -> str:
 
 def _wrong_kind(suffix: str) -> str:
     kind = f"a {suffix[1:].upper()} file" if suffix else "a file of no known kind"
-    return f"is {kind}, and only Markdown, LaTeX, plain text and notebooks are read"
+    return f"is {kind}, and only Markdown, LaTeX, plain text, notebooks, PDF and Word (.docx) are read"
 
 
 def _refused(path: PurePosixPath, fault: str) -> Upload:

@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from importlib import metadata, util
 from pathlib import Path
 
+from proofcheck.reading.source.word.document import pandoc
+
 _PACKAGES = ("proofcheck", "proofcheck_derivations")
 _WHEEL = "Wheel-Version: 1.0\nGenerator: proofcheck\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -34,6 +36,7 @@ def pinned_requirements() -> str:
     """Our dependencies at the versions installed here, so that an answer gets the same outcome in both places."""
     needed = [line for line in metadata.requires("proofcheck") or () if "extra ==" not in line]
     names = sorted(re.split(r"[^\w.-]", line)[0] for line in needed)
+    names += ["pypandoc-binary"] * bool(pandoc())
     return "".join(f"{name}=={metadata.version(name)}\n" for name in names)
 
 

@@ -51,6 +51,7 @@ def cache_key(problem: Problem, answer: Answer) -> str:
         answer.includes,
         answer.fault,
         answer.guesses,
+        answer.places and answer.hash,
     )
     return hashlib.sha256(repr(described).encode()).hexdigest()
 

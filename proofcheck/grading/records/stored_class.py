@@ -101,9 +101,11 @@ def read_class(out: Path) -> StoredClass:
 def _converter() -> Converter:
     converter = make_converter()
     converter.register_structure_hook(float, _number)
-    guesses = override(omit=True)  # They serve only for judging.
-    converter.register_structure_hook(Answer, make_dict_structure_fn(Answer, converter, guesses=guesses))
-    converter.register_unstructure_hook(Answer, make_dict_unstructure_fn(Answer, converter, guesses=guesses))
+    unkept = override(omit=True)  # They serve only for judging.
+    converter.register_structure_hook(Answer, make_dict_structure_fn(Answer, converter, guesses=unkept, places=unkept))
+    converter.register_unstructure_hook(
+        Answer, make_dict_unstructure_fn(Answer, converter, guesses=unkept, places=unkept)
+    )
     return converter
 
 

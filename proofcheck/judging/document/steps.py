@@ -301,6 +301,8 @@ class _Pass:
             reading=_reading(statement),
             cell=statement.place.cell,
             page=statement.place.page,
+            box=statement.place.box,
+            paragraph=statement.place.paragraph,
             theorem=Heading(theorem.title, theorem.place.line, theorem.place.path)
             if theorem and theorem.place
             else None,

@@ -17,7 +17,7 @@ from proofcheck.reading.outline import Document, Remark, RemarkKind, Scope, Scop
 from proofcheck.reading.prose.conventions import usage_in
 from proofcheck.reading.prose.items import Draft, Note, Stance
 from proofcheck.reading.prose.lexicon import Cue
-from proofcheck.reading.source.files import Sources
+from proofcheck.reading.source.files import Place, Sources
 from proofcheck.reading.source.markup import Maths, read_page
 from proofcheck.reading.source.rows import Row, sides
 from proofcheck.terms import TRUE
@@ -42,10 +42,11 @@ def read_text(
     givens: Sequence[str] = (),
     targets: Sequence[str] = (),
     marks: bool = True,
+    places: Sequence[Place] = (),
 ) -> Document:
     """A text as one part. With `givens` or `targets` it answers a problem, which says all there is of its symbols."""
     sources = Sources()
-    reader = _Reader(with_context(read_page(text, suffix, folder, sources), sources, context), givens, targets)
+    reader = _Reader(with_context(read_page(text, suffix, folder, sources, places), sources, context), givens, targets)
     return reader.document(reader.items, marks=marks)
 
 

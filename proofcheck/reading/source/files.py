@@ -5,9 +5,9 @@ import os
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +18,9 @@ MAX_FILE_BYTES = 20_000_000
 """Room for a notebook with its pictures."""
 MAX_CHARACTERS = 2_000_000
 """Of text, with every included file: a book of some 600 pages."""
+
+PICTURE = r"\includegraphics{picture}"
+"""Stands in a converted text for a picture or a drawing."""
 
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*:)?')
 # Private-use and control characters serve as markers further on, so none may come from the author.
@@ -40,9 +43,16 @@ class Place:
     """Of a notebook, counting every cell from 1."""
     page: int | None = None
     """Of a PDF, from 1."""
+    box: tuple[float, float, float, float] | None = None
+    """Of the line on that page: left, bottom, right and top, in points."""
+    paragraph: int | None = None
+    """Of a Word file, from 1."""
+    crop: bytes | None = field(default=None, repr=False, compare=False)
+    """A PNG of the box, if one was asked for."""
 
     def __str__(self) -> str:
-        where = f"page {self.page}" if self.page else f"line {self.line}"
+        unit = "page" if self.page else "paragraph" if self.paragraph else "line"
+        where = f"{unit} {self.page or self.paragraph or self.line}"
         return f"{self.path}, {where}" if self.path else where
 
 
@@ -65,11 +75,43 @@ class Loading:
 _LOADING: ContextVar[Loading | None] = ContextVar("loading", default=None)
 
 
+@dataclass
+class Converted:
+    """A document that is no text file, written out as LaTeX or Markdown."""
+
+    parts: list[str] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
+    """Where each line of the text stands in the document."""
+    notes: list[tuple[Place, str]] = field(default_factory=list)
+    why_empty: str | None = None
+    """Set if no word or formula of it was read."""
+
+    def add(self, text: str, place: Place) -> None:
+        self.parts.append(text)
+        for _ in range(text.count("\n") + (not self.places)):
+            self.places.append(replace(place, line=len(self.places) + 1))
+
+    def add_picture(self, place: Place) -> None:
+        self.add(f" {PICTURE}", place)
+        self.notes.append((place, "a picture or a drawing is not read"))
+
+    @property
+    def text(self) -> str:
+        return "".join(self.parts)
+
+
+def line_in_print(places: Sequence[Place], line: int) -> str:
+    """How to find a line of a converted text in the document itself."""
+    place = places[min(line, len(places)) - 1]
+    printed = {each.box for each in places[:line] if each.page == place.page}
+    return f"line {len(printed)} of {place}" if place.page else str(place)
+
+
 def load(path: Path, *, strict: bool = True) -> str:
     """Unless `strict`, a byte that is not UTF-8 costs only the word or formula in which it stands."""
     data = load_bytes(path)
     if data.startswith(b"%PDF-"):
-        raise UserError(f"{path.name} is a PDF; check the .tex or .md file that it was made from")
+        raise UserError(f"{path.name} is a PDF; give it a name that ends in .pdf")
     try:
         content = data.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -101,6 +143,10 @@ class Cell:
     markdown: str
     lines: list[int]
     """For each line of the Markdown, its line in the notebook's file."""
+
+    @property
+    def places(self) -> list[Place]:
+        return [Place(line, cell=self.number) for line in self.lines]
 
 
 def notebook_cells(notebook: str) -> list[Cell]:
@@ -142,7 +188,7 @@ class _File:
     content: str
     path: str | None
     line_starts: list[int]
-    cell: Cell | None
+    places: Sequence[Place]
 
 
 @dataclass
@@ -152,13 +198,17 @@ class Sources:
     _files: list[_File] = field(default_factory=list)
     _size: int = 0
 
-    def add(self, content: str, path: str | None = None, *, cell: Cell | None = None, tabs: bool = False) -> Text:
-        """The file's text, with its spaces and accents in one spelling. Markdown needs its `tabs` to see an indent."""
+    def add(self, content: str, path: str | None = None, *, places: Sequence[Place] = (), tabs: bool = False) -> Text:
+        """The file's text, with its spaces and accents in one spelling.
+
+        Markdown needs its `tabs` to see an indent.
+        A file that does not show the text as it is has `places` for its lines.
+        """
         if self._size + len(content) > MAX_CHARACTERS:
             raise UserError(f"the text is over the limit of {MAX_CHARACTERS:,} characters; split it into several files")
         content = _LINE_END.sub("\n", content)
         line_starts = [0, *(match.end() for match in re.finditer("\n", content))]
-        self._files.append(_File(self._size, content, path, line_starts, cell))
+        self._files.append(_File(self._size, content, path, line_starts, places))
         text = Text.original(content, self._size)
         self._size += len(content) + 1
         text = text.sub(_INVISIBLE, "").sub(_SPACE_BUT_TAB if tabs else _SPACE, " ")
@@ -170,13 +220,13 @@ class Sources:
     def place(self, offset: int) -> Place:
         file = self._file(offset)
         row = bisect_right(file.line_starts, offset - file.offset) - 1
-        line, cell = (file.cell.lines[row], file.cell.number) if file.cell else (row + 1, None)
-        return Place(line, offset - file.offset - file.line_starts[row] + 1, file.path, cell)
+        column = offset - file.offset - file.line_starts[row] + 1
+        return replace(file.places[row], column=column) if row < len(file.places) else Place(row + 1, column, file.path)
 
     def span(self, text: Text) -> tuple[int, int, int, int] | None:
         """None where the file does not show the text as it was typed, as in a notebook."""
         first, last = map(self.place, text.extent)
-        if first.path != last.path or first.cell:
+        if first.path != last.path or self._file(text.extent[0]).places:
             return None
         return first.line, first.column, last.line, last.column
 

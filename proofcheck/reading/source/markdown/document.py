@@ -1,10 +1,10 @@
 """A Markdown file or a notebook read whole, with the files that it includes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from proofcheck.errors import UserError
-from proofcheck.reading.source.files import Sources, load, notebook_cells
+from proofcheck.reading.source.files import Place, Sources, load, notebook_cells
 from proofcheck.reading.source.inputs import Inputs, Unreachable
 from proofcheck.reading.source.markdown.directives import Directives
 from proofcheck.reading.source.markdown.prose import Prose, with_plain_slots
@@ -26,11 +26,13 @@ _THEMED = (".html", ".liquid")
 """Such a template draws a figure or a button, and may come with a theme that is not in the project."""
 
 
-def read_markdown(content: str, suffix: str, page: Page, sources: Sources, inputs: Inputs) -> Text:
+def read_markdown(
+    content: str, suffix: str, page: Page, sources: Sources, inputs: Inputs, places: Sequence[Place] = ()
+) -> Text:
     reader = _Reader(content, suffix, page, sources, inputs)
     if suffix != ".ipynb":
-        return reader.read(sources.add(content, tabs=True))
-    cells = [sources.add(cell.markdown, cell=cell, tabs=True) for cell in notebook_cells(content)]
+        return reader.read(sources.add(content, places=places, tabs=True))
+    cells = [sources.add(cell.markdown, places=cell.places, tabs=True) for cell in notebook_cells(content)]
     return Text.join(reader.read(cell) + "\n\n" for cell in cells)
 
 

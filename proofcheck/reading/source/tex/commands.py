@@ -14,6 +14,23 @@ _OVERLAY = "d<>"
 UNTITLED_FRAME = "Frame"
 
 
+UNREAD = r"\proofcheck@unread"
+"""Stands, with the cause as its argument, for what the reader of a PDF or a Word file could not read."""
+UNSEEN_NOTE = "text that is not visible is not read"
+_ESCAPES = str.maketrans(
+    {"%": r"\%", "&": r"\&", "_": r"\_", "\\": "＼", "$": "＄", "{": "｛", "}": "｝", "#": "＃", "~": "∼"}
+)
+
+
+def escaped(prose: str) -> str:
+    """LaTeX that prints these words and does nothing else."""
+    return prose.translate(_ESCAPES)
+
+
+def unread(cause: str) -> str:
+    return f"{UNREAD}{{{escaped(cause).replace(chr(92), '')}}}".replace("%", "％")
+
+
 def heading(level: int, title: str) -> str:
     """A macro prints one # for every two."""
     return f"\n\n{BEGIN_HEADING}{'##' * level} {title}{END_REGION}\n\n"

@@ -12,7 +12,7 @@ from proofcheck.errors import UserError
 from proofcheck.reading.source.files import Sources, load
 from proofcheck.reading.source.inputs import Inputs, Unreachable
 from proofcheck.reading.source.page import LAYOUTS, Page
-from proofcheck.reading.source.tex.commands import BEGIN_UNDECIDED, COMMANDS, END_UNDECIDED, ENVIRONMENTS
+from proofcheck.reading.source.tex.commands import BEGIN_UNDECIDED, COMMANDS, END_UNDECIDED, ENVIRONMENTS, UNREAD
 from proofcheck.reading.source.tex.comments import uncommented
 from proofcheck.reading.source.tex.conditions import CHOICES, Conditions
 from proofcheck.reading.source.tex.defining import DEFINERS
@@ -93,6 +93,7 @@ class Expander:
             **dict.fromkeys((r"\import", r"\subimport"), self._import),
             **dict.fromkeys((r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass"), self._use),
             **dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac", r"\binom"), self._fraction),
+            UNREAD: lambda token: self._unread(token, self._stream.argument().chars),
             r"\let": self._let,
             r"\global": lambda _: setattr(self, "_global", True),
             r"\begin": self._begin,

@@ -1,0 +1,137 @@
+"""A PDF read whole: its pages, without their running heads and without slides that the next one repeats."""
+
+import logging
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+
+import playa
+import pypdfium2
+
+from proofcheck.errors import UserError
+from proofcheck.reading.source.files import Converted, Place
+from proofcheck.reading.source.pdf.flow import Flow, Picture
+from proofcheck.reading.source.pdf.ink import Fonts, Ink, ink_of
+from proofcheck.reading.source.pdf.lines import Line, lines_of
+from proofcheck.reading.source.pdf.nodes import Kind
+from proofcheck.reading.source.pdf.rows import RELATIONS
+from proofcheck.reading.source.tex.commands import UNSEEN_NOTE
+
+MAX_PAGES = 300
+
+_PDFIUM = threading.Lock()
+"""PDFium must never be entered by two threads."""
+_FEWEST_CURVES = 6
+"""In a drawing. Fewer are the corners of a frame."""
+_SCAN = "it is a scan, a picture or handwriting, and only typeset text is read"
+
+logging.getLogger("playa").addHandler(logging.NullHandler())
+
+
+def convert_pdf(data: bytes, *, crops: bool = False) -> Converted:
+    pages: list[list[Line]] = []
+    slides: list[set[tuple[str, int, int]] | None] = []
+    pictures, hidden = list[Picture](), list[int]()
+    for number, ink in enumerate(_inks(data), 1):
+        if slides and _repeats(slides[-1], _marks(ink)):
+            pages.pop()
+            pictures = [picture for picture in pictures if picture.place.page != number - 1]
+        slides.append(_marks(ink))
+        lines = lines_of(ink.nodes, ink.strokes, number)
+        for figure in ink.figures:
+            lines += [replace(line, in_figure=True) for line in lines_of(figure, [], number)]
+        pages.append(lines)
+        for line in lines if crops else ():
+            if any(node.kind is Kind.MATHS for node in line.nodes):
+                line.crop = ink.crop(line.box.padded(3, 2))
+        if _is_scan(ink):
+            place = Place(0, page=number, box=ink.box, crop=ink.crop(ink.box) if crops else None)
+            pictures.append(Picture(place, f"page {number} was not read: {_SCAN}"))
+        else:
+            drawn = [*ink.pictures, *(ink.curves if len(ink.curves) >= _FEWEST_CURVES else ())]
+            pictures += [Picture(Place(0, page=number, box=box)) for box in sorted(drawn, key=lambda box: -box.y)]
+            hidden += [number] * bool(ink.hidden)
+    converted = Flow(list(_without_running_heads(pages)), pictures).converted()
+    converted.notes += [(Place(0, page=number), UNSEEN_NOTE) for number in hidden]
+    if not any(pages):
+        converted.why_empty = _SCAN if pictures else "it shows no text"
+    return converted
+
+
+def _is_scan(ink: Ink) -> bool:
+    """A few typeset words, such as a heading or the stamp of a scanner, do not make it a typeset page."""
+    pictured = sum(box.width * box.height for box in ink.pictures) / (ink.box.width * ink.box.height)
+    drawn = pictured > 0.4 or (len(ink.curves) > 50 and not ink.figures)
+    return (drawn and len(ink.nodes) < 100) or (bool(ink.pictures or ink.curves) and not ink.nodes and not ink.figures)
+
+
+def _inks(data: bytes) -> Iterator[Ink]:
+    with _PDFIUM, closing(_opened(data)) as drawn:
+        if len(drawn) > MAX_PAGES:
+            raise UserError(f"the PDF is over the limit of {MAX_PAGES} pages")
+        try:
+            with playa.parse(data, space="default") as document:
+                fonts = Fonts()
+                for page, shown in zip(document.pages, drawn, strict=True):
+                    yield ink_of(page, shown, fonts)
+        except UserError:
+            raise
+        except MemoryError:
+            raise UserError("the PDF unpacks to more than there is memory for") from None
+        except Exception as error:  # The parser has no one error for a malformed file.
+            raise UserError(f"the PDF is damaged or encrypted ({type(error).__name__}); export it again") from error
+
+
+def _opened(data: bytes) -> pypdfium2.PdfDocument:
+    if b"%%EOF" not in data[-2048:]:
+        raise UserError("the PDF is cut short, or is no PDF; export it again")
+    try:
+        return pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        locked = "password" in str(error).lower() or "security" in str(error).lower()
+        raise UserError(
+            "the PDF is encrypted; save it without a password" if locked else "the PDF is damaged; export it again"
+        ) from None
+
+
+def _marks(ink: Ink) -> set[tuple[str, int, int]] | None:
+    """What a slide shows above its foot, where its number stands. None for an upright page."""
+    if ink.box.width < ink.box.height:
+        return None
+    foot = ink.box.bottom + 0.07 * ink.box.height
+    return {(node.text, round(node.box.left), round(node.axis)) for node in ink.nodes if node.axis > foot}
+
+
+def _repeats(slide: set[tuple[str, int, int]] | None, following: set[tuple[str, int, int]] | None) -> bool:
+    return bool(slide and following and slide <= following)
+
+
+def _without_running_heads(pages: list[list[Line]]) -> Iterator[Line]:
+    """The highest or lowest line of a page goes if it is a bare number, or stands on other pages too."""
+
+    def key(line: Line) -> tuple[str, int]:
+        return re.sub(r"[\d\s]", "", line.text), round(line.axis / 3)
+
+    def at_edges(lines: list[Line]) -> list[Line]:
+        heights = [line.axis for line in lines]
+        edges = (line for line in lines if line.axis > max(heights) - 3 or line.axis < min(heights) + 3)
+        return [line for line in edges if not any(node.text in RELATIONS or node.centred for node in line.nodes)]
+
+    seen = Counter(each for lines in pages for each in {key(line) for line in at_edges(lines)})
+    for lines in pages:
+        heads = [
+            line for line in at_edges(lines) if _is_apart(line, lines) and (seen[key(line)] > 2 or _is_folio(line))
+        ]
+        yield from (line for line in lines if not any(line is head for head in heads))
+
+
+def _is_apart(line: Line, lines: list[Line]) -> bool:
+    return not any(3 < abs(other.axis - line.axis) < 1.6 * line.size for other in lines)
+
+
+def _is_folio(line: Line) -> bool:
+    typeset = not any(node.kind is Kind.MATHS and not node.text.isdigit() for node in line.nodes)
+    return typeset and re.fullmatch(r"(?i)(?:page )?(?:\d+(?:-\d+)?|[ivx]+)(?: ?(?:of|/) ?\d+)?", line.text) is not None

@@ -1,0 +1,256 @@
+"""Which nodes of a paragraph are words, and which form its formulas. A doubtful boundary spoils the formula."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from proofcheck.reading.source import plain
+from proofcheck.reading.source.pdf import rows
+from proofcheck.reading.source.pdf.glyphs import face
+from proofcheck.reading.source.pdf.nodes import Box, Kind, Node, Unread
+from proofcheck.reading.source.pdf.rows import CLOSERS, FUNCTIONS, OPENERS, OPERATORS, RELATIONS
+from proofcheck.reading.source.tex.commands import escaped, unread
+
+_TIGHT, _APART = 0.18, 0.26
+"""Gaps, as shares of the font's size: up to TeX's thin space, and from a space between words."""
+_TYPED_SIGNS = frozenset("-–^_*\\{}~")
+_LINKING = re.compile(
+    r"(?i)is|are|be|and|or|so|then|thus|hence|which|that|this|it|i\.e|was|if|but|of|to|with|by|the|as"
+)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A word or a formula, with the places of its first node and past its last."""
+
+    latex: str
+    start: int
+    stop: int
+
+
+def is_variable(node: Node, italic_maths: bool) -> bool:
+    if node.kind is Kind.ITALIC and italic_maths:
+        return node.text not in ("a", "A", "I") and len(node.text) <= 3 and plain.is_formula(node.text)
+    return node.kind is Kind.MATHS
+
+
+def is_prose(node: Node, italic_maths: bool) -> bool:
+    return rows.is_word(node) or (
+        node.kind is Kind.ITALIC and len(node.text) > 1 and not is_variable(node, italic_maths)
+    )
+
+
+def formula(nodes: Sequence[Node], italic_maths: bool) -> str:
+    """Its LaTeX, or else what could be seen of it, with the cause."""
+    try:
+        letters = [node for node in nodes if node.kind is Kind.WORD and len(node.text) == 1 and not node.bold]
+        if any(node.text not in "deEPiTa" for node in letters) and not any(
+            node.kind is Kind.ITALIC or node.centred or face(node.font).maths for node in nodes
+        ):
+            raise Unread("it is typed as plain text, whose layout is not read")
+        return rows.joined(list(_with_text(nodes, italic_maths)))
+    except Unread as cause:
+        return spoilt(nodes, str(cause))
+
+
+def _with_text(nodes: Sequence[Node], italic_maths: bool) -> Iterator[Node]:
+    """An italic word is text that took the font of a theorem, unless it is set as closely as a product."""
+    for at, node in enumerate(nodes):
+        pairs = pairwise(nodes[max(0, at - 1) : at + 2])
+        spaced = any(rows.gap(a, b) > 0.24 and not {a.text, b.text} & OPERATORS for a, b in pairs)
+        is_text = node.kind is Kind.ITALIC and is_prose(node, italic_maths) and (spaced or not italic_maths)
+        yield replace(node, kind=Kind.WORD) if is_text else node
+
+
+def spoilt(nodes: Sequence[Node], cause: str) -> str:
+    seen = " ".join(rows.in_formula(node) or "?" for node in nodes)
+    return f"{seen} {unread(f'this formula of the PDF was not read: {cause}')}"
+
+
+def end_to_end(lines: Sequence[Sequence[Node]]) -> list[Node]:
+    """The nodes of a paragraph, moved onto one long line."""
+    nodes: list[Node] = []
+    for line in lines:
+        shift = nodes[-1].box.right + 0.3 * nodes[-1].size - line[0].box.left if nodes else 0
+        if len(nodes) > 1 and nodes[-1].text == "-" and nodes[-2].kind is line[0].kind in (Kind.WORD, Kind.ITALIC):
+            shift = nodes[-1].box.left - line[0].box.left
+            nodes[-1] = replace(nodes[-1], text="", box=nodes[-1].box._replace(right=nodes[-1].box.left))
+        nodes += [replace(n, box=Box(n.box.left + shift, n.box.bottom, n.box.right + shift, n.box.top)) for n in line]
+    return nodes
+
+
+class Paragraph:
+    def __init__(self, nodes: list[Node], italic_maths: bool, footnotes: Sequence[str]) -> None:
+        """`footnotes` are the marks of those on its page."""
+        self._nodes, self._italic_maths, self._footnotes = nodes, italic_maths, footnotes
+        self._gaps = [1.0, *map(rows.gap, nodes, nodes[1:]), 1.0]
+        """The gap before each node."""
+
+    def pieces(self) -> Iterator[Piece]:
+        done = 0
+        for start, stop in self._formulas():
+            yield from self._words(done, start)
+            yield Piece(f"${self._formula(start, stop)}$", start, stop)
+            done = stop
+        yield from self._words(done, len(self._nodes))
+
+    def space_before(self, piece: Piece) -> str:
+        return " " if piece.start and self._gaps[piece.start] > 0.13 else ""
+
+    def _words(self, start: int, stop: int) -> Iterator[Piece]:
+        return (Piece(escaped(self._nodes[at].text), at, at + 1) for at in range(start, stop))
+
+    def _formulas(self) -> Iterator[tuple[int, int]]:
+        done = 0
+        for at in range(len(self._nodes)):
+            if at >= done and self._is_seed(at):
+                start, stop = at, at + 1
+                while start > done and self._joins(start - 1, start, start - 1):
+                    start -= 1
+                while stop < len(self._nodes) and (self._joins(stop - 1, stop, stop) or self._is_open(start, stop)):
+                    stop += 1
+                start, done = self._trimmed(start, stop, at)
+                yield start, done
+
+    def _is_seed(self, at: int) -> bool:
+        node = self._nodes[at]
+        if node.kind is Kind.ITALIC and self._italic_maths and node.text in ("a", "A", "I"):
+            around = [*self._nodes[max(0, at - 1) : at], *self._nodes[at + 1 : at + 2]]
+            return not any(each.kind is Kind.ITALIC for each in around) or around[-1].text in ("be", "is", "and", ",")
+        bold_letter = node.kind is Kind.WORD and node.bold and len(node.text) == 1
+        if bold_letter and not any(
+            each.bold for each in (*self._nodes[max(0, at - 1) : at], *self._nodes[at + 1 : at + 2])
+        ):
+            return True
+        return is_variable(node, self._italic_maths)
+
+    def _is_open(self, start: int, stop: int) -> bool:
+        """A mark between brackets belongs to the formula, if a formula goes on after it."""
+        depth = sum((node.text in OPENERS) - (node.text in CLOSERS) for node in self._nodes[start:stop])
+        mark = self._nodes[stop].text in (",", ";", ":") or self._nodes[stop - 1].text in (",", ";", ":")
+        opened_by_prose = start + 1 < stop and self._nodes[start].text == "("
+        following = self._nodes[stop + (self._nodes[stop].text in (",", ";", ":")) :][:1]
+        return (
+            depth > 0
+            and mark
+            and not opened_by_prose
+            and any(
+                each.kind in (Kind.MATHS, Kind.SHARED) or is_variable(each, self._italic_maths) for each in following
+            )
+        )
+
+    def _joins(self, left: int, right: int, new: int) -> bool:
+        """Whether the `new` one of two neighbours belongs to the formula that the other is in."""
+        first, second, node, gap = self._nodes[left], self._nodes[right], self._nodes[new], self._gaps[right]
+        if node.text in ".,;:" and node.kind is Kind.SHARED:
+            return self._is_inner_mark(new)
+        if node.kind is Kind.PROSE:
+            return node.text in _TYPED_SIGNS and self._stands_between_terms(new)
+        if node.kind is Kind.SHARED:
+            aside = new == right and node.text in OPENERS and gap > 0.24 and first.text not in OPERATORS | {","}
+            return not (aside or self._is_reference(new))
+        if is_variable(node, self._italic_maths) or (node.text in FUNCTIONS and new == left and gap < _APART):
+            return True
+        if first.text in OPERATORS or (first.text in FUNCTIONS and new == right):
+            return True
+        if second.text in OPERATORS and new == left:
+            unary = second.text in "+−±" and self._gaps[right + 1] < 0.15
+            return gap < _TIGHT or not (unary or _LINKING.fullmatch(node.text))
+        after_comma = first.text == "," and first.kind is Kind.MATHS and len(node.text) == 1
+        bracket = any(each.text in OPENERS for each in self._nodes[new + 1 : new + 2]) and self._gaps[new + 1] < 0.1
+        applied = new == right and gap < 0.3 and (bracket or (node.text in FUNCTIONS and self._gaps[new + 1] < 0.3))
+        return (
+            (gap < _TIGHT and first.text not in OPENERS | {","})
+            or after_comma
+            or applied
+            or (gap < _TIGHT and self._gaps[new + 1] < _TIGHT)
+            or (new == right and first.text in OPENERS and len(node.text) == 1)
+        )
+
+    def _is_inner_mark(self, at: int) -> bool:
+        """A decimal point, a comma within a number, or a colon that is spaced as a relation."""
+        text, around = self._nodes[at].text, [*self._nodes[max(0, at - 1) : at], *self._nodes[at + 1 : at + 2]]
+        if len(around) < 2:
+            return False
+        if text == "," and "…" in (around[0].text, around[1].text):
+            return not is_prose(around[1], self._italic_maths)
+        if text == ":":
+            return self._gaps[at] > 0.1 or self._gaps[at + 1] < 0.1
+        return (
+            self._gaps[at + 1] < _TIGHT
+            and not is_prose(around[1], self._italic_maths)
+            and around[1].kind is not Kind.PROSE
+            and around[1].text not in ")]"
+        )
+
+    def _stands_between_terms(self, at: int) -> bool:
+        """A hyphen or a caret that was typed for a sign. In "L-smooth" it is only a hyphen."""
+        following = self._nodes[at + 1 : at + 2]
+        before = self._nodes[max(0, at - 1) : at]
+        terms = [
+            not is_prose(each, self._italic_maths) and each.kind is not Kind.PROSE for each in (*before, *following)
+        ]
+        return (
+            bool(following)
+            and terms[-1]
+            and (all(terms) or self._gaps[at] > _TIGHT > self._gaps[at + 1])
+            and bool(before)
+        )
+
+    def _is_reference(self, at: int) -> bool:
+        """The (3), [3] or 3 of prose, which a space parts from the formula after it."""
+        if at + 1 >= len(self._nodes) or self._gaps[at + 1] < _APART or self._nodes[at + 1].text in OPERATORS:
+            return False
+        start = at
+        while start and self._gaps[start] < _TIGHT:
+            start -= 1
+        token, before = (
+            "".join(node.text for node in self._nodes[start : at + 1]),
+            self._nodes[start - 1].text if start else "",
+        )
+        if any(node.kind is Kind.MATHS for node in self._nodes[start : at + 1]) or before in OPERATORS:
+            return False
+        return bool(re.fullmatch(r"[(\[][\w.]+[)\]]|\w\)", token) or (token[0].isdigit() and before.istitle()))
+
+    def _trimmed(self, start: int, stop: int, seed: int) -> tuple[int, int]:
+        """Without the brackets of the sentence around it."""
+        nodes = self._nodes
+        depth = sum((node.text in OPENERS) - (node.text in CLOSERS) for node in nodes[start:stop])
+        while depth > 0 and start < seed and nodes[start].text in OPENERS:
+            start, depth = start + 1, depth - 1
+        while depth > 0 and stop - 1 > seed and nodes[stop - 1].text in OPENERS:
+            stop, depth = stop - 1, depth - 1
+        while depth < 0 and stop - 1 > seed and nodes[stop - 1].text in CLOSERS:
+            stop, depth = stop - 1, depth + 1
+        return start, stop
+
+    def _formula(self, start: int, stop: int) -> str:
+        nodes, gaps = self._nodes[start:stop], self._gaps[start:stop]
+        if any(node.fault for node in nodes):
+            return formula(nodes, self._italic_maths)
+        for before, node, gap in zip(nodes, nodes[1:], gaps[1:], strict=False):
+            if (before.centred or node.centred or before.text in FUNCTIONS or node.text in FUNCTIONS) and gap < 0.45:
+                continue
+            signs = OPERATORS | {",", ":", ";", "|", ".", "∀", "∃"}
+            if (
+                gap >= _APART
+                and not ({before.text, node.text} & signs)
+                and node.text != "d"
+                and gap < rows.QUAD
+                and "mod" not in (before.text, node.text)
+            ):
+                return spoilt(nodes, "a space in it may part two formulas")
+        ends = [*nodes[:1] * (len(nodes) > 1 and gaps[1] > 0.1), *nodes[-1:] * (len(nodes) > 1 and gaps[-1] > 0.1)]
+        if any(
+            is_prose(node, self._italic_maths) and node.text[1:].islower() and len(node.text) > 2 + node.text.istitle()
+            for node in ends
+        ):
+            return spoilt(nodes, "a word beside it may be a part of it")
+        mark = re.search(r"\^\{(\d+)\}\Z", nodes[-1].latex)
+        related = any(node.text in RELATIONS for node in nodes)
+        if related and mark and mark[1] in self._footnotes:
+            return spoilt(nodes, "its last exponent may be the mark of a footnote")
+        if related and nodes[-1].text == "!" and all(node.text[:1].isupper() for node in self._nodes[stop : stop + 1]):
+            return spoilt(nodes, "its last sign may be a factorial or end the sentence")
+        return formula(nodes, self._italic_maths)

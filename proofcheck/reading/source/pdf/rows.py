@@ -1,0 +1,167 @@
+"""A row of a formula: what stands on its axis, with the scripts of each, spelt as LaTeX."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from proofcheck.reading.source.pdf.nodes import Kind, Node, Unread, box_of
+
+FUNCTIONS = frozenset(
+    {"exp", "log", "ln", "lg", "sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "sinh", "cosh"}
+    | {"tanh", "coth", "det", "max", "min", "sup", "inf", "lim", "limsup", "liminf", "arg", "argmax", "argmin", "Pr"}
+    | {"dim", "ker", "deg", "gcd", "mod"}
+)
+RELATIONS = frozenset("=<>≤≥≠∈∉∼≈∝≡≜≔→←↦⊂⊆⊃⊇⊥≪≫≺≻⪯⪰≲≳⇒⇐⇔≃≅≐")
+OPERATORS = RELATIONS | frozenset("+−±∓×·÷∪∩∖∘⊗⊕⊙∧∨∗")
+OPENERS, CLOSERS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
+
+# Distances, as shares of the font's size.
+QUAD = 0.8
+_ON_AXIS, _SCRIPT_GAP, _OVERLAP, _SPACE, _WIDE_SPACE = 0.11, 0.35, 0.4, 0.13, 0.32
+_PLACED = "the place of a sign in it is not understood"
+_DOTS = re.compile(r"(?:\\cdot ?){3}")
+
+
+def built(like: Node, parts: Sequence[Node], latex: Callable[[Callable[[Sequence[Node]], str]], str]) -> Node:
+    """A node that stands where `like` does and holds these parts. `latex` is given the means to spell a row."""
+    try:
+        return like.taking(parts, latex(spelt))
+    except Unread as cause:
+        return replace(like.taking(parts, ""), fault=str(cause))
+
+
+def spelt(nodes: Sequence[Node]) -> str:
+    return joined(with_scripts(nodes))
+
+
+def on_axis(node: Node, first: Node) -> bool:
+    """Whether it stands in the row that the first node opens, and is no script."""
+    if "⋱" in (node.text, first.text):
+        return abs(node.axis - first.axis) < 0.2 * first.size
+    if node.centred or first.centred:
+        return abs(node.axis - first.axis) < _ON_AXIS * max(node.size, first.size)
+    # An operator of one letter is moved to be centred on the axis.
+    operator = node.size == first.size and node.text.isalpha() and abs(node.box.y - first.axis) < 0.02 * first.size
+    return operator or abs(node.baseline - first.baseline) < 0.06 * first.size
+
+
+def with_scripts(nodes: Sequence[Node]) -> list[Node]:
+    """The nodes on the axis, each having taken in its scripts. One that cannot take them has a fault."""
+    row: list[tuple[Node, list[Node]]] = []
+    guide = nodes[0] if nodes else None
+    for node in nodes:
+        smaller = guide is not None and not guide.centred and not node.centred and node.size < 0.85 * guide.size
+        level = guide is not None and on_axis(node, guide)
+        if not row or (level and not (smaller and row[-1][1]) and not _is_deep_script(node, row[-1])):
+            row.append((node, []))
+            guide = node if guide is None or guide.centred else guide
+        else:
+            row[-1][1].append(node)
+    return [_scripted(base, scripts) if scripts else base for base, scripts in row]
+
+
+def _is_deep_script(node: Node, last: tuple[Node, list[Node]]) -> bool:
+    """The power of an index may come back to the height of the row."""
+    return bool(last[1]) and not node.centred and node.size < 0.85 * last[1][0].size
+
+
+def _scripted(base: Node, scripts: list[Node]) -> Node:
+    def latex(spell: Callable[[Sequence[Node]], str]) -> str:
+        first = scripts[0]
+        raised = first.axis > base.axis
+        starts = (
+            at
+            for at, node in enumerate(scripts)
+            if at and node.box.left < first.box.left + 0.25 * base.size and (node.axis > base.axis) != raised
+        )
+        cut = next(starts, len(scripts))
+        parts = {"^" if raised else "_": scripts[:cut], "_" if raised else "^": scripts[cut:]}
+        for part in filter(None, parts.values()):
+            gap = part[0].box.left - base.box.right
+            near = (
+                base.box.padded(base.size, 0.45 * base.size).meets(box_of(part))
+                or abs(part[0].axis - base.axis) < 0.6 * base.size
+            )
+            small = part[0].size < max(0.9 * base.size, 6.1)
+            if not (near and small and -0.7 * base.size < gap < _SCRIPT_GAP * base.size):
+                raise Unread(_PLACED)
+        marks = "".join(f"{mark}{{{spell(parts[mark])}}}" for mark in "_^" if parts[mark])
+        return in_formula(base) + re.sub(r"\^\{((?:\\prime ?)+)\}", lambda primes: "'" * primes[1].count("\\"), marks)
+
+    node = built(base, scripts, latex)
+    return replace(node, kind=base.kind) if _is_footnote_mark(base, scripts) else node
+
+
+def _is_footnote_mark(base: Node, scripts: list[Node]) -> bool:
+    prose = base.kind is Kind.PROSE or (base.kind is Kind.SHARED and base.text in ".,;:")
+    word = base.kind is Kind.WORD and len(base.text) > 2 and base.text not in FUNCTIONS
+    return (prose or word) and all(node.axis > base.axis and node.text in "0123456789∗*†‡,stndrh" for node in scripts)
+
+
+def in_formula(node: Node) -> str:
+    if node.kind is Kind.ITALIC and node.bold and len(node.text) == 1:
+        return rf"\mathbf{{{node.text}}}"
+    if node.kind is not Kind.WORD:
+        return node.latex
+    if node.text in FUNCTIONS:
+        return {"argmax": r"\arg\max", "argmin": r"\arg\min", "mod": r"\bmod"}.get(node.text, rf"\{node.text}")
+    return rf"\{'mathbf' if node.bold else 'mathrm'}{{{node.text}}}"
+
+
+def gap(first: Node, second: Node) -> float:
+    return (second.box.left - first.box.right) / max(first.size, second.size)
+
+
+def is_word(node: Node) -> bool:
+    return node.kind is Kind.WORD and len(node.text) > 1 and node.text not in FUNCTIONS
+
+
+def joined(row: Sequence[Node]) -> str:
+    """Of nodes that stand on one axis."""
+    if not row:
+        raise Unread("a part of it is empty")
+    if fault := next((node.fault for node in row if node.fault), None):
+        raise Unread(fault)
+    gaps = [gap(*pair) for pair in pairwise(row)]
+    if any(each < -_OVERLAP for each in gaps) or any(node.kind is Kind.RULE for node in row):
+        raise Unread("signs or rules in it lie over each other")
+    latex, in_text = "", False
+    for at, node in enumerate(row):
+        before, after = gaps[at - 1] if at else 0, gaps[at] if at < len(gaps) else 0
+        text = _is_text(row, at, before, after)
+        if in_text and text and before < QUAD:
+            latex = f"{latex[:-2]}{' ' * (before > _SPACE)}{node.text} }}"
+        elif text:
+            latex += rf"{_space(row, at, before, latex)}\text{{ {node.text} }}"
+        else:
+            conditions = node.latex == "|" and not node.centred and min(before, after) > 0.24
+            latex += _space(row, at, before, latex) + (r"\mid" if conditions else in_formula(node))
+        in_text = text
+    return _DOTS.sub(r"\\dots ", latex)
+
+
+def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
+    """Words are set apart by spaces, and a name is followed closely by what it applies to."""
+    node = row[at]
+    if node.kind is not Kind.WORD or node.text in FUNCTIONS or (len(node.text) == 1 and node.text != "a"):
+        return False
+    neighbours = [*row[max(0, at - 1) : at], *row[at + 1 : at + 2]]
+    if any(is_word(each) for each in neighbours):
+        return True
+    beside_a_sign = any(each.text in OPERATORS for each in neighbours) and before < QUAD
+    return (
+        len(node.text) > 1
+        and max(before, after) > 0.24
+        and not (0 < at + 1 < len(row) and after < 0.22)
+        and not beside_a_sign
+    )
+
+
+def _space(row: Sequence[Node], at: int, width: float, latex: str) -> str:
+    if width >= QUAD:
+        return r" \quad "
+    signs = at and (row[at].text in OPERATORS or row[at - 1].text in OPERATORS | {","})
+    if width >= _WIDE_SPACE and not signs:
+        return r"\ "
+    return " " if width >= _SPACE or re.search(r"\\[A-Za-z]+\Z", latex[-20:]) else ""
