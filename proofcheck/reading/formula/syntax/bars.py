@@ -68,7 +68,11 @@ def _roles(items: list[Item], places: list[int], bracketed: bool) -> list[str] |
         if not opened and bar.sub is not None and after_operand:
             options.append(("evaluated", opened, may_condition))
         doubled = last_role == "mid" and not between
-        if not opened and not bar.scripted and ((may_condition and after_operand) or doubled):
+        if (
+            not opened
+            and not bar.scripted
+            and ((may_condition and (after_operand or [item.text for item in between] == [r"\cdot"])) or doubled)
+        ):
             options.append(("mid", opened, False))
         for role, now_opened, still_may in options:
             if (rest := choose(number + 1, now_opened, role, still_may)) is not None:

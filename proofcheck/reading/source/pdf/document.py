@@ -7,18 +7,21 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import accumulate, groupby
+from operator import itemgetter
 
 import playa
 import pypdfium2
 
 from proofcheck.errors import UserError
 from proofcheck.reading.source.files import Converted, Place
-from proofcheck.reading.source.pdf.flow import Flow, Picture
+from proofcheck.reading.source.pdf.flow import Picture, written
 from proofcheck.reading.source.pdf.ink import Fonts, Ink, ink_of
 from proofcheck.reading.source.pdf.lines import Line, lines_of
 from proofcheck.reading.source.pdf.nodes import Kind
-from proofcheck.reading.source.pdf.rows import RELATIONS
-from proofcheck.reading.source.tex.commands import UNSEEN_NOTE
+from proofcheck.reading.source.pdf.rows import RELATIONS, is_wide, is_word
+from proofcheck.reading.source.pdf.rulings import MAX_RULES
+from proofcheck.reading.source.tex.commands import UNSEEN_NOTE, unread
 
 MAX_PAGES = 300
 
@@ -26,7 +29,8 @@ _PDFIUM = threading.Lock()
 """PDFium must never be entered by two threads."""
 _FEWEST_CURVES = 6
 """In a drawing. Fewer are the corners of a frame."""
-_SCAN = "it is a scan, a picture or handwriting, and only typeset text is read"
+_OCR = re.compile(r"(?i)\bOCR|Tesseract|FineReader|Paper Capture|ClearScan")
+"""Such a program may print its guesses in place of the scan."""
 
 logging.getLogger("playa").addHandler(logging.NullHandler())
 
@@ -42,23 +46,36 @@ def convert_pdf(data: bytes, *, crops: bool = False) -> Converted:
         slides.append(_marks(ink))
         lines = lines_of(ink.nodes, ink.strokes, number)
         for figure in ink.figures:
-            lines += [replace(line, in_figure=True) for line in lines_of(figure, [], number)]
+            lines += [replace(line, listed=True) for line in lines_of(figure, [], number)]
         pages.append(lines)
         for line in lines if crops else ():
             if any(node.kind is Kind.MATHS for node in line.nodes):
                 line.crop = ink.crop(line.box.padded(3, 2))
-        if _is_scan(ink):
+        if cause := _why_unread(ink, lines):
             place = Place(0, page=number, box=ink.box, crop=ink.crop(ink.box) if crops else None)
-            pictures.append(Picture(place, f"page {number} was not read: {_SCAN}"))
+            pictures.append(Picture(place, f"page {number}: {cause}"))
         else:
             drawn = [*ink.pictures, *(ink.curves if len(ink.curves) >= _FEWEST_CURVES else ())]
             pictures += [Picture(Place(0, page=number, box=box)) for box in sorted(drawn, key=lambda box: -box.y)]
             hidden += [number] * bool(ink.hidden)
-    converted = Flow(list(_without_running_heads(pages)), pictures).converted()
+    converted = written(list(_without_running_heads(pages)), pictures)
     converted.notes += [(Place(0, page=number), UNSEEN_NOTE) for number in hidden]
     if not any(pages):
-        converted.why_empty = _SCAN if pictures else "it shows no text"
+        converted.why_empty = next((cause for _, cause in pictures if cause), "it shows no text")
+        converted.add("" if pictures else unread("the PDF shows no text"), Place(0, page=1))
     return converted
+
+
+def _why_unread(ink: Ink, lines: list[Line]) -> str | None:
+    if ink.turned > max(30, len(ink.nodes)):
+        return "its text is turned on its side, and only upright text is read"
+    if _is_scan(ink):
+        return "it is a scan, a picture or handwriting, and only typeset text is read"
+    prose = [line.box for line in lines if sum(map(is_word, line.nodes)) > 3 and not line.listed]
+    small = [box for box in ink.curves[:MAX_RULES] if 2 < box.height < 20 and box.width < 20]
+    if sum(any(map(box.meets, prose)) for box in small) >= _FEWEST_CURVES:
+        return "signs are drawn or written within its lines, and only typeset text is read"
+    return None
 
 
 def _is_scan(ink: Ink) -> bool:
@@ -72,6 +89,8 @@ def _inks(data: bytes) -> Iterator[Ink]:
     with _PDFIUM, closing(_opened(data)) as drawn:
         if len(drawn) > MAX_PAGES:
             raise UserError(f"the PDF is over the limit of {MAX_PAGES} pages")
+        if _OCR.search(f"{drawn.get_metadata_value('Producer')} {drawn.get_metadata_value('Creator')}"):
+            raise UserError("the PDF is a scan, and the text that OCR guessed for it is not trusted")
         try:
             with playa.parse(data, space="default") as document:
                 fonts = Fonts()
@@ -113,7 +132,14 @@ def _without_running_heads(pages: list[list[Line]]) -> Iterator[Line]:
     """The highest or lowest line of a page goes if it is a bare number, or stands on other pages too."""
 
     def key(line: Line) -> tuple[str, int]:
-        return re.sub(r"[\d\s]", "", line.text), round(line.axis / 3)
+        """The same from page to page. A number that changes is the page's only if it stands apart, or says so."""
+        cells = groupby(
+            zip(line.nodes, accumulate([0, *map(is_wide, line.nodes, line.nodes[1:])]), strict=True), itemgetter(1)
+        )
+        texts = ("".join(node.text for node, _ in cell) for _, cell in cells)
+        return "".join(
+            re.sub(r"(?i)^\d+(?:/\d+)?$|(?:page|[–—-]|p\.)\d+(?:(?:of|/)\d+)?$", "", text) for text in texts
+        ), round(line.axis / 3)
 
     def at_edges(lines: list[Line]) -> list[Line]:
         heights = [line.axis for line in lines]
@@ -123,7 +149,9 @@ def _without_running_heads(pages: list[list[Line]]) -> Iterator[Line]:
     seen = Counter(each for lines in pages for each in {key(line) for line in at_edges(lines)})
     for lines in pages:
         heads = [
-            line for line in at_edges(lines) if _is_apart(line, lines) and (seen[key(line)] > 2 or _is_folio(line))
+            line
+            for line in at_edges(lines)
+            if _is_apart(line, lines) and (seen[key(line)] > min(2, len(pages) - 1) > 0 or _is_folio(line))
         ]
         yield from (line for line in lines if not any(line is head for head in heads))
 

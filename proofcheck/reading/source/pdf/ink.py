@@ -50,6 +50,8 @@ class Ink:
     pictures: list[Box] = field(default_factory=list)
     figures: list[list[Node]] = field(default_factory=list)
     """The glyphs of each included graphic."""
+    turned: int = 0
+    """Glyphs that do not stand upright."""
     hidden: int = 0
     """Glyphs on the page that a reader does not see."""
 
@@ -86,16 +88,14 @@ class Fonts:
     def shape(self, glyph: GlyphObject) -> _Shape:
         key = (glyph.font, glyph.cid)
         if key not in self._shapes:
-            self._shapes[key] = self._looked_up(glyph.font, glyph.cid, glyph.text or "")
+            self._shapes[key] = self._looked_up(glyph.font, glyph.cid)
         return self._shapes[key]
 
-    def _looked_up(self, font: Font, code: int, decoded: str) -> _Shape:
+    def _looked_up(self, font: Font, code: int) -> _Shape:
         face = glyphs.face(font.basefont)
         name = font.encoding.get(code, "") if isinstance(font, SimpleFont) else ""
         if isinstance(font, Type3Font):
-            # A bitmap font has no name, so its glyphs are trusted to spell prose and nothing else.
-            text = _T1_LIGATURES.get(code) or (chr(code) if 32 < code < 127 else decoded)
-            return _Shape(Kind.WORD if text.isalpha() else Kind.PROSE, text, "", None)
+            return _bitmap_glyph(font, code)
         text = _mapped(font, code)
         if name and not (text and isinstance(font, TrueTypeFont)):
             own, plain = glyphs.named(name, face)
@@ -122,6 +122,21 @@ class Fonts:
 
 
 _T1_LIGATURES = {16: "“", 17: "”", 21: "–", 22: "—", 27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl", 136: "•"}
+
+
+def _bitmap_glyph(font: Type3Font, code: int) -> _Shape:
+    """A bitmap font has no name, so it is trusted to spell prose and nothing else."""
+    if [each for each, width in font.widths.items() if width] == [ord("1")]:
+        return _Shape(Kind.MATHS, "1", r"\mathbb{1}", None)  # The indicator of the bbm package has no other form.
+    text = _T1_LIGATURES.get(code) or (chr(code) if 32 < code < 127 or code > 191 else "")
+    if text.isalpha():
+        return _Shape(Kind.WORD, text, "", None)
+    return _Shape(
+        Kind.MATHS if text in "=<>+" else Kind.SHARED if text.isdigit() or text in "().,:;" else Kind.PROSE,
+        text,
+        "",
+        None,
+    )
 
 
 def _program(font: Font) -> Any:
@@ -190,7 +205,9 @@ class _PageReader:
         self.ink.nodes = []
         self.read(form, depth + 1)
         inner, self.ink.nodes = self.ink.nodes, outer
-        if box.width * box.height > 0.6 * self.ink.box.width * self.ink.box.height or box.height < 30:
+        if not inner and max(box.width, box.height) < 15 and self._is_seen(box):
+            self.ink.strokes.append(box)  # Beamer shades the ball of an item, and a shading is no path.
+        elif box.width * box.height > 0.6 * self.ink.box.width * self.ink.box.height or box.height < 30:
             outer += inner
         elif inner:
             self.ink.figures.append(inner)
@@ -206,6 +223,7 @@ class _PageReader:
         ink = Box(x + unit.left * size, y + unit.bottom * size, x + unit.right * size, y + unit.top * size)
         if abs(b) > 0.01 * size or a < 0 or (d < 0 and not isinstance(glyph.font, Type3Font)):
             self.ink.strokes.append(Box(*glyph.bbox))
+            self.ink.turned += 1
         elif not self.ink.box.meets(ink):
             return
         elif size < SMALLEST_TEXT or not self._shows(ink, glyph):
@@ -295,16 +313,8 @@ def _node(shape: _Shape, face: glyphs.Face, ink: Box, origin: tuple[float, float
     fault = (
         None if shape.latex else f"the sign {shape.text or 'in it'} of the font {face.name} is not known in a formula"
     )
+    if face.foreign:
+        fault = f"it was set by {face.foreign}, whose layout is not read; use the file that the PDF was made from"
     axis = ink.y if centred else y + AXIS * size
-    return Node(
-        Kind.MATHS if centred else shape.kind,
-        shape.text,
-        shape.latex,
-        box,
-        size,
-        axis,
-        centred,
-        face.bold,
-        face.name,
-        fault,
-    )
+    kind, overhang = Kind.MATHS if centred or face.foreign else shape.kind, (box.right - x - advance) / size
+    return Node(kind, shape.text, shape.latex, box, size, axis, centred, face.bold, face.name, fault, overhang)

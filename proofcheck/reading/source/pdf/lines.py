@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from proofcheck.reading.source.pdf import rows
 from proofcheck.reading.source.pdf.nodes import Box, Kind, Node, box_of
 from proofcheck.reading.source.pdf.pieces import assembled
+from proofcheck.reading.source.pdf.rulings import bands, frames
 from proofcheck.reading.source.pdf.structures import structured
 
 STRAY = "ink in it or beside it is not accounted for"
+_MOST_NEIGHBOURS = 30
 
 
 @dataclass
@@ -17,7 +20,8 @@ class Line:
     page: int
     nodes: list[Node]
     """Those on its axis, each with its scripts."""
-    in_figure: bool = False
+    listed: bool = False
+    """It stands in a figure, a table or pseudo-code."""
     ends_proof: bool = False
     bulleted: bool = False
     footnote: str = ""
@@ -37,18 +41,33 @@ class Line:
         return self.nodes[0].axis
 
     @cached_property
+    def lead(self) -> list[Node]:
+        """Its nodes up to the first wide space, after which a reason or a number may stand."""
+        wide = (at for at, pair in enumerate(pairwise(self.nodes), 1) if rows.is_wide(*pair))
+        return self.nodes[: next(wide, len(self.nodes))]
+
+    @cached_property
     def text(self) -> str:
         gaps = [0, *map(rows.gap, self.nodes, self.nodes[1:])]
         return "".join(" " * (gap > 0.15) + node.text for gap, node in zip(gaps, self.nodes, strict=True))
 
 
 def lines_of(nodes: list[Node], strokes: list[Box], page: int) -> list[Line]:
-    nodes = structured(assembled(nodes))
-    strokes = strokes + [node.box for node in nodes if node.kind is Kind.RULE]
+    squares, sides = list[Box](), set[Box]()
+    for frame, four in frames([*strokes, *(node.box for node in nodes if node.kind is Kind.RULE)]):
+        held = [node.box for node in nodes if node.kind is not Kind.RULE and frame.meets(node.box)]
+        is_square = not held and max(frame.width, frame.height) < 12 and abs(frame.width - frame.height) < 2
+        squares += [frame] * is_square
+        sides.update(four if is_square or (held and all(map(frame.holds, held))) else ())
+    nodes = structured(assembled([node for node in nodes if node.box not in sides]))
+    rules = [node.box for node in nodes if node.kind is Kind.RULE]
     lines = [_line(page, run) for run in _runs([node for node in nodes if node.kind is not Kind.RULE])]
-    strokes = _without_tombstones(strokes, lines)
+    strokes = [box for box in (*strokes, *rules) if box not in sides and not _is_tombstone(box, lines)]
+    strokes += [square for square in squares if not _ends_proof(square, lines)]
+    _list_ruled(rules, lines)
     for line in lines:
         _account_for(strokes, line)
+    _account_for_neighbours(lines)
     return lines
 
 
@@ -73,7 +92,7 @@ def _continues(run: list[Node], node: Node) -> bool:
         return node.box.left > guide.box.left
     nearby = any(each.box.padded(0.7 * size, 0.45 * size).meets(node.box) for each in run[-12:])
     fresh = node.size > 0.9 * guide.size and guide.axis - node.axis > 0.9 * size and node.box.left < last.box.right
-    return nearby and not fresh
+    return nearby and not fresh and (node.box.left > guide.box.left + 0.1 * size or guide.axis - node.axis < 0.5 * size)
 
 
 def _line(page: int, run: list[Node]) -> Line:
@@ -83,6 +102,7 @@ def _line(page: int, run: list[Node]) -> Line:
         if rest and rest[0].kind is not Kind.MATHS:
             return Line(page, rows.with_scripts(rest), footnote=text)
     line = Line(page, rows.with_scripts(run))
+    line.listed = bool(re.match(r"\d+: ", line.text)) and run[0].size < 0.95 * run[-1].size
     nodes = line.nodes
     if nodes[-1].text in ("□", "■", "∎") and (len(nodes) == 1 or rows.gap(*nodes[-2:]) > 0.25):
         line.nodes, line.ends_proof = nodes[:-1] or [replace(nodes[0], kind=Kind.PROSE, text="")], True
@@ -91,28 +111,62 @@ def _line(page: int, run: list[Node]) -> Line:
     return line
 
 
-def _without_tombstones(strokes: list[Box], lines: list[Line]) -> list[Box]:
-    """amsthm draws the square that ends a proof as four rules."""
-    small = [box for box in strokes if 4 < max(box.width, box.height) < 10][:400]
-    for upright in (box for box in small if box.width < 1):
-        sides = [box for box in small if upright.padded(0.3, 0.3).meets(box) or _faces(upright, box)]
-        square = Box.around(sides)
-        if len(sides) == 4 and square.left > upright.left - 0.1 and abs(square.width - square.height) < 2:
-            strokes = [box for box in strokes if box not in sides]
-            earlier = [
-                line
-                for line in lines
-                if line.box.top > square.y and line.box.right < square.left + 400 and line.box.left < square.left
-            ]
-            if earlier:
-                min(
-                    earlier, key=lambda line: (round(line.axis - square.y), square.left - line.box.left)
-                ).ends_proof = True
-    return strokes
+def _is_tombstone(stroke: Box, lines: list[Line]) -> bool:
+    return 4 < stroke.width < 9 and abs(stroke.width - stroke.height) < 2 and _ends_proof(stroke, lines, filled=True)
 
 
-def _faces(left: Box, right: Box) -> bool:
-    return right.width < 1 and abs(left.y - right.y) < 0.3 and 4 < right.x - left.x < 10
+def _ends_proof(square: Box, lines: list[Line], *, filled: bool = False) -> bool:
+    """Marks the line that this square ends. A square that is followed by text, or filled and near it, is a sign."""
+    level = [line for line in lines if line.box.meets(square.padded(3 * square.width, 0))]
+    if any(filled or line.box.right > square.left for line in level):
+        return False
+    earlier = [line for line in lines if line.box.top > square.y and square.left - 500 < line.box.left < square.left]
+    if not earlier:
+        return False
+    last = min(earlier, key=lambda line: (round((line.axis - square.y) / 4), square.left - line.box.left))
+    if filled and (last.axis - square.y > 3 * last.size or square.right < max(line.box.right for line in earlier) - 2):
+        return False
+    last.ends_proof = True
+    return True
+
+
+def _list_ruled(rules: list[Box], lines: list[Line]) -> None:
+    """Pseudo-code has its caption between two rules, and its steps below. A ruled table has cells in every line."""
+    for stack in bands(rules):
+        held = [[line for line in lines if band.padded(2, 0).holds(line.box)] for band in stack]
+        for caption, steps in pairwise([*held, []]):
+            if caption and caption[0].text.startswith("Algorithm"):
+                for line in (*caption, *steps):
+                    line.listed = True
+        for band, inside in zip(stack, held, strict=True):
+            fitted = inside and min(line.box.left for line in inside) - band.left < 4 * inside[0].size
+            if fitted and len(stack) > 1 and all(len(line.lead) < len(line.nodes) for part in held for line in part):
+                for line in inside:
+                    line.listed = True
+
+
+def _account_for_neighbours(lines: list[Line]) -> None:
+    """A piece of a formula that was drawn out of turn, or was not understood, makes a line that runs into another."""
+    ordered = sorted(lines, key=lambda line: -line.box.top)
+    for at, line in enumerate(ordered):
+        for other in ordered[at + 1 : at + _MOST_NEIGHBOURS]:
+            if line.box.padded(line.size, 3).meets(other.box):
+                line.nodes, other.nodes = _beside(line, other), _beside(other, line)
+
+
+def _beside(line: Line, other: Line) -> list[Node]:
+    """The nodes of a line, with a fault in those that the other line comes too near."""
+    size = min(line.size, other.size)
+    if (
+        abs(line.axis - other.axis) > 0.85 * size
+        and (other.size > 0.85 * line.size or len(other.nodes) > 12)
+        and (line.size > 0.85 * other.size or len(line.nodes) > 12)
+    ):
+        reach = (-0.1 * size, -0.25 * size)
+    else:
+        reach = (0.7 * size, 0.25 * size)
+    near = [node.box.padded(*reach) for node in other.nodes]
+    return [replace(node, fault=STRAY) if any(map(node.box.meets, near)) else node for node in line.nodes]
 
 
 def _account_for(strokes: list[Box], line: Line) -> None:

@@ -88,6 +88,8 @@ class Node:
     font: str = ""
     fault: str | None = None
     """Why a formula that holds it cannot be read."""
+    overhang: float = 0.0
+    """The share of its size by which its box passes its advance, as that of an italic f does."""
 
     @property
     def baseline(self) -> float:
@@ -96,7 +98,7 @@ class Node:
     def taking(self, others: Sequence[Node], latex: str) -> Node:
         """A piece of a formula that stands where this node does, and holds the others too."""
         fault = next((node.fault for node in (self, *others) if node.fault), None)
-        return replace(self, kind=Kind.MATHS, latex=latex, box=box_of([self, *others]), fault=fault)
+        return replace(self, kind=Kind.MATHS, latex=latex, box=box_of([self, *others]), fault=fault, overhang=0.0)
 
 
 def box_of(nodes: Iterable[Node]) -> Box:

@@ -84,7 +84,14 @@ def _word(first: Node, second: Node) -> Node | None:
     if abs(first.baseline - second.baseline) > 0.05 * first.size or not -0.4 * first.size < gap < WORD_GAP * first.size:
         return None
     text = first.text + second.text
-    return replace(first, text=text, latex=text, box=box_of([first, second]), fault=first.fault or second.fault)
+    return replace(
+        first,
+        text=text,
+        latex=text,
+        box=box_of([first, second]),
+        fault=first.fault or second.fault,
+        overhang=second.overhang,
+    )
 
 
 def _with_accents(nodes: list[Node]) -> list[Node]:

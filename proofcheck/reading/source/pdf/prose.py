@@ -10,10 +10,11 @@ from proofcheck.reading.source.pdf import rows
 from proofcheck.reading.source.pdf.glyphs import face
 from proofcheck.reading.source.pdf.nodes import Box, Kind, Node, Unread
 from proofcheck.reading.source.pdf.rows import CLOSERS, FUNCTIONS, OPENERS, OPERATORS, RELATIONS
-from proofcheck.reading.source.tex.commands import escaped, unread
+from proofcheck.reading.source.tex.commands import UNREAD, escaped, unread
 
 _TIGHT, _APART = 0.18, 0.26
 """Gaps, as shares of the font's size: up to TeX's thin space, and from a space between words."""
+PLAIN = "it is typed as plain text, whose layout is not read"
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
 _LINKING = re.compile(
     r"(?i)is|are|be|and|or|so|then|thus|hence|which|that|this|it|i\.e|was|if|but|of|to|with|by|the|as"
@@ -48,7 +49,7 @@ def formula(nodes: Sequence[Node], italic_maths: bool) -> str:
         if any(node.text not in "deEPiTa" for node in letters) and not any(
             node.kind is Kind.ITALIC or node.centred or face(node.font).maths for node in nodes
         ):
-            raise Unread("it is typed as plain text, whose layout is not read")
+            raise Unread(PLAIN)
         return rows.joined(list(_with_text(nodes, italic_maths)))
     except Unread as cause:
         return spoilt(nodes, str(cause))
@@ -68,6 +69,13 @@ def spoilt(nodes: Sequence[Node], cause: str) -> str:
     return f"{seen} {unread(f'this formula of the PDF was not read: {cause}')}"
 
 
+def _space(first: Node, second: Node) -> float:
+    """No italic correction is made before or after a word of prose."""
+    return rows.gap(first, second) + first.overhang * any(
+        _LINKING.fullmatch(node.text) is not None for node in (first, second)
+    )
+
+
 def end_to_end(lines: Sequence[Sequence[Node]]) -> list[Node]:
     """The nodes of a paragraph, moved onto one long line."""
     nodes: list[Node] = []
@@ -81,17 +89,23 @@ def end_to_end(lines: Sequence[Sequence[Node]]) -> list[Node]:
 
 
 class Paragraph:
-    def __init__(self, nodes: list[Node], italic_maths: bool, footnotes: Sequence[str]) -> None:
-        """`footnotes` are the marks of those on its page."""
+    def __init__(
+        self, nodes: list[Node], italic_maths: bool, footnotes: Sequence[str] = (), starts: Sequence[int] = ()
+    ) -> None:
+        """`footnotes` are the marks of those on its page, and `starts` the places at which its lines start."""
+        self._starts = starts
         self._nodes, self._italic_maths, self._footnotes = nodes, italic_maths, footnotes
-        self._gaps = [1.0, *map(rows.gap, nodes, nodes[1:]), 1.0]
+        self._gaps = [1.0, *map(_space, nodes, nodes[1:]), 1.0]
         """The gap before each node."""
 
     def pieces(self) -> Iterator[Piece]:
         done = 0
         for start, stop in self._formulas():
             yield from self._words(done, start)
-            yield Piece(f"${self._formula(start, stop)}$", start, stop)
+            latex = self._formula(start, stop)
+            # A word that a spoilt formula has swallowed may still say that the formula is supposed.
+            word = self._nodes[start].text if UNREAD in latex and self._nodes[start].text[1:].isalpha() else ""
+            yield Piece(f"{escaped(word)} ${latex}$".lstrip(), start, stop)
             done = stop
         yield from self._words(done, len(self._nodes))
 
@@ -143,16 +157,27 @@ class Paragraph:
     def _joins(self, left: int, right: int, new: int) -> bool:
         """Whether the `new` one of two neighbours belongs to the formula that the other is in."""
         first, second, node, gap = self._nodes[left], self._nodes[right], self._nodes[new], self._gaps[right]
+        if right in self._starts and second.text in OPERATORS and first.kind is not Kind.MATHS:
+            return False  # A line is broken after a sign, so this one goes on from an earlier formula.
         if node.text in ".,;:" and node.kind is Kind.SHARED:
             return self._is_inner_mark(new)
         if node.kind is Kind.PROSE:
             return node.text in _TYPED_SIGNS and self._stands_between_terms(new)
         if node.kind is Kind.SHARED:
+            if (
+                new == left
+                and node.text in CLOSERS
+                and gap >= _APART
+                and second.text not in OPERATORS
+                and is_prose(self._nodes[left - 1], self._italic_maths)
+            ):
+                return False
             aside = new == right and node.text in OPENERS and gap > 0.24 and first.text not in OPERATORS | {","}
-            return not (aside or self._is_reference(new))
+            modulus = any(each.text == "mod" for each in self._nodes[new + 1 : new + 2])
+            return modulus or not (aside or self._is_reference(new))
         if is_variable(node, self._italic_maths) or (node.text in FUNCTIONS and new == left and gap < _APART):
             return True
-        if first.text in OPERATORS or (first.text in FUNCTIONS and new == right):
+        if node.text == "mod" or first.text in OPERATORS or (first.text in FUNCTIONS and new == right):
             return True
         if second.text in OPERATORS and new == left:
             unary = second.text in "+−±" and self._gaps[right + 1] < 0.15
@@ -200,7 +225,9 @@ class Paragraph:
 
     def _is_reference(self, at: int) -> bool:
         """The (3), [3] or 3 of prose, which a space parts from the formula after it."""
-        if at + 1 >= len(self._nodes) or self._gaps[at + 1] < _APART or self._nodes[at + 1].text in OPERATORS:
+        if at + 1 >= len(self._nodes) or self._gaps[at + 1] < _APART:
+            return False
+        if self._nodes[at + 1].text in OPERATORS and not (self._nodes[at + 1].text == "−" and self._gaps[at + 2] < 0.1):
             return False
         start = at
         while start and self._gaps[start] < _TIGHT:
@@ -219,7 +246,7 @@ class Paragraph:
         depth = sum((node.text in OPENERS) - (node.text in CLOSERS) for node in nodes[start:stop])
         while depth > 0 and start < seed and nodes[start].text in OPENERS:
             start, depth = start + 1, depth - 1
-        while depth > 0 and stop - 1 > seed and nodes[stop - 1].text in OPENERS:
+        while depth > 0 and stop - 1 > seed and nodes[stop - 1].text in OPENERS and self._gaps[stop - 1] > 0.1:
             stop, depth = stop - 1, depth - 1
         while depth < 0 and stop - 1 > seed and nodes[stop - 1].text in CLOSERS:
             stop, depth = stop - 1, depth + 1
@@ -238,7 +265,7 @@ class Paragraph:
                 and not ({before.text, node.text} & signs)
                 and node.text != "d"
                 and gap < rows.QUAD
-                and "mod" not in (before.text, node.text)
+                and "mod" not in (each.text for each in nodes)
             ):
                 return spoilt(nodes, "a space in it may part two formulas")
         ends = [*nodes[:1] * (len(nodes) > 1 and gaps[1] > 0.1), *nodes[-1:] * (len(nodes) > 1 and gaps[-1] > 0.1)]

@@ -7,10 +7,13 @@ from itertools import pairwise
 
 from proofcheck.reading.source.pdf.nodes import Kind, Node, Unread, box_of
 
+NAMES = frozenset({"Var", "var", "Cov", "cov", "Corr", "tr", "Tr", "sgn", "diag", "erf"})
+"""Of operators for which LaTeX has no command, and that are no words of prose."""
 FUNCTIONS = frozenset(
     {"exp", "log", "ln", "lg", "sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "sinh", "cosh"}
     | {"tanh", "coth", "det", "max", "min", "sup", "inf", "lim", "limsup", "liminf", "arg", "argmax", "argmin", "Pr"}
     | {"dim", "ker", "deg", "gcd", "mod"}
+    | NAMES
 )
 RELATIONS = frozenset("=<>≤≥≠∈∉∼≈∝≡≜≔→←↦⊂⊆⊃⊇⊥≪≫≺≻⪯⪰≲≳⇒⇐⇔≃≅≐")
 OPERATORS = RELATIONS | frozenset("+−±∓×·÷∪∩∖∘⊗⊕⊙∧∨∗")
@@ -21,6 +24,7 @@ QUAD = 0.8
 _ON_AXIS, _SCRIPT_GAP, _OVERLAP, _SPACE, _WIDE_SPACE = 0.11, 0.35, 0.4, 0.13, 0.32
 _PLACED = "the place of a sign in it is not understood"
 _DOTS = re.compile(r"(?:\\cdot ?){3}")
+_THOUSANDS = re.compile(r"(?<=\d), (?=0\d\d)")
 
 
 def built(like: Node, parts: Sequence[Node], latex: Callable[[Callable[[Sequence[Node]], str]], str]) -> Node:
@@ -28,7 +32,10 @@ def built(like: Node, parts: Sequence[Node], latex: Callable[[Callable[[Sequence
     try:
         return like.taking(parts, latex(spelt))
     except Unread as cause:
-        return replace(like.taking(parts, ""), fault=str(cause))
+        return replace(
+            like.taking(parts, " ".join(map(in_formula, parts if like in parts or not like.text else [like, *parts]))),
+            fault=str(cause),
+        )
 
 
 def spelt(nodes: Sequence[Node]) -> str:
@@ -54,7 +61,8 @@ def with_scripts(nodes: Sequence[Node]) -> list[Node]:
         smaller = guide is not None and not guide.centred and not node.centred and node.size < 0.85 * guide.size
         level = guide is not None and on_axis(node, guide)
         if not row or (level and not (smaller and row[-1][1]) and not _is_deep_script(node, row[-1])):
-            row.append((node, []))
+            shrunk = bool(row) and node.size < 0.85 * row[-1][0].size and row[-1][0].text == "/"
+            row.append((replace(node, fault="a slanted fraction in it is not read") if shrunk else node, []))
             guide = node if guide is None or guide.centred else guide
         else:
             row[-1][1].append(node)
@@ -69,6 +77,8 @@ def _is_deep_script(node: Node, last: tuple[Node, list[Node]]) -> bool:
 def _scripted(base: Node, scripts: list[Node]) -> Node:
     def latex(spell: Callable[[Sequence[Node]], str]) -> str:
         first = scripts[0]
+        if base.text in OPENERS | {"+", "−"}:
+            raise Unread(_PLACED)
         raised = first.axis > base.axis
         starts = (
             at
@@ -104,6 +114,8 @@ def in_formula(node: Node) -> str:
         return rf"\mathbf{{{node.text}}}"
     if node.kind is not Kind.WORD:
         return node.latex
+    if node.text in NAMES:
+        return rf"\operatorname{{{node.text}}}"
     if node.text in FUNCTIONS:
         return {"argmax": r"\arg\max", "argmin": r"\arg\min", "mod": r"\bmod"}.get(node.text, rf"\{node.text}")
     return rf"\{'mathbf' if node.bold else 'mathrm'}{{{node.text}}}"
@@ -111,6 +123,11 @@ def in_formula(node: Node) -> str:
 
 def gap(first: Node, second: Node) -> float:
     return (second.box.left - first.box.right) / max(first.size, second.size)
+
+
+def is_wide(first: Node, second: Node) -> bool:
+    """Whether the space between them parts two cells, two formulas, or a formula and its reason."""
+    return gap(first, second) >= QUAD
 
 
 def is_word(node: Node) -> bool:
@@ -136,9 +153,10 @@ def joined(row: Sequence[Node]) -> str:
             latex += rf"{_space(row, at, before, latex)}\text{{ {node.text} }}"
         else:
             conditions = node.latex == "|" and not node.centred and min(before, after) > 0.24
+            conditions &= not any(each.text in OPERATORS - {"·"} for each in row[max(0, at - 1) : at + 2])
             latex += _space(row, at, before, latex) + (r"\mid" if conditions else in_formula(node))
         in_text = text
-    return _DOTS.sub(r"\\dots ", latex)
+    return _THOUSANDS.sub(",", _DOTS.sub(r"\\dots ", latex))
 
 
 def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
@@ -159,9 +177,9 @@ def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
 
 
 def _space(row: Sequence[Node], at: int, width: float, latex: str) -> str:
-    if width >= QUAD:
+    beside = {node.text for node in row[max(0, at - 1) : at + 1]}
+    if width >= QUAD and not beside & (RELATIONS - set("⇒⇐⇔")):
         return r" \quad "
-    signs = at and (row[at].text in OPERATORS or row[at - 1].text in OPERATORS | {","})
-    if width >= _WIDE_SPACE and not signs:
+    if width >= _WIDE_SPACE and not beside & (OPERATORS | set(",:;|")):
         return r"\ "
     return " " if width >= _SPACE or re.search(r"\\[A-Za-z]+\Z", latex[-20:]) else ""

@@ -1,6 +1,6 @@
 """What LaTeX's own commands and environments print in prose. A signature is written as for \\NewDocumentCommand."""
 
-from proofcheck.reading.source.page import BEGIN_ASIDE, END_ASIDE, END_PROOF
+from proofcheck.reading.source.page import BEGIN_ASIDE, BEGIN_STATEMENT, END_ASIDE, END_PROOF, END_STATEMENT
 from proofcheck.reading.source.tex.macros import Environment, Macro, signature
 
 # These marks last only until the prose is finished.
@@ -16,6 +16,8 @@ UNTITLED_FRAME = "Frame"
 
 UNREAD = r"\proofcheck@unread"
 """Stands, with the cause as its argument, for what the reader of a PDF or a Word file could not read."""
+OPEN_STATEMENT, CLOSE_STATEMENT = r"\proofcheck@statement", r"\proofcheck@endstatement"
+"""Around a theorem that prints its own label."""
 UNSEEN_NOTE = "text that is not visible is not read"
 _ESCAPES = str.maketrans(
     {"%": r"\%", "&": r"\&", "_": r"\_", "\\": "＼", "$": "＄", "{": "｛", "}": "｝", "#": "＃", "~": "∼"}
@@ -83,6 +85,8 @@ COMMANDS = {
     **_commands("\\ newline", "s o", "\n"),
     **_commands("url", "m", "…"),
     **_commands("ldots dots textellipsis", "", "..."),
+    OPEN_STATEMENT: Macro(f"\n\n{BEGIN_STATEMENT}"),
+    CLOSE_STATEMENT: Macro(f"\n\n{END_STATEMENT}\n\n"),
     r"\%": Macro("%"),
     r"\&": Macro("&"),
     r"\_": Macro("_"),
