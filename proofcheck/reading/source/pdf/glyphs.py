@@ -42,7 +42,8 @@ _NAMES = {
     "trianglerightsld": "▶",
     "vextendsingle": "|", "vextenddouble": "‖", "hatwide": "\u0302", "tildewide": "\u0303", "summation": "∑",
     "product": "∏", "integral": "∫", "contintegral": "∮", "radicalvertex": "√", "radical": "√",
-    "radicallow": "√", "geqslant": "≥", "leqslant": "≤", "Zbbb": "ℤ", "Rbbb": "ℝ", "Nbbb": "ℕ",
+    "equivasymptotic": "≍", "radicallow": "√", "geqslant": "≥", "leqslant": "≤", "Zbbb": "ℤ", "Rbbb": "ℝ",
+    "Nbbb": "ℕ",
     "Ebbb": "𝔼", "Pbbb": "ℙ",
     "braceex": "⎪",
     "bracehtipupleft": "⏟", "bracehtipupright": "⏟", "bracehtipdownleft": "⏞", "bracehtipdownright": "⏞",
@@ -65,6 +66,7 @@ _ACCENTS = {
 }  # fmt: skip
 _LATEX = {glyph: rf"\{name}" for name, glyph in (GREEK | SIGNS).items()} | {
     "−": "-", "{": r"\{", "}": r"\}", "∗": "*", "′": r"\prime", "″": r"\prime\prime", "\\": r"\setminus", "%": r"\%",
+    "≍": r"\asymp", "⊊": r"\subsetneq", "∤": r"\nmid",
     "≕": "=:", "#": r"\#", "&": r"\&", "√": r"\surd", "↑": r"\uparrow", "↓": r"\downarrow",
 }  # fmt: skip
 _SHARED = frozenset("0123456789()[].,;:!/%")

@@ -93,7 +93,7 @@ class Paragraph:
         self, nodes: list[Node], italic_maths: bool, footnotes: Sequence[str] = (), starts: Sequence[int] = ()
     ) -> None:
         """`footnotes` are the marks of those on its page, and `starts` the places at which its lines start."""
-        self._starts = starts
+        self._starts, self._ends = starts, set[int]()
         self._nodes, self._italic_maths, self._footnotes = nodes, italic_maths, footnotes
         self._gaps = [1.0, *map(_space, nodes, nodes[1:]), 1.0]
         """The gap before each node."""
@@ -106,11 +106,13 @@ class Paragraph:
             # A word that a spoilt formula has swallowed may still say that the formula is supposed.
             word = self._nodes[start].text if UNREAD in latex and self._nodes[start].text[1:].isalpha() else ""
             yield Piece(f"{escaped(word)} ${latex}$".lstrip(), start, stop)
-            done = stop
+            self._ends.add(done := stop)
         yield from self._words(done, len(self._nodes))
 
     def space_before(self, piece: Piece) -> str:
-        return " " if piece.start and self._gaps[piece.start] > 0.13 else ""
+        """Two formulas must not touch, since two dollar signs open a display."""
+        touching = piece.start in self._ends and piece.latex.startswith("$")
+        return " " if touching or (piece.start and self._gaps[piece.start] > 0.13) else ""
 
     def _words(self, start: int, stop: int) -> Iterator[Piece]:
         return (Piece(escaped(self._nodes[at].text), at, at + 1) for at in range(start, stop))
@@ -172,10 +174,17 @@ class Paragraph:
                 and is_prose(self._nodes[left - 1], self._italic_maths)
             ):
                 return False
-            aside = new == right and node.text in OPENERS and gap > 0.24 and first.text not in OPERATORS | {","}
+            aside = (
+                new == right
+                and node.text in OPENERS
+                and gap > 0.24
+                and first.text not in OPERATORS | {",", ":"} | rows.NAMES
+            )
             modulus = any(each.text == "mod" for each in self._nodes[new + 1 : new + 2])
             return modulus or not (aside or self._is_reference(new))
-        if is_variable(node, self._italic_maths) or (node.text in FUNCTIONS and new == left and gap < _APART):
+        if is_variable(node, self._italic_maths) or (
+            node.text in FUNCTIONS and new == left and (gap < _APART or node.text in rows.NAMES)
+        ):
             return True
         if node.text == "mod" or first.text in OPERATORS or (first.text in FUNCTIONS and new == right):
             return True
@@ -201,7 +210,7 @@ class Paragraph:
         if text == "," and "…" in (around[0].text, around[1].text):
             return not is_prose(around[1], self._italic_maths)
         if text == ":":
-            return self._gaps[at] > 0.1 or self._gaps[at + 1] < 0.1
+            return self._gaps[at] > (0.14 if around[0].latex.endswith("}") else 0.06) or self._gaps[at + 1] < 0.1
         return (
             self._gaps[at + 1] < _TIGHT
             and not is_prose(around[1], self._italic_maths)

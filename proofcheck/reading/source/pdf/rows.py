@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from proofcheck.reading.formula.syntax.vocabulary import ACRONYMS
+from proofcheck.reading.source import plain
 from proofcheck.reading.source.pdf.nodes import Kind, Node, Unread, box_of
 
 NAMES = frozenset({"Var", "var", "Cov", "cov", "Corr", "tr", "Tr", "sgn", "diag", "erf"})
@@ -15,7 +17,7 @@ FUNCTIONS = frozenset(
     | {"dim", "ker", "deg", "gcd", "mod"}
     | NAMES
 )
-RELATIONS = frozenset("=<>≤≥≠∈∉∼≈∝≡≜≔→←↦⊂⊆⊃⊇⊥≪≫≺≻⪯⪰≲≳⇒⇐⇔≃≅≐")
+RELATIONS = frozenset("=<>≤≥≠∈∉∼≈∝≡≜≔→←↦⊂⊆⊃⊇⊥≪≫≺≻⪯⪰≲≳⇒⇐⇔≃≅≐≍⊊")
 OPERATORS = RELATIONS | frozenset("+−±∓×·÷∪∩∖∘⊗⊕⊙∧∨∗")
 OPENERS, CLOSERS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
 
@@ -48,6 +50,8 @@ def on_axis(node: Node, first: Node) -> bool:
         return abs(node.axis - first.axis) < 0.2 * first.size
     if node.centred or first.centred:
         return abs(node.axis - first.axis) < _ON_AXIS * max(node.size, first.size)
+    if abs(node.axis - first.axis) < 0.01 * first.size and {node.text, first.text} & (OPENERS | CLOSERS):
+        return True  # A bracket in a script may be taken from the font of full size.
     # An operator of one letter is moved to be centred on the axis.
     operator = node.size == first.size and node.text.isalpha() and abs(node.box.y - first.axis) < 0.02 * first.size
     return operator or abs(node.baseline - first.baseline) < 0.06 * first.size
@@ -75,6 +79,16 @@ def _is_deep_script(node: Node, last: tuple[Node, list[Node]]) -> bool:
 
 
 def _scripted(base: Node, scripts: list[Node]) -> Node:
+    for at, node in enumerate(scripts[1:], 1):  # The power of a power, as in {x^*}^2, stands further out and higher.
+        is_outer = node.size == scripts[0].size > 6 and node.box.left >= box_of(scripts[:at]).right - 0.1
+        if (
+            is_outer
+            and node.baseline > max(scripts[0].baseline, base.axis) + 0.1 * node.size
+            and not (node.centred or scripts[0].centred)
+        ):
+            inner = _scripted(base, scripts[:at])
+            return _scripted(replace(inner, latex=f"{{{inner.latex}}}"), scripts[at:])
+
     def latex(spell: Callable[[Sequence[Node]], str]) -> str:
         first = scripts[0]
         if base.text in OPENERS | {"+", "−"}:
@@ -118,7 +132,17 @@ def in_formula(node: Node) -> str:
         return rf"\operatorname{{{node.text}}}"
     if node.text in FUNCTIONS:
         return {"argmax": r"\arg\max", "argmin": r"\arg\min", "mod": r"\bmod"}.get(node.text, rf"\{node.text}")
+    if _is_product(node):
+        return "".join(rf"\mathbf{{{letter}}}" for letter in node.text)
     return rf"\{'mathbf' if node.bold else 'mathrm'}{{{node.text}}}"
+
+
+def _is_product(node: Node) -> bool:
+    """Bold letters side by side are matrices and vectors, unless they spell a word."""
+    letters = node.text
+    return (
+        node.bold and len(letters) < 6 and letters not in ACRONYMS and (letters.isupper() or plain.is_formula(letters))
+    )
 
 
 def gap(first: Node, second: Node) -> float:
@@ -131,7 +155,12 @@ def is_wide(first: Node, second: Node) -> bool:
 
 
 def is_word(node: Node) -> bool:
-    return node.kind is Kind.WORD and len(node.text) > 1 and node.text not in FUNCTIONS
+    return (
+        node.kind is Kind.WORD
+        and len(node.text) > 1
+        and node.text not in FUNCTIONS
+        and not (len(node.text) < 3 and _is_product(node))
+    )
 
 
 def joined(row: Sequence[Node]) -> str:
@@ -162,7 +191,12 @@ def joined(row: Sequence[Node]) -> str:
 def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
     """Words are set apart by spaces, and a name is followed closely by what it applies to."""
     node = row[at]
-    if node.kind is not Kind.WORD or node.text in FUNCTIONS or (len(node.text) == 1 and node.text != "a"):
+    if (
+        node.kind is not Kind.WORD
+        or node.text in FUNCTIONS
+        or _is_product(node)
+        or (len(node.text) == 1 and node.text != "a")
+    ):
         return False
     neighbours = [*row[max(0, at - 1) : at], *row[at + 1 : at + 2]]
     if any(is_word(each) for each in neighbours):
