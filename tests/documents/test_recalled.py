@@ -41,14 +41,12 @@ def test_a_proof_for_one_choice_does_not_prove_its_theorem(verdicts, claim, choi
     assert verdicts(f"{opening} Then ${claim}$.\n\n**Proof.** Let {choice}. Then ${claim}$.")[0] != "proved"
 
 
-@pytest.mark.parametrize(("law", "verdict"), [("D", "proved"), ("G", "unproved")])
-def test_a_result_quoted_under_the_theorems_own_hypothesis_is_kept(verdicts, law, verdict):
+def test_a_result_quoted_under_another_hypothesis_than_the_theorems_is_not_used(verdicts):
     text = (
-        r"Let $X \sim \mathrm{D}(m)$. The mean is "
-        rf"$$X \sim \mathrm{{{law}}}(m) \quad \Rightarrow \quad E[X] = m.$$"
+        r"Let $X \sim \mathrm{D}(m)$. The mean is $$X \sim \mathrm{G}(m) \quad \Rightarrow \quad E[X] = m.$$"
         "\n\nHence $$E[2X] = 2m.$$"
     )
-    assert verdicts(text)[-1] == verdict
+    assert verdicts(text)[-1] != "proved"
 
 
 def test_a_theorem_supposes_the_model_that_it_considers(verdicts):

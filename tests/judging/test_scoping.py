@@ -39,7 +39,8 @@ def test_a_claim_gets_the_right_verdict_or_none(truth, line):
 
 @pytest.mark.parametrize(("truth", "text"), cases("scoping_documents.txt"))
 def test_a_step_of_a_document_gets_the_right_verdict_or_none(last_verdict, truth, text):
-    assert last_verdict(text) not in WRONG[truth]
+    # A need may be a supposition that has lapsed, so a false step of a document may be conditional.
+    assert last_verdict(text) not in WRONG[truth] - {"conditional"}
 
 
 @pytest.mark.parametrize(

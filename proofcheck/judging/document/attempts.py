@@ -1,6 +1,6 @@
 """One step of a document: the claims that are tried for it, in order, and the verdict that they add up to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from proofcheck.judging.claim.other_numbers import allowing_for
@@ -24,7 +24,21 @@ from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
-from proofcheck.terms import ZERO, Claim, Formula, Rel, Sort, Sym, chained, symbol_names, variables, walk
+from proofcheck.terms import (
+    ONE,
+    ZERO,
+    Claim,
+    Derivative,
+    Formula,
+    Opaque,
+    Rel,
+    Sort,
+    Sym,
+    chained,
+    symbol_names,
+    variables,
+    walk,
+)
 
 FEW_LINES, MANY_LINES, OPEN_LINES, SLIPS, THEOREMS = 3, 8, 4, 2, 3
 """How many earlier lines of each kind a claim is given, besides those that the step cites."""
@@ -151,8 +165,25 @@ class Attempt:
         return self._certified(self._quickly())
 
     def _certified(self, outcome: Outcome) -> Outcome:
-        symbols, presumed = self._document.symbols, self._statement.presumes
+        symbols, presumed = self._document.symbols, (*self._statement.presumes, *self._independent())
         return certified(outcome, self._facts, self._is_settled, symbols, self._granted, presumed)
+
+    def _independent(self) -> Iterator[Formula]:
+        """An unproved equation between the letters under a derivative may make one a function of the other."""
+        for node in (node for node in walk(self._goal) if isinstance(node, Derivative) and isinstance(node.at, Sym)):
+            ties = (
+                fact for kind in (Kind.OPEN, Kind.POSSIBLE) for fact in self._facts.about(kind, symbol_names(node.at))
+            )
+            for line in (each.origin.formula for each in ties if isinstance(each.origin, Statement)):
+                if line and is_equation(line) and node.at in line.free and line.free <= node.free:
+                    plain = not any(
+                        isinstance(each, Derivative) or (isinstance(each, Sym) and each.args) for each in walk(line)
+                    )
+                    others = sorted(line.free - {node.at}, key=lambda each: each.name) if plain else []
+                    yield from (
+                        Rel("=", Opaque(r"[#1 \text{ does not depend on } #2]", (each, node.at)), ONE)
+                        for each in others
+                    )
 
     def _quickly(self) -> Outcome:
         """From the step's own symbols, then from the lines it cites, then with definitions and the nearest lines."""
@@ -250,7 +281,14 @@ class Attempt:
         possible = self._possible(around)
         conditions = [*possible, *(fact for fact in undecided if fact.binding and not around.supplied)]
         doubtful = second.verdict is not Verdict.REFUTED or obstacles or conditions
-        if doubtful and (rested := self._resting(first, [*tied, *lemmas], undecided, possible + self._usual(around))):
+        if doubtful and (
+            rested := self._resting(
+                first,
+                [*tied, *lemmas],
+                undecided,
+                [*filter(self._is_no_value_of_a_bound_letter, possible), *self._usual(around)],
+            )
+        ):
             return rested
         inquiry = Inquiry(
             around, self._facts, self._document, self._judge, self._claim, self._is_sure, sure, conditions
@@ -283,6 +321,10 @@ class Attempt:
         own = (around.cone | self._premise_names()) - indices
         near = (fact for fact in mentioned if self._lingers(fact) and not fact.names.isdisjoint(own))
         return [*lapsed, *in_order(near)[-MANY_LINES:]]
+
+    def _is_no_value_of_a_bound_letter(self, fact: Fact) -> bool:
+        """A step "for all x" may mean those in an earlier range, but not the one x of "let x = 2"."""
+        return not (isinstance(fact.origin, Statement) and fact.origin.defines in self._statement.bound)
 
     def _usual(self, around: Surroundings) -> list[Fact]:
         """Where signs matter, a number whose range goes unsaid may be meant to be positive."""

@@ -22,11 +22,17 @@ def agrees_when_rounded(goal: Formula, source: str, proves: Callable[[Formula], 
         return False
     decimals, places = finest_decimals(source)
     gap, step = sub(goal.lhs, goal.rhs), units / 10**places
-    pairs = [(_moved(gap, decimal, -step), _moved(gap, decimal, step)) for decimal in decimals[::-1][:4]]
+    # A datum as short as 0.5 or 0.05 is exact. A result need not be.
+    inexact = [each for each in decimals if (places > 1 and each * 10**places >= 10) or _is_a_result(each, goal)]
+    pairs = [(_moved(gap, decimal, -step), _moved(gap, decimal, step)) for decimal in inexact[::-1][:4]]
     for result, other, decimal, own_places in _results(goal, source):
         step = units / 10**own_places
         pairs.append((sub(other, _moved(result, decimal, -step)), sub(other, _moved(result, decimal, step))))
     return any(proves(Rel("<=", mul(*pair), ZERO)) for pair in pairs)
+
+
+def _is_a_result(decimal: Fraction, goal: Rel) -> bool:
+    return any([node.value for node in walk(side) if isinstance(node, Num)] == [decimal] for side in goal.children)
 
 
 def _results(goal: Rel, source: str) -> Iterator[tuple[Term, Term, Fraction, int]]:

@@ -121,15 +121,21 @@ class Lapses:
         for each in self._sure(item.scope):
             if each.draft.sentence == item.sentence:
                 continue
-            served = (each.used and (each.narrows or not each.statement.scope.delimited)) or (
-                each.argued and each.supposed
-            )
+            passing = each.narrows or not each.statement.scope.delimited
+            tried = each.argued and each.draft.paragraph < item.paragraph and _sets_a_value(each.statement.formula)
+            served = (each.used and passing) or (each.argued and each.supposed) or tried
             valued_anew = bool(each.statement.defines) and not each.narrows
             if (
                 served
                 or (about_hypotheses and not valued_anew)
                 or (each.used and not names.isdisjoint(each.statement.names))
             ):
+                self._end(each, item)
+
+    def act_on(self, names: frozenset[str], item: Item) -> None:
+        """Words that were not read may give these symbols other values."""
+        for each in self._sure(item.scope):
+            if each.draft.sentence < item.sentence and not names.isdisjoint(_numbers(each.statement)):
                 self._end(each, item)
 
     def _sure(self, scope: Scope) -> list[_Hypothesis]:

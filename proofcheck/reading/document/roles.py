@@ -34,6 +34,8 @@ LOCAL = (
     ScopeKind.INDUCTION,
     ScopeKind.SUPPOSITION,
 )
+_DERIVED = (r"\nabla", r"\partial")
+"""A name that starts so is that of a derivative, whose value follows from the function."""
 SUPPOSED = (Stance.ASSUME, Stance.DEFINE, Stance.SET)
 
 
@@ -51,6 +53,8 @@ class Roles:
         """The sentence in which each known symbol was new."""
         self.fixed: dict[str, Scope] = {}
         self.definitions: dict[str, list[Term]] = {}
+        self.entries: dict[str, set[Sym]] = {}
+        """Each symbol in all the forms in which formulas have had it."""
         self._chosen_in: dict[str, list[str]] = {}
         self._terms: dict[str, Term | None] = {}
         self.goals: list[Statement] = []
@@ -123,7 +127,7 @@ class Roles:
     def _brings_in(self, clause: Clause, link: Link) -> bool:
         """Whether it only gives new symbols their range."""
         subjects = self._subjects(clause) or (self._symbols.names(link.source) if clause.draft.worded else frozenset())
-        valued = link.sign == "=" and not clause.draft.worded
+        valued = link.sign == "=" and not clause.draft.worded and clause.parsed.kind != "declaration"
         return bool(subjects) and not valued and all(self.is_new(name, clause.draft) for name in subjects)
 
     def _can_define(self, draft: Draft, link: Link, name: str | None) -> bool:
@@ -150,7 +154,9 @@ class Roles:
             return Role.CLAIM
         if draft.stance is Stance.DEFINE and not plain and not link.defines and not self._document.answer:
             return Role.PREMISE if link.sign in ("=", ":=") else Role.MENTION
-        return Role.EXISTS if draft.cue is Cue.SOME and not draft.supposing else Role.HYPOTHESIS
+        # There surely is an N with N > 1.
+        trivial = not draft.chosen and names <= self._subjects(clause) and len(clause.parsed.links) == 1 and new
+        return Role.EXISTS if draft.cue is Cue.SOME and not (draft.supposing or trivial) else Role.HYPOTHESIS
 
     def _asserted(self, clause: Clause, link: Link) -> Role:
         draft, answer = clause.draft, self._document.answer
@@ -178,6 +184,8 @@ class Roles:
         draft, subject = clause.draft, link.defines
         if subject and not all(map(_is_a_place, subject.args)):
             return False
+        if name.startswith(_DERIVED) and draft.stance not in SUPPOSED and link.sign != ":=":
+            return False
         if link.rhs is not None and any(node is subject for node in walk(link.rhs)):
             return draft.verb is Class.SATISFIES and draft.stance is not Stance.GOAL and self.is_new(name, draft)
         if draft.stance is Stance.GOAL:
@@ -196,7 +204,10 @@ class Roles:
             # "So x = 5" may end the solving of an equation, and "hence S = n^2" draws on what words said of S.
             drawn = draft.stance is Stance.ASSERT and draft.verb is None
             valued = link.rhs is not None and not symbol_names(link.rhs) and len(clause.parsed.links) == 1
-            return not (drawn and (valued or known(self.mentioned, name, draft.scope)))
+            kin = any(_letter(name) == _letter(other) for other in self.definitions if ":" in other)
+            return not (drawn and (valued or kin or known(self.mentioned, name, draft.scope)))
+        if subject and self._is_a_further_entry(subject) and link.rhs is not None and symbol_names(link.rhs):
+            return not self._document.answer
         defining = draft.stance in SUPPOSED or draft.verb is Class.DEFINED_BY
         if subject and subject.args and subject not in sides and defining and (sides or draft.verb is Class.DEFINED_BY):
             return True
@@ -204,6 +215,12 @@ class Roles:
         explicit = draft.stance is Stance.DEFINE or link.sign == ":=" or draft.cue is Cue.LET
         first = not sides and (draft.cue in (Cue.WHERE, Cue.GRANT) or draft.verb is Class.DEFINED_BY)
         return not given and (explicit or (defining and first))
+
+    def _is_a_further_entry(self, subject: Sym) -> bool:
+        """As G_0 is, when all that the text has had of G is its definition of G_1."""
+        met = self.entries.get(subject.name, set())
+        numbered = all(entry.args and not symbol_names(*entry.args) for entry in (subject, *met))
+        return numbered and subject not in met and met <= set(self.definitions.get(subject.name, [])) and bool(met)
 
     def some(self, clause: Clause) -> frozenset[str]:
         return self.heads(clause.draft.some) | {symbol.name for symbol in clause.parsed.some}
@@ -297,6 +314,10 @@ class Roles:
             }
             return free - finite
         return free if scope.kind in LOCAL else frozenset(name for name in free if known(self.fixed, name, scope))
+
+
+def _letter(name: str) -> str:
+    return re.split("[_^]", name)[0]
 
 
 def _is_a_place(argument: Term) -> bool:

@@ -4,15 +4,35 @@ The table of symbols gives each letter one sort. A proof that leans on a sort wh
 that scope has it as a need.
 """
 
+import re
 from collections.abc import Iterator
 
 from proofcheck.reading.document.roles import known, learn
 from proofcheck.reading.outline import Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Note
 from proofcheck.reading.prose.lexicon import Class
-from proofcheck.terms import ONE, Big, Formula, IsInteger, Node, Notation, Opaque, Rel, Sort, Sym, symbol_names, walk
+from proofcheck.terms import (
+    ONE,
+    Big,
+    Expect,
+    Formula,
+    IsInteger,
+    Node,
+    Notation,
+    Opaque,
+    Rel,
+    Sort,
+    Sym,
+    symbol_names,
+    unfold,
+    variables,
+    walk,
+)
 
 USUAL_ARITHMETIC = Rel("=", Opaque(r"[\text{the arithmetic is that of the reals}]"), ONE)
+
+_EUCLIDEAN = Rel("=", Opaque(r"[\text{the norm is Euclidean}]"), ONE)
+_NAMED_NORM = re.compile(r"(?:\||Vert)\}?(?:\^\{?2\}?)?_\{?2")
 
 
 class Sorts:
@@ -23,6 +43,9 @@ class Sorts:
         self._untyped: dict[str, Scope] = {}
         """The symbols that were brought in by words which were not read."""
         self._sources: dict[str, frozenset[str]] = {}
+        self._described: dict[str, Scope] = {}
+        """The symbols of which such words say something, which may be that they are random."""
+        self._other_norm: set[Scope] = set()
         self._other_objects: set[Scope] = set()
         self._other_arithmetic: set[Scope] = set()
 
@@ -36,7 +59,11 @@ class Sorts:
             theorem = next((each for each in scope.outwards() if each.kind is ScopeKind.THEOREM), None)
             self._untyped |= dict.fromkeys(names, theorem or list(scope.outwards())[-1])
 
-    def doubt(self, note: Note) -> None:
+    def doubt(self, note: Note, subjects: frozenset[str]) -> None:
+        if note.notation:
+            self._other_norm.add(note.scope)
+        if Class.UNKNOWN in note.classes:
+            self._described |= dict.fromkeys(subjects, note.scope)
         if Class.OTHER_ARITHMETIC in note.classes:
             self._other_arithmetic.add(note.scope)
         if not note.mentions and (Class.OTHER_OBJECTS in note.classes or note.wider_sort):
@@ -54,13 +81,20 @@ class Sorts:
         for name in statement.names if counts else {*_indices(*statement.givens), *valued}:
             self._integer.setdefault(name, []).append(statement)
 
-    def presumed_by(self, step: Statement, complete: frozenset[str]) -> tuple[Formula, ...]:
+    def presumed_by(self, step: Statement, latex: str, complete: frozenset[str]) -> tuple[Formula, ...]:
         around, goal = set(step.scope.outwards()), step.formula
         if goal is None:
             return ()
         for name in _indices(goal, *step.ranges):
             self._integer.setdefault(name, []).append(step)
         needs: list[Formula] = [USUAL_ARITHMETIC] if around & self._other_arithmetic else []
+        euclidean = any(isinstance(node, Notation) and node.kind == "norm2" for node in walk(goal))
+        if euclidean and around & self._other_norm and not _NAMED_NORM.search(latex):
+            needs.append(_EUCLIDEAN)
+        averaged = (node for node in walk(unfold(goal)) if isinstance(node, Expect))
+        for symbol in (each for node in averaged for each in variables(node) if not each.random):
+            homes = self._described.get(symbol.name), self._untyped.get(symbol.name)
+            needs += [_is_constant(symbol)] if symbol.name not in complete and not around.isdisjoint(homes) else []
         foreign = bool(around & self._other_objects)
         for symbol in (each for each in _operands(goal) if each.name not in complete):
             name = symbol.name
@@ -83,6 +117,10 @@ def _is_in_force(earlier: Statement, step: Statement, around: set[Scope]) -> boo
 
 def _is_real(symbol: Sym) -> Formula:
     return Rel("=", Opaque(r"[#1 \in \mathbb{R}]", (Sym(symbol.name),)), ONE)
+
+
+def _is_constant(symbol: Sym) -> Formula:
+    return Rel("=", Opaque(r"[#1 \text{ is not random}]", (symbol,)), ONE)
 
 
 def _indices(*formulas: Formula) -> frozenset[str]:

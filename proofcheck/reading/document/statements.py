@@ -22,11 +22,13 @@ from proofcheck.reading.source.rows import RELATION, may_be_misdivided
 from proofcheck.reading.source.text import Text
 from proofcheck.terms import (
     Not,
+    Opaque,
     Sort,
     Sym,
     all_of,
     symbol_names,
     variables,
+    walk,
 )
 
 MAX_STATEMENTS = 20_000
@@ -132,12 +134,13 @@ class Builder:
         if unread:
             untyped = frozenset(name for name in roles.heads(note.untyped) if roles.is_new(name, note))
             self._sorts.describe(untyped, note.scope, has_a_sort=False)
-            self._sorts.doubt(note)
+            self._sorts.doubt(note, subjects)
             related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
             denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
             self._lapses.doubt(
                 note, mentioned if denies else frozenset(), about_hypotheses=Class.ABOUT_HYPOTHESES in note.classes
             )
+            self._lapses.act_on(roles.heads(note.objects), note)
             roles.meet(roles.mentioned, subjects | roles.heads(note.mentions), note)
         elif note.kind is RemarkKind.DECLARATION:
             roles.meet(roles.declared, subjects, note)
@@ -261,7 +264,8 @@ class Builder:
         borrowed = [self._last_side[clause.before]] if first and clause.continues and clause.before else []
         written = RELATION.search(row.chars, link.at, link.end)
         self._last_side[clause] = row[written.end() if written else link.at : link.end].sub(r"\A[\s&}]+", "") or text
-        if link.sign in _NO_STEP:
+        interpreted = link.formula is not None and not any(isinstance(node, Opaque) for node in walk(link.formula))
+        if link.sign in _NO_STEP and not (link.sign == "~" and interpreted):
             (self._skip if link.sign == "approx" and draft.stance not in SUPPOSED else self._unread)(
                 clause, text, _NO_STEP[link.sign]
             )
@@ -305,6 +309,8 @@ class Builder:
             self._skip(clause, text, _NAMED)
         elif role is not Role.GOAL:
             self._roles.meet(self._roles.used, statement.names, draft)
+        for node in (node for node in walk(*link.readings) if isinstance(node, Sym)):
+            self._roles.entries.setdefault(node.name, set()).add(node)
         self._links[clause].append(statement)
         self._entries.append(statement)
 
@@ -312,12 +318,12 @@ class Builder:
         """Keep up with which hypotheses and sorts are sure."""
         if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
             self._lapses.step(statement, draft)
-            statement.presumes = self._sorts.presumed_by(statement, self._document.complete)
+            statement.presumes = self._sorts.presumed_by(statement, link.source, self._document.complete)
             self._roles.goals += [statement] if statement.role is Role.GOAL else []
         if statement.role in (Role.HYPOTHESIS, Role.DEFINITION, Role.EXISTS, Role.PREMISE):
             self._lapses.introduce(statement.introduces, draft)
             self._lapses.suppose(statement, draft, new=new)
-            declares = link.sign in ("in", "is")
+            declares = link.sign in ("in", "is", "~")
             counts = declares and (bool(_INTEGERS.search(link.source)) or statement.defines is not None)
             self._sorts.suppose(statement, types=declares and not _NAMED_SET.search(link.source), counts=counts)
 

@@ -15,6 +15,8 @@ _NOUNS = (Class.NOUN, Class.LABEL, Class.QUANTITY)
 _ENDS_THE_HEAD = (Class.PREPOSITION, Class.OF, Class.CIRCUMSTANCE, Class.HAS, Class.BY, Class.IS, Class.ARE)
 _WIDER_SORTS = ("random", "vector", "matrix", "symmetric matrix", "function", "event")
 """To take a symbol for one of these proves no more than to take it for a number."""
+_BARE_NORM = re.compile(r"(?:\\left)?(?:\\\||\\l?Vert|\|\|)[^A-Za-z]*\\cdot(?:\\right|\\r?Vert|[^A-Za-z_])*")
+_TWO_NORM = re.compile(r"(?:(?:\\ell|[lL])[_^])?\{?2\}?")
 _HOLE = re.compile(r"(?<![A-Za-z])\{(\w+)\}")
 
 
@@ -86,7 +88,11 @@ def _described(clause: Clause) -> Description:
         return Description(subjects, whole=False, has_a_sort=False)
     said = _givens(subjects, [token for token in head if token.kind is not Class.POSSESSED]) or ()
     known = all(token.kind in (*_QUALITIES, *_NOUNS, Class.INDEFINITE, Class.DEFINITE, Class.TERM) for token in head)
-    if known and after and after[0].kind is Class.HAS and head[-1].kind is Class.NOUN and not definite:
+    # "With its last row deleted" takes back what the head says.
+    adds = (
+        after and after[0].kind is Class.HAS and not {Class.UNKNOWN, Class.MANIPULATION} & {each.kind for each in after}
+    )
+    if known and adds and head[-1].kind is Class.NOUN and not definite:
         return Description(subjects, said, whole=False, labelled=labelled)
     sorts = [token for token in head if token.entry.quality and token.entry.quality.sort in _WIDER_SORTS]
     foreign = any(token.kind in (Class.OTHER_OBJECTS, Class.OTHER_ARITHMETIC) for token in tokens)
@@ -99,6 +105,14 @@ def _described(clause: Clause) -> Description:
 
 def names_a_wider_sort(clause: Clause) -> bool:
     return any(token.entry.quality and token.entry.quality.sort.endswith("matrix") for token in clause.tokens)
+
+
+def speaks_of_the_norm(tokens: Sequence[Token]) -> bool:
+    """Whether the words may say which norm plain bars stand for, and do not say that it is the Euclidean one."""
+    named = any(
+        _BARE_NORM.fullmatch(token.latex) if token.maths else token.words in ("norm", "norms") for token in tokens
+    )
+    return named and not any(token.words == "euclidean" or _TWO_NORM.fullmatch(token.latex) for token in tokens)
 
 
 def sorts_named(clause: Clause) -> Iterator[str]:

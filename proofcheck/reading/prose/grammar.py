@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from proofcheck.reading.prose.lexicon import Class, Cue, Entry, Mark
+from proofcheck.reading.prose.lexicon import Class, Cue, Mark
+from proofcheck.reading.prose.phrases import settled
 from proofcheck.reading.prose.tokens import Token
 
 SUPPOSING = (Cue.LET, Cue.ASSUME, Cue.FIX, Cue.GRANT, Cue.DEFINE, Cue.SET)
@@ -77,7 +78,7 @@ _READ = [
         _compiled(f"{_SUBJECT}(?:{_DESCRIBED}(?P<predicate>{{predicate}}))?(?:{{end}}|(?=<SATISFIES DEFINED_BY>))"),
     ),
     (Form.DESCRIPTION, _compiled("(?P<predicate><DESCRIPTION>){end}")),
-    (Form.FORMULA, _compiled("(?:{routine}|{noun_phrase}?{verb})(?<!<OF>){relation}")),
+    (Form.FORMULA, _compiled("(?:{routine}|(?:{noun_phrase}|(?=<DEFINED_BY>)){verb})(?<!<OF>){relation}")),
     (Form.FORMULA, _compiled("<PREPOSITION><SETTING>")),
     (Form.ROUTINE, _compiled("(?:{routine}|{noun_phrase}{verb}){end}")),
 ]
@@ -86,6 +87,8 @@ _SETTINGS = _compiled(
     "(?P<verb><ARE BE>)(?P<predicate>{predicate}){end}"
 )
 _BEFORE_ITS_MAIN_CLAUSE = _compiled("{modifiers}(?P<subjects>{symbols}|<SETTING>)(?=<DEFINITE PRONOUN RELATION>)")
+EVERY_ONE = _compiled("(?:<OF><DEFINITE>?<TERM NUMBER>?)?<LABEL>(?=<DEFINITE PRONOUN RELATION CUE COMMA>|\\Z)")
+"""After "for each": "round", "of $K$ arms". It names no symbol, and puts no condition on one."""
 _MAIN_CLAUSE = _compiled("<RELATION PRONOUN>|{name}+{verb}")
 _READ_IN_PART = [
     (Form.FORMULA, _compiled("{name}+{verb}{relation}")),
@@ -102,7 +105,7 @@ _READ_IN_PART = [
 ]
 _UNREAD = _compiled("(?:(?!<HAS>{name}*{relation}){word})*{relation}?")
 _INTRODUCES = {
-    Cue.SET: _compiled("<RELATION>|{determiner}*(?:{quality}|<UNKNOWN>)*<TERM SETTING>"),
+    Cue.SET: _compiled("<RELATION DESCRIPTION>|{determiner}*(?:{quality}|<UNKNOWN>)*<TERM SETTING>"),
     Cue.SETTING: _compiled("{relation}|{determiner}*{quality}+<SETTING>"),
     Cue.FOR: _compiled("<RELATION>|{determiner}*(?:{quality}|<UNKNOWN ADVERB>)*<TERM SETTING>"),
     Cue.GIVEN: _compiled("{name}*(?:<TERM>|{relation})"),
@@ -141,7 +144,7 @@ class Clause:
 def clauses_of(sentence: Sequence[Token], opening: Cue | None = None) -> list[Clause]:
     """`opening` is the cue that the sentence's place gives it."""
     passing = (Class.IDLE, Class.MARK, Class.ASIDE)
-    sentence = [_as_an_adverb(token) if _is_lone_ordinal(sentence, at) else token for at, token in enumerate(sentence)]
+    sentence = settled(sentence)
     tokens = _with_cues([token for token in sentence if token.kind not in passing])
     found = list(_clauses(tokens, opening)) or [Clause(joint="", cues=[])]
     at = 0
@@ -152,21 +155,6 @@ def clauses_of(sentence: Sequence[Token], opening: Cue | None = None) -> list[Cl
         found[at].asides += [token] if token.inside else []
         found[at].marks |= {token.entry.mark} if token.entry.mark else set()
     return found
-
-
-def _is_lone_ordinal(sentence: Sequence[Token], at: int) -> bool:
-    """As in "first let ..." and "as shown above"."""
-    before, after = sentence[max(at - 1, 0) : at], sentence[at + 1 : at + 2]
-    inside = any(each.kind in "ta" for each in before) or any(each.kind in "oWZLSK" for each in after)
-    return (
-        sentence[at].kind is Class.ORDINAL and sentence[at].words in ("first", "second", "third", "last") and not inside
-    )
-
-
-def _as_an_adverb(token: Token) -> Token:
-    return replace(
-        token, entry=Entry(Class.MARK, mark=Mark.PROVISIONAL) if token.words == "first" else Entry(Class.IDLE)
-    )
 
 
 def _with_cues(tokens: list[Token]) -> list[Token]:
@@ -241,6 +229,7 @@ def _parse(clause: Clause, tokens: list[Token], kinds: str, at: int, cue: Cue | 
     tried = [
         *_READ,
         *([(Form.DESCRIPTION, _BEFORE_ITS_MAIN_CLAUSE)] if cue in (Cue.FOR, Cue.ALL) and clause.cues else []),
+        *([(Form.ROUTINE, EVERY_ONE)] if clause.cues[-1:] == [Cue.ALL] else []),
     ]
     matches = [(form, found) for form, production in tried if (found := production.match(kinds, at, limit))]
     if (listed := _SETTINGS.match(kinds, at, limit)) and any(each.entry.plural for each in tokens[at : listed.end()]):
@@ -259,7 +248,12 @@ def _parse(clause: Clause, tokens: list[Token], kinds: str, at: int, cue: Cue | 
         in_part if not (found and found.re is _BEFORE_ITS_MAIN_CLAUSE and _is_a_main_clause(kinds, found.end())) else []
     ):
         # A list of symbols that is cut short at a comma would lose the words that are about all of it.
-        if found is None or (longer.end() > found.end() and (not found[0] or set(found[0]) <= set("atQSLZT,JB"))):
+        goes_on = (
+            found and supposing and form is Form.DESCRIPTION and kinds[found.end() : found.end() + 1] in ("Y", "V")
+        )
+        if found is None or (
+            not goes_on and longer.end() > found.end() and (not found[0] or set(found[0]) <= set("atQSLZT,JB"))
+        ):
             form, found, clause.read = other, longer, False
             break
     if found is None or (not found[0] and not ends_clause):

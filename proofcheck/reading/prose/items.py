@@ -98,6 +98,10 @@ class Note(Item):
     mentions: tuple[str, ...] = ()
     untyped: tuple[str, ...] = ()
     """The symbols in it that no known noun comes before."""
+    objects: tuple[str, ...] = ()
+    """The symbols to which it may do something, as "we now double $w$" does."""
+    notation: bool = False
+    """It speaks of the norm as such."""
     has_a_sort: bool = False
     wider_sort: bool = False
     """It speaks of vectors or matrices."""

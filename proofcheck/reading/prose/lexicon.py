@@ -55,6 +55,8 @@ class Class(StrEnum):
     POSSESSED = "h"
     DESCRIPTION = "D"
     """A quality whose phrase holds its own subject."""
+    CHANCE = "b"
+    """ "With probability at least p"."""
     NEGATION = "G"
     ABOUT_HYPOTHESES = "g"
     OTHER_OBJECTS = "x"
@@ -168,7 +170,10 @@ _OTHERWISE = {
     Cue.BECAUSE: Class.BY,
 }
 _NO_MANIPULATIONS = {"at": Class.CIRCUMSTANCE, "evaluating at": Class.CIRCUMSTANCE, "as": Class.PREPOSITION} | (
-    dict.fromkeys(("set", "setting", "letting", "choosing", "picking", "call", "say"), Class.UNKNOWN)
+    dict.fromkeys(
+        ("set", "the choice", "with the choice", "setting", "letting", "choosing", "picking", "call", "say"),
+        Class.UNKNOWN,
+    )
 )
 """Cues that, with no symbol after them, may impose a condition in words: "setting the derivative to zero"."""
 
@@ -209,6 +214,7 @@ def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Entry]]:
             yield from ((phrase, entry) for phrase in _phrases(listed))
     for row in table["qualities"]:
         kind = Class.NOUN if row.get("noun") else Class.POSSESSED if row.get("possessed") else Class.ADJECTIVE
+        kind = Class.CHANCE if row.get("chance") else kind
         quality = Quality(tuple(row.get("means", ())), row.get("sort", ""), row.get("restricting", False))
         for phrase in _phrases(row["words"]):
             own = Class.DESCRIPTION if "{x}" in phrase else kind

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.descriptions import describe, names_a_wider_sort, sorts_named
-from proofcheck.reading.prose.grammar import QUALIFYING, SUPPOSING, Clause, Form, clauses_of
+from proofcheck.reading.prose.descriptions import describe, names_a_wider_sort, sorts_named, speaks_of_the_norm
+from proofcheck.reading.prose.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, Clause, Form, clauses_of
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.reasons import cited_in, rules_in
@@ -18,7 +18,7 @@ from proofcheck.reading.prose.sample_means import sample_means
 from proofcheck.reading.prose.sentences import Sentence
 from proofcheck.reading.prose.tokens import Token
 from proofcheck.reading.source.markup import SLOT, Maths, Page
-from proofcheck.reading.source.rows import Row, setting_of, split_rows
+from proofcheck.reading.source.rows import RELATION, Row, setting_of, sides, split_rows
 
 _ASSERTING = (Cue.THEN, Cue.HENCE, Cue.THAT_IS, Cue.STATE, Cue.BECAUSE, Cue.OTHERWISE)
 _GOALS = (Cue.GOAL, Cue.SUFFICES)
@@ -39,7 +39,25 @@ _CONNECTIVES = {
     Cue.OTHERWISE: Connective.OTHERWISE,
 }
 _APPOSITION = re.compile(r"[QSLZUW]*B\Z")
+_OBJECT = re.compile(
+    rf"(?:\A|{Class.PRONOUN}{Class.MODAL}?)[{Class.UNKNOWN}{Class.MANIPULATION}][^{Class.TERM}{Class.IS}{Class.ARE}]{{0,4}}{Class.TERM}"
+)
 _SIDES = {"lhs": "L", "l": "L", "left": "L", "rhs": "R", "r": "R", "right": "R"}
+
+
+def _in_margins(drafts: Sequence[Draft]) -> list[str]:
+    """The relations in the reasons beside the rows, as in "(since $x > 0$)"."""
+    return [latex for each in drafts for latex in re.findall(r"\$([^$]+)\$", each.row.reason) if sides(latex)]
+
+
+def _in_holes(clause: Clause) -> tuple[str, ...]:
+    return tuple(latex for token in clause.tokens for values in token.holes.values() for latex in values)
+
+
+def _starts_with_a_verb(clause: Clause) -> bool:
+    """As the rest of "taking $m = 2$ balances the two" does. The value is its subject, and so is not limited by it."""
+    first = clause.tokens[0] if clause.tokens and not clause.joint and Class.NEGATION not in clause.kinds else None
+    return first is not None and first.kind in (Class.IS, Class.UNKNOWN) and first.words.endswith("s")
 
 
 class SentenceReader:
@@ -293,6 +311,8 @@ class SentenceReader:
         stands_alone = clause.joint if clause.form is Form.DESCRIPTION else clause.verb and clause.kinds[0] in "tap"
         if stands_alone and not clause.cues and self._side is None and Class.NEGATION not in clause.kinds:
             return
+        if self._before and self._before.cues[-1:] == [Cue.SETTING] and _starts_with_a_verb(clause):
+            return
         if self._side and not self._subject:
             self._lower(Footing.POSSIBLE, [] if clause.joint else self._latest)
             return
@@ -339,6 +359,9 @@ class SentenceReader:
         return True
 
     def _words(self, clause: Clause) -> None:
+        if clause.cues[-1:] == [Cue.ALL] and EVERY_ONE.fullmatch(clause.kinds):
+            self._qualified = True
+            return
         acts = Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds
         if acts and self._main is None:
             self._main, self._connective = Cue.HENCE, self._connective or Connective.THEREFORE
@@ -394,8 +417,24 @@ class SentenceReader:
         drafts = self._rows(clause, token, stance, footing)
         for draft in drafts:
             draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
+        if token.chance:
+            self._as_an_event(drafts, token.chance, clause)
         self._quantify([setting_of(token.latex) or ""] if token.kind is Class.SETTING else [])
         self._place(drafts)
+        self._insert([self._worded(given, token, Stance.MENTION, Footing.POSSIBLE) for given in _in_margins(drafts)])
+
+    def _as_an_event(self, drafts: list[Draft], chance: Token, clause: Clause) -> None:
+        """The statement is about the relation's probability. Later lines may go on as if the relation held."""
+        text = drafts[0].row.text.strip(" &\n.,;") if len(drafts) == 1 else None
+        sign = RELATION.search(text.chars) if text and sides(text.chars) and "forall" not in text.chars else None
+        if not (text and sign and chance.entry.quality):
+            self._note_unread(clause)
+            self._lower(Footing.POSSIBLE, drafts)
+            return
+        event = replace(drafts[0], row=Row(text), stance=Stance.MENTION, footing=Footing.POSSIBLE, worded=True)
+        before, after = chance.entry.quality.means[0].replace("{a}", chance.holes["a"][0]).split("{event}")
+        drafts[0].row.text = text[:1].reworded(before) + text.sub("&", " ") + text.group(sign).reworded(after)
+        drafts.append(event)
 
     def _rows(self, clause: Clause, token: Token, stance: Stance, footing: Footing) -> list[Draft]:
         maths = token.maths
@@ -511,7 +550,11 @@ class SentenceReader:
             cue=self._cue,
             connective=self._connective,
             classes=clause.kinds,
-            mentions=tuple(token.latex for token in clause.tokens if token.maths and not token.maths.display),
+            notation=speaks_of_the_norm(clause.tokens),
+            mentions=(
+                *(token.latex for token in clause.tokens if token.maths and not token.maths.display),
+                *_in_holes(clause),
+            ),
         )
 
     def _note_unread(self, clause: Clause) -> None:
@@ -520,6 +563,14 @@ class SentenceReader:
         typed = (Class.NOUN, Class.LABEL, Class.QUANTITY)
         note.untyped = tuple(
             each.latex for noun, each in pairs if each.kind is Class.TERM and not (noun and noun.kind in typed)
+        )
+        note.untyped += _in_holes(clause)
+        before = self._before.tokens[-1] if self._before and self._before.tokens and not clause.joint else None
+        if before and before.kind is Class.SETTING and clause.kinds.startswith((Class.IS, Class.ARE)):
+            note.subjects = (setting_of(before.latex) or before.latex,)
+            note.has_a_sort = True
+        note.objects = tuple(
+            clause.tokens[found.end() - 1].latex for found in _OBJECT.finditer(clause.kinds) if not self._side
         )
         note.wider_sort = names_a_wider_sort(clause)
         self._unread.append(note)

@@ -24,6 +24,7 @@ _PIECE = re.compile(
     r"|(?P<punctuation>[,:;()\[\]—]|\s[-–]+\s|---)|(?P<other>[^\0-\x08\s*_.!\-–\"“”'`…✓✔])"
 )
 _PUNCTUATION = {",": Class.COMMA, ":": Class.COLON, ";": Class.SEMICOLON}
+_ARTICLES = ("a", "an", "the")
 _NUMERALS = {"zero": "0", "one": "1", "two": "2"}
 _HOLES = {
     "set": re.compile(r"(?:\\left)?[\[(].*,|\\(?:math(?:bb|cal)|\{)|[A-Z]\Z|\[\w\]\Z"),
@@ -46,6 +47,8 @@ class Token:
     """The LaTeX of the formulas that stand in its phrase."""
     inside: tuple[Token, ...] = ()
     """Of an aside."""
+    chance: Token | None = None
+    """The "with probability ..." that is said of a relation."""
 
     @property
     def kind(self) -> Class:
@@ -118,6 +121,8 @@ def _phrases(
     piece = pieces[at]
     if piece.maths is None and (following := branch.words.get(piece.words)):
         yield from _phrases(following, pieces, at + 1, holes)
+    if branch is not lexicon() and piece.words in _ARTICLES and _is_an_apposition(pieces[at + 1 : at + 3]):
+        yield from _phrases(Branch(holes=branch.holes), pieces, at + 2, holes)
     if piece.kind is Class.TERM or piece.kind is Class.NUMBER or piece.words in _NUMERALS:
         for name, following in branch.holes.items():
             if name not in _HOLES or (piece.maths and _HOLES[name].match(piece.latex)):
@@ -125,6 +130,12 @@ def _phrases(
                 yield from (
                     _phrases(following, pieces, end, holes | {name: values}) if piece.maths or name != "list" else ()
                 )
+
+
+def _is_an_apposition(pieces: Sequence[Token]) -> bool:
+    """In "with respect to a filtration $F$" the noun only says again what the phrase takes F for."""
+    noun = lexicon().words.get(pieces[0].words) if len(pieces) == 2 and pieces[1].kind is Class.TERM else None
+    return bool(noun and noun.entry and noun.entry.kind in (Class.NOUN, Class.LABEL))
 
 
 def _listed(pieces: Sequence[Token], at: int) -> tuple[int, list[str]]:

@@ -63,7 +63,7 @@ _SCRIPTS = r"(?:'|[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+(?:\{\w+\})?|[\
 _LETTER = r"(?:\\[A-Za-z]+\s*\{\s*\\?[A-Za-z]+\s*\}|\\(?:hat|bar|tilde|math\w+)\s+\\?[A-Za-z]+|\\[A-Za-z]+|[^\W\d_])"
 _SYMBOL = rf"(?:{_LETTER}|\{{{_LETTER}\}}){_SCRIPTS}(?:\((?:[\w\s,'|]|\\[A-Za-z]+)*+\))?"
 _SYMBOLS = re.compile(rf"\s*(?:\(?{_SYMBOL}(?:\s*,\s*(?:\\[lc]?dots\s*,?\s*)?{_SYMBOL})*+\)?)[\s.,]*")
-_POWER = re.compile(r"\^\s*\{?-?[1-9]")
+_POWER = re.compile(r"\^\s*\{?-?[1-9]|\A\s*e\^")
 _VALUE = re.compile(r"(?:[-+\d\s.,/{}^]|\\(?:[dt]?frac|infty|[lc]?dots)\b|…)*+")
 _MAP = re.compile(rf"\s*{_SYMBOL}\s*(?::|\\colon)(?!=).*(?:\\(?:to|rightarrow)\b|→)", re.DOTALL)
 _MEMBERSHIP = re.compile(r"\\(?:in|notin|sim|subset(?:eq)?)|[∈∼]")

@@ -1,0 +1,82 @@
+"""Phrases whose class or meaning depends on their neighbours, settled before a sentence is cut into clauses."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from proofcheck.reading.prose.lexicon import Class, Cue, Entry, Mark, Quality
+from proofcheck.reading.prose.tokens import Token
+
+_DOMAIN = re.compile(
+    f"(?<={Class.NOUN}){Class.PREPOSITION}(?:[{Class.INDEFINITE}{Class.DEFINITE}]{Class.ADJECTIVE}{Class.OTHER_OBJECTS}"
+    f"(?:{Class.OF}{Class.LABEL})?|{Class.DEFINITE}{Class.LABEL}){Class.TERM}?"
+)
+_DETERMINERS = (Class.INDEFINITE, Class.DEFINITE)
+_NOUNS = (Class.ORDINAL, Class.PART, Class.QUANTITY, Class.LABEL, Class.NOUN, Class.RULE)
+_NUMBERING = ("first", "second", "third", "last")
+_RELATIONS = (Class.RELATION, Class.SETTING)
+
+
+def settled(sentence: Sequence[Token]) -> list[Token]:
+    tokens = [_by_its_neighbours(sentence, at) for at in range(len(sentence))]
+    return _with_chances(_without_domains(tokens))
+
+
+def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
+    token = sentence[at]
+    before, after = (sentence[n].kind if 0 <= n < len(sentence) else None for n in (at - 1, at + 1))
+    if token.kind is Class.ORDINAL and token.words in _NUMBERING and before not in _DETERMINERS and after not in _NOUNS:
+        # "First let ..." starts with a special case.
+        return replace(
+            token, entry=Entry(Class.MARK, mark=Mark.PROVISIONAL) if token.words == "first" else Entry(Class.IDLE)
+        )
+    if token.words == "set" and token.entry.cue and before in (*_DETERMINERS, Class.ADJECTIVE):
+        return replace(token, entry=Entry(Class.OTHER_OBJECTS))
+    if (
+        token.words == "that"
+        and token.entry.cue is Cue.THAT_IS
+        and before is not Class.COMMA
+        and after is Class.ADJECTIVE
+    ):
+        return replace(token, entry=Entry(Class.AND))
+    return token
+
+
+def _without_domains(tokens: list[Token]) -> list[Token]:
+    """In "a policy over a finite set of actions" the last words say only what every index is taken to run over."""
+    kinds = "".join(token.kind for token in tokens)
+    for found in reversed(list(_DOMAIN.finditer(kinds))):
+        start, end = found.span()
+        first, head = tokens[start], tokens[start + 2]
+        if first.words in ("on", "over") and (head.words == "finite" or head.entry.plural):
+            tokens[start:end] = [Token(Entry(Class.ADJECTIVE, quality=Quality()), first.start, tokens[end - 1].end)]
+    return tokens
+
+
+def _with_chances(tokens: list[Token]) -> list[Token]:
+    """ "With probability at least p" goes to the one relation beside it. A quantifier could stand inside or outside."""
+    quantified = any(token.entry.cue in (Cue.ALL, Cue.FOR, Cue.SOME) for token in tokens[_first_chance(tokens) :])
+    for at, token in enumerate(tokens):
+        if token.kind is Class.CHANCE:
+            event = None if quantified else _event_of(tokens, at)
+            tokens[at] = replace(token, entry=Entry(Class.UNKNOWN if event is None else Class.IDLE))
+            if event is not None:
+                tokens[event] = replace(tokens[event], entry=Entry(Class.RELATION), chance=token)
+    return tokens
+
+
+def _first_chance(tokens: Sequence[Token]) -> int:
+    return next((at for at, token in enumerate(tokens) if token.kind is Class.CHANCE), 0)
+
+
+def _event_of(tokens: Sequence[Token], at: int) -> int | None:
+    def is_filler(token: Token) -> bool:
+        return token.kind in (Class.COMMA, Class.COLON, Class.IDLE) or token.entry.cue is Cue.STATE
+
+    before = [n for n in range(at) if tokens[n].kind is not Class.IDLE]
+    if before and tokens[before[-1]].kind in _RELATIONS:
+        listed = len(before) > 2 and tokens[before[-2]].kind is Class.AND and tokens[before[-3]].kind in _RELATIONS
+        return None if listed and tokens[before[-3]].chance is None else before[-1]
+    after = [n for n in range(at + 1, len(tokens)) if not is_filler(tokens[n])]
+    alone = after and (len(after) == 1 or tokens[after[1]].entry.cue is Cue.WHERE)
+    return after[0] if alone and tokens[after[0]].kind in _RELATIONS else None
