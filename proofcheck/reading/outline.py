@@ -126,6 +126,8 @@ class Statement:
     paragraph: int = 0
     display: bool = False
     sentence: int = -1
+    asserted: bool = False
+    """A word such as "hence" or "we have", or the statement of a theorem, puts it forward as true."""
     sure: bool = True
     """Words that were read assert it. If it stays undecided, only then is it a sure premise of later steps."""
     doubt: str | None = None

@@ -165,5 +165,5 @@ def test_an_unreadable_formula_costs_only_its_own_step(report):
 
 
 def test_mathematics_that_is_no_step_is_listed(report):
-    found = report("$$x^2 + 1$$\n\nAlso $\\pi \\approx 3.1$ and\n$$X \\sim N(0, 1).$$")
+    found = report("$$x^2 + 1$$\n\nAlso $\\pi \\approx 3.1$ and\n$$X \\sim \\mathcal{D}.$$")
     assert [item.line for item in found.unchecked] == [1, 3, 4]

@@ -24,7 +24,8 @@ def test_nor_does_it_in_a_claim(given):
     "use", [r"Then $\sum_{i=1}^a 1 = a$.", r"Then $\binom{a}{2} \ge 0$.", "Let $a$ be an integer."]
 )
 def test_nor_does_a_use_in_another_section(verdicts, use):
-    assert verdicts(f"# Part 1\n\nLet $a$ be real. Then $a^2 \\ge a$.\n\n# Part 2\n\n{use}")[0] in (
+    first = r"Let $a$ be real. Then $a^2 \ge a$."
+    assert verdicts(f"# Part 1\n\n{first}\n\n# Part 2\n\n{use}")[0] in (
         "refuted",
         "unproved",
     )

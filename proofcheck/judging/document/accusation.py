@@ -81,7 +81,9 @@ class Inquiry:
     def _slip(self) -> tuple[Formula | None, str | None]:
         """The step as it may have been meant, and the evidence of a slip in words."""
         statement = self.around.statement
-        alone = not (statement.sure or statement.before or statement.continued)
+        alone = not (
+            (statement.sure and statement.asserted) or statement.arrow or statement.before or statement.continued
+        )
         # Words that were not read may quote a false formula in passing, or say when or how nearly a bound holds.
         if alone and not (statement.display and is_equation(self.around.goal)):
             return None, None

@@ -205,6 +205,7 @@ class Roles:
             drawn = draft.stance is Stance.ASSERT and draft.verb is None
             valued = link.rhs is not None and not symbol_names(link.rhs) and len(clause.parsed.links) == 1
             kin = any(_letter(name) == _letter(other) for other in self.definitions if ":" in other)
+            kin |= len({node for node in walk(*link.readings) if isinstance(node, Sym) and node.name == name}) > 1
             return not (drawn and (valued or kin or known(self.mentioned, name, draft.scope)))
         if subject and self._is_a_further_entry(subject) and link.rhs is not None and symbol_names(link.rhs):
             return not self._document.answer

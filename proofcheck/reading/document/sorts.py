@@ -42,14 +42,18 @@ class Sorts:
         """The hypotheses and steps that declare a letter an integer, or use it as an index."""
         self._untyped: dict[str, Scope] = {}
         """The symbols that were brought in by words which were not read."""
-        self._sources: dict[str, frozenset[str]] = {}
         self._described: dict[str, Scope] = {}
         """The symbols of which such words say something, which may be that they are random."""
+        self._latest: tuple[int, frozenset[str]] = -1, frozenset()
+        """The latest sentence that describes symbols, and those symbols."""
+        self._own_notation: set[Scope] = set()
         self._other_norm: set[Scope] = set()
         self._other_objects: set[Scope] = set()
         self._other_arithmetic: set[Scope] = set()
 
-    def describe(self, names: frozenset[str], scope: Scope, *, has_a_sort: bool) -> None:
+    def describe(self, names: frozenset[str], note: Note, *, has_a_sort: bool) -> None:
+        scope = note.scope
+        self._latest = note.sentence, names | (self._latest[1] if self._latest[0] == note.sentence else set())
         for name in names:
             self._real.pop(name, None)
             self._integer[name] = [each for each in self._integer.get(name, []) if each.external]
@@ -60,7 +64,7 @@ class Sorts:
             self._untyped |= dict.fromkeys(names, theorem or list(scope.outwards())[-1])
 
     def doubt(self, note: Note, subjects: frozenset[str]) -> None:
-        if note.notation:
+        if note.norm:
             self._other_norm.add(note.scope)
         if Class.UNKNOWN in note.classes:
             self._described |= dict.fromkeys(subjects, note.scope)
@@ -68,15 +72,27 @@ class Sorts:
             self._other_arithmetic.add(note.scope)
         if not note.mentions and (Class.OTHER_OBJECTS in note.classes or note.wider_sort):
             self._other_objects.add(note.scope)
+            for name in self._latest[1] if self._latest[0] == note.sentence else ():
+                self._real.pop(name, None)
+        if note.convention:
+            self._own_notation.add(note.scope)
 
-    def suppose(self, statement: Statement, *, types: bool, counts: bool) -> None:
-        """`types` is set if it says that its symbols are real, and `counts` if it says that they are integers."""
+    def may_have_own_notation(self, scope: Scope) -> bool:
+        """Then the parameters of a named distribution may not be the usual ones."""
+        return not self._own_notation.isdisjoint(scope.outwards())
+
+    def suppose(self, statement: Statement, *, types: bool, counts: bool, sets: frozenset[str]) -> None:
+        """`types` is set if it says that its symbols are real, and `counts` if it says that they are integers.
+
+        `sets` are the names among which is that of a set that they are said to lie in.
+        """
         formula = statement.formula
         if statement.defines:
-            self._sources[statement.defines] = statement.names
             learn(self._real, {statement.defines}, statement.scope)
         elif types or (isinstance(formula, Rel) and formula.op not in ("=", "!=")):
             learn(self._real, statement.names, statement.scope)
+        elif homes := [self._untyped[name] for name in sets if name in self._untyped]:
+            self._untyped |= dict.fromkeys(statement.names, homes[0])
         valued = {statement.defines} if statement.defines else set()
         for name in statement.names if counts else {*_indices(*statement.givens), *valued}:
             self._integer.setdefault(name, []).append(statement)

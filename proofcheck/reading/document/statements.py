@@ -1,6 +1,7 @@
 """Clauses made into statements: each link with its place, its neighbours and what it contributes."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,7 +12,17 @@ from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, learn
 from proofcheck.reading.document.sorts import Sorts
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
-from proofcheck.reading.outline import Connective, Document, Remark, RemarkKind, Role, ScopeKind, Skipped, Statement
+from proofcheck.reading.outline import (
+    Connective,
+    Document,
+    Lapse,
+    Remark,
+    RemarkKind,
+    Role,
+    ScopeKind,
+    Skipped,
+    Statement,
+)
 from proofcheck.reading.prose.grammar import SUPPOSING
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue
@@ -130,10 +141,10 @@ class Builder:
         self._entries.append(remark)
         self._lapses.introduce(remark.introduces, note)
         new = frozenset(name for name in subjects if roles.is_new(name, note))
-        self._sorts.describe(new | remark.introduces, note.scope, has_a_sort=note.has_a_sort or not unread)
+        self._sorts.describe(new | remark.introduces, note, has_a_sort=note.has_a_sort or not unread)
         if unread:
             untyped = frozenset(name for name in roles.heads(note.untyped) if roles.is_new(name, note))
-            self._sorts.describe(untyped, note.scope, has_a_sort=False)
+            self._sorts.describe(untyped, note, has_a_sort=False)
             self._sorts.doubt(note, subjects)
             related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
             denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
@@ -242,6 +253,7 @@ class Builder:
             paragraph=draft.paragraph,
             display=draft.maths.display,
             sentence=draft.sentence,
+            asserted=draft.stance in (Stance.ASSERT, Stance.GOAL),
             sure=draft.footing is Footing.SURE and draft.stance not in SUPPOSED,
             doubt=next(filter(None, [draft.doubt, *(each.doubt for each in remarks), code, condition]), None),
             denied=draft.denied,
@@ -265,7 +277,7 @@ class Builder:
         written = RELATION.search(row.chars, link.at, link.end)
         self._last_side[clause] = row[written.end() if written else link.at : link.end].sub(r"\A[\s&}]+", "") or text
         interpreted = link.formula is not None and not any(isinstance(node, Opaque) for node in walk(link.formula))
-        if link.sign in _NO_STEP and not (link.sign == "~" and interpreted):
+        if link.sign in _NO_STEP and (link.sign == "approx" or not interpreted):
             (self._skip if link.sign == "approx" and draft.stance not in SUPPOSED else self._unread)(
                 clause, text, _NO_STEP[link.sign]
             )
@@ -323,9 +335,13 @@ class Builder:
         if statement.role in (Role.HYPOTHESIS, Role.DEFINITION, Role.EXISTS, Role.PREMISE):
             self._lapses.introduce(statement.introduces, draft)
             self._lapses.suppose(statement, draft, new=new)
+            if link.sign == "~" and self._sorts.may_have_own_notation(statement.scope):
+                statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
             declares = link.sign in ("in", "is", "~")
             counts = declares and (bool(_INTEGERS.search(link.source)) or statement.defines is not None)
-            self._sorts.suppose(statement, types=declares and not _NAMED_SET.search(link.source), counts=counts)
+            named = _NAMED_SET.search(link.source)
+            sets = self._symbols.names(link.source[named.end() :]) if named else frozenset()
+            self._sorts.suppose(statement, types=declares and not named, counts=counts, sets=sets)
 
     def _as_given(self, statement: Statement, clause: Clause, link: Link) -> None:
         draft, role = clause.draft, statement.role

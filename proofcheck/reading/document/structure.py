@@ -11,7 +11,7 @@ from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
 from proofcheck.reading.prose.descriptions import speaks_of_the_norm
 from proofcheck.reading.prose.grammar import SUPPOSING, clauses_of
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
-from proofcheck.reading.prose.lexicon import WORD, Class, Cue, Mark, heading_words
+from proofcheck.reading.prose.lexicon import WORD, Class, Cue, Mark, listed_words
 from proofcheck.reading.prose.reasons import rules_in
 from proofcheck.reading.prose.sentence_reader import SentenceReader
 from proofcheck.reading.prose.sentences import Sentence, Unit, sentences
@@ -199,8 +199,8 @@ class Structure:
             self._scope = self._scope.parent
         title = set(re.findall(WORD, re.sub(r"\\label\{[^{}]*\}", "", label.text.chars).lower()))
         self._standing = False
-        self._inducting, self._hypotheses_follow = False, not title.isdisjoint(heading_words("hypotheses"))
-        standing = {*heading_words("standing"), *heading_words("hypotheses")}
+        self._inducting, self._hypotheses_follow = False, not title.isdisjoint(listed_words("hypotheses"))
+        standing = {*listed_words("standing"), *listed_words("hypotheses")}
         if label.unit is Unit.HEADING and title and title <= standing and title != {"problem"}:
             self._standing = True
             return
@@ -210,7 +210,7 @@ class Structure:
             clause.read and not clause.relations for clause in clauses_of(words.tokens)
         ):
             note = self._note(RemarkKind.UNREAD, label)
-            note.notation = speaks_of_the_norm(words.tokens)
+            note.norm = speaks_of_the_norm(words.tokens)
             note.classes, note.heading = "".join(token.kind for token in words.tokens), True
 
     def _theorem(self, label: Sentence) -> None:

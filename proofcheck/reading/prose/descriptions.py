@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from proofcheck.reading.prose.grammar import Clause
-from proofcheck.reading.prose.lexicon import Class, Entry
+from proofcheck.reading.prose.lexicon import Class, Entry, listed_words
 from proofcheck.reading.prose.tokens import Token
 from proofcheck.reading.source.rows import setting_of
 
@@ -105,6 +105,10 @@ def _described(clause: Clause) -> Description:
 
 def names_a_wider_sort(clause: Clause) -> bool:
     return any(token.entry.quality and token.entry.quality.sort.endswith("matrix") for token in clause.tokens)
+
+
+def speaks_of_notation(tokens: Sequence[Token]) -> bool:
+    return not any(token.maths for token in tokens) and any(each.words in listed_words("notation") for each in tokens)
 
 
 def speaks_of_the_norm(tokens: Sequence[Token]) -> bool:

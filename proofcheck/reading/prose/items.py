@@ -100,8 +100,10 @@ class Note(Item):
     """The symbols in it that no known noun comes before."""
     objects: tuple[str, ...] = ()
     """The symbols to which it may do something, as "we now double $w$" does."""
-    notation: bool = False
+    norm: bool = False
     """It speaks of the norm as such."""
+    convention: bool = False
+    """It speaks of how things are written, and names no symbol."""
     has_a_sort: bool = False
     wider_sort: bool = False
     """It speaks of vectors or matrices."""

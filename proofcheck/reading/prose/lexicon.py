@@ -183,8 +183,9 @@ def _table() -> dict[str, Any]:
     return tomllib.loads(files("proofcheck.library").joinpath("words.toml").read_text(encoding="utf-8"))
 
 
-def heading_words(kind: Literal["standing", "hypotheses"]) -> list[str]:
-    return _phrases(_table()["headings"][kind])
+@cache
+def listed_words(kind: Literal["standing", "hypotheses", "notation"]) -> list[str]:
+    return _phrases(_table()["topics"][kind])
 
 
 @cache

@@ -9,7 +9,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.descriptions import describe, names_a_wider_sort, sorts_named, speaks_of_the_norm
+from proofcheck.reading.prose.descriptions import (
+    describe,
+    names_a_wider_sort,
+    sorts_named,
+    speaks_of_notation,
+    speaks_of_the_norm,
+)
 from proofcheck.reading.prose.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, Clause, Form, clauses_of
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
@@ -135,6 +141,9 @@ class SentenceReader:
                 self._qualify(Cue.IF, clause)
             if not clause.cues and self._before:
                 self._go_on(clause, clauses[place + 1 :])
+            if clause.cues == [Cue.WHERE] and not clause.joint and clause.form is Form.ROUTINE and clause.tokens:
+                # "A matrix with the rows exchanged" says something in words that are routine elsewhere.
+                clause.read &= not (self._before and self._before.form is Form.DESCRIPTION)
             if self._is_alias(clause):
                 continue
             self._govern(clause)
@@ -321,7 +330,8 @@ class SentenceReader:
             before
             and before.predicate
             and before.predicate[-1].kind is Class.NOUN
-            and Class.CIRCUMSTANCE not in clause.kinds
+            and clause.form is not Form.ROUTINE
+            and not {Class.CIRCUMSTANCE, Class.UNKNOWN, Class.MANIPULATION} & set(clause.kinds)
         )
         if Cue.WHERE in clause.cues and (clause.joint or named):
             return
@@ -550,7 +560,8 @@ class SentenceReader:
             cue=self._cue,
             connective=self._connective,
             classes=clause.kinds,
-            notation=speaks_of_the_norm(clause.tokens),
+            norm=speaks_of_the_norm(clause.tokens),
+            convention=speaks_of_notation(clause.tokens),
             mentions=(
                 *(token.latex for token in clause.tokens if token.maths and not token.maths.display),
                 *_in_holes(clause),
