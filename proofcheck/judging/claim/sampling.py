@@ -3,21 +3,24 @@
 This only ever stops a search. A mistake here can cost a proof, never make one.
 """
 
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import cast
+from typing import TypeGuard, cast
 
+from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import assume
 from proofcheck.prove.engine.consequences import states_a_notion
-from proofcheck.prove.engine.relevance import idle_equations
+from proofcheck.prove.engine.relevance import idle_equations, mark, marks
 from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.engine.work import Prospect
-from proofcheck.prove.shapes import entries, has_operator, is_equation
+from proofcheck.prove.shapes import entries, has_operator, is_equation, put
 from proofcheck.refute.search.screen import Screen
 from proofcheck.terms import (
     ALL,
     INF,
     ONE,
+    Big,
     Call,
     Claim,
     Distributional,
@@ -25,6 +28,7 @@ from proofcheck.terms import (
     Forall,
     Formula,
     ForVectors,
+    Implies,
     Node,
     Notion,
     Opaque,
@@ -38,7 +42,7 @@ from proofcheck.terms import (
     unfold,
     walk,
 )
-from proofcheck.terms.traverse import REMEMBERED
+from proofcheck.terms.traverse import REMEMBERED, N
 
 
 class Sampler:
@@ -52,7 +56,27 @@ class Sampler:
         lemmas = (lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma))
         facts = [unfold(fact) for fact in (*self._claim.givens, *lemmas)]
         idle = idle_equations(self._claim.goal, facts, loosely=self._hasty)
-        return [_interpreted(fact) for fact in facts if fact not in idle and not states_a_notion(fact)]
+        facts = _without_idle_bounds(self._claim.goal, [fact for fact in facts if fact not in idle])
+        return [self._interpreted(fact) for fact in facts if not states_a_notion(fact)]
+
+    @cached_property
+    def _counts(self) -> dict[str, Sym]:
+        """A sum can be written out only if its limits are plain integers, so all else in a limit is sampled as one."""
+        claim = self._claim
+        nodes = walk(*(_with_a_meaning(unfold(each)) for each in (claim.goal, *claim.givens, *claim.lemmas)))
+        ranges = [(node.lower, node.upper) for node in nodes if _runs_over_integers(node)]
+        ranges += [slot for slots in claim.domains.values() for slot in slots if slot]
+        inside = walk(*(_with_a_meaning(unfold(end)) for ends in ranges for end in ends))
+        odd = (node for node in inside if isinstance(node, Sym) and (node.args or node.random or not is_integer(node)))
+        return {node.name: Sym(f"#{node.name}", sort=Sort.INTEGER) for node in odd}
+
+    def _interpreted(self, node: N) -> N:
+        def counted(part: Node) -> Node:
+            if isinstance(part, Sym) and part.name in self._counts:
+                return self._counts[part.name]
+            return part if symbol_names(part).isdisjoint(self._counts) else map_children(part, counted)
+
+        return cast(N, counted(_with_a_meaning(node)))
 
     @cached_property
     def _described(self) -> frozenset[str]:
@@ -71,8 +95,11 @@ class Sampler:
         return names
 
     def _sampled(self, facts: list[Formula]) -> Screen:
-        goal = _interpreted(self._claim.goal)
-        claim = replace(self._claim, goal=goal, givens=tuple(facts), lemmas=(), for_some=())
+        domains = {
+            name: tuple(slot and (self._interpreted(slot[0]), self._interpreted(slot[1])) for slot in slots)
+            for name, slots in self._claim.domains.items()
+        }
+        claim = Claim(self._interpreted(self._claim.goal), tuple(facts), domains)
         return Screen(claim, until_broken=self._hasty)
 
     @cached_property
@@ -95,15 +122,15 @@ class Sampler:
             simple = [fact for fact in self._facts if not has_operator(fact) and not _is_about_dependence(fact)]
             return self._whole if simple == self._facts else self._sampled(simple), Prospect.DOUBTFUL
         unsure = self._unrefuted or _reach_past_samples(self._facts)
-        misleading = unsure and self._whole.breaks(_interpreted(self._claim.goal))
+        misleading = unsure and self._whole.breaks(self._interpreted(self._claim.goal))
         return self._whole, Prospect.DOUBTFUL if misleading else Prospect.HOPELESS
 
     def prospect(self, goal: Formula) -> Prospect:
-        if self._described & symbol_names(goal):
+        if self._described & symbol_names(goal) or goal in self._claim.givens:
             return Prospect.OPEN
         if goal not in self._seen:
             screen, failure = self._screen
-            self._seen[goal] = failure if screen.breaks(_interpreted(goal)) else Prospect.OPEN
+            self._seen[goal] = failure if screen.breaks(self._interpreted(goal)) else Prospect.OPEN
         return self._seen[goal]
 
 
@@ -113,7 +140,8 @@ def _is_about_dependence(fact: Formula) -> bool:
 
 def _reach_past_samples(facts: list[Formula]) -> bool:
     """Samples hold a function at a few points, and the start of a sequence. An inequality may speak of the rest."""
-    if any(_is_general(fact) and not is_equation(Universal(assume(fact)).body) for fact in facts):
+    general = (Universal(assume(fact)).body for fact in facts if _is_general(fact))
+    if not all(is_equation(body) and isinstance(body.children[0], Sym) for body in general):
         return True
     endless = [Universal(assume(fact)) for fact in facts if isinstance(fact, Forall) and fact.upper is INF]
     recurring = {name for each in endless for name, _ in each.recurring_slots}
@@ -126,17 +154,48 @@ def _is_general(lemma: Formula) -> bool:
     return isinstance(lemma, Forall) and lemma.index.sort is not Sort.INTEGER
 
 
-def _interpreted(formula: Formula) -> Formula:
-    return cast(Formula, _with_a_meaning(formula))
+def _runs_over_integers(node: Node) -> TypeGuard[Big | Forall]:
+    if isinstance(node, Big):
+        return node.op != "integral"
+    return isinstance(node, Forall) and node.index.sort is Sort.INTEGER
+
+
+def _without_idle_bounds(goal: Formula, facts: list[Formula]) -> list[Formula]:
+    """Drop bounds on a name that nothing else mentions, if all are on one side: a value far enough out meets them."""
+    while True:
+        sides = [_bounded(fact) for fact in facts]
+        others = (marks(fact) - Counter(list(side)) for fact, side in zip(facts, sides, strict=True))
+        busy = set(marks(goal)).union(*others)
+        below, above = ({name for side in sides for name in side if side[name] is low} for low in (True, False))
+        idle = (below ^ above) - busy
+        if not idle:
+            return facts
+        facts = [fact for fact, side in zip(facts, sides, strict=True) if idle.isdisjoint(side)]
+
+
+def _bounded(fact: Formula) -> dict[Node | str, bool]:
+    """The names that are a whole side of an inequality, and whether each is the lesser."""
+    match fact:
+        case Forall(body=inner) | Implies(_, inner):
+            return _bounded(inner)
+        case Rel("<" | "<=" | ">" | ">=" as op, lhs, rhs):
+            sides = (lhs, "<" in op), (rhs, ">" in op)
+            return {mark(side): low for side, low in sides if isinstance(side, Sym | Opaque)}
+    return {}
 
 
 @lru_cache(maxsize=REMEMBERED)
 def _with_a_meaning(node: Node) -> Node:
-    """One meaning of what the prover treats as unknown: each matrix is 1 by 1, and each opaque term a function."""
+    """One meaning of what the prover treats as unknown.
+
+    Each matrix is 1 by 1, each opaque term a function, and a function of a vector looks at its first entry alone.
+    """
     node = map_children(node, _with_a_meaning)
+    if isinstance(node, Sym):
+        node = replace(node, args=tuple(arg if arg is ALL else put(arg, ALL, ONE) for arg in node.args))
     match node:
         case Opaque(template, args, _, random):
-            slots = tuple(arg for arg in args if not _is_whole(arg))
+            slots = tuple(put(arg, ALL, ONE) for arg in args if not _is_whole(arg))
             return Sym(f"#{len(slots)}{template}", slots, random=random)
         case Sym(sort=Sort.MATRIX):
             return replace(node, sort=Sort.REAL)

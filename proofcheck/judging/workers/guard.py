@@ -63,9 +63,10 @@ def serve(pipe: "Connection[Any, Any]", remember: bool, cache_folder: Path | Non
     os.dup2(2, 1)  # A C library's last words, printed as it aborts, must not land in the JSON.
     _limit_memory()
     # A finished search leaves cycles that hold megabytes of z3's memory, which the collector's own schedule does not
-    # see. So the young generations are left to grow during a step, and collected after it.
+    # see. So the young generations are left to grow during a step, and collected after it. The old one holds
+    # mostly the engine's memos, and is seldom worth a walk.
     gc.freeze()
-    gc.set_threshold(50_000, 50)
+    gc.set_threshold(50_000, 50, 2_000)
     known: dict[bytes, _Known] = {}
     disk = Cache(cache_folder) if cache_folder else None
     with suppress(EOFError, ConnectionError):
