@@ -10,13 +10,7 @@ from urllib.parse import urlencode, urlsplit
 from urllib.request import Request, urlopen
 
 import inputs
-from measure import PROOFCHECK, Bench, Cost, Row
-
-MEGABYTES = 400
-
-
-def _memory(name: str, cost: Cost) -> Row:
-    return Row(f"  {name}: peak memory", cost.megabytes, "MB", at_most=MEGABYTES)
+from measure import PROOFCHECK, Bench, Cost, Row, memory
 
 
 def _growth(name: str, small: Cost, large: Cost) -> Iterator[Row]:
@@ -37,8 +31,8 @@ def startup(bench: Bench) -> Iterator[Row]:
 def audit(bench: Bench) -> Iterator[Row]:
     """audit, audit --corrected, derive and simulate."""
     cost = bench.proofcheck("audit")
-    yield bench.in_imports("audit", cost, 15)
-    yield _memory("audit", cost)
+    yield bench.in_imports("audit", cost, 10)
+    yield memory("audit", cost)
     yield bench.in_imports("audit --corrected", bench.proofcheck("audit", "--corrected"), 30)
     yield bench.in_imports("derive", bench.proofcheck("derive"))
     yield bench.in_imports("simulate, with its plots", bench.proofcheck("simulate"))
@@ -62,7 +56,7 @@ def documents(bench: Bench) -> Iterator[Row]:
         inputs.write_document(folder / f"{number}.md", 16, bench.draw)
     two = bench.proofcheck("check", folder, "--jobs", 2)
     yield bench.in_imports("100 pages, 2 workers", two, 150)
-    yield _memory("100 pages", two)
+    yield memory("100 pages", two)
     if not bench.cpu:
         one = bench.proofcheck("check", folder, "--jobs", 1)
         yield Row("2 workers / 1 worker", one.seconds / two.seconds, "x as fast", at_least=1.7, cost=one)
@@ -79,26 +73,6 @@ def steps(bench: Bench) -> Iterator[Row]:
     )
 
 
-def watch(bench: Bench) -> Iterator[Row]:
-    """check --watch after one line of a 200-step document is edited."""
-    document = inputs.write_document(bench.folder / "watched.md", 200, bench.draw)
-    lines = document.read_text(encoding="utf-8").split("\n")
-    middle = next(number for number in range(len(lines) // 2, len(lines)) if lines[number].startswith("&>"))
-    command = [PROOFCHECK, "check", document, "--watch"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as watcher:
-        try:
-            times = []
-            for edit in range(2, 6):
-                times.append(float(re.search(r"in ([\d.]+) s", watcher.stderr.readline())[1]))
-                lines[middle] = re.sub(r"\{\d+ \+ x\}", f"{{{edit} + x}}", lines[middle])
-                document.with_suffix(".new").write_text("\n".join(lines), encoding="utf-8")
-                document.with_suffix(".new").replace(document)
-        finally:
-            watcher.terminate()
-    first, *rechecks = times
-    yield Row("--watch recheck / first run", sum(rechecks) / len(rechecks) / first, "of its time", at_most=0.1)
-
-
 def grading(bench: Bench) -> Iterator[Row]:
     """Classes of 30 and 300 students, with 4 problems."""
     costs = []
@@ -106,7 +80,7 @@ def grading(bench: Bench) -> Iterator[Row]:
         assignment, submissions = inputs.write_class(bench.folder / f"class{size}", size, bench.draw)
         costs.append(bench.proofcheck("grade", assignment, submissions, "--out", f"grades{size}", "--jobs", 2))
     yield bench.in_imports("grade, 300 students, 2 workers", costs[1], 200)
-    yield _memory("grade", costs[1])
+    yield memory("grade", costs[1])
     yield from _growth("students", *costs)
 
 

@@ -5,9 +5,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 PROOFCHECK = Path(sys.executable).with_name("proofcheck")
@@ -37,27 +39,43 @@ class Row(NamedTuple):
         return table_line(self.name, f"{value} {self.unit}", target, target and ("yes" if met else "NO"), *cost)
 
 
+def memory(name: str, cost: Cost, at_most: float = 400) -> Row:
+    return Row(f"  {name}: peak memory", cost.megabytes, "MB", at_most=at_most)
+
+
 def table_line(*cells: str) -> str:
     return "| " + " | ".join(cell.ljust(width) for cell, width in zip(cells, (46, 24, 7, 3, 7, 4), strict=True)) + " |"
 
 
+@dataclass
 class Bench:
     """What each benchmark is given: a scratch folder, random numbers, the user's own inputs, and the clock."""
 
-    def __init__(self, folder: Path, cpu: bool, claims: Path | None, documents: Path | None) -> None:
-        self.folder, self.draw, self.cpu, self.claims, self.documents = folder, Random(), cpu, claims, documents
+    folder: Path
+    cpu: bool
+    claims: Path | None
+    documents: Path | None
+    book: Path | None
+    files: tuple[Path, ...]
+    draw: Random = field(default_factory=Random)
+
+    def with_new_cache(self) -> dict[str, str]:
+        return {**os.environ, "PROOFCHECK_NO_CACHE": "", "PROOFCHECK_CACHE_DIR": mkdtemp(dir=self.folder)}
 
     @cached_property
     def sympy_import(self) -> float:
         return self.process(sys.executable, "-c", "import sympy", repeat=7).seconds
 
-    def process(self, *command: object, repeat: int = 1) -> Cost:
-        """The best of some runs."""
-        return min(self._once([str(word) for word in command]) for _ in range(repeat))
+    def process(self, *command: object, repeat: int = 1, env: dict[str, str] | None = None) -> Cost:
+        """The best of some runs. None of them has a cache, unless `env` gives one."""
+        env = env or {**os.environ, "PROOFCHECK_NO_CACHE": "1"}
+        return min(self._once([str(word) for word in command], env) for _ in range(repeat))
 
-    def _once(self, command: list[str]) -> Cost:
+    def _once(self, command: list[str], env: dict[str, str]) -> Cost:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=self.folder)
+        process = subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=self.folder, env=env
+        )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = usage.ru_utime + usage.ru_stime if self.cpu else time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

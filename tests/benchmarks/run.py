@@ -5,13 +5,14 @@ import tempfile
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import click
 from measure import Bench, table_line
 
 # Whole processes come first: a child's peak memory starts from its parent's, which `engine` makes large.
-MODULES = dict.fromkeys(["startup", "audit", "formats", "documents", "steps", "watch", "grading"], "commands")
-MODULES |= {"review": "commands"}
+MODULES = dict.fromkeys(["startup", "audit", "formats", "documents", "steps", "grading", "review"], "commands")
+MODULES |= dict.fromkeys(["files", "book", "edits"], "editing")
 MODULES |= dict.fromkeys(["scalar", "structured", "stress", "simulator"], "engine")
 EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
 
@@ -20,16 +21,18 @@ EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
 @click.argument("names", nargs=-1, type=click.Choice(list(MODULES)))
 @click.option("--claims", type=EXISTING, help="A .jsonl list of scalar claims, each with a `truth`, for `scalar`.")
 @click.option("--documents", type=EXISTING, help="A folder of 100 pages, for `documents`.")
+@click.option("--file", "files", type=EXISTING, multiple=True, help="A document for `files` and `edits`. Repeat it.")
+@click.option("--book", type=EXISTING, help="A long Markdown file with many headings, for `book`.")
 @click.option("--seed", default=0, help="Another seed gives other inputs.")
 @click.option("--cpu", is_flag=True, help="Time processes by CPU and not by the clock, on a busy machine.")
-def main(names: tuple[str, ...], claims: Path | None, documents: Path | None, seed: int, cpu: bool) -> None:
+def main(names: tuple[str, ...], seed: int, **options: Any) -> None:
     """Run the benchmarks that are named, or all of them."""
     for package in ("proofcheck", "proofcheck_derivations"):  # As pip does when it installs a wheel.
         compileall.compile_dir(find_spec(package).submodule_search_locations[0], quiet=1)
     print(table_line("What", "Measured", "Target", "Met", "Seconds", "MB"))
     print(table_line(*["---"] * 6))
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), cpu, claims, documents)
+        bench = Bench(Path(folder), **options)
         for name, module in MODULES.items():
             if name in names or not names:
                 bench.draw.seed(f"{seed} {name}")
