@@ -129,10 +129,10 @@ def _check_entries(entries: list[Entry], judge: Judge) -> FileReport:
     return FileReport(path="", steps=tuple(step for entry in entries for step in judge_entry(entry, judge=judge)))
 
 
-def _check_document(path: Path, opened: Opened, judge: Judge) -> FileReport:
+def _check_document(path: Path, opened: Opened, guard: Guard) -> FileReport:
     from proofcheck.judging.document.steps import check_opened
 
-    return check_opened(path, opened, judge)
+    return check_opened(path, opened, guard, guard)
 
 
 def _check_claim(given: Sequence[str], latex: str, judge: Judge) -> list[Step]:

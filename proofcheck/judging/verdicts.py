@@ -1,12 +1,15 @@
 """Verdicts, and the steps and files that carry them. A verdict is never stored: it is read off from the evidence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from enum import Enum, StrEnum
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms import Claim, Formula
+
+Result = TypeVar("Result")
 
 
 class Verdict(StrEnum):
@@ -101,6 +104,20 @@ class Judgement:
 
 class Judge(Protocol):
     def __call__(self, claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement: ...
+
+
+class Store:
+    """Results that earlier runs have kept. This one keeps none; a worker's keeps them on disk."""
+
+    def key(self, inputs: object) -> bytes:
+        return b""
+
+    def recall(self, key: bytes) -> Any:
+        """The result that is kept under the key, or None."""
+        return None
+
+    def keep(self, key: bytes, work: Callable[[], Result]) -> Result:
+        return work()
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,13 @@ from contextlib import closing
 
 import pytest
 
+from proofcheck import judge
+from proofcheck.judging.document.steps import check_opened
+from proofcheck.judging.verdicts import Store
 from proofcheck.judging.workers import cache
 from proofcheck.judging.workers.cache import Cache, user_cache
+from proofcheck.reading.document.opening import open_document
+from proofcheck.reports.json import report_json
 
 
 @pytest.fixture
@@ -39,6 +44,54 @@ def test_lines_that_moved_are_reported_where_they_now_are(check, notes, cache_fo
     moved, _ = check(notes)
     assert "notes.md:9:" in moved[0]
     assert moved == check(notes, "--no-cache")[0]
+
+
+SECTIONS = r"""# One
+Let $x > 1$. Then, as the wombat says of $x$, $$x^2 < x.$$
+
+# Two
+Let $x < 0$. Then $$x^3 < 0 \\
+ < x^2.$$
+
+# Three
+Let $x = 2$. Then $$x + 1 = 4.$$
+"""
+EDITS = [
+    ("x < 0$.", "x < 0 $."),
+    ("x < 0 $.", "x < 0$."),
+    ("x > 1", "x > 10 + 1"),
+    ("says of $x$", "says of $y$"),
+    ("Let $x < 0$. Then $$", "Let $x < 0$.  Then $$"),
+    (" \\\\\n < x^2", "\n \\\\ < x^2"),
+    ("# One", "<!-- proofcheck: assume -->\n# One"),
+    ("= 4.$$", "= 4.$$ <!-- proofcheck: ignore -->"),
+    ("x^3 <", "x^2 <"),
+]
+
+
+class Memory(dict):
+    key, recall = staticmethod(repr), dict.get
+
+    def keep(self, key, work):
+        return self.setdefault(key, work())
+
+
+def test_only_an_edited_part_is_judged_again_and_no_edit_is_missed(write):
+    def report(text, store):
+        path = write("notes.md", text)
+        return report_json([check_opened(path, open_document(path), judge, store)], explain=True)
+
+    store, text, sizes = Memory(), SECTIONS, []
+    report(text, store)
+    for old, new in EDITS:
+        assert old in text
+        text = text.replace(old, new)
+        assert report(text, store) == report(text, Store())
+        sizes.append(len(store))
+    assert sizes[:2] == [4, 4]
+    # The comment in the first part covers no formula of the second.
+    steps = report(text, store)["files"][0]["steps"]
+    assert [step["verdict"] == "assumed" for step in steps] == [True, True, True, False, False]
 
 
 def test_a_change_in_any_file_that_is_read_counts(run, write, cache_folder):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from proofcheck.reading.document.opening import open_document
-from proofcheck.reading.document.reader import read_document
+from proofcheck.reading.document.reader import read_parts
 from proofcheck.reading.outline import Remark, RemarkKind, Role, Statement
 from proofcheck.terms import Sort, Sym, symbol_names, walk
 from proofcheck.terms.latex import to_latex
@@ -11,7 +11,7 @@ from proofcheck.terms.latex import to_latex
 
 def draft_context(path: Path) -> str:
     """Markdown that is itself a valid context. It states only how each symbol is read now, so it changes no verdict."""
-    entries = [entry for part in read_document(open_document(path)) for entry in part.entries]
+    entries = [entry for part in read_parts(open_document(path)) for entry in part.read().entries]
     declared: set[str] = set()
     unread: dict[str, int] = {}
     first_use: dict[str, tuple[Sym, int]] = {}

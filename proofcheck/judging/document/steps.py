@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.judge import judge as engine
@@ -23,13 +24,15 @@ from proofcheck.judging.verdicts import (
     Judgement,
     NoEvidence,
     Step,
+    Store,
     Unchecked,
     Verdict,
 )
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import conjoin
 from proofcheck.reading.document.opening import BadContext, Opened, open_document
-from proofcheck.reading.document.reader import read_document
+from proofcheck.reading.document.reader import read_parts
+from proofcheck.reading.document.statements import require_room
 from proofcheck.reading.outline import Document, Remark, Role, Scope, ScopeKind, Statement
 from proofcheck.terms import Formula, Rel, all_of
 from proofcheck.terms.latex import to_latex
@@ -40,24 +43,50 @@ def check_document(
 ) -> FileReport:
     """A fault in the file is the report's `error`; one in the context is raised, as it spoils every file."""
     try:
-        return check_opened(path, open_document(path, context, within), judge)
+        return check_opened(path, open_document(path, context, within), judge, Store())
     except BadContext:
         raise
     except UserError as error:
         return FileReport(path=str(path), error=str(error))
 
 
-def check_opened(path: Path, opened: Opened, judge: Judge) -> FileReport:
-    parts = read_document(opened)
+class _PartReport(NamedTuple):
+    statements: int
+    steps: list[Step]
+    unchecked: list[Unchecked]
+    notes: list[str]
+
+
+def check_opened(path: Path, opened: Opened, judge: Judge, store: Store) -> FileReport:
+    """All the parts that are not in the `store` are read before any is judged, so that a refusal comes at once."""
+    parts: list[tuple[bytes, _PartReport | Document]] = []
+    statements = 0
+    for part in read_parts(opened):
+        key = store.key(part.content)
+        found = store.recall(key) or part.read()
+        statements += found.statements if isinstance(found, _PartReport) else _own_statements(found)
+        require_room(statements)
+        parts.append((key, found))
+    reports = [
+        store.keep(key, partial(_judge_part, found, judge)) if isinstance(found, Document) else found
+        for key, found in parts
+    ]
     return FileReport(
         path=str(path),
-        steps=tuple(step for part in parts for _, step in judge_document(part, judge=judge)),
-        unchecked=tuple(
-            Unchecked(skipped.place.line, skipped.source, skipped.reason)
-            for skipped in sorted((each for part in parts for each in part.skipped), key=lambda item: item.place.line)
-        ),
-        context_notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        steps=tuple(step for report in reports for step in report.steps),
+        unchecked=tuple(sorted((each for report in reports for each in report.unchecked), key=lambda each: each.line)),
+        context_notes=tuple(dict.fromkeys(note for report in reports for note in report.notes)),
     )
+
+
+def _own_statements(part: Document) -> int:
+    return sum(isinstance(entry, Statement) and not (entry.external or entry.carried) for entry in part.entries)
+
+
+def _judge_part(part: Document, judge: Judge) -> _PartReport:
+    steps = [step for _, step in judge_document(part, judge=judge)]
+    unchecked = [Unchecked(skipped.place.line, skipped.source, skipped.reason) for skipped in part.skipped]
+    return _PartReport(_own_statements(part), steps, unchecked, part.notes)
 
 
 def judge_document(

@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields
-from functools import cache, partial
+from functools import cache
 from hashlib import blake2b
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -20,7 +20,7 @@ from weakref import WeakKeyDictionary
 
 from proofcheck.errors import describe
 from proofcheck.judging.claim.frames import on_a_large_frame
-from proofcheck.judging.verdicts import Judgement, Verdict
+from proofcheck.judging.verdicts import Judgement, Store, Verdict
 from proofcheck.judging.workers.cache import Cache
 from proofcheck.terms import Claim, Node
 
@@ -87,7 +87,7 @@ def _load_engine() -> Callable[[], int]:
     return clock_stops
 
 
-class Guard:
+class Guard(Store):
     """The judge of one task. It looks for a judgement in memory, then on disk, and only then calls the engine."""
 
     def __init__(
@@ -114,18 +114,28 @@ class Guard:
         if key not in self._known:
             if self._pipe.poll():
                 raise Cancelled
-            stored = self._disk and self._disk.get(key)
-            judge = partial(self._judge, key, claim, refute=refute, advise=advise, hasty=hasty)
-            self._known[key] = _Known(pickle.loads(stored), lasting=True) if stored else judge()
+            if stored := self.recall(key):
+                self._known[key] = _Known(stored, lasting=True)
+            else:
+                self._known[key] = self._judge(key, claim, refute=refute, advise=advise, hasty=hasty)
         _allow(self._order.reading_seconds)
         self._passing += not self._known[key].lasting
         return self._known[key].judgement
 
     def cached(self, inputs: object, work: Callable[[], Result]) -> Result:
         """`work()`, or its result in an earlier run. It must depend on nothing but `inputs` and this judge."""
-        key = _content_digest(inputs) if self._disk else b""
-        if self._disk and (stored := self._disk.get(key)):
-            return cast(Result, pickle.loads(stored))
+        key = self.key(inputs)
+        return cast(Result, self.recall(key)) or self.keep(key, work)
+
+    def key(self, inputs: object) -> bytes:
+        return _content_digest(inputs) if self._disk else b""
+
+    def recall(self, key: bytes) -> Any:
+        stored = self._disk and self._disk.get(key)
+        return pickle.loads(stored) if stored else None
+
+    def keep(self, key: bytes, work: Callable[[], Result]) -> Result:
+        """`work()`, which is also put on disk unless a limit had a part in it."""
         clock_stops = _load_engine()
         before = self._passing, clock_stops()
         result = work()

@@ -1,24 +1,51 @@
 """Comments that mark steps as assumed or ignored."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from proofcheck.reading.outline import Document, Place, Remark, Role, Skipped, Statement
+from proofcheck.reading.outline import Document, Remark, Role, Skipped, Statement
+from proofcheck.reading.prose.items import Draft, Note
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import Page
+from proofcheck.reading.source.rows import RELATION
 
 
-def apply_marks(document: Document, page: Page, sources: Sources) -> None:
-    """A mark covers the steps on its own line or, if there are none, those of the next formula."""
-    if not page.marks:
-        return
-    steps = [entry for entry in document.entries if isinstance(entry, Statement) and not entry.external]
-    by_line: dict[tuple[str | None, int], list[Statement]] = {}
-    for step in steps:
-        by_line.setdefault((step.place.path, step.place.line), []).append(step)
-    ignored: set[Statement | Remark] = set()
+class Comment(NamedTuple):
+    """It covers the steps on its own line or, if there are none, those of the next formula that states a relation."""
+
+    word: str
+    path: str | None
+    choices: list[range]
+    """The lines that it may cover. The first range that holds a step is meant."""
+
+
+def comments_in(page: Page, sources: Sources, items: Sequence[Draft | Note]) -> list[Comment]:
+    """These are found in the whole text, so that a comment in one part of it never covers a formula of the next."""
+    drafts = [item for item in items if isinstance(item, Draft)] if page.marks else []
+    extents = sorted({draft.maths.text.extent for draft in drafts if RELATION.search(draft.row.text.chars)})
+    formulas = [(start, end, sources.place(start), sources.place(end)) for start, end in extents]
+    comments = []
     for offset, word in page.marks:
-        place = sources.place(offset)
-        for step in by_line.get((place.path, place.line)) or _in_formula(offset, place, page, sources, by_line):
+        mark = sources.place(offset)
+        choices = [range(mark.line, mark.line + 1)]
+        for start, end, first, last in formulas:
+            if last.path == mark.path and (end > offset or last.line == mark.line):
+                rows = [range(line, line + 1) for line in range(mark.line, last.line + 1)]
+                choices += rows if start < offset < end else [range(first.line, last.line + 1)]
+                break
+        comments.append(Comment(word, mark.path, choices))
+    return comments
+
+
+def apply_comments(document: Document, comments: Sequence[Comment]) -> None:
+    by_line: dict[tuple[str | None, int], list[Statement]] = {}
+    for entry in document.entries:
+        if isinstance(entry, Statement) and not entry.external:
+            by_line.setdefault((entry.place.path, entry.place.line), []).append(entry)
+    ignored: set[Statement | Remark] = set()
+    for word, path, choices in comments:
+        covered = ([step for line in lines for step in by_line.get((path, line), [])] for lines in choices)
+        for step in next(filter(None, covered), []):
             if word == "ignore":
                 ignored.add(step)
                 document.skipped += (
@@ -28,21 +55,3 @@ def apply_marks(document: Document, page: Page, sources: Sources) -> None:
                 step.role = Role.CITED
                 step.givens = (document.symbols.close(step.formula),) if step.formula and not step.readings else ()
     document.entries = [entry for entry in document.entries if entry not in ignored]
-
-
-def _in_formula(
-    offset: int, mark: Place, page: Page, sources: Sources, by_line: dict[tuple[str | None, int], list[Statement]]
-) -> Sequence[Statement]:
-    """The steps of the display that the mark's line closes or stands in, else of the first formula after it."""
-    for start, end in sorted(maths.text.extent for maths in page.formulas):
-        first, last = sources.place(start), sources.place(end)
-        if last.path == mark.path and (end > offset or last.line == mark.line):
-            lines = range(max(first.line, mark.line) if start < offset < end else first.line, last.line + 1)
-            found = [step for line in lines for step in by_line.get((mark.path, line), [])]
-            if found:
-                return (
-                    [step for step in found if step.place.line == found[0].place.line]
-                    if start < offset < end
-                    else found
-                )
-    return []

@@ -1,15 +1,20 @@
 """From a file, with its context, to a `Document`."""
 
-from collections.abc import Iterator, Sequence
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import symbols_of
+from proofcheck.reading.document.content import content_of
 from proofcheck.reading.document.directives import Directives
-from proofcheck.reading.document.marks import apply_marks
+from proofcheck.reading.document.marks import apply_comments, comments_in
 from proofcheck.reading.document.opening import BadContext, Opened, with_context
 from proofcheck.reading.document.parts import parts_of
-from proofcheck.reading.document.statements import MAX_STATEMENTS, Builder
+from proofcheck.reading.document.statements import Builder
 from proofcheck.reading.document.structure import Structure
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.other_numbers import other_numbers_in
@@ -22,15 +27,24 @@ from proofcheck.reading.source.markup import Maths, read_page
 from proofcheck.reading.source.rows import Row, sides
 from proofcheck.terms import TRUE
 
-__all__ = ["BadContext", "read_document", "read_text"]
+__all__ = ["BadContext", "Part", "read_parts", "read_text"]
 
 _SIDE = r"(\\(?:text\w*|mathrm|operatorname)\{{ *)?(?<![A-Za-z]){letter}\.?H\.?S\b\.?(?(1) *\}})"
 
 
-def read_document(opened: Opened) -> list[Document]:
-    """The parts of a file, in order. Each has symbols of its own."""
+class Part(NamedTuple):
+    """A part of a file, which has symbols of its own and is judged apart from the others."""
+
+    content: object
+    """Plain data on which alone the result of `read` depends."""
+    read: Callable[[], Document]
+
+
+def read_parts(opened: Opened) -> Iterator[Part]:
     reader = _Reader(opened, (), ())
-    return [reader.document(part, marks=True) for part in parts_of(reader.items)]
+    shared = content_of(reader.shared())
+    for items in parts_of(reader.items):
+        yield Part((shared, content_of(items, opened.page, opened.sources)), partial(reader.apart, items))
 
 
 def read_text(
@@ -68,13 +82,24 @@ class _Reader:
         sides = _named_sides(self.items, targets)
         self._granted += [_supplied(side, Stance.DEFINE, root, self._outside) for side in sides]
         self._closed = [*sides, *givens, *targets, *self._directives.complete]
-        self._usage, self._statements = usage_in(page.content), 0
+        self._usage, self._comments = usage_in(page.content), comments_in(page, sources, self.items)
+
+    def shared(self) -> list[object]:
+        """What the reading of every part depends on, besides its own items."""
+        others = (value for name, value in vars(self).items() if name not in ("items", "_page", "_sources"))
+        return [self._page.notes, *others]
+
+    def apart(self, items: Sequence[Draft | Note]) -> Document:
+        """Reading changes the scopes, which parts share. Each works on a copy, so that none depends on another."""
+        own = copy(self)
+        own._granted, items = pickle.loads(pickle.dumps((self._granted, items)))
+        return own.document(items, marks=True)
 
     def document(self, items: Sequence[Draft | Note], *, marks: bool) -> Document:
         givens, targets = self._givens, self._targets
         symbols = symbols_of([*self._granted, *self._wanted, *items], self._directives.hidden, self._usage)
         document = Document(symbols=symbols, answer=bool(givens or targets))
-        builder = Builder(document, MAX_STATEMENTS - self._statements)
+        builder = Builder(document)
         wanted = builder.build(self._wanted, self._outside, None)
         document.targets = [entry for entry in wanted if isinstance(entry, Statement)]
         document.entries = builder.build(self._granted, self._outside, self._context_page)
@@ -83,13 +108,12 @@ class _Reader:
         document.complete = frozenset().union(*map(symbols.names, self._closed))
         document.entries += builder.build(items, self._sources, self._page, own=True)
         stated = [entry for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]
-        self._statements += sum(not (entry.external or entry.carried) for entry in stated)
         document.other_numbers = symbols.other_numbers
         if document.answer:
             own = symbols.other_numbers.without(document.complete) | Symbols(givens, goals=targets).other_numbers
             document.other_numbers = own | other_numbers_in(" ; ".join([*givens, self._page.content]))
         if marks:
-            apply_marks(document, self._page, self._sources)
+            apply_comments(document, self._comments)
         document.domains = symbols.claim(TRUE, lemmas=(entry.formula for entry in stated if entry.formula)).domains
         document.notes = [*self._page.notes, *self._context_notes(stated)]
         return document

@@ -56,12 +56,16 @@ _NO_STEP = {
 }
 
 
+def require_room(statements: int) -> None:
+    if statements > MAX_STATEMENTS:
+        raise UserError(f"the text is over the limit of {MAX_STATEMENTS:,} steps; split it into several files")
+
+
 class Builder:
     """Builds the entries of a context and then of its document, which share their symbols."""
 
-    def __init__(self, document: Document, room: int) -> None:
-        """`room` is how many statements are left under the limit."""
-        self._room = room
+    def __init__(self, document: Document) -> None:
+        self._count = 0
         self._document, self._symbols = document, document.symbols
         self._roles, self._lapses, self._sorts = Roles(document), Lapses(answer=document.answer), Sorts()
         self._links: dict[Clause, list[Statement]] = {}
@@ -95,9 +99,8 @@ class Builder:
                 self._note(clause, wording(clause.text, page) if page else "")
             else:
                 self._clause(clause)
-            self._room -= 0 if isinstance(clause, Note) or item.carried else max(1, len(self._links[clause]))
-            if self._room < 0:
-                raise UserError(f"the text is over the limit of {MAX_STATEMENTS:,} steps; split it into several files")
+            self._count += 0 if isinstance(clause, Note) or item.carried else max(1, len(self._links[clause]))
+            require_room(self._count)
         self._list_idle_conditions()
         return self._entries
 

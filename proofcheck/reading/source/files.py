@@ -230,6 +230,13 @@ class Sources:
             return None
         return first.line, first.column, last.line, last.column
 
+    def between(self, start: int, end: int) -> tuple[str, list[Place]]:
+        """The source between two offsets, and places enough to find that of each character in it."""
+        file = self._file(start)
+        rows = [bisect_right(file.line_starts, offset - file.offset) for offset in (start, end)]
+        places = [self.place(start), *file.places[rows[0] : rows[1]], self.place(end)]
+        return file.content[start - file.offset : end - file.offset], places
+
     def as_written(self, text: Text) -> str:
         start, end = text.extent
         file = self._file(start)
