@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum, auto
 from typing import Literal, NamedTuple, TypeAlias
 
 from proofcheck.reading.formula import Symbols
@@ -201,6 +201,32 @@ class RemarkKind(StrEnum):
     """ "Suppose that the claim holds", "suppose not". The hypothesis that it stands for follows it."""
 
 
+class Weight(IntEnum):
+    """The most that words which were not read may do. It is worked out only in an answer."""
+
+    IDLE = auto()
+    """Nothing: "this is a standard result"."""
+    PLAIN = auto()
+    """Give a reason or state a fact. They suppose nothing, and take nothing back."""
+    SUPPOSING = auto()
+    """Suppose something too, but take nothing back."""
+    GIVING_UP = auto()
+    """Say that the argument is unfinished, and perhaps that a line is wrong."""
+    ANY = auto()
+
+
+class Hint(StrEnum):
+    """What an answer's words suggest of its argument. The words are in `library/gist.toml`."""
+
+    SYMMETRY = auto()
+    UNROLLING = auto()
+    REVERSAL = auto()
+    BOUNDS = auto()
+    AGREEMENT = auto()
+    TRIAL = auto()
+    GIVING_UP = auto()
+
+
 @dataclass(eq=False, kw_only=True)
 class Remark:
     kind: RemarkKind
@@ -214,6 +240,8 @@ class Remark:
     labelled: bool = False
     """It calls its symbols something, such as a width, that may be positive without a word being said."""
     heading: bool = False
+    sentence: int = -1
+    weight: Weight = Weight.ANY
     connective: Connective | None = None
     rules: frozenset[str] = frozenset()
     external: bool = False
@@ -241,5 +269,7 @@ class Document:
     """The symbols about which the context or the givens say all that there is to say."""
     answer: bool = False
     """It answers a problem whose givens and targets were supplied."""
+    hints: dict[Hint, set[int]] = field(default_factory=dict)
+    """In an answer, the sentences that give each."""
     notes: list[str] = field(default_factory=list)
     """What the context changed."""

@@ -26,8 +26,9 @@ def handed_in(problem, suffix, text):
 def labelled():
     """An answer starts with a line `==== OUTCOME SUFFIX TITLE`; a flawed one has its first false line after a colon.
 
-    A title that ends in "(known gap)" marks an answer that gets another outcome today. A sound answer that holds
-    a false formula, as a remark or under a hypothesis in words, deserves review.
+    A title that ends in "(known gap)" marks a sound answer that goes to review today. One that ends in "(or review)"
+    marks a faulty answer that a person may have to see, as when some of its words are not read. A sound answer that
+    holds a false formula, as a remark or under a hypothesis in words, deserves review.
     """
     for path in sorted((HERE / "answers").glob("*.txt")):
         for case in re.split(r"(?m)^==== ", path.read_text(encoding="utf-8"))[1:]:
@@ -38,26 +39,28 @@ def labelled():
         (path,) = (HERE / "class" / row["student"]).glob(f"{row['problem']}.*")
         expected = ":".join(map(str, filter(None, (CLASS_OUTCOMES[row["class"]], row["first_false_line"]))))
         answer = handed_in(CLASS_PROBLEMS[row["problem"]], path.suffix, path.read_text(encoding="utf-8"))
-        yield f"class: {row['student']}/{row['problem']}", PROBLEMS[CLASS_PROBLEMS[row["problem"]]], answer, expected
+        title = f"class: {row['student']}/{row['problem']}" + " (or review)" * row.get("or_review", False)
+        yield title, PROBLEMS[CLASS_PROBLEMS[row["problem"]]], answer, expected
 
 
 def outcome_of(assessment):
     return ":".join(map(str, filter(None, (assessment.outcome, assessment.first_false_line))))
 
 
+KNOWN_GAP = pytest.mark.xfail(raises=AssertionError)
 CASES = [
-    pytest.param(*case, id=title, marks=[pytest.mark.xfail(raises=AssertionError)] if "(known gap)" in title else [])
+    pytest.param(*case, "(or review)" in title, id=title, marks=[KNOWN_GAP] * ("(known gap)" in title))
     for position, (title, *case) in enumerate(labelled())
     if "CI" in os.environ or title.startswith("class") or position % 4 == 0
 ]
 
 
-@pytest.mark.parametrize(("problem", "answer", "expected"), CASES)
-def test_an_answer_gets_the_outcome_that_it_deserves(problem, answer, expected):
+@pytest.mark.parametrize(("problem", "answer", "expected", "or_review"), CASES)
+def test_an_answer_gets_the_outcome_that_it_deserves(problem, answer, expected, or_review):
     found = assess((problem, answer), judge)
-    if found.outcome in ("complete", "flawed") and not expected.startswith(found.outcome):
-        pytest.fail(f"unjust, which no known gap excuses: {found.outcome}, {found.reason}")
-    assert outcome_of(found) == expected, found.reason
+    if outcome_of(found) not in (expected, "review"):
+        pytest.fail(f"unjust, which no known gap excuses: {outcome_of(found)}, {found.reason}")
+    assert outcome_of(found) == expected or or_review, found.reason
 
 
 PROOF = "$a^2 + b^2 + c^2 - ab - bc - ca = \\frac{(a-b)^2 + (b-c)^2 + (c-a)^2}{2} \\ge 0$.\n"

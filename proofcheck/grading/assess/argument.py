@@ -28,7 +28,7 @@ from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.algebra.extremes import attained
 from proofcheck.prove.engine.work import Work
 from proofcheck.prove.search import STOPPED
-from proofcheck.reading.outline import Connective, RemarkKind, Role, Scope, ScopeKind
+from proofcheck.reading.outline import Connective, Hint, Role, Scope, ScopeKind
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.terms import (
     INF,
@@ -68,7 +68,7 @@ class Argument:
             self._settings.clear()
         self.root = self.setting(())
         self.crux = Crux(self.root, script.goal)
-        self.told = not script.rules.isdisjoint(("bounded", "positivity", "convexity"))
+        self.told = Hint.BOUNDS in script.hints or not script.rules.isdisjoint(("positivity", "convexity"))
         """Whether the text says in words how large something is."""
         self.lines: list[Line] = []
         self.derived: dict[Move, Theorem] = {}
@@ -317,8 +317,7 @@ class Argument:
             return same and all(self.attempt(partial(self.root.shows, rename(each))) for each in self.script.givens)
 
         goal = self.script.goal
-        appealed_to = self.script.says(RemarkKind.SIMILARLY) or ScopeKind.WLOG in self.script.scopes
-        return list(islice(filter(preserves_problem, symmetries(goal)), MAX_SYMMETRIES)) if appealed_to else []
+        return list(islice(filter(preserves_problem, symmetries(goal)), MAX_SYMMETRIES)) if self.script.mirrors else []
 
     def _add_witness(self, index: Big) -> None:
         statement = Rel("=", extreme_of(index), index)

@@ -13,7 +13,7 @@ from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, 
 from proofcheck.grading.assess.findings import Doubt, Finding, finding_of, is_proof
 from proofcheck.grading.assess.moves import SUPPOSED_ROLES, is_range, script_of
 from proofcheck.grading.assess.obstacles import obstacles_to_accusing
-from proofcheck.grading.assess.own_names import fill_in_names, respellings
+from proofcheck.grading.assess.own_names import fill_in_names, name_maximisers, respellings
 from proofcheck.grading.assess.reading import (
     UnreadProblem,
     as_written,
@@ -30,7 +30,7 @@ from proofcheck.grading.deliver.pages import steps_html
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.verdicts import Judge, Step, Suspicion, Verdict
-from proofcheck.reading.outline import Document, Statement
+from proofcheck.reading.outline import Document, Role, Statement, Weight
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms.text import to_text
@@ -64,7 +64,7 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
     for meant in respellings(problem, answer, formulas):
         with suppress(UserError):
             document = read_answer(*meant)
-            if fill_in_names(document, formulas) or meant != task:
+            if fill_in_names(document, formulas) | name_maximisers(document) or meant != task:
                 again = _assessed(*meant, document, judge)
                 if again.outcome is Outcome.COMPLETE:
                     return again
@@ -210,7 +210,7 @@ def _unrefuted(
     finding = finding_of(argument, theorem)
     if finding.outcome is not Outcome.INCOMPLETE:
         return _vouched(finding)
-    for remark in unread_words(document):
+    for remark in unread_words(document, (Weight.IDLE, Weight.GIVING_UP)):
         line = remark.place.line
         reason = f"The formulas alone make no proof, and the words on line {line} were not all understood."
         return _review(reason, f"By its formulas alone: {finding.reason} {basis if suggested else ''}".strip(), line)
@@ -244,7 +244,7 @@ def _asides(argument: Argument, document: Document) -> set[int]:
     derived = {move.statement for move in argument.derived}
     last = max(move.statement.place.line for move in concluding)
     known = document.complete.union(*(each.names for each in own if each in derived or each.role in SUPPOSED_ROLES))
-    doubted = [each for each in own if each not in derived and each.place.line <= last]
+    doubted = [each for each in own if each not in derived and each.place.line <= last and not each.denied]
     foreign = {each.side[0] for each in doubted if each.formula and each.side and not each.names <= known}
     held = {each.place.line for each in doubted if not (each.formula and each.side and each.side[0] in foreign)}
     return {each.place.line for each in own}.union(line for line, _ in unread_lines(document) if line > last) - held
@@ -266,7 +266,7 @@ def _undecided(
 
 def unread_lines(document: Document) -> Iterator[tuple[int, str]]:
     for entry in document.entries:
-        if isinstance(entry, Statement) and entry.formula is None:
+        if isinstance(entry, Statement) and entry.formula is None and not (entry.silent and entry.role is Role.MENTION):
             yield entry.place.line, re.sub(r"^line \d+, column \d+: ", "", entry.problem or "it was not understood")
     read = {entry.place.line for entry in document.entries if isinstance(entry, Statement)}
     for skipped in document.skipped:

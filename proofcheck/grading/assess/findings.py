@@ -16,7 +16,8 @@ from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.sequent import cut, discharge, from_theorems
 from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.prove.search import Prover
-from proofcheck.reading.outline import Connective, RemarkKind, Role, ScopeKind
+from proofcheck.prove.shapes import is_equation
+from proofcheck.reading.outline import Connective, Hint, RemarkKind, Role, ScopeKind, Weight
 from proofcheck.terms import (
     Big,
     Call,
@@ -183,12 +184,17 @@ def _doubts(argument: Argument) -> Iterator[Doubt]:
 def _trails_off(argument: Argument) -> bool:
     """Whether the last step is left to the reader, and the words in its place may as well be giving up."""
     script, crux = argument.script, argument.crux
+    last = max((move.statement.sentence for move in argument.derived), default=0)
+    if any(sentence >= last for sentence in script.hints.get(Hint.GIVING_UP, ())):
+        return True
     if argument.closed_inductions or any(crux.is_carried_by(move.whole or move.formula) for move in argument.derived):
         return False
-    last = max(map(_line, argument.derived), default=0)
-    after = [remark for remark in script.remarks if remark.place.line >= last]
-    concludes = any(each.kind in _CLOSING or each.connective is Connective.THEREFORE for each in after)
-    return not concludes and any(each.kind is RemarkKind.UNREAD for each in after)
+    after = [remark for remark in script.remarks if remark.sentence >= last]
+    hints = (Hint.SYMMETRY, Hint.AGREEMENT) if is_equation(script.goal) else (Hint.SYMMETRY,)
+    hinted = (sentence for hint in hints for sentence in script.hints.get(hint, ()))
+    if any(each.kind in _CLOSING for each in after) or any(sentence >= last for sentence in hinted):
+        return False
+    return any(each.kind is RemarkKind.UNREAD and each.weight > Weight.IDLE for each in after)
 
 
 def _heads_bare_rows(argument: Argument, move: Move) -> bool:
@@ -208,7 +214,8 @@ def _arrives(argument: Argument) -> bool:
     if not isinstance(goal, Rel) or any(map(argument.crux.is_restated_by, argument.closed_inductions)):
         return True
     carried = any(argument.crux.is_carried_by(move.whole or move.formula) for move in argument.derived)
-    if argument.script.says(RemarkKind.ABSURD) or (carried and argument.script.says(RemarkKind.DONE)):
+    said = argument.script.says(RemarkKind.DONE) or Hint.AGREEMENT in argument.script.hints
+    if argument.script.says(RemarkKind.ABSURD) or (carried and said):
         return True
     relations = [move.formula for move in argument.script.moves]
     relations += [each.formula for each in argument.script.suppositions]

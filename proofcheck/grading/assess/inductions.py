@@ -7,6 +7,7 @@ from proofcheck.grading.assess.moves import (
     CLOSABLE,
     Move,
     Script,
+    Supposition,
     in_the_index_of,
     indices_of,
     is_about_indices,
@@ -20,7 +21,7 @@ from proofcheck.grading.assess.small.steps import by_the_engine, small_step
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
 from proofcheck.prove.shapes import entries
-from proofcheck.reading.outline import RemarkKind, Role, ScopeKind, Statement
+from proofcheck.reading.outline import Remark, RemarkKind, Role, ScopeKind, Statement, Weight
 from proofcheck.terms import (
     INF,
     ONE,
@@ -87,10 +88,7 @@ def closed(
     if not _brings_in_the_recurrence(root, hypothesis, written):
         return None
     limits = [node for given in script.givens if is_range(given) for node in walk(given) if isinstance(node, Num)]
-    equations = [
-        each.formula for each in script.suppositions if isinstance(each.formula, Rel) and each.formula.op == "="
-    ]
-    chosen = [each.rhs for each in equations if is_about_indices(each) and isinstance(each.rhs, Num)]
+    chosen = list(_first_indices(script))
     usual = list(dict.fromkeys((ZERO, ONE, TWO, *limits)))
     dotted = any(_has_dots(move.statement.formula) for move in script.moves if move.formula in written)
     for index in indices_of(hypothesis):
@@ -104,14 +102,31 @@ def closed(
     return None
 
 
+def _is_disclaimed(said: Statement | Remark, script: Script) -> bool:
+    """Whether words in its sentence, or under its "Base case", may say that the case is left out."""
+    beside = (
+        each
+        for each in script.remarks
+        if each.sentence == said.sentence or ScopeKind.BASE is each.scope.kind is said.scope.kind
+    )
+    return any(each.kind is RemarkKind.UNREAD and each.weight > Weight.SUPPOSING for each in beside)
+
+
+def _first_indices(script: Script) -> Iterator[Num]:
+    """The 0 of "for k = 0 this is clear"."""
+    mentioned = (move for move in script.moves if move.statement.role is Role.MENTION)
+    said: list[Move | Supposition] = [*script.suppositions, *mentioned]
+    for each in said:
+        match each.statement.formula if isinstance(each, Move) else each.formula:
+            case Rel("=", _, Num() as start) as formula if is_about_indices(formula):
+                yield from [] if _is_disclaimed(each.statement, script) else [start]
+
+
 def _claims_a_base_case(script: Script) -> bool:
-    """In a sentence that was read whole, since words that were not may say that it is left out."""
-    unread = {remark.text for remark in script.remarks if remark.kind is RemarkKind.UNREAD}
-    said = (remark for remark in script.remarks if remark.kind is RemarkKind.BASE)
-    if any(not any(words in remark.text for words in unread) for remark in said):
-        return True
-    doubted = any(each.kind is RemarkKind.UNREAD and each.scope.kind is ScopeKind.BASE for each in script.remarks)
-    return ScopeKind.BASE in script.scopes and not doubted
+    said = [each for each in script.remarks if each.kind is RemarkKind.BASE or each.scope.kind is ScopeKind.BASE]
+    if said:
+        return not all(_is_disclaimed(each, script) for each in said)
+    return ScopeKind.BASE in script.scopes
 
 
 def _brings_in_the_recurrence(root: Setting, hypothesis: Formula, written: Sequence[Formula]) -> bool:

@@ -1,6 +1,6 @@
 """An answer as a list of assertions, each with the hypotheses that are open where it stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
@@ -11,7 +11,7 @@ from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.normal.normaliser import NEGATED
 from proofcheck.kernel.sequent import assumptions
 from proofcheck.prove.shapes import outermost
-from proofcheck.reading.outline import Connective, Document, Remark, RemarkKind, Role, ScopeKind, Statement
+from proofcheck.reading.outline import Connective, Document, Hint, Remark, RemarkKind, Role, ScopeKind, Statement
 from proofcheck.terms import (
     TRUE,
     ZERO,
@@ -86,6 +86,7 @@ class Script:
     rules: frozenset[str]
     """All that it cites anywhere, by their keys in the lexicon."""
     scopes: frozenset[ScopeKind]
+    hints: Mapping[Hint, set[int]]
     givens: tuple[Formula, ...]
     goal: Formula
     written_goal: Formula
@@ -103,13 +104,18 @@ class Script:
 
     @property
     def unrolls(self) -> bool:
-        return self.says(RemarkKind.INDUCTION) or not self.rules.isdisjoint(("telescoping", "monotonicity"))
+        cited = not self.rules.isdisjoint(("telescoping", "monotonicity"))
+        return cited or self.says(RemarkKind.INDUCTION) or Hint.UNROLLING in self.hints
+
+    @property
+    def mirrors(self) -> bool:
+        return self.says(RemarkKind.SIMILARLY) or ScopeKind.WLOG in self.scopes or Hint.SYMMETRY in self.hints
 
     @property
     def reverses(self) -> bool:
         """Whether it says that its steps also lead the other way."""
         connectives = [*(each.connective for each in self.remarks), *(each.statement.connective for each in self.moves)]
-        return self.says(RemarkKind.REVERSIBLE) or Connective.SUFFICES in connectives
+        return self.says(RemarkKind.REVERSIBLE) or Connective.SUFFICES in connectives or Hint.REVERSAL in self.hints
 
     def following(self, move: Move) -> Move | None:
         """The next move that is no link of the same chain."""
@@ -130,6 +136,7 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
         remarks=[entry for entry in own if isinstance(entry, Remark)],
         rules=frozenset().union(*(entry.rules for entry in own)),
         scopes=frozenset(scope.kind for entry in own for scope in entry.scope.outwards()),
+        hints=document.hints,
         givens=tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each))),
         goal=goal,
         written_goal=targets[0],
@@ -230,7 +237,9 @@ class _Writer:
         return statement.rules.union(*(each.rules for each in near if isinstance(each, Remark)))
 
     def _guesses(self, statement: Statement, held: Sequence[Supposition]) -> Iterator[Formula]:
-        """The sign that a "without loss of generality" in words fixes."""
+        """What unread words may suppose, and the sign that a "without loss of generality" in words fixes."""
+        mentioned = (move.formula for move in self._script.moves if move.statement.role is Role.MENTION)
+        yield from [each for each in mentioned if isinstance(each, Rel) and each.op != "=" and not is_range(each)][-2:]
         kinds = [scope.kind for scope in statement.scope.outwards()]
         if ScopeKind.WLOG in kinds and all(each.statement.scope.kind is not ScopeKind.WLOG for each in held):
             yield from signs_of_bars(self._script.goal)

@@ -12,17 +12,17 @@ from proofcheck.grading.assess.findings import is_proof
 from proofcheck.grading.assess.moves import Script, denial, indices_of, is_about_indices
 from proofcheck.grading.assess.reading import unread_words
 from proofcheck.grading.assess.symmetries import is_a_choice_of_order
-from proofcheck.reading.outline import Connective, Document, Remark, RemarkKind, Role, ScopeKind, Statement
+from proofcheck.reading.outline import Connective, Document, Hint, RemarkKind, Role, ScopeKind, Statement, Weight
 from proofcheck.terms import TRUE, Rel, Sort, Sym, Term, symbol_names, variables, walk
 
 
 def obstacles_to_accusing(statement: Statement, argument: Argument, document: Document) -> Iterator[str]:
     script = argument.script
-    for remark in unread_words(document):
+    for remark in unread_words(document, (Weight.IDLE, Weight.PLAIN)):
         yield f"the words on line {remark.place.line} were not all understood"
     if statement.doubt or statement.denied:
         yield "the words beside it were not all understood"
-    for name in _unexplained(statement, script, document):
+    for name in _unexplained(statement, script):
         yield f"what ${name}$ stands for was not understood"
     for entry in document.entries[: document.entries.index(statement)]:
         if isinstance(entry, Statement) and entry.formula is None and entry.role is not Role.CLAIM:
@@ -67,9 +67,9 @@ def _follows_an_idle_symmetry(statement: Statement, argument: Argument, document
     """One that is named before there is any line to mirror is a "without loss of generality" in other words."""
     if any(each.statement.scope.kind is ScopeKind.WLOG for each in argument.script.suppositions):
         return False
-    derived = {move.statement for move in argument.derived}
-    opening = takewhile(lambda entry: entry is not statement and entry not in derived, document.entries)
-    return any(isinstance(entry, Remark) and entry.kind is RemarkKind.SIMILARLY for entry in opening)
+    first = min(each.sentence for each in (statement, *(move.statement for move in argument.derived)))
+    remarks = (each.sentence for each in argument.script.remarks if each.kind is RemarkKind.SIMILARLY)
+    return any(sentence <= first for sentence in (*remarks, *document.hints.get(Hint.SYMMETRY, ())))
 
 
 def _follows_the_conclusion(statement: Statement, argument: Argument) -> bool:
@@ -93,18 +93,12 @@ def _may_name_a_case(statement: Statement, script: Script) -> bool:
     return any(is_a_choice_of_order(each, script.goal) for each in formulas)
 
 
-def _unexplained(statement: Statement, script: Script, document: Document) -> Iterator[str]:
+def _unexplained(statement: Statement, script: Script) -> Iterator[str]:
     """The letters of a line that the student may have given a meaning, which a counterexample would ignore."""
     stated = symbol_names(script.goal, *script.givens)
     written = symbol_names(*(move.formula for move in script.moves))
-    declared = {
-        name
-        for entry in document.entries
-        if isinstance(entry, Remark) and entry.kind is RemarkKind.DECLARATION
-        for name in entry.names
-    }
     for move in (each for each in script.moves if each.statement is statement):
-        known = stated | declared | symbol_names(*move.hypotheses)
+        known = stated | statement.bound | symbol_names(*move.hypotheses)
         # A line in new letters alone is a lemma about any numbers, unless the whole answer is in them.
         is_lemma = stated.isdisjoint(symbol_names(move.formula)) and not stated.isdisjoint(written)
         for symbol in variables(move.formula):

@@ -4,23 +4,41 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 
+from proofcheck.grading.assess.moves import SUPPOSED_ROLES
 from proofcheck.grading.assess.respelling import at_the_variable
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
+from proofcheck.prove.algebra.extremes import is_extreme
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.outline import Document, Statement
-from proofcheck.terms import Node, Opaque, Pow, Rel, Sym, Term, map_children, symbol_names, walk
+from proofcheck.reading.outline import Document, Remark, Role, Statement
+from proofcheck.terms import (
+    Big,
+    Node,
+    Opaque,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+    conjuncts,
+    map_children,
+    substitute,
+    symbol_names,
+    unfold,
+    walk,
+)
 from proofcheck.terms.traverse import N
 
 MAX_RENAMINGS = 2  # Of the problem's letters. Each costs as much as the answer does.
 
 _NAME = re.compile(
-    r"\\(?:text\w*|mathrm|mathbb|mathcal|operatorname|begin|end|label)\{[^{}]*\}|\\[A-Za-z]+"
-    r"|(?P<name>[A-Za-z](?:_\d|_\{\d\}|'+)?)"
+    r"\\(?:text\w*|mathrm|mathbb|mathcal|operatorname|begin|end|label)\{[^{}]*\}"
+    r"|(?P<name>(?:\\(?:alpha|beta|gamma|delta|epsilon|lambda|mu|rho|theta)(?![A-Za-z])|[A-Za-z])(?:_\d|_\{\d\}|'+)?)"
+    r"|\\[A-Za-z]+"
 )
 _NORM = re.compile(r"(?:\\\||\\[lr]?Vert\b|‖|\|\|)(?P<kind>\s*_\s*(?:\{[^{}]*\}|\\[A-Za-z]+|\w))?")
+_SIDE = re.compile(r"(?<![A-Za-z\\{])([LR])(?![A-Za-z.])")
 _VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:\\left)?[(\[])")
 
 
@@ -30,6 +48,8 @@ def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> It
     text = _in_the_problems_norm(stated, at_the_variable(answer.text or ""))
     if "Var" in stated and "V" not in _names(stated):
         text, formulas = _as_variances(text), [_as_variances(each) for each in formulas]
+    if {"L", "R"} <= set(_names(" ".join(formulas))) - set(_names(stated)):
+        yield problem, replace(answer, text=_SIDE.sub(r"\\mathrm{\1HS}", text))
     own, used = _names(stated), _names(" ".join(formulas))
     unused = [name for name in _names(problem.goal) if name not in used]
     foreign = [name for name in used if name not in own]
@@ -48,9 +68,10 @@ def _names(latex: str) -> list[str]:
 
 def _renamed(problem: Problem, names: dict[str, str]) -> Problem:
     """Different letters stay different, so it is the same problem."""
+    spaced = {old: f" {new} " if "\\" in old + new else new for old, new in names.items()}
 
     def renamed(latex: str) -> str:
-        return _NAME.sub(lambda each: names.get(re.sub("[{}]", "", each["name"] or ""), each[0]), latex)
+        return _NAME.sub(lambda each: spaced.get(re.sub("[{}]", "", each["name"] or ""), each[0]), latex)
 
     givens, earlier = (tuple(map(renamed, group)) for group in (problem.givens, problem.earlier))
     if not set(_names(problem.context)).isdisjoint([*names, *names.values()]) and "$" in problem.context:
@@ -92,6 +113,40 @@ def fill_in_names(document: Document, formulas: Sequence[str]) -> bool:
                         each.readings = tuple(_with(reading, head, value) for reading in each.readings)
                         each.names = symbol_names(each.formula) if each.formula else each.names
     return filled
+
+
+def name_maximisers(document: Document) -> bool:
+    """Take a new index that unread words bring in for where a maximum of the goal is attained. True if there is one.
+
+    Such an index exists, so a wrong guess cannot make a proof.
+    """
+    goals = [unfold(each.formula) for each in document.targets[:1] if each.formula]
+    extremes = [each for each in dict.fromkeys(walk(*goals)) if isinstance(each, Big) and is_extreme(each)]
+    own = [each for each in document.entries if isinstance(each, Statement) and each.formula and not each.external]
+    chosen = [each.formula for each in own if each.formula and each.role in SUPPOSED_ROLES]
+    equations = (part for each in chosen for part in conjuncts(each) if isinstance(part, Rel) and part.op == "=")
+    taken = [side for each in equations if isinstance(each.lhs, Sym) and each.lhs.args for side in each.children]
+    named, spoken_for = False, document.complete | symbol_names(*taken)
+    written = [each for each in walk(*(each.formula for each in own if each.formula)) if isinstance(each, Sym)]
+    for remark in [each for each in document.entries if isinstance(each, Remark) and each.names]:
+        for entry, extreme in product(written, extremes):
+            index = entry.args[0] if entry.args else None
+            is_new = isinstance(index, Sym) and index.name in remark.names - spoken_for
+            if (
+                is_new
+                and isinstance(index, Sym)
+                and extreme not in taken
+                and substitute(extreme.body, {extreme.index: index}) is entry
+            ):
+                formula = Rel("=", entry, extreme)
+                said = Statement(role=Role.HYPOTHESIS, scope=remark.scope, place=remark.place, span=None, source="")
+                said = replace(said, formula=formula, givens=(formula,), names=symbol_names(formula), silent=True)
+                # "A maximiser of v" is read as said of a function, which a list of numbers is not.
+                worded = [each for each in own if each.silent and each.names == {index.name, entry.name}]
+                document.entries = [each for each in document.entries if each not in worded]
+                document.entries.insert(document.entries.index(remark), said)
+                named, spoken_for, taken = True, spoken_for | symbol_names(index), [*taken, extreme]
+    return named
 
 
 def _is_a_name(head: Term, taken: frozenset[str | None], document: Document, formulas: Sequence[str]) -> bool:

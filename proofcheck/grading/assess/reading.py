@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import dropwhile
@@ -15,12 +15,12 @@ from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.reading.document.reader import BadContext, read_text
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.outline import Document, Remark, RemarkKind, Skipped, Statement
+from proofcheck.reading.outline import Document, Hint, Remark, RemarkKind, Role, Skipped, Statement, Weight
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.reports.document import Written
-from proofcheck.terms import Formula, Sym, Term, all_of, substitute, symbol_names
+from proofcheck.terms import Formula, Rel, Sym, Term, all_of, substitute, symbol_names
 
 MAX_STEPS = 300
 """In one answer. Ten times a long homework proof, and few enough to judge in Gradescope's ten minutes."""
@@ -38,11 +38,12 @@ def read_answer(problem: Problem, answer: Answer) -> Document:
             raise UnreadProblem(str(error)) from None
 
 
-def unread_words(document: Document) -> list[Remark]:
+def unread_words(document: Document, harmless: Container[Weight] = (Weight.IDLE,)) -> list[Remark]:
     """The clauses of the answer that were not understood, but for a title. Any of them may change what it means."""
     own = [entry for entry in document.entries if not entry.external]
     body = dropwhile(lambda entry: isinstance(entry, Remark) and entry.heading, own)
-    return [entry for entry in body if isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD]
+    unread = (entry for entry in body if isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD)
+    return [remark for remark in unread if remark.weight not in harmless]
 
 
 def as_written(problem: Problem, answer: Answer) -> Written:
@@ -107,10 +108,29 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
     used = frozenset().union(*(each.names for each in own)) - {each.defines for each in own}
     if (meant := (with_epsilon(problem, text, used), stand_ins(problem, used))) != (text, {}):
         document = read(*meant)
+    _set_trials_aside(document)
     document.skipped += _dropped(document, meant[0], _suffix(answer), folder)
     if len(document.entries) > MAX_STEPS:
         raise UserError(f"it is over the limit of {MAX_STEPS} steps")
     return document
+
+
+def _set_trials_aside(document: Document) -> None:
+    """The a = b = 1 of a numerical check or of a base case is chosen, and not drawn from anything."""
+    remarks = (each for each in document.entries if isinstance(each, Remark))
+    trials = document.hints.get(Hint.TRIAL, set()) | {each.sentence for each in remarks if each.kind is RemarkKind.BASE}
+    for each in (each for each in document.entries if isinstance(each, Statement) and each.role is Role.CLAIM):
+        is_bare = not (each.arrow or each.connective or each.lead.strip("…,: "))
+        if (is_bare or each.sentence in trials) and all(map(picks_values, each.side)):
+            each.role, each.givens = Role.MENTION, ()
+
+
+def picks_values(statement: Statement) -> bool:
+    """As "a = 1" does, and the first link of "a = b = 1"."""
+    match statement.formula:
+        case Rel("=", Sym(args=(), random=False), value):
+            return not symbol_names(value) or (isinstance(value, Sym) and statement.continued)
+    return False
 
 
 def _dropped(document: Document, text: str, suffix: str, folder: Path | None) -> Iterator[Skipped]:

@@ -18,8 +18,9 @@ from proofcheck.reading.document.statements import Builder
 from proofcheck.reading.document.structure import Structure
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.other_numbers import other_numbers_in
-from proofcheck.reading.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement
+from proofcheck.reading.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement, Weight
 from proofcheck.reading.prose.conventions import usage_in
+from proofcheck.reading.prose.gist import hints_in, weight_of_reason
 from proofcheck.reading.prose.items import Draft, Note, Stance
 from proofcheck.reading.prose.lexicon import Cue
 from proofcheck.reading.source.files import Place, Sources
@@ -110,6 +111,8 @@ class _Reader:
         stated = [entry for entry in (*document.targets, *document.entries) if isinstance(entry, Statement)]
         document.other_numbers = symbols.other_numbers
         if document.answer:
+            document.hints = hints_in(self._page)
+            _drop_plain_doubts(document)
             own = symbols.other_numbers.without(document.complete) | Symbols(givens, goals=targets).other_numbers
             document.other_numbers = own | other_numbers_in(" ; ".join([*givens, self._page.content]))
         if marks:
@@ -126,6 +129,17 @@ class _Reader:
                 yield f"${entry.source}$ has two readings, so it is not used: {entry.problem}"
         if listed := ", ".join(f"${name}$" for name in self._directives.complete):
             yield f"the context replaces the document's prose about {listed}"
+
+
+def _drop_plain_doubts(document: Document) -> None:
+    """Words that suppose nothing and take nothing back cast no doubt on the line beside them."""
+    unread = [each for each in document.entries if isinstance(each, Remark) and each.kind is RemarkKind.UNREAD]
+    weights = {remark.text: remark.weight for remark in sorted(unread, key=lambda remark: remark.weight)}
+    for entry in document.entries:
+        if isinstance(entry, Statement) and (words := entry.doubt):
+            beside = weight_of_reason(entry.reason) if entry.reason else Weight.IDLE
+            after = Weight.IDLE if words in entry.reason else weights.get(words, Weight.ANY)
+            entry.doubt = words if max(beside, after) > Weight.PLAIN else None
 
 
 def _supplied(latex: str, stance: Stance, root: Scope, sources: Sources) -> Draft:

@@ -22,7 +22,9 @@ from proofcheck.reading.outline import (
     ScopeKind,
     Skipped,
     Statement,
+    Weight,
 )
+from proofcheck.reading.prose.gist import weight_of
 from proofcheck.reading.prose.grammar import SUPPOSING
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue
@@ -96,7 +98,7 @@ class Builder:
             for scope in (scope for scope in item.scope.outwards() if scope.kind is ScopeKind.THEOREM):
                 scope.place = scope.place or sources.place(scope.start)
             if isinstance(clause, Note):
-                self._note(clause, wording(clause.text, page) if page else "")
+                self._note(clause, page)
             else:
                 self._clause(clause)
             self._count += 0 if isinstance(clause, Note) or item.carried else max(1, len(self._links[clause]))
@@ -117,7 +119,7 @@ class Builder:
             ):
                 self._document.skipped.append(Skipped(entry.place, entry.source, "a condition on a statement in words"))
 
-    def _note(self, note: Note, words: str) -> None:
+    def _note(self, note: Note, page: Page | None) -> None:
         roles, unread = self._roles, note.kind is RemarkKind.UNREAD
         subjects = roles.heads(note.subjects)
         mentioned = (
@@ -128,11 +130,13 @@ class Builder:
             kind=note.kind,
             scope=note.scope,
             place=self._sources.place(note.text.strip().extent[0] if note.text.chars.strip() else note.text.extent[0]),
-            text=words,
+            text=wording(note.text, page) if page else "",
             names=(subjects or mentioned) if note.subjects else mentioned,
             supposed=supposed,
             labelled=note.labelled,
             heading=note.heading,
+            sentence=note.sentence,
+            weight=weight_of(note, page) if page and unread and self._document.answer else Weight.ANY,
             connective=note.connective,
             rules=note.rules,
             external=not self._own,

@@ -64,6 +64,16 @@ class _Words:
         return Cue.ASSUME in self.cues or any(token.words in ("assuming", "supposing") for token in self.tokens)
 
     @property
+    def supposes_it_at_an_index(self) -> bool:
+        """ "Assume that it is true for $k$", "if it holds for $n$": an induction, although no word names one."""
+        tokens = [token for token in self.tokens if token.kind is not Class.IDLE][:4]
+        if [token.kind for token in tokens[2:]] != [Class.CIRCUMSTANCE, Class.TERM]:
+            return False
+        cue, claim, _, index = tokens
+        is_the_claim = claim.entry.mark is Mark.THE_CLAIM or (claim.entry.cue is Cue.STATE and claim.words == "it")
+        return cue.entry.cue in (Cue.ASSUME, Cue.IF) and is_the_claim and index.latex in list("ijkmnt")
+
+    @property
     def opens_with(self) -> Cue | None:
         return self.tokens[0].entry.cue if self.tokens and self.tokens[0].kind is Class.CUE else None
 
@@ -308,6 +318,8 @@ class Structure:
             self._close(self._innermost(ScopeKind.CONTRADICTION, within=(ScopeKind.WLOG,)))
 
     def _supposes_the_goal(self, words: _Words, drafts: Sequence[Draft]) -> bool:
+        if words.supposes_it_at_an_index:
+            return self._scope.kind is ScopeKind.INDUCTION
         arguing = self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION) and words.supposes
         spelt_out = any(draft.stance is Stance.ASSUME and draft.cue in (Cue.ASSUME, Cue.LET) for draft in drafts)
         named = any(token.kind is Class.TERM and _PREDICATE.fullmatch(token.latex) for token in words.tokens)
@@ -400,7 +412,8 @@ class Structure:
             and words.tokens[1:2]
             and words.tokens[1].kind is Class.COLON
         )
-        if case or words.opens_with is Cue.BECAUSE or not words.marks.isdisjoint((Mark.INDUCTION, Mark.THE_CLAIM)):
+        inducts = words.supposes_it_at_an_index or not words.marks.isdisjoint((Mark.INDUCTION, Mark.THE_CLAIM))
+        if case or inducts or words.opens_with is Cue.BECAUSE:
             self._stating = False
         headed = label is not None and label.unit is Unit.THEOREM and (label.level or label.delimited)
         goes_on = words.opens_with in (Cue.THEN, Cue.ASSUME) or (first is not None and first.entry.mark is Mark.FURTHER)
@@ -430,6 +443,7 @@ class Structure:
         renames = any(
             token.words in ("name", "label", "relabel", "order", "rename") and token.entry.cue for token in words.tokens
         )
+        steps = (supposes and self._inducting) or (words.supposes_it_at_an_index and not self._stating)
         if words.opens_with is Cue.OTHERWISE:
             self._otherwise(sentence)
         elif (
@@ -441,6 +455,6 @@ class Structure:
             self._opening = self._opening or (None if supposes else Cue.ASSUME)
         elif supposes and (refutes or words.absurd):
             self._open(ScopeKind.CONTRADICTION, sentence, delimited=words.absurd or Mark.ABSURD in words.marks)
-        elif supposes and self._inducting and not self._innermost(ScopeKind.INDUCTION, within=_ARGUMENTS):
+        elif steps and not self._innermost(ScopeKind.INDUCTION, within=_ARGUMENTS):
             self._close(self._innermost(ScopeKind.BASE, within=_ARGUMENTS))
             self._open(ScopeKind.INDUCTION, sentence, delimited=False)

@@ -185,7 +185,7 @@ def _table() -> dict[str, Any]:
 
 @cache
 def listed_words(kind: Literal["standing", "hypotheses", "notation"]) -> list[str]:
-    return _phrases(_table()["topics"][kind])
+    return phrases(_table()["topics"][kind])
 
 
 @cache
@@ -193,7 +193,7 @@ def lexicon() -> Branch:
     root, derived = Branch(), []
     for phrase, entry in _entries(_table()):
         root.add(phrase, entry)
-        derived += [(form, entry) for form in _inflections(phrase)] if entry.kind is Class.MANIPULATION else []
+        derived += [(form, entry) for form in inflections(phrase)] if entry.kind is Class.MANIPULATION else []
         if entry.kind in (*_NOUNS, Class.NOUN) and not phrase.endswith("}"):
             derived.append((_plural(phrase), Entry(entry.kind, quality=entry.quality, plural=True)))
     for phrase, entry in derived:
@@ -203,21 +203,21 @@ def lexicon() -> Branch:
 
 def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Entry]]:
     for name, listed in table["cues"].items():
-        yield from ((phrase, Entry(Class.CUE, Cue(name))) for phrase in _phrases(listed))
+        yield from ((phrase, Entry(Class.CUE, Cue(name))) for phrase in phrases(listed))
     for name, listed in table["cues_before_symbols"].items():
-        for phrase in _phrases(listed):
+        for phrase in phrases(listed):
             yield phrase, Entry(_NO_MANIPULATIONS.get(phrase, _OTHERWISE[Cue(name)]), Cue(name))
     for name, listed in table["marks"].items():
-        yield from ((phrase, Entry(Class.MARK, mark=Mark(name))) for phrase in _phrases(listed))
+        yield from ((phrase, Entry(Class.MARK, mark=Mark(name))) for phrase in phrases(listed))
     for section in ("rules", "appeals"):
         for key, listed in table[section].items():
             entry = Entry(Class.RULE, rule=key, appeals=section == "appeals")
-            yield from ((phrase, entry) for phrase in _phrases(listed))
+            yield from ((phrase, entry) for phrase in phrases(listed))
     for row in table["qualities"]:
         kind = Class.NOUN if row.get("noun") else Class.POSSESSED if row.get("possessed") else Class.ADJECTIVE
         kind = Class.CHANCE if row.get("chance") else kind
         quality = Quality(tuple(row.get("means", ())), row.get("sort", ""), row.get("restricting", False))
-        for phrase in _phrases(row["words"]):
+        for phrase in phrases(row["words"]):
             own = Class.DESCRIPTION if "{x}" in phrase else kind
             yield phrase, Entry(own, quality=quality, plural=phrase.endswith("matrices"))
     for words in (words for row in notions() for words in row.words):
@@ -228,10 +228,10 @@ def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Entry]]:
         if relational := re.fullmatch(r"([^{]+) (of|onto) \{\w+\}", noun):
             yield from ((phrase, entry) for phrase in (relational[1], f"{relational[1]} {relational[2]} it"))
     for name, listed in table["grammar"].items():
-        yield from ((phrase, Entry(Class[name.upper()])) for phrase in _phrases(listed))
+        yield from ((phrase, Entry(Class[name.upper()])) for phrase in phrases(listed))
 
 
-def _phrases(listed: str) -> list[str]:
+def phrases(listed: str) -> list[str]:
     return [" ".join(phrase.split()) for phrase in listed.split(",")]
 
 
@@ -239,7 +239,7 @@ def _plural(noun: str) -> str:
     return re.sub(r"(?<![aeiou])y\Z", "ie", noun) + ("es" if noun.endswith(("s", "x", "ch")) else "s")
 
 
-def _inflections(phrase: str) -> Iterator[str]:
+def inflections(phrase: str) -> Iterator[str]:
     """More forms than the verb has. One that is no word is never met."""
     verb, _, rest = phrase.partition(" ")
     stems = (verb, verb.removesuffix("e"), verb + verb[-1], re.sub(r"y\Z", "i", verb))

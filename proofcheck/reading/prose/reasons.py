@@ -21,23 +21,22 @@ class Reason(NamedTuple):
     """The words, if they were not read."""
 
 
-def _flat(tokens: Iterable[Token]) -> Iterator[Token]:
+def flattened(tokens: Iterable[Token]) -> Iterator[Token]:
     for token in tokens:
         yield token
-        yield from _flat(token.inside)
+        yield from flattened(token.inside)
 
 
 def rules_in(tokens: Iterable[Token]) -> frozenset[str]:
-    return frozenset(token.entry.rule for token in _flat(tokens) if token.entry.rule)
+    return frozenset(token.entry.rule for token in flattened(tokens) if token.entry.rule)
 
 
 def cited_in(tokens: Iterable[Token]) -> tuple[str, ...]:
-    return tuple(label for token in _flat(tokens) if token.kind is Class.REFERENCE for label in token.labels)
+    return tuple(label for token in flattened(tokens) if token.kind is Class.REFERENCE for label in token.labels)
 
 
-@lru_cache(maxsize=1024)
-def read_reason(words: str) -> Reason:
-    """Words that stand inside a display, such as "(by Jensen)". A relation among them is not read."""
+def tokens_in(words: str) -> list[Token]:
+    """Of words whose formulas stand between dollar signs."""
     formulas: list[Maths] = []
 
     def slot(found: re.Match[str]) -> str:
@@ -45,11 +44,17 @@ def read_reason(words: str) -> Reason:
         return chr(FIRST_SLOT + len(formulas) - 1)
 
     plain = re.sub(r"\$([^$]*)\$", slot, re.sub(r"\\q?quad|\\[,;! ]|&", " ", words))
-    tokens = tokens_of(plain, lambda char: formulas[ord(char) - FIRST_SLOT])
-    groups = [tokens, *(token.inside for token in _flat(tokens) if token.inside)]
+    return tokens_of(plain, lambda char: formulas[ord(char) - FIRST_SLOT])
+
+
+@lru_cache(maxsize=1024)
+def read_reason(words: str) -> Reason:
+    """Words that stand inside a display, such as "(by Jensen)". A relation among them is not read."""
+    tokens = tokens_in(words)
+    groups = [tokens, *(token.inside for token in flattened(tokens) if token.inside)]
     clauses = [clause for group in groups for clause in clauses_of(group)]
     read = all(clause.read and not clause.relations and not clause.predicate for clause in clauses)
-    appeals = any(token.entry.appeals or token.entry.mark is Mark.SIMILARLY for token in _flat(tokens))
+    appeals = any(token.entry.appeals or token.entry.mark is Mark.SIMILARLY for token in flattened(tokens))
     return Reason(
         rules_in(tokens),
         cited_in(tokens),

@@ -46,6 +46,7 @@ from proofcheck.terms import (
     ONE,
     ZERO,
     Add,
+    And,
     Big,
     Call,
     Derivative,
@@ -87,6 +88,9 @@ _FROM_LINES: tuple[Rule, ...] = (
 
 
 def small_step(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
+    if isinstance(step, And):
+        parts = [small_step(setting, part, lines) for part in step.children]
+        return linearly(setting, step, list(filter(None, parts))) if all(parts) else None
     return next(filter(None, (_apply(rule, setting, step, lines, with_products) for rule in RULES)), None)
 
 
