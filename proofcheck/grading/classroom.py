@@ -22,6 +22,8 @@ from proofcheck.judging.workers.pool import Failure, Workers
 from proofcheck.reading.source.files import PICTURE, line_in_print
 
 ANSWER_SECONDS = 20.0  # CPU time outside the engine. An ordinary answer takes a hundredth of this.
+_PICTURE = re.compile(rf"{re.escape(PICTURE)}|\\include(?:graphics|pdf)|!\[[^][]*\][(\[]|<img\b")
+"""It may be the rest of the answer."""
 
 
 class Classroom:
@@ -69,6 +71,9 @@ class Classroom:
 def _assess_and_typeset(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
     """Staff read an answer that was not judged, such as one that they mark by hand, all the more closely."""
     found = assess(task, judge)
+    if found.outcome in (Outcome.FLAWED, Outcome.INCOMPLETE) and _PICTURE.search(task[1].text or ""):
+        reason = "The answer holds a picture or handwriting, which is not read."
+        found = Assessment(outcome=Outcome.REVIEW, reason=reason, lasting=found.lasting)
     found = _as_printed(found, task[1]) if task[1].places else found
     if not found.steps_html:
         with suppress(UserError):
@@ -77,10 +82,7 @@ def _assess_and_typeset(task: tuple[Problem, Answer], judge: Judge) -> Assessmen
 
 
 def _as_printed(found: Assessment, answer: Answer) -> Assessment:
-    """A picture in a PDF or a Word file may be the rest of the answer, and such a file shows no line numbers."""
-    if found.outcome in (Outcome.FLAWED, Outcome.INCOMPLETE) and PICTURE in (answer.text or ""):
-        reason = "The answer holds a picture or handwriting, which is not read."
-        return Assessment(outcome=Outcome.REVIEW, reason=reason, lasting=found.lasting)
+    """A PDF or a Word file shows no line numbers."""
 
     def printed(line: re.Match[str]) -> str:
         where = line_in_print(answer.places, int(line[2]))

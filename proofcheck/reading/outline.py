@@ -223,6 +223,7 @@ class Hint(StrEnum):
     REVERSAL = auto()
     BOUNDS = auto()
     AGREEMENT = auto()
+    EXTREME = auto()
     TRIAL = auto()
     GIVING_UP = auto()
 

@@ -139,3 +139,12 @@ def test_a_preview_shows_what_was_not_found_or_read_and_no_verdict(mixed):
     assert right != wrong and right == wrong.replace("7", "3") and "NOT FOUND" in right
     unclosed = shown("First,\n$3 (1 + q = 3 + 3q$")
     assert unclosed.exit_code == 1 and "line 2: NOT READ: this ( is never closed" in unclosed.output
+
+
+@pytest.mark.parametrize(("name", "picture"), [("p1.md", "![](rest.png)"), ("p1.tex", r"\includegraphics{rest}")])
+def test_an_answer_with_a_picture_is_not_marked_down(course, name, picture):
+    course.hand_in(
+        {f"a/{name}": "$(a-b)^2 = a^2 - 2ab + b^2$\n", f"b/{name}": f"$(a-b)^2 = a^2 - 2ab + b^2$\n{picture}"}
+    )
+    results = course.grade()
+    assert [results[student, "p1"]["outcome"] for student in "ab"] == ["incomplete", "review"]

@@ -7,15 +7,18 @@ from dataclasses import replace
 from itertools import islice, permutations, product
 
 from proofcheck.grading.assess.moves import SUPPOSED_ROLES
+from proofcheck.grading.assess.reading import unread_words
 from proofcheck.grading.assess.respelling import at_the_variable
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.prove.algebra.extremes import is_extreme
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.outline import Document, Remark, Role, Statement
+from proofcheck.reading.outline import Document, Hint, Remark, Role, Statement
 from proofcheck.terms import (
+    TRUE,
     Big,
     Node,
+    Notation,
     Opaque,
     Pow,
     Rel,
@@ -116,37 +119,41 @@ def fill_in_names(document: Document, formulas: Sequence[str]) -> bool:
 
 
 def name_maximisers(document: Document) -> bool:
-    """Take a new index that unread words bring in for where a maximum of the goal is attained. True if there is one.
+    """Take a new index that unread words tie to a maximum for where the goal's is attained. True if there is one.
 
     Such an index exists, so a wrong guess cannot make a proof.
     """
     goals = [unfold(each.formula) for each in document.targets[:1] if each.formula]
     extremes = [each for each in dict.fromkeys(walk(*goals)) if isinstance(each, Big) and is_extreme(each)]
     own = [each for each in document.entries if isinstance(each, Statement) and each.formula and not each.external]
-    chosen = [each.formula for each in own if each.formula and each.role in SUPPOSED_ROLES]
-    equations = (part for each in chosen for part in conjuncts(each) if isinstance(part, Rel) and part.op == "=")
-    taken = [side for each in equations if isinstance(each.lhs, Sym) and each.lhs.args for side in each.children]
-    named, spoken_for = False, document.complete | symbol_names(*taken)
-    written = [each for each in walk(*(each.formula for each in own if each.formula)) if isinstance(each, Sym)]
-    for remark in [each for each in document.entries if isinstance(each, Remark) and each.names]:
-        for entry, extreme in product(written, extremes):
-            index = entry.args[0] if entry.args else None
-            is_new = isinstance(index, Sym) and index.name in remark.names - spoken_for
-            if (
-                is_new
-                and isinstance(index, Sym)
-                and extreme not in taken
-                and substitute(extreme.body, {extreme.index: index}) is entry
-            ):
-                formula = Rel("=", entry, extreme)
-                said = Statement(role=Role.HYPOTHESIS, scope=remark.scope, place=remark.place, span=None, source="")
-                said = replace(said, formula=formula, givens=(formula,), names=symbol_names(formula), silent=True)
-                # "A maximiser of v" is read as said of a function, which a list of numbers is not.
-                worded = [each for each in own if each.silent and each.names == {index.name, entry.name}]
-                document.entries = [each for each in document.entries if each not in worded]
-                document.entries.insert(document.entries.index(remark), said)
-                named, spoken_for, taken = True, spoken_for | symbol_names(index), [*taken, extreme]
-    return named
+    chosen = (part for each in own if each.role in SUPPOSED_ROLES for part in conjuncts(each.formula or TRUE))
+    equations = (each for each in chosen if isinstance(each, Rel) and each.op == "=" and each.lhs.children)
+    taken: list[Node] = [side for each in equations for side in each.children]
+    written = [each for each in walk(*(each.formula or TRUE for each in own)) if isinstance(each, Sym) and each.args]
+    before = len(taken)
+    for remark, entry, extreme in product(_about_extremes(document), written, extremes):
+        (index, *_), known = entry.args, document.complete | symbol_names(*taken)
+        is_new = isinstance(index, Sym) and index.name in remark.names - known and extreme not in taken
+        if is_new and substitute(extreme.body, {extreme.index: index}) is entry:
+            formula = Rel("=", entry, extreme)
+            said = Statement(role=Role.HYPOTHESIS, scope=remark.scope, place=remark.place, span=None, source="")
+            said = replace(said, formula=formula, givens=(formula,), names=symbol_names(formula), silent=True)
+            worded = [each for each in own if _is_a_notion(each) and each.sentence == remark.sentence]
+            document.entries = [each for each in document.entries if each not in worded]
+            document.entries.insert(document.entries.index(remark), said)
+            taken += formula.children
+    return len(taken) > before
+
+
+def _about_extremes(document: Document) -> list[Remark]:
+    vague = [*unread_words(document), *(each for each in document.entries if _is_a_notion(each))]
+    sentences = document.hints.get(Hint.EXTREME, set()) & {each.sentence for each in vague}
+    return [each for each in document.entries if isinstance(each, Remark) and each.sentence in sentences]
+
+
+def _is_a_notion(entry: Statement | Remark) -> bool:
+    """As "a maximiser of v" is. It is read as said of a function, which a list of numbers is not."""
+    return isinstance(entry, Statement) and entry.silent and isinstance(entry.formula, Notation)
 
 
 def _is_a_name(head: Term, taken: frozenset[str | None], document: Document, formulas: Sequence[str]) -> bool:

@@ -57,6 +57,7 @@ from proofcheck.terms import (
     Sort,
     Term,
     add,
+    conjuncts,
     mul,
     num,
     square,
@@ -89,7 +90,7 @@ _FROM_LINES: tuple[Rule, ...] = (
 
 def small_step(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
     if isinstance(step, And):
-        parts = [small_step(setting, part, lines) for part in step.children]
+        parts = [small_step(setting, part, lines) for part in conjuncts(step)]
         return linearly(setting, step, list(filter(None, parts))) if all(parts) else None
     return next(filter(None, (_apply(rule, setting, step, lines, with_products) for rule in RULES)), None)
 
