@@ -143,8 +143,6 @@ def test_a_preview_shows_what_was_not_found_or_read_and_no_verdict(mixed):
 
 @pytest.mark.parametrize(("name", "picture"), [("p1.md", "![](rest.png)"), ("p1.tex", r"\includegraphics{rest}")])
 def test_an_answer_with_a_picture_is_not_marked_down(course, name, picture):
-    course.hand_in(
-        {f"a/{name}": "$(a-b)^2 = a^2 - 2ab + b^2$\n", f"b/{name}": f"$(a-b)^2 = a^2 - 2ab + b^2$\n{picture}"}
-    )
+    course.hand_in({f"a/{name}": "$a^2 + b^2 \\ge 2ab$\n", f"b/{name}": f"$a^2 + b^2 \\ge 2ab$\n{picture}"})
     results = course.grade()
     assert [results[student, "p1"]["outcome"] for student in "ab"] == ["incomplete", "review"]

@@ -24,7 +24,7 @@ RATE = Problem(
 
 def argument_of(text):
     document = read_answer(RATE, Answer(file="a.md", text=text))
-    return Argument(script_of(document, targets_of(document, RATE), text))
+    return Argument(script_of(document, targets_of(document, RATE)))
 
 
 def assessed(text):

@@ -106,9 +106,11 @@ def _proof(
         return _flawed(problem, argument, slips), judged
     if problem.task == "goal":
         return _unrefuted(problem, argument, document, judged), judged
-    value = value_found(document, argument, formulas_of(problem, answer) if is_read_whole(document) else [], judge)
+    is_plain = not any(unread_lines(document)) and not unread_words(document, (Weight.IDLE, Weight.PLAIN))
+    bare = formulas_of(problem, answer) if is_plain else []
+    value = value_found(document, argument, bare, judge)
     is_wrong = value and value.judgement.verdict is Verdict.REFUTED and not value.rounded
-    if value and is_wrong and not (value.statement and obstacle_to(value.statement)):
+    if value and is_wrong and not (obstacle_to(value.statement) if value.statement else unread_words(document)):
         return _wrong(f"The value on line {value.line} is not right.", value.line, "a wrong value"), judged
     derived = {move.statement for move in argument.derived} | (
         {value.statement} if value and value.statement else set()

@@ -23,6 +23,7 @@ _ASKING = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _BYLINE = re.compile(r"^[ *_]*(?:name|student(?: id)?|id|date|collaborators?)[ *_]*:[^$=\n]*$", re.I | re.M)
+_BACK_MATTER = re.compile(r"honou?r (?:code|pledge)|collaborat|acknowledg|academic integrity|references|bibliography")
 _BREAK = re.compile(r"\n[ \t>]*\n(?![\s>]*(?:\$\$|\\\[|\\begin\{(?:eq|al|ga)))")
 
 
@@ -142,8 +143,9 @@ class Layout:
 
     def _end(self, heading: Heading, following: int) -> int:
         """Before a page of its own that holds no mathematics, such as an honour code."""
-        peers = [each for each in self._inside([(heading.end, following)]) if each.style == heading.style]
-        for peer in peers if not heading.weak else ():
+        for peer in self._inside([(heading.end, following)]):
+            if not (_BACK_MATTER.match(peer.title) or (peer.style == heading.style and not heading.weak)):
+                continue
             if not peer.opens_an_answer and not self._has_maths([(peer.start, following)]):
                 return peer.start if self._has_maths([(heading.start, peer.start)]) else following
         return following
