@@ -11,8 +11,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, permutations
 
-from proofcheck.grading.assess import inductions
-from proofcheck.grading.assess.moves import Move, Script, denial, is_range, signs_of_bars
+from proofcheck.grading.assess import goals, inductions
+from proofcheck.grading.assess.moves import Move, Script, denial, is_range, sides_of_equivalence, signs_of_bars
 from proofcheck.grading.assess.named_rules import fits
 from proofcheck.grading.assess.small.forms import operators_in, restates
 from proofcheck.grading.assess.small.lines import Line, facts_for
@@ -129,6 +129,9 @@ class Argument:
     def reached(self, crux: Crux, hypotheses: tuple[Formula, ...] = ()) -> Theorem | None:
         if not self.lines:
             return None
+        if crux is self.crux and (self.script.witnesses or sides_of_equivalence(crux.goal)):
+            way = goals.by_the_witness if self.script.witnesses else goals.by_both_directions
+            return self.attempt(partial(way, self.setting(hypotheses), self.script, self.derived, self.lines))
         return self.attempt(lambda: crux.step(self.setting(hypotheses), crux.goal, self.lines, told=self.told))
 
     def gaps(self) -> list[Move]:

@@ -210,14 +210,14 @@ def _unrefuted(
     if not (argument.script.moves or argument.script.suppositions):
         return _review("The answer is in words, which only a person can judge.")
     finding = finding_of(argument, theorem)
+    if document.targets[0].for_some and finding.outcome is Outcome.INCOMPLETE:
+        return _review("No value was found that is shown to do what the goal asks.")
     if finding.outcome is not Outcome.INCOMPLETE:
         return _vouched(finding)
     for remark in unread_words(document, (Weight.IDLE, Weight.GIVING_UP)):
         line = remark.place.line
         reason = f"The formulas alone make no proof, and the words on line {line} were not all understood."
         return _review(reason, f"By its formulas alone: {finding.reason} {basis if suggested else ''}".strip(), line)
-    if document.targets[0].for_some:
-        return _review("No value was found that does what the goal asks.")
     for statement, step in judged:
         if step.certificate and statement not in derived and not all(map(is_range, step.certificate.needs)):
             # The condition may be all that kept the line from being a small step, and a marker may well grant it.

@@ -7,7 +7,8 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from proofcheck.grading.assess.argument import Argument, names_a_rule
-from proofcheck.grading.assess.moves import CLOSABLE, Move, Supposition, is_about_indices, is_range
+from proofcheck.grading.assess.moves import CLOSABLE, Move, Supposition, is_about_indices, is_range, sides_of_equivalence
+from proofcheck.grading.assess.goals import directions_shown
 from proofcheck.grading.assess.small.forms import outline
 from proofcheck.grading.assess.small.rules import extreme_of
 from proofcheck.grading.outcomes import Outcome
@@ -93,6 +94,8 @@ def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
         if doubt := next(_doubts(argument), None):
             return Finding(Outcome.REVIEW, f"The steps reach the goal, but {doubt.text}.", doubt.line)
         return Finding(certificate, "Small steps lead from the givens to the goal.")
+    if sides_of_equivalence(argument.script.goal):
+        return _short_of_an_equivalence(argument)
     if circle := _assumed_goal(argument):
         reason = f"Line {circle} takes the goal for granted, and works from it."
         return Finding(Outcome.INCOMPLETE, reason, circle, "assumes the goal")
@@ -100,6 +103,16 @@ def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
     if hope := next(_hopes(argument), None):
         return Finding(Outcome.REVIEW, f"Every line is true, but {hope.text}.", hope.line)
     return Finding(Outcome.INCOMPLETE, reason, line, kind)
+
+
+def _short_of_an_equivalence(argument: Argument) -> Finding:
+    script = argument.script
+    shown = list(directions_shown(argument.root, script, argument.derived))
+    supposed = {each.formula for each in script.suppositions} - argument.needless
+    one_way = not script.reverses and not any(move.statement.arrow in ("<=", "<=>") for move in script.moves)
+    if len(shown) == len(supposed) == 1 and one_way and all(move.hypotheses for move in script.moves if move.is_asserted):
+        return Finding(Outcome.INCOMPLETE, "Only one direction is shown.", None, "one direction")
+    return Finding(Outcome.REVIEW, "Every line is true, but both directions could not be traced through them.")
 
 
 def _line(move: Move | Supposition) -> int:
@@ -140,6 +153,7 @@ def _added(argument: Argument) -> list[Supposition | Move]:
         and not is_about_indices(each.formula)
         and each.formula not in argument.inductive
         and each.formula not in argument.needless
+        and each.formula not in sides_of_equivalence(argument.script.goal)
         and not any(map(each.is_opposed_to, argument.script.suppositions))
         and not argument.loses_no_generality(each.formula)
         and not argument.attempt(partial(argument.root.shows, each.formula))

@@ -20,6 +20,7 @@ from proofcheck.terms import (
     Call,
     Determined,
     Formula,
+    Implies,
     Pow,
     Rel,
     Sort,
@@ -68,6 +69,10 @@ class Move:
     guesses: tuple[Formula, ...]
     """Hypotheses that the student may mean to be open. What is derived under one still has to have it closed."""
 
+    @property
+    def is_asserted(self) -> bool:
+        return self.statement.role in (Role.CLAIM, Role.GOAL)
+
     def renamed(self, rename: Renaming) -> "Move":
         return replace(
             self,
@@ -98,6 +103,8 @@ class Script:
     """What the student's own names stand for."""
     sequences: frozenset[str] = frozenset()
     """Those that the student defines by a recursion, which is then among the givens."""
+    witnesses: tuple[Term, ...] = ()
+    """The values that the student offers for what the goal says exists."""
 
     def says(self, *kinds: RemarkKind) -> bool:
         return any(remark.kind in kinds for remark in self.remarks)
@@ -128,7 +135,7 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
     given = [each for each in statements if each.external and (not each.defines or each.defines in document.complete)]
     recursive = recursions(statements, document.complete)
     given += [*recursive, *_new_algebras(statements, document.complete)]
-    stated = (*(formula for statement in given for formula in statement.givens), *document.targets[0].ranges)
+    stated = (*(formula for statement in given for formula in statement.givens), *_ranges_of_goal(document))
     assumed = assumptions(document.symbols.claim(targets[0], stated))
     goal, *milestones = map(unfold, targets)
     own = [entry for entry in document.entries if not entry.external]
@@ -144,14 +151,30 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
     )
     script.sequences = frozenset(each.defines for each in recursive if each.defines)
     writer = _Writer(script, document)
-    starts = {premise for each in statements if each.arrow == "=>" for premise in each.premises}
+    arrows = ("=>", "<=>") if sides_of_equivalence(goal) else ("=>",)
+    starts = {premise for each in statements if each.arrow in arrows for premise in each.premises}
     for statement in statements:
         if statement not in given:
             writer.add(
                 statement,
                 supposed=statement.role in SUPPOSED_ROLES or (statement.role is Role.PREMISE and statement in starts),
             )
+    sought = document.targets[0].for_some
+    script.witnesses = tuple(value for each in sought if (value := writer.names.expanded(each)) is not each)
     return script
+
+
+def _ranges_of_goal(document: Document) -> tuple[Formula, ...]:
+    """Those of what is to be found are part of the goal, and so no givens."""
+    goal = document.targets[0]
+    return tuple(each for each in goal.ranges if each.free.isdisjoint(goal.for_some))
+
+
+def sides_of_equivalence(goal: Formula) -> tuple[Formula, ...]:
+    match goal:
+        case And((Implies(one, other), Implies(start, end))) if (start, end) == (other, one):
+            return one, other
+    return ()
 
 
 def _new_algebras(statements: Sequence[Statement], taken: frozenset[str]) -> Iterator[Statement]:
@@ -166,16 +189,17 @@ def _new_algebras(statements: Sequence[Statement], taken: frozenset[str]) -> Ite
 class _Writer:
     def __init__(self, script: Script, document: Document) -> None:
         self._script, self._document = script, document
-        self._names = Names(symbol_names(*script.givens, script.goal))
+        sought = symbol_names(*document.targets[0].for_some)
+        self.names = Names(symbol_names(*script.givens, script.goal) - sought)
         self._wholes: dict[Statement | None, Formula] = {}
 
     def _meant(self, formula: Formula | None) -> Formula:
-        return self._names.expanded(unfold(formula or TRUE))
+        return self.names.expanded(unfold(formula or TRUE))
 
     def add(self, statement: Statement, *, supposed: bool) -> None:
         script = self._script
         if statement.role in SUPPOSED_ROLES and (
-            value := self._names.define(statement, unfold(statement.formula or TRUE))
+            value := self.names.define(statement, unfold(statement.formula or TRUE))
         ):
             script.defined.append(value)
             self._wholes[statement] = self._meant(statement.formula)
@@ -184,14 +208,22 @@ class _Writer:
             script.moves += [move.renamed(self._meant) for move in general]
             return
         if statement.role is Role.HYPOTHESIS and statement.scope.kind is ScopeKind.INDUCTION:
-            self._names.count_by(statement.formula or TRUE, script.goal)
+            self.names.count_by(statement.formula or TRUE, script.goal)
         # Prose can make a claim look like a hypothesis. If it can be derived, that makes no difference.
         may_be_claim = statement.scope.kind not in CLOSABLE and not is_about_indices(self._meant(statement.formula))
         if statement.role not in SUPPOSED_ROLES or may_be_claim:
             script.moves.append(self._move(statement))
+        if statement.arrow == "<=>" and sides_of_equivalence(script.goal):
+            script.moves += self._converses(script.moves[-1])
         for given in statement.givens if supposed else ():
             parts = conjuncts(self._meant(self._at_the_steps_index(statement, given)))
             script.suppositions += [Supposition(statement, part) for part in parts]
+
+    def _converses(self, move: Move) -> Iterator[Move]:
+        """A row after "iff" also leads back to the row before it."""
+        for premise in move.statement.premises[-1:]:
+            formula = self._wholes.get(premise) or self._meant(premise.formula)
+            yield replace(move, formula=formula, hypotheses=(move.formula,), whole=None, guesses=())
 
     def _at_the_steps_index(self, statement: Statement, given: Formula) -> Formula:
         """ "Assume P(k)" is read as the claim in the problem's own index, although the step is worked in k."""
@@ -208,6 +240,9 @@ class _Writer:
         open_scopes = list(statement.scope.outwards())
         held = [each for each in self._script.suppositions if each.statement.scope in open_scopes]
         held = [each for at, each in enumerate(held) if not any(map(each.is_opposed_to, held[at + 1 :]))]
+        # "Conversely, suppose ..." ends the supposition of the other side.
+        sides = [each for each in held if each.formula in sides_of_equivalence(self._script.goal)]
+        held = [each for each in held if each not in sides[:-1]]
         ranges = tuple(
             map(self._meant, self._document.symbols.claim(statement.formula or TRUE, statement.ranges).givens)
         )

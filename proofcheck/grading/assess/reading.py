@@ -1,6 +1,7 @@
 """Reading an answer together with its problem, so that both speak of the same symbols."""
 
 import os
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
@@ -20,10 +21,12 @@ from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.reports.document import Written
-from proofcheck.terms import Formula, Rel, Sym, Term, all_of, substitute, symbol_names
+from proofcheck.terms import And, Formula, Implies, Rel, Sym, Term, all_of, substitute, symbol_names
 
 MAX_STEPS = 300
 """In one answer. Ten times a long homework proof, and few enough to judge in Gradescope's ten minutes."""
+_IMPLIES = re.compile(r"\\(?:implies|Rightarrow|Longrightarrow)(?![A-Za-z])|⇒|⟹")
+_QUANTIFIED = re.compile(r"\\(?:forall|exists|iff|Leftrightarrow|Longleftrightarrow|text)|[∀∃⇔⟺]")
 
 
 class UnreadProblem(UserError):
@@ -84,10 +87,11 @@ def _suffix(answer: Answer) -> str:
 
 
 def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path | None) -> Document:
-    targets = [problem.statement, *(milestone.statement for milestone in problem.milestones)]
+    *supposed, goal = _without_its_premise(problem)
+    targets = [goal, *(milestone.statement for milestone in problem.milestones)]
 
     def read(text: str, spellings: dict[str, str]) -> Document:
-        stated = (*problem.givens, *problem.earlier)
+        stated = (*problem.givens, *problem.earlier, *supposed)
         givens, wanted = ([respelt(each, spellings) for each in group] for group in (stated, targets))
         document = read_text(
             text,
@@ -100,6 +104,7 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
             places=answer.places,
         )
         _separate_witnesses(document, givens)
+        _as_one_target(document, wanted[0])
         return document
 
     text = tidied(problem, answer.text or "")
@@ -108,11 +113,48 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
     used = frozenset().union(*(each.names for each in own)) - {each.defines for each in own}
     if (meant := (with_epsilon(problem, text, used), stand_ins(problem, used))) != (text, {}):
         document = read(*meant)
+    _take_witnesses(document)
     _set_trials_aside(document)
     document.skipped += _dropped(document, meant[0], _suffix(answer), folder)
     if len(document.entries) > MAX_STEPS:
         raise UserError(f"it is over the limit of {MAX_STEPS} steps")
     return document
+
+
+def _without_its_premise(problem: Problem) -> list[str]:
+    """To show that A implies B is to show B, given A."""
+    parts = _IMPLIES.split(problem.statement)
+    is_plain = problem.task == "goal" and len(parts) == 2 and not _QUANTIFIED.search(problem.statement)
+    return parts if is_plain and parts[0].count("(") == parts[0].count(")") else [problem.statement]
+
+
+def _as_one_target(document: Document, goal: str) -> None:
+    """An equivalence or an existence is one formula, where a document would have several steps."""
+    symbols, targets = document.symbols, document.targets
+    statements = symbols.read(goal)
+    own = targets[: sum(len(each.links) for each in statements)]
+    try:
+        if sought := tuple(symbol for each in statements for symbol in each.some):
+            whole = symbols.existence(symbols.parts(goal))[0][0]
+        elif [each.joiner for each in statements[1:]] == ["iff"]:
+            one, other = (each.meaning() for each in statements)
+            whole = And((Implies(one, other), Implies(other, one)))
+        else:
+            return
+    except Unreadable as error:
+        raise UnreadProblem(f"cannot read {goal}: {error}") from None
+    targets[: len(own)] = [replace(each, formula=whole, for_some=sought, source=goal) for each in own[:1]]
+
+
+def _take_witnesses(document: Document) -> None:
+    """Where the goal asks for a value, the first equation for its letter chooses one."""
+    sought = {symbol for each in document.targets[:1] for symbol in each.for_some}
+    for entry in (each for each in document.entries if isinstance(each, Statement) and not each.external):
+        match entry.formula:
+            case Rel("=", Sym() as letter, value) if letter in sought and value.free.isdisjoint(sought):
+                sought.remove(letter)
+                entry.role, entry.defines, entry.doubt = Role.DEFINITION, letter.name, None
+                entry.givens = (entry.formula,)
 
 
 def _set_trials_aside(document: Document) -> None:
