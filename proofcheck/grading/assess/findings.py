@@ -7,8 +7,15 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from proofcheck.grading.assess.argument import Argument, names_a_rule
-from proofcheck.grading.assess.moves import CLOSABLE, Move, Supposition, is_about_indices, is_range, sides_of_equivalence
 from proofcheck.grading.assess.goals import directions_shown
+from proofcheck.grading.assess.moves import (
+    CLOSABLE,
+    Move,
+    Supposition,
+    is_about_indices,
+    is_range,
+    sides_of_equivalence,
+)
 from proofcheck.grading.assess.small.forms import outline
 from proofcheck.grading.assess.small.rules import extreme_of
 from proofcheck.grading.outcomes import Outcome
@@ -110,7 +117,11 @@ def _short_of_an_equivalence(argument: Argument) -> Finding:
     shown = list(directions_shown(argument.root, script, argument.derived))
     supposed = {each.formula for each in script.suppositions} - argument.needless
     one_way = not script.reverses and not any(move.statement.arrow in ("<=", "<=>") for move in script.moves)
-    if len(shown) == len(supposed) == 1 and one_way and all(move.hypotheses for move in script.moves if move.is_asserted):
+    if (
+        len(shown) == len(supposed) == 1
+        and one_way
+        and all(move.hypotheses for move in script.moves if move.is_asserted)
+    ):
         return Finding(Outcome.INCOMPLETE, "Only one direction is shown.", None, "one direction")
     return Finding(Outcome.REVIEW, "Every line is true, but both directions could not be traced through them.")
 

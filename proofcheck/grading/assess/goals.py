@@ -51,7 +51,9 @@ def by_the_witness(
     root: Setting, script: Script, derived: Mapping[Move, Theorem], lines: Sequence[Line]
 ) -> Theorem | None:
     """The student's value must be defined, and one of their lines must say that it does what is asked."""
-    if not script.witnesses or not all(root.shows(each) for value in script.witnesses for each in conditions(value, {})):
+    if not script.witnesses or not all(
+        root.shows(each) for value in script.witnesses for each in conditions(value, {})
+    ):
         return None
     with suppress(RuleError):
         rules, asked = [], script.goal
