@@ -22,7 +22,7 @@ from proofcheck.judging.workers.pool import Failure, Workers
 from proofcheck.reading.source.files import PICTURE, line_in_print
 
 ANSWER_SECONDS = 20.0  # CPU time outside the engine. An ordinary answer takes a hundredth of this.
-_PICTURE = re.compile(rf"{re.escape(PICTURE)}|\\include(?:graphics|pdf)|!\[[^][]*\][(\[]|<img\b")
+_PICTURE = re.compile(rf"{re.escape(PICTURE)}|\\include(?:graphics|pdf)|!\[[^][]*\][(\[]|^[^`\n]*<img\b", re.M)
 """It may be the rest of the answer."""
 
 

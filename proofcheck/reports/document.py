@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -32,6 +32,7 @@ The last argument shows the step as its PDF prints it.
 _Line: TypeAlias = tuple[str | None, int | None, int | None, int]
 
 _SLOT = re.compile(rf"(?P<newline>\n)?(?P<slot>{markup.SLOT})(?P<punctuation>[.,;:]?)")
+_CODE = "\N{INVISIBLE SEPARATOR}"
 _GAP = Markup('<span class="gap">Not read: {}{}</span>')
 _CROP = Markup('<img class="crop" alt="{}, as it is printed" src="data:image/png;base64,{}">')
 _PROSE = [
@@ -75,7 +76,7 @@ def written(path: Path, within: Path | None = None) -> Written | None:
 
 def view(text: Written, steps: Sequence[Step], marker: Marker) -> View:
     page, formulas = text.page, _Formulas(text, steps)
-    prose = page.prose.chars
+    prose, code = _with_code_marked(text)
     for pattern, spelling in _PROSE:
         prose = pattern.sub(spelling, prose)
     html = _markdown().render(prose)
@@ -100,7 +101,22 @@ def view(text: Written, steps: Sequence[Step], marker: Marker) -> View:
         chained = slot["newline"] and not maths.display and RELATION.match(maths.text.chars.lstrip())
         return f"{'<br>' if chained else slot['newline'] or ''}{_formula(maths, ends, mark, slot['punctuation'])}"
 
+    html = re.sub(_CODE, lambda _: Markup("<code>{}</code>").format(next(code, "")), html)
     return View(Markup(_SLOT.sub(formula, html)), [step for step in steps if id(step) not in shown])
+
+
+def _with_code_marked(text: Written) -> tuple[str, Iterator[str]]:
+    """The reader leaves only dots of inline code, so it is taken from the source again."""
+    prose, code = text.page.prose, []
+
+    def marked(dots: re.Match[str]) -> str:
+        source = text.sources.as_written(prose[dots.start() : dots.end()])
+        if not source.startswith("`"):
+            return dots[0].replace(_CODE, "")
+        code.append(re.sub(markup.SLOT, "", source.strip("`")))
+        return _CODE
+
+    return re.sub(f"…|{_CODE}", marked, prose.chars), iter(code)
 
 
 @cache

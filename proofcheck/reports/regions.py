@@ -26,7 +26,7 @@ class Picture(NamedTuple):
 
 
 def region_picture(step: Step) -> Picture | None:
-    """None for a step with no counterexample, and for one whose failure the grid misses."""
+    """None for a step with no counterexample, for one whose failure the grid misses, and for one that never holds."""
     if step.claim is None or step.verdict not in _PICTURED:
         return None
     from proofcheck.refute.search.picture import sample_region
@@ -42,7 +42,7 @@ def region_picture(step: Step) -> Picture | None:
             paths[state] += f"M{x} {y}h{length}v1h-{length}z"
             x += length
     # Floats only sketch, so a picture that contradicts the exact verdict is left out.
-    if not paths["fails"]:
+    if not paths["fails"] or not paths["holds"]:
         return None
     axes = [Scale(plain(f"${axis.name}$"), f"{axis.values[0]:.2g}", f"{axis.values[-1]:.2g}") for axis in region.axes]
     return Picture(len(region.cells[0]), len(region.cells), paths["holds"], paths["fails"], axes)

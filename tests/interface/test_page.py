@@ -19,7 +19,7 @@ MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
 PAPER = r"""\documentclass{article}\newcommand{\sq}[1]{\left(#1\right)^2}
 \newcommand{\shown}[1]{\begin{equation} #1 \end{equation}}
 \begin{document}
-\section{Shrinking}
+\section{Setting}
 Let $0 < b < 1$. Expanding the square,
 \begin{align}
 \sq{1-b} &= 1 - 2b + b^2 \\
@@ -39,7 +39,7 @@ def paper(tmp_path_factory):
     """The page that the installed command writes."""
     folder = tmp_path_factory.mktemp("paper")
     (folder / "paper.tex").write_text(PAPER)
-    (folder / "part.tex").write_text("An included remark. Then $b > 0$.\n")
+    (folder / "part.tex").write_text("We rearrange the terms. Then $b > 0$.\n")
     command = [Path(sys.executable).with_name("proofcheck"), "check", "paper.tex", "--html", "out/report.html"]
     assert subprocess.run(command, cwd=folder, capture_output=True).returncode == 1
     return (folder / "out/report.html").read_text(encoding="utf-8")
@@ -66,9 +66,9 @@ def squeezed(locator):
 
 def test_the_text_is_shown_in_order_with_its_macros_and_a_verdict_on_each_step(visit, paper):
     page = visit(paper)
-    assert page.inner_text(".text h3, .text h4") == "Shrinking"
+    assert page.inner_text(".text h3, .text h4") == "Setting"
     text = squeezed(page.locator(".text"))
-    places = [text.index(part) for part in ("Expandingthesquare", "(1−b)2", "(7)", "Anincludedremark", "Also", "∮")]
+    places = [text.index(part) for part in ("Expandingthesquare", "(1−b)2", "(7)", "Werearrangetheterms", "Also", "∮")]
     assert places == sorted(places)
     marks = page.locator(".mark > summary").evaluate_all("all => Object.fromEntries(all.map(s => [s.id, s.title]))")
     assert [marks[name] for name in ("line-5", "line-7", "step-7", "line-11", "line-11.2")] == [
@@ -111,6 +111,11 @@ def test_an_edit_is_shown_with_its_change_marked(visit, write):
     edited = replace(report.steps[-1], edit=Edit((3, 15, 3, 16), "-", "+"))
     page = visit(report_page([replace(report, steps=(edited,))]))
     assert page.inner_html(".edit code") == "$$(1-b)^2 = 1 <del>+</del><ins>-</ins> 2b + b^2.$$"
+
+
+def test_inline_code_is_shown_as_text(write):
+    report = check_file(write("notes.md", "Run `plot <b>` … and see that $1 < 2$.\n"))
+    assert "Run <code>plot &lt;b&gt;</code> … and" in report_page([report])
 
 
 def test_the_keyboard_filters_a_list_of_claims(visit, write):
