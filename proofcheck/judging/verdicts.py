@@ -24,6 +24,7 @@ class Verdict(StrEnum):
 
 
 HOLDS = (Verdict.PROVED, Verdict.CONDITIONAL)
+ACCUSED = (Verdict.REFUTED, Verdict.SUSPECT)
 
 
 class NoEvidence(Enum):

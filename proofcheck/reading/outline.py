@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.source.files import Place as Place
+from proofcheck.reading.source.files import Sources
+from proofcheck.reading.source.text import Text
 from proofcheck.terms import Domains, Formula, Sym
 
 
@@ -93,6 +95,19 @@ class Lapse(NamedTuple):
     scope: Scope
 
 
+class Written(NamedTuple):
+    """A link's LaTeX, with its macros expanded and the place of each character."""
+
+    left: Text
+    sign: Text
+    right: Text
+    sources: Sources
+
+    @property
+    def latex(self) -> tuple[str, str, str]:
+        return self.left.chars, self.sign.chars, self.right.chars
+
+
 @dataclass(eq=False, kw_only=True)
 class Statement:
     """One hypothesis or definition, or one link of a chain."""
@@ -103,6 +118,7 @@ class Statement:
     """Of its relation sign."""
     span: tuple[int, int, int, int] | None
     source: str
+    written: Written | None = field(default=None, repr=False)
     formula: Formula | None = None
     """As written, with its indices free. None if it was not understood; `problem` then says why."""
     problem: str | None = None
@@ -238,6 +254,8 @@ class Remark:
     introduces: frozenset[str] = frozenset()
     supposed: bool = False
     """A word such as "let" or "assume" shows it to be a hypothesis."""
+    describes: bool = False
+    """It says what its `names` are."""
     labelled: bool = False
     """It calls its symbols something, such as a width, that may be positive without a word being said."""
     heading: bool = False

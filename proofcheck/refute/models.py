@@ -1,9 +1,10 @@
 """A claim about notions or matrices, narrowed to a claim about numbers. What breaks the latter breaks the former."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count, islice, product
 from typing import TypeVar, cast
 
@@ -44,6 +45,7 @@ from proofcheck.terms import (
     provided,
     substitute,
     symbol_names,
+    unfold,
     walk,
     within,
 )
@@ -69,6 +71,8 @@ class Instance:
     functions: Mapping[str, Term] = field(default_factory=dict)
     """The formula of each function, by how its value at x is written."""
     matrices: Mapping[str, Grid] = field(default_factory=dict)
+    narrowed: Callable[[Formula], Formula] = unfold
+    """What another goal in the same symbols comes to."""
 
 
 def needs_a_model(claim: Claim) -> bool:
@@ -121,6 +125,7 @@ def _denied(formula: Formula) -> Formula:
 
 
 def _instances(claim: Claim) -> Iterator[Instance]:
+    whole = claim
     try:
         claim = _relevant(_with_definitions_put_in(_opened(claim)))
         maps = _maps(claim)
@@ -130,7 +135,8 @@ def _instances(claim: Claim) -> Iterator[Instance]:
     for chosen in islice(product(*families), MAX_CHOICES):
         for order in ORDERS if claim.sizes and not maps else (1,):
             with suppress(ShapeError):
-                yield _Narrowing(claim, maps, dict(zip(maps, chosen, strict=True)), order).instance()
+                narrowing = _Narrowing(claim, maps, dict(zip(maps, chosen, strict=True)), order)
+                yield replace(narrowing.instance(), narrowed=partial(narrowing.other_goal, whole))
 
 
 def _opened(claim: Claim) -> Claim:
@@ -263,6 +269,9 @@ class _Narrowing:
         }
         facts = dict.fromkeys(part for given in (*givens, *lines) for part in conjuncts(given))
         return Instance(Claim(goal, tuple(facts), domains), functions, self._matrices)
+
+    def other_goal(self, whole: Claim, goal: Formula) -> Formula:
+        return self._formula(_with_definitions_put_in(replace(whole, goal=unfold(goal))).goal, wanted=False)
 
     def _require_plain_symbols(self) -> None:
         """`f^*` and an undescribed `x^*` are tied to f by custom, and a given about `f(x)` may be meant of every x."""

@@ -10,8 +10,8 @@ from itertools import islice
 
 from proofcheck.judging.advice.regions import is_too_long
 from proofcheck.judging.advice.repairs import MAX_LOOSENESS
+from proofcheck.judging.advice.sieve import Sieve
 from proofcheck.kernel.sorts import is_integer, is_matrix
-from proofcheck.refute.search.screen import Screen
 from proofcheck.terms import (
     ALL,
     ONE,
@@ -65,8 +65,8 @@ _REVERSED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=
 _OTHER_OPERATORS: dict[Operator, Operator] = {"max": "min", "min": "max", "sum": "prod", "prod": "sum"}
 
 
-def near_miss(claim: Claim, proves: Callable[[Formula], bool], *, exact: bool = False) -> Rel | None:
-    """The goal after such an edit. `proves` works under the claim's givens.
+def near_miss(claim: Claim, sieve: Sieve, proves: Callable[[Formula], bool], *, exact: bool = False) -> Rel | None:
+    """The goal after such an edit. `sieve` and `proves` work under the claim's givens.
 
     Many edits mend an inequality, so it must be left tight or, with `exact`, an identity.
     """
@@ -75,7 +75,7 @@ def near_miss(claim: Claim, proves: Callable[[Formula], bool], *, exact: bool = 
         return None
     # Sampling takes a derivative as a difference, which is too coarse to tell an identity.
     goal = map_children(goal, _differentiated)
-    screen = Screen(claim)
+    screen = sieve.screen
     if not screen.sees_failure:
         return None
     editor = _Editor(goal)
@@ -89,7 +89,7 @@ def near_miss(claim: Claim, proves: Callable[[Formula], bool], *, exact: bool = 
         edits = []
     edits = [edit for edit in dict.fromkeys(edits) if _keeps_its_symbols(goal, edit)]
     turned = [replace(goal, op=_REVERSED[goal.op])] if goal.op in _REVERSED else []
-    slack = screen.plausible([*turned, *edits])
+    slack = sieve.plausible([*turned, *edits])
     if not slack or ((flat := map_children(goal, _without_powers)) is not goal and proves(flat)):
         return None
     loosest = MAX_LOOSENESS * screen.mean_gap

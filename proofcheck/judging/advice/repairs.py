@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import islice
 
 from proofcheck.judging.advice.regions import ADVICE_EFFORT, is_too_long
+from proofcheck.judging.advice.sieve import Sieve
 from proofcheck.prove.search import proves
 from proofcheck.refute.exact.values import as_term
-from proofcheck.refute.search.screen import Screen
 from proofcheck.terms import (
     ONE,
     TWO,
@@ -56,10 +56,11 @@ def suggest_repair(claim: Claim) -> Formula | None:
     goal = claim.goal
     if not isinstance(goal, Rel) or is_too_long(goal):
         return None
-    screen = Screen(claim)
+    sieve = Sieve(claim)
+    screen = sieve.screen
     # A goal that fails only at a needle looks true after most edits, so sampling cannot choose among them.
     edits = islice(_edits(goal), MAX_EDITS) if screen.sees_failure else _weakened(goal)
-    slack = screen.plausible([edit for edit in dict.fromkeys(edits) if edit.lhs is not edit.rhs])
+    slack = sieve.plausible([edit for edit in dict.fromkeys(edits) if edit.lhs is not edit.rhs])
 
     def demerit(edit: Formula) -> tuple[bool, float, bool]:
         grows = len(edit.key) > len(goal.key) + 1

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Protocol
 
 from proofcheck.judging.advice.free_values import with_free_values
 from proofcheck.judging.advice.near_misses import near_miss
+from proofcheck.judging.advice.sieve import Sieve, at_one_entry
 from proofcheck.judging.claim.conventions import other_readings
 from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in, sides_of
@@ -17,10 +19,31 @@ from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Suspicio
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.outline import Document
 from proofcheck.refute.search.screen import Screen
-from proofcheck.terms import ONE, ZERO, Claim, Formula, Rel, Sort, Sym, chained, symbol_names, walk
+from proofcheck.terms import (
+    ONE,
+    ZERO,
+    Add,
+    Claim,
+    Div,
+    Formula,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    call,
+    chained,
+    sub,
+    symbol_names,
+    walk,
+)
 from proofcheck.terms.latex import to_latex
 
 ROUNDED = "the two sides agree to the printed digits"
+BEYOND_REACH = Cause("it holds at every point that was tried, but no proof was found; a line in between may give one")
+_STANDS_OUT = "the steps around it are proved from what was read"
 
 
 def accusation(failure: Judgement, obstacles: Sequence[Obstacle], slip: str | None) -> Judgement:
@@ -55,50 +78,98 @@ class Inquiry:
     conditions: Sequence[Fact]
     """What is only possible, and the open lines that may be conditions. A counterexample must meet them too."""
 
+    wider: Sequence[Fact]
+    """All that a conditional proof of the step might have used."""
+    stands_out: bool
+    """The steps around it are proved."""
+
     def outcome(self, tried: Outcome, obstacles: list[Obstacle]) -> Outcome:
         """`tried` holds a counterexample under the sure premises, if one was sought and found."""
-        failure, repair, slip = tried.judgement, None, None
+        failure, claim, repair, slip = tried.judgement, self.claim_under(self.sure), None, None
         if obstacles and not any(obstacle.excuses for obstacle in obstacles):
-            repair, slip = self._slip()
+            repair, slip = self._slip(obstacles)
             if slip:
-                failure = self.judge(with_free_values(self.claim_under(self.sure)), advise=False)
+                failure = self.judge(with_free_values(claim), advise=False)
         if failure.verdict is Verdict.REFUTED:
             if self._rounds(Fraction(1, 2)):
                 return Outcome(Judgement(reason=ROUNDED), tried.claim)
             failure, unmet = self._meeting_the_conditions(failure)
             late = [*self._conventions(), *unmet]
-            if late and not obstacles and not any(obstacle.excuses for obstacle in late):
-                repair, slip = self._slip()
+            if late and (not obstacles or slip is _STANDS_OUT) and not any(obstacle.excuses for obstacle in late):
+                repair, slip = self._slip([*late, *obstacles])
             obstacles = [*late, *obstacles]
         elif failure is not tried.judgement:
             failure = tried.judgement
         if repair and not opaque_in(self.around.goal):
             failure = replace(failure, repair=failure.repair or to_latex(repair))
         judgement = accusation(failure, obstacles, slip)
-        doubted = judgement.verdict is Verdict.UNPROVED and bool(obstacles)
-        return replace(tried, judgement=judgement, binding=doubted, cause=obstacles[0].cause if doubted else None)
+        if judgement.verdict is not Verdict.UNPROVED or not obstacles:
+            return replace(
+                tried, judgement=judgement, claim=self._sampled[0] if repair else claim if slip else tried.claim
+            )
+        if not any(obstacle.excuses for obstacle in obstacles) and not failure.counterexample and self._seems_true:
+            return replace(
+                tried,
+                judgement=Judgement(reason=BEYOND_REACH.missing),
+                cause=BEYOND_REACH,
+                suspected=claim if _are_remote(obstacles) else None,
+            )
+        suspected = claim if _are_remote(obstacles) else None
+        return replace(tried, judgement=judgement, binding=True, cause=obstacles[0].cause, suspected=suspected)
 
-    def _slip(self) -> tuple[Formula | None, str | None]:
+    @cached_property
+    def _sampled(self) -> tuple[Claim, Sieve]:
+        """The step under the most premises that points are found for."""
+        for premises in (self.wider, self.sure) if set(self.wider) - set(self.sure) else (self.sure,):
+            claim = self.claim_under(premises)
+            sieve = Sieve(at_one_entry(with_free_values(claim)))
+            if sieve.screen.has_points:
+                break
+        return claim, sieve
+
+    @property
+    def _seems_true(self) -> bool:
+        return self._sampled[1].screen.has_points and not self._sampled[1].screen.sees_failure
+
+    def _slip(self, obstacles: Sequence[Obstacle]) -> tuple[Formula | None, str | None]:
         """The step as it may have been meant, and the evidence of a slip in words."""
-        statement = self.around.statement
-        alone = not (
-            (statement.sure and statement.asserted) or statement.arrow or statement.before or statement.continued
-        )
+        statement, goal = self.around.statement, self.around.goal
+        if self._miscalculates():
+            return None, "its arithmetic is wrong"
+        linked = statement.arrow or statement.before or statement.continued
         # Words that were not read may quote a false formula in passing, or say when or how nearly a bound holds.
-        if alone and not (statement.display and is_equation(self.around.goal)):
+        if not (linked or (statement.sure and statement.asserted) or (statement.display and is_equation(goal))):
             return None, None
         if repair := self._near_miss():
             return repair, "one small edit makes it true"
-        return None, "the chain holds without the row" if self._is_needless() else None
+        if self._is_needless():
+            return None, "the chain holds without the row"
+        return None, _STANDS_OUT if self.stands_out and _are_remote(obstacles) else None
+
+    def _miscalculates(self) -> bool:
+        """Whether a calculation in numerals gives a result that is wrong by more than its last digit."""
+        goal = self.around.goal
+        if not (isinstance(goal, Rel) and goal.op == "=" and isinstance(goal.rhs, Num)) or isinstance(goal.lhs, Num):
+            return False
+        if not all(isinstance(node, Num | Add | Mul | Neg | Div | Pow) for node in walk(goal.lhs)):
+            return False
+        exact = not any(isinstance(node, Div | Pow) for node in walk(goal.lhs))
+        return (
+            exact
+            or goal.rhs.value.denominator > 1
+            or self._proves(Rel(">=", call("abs", sub(goal.lhs, goal.rhs)), ONE))
+        )
 
     def _near_miss(self) -> Formula | None:
-        around, goal = self.around, self.around.goal
+        around = self.around
         left, right = sides_of(around, self.facts)
-        if not isinstance(goal, Rel) or len((left ^ right) & around.undeclared) > 1:
+        lacking = (left ^ right) & around.undeclared if isinstance(around.goal, Rel) else frozenset()
+        if len(lacking) > 1:
             return None
-        claim = with_free_values(self.claim_under(self.sure))
-        exact = bool(opaque_in(goal) or (left ^ right) & around.undeclared)
-        return near_miss(claim, lambda edit: self._holds(replace(claim, goal=edit)), exact=exact)
+        whole, sieve = self._sampled
+        claim = at_one_entry(with_free_values(whole))
+        exact = bool(opaque_in(around.goal) or lacking)
+        return near_miss(claim, sieve, lambda edit: self._holds(replace(claim, goal=edit)), exact=exact)
 
     def _is_needless(self) -> bool:
         """Whether the chain of equations holds without a row that this link, and so the next one too, fails on."""
@@ -117,10 +188,7 @@ class Inquiry:
         )
         wide = [span for span in spans if isinstance(span, Rel) and span.op == "=" and span.lhs is not span.rhs]
         return (
-            bool(wide)
-            and not opaque_in(goal)
-            and Screen(self.claim_under(self.sure)).sees_failure
-            and any(map(self._proves, wide))
+            bool(wide) and not opaque_in(goal) and self._sampled[1].screen.sees_failure and any(map(self._proves, wide))
         )
 
     def _holds(self, claim: Claim) -> bool:
@@ -191,6 +259,10 @@ class Inquiry:
             elif again.verdict is not Verdict.VACUOUS or trailing_bounds(self.around.statement):
                 unmet.append(Obstacle(Cause(f"no counterexample was found that also meets {where}")))
         return failure, unmet
+
+
+def _are_remote(obstacles: Sequence[Obstacle]) -> bool:
+    return all(obstacle.remote and not obstacle.excuses for obstacle in obstacles)
 
 
 def _may_be_a_scale(symbol: Sym, claim: Claim) -> bool:

@@ -62,6 +62,7 @@ class Attempt:
         supposing: Sequence[Formula] = (),
         without: frozenset[Fact] = frozenset(),
         known: Certificate | None = None,
+        stands_out: bool = False,
     ) -> None:
         """`without` are hypotheses that the step may not use, nor any line derived from them.
 
@@ -71,6 +72,7 @@ class Attempt:
         judge = building_on(known, statement.formula, judge) if known and statement.formula else judge
         judge = allowing_for(document.other_numbers, judge)
         self._statement, self._goal, self._facts, self._document, self._judge = statement, goal, facts, document, judge
+        self._stands_out = stands_out
         self._beside, self._without = (*statement.ranges, *supposing), without
         self._own = symbol_names(goal, *self._beside)
         self._definitions, self._cone, _ = facts.tied_to(self._own, (Kind.DEFINITION,))
@@ -291,7 +293,16 @@ class Attempt:
         ):
             return rested
         inquiry = Inquiry(
-            around, self._facts, self._document, self._judge, self._claim, self._is_sure, sure, conditions
+            around,
+            self._facts,
+            self._document,
+            self._judge,
+            self._claim,
+            self._is_sure,
+            sure,
+            conditions,
+            [*sure, *undecided, *possible],
+            self._stands_out,
         )
         outcome = inquiry.outcome(second, obstacles)
         return replace(outcome, context=quoted, follows_from=self._slip_behind(sure))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.layouts import other_layouts
@@ -44,6 +44,8 @@ class Obstacle:
     """The step may not mean what it was read as, so that not even the mark of a slip tells against it."""
     quoted: bool = False
     """The cause is the author's own text, which was not understood."""
+    remote: bool = False
+    """It may bear on the step, but nothing shows that it does."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,20 @@ def surroundings(
     cone = facts.tied_to(symbol_names(goal), (Kind.DEFINITION,))[1]
     indices = {variable.name for given in statement.ranges for variable in given.free if variable.sort is Sort.INTEGER}
     loose = cone - document.complete - indices - {fact.defines for fact in tied}
+    # A gradient, an iterate and the point in a definition have names of their own, made from a declared one.
+    loose = frozenset(name for name in loose if (plain := _plain(name)) == name or not _is_known(plain, tied, facts))
     undeclared = frozenset(name for name in loose if not facts.is_declared(name))
     supplied = not loose and (document.answer or not cone.isdisjoint(document.complete))
     unranged = frozenset(name for name in loose if all(map(_is_an_equation, facts.declarations(name))))
     return Surroundings(statement, goal, tied, cone, undeclared, unranged, supplied)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"\A\\nabla |\A\{(.*?)(?:\{\})?\}\Z", r"\1", name)
+
+
+def _is_known(name: str, tied: Sequence[Fact], facts: Facts) -> bool:
+    return any(facts.is_declared(each) or any(each in fact.names for fact in tied) for each in (name, f"{{{name}}}"))
 
 
 def _is_an_equation(fact: Fact) -> bool:
@@ -126,13 +138,12 @@ def _unknown_symbols(around: Surroundings, facts: Facts, document: Document) -> 
         yield Obstacle(Cause(f"{_listed([name])} is not defined here", f"Define ${_written(name, goal)} = \\ldots$."))
     for name in sorted(around.cone & document.symbols.guessed)[:1]:
         missing = f"the text does not say whether {_listed([name])} is random, constant, an integer or a matrix"
-        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)}$ be a constant."))
+        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)}$ be a constant."), remote=name not in undeclared)
     nodes = list(walk(unfold(goal)))
     limits = symbol_names(*(node.upper for node in nodes if isinstance(node, Big)))
     for name in sorted(around.unranged - limits)[:1] if turns_on_signs(goal) else ():
-        yield Obstacle(
-            Cause(f"the text does not give the range of {_listed([name])}", f"Let ${_written(name, goal)} > 0$.")
-        )
+        missing = f"the text does not give the range of {_listed([name])}"
+        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)} > 0$."), remote=name not in undeclared)
     averaged = walk(*(node for node in nodes if isinstance(node, Expect)))
     for name in sorted(undeclared & {node.name for node in averaged if isinstance(node, Sym) and node.random})[:1]:
         missing = f"the text does not say what is known of the distribution of {_listed([name])}"
@@ -158,7 +169,7 @@ def _other_meanings(around: Surroundings, facts: Facts, document: Document) -> I
         if redefines or (fact.defines and _is_of_a_distribution(fact)):
             yield _quoted(fact.origin)
     for need in statement.presumes[:1]:
-        yield Obstacle(Cause(f"it is read as if ${to_latex(need)}$"), excuses=need is USUAL_ARITHMETIC)
+        yield Obstacle(Cause(f"it is read as if ${to_latex(need)}$"), excuses=need is USUAL_ARITHMETIC, remote=True)
 
 
 def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Iterator[Obstacle]:
@@ -170,13 +181,24 @@ def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Ite
     unread += [fact for fact in facts.about(Kind.UNREAD, [None]) if free or (document.answer and _is_supposed(fact))]
     if free and not unread and (around.undeclared or not around.cone):
         unread = facts.about(Kind.DISTANT, [None], 1)
+    complete = (
+        f"This context is complete for {_listed(sorted(set(map(_plain, around.cone))))}." if around.cone else None
+    )
     if statement.doubt and not around.supplied:
-        yield Obstacle(Cause(statement.doubt), quoted=True)
-    yield from (_quoted(fact.origin) for fact in sorted(unread, key=lambda fact: -fact.serial)[:MOST_QUOTED])
+        yield Obstacle(Cause(statement.doubt, complete), quoted=True, remote=True)
+    for fact in sorted(unread, key=lambda fact: (_is_remote(fact), -fact.serial))[:MOST_QUOTED]:
+        yield Obstacle(replace(_quoted(fact.origin).cause, declaration=complete), quoted=True, remote=_is_remote(fact))
     if free and statement.appeals:
-        yield Obstacle(Cause("the reason that is given for it may be one that the text has not stated"))
+        yield Obstacle(
+            Cause("the reason that is given for it may be one that the text has not stated"), remote=bool(around.tied)
+        )
     if free and (unfound := [label for label in statement.cites if not facts.labelled([label])]):
         yield Obstacle(Cause(f"it cites {unfound[0]}, which is not among the lines that were read"))
+
+
+def _is_remote(unread: Fact) -> bool:
+    """Words that neither suppose anything nor say what a symbol is."""
+    return isinstance(unread.origin, Remark) and not (unread.origin.supposed or unread.origin.describes)
 
 
 def _bears(fact: Fact, reached: frozenset[str], around: Surroundings, document: Document) -> bool:

@@ -22,6 +22,8 @@ class Outcome:
     follows_from: int | None = None
     binding: bool = False
     cause: Cause | None = None
+    suspected: Claim | None = None
+    """The claim of an undecided step, if nothing that its symbols need is seen to be missing."""
 
     @property
     def verdict(self) -> Verdict:

@@ -11,12 +11,15 @@ from proofcheck.judging.claim.judge import judge as engine
 from proofcheck.judging.claim.restating import restated
 from proofcheck.judging.document.accusation import ROUNDED
 from proofcheck.judging.document.attempts import NO_PROOF, Attempt
+from proofcheck.judging.document.edits import edit_for
 from proofcheck.judging.document.facts import Fact, Kind
 from proofcheck.judging.document.lemmas import under
+from proofcheck.judging.document.neighbourhood import standing_out
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.scopes import Scopes
 from proofcheck.judging.document.trailing_reasons import later_reasons
 from proofcheck.judging.verdicts import (
+    ACCUSED,
     HOLDS,
     FileReport,
     Heading,
@@ -34,8 +37,10 @@ from proofcheck.reading.document.opening import BadContext, Opened, open_documen
 from proofcheck.reading.document.reader import read_parts
 from proofcheck.reading.document.statements import require_room
 from proofcheck.reading.outline import Document, Remark, Role, Scope, ScopeKind, Statement
-from proofcheck.terms import Formula, Rel, all_of
+from proofcheck.terms import Claim, Formula, Rel, all_of
 from proofcheck.terms.latex import to_latex
+
+_THE_FILE_ITSELF = ""
 
 
 def check_document(
@@ -73,7 +78,11 @@ def check_opened(path: Path, opened: Opened, judge: Judge, store: Store) -> File
     ]
     return FileReport(
         path=str(path),
-        steps=tuple(step for report in reports for step in report.steps),
+        steps=tuple(
+            replace(step, follows_from_path=str(path)) if step.follows_from_path == _THE_FILE_ITSELF else step
+            for report in reports
+            for step in report.steps
+        ),
         unchecked=tuple(sorted((each for report in reports for each in report.unchecked), key=lambda each: each.line)),
         context_notes=tuple(dict.fromkeys(note for report in reports for note in report.notes)),
     )
@@ -100,18 +109,43 @@ def judge_document(
 
     A caller that has its own `proofs` of some statements spares the engine those. They may rest on `standing` givens.
     """
-    steps = _Pass(document, judge, standing, proofs or {}).run()
-    return [
-        (entry, steps[entry])
-        for entry in document.entries
-        if isinstance(entry, Statement) and entry in steps and not entry.carried
-    ]
+    judge = _remembering(judge)
+    first = _Pass(document, judge, standing, proofs or {})
+    steps = first.run()
+    ordered = [each for each in document.entries if isinstance(each, Statement) and each in steps and not each.carried]
+    odd = () if document.answer else standing_out(first.suspected, ordered, steps)
+    if failing := {each for each in odd if judge(first.suspected[each], advise=False).verdict is Verdict.REFUTED}:
+        # A slip is no premise, so the steps after it are judged again too.
+        steps = _Pass(document, judge, standing, proofs or {}, failing).run()
+    for statement in () if document.answer else ordered:
+        steps[statement] = replace(steps[statement], edit=edit_for(statement, steps, document.symbols, judge))
+    return [(statement, steps[statement]) for statement in ordered]
+
+
+def _remembering(judge: Judge) -> Judge:
+    known: dict[object, Judgement] = {}
+
+    def judged(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
+        key = claim.goal, claim.givens, claim.lemmas, claim.for_some, tuple(claim.domains), refute, advise, hasty
+        if key not in known:
+            known[key] = judge(claim, refute=refute, advise=advise, hasty=hasty)
+        return known[key]
+
+    return judged
 
 
 class _Pass:
     def __init__(
-        self, document: Document, judge: Judge, standing: Collection[Formula], proofs: Mapping[Statement, Certificate]
+        self,
+        document: Document,
+        judge: Judge,
+        standing: Collection[Formula],
+        proofs: Mapping[Statement, Certificate],
+        odd: Collection[Statement] = (),
     ) -> None:
+        """`odd` are the steps that fail where those around them are proved."""
+        self._odd = odd
+        self.suspected: dict[Statement, Claim] = {}
         self._document, self._judge, self._proofs = document, judge, proofs
         self._scopes = Scopes(document.symbols)
         self._scopes.facts.standing.update(standing)
@@ -222,7 +256,15 @@ class _Pass:
     ) -> Attempt:
         facts, known = self._scopes.facts, self._proofs.get(statement)
         return Attempt(
-            statement, goal, facts, self._document, self._judge, supposing=supposing, without=without, known=known
+            statement,
+            goal,
+            facts,
+            self._document,
+            self._judge,
+            supposing=supposing,
+            without=without,
+            known=known,
+            stands_out=statement in self._odd,
         )
 
     def _attempt(
@@ -299,6 +341,13 @@ class _Pass:
 
     def _report(self, statement: Statement, outcome: Outcome, used: list[Fact]) -> None:
         used = used if outcome.verdict in HOLDS else []
+        self.suspected |= {statement: outcome.suspected} if outcome.suspected else {}
+        slips = (
+            step
+            for step in reversed(self._steps.values())
+            if step.line == outcome.follows_from and step.verdict in ACCUSED
+        )
+        slip = next(slips, None) if outcome.follows_from else None
         self._record(
             statement,
             outcome.judgement,
@@ -306,6 +355,7 @@ class _Pass:
             uses_lines=tuple(sorted({line for fact in used for line in fact.lines})),
             rests_on=tuple(sorted({line for fact in used for line in fact.rests_on})),
             follows_from=outcome.follows_from,
+            follows_from_path=slip.path or _THE_FILE_ITSELF if slip and slip.path != statement.place.path else None,
             context=outcome.context if outcome.verdict not in HOLDS else (),
             cause=outcome.cause,
         )

@@ -23,6 +23,7 @@ from proofcheck.reading.outline import (
     Skipped,
     Statement,
     Weight,
+    Written,
 )
 from proofcheck.reading.prose.gist import weight_of
 from proofcheck.reading.prose.grammar import SUPPOSING
@@ -133,6 +134,7 @@ class Builder:
             text=wording(note.text, page) if page else "",
             names=(subjects or mentioned) if note.subjects else mentioned,
             supposed=supposed,
+            describes=bool(note.subjects) and Class.UNKNOWN in note.classes,
             labelled=note.labelled,
             heading=note.heading,
             sentence=note.sentence,
@@ -296,6 +298,9 @@ class Builder:
         statement = self._statement(clause, Text.join([*(side + " " for side in borrowed), text]), sign, role)
         if borrowed:
             statement.source = " ".join(self._sources.as_written(part.strip(" &\n")) for part in (*borrowed, text))
+        if written and not draft.worded:
+            left, right = (borrowed or [row[link.start : written.start()]])[0], self._last_side[clause]
+            statement.written = Written(left.strip(" &\n"), row.group(written), right.strip(" &\n,.;"), self._sources)
         statement.before = earlier[-1] if earlier else None
         statement.after_dots = after_dots
         if statement.before:

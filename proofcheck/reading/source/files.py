@@ -237,6 +237,12 @@ class Sources:
         places = [self.place(start), *file.places[rows[0] : rows[1]], self.place(end)]
         return file.content[start - file.offset : end - file.offset], places
 
+    def is_verbatim(self, text: Text) -> bool:
+        """Whether the file has just these characters there, and no macro that gave them."""
+        start, end = text.extent
+        file = self._file(start)
+        return file.content[start - file.offset : end - file.offset] == text.chars
+
     def as_written(self, text: Text) -> str:
         start, end = text.extent
         file = self._file(start)

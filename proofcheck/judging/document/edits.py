@@ -1,0 +1,108 @@
+"""The smallest change to the author's own source that mends a step, and leaves the links beside it true."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from proofcheck.judging.advice.free_values import freed, with_free_values
+from proofcheck.judging.advice.regions import is_too_long
+from proofcheck.judging.advice.repairs import MAX_LOOSENESS
+from proofcheck.judging.advice.rewordings import Rewording, letters_in, rewordings
+from proofcheck.judging.advice.sieve import Sieve, at_one_entry
+from proofcheck.judging.verdicts import ACCUSED, HOLDS, Edit, Judge, Step
+from proofcheck.reading.formula import Symbols
+from proofcheck.reading.outline import Statement, Written
+from proofcheck.reading.source.text import Text
+from proofcheck.terms import Claim, Formula, Rel, symbol_names
+
+MAX_REWORDINGS = 600
+MAX_PROOFS = 5
+"""Of the edits that survive sampling, the tightest first."""
+
+_TURNED = {"<": ">", r"\le": r"\ge", r"\leq": r"\geq", "≤": "≥", "<=": ">=", r"\leqslant": r"\geqslant"}
+_TURNED |= {new: old for old, new in _TURNED.items()}
+
+
+class _Candidate(NamedTuple):
+    edit: Edit
+    on_the_left: bool
+
+
+def edit_for(statement: Statement, steps: Mapping[Statement, Step], symbols: Symbols, judge: Judge) -> Edit | None:
+    step, written = steps[statement], statement.written
+    if step.verdict not in ACCUSED or step.follows_from or not (written and step.claim) or statement.arrow:
+        return None
+    if statement.before in steps and steps[statement.before].edit:
+        return None
+    claim, goal = with_free_values(step.claim), statement.formula
+    if goal is None or is_too_long(goal) or _read(symbols, *written.latex) is not goal:
+        return None
+    sieve = Sieve(at_one_entry(claim))
+    if not sieve.screen.sees_failure:
+        return None
+    alone = not (statement.before or statement.continued)
+    candidates: dict[Formula, _Candidate] = {}
+    for latex, candidate in islice(_candidates(written, left_too=alone), MAX_REWORDINGS):
+        formula = _read(symbols, *latex)
+        if formula and formula is not goal and _is_still_a_step(formula, goal):
+            candidates.setdefault(formula, candidate)
+    sampled = {formula: at_one_entry(Claim(freed(formula))).goal for formula in candidates}
+    plausible = sieve.plausible(list(sampled.values()))
+    slack = {formula: plausible[own] for formula, own in sampled.items() if own in plausible}
+    loosest = MAX_LOOSENESS * sieve.screen.mean_gap + 1e-6
+    ranked = sorted(
+        (formula for formula in slack if slack[formula] <= loosest),
+        key=lambda formula: (candidates[formula].on_the_left, round(slack[formula], 6)),
+    )
+    following = next((each for each in statement.side if each.before is statement and each in steps), None)
+
+    def holds(formula: Formula, *others: Step) -> bool:
+        given = [each for own in (step, *others) if own.claim for each in own.claim.givens]
+        return (
+            judge(replace(step.claim or claim, goal=formula, givens=tuple(dict.fromkeys(given))), refute=False).verdict
+            in HOLDS
+        )
+
+    def keeps_the_chain(formula: Formula) -> bool:
+        """A next link that holds must still hold, and one that fails with this one must be mended with it."""
+        if following is None or steps[following].verdict not in (*HOLDS, *ACCUSED):
+            return True
+        if not (isinstance(formula, Rel) and isinstance(following.formula, Rel)):
+            return False
+        return formula.rhs is following.formula.lhs or holds(
+            replace(following.formula, lhs=formula.rhs), steps[following]
+        )
+
+    best = next((formula for formula in ranked[:MAX_PROOFS] if holds(formula) and keeps_the_chain(formula)), None)
+    return candidates[best].edit if best else None
+
+
+def _read(symbols: Symbols, left: str, sign: str, right: str) -> Formula | None:
+    links = [link for statement in symbols.read(f"{left} {sign} {right}") for link in statement.links]
+    return links[0].formula if len(links) == 1 and len(links[0].readings) == 1 else None
+
+
+def _is_still_a_step(edited: Formula, goal: Formula) -> bool:
+    trivial = isinstance(edited, Rel) and edited.lhs is edited.rhs
+    return not trivial and symbol_names(edited) == symbol_names(goal)
+
+
+def _candidates(written: Written, *, left_too: bool) -> Iterator[tuple[tuple[str, str, str], _Candidate]]:
+    """In a chain the left side is the row before, or else what the chain is about."""
+    left, sign, right = written.latex
+    if sign in _TURNED and (edit := _on_the_source(written, written.sign, Rewording(0, len(sign), _TURNED[sign]))):
+        yield (left, _TURNED[sign], right), _Candidate(edit, False)
+    letters, numbers = letters_in(f"{left} {right}"), [str(n) for n in range(1, 13)]
+    for side in (written.right, written.left) if left_too else (written.right,):
+        for rewording in rewordings(side.chars, letters, numbers):
+            if edit := _on_the_source(written, side, rewording):
+                new, on_the_left = rewording.applied_to(side.chars), side is written.left
+                yield (new, sign, right) if on_the_left else (left, sign, new), _Candidate(edit, on_the_left)
+
+
+def _on_the_source(written: Written, side: Text, rewording: Rewording) -> Edit | None:
+    """None where the characters come from a macro, or the file does not show them as they were typed."""
+    old = side[rewording.start : rewording.end]
+    span = written.sources.span(old)
+    return Edit(span, rewording.new, old.chars) if span and written.sources.is_verbatim(old) else None
