@@ -104,6 +104,8 @@ class Note(Item):
     """It speaks of the norm as such."""
     convention: bool = False
     """It speaks of how things are written, and names no symbol."""
+    spelt_out: bool = False
+    """A formula follows that says what the words mean."""
     has_a_sort: bool = False
     wider_sort: bool = False
     """It speaks of vectors or matrices."""

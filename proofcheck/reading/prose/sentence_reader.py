@@ -410,6 +410,9 @@ class SentenceReader:
             names = clause.verb is not None or self._main is Cue.DEFINE
             footing = min(footing, Footing.IF_IT_NAMES) if names and not negated else Footing.POSSIBLE
             self._ceiling = footing
+        appended = clause.joint == "," and not clause.cues and self._before and self._before.predicate
+        if supposed and clause.read and self._unread and (Cue.THAT_IS in clause.cues or appended):
+            self._unread[-1].spelt_out = True
         if clause.verb and not negated and not supposed:
             footing = max(footing, Footing.IF_IT_NAMES)
         if apposition and len(apposition[0]) > 1 and not negated:

@@ -65,12 +65,13 @@ class Screen:
         return sum(float(np.nanmean(abs(margin))) for _, margin in self._samples) / max(len(self._samples), 1)
 
     def plausible(self, goals: Sequence[Formula]) -> dict[Formula, float]:
-        """The goals that hold at every point, each with its mean relative slack. They may use only tied symbols."""
-        slack: dict[Formula, list[float]] = {goal: [] for goal in goals}
+        """The goals that hold at every point, each with its mean relative slack. None with another symbol does."""
+        known = frozenset().union(*map(mentions, self._problem.roots))
+        slack: dict[Formula, list[float]] = {goal: [] for goal in goals if mentions(unfold(goal)) <= known}
         with np.errstate(all="ignore"), suppress(Unsupported, RecursionError):
             for plan, own in self._samples:
                 for goal in list(slack):
-                    with suppress(PastHorizon):
+                    with suppress(PastHorizon, Unsupported):
                         margin = _at(plan, plan.system.surely(unfold(goal), {}), own)
                         defined = margin[margin == margin]
                         # A few values are nan through overflow alone.
