@@ -23,7 +23,6 @@ from proofcheck.terms import (
     Call,
     Claim,
     Const,
-    Derivative,
     Div,
     Expect,
     Formula,
@@ -45,13 +44,11 @@ from proofcheck.terms import (
     num,
     square,
     sub,
-    substitute,
     symbol_names,
     unfold,
     variables,
     walk,
 )
-from proofcheck.terms.derivatives import differentiate
 
 MAX_EDITS = 800
 """Enough for every edit of a step that fills two lines."""
@@ -73,8 +70,6 @@ def near_miss(claim: Claim, sieve: Sieve, proves: Callable[[Formula], bool], *, 
     goal = claim.goal
     if not isinstance(goal, Rel) or goal.op == "!=" or is_too_long(goal):
         return None
-    # Sampling takes a derivative as a difference, which is too coarse to tell an identity.
-    goal = map_children(goal, _differentiated)
     screen = sieve.screen
     if not screen.sees_failure:
         return None
@@ -87,7 +82,8 @@ def near_miss(claim: Claim, sieve: Sieve, proves: Callable[[Formula], bool], *, 
     # Sides that differ only by the edit, as in `x^2 = x`, state a property and rewrite nothing.
     if any(edit.lhs is edit.rhs for edit in edits):
         edits = []
-    edits = [edit for edit in dict.fromkeys(edits) if _keeps_its_symbols(goal, edit)]
+    equated = symbol_names(*(node for node in walk(*claim.givens) if isinstance(node, Rel) and node.op == "="))
+    edits = [edit for edit in dict.fromkeys(edits) if _keeps_its_symbols(goal, edit, equated)]
     turned = [replace(goal, op=_REVERSED[goal.op])] if goal.op in _REVERSED else []
     slack = sieve.plausible([*turned, *edits])
     if not slack or ((flat := map_children(goal, _without_powers)) is not goal and proves(flat)):
@@ -104,18 +100,11 @@ def near_miss(claim: Claim, sieve: Sieve, proves: Callable[[Formula], bool], *, 
     return next((edit for edit in ranked[:MAX_PROOFS] if proves(edit)), None)
 
 
-def _keeps_its_symbols(goal: Rel, edit: Rel) -> bool:
+def _keeps_its_symbols(goal: Rel, edit: Rel, equated: frozenset[str]) -> bool:
     """An edit that removes a symbol, or makes one cancel that only its side holds, may say that two are equal."""
     changed, other = (goal.rhs, goal.lhs) if edit.lhs is goal.lhs else (goal.lhs, goal.rhs)
-    richer = symbol_names(changed) > symbol_names(other) and goal.op == "="
+    richer = symbol_names(changed) - equated > symbol_names(other) - equated and goal.op == "="
     return not richer and edit.free == goal.free and symbol_names(edit) == symbol_names(goal)
-
-
-def _differentiated(node: Node) -> Node:
-    node = map_children(node, _differentiated)
-    if isinstance(node, Derivative):
-        return substitute(differentiate(node.body, node.index), {node.index: node.at})
-    return node
 
 
 def _without_powers(node: Node) -> Node:

@@ -47,7 +47,8 @@ def rewordings(latex: str, letters: Iterable[str], numbers: Iterable[str]) -> It
     for before, token in zip([None, *tokens], tokens, strict=False):
         start, end, own = *token.span(), token[0]
         scripted = before is not None and before[0] in "_^"
-        for new in _replacements(token, letters, numbers):
+        limit = before is not None and before[0] == "="
+        for new in _replacements(token, letters, [] if limit else numbers):
             braces = scripted and len(new) > 1 and not re.fullmatch(r"\\[A-Za-z]+", new)
             yield Rewording(start, end, f"{{{new}}}" if braces else _apart(new, latex[end : end + 1], latex[:start]))
         if (before is None or before["sign"] or before[0] in _OPENERS) and not token["sign"]:

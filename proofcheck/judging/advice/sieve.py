@@ -3,18 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar, cast
 
 from proofcheck.refute import models
 from proofcheck.refute.search.screen import Screen
-from proofcheck.terms import Claim, Forall, Formula, unfold, within
+from proofcheck.terms import Claim, Derivative, Forall, Formula, Node, map_children, substitute, unfold, within
+from proofcheck.terms.derivatives import differentiate
 from proofcheck.terms.vectors import ShapeError
+
+N = TypeVar("N", bound=Node)
 
 
 class Sieve:
     """It only nominates: a variant that passes has yet to be proved."""
 
     def __init__(self, claim: Claim) -> None:
-        for sampled, self._narrowed in _among_numbers(claim):
+        for sampled, self._narrowed in _among_numbers(replace(claim, goal=_differentiated(claim.goal))):
             self.screen = Screen(sampled)
             if self.screen.sees_failure:
                 break
@@ -24,7 +28,7 @@ class Sieve:
         narrowed = {}
         for goal in goals:
             with suppress(ShapeError):
-                narrowed[goal] = self._narrowed(goal)
+                narrowed[goal] = self._narrowed(_differentiated(goal))
         slack = self.screen.plausible(list(narrowed.values()))
         return {goal: slack[own] for goal, own in narrowed.items() if own in slack}
 
@@ -34,6 +38,14 @@ def at_one_entry(claim: Claim) -> Claim:
     while isinstance(goal := claim.goal, Forall):
         claim = replace(claim, goal=goal.body, givens=(*claim.givens, *within(goal.index, goal.lower, goal.upper)))
     return claim
+
+
+def _differentiated(node: N) -> N:
+    """Sampling takes a derivative as a difference, which is too coarse to tell an identity."""
+    node = map_children(node, _differentiated)
+    if isinstance(node, Derivative):
+        return cast(N, substitute(differentiate(node.body, node.index), {node.index: node.at}))
+    return node
 
 
 def _among_numbers(claim: Claim) -> Iterator[tuple[Claim, Callable[[Formula], Formula]]]:

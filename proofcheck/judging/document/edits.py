@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from proofcheck.judging.advice.free_values import freed, with_free_values
+from proofcheck.judging.advice.near_misses import SMALL_NUMBERS
 from proofcheck.judging.advice.regions import is_too_long
 from proofcheck.judging.advice.repairs import MAX_LOOSENESS
 from proofcheck.judging.advice.rewordings import Rewording, letters_in, rewordings
@@ -15,9 +16,10 @@ from proofcheck.reading.formula import Symbols
 from proofcheck.reading.outline import Statement, Written
 from proofcheck.reading.source.text import Text
 from proofcheck.terms import Claim, Formula, Rel, symbol_names
+from proofcheck.terms.latex import to_latex
 
 MAX_REWORDINGS = 600
-MAX_PROOFS = 5
+MAX_PROOFS = 6
 """Of the edits that survive sampling, the tightest first."""
 
 _TURNED = {"<": ">", r"\le": r"\ge", r"\leq": r"\geq", "≤": "≥", "<=": ">=", r"\leqslant": r"\geqslant"}
@@ -28,8 +30,22 @@ class _Candidate(NamedTuple):
     edit: Edit
     on_the_left: bool
 
+    @property
+    def growth(self) -> int:
+        return len(self.edit.text) - len(self.edit.old)
 
-def edit_for(statement: Statement, steps: Mapping[Statement, Step], symbols: Symbols, judge: Judge) -> Edit | None:
+
+def with_edit(statement: Statement, steps: Mapping[Statement, Step], symbols: Symbols, judge: Judge) -> Step:
+    """In a chain, a repair that was found for one link alone may break the next, so only an edit's is kept."""
+    step = steps[statement]
+    if found := _best(statement, steps, symbols, judge):
+        return replace(step, edit=found[1], repair=to_latex(found[0]))
+    return replace(step, repair=None) if step.repair and statement.continued else step
+
+
+def _best(
+    statement: Statement, steps: Mapping[Statement, Step], symbols: Symbols, judge: Judge
+) -> tuple[Formula, Edit] | None:
     step, written = steps[statement], statement.written
     if step.verdict not in ACCUSED or step.follows_from or not (written and step.claim) or statement.arrow:
         return None
@@ -41,19 +57,20 @@ def edit_for(statement: Statement, steps: Mapping[Statement, Step], symbols: Sym
     sieve = Sieve(at_one_entry(claim))
     if not sieve.screen.sees_failure:
         return None
-    alone = not (statement.before or statement.continued)
+    result = [step.counterexample.lhs] if step.counterexample and not symbol_names(goal) else []
+    numbers = [*result, *map(str, SMALL_NUMBERS)]
     candidates: dict[Formula, _Candidate] = {}
-    for latex, candidate in islice(_candidates(written, left_too=alone), MAX_REWORDINGS):
+    for latex, candidate in islice(_candidates(written, numbers, left_too=not statement.before), MAX_REWORDINGS):
         formula = _read(symbols, *latex)
         if formula and formula is not goal and _is_still_a_step(formula, goal):
-            candidates.setdefault(formula, candidate)
+            candidates[formula] = min(candidates.get(formula, candidate), candidate, key=lambda each: each.growth)
     sampled = {formula: at_one_entry(Claim(freed(formula))).goal for formula in candidates}
     plausible = sieve.plausible(list(sampled.values()))
     slack = {formula: plausible[own] for formula, own in sampled.items() if own in plausible}
     loosest = MAX_LOOSENESS * sieve.screen.mean_gap + 1e-6
     ranked = sorted(
         (formula for formula in slack if slack[formula] <= loosest),
-        key=lambda formula: (candidates[formula].on_the_left, round(slack[formula], 6)),
+        key=lambda formula: (candidates[formula].on_the_left, round(slack[formula], 6), candidates[formula].growth),
     )
     following = next((each for each in statement.side if each.before is statement and each in steps), None)
 
@@ -75,11 +92,14 @@ def edit_for(statement: Statement, steps: Mapping[Statement, Step], symbols: Sym
         )
 
     best = next((formula for formula in ranked[:MAX_PROOFS] if holds(formula) and keeps_the_chain(formula)), None)
-    return candidates[best].edit if best else None
+    return (best, candidates[best].edit) if best else None
 
 
 def _read(symbols: Symbols, left: str, sign: str, right: str) -> Formula | None:
-    links = [link for statement in symbols.read(f"{left} {sign} {right}") for link in statement.links]
+    try:
+        links = [link for statement in symbols.read(f"{left} {sign} {right}") for link in statement.links]
+    except LookupError:  # The table of symbols has not met this use of a letter.
+        return None
     return links[0].formula if len(links) == 1 and len(links[0].readings) == 1 else None
 
 
@@ -88,12 +108,14 @@ def _is_still_a_step(edited: Formula, goal: Formula) -> bool:
     return not trivial and symbol_names(edited) == symbol_names(goal)
 
 
-def _candidates(written: Written, *, left_too: bool) -> Iterator[tuple[tuple[str, str, str], _Candidate]]:
-    """In a chain the left side is the row before, or else what the chain is about."""
+def _candidates(
+    written: Written, numbers: list[str], *, left_too: bool
+) -> Iterator[tuple[tuple[str, str, str], _Candidate]]:
+    """The left side is edited only where it is no row of an earlier link."""
     left, sign, right = written.latex
     if sign in _TURNED and (edit := _on_the_source(written, written.sign, Rewording(0, len(sign), _TURNED[sign]))):
         yield (left, _TURNED[sign], right), _Candidate(edit, False)
-    letters, numbers = letters_in(f"{left} {right}"), [str(n) for n in range(1, 13)]
+    letters = letters_in(f"{left} {right}")
     for side in (written.right, written.left) if left_too else (written.right,):
         for rewording in rewordings(side.chars, letters, numbers):
             if edit := _on_the_source(written, side, rewording):

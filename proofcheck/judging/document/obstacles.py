@@ -186,8 +186,10 @@ def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Ite
     )
     if statement.doubt and not around.supplied:
         yield Obstacle(Cause(statement.doubt, complete), quoted=True, remote=True)
-    for fact in sorted(unread, key=lambda fact: (_is_remote(fact), -fact.serial))[:MOST_QUOTED]:
-        yield Obstacle(replace(_quoted(fact.origin).cause, declaration=complete), quoted=True, remote=_is_remote(fact))
+    for fact in sorted(unread, key=lambda fact: (_is_remote(fact, reached), -fact.serial))[:MOST_QUOTED]:
+        yield Obstacle(
+            replace(_quoted(fact.origin).cause, declaration=complete), quoted=True, remote=_is_remote(fact, reached)
+        )
     if free and statement.appeals:
         yield Obstacle(
             Cause("the reason that is given for it may be one that the text has not stated"), remote=bool(around.tied)
@@ -196,9 +198,11 @@ def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Ite
         yield Obstacle(Cause(f"it cites {unfound[0]}, which is not among the lines that were read"))
 
 
-def _is_remote(unread: Fact) -> bool:
-    """Words that neither suppose anything nor say what a symbol is."""
-    return isinstance(unread.origin, Remark) and not (unread.origin.supposed or unread.origin.describes)
+def _is_remote(unread: Fact, reached: frozenset[str]) -> bool:
+    """Words that neither suppose anything nor say what a symbol is, or that do so of other symbols only."""
+    words = unread.origin
+    elsewhere = bool(words.names) and words.names.isdisjoint(reached)
+    return isinstance(words, Remark) and (elsewhere or not (words.supposed or words.describes))
 
 
 def _bears(fact: Fact, reached: frozenset[str], around: Surroundings, document: Document) -> bool:

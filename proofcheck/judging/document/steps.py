@@ -11,7 +11,7 @@ from proofcheck.judging.claim.judge import judge as engine
 from proofcheck.judging.claim.restating import restated
 from proofcheck.judging.document.accusation import ROUNDED
 from proofcheck.judging.document.attempts import NO_PROOF, Attempt
-from proofcheck.judging.document.edits import edit_for
+from proofcheck.judging.document.edits import with_edit
 from proofcheck.judging.document.facts import Fact, Kind
 from proofcheck.judging.document.lemmas import under
 from proofcheck.judging.document.neighbourhood import standing_out
@@ -118,7 +118,7 @@ def judge_document(
         # A slip is no premise, so the steps after it are judged again too.
         steps = _Pass(document, judge, standing, proofs or {}, failing).run()
     for statement in () if document.answer else ordered:
-        steps[statement] = replace(steps[statement], edit=edit_for(statement, steps, document.symbols, judge))
+        steps[statement] = with_edit(statement, steps, document.symbols, judge)
     return [(statement, steps[statement]) for statement in ordered]
 
 

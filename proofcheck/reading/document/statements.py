@@ -28,7 +28,7 @@ from proofcheck.reading.outline import (
 from proofcheck.reading.prose.gist import weight_of
 from proofcheck.reading.prose.grammar import SUPPOSING
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
-from proofcheck.reading.prose.lexicon import Class, Cue
+from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.reasons import read_reason
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import Page
@@ -262,7 +262,7 @@ class Builder:
             paragraph=draft.paragraph,
             display=draft.maths.display,
             sentence=draft.sentence,
-            asserted=draft.stance in (Stance.ASSERT, Stance.GOAL),
+            asserted=draft.stance in (Stance.ASSERT, Stance.GOAL) or Mark.INDUCTION in draft.marks,
             sure=draft.footing is Footing.SURE and draft.stance not in SUPPOSED,
             doubt=next(filter(None, [draft.doubt, *(each.doubt for each in remarks), code, condition]), None),
             denied=draft.denied,

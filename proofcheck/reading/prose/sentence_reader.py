@@ -584,7 +584,9 @@ class SentenceReader:
             note.subjects = (setting_of(before.latex) or before.latex,)
             note.has_a_sort = True
         note.objects = tuple(
-            clause.tokens[found.end() - 1].latex for found in _OBJECT.finditer(clause.kinds) if not self._side
+            clause.tokens[found.end() - 1].latex
+            for found in _OBJECT.finditer(clause.kinds)
+            if not self._side and Class.NEGATION not in clause.kinds
         )
         note.wider_sort = names_a_wider_sort(clause)
         self._unread.append(note)
