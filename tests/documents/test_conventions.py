@@ -58,7 +58,7 @@ def test_a_usual_definition_keeps_the_norm(verdicts, definition):
 
 @pytest.mark.parametrize("convention", ["All logarithms are to base 2.", r"Throughout, $\log$ means $\log_2$."])
 def test_a_declared_base_is_applied(verdicts, convention):
-    assert verdicts(rf"{convention} Then $\log 8 = 3$. Also $\log e = 1$.") == ["proved", "suspect"]
+    assert verdicts(rf"{convention} Then $\log 8 = 3$. Also $\log e = 1$.") == ["proved", "unproved"]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ TEXTS = [
     "Let $x$ be real. Then $x^2 > x$.",
     "Let $x$ be real.\n\nCase 1: $x \\ge 0$. Then $|x| = x$.\n\nCase 2: $x < 0$. Then $|x| = -x$.\n\n"
     "In both cases $|x| = x$.",
-    r"Assume that $f$ is convex and fix $t \in [0, 1]$. Then $f(t) \le t f(1) + (1 - t) f(0)$ and $f(t) \le f(1)$.",
+    r"Assume that $a_k \ge 0$ for all $k$, and fix $t \in [0, 1]$. Then $t a_1 \le a_1$ and $t a_1 \le a_2$.",
 ]
 NONSENSE = ["blorpy", "quenchly", "frobnicates", "zorgs"]
 SENTENCES = ["The frobs quench the zorgs.", "Blorp it twice.", "Let the frobs be zorgy.", "Zorgs are never blorped:"]

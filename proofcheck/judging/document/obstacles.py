@@ -9,7 +9,7 @@ from proofcheck.judging.document.layouts import other_layouts
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import Cause
 from proofcheck.reading.document.sorts import USUAL_ARITHMETIC
-from proofcheck.reading.outline import Document, Remark, Statement
+from proofcheck.reading.outline import Document, Remark, ScopeKind, Statement
 from proofcheck.terms import (
     ALL,
     EULER,
@@ -199,10 +199,11 @@ def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Ite
 
 
 def _is_remote(unread: Fact, reached: frozenset[str]) -> bool:
-    """Words that neither suppose anything nor say what a symbol is, or that do so of other symbols only."""
+    """Words that are no hypothesis, description or statement of a theorem, or that are one of other symbols only."""
     words = unread.origin
     elsewhere = bool(words.names) and words.names.isdisjoint(reached)
-    return isinstance(words, Remark) and (elsewhere or not (words.supposed or words.describes))
+    stated = words.scope.kind is ScopeKind.THEOREM
+    return isinstance(words, Remark) and (elsewhere or not (words.supposed or words.describes or stated))
 
 
 def _bears(fact: Fact, reached: frozenset[str], around: Surroundings, document: Document) -> bool:

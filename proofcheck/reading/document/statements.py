@@ -134,7 +134,9 @@ class Builder:
             text=wording(note.text, page) if page else "",
             names=(subjects or mentioned) if note.subjects else mentioned,
             supposed=supposed and not note.spelt_out,
-            describes=bool(note.subjects) and not note.spelt_out and Class.UNKNOWN in note.classes,
+            describes=(bool(note.subjects) or note.cue in SUPPOSING)
+            and not note.spelt_out
+            and Class.UNKNOWN in note.classes,
             labelled=note.labelled,
             heading=note.heading,
             sentence=note.sentence,
