@@ -21,7 +21,7 @@ from proofcheck.prove.needs import Needs, settle
 from proofcheck.prove.notions.definitions import instances_for_vectors
 from proofcheck.prove.notions.distributions import facts_for
 from proofcheck.prove.notions.limits import limit_of
-from proofcheck.prove.shapes import entries
+from proofcheck.prove.shapes import entries, has_operator
 from proofcheck.prove.strategy import FULL
 from proofcheck.terms import (
     FALSE,
@@ -49,6 +49,8 @@ FULL_EFFORT = 45_000
 """Units of work (see `Work`)."""
 HASTY_PATIENCE = 2_000
 """For the tactics of one variant, once the goal is in normal form."""
+QUICK_PATIENCE = 9_000
+"""Among sums and means, in lecture notes and textbook proofs, tactics that succeeded took at most 7,000."""
 
 STOPPED = (OutOfWork, RuleError, RecursionError)
 """A search that ends in one of these has found nothing. Equations that feed each other end in the last."""
@@ -89,9 +91,12 @@ class Prover:
         *,
         prospect: Callable[[Formula], Prospect] | None = None,
         hasty: bool = False,
+        quick: bool = False,
     ) -> None:
-        """A `hasty` search relies on normal forms, and spends little on tactics and variants."""
-        self._hasty, self._patience = hasty, HASTY_PATIENCE if hasty else FULL_EFFORT
+        """A `quick` search is one of several tries at a step. A `hasty` one relies on normal forms, and little else."""
+        self._hasty, self._quick = hasty, quick
+        brief = quick and any(map(has_operator, (unfold(claim.goal), *map(unfold, claim.givens))))
+        self._patience = HASTY_PATIENCE if hasty else QUICK_PATIENCE if brief else FULL_EFFORT
         self._claim, self._goal = claim, unfold(claim.goal)
         self._strategy = replace(strategy, presumes_moments=False) if asks_finiteness(self._goal) else strategy
         self._work = Work(0, prospect)
@@ -165,9 +170,10 @@ class Prover:
         context = needs.context.assuming(*ranges) if ranges else needs.context
         if context.equations.folded and effort:
             self._work.left = min(self._work.left, effort // 3)
+        tried: set[Formula] = set()
         for attempt in self._variants(context):
             with suppress(OutOfWork, RecursionError):
-                if theorem := self._by_tactics(attempt):
+                if theorem := self._by_tactics(attempt, tried):
                     assumed = [condition for condition in ranges if condition in theorem.hypotheses]
                     means = [need for need in self._work.supposed_means if need in theorem.hypotheses]
                     self.narrowed, self._defined = bool(needs.instead or means), context
@@ -177,10 +183,15 @@ class Prover:
             self._work.left = max(self._work.left, effort // (3 if self._hasty else 2))
         return None
 
-    def _by_tactics(self, context: Context) -> Theorem | None:
+    def _by_tactics(self, context: Context, tried: set[Formula]) -> Theorem | None:
+        """A variant that leaves the goal in a normal form that was `tried` gives a short proof, or none."""
+        patience = self._patience
         if isinstance(self._goal, Rel):
-            context.full.formula(self._goal)
-        with self._work.at_most(self._patience):
+            normal = context.full.formula(self._goal)
+            if self._quick and normal in tried and not context.strategy.supposes_means:
+                patience = HASTY_PATIENCE
+            tried.add(normal)
+        with self._work.at_most(patience):
             return context.prove(self._goal, self._strategy.depth)
 
     def _variants(self, context: Context) -> Iterator[Context]:

@@ -60,7 +60,7 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
     givens = (*map(unfold, claim.givens), *proper_ranges(goal))
     searched = replace(claim, goal=goal, givens=givens, lemmas=tuple(map(unfold, claim.lemmas)))
     sampler = Sampler(searched, unrefuted=refute, hasty=hasty)
-    prover = Prover(claim, prospect=sampler.prospect, hasty=hasty)
+    prover = Prover(claim, prospect=sampler.prospect, hasty=hasty, quick=not refute)
     # Taking in statements for all indices costs more than sampling does, so a quick try samples first.
     sampled = not refute and any(isinstance(fact, Forall) for fact in (*claim.givens, *claim.lemmas))
     prospect = sampler.prospect(goal) if sampled else Prospect.OPEN

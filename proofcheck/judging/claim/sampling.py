@@ -19,6 +19,7 @@ from proofcheck.refute.search.screen import Screen
 from proofcheck.terms import (
     ALL,
     INF,
+    NEG_INF,
     ONE,
     Big,
     Call,
@@ -140,13 +141,18 @@ def _is_about_dependence(fact: Formula) -> bool:
 
 def _reach_past_samples(facts: list[Formula]) -> bool:
     """Samples hold a function at a few points, and the start of a sequence. An inequality may speak of the rest."""
-    general = (Universal(assume(fact)).body for fact in facts if _is_general(fact))
+    general = (Universal(assume(fact)).body for fact in facts if _is_general(fact) or _is_two_sided(fact))
     if not all(is_equation(body) and isinstance(body.children[0], Sym) for body in general):
         return True
     endless = [Universal(assume(fact)) for fact in facts if isinstance(fact, Forall) and fact.upper is INF]
     recurring = {name for each in endless for name, _ in each.recurring_slots}
     bounds = [each for each in endless if isinstance(each.body, Rel) and each.body.op != "="]
     return any(entry.name in recurring for each in bounds for entry, _ in each.triggers)
+
+
+def _is_two_sided(fact: Formula) -> bool:
+    """A statement for all integers, negative ones included, is met at a few of them only."""
+    return isinstance(fact, Forall) and fact.lower is NEG_INF
 
 
 def _is_general(lemma: Formula) -> bool:
