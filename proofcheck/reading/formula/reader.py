@@ -28,7 +28,8 @@ from proofcheck.reading.formula.syntax.grouping import parse
 from proofcheck.reading.formula.syntax.items import Item, Items, has, split_at
 from proofcheck.reading.formula.syntax.limits import check_size, too_deep
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
-from proofcheck.terms import ONE, Claim, Formula, Node, Rel, Sym, Term, all_of, conjuncts
+from proofcheck.terms import ONE, Claim, Formula, Node, Notion, Rel, Sym, Tends, Term, all_of, conjuncts
+from proofcheck.terms.vectors import has_matrix_value
 
 T = TypeVar("T")
 N = TypeVar("N", bound=Node)
@@ -288,7 +289,7 @@ class Symbols:
             link = self._read_link(link, partial(relations.link, left=pair[0], sign=sign, right=pair[1]))
             if borrowed and link.error and not start <= link.error.offset <= end:
                 link = replace(link, error=Unreadable(link.error.reason, sign.start))
-            links.append(self._with_sides(link, pair[0]))
+            links.append(self._with_sides(_named_by_meaning(link), pair[0]))
         return links
 
     def _read_link(self, link: Link, build: Callable[[Parser], Formula]) -> Link:
@@ -393,6 +394,15 @@ class Symbols:
             for shape, (rows, columns) in sizes.items()
             if table.has(shape, "matrix")
         }
+
+
+def _named_by_meaning(link: Link) -> Link:
+    """A sign that was understood after all states a limit or an order of matrices, or else describes its subject."""
+    formula = link.formula
+    if link.sign not in ("other", "~") or formula is None or dependence.is_opaque(formula):
+        return link
+    compares = isinstance(formula, Tends) or (isinstance(formula, Notion) and has_matrix_value(formula.args[0]))
+    return replace(link, sign="compares" if compares else "is")
 
 
 def _turn(items: Items) -> int:
