@@ -23,6 +23,7 @@ from proofcheck.terms import (
     Forall,
     Formula,
     Function,
+    Independent,
     IndependentFamily,
     Neg,
     Not,
@@ -44,7 +45,7 @@ from proofcheck.terms import (
 )
 from proofcheck.terms.vectors import ShapeError, Space, fresh_indices, has_matrix_value, is_closed, value_at
 
-POINTS = ("point", "points", "slope point", "random point", "start", "member", "normed")
+POINTS = ("point", "points", "slope point", "random point", "inner point", "start", "member", "normed", "letter")
 """These sorts are all vectors. Like the other groups, they differ only in where the prover looks for values."""
 VARIABLES = ("variable", "variables", "bounded variable", "deviation", "process", "algebras")
 INTEGERS = ("integer", "count", "whole level")
@@ -55,7 +56,21 @@ MAPS = ("function", "operator")
 _RELATIONS: dict[type[ast.cmpop], Relation] = {
     ast.Eq: "=", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
 }  # fmt: skip
-_CALLS = ("abs", "exp", "log", "sqrt", "max", "min", "factorial", "binom", "transpose", "det", "identity")
+_CALLS = (
+    "abs",
+    "exp",
+    "log",
+    "sqrt",
+    "max",
+    "min",
+    "factorial",
+    "binom",
+    "transpose",
+    "inverse",
+    "trace",
+    "det",
+    "identity",
+)
 
 
 @cache
@@ -154,6 +169,8 @@ class Scope:
                 return Determined(term, (algebra,))
             case "independent", [term]:
                 return IndependentFamily(False, self._run.index, self._run.lower, self._run.upper, term)
+            case "independent", [first, second]:
+                return Independent((first, second))
             case "grows", [algebra]:
                 index = self._run.index
                 (earlier,) = fresh_indices(1, algebra, self._run.lower)
@@ -193,6 +210,8 @@ class Scope:
                 return space.image(operator, point)
             case "grad", [Sym() as function, point]:
                 return space.gradient(function, point)
+            case "subgrad", [Sym() as function, point]:
+                return space.subgradient(function, point)
             case "iterate", [Sym() as operator, count, point]:
                 return space.iterate(operator, count, point)
             case "dot", [first, second]:

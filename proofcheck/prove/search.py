@@ -21,6 +21,7 @@ from proofcheck.prove.needs import Needs, settle
 from proofcheck.prove.notions.definitions import instances_for_vectors
 from proofcheck.prove.notions.distributions import facts_for
 from proofcheck.prove.notions.limits import limit_of
+from proofcheck.prove.notions.norms import signs_under_roots
 from proofcheck.prove.shapes import entries, has_operator
 from proofcheck.prove.strategy import FULL
 from proofcheck.terms import (
@@ -128,6 +129,8 @@ class Prover:
             if context.has_notions
             else []
         )
+        if context.has_notions:
+            found += signs_under_roots(context, [self._goal, *(theorem.conclusion for theorem in found)])
         return context.knowing(*found) if found else context
 
     def prove(self, effort: int = FULL_EFFORT) -> Proof | None:

@@ -130,13 +130,13 @@ def factors(term: Term) -> tuple[Term, ...]:
     return tuple(part for factor in term.factors for part in factors(factor)) if isinstance(term, Mul) else (term,)
 
 
-def coefficient_of(poly: Poly, atom: Term) -> Poly | None:
-    """C, if the polynomial is C * atom + rest and neither C nor the rest has the atom as a factor."""
+def coefficient_of(poly: Poly, atom: Term, degree: int = 1) -> Poly | None:
+    """C, if the polynomial is C * atom^degree + rest and neither C nor the rest has the atom as a factor."""
     found: Poly = {}
     for monomial, value in poly.items():
         power = dict(monomial).get(atom, 0)
-        if power not in (0, 1):
+        if power not in (0, degree):
             return None
         if power:
-            found[pl.merge(monomial, ((atom, -1),))] = value
+            found[pl.merge(monomial, ((atom, -degree),))] = value
     return found or None

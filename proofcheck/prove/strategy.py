@@ -19,7 +19,7 @@ from proofcheck.prove.averages import cauchy_schwarz, jensen, pointwise, weighte
 from proofcheck.prove.calculus import tactics as calculus
 from proofcheck.prove.engine.context import Strategy
 from proofcheck.prove.existence import show_existence
-from proofcheck.prove.notions import definitions, distributions, functions, limits, norms, witnesses
+from proofcheck.prove.notions import definitions, distributions, events, functions, limits, norms, witnesses
 from proofcheck.prove.probability import expectations, tail_bounds
 from proofcheck.prove.probability.measurability import show_determined
 from proofcheck.prove.scalar.search import by_analysis, by_analysis_of_roots
@@ -55,6 +55,7 @@ FULL = Strategy(
     ),
     late_rewriters=(expectations.through_condition,),
     tactics=(
+        distributions.by_closure,
         definitions.by_definition,
         limits.by_limit_laws,
         witnesses.by_guessing,
@@ -67,6 +68,8 @@ FULL = Strategy(
     ),
     costly_tactics=(
         telescoping.by_summing,
+        events.by_bad_events,
+        functions.by_supporting_lines,
         functions.by_laws,
         distributions.by_distributions,
         basic.both_ways,
@@ -82,6 +85,7 @@ FULL = Strategy(
         chaining.summand_by_summand,
         extremes.opening_upper_bounds,
         pointwise.pointwise_at_once,
+        norms.by_combination,
         cauchy_schwarz.by_cauchy_schwarz,
         roots.squaring,
         norms.by_norm_laws,
@@ -94,7 +98,7 @@ FULL = Strategy(
         extremes.by_witnesses,
         standard_inequalities.by_standard_inequalities,
         weighted_means.at_a_fixed_point,
-        tail_bounds.by_union_bound,
+        events.by_union_bound,
         tail_bounds.by_zero_mean,
         sum_bounds.bounding_sums,
         products.comparing_products,

@@ -16,6 +16,7 @@ from proofcheck.terms import (
     FALSE,
     INF,
     NEG_INF,
+    NEGATED,
     ONE,
     ZERO,
     And,
@@ -31,7 +32,6 @@ from proofcheck.terms import (
     Num,
     Or,
     Rel,
-    Relation,
     Sort,
     Sym,
     Tends,
@@ -49,10 +49,10 @@ from proofcheck.terms import (
     walk,
     within,
 )
-from proofcheck.terms.coordinates import MAX_ORDER, Coordinates, Grid, principal_minors, written_out
-from proofcheck.terms.gradients import gradient
+from proofcheck.terms.coordinates import MAX_ORDER, Coordinates, Grid, definiteness, written_out
+from proofcheck.terms.gradients import gradient, hessian
 from proofcheck.terms.latex import to_latex
-from proofcheck.terms.vectors import ShapeError, Space, entry, has_matrix_value, is_closed, put_vector
+from proofcheck.terms.vectors import ShapeError, Space, entry, has_matrix_value, is_closed, is_derived, put_vector
 
 N = TypeVar("N", bound=Node)
 
@@ -61,7 +61,6 @@ MAX_CHOICES = 4
 ORDERS = (1, 2)
 """The sizes that are tried for matrices."""
 
-_OPPOSITE: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _POINT = Sym("x")
 
 
@@ -121,7 +120,7 @@ def _ways_to_fail(claim: Claim) -> Iterator[Claim]:
 
 def _denied(formula: Formula) -> Formula:
     *conditions, last = conjuncts(formula) or [formula]
-    return provided(conditions, replace(last, op=_OPPOSITE[last.op]) if isinstance(last, Rel) else Not(last))
+    return provided(conditions, replace(last, op=NEGATED[last.op]) if isinstance(last, Rel) else Not(last))
 
 
 def _instances(claim: Claim) -> Iterator[Instance]:
@@ -199,9 +198,14 @@ class _Definition:
 
     def put_in(self, node: N) -> N:
         node = map_children(node, self.put_in)
-        if isinstance(node, Sym) and node.name in (self.name, self.name[1:-3], rf"\nabla {self.name}"):
-            if node.name.startswith(r"\nabla") and isinstance(self.point, Column):
-                return cast(N, put_vector(gradient(self.value, self.point), self.point, node.args[-1]))
+        if isinstance(node, Sym) and node.name == rf"\nabla {self.name}":
+            slope = put_vector(gradient(self.value, self.point), self.point, node.args[-1])
+            if ALL in node.args:
+                raise ShapeError("the gradient is itself a point")
+            return cast(N, entry(slope, node.args[:-1]))
+        if isinstance(node, Sym) and node.name == rf"\nabla^2 {self.name}" and isinstance(self.point, Column):
+            return cast(N, put_vector(hessian(self.value, self.point), self.point, node.args[-1]))
+        if isinstance(node, Sym) and node.name in (self.name, self.name[1:-3]):
             if node.name != self.name or node.args[-1] is ALL:
                 raise ShapeError("the function is described in other ways too")
             placed = substitute(self.value, dict(zip(self.indices, node.args, strict=False)))
@@ -249,7 +253,7 @@ class _Narrowing:
         lines += [
             Rel("=", end, num(self._order)) for size in claim.sizes.values() for end in size if not isinstance(end, Num)
         ]
-        if any(isinstance(node, Sym) and node.name in self._maps for node in walk(goal, *givens)):
+        if any(isinstance(node, Sym) and (node.name in self._maps or is_derived(node)) for node in walk(goal, *givens)):
             raise ShapeError("a function is described in notation that is not interpreted")
         domains = {
             name: slots for name, slots in claim.domains.items() if name not in self._roles and name not in self._maps
@@ -337,10 +341,8 @@ class _Narrowing:
 
     def _notion(self, stated: Notion, wanted: bool) -> Formula:
         row, space = notion(stated.phrase), space_of(stated)
-        if "matrix" in row.of.values():
-            rows = self._coordinates.grid(self._values(stated.args[0]))
-            minors = [Rel(">" if row.name == "definite" else ">=", minor, ZERO) for minor in principal_minors(rows)]
-            return all_of([*(Rel("=", rows[i][j], rows[j][i]) for i in range(len(rows)) for j in range(i)), *minors])
+        if row.name in ("definite", "semidefinite"):
+            return definiteness(self._coordinates.grid(self._values(stated.args[0])), strict=row.name == "definite")
         if not wanted:
             raise ShapeError("the notion cannot be shown to fail")
         pairs = list(zip(row.of.items(), stated.args, strict=True))

@@ -1,6 +1,7 @@
 """Short ways to build terms and formulas. None of them simplifies."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from proofcheck.terms.nodes import (
     INF,
@@ -30,9 +31,12 @@ from proofcheck.terms.nodes import (
     Rel,
     Relation,
     Size,
+    Sort,
     Sym,
+    Tends,
     Term,
 )
+from proofcheck.terms.traverse import fresh
 
 
 def add(*terms: Term) -> Term:
@@ -89,6 +93,12 @@ def provided(conditions: Iterable[Formula], conclusion: Formula) -> Formula:
 def some_value(index: Sym, body: Formula, lower: Term = NEG_INF, upper: Term = INF) -> Formula:
     """That the body holds for some value in the range."""
     return Not(Forall(index, lower, upper, Not(body)))
+
+
+def of_partial_sums(series: Big, value: Term) -> Tends:
+    """That the partial sums of the series tend to the value."""
+    end = fresh(Sym("n", (), Sort.INTEGER), series, series.index, value)
+    return Tends("limit", end, INF, value, replace(series, upper=end))
 
 
 def may_be_infinite(node: Node) -> bool:

@@ -4,8 +4,24 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from proofcheck.terms.build import add, mul
-from proofcheck.terms.nodes import ONE, ZERO, Add, Big, Call, Div, Expect, Mul, Neg, Opaque, Sort, Sym, Term
+from proofcheck.terms.build import add, all_of, mul
+from proofcheck.terms.nodes import (
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    Call,
+    Div,
+    Expect,
+    Formula,
+    Mul,
+    Neg,
+    Opaque,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+)
 from proofcheck.terms.traverse import map_children
 from proofcheck.terms.vectors import ShapeError, has_matrix_value
 
@@ -138,8 +154,10 @@ def _inverse(rows: Grid) -> Grid:
     return [[Div(_cofactor(rows, j, i), _determinant(rows)) for j in places] for i in places]
 
 
-def principal_minors(rows: Grid) -> list[Term]:
-    """A symmetric matrix is positive semidefinite just if none is negative, and definite if all are positive."""
+def definiteness(rows: Grid, *, strict: bool) -> Formula:
+    """A matrix is positive semidefinite just if it is symmetric and no principal minor is negative."""
     size = len(_square(rows))
     subsets = ([place for place in range(size) if mask >> place & 1] for mask in range(1, 1 << size))
-    return [_determinant([[rows[i][j] for j in subset] for i in subset]) for subset in subsets]
+    minors = [_determinant([[rows[i][j] for j in subset] for i in subset]) for subset in subsets]
+    mirrored = (Rel("=", rows[i][j], rows[j][i]) for i in range(size) for j in range(i))
+    return all_of([*mirrored, *(Rel(">" if strict else ">=", minor, ZERO) for minor in minors)])

@@ -30,6 +30,7 @@ from proofcheck.terms.nodes import (
     Independent,
     IndependentFamily,
     IsInteger,
+    Measure,
     Mul,
     Neg,
     Node,
@@ -142,7 +143,9 @@ def _term(term: Term) -> tuple[str, _Binding]:
                 _Binding.OPEN,
             )
         case Expect(body, given):
-            return r"\mathbb{E}" + _fenced("[", _conditioned([body], given), "]"), _Binding.ATOM
+            scripts = [part for part in given if isinstance(part, Measure) and part.template.startswith(("_", "^"))]
+            inside = _conditioned([body], (part for part in given if part not in scripts))
+            return r"\mathbb{E}" + "".join(map(to_latex, scripts)) + _fenced("[", inside, "]"), _Binding.ATOM
         case Notation():
             return _notation(term)
     raise TypeError(f"cannot print {type(term).__name__}")

@@ -184,6 +184,14 @@ class Opaque(Term):
 
 
 @_node
+class Measure(Opaque):
+    """Among the conditions of an `Expect`, it puts another distribution in the place of the usual one.
+
+    That may itself depend on the outcome, as it does where the mean is over one of several variables.
+    """
+
+
+@_node
 class Add(Term):
     terms: tuple[Term, ...]
 
@@ -314,6 +322,9 @@ class Notation(Term):
 
 
 Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
+
+
+NEGATED: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 @_node

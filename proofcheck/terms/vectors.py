@@ -86,6 +86,10 @@ def side(term: Node) -> str | None:
     match term:
         case Sym():
             return "column" if isinstance(term, Column) else None
+        case Opaque(template, args, Sort.MATRIX) if template.startswith(r"\nabla") and "^" not in template[:12]:
+            # A gradient has the shape of its point.
+            shapes = {side(arg) for arg in args if has_matrix_value(arg)}
+            return "column" if shapes == {"column"} else None
         case Call("transpose", (inner,)):
             return {"row": "column", "column": "row"}.get(side(inner) or "")
         case Call("matmul", args):
@@ -205,6 +209,19 @@ class Space:
             return self._vector_valued(rf"\nabla {function.name}", function, (), point)
         variable = fresh(Sym("x"), function)
         return Derivative(variable, point, value_at(function, variable))
+
+    def subgradient(self, function: Sym, point: Term) -> Sym:
+        """Some one of them, which no text can name."""
+        return self._vector_valued(rf"\partial {function.name}", function, (), point)
+
+
+def hessian_at(function: Sym, point: Term) -> Sym:
+    return Sym(rf"\nabla^2 {function.name}", (*function.args[:-1], point), Sort.MATRIX, function.random)
+
+
+def is_derived(symbol: Sym) -> bool:
+    """Whether it is a gradient, an image or an iterate, and so tied to a function that has another name."""
+    return symbol.name.startswith(r"\nabla") or symbol.name.endswith(("{}}", "^{#}"))
 
 
 def value_at(function: Sym, point: Term) -> Sym:

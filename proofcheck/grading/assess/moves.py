@@ -8,11 +8,11 @@ from itertools import takewhile
 from proofcheck.grading.assess.names import Names, recursions
 from proofcheck.grading.assess.symmetries import Renaming
 from proofcheck.kernel.definedness import conditions
-from proofcheck.kernel.normal.normaliser import NEGATED
 from proofcheck.kernel.sequent import assumptions
 from proofcheck.prove.shapes import outermost
 from proofcheck.reading.outline import Connective, Document, Hint, Remark, RemarkKind, Role, ScopeKind, Statement
 from proofcheck.terms import (
+    NEGATED,
     TRUE,
     ZERO,
     And,

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from proofcheck.library.language import Scope
 from proofcheck.library.rows import notion
-from proofcheck.prove.search import Prover
+from proofcheck.prove.search import QUICK_EFFORT, Prover
 from proofcheck.terms import (
     FALSE,
     INF,
     NEG_INF,
+    Big,
     Claim,
     Distributed,
     Distributional,
@@ -25,6 +26,7 @@ from proofcheck.terms import (
     Term,
     all_of,
     conjuncts,
+    of_partial_sums,
     symbol_names,
     unfold,
     walk,
@@ -39,6 +41,26 @@ def in_closed_form(claim: Claim, prover: Prover) -> Claim | None:
     goal, givens = unfold(claim.goal), [part for given in claim.givens for part in conjuncts(unfold(given))]
     if isinstance(goal, Tends):
         return _of_a_limit(claim, goal, prover.limit())
+    match goal:
+        case Rel("<", Big("sum", upper=upper) as series, end) if upper is INF and end is INF and not series.varies:
+            diverges = Prover(replace(claim, goal=of_partial_sums(series, INF))).prove(QUICK_EFFORT)
+            return replace(claim, goal=FALSE, lemmas=()) if diverges and not diverges.needs else None
+        case Distributed():
+            return _of_a_distribution(claim, goal, prover)
+    return _of_moments(claim, goal, givens, prover)
+
+
+def _of_a_distribution(claim: Claim, goal: Distributed, prover: Prover) -> Claim | None:
+    """A variable has not the distribution if it has another mean or second moment."""
+    row = notion(goal.phrase)
+    implied = map(Scope(row.of, dict(zip(row.of, goal.args, strict=True))).formula, row.implies)
+    moments = [each for each in implied if isinstance(each, Rel) and isinstance(each.lhs, Expect)][:2]
+    givens = [part for given in claim.givens for part in conjuncts(unfold(given))]
+    found = [each for moment in moments if (each := _of_moments(claim, moment, givens, prover))]
+    return replace(found[0], goal=all_of(each.goal for each in found)) if found else None
+
+
+def _of_moments(claim: Claim, goal: Formula, givens: list[Formula], prover: Prover) -> Claim | None:
     laws = [given for given in givens if isinstance(_innermost(given), Distributed)]
     subjects = [_innermost(law).children[0] for law in laws]
     if not laws or not isinstance(goal, Rel) or goal.varies or claim.for_some:

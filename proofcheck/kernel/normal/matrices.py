@@ -80,6 +80,9 @@ def _word(ring: Ring, word: Word) -> Poly:
     ring.oracle.spend(len(word))
     if len(word) < 2:
         return pl.atom(spelled(word))
+    if (span := _number_in(word)) is not None:
+        rest = word[: span.start] + word[span.stop :]
+        return ring.poly(Mul((call("trace", spelled(word[span])), spelled(rest))))
     for place, letter in enumerate(word):
         before, after = word[:place], word[place + 1 :]
         if isinstance(letter, Call) and letter.function == "inverse":
@@ -88,6 +91,15 @@ def _word(ring: Ring, word: Word) -> Poly:
         elif isinstance(letter, Big) and letter.op == "sum" and is_finite(letter):
             return _inside(ring, letter, word, partial(_between, before, after))
     return ring.atom(spelled(word))
+
+
+def _number_in(word: Word) -> slice | None:
+    """A part from a row to the next column is a number. It commutes with the column before it, or the row after it."""
+    for start in (place for place, letter in enumerate(word) if _is_row(letter)):
+        stop = next((place + 1 for place in range(start, len(word)) if isinstance(word[place], Column)), None)
+        if stop and stop - start < len(word):
+            return slice(start, stop)
+    return None
 
 
 def _between(before: Word, after: Word, middle: Term) -> Term:

@@ -16,6 +16,7 @@ from proofcheck.terms import (
     FALSE,
     INF,
     NEG_INF,
+    NEGATED,
     PI,
     TRUE,
     ZERO,
@@ -49,8 +50,6 @@ from proofcheck.terms import (
 
 Product: TypeAlias = Sequence[Theorem | Term]
 """Factors to multiply: plain terms, and the gaps of relations that are theorems."""
-
-NEGATED: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def gap(relation: Rel) -> tuple[Relation, Term]:

@@ -118,6 +118,9 @@ class Calculator:
                 return Growth(Neg(ONE)) * self.growth(inner)
             case Mul(factors):
                 return reduce(Growth.__mul__, map(self.growth, factors))
+            case Div(above, Call("factorial", (count,))) if count is n and is_integer(n):
+                self.growth(above)  # Whatever lies on the scale is negligible beside a factorial.
+                return Growth(ZERO)
             case Div(above, below):
                 return self.growth(above) * self._raised(self.growth(below), num(-1))
             case Pow(base, exponent) if n not in exponent.free:

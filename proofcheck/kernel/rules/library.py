@@ -11,6 +11,8 @@ from proofcheck.library.language import INTEGERS, LISTS, MAPS, POINTS, VARIABLES
 from proofcheck.library.rows import notion
 from proofcheck.terms import (
     ALL,
+    INF,
+    NEG_INF,
     Column,
     Expect,
     Formula,
@@ -25,8 +27,8 @@ from proofcheck.terms import (
     symbol_names,
     walk,
 )
-from proofcheck.terms.gradients import gradient
-from proofcheck.terms.vectors import ShapeError, Space, is_closed, put_vector
+from proofcheck.terms.gradients import gradient, hessian
+from proofcheck.terms.vectors import ShapeError, Space, hessian_at, is_closed, put_vector
 
 
 @contextmanager
@@ -127,16 +129,25 @@ def at_vectors(theorem: Theorem, values: Sequence[Term]) -> Theorem:
     return derive("instance", body, (theorem,))
 
 
-def gradient_of_definition(theorem: Theorem, value: Term) -> Theorem:
-    """From `f(x) = t` for every column x, the gradient of f at a point where that of t is defined."""
+def gradient_of_definition(theorem: Theorem, value: Term, *, second: bool = False) -> Theorem:
+    """From `f(x) = t` for every vector x, the gradient or the Hessian of f at a point where that of t is defined."""
     match theorem.conclusion:
-        case ForVectors((Column() as point,), Rel("=", Sym(args=(argument,)) as function, body)) if argument is point:
-            require(
-                is_matrix(value) and not (value.varies or body.varies or is_matrix(function)), "no gradient is known"
-            )
+        case ForVectors((point,), Rel("=", Sym(args=(argument,)) as function, body)) if argument is point:
+            columns = isinstance(point, Column)
+            require(columns or (point.args == (ALL,) and not second), "the point is no vector")
+            require(is_matrix(value) == columns and not is_matrix(function), "no gradient is known")
+            require(not (value.varies or body.varies), "the function or the point is random")
             require(function.name not in symbol_names(body), "the equation is no definition")
+            require(point.name not in symbol_names(value), "the value holds a bound name")
             with _well_shaped():
-                slope = put_vector(gradient(body, point), point, value)
-                equation = Rel("=", Space(columns=True).gradient(function, value), slope)
-            return derive("the chain rule", provided(conditions(slope, {}), equation), (theorem,))
-    raise RuleError("the premise does not define a function of a column")
+                slope = hessian(body, point) if second and isinstance(point, Column) else gradient(body, point)
+                space = Space(columns=True) if columns else Space(((NEG_INF, INF),))
+                name = hessian_at(function, value) if second else space.gradient(function, value)
+                sides = name, put_vector(slope, point, value)
+                law = _where_defined(*sides) if columns else space.throughout(_where_defined, *sides)
+            return derive("the chain rule", law, (theorem,))
+    raise RuleError("the premise does not define a function of a vector")
+
+
+def _where_defined(name: Term, value: Term) -> Formula:
+    return provided(conditions(value, {}), Rel("=", name, value))

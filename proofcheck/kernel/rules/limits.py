@@ -60,6 +60,15 @@ def limit_of(goal: Tends, shows: Shows, known: Sequence[Theorem] = ()) -> Theore
     return derive("the limit laws", replace(goal, kind="limit", value=value), calculator.used)
 
 
+def from_each_side(goal: Tends) -> Theorem:
+    """A limit at a point or at minus infinity, from the limits at infinity that approach it."""
+    require(goal.target is not INF and goal.kind == "limit" and goal.index not in goal.value.free, "no such limit")
+    index, bodies = _at_infinity(goal)
+    require(index not in goal.value.free, "the value would be captured")
+    sides = [Tends("limit", index, INF, goal.value, body) for body in bodies]
+    return derive("a limit from each side", provided(sides, goal))
+
+
 def is_bounded(goal: Tends, shows: Shows, known: Sequence[Theorem] = ()) -> Theorem:
     require(goal.kind == "O" and goal.target is INF, "the rule is for an order at infinity")
     calculator = Calculator(goal.index, shows, known)

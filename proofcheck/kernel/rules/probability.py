@@ -24,6 +24,7 @@ from proofcheck.terms import (
     Implies,
     Independent,
     IndependentFamily,
+    Measure,
     Mul,
     Rel,
     Sym,
@@ -94,6 +95,7 @@ def _functions_of(terms: Sequence[Term], by: tuple[Term, ...]) -> list[Formula]:
 
 def tower(known: Term, rest: Term, finer: tuple[Term, ...], coarser: tuple[Term, ...] = ()) -> Theorem:
     """E[K X | coarser] = E[K E[X | finer] | coarser], if the first exists and `finer` determines K and `coarser`."""
+    require(all(part in coarser for part in finer if isinstance(part, Measure)), "the distributions differ")
     whole = Expect(mul(known, rest), coarser)
     equation = Rel("=", whole, Expect(mul(known, Expect(rest, finer)), coarser))
     return derive("tower rule", provided([*_functions_of((known, *coarser), finer), *_have_means(whole)], equation))
@@ -157,6 +159,13 @@ def independent_terms(independence: Theorem, big: Big) -> Theorem:
     return derive(
         "independence", Implies(each, IndependentFamily(False, index, big.lower, big.upper, big.body)), (independence,)
     )
+
+
+def independent_pair(independence: Theorem, chosen: Sequence[Sequence[Term]], first: Term, second: Term) -> Theorem:
+    """Two terms are independent, if one group of members determines the first and another the second."""
+    require(first is not second, "the terms are the same")
+    law = provided(_apart(independence, chosen, first, second), Independent((first, second)))
+    return derive("independence", law, (independence,))
 
 
 def same_distribution(independence: Theorem, body: Term, old: Term, new: Term) -> Theorem:

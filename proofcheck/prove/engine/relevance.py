@@ -28,6 +28,7 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.traverse import REMEMBERED
+from proofcheck.terms.vectors import is_derived
 
 NO_WAY, UP, DOWN, EXACTLY = 0, 1, 2, 4
 """Bits for how an atom alone can make a formula true, whatever the other atoms are. An enum would be slow here."""
@@ -120,6 +121,8 @@ def _solvable_for(fact: Formula, loosely: bool) -> list[Node | str]:
     match fact:
         case Forall(body=inner) | Implies(_, inner):
             return _solvable_for(inner, loosely)
+        case Rel("=", Sym() as lhs, _) if is_derived(lhs):
+            return []
         case Rel("=", lhs, _):
             names = [lhs] if isinstance(lhs, Sym | Opaque) and lhs.sort is not Sort.INTEGER else []
             if loosely and not fact.varies:

@@ -13,12 +13,14 @@ from proofcheck.library.language import Run, Scope, notion_call, space_of
 from proofcheck.prove.engine.consequences import laws_about
 from proofcheck.prove.engine.context import Context
 from proofcheck.terms import (
+    ALL,
     Formula,
     Node,
     Notion,
     Term,
+    substitute,
 )
-from proofcheck.terms.vectors import Space
+from proofcheck.terms.vectors import Space, entry
 
 Values: TypeAlias = Mapping[str, Term]
 Proposer: TypeAlias = Callable[[str, Values], Iterable[Term]]
@@ -102,3 +104,11 @@ def instances_of(
             context.work.spend(1)
             if instance := applied(context, each, values, [theorem, *notions], space_of(first)):
                 yield instance
+
+
+def normal_vector(context: Context, vector: Term, space: Space) -> Term:
+    """With the known equations applied to its entries, where that leaves a plain vector."""
+    if len(space.axes) != 1:
+        return context.full.term(vector)
+    index = context.fresh_index(*space.axes[0], vector)
+    return substitute(context.full.term(entry(vector, [index])), {index: ALL})

@@ -47,19 +47,20 @@ def _instances(context: Context, theorem: Theorem, applied: list[Sym]) -> Iterat
     if not isinstance(statement, ForVectors):
         return
     everywhere = {entry.name for entry, _ in entries(statement) if entry.args[-1] in statement.points}
-    seen = dict.fromkeys(
-        entry.args[-1]
-        for entry in applied
-        if entry.name.removeprefix(r"\nabla ") in everywhere or entry.name in everywhere
-    )
-    distinct = permutations(seen, len(statement.points))
-    for values in islice(distinct, MAX_INSTANCES):
+    own = [entry for entry in applied if entry.name in everywhere or _differentiated(entry) in everywhere]
+    for values in islice(
+        permutations(dict.fromkeys(entry.args[-1] for entry in own), len(statement.points)), MAX_INSTANCES
+    ):
         with suppress(RuleError):
             yield from filter(None, [context.detach(library.at_vectors(theorem, values))])
-    slopes = (entry for entry in applied if entry.name.removeprefix(r"\nabla ") in everywhere - {entry.name})
-    for point in dict.fromkeys(entry.args[-1] for entry in slopes):
+    slopes = ((entry.args[-1], entry.name.startswith(r"\nabla^2")) for entry in own if entry.name not in everywhere)
+    for point, second in dict.fromkeys(slopes):
         with suppress(RuleError):
-            yield from filter(None, [context.detach(library.gradient_of_definition(theorem, point))])
+            yield from filter(None, [context.detach(library.gradient_of_definition(theorem, point, second=second))])
+
+
+def _differentiated(entry: Sym) -> str:
+    return entry.name.removeprefix(r"\nabla ").removeprefix(r"\nabla^2 ")
 
 
 def by_instances(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -5,15 +5,15 @@ from contextlib import suppress
 from functools import partial
 
 from proofcheck.kernel.normal import polynomial as pl
-from proofcheck.kernel.rules.probability import independent_terms
-from proofcheck.kernel.sorts import is_finite, is_integer
+from proofcheck.kernel.rules.operators import termwise
+from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import RuleError, Theorem, generalise, separate
 from proofcheck.library.language import Run
-from proofcheck.library.rows import notion
 from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.consequences import from_each_notion
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import Values, applied, instances_of, law, stated
+from proofcheck.prove.notions.families import NORMAL, SUB_GAUSSIAN, Closure, listed
 from proofcheck.prove.shapes import coefficient_of, outermost
 from proofcheck.terms import (
     EULER,
@@ -26,7 +26,6 @@ from proofcheck.terms import (
     Expect,
     Formula,
     If,
-    IndependentFamily,
     Neg,
     Node,
     Notion,
@@ -37,7 +36,6 @@ from proofcheck.terms import (
     call,
     mul,
     sub,
-    substitute,
     walk,
 )
 
@@ -92,9 +90,7 @@ def facts_for(context: Context, goal: Formula) -> list[Theorem]:
         for node in outermost(goal)
         if isinstance(node, Expect) and isinstance(node.body, Pow) and node.body.exponent is TWO
     ]
-    if not (exponents or events or squares or (context.has_notions and _events(walk(goal)))) or not _may_concentrate(
-        context
-    ):
+    if not (exponents or events or squares or _events(walk(goal))) or not _may_concentrate(context):
         return []
     proxies = [
         _proxy(context, atom)
@@ -112,6 +108,7 @@ def facts_for(context: Context, goal: Formula) -> list[Theorem]:
         for each in from_each_notion(context.work.indices, theorem, derived)
     ]
     found += [bound for event in events for bound in _tails(context, event)]
+    found += [bound for total in outermost(goal) if isinstance(total, Big) for bound in summed_tails(context, total)]
     found += filter(
         None, (_orthogonality(context, atom) for square in squares for atom in _random_atoms(context, square))
     )
@@ -133,6 +130,26 @@ def _of_a_distribution(context: Context, goal: Formula, theorem: Theorem) -> Ite
 def _random_atoms(context: Context, term: Term) -> list[Term]:
     atoms = [atom for atom in pl.atoms(context.full.poly(term)) if atom.varies]
     return atoms if len(atoms) == 1 else []
+
+
+def summed_tails(context: Context, total: Big) -> Iterator[Theorem]:
+    """For a sum of probabilities, the sum of a bound on each."""
+    terms = listed(context, total) if _events(outermost(total.body)) else None
+    if terms is None:
+        return
+    run, term = terms
+    chance = context.full.term(term)
+    for bound in (
+        part for event in _events(outermost(term)) for tail in _tails(context, event) for part in separate(tail)
+    ):
+        if (
+            isinstance(bound.conclusion, Rel)
+            and bound.conclusion.op == "<="
+            and context.full.term(bound.conclusion.lhs) is chance
+        ):
+            with suppress(RuleError):
+                each = context.full.combine(Rel("<=", term, bound.conclusion.rhs), [[bound]])
+                yield termwise(generalise(each, run.index, run.lower, run.upper))
 
 
 def _tails(context: Context, event: Rel) -> Iterator[Theorem]:
@@ -160,18 +177,31 @@ def _tails(context: Context, event: Rel) -> Iterator[Theorem]:
                     yield from (bound, *separate(proxy)[1:])
 
 
+class _Proxies(Closure):
+    """Bounded variables and sums of martingale differences are sub-Gaussian too."""
+
+    def of_part(self, part: Term) -> Theorem | None:
+        context = self._context
+        if found := super().of_part(part):
+            return found
+        if terms := listed(context, part):
+            return _of_differences(context, *terms)
+        ends = _bounds(context, part)
+        return ends and applied(context, law("Hoeffding's lemma"), {"X": part, "a": ends[0], "b": ends[1]})
+
+
 def _proxy(context: Context, variable: Term) -> Theorem | None:
     """That the variable is sub-Gaussian with some variance proxy. Further conjuncts may follow."""
-    for theorem in stated(context, Distributed, [variable]):
-        match theorem.conclusion:
-            case Distributed(phrase, (subject, _)) if (
-                phrase == notion("variance_proxy").template and subject is variable
-            ):
-                return theorem
-    if listed := _as_a_list(context, variable):
-        return _of_independent_terms(context, *listed) or _of_differences(context, *listed)
-    ends = _bounds(context, variable)
-    return ends and applied(context, law("Hoeffding's lemma"), {"X": variable, "a": ends[0], "b": ends[1]})
+    return _Proxies(context, SUB_GAUSSIAN).of_part(variable)
+
+
+def by_closure(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if not isinstance(goal, Distributed):
+        return None
+    for closure in (Closure(context, NORMAL), _Proxies(context, SUB_GAUSSIAN)):
+        if goal.phrase == closure.phrase and (found := closure.of(goal.args[0])):
+            return closure.restated(found, goal.args)
+    return None
 
 
 def _bounds(context: Context, variable: Term) -> tuple[Term, Term] | None:
@@ -196,32 +226,6 @@ def _bounds(context: Context, variable: Term) -> tuple[Term, Term] | None:
     return (ends[False], ends[True]) if len(ends) == 2 else None
 
 
-def _of_independent_terms(context: Context, run: Run, term: Term) -> Theorem | None:
-    for family in stated(context, IndependentFamily, [term]):
-        with suppress(RuleError):
-            independence = context.detach(independent_terms(family, Big("sum", run.index, run.lower, run.upper, term)))
-            own = independence and _proxy(context, term)
-            if independence and own and isinstance(own.conclusion, Notion):
-                each = generalise(own, run.index, run.lower, run.upper)
-                values = {"X": term, "v": own.conclusion.args[1]}
-                return applied(
-                    context, law("a sum of independent sub-Gaussian variables"), values, [independence, each], run=run
-                )
-    return None
-
-
-def _as_a_list(context: Context, total: Term) -> tuple[Run, Term] | None:
-    """The range of a finite sum, and its term at a new index."""
-    if (
-        not (isinstance(total, Big) and total.op == "sum" and is_finite(total))
-        or total.lower.varies
-        or total.upper.varies
-    ):
-        return None
-    index = context.fresh_index(total.lower, total.upper, total)
-    return Run(index, total.lower, total.upper), substitute(total.body, {total.index: index})
-
-
 def _by_a_filtration(context: Context, name: str, run: Run, values: Values) -> Theorem | None:
     """A law of martingale differences, for a filtration that the terms are adapted to."""
     for theorem in stated(context, Determined, [values["X"]]):
@@ -240,8 +244,8 @@ def _of_differences(context: Context, run: Run, term: Term) -> Theorem | None:
 
 
 def _orthogonality(context: Context, total: Term) -> Theorem | None:
-    listed = _as_a_list(context, total)
-    return listed and _by_a_filtration(context, "martingale differences are orthogonal", listed[0], {"X": listed[1]})
+    terms = listed(context, total)
+    return terms and _by_a_filtration(context, "martingale differences are orthogonal", terms[0], {"X": terms[1]})
 
 
 def by_distributions(context: Context, goal: Formula, depth: int) -> Theorem | None:

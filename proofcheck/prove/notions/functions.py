@@ -10,7 +10,7 @@ from proofcheck.library.language import MAPS, Run, space_of
 from proofcheck.library.rows import notion as row_of
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather, instances
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.notions.applying import Values, applied, instances_of, law, stated
+from proofcheck.prove.notions.applying import Values, applied, instances_of, law, normal_vector, stated
 from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
 from proofcheck.terms import (
     ALL,
@@ -34,11 +34,10 @@ from proofcheck.terms import (
     Term,
     mul,
     sub,
-    substitute,
     symbol_names,
     walk,
 )
-from proofcheck.terms.vectors import Space, entry, has_matrix_value, is_closed, value_at
+from proofcheck.terms.vectors import Space, has_matrix_value, is_closed, value_at
 
 MAX_POINTS = 5
 MAX_COMBINED = 3
@@ -70,16 +69,18 @@ class Sights:
             for node in walk(*nodes)
             if isinstance(node, Derivative) and function.name in symbol_names(node.body)
         ]
-        self.slopes = self._distinct([*(entry.args[-1] for entry in written if entry.name == slope), *slopes])
-        self.points = self._distinct([*(entry.args[-1] for entry in written if entry.name != iterate), *slopes])
-        self.starts = self._distinct([*(entry.args[-1] for entry in written if entry.name == iterate), *self.points])
-        self.counts = self._distinct(entry.args[0] for entry in written if entry.name == iterate)
+        self.slopes = self.distinct([*(entry.args[-1] for entry in written if entry.name == slope), *slopes])
+        self.points = self.distinct([*(entry.args[-1] for entry in written if entry.name != iterate), *slopes])
+        self.starts = self.distinct([*(entry.args[-1] for entry in written if entry.name == iterate), *self.points])
+        self.inner: list[Term] = []
+        """The points at which a subgradient is supposed, though none is written."""
+        self.counts = self.distinct(entry.args[0] for entry in written if entry.name == iterate)
         means = (node.body for node in walk(*nodes) if isinstance(node, Expect) and not node.given)
-        self.random = self._distinct(
+        self.random = self.distinct(
             node.args[-1] for node in walk(*means) if isinstance(node, Sym) and node.name == function.name
         )
 
-    def _distinct(self, terms: Iterable[Term]) -> list[Term]:
+    def distinct(self, terms: Iterable[Term]) -> list[Term]:
         normal = (self._context.bare.term(term) for term in terms if term is not ALL)
         return list(dict.fromkeys(normal))[:MAX_POINTS]
 
@@ -90,6 +91,7 @@ class Sights:
         found = {
             "point": self.points,
             "slope point": self.slopes,
+            "inner point": self.inner,
             "start": self.starts,
             "count": self.counts,
             "random point": self.random,
@@ -124,9 +126,8 @@ def _spelt_out(context: Context, point: Term, space: Space) -> Term:
     """The average that a vector such as `\\bar{x}` is defined to be."""
     if len(space.axes) != 1 or not isinstance(point, Sym):
         return context.full.term(point)
-    index = context.fresh_index(*space.axes[0], point)
-    value = context.full.term(entry(point, [index]))
-    return substitute(value, {index: ALL}) if has_operator(value) else point
+    value = normal_vector(context, point, space)
+    return value if has_operator(value) else point
 
 
 def _jensen(context: Context, theorem: Theorem, sights: Sights) -> Iterator[Theorem]:
@@ -162,7 +163,15 @@ def _stationary(about: Sequence[Theorem]) -> list[Term]:
     return [notion.args[0] for notion in notions if isinstance(notion, Notion) and notion.phrase in phrases]
 
 
-def _facts(context: Context, goal: Formula) -> tuple[list[Theorem], set[str]]:
+def _anchors(about: Sequence[Theorem]) -> list[Term]:
+    """The points at which subgradients are taken."""
+    notions = (theorem.conclusion for theorem in about)
+    return [
+        each.args[-1] for each in notions if isinstance(each, Notion) and each.phrase == row_of("subgradient").template
+    ]
+
+
+def _facts(context: Context, goal: Formula, *, supported: bool = False) -> tuple[list[Theorem], set[str]]:
     """The instances of laws that bear on the goal, and the names of the values that they speak of."""
     normal = context.full.formula(goal)
     tied = [fact.conclusion for fact in gather(context, [normal], rounds=1) if not isinstance(fact.conclusion, Notion)]
@@ -173,7 +182,11 @@ def _facts(context: Context, goal: Formula) -> tuple[list[Theorem], set[str]]:
         about = [theorem for theorem in notions if _subject(theorem.conclusion) is function]
         sights = Sights(context, function, [goal, normal, *tied, *_plain_equations(context)])
         sights.slopes += _stationary(about) if sights.slopes else []
+        sights.points = sights.distinct([*sights.points, *_anchors(about)])
+        sights.inner = sights.points if supported else []
         names |= sights.names
+        if supported and (sights.slopes or len(sights.points) < 3):
+            continue
         for theorem in about if sights.points or sights.starts else ():
             found += instances_of(context, theorem, notions, sights.propose)
             found += _jensen(context, theorem, sights)
@@ -198,6 +211,18 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     informed = context.knowing(*bounds)
     informed.kept[by_laws] = True
     return informed.prove(goal, depth - 1)
+
+
+def by_supporting_lines(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Among three or more values of a convex function, from its subgradients at one of their points."""
+    if depth < context.strategy.depth - 1 or not isinstance(goal, Rel) or not context.has_notions:
+        return None
+    groups: dict[Term, list[Theorem]] = {}
+    for fact in _facts(context, goal, supported=True)[0]:
+        slopes = (entry for entry, _ in entries(fact.conclusion) if entry.name.startswith(r"\partial"))
+        if slope := next(slopes, None):
+            groups.setdefault(slope.args[-1], []).append(fact)
+    return next(filter(None, (by_arithmetic(context, goal, facts) for facts in groups.values())), None)
 
 
 def _is_an_equation(formula: Formula) -> bool:

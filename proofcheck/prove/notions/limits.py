@@ -13,11 +13,15 @@ from proofcheck.terms import (
     INF,
     NEG_INF,
     ONE,
+    ZERO,
+    Add,
     And,
+    Call,
     Div,
     Forall,
     Formula,
     Implies,
+    Neg,
     Rel,
     Sort,
     Sym,
@@ -26,8 +30,10 @@ from proofcheck.terms import (
     add,
     call,
     conjuncts,
+    map_children,
     mul,
     num,
+    square,
     sub,
     substitute,
 )
@@ -52,10 +58,32 @@ def by_limit_laws(context: Context, goal: Formula, depth: int) -> Theorem | None
     if goal.kind == "O":
         with suppress(RuleError):
             return limits.is_bounded(goal, context.shows, _known(context))
-    if found := limit_of(context, goal):
-        return _detached(context, limits.same_limit(goal, found), depth)
-    rules = _indirect(context, goal) if depth > 1 and goal.target is INF else ()
-    return next(filter(None, (_detached(context, rule, depth - 1) for rule in rules)), None)
+    if (found := limit_of(context, goal)) and (proof := _detached(context, limits.same_limit(goal, found), depth)):
+        return proof
+    if depth < 2 or found:
+        return None
+    if goal.target is not INF:
+        return _detached(context, limits.from_each_side(goal), depth)
+    proof = next(filter(None, (_detached(context, rule, depth - 1) for rule in _indirect(context, goal))), None)
+    if proof or len(sequences := _sequences(goal)) < 2 or depth < context.strategy.depth:
+        return proof
+    orders = [Tends("O", goal.index, INF, ZERO, Div(each, ONE)) for each in sequences]
+    bounded = [shown for order in orders if (shown := context.prove(order, depth - 1))]
+    return context.knowing(*bounded).prove(goal, depth - 1) if bounded else None
+
+
+def _sequences(goal: Tends) -> list[Sym]:
+    return [entry for entry, bound in entries(goal.body) if goal.index in entry.free and not bound & entry.free]
+
+
+def _rationalised(term: Term) -> Term:
+    """With each difference that holds a square root multiplied out against its conjugate."""
+    match term := map_children(term, _rationalised):
+        case Add((first, Neg(second))) if any(
+            isinstance(each, Call) and each.function == "sqrt" for each in (first, second)
+        ):
+            return Div(sub(square(first), square(second)), add(first, second))
+    return term
 
 
 def _detached(context: Context, rule: Theorem, depth: int) -> Theorem | None:
@@ -73,12 +101,18 @@ def _indirect(context: Context, goal: Tends) -> Iterator[Theorem]:
     def back(term: Term) -> Term:
         return substitute(term, {index: goal.index})
 
+    def in_place(term: Term) -> Term:
+        return Div(term, goal.body.denominator) if isinstance(goal.body, Div) and written is not goal.body else term
+
     if goal.index in goal.value.free:
         return
     own = context.full.term(substitute(written, {goal.index: index}))
     if own is not context.bare.term(substitute(written, {goal.index: index})) or not entries(own):
-        plainer = back(own) if written is goal.body else Div(back(own), goal.body.children[1])  # type: ignore[arg-type]
+        plainer = in_place(back(own))
         yield from [limits.eventually_equal(goal, START, plainer)] if plainer is not goal.body else []
+    if (conjugate := _rationalised(written)) is not written:
+        simpler = back(_with_plain_numerators(context, substitute(conjugate, {goal.index: index})))
+        yield limits.eventually_equal(goal, START, in_place(simpler))
     if goal.value in (INF, NEG_INF):
         return
     distance = own if goal.kind != "limit" else context.full.term(sub(own, goal.value))
@@ -88,6 +122,11 @@ def _indirect(context: Context, goal: Tends) -> Iterator[Theorem]:
     if goal.kind == "limit" and goal.index.sort is Sort.INTEGER:
         for ratio in dict.fromkeys(_ratios(context, distance, index)):
             yield limits.geometric_decay(goal, START, ratio)
+
+
+def _with_plain_numerators(context: Context, term: Term) -> Term:
+    term = map_children(term, lambda child: _with_plain_numerators(context, child))
+    return Div(context.full.term(term.numerator), term.denominator) if isinstance(term, Div) else term
 
 
 def _sizes(context: Context, term: Term) -> list[Term]:

@@ -1,9 +1,10 @@
 """Inequalities between lengths and inner products of the vectors in a goal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
+from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.matrices import spelled
 from proofcheck.kernel.rules.operators import termwise
 from proofcheck.kernel.sorts import is_finite
@@ -11,17 +12,21 @@ from proofcheck.kernel.theorem import Theorem
 from proofcheck.library.language import space_of
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.notions.applying import applied, instances_of, law, stated
-from proofcheck.prove.shapes import leaves, outermost
+from proofcheck.prove.notions.applying import applied, instances_of, law, normal_vector, stated
+from proofcheck.prove.shapes import coefficient_of, leaves, outermost
 from proofcheck.terms import (
     ALL,
+    ONE,
     TWO,
     ZERO,
+    Add,
     Big,
     Call,
+    Div,
     Forall,
     Formula,
     Mul,
+    Neg,
     Node,
     Notion,
     Pow,
@@ -29,11 +34,12 @@ from proofcheck.terms import (
     Sym,
     Term,
     add,
+    mul,
     sub,
     substitute,
 )
 from proofcheck.terms.gradients import is_a_square
-from proofcheck.terms.vectors import ShapeError, Space, entry, side
+from proofcheck.terms.vectors import ShapeError, Space, entry, has_matrix_value, is_closed, side
 
 MAX_VECTORS = 5
 
@@ -78,15 +84,16 @@ def by_norm_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     found = list(
         dict.fromkeys((space, context.bare.term(vector)) for node in nodes for space, vector in _vectors(node))
     )
-    if not found:
-        return None
-    space = found[0][0]
+    space = found[0][0] if found else Space(columns=True)
     vectors = [vector for own, vector in found if own == space][: 2 * MAX_VECTORS]
     names = ("a square is not negative", "a vector that is not 0 has a length")
     facts = [applied(context, law(name), {"x": vector}, space=space) for vector in vectors for name in names]
     notions = [theorem for theorem in stated(context, Notion, [goal]) if _is_of_a_matrix(theorem.conclusion)]
+    letters = [vector for vector in vectors if isinstance(vector, Sym)]
     for theorem in notions:
-        facts += instances_of(context, theorem, notions, lambda *_: vectors)
+        facts += instances_of(
+            context, theorem, notions, lambda sort, _: {"point": vectors, "letter": letters}.get(sort, ())
+        )
     facts += [
         applied(context, law("a square is not negative"), {"x": vector}, space=space) for vector in _mixed(vectors)
     ]
@@ -102,6 +109,80 @@ def by_norm_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
             ):
                 return proof
     return None
+
+
+def _lengths(node: Node) -> Iterator[tuple[Space, Term]]:
+    """Each vector whose norm is written, and not under a square."""
+    match node:
+        case Pow(_, exponent) if exponent is TWO:
+            return
+        case Call("sqrt", (Big("sum", index, lower, upper, Pow(base, exponent)),)) if exponent is TWO:
+            yield from _opened(index, lower, upper, base)
+        case Call("sqrt", (Call("trace", (Call("matmul", (_, column)),)) as inner,)) if is_a_square(inner):
+            yield Space(columns=True), column
+        case Add() | Neg() | Mul() | Div() | Rel():
+            yield from (found for child in node.children for found in _lengths(child))
+
+
+def _coefficients(context: Context, target: Term, basis: Sequence[Term]) -> list[Term] | None:
+    """The numbers by which the vectors of the basis add up to the target, by elimination."""
+    bare = context.bare
+    if not basis:
+        return None if bare.poly(target) else []
+    first, *others = basis
+    own = bare.poly(first)
+    pivot = next((atom for atom in pl.atoms(own) if not is_closed(atom) or has_matrix_value(atom)), None)
+    size = pivot and coefficient_of(own, pivot)
+    if pivot is None or not size:
+        return None
+    shares = [
+        Div(pl.to_term(coefficient_of(bare.poly(each), pivot) or {}), pl.to_term(size)) for each in (target, *others)
+    ]
+    rest, *reduced = (
+        bare.term(sub(each, mul(share, first))) for each, share in zip((target, *others), shares, strict=True)
+    )
+    later = _coefficients(context, rest, reduced)
+    return None if later is None else [bare.term(sub(shares[0], add(*map(mul, later, shares[1:])))), *later]
+
+
+def by_combination(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """The triangle inequality, where one vector whose length is written is a combination of some others."""
+    own = list(dict.fromkeys(_lengths(goal))) if isinstance(goal, Rel) and goal.op not in ("=", "!=") else []
+    if not own or depth < 1:
+        return None
+    space = own[0][0]
+    written = (
+        vector
+        for each in (goal, *(fact.conclusion for fact in context.known))
+        for at, vector in _lengths(each)
+        if at == space
+    )
+    vectors = list(dict.fromkeys(normal_vector(context, vector, space) for vector in written))[:MAX_VECTORS]
+    bases = (
+        (target, basis)
+        for size in (2, 3)
+        for target in vectors
+        for basis in combinations([each for each in vectors if each is not target], size)
+    )
+    for target, basis in bases:
+        weights = _coefficients(context, target, basis)
+        if (
+            weights
+            and ZERO not in weights
+            and (proof := by_arithmetic(context, goal, _triangles(context, weights, basis, space)))
+        ):
+            return proof
+    return None
+
+
+def _triangles(context: Context, weights: Sequence[Term], basis: Sequence[Term], space: Space) -> Iterator[Theorem]:
+    a, x = weights[0], basis[0]
+    for b, y in zip(weights[1:], basis[1:], strict=True):
+        yield from filter(
+            None,
+            [applied(context, law("the norm of a linear combination"), {"a": a, "x": x, "b": b, "y": y}, space=space)],
+        )
+        a, x = ONE, add(mul(a, x), mul(b, y))
 
 
 def _mixed(vectors: list[Term]) -> Iterator[Term]:
@@ -130,6 +211,14 @@ def show_square(context: Context, condition: Formula) -> Theorem | None:
         case Rel(">=", Big("sum", index, lower, upper, body) as total, zero) if zero is ZERO and is_a_square(total):
             each = context.introduce(Forall(index, lower, upper, Rel(">=", body, ZERO)), partial(_square, context))
             return each and context.bare.combine(condition, [[termwise(each)]]) if is_finite(total) else None
+        case Rel(">=", Call("trace", (Call("matmul", (Call("transpose", (row,)), weight, column)),)), zero) if (
+            zero is ZERO and row is column and context.has_notions
+        ):
+            values, space = {"A": weight, "x": column}, Space(columns=True)
+            form = applied(
+                context, law("semidefinite: the definition"), values, stated(context, Notion, [weight]), space
+            )
+            return form and context.bare.combine(condition, [[form]])
         case Rel(">=", Call("trace", (Call("matmul", (_, column)),)) as total, zero) if zero is ZERO and is_a_square(
             total
         ):
@@ -141,3 +230,10 @@ def _square(context: Context, condition: Formula) -> Theorem | None:
     if isinstance(condition, Rel) and isinstance(condition.lhs, Pow):
         return applied(context, law("a square is not negative"), {"x": condition.lhs.base})
     return show_square(context, condition)
+
+
+def signs_under_roots(context: Context, nodes: Iterable[Node]) -> Iterator[Theorem]:
+    """Of the norms written in the nodes, since normalising multiplies out what shows their signs."""
+    for node in (part for whole in nodes for part in outermost(whole)):
+        if isinstance(node, Call) and node.function == "sqrt":
+            yield from filter(None, [show_square(context, Rel(">=", node.args[0], ZERO))])

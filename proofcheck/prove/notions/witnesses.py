@@ -26,6 +26,7 @@ from proofcheck.terms import (
     Term,
     add,
     call,
+    square,
     sub,
     variables,
     walk,
@@ -56,6 +57,9 @@ def _roots(context: Context, term: Term, variable: Sym) -> Iterator[Term]:
         if slope := coefficient_of(each, variable):
             root = context.bare.term(sub(variable, Div(pl.to_term(each), pl.to_term(slope))))
             yield from [root] if variable not in root.free else []
+        elif scale := coefficient_of(each, variable, 2):
+            size = context.bare.term(sub(square(variable), Div(pl.to_term(each), pl.to_term(scale))))
+            yield from [call("sqrt", size), Neg(call("sqrt", size))] if variable not in size.free else []
 
 
 def _guesses(context: Context, variable: Sym, body: Formula) -> Iterator[Term]:

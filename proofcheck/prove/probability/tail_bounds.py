@@ -1,14 +1,23 @@
-"""Bounds on probabilities: Markov's inequality with its limiting case, and the union bound."""
+"""Bounds on probabilities: Markov's inequality, with its limiting case."""
 
 from collections.abc import Iterator
 
-from proofcheck.kernel.rules import operators, probability
+from proofcheck.kernel.rules import probability
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.algebra.extremes import is_extreme
 from proofcheck.prove.averages.integrands import Integrands
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import leaves, put
-from proofcheck.terms import ONE, ZERO, Big, Expect, Formula, If, Rel, mul, square, walk
+from proofcheck.prove.shapes import put
+from proofcheck.terms import (
+    ONE,
+    ZERO,
+    Expect,
+    Formula,
+    If,
+    Rel,
+    mul,
+    square,
+    walk,
+)
 
 
 def markov(integrands: Integrands) -> Iterator[Theorem]:
@@ -36,16 +45,3 @@ def by_zero_mean(context: Context, goal: Formula, depth: int) -> Theorem | None:
     signs = (context.shows(Rel(">=", term, ZERO)) for term in dict.fromkeys(candidates))
     zeros = [zero for sign in signs if sign and (zero := context.detach(probability.zero_mean(sign)))]
     return context.knowing(*zeros).prove(goal, depth - 1) if zeros else None
-
-
-def by_union_bound(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """The chance that a maximum is large is at most the sum of the chances for its entries."""
-    if depth < context.strategy.depth or not context.universals:
-        return None
-    for chance in leaves(context.full.formula(goal)):
-        if isinstance(chance, Expect) and isinstance(chance.body, If):
-            for big in (leaf for leaf in leaves(chance.body) if isinstance(leaf, Big) and is_extreme(leaf)):
-                total = operators.over(big, put(chance, big, big.body), "sum")
-                if bound := context.prove(Rel("<=", chance, total), depth - 1):
-                    return context.knowing(bound).prove(goal, depth - 1)
-    return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -28,8 +29,7 @@ from proofcheck.reading.formula.syntax.grouping import parse
 from proofcheck.reading.formula.syntax.items import Item, Items, has, split_at
 from proofcheck.reading.formula.syntax.limits import check_size, too_deep
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
-from proofcheck.terms import ONE, Claim, Formula, Node, Notion, Rel, Sym, Tends, Term, all_of, conjuncts
-from proofcheck.terms.vectors import has_matrix_value
+from proofcheck.terms import ONE, Claim, Formula, Implies, Node, Rel, Sym, Tends, Term, all_of, conjuncts
 
 T = TypeVar("T")
 N = TypeVar("N", bound=Node)
@@ -39,6 +39,7 @@ MAX_DOUBTS = 3
 
 _MADE_OF_REALS: tuple[Trait, ...] = ("scalar", "integer", "vector", "matrix")
 _NOWHERE = Item("text", "the start", 0, 0)
+_COMPARING = re.compile(r"\\(?:succ|prec)|[≻≺⪰⪯≽≼]")
 _SIGNS = {
     **{sign: sign for sign in (*COMPARISONS, ":=", "<-", "in", "~", "approx")},
     **dict.fromkeys(("=:", r"\equiv", r"\doteq"), ":="),
@@ -401,7 +402,7 @@ def _named_by_meaning(link: Link) -> Link:
     formula = link.formula
     if link.sign not in ("other", "~") or formula is None or dependence.is_opaque(formula):
         return link
-    compares = isinstance(formula, Tends) or (isinstance(formula, Notion) and has_matrix_value(formula.args[0]))
+    compares = isinstance(formula, Tends | Implies) or bool(_COMPARING.search(link.source))
     return replace(link, sign="compares" if compares else "is")
 
 

@@ -240,7 +240,7 @@ class _Arrays:
         match node:
             case Sym():
                 shape = drafted_shape(node)
-                return self.table.has(shape, "matrix") or self.table.has(shape, "vector")
+                return self.table.has(shape, "matrix") or self.table.has(shape, "vector") or ALL in node.args
             case Opaque():
                 return ALL in node.args or (node.sort is Sort.MATRIX and self.matrices)
             case Pow() | Call("transpose"):
@@ -267,7 +267,7 @@ class _Arrays:
     def _make_array(self, node: Node) -> None:
         """The node is a vector or matrix, so something in each of its summands is."""
         if isinstance(node, Sym):
-            if self._may_be_array(drafted_shape(node)) and node.sort is Sort.REAL:
+            if self._may_be_array(drafted_shape(node)) and node.sort is Sort.REAL and ALL not in node.args:
                 self._mark(drafted_shape(node))
         elif isinstance(node, Mul):
             known = [factor for factor in node.factors if self._is_array(factor)]

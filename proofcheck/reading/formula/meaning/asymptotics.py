@@ -1,5 +1,7 @@
 """Statements in which a limit, an order of growth, or a supremum over real numbers is one whole side."""
 
+from dataclasses import replace
+
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import linear
 from proofcheck.reading.formula.meaning.operators import limit
@@ -11,13 +13,16 @@ from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lo
 from proofcheck.terms import (
     INF,
     NEG_INF,
+    ONE,
     ZERO,
     And,
+    Big,
     Div,
     Expect,
     Forall,
     Formula,
     Implies,
+    Neg,
     Node,
     Opaque,
     Rel,
@@ -30,9 +35,11 @@ from proofcheck.terms import (
     all_of,
     conjuncts,
     fresh,
+    of_partial_sums,
     provided,
     some_value,
     sub,
+    substitute,
     variables,
     walk,
 )
@@ -55,11 +62,20 @@ def stated(parser: Parser, left: Items, sign: Item, right: Items) -> Formula | N
                 return _limit(parser, one, other)
             if op in _MIRRORED and one[0].text in ("sup", "inf", "max", "min") and one[0].kind == "word":
                 return _extreme(parser, one, _MIRRORED[_MIRRORED[op]], other)
+        if sign.text == "=" and left[0].text == "sum" and spell(right) in (r"\infty", r"+ \infty"):
+            return _divergence(parser, left, sign)
         if sign.text == "=" and len(right) == 2 and right[0].text in _ORDERS.keys() & parser.survey.valueless:
             return _order(parser, left, sign, right)
     except Unreadable:
         return None
     return None
+
+
+def _divergence(parser: Parser, items: Items, sign: Item) -> Formula | None:
+    series = None if parser.table.draft else parser.term(items, sign)
+    if not isinstance(series, Big) or series.op != "sum" or series.upper is not INF or series.varies:
+        return None
+    return None if linear.is_array(parser, series) else of_partial_sums(series, INF)
 
 
 def _is_plain(parser: Parser, *sides: Items) -> bool:
@@ -90,9 +106,8 @@ def _settled(parser: Parser, name: str, variable: Sym, body: Term, value: Term) 
     """Whether the body shows all its dependence on the variable. A draft only notes how its indices are used."""
     table = parser.table
     if table.draft:
-        table.mentions += (
-            [Rel("!=", body, body)] if any(isinstance(node, Sym) and node.args for node in walk(body)) else []
-        )
+        entries = any(isinstance(node, Sym) and node.args for node in walk(body))
+        table.mentions += [Rel("!=", term, term) for term in (body, value) if entries]
         return False
     nodes = list(walk(body, value))
     if (
@@ -125,7 +140,9 @@ def _settled(parser: Parser, name: str, variable: Sym, body: Term, value: Term) 
 
 
 def _is_about_entries(root: Node, name: str) -> bool:
-    """`a_n \\le c/n` is a statement for all n, and does not tie c to n."""
+    """`a_n \\le c/n` is a statement for all n, and does not tie c to n. Nor does a limit."""
+    if isinstance(root, Rel) and isinstance(root.lhs, Opaque) and r" \to " in root.lhs.template:
+        return True
     return any(
         isinstance(node, Sym) and any(each.name == name for arg in node.args for each in arg.free)
         for node in walk(root)
@@ -144,15 +161,19 @@ def _limit(parser: Parser, items: Items, other: Items) -> Formula | None:
         or not _is_plain(parser, items[1:], other)
     ):
         return None
-    if not halves[1] or halves[1][-1].sup is not None or halves[1][-1].kind == "sign":
-        return None  # A limit from one side.
-    target = limit(parser, halves[1], word)
+    if not halves[1] or halves[1][-1].kind == "sign" or spell(halves[1][-1].sup or ()) not in ("", "+", "-"):
+        return None
+    *front, last = halves[1]
+    target, side = limit(parser, [*front, replace(last, sup=None)], word), spell(last.sup or ())
     variable = _variable(parser, letter.text)
     if target is not INF and variable.sort is Sort.INTEGER:
         return None
     body, value = _operand(parser, items, letter.text, variable), limit(parser, other, word)
     if body is None or not _settled(parser, letter.text, variable, body, add(value, target)):
         return None
+    if side and target not in (INF, NEG_INF):
+        step = Div(ONE, variable) if side == "+" else Neg(Div(ONE, variable))
+        target, body = INF, substitute(body, {variable: step if target is ZERO else add(target, step)})
     return Tends("limit", variable, target, value, body)
 
 

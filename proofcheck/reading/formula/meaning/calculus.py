@@ -1,39 +1,27 @@
-"""Derivatives, gradients and integrals. They hold other symbols constant, so any that may not be makes them opaque."""
+"""Derivatives and integrals. They hold other symbols constant, so any that may not be makes them opaque."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-
-from proofcheck.reading.formula.meaning import linear, maps, opaque
+from proofcheck.reading.formula.meaning import linear, nabla, opaque
 from proofcheck.reading.formula.meaning.operators import limit
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, letters_in
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, sequences, spell, split_at
 from proofcheck.terms import (
-    ALL,
-    Add,
     Big,
-    Column,
     Derivative,
     Expect,
-    Notation,
     Opaque,
-    Rel,
     Sort,
     Sym,
     Term,
-    add,
-    gradients,
     sub,
     substitute,
-    symbol_names,
     walk,
 )
-from proofcheck.terms.vectors import ShapeError
 
 MAX_ORDER = 4
 """Of a derivative that is written out as repeated derivatives. A higher one is read, but not interpreted."""
-_REACH = "it is not clear whether the factors after the bracket are differentiated: add brackets around all of them"
 
 
 def _is_d(item: Item | None) -> bool:
@@ -65,13 +53,14 @@ def slashed_derivative(parser: Parser, first: Item, cursor: Cursor) -> Term | No
 
 
 def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, start: int, at: Item) -> Term:
-    if partial := _partial(parser, above, below, cursor, at):
+    if partial := nabla.partial(parser, above, below, cursor, at):
         return partial
     letters = _variables(parser, above[0], below)
     names = {name: parser.bound.get(name) or parser.table.bound(name, Sort.REAL) for name in letters or ()}
     points = {name: parser.bound.get(name) or parser.table.symbol(name) for name in names}
+    above = [*above[:1], *_with_its_argument(parser, above[1:], below)]
     with parser.binding(names):
-        body = parser.term(above[1:], at) if above[1:] else _operand(parser, cursor)
+        body = parser.term(above[1:], at) if above[1:] else nabla.operand(parser, cursor)
     table = parser.table
     if table.draft and body.free.isdisjoint(names.values()) and (not table.document or body in body.free):
         for letter in body.free:
@@ -80,17 +69,20 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
     if not letters or not (table.draft or (smooth and _is_explicit(parser, body, names, must_show=True))):
         matrix = linear.is_array(parser, body) or any(linear.is_array(parser, point) for point in points.values())
         return opaque.uninterpreted(parser, cursor.since(start), Sort.MATRIX if matrix else Sort.REAL)
+    if len(letters) == 1 and (slope := nabla.along_a_line(parser, body, names[letters[0]])):
+        return parser.scripted(substitute(slope, {names[letters[0]]: points[letters[0]]}), at)
     for number, name in enumerate(reversed(letters), 1):
         body = Derivative(names[name], names[name] if name in letters[: len(letters) - number] else points[name], body)
     return parser.scripted(body, at)
 
 
-def _operand(parser: Parser, cursor: Cursor) -> Term:
-    group, after = cursor.peek(), cursor.peek(1)
-    followed = after is not None and (after.kind in OPERANDS or after.is_sign(r"\cdot", "*"))
-    if group is not None and group.is_group("(", "[") and group.sup is None and followed and not parser.doubt(_REACH):
-        return parser.factor(cursor)
-    return parser.signed(cursor, parser.product)
+def _with_its_argument(parser: Parser, name: Items, below: Items) -> Items:
+    """The f of `df/dx` is `f(x)`, in a text that applies f to nothing else."""
+    if (letter := lone(name, "letter")) and len(below) == 2:
+        groups = parser.survey.calls.groups(parser.survey.head(letter).name)
+        if groups and all(spell(group.inside) == below[1].text for group in groups):
+            return [letter, groups[0].unscripted()]
+    return name
 
 
 def _variables(parser: Parser, top: Item, below: Items) -> list[str] | None:
@@ -135,99 +127,7 @@ def _is_explicit(parser: Parser, body: Term, variables: dict[str, Sym], *, must_
     return not shapes & moved and not any((hidden | moved) & table.depends.get(shape, set()) for shape in shapes)
 
 
-def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
-    return _gradient(parser, word, cursor) if word.text == "nabla" else _integral(parser, word, cursor)
-
-
-def _gradient(parser: Parser, word: Item, cursor: Cursor) -> Term:
-    start = cursor.place - 1
-    letter, group = cursor.peek(), cursor.peek(1)
-    simple = letter is not None and letter.kind == "letter" and group is not None and group.is_group("(")
-    scripted = cursor.items[start + 2] if simple else None
-    if scripted and letter and not word.scripted and (value := maps.gradient(parser, letter, scripted)):
-        cursor.place += 2
-        return parser.scripted(value, scripted)
-    if not simple and (value := _by_the_chain_rule(parser, word, cursor)):
-        return value
-    if scripted is None:
-        parser.factor(cursor)
-        term = opaque.uninterpreted(parser, cursor.since(start))
-    else:
-        cursor.place += 2
-        name = opaque.uninterpreted(parser, [word, cursor.items[start + 1]])
-        points = parser.arguments(scripted)
-        shown = ", ".join(f"#{len(name.args) + number + 1}" for number in range(len(points)))
-        term = Opaque(f"{name.template}({shown})", name.args + points)
-    if word.sup is not None or (parser.table.traits["matrix"] and not parser.table.draft):
-        term = Opaque(term.template, term.args, Sort.MATRIX)
-    else:
-        term = Opaque(f"{{{term.template}}}_{{#{len(term.args) + 1}}}", (*term.args, ALL))
-    return parser.scripted(term, scripted) if scripted else term
-
-
-def _by_the_chain_rule(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
-    """`\\nabla_x` of an expression that shows all its dependence on x. The cursor moves only if it is worked out."""
-    table, start, second = parser.table, cursor.place, spell(word.sup or ()) == "2"
-    if not lone(word.sub, "letter") or (word.sup is not None and not second) or cursor.peek() is None:
-        return None
-    point, body = parser.term(word.sub or (), word), _operand(parser, cursor)
-    if isinstance(point, Sym) and point.name in symbol_names(body):
-        if table.draft and table.has(table.shape_of(point), "vector") | table.has(table.shape_of(point), "matrix"):
-            table.mentions.append(Rel("!=", body, body))
-            return Opaque("#1", (body,), Sort.MATRIX) if second else point
-        if not table.draft and not linear.is_array(parser, body) and _is_fixed_beside(parser, body, point):
-            with suppress(ShapeError):
-                if second and isinstance(point, Column):
-                    return Notation("gradient", (point, point, body), gradients.hessian(body, point))
-                if not second and point.sort is Sort.MATRIX:
-                    return Notation("gradient", (point, body), gradients.gradient(body, point))
-                if not second and point.args.count(ALL) == len(point.args) == 1:
-                    return Notation(
-                        "gradient", (point, body), gradients.gradient(body, point, *linear.axes(parser, point))
-                    )
-    cursor.place = start
-    return None
-
-
-def _is_fixed_beside(parser: Parser, body: Term, point: Sym) -> bool:
-    """Whether nothing else in the body may change with the entries of the point."""
-    table = parser.table
-    full = table.shape_of(point)
-    own = {ANYTHING, full, Shape(full.name), *(shape for shape, whole in table.wholes.items() if whole == full)}
-    own |= set[Shape]().union(*(table.ingredients.get(shape, ()) for shape in own))
-    nodes = list(walk(body))
-    others = {table.shape_of(node) for node in nodes if isinstance(node, Sym) and node.name != point.name}
-    others |= {shape for shape, whole in table.wholes.items() if whole in others}
-    if any(isinstance(node, Opaque | Expect) for node in nodes) or any(shape.name == full.name for shape in others):
-        return False
-    return not others & own and not any(own & table.depends.get(shape, set()) for shape in others)
-
-
-def _partial(parser: Parser, above: Items, below: Items, cursor: Cursor, at: Item) -> Term | None:
-    """A first derivative in one entry of a declared vector. The cursor moves only if it is understood."""
-    table, start = parser.table, cursor.place
-    if len(below) != 2 or above[0].sup is not None or below[1].kind != "letter" or at.scripted:
-        return None
-    head = parser.survey.head(below[1])
-    if len(head.indices) != 1 or head.power or not table.has(Shape(head.name), "vector"):
-        return None
-    entry = parser.term(below[1:], at)
-    body = parser.term(above[1:], at) if above[1:] else _operand(parser, cursor)
-    if table.draft:
-        return Add((body, entry))
-    if (
-        isinstance(entry, Sym)
-        and entry.name in symbol_names(body)
-        and not linear.is_array(parser, add(body, entry))
-        and _is_fixed_beside(parser, body, entry)
-    ):
-        with suppress(ShapeError):
-            return Notation("partial", (entry, body), gradients.partial_derivative(body, entry))
-    cursor.place = start
-    return None
-
-
-def _integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
+def integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
     start = cursor.place - 1
     end = _differential(cursor)
     if end is None:

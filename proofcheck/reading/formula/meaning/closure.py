@@ -118,7 +118,7 @@ def is_a_point(term: Node) -> bool:
     return whole or (isinstance(term, Column) and not term.args)
 
 
-def _vector_parameters(formula: Formula) -> list[Sym]:
+def _vector_parameters(table: Table, formula: Formula) -> list[Sym]:
     """The x of a definition such as `f(x) = \\|x\\|^2`. `T v = 2 v + w` may be about one point."""
     while isinstance(formula, Forall):
         formula = formula.body
@@ -131,6 +131,10 @@ def _vector_parameters(formula: Formula) -> list[Sym]:
         or re.search(r"[_^']|hat|bar|tilde", point.name)
     ):
         return []
+    letter = Shape(table.shape_of(point).name)
+    others = (node for node in walk(value) if isinstance(node, Sym) and point not in node.args)
+    if any(letter in table.depends.get(table.shape_of(other), ()) for other in others if other.name != point.name):
+        return []  # A symbol such as `p_x` would stay as it is at every other point.
     own = formula.lhs.name.removeprefix(r"\nabla ")
     operators = (
         node
@@ -348,7 +352,7 @@ def close(
         letters = [
             letter for letter in dict.fromkeys([*bound, *found]) if letter in whole.free and letter.name not in keep
         ]
-        vectors = dict.fromkeys([*filter(is_a_point, bound), *_vector_parameters(part)])
+        vectors = dict.fromkeys([*filter(is_a_point, bound), *_vector_parameters(table, part)])
         letters = [letter for letter in letters if letter not in vectors]
         letters += [vector for vector in vectors if vector.name in symbol_names(part) and vector.name not in keep]
         closed.append(quantify(table, part, letters, relevant) if letters or relevant else part)
@@ -396,6 +400,10 @@ def implicit(table: Table, formula: Formula) -> Implicit:
             (arg, table.spans.get((table.shape_of(entry), place))) for entry, place, arg, _ in _fills(table, formula)
         )
         sizes += [Rel(">=", span[1], arg) for arg, span in spans if span and span[0] is arg and span[1].free]
+    drawn = (
+        (fill for fill in _fills(table, formula) if isinstance(fill[2], Opaque) and fill[2].random) if domains else ()
+    )
+    sizes += [fact for _, _, arg, slot in drawn if slot and arg.free <= formula.free for fact in within(arg, *slot)]
     sizes += [fact for node in nodes if isinstance(node, Big) for fact in _members_exist(table, node, formula)]
     sizes += [
         Rel("<=", node.lower, node.upper) for node in nodes if isinstance(node, Big) and _is_region(node, formula)

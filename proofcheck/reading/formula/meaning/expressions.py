@@ -14,6 +14,7 @@ from proofcheck.reading.formula.meaning import (
     letters,
     linear,
     maps,
+    nabla,
     opaque,
     operators,
     plus_minus,
@@ -39,7 +40,24 @@ from proofcheck.reading.formula.syntax.items import (
 )
 from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
 from proofcheck.reading.formula.syntax.vocabulary import BINDING, CHANCE, INTEGRALS
-from proofcheck.terms import ZERO, Call, Div, Formula, If, Neg, Num, Opaque, Pow, Sort, Sym, Term, add, indicator, num
+from proofcheck.terms import (
+    ALL,
+    ZERO,
+    Call,
+    Div,
+    Formula,
+    If,
+    Neg,
+    Num,
+    Opaque,
+    Pow,
+    Sort,
+    Sym,
+    Term,
+    add,
+    indicator,
+    num,
+)
 
 _ADDITIVE = ("+", "-", r"\pm", r"\mp")
 _MULTIPLICATIVE = ("*", r"\cdot", r"\times")
@@ -102,8 +120,9 @@ class ExpressionParser(Parser):
                 self.table.sides[key] = term
         return term
 
-    def arguments(self, group: Item) -> tuple[Term, ...]:
-        return tuple(self.term(piece, group) for piece in split_at(group.inside, "comma", "semicolon"))
+    def arguments(self, group: Item, *, places: bool = False) -> tuple[Term, ...]:
+        pieces = split_at(group.inside, "comma", "semicolon")
+        return tuple(ALL if places and spell(piece) == r"\cdot" else self.term(piece, group) for piece in pieces)
 
     def _summand(self, cursor: Cursor) -> Term | None:
         after = cursor.peek(1)
@@ -208,6 +227,8 @@ class ExpressionParser(Parser):
         if value := maps.read(self, item, cursor):
             return value
         match item.kind:
+            case "differential" if nabla.is_a_gradient(item, cursor):
+                return nabla.read(self, item, cursor)
             case "letter" | "differential":
                 return (
                     calculus.slashed_derivative(self, item, cursor)
@@ -244,8 +265,10 @@ class ExpressionParser(Parser):
                 return operators.read(self, item, cursor)
             case "word" if item.text in CHANCE:
                 return probability.read(self, item, cursor)
-            case "word" if item.text in INTEGRALS or item.text == "nabla":
-                return calculus.read(self, item, cursor)
+            case "word" if item.text in INTEGRALS:
+                return calculus.integral(self, item, cursor)
+            case "word" if item.text == "nabla":
+                return nabla.read(self, item, cursor)
             case "word":
                 return functions.read(self, item, cursor)
             case "cases":

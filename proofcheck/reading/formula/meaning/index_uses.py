@@ -141,7 +141,7 @@ class Uses:
                     self.visit(child, scope)
 
     def combine(self, term: Term) -> None:
-        if self.table.wholes and (leaves := [leaf for leaf in open_leaves(term) if isinstance(leaf, Sym)]):
+        if leaves := [leaf for leaf in open_leaves(term) if isinstance(leaf, Sym)]:
             self.together.append(leaves)
 
     def count(self, term: Term, scope: dict[Sym, Binder]) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning import linear, masses, opaque
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, Head, core, is_capital, is_counted, is_upright
 from proofcheck.reading.formula.symbols.prefixes import INCREMENTS
@@ -47,6 +47,8 @@ def read(parser: Parser, letter: Item, cursor: Cursor) -> Term:
         parser.table.guessed.update(
             shape for item, shape in opaque.mentioned(parser.survey, cursor.items[start : start + 2]) if item is letter
         )
+    if parser.table.masses and (spelt := masses.spelt_out(parser, letter, cursor)):
+        return parser.scripted(parser.term(spelt, letter), cursor.last)
     if group is not None and _takes(parser, letter, head, group):
         cursor.take()
         return parser.scripted(_applied(parser, letter, head, group), group)
@@ -153,7 +155,9 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     shape = Shape(name, len(head.indices), count)
     # In other people's texts p(x) and p(y) are different densities.
     density = table.document and name in ("p", "q") and not head.indices and not _indexed(group)
-    density = density and name not in table.masses
+    if density and name not in table.masses and _keeps_its_letters(parser, name, group):
+        table.guessed.add(shape)
+    density = density and name not in table.masses and not _keeps_its_letters(parser, name, group)
     inverse = head.power is not None and not lone(head.power, "number")
     iterated = head.power is not None and not inverse and count == 1 and parser.doubt(_ITERATE)
     one_sided = any(spell(item.sup or ()) == "+" for item in group.inside[-1:])
@@ -161,7 +165,7 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     if unclear or inverse or has(group.inside, "mid", "relation", "foreign", "text", "dots", "colon"):
         return opaque.uninterpreted(parser, [letter, group.unscripted()], None if inverse else Sort.REAL)
     indices = tuple(parser.term(index, letter) for index in head.indices)
-    args = parser.arguments(group)
+    args = parser.arguments(group, places=count > 1)
     defined = table.draft or table.has(shape, "function")
     term: Term
     if name == r"\Gamma" and len(args) == 1 and not indices and not linear.is_array(parser, args[0]):
@@ -200,11 +204,28 @@ def _conditional(parser: Parser, letter: Item, head: Head, group: Item) -> Term 
         return None
     letters = "".join(core(piece[0].text) for piece in pieces)
     policy = core(head.name) in (r"\pi", r"\mu") and re.fullmatch("[abu][sxi]", letters)
-    if "#" in head.name or not (policy or re.fullmatch("(ss|xx|ji)[au]", letters)):
+    usual = policy or re.fullmatch("(ss|xx|ji)[au]", letters)
+    plain = all(not is_capital(piece[0].text) and not piece[0].scripted for piece in pieces)
+    if "#" in head.name or not (usual or (plain and _is_summed(parser, head.name, group))):
         return None
     subscript = f"_{{{','.join('#' * len(head.indices))}}}" if head.indices else ""
     name = rf"{head.name}{subscript}(# \mid {', '.join('#' * (len(pieces) - 1))})"
     return opaque.symbol(parser, name, tuple(parser.term(index, letter) for index in (*head.indices, *pieces)))
+
+
+def _keeps_its_letters(parser: Parser, name: str, group: Item) -> bool:
+    """Whether the text has no other density of this name and form, as p(y) is beside p(x)."""
+    alike = (other for other in parser.survey.calls.groups(name) if _form(other) == _form(group))
+    return all(spell(other.inside).replace("'", "") == spell(group.inside).replace("'", "") for other in alike)
+
+
+def _form(group: Item) -> list[str]:
+    return [item.kind for item in group.inside if item.kind in ("comma", "semicolon", "mid")]
+
+
+def _is_summed(parser: Parser, name: str, group: Item) -> bool:
+    """Whether it is the one conditional of its name, and is over an index."""
+    return parser.survey.is_index(group.inside[0].text) and _keeps_its_letters(parser, name, group)
 
 
 def _indexed(group: Item) -> bool:

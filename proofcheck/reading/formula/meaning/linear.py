@@ -18,7 +18,7 @@ from proofcheck.reading.formula.symbols.names import CALLIGRAPHIC, is_capital
 from proofcheck.reading.formula.symbols.number_sets import is_cardinal
 from proofcheck.reading.formula.symbols.redefined import brackets_of
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape
-from proofcheck.reading.formula.syntax.items import Item, Items, has, spell, split_at
+from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, spell, split_at
 from proofcheck.terms import (
     ALL,
     INF,
@@ -138,14 +138,39 @@ def enclosed(parser: Parser, group: Item) -> Term:
         return opaque.uninterpreted(parser, [group], Sort.MATRIX)
     term = parser.term(inside, group)
     if group.text == "|" and group.sub is None:
-        if group.inside[0].text.startswith(CALLIGRAPHIC) or (is_vector(parser, term) and not parser.entrywise):
+        if group.inside[0].text.startswith(CALLIGRAPHIC) or (is_vector(parser, term) and not _by_entries(parser)):
             return parser.scripted(Opaque("|#1|", (term,)), group)
         return parser.scripted(
             Call("det" if is_array(parser, term) and has_matrix_value(term) else "abs", (term,)), group
         )
+    if group.text == r"\|" and group.sub and (weighted := _weighted_norm(parser, term, group.sub, group)):
+        return parser.raised(weighted, group.sup, group)
     kind = _NORMS.get(spell(group.sub)) if group.sub is not None else _unnamed_norm(parser, term)
     norm = _norm(parser, kind, term) if kind else opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL)
     return parser.raised(norm, group.sup, group)
+
+
+def _by_entries(parser: Parser) -> bool:
+    """Whether bars around a vector are surely no length, as beside stochastic matrices and operators."""
+    return parser.entrywise or bool(parser.table.tables) or "operator" in parser.table.maps.values()
+
+
+def _weighted_norm(parser: Parser, term: Term, subscript: Items, group: Item) -> Term | None:
+    """The Frobenius norm, and `\\|x\\|_A` for a matrix A."""
+    table = parser.table
+    if spell(subscript) in ("F", r"\mathrm{F}") and not table.has(Shape("F"), "matrix"):
+        if table.draft:
+            return Call("trace", (term,))
+        whole = has_matrix_value(term) and not is_vector(parser, term)
+        return Call("sqrt", (Call("trace", (Call("matmul", (Call("transpose", (term,)), term)),)),)) if whole else None
+    letter = lone(subscript, "letter")
+    head = letter and parser.survey.head(letter)
+    if not head or not table.has(Shape(head.name, len(head.indices)), "matrix"):
+        return None
+    weight = parser.term(subscript, group)
+    if not table.draft and (side(term) != "column" or side(weight) or not has_matrix_value(weight)):
+        return None
+    return Call("sqrt", (multiply(parser, [transpose(parser, term), weight, term]),))
 
 
 def _unnamed_norm(parser: Parser, term: Term) -> Norm:
@@ -180,8 +205,8 @@ def _inner(parser: Parser, first: Term, second: Term) -> Term:
         return Notation("inner", (first, second), Add((first, second)))
     if all(is_vector(parser, term) and not has_matrix_value(term) for term in (first, second)):
         return Notation("inner", (first, second), over_entries(parser, "sum", [first, second]))
-    if side(first) == side(second) == "column":
-        return multiply(parser, [transpose(parser, first), second])
+    if all(has_matrix_value(term) and not is_vector(parser, term) for term in (first, second)):
+        return Call("trace", (Call("matmul", (transpose(parser, first), second)),))
     return Opaque(r"\langle #1, #2 \rangle", (first, second))
 
 
@@ -236,7 +261,7 @@ def apply(parser: Parser, function: Function, *args: Term) -> Term:
             return args[0] if is_number else Opaque(rf"\operatorname{{{function}}}(#1)", args)
         if function in ("trace", "det") and not parser.table.draft:
             with suppress(ShapeError):
-                return _WRITTEN.number(Call(function, args))
+                return WRITTEN.number(Call(function, args))
         return Call(function, args)
     slots = ", ".join(f"#{number + 1}" for number in range(len(args)))
     return Opaque(rf"\operatorname{{{function}}}({slots})", args, Sort.MATRIX)
@@ -264,9 +289,7 @@ def multiply(parser: Parser, factors: Sequence[Term]) -> Term:
 def _vector_product(parser: Parser, vectors: list[Term]) -> Term:
     factors = []
     rest = list(vectors)
-    while (
-        len(rest) > 1 and is_table(parser, rest[-2]) and is_vector(parser, rest[-1]) and not isinstance(rest[-1], Call)
-    ):
+    while len(rest) > 1 and is_table(parser, rest[-2]) and is_vector(parser, rest[-1]) and not _is_a_row(rest[-1]):
         if len(axes(parser, rest[-1])) > 1:
             break
         rest[-2:] = [_table_times(parser, *rest[-2:])]
@@ -277,6 +300,10 @@ def _vector_product(parser: Parser, vectors: list[Term]) -> Term:
         slots = " ".join(rf"\left(#{number + 1}\right)" for number in range(len(vectors)))
         return Opaque(slots, tuple(vectors), Sort.MATRIX)
     return mul(*factors, *rest)
+
+
+def _is_a_row(vector: Term) -> bool:
+    return isinstance(vector, Call) and vector.function == "transpose"
 
 
 def is_crossed(parser: Parser, left: Term, sign: Item, right: Term) -> bool:
@@ -294,10 +321,10 @@ def relate(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
         return Rel(op, lhs, rhs)
     vectors = [each for each in (lhs, rhs) if is_vector(parser, each)]
     other = rhs if vectors[:1] == [lhs] else lhs
-    rows = any(isinstance(each, Call) for each in vectors)
+    rows = any(map(_is_a_row, vectors))
     if not vectors and op in ("=", "!="):
         with suppress(ShapeError):
-            rows_of = zip(*_WRITTEN.alike([lhs, rhs]), strict=True)
+            rows_of = zip(*WRITTEN.alike([lhs, rhs]), strict=True)
             equal = all_of(Rel("=", *pair) for both in rows_of for pair in zip(*both, strict=True))
             return equal if op == "=" else Not(equal)
         return Rel(op, lhs, rhs)
@@ -390,4 +417,4 @@ def _unknown_entries(symbol: Sym) -> Grid:
     raise ShapeError(f"the entries of {symbol.name} are not known")
 
 
-_WRITTEN = Coordinates(_unknown_entries)
+WRITTEN = Coordinates(_unknown_entries)

@@ -1,18 +1,24 @@
 """Finite distributions: mass functions, policies and stochastic matrices, and means that are taken under them."""
 
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from proofcheck.library import NotionRow
 from proofcheck.library.language import Run, Scope
-from proofcheck.reading.formula.meaning import linear
+from proofcheck.reading.formula.meaning import linear, nabla
 from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.symbols.table import Range, Shape
-from proofcheck.reading.formula.syntax.items import Item, Items, lone, split_on
+from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, lone, spell, split_at, split_on
 from proofcheck.terms import (
     ALL,
+    INF,
+    NEG_INF,
+    ONE,
     TRUE,
     ZERO,
     And,
+    Big,
     Forall,
     Formula,
     Rel,
@@ -20,11 +26,13 @@ from proofcheck.terms import (
     Sym,
     all_of,
     conjuncts,
+    variables,
 )
-from proofcheck.terms.vectors import ShapeError
+from proofcheck.terms.vectors import ShapeError, Space
 
 SORTS = ("rows", "masses", "conditional masses")
 
+_DIVERGENCE = re.compile(r"D_\{(?:K L|\\mathrm\{KL\})\}|\\mathrm\{KL\}|K L|D|\\mathrm\{D\}")
 _LENGTHS = tuple("dmnKMN")
 """A sum up to any other letter may be a partial sum."""
 
@@ -42,7 +50,15 @@ def stated(parser: Parser, row: NotionRow, subject: Items, at: Item, *, positive
     if table.draft:
         table.masses.add(name)
         table.mentions += [parser.term(subject, at)] if subject[1:] or parser.survey.head(subject[0]).indices else []
+        letters = variables_of(parser, name) if "masses" in row.of.values() else []
+        if unsummed := [letter for letter in letters if not parser.survey.is_index(letter.text)]:
+            table.mentions.append(parser.term(_summed(unsummed, _value(subject[0], letters)), at))
         return TRUE
+    if len(letters := variables_of(parser, name)) > 1 and "masses" in row.of.values():
+        joint = table.symbol(name, (), (ALL,) * len(letters))
+        space = Space(tuple(_whole_range(parser, joint, place) for place in range(len(letters))))
+        signs = space.throughout(lambda mass: Rel(">" if positive else ">=", mass, ZERO), joint)
+        return And((signs, Rel("=", space.reduced("sum", lambda mass: mass, joint), ONE)))
     family, place = _family(parser, row, subject, name, at)
     indices = linear.fresh_indices(parser, len(family.args), family)
     opened = [slot for slot, arg in enumerate(family.args) if arg is ALL or slot == place]
@@ -59,7 +75,22 @@ def stated(parser: Parser, row: NotionRow, subject: Items, at: Item, *, positive
         if limits is None:
             raise ShapeError("it is conditioned on something that is no index")
         parts = [Forall(indices[slot], *limits, part) for part in parts]
-    return all_of(parts)
+    return all_of([*parts, *_balanced(parser, entry, run)])
+
+
+def _balanced(parser: Parser, entry: Sym, run: Run) -> Iterator[Formula]:
+    """The masses sum to 1 at every value of a parameter, so their gradients in it sum to 0."""
+    for name in parser.table.differentiated_in:
+        if slope := nabla.hidden_gradient(parser, parser.table.symbol(name), entry):
+            (place,) = linear.fresh_indices(parser, 1, entry)
+            total = Big("sum", run.index, run.lower, run.upper, slope)
+            formula: Formula = Rel("=", linear.entry(total, [place]), ZERO)
+            others = [
+                each for each in variables(entry) if each is not run.index and each.name not in parser.survey.names
+            ]
+            for index in (*others, *[place] * (ALL in slope.children)):
+                formula = Forall(index, NEG_INF, INF, formula)
+            yield formula
 
 
 def _family(parser: Parser, row: NotionRow, subject: Items, name: str, at: Item) -> tuple[Sym, int]:
@@ -120,3 +151,88 @@ def mean_as_a_sum(parser: Parser, word: Item, group: Item) -> Items | None:
         times,
         replace(group.unscripted(), text="(", closer=")"),
     ]
+
+
+def variables_of(parser: Parser, name: str) -> list[Item]:
+    """The letters of a mass function: one, or several if the text has `p(x, z)` or both `p(x | z)` and `p(z)`."""
+    groups = parser.survey.calls.groups(name)
+    lists = [[lone(piece, "letter") for piece in split_at(group.inside, "comma", "mid")] for group in groups]
+    written = [[letter for letter in letters if letter and not letter.scripted] for letters in lists]
+    if not groups or list(map(len, written)) != list(map(len, lists)):
+        return []
+    written.sort(key=len, reverse=True)
+    letters = {letter.text.rstrip("'"): letter for each in written for letter in each}
+    if len(written[0]) == 1:
+        return written[0]
+    drawn = {item.text.rstrip("'") for group in groups for item in split_at(group.inside, "mid")[0]}
+    distinct = all(len({letter.text.rstrip("'") for letter in each}) == len(each) for each in written)
+    return (
+        [replace(letter, text=text) for text, letter in letters.items()] if distinct and drawn >= set(letters) else []
+    )
+
+
+def _bracket(items: Items) -> Item:
+    return Item("group", "(", items[0].start, items[-1].end, parts=(items,))
+
+
+def _value(name: Item, letters: Sequence[Item]) -> list[Item]:
+    comma = Item("comma", ",", name.start, name.end)
+    return [name, _bracket([item for letter in letters for item in (comma, letter)][1:])]
+
+
+def _summed(letters: Sequence[Item], body: Items) -> list[Item]:
+    return [*(Item("word", "sum", letter.start, letter.end, sub=[letter]) for letter in letters), *body]
+
+
+def _quotient(above: Items, below: Items) -> Item:
+    return Item("frac", "frac", above[0].start, above[0].end, parts=(above, below))
+
+
+def spelt_out(parser: Parser, letter: Item, cursor: Cursor) -> Items | None:
+    """A marginal, a conditional, a divergence or an entropy of declared mass functions, in their joint values.
+
+    The cursor moves only if it is one of these.
+    """
+    length = 2 if letter.text == "K" and (second := cursor.peek()) and second.text == "L" else 1
+    name, group = spell(cursor.items[cursor.place - 1 : cursor.place - 1 + length]), cursor.peek(length - 1)
+    if group is None or not group.is_group("(", "["):
+        return None
+    if name in parser.table.masses:
+        spelt = _from_the_joint(letter, variables_of(parser, name), group)
+    elif f"defined {name}" not in parser.survey.marks:
+        spelt = _of_information(parser, name, group)
+    else:
+        return None
+    cursor.place += length if spelt else 0
+    return spelt
+
+
+def _from_the_joint(name: Item, letters: list[Item], group: Item) -> Items | None:
+    def marginal(items: Items) -> list[Item]:
+        named = {item.text.rstrip("'"): item for item in items if item.kind == "letter"}
+        others = [letter for letter in letters if letter.text not in named]
+        return _summed(others, _value(name, [named.get(letter.text, letter) for letter in letters]))
+
+    if len(letters) < 2 or spell(marginal(group.inside)[1:]) == spell([group.unscripted()]):
+        return None
+    _, *conditions = split_at(group.inside, "mid")
+    return [_quotient(marginal(group.inside), marginal(conditions[0]))] if conditions else marginal(group.inside)
+
+
+def _of_information(parser: Parser, name: str, group: Item) -> Items | None:
+    laws = [item for item in group.inside if item.kind not in ("mid", "comma")]
+    if not laws or any(spell([law]) not in parser.table.masses for law in laws):
+        return None
+    used = [variables_of(parser, spell([law])) for law in laws]
+    if any(len(letters) > 1 for letters in used):
+        return None
+    index = next((letters[0] for letters in used if letters), Item("letter", "i", group.start, group.end))
+    lowered = any(Shape(law.text, 1) in parser.table.seen for law in laws) and not any(used)
+    values = [[replace(law, sub=[index])] if lowered else _value(law, [index]) for law in laws]
+    log = Item("word", "log", group.start, group.end)
+    if len(laws) == 2 and len(group.inside) > 2 and _DIVERGENCE.fullmatch(name):
+        barred = group.inside[1].kind == "mid"
+        return _summed([index], [*values[0], log, _bracket([_quotient(*values)])]) if barred or "K" in name else None
+    if len(group.inside) == 1 and name in ("H", r"\mathrm{H}"):
+        return [Item("sign", "-", group.start, group.end), *_summed([index], [*values[0], log, _bracket(values[0])])]
+    return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple, TypeAlias
@@ -40,6 +41,7 @@ from proofcheck.terms import (
     variables,
     walk,
 )
+from proofcheck.terms.coordinates import definiteness
 from proofcheck.terms.vectors import ShapeError, Space, has_matrix_value, side
 
 Token: TypeAlias = str | Items
@@ -135,8 +137,10 @@ def subject_sort(row: NotionRow) -> str:
 
 
 def chosen(parser: Parser, said: Said, subject: Items) -> tuple[NotionRow, dict[str, Items]]:
-    """ "Convex" is said of a set unless the text applies its subject to something."""
+    """A subject that is never applied is a "convex" set. Beside inner products, "monotone" is about them."""
     letter = subject[0]
+    if [row.name for row, _ in said.options] == ["order_preserving", "monotone_operator"]:
+        return said.options["inner product" in parser.survey.marks]
     applied = letter.kind != "letter" or _is_a_function(parser, letter)
     return next((option for option in said.options if (subject_sort(option[0]) in MAPS) == applied), said.options[0])
 
@@ -167,6 +171,8 @@ def stated(
 
 
 def _of_a_name(parser: Parser, row: NotionRow, subject: Items, written: Mapping[str, Items], at: Item) -> Formula:
+    if "monotone" in row.words and not (subject and maps.is_operator(parser, subject[0])):
+        raise ShapeError("a function that is monotone may rise or fall")
     if row.name == "lipschitz" and len(subject) > 1 and subject[0].text == "nabla" and not subject[0].scripted:
         return _of_a_name(parser, notion("smooth"), subject[1:], {"L": written["G"]}, at)
     return _of_terms(parser, row, _value(parser, row, subject_sort(row), subject, at), written, at, subject)
@@ -368,4 +374,6 @@ def _ordered(parser: Parser, left: Items, sign: Item, right: Items) -> Formula |
     ):
         return None
     gap = large if small is ZERO else Neg(small) if large is ZERO else sub(large, small)
+    with suppress(ShapeError):
+        return definiteness(linear.WRITTEN.grid(gap), strict=_ORDERS[sign.text] == "definite")
     return Scope({}, {}).said(notion(_ORDERS[sign.text]), [gap])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import cast
@@ -90,6 +91,12 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
             value = linear.apply(parser, cast(Function, word.text), *parser.arguments(cursor.take()))
             return parser.scripted(value, group)
     interpreted = word.text in _INTERPRETED
+    if (
+        word.text == "sum"
+        and len(halves := split_at(word.sub or (), "colon")) == 2
+        and (term := _selected(parser, word, halves, cursor))
+    ):
+        return term
     if interpreted and word.sub is None:
         term = _without_index(parser, cast(Operator, word.text), cursor)
     else:
@@ -102,6 +109,19 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
         if indices is None and word.text == "sum" and not parser.table.draft:
             term = _over_unknown_range(parser, word, linear.multiply(parser, factors))
     return term or opaque.uninterpreted(parser, cursor.since(start))
+
+
+def _selected(parser: Parser, word: Item, halves: list[list[Item]], cursor: Cursor) -> Term | None:
+    """A sum over the indices that meet a condition. The cursor moves only if it is understood."""
+    start, indices = cursor.place, _indices(parser, replace(word, sub=halves[0]))
+    if not indices or not has(halves[1], "relation") or has(halves[1], "text", "dots", "error"):
+        return None
+    with suppress(Unreadable), parser.binding({index.name: index.variable for index in indices}):
+        body = If(parser.formula(halves[1]), linear.multiply(parser, _body(parser, cursor)), ZERO)
+        if not linear.is_array(parser, body) and (term := _built(parser, "sum", indices, [body], False)):
+            return term
+    cursor.place = start
+    return None
 
 
 def _body(parser: Parser, cursor: Cursor) -> list[Term]:

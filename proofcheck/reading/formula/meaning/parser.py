@@ -78,8 +78,8 @@ class Parser(ABC):
         """As `term`, but read only once where two links of a chain share it."""
 
     @abstractmethod
-    def arguments(self, group: Item) -> tuple[Term, ...]:
-        """The terms between the commas of a bracket."""
+    def arguments(self, group: Item, *, places: bool = False) -> tuple[Term, ...]:
+        """The terms between the commas of a bracket. If they are the `places` of a family, a dot is an open one."""
 
     @abstractmethod
     def signed(self, cursor: Cursor, operand: Callable[[Cursor], Term]) -> Term:

@@ -15,6 +15,7 @@ from proofcheck.reading.formula.syntax.limits import check_size
 from proofcheck.terms import (
     INF,
     ONE,
+    Add,
     And,
     Big,
     Determined,
@@ -22,6 +23,8 @@ from proofcheck.terms import (
     Expect,
     Formula,
     If,
+    Implies,
+    Measure,
     Not,
     Opaque,
     Or,
@@ -32,14 +35,20 @@ from proofcheck.terms import (
     all_of,
     covariance,
     indicator,
+    map_children,
     mul,
     probability,
+    substitute,
+    symbol_names,
     variance,
+    walk,
 )
 from proofcheck.terms.vectors import ONES
 
 _BRACKETS = ("(", "[", r"\{", "{")
 _OF_EVENTS = ("bigcup", "bigcap")
+_TIMES = tuple("tkn")
+"""Under an expectation, these say when it is taken."""
 _COMPLEMENT = r"^{\mathrm{c}}"
 _REACH = "it is not clear whether what follows the bracket is inside the expectation: write E[...] around all of it"
 
@@ -86,14 +95,17 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
         and (spelt := masses.mean_as_a_sum(parser, word, group))
     ):
         return parser.scripted(parser.term(spelt, word), group)
+    if (
+        word.text == "E"
+        and not _is_the_measure(parser, word)
+        and (mean := _under_a_measure(parser, word, group, cursor))
+    ):
+        return mean
     term: Term | None
     if group is not None:
         term = _bracketed(parser, word, group)
     elif word.text in ("E", "Var") and cursor.at(*OPERANDS, "word"):
-        factors = [parser.factor(cursor)]
-        while (item := cursor.peek()) is not None and item.kind in OPERANDS and item.text != "E":
-            factors.append(parser.factor(cursor))
-        body = linear.multiply(parser, factors)
+        body = _unbracketed(parser, cursor)
         term = Expect(body) if word.text == "E" else _variance(parser, body, ())
     else:
         return opaque.uninterpreted(parser, [word], Sort.MATRIX)
@@ -106,10 +118,69 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
     return parser.scripted(term, group) if group else term
 
 
+def _unbracketed(parser: Parser, cursor: Cursor) -> Term:
+    factors = [parser.factor(cursor)]
+    while (item := cursor.peek()) is not None and item.kind in OPERANDS and item.text != "E":
+        factors.append(parser.factor(cursor))
+    return linear.multiply(parser, factors)
+
+
+def _under_a_measure(parser: Parser, word: Item, group: Item | None, cursor: Cursor) -> Term | None:
+    """A mean whose scripts set it apart from the others. The cursor moves only if it is understood."""
+    table, start = parser.table, cursor.place
+    if lone(word.sup, "number") or not (group or cursor.at(*OPERANDS, "word")):
+        return None
+    measure = _as_a_measure(opaque.uninterpreted(parser, [replace(word, kind="foreign", text="")], Sort.REAL))
+    letters = _drawn(parser, word)
+    drawn = {
+        name: Opaque(f"{{{name}}}" + "{}" * len(measure.template), measure.args, own.sort, True)
+        for name, own in letters.items()
+        if not table.draft and not own.random and not own.args and own.sort is not Sort.MATRIX
+    }
+    mean = _bracketed(parser, word, group) if group else Expect(_unbracketed(parser, cursor))
+    held = {own.name for name, own in letters.items() if not (table.draft or own.random or name in drawn)}
+    if not isinstance(mean, Expect) or held & symbol_names(mean):
+        cursor.place = start
+        return None
+    if table.draft:
+        return Add((mean.body, Expect(_unexplained(mean.body, set(letters.values())), mean.given))) if letters else mean
+    mean = substitute(mean, {letters[name]: value for name, value in drawn.items()})
+    mean = Expect(mean.body, (measure, *mean.given))
+    return parser.scripted(mean, group) if group else mean
+
+
+def _as_a_measure(written: Opaque) -> Measure:
+    return Measure(written.template, written.args, Sort.REAL, True)
+
+
+def _drawn(parser: Parser, word: Item) -> dict[str, Sym]:
+    """The letters that a subscript may average over. Those with scripts of their own are declared random instead."""
+    found = {}
+    for piece in split_at(word.sub or (), "comma", "semicolon") if word.sub else ():
+        named, *law = split_on(piece, "~")
+        members = named[0].inside if len(named) == 1 and named[0].is_group("(") else named[:1]
+        for letter in (item for item in members if item.kind == "letter"):
+            term = parser.term([letter], word) if not parser.survey.head(letter).power else None
+            if isinstance(term, Sym) and term.args and law and parser.table.draft:
+                parser.table.mark(parser.table.shape_of(term), "random")
+            if isinstance(term, Sym) and (law or term.name not in _TIMES):
+                found[term.name] = term
+    return found
+
+
+def _unexplained(body: Term, drawn: set[Sym]) -> Term:
+    """What may be random for other reasons than the letters drawn. A function shows all that it depends on."""
+    if isinstance(body, Sym):
+        return ONE if body in drawn or len(body.args) > body.subscripts or not drawn.isdisjoint(body.free) else body
+    return map_children(
+        body, lambda child: child if child is getattr(body, "index", None) else _unexplained(child, drawn)
+    )
+
+
 def _is_all_ones(parser: Parser, cursor: Cursor) -> bool:
     """A bold 1 with no event, among vectors that are read entry by entry."""
     table, after = parser.table, cursor.peek()
-    entrywise = bool(table.traits["vector"]) and not table.traits["matrix"]
+    entrywise = bool(table.traits["vector"]) and (table.draft or not table.traits["matrix"])
     return entrywise and not (after and after.is_group(*_BRACKETS))
 
 
@@ -173,6 +244,8 @@ def _bracketed(parser: Parser, word: Item, group: Item) -> Term | None:
     given: list[Term] = []
     events: list[Formula] = []
     pieces = split_at(conditions[0], "comma") if conditions else []
+    if word.text == "E" and conditions and (whole := _as_one_condition(parser, conditions[0])):
+        return Expect(parser.term(inside, group), () if parser.table.draft else (whole,))
     for piece in (member for each in pieces for member in generators(each) or [each]):
         if has(piece, "dots", "text"):
             return None
@@ -206,6 +279,16 @@ def _bracketed(parser: Parser, word: Item, group: Item) -> Term | None:
     if events:
         return Div(Expect(mul(args[0], indicator(all_of(events)))), probability(all_of(events)))
     return Expect(args[0], tuple(given))
+
+
+def _as_one_condition(parser: Parser, items: Items) -> Opaque | None:
+    """A list with dots is some random variable. Conditioning on `S = s` gives some other distribution."""
+    valued = any(item.text in ("=", "~") for item in items)
+    if has(items, "text", "error") or not (valued or has(items, "dots")):
+        return None
+    written = opaque.uninterpreted(parser, items, Sort.REAL)
+    parser.table.mentions += [Rel("!=", written, written)] if parser.table.draft else []
+    return _as_a_measure(written) if has(items, "relation", "foreign") else replace(written, random=True)
 
 
 def generators(items: Items) -> list[Items]:
@@ -294,7 +377,23 @@ def _simple_event(parser: Parser, item: Item) -> Formula | None:
         return None
     if parser.table.draft:
         parser.table.mark(parser.table.shape_of(term), "random")
+        parser.table.events.add(parser.table.shape_of(term))
     return Rel("=", term, ONE)
+
+
+def included(parser: Parser, smaller: Items, larger: Items) -> Formula | None:
+    """`A \\subseteq B`, for events whose probabilities the text speaks of."""
+    table = parser.table
+    if table.draft or not table.events or has([*smaller, *larger], "relation", "comma"):
+        return None
+    sides = [event(parser, items) for items in (smaller, larger)]
+    if not (sides[0] and sides[1]):
+        return None
+    plain = [
+        node for node in walk(*filter(None, sides)) if isinstance(node, Rel) and node.rhs is ONE and node.op == "="
+    ]
+    named = all(isinstance(node.lhs, Sym) and table.shape_of(node.lhs) in table.events for node in plain)
+    return Implies(sides[0], sides[1]) if named and sides[0].varies and sides[1].varies else None
 
 
 def indicated(parser: Parser, word: Item, cursor: Cursor) -> Term | None:

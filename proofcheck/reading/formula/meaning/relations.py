@@ -99,6 +99,8 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
         # Infinity is no number: to equate a series with it must not assert that the series converges.
         if any(item.kind == "infinity" for side in (left, right) for items in sequences(side) for item in items):
             formula = None if INFINITY in walk(formula) else formula
+    elif op in (r"\subset", r"\subseteq"):
+        formula = probability.included(parser, left, right)
     elif op == r"\perp" and not has([*left, *right], "comma", "mid"):
         sides = [*subjects(parser, left, sign), *subjects(parser, right, sign)]
         formula = predicates.independent(parser, sides, False, sign) if "chance" in parser.survey.marks else None

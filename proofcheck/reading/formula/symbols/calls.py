@@ -54,9 +54,11 @@ class Calls:
         self._arguments: dict[Key, set[str]] = defaultdict(set)
         """How each pair of brackets after a capital is filled."""
         self._differentiated = set() if document else {name for items in formulas for name in _differentiated(items)}
+        self._groups: dict[str, list[Item]] = defaultdict(list)
         described = {item for items in formulas for side in _describing(items) for item in side}
         for letter, group, whole in uses:
             key = self._key(letter)
+            self._groups[key[0]] += [group] if group else []
             self._arguments[key].update([spell(group.inside)] if group and is_capital(letter.text) else [])
             if group is None or (_is_apart(letter, group) and not _is_listed(group)):
                 if not whole and not (is_upright(letter.text) and prefixes.only_leads(letter)):
@@ -98,6 +100,10 @@ class Calls:
         """The letters that stand in the brackets of a call."""
         groups = (group for letter, group, _ in self._uses if group and self.role(letter, group) == "call")
         return {item.text for group in groups for item in group.inside}
+
+    def groups(self, name: str) -> list[Item]:
+        """The round brackets that follow the name anywhere in the text."""
+        return self._groups.get(name, [])
 
     def shapes(self, name: str) -> tuple[int, int]:
         """The numbers of subscripts and of arguments with which a name is most often written."""

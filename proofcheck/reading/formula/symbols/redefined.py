@@ -118,6 +118,10 @@ def redefined_by(items: Items) -> set[Brackets]:
     own, letters, body = brackets_of(group), {item.text for item in arguments}, list(_on_the_line(sides[1]))
     if any(item.kind != "letter" or item.scripted for item in arguments) or letters - {item.text for item in body}:
         return set()
+    if group.text == r"\|" and re.match("[A-EG-Z]", own[1]):
+        rooted = has(body, "root") or re.search(r"\^\{(?:1 / 2|\\frac\{1\}\{2\})\}$", spell(sides[1]))
+        usual = bool(rooted) != (spell(group.sup or ()) == "2") and re.search(r"\\top|\\langle|\^\{T", spell(sides[1]))
+        return set() if usual else {own}
     meanings = {own, UNNAMED_NORM} if own == INNER_PRODUCT else {own}
     if any(item.kind == "group" and brackets_of(item) in meanings for item in body):
         return set()

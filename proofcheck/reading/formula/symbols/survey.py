@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from proofcheck.reading.formula.symbols.calls import Calls, Use
@@ -27,8 +28,10 @@ from proofcheck.reading.formula.syntax.vocabulary import BINDING, CONSTANT, ORDE
 CONVENTIONAL_INDICES = frozenset({*"ijklmnt", r"\ell"})
 COUNTERS = frozenset("ijklmn")
 """For these, a closed interval such as `[1, n]` is a usual way to write a range of indices."""
+_OF_A_POLICY = (*"dqrv", r"\eta", r"\mu", r"\nu", r"\rho")
 _IMAGINARY = frozenset({"i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\iota"})
 _EPSILONS = frozenset({r"\epsilon", r"\varepsilon"})
+_POSITIVE_PART = re.compile(r"max|\||vee|cases|indicator|\\mathbb\{1|[\^_]\{[+-]\}")
 _MODULUS = re.compile(r"\bmod(?:ulo)?\b")
 _GROWTH_RATES = frozenset({"O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega"})
 
@@ -66,6 +69,8 @@ class Survey:
         self._slot_counts: dict[str, set[int]] = defaultdict(set)
         self._ranked: set[str] = set()
         """Letters with brackets around a subscript that needs none, as the order statistic `X_{(i)}` has."""
+        self._successors: set[str] = set()
+        """Names such as `x^+` that the text gives a value, so that they are no positive parts."""
         self._heads: dict[Item, Head] = {}
         self.units: set[str] = set()
         """Upright names that stand after a number or a fraction."""
@@ -135,6 +140,8 @@ class Survey:
         self.valueless |= redefined_signs(clause.items, supposed=not is_goal) if not self.document else set()
         if not is_goal and len(sides) > 1:
             self.redefined |= redefined_by(clause.items)
+            if rest.startswith(("=", ":=")):
+                self._note_definition(sides[0], rest)
             self.marks.update(f"variable {name}" for name in _described(sides, rest))
             for side in sides[:1] if rest.startswith("=") else sides:
                 if all(len(member) == 1 for member in split_at(side, "comma")):
@@ -146,6 +153,12 @@ class Survey:
                 and "epsilon" in rest
             ):
                 self.subjects.update(re.findall(r"\\(?:var)?epsilon", rest))
+
+    def _note_definition(self, subject: Items, rest: str) -> None:
+        if (letter := lone(subject, "letter")) and spell(letter.sup or ()) == "+" and not _POSITIVE_PART.search(rest):
+            self._successors.add(spell(subject))
+        if subject and subject[-1].is_group("(", "[") and re.search(r"\\(?:sum|int|mathbb\{E)|\bE\b", rest):
+            self.marks.add(f"defined {spell(subject[:-1])}")
 
     def _note(self, items: Items, *, whole: bool) -> None:
         """`whole` is set where a bare name may stand for a whole family, as inside a norm."""
@@ -164,7 +177,7 @@ class Survey:
                 self.integrated.add(after.text)
             if after is not None and item.kind in ("number", "frac"):
                 self.units.update(name for name in unscripted_letters([after]) if name.startswith(r"\mathrm"))
-            if item.text in (r"\langle", r"\top"):
+            if item.text in (r"\langle", r"\top") or (item.is_group(r"\|") and spell([item]).endswith(r"\|^{2}")):
                 self.marks.add("inner product")
             if item.is_group("(") and spell(item.inside) == r"1 - \pi":
                 self.marks.add(r"variable \pi")
@@ -208,7 +221,7 @@ class Survey:
         """The separate places of a subscript: two in `ij` and `i,j+1`, one in `k+1` and `2k`."""
         slots: list[Items] = []
         counts = self._slot_counts.get(letter.text, ())
-        for piece in split_at(letter.sub, "comma") if letter.sub else ():
+        for piece in split_at(letter.sub, "comma", "colon") if letter.sub else ():
             number = piece[0] if piece and piece[0].kind == "number" and not piece[0].scripted else None
             if number and len(piece) == 1 and len(number.text) == 2 and 2 in counts and len(letter.sub or ()) == 1:
                 slots += [[Item("number", digit, number.start, number.end)] for digit in number.text]
@@ -236,6 +249,8 @@ class Survey:
         for item in scripted:
             for place, slot in self._places(item):
                 fillers[place].append(slot)
+                if place[2] >= 0 and _is_a_span(item):
+                    self._indexed.add(place)
                 if (
                     place[2] >= 0
                     and (group := lone(slot, "group"))
@@ -271,7 +286,7 @@ class Survey:
             and not self.is_index(name)
         ):
             self.chosen[name] = None
-        return self.is_index(name) or name in self._limits or name in self.chosen or loose or name in ("T", "N")
+        return self.is_index(name) or name in self._limits or name in self.chosen or loose or name in ("T", "N", "K")
 
     def head(self, letter: Item) -> Head:
         if (known := self._heads.get(letter)) is None:
@@ -284,21 +299,42 @@ class Survey:
             return Head(name, (), None)
         indices, labels, raised, power = [], [], "", letter.sup
         for place, slot in self._places(letter):
-            fills = self._fills(place, slot)
+            fills = self._fills(place, slot) or (place[2] >= 0 and _is_a_span(letter))
             indices += [slot] if fills else []
             if place[2] >= 0 and fills and letter.text in self._ranked and (group := lone(slot, "group")):
                 labels.append(f"{group.text}#{group.closer}")
             elif place[2] >= 0:
-                labels.append("#" if fills else spell(slot))
+                labels.append("#" if fills else self._label(slot, indices))
             elif fills or (letter.text, 0, -2) in self._indexed:
                 opener, closer = "[]" if spell(letter.sup or ()).startswith("[") else "()"
                 raised, power = f"^{{{opener}{'#' if fills else spell(slot)}{closer}}}", None
-        if power and _is_label(power, name):
-            raised, power = f"^{{{spell(power)}}}", None
-        if set(labels) - {"#"} or (labels and "#" in raised):
-            joined = ("," if has(letter.sub or (), "comma") else " ").join(labels)
+        if power and (_is_label(power, name) or spell([letter]) in self._successors):
+            raised, power = f"^{{{self._label(power, indices)}}}", None
+        if set(labels) - {"#"} or (labels and "#" in raised) or _is_a_span(letter):
+            joined = (":" if _is_a_span(letter) else "," if has(letter.sub or (), "comma") else " ").join(labels)
             name += f"_{joined}" if len(joined) == 1 and joined != "#" else f"_{{{joined}}}"
         return Head((f"{{{name}}}" if raised and "^" in letter.text else name) + raised, tuple(indices), power)
+
+    def _label(self, script: Items, indices: list[Items]) -> str:
+        """With a `#` for each index inside it, as the k of `V^{\\pi_k}`. Those are added to `indices`."""
+        spelt = []
+        for item in script:
+            if item.kind == "letter" and (head := self.head(item)).indices and head.power is None:
+                indices += head.indices
+                slots = ",".join("#" * len(head.indices))
+                item = replace(item.unscripted(), text=head.name if "#" in head.name else f"{head.name}_{{{slots}}}")
+            spelt.append(item)
+        return spell(spelt)
+
+
+def _is_a_span(letter: Item) -> bool:
+    """As `G_{t:h}` is."""
+    ends = split_at(letter.sub or (), "colon")
+    return (
+        len(ends) == 2
+        and all(len(end) == 1 or any(item.kind == "sign" for item in end) for end in ends)
+        and all(map(_is_arithmetic, ends))
+    )
 
 
 def _described(sides: Sequence[Items], rest: str) -> Iterator[str]:
@@ -339,6 +375,9 @@ def _is_arithmetic(slot: Items) -> bool:
 
 def _is_label(power: Items, name: str) -> bool:
     """As in `V^\\pi`, the value of a policy, and `A^+`."""
-    if len(power) != 1 or not is_capital(name):
+    if len(power) != 1:
         return False
-    return (core(name) in "VQJAT" and core(power[0].text) in (r"\pi", r"\mu")) or power[0].is_sign("+", "-")
+    policy = core(power[0].text)
+    if is_capital(name):
+        return policy == r"\pi" or (core(name) in "VQJAT" and policy == r"\mu") or power[0].is_sign("+", "-")
+    return policy == r"\pi" and (core(name) in _OF_A_POLICY or core(name).startswith(r"\mathcal"))

@@ -80,6 +80,9 @@ class Table:
     point_sets: set[str] = field(default_factory=set)
     masses: set[str] = field(default_factory=set)
     """The names of the mass functions."""
+    differentiated_in: dict[str, None] = field(default_factory=dict)
+    """The letters in which gradients are taken."""
+    events: set[Shape] = field(default_factory=set)
     declared_ranges: dict[Shape, Range] = field(default_factory=dict)
     declared_sets: dict[Shape, str] = field(default_factory=dict)
     mentions: list[Node] = field(default_factory=list)

@@ -145,7 +145,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
             r"\emptyset": r"\emptyset \varnothing",
         },
     ),
-    **_spellings("infinity", {r"\infty": r"\infty"}),
+    **_spellings("infinity", {r"\infty": r"\infty \infin"}),
     **_spellings("differential", {r"\partial": r"\partial"}),
     **_spellings("dots", {r"\ldots": r"... \ldots \dots \cdots \dotsb \dotsc \dotsm \dotso \dotsi \hdots"}),
     **_verbatim("foreign", r"\vdots \ddots"),

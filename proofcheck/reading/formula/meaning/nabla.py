@@ -1,0 +1,234 @@
+"""Gradients, Hessians and partial derivatives, worked out by the chain rule where all that moves is known."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial as with_arguments
+
+from proofcheck.reading.formula.meaning import linear, maps, opaque
+from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.symbols.names import core
+from proofcheck.reading.formula.symbols.table import ANYTHING, Range, Shape, letters_in
+from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, spell
+from proofcheck.terms import (
+    ALL,
+    Add,
+    Column,
+    Expect,
+    Notation,
+    Opaque,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    add,
+    gradients,
+    symbol_names,
+    walk,
+)
+from proofcheck.terms.latex import to_latex
+from proofcheck.terms.vectors import ShapeError, hessian_at
+
+_REACH = "it is not clear whether the factors after the bracket are differentiated: add brackets around all of them"
+_PARAMETER = r"\theta"
+_FOLLOW_A_POLICY = (*"AJQVdpqv", r"\mu", r"\pi", r"\rho")
+"""By custom values and distributions change with a parameter, whether or not they show it."""
+
+
+def operand(parser: Parser, cursor: Cursor) -> Term:
+    group, after = cursor.peek(), cursor.peek(1)
+    followed = after is not None and (after.kind in OPERANDS or after.is_sign(r"\cdot", "*"))
+    if group is not None and group.is_group("(", "[") and group.sup is None and followed and not parser.doubt(_REACH):
+        return parser.factor(cursor)
+    return parser.signed(cursor, parser.product)
+
+
+def is_a_gradient(item: Item, cursor: Cursor) -> bool:
+    """As `\\partial_x` is before `f(x)`."""
+    group = cursor.peek(1)
+    return item.text == r"\partial" and bool(
+        lone(item.sub, "letter") and cursor.at("letter") and group and group.is_group("(")
+    )
+
+
+def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
+    start = cursor.place - 1
+    letter, group = cursor.peek(), cursor.peek(1)
+    if letter is None or letter.kind != "letter" or group is None or not group.is_group("("):
+        if value := _of_an_expression(parser, word, cursor):
+            return value
+        parser.factor(cursor)
+        return _as_a_vector(parser, opaque.uninterpreted(parser, cursor.since(start)), square=word.sup is not None)
+    cursor.place += 2
+    return parser.scripted(_of_a_value(parser, word, letter, group.unscripted()), group)
+
+
+def _of_a_value(parser: Parser, word: Item, letter: Item, group: Item) -> Term:
+    """`\\nabla f(x)`, which reaches no further than the bracket."""
+    plain = word.sub is None or spell(word.sub) == spell(group.inside)
+    if (
+        plain
+        and word.sup is None
+        and not _is_labelled(letter, word)
+        and (value := maps.gradient(parser, letter, group))
+    ):
+        return value
+    if plain and spell(word.sup or ()) == "2" and (value := maps.gradient(parser, letter, group)):
+        if isinstance(value, Column):
+            return hessian_at(maps.whole(parser, letter), value.args[-1])
+    elif value := _by_the_chain_rule(parser, word, parser.term([letter, group], word)):
+        return value
+    name = opaque.uninterpreted(parser, [word, letter])
+    points = parser.arguments(group)
+    shown = ", ".join(f"#{len(name.args) + number + 1}" for number in range(len(points)))
+    return _as_a_vector(parser, Opaque(f"{name.template}({shown})", name.args + points), square=word.sup is not None)
+
+
+def _is_labelled(letter: Item, word: Item) -> bool:
+    return bool(letters_in(spell(word.sub or ())) & letters_in(spell([*(letter.sub or ()), *(letter.sup or ())])))
+
+
+def _of_an_expression(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
+    """The cursor moves only if it is worked out. In `\\nabla \\log p(x) R` the gradient is of the logarithm alone."""
+    start, first = cursor.place, cursor.peek()
+    if first is None or _variable(parser, word) is None:
+        return None
+    body = parser.factor(cursor) if first.text in ("log", "ln") else operand(parser, cursor)
+    value = _by_the_chain_rule(parser, word, body)
+    cursor.place = cursor.place if value else start
+    return value
+
+
+def _variable(parser: Parser, word: Item) -> Sym | None:
+    """With no subscript, it is the parameter of a text that has one."""
+    if word.sub is None:
+        return parser.table.symbol(_PARAMETER) if _PARAMETER in parser.survey.names else None
+    point = parser.term(word.sub, word) if lone(word.sub, "letter") else None
+    return point if isinstance(point, Sym) else None
+
+
+def _by_the_chain_rule(parser: Parser, word: Item, body: Term) -> Term | None:
+    table, point, second = parser.table, _variable(parser, word), spell(word.sup or ()) == "2"
+    if point is None or (word.sup is not None and not second):
+        return None
+    if table.draft:
+        table.mentions.append(Rel("!=", body, body))
+        table.differentiated_in[point.name] = None
+        known = table.has(table.shape_of(point), "vector") or table.has(table.shape_of(point), "matrix")
+        return Opaque("#1", (body,), Sort.MATRIX) if second else point if known else Opaque("#1", (body, ALL))
+    if linear.is_array(parser, body) or any(isinstance(node, Expect) for node in walk(body)):
+        return None
+    hidden = with_arguments(hidden_gradient, parser, point)
+    follows = any(hidden(node) for node in walk(body) if isinstance(node, Sym | Opaque))
+    shown = point.name in symbol_names(body)
+    if not (follows or (shown and linear.is_array(parser, point))) or not _is_fixed_beside(
+        parser, body, point, follows
+    ):
+        return None
+    with suppress(ShapeError):
+        if second:
+            return (
+                Notation("gradient", (point, point, body), gradients.hessian(body, point))
+                if isinstance(point, Column) and not follows
+                else None
+            )
+        if linear.is_array(parser, point):
+            return Notation(
+                "gradient", (point, body), gradients.gradient(body, point, _axis(parser, body, point), hidden)
+            )
+        # Of a parameter of no declared shape, only the symbols that follow it have known gradients.
+        if (
+            all(
+                hidden(node)
+                for node in walk(body)
+                if point in node.children and isinstance(node, Term) and node is not point
+            )
+            and body is not point
+        ):
+            return Notation("gradient", (point, body), gradients.gradient(body, point, None, hidden))
+    return None
+
+
+def _axis(parser: Parser, body: Term, point: Sym) -> Range | None:
+    """The one axis of the vectors that functions are applied to in the body."""
+    applied = (node.args[-1] for node in walk(body) if isinstance(node, Sym) and node.args)
+    moving = (at for at in applied if linear.is_vector(parser, at) and point.name in symbol_names(at))
+    axes = {tuple(linear.axes(parser, at)) for at in moving}
+    return axes.pop()[0] if list(map(len, axes)) == [1] else None
+
+
+def hidden_gradient(parser: Parser, point: Sym, symbol: Sym | Opaque) -> Term | None:
+    """An unknown vector, for a symbol that changes with the point and is no function of it alone, as a policy."""
+    table, own = parser.table, Shape(parser.table.shape_of(point).name)
+    moving = [arg for arg in symbol.args if point.name in symbol_names(arg)]
+    if linear.is_array(parser, symbol) or moving not in ([], [point]):
+        return None
+    if isinstance(symbol, Opaque):
+        follows = bool(moving) or not letters_in(symbol.template).isdisjoint((own, Shape(r"\pi")))
+        template = symbol.template
+    else:
+        shape = table.shape_of(symbol)
+        labels = letters_in(symbol.name.partition("(")[0]) - {Shape(core(symbol.name))}
+        usual = (
+            own.name == _PARAMETER
+            and symbol.args
+            and (core(symbol.name) in _FOLLOW_A_POLICY or Shape(r"\pi") in labels)
+        )
+        alone = len(symbol.args) - symbol.subscripts == 1 and linear.is_array(parser, point)
+        follows = own in labels or (not alone if moving else bool(usual) and shape.name != own.name)
+        template = to_latex(replace(symbol, args=tuple(Sym(f"#{place + 1}") for place in range(len(symbol.args)))))
+    return _as_a_vector(parser, Opaque(rf"\nabla_{{{own.name}}} {template}", symbol.args)) if follows else None
+
+
+def _as_a_vector(parser: Parser, term: Opaque, *, square: bool = False) -> Opaque:
+    if square or (parser.table.traits["matrix"] and not parser.table.draft):
+        return Opaque(term.template, term.args, Sort.MATRIX)
+    return Opaque(f"{{{term.template}}}_{{#{len(term.args) + 1}}}", (*term.args, ALL))
+
+
+def _is_fixed_beside(parser: Parser, body: Term, point: Sym, labelled: bool = False) -> bool:
+    """Whether nothing else in the body may change with the point, but for what is `labelled` with it."""
+    table = parser.table
+    full = table.shape_of(point)
+    own = {ANYTHING, full, Shape(full.name), *(shape for shape, whole in table.wholes.items() if whole == full)}
+    own |= set[Shape]().union(*(table.ingredients.get(shape, ()) for shape in own))
+    leaves = [node for node in walk(body) if isinstance(node, Sym | Opaque)]
+    leaves = [leaf for leaf in leaves if not (labelled and hidden_gradient(parser, point, leaf))]
+    named = [leaf for leaf in leaves if isinstance(leaf, Sym) and leaf.name != point.name]
+    others = set(map(table.shape_of, named))
+    others |= {shape for shape, whole in table.wholes.items() if whole in others}
+    unknown = any(isinstance(leaf, Opaque) and (not labelled or point.name in symbol_names(leaf)) for leaf in leaves)
+    if unknown or any(shape.name == full.name for shape in others):
+        return False
+    return not others & own and not any(own & table.depends.get(shape, set()) for shape in others)
+
+
+def partial(parser: Parser, above: Items, below: Items, cursor: Cursor, at: Item) -> Term | None:
+    """A first derivative in one entry of a declared vector. The cursor moves only if it is understood."""
+    table, start = parser.table, cursor.place
+    if len(below) != 2 or above[0].sup is not None or below[1].kind != "letter" or at.scripted:
+        return None
+    head = parser.survey.head(below[1])
+    if len(head.indices) != 1 or head.power or not table.has(Shape(head.name), "vector"):
+        return None
+    entry = parser.term(below[1:], at)
+    body = parser.term(above[1:], at) if above[1:] else operand(parser, cursor)
+    if table.draft:
+        return Add((body, entry))
+    explicit = isinstance(entry, Sym) and entry.name in symbol_names(body) and len(entry.args) == 1
+    if isinstance(entry, Sym) and explicit and not linear.is_array(parser, add(body, entry)):
+        point = replace(entry, args=(ALL,))
+        with suppress(ShapeError):
+            if not any(isinstance(node, Expect) for node in walk(body)) and _is_fixed_beside(parser, body, entry):
+                slope = gradients.gradient(body, point, _axis(parser, body, point))
+                return Notation("partial", (entry, body), linear.entry(slope, entry.args))
+    cursor.place = start
+    return None
+
+
+def along_a_line(parser: Parser, body: Term, variable: Sym) -> Term | None:
+    """The derivative in a number, if that moves a vector to which a function is applied."""
+    if parser.table.draft or linear.is_array(parser, body) or (axis := _axis(parser, body, variable)) is None:
+        return None
+    with suppress(ShapeError):
+        return gradients.gradient(body, variable, axis)
+    return None
