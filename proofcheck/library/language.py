@@ -45,7 +45,19 @@ from proofcheck.terms import (
 )
 from proofcheck.terms.vectors import ShapeError, Space, fresh_indices, has_matrix_value, is_closed, value_at
 
-POINTS = ("point", "points", "slope point", "random point", "inner point", "start", "member", "normed", "letter")
+POINTS = (
+    "point",
+    "points",
+    "slope point",
+    "random point",
+    "inner point",
+    "square-integrable point",
+    "square-integrable vector",
+    "start",
+    "member",
+    "normed",
+    "letter",
+)
 """These sorts are all vectors. Like the other groups, they differ only in where the prover looks for values."""
 VARIABLES = ("variable", "variables", "bounded variable", "deviation", "process", "algebras")
 INTEGERS = ("integer", "count", "whole level")

@@ -20,6 +20,7 @@ from proofcheck.prove.engine.work import OutOfWork, Prospect, Work
 from proofcheck.prove.needs import Needs, settle
 from proofcheck.prove.notions.definitions import instances_for_vectors
 from proofcheck.prove.notions.distributions import facts_for
+from proofcheck.prove.notions.functions import means_for
 from proofcheck.prove.notions.limits import limit_of
 from proofcheck.prove.notions.norms import signs_under_roots
 from proofcheck.prove.shapes import entries, has_operator
@@ -130,6 +131,7 @@ class Prover:
             else []
         )
         if context.has_notions:
+            found += means_for(context, self._goal)
             found += signs_under_roots(context, [self._goal, *(theorem.conclusion for theorem in found)])
         return context.knowing(*found) if found else context
 

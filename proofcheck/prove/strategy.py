@@ -68,6 +68,7 @@ FULL = Strategy(
     ),
     costly_tactics=(
         telescoping.by_summing,
+        induction.by_unrolling,
         events.by_bad_events,
         functions.by_supporting_lines,
         functions.by_laws,
@@ -92,6 +93,7 @@ FULL = Strategy(
         weighted_means.by_bounded_means,
         pointwise.pointwise,
         pointwise.as_written,
+        cauchy_schwarz.by_second_moment,
         jensen.positive_mean,
         jensen.by_jensen,
         extremes.choosing_lower_bounds,

@@ -1,12 +1,14 @@
 """Induction on an integer that indexes a sequence, ends a sum or stands in an exponent."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.theorem import Theorem, induction, instantiate, separate
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import entries, leaves, put
+from proofcheck.prove.engine.work import OutOfWork
+from proofcheck.prove.shapes import entries, has_operator, leaves, outermost, put
 from proofcheck.terms import (
     INF,
     ONE,
@@ -160,6 +162,22 @@ def by_stated_step(context: Context, goal: Formula, depth: int) -> Theorem | Non
     """Where an earlier line is the step of an induction, nothing else is worth trying first."""
     steps = (each for each in context.universals if each.recurring_slots and any(map(entries, each.guards)))
     return by_induction(context, goal, depth) if depth == context.strategy.depth and any(steps) else None
+
+
+def by_unrolling(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """A norm that is bounded by a power of the index is an induction, and opening the norm first only costs time."""
+    if (
+        depth < context.strategy.depth
+        or not has_operator(goal)
+        or not any(each.recurring_slots for each in context.universals)
+    ):
+        return None
+    exponents = frozenset().union(*(node.exponent.free for node in outermost(goal) if isinstance(node, Pow)))
+    if exponents.isdisjoint(_candidates(context, goal)):
+        return None
+    with suppress(OutOfWork), context.work.at_most(context.work.left // 2):
+        return by_induction(context, goal, depth)
+    return None
 
 
 def with_invariant_signs(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -7,13 +7,14 @@ from itertools import combinations, islice
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial
 from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.algebra.extremes import is_extreme, replaced
 from proofcheck.prove.algebra.roots import by_squares, count_roots
 from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Integrands, integrands_in, is_size
-from proofcheck.prove.averages.operators import Summation
+from proofcheck.prove.averages.operators import Expectation, Summation
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import has_operator, is_equation
-from proofcheck.terms import ONE, TWO, ZERO, Formula, Mul, Neg, Pow, Rel, Term, call, mul
+from proofcheck.prove.shapes import coefficient_of, has_operator, is_equation
+from proofcheck.terms import ONE, TWO, ZERO, Expect, Formula, Mul, Neg, Pow, Rel, Term, call, mul
 
 
 def instances(integrands: Integrands) -> Iterator[Theorem]:
@@ -86,3 +87,15 @@ def by_cauchy_schwarz(context: Context, goal: Formula, depth: int) -> Theorem | 
     attempts = ((lemmas, limit) for limit in (QUICK_LIMIT, USUAL_LIMIT) for lemmas in choices)
     proofs = (by_arithmetic(context, goal, lemmas, limit=limit, rounds=1) for lemmas, limit in attempts)
     return next(filter(None, proofs), None)
+
+
+def by_second_moment(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """To bound the square of the mean of a maximum, bound the mean of its square."""
+    if depth < 2 or not isinstance(goal, Rel) or goal.op in ("=", "!="):
+        return None
+    poly = context.gap(goal)
+    for mean in pl.atoms(poly):
+        if isinstance(mean, Expect) and is_extreme(mean.body) and (factor := coefficient_of(poly, mean, 2)):
+            lemma = Expectation(mean.given).cauchy_schwarz(context, ONE, mean.body, ONE)
+            return lemma and replaced(context, goal, Neg(pl.to_term(factor)), lemma, depth)
+    return None

@@ -35,6 +35,10 @@ def law(name: str) -> Law:
     return next(each for each in laws() if each.name == name)
 
 
+def among(choices: Mapping[str, Iterable[Term]]) -> Proposer:
+    return lambda sort, _: choices.get(sort, ())
+
+
 def stated(context: Context, kind: type[Formula], targets: Sequence[Node]) -> list[Theorem]:
     """The known statements of this kind, with those for all indices taken at the indices that the targets mention."""
     found = [theorem for theorem in context.known if isinstance(theorem.conclusion, kind)]

@@ -96,7 +96,7 @@ def facts_for(context: Context, goal: Formula) -> list[Theorem]:
         _proxy(context, atom)
         for exponent in exponents
         for atom in _random_atoms(context, exponent)
-        if atom.free <= goal.free
+        if atom.free.isdisjoint(exponent.free - goal.free)
     ]
     known = [
         theorem for theorem in context.known if any(isinstance(node, Distributed) for node in walk(theorem.conclusion))

@@ -8,9 +8,11 @@ from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.library.language import MAPS, Run, space_of
 from proofcheck.library.rows import notion as row_of
+from proofcheck.prove.algebra.extremes import entry_bounds, is_extreme
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather, instances
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.notions.applying import Values, applied, instances_of, law, normal_vector, stated
+from proofcheck.prove.notions.applying import Values, among, applied, instances_of, law, normal_vector, stated
+from proofcheck.prove.notions.norms import vectors_in
 from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
 from proofcheck.terms import (
     ALL,
@@ -182,7 +184,7 @@ def _facts(context: Context, goal: Formula, *, supported: bool = False) -> tuple
         about = [theorem for theorem in notions if _subject(theorem.conclusion) is function]
         sights = Sights(context, function, [goal, normal, *tied, *_plain_equations(context)])
         sights.slopes += _stationary(about) if sights.slopes else []
-        sights.points = sights.distinct([*sights.points, *_anchors(about)])
+        sights.points = sights.distinct([*sights.points, *sights.slopes, *_anchors(about)])
         sights.inner = sights.points if supported else []
         names |= sights.names
         if supported and (sights.slopes or len(sights.points) < 3):
@@ -206,7 +208,12 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
         if context.full.formula(goal) is TRUE:
             return context.full.conclude(goal)
     bounds = [fact for fact in facts if fact not in equations]
-    if proof := _Combining(context, bounds, names).prove(goal) or by_arithmetic(context, goal, bounds):
+    sizes = (leaf for fact in bounds for leaf in leaves(context.full.formula(fact.conclusion)))
+    peaks = (
+        [] if has_operator(goal) else dict.fromkeys(big for big in sizes if isinstance(big, Big) and is_extreme(big))
+    )
+    below = [bound for big in peaks for bound in entry_bounds(context, big, [goal])]
+    if proof := _Combining(context, bounds, names).prove(goal) or by_arithmetic(context, goal, [*bounds, *below]):
         return proof
     informed = context.knowing(*bounds)
     informed.kept[by_laws] = True
@@ -323,3 +330,33 @@ def show_derivative(context: Context, condition: Formula) -> Theorem | None:
             )
             return found and context.bare.conclude(condition, context.bare.simplify(found))
     return None
+
+
+def means_for(context: Context, goal: Formula) -> list[Theorem]:
+    """That the values and gradients of a smooth or Lipschitz function have means, at the random points in the goal."""
+    bodies = [node.body for node in walk(goal) if isinstance(node, Expect)]
+    notions = stated(context, Notion, [goal]) if bodies else []
+    found: list[Theorem] = []
+    for theorem in notions:
+        function, said = _subject(theorem.conclusion), theorem.conclusion
+        if function and isinstance(said, Notion):
+            space = space_of(said)
+            written = [
+                entry.args[-1]
+                for body in bodies
+                for entry, bound in entries(body)
+                if function.name in (entry.name, entry.name.removeprefix(r"\nabla "))
+                and not bound & entry.args[-1].free
+            ]
+            points = [
+                each for point in written for each in (point, normal_vector(context, point, space)) if each.varies
+            ]
+            others = [
+                vector for node in walk(*bodies) for own, vector in vectors_in(node) if own == space and vector.varies
+            ]
+            choices = {
+                "square-integrable point": dict.fromkeys(points),
+                "square-integrable vector": dict.fromkeys(others),
+            }
+            found += instances_of(context, theorem, notions, among(choices))
+    return [part for theorem in found for part in separate(theorem)]

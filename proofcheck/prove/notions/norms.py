@@ -12,7 +12,7 @@ from proofcheck.kernel.theorem import Theorem
 from proofcheck.library.language import space_of
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.notions.applying import applied, instances_of, law, normal_vector, stated
+from proofcheck.prove.notions.applying import among, applied, instances_of, law, normal_vector, stated
 from proofcheck.prove.shapes import coefficient_of, leaves, outermost
 from proofcheck.terms import (
     ALL,
@@ -44,7 +44,7 @@ from proofcheck.terms.vectors import ShapeError, Space, entry, has_matrix_value,
 MAX_VECTORS = 5
 
 
-def _vectors(node: Node) -> Iterator[tuple[Space, Term]]:
+def vectors_in(node: Node) -> Iterator[tuple[Space, Term]]:
     """Each factor of an inner product, with its space."""
     match node:
         case Call("trace", (Call("matmul", word),)):
@@ -75,14 +75,14 @@ def by_norm_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if depth < 1 or not isinstance(goal, Rel):
         return None
     parts = list(outermost(goal))
-    rooted = any(isinstance(part, Call) and part.function == "sqrt" and any(_vectors(part.args[0])) for part in parts)
+    rooted = any(isinstance(part, Call) and part.function == "sqrt" and any(vectors_in(part.args[0])) for part in parts)
     if not rooted and not any(isinstance(part, Call) and part.function == "trace" for part in parts):
         return None
     normal = context.full.formula(goal)
     tied = [fact.conclusion for fact in gather(context, [normal])]
     nodes = (*parts, *(part for formula in (normal, *tied) for part in outermost(formula)))
     found = list(
-        dict.fromkeys((space, context.bare.term(vector)) for node in nodes for space, vector in _vectors(node))
+        dict.fromkeys((space, context.bare.term(vector)) for node in nodes for space, vector in vectors_in(node))
     )
     space = found[0][0] if found else Space(columns=True)
     vectors = [vector for own, vector in found if own == space][: 2 * MAX_VECTORS]
@@ -91,9 +91,7 @@ def by_norm_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     notions = [theorem for theorem in stated(context, Notion, [goal]) if _is_of_a_matrix(theorem.conclusion)]
     letters = [vector for vector in vectors if isinstance(vector, Sym)]
     for theorem in notions:
-        facts += instances_of(
-            context, theorem, notions, lambda sort, _: {"point": vectors, "letter": letters}.get(sort, ())
-        )
+        facts += instances_of(context, theorem, notions, among({"point": vectors, "letter": letters}))
     facts += [
         applied(context, law("a square is not negative"), {"x": vector}, space=space) for vector in _mixed(vectors)
     ]

@@ -14,6 +14,7 @@ from proofcheck.reading.prose.lexicon import Class, Cue
 from proofcheck.reading.source.rows import setting_of
 from proofcheck.terms import (
     Add,
+    Forall,
     Formula,
     Mul,
     Rel,
@@ -301,6 +302,8 @@ class Roles:
         """The indices that stand for one value: the k of "suppose that it holds for k", or of "if a_k > 0"."""
         free, scope = frozenset(v.name for v in formula.free), statement.scope
         if statement.role is Role.DEFINITION:
+            while isinstance(formula, Forall):  # An equation between vectors holds for each of their entries.
+                formula = formula.body
             named = formula.lhs if isinstance(formula, Rel) and formula.op == "=" else formula
             return free - {v.name for v in named.free if named is not formula}
         if scope.kind is ScopeKind.SUPPOSITION:

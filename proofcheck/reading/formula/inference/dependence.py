@@ -14,7 +14,7 @@ from proofcheck.terms import And, Big, Derivative, Expect, Forall, Implies, Node
 Definition: TypeAlias = tuple[Sym, Node]
 
 COEFFICIENTS = ("a", "b", "c", "d")
-_LOOSE_RELATION = re.compile(r"^\[.* \\(?:in|notin|sim) ")
+_LOOSE_RELATION = re.compile(r"^\[.* \\(?:in|notin|sim|to) ")
 """A statement that is not interpreted, and that does not make one value follow from the others."""
 _DEPENDENT = tuple("uvwyz")
 """By custom these are the letters of quantities that change with x or t."""

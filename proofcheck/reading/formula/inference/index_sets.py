@@ -92,6 +92,10 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
     for fill in fills:
         members.setdefault(classes.find(fill.slot), []).append(fill)
     sibling = {fill.slot[0] for fill in fills if fill.subscript or _is_discrete(table, fill)}
+    # A letter that runs over a slot in one formula does so where it stands free in another.
+    summed = {(fill.slot, fill.arg.name) for fill in fills if fill.limits and isinstance(fill.arg, Sym)}
+    sibling |= {fill.slot[0] for fill in fills if fill.free and (fill.slot, fill.free[0].name) in summed}
+    sibling |= {fill.slot[0] for fill in fills if fill.slot[0].name in table.masses}
     slots: dict[Slot, Range] = {}
     ranges: dict[Hashable, Range] = {}
     for key, group in members.items():

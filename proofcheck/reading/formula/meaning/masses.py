@@ -61,7 +61,10 @@ def stated(parser: Parser, row: NotionRow, subject: Items, at: Item, *, positive
         return And((signs, Rel("=", space.reduced("sum", lambda mass: mass, joint), ONE)))
     family, place = _family(parser, row, subject, name, at)
     indices = linear.fresh_indices(parser, len(family.args), family)
-    opened = [slot for slot, arg in enumerate(family.args) if arg is ALL or slot == place]
+    # The state in `\pi(a|s)` is any state, whatever the text does with that letter.
+    conditions = range(place + 1, len(family.args)) if "conditional masses" in row.of.values() else ()
+    loose = [slot for slot in conditions if table.domain(family)[slot] and isinstance(family.args[slot], Sym)]
+    opened = [slot for slot, arg in enumerate(family.args) if arg is ALL or slot in (place, *loose)]
     entry = replace(
         family, args=tuple(indices[slot] if slot in opened else arg for slot, arg in enumerate(family.args))
     )

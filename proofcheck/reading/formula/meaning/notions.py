@@ -156,6 +156,13 @@ def stated(
     parser: Parser, row: NotionRow, subject: Items, written: Mapping[str, Items], at: Item, *, positive: bool = False
 ) -> Formula:
     """The notion, said of each member of the subject. A mass function may be `positive` too."""
+    if (
+        row.name == "fixed_point"
+        and _is_a_function(parser, written["T"][0])
+        and not maps.is_operator(parser, written["T"][0])
+    ):
+        image = [*written["T"], Item("group", "(", at.start, at.end, parts=(subject,))]
+        return linear.relate(parser, "=", parser.term(image, at), parser.term(subject, at))
     try:
         if subject_sort(row) in ("variable", "point", "matrix"):
             listed = subjects(parser, subject, at)
@@ -287,6 +294,10 @@ def _of_process(parser: Parser, row: NotionRow, written: Sequence[Items], at: It
 def signed(parser: Parser, left: Items, sign: Item, right: Items) -> Formula | None:
     """A notion that a sign stands for. None where the sign may mean something else."""
     try:
+        if sign.text == ">" and spell(right) == "0" and spell(left) in parser.table.masses:
+            conditional = any(has(group.inside, "mid") for group in parser.survey.calls.groups(spell(left)))
+            kernel = conditional and len(masses.variables_of(parser, spell(left))) < 2
+            return stated(parser, notion("kernel" if kernel else "mass_function"), left, {}, sign, positive=True)
         for row, subject, written in _signified(parser, left, sign, right):
             formula = stated(parser, row, subject, written, sign)
             return None if sign.text == "~" and parser.table.draft else formula
