@@ -56,7 +56,8 @@ class Growth:
     logs: Term = ZERO
 
     def __mul__(self, other: "Growth") -> "Growth":
-        factor = self.factor and other.factor and mul(self.factor, other.factor)
+        vanishing = ZERO in (self.factor, other.factor)
+        factor = ZERO if vanishing else self.factor and other.factor and mul(self.factor, other.factor)
         return Growth(factor, mul(self.base, other.base), add(self.power, other.power), add(self.logs, other.logs))
 
 

@@ -10,8 +10,24 @@ from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, generalise, instantiate, modus_ponens, separate
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves, outermost
-from proofcheck.terms import ALL, ZERO, Big, Call, Formula, Neg, Node, Rel, Size, Sym, Term, add, mul, sub, substitute
+from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves, outermost, put
+from proofcheck.terms import (
+    ALL,
+    ZERO,
+    Big,
+    Call,
+    Formula,
+    Neg,
+    Node,
+    Rel,
+    Size,
+    Sym,
+    Term,
+    add,
+    mul,
+    sub,
+    substitute,
+)
 
 MAX_ROUNDS = 4
 MAX_LEMMAS = 40
@@ -206,3 +222,15 @@ def choosing_lower_bounds(context: Context, goal: Formula, depth: int) -> Theore
             if bound and (proof := replaced(context, goal, pl.to_term(factor), bound, depth)):
                 return proof
     return None
+
+
+def below_the_sum(context: Context, term: Term, big: Big) -> Theorem | None:
+    """A function of a maximum or minimum that is never negative is at most its sum over all the entries."""
+    index = context.fresh_index(big.lower, big.upper, term)
+    each = put(term, big, substitute(big.body, {big.index: index}))
+    sign, equation = context.shows(Rel(">=", each, ZERO)), attained(context, big)
+    if sign is None or equation is None:
+        return None
+    one = operators.term_at_most_sum(generalise(sign, index, big.lower, big.upper), operators.witness(big))
+    bound, total = context.detach(one), Big("sum", index, big.lower, big.upper, each)
+    return bound and by_arithmetic(context, Rel("<=", term, total), [bound, equation], rounds=0)

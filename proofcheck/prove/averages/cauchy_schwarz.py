@@ -7,14 +7,14 @@ from itertools import combinations, islice
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.algebra.extremes import is_extreme, replaced
+from proofcheck.prove.algebra.extremes import below_the_sum, is_extreme
 from proofcheck.prove.algebra.roots import by_squares, count_roots
 from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Integrands, integrands_in, is_size
 from proofcheck.prove.averages.operators import Expectation, Summation
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, has_operator, is_equation
-from proofcheck.terms import ONE, TWO, ZERO, Expect, Formula, Mul, Neg, Pow, Rel, Term, call, mul
+from proofcheck.terms import ONE, TWO, ZERO, Big, Expect, Formula, Mul, Neg, Pow, Rel, Term, call, mul, square
 
 
 def instances(integrands: Integrands) -> Iterator[Theorem]:
@@ -90,12 +90,18 @@ def by_cauchy_schwarz(context: Context, goal: Formula, depth: int) -> Theorem | 
 
 
 def by_second_moment(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """To bound the square of the mean of a maximum, bound the mean of its square."""
+    """To bound the square of the mean of a maximum, sum the second moments of its entries."""
     if depth < 2 or not isinstance(goal, Rel) or goal.op in ("=", "!="):
         return None
     poly = context.gap(goal)
     for mean in pl.atoms(poly):
-        if isinstance(mean, Expect) and is_extreme(mean.body) and (factor := coefficient_of(poly, mean, 2)):
-            lemma = Expectation(mean.given).cauchy_schwarz(context, ONE, mean.body, ONE)
-            return lemma and replaced(context, goal, Neg(pl.to_term(factor)), lemma, depth)
+        if (
+            isinstance(mean, Expect)
+            and isinstance(big := mean.body, Big)
+            and is_extreme(big)
+            and coefficient_of(poly, mean, 2)
+        ):
+            average = Expectation(mean.given)
+            lemma, total = average.cauchy_schwarz(context, ONE, big, ONE), below_the_sum(context, square(big), big)
+            return lemma and total and by_arithmetic(context, goal, [lemma, average.lift(context, total)])
     return None

@@ -11,6 +11,7 @@ from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.averages.operators import Average, Expectation, Summation, averages_in
 from proofcheck.prove.averages.operators import bodies as bodies_of
+from proofcheck.prove.engine.arithmetic import instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator
 from proofcheck.terms import (
@@ -27,6 +28,7 @@ from proofcheck.terms import (
     Pow,
     Rel,
     Relation,
+    Sym,
     Term,
     add,
     call,
@@ -67,6 +69,12 @@ def _known_totals(context: Context, average: Summation, bodies: list[Term]) -> l
     parts: list[Term] = [entry for body in bodies for entry, bound in entries(body) if not bound & entry.free]
     parts += [factor for body in bodies for factor in factors(body)]
     parts += bodies_of(average, [relation for relation in stated if relation.op == "="])
+    floors = (
+        fact.conclusion for fact in instances(context, [part for part in parts if isinstance(part, Sym)], quick=True)
+    )
+    parts += [fact.lhs for fact in floors if isinstance(fact, Rel) and fact.op == ">=" and isinstance(fact.lhs, Add)][
+        :1
+    ]
     weights = dict.fromkeys(part for part in parts if average.moves(part) and _may_be_a_weight(part))
     totals = [(weight, context.full.term(average.of(weight))) for weight in weights]
     return [(weight, total) for weight, total in totals if not has_operator(total)]

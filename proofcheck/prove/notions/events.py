@@ -4,9 +4,8 @@ from dataclasses import replace
 from itertools import combinations
 
 from proofcheck.kernel.normal.normaliser import gap
-from proofcheck.kernel.rules import operators
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.algebra.extremes import is_extreme
+from proofcheck.prove.algebra.extremes import below_the_sum, is_extreme
 from proofcheck.prove.averages.operators import Expectation
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
@@ -23,6 +22,7 @@ from proofcheck.terms import (
     Node,
     Rel,
     Sym,
+    Term,
     add,
     indicator,
     sub,
@@ -52,6 +52,15 @@ def _bounded_above(context: Context, relation: Rel, chance: Expect) -> Expect | 
     return chance if rising <= {-1} else _complement(chance) if rising <= {1} else None
 
 
+def _covered(context: Context, happening: Term, big: Big) -> Theorem | None:
+    """The indicator is at most a sum of indicators. For a union or intersection, they are of its own events."""
+    bound = below_the_sum(context, happening, big)
+    if bound and isinstance(big.body, If):
+        total = replace(big, op="sum", body=big.body if big.op == "max" else sub(ONE, big.body))
+        return context.knowing(bound).prove(Rel("<=", happening, total), 2)
+    return bound
+
+
 def by_union_bound(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """The chance that some entry is extreme is at most the sum of the chances for each."""
     if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op in ("=", "!="):
@@ -59,11 +68,13 @@ def by_union_bound(context: Context, goal: Formula, depth: int) -> Theorem | Non
     for chance in _chances(goal):
         bad = _bounded_above(context, goal, chance)
         for big in (part for part in outermost(bad.body) if isinstance(part, Big) and is_extreme(part)) if bad else ():
-            total = operators.over(big, put(bad, big, big.body), "sum")
-            if bad and (bound := context.prove(Rel("<=", bad, total), depth - 1)):
-                tails = list(summed_tails(context, total))
-                proof = by_arithmetic(context, goal, [bound, *tails]) if tails else None
-                return proof or context.knowing(bound, *tails).prove(goal, depth - 1)
+            covered = bad and _covered(context, bad.body, big)
+            if covered and isinstance(covered.conclusion, Rel) and isinstance(each := covered.conclusion.rhs, Big):
+                bounds = [
+                    Expectation(()).lift(context, covered),
+                    *summed_tails(context, replace(each, body=Expect(each.body))),
+                ]
+                return by_arithmetic(context, goal, bounds) or context.knowing(*bounds).prove(goal, depth - 1)
     return None
 
 

@@ -9,11 +9,12 @@ from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.library.language import MAPS, Run, space_of
 from proofcheck.library.rows import notion as row_of
 from proofcheck.prove.algebra.extremes import entry_bounds, is_extreme
+from proofcheck.prove.averages.operators import Expectation
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather, instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import Values, among, applied, instances_of, law, normal_vector, stated
 from proofcheck.prove.notions.norms import vectors_in
-from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
+from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, is_ordering, leaves
 from proofcheck.terms import (
     ALL,
     INF,
@@ -208,6 +209,7 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
         if context.full.formula(goal) is TRUE:
             return context.full.conclude(goal)
     bounds = [fact for fact in facts if fact not in equations]
+    bounds += _averaged(context, goal, bounds, names)
     sizes = (leaf for fact in bounds for leaf in leaves(context.full.formula(fact.conclusion)))
     peaks = (
         [] if has_operator(goal) else dict.fromkeys(big for big in sizes if isinstance(big, Big) and is_extreme(big))
@@ -218,6 +220,16 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     informed = context.knowing(*bounds)
     informed.kept[by_laws] = True
     return informed.prove(goal, depth - 1)
+
+
+def _averaged(context: Context, goal: Rel, bounds: Sequence[Theorem], names: set[str]) -> list[Theorem]:
+    """The means of the inequalities that speak of a value whose mean the goal takes."""
+    found: list[Theorem] = []
+    for mean in (leaf for leaf in leaves(context.full.formula(goal)) if isinstance(leaf, Expect)):
+        if isinstance(mean.body, Sym) and mean.body.name in names:
+            about = (fact for fact in bounds if mean.body in leaves(context.full.formula(fact.conclusion)))
+            found += [Expectation(mean.given).lift(context, fact) for fact in about if is_ordering(fact.conclusion)]
+    return found
 
 
 def by_supporting_lines(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -28,6 +28,7 @@ from proofcheck.terms import (
     call,
     square,
     sub,
+    substitute,
     variables,
     walk,
 )
@@ -52,6 +53,9 @@ def by_guessing(context: Context, goal: Formula, depth: int) -> Theorem | None:
 
 def _roots(context: Context, term: Term, variable: Sym) -> Iterator[Term]:
     """Where the term vanishes, if it is linear once the factors that all its summands share are left out."""
+    # A guess need not be right, so the variable may be taken positive in order to clear denominators.
+    positive = context.fresh_index(ONE, INF, term, like=variable)
+    term, variable = substitute(term, {variable: positive}), positive
     poly = context.bare.cleared(context.bare.poly(term), keep_sign=False)
     for each in (poly, context.bare.times(poly, {pl.reciprocal(pl.lowest_powers(poly)): 1})) if poly else ():
         if slope := coefficient_of(each, variable):

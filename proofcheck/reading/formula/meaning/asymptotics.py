@@ -107,7 +107,9 @@ def _settled(parser: Parser, name: str, variable: Sym, body: Term, value: Term) 
     table = parser.table
     if table.draft:
         entries = any(isinstance(node, Sym) and node.args for node in walk(body))
-        table.mentions += [Rel("!=", term, term) for term in (body, value) if entries]
+        # The step to the next index shows that the sequence has no end.
+        later = substitute(body, {Sym(name): add(Sym(name), ONE)})
+        table.mentions += [Rel("!=", body, later), Rel("!=", value, ZERO)] if entries else []
         return False
     nodes = list(walk(body, value))
     if (
