@@ -175,7 +175,8 @@ def _limit(parser: Parser, items: Items, other: Items) -> Formula | None:
         return None
     if side and target not in (INF, NEG_INF):
         step = Div(ONE, variable) if side == "+" else Neg(Div(ONE, variable))
-        target, body = INF, substitute(body, {variable: step if target is ZERO else add(target, step)})
+        body = substitute(body, {variable: step if target is ZERO else add(target, step)})
+        target = INF
     return Tends("limit", variable, target, value, body)
 
 

@@ -118,33 +118,21 @@ def _by_the_chain_rule(parser: Parser, word: Item, body: Term) -> Term | None:
     if linear.is_array(parser, body) or any(isinstance(node, Expect) for node in walk(body)):
         return None
     hidden = with_arguments(hidden_gradient, parser, point)
-    follows = any(hidden(node) for node in walk(body) if isinstance(node, Sym | Opaque))
-    shown = point.name in symbol_names(body)
-    if not (follows or (shown and linear.is_array(parser, point))) or not _is_fixed_beside(
-        parser, body, point, follows
-    ):
+    following = [node for node in walk(body) if isinstance(node, Sym | Opaque) and hidden(node)]
+    if linear.is_array(parser, point):
+        known = bool(following) or point.name in symbol_names(body)
+    else:
+        # A parameter of no declared shape has no entries to calculate with.
+        holders = [node for node in walk(body) if point in node.children]
+        known = bool(following) and set(following).issuperset(holders)
+    if not known or not _is_fixed_beside(parser, body, point, bool(following)):
         return None
     with suppress(ShapeError):
-        if second:
-            return (
-                Notation("gradient", (point, point, body), gradients.hessian(body, point))
-                if isinstance(point, Column) and not follows
-                else None
-            )
-        if linear.is_array(parser, point):
-            return Notation(
-                "gradient", (point, body), gradients.gradient(body, point, _axis(parser, body, point), hidden)
-            )
-        # Of a parameter of no declared shape, only the symbols that follow it have known gradients.
-        if (
-            all(
-                hidden(node)
-                for node in walk(body)
-                if point in node.children and isinstance(node, Term) and node is not point
-            )
-            and body is not point
-        ):
-            return Notation("gradient", (point, body), gradients.gradient(body, point, None, hidden))
+        if not second:
+            slope = gradients.gradient(body, point, _axis(parser, body, point), hidden)
+            return Notation("gradient", (point, body), slope)
+        if isinstance(point, Column) and not following:
+            return Notation("gradient", (point, point, body), gradients.hessian(body, point))
     return None
 
 

@@ -172,9 +172,9 @@ def _unexplained(body: Term, drawn: set[Sym]) -> Term:
     """What may be random for other reasons than the letters drawn. A function shows all that it depends on."""
     if isinstance(body, Sym):
         return ONE if body in drawn or len(body.args) > body.subscripts or not drawn.isdisjoint(body.free) else body
-    return map_children(
-        body, lambda child: child if child is getattr(body, "index", None) else _unexplained(child, drawn)
-    )
+    if isinstance(body, Big):
+        return replace(body, body=_unexplained(body.body, drawn))
+    return map_children(body, lambda child: _unexplained(child, drawn))
 
 
 def _is_all_ones(parser: Parser, cursor: Cursor) -> bool:
