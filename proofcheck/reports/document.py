@@ -29,7 +29,7 @@ Marker: TypeAlias = Callable[[Step, Markup, str, Markup], Markup]
 
 The last argument shows the step as its PDF prints it.
 """
-_Line: TypeAlias = tuple[str | None, int | None, int | None, int]
+_Line: TypeAlias = tuple[str | None, int | None, int]
 
 _SLOT = re.compile(rf"(?P<newline>\n)?(?P<slot>{markup.SLOT})(?P<punctuation>[.,;:]?)")
 _CODE = "\N{INVISIBLE SEPARATOR}"
@@ -130,7 +130,7 @@ def _crops(places: Iterable[Place]) -> Markup:
 
 
 def _line(place: Place | Step) -> _Line:
-    return place.path, place.cell, place.page, place.line
+    return place.path, place.cell, place.line
 
 
 @dataclass

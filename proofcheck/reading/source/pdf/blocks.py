@@ -86,7 +86,7 @@ def _role(line: Line, last: Block | None, style: Style) -> Role:
         return Role.FOOTNOTE
     if _is_heading(line, style):
         return Role.HEADING
-    return Role.DISPLAY if _is_displayed(line, last, style) else Role.PARAGRAPH
+    return Role.DISPLAY if not style.is_plain and _is_displayed(line, last, style) else Role.PARAGRAPH
 
 
 def _continues_note(before: Line, line: Line, style: Style) -> bool:
@@ -97,6 +97,8 @@ def _continues_note(before: Line, line: Line, style: Style) -> bool:
 
 def _is_heading(line: Line, style: Style) -> bool:
     words = style.words(line.nodes)
+    if all(node.bold for node in line.nodes) and re.fullmatch(r"\d+(?:\.\d+)*\.", line.text):
+        return True
     if bool(words) and all(node.bold for node in words):
         return line.size > 1.12 * style.body or (bool(SECTION.match(line.text)) and line.text[-1] != ".")
     is_title = not any(node.text in rows.RELATIONS for node in line.nodes) and line.text[-1:] not in ".,:"
@@ -134,6 +136,8 @@ def _break(block: Block, line: Line, role: Role, style: Style) -> Break:
         return Break.PARAGRAPH
     if role is Role.DISPLAY or (block.role is Role.PARAGRAPH and before.nodes[-1].text in rows.OPERATORS):
         return Break.NONE
+    if style.is_plain and (before.text[-1:] not in ".:" or drop < 1.3 * style.leading) and not line.nodes[0].bold:
+        return Break.NONE  # Each line is written out as it stands.
     labelled = (
         _ITEM.match(line.text) or (line.nodes[0].bold and len(line.nodes[0].text) > 1) or line.text.startswith("Proof")
     )

@@ -3,15 +3,17 @@
 import logging
 import re
 import threading
+import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import accumulate, groupby
 from operator import itemgetter
 
 import playa
 import pypdfium2
+from playa.pdftypes import ObjRef, PDFObject
 
 from proofcheck.errors import UserError
 from proofcheck.reading.source.files import Converted, Place
@@ -24,6 +26,8 @@ from proofcheck.reading.source.pdf.rulings import MAX_RULES
 from proofcheck.reading.source.tex.commands import UNSEEN_NOTE, unread
 
 MAX_PAGES = 300
+MAX_CONTENT_BYTES = 10_000_000
+"""Of one page's drawing commands, unpacked. A dense page of text has 50,000."""
 
 _PDFIUM = threading.Lock()
 """PDFium must never be entered by two threads."""
@@ -35,11 +39,20 @@ _OCR = re.compile(r"(?i)\bOCR|Tesseract|FineReader|Paper Capture|ClearScan")
 logging.getLogger("playa").addHandler(logging.NullHandler())
 
 
+class _Document(playa.Document):
+    def __getitem__(self, objid: int) -> PDFObject:
+        """The library would follow for ever an object that only refers to itself."""
+        found = super().__getitem__(objid)
+        if isinstance(found, ObjRef):
+            raise UserError("the PDF is damaged; export it again")
+        return found
+
+
 def convert_pdf(data: bytes, *, crops: bool = False) -> Converted:
     pages: list[list[Line]] = []
     slides: list[set[tuple[str, int, int]] | None] = []
     pictures, hidden = list[Picture](), list[int]()
-    for number, ink in enumerate(_inks(data), 1):
+    for number, ink in enumerate(inks_of(data), 1):
         if slides and _repeats(slides[-1], _marks(ink)):
             pages.pop()
             pictures = [picture for picture in pictures if picture.place.page != number - 1]
@@ -55,7 +68,8 @@ def convert_pdf(data: bytes, *, crops: bool = False) -> Converted:
             place = Place(0, page=number, box=ink.box, crop=ink.crop(ink.box) if crops else None)
             pictures.append(Picture(place, f"page {number}: {cause}"))
         else:
-            drawn = [*ink.pictures, *(ink.curves if len(ink.curves) >= _FEWEST_CURVES else ())]
+            curves = [box for box in ink.curves if box.top > _foot(ink)]
+            drawn = [*ink.pictures, *(curves if len(curves) >= _FEWEST_CURVES else ())]
             pictures += [Picture(Place(0, page=number, box=box)) for box in sorted(drawn, key=lambda box: -box.y)]
             hidden += [number] * bool(ink.hidden)
     converted = written(list(_without_running_heads(pages)), pictures)
@@ -85,23 +99,35 @@ def _is_scan(ink: Ink) -> bool:
     return (drawn and len(ink.nodes) < 100) or (bool(ink.pictures or ink.curves) and not ink.nodes and not ink.figures)
 
 
-def _inks(data: bytes) -> Iterator[Ink]:
+def inks_of(data: bytes) -> Iterator[Ink]:
     with _PDFIUM, closing(_opened(data)) as drawn:
         if len(drawn) > MAX_PAGES:
             raise UserError(f"the PDF is over the limit of {MAX_PAGES} pages")
         if _OCR.search(f"{drawn.get_metadata_value('Producer')} {drawn.get_metadata_value('Creator')}"):
             raise UserError("the PDF is a scan, and the text that OCR guessed for it is not trusted")
         try:
-            with playa.parse(data, space="default") as document:
+            with _Document(data, space="default") as document:
                 fonts = Fonts()
-                for page, shown in zip(document.pages, drawn, strict=True):
-                    yield ink_of(page, shown, fonts)
+                for number, page in zip(range(len(drawn)), document.pages, strict=True):
+                    _check_size(page)
+                    with closing(drawn[number]) as shown:
+                        yield ink_of(page, shown, fonts)
         except UserError:
             raise
         except MemoryError:
             raise UserError("the PDF unpacks to more than there is memory for") from None
         except Exception as error:  # The parser has no one error for a malformed file.
             raise UserError(f"the PDF is damaged or encrypted ({type(error).__name__}); export it again") from error
+
+
+def _check_size(page: playa.Page) -> None:
+    """Before either library unpacks it whole. A stream with other filters is left to the worker's limit on memory."""
+    room = MAX_CONTENT_BYTES
+    for stream in page.streams:
+        with suppress(zlib.error):
+            room -= len(zlib.decompressobj().decompress(stream.rawdata or b"", room + 1))
+        if room < 0:
+            raise UserError(f"a page of the PDF unpacks to more than the limit of {MAX_CONTENT_BYTES // 10**6} MB")
 
 
 def _opened(data: bytes) -> pypdfium2.PdfDocument:
@@ -116,11 +142,16 @@ def _opened(data: bytes) -> pypdfium2.PdfDocument:
         ) from None
 
 
+def _foot(ink: Ink) -> float:
+    """Below it a slide has its number and its buttons."""
+    return ink.box.bottom + 0.07 * ink.box.height
+
+
 def _marks(ink: Ink) -> set[tuple[str, int, int]] | None:
-    """What a slide shows above its foot, where its number stands. None for an upright page."""
+    """What a slide shows above its foot. None for an upright page."""
     if ink.box.width < ink.box.height:
         return None
-    foot = ink.box.bottom + 0.07 * ink.box.height
+    foot = _foot(ink)
     return {(node.text, round(node.box.left), round(node.axis)) for node in ink.nodes if node.axis > foot}
 
 

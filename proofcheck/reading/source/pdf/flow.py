@@ -16,9 +16,9 @@ from proofcheck.reading.source.pdf.glyphs import face
 from proofcheck.reading.source.pdf.lines import Line
 from proofcheck.reading.source.pdf.nodes import Box, Kind, Node
 from proofcheck.reading.source.pdf.style import Style
+from proofcheck.reading.source.pdf.typed import typed_lines
 from proofcheck.reading.source.tex.commands import CLOSE_STATEMENT, OPEN_STATEMENT, unread
 
-_BROKEN = "it may be the rest of a formula that was broken off"
 _CONDITION = re.compile(r"for|if|and|or|where|with|when|whenever|otherwise|such|subject|s")
 _STATEMENT = re.compile(rf"(?i)(?:{STATEMENTS}|assumption|definition)\b")
 
@@ -40,7 +40,6 @@ def written(lines: Sequence[Line], pictures: Iterable[Picture]) -> Converted:
     )
     for line in lines:
         line.nodes = line.nodes if own_comma else _with_commas_of_formulas(line.nodes, style)
-        line.nodes = [*map(_as_plain_text, line.nodes)] if style.is_plain else line.nodes
     writer, waiting = _Writer(style), deque(pictures)
     for block in blocks_of(lines, style):
         passed = []
@@ -68,14 +67,6 @@ def _with_commas_of_formulas(nodes: list[Node], style: Style) -> list[Node]:
     ]
 
 
-def _as_plain_text(node: Node) -> Node:
-    return (
-        replace(node, kind=Kind.MATHS, latex=node.latex or node.text, fault=prose.PLAIN)
-        if node.text in rows.RELATIONS
-        else node
-    )
-
-
 class _Writer:
     def __init__(self, style: Style) -> None:
         self.converted, self._style = Converted(), style
@@ -93,6 +84,7 @@ class _Writer:
 
     def block(self, block: Block) -> None:
         first, last = block.lines[0], block.lines[-1]
+        is_typed = self._style.is_plain and block.role is Role.PARAGRAPH
         level = "sub" * min(2, section[1].count(".")) if (section := SECTION.match(first.text)) else ""
         opening, closing = {
             Role.HEADING: (rf"\{level}section*{{", "}"),
@@ -102,7 +94,10 @@ class _Writer:
         }.get(block.role, (r"\item " * first.bulleted, ""))
         opening = self._follow_statement(block) + opening
         self.converted.add(("\n" if block.runs_on else "\n\n") + opening, _place(first))
-        if block.role is Role.DISPLAY:
+        if is_typed:
+            for line, latex in zip(block.lines, typed_lines(block.lines, self._style), strict=True):
+                self.converted.add("\n" * (line is not first) + latex, _place(line))
+        elif block.role is Role.DISPLAY:
             self._display(block.lines)
         elif block.role is Role.LISTING:
             for line in block.lines:
@@ -137,7 +132,7 @@ class _Writer:
         opens = labelled and block.role is Role.PARAGRAPH and face(words[-1].font).italic and len(words) > 1
         if opens or self._statement:
             self._statement = block.lines[-1]
-        return f"{OPEN_STATEMENT} " * opens
+        return f"{OPEN_STATEMENT}{{}}" * opens
 
     def _paragraph(self, lines: list[Line], role: Role) -> None:
         nodes = prose.end_to_end([line.nodes for line in lines])
@@ -148,7 +143,7 @@ class _Writer:
         for piece in paragraph.pieces():
             latex, space, is_formula = piece.latex, paragraph.space_before(piece), piece.latex.endswith("$")
             if broken and is_formula:
-                latex, broken = f"${prose.spoilt(nodes[piece.start : piece.stop], _BROKEN)}$", False
+                latex, broken = f"${prose.spoilt(nodes[piece.start : piece.stop], prose.BROKEN)}$", False
             while piece.start >= starts[row + 1]:
                 row, space = row + 1, "\n" if space else ""
             stressed = (
@@ -173,7 +168,7 @@ class _Writer:
             if not nodes:
                 latex = ""
             elif small or (self._broken and not number):
-                latex = prose.spoilt(nodes, "a small line of it belongs to nothing" if small else _BROKEN)
+                latex = prose.spoilt(nodes, "a small line of it belongs to nothing" if small else prose.BROKEN)
             else:
                 continued = nodes[0].text in rows.OPERATORS and (
                     nodes[0].text != "−" or nodes[0].box.left > left + size
@@ -190,7 +185,9 @@ class _Writer:
             rest = nodes[at:]
             if not rows.is_wide(nodes[at - 1], rest[0]):
                 continue
-            bracketed = rest[0].text in ("(", "[") and self._style.words(rest[1:2])
+            bracketed = rest[0].text in ("(", "[") and (
+                self._style.words(rest[1:2]) or len(self._style.words(rest)) > 1
+            )
             if bracketed or (self._style.opens_with_prose(Line(0, rest)) and not _CONDITION.fullmatch(rest[0].text)):
                 paragraph = prose.Paragraph(rest, italic_maths)
                 words = "".join(paragraph.space_before(piece) + piece.latex for piece in paragraph.pieces())

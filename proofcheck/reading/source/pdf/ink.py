@@ -313,6 +313,8 @@ def _node(shape: _Shape, face: glyphs.Face, ink: Box, origin: tuple[float, float
     fault = (
         None if shape.latex else f"the sign {shape.text or 'in it'} of the font {face.name} is not known in a formula"
     )
+    if shape.ink is None and advance <= 0:
+        fault = "a font of it is missing from the PDF"
     if face.foreign:
         fault = f"it was set by {face.foreign}, whose layout is not read; use the file that the PDF was made from"
     axis = ink.y if centred else y + AXIS * size

@@ -83,6 +83,7 @@ def _runs(nodes: list[Node]) -> list[list[Node]]:
 
 def _continues(run: list[Node], node: Node) -> bool:
     """When in doubt it does: a sign that is out of place then spoils the formula, and is not lost from it."""
+    run = run[1:] if _is_bulleted(run) else run
     first, last = run[0], run[-1]
     if len(run) < 3 and node.size > 1.2 * first.size and 0 < first.axis - node.axis < 0.6 * node.size:
         return -0.1 < rows.gap(last, node) < 0.6
@@ -95,19 +96,22 @@ def _continues(run: list[Node], node: Node) -> bool:
     return nearby and not fresh and (node.box.left > guide.box.left + 0.1 * size or guide.axis - node.axis < 0.5 * size)
 
 
+def _is_bulleted(run: list[Node]) -> bool:
+    return len(run) > 1 and run[0].text in ("•", "▶", "‣", "–", "▪", "∘") and rows.gap(*run[:2]) > 0.3
+
+
 def _line(page: int, run: list[Node]) -> Line:
     mark = [node for node in run[:2] if node.size < 0.85 * run[-1].size and node.axis > run[-1].axis]
     if mark and mark[0] is run[0] and re.fullmatch(r"\d+|[∗*†‡a-c]", text := "".join(node.text for node in mark)):
         rest = run[len(mark) :]
         if rest and rest[0].kind is not Kind.MATHS:
             return Line(page, rows.with_scripts(rest), footnote=text)
-    line = Line(page, rows.with_scripts(run))
+    bulleted = _is_bulleted(run)
+    line = Line(page, rows.with_scripts(run[bulleted:]), bulleted=bulleted)
     line.listed = bool(re.match(r"\d+: ", line.text)) and run[0].size < 0.95 * run[-1].size
     nodes = line.nodes
     if nodes[-1].text in ("□", "■", "∎") and (len(nodes) == 1 or rows.gap(*nodes[-2:]) > 0.25):
         line.nodes, line.ends_proof = nodes[:-1] or [replace(nodes[0], kind=Kind.PROSE, text="")], True
-    elif nodes[0].text in ("•", "▶", "‣", "–", "▪", "∘") and len(nodes) > 1 and rows.gap(*nodes[:2]) > 0.3:
-        line.nodes, line.bulleted = nodes[1:], True
     return line
 
 
@@ -118,7 +122,7 @@ def _is_tombstone(stroke: Box, lines: list[Line]) -> bool:
 def _ends_proof(square: Box, lines: list[Line], *, filled: bool = False) -> bool:
     """Marks the line that this square ends. A square that is followed by text, or filled and near it, is a sign."""
     level = [line for line in lines if line.box.meets(square.padded(3 * square.width, 0))]
-    if any(filled or line.box.right > square.left for line in level):
+    if any(filled or line.nodes[-1].box.left > square.right for line in level):
         return False
     earlier = [line for line in lines if line.box.top > square.y and square.left - 500 < line.box.left < square.left]
     if not earlier:

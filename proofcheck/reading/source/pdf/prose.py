@@ -14,7 +14,7 @@ from proofcheck.reading.source.tex.commands import UNREAD, escaped, unread
 
 _TIGHT, _APART = 0.18, 0.26
 """Gaps, as shares of the font's size: up to TeX's thin space, and from a space between words."""
-PLAIN = "it is typed as plain text, whose layout is not read"
+BROKEN = "it may be a part of a formula that was broken across lines"
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
 _LINKING = re.compile(
     r"(?i)is|are|be|and|or|so|then|thus|hence|which|that|this|it|i\.e|was|if|but|of|to|with|by|the|as"
@@ -49,7 +49,7 @@ def formula(nodes: Sequence[Node], italic_maths: bool) -> str:
         if any(node.text not in "deEPiTa" for node in letters) and not any(
             node.kind is Kind.ITALIC or node.centred or face(node.font).maths for node in nodes
         ):
-            raise Unread(PLAIN)
+            raise Unread("it is typed as plain text among typeset formulas")
         return rows.joined(list(_with_text(nodes, italic_maths)))
     except Unread as cause:
         return spoilt(nodes, str(cause))
@@ -66,7 +66,11 @@ def _with_text(nodes: Sequence[Node], italic_maths: bool) -> Iterator[Node]:
 
 def spoilt(nodes: Sequence[Node], cause: str) -> str:
     seen = " ".join(rows.in_formula(node) or "?" for node in nodes)
-    return f"{seen} {unread(f'this formula of the PDF was not read: {cause}')}"
+    return with_cause(seen, cause)
+
+
+def with_cause(latex: str, cause: str) -> str:
+    return f"{latex} {unread(f'this formula of the PDF was not read: {cause}')}"
 
 
 def _space(first: Node, second: Node) -> float:

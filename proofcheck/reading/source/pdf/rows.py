@@ -23,6 +23,8 @@ OPENERS, CLOSERS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
 
 # Distances, as shares of the font's size.
 QUAD = 0.8
+CELL_GAP = 0.42
+"""Wider than the space around any sign, and narrower than that between the columns of a matrix."""
 _ON_AXIS, _SCRIPT_GAP, _OVERLAP, _SPACE, _WIDE_SPACE = 0.11, 0.35, 0.4, 0.13, 0.32
 _PLACED = "the place of a sign in it is not understood"
 _DOTS = re.compile(r"(?:\\cdot ?){3}")
@@ -175,7 +177,7 @@ def joined(row: Sequence[Node]) -> str:
     latex, in_text = "", False
     for at, node in enumerate(row):
         before, after = gaps[at - 1] if at else 0, gaps[at] if at < len(gaps) else 0
-        text = _is_text(row, at, before, after)
+        text = _is_text(row, at, before, after + node.overhang)
         if in_text and text and before < QUAD:
             latex = f"{latex[:-2]}{' ' * (before > _SPACE)}{node.text} }}"
         elif text:
@@ -210,9 +212,21 @@ def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
     )
 
 
+def _is_bracketed(before: Sequence[Node]) -> bool:
+    return sum((node.text in OPENERS) - (node.text in CLOSERS) for node in before) > 0
+
+
 def _space(row: Sequence[Node], at: int, width: float, latex: str) -> str:
     beside = {node.text for node in row[max(0, at - 1) : at + 1]}
-    if width >= QUAD and not beside & (RELATIONS - set("⇒⇐⇔")):
+    signed = row[at].text == "−" and at + 1 < len(row) and gap(row[at], row[at + 1]) < 0.1
+    terms = at and all(node.kind is not Kind.WORD and len(node.text) < 2 for node in row[at - 1 : at + 1])
+    cells = (
+        width >= CELL_GAP
+        and terms
+        and _is_bracketed(row[:at])
+        and not (beside - {"−"} if signed else beside) & (OPERATORS | set(",.:;|∑∏∫"))
+    )
+    if cells or (width >= QUAD and not beside & (RELATIONS - set("⇒⇐⇔"))):
         return r" \quad "
     if width >= _WIDE_SPACE and not beside & (OPERATORS | set(",:;|")):
         return r"\ "

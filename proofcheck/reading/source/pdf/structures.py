@@ -276,14 +276,25 @@ def _with_matrices(nodes: list[Node]) -> list[Node]:
 
 
 def _lines(nodes: list[Node]) -> list[list[Node]]:
-    """A new one starts with a node of full size that stands clearly lower."""
-    lines = [[nodes[0]]]
+    """A new one starts with a node of full size that stands clearly lower. Typst draws a matrix column by column."""
+    lines = [line := [nodes[0]]]
     for node in nodes[1:]:
-        first = lines[-1][0]
-        if first.axis - node.axis > 0.7 * min(first.size, node.size) and (node.centred or node.size > 0.9 * first.size):
-            lines.append([node])
+        first = line[0]
+        if (
+            node.axis - first.axis > 0.7 * first.size
+            and rows.on_axis(node, lines[0][0])
+            and node.size == lines[0][0].size
+            and node.box.left > max(each[-1].box.right for each in lines)
+        ):
+            (line := lines[0]).append(node)
+        elif first.axis - node.axis > 0.7 * min(first.size, node.size) and (
+            node.centred or node.size > 0.9 * first.size
+        ):
+            line = next((each for each in lines if rows.on_axis(node, each[0])), [])
+            lines += [line] * (not line)
+            line.append(node)
         else:
-            lines[-1].append(node)
+            line.append(node)
     return lines
 
 
@@ -293,7 +304,7 @@ def _table(opener: Node, lines: list[list[Node]], closer: Node | None) -> str:
     spans = sorted((node.box.left, node.box.right) for line in scripted for node in line)
     cuts, reach = [], spans[0][1]
     for left, right in spans:
-        cuts += [(reach + left) / 2] * (left - reach > rows.QUAD * size)
+        cuts += [(reach + left) / 2] * (left - reach > (rows.CELL_GAP if closer else rows.QUAD) * size)
         reach = max(reach, right)
     edges = list(pairwise([spans[0][0] - 1, *cuts, reach + 1]))
     cells = [[[node for node in line if left < node.box.x < right] for left, right in edges] for line in scripted]

@@ -97,7 +97,10 @@ def _document_environment(stream: Stream) -> Defined:
 def _environ(stream: Stream) -> Defined:
     """The environ package calls the body \\BODY."""
     name, parameters = _name(stream), (*_counted(stream), *signature("b"))
-    begin = rf"\def\BODY{{#{len(parameters)}}}{stream.argument().chars}"
+    # The text of a macro has no places of its own, so the body is put in as an argument wherever it is named.
+    begin = rf"\def\BODY{{#{len(parameters)}}}" + re.sub(
+        r"\\BODY(?![A-Za-z@])", f"#{len(parameters)}", stream.argument().chars
+    )
     return {name: Environment(Macro(begin, parameters), Macro(""))}
 
 

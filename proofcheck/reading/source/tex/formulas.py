@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from proofcheck.reading.source.files import Sources
-from proofcheck.reading.source.page import END_PROOF, LAYOUTS, Maths, Page
+from proofcheck.reading.source.page import END_PROOF, GAP, LAYOUTS, Maths, Page
 from proofcheck.reading.source.tex.commands import BEGIN_UNDECIDED, END_UNDECIDED
 from proofcheck.reading.source.tex.comments import uncommented
 from proofcheck.reading.source.tex.overlays import on_last_slide
@@ -15,7 +15,7 @@ _CLOSERS = {r"\[": r"\]", r"\(": r"\)", "$$": "$$", r"\\[": r"\\]", r"\\(": r"\\
 _OPENER = rf"\\begin\{{(?P<layout>{LAYOUTS})\}}|\\ensuremath\s*\{{|\\[\[(]|\$\$?|\\."
 _IN_LATEX = re.compile(_OPENER, re.DOTALL)
 _IN_MARKDOWN = re.compile(rf"\\\\[\[(](?![-\d.]+ ?[a-z]{{2}}\])|{_OPENER}", re.DOTALL)
-_INLINE_TOKEN = re.compile(r"\\.|[{}$]|\n[ \t]*\n", re.DOTALL)
+_INLINE_TOKEN = re.compile(rf"\\.|[{{}}$]|\n\n{GAP}\n\n|\n[ \t]*\n", re.DOTALL)
 _TOMBSTONE = re.compile(r"\s*(?:\\(?:hfill|q?quad)\s*)*\\(?:qed|(?:black)?square|Box)\s*")
 _LABEL_AFTER = re.compile(
     r"[ \t]*(?:\((?P<myst>[a-z]\w*[-:_][\w:.-]+)\)(?=[ \t]*(?:\n|\Z))|\s*\{#(?P<quarto>[\w:.-]+)[^{}\n]*\})"
@@ -107,7 +107,7 @@ class Cutter:
         problem = next((cause for _, cause in self.page.gaps_in(maths)), None)
         if BEGIN_UNDECIDED in maths.chars or END_UNDECIDED in maths.chars:
             problem = "only running TeX could tell which branch of its conditional is printed"
-        maths, hidden = on_last_slide(_unwrapped(maths))
+        maths, hidden = on_last_slide(_unwrapped(maths.sub(f"\n\n{GAP}\n\n", " ")))
         if hidden:
             cause = "this formula changes from slide to slide, and is read as the last one shows it"
             self.page.note(self.sources.place(hidden.starts[0]), cause)
