@@ -49,7 +49,7 @@ def _best(
     step, written = steps[statement], statement.written
     if step.verdict not in ACCUSED or step.follows_from or not (written and step.claim) or statement.arrow:
         return None
-    if statement.before in steps and steps[statement.before].edit:
+    if statement.before and statement.before in steps and steps[statement.before].edit:
         return None
     claim, goal = with_free_values(step.claim), statement.formula
     if goal is None or is_too_long(goal) or _read(symbols, *written.latex) is not goal:
