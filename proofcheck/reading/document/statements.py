@@ -154,7 +154,8 @@ class Builder:
         new = frozenset(name for name in subjects if roles.is_new(name, note))
         self._sorts.describe(new | remark.introduces, note, has_a_sort=note.has_a_sort or not unread)
         if unread:
-            untyped = frozenset(name for name in roles.heads(note.untyped) if roles.is_new(name, note))
+            brought_in = roles.heads(note.untyped).difference(*map(self._symbols.names, note.declared))
+            untyped = frozenset(name for name in brought_in if roles.is_new(name, note))
             self._sorts.describe(untyped, note, has_a_sort=False)
             self._sorts.doubt(note, subjects)
             related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))

@@ -98,6 +98,8 @@ class Note(Item):
     mentions: tuple[str, ...] = ()
     untyped: tuple[str, ...] = ()
     """The symbols in it that no known noun comes before."""
+    declared: tuple[str, ...] = ()
+    """The symbols that its sentence has already described in full. It brings in none of their letters."""
     objects: tuple[str, ...] = ()
     """The symbols to which it may do something, as "we now double $w$" does."""
     norm: bool = False

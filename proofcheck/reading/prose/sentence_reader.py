@@ -579,6 +579,8 @@ class SentenceReader:
             each.latex for noun, each in pairs if each.kind is Class.TERM and not (noun and noun.kind in typed)
         )
         note.untyped += _in_holes(clause)
+        declarations = (each for each in self._unread if each.kind is RemarkKind.DECLARATION)
+        note.declared = tuple(subject for each in declarations for subject in each.subjects)
         before = self._before.tokens[-1] if self._before and self._before.tokens and not clause.joint else None
         if before and before.kind is Class.SETTING and clause.kinds.startswith((Class.IS, Class.ARE)):
             note.subjects = (setting_of(before.latex) or before.latex,)
