@@ -2,6 +2,8 @@
 
 import pytest
 
+from proofcheck.reading.source.rows import split_rows
+
 LETTERS = (
     r"\def\each#1{\ifx\each#1\else\one{#1}\expandafter\each\fi}"
     r"\def\one#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}} \each ABCDEFGHIJKLMNOPQRSTUVWXYZ\each"
@@ -123,3 +125,34 @@ def test_a_long_argument_is_read_whole(latex):
 def test_overlays_that_replace_each_other_are_not_read_side_by_side(latex, typed, read, noted):
     found = latex(f"${typed}$")
     assert (found.formulas, bool(found.page.notes)) == ([read], noted)
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        r"\NewEnviron{slide}[1]{\begin{frame}{#1}\begin{itemize}\BODY\end{itemize}\end{frame}}",
+        r"\NewEnviron{slide}[1]{\wrap{\BODY}}\newcommand\wrap[1]{\begin{center}#1\end{center}}",
+        r"\NewEnviron{slide}[1]{\show}\newcommand\show{\BODY}",
+        r"\NewDocumentEnvironment{slide}{m +b}{\begin{frame}{#1}#2\end{frame}}{}",
+        r"\NewDocumentEnvironment{slide}{m +b}{}{\begin{frame}{#1}#2\end{frame}}",
+    ],
+)
+def test_a_body_that_is_taken_as_an_argument_keeps_its_places(latex, preamble):
+    read = latex("\\begin{slide}{Title}\n$x$\n\n  $y$\n\\end{slide}", preamble)
+    assert [(place.line, place.column) for place in read.places] == [(4, 2), (6, 4)]
+
+
+@pytest.mark.parametrize(
+    ("sign", "spelt"),
+    [
+        (r"\displaystyle_{\le}^{(a)}", r"\overset{(a)}{\le}"),
+        (r"{}_{=}^{\textcircled{1}}", r"\overset{\textcircled{1}}{=}"),
+        (r"\mathop{\ge}\limits^{\eqref{a}}", r"\overset{\eqref{a}}{\ge}"),
+        (r"\mathop{<}_1", r"\underset{1}{<}"),
+        (r"\buildrel (1) \over =", r"\stackrel{(1)}{=}"),
+        (r"\le_{\mathrm{st}}", r"\le_{\mathrm{st}}"),
+    ],
+)
+def test_a_reference_over_a_sign_has_one_spelling(latex, sign, spelt):
+    (row,) = split_rows(latex(r"\[ x \sign y \]", rf"\newcommand\sign{{{sign}}}").maths[0].text)
+    assert row.text.chars.replace(" ", "") == f"x{spelt}y"

@@ -37,6 +37,10 @@ _ARRAY = re.compile(r"(?s)\A\s*\\begin\{array\}\{[^{}]*\}(.*)\\end\{array\}[\s.,
 _NOISE = re.compile(
     r"\\(?:nonumber|notag|qedhere|qed|checkmark|displaystyle|allowdisplaybreaks|blacksquare)(?![A-Za-z])|[✓✔∎]"
 )
+_BUILT_UP = re.compile(
+    rf"(?:(?:\\displaystyle|\{{\}})\s*_|(?P<operator>\\mathop))\s*\{{\s*(?P<sign>{_SIGNS})\s*\}}\s*"
+    r"(?(operator)(?:\\limits\s*)?(?P<side>[_^])|\^)"
+)
 _NAMING = re.compile(r"\\(label|tag)\*?(?=\s*\{)")
 _OPENS_WITH_SIGN = re.compile(rf"{_BLANK}*+(?:{_SIGNS}|{_ANNOTATED})")
 _OPENS_WITH_ARROW = re.compile(rf"{_BLANK}*+(?:{_ARROWS})")
@@ -189,7 +193,7 @@ def references(words: str) -> list[str]:
 
 
 def split_rows(maths: Text) -> list[Row]:
-    text = maths.sub(_LAYOUT, " ").sub(_NOISE, " ").unwrap(_ARRAY)
+    text = rewrite_commands(maths, _BUILT_UP, 1, _under_note).sub(_LAYOUT, " ").sub(_NOISE, " ").unwrap(_ARRAY)
     cuts, depth = [0], 0
     for token in _ROW_BREAK.finditer(text.chars):
         depth += (token[0] in ("{", r"\begin")) - (token[0] in ("}", r"\end"))
@@ -205,6 +209,12 @@ def split_rows(maths: Text) -> list[Row]:
         elif not (rows and rows[-1].absorb(row)):
             rows.append(row)
     return rows
+
+
+def _under_note(built: re.Match[str], note: Text) -> str:
+    """A sign that was given its note by hand, as an operator with a limit or as the lower of two bare scripts."""
+    command = "underset" if built["side"] == "_" else "overset"
+    return rf"\{command}{{{note.chars}}}{{{built['sign']}}}"
 
 
 def _row(text: Text) -> Row:

@@ -97,11 +97,13 @@ def _document_environment(stream: Stream) -> Defined:
 def _environ(stream: Stream) -> Defined:
     """The environ package calls the body \\BODY."""
     name, parameters = _name(stream), (*_counted(stream), *signature("b"))
-    # The text of a macro has no places of its own, so the body is put in as an argument wherever it is named.
-    begin = rf"\def\BODY{{#{len(parameters)}}}" + re.sub(
-        r"\\BODY(?![A-Za-z@])", f"#{len(parameters)}", stream.argument().chars
-    )
+    begin = rf"\setaside@\BODY{{#{len(parameters)}}}{stream.argument().chars}"
     return {name: Environment(Macro(begin, parameters), Macro(""))}
+
+
+def _set_aside(stream: Stream) -> Defined:
+    name, body = _name(stream), stream.argument()
+    return {name: Macro(body.chars, placed=body)}
 
 
 def _theorem(name: str, title: str, arguments: str = "o", label: str = "") -> Defined:
@@ -168,6 +170,7 @@ DEFINERS = {
     **_each("newenvironment renewenvironment", _new_environment),
     **_each(_xparse("DocumentEnvironment"), _document_environment),
     **_each("NewEnviron RenewEnviron", _environ),
+    r"\setaside@": _set_aside,
     **_each("newtheorem renewtheorem newmdtheoremenv", _new_theorem),
     r"\spnewtheorem": lambda stream: _new_theorem(stream, fonts=2),
     r"\declaretheorem": _declare_theorem,

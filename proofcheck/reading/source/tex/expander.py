@@ -16,7 +16,7 @@ from proofcheck.reading.source.tex.commands import BEGIN_UNDECIDED, COMMANDS, EN
 from proofcheck.reading.source.tex.comments import uncommented
 from proofcheck.reading.source.tex.conditions import CHOICES, Conditions
 from proofcheck.reading.source.tex.defining import DEFINERS
-from proofcheck.reading.source.tex.macros import Definitions, Environment, Macro
+from proofcheck.reading.source.tex.macros import Definitions, Environment, Kind, Macro
 from proofcheck.reading.source.tex.stream import COMMAND, COMMAND_OR_BRACE, NOTHING, Stream, joined
 from proofcheck.reading.source.text import Text
 
@@ -284,7 +284,13 @@ class Expander:
                 self._stream.stop()
             return
         arguments = self._environments.pop()[1] if self._environments and self._environments[-1][0] == name else []
-        self._write(environment.end, call, [call.reworded(argument.chars) for argument in arguments])
+        # Places must run forwards, so only the body, which has not been printed yet, keeps its own.
+        kinds = (parameter.kind for parameter in environment.begin.parameters)
+        placed = [
+            each if kind is Kind.BODY else call.reworded(each.chars)
+            for each, kind in zip(arguments, kinds, strict=False)
+        ]
+        self._write(environment.end, call, placed)
 
     def _hide(self, token: Text) -> None:
         """Skip to the end of the environment being opened, or of one that it opens in turn."""

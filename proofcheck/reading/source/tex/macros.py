@@ -41,6 +41,8 @@ class Macro:
     """What must follow its name, as the bracket of \\def\\f(#1)."""
     final: bool = False
     """Made by \\let from a built-in command, which keeps its meaning even if it is then redefined."""
+    placed: Text | None = None
+    """The body with its own places, if it is a part of the document that was set aside to be printed later."""
 
     @cached_property
     def _parts(self) -> list[str]:
@@ -68,6 +70,8 @@ class Macro:
 
     def expansion(self, arguments: Sequence[Text], start: int, end: int) -> Text:
         """The body stands for the call, which runs from `start` to `end`; each argument keeps its own place."""
+        if self.placed is not None:
+            return self.placed
         parts = []
         for n, part in enumerate(self._parts):
             if n % 2 and part != "#" and int(part) <= len(arguments):
