@@ -79,7 +79,7 @@ def check(
 ) -> None:
     """Judge every step of documents, claim lists or folders.
 
-    Documents are Markdown, Quarto, LaTeX, plain text and notebooks; a claim list is a .jsonl file.
+    Documents are Markdown, Quarto, LaTeX, plain text, notebooks, PDF and Word; a claim list is a .jsonl file.
     Settings come from proofcheck.toml, or from [tool.proofcheck] in pyproject.toml.
 
     \b
@@ -153,13 +153,21 @@ def lsp() -> None:
 @click.command()
 @click.argument("file", type=PATH)
 def context(file: Path) -> None:
-    """Draft a context file from the symbols of a document.
+    """Draft a context file from what a document's steps lack.
 
     \b
     Examples:
       proofcheck context slides.tex > context.md
       proofcheck check slides.tex --context context.md
     """
-    from proofcheck.judging.document.drafts import draft_context
+    from proofcheck.errors import UserError
+    from proofcheck.judging.batch import Batch
+    from proofcheck.judging.workers.cache import user_cache
+    from proofcheck.judging.workers.pool import Workers
+    from proofcheck.reports.drafts import draft_context
 
-    click.echo(draft_context(file).rstrip("\n"))
+    with Workers(1, cache=user_cache()) as pool:
+        (report,) = Batch([file], None).check(pool)
+    if report.error:
+        raise UserError(report.error)
+    click.echo(draft_context(report))

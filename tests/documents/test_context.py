@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from proofcheck.errors import UserError
-from proofcheck.judging.document.drafts import draft_context
+from proofcheck.reports.drafts import draft_context
 
 NOTES = "Let $p$ be the chance of rain. Then $p^2 \\le p$ and $p^2 \\le p^3$."
 
@@ -27,13 +29,24 @@ def test_a_context_that_is_not_understood_is_an_error(report):
         report(NOTES, context="Let $p > 0$.\nAssume $p + < 1$.")
 
 
-def test_a_draft_lists_the_undeclared_symbols_and_is_a_valid_context(report, tmp_path):
+def test_a_draft_lists_what_the_steps_lack_and_is_a_valid_context(report):
     text = "Let $a > 0$.\n$$a \\sum_{i=1}^n x_i = a n \\bar{x}$$"
     before = report(text)
-    draft = draft_context(tmp_path / "notes.md")
-    assert r"Let $\bar{x}$ be real" in draft
+    draft = draft_context(before)
+    assert r"Define $\bar{x} = \ldots$" in draft
     assert "Let $a$" not in draft
     assert report(text, context=draft).steps == before.steps
+
+
+def test_a_draft_leads_with_the_line_that_serves_most_steps_and_that_line_decides_them(report):
+    text = "Let $x$ and $y$ be real.\n$$y / y = 1$$\n$$x / x = 1$$\n$$x^2 / x = x$$"
+    first = re.search(r"^- <!-- (.*?) -->", draft_context(report(text)), re.MULTILINE)[1]
+    assert first == r"Assume $x \ne 0$."
+    assert [step.verdict for step in report(text, context=first).steps] == ["conditional", "proved", "proved"]
+
+
+def test_a_draft_never_calls_a_function_real(report):
+    assert "be real" not in draft_context(report("We have $$f(x + y) \\le f(x) + f(y).$$"))
 
 
 def test_a_hypothesis_with_two_readings_is_left_out_with_a_note(report):

@@ -151,10 +151,11 @@ def test_the_page_never_replaces_a_document(run, notes):
 
 
 def test_a_drafted_context_is_accepted(run, write):
-    write("a.md", r"Let $x > 0$. Then $$x^2 + y^2 > 0.$$")
+    write("a.md", r"Let $x > 0$ and let $y$ be real. Then $$x y / y > 0.$$")
     draft = run("context", "a.md").stdout
-    assert "y" in draft
-    assert run("check", "a.md", "--context", write("context.md", draft)).returncode == 0
+    assert run("check", "a.md", "--context", write("context.md", draft)).returncode == 3
+    uncommented = draft.replace(r"<!-- Assume $y \ne 0$. -->", r"Assume $y \ne 0$.")
+    assert run("check", "a.md", "--context", write("context.md", uncommented)).returncode == 0
 
 
 def test_help_shows_examples_and_imports_no_engine(run):

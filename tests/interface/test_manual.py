@@ -15,6 +15,8 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from proofcheck.library.rows import PLACEHOLDER, notions
+
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -68,6 +70,9 @@ def test_the_links_lead_somewhere(page):
     [
         ("Text of a document", "reading.source.files", "MAX_CHARACTERS"),
         ("Included files", "reading.source.inputs", "MAX_INCLUDED_FILES"),
+        ("Pages of a PDF", "reading.source.pdf.document", "MAX_PAGES"),
+        ("Glyphs and strokes", "reading.source.pdf.ink", "MAX_OBJECTS"),
+        ("Time for pandoc", "reading.source.word.document", "PANDOC_SECONDS"),
         ("Formulas in a document", "reading.source.page", "MAX_FORMULAS"),
         ("Steps and hypotheses", "reading.document.statements", "MAX_STATEMENTS"),
         ("Scopes within", "reading.document.structure", "MAX_SCOPE_DEPTH"),
@@ -97,3 +102,9 @@ def test_the_stated_limits_are_the_real_ones(row, module, name):
         rf"^\| {row}[^|]*\| ([\d,]+)", (ROOT / "docs/limits.md").read_text(encoding="utf-8"), re.MULTILINE
     )
     assert stated[1] == f"{getattr(import_module(f'proofcheck.{module}'), name):,.0f}"
+
+
+def test_the_table_of_notions_lists_the_whole_library():
+    page = (ROOT / "docs/notions.md").read_text(encoding="utf-8")
+    phrases = [PLACEHOLDER.sub(r"`\1`", row.words[0]) for row in notions()]
+    assert [phrase for phrase in phrases if not re.search(rf"[|;] {re.escape(phrase)}(?:;| \|)", page)] == []
