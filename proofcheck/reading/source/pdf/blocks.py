@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
 from proofcheck.reading.source.pdf import rows
 from proofcheck.reading.source.pdf.glyphs import face
@@ -114,6 +115,8 @@ def _is_displayed(line: Line, last: Block | None, style: Style) -> bool:
         return True
     if before and before.nodes[-1].text in rows.OPERATORS and line.box.left < before.box.left + 3 * style.body:
         return False
+    if any(stop.text == "." and word in words and word.text.istitle() for stop, word in pairwise(line.lead)):
+        return False  # A sentence starts in it.
     if style.opens_with_prose(line) and not (indent > 4 and len(words) < 3 and style.has_maths(line)):
         return False
     if not style.has_maths(line) and not (in_display and not words and re.search(r"\d", line.text)):

@@ -93,9 +93,11 @@ class Fonts:
 
     def _looked_up(self, font: Font, code: int) -> _Shape:
         face = glyphs.face(font.basefont)
-        name = font.encoding.get(code, "") if isinstance(font, SimpleFont) else ""
         if isinstance(font, Type3Font):
             return _bitmap_glyph(font, code)
+        if font not in self._programs:
+            self._programs[font] = _program(font)
+        name = font.encoding.get(code) or _own_name(self._programs[font], code) if isinstance(font, SimpleFont) else ""
         text = _mapped(font, code)
         if name and not (text and isinstance(font, TrueTypeFont)):
             own, plain = glyphs.named(name, face)
@@ -104,8 +106,6 @@ class Fonts:
         return _Shape(kind, text, latex, self._outline(font, code, name))
 
     def _outline(self, font: Font, code: int, name: str) -> Box | None:
-        if font not in self._programs:
-            self._programs[font] = _program(font)
         if (program := self._programs[font]) is None:
             return None
         if isinstance(font, CIDFont):
@@ -147,6 +147,16 @@ def _program(font: Font) -> Any:
             except freetype.FT_Exception:
                 return None
     return None
+
+
+def _own_name(program: Any, code: int) -> str:
+    """A PostScript font may carry its own encoding, which the PDF then need not repeat."""
+    for charmap in program.charmaps if program and program.has_glyph_names else ():
+        if charmap.encoding in (freetype.FT_ENCODING_ADOBE_CUSTOM, freetype.FT_ENCODING_ADOBE_STANDARD):
+            program.set_charmap(charmap)
+            index = program.get_char_index(code)
+            return str(program.get_glyph_name(index).decode("latin-1")) if index else ""
+    return ""
 
 
 def _mapped(font: Font, code: int) -> str:
@@ -213,14 +223,15 @@ class _PageReader:
             self.ink.figures.append(inner)
 
     def _glyph(self, glyph: GlyphObject) -> None:
-        shape, (a, b, _, d, x, y) = self._fonts.shape(glyph), glyph.matrix
-        size = glyph.size if isinstance(glyph.font, Type3Font) else math.hypot(a, b)
+        shape, (a, b, c, d, x, y) = self._fonts.shape(glyph), glyph.matrix
+        # The microtype package stretches glyphs across, each by its own amount, so only the height gives the size.
+        wide, size = (glyph.size,) * 2 if isinstance(glyph.font, Type3Font) else (math.hypot(a, b), math.hypot(c, d))
         blank = shape.ink is not None and not shape.ink.height
-        if blank or (shape.text.isspace() and shape.ink is None) or not size:
+        if blank or (shape.text.isspace() and shape.ink is None) or not size * wide:
             return
         advance = glyph.displacement[0]
-        unit = shape.ink or Box(0, 0 if shape.text not in ",;" else -0.2, advance / size, 0.7)
-        ink = Box(x + unit.left * size, y + unit.bottom * size, x + unit.right * size, y + unit.top * size)
+        unit = shape.ink or Box(0, 0 if shape.text not in ",;" else -0.2, advance / wide, 0.7)
+        ink = Box(x + unit.left * wide, y + unit.bottom * size, x + unit.right * wide, y + unit.top * size)
         if abs(b) > 0.01 * size or a < 0 or (d < 0 and not isinstance(glyph.font, Type3Font)):
             self.ink.strokes.append(Box(*glyph.bbox))
             self.ink.turned += 1

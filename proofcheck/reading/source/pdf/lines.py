@@ -104,7 +104,8 @@ def _line(page: int, run: list[Node]) -> Line:
     mark = [node for node in run[:2] if node.size < 0.85 * run[-1].size and node.axis > run[-1].axis]
     if mark and mark[0] is run[0] and re.fullmatch(r"\d+|[∗*†‡a-c]", text := "".join(node.text for node in mark)):
         rest = run[len(mark) :]
-        if rest and rest[0].kind is not Kind.MATHS:
+        worded = text.isdigit() and any(map(rows.is_word, rest))
+        if rest and rest[0].text not in rows.FUNCTIONS and (rest[0].kind is not Kind.MATHS or worded):
             return Line(page, rows.with_scripts(rest), footnote=text)
     bulleted = _is_bulleted(run)
     line = Line(page, rows.with_scripts(run[bulleted:]), bulleted=bulleted)

@@ -18,6 +18,7 @@ BROKEN = "it may be a part of a formula that was broken across lines"
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
 _LINKING = re.compile(
     r"(?i)is|are|be|and|or|so|then|thus|hence|which|that|this|it|i\.e|was|if|but|of|to|with|by|the|as"
+    r"|let|for|all|any|now|get|has|have|put|say|use|we|on|at|in|since|where|when|from"
 )
 
 
@@ -195,6 +196,8 @@ class Paragraph:
         if second.text in OPERATORS and new == left:
             unary = second.text in "+−±" and self._gaps[right + 1] < 0.15
             return gap < _TIGHT or not (unary or _LINKING.fullmatch(node.text))
+        if gap > 0.1 and _LINKING.fullmatch(node.text) and node.kind is Kind.WORD:
+            return False  # Some fonts leave as little between words as TeX leaves after the name of a function.
         after_comma = first.text == "," and first.kind is Kind.MATHS and len(node.text) == 1
         bracket = any(each.text in OPENERS for each in self._nodes[new + 1 : new + 2]) and self._gaps[new + 1] < 0.1
         applied = new == right and gap < 0.3 and (bracket or (node.text in FUNCTIONS and self._gaps[new + 1] < 0.3))

@@ -103,6 +103,8 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
         )
         cut = next(starts, len(scripts))
         parts = {"^" if raised else "_": scripts[:cut], "_" if raised else "^": scripts[cut:]}
+        # After a word or a sign, a script that stands apart belongs in front of the next symbol.
+        reach = _SPACE if base.kind is Kind.WORD or base.text in OPERATORS else _SCRIPT_GAP
         for part in filter(None, parts.values()):
             gap = part[0].box.left - base.box.right
             near = (
@@ -110,13 +112,13 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
                 or abs(part[0].axis - base.axis) < 0.6 * base.size
             )
             small = part[0].size < max(0.9 * base.size, 6.1)
-            if not (near and small and -0.7 * base.size < gap < _SCRIPT_GAP * base.size):
+            if not (near and small and -0.7 * base.size < gap < reach * base.size):
                 raise Unread(_PLACED)
         marks = "".join(f"{mark}{{{spell(parts[mark])}}}" for mark in "_^" if parts[mark])
         return in_formula(base) + re.sub(r"\^\{((?:\\prime ?)+)\}", lambda primes: "'" * primes[1].count("\\"), marks)
 
     node = built(base, scripts, latex)
-    return replace(node, kind=base.kind) if _is_footnote_mark(base, scripts) else node
+    return replace(node, kind=base.kind) if _is_footnote_mark(base, scripts) and not node.fault else node
 
 
 def _is_footnote_mark(base: Node, scripts: list[Node]) -> bool:
@@ -128,7 +130,7 @@ def _is_footnote_mark(base: Node, scripts: list[Node]) -> bool:
 def in_formula(node: Node) -> str:
     if node.kind is Kind.ITALIC and node.bold and len(node.text) == 1:
         return rf"\mathbf{{{node.text}}}"
-    if node.kind is not Kind.WORD:
+    if node.kind is not Kind.WORD or node.latex.endswith("}"):  # Within a formula, a raised number is no footnote.
         return node.latex
     if node.text in NAMES:
         return rf"\operatorname{{{node.text}}}"
@@ -196,6 +198,7 @@ def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
     if (
         node.kind is not Kind.WORD
         or node.text in FUNCTIONS
+        or node.latex.endswith("}")
         or _is_product(node)
         or (len(node.text) == 1 and node.text != "a")
     ):

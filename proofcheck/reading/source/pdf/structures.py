@@ -160,10 +160,16 @@ def _with_limits(nodes: list[Node]) -> list[Node]:
             at = _take_limits(nodes, at, [node.box, name[1]])
         elif node.text in ("⏟", "⏞"):
             at = _take_brace(nodes, at)
-        elif node.text in _TAKE_LIMITS or node.text in RELATIONS or node.latex in _EXPECTATIONS:
+        elif node.text in _TAKE_LIMITS or node.text in RELATIONS or node.latex in _EXPECTATIONS or _is_name(nodes, at):
             at = _take_limits(nodes, at, [node.box])
         at += 1
     return nodes
+
+
+def _is_name(nodes: list[Node], at: int) -> bool:
+    """An author's own operator, such as prox or minimize, is known by the variable that is drawn under it."""
+    word, following = nodes[at], nodes[at + 1 : at + 2]
+    return rows.is_word(word) and any(each.kind is Kind.MATHS and each.box.top < word.box.bottom for each in following)
 
 
 def _two_words(pair: list[Node]) -> tuple[Node, Box] | None:
