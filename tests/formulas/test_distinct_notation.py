@@ -22,6 +22,7 @@ SYNONYMS = [
     r"\land \wedge \&", r"\lor \vee",
     r"* \* \cdot \cdotp \centerdot \times", r"/ \div", r": \colon \vcentcolon",
     r"\setminus \backslash \smallsetminus", r"\top \intercal", r"\square \Box",
+    r"\infty \infin",
     r"\emptyset \varnothing", r"... \ldots \dots \cdots \dotsb \dotsc \dotsm \dotso \dotsi \hdots",
     r"^ **", r"_ \_", r"' \' \prime",
     r"\| \Vert \lVert \parallel", r"| \vert \lvert \rvert",

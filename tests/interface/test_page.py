@@ -88,7 +88,12 @@ def test_the_list_of_slips_links_to_the_evidence_in_the_text(visit, paper):
     evidence = page.locator(".mark:has(> :target) .evidence")
     assert "inforce0<b;b<1counterexampleb=12reads14=−14,whichisfalse" in squeezed(evidence)
     assert evidence.locator("dd mfrac").first.is_visible()
-    assert evidence.locator(".region path.fails").is_visible()
+
+
+def test_a_slip_that_holds_in_part_is_pictured(visit):
+    page = visit(report_page([FileReport(path="<claim>", steps=(check(r"b^2 \le b", given=["0 < b < 2"]),))]))
+    page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+    assert page.locator(".region path.fails").is_visible()
 
 
 def test_the_keyboard_opens_a_step_in_place(visit, paper):

@@ -11,14 +11,14 @@ from proofcheck.reports.files import write_atomically
 
 
 def test_an_interrupted_write_keeps_the_old_file_and_leaves_no_other(write, monkeypatch):
-    def write_half(path, data):
-        path.write_text("ha")
+    def interrupt(descriptor):
+        assert len(os.listdir()) == 2
         raise KeyboardInterrupt
 
     page = write("page.html", "old")
-    monkeypatch.setattr(Path, "write_bytes", write_half)
+    monkeypatch.setattr(os, "fsync", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        write_atomically(page, "half")
+        write_atomically(page, "half", durable=True)
     assert (os.listdir(), page.read_text()) == (["page.html"], "old")
 
 

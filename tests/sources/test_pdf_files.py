@@ -20,8 +20,11 @@ SCAN = b"q 612 0 0 792 0 0 cm BI /W 2 /H 2 /CS /G /BPC 8 ID \x20\xe0\xe0\x20 EI 
 
 
 def pdf(*pages, producer="test"):
-    metrics = f"/Encoding/WinAnsiEncoding/Widths[{' 500' * 128}]/FontDescriptor <</FontName/%s>>"
-    fonts = " ".join(f"/{key} <</Subtype/Type1/BaseFont/{name}{metrics % name}>>" for key, name in FONTS.items())
+    def metrics(name):
+        widths = (" 600" if name == "Courier" else " 500") * 128
+        return f"/Encoding/WinAnsiEncoding/Widths[{widths}]/FontDescriptor <</FontName/{name}>>"
+
+    fonts = " ".join(f"/{key} <</Subtype/Type1/BaseFont/{name}{metrics(name)}>>" for key, name in FONTS.items())
     resources = f"<</Font <<{fonts}>> /ExtGState <</Clear <</ca 0>>>>>>"
     kids = " ".join(f"{4 + 2 * at} 0 R" for at in range(len(pages)))
     objects = [

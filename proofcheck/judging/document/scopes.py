@@ -253,7 +253,7 @@ class Scopes:
             for fact in self.facts.mentioning(name)
             if not fact.origin.external
             and not fact.theorem
-            and (fact.scope is scope or fact.kind is Kind.POSSIBLE or (free and fact.defines == name))
+            and (fact.scope is scope or fact.kind is Kind.POSSIBLE or (free and _gives_way(fact, name)))
             and (
                 fact.serial <= self._last_use.get(name, -1)
                 or fact.kind not in (Kind.HYPOTHESIS, Kind.DECLARATION, Kind.UNREAD)
@@ -425,6 +425,12 @@ class Scopes:
             return exported
         unnamed = [known for known in in_order(local) if known.defines and known.defines not in exported.names]
         return backed(exported, without_definitions(proof, [each for known in unnamed for each in known.formulas]))
+
+
+def _gives_way(fact: Fact, name: str) -> bool:
+    """To a new use of the name in an inner scope: its definition does, and so does a step of an earlier part."""
+    recalled = fact.kind is Kind.OPEN and isinstance(fact.origin, Statement) and fact.origin.carried
+    return recalled or fact.defines == name
 
 
 def _is_an_unread_hypothesis(fact: Fact) -> bool:

@@ -35,6 +35,7 @@ from proofcheck.reading.source.markup import Page
 from proofcheck.reading.source.rows import RELATION, may_be_misdivided
 from proofcheck.reading.source.text import Text
 from proofcheck.terms import (
+    Distributed,
     Not,
     Opaque,
     Sort,
@@ -350,7 +351,8 @@ class Builder:
         if statement.role in (Role.HYPOTHESIS, Role.DEFINITION, Role.EXISTS, Role.PREMISE):
             self._lapses.introduce(statement.introduces, draft)
             self._lapses.suppose(statement, draft, new=new)
-            if link.sign == "~" and self._sorts.may_have_own_notation(statement.scope):
+            distributed = link.sign == "~" or any(isinstance(node, Distributed) for node in walk(*link.readings))
+            if distributed and self._sorts.may_have_own_notation(statement.scope):
                 statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
             declares = link.sign in ("in", "is", "~")
             counts = declares and (bool(_INTEGERS.search(link.source)) or statement.defines is not None)
