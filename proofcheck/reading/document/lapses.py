@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from proofcheck.reading.outline import Lapse, Role, Scope, ScopeKind, Statement
-from proofcheck.reading.prose.items import Draft, Item
-from proofcheck.reading.prose.lexicon import Cue, Mark
+from proofcheck.reading.prose.items import Draft, Item, Note
+from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.terms import Formula, Rel, Sort, Sym, symbol_names
 
 _UPPER = {"<": True, "<=": True, ">": False, ">=": False}
@@ -26,6 +26,8 @@ class _Hypothesis:
     used: bool = False
     argued: bool = False
     """A step of its own paragraph has used it, so that paragraph is an argument and no setting."""
+    carried: bool = False
+    """It is the range of an earlier sentence, and gives way to anything else that is supposed of its symbols."""
 
     @property
     def supposed(self) -> bool:
@@ -49,12 +51,15 @@ class Lapses:
             for each in self._sure(item.scope):
                 provisional = Mark.PROVISIONAL in each.draft.marks and each.used
                 open_ended = not each.statement.scope.delimited and each.used
-                if provisional or open_ended or (each.argued and (each.narrows or each.draft.listed)):
+                if each.carried or provisional or open_ended or (each.argued and (each.narrows or each.draft.listed)):
                     self._end(each, item)
 
     def suppose(self, statement: Statement, draft: Draft, *, new: bool) -> None:
         if not statement.givens or (self._answer and statement.external):
             return
+        for each in self._about(_numbers(statement, indices=True), draft) if not (new or statement.defines) else ():
+            if each.carried and statement.names <= each.statement.names:
+                self._end(each, draft)
         if statement.role is Role.HYPOTHESIS and Mark.FURTHER not in draft.marks and not self._answer:
             self._suppose_again(statement, draft)
         scope, valued = statement.scope, _sets_a_value(statement.formula)
@@ -76,6 +81,12 @@ class Lapses:
         elif not firm:
             self._running[hypothesis] = None
 
+    def carry(self, statement: Statement, draft: Draft) -> None:
+        hypothesis = _Hypothesis(statement, draft, narrows=False, firm=False, carried=True)
+        self._running[hypothesis] = None
+        for name in statement.names:
+            self._by_name.setdefault(name, {})[hypothesis] = None
+
     def _suppose_again(self, statement: Statement, draft: Draft) -> None:
         own = _numbers(statement)
         for each in self._about(own, draft):
@@ -94,9 +105,8 @@ class Lapses:
                 passing = each.firm or own.scope.kind is ScopeKind.SUPPOSITION
                 own.lapses.append(Lapse(draft.sentence, draft.sentence if passing else sys.maxsize, _home(draft.scope)))
         for each in self._sure(draft.scope) if Mark.GENERAL in draft.marks else []:
-            if each.used and (
-                each.supposed or Mark.PROVISIONAL in each.draft.marks or _sets_a_value(each.statement.formula)
-            ):
+            passing = each.supposed or Mark.PROVISIONAL in each.draft.marks or _sets_a_value(each.statement.formula)
+            if each.carried or (each.used and passing):
                 self._end(each, draft)
         for each in self._about(self._with_sources(statement.names, draft), draft, earlier=False):
             each.used, each.argued = True, each.argued or each.draft.paragraph == draft.paragraph
@@ -116,14 +126,17 @@ class Lapses:
             if ended or (each.used and own.scope is not item.scope):
                 own.lapses.append(Lapse(item.sentence, sys.maxsize, _home(item.scope)))
 
-    def doubt(self, item: Item, names: frozenset[str], *, about_hypotheses: bool) -> None:
+    def doubt(self, item: Item, names: frozenset[str], spoken: frozenset[str], *, about_hypotheses: bool) -> None:
         """Words that were not read may end a supposition, and those that speak of hypotheses may end any."""
+        # A range outlasts only a remark on some other symbol.
+        about = isinstance(item, Note) and bool(item.mentions) and Class.NEGATION not in item.classes
         for each in self._sure(item.scope):
             if each.draft.sentence == item.sentence:
                 continue
             passing = each.narrows or not each.statement.scope.delimited
             tried = each.argued and each.draft.paragraph < item.paragraph and _sets_a_value(each.statement.formula)
             served = (each.used and passing) or (each.argued and each.supposed) or tried
+            served |= each.carried and not (about and spoken.isdisjoint(each.statement.names))
             valued_anew = bool(each.statement.defines) and not each.narrows
             if (
                 served

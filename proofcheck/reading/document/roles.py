@@ -125,7 +125,7 @@ class Roles:
         )
         return (self.heads([subject]) or self._symbols.names(subject)) if subject else frozenset()
 
-    def _brings_in(self, clause: Clause, link: Link) -> bool:
+    def brings_in(self, clause: Clause, link: Link) -> bool:
         """Whether it only gives new symbols their range."""
         subjects = self._subjects(clause) or (self._symbols.names(link.source) if clause.draft.worded else frozenset())
         valued = link.sign == "=" and not clause.draft.worded and clause.parsed.kind != "declaration"
@@ -136,8 +136,16 @@ class Roles:
             return True
         if draft.footing is Footing.POSSIBLE or name is None:
             return False
-        worded = draft.verb is not None or draft.stance is Stance.DEFINE
+        worded = draft.verb is not None or draft.stance is Stance.DEFINE or self._starts_a_recurrence(draft, link)
         return worded or (self.is_new(name, draft) and bool(link.rhs is None or symbol_names(link.rhs)))
+
+    def _starts_a_recurrence(self, draft: Draft, link: Link) -> bool:
+        """ "The learner plays $w_{t+1} = w_t - g_t$" defines w, if no equation has yet tied its entries together."""
+        subject = link.defines
+        if not (draft.reported and subject and _is_a_step(subject)) or self._document.answer:
+            return False
+        entries = (node for node in walk(*link.readings) if isinstance(node, Sym) and node.name == subject.name)
+        return not any(map(_is_a_step, self.entries.get(subject.name, ()))) and not all(map(_is_a_step, entries))
 
     def _supposed(self, clause: Clause, link: Link) -> Role:
         draft, names = clause.draft, self._symbols.names(link.source)
@@ -148,9 +156,7 @@ class Roles:
         if draft.stance is Stance.SET and draft.cue is Cue.SET and link.sign == "=" and not plain and not link.defines:
             return Role.CLAIM
         if draft.footing is not Footing.SURE:
-            return (
-                Role.HYPOTHESIS if draft.footing is Footing.IF_NEW and self._brings_in(clause, link) else Role.MENTION
-            )
+            return Role.HYPOTHESIS if draft.footing is Footing.IF_NEW and self.brings_in(clause, link) else Role.MENTION
         if draft.cue is Cue.SET and link.sign == "=" and not new and (draft.maths.display or not plain):
             return Role.CLAIM
         if draft.stance is Stance.DEFINE and not plain and not link.defines and not self._document.answer:
@@ -166,7 +172,7 @@ class Roles:
             return self._claimed(clause, link) if r"\text" not in link.source and not answer else Role.MENTION
         plain = bool(self._subjects(clause))
         introduces = draft.stance is not Stance.ASSERT or draft.footing is Footing.IF_NEW or link.sign in ("in", "is")
-        if plain and introduces and draft.footing >= Footing.IF_NEW and self._brings_in(clause, link):
+        if plain and introduces and draft.footing >= Footing.IF_NEW and self.brings_in(clause, link):
             typed = link.sign in ("in", "is") and (draft.stance is Stance.PLAIN or r"\mathbb" in link.source)
             if (typed and draft.stance is not Stance.GOAL) or (
                 inline and not answer and not clause.before and draft.cue in (None, Cue.STATE)
@@ -208,6 +214,8 @@ class Roles:
             kin = any(_letter(name) == _letter(other) for other in self.definitions if ":" in other)
             kin |= len({node for node in walk(*link.readings) if isinstance(node, Sym) and node.name == name}) > 1
             return not (drawn and (valued or kin or known(self.mentioned, name, draft.scope)))
+        if self._starts_a_recurrence(draft, link):
+            return True
         if subject and self._is_a_further_entry(subject) and link.rhs is not None and symbol_names(link.rhs):
             return not self._document.answer
         defining = draft.stance in SUPPOSED or draft.verb is Class.DEFINED_BY
@@ -322,6 +330,10 @@ class Roles:
 
 def _letter(name: str) -> str:
     return re.split("[_^]", name)[0]
+
+
+def _is_a_step(entry: Sym) -> bool:
+    return any(isinstance(arg, Add) and len(arg.free) == 1 for arg in entry.args)
 
 
 def _is_a_place(argument: Term) -> bool:

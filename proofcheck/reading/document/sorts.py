@@ -15,6 +15,7 @@ from proofcheck.terms import (
     ONE,
     Big,
     Expect,
+    Forall,
     Formula,
     IsInteger,
     Node,
@@ -143,7 +144,10 @@ def _indices(*formulas: Formula) -> frozenset[str]:
     nodes = list(walk(*formulas))
     places = [arg for node in nodes if isinstance(node, Sym) for arg in node.args]
     limits = [
-        end for node in nodes if isinstance(node, Big) and node.op != "integral" for end in (node.lower, node.upper)
+        end
+        for node in nodes
+        if (isinstance(node, Big) and node.op != "integral") or isinstance(node, Forall)
+        for end in (node.lower, node.upper)
     ]
     return symbol_names(*places, *limits)
 

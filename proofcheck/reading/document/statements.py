@@ -35,8 +35,10 @@ from proofcheck.reading.source.markup import Page
 from proofcheck.reading.source.rows import RELATION, may_be_misdivided
 from proofcheck.reading.source.text import Text
 from proofcheck.terms import (
+    Big,
     Distributed,
     Not,
+    Notion,
     Opaque,
     Sort,
     Sym,
@@ -76,6 +78,7 @@ class Builder:
         self._last_side: dict[Clause, Text] = {}
         self._entries: list[Statement | Remark] = []
         self._sources, self._own = Sources(), False
+        self._fronted: list[tuple[Statement, Draft]] = []
 
     def build(
         self, items: Sequence[Draft | Note], sources: Sources, page: Page | None, *, own: bool = False
@@ -96,6 +99,7 @@ class Builder:
                 )
         for clause in clauses:
             item = clause if isinstance(clause, Note) else clause.draft
+            self._carry_ranges(item)
             self._lapses.enter(item)
             for scope in (scope for scope in item.scope.outwards() if scope.kind is ScopeKind.THEOREM):
                 scope.place = scope.place or sources.place(scope.start)
@@ -107,6 +111,15 @@ class Builder:
             require_room(self._count)
         self._list_idle_conditions()
         return self._entries
+
+    def _carry_ranges(self, item: Draft | Note) -> None:
+        """After "For $t > 0$, ..." has brought in t, the rest of its paragraph speaks of that t."""
+        while self._fronted and self._fronted[0][1].sentence < item.sentence:
+            statement, draft = self._fronted.pop(0)
+            home = statement.scope.parent
+            if home and home in item.scope.outwards() and item.paragraph == statement.scope.lingers:
+                self._entries.append(again := replace(statement, scope=home, lapses=[], silent=True))
+                self._lapses.carry(again, draft)
 
     def _list_idle_conditions(self) -> None:
         """ "It is least when $x = 1$" supposes something and concludes only in words."""
@@ -161,9 +174,8 @@ class Builder:
             self._sorts.doubt(note, subjects)
             related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
             denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
-            self._lapses.doubt(
-                note, mentioned if denies else frozenset(), about_hypotheses=Class.ABOUT_HYPOTHESES in note.classes
-            )
+            withdraws = Class.ABOUT_HYPOTHESES in note.classes
+            self._lapses.doubt(note, mentioned if denies else frozenset(), mentioned, about_hypotheses=withdraws)
             self._lapses.act_on(roles.heads(note.objects), note)
             roles.meet(roles.mentioned, subjects | roles.heads(note.mentions), note)
         elif note.kind is RemarkKind.DECLARATION:
@@ -328,8 +340,11 @@ class Builder:
         if role in (Role.CLAIM, Role.GOAL) and link.formula:
             statement.ranges = self._symbols.claim(link.formula, statement.ranges).givens
         new = any(self._roles.is_new(name, draft) for name in statement.names)
+        ranges = draft.fronted and role is Role.HYPOTHESIS and self._own and self._roles.brings_in(clause, link)
         if role is not Role.CLAIM:
             self._as_given(statement, clause, link)
+        if ranges and statement.givens and not (self._document.answer or draft.carried):
+            self._fronted.append((statement, draft))
         self._track(statement, draft, link, new=new)
         if self._own and role not in (Role.GOAL, Role.MENTION):
             statement.chosen_again = self._roles.chosen_again(clause)
@@ -356,7 +371,8 @@ class Builder:
                 statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
             declares = link.sign in ("in", "is", "~")
             counts = declares and (bool(_INTEGERS.search(link.source)) or statement.defines is not None)
-            named = _NAMED_SET.search(link.source)
+            described = any(isinstance(node, Notion | Big) for node in walk(*link.readings))
+            named = None if described else _NAMED_SET.search(link.source)
             sets = self._symbols.names(link.source[named.end() :]) if named else frozenset()
             self._sorts.suppose(statement, types=declares and not named, counts=counts, sets=sets)
 

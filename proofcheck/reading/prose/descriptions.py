@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from proofcheck.reading.prose.grammar import Clause
 from proofcheck.reading.prose.lexicon import Class, Entry, listed_words
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.tokens import RANGES, Token
 from proofcheck.reading.source.rows import setting_of
 
 _QUALITIES = (Class.ADJECTIVE, Class.NOUN, Class.POSSESSED, Class.DESCRIPTION)
@@ -134,6 +134,7 @@ def _givens(subjects: Sequence[str], tokens: Sequence[Token]) -> tuple[str, ...]
     sorts = " ".join(dict.fromkeys(quality.sort for quality, _ in qualities if quality.sort))
     givens = [rf"{listed} \text{{ are {sorts}}}"] if sorts else []
     for quality, holes in qualities:
+        givens += holes.get(RANGES, ())
         values = {name: ", ".join(each) for name, each in holes.items()} | {"all": listed}
         if re.search("[-+]", values.get("family", "")):
             values["family"] = f"({values['family']})"

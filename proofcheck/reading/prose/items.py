@@ -83,6 +83,10 @@ class Draft(Item):
     """It follows "such that"."""
     worded: bool = False
     """The row is our own phrasing of the author's words."""
+    fronted: bool = False
+    """It is the range in a "for ..." that stands before its main clause."""
+    reported: bool = False
+    """All that was not read of its sentence is the subject and verb that lead to it: "the learner plays ..."."""
     aside: bool = False
     """It stands in brackets, and so does not interrupt a chain."""
 

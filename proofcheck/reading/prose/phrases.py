@@ -8,18 +8,21 @@ from proofcheck.reading.prose.lexicon import Class, Cue, Entry, Mark, Quality
 from proofcheck.reading.prose.tokens import Token
 
 _DOMAIN = re.compile(
-    f"(?<={Class.NOUN}){Class.PREPOSITION}(?:[{Class.INDEFINITE}{Class.DEFINITE}]{Class.ADJECTIVE}{Class.OTHER_OBJECTS}"
-    f"(?:{Class.OF}{Class.LABEL})?|{Class.DEFINITE}{Class.LABEL}){Class.TERM}?"
+    f"(?<={Class.NOUN}){Class.PREPOSITION}(?:[{Class.INDEFINITE}{Class.DEFINITE}]{Class.ADJECTIVE}{Class.LABEL}?"
+    f"[{Class.OTHER_OBJECTS}{Class.UNKNOWN}](?:{Class.OF}{Class.LABEL})?|{Class.DEFINITE}?{Class.LABEL}){Class.TERM}?"
 )
+_TUPLE = re.compile(r"\s*(\\?[A-Za-z]+)\s*=\s*\(\s*\1_\{?1\}?\s*,\s*\\[lc]?dots\s*,\s*\1_\{?(\w)\}?\s*\)\s*")
+_COLLECTIONS = ("space", "alphabet")
 _DETERMINERS = (Class.INDEFINITE, Class.DEFINITE)
 _NOUNS = (Class.ORDINAL, Class.PART, Class.QUANTITY, Class.LABEL, Class.NOUN, Class.RULE)
+_COPULAS = (Class.IS, Class.BE)
 _NUMBERING = ("first", "second", "third", "last")
 _RELATIONS = (Class.RELATION, Class.SETTING)
 
 
 def settled(sentence: Sequence[Token]) -> list[Token]:
     tokens = [_by_its_neighbours(sentence, at) for at in range(len(sentence))]
-    return _with_chances(_without_domains(tokens))
+    return _with_chances(_without_domains(_without_disclaimers(tokens)))
 
 
 def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
@@ -39,7 +42,33 @@ def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
         and after is Class.ADJECTIVE
     ):
         return replace(token, entry=Entry(Class.AND))
-    return token
+    return _in_a_naming(sentence, at) or token
+
+
+def _in_a_naming(sentence: Sequence[Token], at: int) -> Token | None:
+    """Other ways to say "let $x$ be ...": with "write ... for", "denote ... by", or the entries of a vector listed."""
+    token, later = sentence[at], sentence[at + 1 : at + 4]
+    cues = [each.entry.cue for each in sentence[:at]]
+    notion = any(each.entry.quality and each.entry.quality.notion for each in later)
+    if token.words == "for" and cues[-2:-1] == [Cue.SET] and sentence[at - 1].kind is Class.TERM and notion:
+        return replace(token, entry=Entry(Class.BE))
+    denoted = cues[-3:-2] == [Cue.DEFINE] and sentence[at - 1].kind is Class.NOUN
+    if token.words == "by" and denoted and later and later[0].kind in (Class.TERM, Class.SETTING):
+        return replace(token, entry=Entry(Class.IDLE))
+    listed = _TUPLE.fullmatch(token.latex) if token.maths and notion and later[0].kind in _COPULAS else None
+    if token.maths and listed:
+        text = token.maths.text.reworded(rf"{listed[1]} \in \mathbb{{R}}^{listed[2]}")
+        return replace(token, entry=Entry(Class.SETTING), maths=replace(token.maths, text=text))
+    return None
+
+
+def _without_disclaimers(tokens: list[Token]) -> list[Token]:
+    """ "Not necessarily independent" supposes nothing."""
+    for at in reversed(range(len(tokens) - 2)):
+        first, second, quality = tokens[at : at + 3] if at + 3 <= len(tokens) else [tokens[-1]] * 3
+        if (first.words, second.words, quality.kind) == ("not", "necessarily", Class.ADJECTIVE):
+            del tokens[at - (at > 0 and tokens[at - 1].kind is Class.COMMA) : at + 3]
+    return tokens
 
 
 def _without_domains(tokens: list[Token]) -> list[Token]:
@@ -47,8 +76,10 @@ def _without_domains(tokens: list[Token]) -> list[Token]:
     kinds = "".join(token.kind for token in tokens)
     for found in reversed(list(_DOMAIN.finditer(kinds))):
         start, end = found.span()
-        first, head = tokens[start], tokens[start + 2]
-        if first.words in ("on", "over") and (head.words == "finite" or head.entry.plural):
+        first, phrase = tokens[start], tokens[start + 1 : end]
+        plain = all(each.words in _COLLECTIONS for each in phrase if each.kind is Class.UNKNOWN)
+        finite = any(each.words == "finite" for each in phrase) or any(each.entry.plural for each in phrase[:2])
+        if first.words in ("on", "over") and plain and finite:
             tokens[start:end] = [Token(Entry(Class.ADJECTIVE, quality=Quality()), first.start, tokens[end - 1].end)]
     return tokens
 

@@ -45,9 +45,18 @@ _CONNECTIVES = {
     Cue.OTHERWISE: Connective.OTHERWISE,
 }
 _APPOSITION = re.compile(r"[QSLZUW]*B\Z")
+_NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B|[ta][QSLZUW]*[SLZ]F")
+"""A noun phrase, then the symbol that it names, with its range or value."""
+_SATISFIED = re.compile(r"t[QSLZUW]+YF|t[QSLZUW]*WF")
+"""As "the iterates satisfy ..." and "the normal equations ..." are. If it is supposed, so is its relation."""
+_STATEMENT = re.compile(r"t[QSLZUW]+(?:[CA]a?[QSLZUW]+)?")
+"""A whole statement about something definite, as "the stochastic gradient is unbiased" is."""
+_REPORT = re.compile(r"(?:p|t?[QSLZUW]+)[UWM](?:t[QSLZUW]+)?[yP]?F")
 _OBJECT = re.compile(
     rf"(?:\A|{Class.PRONOUN}{Class.MODAL}?)[{Class.UNKNOWN}{Class.MANIPULATION}][^{Class.TERM}{Class.IS}{Class.ARE}]{{0,4}}{Class.TERM}"
 )
+_CALLED = re.compile(r"T[ECA][at][LZ]f")
+"""As "$q$ be the values of ..." starts."""
 _SIDES = {"lhs": "L", "l": "L", "left": "L", "rhs": "R", "r": "R", "right": "R"}
 
 
@@ -130,7 +139,9 @@ class SentenceReader:
     def _read(self, clauses: Sequence[Clause]) -> None:
         for place, clause in enumerate(clauses):
             for cue in clause.cues:
-                self._take(cue, clause)
+                # "Here $n$ is an integer" completes the sentence before, and does not qualify one of its own.
+                opens = cue is Cue.WHERE and not (place or self._aside) and all(each.predicate for each in clauses)
+                self._take(Cue.FIX if opens else cue, clause)
             if (
                 not place
                 and clause.kinds == Class.SETTING
@@ -201,7 +212,13 @@ class SentenceReader:
 
     def _closes(self, clause: Clause) -> bool:
         """Whether "where" starts a clause of its own, after a condition that trails a formula."""
-        return self._main not in SUPPOSING and self._side is not Cue.SOME and bool(self._subject and clause.joint)
+        if not (self._subject and clause.joint) or self._side is Cue.SOME:
+            return False
+        if self._main not in SUPPOSING:
+            return True
+        letters = set(re.findall(r"\\?[A-Za-z]+", " ".join(each.latex for each in clause.tokens if each.maths)))
+        bound = self._subject[-1].bound
+        return self._side is Cue.ALL and bool(bound) and all(each.isalpha() and each not in letters for each in bound)
 
     @property
     def _stated(self) -> bool:
@@ -290,12 +307,20 @@ class SentenceReader:
             spliced = display and self._subject and ":" not in clause.joint and self._main is not Cue.DEFINE
             if (led and (acts or display) and not self._awaiting) or claimed or spliced:
                 self._main, self._subject, self._guards = None, [], []
+            elif self._spells_out(clause):
+                self._ceiling, self._unread[-1].spelt_out = self._ceiling_at_cue, True
             elif ":" in clause.joint and self._subject:
                 self._ceiling = min(self._ceiling, Footing.IF_NEW)
         elif (
             self._main in (Cue.BECAUSE, Cue.GOAL) and pause and not self._side and self._before and self._before.tokens
         ) and (self._main is Cue.BECAUSE or (not self._subject and ":" not in clause.joint)):
             self._main, self._subject, self._connective = Cue.HENCE, [], Connective.THEREFORE
+
+    def _spells_out(self, clause: Clause) -> bool:
+        """Whether it is the formula of "assume that the estimate is accurate: ...", whatever those words mean."""
+        before = self._before
+        said = before and not before.read and before.cues == [Cue.ASSUME] and _STATEMENT.fullmatch(before.kinds)
+        return bool(said) and clause.kinds == Class.RELATION and not (clause.joint == ";" or self._subject)
 
     def _is_a_condition(self, clause: Clause, later: Sequence[Clause]) -> bool:
         """In "if $a > 0$, $b > 0$, then ..." the second relation is one, and in "if $a > 0$, $b > 0$." it is not."""
@@ -315,7 +340,9 @@ class SentenceReader:
             self._lower(Footing.POSSIBLE, self._subject or self._guards or self._latest)
             self._note_unread(clause)
         qualifies = all(cue in (*QUALIFYING, Cue.SUCH) for cue in clause.cues)
-        if clause.read or not qualifies or any(joint in clause.joint for joint in (Class.AND, ";", ":")):
+        if clause.read or self._is_supposed_as_it_stands(clause):
+            return
+        if not qualifies or any(joint in clause.joint for joint in (Class.AND, ";", ":")):
             return
         stands_alone = clause.joint if clause.form is Form.DESCRIPTION else clause.verb and clause.kinds[0] in "tap"
         if stands_alone and not clause.cues and self._side is None and Class.NEGATION not in clause.kinds:
@@ -343,6 +370,16 @@ class SentenceReader:
         for draft in self._subject if self._side else self._latest:
             draft.footing = min(draft.footing, Footing.IF_IT_NAMES if remark else Footing.POSSIBLE)
             draft.denied |= Class.NEGATION in clause.kinds and (not remark or clause.kinds[0] == Class.PRONOUN)
+
+    def _is_supposed_as_it_stands(self, clause: Clause) -> bool:
+        """Whether the words that were not read only say what a supposed relation is about."""
+        if self._main not in (Cue.LET, Cue.ASSUME, Cue.FIX, Cue.GRANT) or self._side:
+            return False
+        leads = clause.cues or clause.joint.endswith(Class.AND)
+        related = _SATISFIED.fullmatch(clause.kinds) and (Class.SATISFIES in clause.kinds or Cue.SUCH in clause.cues)
+        return bool(
+            leads and (related or (clause.kinds[-1:] == Class.SETTING and _NAMED_SYMBOL.fullmatch(clause.kinds)))
+        )
 
     def _lower(self, footing: Footing, drafts: Sequence[Draft]) -> None:
         self._ceiling = min(self._ceiling, footing)
@@ -405,9 +442,12 @@ class SentenceReader:
             self._before and Class.NEGATION in self._before.kinds and not clause.joint
         )
         apposition = _APPOSITION.search(clause.kinds)
-        if not clause.read:
+        reported = not (clause.read or self._unread or self._before or self._cue) and _REPORT.fullmatch(clause.kinds)
+        if not clause.read and self._is_supposed_as_it_stands(clause):
             self._note_unread(clause)
-            names = clause.verb is not None or self._main is Cue.DEFINE
+        elif not clause.read:
+            self._note_unread(clause)
+            names = clause.verb is not None or self._main is Cue.DEFINE or reported
             footing = min(footing, Footing.IF_IT_NAMES) if names and not negated else Footing.POSSIBLE
             self._ceiling = footing
         appended = clause.joint == "," and not clause.cues and self._before and self._before.predicate
@@ -429,7 +469,7 @@ class SentenceReader:
         self._mention_sorts(clause)
         drafts = self._rows(clause, token, stance, footing)
         for draft in drafts:
-            draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
+            draft.verb, draft.denied, draft.reported = clause.verb, draft.denied or bool(negated), bool(reported)
         if token.chance:
             self._as_an_event(drafts, token.chance, clause)
         self._quantify([setting_of(token.latex) or ""] if token.kind is Class.SETTING else [])
@@ -459,7 +499,8 @@ class SentenceReader:
                 latest.row.text = latest.row.text + r" \lor " + rows.pop().text
             elif clause.joint in ("", ",") and latest.row.absorb(rows[0]):
                 rows = rows[1:]
-        if rows and rows[0].continues and not maths.display and len(clause.tokens) > 1:
+        after_a_term = clause.kinds[-2:-1] == Class.TERM
+        if rows and rows[0].continues and (after_a_term or not maths.display) and len(clause.tokens) > 1:
             footing = min(footing, self._left_side_in_words(rows[0], clause))
         drafts = [self._draft(row, token, stance, footing) for row in rows]
         if drafts:
@@ -472,10 +513,12 @@ class SentenceReader:
         return drafts
 
     def _left_side_in_words(self, row: Row, clause: Clause) -> Footing:
-        """In "the RHS $= 1$" the words are the left side. It is supplied if they are LHS or RHS."""
+        """In "the RHS $= 1$" the words are the left side. It is supplied if they are LHS, RHS or a term."""
         words = [token.words for token in clause.tokens[:-1] if token.kind not in (Class.DEFINITE, Class.IS)]
         if words and words[0] in _SIDES and words[1:] in ([], ["side"]):
             row.text = row.text[:1].reworded(rf"\mathrm{{{_SIDES[words[0]]}HS}} ") + row.text
+        elif len(words) == 1 and clause.tokens[-2].maths:
+            row.text = clause.tokens[-2].maths.text + " " + row.text
         elif set(clause.kinds[:-1]) - {Class.PRONOUN, Class.DEFINITE, Class.IS}:
             self._note_unread(clause)
             return Footing.POSSIBLE
@@ -577,7 +620,7 @@ class SentenceReader:
         typed = (Class.NOUN, Class.LABEL, Class.QUANTITY)
         note.untyped = tuple(
             each.latex for noun, each in pairs if each.kind is Class.TERM and not (noun and noun.kind in typed)
-        )
+        )[bool(_CALLED.match(clause.kinds)) :]
         note.untyped += _in_holes(clause)
         declarations = (each for each in self._unread if each.kind is RemarkKind.DECLARATION)
         note.declared = tuple(subject for each in declarations for subject in each.subjects)
@@ -637,7 +680,7 @@ class SentenceReader:
         else:
             scope = self._home if self._side in (Cue.WHERE, Cue.SOME) else self._supposition()
             for draft in drafts:
-                draft.scope = scope
+                draft.scope, draft.fronted = scope, self._side in (Cue.FOR, Cue.ALL) and not self._subject
             self._insert(drafts)
 
     def _insert(self, items: Sequence[Draft]) -> None:

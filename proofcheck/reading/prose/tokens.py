@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Entry, lexicon
+from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Entry, lexicon, listed_words
 from proofcheck.reading.source.markup import SLOT, Maths
 from proofcheck.reading.source.rows import has_relation, references, setting_of
 
@@ -26,6 +26,9 @@ _PIECE = re.compile(
 _PUNCTUATION = {",": Class.COMMA, ":": Class.COLON, ";": Class.SEMICOLON}
 _ARTICLES = ("a", "an", "the")
 _NUMERALS = {"zero": "0", "one": "1", "two": "2"}
+_VARIABLES = (["random", "variable", "with"], ["random", "variables", "with"])
+RANGES = "ranges"
+"""Among a phrase's holes, the relations that fill one and also give it a range, as in "with rate $r > 0$"."""
 _HOLES = {
     "set": re.compile(r"(?:\\left)?[\[(].*,|\\(?:math(?:bb|cal)|\{)|[A-Z]\Z|\[\w\]\Z"),
     "space": re.compile(r"\\mathbb\s*\{?R\}?(?:\^\S+)?\Z"),
@@ -74,7 +77,19 @@ def tokens_of(words: str, maths: Callable[[str], Maths]) -> list[Token]:
         else:
             found.append(Token(entry, pieces[at].start, pieces[end - 1].end, words=pieces[at].words, holes=holes))
         at = max(end, at + 1)
-    return _nested(found)
+    return _nested(_with_named_results(found, words))
+
+
+def _with_named_results(tokens: list[Token], words: str) -> list[Token]:
+    """In "the Polyak-Łojasiewicz inequality" the capitalised words only name a result, which may rest on anything."""
+    named = False
+    for at, token in reversed(list(enumerate(tokens))):
+        capital = words[token.start].isupper() and (at > 0 or token.words.endswith("'s"))
+        if named and capital and token.kind is Class.UNKNOWN:
+            tokens[at] = replace(token, entry=Entry(Class.RULE, rule="named", appeals=True))
+        else:
+            named = token.words in listed_words("results")
+    return tokens
 
 
 def _pieces(words: str, maths: Callable[[str], Maths]) -> Iterator[Token]:
@@ -114,7 +129,7 @@ def _phrases(
     branch: Branch, pieces: Sequence[Token], at: int, holes: dict[str, list[str]]
 ) -> Iterator[tuple[int, Entry | None, dict[str, list[str]]]]:
     """Each phrase that goes on from this branch, with where it ends."""
-    if branch.entry:
+    if branch.entry and (branch.entry.quality or RANGES not in holes):
         yield at, branch.entry, holes
     if at == len(pieces):
         return
@@ -123,6 +138,16 @@ def _phrases(
         yield from _phrases(following, pieces, at + 1, holes)
     if branch is not lexicon() and piece.words in _ARTICLES and _is_an_apposition(pieces[at + 1 : at + 3]):
         yield from _phrases(Branch(holes=branch.holes), pieces, at + 2, holes)
+    if branch is not lexicon() and [each.words for each in pieces[at : at + 3]] in _VARIABLES:
+        yield from _phrases(Branch(words=branch.words), pieces, at + 2, holes)
+    if (
+        branch is not lexicon()
+        and piece.kind is Class.SETTING
+        and "," not in (symbol := setting_of(piece.latex) or ",")
+    ):
+        for name in (name for name in branch.holes if name not in (*_HOLES, "list")):
+            ranged = holes | {name: [symbol], RANGES: [*holes.get(RANGES, ()), piece.latex]}
+            yield from _phrases(branch.holes[name], pieces, at + 1, ranged)
     if piece.kind is Class.TERM or piece.kind is Class.NUMBER or piece.words in _NUMERALS:
         for name, following in branch.holes.items():
             if name not in _HOLES or (piece.maths and _HOLES[name].match(piece.latex)):

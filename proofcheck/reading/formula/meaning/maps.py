@@ -3,7 +3,9 @@
 Each has an unwritten point. A draft adds it to every argument, so that all of them are found to be of one kind.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import pairwise
 from typing import Literal
 
 from proofcheck.library.language import Scope
@@ -30,6 +32,7 @@ from proofcheck.terms import (
     Num,
     Opaque,
     Rel,
+    Size,
     Sort,
     Sym,
     Term,
@@ -81,13 +84,24 @@ def whole(parser: Parser, letter: Item, at: Term = ALL) -> Sym:
 
 
 def find_operators(table: Table, survey: Survey, formulas: Iterable[Items]) -> None:
-    """The T of `(TV)(s) = ...`, if it never stands alone."""
+    """The T of `(TV)(s) = ...`, or of `T v = r + P v`, if it never stands alone."""
     for items in formulas:
+        if _defines_an_image(items) and table.document and survey.prefixes.only_leads(items[0]):
+            declare_map(table, survey.head(items[0]).name, "operator")
         if len(items) > 3 and items[0].is_group("(") and items[1].is_group("(") and items[2].kind == "relation":
             first, *rest = items[0].inside or items
             named = first.kind == "letter" and (is_capital(first.text) or first.text.startswith(r"\mathcal"))
             if named and lone(rest, "letter") and survey.prefixes.only_leads(first) and not survey.head(first).power:
                 declare_map(table, survey.head(first).name, "operator")
+
+
+def _defines_an_image(items: Items) -> bool:
+    if len(items) < 5 or items[0].kind != "letter" or items[2].text not in ("=", ":="):
+        return False
+    point = items[1].inside if items[1].is_group("(") else items[1:2]
+    later = pairwise(items[3:])
+    multiplied = any(is_capital(matrix.text) and spell([vector]) == spell(point) for matrix, vector in later)
+    return core(items[0].text) in ("T", r"\mathcal{T}") and bool(lone(point, "letter")) and multiplied
 
 
 def signature(parser: Parser, left: Items, sign: Item, right: Items) -> Formula | None:
@@ -100,7 +114,10 @@ def signature(parser: Parser, left: Items, sign: Item, right: Items) -> Formula 
     reals = lone(domain, "letter") if spell(domain).startswith(r"\mathbb{R}") else None
     if reals is None or reals.sub is not None or has((reals.sup or ())[:1], "sign", "relation"):
         table.partial_maps.update(heads)
-        spaces = all(table.is_a_space(spell(factor)) for factor in split_on(domain, r"\times"))
+        factors = split_on(domain, r"\times")
+        spaces = all(table.is_a_space(spell(factor)) for factor in factors)
+        if spaces and (interval := lone(right, "group")) and interval.is_group("[") and interval.closer == "]":
+            return _bounded(parser, heads, len(factors), interval)
         return (
             TRUE if spaces and spell(right) == r"\mathbb{R}" and _is_declared(parser, [*left, sign, *right]) else None
         )
@@ -131,6 +148,22 @@ def signature(parser: Parser, left: Items, sign: Item, right: Items) -> Formula 
         else:
             facts.append(Scope({}, {}, space(parser, point(parser, name))).said(notion(kind), [subject]))
     return all_of(dict.fromkeys(part for fact in facts for part in conjuncts(fact)))
+
+
+def _bounded(parser: Parser, names: Sequence[str], slots: int, interval: Item) -> Formula | None:
+    """`r : S \\times A \\to [0, 1]` bounds every entry of r."""
+    table, ends = parser.table, split_at(interval.inside, "comma")
+    if table.draft or interval.scripted or len(ends) != 2 or has(interval.inside, "infinity", "dots"):
+        return None
+    lower, upper = (parser.term(end, interval) for end in ends)
+    facts = []
+    for name in names:
+        family = table.symbol(name, (), (ALL,) * slots) if Shape(name, 0, slots) in table.seen else None
+        axes = tuple(filter(None, table.domain(family))) if family else ()
+        if family is None or len(axes) != slots or not all(isinstance(end, Size) for _, end in axes):
+            return None
+        facts += [Space(axes).throughout(partial(Rel, "<="), *pair) for pair in ((lower, family), (family, upper))]
+    return all_of(facts)
 
 
 def _is_declared(parser: Parser, items: Items) -> bool:
