@@ -14,6 +14,7 @@ from proofcheck.terms import (
     Mul,
     Node,
     Num,
+    Opaque,
     Pow,
     Rel,
     Size,
@@ -76,6 +77,9 @@ def _meaning(symbol: Sym, goal: Node, givens: list[Formula]) -> str | None:
     averaged = symbol_names(*(node for node in walk(goal) if isinstance(node, Expect)))
     if name != core(name) and core(name) in defined and (symbol.args or _MARKED.search(name)):
         return f"a derivative of {core(name)}, or something else made from it"
+    unread = symbol_names(*(node for node in walk(*givens) if isinstance(node, Opaque)))
+    if "_" in name and core(name) in defined | unread:
+        return f"an entry of {core(name)}"
     if _CONJUGATE.search(name) and _multiplies(goal, name, core(name)):
         return "a conjugate"
     if name.endswith(r"^{\circ}"):

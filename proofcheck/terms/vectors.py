@@ -4,8 +4,10 @@ A vector is a term with `ALL` in the slots that it runs over or, beside matrices
 is its value at the point `ALL`, which is its last argument.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import TypeAlias, TypeVar, cast
 
 from proofcheck.terms.build import call, indicator, mul, square
@@ -41,6 +43,7 @@ Range: TypeAlias = tuple[Term, Term]
 
 ONES = Opaque(r"\mathbf{1}_{#1}", (ALL,))
 
+_DERIVED = re.compile(r"\\nabla(?:\^2)? (.+)|\{(.+)\{\}\}|\{(.+)\}\^\{#\}")
 _OF_MATRICES = ("matmul", "transpose", "inverse", "identity")
 
 
@@ -222,6 +225,13 @@ def hessian_at(function: Sym, point: Term) -> Sym:
 def is_derived(symbol: Sym) -> bool:
     """Whether it is a gradient, an image or an iterate, and so tied to a function that has another name."""
     return symbol.name.startswith(r"\nabla") or symbol.name.endswith(("{}}", "^{#}"))
+
+
+@cache
+def origin_of(name: str) -> str:
+    """The name of the function or operator whose gradient, image or iterate has this name. Any other is its own."""
+    derived = _DERIVED.fullmatch(name)
+    return next(filter(None, derived.groups())) if derived else name
 
 
 def value_at(function: Sym, point: Term) -> Sym:

@@ -160,6 +160,7 @@ def _added(argument: Argument) -> list[Supposition | Move]:
         each
         for each in argument.script.suppositions
         if each.statement.scope.kind not in (*CLOSABLE, ScopeKind.SUPPOSITION)
+        and not each.statement.external
         and symbol_names(each.formula) & own
         and not is_about_indices(each.formula)
         and each.formula not in argument.inductive

@@ -16,6 +16,7 @@ from proofcheck.judging.verdicts import Judge, Step, Verdict
 from proofcheck.judging.workers.pool import Failure, run_tasks
 from proofcheck.reading.outline import Statement
 from proofcheck.reports.typeset import plain_evidence
+from proofcheck.terms import symbol_names
 from proofcheck.terms.text import to_text
 
 _NAMES = {"goal": "the goal", "find": "the answer", "disprove": "the statement to disprove"}
@@ -80,7 +81,7 @@ def _notes_on(problem: Problem, judge: Judge) -> list[str]:
     ]
     if problem.task == "disprove":
         return [*notes, *_notes_on_a_falsehood(next(steps))]
-    return [*notes, *(note for step in steps for note in _notes(step, judge))]
+    return [*notes, *(note for step in steps for note in _notes(step, judge, document.symbols.guessed))]
 
 
 def _notes_on_a_falsehood(step: Step) -> Iterator[str]:
@@ -92,12 +93,14 @@ def _notes_on_a_falsehood(step: Step) -> Iterator[str]:
         yield f"no counterexample to {step.source} was found, so check it yourself"
 
 
-def _notes(step: Step, judge: Judge) -> Iterator[str]:
+def _notes(step: Step, judge: Judge, guessed: frozenset[str]) -> Iterator[str]:
     name = step.source
     evidence = "; ".join(f"{label}: {text}" for label, text in plain_evidence(step))
     match step.verdict:
         case Verdict.VACUOUS:
             raise UserError(f"the givens contradict each other ({evidence})")
+        case Verdict.REFUTED if step.claim and (unsure := sorted(guessed & symbol_names(step.claim.goal))):
+            yield f"{name} fails as read, but it is a guess what {unsure[0]} is ({evidence}); say so in a given"
         case Verdict.REFUTED:
             raise UserError(f"{name} is false ({evidence}); correct it, or add the given that it needs")
         case Verdict.CONDITIONAL if _fails_a_need(step, judge):

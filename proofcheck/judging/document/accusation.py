@@ -20,6 +20,7 @@ from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.outline import Document
 from proofcheck.refute.search.screen import Screen
 from proofcheck.terms import (
+    NEGATED,
     ONE,
     ZERO,
     Add,
@@ -90,6 +91,12 @@ class Inquiry:
             repair, slip = self._slip(obstacles)
             if slip:
                 failure = self.judge(with_free_values(claim), advise=False)
+            if (
+                failure.verdict in HOLDS
+                and with_free_values(claim).givens == claim.givens
+                and not opaque_in(claim.goal)
+            ):
+                return Outcome(failure, claim, tuple(self.sure))
         if failure.verdict is Verdict.REFUTED:
             if self._rounds(Fraction(1, 2)):
                 return Outcome(Judgement(reason=ROUNDED), tried.claim)
@@ -128,6 +135,11 @@ class Inquiry:
         return claim, sieve
 
     @property
+    def fails_at_samples(self) -> bool:
+        """Under the sure premises alone."""
+        return Sieve(at_one_entry(self.claim_under(self.sure))).screen.sees_failure
+
+    @property
     def _seems_true(self) -> bool:
         return self._sampled[1].screen.has_points and not self._sampled[1].screen.sees_failure
 
@@ -144,6 +156,8 @@ class Inquiry:
             return repair, "one small edit makes it true"
         if self._is_needless():
             return None, "the chain holds without the row"
+        if self._never_holds():
+            return None, "it holds at no value that the text allows"
         return None, _STANDS_OUT if self.stands_out and _are_remote(obstacles) else None
 
     def _miscalculates(self) -> bool:
@@ -190,6 +204,15 @@ class Inquiry:
         return (
             bool(wide) and not opaque_in(goal) and self._sampled[1].screen.sees_failure and any(map(self._proves, wide))
         )
+
+    def _never_holds(self) -> bool:
+        """No special case can then rescue it. A lone letter on one side may be getting a new value."""
+        goal = self.around.goal
+        if not isinstance(goal, Rel) or opaque_in(goal) or self.around.undeclared or not self.around.cone:
+            return False
+        if isinstance(goal.lhs, Sym) or symbol_names(goal.lhs) != symbol_names(goal.rhs):
+            return False
+        return self._sampled[1].screen.sees_failure and self._proves(Rel(NEGATED[goal.op], goal.lhs, goal.rhs))
 
     def _holds(self, claim: Claim) -> bool:
         return self.judge(claim, refute=False).verdict in HOLDS

@@ -27,10 +27,13 @@ from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
 from proofcheck.terms import (
     ONE,
     ZERO,
+    Add,
+    Big,
     Claim,
     Derivative,
     Formula,
     Opaque,
+    Pow,
     Rel,
     Sort,
     Sym,
@@ -205,6 +208,9 @@ class Attempt:
         continued = self._continuing(Kind.LEMMA, near) if self._definitions and bare.verdict not in HOLDS else None
         if continued and continued.verdict is Verdict.PROVED:
             return continued
+        summed = self._from_the_last_line(Kind.LEMMA) if bare.verdict not in HOLDS else None
+        if summed and summed.verdict is Verdict.PROVED:
+            return summed
         if opaque_in(self._goal) and bare.verdict not in HOLDS and self._lines(Kind.OPEN, 1):
             # The try with undecided lines will have all of these, and such a step can be accused of nothing.
             return replace(bare, premises=(*near, *self._definitions))
@@ -240,6 +246,14 @@ class Attempt:
         shown = Fact(Kind.LEMMA, (rest,), self._statement, self._statement.scope)
         whole = self._try([*bridge.used, earlier, shown], possibly=kind is Kind.OPEN)
         return whole.with_lemma(bridge, shown) if whole.verdict in HOLDS else None
+
+    def _from_the_last_line(self, kind: Kind) -> Outcome | None:
+        """Summing or unrolling a line needs no definition, and the search is far shorter without them."""
+        lines = self._lines(kind, 1)[-1:]
+        if self._statement.before or not any(map(_recurs, lines)) or not _accumulates(self._goal):
+            return None
+        outcome = self._try([*self._ranges(lines), *lines], possibly=kind is Kind.OPEN)
+        return outcome if outcome.verdict in HOLDS else None
 
     def _from_row_above(self, given: list[Fact], undecided: list[Fact]) -> Outcome | None:
         """Rows that solve an equation follow each from the last, whether or not an arrow says so."""
@@ -304,6 +318,11 @@ class Attempt:
             [*sure, *undecided, *possible],
             self._stands_out,
         )
+        if obstacles and not opaque_in(self._goal) and not inquiry.fails_at_samples:
+            # So far it has had only quick tries.
+            thorough = self._try(sure, refute=True)
+            if thorough.verdict in HOLDS:
+                return thorough
         outcome = inquiry.outcome(second, obstacles)
         return replace(outcome, context=quoted, follows_from=self._slip_behind(sure))
 
@@ -350,7 +369,8 @@ class Attempt:
     def _resting(self, first: Outcome, sure: list[Fact], undecided: list[Fact], possible: list[Fact]) -> Outcome | None:
         """A proof from undecided lines or from what is only possible. Most such tries fail, so all go in at once."""
         own = [fact for fact in first.premises if fact.kind in _GIVEN]
-        resting = self._continuing(Kind.OPEN, own) or self._from_row_above(own, undecided)
+        resting = self._continuing(Kind.OPEN, own) or self._from_the_last_line(Kind.OPEN)
+        resting = resting or self._from_row_above(own, undecided)
         resting = resting or self._try([*sure, *undecided, *possible], possibly=True)
         if resting.verdict is Verdict.VACUOUS and possible:
             resting = self._try([*filter(self._is_sure, sure), *undecided], possibly=True)
@@ -402,3 +422,16 @@ class Attempt:
             return replace(clash, judgement=replace(outcome.judgement, used=used))
         certificate = Certificate(clash.claim, from_contradiction(found.sequent, clash.claim.goal))
         return replace(clash, judgement=Judgement(evidence=certificate, proof=outcome.judgement.proof, used=used))
+
+
+def _recurs(line: Fact) -> bool:
+    """Whether it ties a sequence to its next entry."""
+    places = (arg for node in walk(*line.formulas) if isinstance(node, Sym) for arg in node.args)
+    return any(isinstance(place, Add) and place.free for place in places)
+
+
+def _accumulates(goal: Formula) -> bool:
+    return any(
+        (isinstance(node, Big) and node.op in ("sum", "prod")) or (isinstance(node, Pow) and bool(node.exponent.free))
+        for node in walk(goal)
+    )

@@ -10,6 +10,7 @@ from itertools import count, islice
 from proofcheck.kernel.sequent import Sequent
 from proofcheck.reading.outline import Remark, Scope, ScopeKind, Statement
 from proofcheck.terms import Formula, Rel, symbol_names
+from proofcheck.terms.vectors import origin_of
 
 MAX_PREMISES = 80
 """Hypotheses and definitions in one claim. A step that is tied to more is never refuted, as some were left out."""
@@ -168,14 +169,16 @@ class Facts:
     def tied_to(self, names: frozenset[str], kinds: tuple[Kind, ...]) -> tuple[list[Fact], frozenset[str], bool]:
         """The facts reached from symbol to symbol, all of their symbols, and whether that is every such fact."""
         found: dict[Fact, None] = {}
-        reached, frontier = set(names), sorted(names)
+        reached = {*names, *map(origin_of, names)}
+        frontier = sorted(reached)
         while frontier:
             fresh = [
                 fact for kind in kinds for fact in self.about(kind, frontier, MAX_PREMISES + 1) if fact not in found
             ]
             room = MAX_PREMISES - len(found)
             found |= dict.fromkeys(in_order(fresh)[::-1][:room])
-            frontier = sorted(frozenset().union(*(fact.names for fact in found)) - reached)
+            met = frozenset().union(*(fact.names for fact in found))
+            frontier = sorted({*met, *map(origin_of, met)} - reached)
             reached.update(frontier)
             if len(fresh) > room:
                 return in_order(found), frozenset(reached), False

@@ -31,6 +31,7 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.latex import to_latex
+from proofcheck.terms.vectors import origin_of
 
 MOST_QUOTED = 3
 _INDEXED = re.compile(r"(?<![a-zA-Z\\])[a-z]\[[a-z0-9]\*?\]")
@@ -80,7 +81,7 @@ def surroundings(
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"\A\\nabla |\A\{(.*?)(?:\{\})?\}\Z", r"\1", name)
+    return re.sub(r"\A\{(.*)\}\Z", r"\1", origin_of(name))
 
 
 def _is_known(name: str, tied: Sequence[Fact], facts: Facts) -> bool:

@@ -262,7 +262,13 @@ class Scopes:
 
     def forget(self, names: frozenset[str], scope: Scope) -> None:
         """The names now mean something else, and so does whatever was defined from them."""
-        self._retire(self._earlier(names, scope), scope)
+        earlier = self._earlier(names, scope)
+        # A vector and its entries may have two names, of which braces mark the second.
+        namesakes = {other for name in names for other in (f"{{{name}}}", name.strip("{}"))} - names
+        self._retire([*earlier, *self.facts.about(Kind.OPEN, namesakes, None)], scope)
+        for fact in (fact for fact in earlier if fact.defines and fact.serial > self._last_use.get(fact.defines, -1)):
+            # No step has used it, so the new words may only say more of the same thing.
+            self._add(Fact(Kind.POSSIBLE, fact.formulas, fact.origin, scope))
 
     def choose_again(self, names: frozenset[str]) -> None:
         """What was said of the earlier constants is no premise now, but it may still be why a step holds."""

@@ -83,7 +83,8 @@ class _Reader:
         sides = _named_sides(self.items, targets)
         self._granted += [_supplied(side, Stance.DEFINE, root, self._outside) for side in sides]
         self._closed = [*sides, *givens, *targets, *self._directives.complete]
-        self._usage, self._comments = usage_in(page.content), comments_in(page, sources, self.items)
+        self._usage = usage_in("\n\n".join(each.content for each in (self._context_page, page) if each))
+        self._comments = comments_in(page, sources, self.items)
 
     def shared(self) -> list[object]:
         """What the reading of every part depends on, besides its own items."""

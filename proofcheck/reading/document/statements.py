@@ -162,7 +162,7 @@ class Builder:
         afresh = note.cue is Cue.LET or (
             note.cue is Cue.FIX and note.scope.kind is not ScopeKind.PROOF and note.labelled
         )
-        remark.introduces = subjects if afresh else frozenset()
+        remark.introduces = subjects if afresh and not note.restricts else frozenset()
         self._entries.append(remark)
         self._lapses.introduce(remark.introduces, note)
         new = frozenset(name for name in subjects if roles.is_new(name, note))

@@ -26,6 +26,12 @@ _LOG_BASE = re.compile(
     r"(?:(?:to|in|with)\s+)?(?:the\s+)?base[- ~$]*(2|10)\b"
     r"|log\$ (?:means|denotes|stands for) \$\\log_\{?(2|10)\b"
 )
+_NORM = re.compile(
+    r"(?:[Nn]orms\s+(?:here\s+)?(?:are|will be)|\\cdot ?\\(?:\||r?Vert) ?\$\s+(?:is|denotes|means|stands for))"
+    r"\s+(?:the\s+)?(?:(?P<sup>sup(?:remum)?|max(?:imum)?|infinity|\$(?:\\ell_\{?)?\\infty\}?\$)"
+    r"|Euclidean|\$?(?:\\ell_\{?)?(?P<p>[12])\}?\$?)"
+    r"(?:[- ]norms?\b|(?<=Euclidean))"
+)
 _GENERIC = re.compile(
     r"from\s+(?:one\s+)?(?:line|place|occurrence)\s+to\s|generic\s+(?:\w+\s+)?constant|(?:each|every)\s+(?:occurrence"
     r"|appearance)|not\s+(?:necessarily|always)\s+the\s+same"
@@ -44,7 +50,9 @@ def usage_in(text: str) -> Usage:
     only = len(bases) == 1 and not re.search(r"natural log|base[- ~$]*e\b|\bnats\b", text)
     base = bases.pop() if only else None
     arithmetic = bool(_COMPLEX.search(text)), bool(_CONGRUENCE.search(text))
-    return Usage(frozenset(brackets), base, _generic_constants(text), *arithmetic)
+    norms = {r"\infty" if found["sup"] else found["p"] or "2" for found in _NORM.finditer(text)}
+    norm = norms.pop() if len(norms) == 1 else None
+    return Usage(frozenset(brackets), base, _generic_constants(text), *arithmetic, norm)
 
 
 def _generic_constants(text: str) -> frozenset[str]:

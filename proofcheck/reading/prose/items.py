@@ -112,6 +112,8 @@ class Note(Item):
     """It speaks of how things are written, and names no symbol."""
     spelt_out: bool = False
     """A formula follows that says what the words mean."""
+    restricts: bool = False
+    """It follows "such that", and so brings in none of its subjects."""
     has_a_sort: bool = False
     wider_sort: bool = False
     """It speaks of vectors or matrices."""

@@ -12,6 +12,7 @@ _DOMAIN = re.compile(
     f"[{Class.OTHER_OBJECTS}{Class.UNKNOWN}](?:{Class.OF}{Class.LABEL})?|{Class.DEFINITE}?{Class.LABEL}){Class.TERM}?"
 )
 _TUPLE = re.compile(r"\s*(\\?[A-Za-z]+)\s*=\s*\(\s*\1_\{?1\}?\s*,\s*\\[lc]?dots\s*,\s*\1_\{?(\w)\}?\s*\)\s*")
+_SQUARE = re.compile(r"\^\{\s*(\w)\s*\\times\s*\1\s*\}")
 _COLLECTIONS = ("space", "alphabet")
 _DETERMINERS = (Class.INDEFINITE, Class.DEFINITE)
 _NOUNS = (Class.ORDINAL, Class.PART, Class.QUANTITY, Class.LABEL, Class.NOUN, Class.RULE)
@@ -42,7 +43,14 @@ def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
         and after is Class.ADJECTIVE
     ):
         return replace(token, entry=Entry(Class.AND))
+    if token.words == "symmetric" and token.kind is Class.UNKNOWN and any(map(_shows_a_matrix, sentence)):
+        return replace(token, entry=Entry(Class.ADJECTIVE, quality=Quality(sort="symmetric matrix")))
     return _in_a_naming(sentence, at) or token
+
+
+def _shows_a_matrix(token: Token) -> bool:
+    quality = token.entry.quality
+    return _SQUARE.search(token.latex) is not None or bool(quality and "definite" in (quality.notion or ""))
 
 
 def _in_a_naming(sentence: Sequence[Token], at: int) -> Token | None:

@@ -5,6 +5,7 @@ Taking a number for a matrix only loses proofs, while the reverse would commute 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -37,6 +38,7 @@ from proofcheck.terms import (
 from proofcheck.terms.vectors import carriers
 
 _USUAL_SCALARS = (r"\sigma", r"\tau", r"\pi", "n", "N")
+_NUMBERED = re.compile(r"(.+)_\{?[1-9][\d, ]*\}?")
 _BOLD = r"\mathbf"
 
 
@@ -45,6 +47,16 @@ def infer(table: Table, roots: Sequence[Node]) -> None:
     _find_tables(table, nodes)
     _Arrays(table, nodes).infer()
     _find_wholes(table, nodes)
+    _doubt_numbered_names(table)
+
+
+def _doubt_numbered_names(table: Table) -> None:
+    """Beside a vector x, a number `x_1` is read as unrelated to it, and may be its first entry."""
+    arrays = {*table.traits["vector"], *table.traits["matrix"]}
+    names = {shape.name for shape in arrays}
+    for shape in table.seen:
+        if shape not in arrays and (numbered := _NUMBERED.fullmatch(shape.name)) and numbered[1] in names:
+            table.guessed.add(shape)
 
 
 def _find_tables(table: Table, nodes: list[Node]) -> None:

@@ -307,11 +307,15 @@ def _settle(table: Table, uses: Uses, group: list[Fill], name: str | None, whole
         for part in integer_parts(fill.arg):
             if part.sort is Sort.REAL:
                 table.counts(drafted_shape(part))
+    sizes = set()
     for fill in group:
         shape, place = fill.slot
         last = len(table.hidden.get(shape.name, ())) + shape.subscripts - 1 + shape.brackets * (not shape.subscripts)
         if place == last and (size := table.dimensions.get(shape)):
-            return (ONE, size), (ONE, size)
+            sizes.add(size)
+    if sizes:
+        size = sizes.pop() if len(sizes) == 1 else UNKNOWN_SIZE
+        return (ONE, size), (ONE, size)
     letters = [fill.set_name[1:] for fill in group if fill.set_name and fill.set_name.startswith(UNNAMED)]
     letters += [fill.free[0].name for fill in group if fill.free]
     declared = [table.declared_ranges[Shape(letter)] for letter in letters if Shape(letter) in table.declared_ranges]

@@ -42,6 +42,8 @@ MAX_WRITTEN = 12
 """Terms before the dots that are matched against a pattern. People write two or three."""
 MAX_CANDIDATES = 8
 """Parts of the last term that are tried as the upper limit. The right one is nearly always the first or second."""
+MIN_IN_STEP = 3
+"""Terms that must show a pattern in which several numbers move together."""
 _STARTS = [num(start) for start in (1, 0, 2, 3, 4, 5)]
 
 
@@ -123,7 +125,47 @@ def find(parser: Parser, heads: Sequence[Term], last: Term | None) -> Pattern | 
             continue
         if (count > 2 - in_slot) if last is None else (place == 0 or count > 1 or in_slot):
             return Pattern(index, start, INF if last is None else moving, body, count)
+    return _in_step(index, folded, last and _folded(last))
+
+
+def _in_step(index: Sym, heads: Sequence[Term], last: Term | None) -> Pattern | None:
+    """As in `r_t + g r_{t+1} + g^2 r_{t+2} + ...`: each index and exponent that shows a number goes up by one."""
+
+    def moved(term: Term, by: Term) -> Term:
+        moving = [slot for slot in _slots(term) if None in _linear(slot)]
+        return map_children(term, lambda child: add(child, by) if child in moving else moved(child, by))
+
+    body = moved(heads[-1], add(index, num(1 - len(heads))))
+    if len(heads) < MIN_IN_STEP or any(_value(body, index, ZERO, at) is not head for at, head in enumerate(heads)):
+        return None
+    if last is None:
+        return Pattern(index, ZERO, INF, _folded(body), len(heads))
+    for slot in (slot for node in walk(last) for slot in _slots(node)):
+        if _agree(_value(body, index, slot, 0), last):
+            return Pattern(index, ZERO, slot, _folded(body), len(heads))
     return None
+
+
+def _linear(term: Term) -> dict[Term | None, Fraction]:
+    """How often each summand is counted. None stands for the number 1."""
+    match term:
+        case Num(value):
+            return {None: value}
+        case Neg(inner):
+            return {part: -count for part, count in _linear(inner).items()}
+        case Add(terms):
+            parts = list(map(_linear, terms))
+            totals = {key: sum((each.get(key, 0) for each in parts), Fraction()) for part in parts for key in part}
+            return {part: count for part, count in totals.items() if count}
+    return {term: Fraction(1)}
+
+
+def _agree(one: Node, other: Node) -> bool:
+    """Up to the cancelling of summands in an index or an exponent."""
+    if isinstance(one, Term) and isinstance(other, Term) and _linear(one) == _linear(other):
+        return True
+    blank = [map_children(each, lambda _: ZERO) for each in (one, other)]
+    return blank[0] is blank[1] and all(map(_agree, one.children, other.children))
 
 
 def _moving_parts(model: Term) -> Iterator[tuple[Term, bool]]:
@@ -180,6 +222,8 @@ def _folded(term: Term) -> Term:
             return base if exponent is ONE else ONE
         case Pow(Num(base), Num(exponent)) if base and exponent in range(-20, 21) and len(str(base)) < 20:
             return num(base ** int(exponent))
+        case Call("sqrt", (inside,)) if inside is ONE:
+            return ONE
         case Call("factorial", (Num(value),)) if value in range(20):
             return num(factorial(int(value)))
     return term

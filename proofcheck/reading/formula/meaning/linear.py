@@ -51,6 +51,7 @@ from proofcheck.terms import (
     all_of,
     map_children,
     mul,
+    num,
     square,
     variables,
     walk,
@@ -174,7 +175,9 @@ def _weighted_norm(parser: Parser, term: Term, subscript: Items, group: Item) ->
 
 
 def _unnamed_norm(parser: Parser, term: Term) -> Norm:
-    """Beside inner products, gradients or convexity it is the Euclidean norm."""
+    """Beside inner products, gradients or convexity it is the Euclidean norm, unless the text says which it is."""
+    if parser.survey.norm and is_vector(parser, term):
+        return _NORMS[parser.survey.norm]
     if (
         not is_vector(parser, term)
         or "inner product" in parser.survey.marks
@@ -357,8 +360,25 @@ def sized(parser: Parser, term: Term, sizes: Sequence[Term]) -> Formula:
         if sizes[1] is ONE:
             declare(parser, term, "column")
     elif declare(parser, term, "vector") and table.draft and parser.declaring and isinstance(term, Sym):
-        table.dimensions.setdefault(table.shape_of(term), sizes[0])
+        # A letter has one size in the whole table, so two declarations that differ leave it unknown.
+        known = table.dimensions.get(table.shape_of(term), sizes[0])
+        table.dimensions[table.shape_of(term)] = known if known is sizes[0] else UNKNOWN_SIZE
     return all_of(Rel(">=", size, ONE) for size in dict.fromkeys(sizes) if not isinstance(size, Num))
+
+
+def listed_entries(parser: Parser, left: Items, sign: Item, right: Items) -> Formula | None:
+    """`v = (1, 0)`, in a text that writes the entries of v."""
+    letter, group = lone(left, "letter"), lone(right, "group")
+    if not (letter and group and parser.survey.lists_entries(letter, group)):
+        return None
+    members = split_at(group.inside, "comma")
+    values = [parser.term(member, sign) for member in members]
+    if any(is_array(parser, value) for value in values):
+        return None
+    sized(parser, parser.term(left, sign), [num(len(members))])
+    places = (Item("number", str(place + 1), letter.start, letter.end) for place in range(len(members)))
+    entries = (parser.term([replace(letter, sub=(place,))], sign) for place in places)
+    return all_of(Rel("=", *pair) for pair in zip(entries, values, strict=True))
 
 
 def declare_matrices(parser: Parser, term: Term) -> None:

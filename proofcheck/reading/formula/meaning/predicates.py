@@ -43,7 +43,7 @@ _TRAITS: dict[str, tuple[Trait, ...]] = {
     "random": ("random",), "event": ("random",), "constant": ("constant",), "deterministic": ("constant",),
     "nonrandom": ("constant",), "parameter": ("constant",), "real": ("scalar",), "scalar": ("scalar",),
     "vector": ("vector",), "matrix": ("matrix",), "square": ("matrix",), "symmetric": ("matrix",), "fixed": ("fixed",),
-    "function": (), "sequence": (), "arbitrary": (),
+    "number": (), "function": (), "sequence": (), "arbitrary": (),
 }  # fmt: skip
 _SIGNS: dict[str, Relation] = {
     "positive": ">",

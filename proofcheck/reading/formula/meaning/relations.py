@@ -87,6 +87,8 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
         else notions.signed(parser, left, sign, right)
     ):
         return formula
+    if op == "=" and (formula := linear.listed_entries(parser, left, sign, right)):
+        return formula
     if op in ("in", r"\notin") or (op == "=" and right[0].text in ("argmax", "argmin")):
         formula = _membership(parser, left, sign, right)
     elif op == "=" and has(right, "comma") and (limits := listed_range(parser, right)):

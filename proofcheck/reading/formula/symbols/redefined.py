@@ -27,6 +27,8 @@ class Usage(NamedTuple):
     """Letters whose value may change from line to line."""
     complex_numbers: bool = False
     congruences: bool = False
+    norm: str | None = None
+    """The subscript that a norm has where none is written."""
 
 
 def brackets_of(group: Item) -> Brackets:

@@ -56,7 +56,7 @@ class Survey:
         self.marks: set[str] = set()
         """Habits of the text that settle an ambiguity elsewhere in it."""
         self.redefined = set(usage.brackets)
-        self.log_base = usage.log_base
+        self.log_base, self.norm = usage.log_base, usage.norm
         self.integrated: set[str] = set()
         """Letters that follow a d somewhere."""
         self.chosen: dict[str, None] = {}
@@ -69,6 +69,8 @@ class Survey:
         self._slot_counts: dict[str, set[int]] = defaultdict(set)
         self._ranked: set[str] = set()
         """Letters with brackets around a subscript that needs none, as the order statistic `X_{(i)}` has."""
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        """Of the tuples that each letter is said to be. A 0 stands for one that is no list of its entries."""
         self._successors: set[str] = set()
         """Names such as `x^+` that the text gives a value, so that they are no positive parts."""
         self._heads: dict[Item, Head] = {}
@@ -134,6 +136,8 @@ class Survey:
             ranged or clause.joiner == "forall"
         ):
             self._bound.update(first)
+        if rest.startswith(("=", ":=")) and (letter := lone(sides[0], "letter")) and lone(sides[1], "group"):
+            self._lengths[letter.text].add(_length(letter, sides[1][0]))
         if rest == "= 0":
             self.marks.add(spell(clause.items))
         self.redefined |= rounding_brackets(clause.items, self.document)
@@ -266,10 +270,16 @@ class Survey:
             )
             # A prior `\mu_0` and a posterior `\mu_n` are two names, not a sequence.
             named = self.document and "n" not in self._bound and {spell(slot) for slot in slots} <= {"0", "n"}
-            if (computed or indexed) and not named:
+            listed = place[1:] == (1, 0) and len(self._lengths[place[0]]) == 1 and 0 not in self._lengths[place[0]]
+            self._lengths[place[0]] |= {0} if computed else set()
+            if (computed or indexed or listed) and not named:
                 self._indexed.add(place)
             elif place[2] < 0 and single and core(place[0]) != "e":
                 self._indexed.add((place[0], 0, -2))
+
+    def lists_entries(self, letter: Item, group: Item) -> bool:
+        length = _length(letter, group)
+        return length > 0 and self._lengths[letter.text] == {length} and (letter.text, 1, 0) in self._indexed
 
     def _fills(self, place: tuple[str, int, int], slot: Items) -> bool:
         if place not in self._indexed:
@@ -325,6 +335,14 @@ class Survey:
                 item = replace(item.unscripted(), text=head.name if "#" in head.name else f"{head.name}_{{{slots}}}")
             spelt.append(item)
         return spell(spelt)
+
+
+def _length(letter: Item, group: Item) -> int:
+    """0 unless the group may list a vector. A capital may name an interval, and a scripted letter an iterate."""
+    members = split_at(group.inside, "comma")
+    plain = group.is_group("(") and group.closer == ")" and not (group.scripted or letter.scripted)
+    listed = plain and len(members) > 1 and all(members) and not has(group.inside, "dots", "infinity", "relation")
+    return len(members) if listed and not is_capital(letter.text) else 0
 
 
 def _is_a_span(letter: Item) -> bool:
