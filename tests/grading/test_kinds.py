@@ -146,3 +146,78 @@ def test_an_answer_with_a_picture_is_not_marked_down(course, name, picture):
     course.hand_in({f"a/{name}": "$a^2 + b^2 \\ge 2ab$\n", f"b/{name}": f"$a^2 + b^2 \\ge 2ab$\n{picture}"})
     results = course.grade()
     assert [results[student, "p1"]["outcome"] for student in "ab"] == ["incomplete", "review"]
+
+
+PROPERTIES = r"""
+format = 2
+context = 'Throughout, $0 < q < 1$. Norms are sup norms.'
+[p1]
+points = 1
+given = ['g(x) = x^4 + x^2']
+goal = 'g \text{ is convex}'
+[p2]
+points = 1
+given = ['X \in \mathbb{R}^{m \times n}', 'M = X^\top X']
+goal = 'M \succeq 0'
+[p3]
+points = 1
+given = ['|e_{k+1}| \le q |e_k|']
+goal = '\lim_{k \to \infty} e_k = 0'
+[p4]
+points = 1
+given = ['p_j \ge 0', '\sum_j p_j = 1']
+goal = '|\sum_j p_j u_j| \le \|u\|'
+[p5]
+points = 1
+disprove = '\max_i u_i + \max_i w_i = \max_i (u_i + w_i)'
+[p6]
+points = 1
+given = ['D_t = c_t + q D_{t+1}', 'D_T = 0', '0 \le t < T']
+goal = 'D_t = \sum_{k=t}^{T-1} q^{k-t} c_k'
+"""
+PROPERTY_ANSWERS = {
+    "p1": [
+        ("complete", r"We have $g''(x) = 12 x^2 + 2 > 0$, so $g$ is convex."),
+        ("incomplete", r"We have $g(x) \ge 0$, so $g$ is convex."),
+        ("incomplete", r"We have $g''(0) = 2 > 0$, so $g$ is convex."),
+    ],
+    "p2": [
+        ("complete", r"For any $v \in \mathbb{R}^n$, $v^\top M v = v^\top X^\top X v = (Xv)^\top (Xv) \ge 0$."),
+        ("incomplete", r"Hence $M \succeq 0$."),
+    ],
+    "p3": [
+        (
+            "complete",
+            r"Iterating, $|e_k| \le q^k |e_0|$. Since $\lim_{k \to \infty} q^k |e_0| = 0$,"
+            r" we get $\lim_{k \to \infty} e_k = 0$.",
+        ),
+        ("review", r"We have $|e_k| \le q^k |e_0|$. Hence $\lim_{k \to \infty} e_k = 0$."),
+        ("incomplete", r"Hence $\lim_{k \to \infty} e_k = 0$."),
+    ],
+    "p4": [
+        ("complete", r"$|\sum_j p_j u_j| \le \sum_j p_j |u_j| \le \|u\|$"),
+        ("incomplete", r"$|\sum_j p_j u_j| \le \|u\|$"),
+        ("review", r"Let $p, u \in \mathbb{R}^2$. Then $|\sum_j p_j u_j| \le \sum_j p_j |u_j| \le \|u\|$."),
+    ],
+    "p5": [
+        ("complete", r"Take $u = (1, 0)$ and $w = (0, 1)$."),
+        ("flawed", r"Take $u = (1, 0)$ and $w = (1, 0)$."),
+    ],
+    "p6": [
+        (
+            "review",
+            r"$$D_t = c_t + q D_{t+1} = c_t + q c_{t+1} + q^2 D_{t+2}"
+            r" = c_t + q c_{t+1} + q^2 c_{t+2} + \dots + q^{T-t-1} c_{T-1} + q^{T-t} D_T"
+            r" = \sum_{k=t}^{T-1} q^{k-t} c_k$$",
+        )
+    ],
+}
+
+
+def test_a_property_needs_its_definition_or_test_and_a_long_step_costs_no_marks(course):
+    course.assignment.write_text(PROPERTIES)
+    answers = PROPERTY_ANSWERS.items()
+    course.hand_in({f"s{at}/{name}.md": text for name, own in answers for at, (_, text) in enumerate(own)})
+    results = course.grade()
+    for name, own in answers:
+        assert [(results[f"s{at}", name]["outcome"], text) for at, (_, text) in enumerate(own)] == own

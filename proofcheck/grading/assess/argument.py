@@ -28,6 +28,7 @@ from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.algebra.extremes import attained
 from proofcheck.prove.engine.work import Work
 from proofcheck.prove.search import STOPPED
+from proofcheck.prove.shapes import entries
 from proofcheck.reading.outline import Connective, Hint, Role, Scope, ScopeKind
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.terms import (
@@ -40,6 +41,7 @@ from proofcheck.terms import (
     Formula,
     Rel,
     Sort,
+    Tends,
     provided,
     symbol_names,
     variables,
@@ -132,6 +134,8 @@ class Argument:
         if crux is self.crux and (self.script.witnesses or sides_of_equivalence(crux.goal)):
             way = goals.by_the_witness if self.script.witnesses else goals.by_both_directions
             return self.attempt(partial(way, self.setting(hypotheses), self.script, self.derived, self.lines))
+        if crux is self.crux and goals.is_a_property(crux.goal) and not hypotheses:
+            return self.attempt(partial(goals.by_a_criterion, self.root, self.script, self.derived, self.lines))
         return self.attempt(lambda: crux.step(self.setting(hypotheses), crux.goal, self.lines, told=self.told))
 
     def gaps(self) -> list[Move]:
@@ -237,6 +241,8 @@ class Argument:
 
     def _step(self, move: Move) -> Theorem | None:
         setting = self._setting_of(move)
+        if move.formula is self.script.goal and goals.is_a_property(move.formula):
+            return goals.by_a_criterion(self.root, self.script, self.derived, self.lines)
         if self.crux.is_carried_by(move.formula) and not self._is_a_stage(move):
             told = self.told or bool(RELATION.search(move.statement.reason))
             return self.crux.step(setting, move.formula, self.lines, told=told)
@@ -264,6 +270,9 @@ class Argument:
     def _leap(self, move: Move) -> Theorem | None:
         """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""
         setting, step = self._setting_of(move), move.formula
+        if goals.is_a_property(step):
+            is_textbook = isinstance(step, Tends) and not any(step.index in each.free for each, _ in entries(step.body))
+            return by_the_engine(setting, step, []) if is_textbook and step is not self.script.goal else None
         if self.crux.is_about_a_series(step) and (proof := by_the_engine(setting, step, [])):
             return proof
         if isinstance(step, Rel) and step.op == "=" and symbol_names(step) & self.script.sequences:
@@ -272,9 +281,9 @@ class Argument:
         dotted = any(each.statement.after_dots for each in self.script.moves)
         said = not self.inductive and (dotted or self.script.unrolls)
         for formula in filter(None, (move.whole, step)) if said else ():
-            if (
-                inductions.shows_unrolling(self.root, formula, earlier) and not self.crux.is_carried_by(formula)
-            ) or inductions.unrolls_a_contraction(move, self.derived, self.script):
+            unrolls = goals.is_a_property(self.script.goal) or inductions.shows_unrolling(self.root, formula, earlier)
+            contracts = inductions.unrolls_a_contraction(move, self.derived, self.script)
+            if contracts or (unrolls and not self.crux.is_carried_by(formula)):
                 # "For k >= 2" is only there to make room for the dots.
                 stated = (*move.hypotheses, *move.ranges)
                 held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))

@@ -17,6 +17,7 @@ from proofcheck.grading.assess.own_names import fill_in_names, name_maximisers, 
 from proofcheck.grading.assess.reading import (
     UnreadProblem,
     as_written,
+    fixes_a_size,
     formulas_of,
     read_answer,
     targets_of,
@@ -104,6 +105,8 @@ def _proof(
         return found, [(statement, _unaccused(step, obstacle)) for statement, step in judged]
     if slips:
         return _flawed(problem, argument, slips), judged
+    if fixes_a_size(problem, document):
+        return _review("The answer fixes a number of entries, which the problem leaves open."), judged
     if problem.task == "goal":
         return _unrefuted(problem, argument, document, judged), judged
     is_plain = not any(unread_lines(document)) and not unread_words(document, (Weight.IDLE, Weight.PLAIN))

@@ -7,7 +7,8 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from proofcheck.grading.assess.argument import Argument, names_a_rule
-from proofcheck.grading.assess.goals import directions_shown
+from proofcheck.grading.assess.goals import directions_shown, is_a_property
+from proofcheck.grading.assess.inductions import has_dots
 from proofcheck.grading.assess.moves import (
     CLOSABLE,
     Move,
@@ -274,6 +275,9 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
             )
     if _added(argument):
         return
+    work = [move for move in argument.script.moves if move.formula is not crux.goal]
+    if is_a_property(crux.goal) and len(work) > MIN_SMALL_STEPS:
+        yield Doubt("the property may follow from them by a criterion that the checker does not know")
     for index in (each for each in variables(crux.goal) if each.sort is Sort.INTEGER):
         if argument.reached(crux, (Rel(">=", index, num(LAST_UNSAID_INDEX)),)):
             yield Doubt(f"the argument leaves out the first values of ${index.name}$")
@@ -281,6 +285,8 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
     for move in gaps:
         if names_a_rule(move) and not crux.is_restated_by(move.formula):
             yield Doubt(f"line {_line(move)} cites a rule for much of the goal at once", _line(move))
+        if move.statement.before and has_dots(move.statement.formula) and len(argument.derived) >= MIN_SMALL_STEPS:
+            yield Doubt(f"line {_line(move)} continues a pattern with dots", _line(move))
     if not argument.told and any(crux.is_carried_by(move.formula) for move in gaps):
         argument.told = True
         if argument.reached(crux):
@@ -289,7 +295,7 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
         move for move in gaps if not crux.is_carried_by(move.formula) and not crux.is_half(argument.root, move.formula)
     ]
     granted: list[str] = []
-    for move in long if len(argument.derived) >= MIN_SMALL_STEPS else ():
+    for move in long if len(argument.derived) >= MIN_SMALL_STEPS or is_a_property(crux.goal) else ():
         if move not in argument.derived and len(granted) < MAX_LONG_STEPS:
             granted.append(str(_line(move)))
             argument.grant(move)

@@ -5,6 +5,7 @@ The kernel puts each together. What is asked here is whether the student's own l
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from proofcheck.grading.assess.moves import Move, Script, is_range, sides_of_equivalence
 from proofcheck.grading.assess.small.forms import restates
@@ -12,9 +13,26 @@ from proofcheck.grading.assess.small.lines import Line
 from proofcheck.grading.assess.small.setting import Setting
 from proofcheck.grading.assess.small.steps import by_the_engine, small_step
 from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.rules.library import definition
 from proofcheck.kernel.rules.witnesses import by_witness
 from proofcheck.kernel.theorem import RuleError, Theorem, assume, conjoin, discharge, modus_ponens
-from proofcheck.terms import Formula, Implies, Rel, conjuncts
+from proofcheck.prove.shapes import entries
+from proofcheck.terms import (
+    ALL,
+    Derivative,
+    Formula,
+    Implies,
+    Notion,
+    Num,
+    Rel,
+    Sort,
+    Sym,
+    Tends,
+    conjuncts,
+    symbol_names,
+    walk,
+)
+from proofcheck.terms.vectors import ShapeError, put_vector
 
 MIN_LINES = 2
 """For one direction of an equivalence. A single line only states it."""
@@ -76,3 +94,53 @@ def _has_the_sides_of(root: Setting, line: Formula, asked: Formula) -> bool:
     if not isinstance(line, Rel) or not isinstance(asked, Rel):
         return line is asked
     return restates(root, line, asked) or any(side in line.children for side in asked.children if side.children)
+
+
+def is_a_property(goal: Formula) -> bool:
+    return isinstance(goal, Notion | Tends)
+
+
+def by_a_criterion(
+    root: Setting, script: Script, derived: Mapping[Move, Theorem], lines: Sequence[Line]
+) -> Theorem | None:
+    """A limit must follow from the student's own lines, and a notion needs its definition or its usual test shown."""
+    goal = script.goal
+    if isinstance(goal, Tends):
+        sequences = {entry.name for entry, _ in entries(goal.body)}
+        apart = Setting(root.work, [each for each in root.known if sequences.isdisjoint(symbol_names(each.conclusion))])
+        facts = [line.closed for line in lines if line.holds_in(root)]
+        proof = by_the_engine(Setting(root.work, [*apart.known, *facts]), goal, [], inducting=True)
+        return proof if proof and not by_the_engine(apart, goal, []) else None
+    shown = (each for move in derived if move.is_asserted for each in (move.formula, move.whole) if each)
+    if isinstance(goal, Notion) and any(
+        _is_the_second_derivative_test(goal, each) or _is_the_definition(root, script, goal, each) for each in shown
+    ):
+        return by_the_engine(root, goal, [], inducting=True)
+    return None
+
+
+def _is_the_definition(root: Setting, script: Script, goal: Notion, line: Formula) -> bool:
+    """In letters of the student's own, which stand for any values."""
+    arbitrary, meaning = definition(goal)
+    asked = conjuncts(meaning)[-1]
+    while isinstance(asked, Implies):
+        asked = asked.conclusion
+    taken = symbol_names(goal, *script.givens)
+    letters = {each.name: each for each in walk(line) if isinstance(each, Sym) and each.name not in taken}
+    own = [each for each in letters.values() if each.sort is not Sort.INTEGER and set(each.args) <= {ALL}]
+    for values in permutations(own) if len(own) == len(arbitrary) else ():
+        with suppress(ShapeError):
+            placed = asked
+            for variable, value in zip(arbitrary, values, strict=True):
+                placed = put_vector(placed, variable, value)
+            if restates(root, line, placed):
+                return True
+    return False
+
+
+def _is_the_second_derivative_test(goal: Notion, line: Formula) -> bool:
+    match line:
+        case Rel(op, Derivative(at=Sym(), body=Derivative(body=Sym(name))), Num(bound)):
+            shown = {"convex": op in (">", ">=") and bound >= 0, "concave": op in ("<", "<=") and bound <= 0}
+            return shown.get(goal.phrase, False) and name in symbol_names(goal)
+    return False

@@ -90,7 +90,7 @@ def closed(
     limits = [node for given in script.givens if is_range(given) for node in walk(given) if isinstance(node, Num)]
     chosen = list(_first_indices(script))
     usual = list(dict.fromkeys((ZERO, ONE, TWO, *limits)))
-    dotted = any(_has_dots(move.statement.formula) for move in script.moves if move.formula in written)
+    dotted = any(has_dots(move.statement.formula) for move in script.moves if move.formula in written)
     for index in indices_of(hypothesis):
         shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
         # A hypothesis about k - 1 starts one later than the claim does.
@@ -160,7 +160,7 @@ def _added_up(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem
     return linearly(setting, step, facts_for(setting, lines, [step, setting.known[-1].conclusion]))
 
 
-def _has_dots(formula: Formula | None) -> bool:
+def has_dots(formula: Formula | None) -> bool:
     return formula is not None and any(isinstance(node, Notation) and node.kind == "dots" for node in walk(formula))
 
 

@@ -34,6 +34,7 @@ from proofcheck.terms import (
     variables,
     walk,
 )
+from proofcheck.terms.vectors import origin_of
 
 CLOSABLE = (ScopeKind.CASE, ScopeKind.CONTRADICTION, ScopeKind.WLOG, ScopeKind.BASE, ScopeKind.INDUCTION)
 """The kinds of argument that are meant to close their hypotheses."""
@@ -132,7 +133,9 @@ class Script:
 
 def script_of(document: Document, targets: Sequence[Formula]) -> Script:
     statements = [entry for entry in document.entries if isinstance(entry, Statement) and entry.formula]
-    given = [each for each in statements if each.external and (not each.defines or each.defines in document.complete)]
+    supplied = document.complete | {name.strip("{}") for name in document.complete}
+    external = (each for each in statements if each.external)
+    given = [each for each in external if not each.defines or origin_of(each.defines).strip("{}") in supplied]
     recursive = recursions(statements, document.complete)
     given += [*recursive, *_new_algebras(statements, document.complete)]
     stated = (*(formula for statement in given for formula in statement.givens), *_ranges_of_goal(document))

@@ -21,7 +21,22 @@ from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.reports.document import Written
-from proofcheck.terms import And, Formula, Implies, Rel, Sym, Term, all_of, substitute, symbol_names
+from proofcheck.terms import (
+    And,
+    Big,
+    Forall,
+    Formula,
+    Implies,
+    Num,
+    Rel,
+    Sym,
+    Term,
+    all_of,
+    substitute,
+    symbol_names,
+    unfold,
+    walk,
+)
 
 MAX_STEPS = 300
 """In one answer. Ten times a long homework proof, and few enough to judge in Gradescope's ten minutes."""
@@ -39,6 +54,16 @@ def read_answer(problem: Problem, answer: Answer) -> Document:
             return _read(problem, answer, folder, context)
         except BadContext as error:
             raise UnreadProblem(str(error)) from None
+
+
+def fixes_a_size(problem: Problem, document: Document) -> bool:
+    """Whether a declaration such as `v \\in \\mathbb{R}^2` has narrowed a goal that is set for every size."""
+
+    def numbered(read: Document) -> int:
+        goals = (unfold(each.formula) for each in read.targets[:1] if each.formula)
+        return sum(isinstance(node, Big | Forall) and isinstance(node.upper, Num) for node in walk(*goals))
+
+    return numbered(document) > 0 and numbered(document) > numbered(read_answer(problem, Answer(text="")))
 
 
 def unread_words(document: Document, harmless: Container[Weight] = (Weight.IDLE,)) -> list[Remark]:
@@ -101,6 +126,7 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
             givens=givens,
             targets=wanted,
             marks=False,
+            gives_examples=problem.task == "disprove",
             places=answer.places,
         )
         _separate_witnesses(document, givens)

@@ -117,7 +117,7 @@ def _indirect(context: Context, goal: Tends) -> Iterator[Theorem]:
         return
     distance = own if goal.kind != "limit" else context.full.term(sub(own, goal.value))
     for bound in dict.fromkeys(_upper_bounds(context, distance)):
-        if not entries(bound):
+        if not any(index in entry.free for entry, _ in entries(bound)):
             yield limits.squeeze(goal, START, back(bound))
     if goal.kind == "limit" and goal.index.sort is Sort.INTEGER:
         for ratio in dict.fromkeys(_ratios(context, distance, index)):

@@ -27,6 +27,7 @@ class Line:
         for variable in variables:
             if all(variable not in hypothesis.free for hypothesis in closed.hypotheses):
                 closed = generalise(closed, variable)
+        self.closed = closed
         self.universal = Universal(closed) if isinstance(closed.conclusion, Forall) else None
 
     def holds_in(self, setting: Setting) -> bool:

@@ -2,27 +2,27 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from typing import TypeAlias
 
 from proofcheck.grading.assess.small.forms import outline
 from proofcheck.grading.assess.small.functions import increasing_functions, indicators, square_roots, tangents
 from proofcheck.grading.assess.small.lines import Line, facts_for
 from proofcheck.grading.assess.small.products import with_products
-from proofcheck.grading.assess.small.setting import Finish, Setting, linearly, relation_of
+from proofcheck.grading.assess.small.setting import Finish, Setting, linearly, product_of, relation_of
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.rules import operators
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.algebra.extremes import attained, entry_bounds, is_extreme
-from proofcheck.prove.averages.operators import Expectation, averages_in, bodies
+from proofcheck.prove.averages.operators import Expectation, Summation, averages_in, bodies
 from proofcheck.prove.averages.pointwise import pointwise
 from proofcheck.prove.engine.arithmetic import gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.probability import expectations
-from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves, outermost
+from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves, outermost
 from proofcheck.terms import (
     ONE,
     ZERO,
@@ -47,6 +47,7 @@ from proofcheck.terms import (
     mul,
     sub,
     substitute,
+    symbol_names,
     walk,
 )
 
@@ -61,12 +62,12 @@ def multiplying_lines(setting: Setting, goal: Formula, lines: Sequence[Line], fi
     """From a >= c >= 0 and b >= d >= 0 comes ab >= cd, where the step writes the product of a and b, or of c and d."""
     if not isinstance(goal, Rel) or goal.op in ("=", "!="):
         return None
-    factors = {each for side in (goal.lhs, goal.rhs) if isinstance(side, Mul) for each in side.children}
-    facts = facts_for(setting, lines, [goal]) if factors else []
+    written = {each for side in (goal.lhs, goal.rhs) if isinstance(side, Mul) for each in side.children}
+    facts = facts_for(setting, lines, [goal]) if written else []
     orders = [
         (fact, *((each.lhs, each.rhs) if each.op in (">", ">=") else (each.rhs, each.lhs)))
         for fact in facts
-        if (each := relation_of(fact)) and each.op not in ("=", "!=") and not factors.isdisjoint(each.children)
+        if (each := relation_of(fact)) and each.op not in ("=", "!=") and not written.isdisjoint(each.children)
     ]
     for (first, _, lesser), (second, greater, _) in combinations(orders, 2):
         signs = [setting.shows(Rel(">=", each, ZERO)) for each in (greater, lesser)]
@@ -247,6 +248,24 @@ def term_by_term(setting: Setting, goal: Formula, lines: Sequence[Line], finish:
     return pointwise(own, goal, 1)
 
 
+def weighted_mean(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """A sum of entries, with weights that are not negative, is at most the largest times the total weight."""
+    lemmas = []
+    sums = [each for each in averages_in(setting, [goal]) if isinstance(each, Summation)]
+    for big, average in product(_extremes(goal), sums):
+        for body in bodies(average, [goal]):
+            own = symbol_names(big.body)
+            weight = mul(*(each for each in factors(body) if own.isdisjoint(symbol_names(each))))
+            bound = setting.detach(operators.extreme_bounds_entries(big, average.index))
+            sign = setting.shows(Rel(">=", weight, ZERO)) if average.index in weight.free else None
+            if bound and sign and (weighted := product_of(setting, [sign, bound])):
+                lemmas.append(average.lift(setting, weighted))
+    if not lemmas:
+        return None
+    summed = setting.under(uses_equations=True)
+    return finish(summed, goal, [*facts_for(summed, lines, [goal]), *lemmas])
+
+
 def triangle_inequality(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
     """The absolute value of a sum or an expectation is at most that of the absolute values."""
     lemmas = []
@@ -311,6 +330,7 @@ RULES: tuple[Rule, ...] = (
     substituting,
     triangle_inequality,
     term_by_term,
+    weighted_mean,
     square_roots,
     increasing_functions,
     tangents,

@@ -38,6 +38,7 @@ from proofcheck.prove.algebra import induction, recurrences
 from proofcheck.prove.engine.arithmetic import instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.work import Work
+from proofcheck.prove.notions.norms import show_square
 from proofcheck.prove.search import STOPPED
 from proofcheck.prove.shapes import entries
 from proofcheck.prove.strategy import FULL
@@ -52,9 +53,11 @@ from proofcheck.terms import (
     Derivative,
     Expect,
     Formula,
+    Notion,
     Pow,
     Rel,
     Sort,
+    Tends,
     Term,
     add,
     conjuncts,
@@ -92,7 +95,8 @@ def small_step(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theore
     if isinstance(step, And):
         parts = [small_step(setting, part, lines) for part in conjuncts(step)]
         return linearly(setting, step, list(filter(None, parts))) if all(parts) else None
-    return next(filter(None, (_apply(rule, setting, step, lines, with_products) for rule in RULES)), None)
+    proofs = (_apply(rule, setting, step, lines, with_products) for rule in RULES)
+    return next(filter(None, proofs), None) or show_square(setting, step)
 
 
 def by_the_engine(setting: Setting, step: Formula, lines: Sequence[Line], *, inducting: bool = False) -> Theorem | None:
@@ -190,7 +194,7 @@ class Crux:
     @cached_property
     def _falls_to_the_engine(self) -> bool:
         """Whether the engine's rules reach the goal at once, in which case they are the lemma to be proved."""
-        return by_the_engine(self._root, self.goal, []) is not None
+        return not isinstance(self.goal, Notion | Tends) and by_the_engine(self._root, self.goal, []) is not None
 
     def step(self, setting: Setting, step: Formula, lines: Sequence[Line], *, told: bool = False) -> Theorem | None:
         """A step that carries the goal: from the student's lines or hypotheses, or by what its written form shows.
