@@ -60,8 +60,8 @@ def test_a_defined_symbol_may_be_taken_at_another_scale(verdicts):
     [
         ("The sum can be written as", "refuted"),
         ("We now expand the square:", "refuted"),
-        ("We expand, because one plot is barren:", "unproved"),
-        ("For barren plots we can write", "unproved"),
+        ("We expand, because one plot is barren:", "suspect"),
+        ("For barren plots we can write", "suspect"),
     ],
 )
 def test_a_lead_that_only_names_a_manipulation_excuses_nothing(verdicts, lead, verdict):

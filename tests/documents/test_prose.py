@@ -134,3 +134,16 @@ def test_a_bound_for_some_constant_is_open_and_later_lines_rest_on_it(report):
         "Let $n \\ge 1$ and $t \\ge 0$. It is known that\n$$t \\le c/n$$\nfor some $c > 0$. So $t \\le c$."
     ).steps
     assert [(step.verdict, 2 in step.rests_on) for step in steps[-2:]] == [("unproved", False), ("proved", True)]
+
+
+def test_there_is_after_a_noun_announces_a_step_and_no_existence(verdicts):
+    assert verdicts("Let $a > 0$. The value there is $$(a + 1)^2 = a^2 + 2a + 1.$$") == ["proved"]
+
+
+def test_a_display_after_a_choice_and_an_action_is_a_step(verdicts):
+    assert verdicts(r"Let $a, b > 0$. Choose $t = a$, and add: $$t + b > a.$$")[-1] == "proved"
+
+
+def test_a_new_name_after_its_noun_is_defined_among_unread_words(verdicts):
+    text = "Let $a > b$. The learner pulls an arm with gap $g = a - b$, alas. Then $$g > 0.$$"
+    assert verdicts(text) == ["proved"]

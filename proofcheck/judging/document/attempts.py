@@ -23,16 +23,15 @@ from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
 from proofcheck.prove.shapes import is_equation
+from proofcheck.reading.document.sorts import is_independent_of
 from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
 from proofcheck.terms import (
-    ONE,
     ZERO,
     Add,
     Big,
     Claim,
     Derivative,
     Formula,
-    Opaque,
     Pow,
     Rel,
     Sort,
@@ -185,10 +184,7 @@ class Attempt:
                         isinstance(each, Derivative) or (isinstance(each, Sym) and each.args) for each in walk(line)
                     )
                     others = sorted(line.free - {node.at}, key=lambda each: each.name) if plain else []
-                    yield from (
-                        Rel("=", Opaque(r"[#1 \text{ does not depend on } #2]", (each, node.at)), ONE)
-                        for each in others
-                    )
+                    yield from (is_independent_of(each, node.at) for each in others)
 
     def _quickly(self) -> Outcome:
         """From the step's own symbols, then from the lines it cites, then with definitions and the nearest lines."""

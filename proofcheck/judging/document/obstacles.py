@@ -71,7 +71,8 @@ def surroundings(
 ) -> Surroundings:
     cone = facts.tied_to(symbol_names(goal), (Kind.DEFINITION,))[1]
     indices = {variable.name for given in statement.ranges for variable in given.free if variable.sort is Sort.INTEGER}
-    loose = cone - document.complete - indices - {fact.defines for fact in tied}
+    origins = {origin_of(name) for name in cone if origin_of(name) != name}
+    loose = cone - document.complete - indices - origins - {fact.defines for fact in tied}
     # A gradient, an iterate and the point in a definition have names of their own, made from a declared one.
     loose = frozenset(name for name in loose if (plain := _plain(name)) == name or not _is_known(plain, tied, facts))
     undeclared = frozenset(name for name in loose if not facts.is_declared(name))
@@ -289,5 +290,5 @@ def _named_value(around: Surroundings, document: Document) -> str | None:
         return None
     name = goal.lhs.name
     relations = (node for fact in around.tied for node in walk(*fact.formulas) if isinstance(node, Rel))
-    equated = any(node.op == "=" and name in symbol_names(node) for node in relations)
+    equated = any(node.op == "=" and {name, origin_of(name)} & symbol_names(node) for node in relations)
     return None if equated or name in document.complete or name in symbol_names(goal.rhs) else name

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from proofcheck.reading.outline import Lapse, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Draft, Item, Note
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
-from proofcheck.terms import Formula, Rel, Sort, Sym, symbol_names
+from proofcheck.terms import Forall, Formula, Rel, Sort, Sym, symbol_names
 
+_CHOOSING = (Cue.FIX, Cue.SET, Cue.SETTING, Cue.LET)
 _UPPER = {"<": True, "<=": True, ">": False, ">=": False}
 
 
@@ -62,6 +63,11 @@ class Lapses:
                 self._end(each, draft)
         if statement.role is Role.HYPOTHESIS and Mark.FURTHER not in draft.marks and not self._answer:
             self._suppose_again(statement, draft)
+        if draft.cue in _CHOOSING and not self._answer and (letter := _letter_set(statement.formula)):
+            # "Take z = p here and z = q there" makes two choices, and does not say that p is q.
+            for each in self._about(statement.names, draft, earlier=False):
+                if each.draft.cue in _CHOOSING and _letter_set(each.statement.formula) is letter and not each.firm:
+                    self._end(each, draft)
         scope, valued = statement.scope, _sets_a_value(statement.formula)
         narrows = not new and (valued or (draft.cue in (Cue.ASSUME, Cue.SET, Cue.WHERE) and not statement.defines))
         stated = scope.kind is ScopeKind.THEOREM and not draft.listed
@@ -137,6 +143,9 @@ class Lapses:
             tried = each.argued and each.draft.paragraph < item.paragraph and _sets_a_value(each.statement.formula)
             served = (each.used and passing) or (each.argued and each.supposed) or tried
             served |= each.carried and not (about and spoken.isdisjoint(each.statement.names))
+            served |= _sets_a_value(each.statement.formula) and not (
+                each.draft.cue is Cue.ASSUME or spoken.isdisjoint(each.statement.names)
+            )
             valued_anew = bool(each.statement.defines) and not each.narrows
             if (
                 served
@@ -204,6 +213,13 @@ def _sets_a_value(formula: Formula | None) -> bool:
     if not isinstance(formula, Rel) or formula.op != "=":
         return False
     return isinstance(formula.lhs, Sym) and not formula.lhs.args and not symbol_names(formula.rhs)
+
+
+def _letter_set(formula: Formula | None) -> Sym | None:
+    """The left side of an equation that gives a symbol, or each entry of a vector, its value."""
+    while isinstance(formula, Forall):
+        formula = formula.body
+    return formula.lhs if isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.lhs, Sym) else None
 
 
 def _bound_alike(first: Formula | None, second: Formula | None) -> bool:

@@ -57,16 +57,20 @@ def read_text(
     givens: Sequence[str] = (),
     targets: Sequence[str] = (),
     marks: bool = True,
+    gives_examples: bool = False,
     places: Sequence[Place] = (),
 ) -> Document:
     """A text as one part. With `givens` or `targets` it answers a problem, which says all there is of its symbols."""
     sources = Sources()
-    reader = _Reader(with_context(read_page(text, suffix, folder, sources, places), sources, context), givens, targets)
+    opened = with_context(read_page(text, suffix, folder, sources, places), sources, context)
+    reader = _Reader(opened, givens, targets, gives_examples=gives_examples)
     return reader.document(reader.items, marks=marks)
 
 
 class _Reader:
-    def __init__(self, opened: Opened, givens: Sequence[str], targets: Sequence[str]) -> None:
+    def __init__(
+        self, opened: Opened, givens: Sequence[str], targets: Sequence[str], *, gives_examples: bool = False
+    ) -> None:
         page, sources, context = opened.page, opened.sources, opened.context
         root, self._outside = Scope(ScopeKind.DOCUMENT), opened.outside
         self._page, self._sources, self._context, self._givens, self._targets = page, sources, context, givens, targets
@@ -83,7 +87,8 @@ class _Reader:
         sides = _named_sides(self.items, targets)
         self._granted += [_supplied(side, Stance.DEFINE, root, self._outside) for side in sides]
         self._closed = [*sides, *givens, *targets, *self._directives.complete]
-        self._usage = usage_in("\n\n".join(each.content for each in (self._context_page, page) if each))
+        usage = usage_in("\n\n".join(each.content for each in (self._context_page, page) if each))
+        self._usage = usage._replace(gives_examples=gives_examples)
         self._comments = comments_in(page, sources, self.items)
 
     def shared(self) -> list[object]:

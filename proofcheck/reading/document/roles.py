@@ -111,7 +111,9 @@ class Roles:
             return Role.HYPOTHESIS
         if link.sign == "<-":
             return Role.MENTION
-        if before.role is Role.MENTION and (draft.stance in SUPPOSED or link.sign != "=" or len(link.source) < 12):
+        left, right = (symbol_names(*filter(None, [side])) for side in (link.lhs, link.rhs))
+        names_a_value = isinstance(link.lhs, Sym) or bool(left and not right and not draft.maths.display)
+        if before.role is Role.MENTION and (draft.stance in SUPPOSED or link.sign != "=" or names_a_value):
             return Role.MENTION
         if before.role in (Role.HYPOTHESIS, Role.PREMISE) and not (clause.continues and draft.stance not in SUPPOSED):
             return Role.HYPOTHESIS
@@ -134,15 +136,20 @@ class Roles:
     def _can_define(self, draft: Draft, link: Link, name: str | None) -> bool:
         if draft.footing is Footing.SURE or (link.sign == ":=" and not draft.denied):
             return True
-        if draft.footing is Footing.POSSIBLE or name is None:
+        if name is None:
             return False
+        if draft.footing is Footing.POSSIBLE:
+            return draft.apposed and not draft.denied and self.is_new(name, draft) and _is_compound(link.rhs)
         worded = draft.verb is not None or draft.stance is Stance.DEFINE or self._starts_a_recurrence(draft, link)
         return worded or (self.is_new(name, draft) and bool(link.rhs is None or symbol_names(link.rhs)))
 
     def _starts_a_recurrence(self, draft: Draft, link: Link) -> bool:
         """ "The learner plays $w_{t+1} = w_t - g_t$" defines w, if no equation has yet tied its entries together."""
         subject = link.defines
-        if not (draft.reported and subject and _is_a_step(subject)) or self._document.answer:
+        named = draft.verb is Class.IS and draft.footing is not Footing.POSSIBLE and draft.stance is Stance.PLAIN
+        if not ((draft.reported or named) and subject and _is_a_step(subject)) or self._document.answer:
+            return False
+        if any(symbol_names(*side.children) for side in self.definitions.get(subject.name, ())):
             return False
         entries = (node for node in walk(*link.readings) if isinstance(node, Sym) and node.name == subject.name)
         return not any(map(_is_a_step, self.entries.get(subject.name, ()))) and not all(map(_is_a_step, entries))
@@ -330,6 +337,11 @@ class Roles:
 
 def _letter(name: str) -> str:
     return re.split("[_^]", name)[0]
+
+
+def _is_compound(term: Term | None) -> bool:
+    """A number or another letter may be one value that is tried, and no meaning."""
+    return term is not None and not isinstance(term, Sym) and bool(symbol_names(term))
 
 
 def _is_a_step(entry: Sym) -> bool:

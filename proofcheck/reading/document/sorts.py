@@ -14,6 +14,7 @@ from proofcheck.reading.prose.lexicon import Class
 from proofcheck.terms import (
     ONE,
     Big,
+    Derivative,
     Expect,
     Forall,
     Formula,
@@ -24,6 +25,7 @@ from proofcheck.terms import (
     Rel,
     Sort,
     Sym,
+    Term,
     symbol_names,
     unfold,
     variables,
@@ -45,6 +47,8 @@ class Sorts:
         """The symbols that were brought in by words which were not read."""
         self._described: dict[str, Scope] = {}
         """The symbols of which such words say something, which may be that they are random."""
+        self._partly_read: dict[str, Scope] = {}
+        """The subjects of any clause that was not read whole. Each may be a function of other symbols."""
         self._latest: tuple[int, frozenset[str]] = -1, frozenset()
         """The latest sentence that describes symbols, and those symbols."""
         self._own_notation: set[Scope] = set()
@@ -65,6 +69,7 @@ class Sorts:
             self._untyped |= dict.fromkeys(names, theorem or list(scope.outwards())[-1])
 
     def doubt(self, note: Note, subjects: frozenset[str]) -> None:
+        self._partly_read |= dict.fromkeys(subjects, note.scope)
         if note.norm:
             self._other_norm.add(note.scope)
         if Class.UNKNOWN in note.classes:
@@ -77,6 +82,9 @@ class Sorts:
                 self._real.pop(name, None)
         if note.convention:
             self._own_notation.add(note.scope)
+
+    def doubt_the_arithmetic(self, scope: Scope) -> None:
+        self._other_arithmetic.add(scope)
 
     def may_have_own_notation(self, scope: Scope) -> bool:
         """Then the parameters of a named distribution may not be the usual ones."""
@@ -112,6 +120,10 @@ class Sorts:
         for symbol in (each for node in averaged for each in variables(node) if not each.random):
             homes = self._described.get(symbol.name), self._untyped.get(symbol.name)
             needs += [_is_constant(symbol)] if symbol.name not in complete and not around.isdisjoint(homes) else []
+        for node in (node for node in walk(goal) if isinstance(node, Derivative) and isinstance(node.at, Sym)):
+            held = (each for each in variables(node.body) if each.name not in (node.index.name, *complete))
+            described = (each for each in held if each is not node.at and self._partly_read.get(each.name) in around)
+            needs += [is_independent_of(each, node.at) for each in described]
         foreign = bool(around & self._other_objects)
         for symbol in (each for each in _operands(goal) if each.name not in complete):
             name = symbol.name
@@ -134,6 +146,10 @@ def _is_in_force(earlier: Statement, step: Statement, around: set[Scope]) -> boo
 
 def _is_real(symbol: Sym) -> Formula:
     return Rel("=", Opaque(r"[#1 \in \mathbb{R}]", (Sym(symbol.name),)), ONE)
+
+
+def is_independent_of(symbol: Sym, variable: Term) -> Formula:
+    return Rel("=", Opaque(r"[#1 \text{ does not depend on } #2]", (symbol, variable)), ONE)
 
 
 def _is_constant(symbol: Sym) -> Formula:

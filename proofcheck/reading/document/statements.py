@@ -35,19 +35,26 @@ from proofcheck.reading.source.markup import Page
 from proofcheck.reading.source.rows import RELATION, may_be_misdivided
 from proofcheck.reading.source.text import Text
 from proofcheck.terms import (
+    Add,
     Big,
     Distributed,
+    Div,
+    Mul,
     Not,
     Notion,
     Opaque,
+    Pow,
     Sort,
     Sym,
+    Term,
     all_of,
     symbol_names,
     variables,
     walk,
 )
 
+MAX_CONDITIONS = 20
+"""Of one sentence."""
 MAX_STATEMENTS = 20_000
 """Hypotheses and steps in one document. A whole book of proofs has a few thousand."""
 
@@ -172,6 +179,8 @@ class Builder:
             untyped = frozenset(name for name in brought_in if roles.is_new(name, note))
             self._sorts.describe(untyped, note, has_a_sort=False)
             self._sorts.doubt(note, subjects)
+            if note.cue in (Cue.SET, Cue.DEFINE) and any(_is_an_operation(roles.term(each)) for each in note.subjects):
+                self._sorts.doubt_the_arithmetic(note.scope)
             related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
             denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
             withdraws = Class.ABOUT_HYPOTHESES in note.classes
@@ -311,6 +320,8 @@ class Builder:
             self._links.get(clause.before, []) if clause.continues and clause.before else []
         )
         role = self._roles.role(clause, link, earlier[-1] if earlier else None)
+        if role in (Role.DEFINITION, Role.HYPOTHESIS) and self._is_under_a_doubtful_range(draft, link):
+            role = Role.MENTION
         statement = self._statement(clause, Text.join([*(side + " " for side in borrowed), text]), sign, role)
         if borrowed:
             statement.source = " ".join(self._sources.as_written(part.strip(" &\n")) for part in (*borrowed, text))
@@ -356,6 +367,16 @@ class Builder:
             self._roles.entries.setdefault(node.name, set()).add(node)
         self._links[clause].append(statement)
         self._entries.append(statement)
+
+    def _is_under_a_doubtful_range(self, draft: Draft, link: Link) -> bool:
+        """Without the "for t < T" that was only mentioned, `r_t = 0` would be said of every t."""
+        if draft.scope.kind is not ScopeKind.SUPPOSITION:
+            return False
+        indices = symbol_names(*(arg for node in walk(*link.readings) if isinstance(node, Sym) for arg in node.args))
+        beside = (each for each in self._entries[-MAX_CONDITIONS:] if each.scope is draft.scope)
+        return any(
+            isinstance(each, Statement) and each.role is Role.MENTION and each.names & indices for each in beside
+        )
 
     def _track(self, statement: Statement, draft: Draft, link: Link, *, new: bool) -> None:
         """Keep up with which hypotheses and sorts are sure."""
@@ -458,3 +479,8 @@ class Builder:
             # "Let m be the mean, $m = ...$": the formula says what the words suppose.
             if isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD and entry.names == {name}:
                 entry.supposed = False
+
+
+def _is_an_operation(term: Term | None) -> bool:
+    """As `a/b` is in "write $a/b$ for ...", which gives the sign a meaning of its own."""
+    return isinstance(term, Add | Mul | Div | Pow) and all(isinstance(each, Sym) for each in term.children)

@@ -52,7 +52,7 @@ def usage_in(text: str) -> Usage:
     arithmetic = bool(_COMPLEX.search(text)), bool(_CONGRUENCE.search(text))
     norms = {r"\infty" if found["sup"] else found["p"] or "2" for found in _NORM.finditer(text)}
     norm = norms.pop() if len(norms) == 1 else None
-    return Usage(frozenset(brackets), base, _generic_constants(text), *arithmetic, norm)
+    return Usage(frozenset(brackets), base, _generic_constants(text), *arithmetic, norm=norm)
 
 
 def _generic_constants(text: str) -> frozenset[str]:

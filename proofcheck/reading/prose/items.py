@@ -85,6 +85,8 @@ class Draft(Item):
     """The row is our own phrasing of the author's words."""
     fronted: bool = False
     """It is the range in a "for ..." that stands before its main clause."""
+    apposed: bool = False
+    """It follows a noun that names its left side, as in "the slack $s = b - Ax$", and is no condition."""
     reported: bool = False
     """All that was not read of its sentence is the subject and verb that lead to it: "the learner plays ..."."""
     aside: bool = False

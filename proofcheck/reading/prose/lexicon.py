@@ -226,7 +226,6 @@ def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Entry]]:
         entry = Entry(Class.NOUN if article else Class.ADJECTIVE, quality=Quality(notion=words))
         yield noun, entry
         if relational := re.fullmatch(r"([^{]+) (of|onto) \{\w+\}", noun):
-            yield _plural(relational[1]) + noun[relational.end(1) :], replace(entry, plural=True)
             yield from ((phrase, entry) for phrase in (relational[1], f"{relational[1]} {relational[2]} it"))
     for name, listed in table["grammar"].items():
         yield from ((phrase, Entry(Class[name.upper()])) for phrase in phrases(listed))

@@ -43,6 +43,8 @@ def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
         and after is Class.ADJECTIVE
     ):
         return replace(token, entry=Entry(Class.AND))
+    if token.words == "there" and token.entry.cue is Cue.SOME and before in _NOUNS and after is Class.RELATION:
+        return replace(token, entry=Entry(Class.IS))
     if token.words == "symmetric" and token.kind is Class.UNKNOWN and any(map(_shows_a_matrix, sentence)):
         return replace(token, entry=Entry(Class.ADJECTIVE, quality=Quality(sort="symmetric matrix")))
     return _in_a_naming(sentence, at) or token

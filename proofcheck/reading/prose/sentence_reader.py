@@ -45,9 +45,10 @@ _CONNECTIVES = {
     Cue.OTHERWISE: Connective.OTHERWISE,
 }
 _APPOSITION = re.compile(r"[QSLZUW]*B\Z")
+_NAMING = re.compile(r"[SLZ]F\Z")
 _NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B|[ta][QSLZUW]*[SLZ]F")
 """A noun phrase, then the symbol that it names, with its range or value."""
-_SATISFIED = re.compile(r"t[QSLZUW]+YF|t[QSLZUW]*WF")
+_SATISFIED = re.compile(r"t[QSLZUW]+YF|t[QSLZUW]*[Wg]F")
 """As "the iterates satisfy ..." and "the normal equations ..." are. If it is supposed, so is its relation."""
 _STATEMENT = re.compile(r"t[QSLZUW]+(?:[CA]a?[QSLZUW]+)?")
 """A whole statement about something definite, as "the stochastic gradient is unbiased" is."""
@@ -301,6 +302,8 @@ class SentenceReader:
                 self._side = None
         elif self._side and clause.joint and Class.RELATION in clause.kinds and self._side is not Cue.IF:
             self._start_afresh()
+        elif self._main in SUPPOSING and self._subject and not self._side and _goes_on_to_act(clause):
+            self._main, self._subject, self._guards = None, [], []
         elif self._main in SUPPOSING and self._main is not Cue.GRANT and pause and not self._side:
             acts = Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds or clause.verb is not None
             claimed = self._before and Mark.THE_CLAIM in self._before.marks and ":" not in clause.joint
@@ -376,7 +379,9 @@ class SentenceReader:
         if self._main not in (Cue.LET, Cue.ASSUME, Cue.FIX, Cue.GRANT) or self._side:
             return False
         leads = clause.cues or clause.joint.endswith(Class.AND)
-        related = _SATISFIED.fullmatch(clause.kinds) and (Class.SATISFIES in clause.kinds or Cue.SUCH in clause.cues)
+        related = _SATISFIED.fullmatch(clause.kinds) and (
+            Class.SATISFIES in clause.kinds or not {Cue.SUCH, Cue.ASSUME}.isdisjoint(clause.cues)
+        )
         return bool(
             leads and (related or (clause.kinds[-1:] == Class.SETTING and _NAMED_SYMBOL.fullmatch(clause.kinds)))
         )
@@ -470,6 +475,8 @@ class SentenceReader:
         drafts = self._rows(clause, token, stance, footing)
         for draft in drafts:
             draft.verb, draft.denied, draft.reported = clause.verb, draft.denied or bool(negated), bool(reported)
+        for draft in drafts[:1]:
+            draft.apposed = bool(_NAMING.search(clause.kinds)) and self._cue not in (*_CONDITIONS, Cue.ASSUME)
         if token.chance:
             self._as_an_event(drafts, token.chance, clause)
         self._quantify([setting_of(token.latex) or ""] if token.kind is Class.SETTING else [])
@@ -697,3 +704,8 @@ class SentenceReader:
             for draft in self._subject:
                 draft.scope = self._scope
         return self._scope
+
+
+def _goes_on_to_act(clause: Clause) -> bool:
+    """As "and add" does after "choose $z = q$"."""
+    return clause.read and Class.AND in clause.joint and clause.kinds == Class.MANIPULATION

@@ -155,7 +155,9 @@ def _linear(term: Term) -> dict[Term | None, Fraction]:
             return {part: -count for part, count in _linear(inner).items()}
         case Add(terms):
             parts = list(map(_linear, terms))
-            totals = {key: sum((each.get(key, 0) for each in parts), Fraction()) for part in parts for key in part}
+            totals = {
+                key: sum((each.get(key, Fraction()) for each in parts), Fraction()) for part in parts for key in part
+            }
             return {part: count for part, count in totals.items() if count}
     return {term: Fraction(1)}
 

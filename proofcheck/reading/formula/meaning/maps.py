@@ -3,7 +3,7 @@
 Each has an unwritten point. A draft adds it to every argument, so that all of them are found to be of one kind.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import Literal
@@ -45,6 +45,7 @@ from proofcheck.terms.vectors import Space, has_matrix_value
 
 Kind = Literal["function", "operator"]
 
+_USUAL_OPERATORS = ("T", "B", r"\mathcal{T}", r"\mathcal{B}")
 MAX_NESTED = 4
 """A power of an operator up to this is written out as repeated application."""
 
@@ -86,6 +87,9 @@ def whole(parser: Parser, letter: Item, at: Term = ALL) -> Sym:
 def find_operators(table: Table, survey: Survey, formulas: Iterable[Items]) -> None:
     """The T of `(TV)(s) = ...`, or of `T v = r + P v`, if it never stands alone."""
     for items in formulas:
+        for letter in _applied_in_a_sup_norm(items):
+            if survey.prefixes.only_leads(letter) and not survey.head(letter).power:
+                declare_map(table, survey.head(letter).name, "operator")
         if _defines_an_image(items) and table.document and survey.prefixes.only_leads(items[0]):
             declare_map(table, survey.head(items[0]).name, "operator")
         if len(items) > 3 and items[0].is_group("(") and items[1].is_group("(") and items[2].kind == "relation":
@@ -93,6 +97,15 @@ def find_operators(table: Table, survey: Survey, formulas: Iterable[Items]) -> N
             named = first.kind == "letter" and (is_capital(first.text) or first.text.startswith(r"\mathcal"))
             if named and lone(rest, "letter") and survey.prefixes.only_leads(first) and not survey.head(first).power:
                 declare_map(table, survey.head(first).name, "operator")
+
+
+def _applied_in_a_sup_norm(items: Items) -> Iterator[Item]:
+    """The T of `\\|T(u) - T(v)\\|_\\infty`, where another norm of the formula holds u itself."""
+    norms = [item.inside for item in items if item.is_group(r"\|") and spell(item.sub or ()) == r"\infty"]
+    bare = {spell([item]) for inside in norms for item in inside if item.kind == "letter"}
+    for letter, group in (pair for inside in norms for pair in pairwise(inside)):
+        if letter.text in _USUAL_OPERATORS and group.is_group("(") and spell(group.inside) in bare:
+            yield letter
 
 
 def _defines_an_image(items: Items) -> bool:

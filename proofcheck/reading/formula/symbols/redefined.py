@@ -27,6 +27,8 @@ class Usage(NamedTuple):
     """Letters whose value may change from line to line."""
     complex_numbers: bool = False
     congruences: bool = False
+    gives_examples: bool = False
+    """A tuple such as `v = (1, 0)` then fixes the size of v. In other documents it may hold for one passage only."""
     norm: str | None = None
     """The subscript that a norm has where none is written."""
 

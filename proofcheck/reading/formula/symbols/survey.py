@@ -69,6 +69,7 @@ class Survey:
         self._slot_counts: dict[str, set[int]] = defaultdict(set)
         self._ranked: set[str] = set()
         """Letters with brackets around a subscript that needs none, as the order statistic `X_{(i)}` has."""
+        self._reads_tuples = usage.gives_examples or not document
         self._lengths: dict[str, set[int]] = defaultdict(set)
         """Of the tuples that each letter is said to be. A 0 stands for one that is no list of its entries."""
         self._successors: set[str] = set()
@@ -136,7 +137,12 @@ class Survey:
             ranged or clause.joiner == "forall"
         ):
             self._bound.update(first)
-        if rest.startswith(("=", ":=")) and (letter := lone(sides[0], "letter")) and lone(sides[1], "group"):
+        if (
+            self._reads_tuples
+            and rest.startswith(("=", ":="))
+            and (letter := lone(sides[0], "letter"))
+            and lone(sides[1], "group")
+        ):
             self._lengths[letter.text].add(_length(letter, sides[1][0]))
         if rest == "= 0":
             self.marks.add(spell(clause.items))

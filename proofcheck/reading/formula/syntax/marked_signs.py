@@ -30,7 +30,7 @@ def annotated(sign: Item, note: Items, *, below: bool) -> Item:
     """A sign under a note. On a comparison, a reference says nothing, and words or a condition are a remark."""
     written = spell(note)
     bare = re.sub(r"[\s{}.]", "", _FONT.sub("", written))
-    if sign.text == "=" and bare in _DEFINES:
+    if sign.text == "=" and (bare in _DEFINES or written == "."):
         return replace(sign, text=":=")
     if sign.text in _INTERPRETED:
         asked = len(note) == 1 and (note[0].text == "!" or "'?'" in note[0].text)

@@ -98,7 +98,7 @@ COMMANDS = {
         " bf it em rm sf tt sc sl bfseries mdseries itshape scshape slshape upshape rmfamily sffamily ttfamily"
         " tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge selectfont boldmath"
         " hline toprule midrule bottomrule hrule begingroup endgroup bgroup egroup makeatletter makeatother"
-        " frontmatter normalfont phantomsection mainmatter backmatter onecolumn",
+        " frontmatter normalfont phantomsection mainmatter backmatter onecolumn endMakeFramed",
         "",
         "",
     ),
@@ -107,7 +107,8 @@ COMMANDS = {
     **_commands(
         "vspace hspace phantom vphantom hphantom index includegraphics title subtitle author date institute"
         " bibliographystyle pagestyle thispagestyle pagenumbering stepcounter refstepcounter newcounter theoremstyle"
-        " usebox cline cmidrule tikzset hypersetup captionsetup lstset lstinputlisting bibliography nocite linespread",
+        " usebox cline cmidrule tikzset hypersetup captionsetup lstset lstinputlisting bibliography nocite linespread"
+        " MakeFramed",
         "s o m",
         "",
     ),
