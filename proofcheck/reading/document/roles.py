@@ -251,7 +251,9 @@ class Roles:
         self._chosen_in |= dict.fromkeys(names, sentence)
         return again
 
-    def closed(self, statement: Statement, clause: Clause, link: Link) -> tuple[Formula, ...]:
+    def closed(
+        self, statement: Statement, clause: Clause, link: Link, domain: Sequence[Formula]
+    ) -> tuple[Formula, ...]:
         """The hypothesis for every value of the symbols that it does not fix."""
         parsed, formula = clause.parsed, link.formula
         guards = [guard.formula for guard in clause.guards]
@@ -259,7 +261,7 @@ class Roles:
             statement.formula, statement.problem = None, "the condition that limits it was not understood"
             return ()
         bound = self.heads(clause.draft.bound) | {symbol.name for symbol in parsed.bound}
-        conditions = [*filter(None, guards), *parsed.conditions]
+        conditions = [*filter(None, guards), *parsed.conditions, *domain]
         arguments = {v.name for node in walk(formula) if isinstance(node, Sym) for arg in node.args for v in arg.free}
         bound |= arguments & {v.name for condition in conditions for v in condition.free}
         if statement.role is Role.DEFINITION:

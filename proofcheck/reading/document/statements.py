@@ -39,11 +39,13 @@ from proofcheck.terms import (
     Big,
     Distributed,
     Div,
+    Formula,
     Mul,
     Not,
     Notion,
     Opaque,
     Pow,
+    Rel,
     Sort,
     Sym,
     Term,
@@ -438,8 +440,9 @@ class Builder:
             )
         if link.sign in ("in", "is"):
             statement.names |= self._symbols.names(link.source)
-        statement.givens = self._roles.closed(statement, clause, link)
-        if self._own and role is not Role.GOAL and self._roles.at_one_value(statement, clause, link):
+        domain = self._domain_of(link, draft) if role is Role.DEFINITION else []
+        statement.givens = self._roles.closed(statement, clause, link, domain)
+        if self._own and role is not Role.GOAL and (domain or self._roles.at_one_value(statement, clause, link)):
             # It may be meant of every value after all, and then rescue a step that fails.
             doubt = Remark(
                 kind=RemarkKind.UNREAD,
@@ -453,6 +456,20 @@ class Builder:
         if role is not Role.GOAL:
             typed = statement.names if link.sign == "in" and "mathbb" in link.source else frozenset()
             statement.names = (symbol_names(*statement.givens) or statement.names) | typed
+
+    def _domain_of(self, link: Link, draft: Draft) -> list[Formula]:
+        """ "Let $x \\ge 0$ and $f(x) = x^2$" says nothing of f(-1)."""
+        arguments = {each for each in link.defines.args if isinstance(each, Sym)} if link.defines else set()
+        real = {each for each in arguments if each.sort is Sort.REAL and not each.args}
+        beside = (each for each in self._entries[-MAX_CONDITIONS:] if isinstance(each, Statement))
+        said = (
+            each.formula
+            for each in beside
+            if each.sentence == draft.sentence >= 0
+            and each.role is Role.HYPOTHESIS
+            and each.scope.kind is not ScopeKind.SUPPOSITION
+        )
+        return [each for each in said if isinstance(each, Rel) and each.op != "=" and each.free and each.free <= real]
 
     def _define(self, statement: Statement, clause: Clause, link: Link) -> None:
         subject = link.defines or link.lhs

@@ -45,6 +45,7 @@ _CONNECTIVES = {
     Cue.OTHERWISE: Connective.OTHERWISE,
 }
 _APPOSITION = re.compile(r"[QSLZUW]*B\Z")
+_AFTER_ITS_NOUN = re.compile(r"[QSLZU]+F")
 _NAMING = re.compile(r"[SLZ]F\Z")
 _NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B|[ta][QSLZUW]*[SLZ]F")
 """A noun phrase, then the symbol that it names, with its range or value."""
@@ -441,6 +442,8 @@ class SentenceReader:
 
     def _formula(self, clause: Clause) -> None:
         token, footing = clause.relations[-1], self._ceiling
+        if self._side is Cue.ALL and token.maths and token.maths.display and _AFTER_ITS_NOUN.fullmatch(clause.kinds):
+            self._side = None  # "For every discount factor" is the whole condition, and the display is what holds.
         stance = _STANCES.get(self._cue, Stance.PLAIN) if self._cue else Stance.PLAIN
         supposed = stance in (Stance.ASSUME, Stance.SET, Stance.DEFINE)
         negated = Class.NEGATION in clause.kinds or (
