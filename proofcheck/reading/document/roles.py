@@ -185,7 +185,8 @@ class Roles:
                 inline and not answer and not clause.before and draft.cue in (None, Cue.STATE)
             ):
                 return Role.HYPOTHESIS
-        if plain and inline and draft.footing is not Footing.SURE and not (answer and draft.stance is Stance.ASSERT):
+        drawn = draft.stance is Stance.ASSERT and (answer or not draft.denied)
+        if plain and inline and draft.footing is not Footing.SURE and not drawn:
             return Role.MENTION
         return self._claimed(clause, link)
 

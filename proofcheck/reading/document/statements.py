@@ -363,6 +363,7 @@ class Builder:
             statement.chosen_again = self._roles.chosen_again(clause)
         if statement.role is Role.MENTION:
             self._skip(clause, text, _NAMED)
+            self._roles.meet(self._roles.mentioned, statement.names if draft.stance in SUPPOSED else (), draft)
         elif role is not Role.GOAL:
             self._roles.meet(self._roles.used, statement.names, draft)
         for node in (node for node in walk(*link.readings) if isinstance(node, Sym)):
