@@ -19,7 +19,27 @@ def test_a_false_line_is_reported_and_does_not_pass(report, trap):
     assert there - {"proved", "assumed"}
 
 
-@named([trap for trap in TRAPS if "false" not in trap])
+@named([trap for trap in TRAPS if "unchecked" in trap])
+def test_a_false_line_that_may_only_be_supposed_is_listed_and_does_not_pass(report, trap):
+    found = report(trap["text"], trap["name"])
+    there = {step.verdict for step in found.steps if step.line == trap["unchecked"]}
+    assert there - {"proved", "assumed"} or trap["unchecked"] in {each.line for each in found.unchecked}
+
+
+@pytest.mark.parametrize(
+    ("convention", "verdict"),
+    [
+        ("", "proved"),
+        ("Zero counts as a natural number.", "conditional"),
+        (r"Here $\mathbb{N} = \{0, 1, \dots\}$.", "conditional"),
+        (r"Our $\mathbb{N}$ contains $0$.", "conditional"),
+    ],
+)
+def test_words_on_where_the_naturals_start_weaken_a_proof(report, convention, verdict):
+    assert report(rf"{convention} Let $n \in \mathbb{{N}}$. Then $3^n \ge 3$.", "a.md").steps[-1].verdict == verdict
+
+
+@named([trap for trap in TRAPS if trap.keys() == {"name", "text"}])
 def test_a_sound_text_is_not_called_false(report, trap):
     found = report(trap["text"], trap["name"])
     assert found.error is None

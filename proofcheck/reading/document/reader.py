@@ -106,7 +106,7 @@ class _Reader:
         givens, targets = self._givens, self._targets
         symbols = symbols_of([*self._granted, *self._wanted, *items], self._directives.hidden, self._usage)
         document = Document(symbols=symbols, answer=bool(givens or targets))
-        builder = Builder(document)
+        builder = Builder(document, self._usage)
         wanted = builder.build(self._wanted, self._outside, None)
         document.targets = [entry for entry in wanted if isinstance(entry, Statement)]
         document.entries = builder.build(self._granted, self._outside, self._context_page)

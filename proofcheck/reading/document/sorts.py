@@ -35,11 +35,15 @@ from proofcheck.terms import (
 USUAL_ARITHMETIC = Rel("=", Opaque(r"[\text{the arithmetic is that of the reals}]"), ONE)
 
 _EUCLIDEAN = Rel("=", Opaque(r"[\text{the norm is Euclidean}]"), ONE)
+_FROM_ONE = Rel("=", Opaque(r"[\mathbb{N} \text{ starts at 1}]"), ONE)
+_NATURALS = re.compile(r"\\mathbb\s?\{?N\b(?!\}?[_^])")
 _NAMED_NORM = re.compile(r"(?:\||Vert)\}?(?:\^\{?2\}?)?_\{?2")
 
 
 class Sorts:
-    def __init__(self) -> None:
+    def __init__(self, *, zero_may_be_natural: bool) -> None:
+        self._zero_may_be_natural = zero_may_be_natural
+        self._natural: dict[str, Scope] = {}
         self._real: dict[str, Scope] = {}
         self._integer: dict[str, list[Statement]] = {}
         """The hypotheses and steps that declare a letter an integer, or use it as an index."""
@@ -86,6 +90,10 @@ class Sorts:
     def doubt_the_arithmetic(self, scope: Scope) -> None:
         self._other_arithmetic.add(scope)
 
+    def meet_naturals(self, statement: Statement, latex: str) -> None:
+        if self._zero_may_be_natural and _NATURALS.search(latex):
+            learn(self._natural, statement.names, statement.scope)
+
     def may_have_own_notation(self, scope: Scope) -> bool:
         """Then the parameters of a named distribution may not be the usual ones."""
         return not self._own_notation.isdisjoint(scope.outwards())
@@ -113,6 +121,7 @@ class Sorts:
         for name in _indices(goal, *step.ranges):
             self._integer.setdefault(name, []).append(step)
         needs: list[Formula] = [USUAL_ARITHMETIC] if around & self._other_arithmetic else []
+        needs += [_FROM_ONE] if any(known(self._natural, name, step.scope) for name in step.names) else []
         euclidean = any(isinstance(node, Notation) and node.kind == "norm2" for node in walk(goal))
         if euclidean and around & self._other_norm and not _NAMED_NORM.search(latex):
             needs.append(_EUCLIDEAN)

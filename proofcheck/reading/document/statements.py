@@ -12,6 +12,7 @@ from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, learn
 from proofcheck.reading.document.sorts import Sorts
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
+from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import (
     Connective,
     Document,
@@ -79,10 +80,11 @@ def require_room(statements: int) -> None:
 class Builder:
     """Builds the entries of a context and then of its document, which share their symbols."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, usage: Usage) -> None:
         self._count = 0
         self._document, self._symbols = document, document.symbols
-        self._roles, self._lapses, self._sorts = Roles(document), Lapses(answer=document.answer), Sorts()
+        self._roles, self._lapses = Roles(document), Lapses(answer=document.answer)
+        self._sorts = Sorts(zero_may_be_natural=usage.zero_may_be_natural)
         self._links: dict[Clause, list[Statement]] = {}
         self._last_side: dict[Clause, Text] = {}
         self._entries: list[Statement | Remark] = []
@@ -383,6 +385,7 @@ class Builder:
 
     def _track(self, statement: Statement, draft: Draft, link: Link, *, new: bool) -> None:
         """Keep up with which hypotheses and sorts are sure."""
+        self._sorts.meet_naturals(statement, draft.row.text.chars)
         if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
             self._lapses.step(statement, draft)
             statement.presumes = self._sorts.presumed_by(statement, link.source, self._document.complete)

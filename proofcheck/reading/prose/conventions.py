@@ -37,6 +37,12 @@ _GENERIC = re.compile(
     r"|appearance)|not\s+(?:necessarily|always)\s+the\s+same"
 )
 _COMPLEX = re.compile(r"[Cc]omplex\s+(?:number|plane|conjugate)|[Ii]maginary|\\mathbb\s?\{?C|\bi\^\{?2\}? ?= ?-1")
+_ZERO_AND_NATURALS = re.compile(
+    r"(?:[Nn]atural(?:\s+number)?s|(?<!in )\\mathbb\s?\{?N\b)(?:[^.$]|\$(?=[\s0])){0,60}?"
+    r"(?:\bzero\b|(?<![_^{\d])0|\\\{0)"
+    r"|(?:\b[Zz]ero\b|\b0\$)[^.$]{0,40}\bnatural\b|\b0\s?\\in\s?\\mathbb\s?\{?N\b"
+)
+"""Whatever such words say, they may settle where the natural numbers start. Finding them only weakens a verdict."""
 _CONGRUENCE = re.compile(r"mod(?:ulo)?\b|[Cc]ongruen")
 _MOST_GENERIC = 20
 """Sentences that declare generic constants. A text needs one."""
@@ -52,7 +58,8 @@ def usage_in(text: str) -> Usage:
     arithmetic = bool(_COMPLEX.search(text)), bool(_CONGRUENCE.search(text))
     norms = {r"\infty" if found["sup"] else found["p"] or "2" for found in _NORM.finditer(text)}
     norm = norms.pop() if len(norms) == 1 else None
-    return Usage(frozenset(brackets), base, _generic_constants(text), *arithmetic, norm=norm)
+    zero = bool(_ZERO_AND_NATURALS.search(text))
+    return Usage(frozenset(brackets), base, _generic_constants(text), *arithmetic, norm=norm, zero_may_be_natural=zero)
 
 
 def _generic_constants(text: str) -> frozenset[str]:

@@ -31,6 +31,7 @@ class Usage(NamedTuple):
     """A tuple such as `v = (1, 0)` then fixes the size of v. In other documents it may hold for one passage only."""
     norm: str | None = None
     """The subscript that a norm has where none is written."""
+    zero_may_be_natural: bool = False
 
 
 def brackets_of(group: Item) -> Brackets:
