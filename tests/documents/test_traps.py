@@ -44,3 +44,21 @@ def test_a_sound_text_is_not_called_false(report, trap):
     found = report(trap["text"], trap["name"])
     assert found.error is None
     assert {"refuted", "vacuous"}.isdisjoint(step.verdict for step in found.steps)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x$ be real. Then \[ x = 2x \input{lost} \]",
+        r"Let $x$ be real. Then \[ x = x \input{lost}, \quad x = 3x \] \[ = x^2 \]",
+        r"Let $x$ be real. Then \begin{align} x &= 2x \input{lost} \\ &= x + x \end{align}",
+        r"Let $x > 1 \input{lost}$. Then $x^2 > x$.",
+        r"Let $x$ be a number in $[0, 1] \input{lost}$. Then $x^2 \le x$.",
+        r"Let $x = 1$ or $x = 2 \input{lost}$. Then $x^2 \le 4$.",
+        r"Assume $a_k > 0$ for $k > 1 \input{lost}$. Then $|a_2| = a_2$.",
+    ],
+)
+def test_a_formula_with_a_part_missing_is_neither_judged_nor_relied_on(report, text):
+    verdicts = {step.verdict for step in report(text, "a.tex").steps}
+    assert verdicts
+    assert verdicts <= {"unreadable", "unproved", "conditional"}

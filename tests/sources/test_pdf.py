@@ -118,3 +118,9 @@ def test_a_slide_that_is_uncovered_in_turns_is_read_once():
         ("proved", 3),
         ("refuted", 3),
     ]
+
+
+def test_a_formula_that_is_not_read_is_one_unreadable_step():
+    formulas, steps = opened("traps.pdf").formulas, check_document(PRINTED / "traps.pdf").steps
+    spoilt = {tight(each) for each in formulas if each.problem} - {tight(each) for each in formulas if not each.problem}
+    assert {step.verdict for step in steps if "".join(step.source.split()) in spoilt} == {"unreadable"}

@@ -46,6 +46,12 @@ class Clause:
         return self.before is not None and self.arrow is None
 
     @property
+    def problem(self) -> str | None:
+        """Why its characters may not be the author's, or those of a condition on it or of the side that it takes up."""
+        borrowed = [self.before.draft] if self.before and self.continues else []
+        return next(filter(None, (each.maths.problem for each in (self.draft, *self.draft.guards, *borrowed))), None)
+
+    @property
     def conjuncts(self) -> "list[Clause]":
         """Itself and those joined before it, in the order of the text."""
         found = [self]

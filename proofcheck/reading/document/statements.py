@@ -32,7 +32,7 @@ from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.reasons import read_reason
 from proofcheck.reading.source.files import Sources
-from proofcheck.reading.source.markup import Page
+from proofcheck.reading.source.markup import Maths, Page
 from proofcheck.reading.source.rows import RELATION, may_be_misdivided
 from proofcheck.reading.source.text import Text
 from proofcheck.terms import (
@@ -89,6 +89,8 @@ class Builder:
         self._last_side: dict[Clause, Text] = {}
         self._entries: list[Statement | Remark] = []
         self._sources, self._own = Sources(), False
+        self._spoilt: Maths | None = None
+        """The latest formula that is unreadable as a whole, and so one step however many clauses it seems to have."""
         self._fronted: list[tuple[Statement, Draft]] = []
 
     def build(
@@ -225,15 +227,17 @@ class Builder:
         self._links[clause], self._last_side[clause] = [], text
         unreadable = not parsed.links and parsed.error and RELATION.search(text.chars)
         named = draft.stance is Stance.MENTION or (draft.footing is not Footing.SURE and draft.stance in SUPPOSED)
-        if not draft.maths.problem and (unreadable or not parsed.links) and (named or draft.worded):
+        if not clause.problem and (unreadable or not parsed.links) and (named or draft.worded):
             self._unread(clause, text, _NAMED)
-        elif draft.maths.problem or unreadable:
+        elif clause.problem or unreadable:
             whole = self._statement(
                 clause, draft.row.text, draft.row.text, Role.HYPOTHESIS if draft.stance in SUPPOSED else Role.CLAIM
             )
             whole.names = self._symbols.names(draft.row.text.chars)
-            whole.problem = draft.maths.problem or self._explained(parsed.error, draft)
-            self._entries.append(whole)
+            whole.problem = clause.problem or self._explained(parsed.error, draft)
+            self._entries += [] if draft.maths.problem and draft.maths is self._spoilt else [whole]
+            self._spoilt = draft.maths
+            return
         elif clause.continued and not parsed.links:
             return
         elif not parsed.links and draft.stance in SUPPOSED and draft.cue is not Cue.SET:

@@ -397,7 +397,8 @@ class SentenceReader:
         before = self._before
         if before is None or before.form is not Form.FORMULA or before.joint == "," or len(self._latest) != 1:
             return False
-        return clause.kinds in ("F", "B") and not any(each.maths and each.maths.display for each in clause.tokens)
+        apart = any(each.maths and (each.maths.display or each.maths.problem) for each in clause.tokens)
+        return clause.kinds in ("F", "B") and not apart
 
     def _is_alias(self, clause: Clause) -> bool:
         """ "Write $x$ for $y$" defines x."""
@@ -504,7 +505,7 @@ class SentenceReader:
         assert maths is not None
         rows = [Row(maths.text)] if maths.problem else split_rows(maths.text)
         latest = self._latest[-1] if self._latest and not self._latest[-1].worded else None
-        if rows and latest and len(clause.tokens) == 1 and not clause.cues:
+        if rows and latest and len(clause.tokens) == 1 and not (clause.cues or maths.problem):
             if Class.OR in clause.joint and self._are_alternatives(clause):
                 latest.row.text = latest.row.text + r" \lor " + rows.pop().text
             elif clause.joint in ("", ",") and latest.row.absorb(rows[0]):

@@ -120,6 +120,8 @@ def _formula_class(maths: Maths) -> Class:
     latex = maths.text.chars
     if re.fullmatch(r"\s*\(?\\(?:Long)?(?:[Rr]ight|[Ll]eft)arrow\)?\s*|\s*\\impl\w+\s*", latex):
         return Class.IDLE
+    if maths.problem:  # Its characters may not be the author's, so no phrase may take it in.
+        return Class.RELATION if maths.display or has_relation(latex) else Class.UNKNOWN
     if not maths.display and setting_of(latex):
         return Class.SETTING
     return Class.RELATION if maths.display or has_relation(latex) else Class.TERM
