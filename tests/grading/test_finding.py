@@ -57,6 +57,7 @@ MARKDOWN = {
     "## Exercise 2\nSECOND\n\n*Solution*\nSLIP",
     "subheadings": "# Q1\n## Question\nFIRST\n## Answer\nPROOF\n"
     "# Q2\n## Question\nSECOND\n## Answer\nSLIP\n# Pledge\nPLEDGE",
+    "numbers kept from becoming a list": "1\\. FIRST\n\n*Solution*\nPROOF\n\n2\\. SECOND\n\n*Solution*\nSLIP",
     "code": "## Problem 1\nPROOF\n```python\n# Problem 2\n```\n## Problem 2\nSLIP",
 }
 
@@ -131,3 +132,25 @@ def test_answers_under_each_others_numbers_are_not_marked_down(course):
 def test_work_before_a_final_answer_is_the_students(course):
     assert outcomes(course, {"p2.md": "SLIP\n\n**Answer:** so it holds."})[1] != "incomplete"
     assert outcomes(course, {"p1.md": "PROOF\n\n**Answer:** $a^2 + b^2 \\ge 2ab$."})[0] == "complete"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\\section{A.1} $1 = 2$\n\\section{A.2} PROOF\n\\section{A.3} $1 = 3$\n\\section{B.2}\nSLIP",
+        "A.1 Is $1 = 2$?\n\nA.2 PROOF\n\nA.3 $1 = 3$\n\nB.2\nSLIP",
+        "\\section*{Problem A2} PROOF\n\\section*{Problem B1} $1 = 3$\n\\section*{B2}\nSLIP",
+    ],
+)
+def test_problems_numbered_by_a_letter_are_found(course, text):
+    course.assignment.write_text(course.assignment.read_text().replace("[p1]", "[A2]").replace("[p2]", "[B2]"))
+    assert outcomes(course, {"hw.tex": document(text)}) == ["complete", "flawed"]
+
+
+def test_a_letter_with_a_number_ends_no_answer_where_problems_have_no_letters(course):
+    assert outcomes(course, {"hw.md": "# Q1\nA1. PROOF\n# Q2\nA2. SLIP"})[0] != "missing"
+
+
+def test_a_name_of_the_students_own_may_also_be_the_index_of_a_sum(course):
+    course.hand_in({"a/p1.md": r"Assume $c_k > 0$ for all $k$. Hence $k = a + b$, and $\sum_{k=1}^3 k = 6$."})
+    assert "internal error" not in course.grade()["a", "p1"]["reason"]

@@ -174,4 +174,6 @@ def _with(node: N, name: Term, meaning: Term) -> N:
     def filled(each: Node) -> Node:
         return meaning if each is name else map_children(each, filled)
 
+    if isinstance(name, Sym) and not name.args:
+        return substitute(node, {name: meaning})  # It spares a sum that binds the same letter.
     return map_children(node, filled)

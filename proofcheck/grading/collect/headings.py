@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from proofcheck.grading.collect.names import Names
 from proofcheck.grading.collect.typescript import Span, Typescript
 
 MAX_TITLE = 300  # Characters of a heading that are looked at. Its number comes first.
@@ -30,8 +31,9 @@ _PLAIN = re.compile(
 )
 _PLAIN_MARK = re.compile(rf"{_LEAD}(?P<title>{_ANSWER}|Proof|(?i:part) \(?\w\)?)[ \t]*(?:[.:]|$)", re.M)
 _LISTED = re.compile(
-    rf"{_LEAD}(?P<title>\(?(?:\d{{1,2}} ?\(?[a-h]|(?P<number>\d{{1,2}})|[a-h]|[iv]{{1,3}})[.)])(?=\s)", re.M
+    rf"{_LEAD}(?P<title>\(?(?:\d{{1,2}} ?\(?[a-h]|(?P<number>\d{{1,2}})|[a-h]|[iv]{{1,3}})\\?[.)])(?=\s)", re.M
 )
+_LETTERED = re.compile(rf"{_LEAD}(?P<title>[A-H](?:\.\d+|\d+(?=[.:)])))[.:)]?(?=\s(?! *[-+=<>]))", re.M)
 _ENVIRONMENT = re.compile(
     rf"\\(?P<edge>begin|end)\{{(?P<name>{_PROBLEM}|{_ANSWER}|proof|(?i:sub(?:problem|question)))\*?\}}{_OPTION}"
 )
@@ -72,10 +74,14 @@ class Heading:
         return not self.weak and self.title.rstrip(".: ") in ("q", "question", "problem", "problem statement")
 
 
-def headings_of(script: Typescript) -> list[Heading]:
+def headings_of(script: Typescript, names: Names) -> list[Heading]:
     """In the order of the text. None starts inside another, or inside a definition."""
     finders = (_sections, _environments, _commands, _items) if script.is_latex else (_markdown,)
     found = [heading for finder in (*finders, _line_starts) for heading in finder(script)]
+    found = [replace(heading, title=names.spelt_out(heading.title)) for heading in found]
+    for match in _LETTERED.finditer(script.printed):
+        if (title := names.spelt_out(_plain(match["title"]))) != _plain(match["title"]):
+            found.append(Heading(*match.span(), "plain", title, weak=True))
     headings: list[Heading] = []
     for heading in sorted(found, key=lambda each: (each.start, each.weak, -each.end)):
         defined = any(start <= heading.start < end for start, end in script.shared)
@@ -101,8 +107,8 @@ def _markdown(script: Typescript) -> Iterator[Heading]:
 def _line_starts(script: Typescript) -> Iterator[Heading]:
     for pattern in (_PLAIN, _PLAIN_MARK, _LISTED):
         for match in pattern.finditer(script.printed):
-            numbered = pattern is _LISTED and match["number"]
-            yield Heading(*match.span(), "list" if numbered else "plain", _plain(match["title"]), weak=True)
+            numbered, title = pattern is _LISTED and match["number"], match["title"].replace("\\.", ".")
+            yield Heading(*match.span(), "list" if numbered else "plain", _plain(title), weak=True)
 
 
 def _sections(script: Typescript) -> Iterator[Heading]:

@@ -10,11 +10,12 @@ from proofcheck.grading.assignment import Problem
 
 _KEYWORD = r"(?:problem|question|exercise|task|prob|ex|q|p|(?:solution|answer)(?: (?:to|of|for))?)"
 _NUMBER = (
-    r"(?P<number>\d+(?:[.-]\d+)*)"
+    r"(?P<number>(?:(?<= )[a-h]\.)?\d+(?:[.-]\d+)*)"
     r"(?:[ .,]{0,2}(?:part |\()(?P<part>[a-z]|[iv]+)\b\)?|[ .]?(?P<letter>[a-h])\b(?! [a-z]{2}))?"
 )
 _NUMBERED = re.compile(rf"(?<![a-z]){_KEYWORD}[ .#~_-]*{_NUMBER}")
 _BARE = re.compile(rf"\(?{_NUMBER}(?:[.):]+|$| (?!points|pts|marks))")
+_LETTERED = re.compile(r"(?:(?:problem|question|exercise) )?([a-h])[. ]?(\d+)(?!\d)")
 _PART = re.compile(r"(?:part |\()(\w|[iv]+)\b|(\w|[iv]+)(?:[.)]|$)")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
 
@@ -50,9 +51,17 @@ class Names:
         if len(set(numbers)) < len(self.parts):
             numbers = [str(position) for position in range(1, len(self.parts) + 1)]
         self._by_number = dict(zip(numbers, self.parts, strict=True))
+        self._lettered = all(re.fullmatch(r"[A-H][._]?\d+", whole) for whole in self.parts)
+        if self._lettered:
+            self._by_number |= {f"{whole[0].lower()}.{_number(whole[1:].lstrip('._'))}": whole for whole in self.parts}
         for whole, parts in self.parts.items():
             titled = [number for each in parts.values() if (number := number_in(each.title.casefold()))]
             self._by_number |= {each.problem: whole for each in titled if each.outright}
+
+    def spelt_out(self, title: str) -> str:
+        """Among problems A1, A2 and B1, "a.2" is "problem a.2". Elsewhere it may be an answer or a part."""
+        found = _LETTERED.match(title) if self._lettered else None
+        return f"problem {found[1]}.{found[2]}{title[found.end() :]}" if found else title
 
     def in_title(self, title: str) -> Target | None:
         """The one problem that a file name or heading names outright."""

@@ -46,7 +46,7 @@ class _Start(NamedTuple):
 class Layout:
     def __init__(self, script: Typescript, names: Names) -> None:
         self.script, self._names = script, names
-        self._headings = headings_of(script)[:MAX_HEADINGS]
+        self._headings = headings_of(script, names)[:MAX_HEADINGS]
 
     def sections(self, named: Target | None) -> dict[str, Section]:
         """By the id of each problem or part. `named` is the problem that the file is named for."""
