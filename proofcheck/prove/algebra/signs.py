@@ -1,4 +1,4 @@
-"""The sign of a sum, product, maximum or expectation, from that of its body."""
+"""The sign of a sum, product, maximum or expectation, from that of its body, and of a bound on absolute values."""
 
 from collections.abc import Iterator
 
@@ -6,14 +6,25 @@ from proofcheck.kernel.rules import operators, probability
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise, separate
 from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.shapes import is_ordering
-from proofcheck.terms import ONE, ZERO, Big, Expect, If, Rel, Size, Term, substitute
+from proofcheck.terms import ONE, ZERO, Big, Call, Expect, If, Rel, Size, Sym, Term, substitute
+
+
+def _bounded_by(context: Context, bound: Sym) -> Iterator[Universal]:
+    """Statements such as `|r_t| <= R` for all t. Any one instance shows that the bound is not negative."""
+    for universal in context.universals:
+        match universal.body:
+            case Rel("<=" | "<", Call("abs" | "sqrt") | Big("max", body=Call("abs")), upper) if upper is bound:
+                yield universal
 
 
 def operator_signs(context: Context, atom: Term) -> Iterator[Theorem]:
     match atom:
         case Size():
             yield operators.index_set_is_not_empty(atom)
+        case Sym(args=()):
+            yield from filter(None, (each.at(context, each.first_binding()) for each in _bounded_by(context, atom)))
         case Expect(body, given):
             bounds = (context.sign(body), context.shows(Rel("<=", body, ONE)) if isinstance(body, If) else None)
             for bound in bounds:
