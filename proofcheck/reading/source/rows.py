@@ -58,6 +58,12 @@ _TITLE = re.compile(
     rf"{_BLANK}*+(?:\\?[A-Za-z]+|\\\w+\{{[\w .-]+\}})(?:_\w|_\{{[^{{}}]*\}})?\s*:(?!=)(?!.*\\(?:to"
     r"|rightarrow|mapsto)\b)"
 )
+_SMALL = r"\\(?:tiny|scriptsize|footnotesize|small)\s*"
+_LEFT_MARGIN = re.compile(
+    rf"\s*(?:\{{\s*{_SMALL}{_WORDS}(?P<small>[^{{}}]*)\}}\s*\}}|(?:\\left)?\(\s*{_WORDS}(?P<aside>[^{{}}]*)\}}\s*(?:\\right)?\))"
+    r"(?:\s|\\q?quad|\\[,; ])*(?=&)"
+)
+"""A first column of words alone is a reason if it is in small type or in brackets. Otherwise it may be a name."""
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}")
 _FULL_STOP = re.compile(
     rf"(?<!\\right)(?<![.\\])[.,](?:{_BLANK}|\\\\|\\end\{{\w+\*?\}}|\\(?:label|tag)\{{[^{{}}]*\}}"
@@ -108,7 +114,7 @@ class Row:
                 return False
         elif _repeats_sign(self.text.chars, other.text.chars):
             self.text = self.text.sub(_ENDS_OPEN, "")
-        self.text = self.text + " " + other.text
+        self.text = self.text + " " + other.text.sub(r"\A(?:[\s&]|\\q?quad(?![A-Za-z]))+", "")
         self.labels += other.labels
         self.reason = f"{self.reason} {other.reason}".strip()
         return True
@@ -231,6 +237,9 @@ def _row(text: Text) -> Row:
         return " "
 
     text = rewrite_commands(text, _NAMING, 1, name)
+    if margin := _LEFT_MARGIN.match(text.chars):
+        reasons.append(margin["small"] or margin["aside"] or "")
+        text = text[margin.end() :]
     text, reason = _without_reason(text)
     title = _TITLE.match(text.chars)
     text = _with_columns_apart(text[title.end() :] if title else text).strip()

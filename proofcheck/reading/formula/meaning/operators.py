@@ -69,7 +69,7 @@ def shifted(term: Term, by: int) -> Term:
 def listed_range(parser: Parser, items: Items) -> Range | None:
     """The ends of `1, \\ldots, n`, `0, 1, 2, \\ldots`, `\\{1, \\ldots, n\\}` or `[n]`."""
     if (group := lone(items, "group")) and not group.scripted:
-        if group.text == "[" and group.inside and not has(group.inside, "comma"):
+        if group.text == "[" and group.inside and not has(group.inside, "comma", "semicolon"):
             return ONE, parser.term(group.inside, group)
         items = group.inside if group.text == r"\{" else ()
     pieces = [piece for piece in split_at(items, "comma", "dots") if piece]

@@ -209,6 +209,8 @@ class _Lexer:
             return self.emit("word", "sum" if sign == "Σ" else "prod", start, end)
         if sign == "\\" and not text[end:].strip():
             return end  # A control space, whose space was trimmed.
+        if sign == "**" and text[:start].rstrip("{ ").endswith("^"):
+            return self.emit("sign", "*", start, start + 1)
         if sign == "√":
             return self.emit("command", "surd", start, end)
         if sign == "~":
