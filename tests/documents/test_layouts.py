@@ -162,3 +162,28 @@ def test_a_true_text_is_not_accused(verdicts, text):
 )
 def test_a_plain_slip_is_refuted(verdicts, text):
     assert "refuted" in verdicts(text)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        r"|a - b| &= \Big| a + b \\ &\qquad - 2 b \Big| \\ &\le |a| + |b|",
+        r"|a - b| &= |b - a| \\ \left(\text{triangle inequality}\right) &\le |a| + |b|",
+        r"|a - b| &= |b - a| \\ {\scriptsize \text{triangle inequality}} \quad &\le |a| + |b|",
+    ],
+)
+def test_indentation_and_a_reason_in_the_left_margin_are_no_part_of_a_row(verdicts, rows):
+    assert verdicts(rf"Let $a, b$ be real. Then \begin{{align}} {rows} \end{{align}}", "a.tex") == ["proved"] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x \in [0; 1]$. Then $x^2 \le x$.",
+        r"Let $\varkappa > 1$. Then $\varkappa^2 > \varkappa$.",
+        r"Let $y^{**} > 1$. Then $2 y^{**} > 2$.",
+        r"Let $n \ge 1$ be an integer. Add up from $k = 1$ to $k = n$: $$\sum_{k=1}^n 2 = 2n.$$",
+    ],
+)
+def test_less_usual_notation_is_read(verdicts, text):
+    assert verdicts(text) == ["proved"]

@@ -90,3 +90,15 @@ def test_a_law_in_different_symbols_is_not_even_suspect(verdicts):
 def test_a_chain_is_refuted_unless_the_prose_may_be_a_condition(verdicts, prose, verdict):
     chain = "(a + b)^2 - a^2 = a^2 + 2ab + b^2 - a^2 = ab + b^2"
     assert verdicts(f"Let $a, b > 0$. {prose} $${chain}.$$") == ["proved", verdict]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Let $v$ be real. Suppose $v = 1$. Then $2v = 2$.\n\nIn the experiments we changed the stride, so $2v = 20$.",
+        r"Let $b$, $c$, $q$ and $g$ be constants, with $q > 0$. The learner draws an arm at random. "
+        r"Then $$P[c = b] \cdot \frac{g}{q} = q \cdot \frac{g}{q} = g.$$",
+    ],
+)
+def test_another_setting_or_an_event_with_nothing_random_in_it_is_no_slip(verdicts, text):
+    assert {"suspect", "refuted"}.isdisjoint(verdicts(text))

@@ -183,7 +183,10 @@ class Inquiry:
         whole, sieve = self._sampled
         claim = at_one_entry(with_free_values(whole))
         exact = bool(opaque_in(around.goal) or lacking)
-        return near_miss(claim, sieve, lambda edit: self._holds(replace(claim, goal=edit)), exact=exact)
+        # A text may try several values, so a number is no slip for differing from one that is only possible.
+        valued = isinstance(around.goal, Rel) and is_equation(around.goal) and isinstance(around.goal.rhs, Num)
+        grounds = at_one_entry(with_free_values(self.claim_under(self.sure))) if valued else claim
+        return near_miss(claim, sieve, lambda edit: self._holds(replace(grounds, goal=edit)), exact=exact)
 
     def _is_needless(self) -> bool:
         """Whether the chain of equations holds without a row that this link, and so the next one too, fails on."""

@@ -8,7 +8,8 @@ from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.layouts import other_layouts
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import Cause
-from proofcheck.reading.document.sorts import USUAL_ARITHMETIC
+from proofcheck.reading.document.sorts import ASSERTED_AS_IT_STANDS, USUAL_ARITHMETIC
+from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE
 from proofcheck.reading.outline import Document, Remark, ScopeKind, Statement
 from proofcheck.terms import (
     ALL,
@@ -97,7 +98,8 @@ def _is_an_equation(fact: Fact) -> bool:
 
 
 def opaque_in(*nodes: Node) -> Opaque | None:
-    return next((node for node in walk(*nodes) if isinstance(node, Opaque)), None)
+    """The unstated length of a vector is only an unknown integer, and does not count."""
+    return next((node for node in walk(*nodes) if isinstance(node, Opaque) and node is not UNKNOWN_SIZE), None)
 
 
 def obstacles_to_accusing(around: Surroundings, facts: Facts, document: Document) -> list[Obstacle]:
@@ -115,6 +117,8 @@ def _other_roles(around: Surroundings, document: Document) -> Iterator[Obstacle]
     """Signs that the relation is not asserted for every value."""
     statement, goal = around.statement, around.goal
     reasons = list(other_layouts(statement, document))
+    if ASSERTED_AS_IT_STANDS in statement.presumes:
+        reasons.append('the words before it may suppose it; write "Assume" or "Then" just before it')
     if statement in trailing_bounds(statement):
         reasons.append('it may be a condition on the formula before it; if it is, write "for" before it')
     if name := _named_value(around, document):
@@ -146,6 +150,10 @@ def _unknown_symbols(around: Surroundings, facts: Facts, document: Document) -> 
     for name in sorted(around.unranged - limits)[:1] if turns_on_signs(goal) else ():
         missing = f"the text does not give the range of {_listed([name])}"
         yield Obstacle(Cause(missing, f"Let ${_written(name, goal)} > 0$."), remote=name not in undeclared)
+    if UNKNOWN_SIZE in nodes:
+        entries = (node for node in nodes if isinstance(node, Sym) and node.args and node.sort is Sort.REAL)
+        example = next((rf"Let ${to_latex(Sym(each.name))} \in \mathbb{{R}}^d$." for each in entries), None)
+        yield Obstacle(Cause("the text does not give the dimension of its vectors", example), remote=True)
     averaged = walk(*(node for node in nodes if isinstance(node, Expect)))
     for name in sorted(undeclared & {node.name for node in averaged if isinstance(node, Sym) and node.random})[:1]:
         missing = f"the text does not say what is known of the distribution of {_listed([name])}"
@@ -161,6 +169,9 @@ def _other_meanings(around: Surroundings, facts: Facts, document: Document) -> I
     indexed = any(isinstance(node, Sym) and node.args and "i" in symbol_names(*node.args) for node in walk(goal))
     if "i" in names and not indexed and any(isinstance(node, Call) or node is EULER for node in walk(goal)):
         reasons.append("$i$ may be the imaginary unit")
+    chances = (node for node in walk(goal) if isinstance(node, Notation) and node.kind == "probability")
+    if any(not event.varies for chance in chances for event in chance.operands):
+        reasons.append("the text does not say what is random in its probabilities")
     if _INDEXED.search(statement.source) and not document.answer:
         reasons.append("the square brackets may mark an entry")
     yield from (Obstacle(Cause(reason), excuses=True) for reason in reasons)

@@ -160,6 +160,14 @@ class Lapses:
             if each.draft.sentence < item.sentence and not names.isdisjoint(_numbers(each.statement)):
                 self._end(each, item)
 
+    def speak_of(self, names: frozenset[str], item: Item) -> None:
+        """Words that were not read may use these letters for something else from here on."""
+        for each in self._about(names, item) if not self._answer else ():
+            own = each.statement
+            about = own.defines in names if own.defines else not names.isdisjoint(_numbers(own))
+            if about and (not each.firm or (own.defines and not own.external)):
+                self._end(each, item)
+
     def _sure(self, scope: Scope) -> list[_Hypothesis]:
         around = set(scope.outwards())
         self._running = {each: None for each in self._running if each.statement.scope in around}

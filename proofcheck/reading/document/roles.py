@@ -8,11 +8,13 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.meaning.closure import Quantified
 from proofcheck.reading.formula.symbols.names import core
+from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
 from proofcheck.reading.prose.lexicon import Class, Cue
 from proofcheck.reading.source.rows import setting_of
 from proofcheck.terms import (
+    ALL,
     Add,
     Forall,
     Formula,
@@ -65,6 +67,13 @@ class Roles:
         """The symbols that are named, without the indices and sizes that their names hold."""
         parts = [part for subject in subjects for part in ([subject] if self.term(subject) else subject.split(","))]
         return frozenset(term.name for term in map(self.term, parts) if isinstance(term, Sym))
+
+    def letters(self, formulas: Sequence[str], *, whole: bool = False) -> frozenset[str]:
+        """The numbers that stand alone as formulas, and with `whole` also the functions and vectors."""
+        symbols = (term for term in map(self.term, formulas) if isinstance(term, Sym))
+        names = frozenset(each.name for each in symbols if all(whole and arg is ALL for arg in each.args))
+        # A function's letter, written without its argument, is named in braces.
+        return names | {name[1:-1] for name in names if whole and name.startswith("{")}
 
     def term(self, latex: str) -> Term | None:
         if latex not in self._terms:
@@ -119,7 +128,7 @@ class Roles:
             return Role.HYPOTHESIS
         return Role.GOAL if before.role is Role.GOAL else self._claimed(clause, link)
 
-    def _subjects(self, clause: Clause) -> frozenset[str]:
+    def subjects(self, clause: Clause) -> frozenset[str]:
         """The symbols to which the clause gives a range or a sort. None, if it does more."""
         source = clause.draft.row.text.chars[clause.parsed.start : clause.parsed.end]
         subject = (
@@ -127,9 +136,16 @@ class Roles:
         )
         return (self.heads([subject]) or self._symbols.names(subject)) if subject else frozenset()
 
+    def may_be_asserted(self, clause: Clause, link: Link) -> bool:
+        """Whether a mention is a display whose only mark of a hypothesis comes before words that were not read."""
+        draft = clause.draft
+        doubted = draft.stance in SUPPOSED and draft.footing is Footing.POSSIBLE and not self._document.answer
+        plain = draft.worded or draft.denied or self.subjects(clause) or link.defines or link.formula is None
+        return doubted and draft.maths.display and link.sign in COMPARISONS and not plain
+
     def brings_in(self, clause: Clause, link: Link) -> bool:
         """Whether it only gives new symbols their range."""
-        subjects = self._subjects(clause) or (self._symbols.names(link.source) if clause.draft.worded else frozenset())
+        subjects = self.subjects(clause) or (self._symbols.names(link.source) if clause.draft.worded else frozenset())
         valued = link.sign == "=" and not clause.draft.worded and clause.parsed.kind != "declaration"
         return bool(subjects) and not valued and all(self.is_new(name, clause.draft) for name in subjects)
 
@@ -157,7 +173,7 @@ class Roles:
     def _supposed(self, clause: Clause, link: Link) -> Role:
         draft, names = clause.draft, self._symbols.names(link.source)
         new = any(self.is_new(name, draft) for name in names)
-        plain = draft.worded or bool(self._subjects(clause))
+        plain = draft.worded or bool(self.subjects(clause))
         if not plain and not new and not self._document.answer and draft.cue is Cue.WHERE:
             return Role.CLAIM
         if draft.stance is Stance.SET and draft.cue is Cue.SET and link.sign == "=" and not plain and not link.defines:
@@ -169,7 +185,7 @@ class Roles:
         if draft.stance is Stance.DEFINE and not plain and not link.defines and not self._document.answer:
             return Role.PREMISE if link.sign in ("=", ":=") else Role.MENTION
         # There surely is an N with N > 1.
-        trivial = not draft.chosen and names <= self._subjects(clause) and len(clause.parsed.links) == 1 and new
+        trivial = not draft.chosen and names <= self.subjects(clause) and len(clause.parsed.links) == 1 and new
         return Role.EXISTS if draft.cue is Cue.SOME and not (draft.supposing or trivial) else Role.HYPOTHESIS
 
     def _asserted(self, clause: Clause, link: Link) -> Role:
@@ -177,7 +193,7 @@ class Roles:
         inline = not draft.maths.display and not clause.arrow
         if draft.worded:
             return self._claimed(clause, link) if r"\text" not in link.source and not answer else Role.MENTION
-        plain = bool(self._subjects(clause))
+        plain = bool(self.subjects(clause))
         introduces = draft.stance is not Stance.ASSERT or draft.footing is Footing.IF_NEW or link.sign in ("in", "is")
         if plain and introduces and draft.footing >= Footing.IF_NEW and self.brings_in(clause, link):
             typed = link.sign in ("in", "is") and (draft.stance is Stance.PLAIN or r"\mathbb" in link.source)

@@ -33,6 +33,7 @@ from proofcheck.terms import (
 )
 
 USUAL_ARITHMETIC = Rel("=", Opaque(r"[\text{the arithmetic is that of the reals}]"), ONE)
+ASSERTED_AS_IT_STANDS = Rel("=", Opaque(r"[\text{the words before it assert it, and change no hypothesis}]"), ONE)
 
 _EUCLIDEAN = Rel("=", Opaque(r"[\text{the norm is Euclidean}]"), ONE)
 _FROM_ONE = Rel("=", Opaque(r"[\mathbb{N} \text{ starts at 1}]"), ONE)

@@ -9,7 +9,7 @@ from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import Clause, across_dots, clauses_of, lift_theorem_conditions
 from proofcheck.reading.document.lapses import Lapses
 from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, learn
-from proofcheck.reading.document.sorts import Sorts
+from proofcheck.reading.document.sorts import ASSERTED_AS_IT_STANDS, Sorts
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.symbols.redefined import Usage
@@ -192,6 +192,7 @@ class Builder:
             withdraws = Class.ABOUT_HYPOTHESES in note.classes
             self._lapses.doubt(note, mentioned if denies else frozenset(), mentioned, about_hypotheses=withdraws)
             self._lapses.act_on(roles.heads(note.objects), note)
+            self._lapses.speak_of(roles.letters(note.letters) | roles.letters(note.subjects, whole=True), note)
             roles.meet(roles.mentioned, subjects | roles.heads(note.mentions), note)
         elif note.kind is RemarkKind.DECLARATION:
             roles.meet(roles.declared, subjects, note)
@@ -330,6 +331,9 @@ class Builder:
         role = self._roles.role(clause, link, earlier[-1] if earlier else None)
         if role in (Role.DEFINITION, Role.HYPOTHESIS) and self._is_under_a_doubtful_range(draft, link):
             role = Role.MENTION
+        undecided = role is Role.MENTION or any(ASSERTED_AS_IT_STANDS in each.presumes for each in earlier[-1:])
+        undecided = undecided and self._own and self._roles.may_be_asserted(clause, link)
+        role = Role.CLAIM if undecided else role
         statement = self._statement(clause, Text.join([*(side + " " for side in borrowed), text]), sign, role)
         if borrowed:
             statement.source = " ".join(self._sources.as_written(part.strip(" &\n")) for part in (*borrowed, text))
@@ -338,6 +342,7 @@ class Builder:
             statement.written = Written(left.strip(" &\n"), row.group(written), right.strip(" &\n,.;"), self._sources)
         statement.before = earlier[-1] if earlier else None
         statement.after_dots = after_dots
+        statement.sure &= statement.asserted or not self._roles.subjects(clause)  # A bare range may be on offer only.
         if statement.before:
             statement.before.continued = True
         if clause.arrow and clause.before:
@@ -365,6 +370,7 @@ class Builder:
         if ranges and statement.givens and not (self._document.answer or draft.carried):
             self._fronted.append((statement, draft))
         self._track(statement, draft, link, new=new)
+        statement.presumes = (ASSERTED_AS_IT_STANDS, *statement.presumes) if undecided else statement.presumes
         if self._own and role not in (Role.GOAL, Role.MENTION):
             statement.chosen_again = self._roles.chosen_again(clause)
         if statement.role is Role.MENTION:
@@ -390,6 +396,8 @@ class Builder:
     def _track(self, statement: Statement, draft: Draft, link: Link, *, new: bool) -> None:
         """Keep up with which hypotheses and sorts are sure."""
         self._sorts.meet_naturals(statement, draft.row.text.chars)
+        if link.sign == "<-" and link.defines:
+            self._lapses.speak_of(frozenset({link.defines.name}), draft)
         if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
             self._lapses.step(statement, draft)
             statement.presumes = self._sorts.presumed_by(statement, link.source, self._document.complete)

@@ -99,7 +99,9 @@ def _described(clause: Clause) -> Description:
     named = any(token.kind is Class.NOUN for token in sorts) or head[-1].kind in (Class.LABEL, Class.QUANTITY)
     sure = _givens(subjects, [token for token in sorts if token.kind is Class.NOUN]) or ()
     possible = tuple(given for given in said if given not in sure)
-    has_a_sort = not foreign and (named or (known and head[-1].kind in _NOUNS))
+    # A kernel or a policy is no number, and the notion that says so was not read.
+    structured = head[-1].entry.quality is not None and head[-1].entry.quality.notion is not None
+    has_a_sort = not foreign and (named or (known and head[-1].kind in _NOUNS and not structured))
     return Description(subjects, sure, possible, whole=False, has_a_sort=has_a_sort, labelled=labelled)
 
 

@@ -108,6 +108,8 @@ class Note(Item):
     """The symbols that its sentence has already described in full. It brings in none of their letters."""
     objects: tuple[str, ...] = ()
     """The symbols to which it may do something, as "we now double $w$" does."""
+    letters: tuple[str, ...] = ()
+    """The formulas that stand in it as words of their own, as the $L$ of "$L$-smooth" does not."""
     norm: bool = False
     """It speaks of the norm as such."""
     convention: bool = False

@@ -77,6 +77,13 @@ def _starts_with_a_verb(clause: Clause) -> bool:
     return first is not None and first.kind in (Class.IS, Class.UNKNOWN) and first.words.endswith("s")
 
 
+def _ends_a_range(token: Token, before: Clause | None) -> bool:
+    """As the second relation of "from $k = 1$ to $k = n$" does."""
+    start = before.tokens[-1] if before and before.kinds.endswith(Class.SETTING) else None
+    counter, *_ = sides(token.latex) or [""]
+    return start is not None and counter.strip() == setting_of(start.latex)
+
+
 class SentenceReader:
     """Walks a sentence from clause to clause, carrying the cues that are in force."""
 
@@ -421,7 +428,8 @@ class SentenceReader:
             self._main, self._connective = Cue.HENCE, self._connective or Connective.THEREFORE
         supposes = bool(clause.tokens) and (self._side in _CONDITIONS or self._cue in (Cue.LET, Cue.ASSUME))
         introduces = clause.kinds.lstrip("at") in (Class.LABEL, Class.REFERENCE, Class.RULE, "KW") and not self._side
-        if not clause.read or (supposes and not introduces):
+        renames = clause.cues == [Cue.DEFINE] and not clause.joint and self._before and self._before.kinds == Class.TERM
+        if not clause.read or renames or (supposes and not introduces):
             self._note_unread(clause)
             names = self._main is Cue.DEFINE and Class.NEGATION not in clause.kinds
             reason = (
@@ -470,9 +478,9 @@ class SentenceReader:
             footing = max(footing, Footing.IF_NEW) if indefinite or introducing else footing
         if stance is Stance.PLAIN and (Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds):
             stance, self._connective = Stance.ASSERT, self._connective or Connective.THEREFORE
-        ranges = (
-            token.kind is Class.SETTING and clause.kinds[-2:-1] in (Class.PREPOSITION, Class.BY) and not clause.verb
-        )
+        led_by = "" if clause.verb else clause.kinds[-2:-1]
+        ranges = token.kind is Class.SETTING and led_by in (Class.PREPOSITION, Class.BY)
+        ranges |= led_by == Class.PREPOSITION and _ends_a_range(token, self._before)
         if ranges or (token.maths and token.maths.listed):
             stance, footing = Stance.MENTION, Footing.POSSIBLE
         self._mention_sorts(clause)
@@ -645,6 +653,9 @@ class SentenceReader:
             for found in _OBJECT.finditer(clause.kinds)
             if not self._side and Class.NEGATION not in clause.kinds
         )
+        subject = [before] if before and self._before and self._before.kinds == Class.TERM else []
+        alone = (each for each in (*subject, *clause.tokens) if not self._sentence.text.chars.startswith("-", each.end))
+        note.letters = tuple(each.latex for each in alone if each.kind is Class.TERM)
         note.wider_sort = names_a_wider_sort(clause)
         self._unread.append(note)
 
