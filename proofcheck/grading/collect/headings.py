@@ -77,11 +77,9 @@ class Heading:
 def headings_of(script: Typescript, names: Names) -> list[Heading]:
     """In the order of the text. None starts inside another, or inside a definition."""
     finders = (_sections, _environments, _commands, _items) if script.is_latex else (_markdown,)
-    found = [heading for finder in (*finders, _line_starts) for heading in finder(script)]
+    found = [heading for finder in finders for heading in finder(script)]
+    found += _line_starts(script, lettered=names.lettered)
     found = [replace(heading, title=names.spelt_out(heading.title)) for heading in found]
-    for match in _LETTERED.finditer(script.printed):
-        if (title := names.spelt_out(_plain(match["title"]))) != _plain(match["title"]):
-            found.append(Heading(*match.span(), "plain", title, weak=True))
     headings: list[Heading] = []
     for heading in sorted(found, key=lambda each: (each.start, each.weak, -each.end)):
         defined = any(start <= heading.start < end for start, end in script.shared)
@@ -104,8 +102,8 @@ def _markdown(script: Typescript) -> Iterator[Heading]:
         yield Heading(*match.span(), "stressed", _plain(match["title"]), weak=True)
 
 
-def _line_starts(script: Typescript) -> Iterator[Heading]:
-    for pattern in (_PLAIN, _PLAIN_MARK, _LISTED):
+def _line_starts(script: Typescript, *, lettered: bool) -> Iterator[Heading]:
+    for pattern in (_PLAIN, _PLAIN_MARK, _LISTED, *([_LETTERED] if lettered else [])):
         for match in pattern.finditer(script.printed):
             numbered, title = pattern is _LISTED and match["number"], match["title"].replace("\\.", ".")
             yield Heading(*match.span(), "list" if numbered else "plain", _plain(title), weak=True)

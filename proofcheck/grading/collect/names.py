@@ -51,8 +51,8 @@ class Names:
         if len(set(numbers)) < len(self.parts):
             numbers = [str(position) for position in range(1, len(self.parts) + 1)]
         self._by_number = dict(zip(numbers, self.parts, strict=True))
-        self._lettered = all(re.fullmatch(r"[A-H][._]?\d+", whole) for whole in self.parts)
-        if self._lettered:
+        self.lettered = all(re.fullmatch(r"[A-H][._]?\d+", whole) for whole in self.parts)
+        if self.lettered:
             self._by_number |= {f"{whole[0].lower()}.{_number(whole[1:].lstrip('._'))}": whole for whole in self.parts}
         for whole, parts in self.parts.items():
             titled = [number for each in parts.values() if (number := number_in(each.title.casefold()))]
@@ -60,7 +60,7 @@ class Names:
 
     def spelt_out(self, title: str) -> str:
         """Among problems A1, A2 and B1, "a.2" is "problem a.2". Elsewhere it may be an answer or a part."""
-        found = _LETTERED.match(title) if self._lettered else None
+        found = _LETTERED.match(title) if self.lettered else None
         return f"problem {found[1]}.{found[2]}{title[found.end() :]}" if found else title
 
     def in_title(self, title: str) -> Target | None:

@@ -328,11 +328,12 @@ class Builder:
         earlier = self._links[clause] or (
             self._links.get(clause.before, []) if clause.continues and clause.before else []
         )
-        role = self._roles.role(clause, link, earlier[-1] if earlier else None)
+        before = earlier[-1] if earlier else None
+        role = self._roles.role(clause, link, before)
         if role in (Role.DEFINITION, Role.HYPOTHESIS) and self._is_under_a_doubtful_range(draft, link):
             role = Role.MENTION
-        undecided = role is Role.MENTION or any(ASSERTED_AS_IT_STANDS in each.presumes for each in earlier[-1:])
-        undecided = undecided and self._own and self._roles.may_be_asserted(clause, link)
+        in_doubt = role is Role.MENTION or (before is not None and ASSERTED_AS_IT_STANDS in before.presumes)
+        undecided = in_doubt and self._own and self._roles.may_be_asserted(clause, link)
         role = Role.CLAIM if undecided else role
         statement = self._statement(clause, Text.join([*(side + " " for side in borrowed), text]), sign, role)
         if borrowed:
@@ -340,7 +341,7 @@ class Builder:
         if written and not draft.worded:
             left, right = (borrowed or [row[link.start : written.start()]])[0], self._last_side[clause]
             statement.written = Written(left.strip(" &\n"), row.group(written), right.strip(" &\n,.;"), self._sources)
-        statement.before = earlier[-1] if earlier else None
+        statement.before = before
         statement.after_dots = after_dots
         statement.sure &= statement.asserted or not self._roles.subjects(clause)  # A bare range may be on offer only.
         if statement.before:
