@@ -147,3 +147,17 @@ def test_a_display_after_a_choice_and_an_action_is_a_step(verdicts):
 def test_a_new_name_after_its_noun_is_defined_among_unread_words(verdicts):
     text = "Let $a > b$. The learner pulls an arm with gap $g = a - b$, alas. Then $$g > 0.$$"
     assert verdicts(text) == ["proved"]
+
+
+@pytest.mark.parametrize(
+    ("described", "step", "verdict"),
+    [
+        ("the first Fourier coefficient of the signal", r"|w|^2 = w^2", "conditional"),
+        ("the first Fourier coefficient of the signal", r"w^2 \ge 0", "conditional"),
+        ("the value at $t = 1$ of the characteristic function of a Poisson variable", r"|w|^2 = w^2", "conditional"),
+        ("the first Fourier coefficient of the signal", r"(w + 1)^2 = w^2 + 2w + 1", "proved"),
+        ("a real coefficient of the fitted spline", r"w^2 \ge 0", "proved"),
+    ],
+)
+def test_a_number_that_unknown_words_describe_may_be_complex(verdicts, described, step, verdict):
+    assert verdicts(f"Let $w$ be {described}. Then $${step}.$$") == [verdict]

@@ -14,6 +14,7 @@ from proofcheck.reading.prose.lexicon import Class
 from proofcheck.terms import (
     ONE,
     Big,
+    Call,
     Derivative,
     Expect,
     Forall,
@@ -21,7 +22,9 @@ from proofcheck.terms import (
     IsInteger,
     Node,
     Notation,
+    Num,
     Opaque,
+    Pow,
     Rel,
     Sort,
     Sym,
@@ -56,6 +59,11 @@ class Sorts:
         """The subjects of any clause that was not read whole. Each may be a function of other symbols."""
         self._latest: tuple[int, frozenset[str]] = -1, frozenset()
         """The latest sentence that describes symbols, and those symbols."""
+        self._labelled: dict[str, int] = {}
+        """The symbols that are only called something such as a value or a coefficient, each with its sentence."""
+        self._maybe_complex: dict[str, Scope] = {}
+        """Those whose sentence has unknown words: a Fourier coefficient is a number, but need not be real."""
+        self._real_by_context: set[str] = set()
         self._own_notation: set[Scope] = set()
         self._other_norm: set[Scope] = set()
         self._other_objects: set[Scope] = set()
@@ -66,9 +74,11 @@ class Sorts:
         self._latest = note.sentence, names | (self._latest[1] if self._latest[0] == note.sentence else set())
         for name in names:
             self._real.pop(name, None)
+            self._maybe_complex.pop(name, None)
             self._integer[name] = [each for each in self._integer.get(name, []) if each.external]
         if has_a_sort:
             learn(self._real, names, scope)
+            self._labelled |= dict.fromkeys(names if note.only_labelled else (), note.sentence)
         else:
             theorem = next((each for each in scope.outwards() if each.kind is ScopeKind.THEOREM), None)
             self._untyped |= dict.fromkeys(names, theorem or list(scope.outwards())[-1])
@@ -79,6 +89,8 @@ class Sorts:
             self._other_norm.add(note.scope)
         if Class.UNKNOWN in note.classes:
             self._described |= dict.fromkeys(subjects, note.scope)
+            labelled = {name for name in self._latest[1] if self._labelled.get(name) == note.sentence}
+            self._maybe_complex |= dict.fromkeys(labelled - self._real_by_context, note.scope)
         if Class.OTHER_ARITHMETIC in note.classes:
             self._other_arithmetic.add(note.scope)
         if not note.mentions and (Class.OTHER_OBJECTS in note.classes or note.wider_sort):
@@ -109,6 +121,9 @@ class Sorts:
             learn(self._real, {statement.defines}, statement.scope)
         elif types or (isinstance(formula, Rel) and formula.op not in ("=", "!=")):
             learn(self._real, statement.names, statement.scope)
+            self._real_by_context |= statement.names if statement.external else set()
+            for name in statement.names:
+                self._maybe_complex.pop(name, None)
         elif homes := [self._untyped[name] for name in sets if name in self._untyped]:
             self._untyped |= dict.fromkeys(statement.names, homes[0])
         valued = {statement.defines} if statement.defines else set()
@@ -135,6 +150,7 @@ class Sorts:
             described = (each for each in held if each is not node.at and self._partly_read.get(each.name) in around)
             needs += [is_independent_of(each, node.at) for each in described]
         foreign = bool(around & self._other_objects)
+        ordered = _uses_order(goal)
         for symbol in (each for each in _operands(goal) if each.name not in complete):
             name = symbol.name
             if symbol.sort is Sort.INTEGER and symbol in goal.free:
@@ -142,7 +158,9 @@ class Sorts:
                 needs += [] if any(counted) else [IsInteger(symbol)]
             elif symbol.sort is Sort.REAL and (symbol.args or symbol in goal.free) and not symbol.random:
                 doubted = foreign or self._untyped.get(name) in around
-                needs += [_is_real(symbol)] if doubted and not known(self._real, name, step.scope) else []
+                doubted = doubted and not known(self._real, name, step.scope)
+                doubted |= ordered and known(self._maybe_complex, name, step.scope)
+                needs += [_is_real(symbol)] if doubted else []
         return tuple(dict.fromkeys(needs))
 
 
@@ -152,6 +170,16 @@ def _is_in_force(earlier: Statement, step: Statement, around: set[Scope]) -> boo
     home = next(scope for scope in earlier.scope.outwards() if scope.kind is not ScopeKind.SUPPOSITION)
     used_as_an_index = bool(earlier.formula and _indices(earlier.formula) & step.names)
     return earlier.lasting or (home in around and used_as_an_index)
+
+
+def _uses_order(goal: Formula) -> bool:
+    """Whether it is more than an equation of sums, products and quotients, which holds for complex numbers too."""
+    return any(
+        isinstance(node, Call | Notation)
+        or (isinstance(node, Rel) and node.op != "=")
+        or (isinstance(node, Pow) and not (isinstance(node.exponent, Num) and node.exponent.value.denominator == 1))
+        for node in walk(goal)
+    )
 
 
 def _is_real(symbol: Sym) -> Formula:

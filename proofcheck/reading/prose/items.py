@@ -118,6 +118,8 @@ class Note(Item):
     """A formula follows that says what the words mean."""
     restricts: bool = False
     """It follows "such that", and so brings in none of its subjects."""
+    only_labelled: bool = False
+    """A label such as "coefficient" is all that tells their sort."""
     has_a_sort: bool = False
     wider_sort: bool = False
     """It speaks of vectors or matrices."""

@@ -575,6 +575,7 @@ class SentenceReader:
                 RemarkKind.DECLARATION if whole and footing > Footing.POSSIBLE else RemarkKind.UNREAD, clause
             )
             note.subjects, note.labelled = described.subjects, described.labelled
+            note.only_labelled = described.labelled and not (described.sure or described.possible)
             note.restricts = Cue.SUCH in clause.cues
             note.has_a_sort = described.has_a_sort and footing > Footing.POSSIBLE
             note.scope = self._home if self._side in (Cue.WHERE, Cue.SOME) else self._scope
