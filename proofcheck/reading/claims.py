@@ -8,11 +8,10 @@ from itertools import islice, product
 from proofcheck.reading.constancy import maybe_random, moving_with_an_index
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link as FormulaLink
-from proofcheck.reading.formula import Statement, Symbols
-from proofcheck.reading.formula.meaning import relations
-from proofcheck.reading.formula.meaning.closure import Quantified
-from proofcheck.reading.formula.meaning.extent import Extent, Given
-from proofcheck.reading.formula.meaning.relations import Part
+from proofcheck.reading.formula import Quantified, Statement, Symbols
+from proofcheck.reading.formula.meaning.assertions import relations
+from proofcheck.reading.formula.meaning.assertions.relations import Part
+from proofcheck.reading.formula.meaning.quantifiers.extent import Extent, Given
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.formula.syntax.clauses import SURELY, is_citation, may_be_citation
 from proofcheck.terms import TRUE, Claim, Expect, Formula, Rel, Sort, Sym, all_of, conjuncts, symbol_names, unfold, walk

@@ -6,8 +6,7 @@ from proofcheck.judging.claim.restating import restated
 from proofcheck.judging.document.facts import Fact, Kind, in_order
 from proofcheck.kernel import definedness
 from proofcheck.kernel.sequent import Sequent
-from proofcheck.reading.formula import Symbols
-from proofcheck.reading.formula.meaning.closure import Quantified
+from proofcheck.reading.formula import Quantified, Symbols
 from proofcheck.terms import (
     INF,
     NEG_INF,

@@ -12,8 +12,7 @@ from proofcheck.judging.verdicts import HOLDS, Verdict
 from proofcheck.kernel import sequent
 from proofcheck.kernel.sequent import Sequent
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.formula import Symbols
-from proofcheck.reading.formula.meaning.closure import Quantified
+from proofcheck.reading.formula import Quantified, Symbols
 from proofcheck.reading.outline import Remark, RemarkKind, Role, Scope, ScopeKind, Statement
 from proofcheck.terms import (
     TRUE,

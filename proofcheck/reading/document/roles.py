@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from proofcheck.reading.document.clauses import Clause
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula import Link
-from proofcheck.reading.formula.meaning.closure import Quantified
+from proofcheck.reading.formula import Link, Quantified
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement

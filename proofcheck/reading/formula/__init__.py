@@ -5,7 +5,8 @@ draft, from which `inference` fills the symbol table, and then reads for good. `
 """
 
 from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified
 from proofcheck.reading.formula.reader import Symbols, read_formula
 from proofcheck.reading.formula.statements import Link, Statement
 
-__all__ = ["Link", "Statement", "Symbols", "Unreadable", "read_formula"]
+__all__ = ["Link", "Quantified", "Statement", "Symbols", "Unreadable", "read_formula"]

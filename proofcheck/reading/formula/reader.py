@@ -12,11 +12,14 @@ from typing import TypeVar
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.inference import arrays, dependence, finiteness, index_sets, points, randomness
-from proofcheck.reading.formula.meaning import closure, extent, maps, opaque, relations
-from proofcheck.reading.formula.meaning.closure import Quantified
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import maps
+from proofcheck.reading.formula.meaning.assertions import relations
+from proofcheck.reading.formula.meaning.assertions.relations import Part
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.meaning.relations import Part
+from proofcheck.reading.formula.meaning.quantifiers import closure, extent
+from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified
 from proofcheck.reading.formula.statements import Link, Statement
 from proofcheck.reading.formula.symbols.calls import mapped
 from proofcheck.reading.formula.symbols.redefined import Usage

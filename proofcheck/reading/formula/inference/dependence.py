@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from proofcheck.reading.formula.meaning.closure import attained_at, outside
+from proofcheck.reading.formula.meaning.quantifiers.closure import attained_at, outside
 from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, Table, drafted_shape, letters_in
 from proofcheck.terms import And, Big, Derivative, Expect, Forall, Implies, Node, Opaque, Or, Rel, Sym, substitute, walk
 

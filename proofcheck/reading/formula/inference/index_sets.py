@@ -6,8 +6,8 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 
-from proofcheck.reading.formula.meaning.index_uses import Fill, Slot, Uses, integer_parts, linear_form
-from proofcheck.reading.formula.meaning.operators import UNNAMED
+from proofcheck.reading.formula.meaning.algebra.operators import UNNAMED
+from proofcheck.reading.formula.meaning.quantifiers.index_uses import Fill, Slot, Uses, integer_parts, linear_form
 from proofcheck.reading.formula.symbols.names import core, is_capital
 from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, COUNTERS
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from proofcheck.reading.formula.inference.dependence import COEFFICIENTS
-from proofcheck.reading.formula.meaning import closure, extent
+from proofcheck.reading.formula.meaning.quantifiers import closure, extent
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import Node, Rel, Sym, walk
 

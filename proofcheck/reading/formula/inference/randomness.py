@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from proofcheck.reading.formula.inference.dependence import COEFFICIENTS, Definition, choices, equations, is_opaque
-from proofcheck.reading.formula.meaning.closure import compared, outside
+from proofcheck.reading.formula.meaning.quantifiers.closure import compared, outside
 from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import Add, Big, Expect, If, Neg, Node, Num, Opaque, Rel, Size, Sort, Sym, variables, walk

@@ -7,19 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import (
-    calculus,
-    dots,
-    functions,
-    letters,
-    linear,
-    maps,
-    nabla,
-    opaque,
-    operators,
-    plus_minus,
-    probability,
-)
+from proofcheck.reading.formula.meaning import letters, opaque
+from proofcheck.reading.formula.meaning.algebra import dots, functions, linear, maps, operators, plus_minus
+from proofcheck.reading.formula.meaning.analysis import calculus, nabla, probability
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core
 from proofcheck.reading.formula.symbols.redefined import brackets_of

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofcheck.reading.formula.meaning import linear, masses, opaque
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.analysis import masses
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, Head, core, is_capital, is_counted, is_upright
 from proofcheck.reading.formula.symbols.prefixes import INCREMENTS

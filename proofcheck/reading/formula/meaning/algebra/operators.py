@@ -8,7 +8,8 @@ from itertools import pairwise
 from typing import cast
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.parser import Index, Parser
 from proofcheck.reading.formula.symbols.names import core, is_capital
 from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, bound_letters

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from proofcheck.reading.formula.meaning.operators import UNNAMED
+from proofcheck.reading.formula.meaning.algebra.operators import UNNAMED
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import Range, Shape, Table, drafted_shape

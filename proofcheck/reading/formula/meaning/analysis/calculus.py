@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from proofcheck.reading.formula.meaning import linear, nabla, opaque
-from proofcheck.reading.formula.meaning.operators import limit
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.algebra.operators import limit
+from proofcheck.reading.formula.meaning.analysis import nabla
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, letters_in
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, sequences, spell, split_at

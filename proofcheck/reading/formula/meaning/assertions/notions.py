@@ -11,10 +11,12 @@ from proofcheck.library import NotionRow, notions
 from proofcheck.library.language import MAPS, Run, Scope
 from proofcheck.library.rows import notion
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import linear, maps, masses, opaque
-from proofcheck.reading.formula.meaning.membership import joined
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import linear, maps
+from proofcheck.reading.formula.meaning.analysis import masses
+from proofcheck.reading.formula.meaning.assertions.membership import joined
+from proofcheck.reading.formula.meaning.assertions.subjects import of_each, subjects
 from proofcheck.reading.formula.meaning.parser import Parser, declare
-from proofcheck.reading.formula.meaning.subjects import of_each, subjects
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core, is_capital
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.grouping import parse

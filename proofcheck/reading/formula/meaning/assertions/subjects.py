@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import dots
+from proofcheck.reading.formula.meaning.algebra import dots
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import Range
 from proofcheck.reading.formula.syntax.items import Item, Items, has, split_at

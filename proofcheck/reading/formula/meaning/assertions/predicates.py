@@ -6,10 +6,13 @@ import re
 from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import closure, linear, masses, notions
-from proofcheck.reading.formula.meaning.membership import integer, joined, may_be_no_real
+from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.analysis import masses
+from proofcheck.reading.formula.meaning.assertions import notions
+from proofcheck.reading.formula.meaning.assertions.membership import integer, joined, may_be_no_real
+from proofcheck.reading.formula.meaning.assertions.subjects import Subject, of_each, subjects
 from proofcheck.reading.formula.meaning.parser import Parser, declare
-from proofcheck.reading.formula.meaning.subjects import Subject, of_each, subjects
+from proofcheck.reading.formula.meaning.quantifiers import closure
 from proofcheck.reading.formula.symbols.table import Shape, Trait, drafted_shape
 from proofcheck.reading.formula.syntax.items import Item, Items, split_at
 from proofcheck.reading.formula.syntax.vocabulary import words as word_set

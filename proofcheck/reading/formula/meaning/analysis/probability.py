@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import linear, masses, opaque
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.analysis import masses
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import is_capital
 from proofcheck.reading.formula.symbols.redefined import brackets_of

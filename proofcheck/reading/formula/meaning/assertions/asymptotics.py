@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import linear
-from proofcheck.reading.formula.meaning.operators import limit
+from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.algebra.operators import limit
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.survey import bound_letters

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, cast
 
-from proofcheck.reading.formula.meaning import closure
-from proofcheck.reading.formula.meaning.closure import Quantified
+from proofcheck.reading.formula.meaning.quantifiers import closure
+from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified
 from proofcheck.reading.formula.symbols.table import Table
 from proofcheck.terms import (
     ZERO,

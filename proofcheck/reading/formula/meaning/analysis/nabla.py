@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial as with_arguments
 
-from proofcheck.reading.formula.meaning import linear, maps, opaque
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import linear, maps
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.table import ANYTHING, Range, Shape, letters_in

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from proofcheck.library import NotionRow
 from proofcheck.library.language import Run, Scope
-from proofcheck.reading.formula.meaning import linear, nabla
+from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.analysis import nabla
 from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.symbols.table import Range, Shape
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, lone, spell, split_at, split_on

@@ -8,8 +8,8 @@ from dataclasses import replace
 from math import ceil
 from typing import NamedTuple, TypeVar, cast
 
-from proofcheck.reading.formula.meaning.index_uses import linear_form
-from proofcheck.reading.formula.meaning.operators import shifted
+from proofcheck.reading.formula.meaning.algebra.operators import shifted
+from proofcheck.reading.formula.meaning.quantifiers.index_uses import linear_form
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.table import Range, Shape, Table
 from proofcheck.terms import (

@@ -9,7 +9,7 @@ from itertools import islice
 from math import factorial, prod
 from typing import NamedTuple
 
-from proofcheck.reading.formula.meaning import linear
+from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.terms import (
     INF,

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from proofcheck.reading.formula.meaning import linear
-from proofcheck.reading.formula.meaning.operators import limit, listed_range, shifted
+from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.algebra.operators import limit, listed_range, shifted
 from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.number_sets import holds_infinity

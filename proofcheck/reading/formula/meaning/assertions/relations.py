@@ -8,21 +8,14 @@ from itertools import combinations
 from typing import cast
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import (
-    asymptotics,
-    linear,
-    maps,
-    membership,
-    notions,
-    opaque,
-    plus_minus,
-    predicates,
-    probability,
-)
-from proofcheck.reading.formula.meaning.closure import Quantified, free_indices, is_a_point, quantify
-from proofcheck.reading.formula.meaning.operators import INFINITY, listed_range
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import linear, maps, plus_minus
+from proofcheck.reading.formula.meaning.algebra.operators import INFINITY, listed_range
+from proofcheck.reading.formula.meaning.analysis import probability
+from proofcheck.reading.formula.meaning.assertions import asymptotics, membership, notions, predicates
+from proofcheck.reading.formula.meaning.assertions.subjects import of_each, subjects
 from proofcheck.reading.formula.meaning.parser import Parser, declare
-from proofcheck.reading.formula.meaning.subjects import of_each, subjects
+from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified, free_indices, is_a_point, quantify
 from proofcheck.reading.formula.symbols.survey import bound_letters
 from proofcheck.reading.formula.symbols.table import Shape, Table
 from proofcheck.reading.formula.syntax.clauses import Clause, clauses

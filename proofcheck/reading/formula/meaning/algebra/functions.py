@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import cast
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, spell
 from proofcheck.terms import ONE, Call, Div, Function, Opaque, Term, num

@@ -10,7 +10,8 @@ from typing import Literal
 
 from proofcheck.library.language import Scope
 from proofcheck.library.rows import notion
-from proofcheck.reading.formula.meaning import linear, opaque
+from proofcheck.reading.formula.meaning import opaque
+from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.calls import mapped
 from proofcheck.reading.formula.symbols.names import core, is_capital

@@ -1,0 +1,1 @@
+"""Sums, products, named functions, vectors, matrices and maps."""

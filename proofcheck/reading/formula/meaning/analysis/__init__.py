@@ -1,0 +1,1 @@
+"""Derivatives, integrals, distributions and expectations."""

@@ -1,0 +1,1 @@
+"""Relations, declarations and logic: whatever is true or false."""

@@ -1,0 +1,1 @@
+"""For which values of its letters a statement is made."""
