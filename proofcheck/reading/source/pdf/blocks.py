@@ -98,7 +98,8 @@ def _continues_note(before: Line, line: Line, style: Style) -> bool:
 
 def _is_heading(line: Line, style: Style) -> bool:
     words = style.words(line.nodes)
-    if all(node.bold for node in line.nodes) and re.fullmatch(r"\d+(?:\.\d+)*\.", line.text):
+    numbered = re.fullmatch(r"\d+(?:\.\d+)*\.", line.text) or (line.size > 1.12 * style.body and not words)
+    if numbered and all(node.bold for node in line.nodes):
         return True
     if bool(words) and all(node.bold for node in words):
         return line.size > 1.12 * style.body or (bool(SECTION.match(line.text)) and line.text[-1] != ".")

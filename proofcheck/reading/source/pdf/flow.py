@@ -158,7 +158,7 @@ class _Writer:
         self.converted.add("}" * bold, _place(lines[-1]))
 
     def _display(self, lines: list[Line]) -> None:
-        size, left = max(line.size for line in lines), lines[0].box.left
+        size, opening = min(self._style.body, max(line.size for line in lines)), lines[0].nodes
         for number, line in enumerate(lines):
             nodes, tag = line.nodes, ""
             if found := tag_of(nodes, at_end=True) or tag_of(nodes, at_end=False):
@@ -170,10 +170,8 @@ class _Writer:
             elif small or (self._broken and not number):
                 latex = prose.spoilt(nodes, "a small line of it belongs to nothing" if small else prose.BROKEN)
             else:
-                continued = nodes[0].text in rows.OPERATORS and (
-                    nodes[0].text != "−" or nodes[0].box.left > left + size
-                )
-                left = left if continued else nodes[0].box.left
+                continued = _continues(opening, nodes)
+                opening = opening if continued else nodes
                 latex = "& " * continued + self._row(nodes)
             separator = " \\\\\n" * bool(nodes and any(not NUMBER.fullmatch(each.text) for each in lines[:number]))
             self.converted.add(separator + latex + tag, _place(line))
@@ -193,6 +191,19 @@ class _Writer:
                 words = "".join(paragraph.space_before(piece) + piece.latex for piece in paragraph.pieces())
                 return rf"{prose.formula(nodes[:at], italic_maths)} && \text{{{words}}}"
         return prose.formula(nodes, italic_maths)
+
+
+def _continues(opening: list[Node], row: list[Node]) -> bool:
+    """Whether a row goes on with the statement that an earlier one opens. A minus sign may as well start a new one."""
+    first = row[0]
+    if first.text != "−":
+        return first.text in rows.OPERATORS
+    if first.box.left < opening[0].box.left + first.size:
+        return False
+    signs = [node.box.left for node in opening if node.text in rows.RELATIONS]
+    if any(abs(node.box.left - left) < 0.1 for left in signs[:1] for node in row if node.text in rows.RELATIONS):
+        return False
+    return not signs or first.box.left > signs[0] or (len(row) > 1 and rows.gap(first, row[1]) > 0.19)
 
 
 def _place(line: Line) -> Place:

@@ -120,7 +120,7 @@ def _under(accent: Node, nodes: list[Node]) -> list[Node]:
             or not accent.box.padded(size, size).meets(node.box)
         ):
             break
-        if count == 1 or accent.box.width > 0.5 * size or _is_centred_on_letters(accent, nodes[:count]):
+        if count == 1 or accent.box.width > 0.5 * size or _is_centred_on_several(accent, nodes[:count]):
             runs.append(nodes[:count])
     best = min(runs, key=lambda run: abs(box_of(run).x - accent.box.x), default=[])
     if not best or abs(box_of(best).x - accent.box.x) > 0.3 * size or accent.box.bottom - box_of(best).top > 0.3 * size:
@@ -128,11 +128,13 @@ def _under(accent: Node, nodes: list[Node]) -> list[Node]:
     return best
 
 
-def _is_centred_on_letters(accent: Node, run: list[Node]) -> bool:
-    """Over several letters an accent is exactly central. Over one it may lean, but by less than this."""
-    letters = all(node.text.isalpha() and node.size == run[0].size for node in run)
-    exact = abs(box_of(run).x - accent.box.x) < 0.04 * accent.size
-    return letters and exact and abs(run[0].box.x - accent.box.x) > 0.215 * accent.size
+def _is_centred_on_several(accent: Node, run: list[Node]) -> bool:
+    """Over several glyphs an accent is central, and clears them all. Over one it may lean, but by less than this."""
+    box, size = box_of(run), accent.size
+    if box.top > accent.box.bottom - 0.04 * size or abs(box.x - accent.box.x) > 0.06 * size:
+        return False
+    lifted = box.top > run[0].box.top + 0.05 * size
+    return lifted or abs(run[0].box.x - accent.box.x) > 0.215 * size
 
 
 def _accented(accent: Node, base: list[Node]) -> Node:

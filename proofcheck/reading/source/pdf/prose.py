@@ -81,6 +81,11 @@ def _space(first: Node, second: Node) -> float:
     )
 
 
+def _is_set_off(node: Node) -> bool:
+    """TeX puts a thin space on either side of it."""
+    return node.centred or node.text in FUNCTIONS
+
+
 def end_to_end(lines: Sequence[Sequence[Node]]) -> list[Node]:
     """The nodes of a paragraph, moved onto one long line."""
     nodes: list[Node] = []
@@ -198,6 +203,8 @@ class Paragraph:
             return gap < _TIGHT or not (unary or _LINKING.fullmatch(node.text))
         if gap > 0.1 and _LINKING.fullmatch(node.text) and node.kind is Kind.WORD:
             return False  # Some fonts leave as little between words as TeX leaves after the name of a function.
+        if new == left and node.kind is Kind.WORD and 0.1 < gap < min(0.21, self._gaps[left] - 0.03):
+            return True  # The name of an operator stands nearer to its argument than to the word before it.
         after_comma = first.text == "," and first.kind is Kind.MATHS and len(node.text) == 1
         bracket = any(each.text in OPENERS for each in self._nodes[new + 1 : new + 2]) and self._gaps[new + 1] < 0.1
         applied = new == right and gap < 0.3 and (bracket or (node.text in FUNCTIONS and self._gaps[new + 1] < 0.3))
@@ -273,7 +280,7 @@ class Paragraph:
         if any(node.fault for node in nodes):
             return formula(nodes, self._italic_maths)
         for before, node, gap in zip(nodes, nodes[1:], gaps[1:], strict=False):
-            if (before.centred or node.centred or before.text in FUNCTIONS or node.text in FUNCTIONS) and gap < 0.45:
+            if gap < (0.45 if _is_set_off(before) else 0.31 if _is_set_off(node) else 0):
                 continue
             signs = OPERATORS | {",", ":", ";", "|", ".", "∀", "∃"}
             if (
@@ -285,10 +292,8 @@ class Paragraph:
             ):
                 return spoilt(nodes, "a space in it may part two formulas")
         ends = [*nodes[:1] * (len(nodes) > 1 and gaps[1] > 0.1), *nodes[-1:] * (len(nodes) > 1 and gaps[-1] > 0.1)]
-        if any(
-            is_prose(node, self._italic_maths) and node.text[1:].islower() and len(node.text) > 2 + node.text.istitle()
-            for node in ends
-        ):
+        words = [node.text for node in ends if is_prose(node, self._italic_maths) and node.text[1:].islower()]
+        if any(len(word) > 2 + word.istitle() or _LINKING.fullmatch(word) for word in words):
             return spoilt(nodes, "a word beside it may be a part of it")
         mark = re.search(r"\^\{(\d+)\}\Z", nodes[-1].latex)
         related = any(node.text in RELATIONS for node in nodes)

@@ -28,6 +28,10 @@ CELL_GAP = 0.42
 _ON_AXIS, _SCRIPT_GAP, _OVERLAP, _SPACE, _WIDE_SPACE = 0.11, 0.35, 0.4, 0.13, 0.32
 _PLACED = "the place of a sign in it is not understood"
 _DOTS = re.compile(r"(?:\\cdot ?){3}")
+_EXPONENT = re.compile(r"(?<=\de) ([-+]) (?=\d)")
+"""As in 1e-4, which the reader of formulas knows only when it is typed tight."""
+_TYPED_FUNCTION = re.compile(r"(?<![A-Za-z])(?P<factor>[A-Za-z]{1,2}?)(?:log|ln|exp|sin|cos|tan|[Vv]ar|[Cc]ov)[(\[]")
+_ABBREVIATION = re.compile(r"(?:\\mathrm\{[a-z]\}\.){2,}")
 _THOUSANDS = re.compile(r"(?<=\d), (?=0\d\d)")
 
 
@@ -115,6 +119,8 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
             if not (near and small and -0.7 * base.size < gap < reach * base.size):
                 raise Unread(_PLACED)
         marks = "".join(f"{mark}{{{spell(parts[mark])}}}" for mark in "_^" if parts[mark])
+        if base.bold or base.latex.startswith(r"\mathbf"):  # The scripts of \mathbf{x_1^T} are bold by the way.
+            marks = re.sub(r"\\mathbf\{([\dTi-n])\}", r" \1", marks).replace("{ ", "{")
         return in_formula(base) + re.sub(r"\^\{((?:\\prime ?)+)\}", lambda primes: "'" * primes[1].count("\\"), marks)
 
     node = built(base, scripts, latex)
@@ -176,8 +182,13 @@ def joined(row: Sequence[Node]) -> str:
     gaps = [gap(*pair) for pair in pairwise(row)]
     if any(each < -_OVERLAP for each in gaps) or any(node.kind is Kind.RULE for node in row):
         raise Unread("signs or rules in it lie over each other")
+    if (vectors := _with_row_vector(row)) is not None:
+        return joined(vectors)
+    typed = "".join(node.latex if len(node.latex) == 1 else " " for node in row)
+    functions = {found.end("factor") for found in _TYPED_FUNCTION.finditer(typed)}
     latex, in_text = "", False
     for at, node in enumerate(row):
+        latex += " " * (at in functions)  # A space that was typed before a name in italics is not printed.
         before, after = gaps[at - 1] if at else 0, gaps[at] if at < len(gaps) else 0
         text = _is_text(row, at, before, after + node.overhang)
         if in_text and text and before < QUAD:
@@ -189,7 +200,37 @@ def joined(row: Sequence[Node]) -> str:
             conditions &= not any(each.text in OPERATORS - {"·"} for each in row[max(0, at - 1) : at + 2])
             latex += _space(row, at, before, latex) + (r"\mid" if conditions else in_formula(node))
         in_text = text
-    return _THOUSANDS.sub(",", _DOTS.sub(r"\\dots ", latex))
+    latex = _ABBREVIATION.sub(lambda found: rf"\text{{ {re.sub(r'.mathrm|[{}]', '', found[0])} }}", latex)
+    return _EXPONENT.sub(r"\1", _THOUSANDS.sub(",", _DOTS.sub(r"\\dots ", latex)))
+
+
+def _with_row_vector(row: Sequence[Node]) -> list[Node] | None:
+    """The row with its first matrix of one row made into a node. Read as spaces, its cells would be multiplied."""
+    opened: list[list[int]] = []
+    """For each open bracket, its place and those at which its cells start."""
+    for at, node in enumerate(row):
+        if opened and at > opened[-1][0] + 1 and node.text not in CLOSERS and _parts_cells(row, at):
+            opened[-1].append(at)
+        if node.text in OPENERS:
+            opened.append([at])
+        elif node.text in CLOSERS and opened:
+            start, *cuts = opened.pop()
+            name = {"()": "pmatrix", "[]": "bmatrix"}.get(row[start].text + node.text)
+            if name and cuts and not any(each.text in RELATIONS or is_word(each) for each in row[start:at]):
+                cells = " & ".join(joined(row[left:right]) for left, right in pairwise([start + 1, *cuts, at]))
+                latex = rf"\begin{{{name}}} {cells} \end{{{name}}}{node.latex.removeprefix(node.text)}"
+                return [*row[:start], replace(row[start], text="").taking(row[start : at + 1], latex), *row[at + 1 :]]
+    return None
+
+
+def _parts_cells(row: Sequence[Node], at: int) -> bool:
+    before, node = row[at - 1], row[at]
+    signed = node.text == "−" and at + 1 < len(row) and gap(node, row[at + 1]) < 0.19
+    marks = OPERATORS | set(",.:;|∑∏∫")
+    if before.text in marks or (node.text in marks and not signed):
+        return False
+    terms = all(each.kind is not Kind.WORD and len(each.text) < 2 for each in (before, node))
+    return gap(before, node) >= (0.6 if signed or before.centred or node.centred or not terms else CELL_GAP)
 
 
 def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
@@ -215,21 +256,9 @@ def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
     )
 
 
-def _is_bracketed(before: Sequence[Node]) -> bool:
-    return sum((node.text in OPENERS) - (node.text in CLOSERS) for node in before) > 0
-
-
 def _space(row: Sequence[Node], at: int, width: float, latex: str) -> str:
     beside = {node.text for node in row[max(0, at - 1) : at + 1]}
-    signed = row[at].text == "−" and at + 1 < len(row) and gap(row[at], row[at + 1]) < 0.1
-    terms = at and all(node.kind is not Kind.WORD and len(node.text) < 2 for node in row[at - 1 : at + 1])
-    cells = (
-        width >= CELL_GAP
-        and terms
-        and _is_bracketed(row[:at])
-        and not (beside - {"−"} if signed else beside) & (OPERATORS | set(",.:;|∑∏∫"))
-    )
-    if cells or (width >= QUAD and not beside & (RELATIONS - set("⇒⇐⇔"))):
+    if width >= QUAD and not beside & (RELATIONS - set("⇒⇐⇔")):
         return r" \quad "
     if width >= _WIDE_SPACE and not beside & (OPERATORS | set(",:;|")):
         return r"\ "

@@ -15,7 +15,9 @@ from proofcheck.reading.source.pdf.rows import CLOSERS, OPENERS, RELATIONS, buil
 LONGEST_PART = 200
 """Nodes in a numerator, a radicand, a limit or a matrix."""
 
-_TAKE_LIMITS = frozenset({*"∑∏∫∬∭∮⋃⋂", "max", "min", "sup", "inf", "lim", "limsup", "liminf", "argmax", "argmin"})
+_TAKE_LIMITS = frozenset(
+    {*"∑∏∫∬∭∮⋃⋂", "max", "min", "sup", "inf", "lim", "limsup", "liminf", "argmax", "argmin", "Pr", "det", "gcd"}
+)
 _EXPECTATIONS = (r"\mathbb{E}", "𝔼", r"\mathbb{P}", "ℙ")
 _BINOMIAL_LEADINGS = (1.363, 0.789)
 """The distance between the rows of a binomial coefficient, in a display and in text, as a share of the font's size."""

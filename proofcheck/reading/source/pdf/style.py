@@ -15,7 +15,7 @@ _FULL_LINE = 4
 
 class Style:
     def __init__(self, lines: Sequence[Line]) -> None:
-        nodes = [node for line in lines for node in line.nodes]
+        nodes = [node for line in lines if not line.listed for node in line.nodes]
         sizes = Counter(
             round(node.size, 1) for node in nodes if node.kind in (Kind.WORD, Kind.ITALIC) for _ in node.text
         )

@@ -17,7 +17,7 @@ _NARROWEST_COLUMN = 25
 _OPEN_END = re.compile(r"[-−+*·×/^_=<>≤≥(\[{]\Z")
 _LABEL = re.compile(r"(?:\(?(?:\d+|[a-h]|[ivx]+)\)|\d+\.) +(?=[\w(|])")
 _UNKNOWN = "\ufffd"
-_COMMAND = "\x01"
+_COMMAND = "\ue000"
 """Stands for a backslash that was not printed, but spells a script."""
 _MARKUP = str.maketrans(dict.fromkeys("$%#&", _UNKNOWN) | {"\\": "＼", _COMMAND: "\\"})
 
@@ -36,13 +36,17 @@ def typed_lines(lines: Sequence[Line], style: Style) -> Iterator[str]:
             left, right = start + left, start + right
             cause = prose.BROKEN if (from_before and left == start) or (runs_on and right == len(text)) else spoilt
             formula = plain.to_latex(Text.original(text[left:right].translate(_MARKUP))).chars
-            latex += f"{escaped(text[done:left])} ${prose.with_cause(formula, cause) if cause else formula}$"
+            latex += f"{_as_prose(text[done:left])} ${prose.with_cause(formula, cause) if cause else formula}$"
             done = right
         yield (
             latex
-            + escaped(text[done:])
+            + _as_prose(text[done:])
             + unread(f"a line of the PDF was not read: {spoilt}") * bool(spoilt and done == start)
         )
+
+
+def _as_prose(text: str) -> str:
+    return escaped(text.replace(_COMMAND, ""))
 
 
 def _text(line: Line) -> str:
@@ -66,7 +70,7 @@ def _spelt(node: Node) -> str:
 
 def _fault(node: Node) -> str | None:
     """That its font is none for formulas is no fault here."""
-    if face(node.font).alphabet and node.text.isalpha():
+    if (face(node.font).alphabet and node.text.isalpha()) or node.centred:
         return "it mixes plain text with typeset signs"
     only_its_font = node.text and face(node.font).name in (node.fault or "") and not node.latex
     return None if only_its_font else node.fault
