@@ -15,7 +15,7 @@ from proofcheck.reading.source.pdf.document import inks_of
 from proofcheck.reading.source.pdf.flow import written
 from proofcheck.reading.source.pdf.lines import lines_of
 from proofcheck.reading.source.pdf.nodes import Kind
-from proofcheck.reading.source.rows import RELATION
+from proofcheck.reading.source.rows import RELATION, split_rows
 from proofcheck.reports.html import report_page
 
 PRINTED = Path(__file__).parent / "printed"
@@ -40,6 +40,16 @@ def test_each_formula_reads_as_its_source_does(producer):
     page = opened(f"{producer}.pdf")
     assert [maths.problem for maths in page.formulas] == [None] * 11
     assert readings(page) == readings(opened("formulas.tex"))
+
+
+def test_what_differs_only_in_spacing_is_told_apart():
+    def rows(name):
+        asserted = (maths for maths in opened(name).formulas if not maths.listed)
+        found = [row.text.chars.replace(r"\pmb", r"\mathbf") for maths in asserted for row in split_rows(maths.text)]
+        return [[link.claim.goal for link in read_links(row)] for row in found]
+
+    assert not any(maths.problem for maths in opened("habits.pdf").formulas if not maths.listed)
+    assert rows("habits.pdf") == rows("habits.tex")
 
 
 def readable(nodes, strokes):

@@ -138,8 +138,11 @@ def _break(block: Block, line: Line, role: Role, style: Style) -> Break:
         return Break.PARAGRAPH if SECTION.match(line.text) else Break.NONE
     if before.ends_proof or line.bulleted or Role.HEADING in (role, block.role):
         return Break.PARAGRAPH
-    if role is Role.DISPLAY or (block.role is Role.PARAGRAPH and before.nodes[-1].text in rows.OPERATORS):
+    if role is Role.DISPLAY:
         return Break.NONE
+    if block.role is Role.PARAGRAPH and before.nodes[-1].text in rows.OPERATORS:
+        named = len(before.nodes) > 1 and bool(style.words(before.nodes[-2:-1])) and style.is_short(before, line)
+        return Break.LINE if named else Break.NONE
     if style.is_plain and (before.text[-1:] not in ".:" or drop < 1.3 * style.leading) and not line.nodes[0].bold:
         return Break.NONE  # Each line is written out as it stands.
     labelled = (

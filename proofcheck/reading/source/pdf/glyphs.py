@@ -66,7 +66,7 @@ _ACCENTS = {
 }  # fmt: skip
 _LATEX = {glyph: rf"\{name}" for name, glyph in (GREEK | SIGNS).items()} | {
     "−": "-", "{": r"\{", "}": r"\}", "∗": "*", "′": r"\prime", "″": r"\prime\prime", "\\": r"\setminus", "%": r"\%",
-    "≍": r"\asymp", "⊊": r"\subsetneq", "∤": r"\nmid",
+    "≍": r"\asymp", "⊊": r"\subsetneq", "∤": r"\nmid", "↗": r"\nearrow", "↘": r"\searrow", "∋": r"\ni",
     "≕": "=:", "#": r"\#", "&": r"\&", "√": r"\surd", "↑": r"\uparrow", "↓": r"\downarrow",
 }  # fmt: skip
 _SHARED = frozenset("0123456789()[].,;:!/%")

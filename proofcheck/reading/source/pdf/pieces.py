@@ -20,7 +20,7 @@ _LETTERS = (Kind.WORD, Kind.ITALIC)
 
 
 def assembled(nodes: list[Node]) -> list[Node]:
-    nodes = _merged(_merged(nodes, _stack), _overlay)
+    nodes = _merged(_merged(_merged(nodes, _overstrike), _stack), _overlay)
     return _merged(_with_accents(_with_dots(nodes)), _word)
 
 
@@ -48,6 +48,14 @@ def _merged(nodes: list[Node], merge: Callable[[Node, Node], Node | None]) -> li
         whole = merge(kept[-1], node) if kept else None
         kept[len(kept) - bool(whole) :] = [whole or node]
     return kept
+
+
+def _overstrike(first: Node, second: Node) -> Node | None:
+    """\\pmb prints a letter three times, a hair apart."""
+    shift = abs(first.box.left - second.box.left) + abs(first.axis - second.axis)
+    if first.text != second.text or not first.text.isalnum() or not 0 < shift < 0.1 * first.size:
+        return None
+    return replace(first, kind=Kind.MATHS, latex=rf"\mathbf{{{second.latex}}}")
 
 
 def _stack(first: Node, second: Node) -> Node | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from proofcheck.reading.source import plain
 from proofcheck.reading.source.pdf import rows
@@ -14,6 +14,8 @@ from proofcheck.reading.source.tex.commands import UNREAD, escaped, unread
 
 _TIGHT, _APART = 0.18, 0.26
 """Gaps, as shares of the font's size: up to TeX's thin space, and from a space between words."""
+_LONGEST_CONDITION = 80
+"""Nodes within which the brace that closes a set is looked for."""
 BROKEN = "it may be a part of a formula that was broken across lines"
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
 _LINKING = re.compile(
@@ -134,7 +136,9 @@ class Paragraph:
                 start, stop = at, at + 1
                 while start > done and self._joins(start - 1, start, start - 1):
                     start -= 1
-                while stop < len(self._nodes) and (self._joins(stop - 1, stop, stop) or self._is_open(start, stop)):
+                while stop < len(self._nodes) and (
+                    self._joins(stop - 1, stop, stop) or self._is_open(start, stop) or self._is_in_a_set(start, stop)
+                ):
                     stop += 1
                 start, done = self._trimmed(start, stop, at)
                 yield start, done
@@ -165,6 +169,17 @@ class Paragraph:
                 each.kind in (Kind.MATHS, Kind.SHARED) or is_variable(each, self._italic_maths) for each in following
             )
         )
+
+    def _is_in_a_set(self, start: int, at: int) -> bool:
+        """Words between the braces of a set belong to it. Its conditions would else be read as assertions."""
+
+        def depths(nodes: list[Node]) -> Iterator[int]:
+            return accumulate(
+                (node.latex.startswith(r"\{") - node.latex.startswith(r"\}") for node in nodes), initial=0
+            )
+
+        *_, depth = depths(self._nodes[start:at])
+        return depth > 0 and -depth in depths(self._nodes[at : at + _LONGEST_CONDITION])
 
     def _joins(self, left: int, right: int, new: int) -> bool:
         """Whether the `new` one of two neighbours belongs to the formula that the other is in."""
@@ -279,7 +294,7 @@ class Paragraph:
         nodes, gaps = self._nodes[start:stop], self._gaps[start:stop]
         if any(node.fault for node in nodes):
             return formula(nodes, self._italic_maths)
-        for before, node, gap in zip(nodes, nodes[1:], gaps[1:], strict=False):
+        for at, (before, node, gap) in enumerate(zip(nodes, nodes[1:], gaps[1:], strict=False), start + 1):
             if gap < (0.45 if _is_set_off(before) else 0.31 if _is_set_off(node) else 0):
                 continue
             signs = OPERATORS | {",", ":", ";", "|", ".", "∀", "∃"}
@@ -289,6 +304,7 @@ class Paragraph:
                 and node.text != "d"
                 and gap < rows.QUAD
                 and "mod" not in (each.text for each in nodes)
+                and not self._is_in_a_set(start, at)
             ):
                 return spoilt(nodes, "a space in it may part two formulas")
         ends = [*nodes[:1] * (len(nodes) > 1 and gaps[1] > 0.1), *nodes[-1:] * (len(nodes) > 1 and gaps[-1] > 0.1)]

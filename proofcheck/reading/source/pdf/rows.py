@@ -17,7 +17,7 @@ FUNCTIONS = frozenset(
     | {"dim", "ker", "deg", "gcd", "mod"}
     | NAMES
 )
-RELATIONS = frozenset("=<>≤≥≠∈∉∼≈∝≡≜≔→←↦⊂⊆⊃⊇⊥≪≫≺≻⪯⪰≲≳⇒⇐⇔≃≅≐≍⊊")
+RELATIONS = frozenset("=<>≤≥≠∈∉∼≈∝≡≜≔→←↦⊂⊆⊃⊇⊥≪≫≺≻⪯⪰≲≳⇒⇐⇔≃≅≐≍⊊↔↗↘∋")
 OPERATORS = RELATIONS | frozenset("+−±∓×·÷∪∩∖∘⊗⊕⊙∧∨∗")
 OPENERS, CLOSERS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
 
@@ -28,9 +28,14 @@ CELL_GAP = 0.42
 _ON_AXIS, _SCRIPT_GAP, _OVERLAP, _SPACE, _WIDE_SPACE = 0.11, 0.35, 0.4, 0.13, 0.32
 _PLACED = "the place of a sign in it is not understood"
 _DOTS = re.compile(r"(?:\\cdot ?){3}")
+_PRIMES = re.compile(r"\^\{((?:\\prime ?)+)(\})?")
 _EXPONENT = re.compile(r"(?<=\de) ([-+]) (?=\d)")
 """As in 1e-4, which the reader of formulas knows only when it is typed tight."""
-_TYPED_FUNCTION = re.compile(r"(?<![A-Za-z])(?P<factor>[A-Za-z]{1,2}?)(?:log|ln|exp|sin|cos|tan|[Vv]ar|[Cc]ov)[(\[]")
+_TYPED_FUNCTION = re.compile(
+    r"(?<![A-Za-z])[A-Za-z]{0,2}?(?P<name>(?:log|ln)(?=[A-Za-z]?(?![A-Za-z]))"
+    r"|(?:exp|sin|cos|tan|[Vv]ar|[Cc]ov|sup|inf|max|min|det)(?=[(\[]|[A-Z](?![A-Za-z])))"
+)
+"""Typed with no backslash, so that the spaces around it are not printed."""
 _ABBREVIATION = re.compile(r"(?:\\mathrm\{[a-z]\}\.){2,}")
 _THOUSANDS = re.compile(r"(?<=\d), (?=0\d\d)")
 
@@ -121,7 +126,7 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
         marks = "".join(f"{mark}{{{spell(parts[mark])}}}" for mark in "_^" if parts[mark])
         if base.bold or base.latex.startswith(r"\mathbf"):  # The scripts of \mathbf{x_1^T} are bold by the way.
             marks = re.sub(r"\\mathbf\{([\dTi-n])\}", r" \1", marks).replace("{ ", "{")
-        return in_formula(base) + re.sub(r"\^\{((?:\\prime ?)+)\}", lambda primes: "'" * primes[1].count("\\"), marks)
+        return in_formula(base) + _PRIMES.sub(lambda found: "'" * found[1].count("\\") + "^{" * (not found[2]), marks)
 
     node = built(base, scripts, latex)
     return replace(node, kind=base.kind) if _is_footnote_mark(base, scripts) and not node.fault else node
@@ -141,7 +146,7 @@ def in_formula(node: Node) -> str:
     if node.text in NAMES:
         return rf"\operatorname{{{node.text}}}"
     if node.text in FUNCTIONS:
-        return {"argmax": r"\arg\max", "argmin": r"\arg\min", "mod": r"\bmod"}.get(node.text, rf"\{node.text}")
+        return {"argmax": r"\arg\max", "argmin": r"\arg\min"}.get(node.text, rf"\{node.text}")
     if _is_product(node):
         return "".join(rf"\mathbf{{{letter}}}" for letter in node.text)
     return rf"\{'mathbf' if node.bold else 'mathrm'}{{{node.text}}}"
@@ -185,10 +190,10 @@ def joined(row: Sequence[Node]) -> str:
     if (vectors := _with_row_vector(row)) is not None:
         return joined(vectors)
     typed = "".join(node.latex if len(node.latex) == 1 else " " for node in row)
-    functions = {found.end("factor") for found in _TYPED_FUNCTION.finditer(typed)}
+    cuts = {end for found in _TYPED_FUNCTION.finditer(typed) for end in found.span("name")}
     latex, in_text = "", False
     for at, node in enumerate(row):
-        latex += " " * (at in functions)  # A space that was typed before a name in italics is not printed.
+        latex += " " * (at in cuts and typed[at - 1 : at + 1].isalpha())
         before, after = gaps[at - 1] if at else 0, gaps[at] if at < len(gaps) else 0
         text = _is_text(row, at, before, after + node.overhang)
         if in_text and text and before < QUAD:
@@ -196,12 +201,18 @@ def joined(row: Sequence[Node]) -> str:
         elif text:
             latex += rf"{_space(row, at, before, latex)}\text{{ {node.text} }}"
         else:
-            conditions = node.latex == "|" and not node.centred and min(before, after) > 0.24
-            conditions &= not any(each.text in OPERATORS - {"·"} for each in row[max(0, at - 1) : at + 2])
-            latex += _space(row, at, before, latex) + (r"\mid" if conditions else in_formula(node))
+            latex += _space(row, at, before, latex) + _by_its_spaces(row, at, before, after)
         in_text = text
     latex = _ABBREVIATION.sub(lambda found: rf"\text{{ {re.sub(r'.mathrm|[{}]', '', found[0])} }}", latex)
     return _EXPONENT.sub(r"\1", _THOUSANDS.sub(",", _DOTS.sub(r"\\dots ", latex)))
+
+
+def _by_its_spaces(row: Sequence[Node], at: int, before: float, after: float) -> str:
+    """Only they tell a condition from an absolute value, and a remainder from the modulus of a congruence."""
+    node, beside_a_sign = row[at], any(each.text in OPERATORS - {"·"} for each in row[max(0, at - 1) : at + 2])
+    if node.latex == "|" and not node.centred and min(before, after) > 0.24 and not beside_a_sign:
+        return r"\mid"
+    return r"\bmod" if node.text == "mod" and 0.1 < before < 0.31 and after < 0.31 else in_formula(node)
 
 
 def _with_row_vector(row: Sequence[Node]) -> list[Node] | None:
@@ -226,7 +237,7 @@ def _with_row_vector(row: Sequence[Node]) -> list[Node] | None:
 def _parts_cells(row: Sequence[Node], at: int) -> bool:
     before, node = row[at - 1], row[at]
     signed = node.text == "−" and at + 1 < len(row) and gap(node, row[at + 1]) < 0.19
-    marks = OPERATORS | set(",.:;|∑∏∫")
+    marks = (OPERATORS | {*",.:;|∑∏∫", "mod"}) - ({"·"} if is_wide(before, node) else set())
     if before.text in marks or (node.text in marks and not signed):
         return False
     terms = all(each.kind is not Kind.WORD and len(each.text) < 2 for each in (before, node))
@@ -258,7 +269,7 @@ def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
 
 def _space(row: Sequence[Node], at: int, width: float, latex: str) -> str:
     beside = {node.text for node in row[max(0, at - 1) : at + 1]}
-    if width >= QUAD and not beside & (RELATIONS - set("⇒⇐⇔")):
+    if width >= QUAD and not beside & ((RELATIONS | {"mod"}) - set("⇒⇐⇔")):
         return r" \quad "
     if width >= _WIDE_SPACE and not beside & (OPERATORS | set(",:;|")):
         return r"\ "

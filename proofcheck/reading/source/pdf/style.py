@@ -11,6 +11,8 @@ from proofcheck.reading.source.pdf.nodes import Kind, Node
 
 _FULL_LINE = 4
 """Words. A line with fewer may be a title or a part of a display, and shows no margin."""
+_TITLE_LINES = 3
+"""A document with more lines of prose outside its typewriter font keeps that font for code."""
 
 
 class Style:
@@ -34,7 +36,9 @@ class Style:
             if sign.text in rows.OPERATORS and sign.kind is Kind.MATHS
         )
         operands = Counter(_letter_kind(node) for node in beside_a_sign if node.text.isalpha() and len(node.text) == 1)
-        typewritten = 2 * sum(face(node.font).typewriter for node in nodes) > len(nodes) and not letters["maths"]
+        typed = [any(face(node.font).typewriter for node in line.nodes) for line in lines]
+        typeset = sum(self._is_full(line) for line, is_typed in zip(lines, typed, strict=True) if not is_typed)
+        typewritten = 2 * sum(typed) > len(lines) and typeset <= _TITLE_LINES and not letters["maths"]
         self.is_plain = typewritten or operands["upright"] > operands["maths"] + operands["italic"]
         """Its formulas were typed as text."""
         steps = Counter(
