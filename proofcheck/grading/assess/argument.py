@@ -13,7 +13,7 @@ from itertools import chain, islice, permutations
 
 from proofcheck.grading.assess import goals, inductions
 from proofcheck.grading.assess.moves import Move, Script, denial, is_range, sides_of_equivalence, signs_of_bars
-from proofcheck.grading.assess.named_rules import fits
+from proofcheck.grading.assess.named_rules import fits, is_the_triangle_inequality
 from proofcheck.grading.assess.small.forms import operators_in, restates
 from proofcheck.grading.assess.small.lines import Line, facts_for
 from proofcheck.grading.assess.small.products import radicand_signs
@@ -39,8 +39,10 @@ from proofcheck.terms import (
     Domains,
     Forall,
     Formula,
+    Or,
     Rel,
     Sort,
+    Sym,
     Tends,
     provided,
     symbol_names,
@@ -53,6 +55,9 @@ MAX_SYMMETRIES = 5
 """The other orders of three symbols."""
 MIN_STAGES = 2
 """The forms between the two sides of an identity. One alone may be a definition, followed by a jump."""
+SMALL_PER_ORDINARY = 2
+"""The small steps that an answer must show for each one that needs the whole engine."""
+MAX_ORDINARY = 4
 MAX_CASES = 6
 """The ordered pairs of three symbols."""
 
@@ -83,6 +88,8 @@ class Argument:
         self.open_inductions = [*self.inductive, *self._unwritten]
         self.closed_inductions: list[Formula] = []
         self._granted: set[Move] = set()
+        self._ordinary: dict[Move, bool] = {}
+        """Whether each move that was tried as a step of ordinary size was one."""
         self._tried: dict[Move, int] = {}
         """How many lines there were when each move was last tried."""
         self._renamings = self._symmetries()
@@ -124,9 +131,38 @@ class Argument:
                 if self._tried.get(move) != len(self.lines) and self._may_follow_later_lines(move) and self._take(move):
                     self.backwards.append(move)
             self._close_inductions()
-            if len(self.lines) == before:
+            if len(self.lines) == before and not self._take_an_ordinary_step():
                 break
         return proof
+
+    def _take_an_ordinary_step(self) -> bool:
+        """In an answer that is worked through, a line that does one part of the work may use the whole engine."""
+        worked = sum(move.is_asserted for move in self.derived) - sum(self._ordinary.values())
+        for move in (
+            self.gaps() if sum(self._ordinary.values()) < min(worked // SMALL_PER_ORDINARY, MAX_ORDINARY) else ()
+        ):
+            if move not in self._ordinary and move.statement.role in (Role.CLAIM, Role.PREMISE):
+                proof = self.attempt(partial(self._ordinary_step, move))
+                self._ordinary[move] = proof is not None
+                if proof:
+                    self.derived[move] = self._keep(proof)
+                    self._follow_up(move, granted=False)
+                    later = self.script.moves[self.script.moves.index(move) + 1 :]
+                    for each in (each for each in later if each not in self.derived):
+                        self._tried.pop(each, None)
+                    self.read_forwards()
+                    return True
+        return False
+
+    def _ordinary_step(self, move: Move) -> Theorem | None:
+        setting, step = self._setting_of(move), move.formula
+        if not isinstance(step, Rel) or self.crux.is_carried_by(step) or self.crux.is_half(setting, step):
+            return None
+        proof = by_the_engine(setting, step, self.lines)
+        alone = (
+            proof and not goals.is_a_property(self.crux.goal) and [Line(proof, self._standing, self._free_in(proof))]
+        )
+        return None if alone and small_step(self.root, self.crux.goal, alone) else proof
 
     def reached(self, crux: Crux, hypotheses: tuple[Formula, ...] = ()) -> Theorem | None:
         if not self.lines:
@@ -137,6 +173,10 @@ class Argument:
         if crux is self.crux and goals.is_a_property(crux.goal) and not hypotheses:
             return self.attempt(partial(goals.by_a_criterion, self.root, self.script, self.derived, self.lines))
         return self.attempt(lambda: crux.step(self.setting(hypotheses), crux.goal, self.lines, told=self.told))
+
+    def is_one_step_from_the_end(self) -> bool:
+        """Whether the goal comes of the last line alone, so that words may draw it."""
+        return self.attempt(partial(self.crux.step, self.root, self.crux.goal, self.lines[-1:])) is not None
 
     def gaps(self) -> list[Move]:
         return [move for move in self.script.moves if move not in self.derived]
@@ -221,6 +261,10 @@ class Argument:
                 trusted = Forall(index, NEG_INF, INF, trusted)
             self._standing |= {trusted}
             return self._keep(assume(trusted))
+        # "So x = 0, or x = y" says one thing in two ways.
+        for part in move.formula.children if isinstance(move.formula, Or) else ():
+            if isinstance(part, Formula):
+                self._derive(replace(move, formula=part, whole=None), granted=False)
         plainly_long = move.statement.after_dots or self.crux.is_about_a_series(move.formula)
         for way in (self._leap, self._step) if plainly_long else (self._step, self._leap):
             if proof := self.attempt(partial(way, move)):
@@ -228,11 +272,13 @@ class Argument:
         return None
 
     def _keep(self, theorem: Theorem) -> Theorem:
+        self.lines.append(Line(theorem, self._standing, self._free_in(theorem)))
+        return theorem
+
+    def _free_in(self, theorem: Theorem) -> list[Sym]:
         """A line holds for every value of its indices, and of any letter that the problem does not use."""
         fixed = symbol_names(self.script.goal, *self.script.givens)
-        free = [each for each in variables(theorem.conclusion) if each.sort is Sort.INTEGER or each.name not in fixed]
-        self.lines.append(Line(theorem, self._standing, free))
-        return theorem
+        return [each for each in variables(theorem.conclusion) if each.sort is Sort.INTEGER or each.name not in fixed]
 
     def _setting_of(self, move: Move) -> Setting:
         hypotheses = tuple(each for each in move.hypotheses if each not in self.needless)
@@ -269,7 +315,7 @@ class Argument:
 
     def _leap(self, move: Move) -> Theorem | None:
         """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""
-        setting, step = self._setting_of(move), move.formula
+        setting, step, written_goal = self._setting_of(move), move.formula, self.script.written_goal
         if goals.is_a_property(step):
             is_textbook = isinstance(step, Tends) and not any(step.index in each.free for each, _ in entries(step.body))
             return by_the_engine(setting, step, []) if is_textbook and step is not self.script.goal else None
@@ -279,6 +325,7 @@ class Argument:
             return inductions.unrolled(setting, step, self.lines)
         earlier = [line.theorem.conclusion for line in self.lines]
         dotted = any(each.statement.after_dots for each in self.script.moves)
+        dotted = dotted or bool(move.statement.before and inductions.has_dots(move.statement.formula))
         said = not self.inductive and (dotted or self.script.unrolls)
         for formula in filter(None, (move.whole, step)) if said else ():
             unrolls = goals.is_a_property(self.script.goal) or inductions.shows_unrolling(self.root, formula, earlier)
@@ -288,6 +335,8 @@ class Argument:
                 stated = (*move.hypotheses, *move.ranges)
                 held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))
                 return inductions.unrolled(self.setting(held), formula, self.lines)
+        if is_the_triangle_inequality(move.statement.formula) and not is_the_triangle_inequality(written_goal):
+            return by_the_engine(setting, step, [])
         if fits(move.rules & {"cauchy-schwarz"}, step) and self.crux.is_beyond(step):
             return by_the_engine(setting, step, [])
         allowed = names_a_rule(move) or self.crux.allows_textbook_work(step)

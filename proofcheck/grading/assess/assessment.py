@@ -1,17 +1,19 @@
 """One answer's outcome. Two things are asked of each line: is it true, and is it a small step?"""
 
 import re
-from collections.abc import Container, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import PurePath, PurePosixPath
 from typing import TypeAlias
 
 from proofcheck.errors import UserError
 from proofcheck.grading.assess.argument import Argument
+from proofcheck.grading.assess.asides import Asides, misquotes_a_given
 from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
-from proofcheck.grading.assess.findings import Doubt, Finding, finding_of, is_proof
-from proofcheck.grading.assess.moves import SUPPOSED_ROLES, is_range, script_of
+from proofcheck.grading.assess.findings import Doubt, Finding, certificate_of, finding_of, is_proof
+from proofcheck.grading.assess.moves import is_range, script_of
 from proofcheck.grading.assess.obstacles import obstacles_to_accusing
 from proofcheck.grading.assess.own_names import fill_in_names, name_maximisers, respellings
 from proofcheck.grading.assess.reading import (
@@ -23,7 +25,7 @@ from proofcheck.grading.assess.reading import (
     targets_of,
     unread_words,
 )
-from proofcheck.grading.assess.truth import judge_lines, was_stopped
+from proofcheck.grading.assess.truth import judge_lines
 from proofcheck.grading.assess.values import example_given, value_found
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
@@ -31,12 +33,13 @@ from proofcheck.grading.deliver.pages import steps_html
 from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.verdicts import Judge, Step, Suspicion, Verdict
-from proofcheck.reading.outline import Document, Role, Statement, Weight
-from proofcheck.reading.source.rows import RELATION
+from proofcheck.reading.outline import Document, Role, Skipped, Statement, Weight
+from proofcheck.reading.source.rows import has_relation
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms.text import to_text
 
 Judged: TypeAlias = Sequence[tuple[Statement, Step]]
+Reading: TypeAlias = tuple[Problem, Answer, Document]
 
 _STEPPING = re.compile(r"\s*[a-z]\s*(?:->|→|\\to|\\rightarrow|\\mapsto)")
 _PROOF_BESIDES = "The other lines make a proof."
@@ -49,43 +52,65 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
     if problem.task == "by_hand":
         return _review("Staff mark this problem by hand.")
     for guess in answer.guesses:
-        with suppress(UserError):
-            if (found := assess((problem, guess), judge)).outcome is Outcome.COMPLETE:
-                return replace(found, basis=f"It was found in {guess.place}.")
+        if found := _first_complete(chain(_as_it_stands(problem, guess), _respelt(problem, guess)), judge):
+            return replace(found, basis=f"It was found in {guess.place}.")
     if answer.fault:
         places = " or ".join(guess.place for guess in answer.guesses)
         return _review(f"It is not clear where the answer is: {answer.fault}.", places and f"It may be in {places}.")
     try:
-        found = _assessed(problem, answer, read_answer(problem, answer), judge)
+        with _argued(problem, document := read_answer(problem, answer)) as argument:
+            found = _assessed(problem, answer, document, argument, judge)
     except UnreadProblem:
         return _review("The checker could not read the problem, so staff mark it by hand.")
-    if found.outcome is Outcome.COMPLETE or problem.task == "disprove":
+    if found.outcome is Outcome.COMPLETE:
         return found
-    formulas = [source for _, source in formulas_of(problem, answer)]
-    for meant in respellings(problem, answer, formulas):
-        with suppress(UserError):
-            document = read_answer(*meant)
-            if fill_in_names(document, formulas) | name_maximisers(document) or meant != task:
-                again = _assessed(*meant, document, judge)
-                if again.outcome is Outcome.COMPLETE:
-                    return again
-    return found
+    return _first_complete(_respelt(problem, answer), judge) or found
 
 
-def _assessed(problem: Problem, answer: Answer, document: Document, judge: Judge) -> Assessment:
+def _as_it_stands(problem: Problem, answer: Answer) -> Iterator[Reading]:
+    with suppress(UserError):
+        yield problem, answer, read_answer(problem, answer)
+
+
+def _respelt(problem: Problem, answer: Answer) -> Iterator[Reading]:
+    with suppress(UserError):
+        formulas = [source for _, source in formulas_of(problem, answer)]
+        for meant in respellings(problem, answer, formulas) if problem.task != "disprove" else ():
+            for *_, document in _as_it_stands(*meant):
+                if fill_in_names(document, formulas) | name_maximisers(document) or meant != (problem, answer):
+                    yield *meant, document
+
+
+def _first_complete(readings: Iterable[Reading], judge: Judge) -> Assessment | None:
+    """Lines are put to the whole engine, which is slow, only once small steps have reached the goal."""
+    for problem, answer, document in readings:
+        with suppress(UserError), _argued(problem, document) as argument:
+            if problem.task != "goal" or certificate_of(argument, argument.run()):
+                found = _assessed(problem, answer, document, argument, judge)
+                if found.outcome is Outcome.COMPLETE:
+                    return found
+    return None
+
+
+@contextmanager
+def _argued(problem: Problem, document: Document) -> Iterator[Argument]:
     argument = Argument(script_of(document, targets_of(document, problem)))
     try:
-        if problem.task == "disprove":
-            found, judged = _disproof(document, argument, judge)
-        else:
-            found, judged = _proof(problem, answer, document, argument, judge)
+        yield argument
     finally:
         argument.release()
+
+
+def _assessed(problem: Problem, answer: Answer, document: Document, argument: Argument, judge: Judge) -> Assessment:
+    if problem.task == "disprove":
+        found, judged = _disproof(document, argument, judge)
+    else:
+        found, judged = _proof(problem, answer, document, argument, judge)
     steps = [step for _, step in judged]
     return replace(
         found,
         steps_html=steps_html(as_written(problem, answer), steps, problem, found.blamed_line),
-        lasting=not any(map(was_stopped, steps)),
+        lasting=not any(step.stopped for step in steps),
     )
 
 
@@ -94,6 +119,10 @@ def _proof(
 ) -> tuple[Assessment, Judged]:
     argument.read_forwards()
     judged = [(statement, _placed(step, answer)) for statement, step in judge_lines(document, argument, judge)]
+    judged = [
+        (statement, _unaccused(step, "it may quote a given") if misquotes_a_given(statement, argument) else step)
+        for statement, step in judged
+    ]
     slips = [(statement, step) for statement, step in judged if step.verdict is Verdict.REFUTED]
 
     def obstacle_to(statement: Statement) -> str | None:
@@ -205,9 +234,8 @@ def _unrefuted(
     theorem = argument.run()
     derived = {move.statement for move in argument.derived}
     suggested, basis = credit_for_gaps(problem, argument) if theorem is None else (problem.points, "")
-    asides = _asides(argument, document) if theorem else set()
-    doubts = (each for each in _undecided(document, judged, derived) if each.line not in asides)
-    if doubt := next(doubts, None):
+    asides = Asides(argument, document, dict(judged)) if theorem else ()
+    if doubt := next(_undecided(document, judged, derived, asides), None):
         hint = _PROOF_BESIDES if theorem else basis if suggested else ""
         return _review(doubt.text, hint, doubt.line)
     if not (argument.script.moves or argument.script.suppositions):
@@ -237,45 +265,32 @@ def _unrefuted(
     )
 
 
-def _asides(argument: Argument, document: Document) -> set[int]:
-    """The lines that a finished proof can do without, and that are not held against it for being undecided.
-
-    They come after its conclusion, or speak of something that neither the problem nor the proof has.
-    """
-    own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
-    concluding = [move for move in argument.derived if argument.crux.is_restated_by(move.whole or move.formula)]
-    if not concluding or len({each.place.path for each in own}) > 1:
-        return set()
-    derived = {move.statement for move in argument.derived}
-    last = max(move.statement.place.line for move in concluding)
-    known = document.complete.union(*(each.names for each in own if each in derived or each.role in SUPPOSED_ROLES))
-    doubted = [each for each in own if each not in derived and each.place.line <= last and not each.denied]
-    foreign = {each.side[0] for each in doubted if each.formula and each.side and not each.names <= known}
-    held = {each.place.line for each in doubted if not (each.formula and each.side and each.side[0] in foreign)}
-    return {each.place.line for each in own}.union(line for line, _ in unread_lines(document) if line > last) - held
-
-
 def _undecided(
-    document: Document, judged: Sequence[tuple[Statement, Step]], derived: Container[Statement]
+    document: Document,
+    judged: Judged,
+    derived: Container[Statement],
+    asides: Container[Statement | Skipped] = (),
 ) -> Iterator[Doubt]:
     """A line that was not read or not decided may be false, so it stands in the way of every outcome but review."""
-    for line, cause in unread_lines(document):
+    for line, cause in unread_lines(document, asides):
         yield Doubt(f"Line {line} could not be read: {cause}.", line)
-    stated = [statement.formula for statement in (*document.targets[:1], *(each for each, _ in judged))]
-    if name := other_number_in([formula for formula in stated if formula], document.other_numbers):
+    stated = [*document.targets[:1], *(each for each, _ in judged if each in derived or each not in asides)]
+    if name := other_number_in([each.formula for each in stated if each.formula], document.other_numbers):
         yield Doubt(f"${name}$ is not known to be a real number, and small steps hold only for those.")
     for statement, step in judged:
-        if step.verdict not in _SOUND and statement not in derived:
+        if step.verdict not in _SOUND and statement not in derived and statement not in asides:
             yield Doubt(f"Line {step.line} could not be decided: {step.reason or step.verdict}.", step.line)
 
 
-def unread_lines(document: Document) -> Iterator[tuple[int, str]]:
-    for entry in document.entries:
-        if isinstance(entry, Statement) and entry.formula is None and not (entry.silent and entry.role is Role.MENTION):
-            yield entry.place.line, re.sub(r"^line \d+, column \d+: ", "", entry.problem or "it was not understood")
-    read = {entry.place.line for entry in document.entries if isinstance(entry, Statement)}
+def unread_lines(document: Document, asides: Container[Statement | Skipped] = ()) -> Iterator[tuple[int, str]]:
+    statements = [entry for entry in document.entries if isinstance(entry, Statement)]
+    for each in statements:
+        if each.formula is None and not (each.silent and each.role is Role.MENTION) and each not in asides:
+            yield each.place.line, re.sub(r"^line \d+, column \d+: ", "", each.problem or "it was not understood")
+    read = {line for each in statements for line in (each.place.line, *(each.span or ())[:1])}
     for skipped in document.skipped:
-        if RELATION.search(skipped.source) and skipped.place.line not in read and not _STEPPING.match(skipped.source):
+        states = has_relation(skipped.source) and not _STEPPING.match(skipped.source)
+        if states and skipped.place.line not in read and skipped not in asides:
             yield skipped.place.line, skipped.reason
 
 

@@ -96,9 +96,13 @@ def _certificate(argument: Argument, theorem: Theorem | None, unsaid: Sequence[F
     return None
 
 
+def certificate_of(argument: Argument, theorem: Theorem | None) -> Certificate | None:
+    return _certificate(argument, theorem) or _with_first_indices(argument)
+
+
 def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
     """For an answer with no false line. It may grant moves, so the argument is of no use afterwards."""
-    if certificate := _certificate(argument, theorem) or _with_first_indices(argument):
+    if certificate := certificate_of(argument, theorem):
         if doubt := next(_doubts(argument), None):
             return Finding(Outcome.REVIEW, f"The steps reach the goal, but {doubt.text}.", doubt.line)
         return Finding(certificate, "Small steps lead from the givens to the goal.")
@@ -199,6 +203,9 @@ def _doubts(argument: Argument) -> Iterator[Doubt]:
     for added in _added(argument):
         if not ends or _line(added) <= max(ends):
             yield Doubt(f"line {_line(added)} assumes more than is given", _line(added))
+    for move in _narrowing_mentions(argument):
+        if not ends or _line(move) <= max(ends):
+            yield Doubt(f"line {_line(move)} may narrow what is shown", _line(move))
     for move in (*argument.backwards, *argument.gaps()):
         if _heads_bare_rows(argument, move):
             yield Doubt(
@@ -208,15 +215,30 @@ def _doubts(argument: Argument) -> Iterator[Doubt]:
         yield Doubt("the answer never says so")
 
 
+def _narrowing_mentions(argument: Argument) -> list[Move]:
+    """The bounds that words only name and some line needs, in an answer with no argument that would close them."""
+    script = argument.script
+    if argument.closed_inductions or script.says(RemarkKind.ABSURD) or script.mirrors:
+        return []
+    needed = {each for move, proof in argument.derived.items() for each in proof.hypotheses & set(move.guesses)}
+    bounds = [move for move in argument.gaps() if move.statement.role is Role.MENTION]
+    cases = [Supposition(move.statement, move.formula) for move in bounds] + script.suppositions
+    alone = (move for move, case in zip(bounds, cases, strict=False) if not any(map(case.is_opposed_to, cases)))
+    return [move for move in alone if move.formula in needed]
+
+
 def _trails_off(argument: Argument) -> bool:
     """Whether the last step is left to the reader, and the words in its place may as well be giving up."""
     script, crux = argument.script, argument.crux
     last = max((move.statement.sentence for move in argument.derived), default=0)
     if any(sentence >= last for sentence in script.hints.get(Hint.GIVING_UP, ())):
         return True
-    if argument.closed_inductions or any(crux.is_carried_by(move.whole or move.formula) for move in argument.derived):
+    said = (move.whole or move.formula for move in argument.derived)
+    if argument.closed_inductions or any(crux.is_carried_by(each) or crux.is_said_by(each) for each in said):
         return False
     after = [remark for remark in script.remarks if remark.sentence >= last]
+    if after and after[-1].sentence > last and after[-1].connective is Connective.THEREFORE:
+        return not argument.is_one_step_from_the_end()
     hints = (Hint.SYMMETRY, Hint.AGREEMENT) if is_equation(script.goal) else (Hint.SYMMETRY,)
     hinted = (sentence for hint in hints for sentence in script.hints.get(hint, ()))
     if any(each.kind in _CLOSING for each in after) or any(sentence >= last for sentence in hinted):

@@ -3,12 +3,22 @@
 from collections.abc import Callable, Iterable
 
 from proofcheck.grading.assess.small.forms import PIECEWISE
-from proofcheck.terms import Add, Big, Call, Derivative, Expect, Formula, If, Node, Num, Pow, Rel, Term, walk
+from proofcheck.terms import Add, Big, Call, Derivative, Expect, Formula, If, Node, Notation, Num, Pow, Rel, Term, walk
 
 
 def fits(rules: Iterable[str], step: Formula) -> bool:
     """`rules` are keys of the lexicon."""
     return isinstance(step, Rel) and any(_SHAPES[rule](step) for rule in rules if rule in _SHAPES)
+
+
+def is_the_triangle_inequality(written: Formula | None) -> bool:
+    """In the very form in which it is known, with the norm of a sum of two terms on its smaller side."""
+    match written:
+        case Rel("<=", whole, Add((first, second))) | Rel(">=", Add((first, second)), whole):
+            sizes = [each for each in (whole, first, second) if isinstance(each, Notation) and "norm" in each.kind]
+            insides = [each.operands[0] for each in sizes]
+            return len(sizes) == 3 and isinstance(insides[0], Add) and set(insides[0].terms) == set(insides[1:])
+    return False
 
 
 def _has(node: Node, test: Callable[[Node], bool]) -> bool:

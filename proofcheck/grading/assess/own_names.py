@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, permutations, product
+from itertools import combinations, islice, permutations, product
 
 from proofcheck.grading.assess.moves import SUPPOSED_ROLES
 from proofcheck.grading.assess.reading import unread_words
-from proofcheck.grading.assess.respelling import at_the_variable
+from proofcheck.grading.assess.respelling import at_the_variable, in_the_problems_ranges
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
+from proofcheck.grading.collect.resemblance import resemblance
 from proofcheck.prove.algebra.extremes import is_extreme
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Document, Hint, Remark, Role, Statement
@@ -34,6 +35,7 @@ from proofcheck.terms import (
 from proofcheck.terms.traverse import N
 
 MAX_RENAMINGS = 2  # Of the problem's letters. Each costs as much as the answer does.
+MAX_CHOICES = 200  # The renamings that are compared with the answer, which costs little.
 
 _NAME = re.compile(
     r"\\(?:text\w*|mathrm|mathbb|mathcal|operatorname|begin|end|label)\{[^{}]*\}"
@@ -48,17 +50,32 @@ _VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:
 def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> Iterator[tuple[Problem, Answer]]:
     """The answer in the problem's notation, with the problem as it is and in the answer's letters."""
     stated = " ".join((problem.statement, *problem.givens))
-    text = _in_the_problems_norm(stated, at_the_variable(answer.text or ""))
+    text = _in_the_problems_norm(stated, in_the_problems_ranges(stated, at_the_variable(answer.text or "")))
     if "Var" in stated and "V" not in _names(stated):
         text, formulas = _as_variances(text), [_as_variances(each) for each in formulas]
     if {"L", "R"} <= set(_names(" ".join(formulas))) - set(_names(stated)):
         yield problem, replace(answer, text=_SIDE.sub(r"\\mathrm{\1HS}", text))
-    own, used = _names(stated), _names(" ".join(formulas))
+    yield problem, replace(answer, text=text)
+    for renamed in _in_the_answers_letters(problem, " ".join(formulas))[:MAX_RENAMINGS]:
+        yield renamed, replace(answer, text=text)
+
+
+def _in_the_answers_letters(problem: Problem, written: str) -> list[Problem]:
+    """The problem with the answer's letters for those of its own that the answer lacks, the likeliest first."""
+    own, used = _names(" ".join((problem.statement, *problem.givens))), _names(written)
     unused = [name for name in _names(problem.goal) if name not in used]
     foreign = [name for name in used if name not in own]
-    yield problem, replace(answer, text=text)
-    for chosen in islice(permutations(foreign, len(unused)), MAX_RENAMINGS) if unused else ():
-        yield _renamed(problem, dict(zip(unused, chosen, strict=True))), replace(answer, text=text)
+    sizes = range(min(len(unused), len(foreign)), 0, -1)
+    choices = (
+        dict(zip(old, new, strict=True))
+        for size in sizes
+        for old in combinations(unused, size)
+        for new in permutations(foreign, size)
+    )
+    renamed = (_renamed(problem, names) for names in islice(choices, MAX_CHOICES))
+    scored = [(resemblance(each, written), each) for each in renamed]
+    least = resemblance(problem, written)
+    return [each for score, each in sorted(scored, key=lambda pair: -pair[0]) if score >= least]
 
 
 def _as_variances(text: str) -> str:

@@ -19,7 +19,7 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Document, Hint, Remark, RemarkKind, Role, Skipped, Statement, Weight
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
-from proofcheck.reading.source.rows import RELATION
+from proofcheck.reading.source.rows import has_relation
 from proofcheck.reports.document import Written
 from proofcheck.terms import (
     And,
@@ -211,7 +211,7 @@ def _dropped(document: Document, text: str, suffix: str, folder: Path | None) ->
     if page.gaps:
         raise UserError(page.gaps[0])
     for maths in page.formulas:
-        if RELATION.search(maths.text.chars) and not maths.listed:
+        if has_relation(maths.text.chars) and not maths.listed:
             first, last = map(sources.place, maths.text.extent)
             if seen.isdisjoint((first.path, line) for line in range(first.line, last.line + 1)):
                 yield Skipped(first, maths.text.chars, _fault_in(document, maths.text.chars))

@@ -20,6 +20,10 @@ _BARE_E = re.compile(r"(?<![A-Za-z\\])(?<!i\.)e(?![A-Za-z^_]|\.g)")
 _INNER_PRODUCT = re.compile(r"(?:\\langle|⟨)([^,$\n]{1,30}),([^,$\n]{1,30}?)(?:\\rangle|⟩)")
 _SQUARED_NORM = re.compile(r"(?:\\\||‖)([^|‖$\n=]{1,30})(?:\\\||‖)(?:_2)?(?:\^2|²)")
 """Each is respelt only in an answer that defines it as an expectation."""
+_RANGE = re.compile(
+    r"(?P<operator>\\(?:sum|prod|max|min))(?:\\limits)?_(?P<brace>\{ *)?(?P<index>[a-z](?(brace)'?))"
+    r"(?(brace) *(?:\\in\b *(?P<set>(?:\\[a-z]+ *)?(?:\{ *[A-Z] *\}|[A-Z])) *)?\})(?! *\^)"
+)
 _AT_A_VALUE = re.compile(r"(?:\||\\mid|\\vert)[\s\\,;]*([A-Z])(\s*=\s*([a-z]))(?![\w^])")
 
 
@@ -75,5 +79,18 @@ def at_the_variable(text: str) -> str:
         return text
     variable, value = found[1], found[3]
     text = _AT_A_VALUE.sub(lambda each: each[0].removesuffix(each[2]) if each[3] == value else each[0], text)
-    text = re.sub(rf"(?i)\b(?:fix|condition on|given)\b[^.=\n]*\b{value}\b[^.\n]{{0,20}}\.", "", text)
     return re.sub(rf"(?<![A-Za-z\\]){value}(?![a-z])", variable, text)
+
+
+def in_the_problems_ranges(stated: str, text: str) -> str:
+    """A sum over x in a set that only one of the two names is over the same x, if the answer has no second set."""
+    own, used = ({(each["index"], each["set"]) for each in _RANGE.finditer(latex)} for latex in (stated, text))
+
+    def respelt_range(found: re.Match[str]) -> str:
+        given, written = ({name for index, name in group if index == found["index"]} for group in (own, used))
+        if len(given) != 1 or len(written - {None}) > 1 or (None not in given and found["set"]):
+            return found[0]
+        (name,) = given
+        return f"{found['operator']}_{{{found['index']}" + (rf" \in {name}}}" if name else "}")
+
+    return _RANGE.sub(respelt_range, text)

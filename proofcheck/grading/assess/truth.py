@@ -1,12 +1,10 @@
 """Is each line true? One that a small step has derived is, so only the others are put to the whole engine."""
 
-import re
-
 from proofcheck.errors import UserError
 from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.moves import is_range
 from proofcheck.judging.document.steps import judge_document
-from proofcheck.judging.verdicts import Judge, Judgement, Step, Verdict
+from proofcheck.judging.verdicts import Judge, Judgement, Step
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.reading.outline import Document, Statement
 from proofcheck.terms import Claim
@@ -15,20 +13,13 @@ MAX_STOPS = 3
 """Each costs seconds, so an answer that is full of them is given up before it holds up the class."""
 
 
-def was_stopped(judgement: Judgement) -> bool:
-    """Whether the machine, and not the mathematics, left it undecided."""
-    return judgement.verdict is Verdict.UNPROVED and bool(
-        re.search("time limit|clock|memory|internal error", judgement.reason or "")
-    )
-
-
 def judge_lines(document: Document, argument: Argument, judge: Judge) -> list[tuple[Statement, Step]]:
     stops = 0
 
     def limited(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
         nonlocal stops
         judgement = judge(claim, refute=refute, hasty=hasty, advise=False)
-        stops += was_stopped(judgement)
+        stops += judgement.stopped
         if stops > MAX_STOPS:
             raise UserError(f"more than {MAX_STOPS} attempts on its steps ran out of time or memory")
         return judgement

@@ -40,7 +40,7 @@ from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.work import Work
 from proofcheck.prove.notions.norms import show_square
 from proofcheck.prove.search import STOPPED
-from proofcheck.prove.shapes import entries
+from proofcheck.prove.shapes import entries, is_equation
 from proofcheck.prove.strategy import FULL
 from proofcheck.terms import (
     INF,
@@ -52,6 +52,7 @@ from proofcheck.terms import (
     Call,
     Derivative,
     Expect,
+    Forall,
     Formula,
     Notion,
     Pow,
@@ -149,6 +150,12 @@ class Crux:
     def is_restated_by(self, step: Formula) -> bool:
         return any(restates(self._root, step, shape) for shape in self._shapes(step))
 
+    def is_said_by(self, step: Formula) -> bool:
+        """Whether it restates the goal, or is to an equation of vectors what ||u - w|| = 0 is to u = w."""
+        is_entrywise = isinstance(self.goal, Forall) and is_equation(self.goal.body) and is_equation(step)
+        vanishes = is_entrywise and ZERO in step.children and symbol_names(step) == symbol_names(self.goal)
+        return vanishes or step is self.goal or self.is_restated_by(step)
+
     def is_carried_by(self, step: Formula) -> bool:
         """Whether the step is the goal after algebra, or a multiple of it. An identity can only be restated."""
         if self.is_restated_by(step):
@@ -177,7 +184,9 @@ class Crux:
 
     def is_about_a_series(self, step: Formula) -> bool:
         """Whether the step sums or bounds a series of numbers, and the goal is about something else."""
-        return _has_series(step) and not _has_series(self.goal) and not entries(self._root.full.formula(step))
+        if _has_series(self.goal):
+            return is_equation(step) and _has_series_of_numbers(step) and not _has_series_of_numbers(self.goal)
+        return _has_series(step) and not entries(self._root.full.formula(step))
 
     def allows_textbook_work(self, step: Formula) -> bool:
         """A step about a series, or an identity between sums, derivatives or functions such as exp."""
@@ -210,7 +219,7 @@ class Crux:
         elif proof := linearly(setting, step, facts):
             return proof
         if not isinstance(step, Rel):
-            return None
+            return self._from_one_line(setting, step, facts) if isinstance(step, Forall) else None
         for form in _forms(setting, step, facts):
             stated = not told and form is not step and self.is_restated_by(step)
             if not self.is_restated_by(form) and (proof := _as_written(setting, form, facts, told, stated)):
@@ -224,7 +233,7 @@ class Crux:
         proof = proof or (None if self.is_restated_by(step) else _term_for_term(setting, step, facts))
         return proof or self._bare_rule(setting, step) or _from_lines(setting, step, lines)
 
-    def _from_one_line(self, setting: Setting, step: Rel, facts: Sequence[Theorem]) -> Theorem | None:
+    def _from_one_line(self, setting: Setting, step: Formula, facts: Sequence[Theorem]) -> Theorem | None:
         """As u = w comes of |u - w| <= c |u - w|: one line has done all that the givens about u and w were for."""
         own = symbol_names(self.goal)
         bounds = [each for each in self._root.known if own.isdisjoint(symbol_names(each.conclusion))]
@@ -290,6 +299,10 @@ class Crux:
 
 def _has_series(formula: Formula) -> bool:
     return any(isinstance(node, Big) and node.upper is INF for node in walk(formula))
+
+
+def _has_series_of_numbers(formula: Formula) -> bool:
+    return any(isinstance(node, Big) and node.upper is INF and not entries(node) for node in walk(formula))
 
 
 def _divides(factors: dict[Term, pl.Rational], multiple: dict[Term, pl.Rational]) -> bool:

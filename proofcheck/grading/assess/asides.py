@@ -1,0 +1,80 @@
+"""The lines that a finished proof can do without, and that are not held against it for being unread or undecided.
+
+The kernel has the goal from the other lines, so an aside can only be a remark that is wrong. A line of the working is
+never one: a slip there costs marks, even if the steps around it happen to bridge it.
+"""
+
+from collections.abc import Container, Mapping
+from dataclasses import replace
+
+from proofcheck.grading.assess.argument import Argument
+from proofcheck.grading.assess.moves import SUPPOSED_ROLES
+from proofcheck.grading.assess.small.forms import restates
+from proofcheck.judging.verdicts import Step
+from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
+from proofcheck.refute.search.screen import Screen
+from proofcheck.terms import Rel, unfold
+
+
+class Asides:
+    def __init__(self, argument: Argument, document: Document, steps: Mapping[Statement, Step]) -> None:
+        self._argument, self._steps = argument, steps
+        self._own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
+        self._derived = {move.statement for move in argument.derived}
+        settled = (each for each in self._own if each in self._derived or each.role in SUPPOSED_ROLES)
+        self._known = document.complete.union(*(each.names for each in settled))
+        ends = [move.statement for move in argument.derived if argument.crux.is_said_by(move.whole or move.formula)]
+        self._end = max(ends, key=self._own.index, default=None)
+
+    def __contains__(self, line: object) -> bool:
+        if isinstance(line, Statement | Skipped) and self._follows_the_proof(line.place):
+            return True
+        return isinstance(line, Statement) and self._is_beside_the_proof(line)
+
+    def _follows_the_proof(self, place: Place) -> bool:
+        return self._end is not None and place.path == self._end.place.path and place.line > self._end.place.line
+
+    def _is_beside_the_proof(self, statement: Statement) -> bool:
+        if statement.denied or misquotes_a_given(statement, self._argument):
+            return True
+        is_foreign = any(each.formula and not each.names <= self._known for each in statement.side)
+        if self._end and is_foreign and statement.formula and _stands_apart(statement, self._derived):
+            return True
+        return self._is_in_passing(statement) and not self._may_be_false(statement)
+
+    def _is_in_passing(self, statement: Statement) -> bool:
+        """Whether words hold it as a reason or a remark, and nothing ties it to the working."""
+        if statement.silent or statement.role is Role.MENTION:
+            return not statement.display
+        drawn = statement.arrow or statement.connective is Connective.THEREFORE
+        if statement.display or drawn or statement.role in SUPPOSED_ROLES or not statement.lead.strip("…,: "):
+            return False
+        working = (self._argument.script.written_goal, *(each.formula for each in self._derived))
+        sides = {side for each in working if isinstance(each, Rel) for side in each.children if side.children}
+        shares_a_side = any(each.formula and not sides.isdisjoint(each.formula.children) for each in statement.side)
+        return _stands_apart(statement, self._derived) and not shares_a_side
+
+    def _may_be_false(self, statement: Statement) -> bool:
+        step = self._steps.get(statement)
+        return step is not None and bool(step.counterexample or (step.claim and Screen(step.claim).sees_failure))
+
+
+def _stands_apart(statement: Statement, derived: Container[Statement]) -> bool:
+    """Whether no link of its chain was derived."""
+    first = statement
+    while first.before:
+        first = first.before
+    chain = [first]
+    for each in statement.side:
+        chain += [each] * (each.before is chain[-1])
+    return not any(each in derived for each in chain)
+
+
+def misquotes_a_given(statement: Statement, argument: Argument) -> bool:
+    """As "since 0 < g" does, where 0 <= g is given. A proof from the givens has not used the difference."""
+    match statement.formula:
+        case Rel("<" | ">" as op) as strict if not statement.display and len(strict.free) == 1:
+            weak = unfold(replace(strict, op="<=" if op == "<" else ">="))
+            givens = (each for each in argument.script.givens if isinstance(each, Rel) and each.op in ("<=", ">="))
+            return any(restates(argument.root, weak, each) for each in givens)
+    return False
