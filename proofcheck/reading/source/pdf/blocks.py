@@ -15,6 +15,8 @@ from proofcheck.reading.source.pdf.style import Style
 NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d+(?:[.-]\d+)*[a-z′']?\)|\([∗*†⋆]+\)")
 SECTION = re.compile(r"(?:\d+|[A-Z])((?:\.\d+)*)\.? +\w")
 _ITEM = re.compile(r"(?:\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\)|\d{1,2}\.) ")
+_LARGER = 1.07
+"""The least by which a heading is larger than the text: 12 points over 11."""
 
 
 class Role(Enum):
@@ -98,11 +100,11 @@ def _continues_note(before: Line, line: Line, style: Style) -> bool:
 
 def _is_heading(line: Line, style: Style) -> bool:
     words = style.words(line.nodes)
-    numbered = re.fullmatch(r"\d+(?:\.\d+)*\.", line.text) or (line.size > 1.12 * style.body and not words)
+    numbered = re.fullmatch(r"\d+(?:\.\d+)*\.", line.text) or (line.size > _LARGER * style.body and not words)
     if numbered and all(node.bold for node in line.nodes):
         return True
     if bool(words) and all(node.bold for node in words):
-        return line.size > 1.12 * style.body or (bool(SECTION.match(line.text)) and line.text[-1] != ".")
+        return line.size > _LARGER * style.body or (bool(SECTION.match(line.text)) and line.text[-1] != ".")
     is_title = not any(node.text in rows.RELATIONS for node in line.nodes) and line.text[-1:] not in ".,:"
     return style.opens_with_prose(line) and line.size > 1.3 * style.body and is_title
 

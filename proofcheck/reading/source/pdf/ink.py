@@ -109,7 +109,8 @@ class Fonts:
         if (program := self._programs[font]) is None:
             return None
         if isinstance(font, CIDFont):
-            index = (font.cid2gid or {}).get(code, 0) if "FontFile2" in font.descriptor else code
+            indices = font.cid2gid if "FontFile2" in font.descriptor else None
+            index = code if indices is None else indices.get(code, 0)
         else:
             index = program.get_name_index(name.encode("ascii", "replace"))
         try:
