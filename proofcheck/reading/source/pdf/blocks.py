@@ -118,7 +118,8 @@ def _is_displayed(line: Line, last: Block | None, style: Style) -> bool:
         return True
     if before and before.nodes[-1].text in rows.OPERATORS and line.box.left < before.box.left + 3 * style.body:
         return False
-    if any(stop.text == "." and word in words and word.text.istitle() for stop, word in pairwise(line.lead)):
+    text = nodes if style.opens_with_prose(line) else line.lead  # In a narrow column, sentences stand far apart.
+    if any(stop.text == "." and word.text.istitle() and style.words([word]) for stop, word in pairwise(text)):
         return False  # A sentence starts in it.
     if style.opens_with_prose(line) and not (indent > 4 and len(words) < 3 and style.has_maths(line)):
         return False

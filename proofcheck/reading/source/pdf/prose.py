@@ -218,7 +218,8 @@ class Paragraph:
             return gap < _TIGHT or not (unary or _LINKING.fullmatch(node.text))
         if gap > 0.1 and _LINKING.fullmatch(node.text) and node.kind is Kind.WORD:
             return False  # Some fonts leave as little between words as TeX leaves after the name of a function.
-        if new == left and node.kind is Kind.WORD and 0.1 < gap < min(0.21, self._gaps[left] - 0.03):
+        after_a_word = new == left > 0 and node.kind is self._nodes[left - 1].kind is Kind.WORD
+        if after_a_word and 0.1 < gap < min(0.21, self._gaps[left] - 0.03):
             return True  # The name of an operator stands nearer to its argument than to the word before it.
         after_comma = first.text == "," and first.kind is Kind.MATHS and len(node.text) == 1
         bracket = any(each.text in OPENERS for each in self._nodes[new + 1 : new + 2]) and self._gaps[new + 1] < 0.1
