@@ -38,28 +38,29 @@ class Asides:
         if statement.denied or misquotes_a_given(statement, self._argument):
             return True
         is_foreign = any(each.formula and not each.names <= self._known for each in statement.side)
-        if self._end and is_foreign and statement.formula and _stands_apart(statement, self._derived):
-            return True
+        if self._end and is_foreign and statement.formula and stands_apart(statement, self._derived):
+            # A line in new letters alone is a lemma about any numbers, which may be wrong.
+            return not (statement.names.isdisjoint(self._known) and self._may_be_false(statement))
         return self._is_in_passing(statement) and not self._may_be_false(statement)
 
     def _is_in_passing(self, statement: Statement) -> bool:
         """Whether words hold it as a reason or a remark, and nothing ties it to the working."""
         if statement.silent or statement.role is Role.MENTION:
-            return not statement.display
+            return not statement.display and stands_apart(statement, self._derived)
         drawn = statement.arrow or statement.connective is Connective.THEREFORE
         if statement.display or drawn or statement.role in SUPPOSED_ROLES or not statement.lead.strip("…,: "):
             return False
         working = (self._argument.script.written_goal, *(each.formula for each in self._derived))
         sides = {side for each in working if isinstance(each, Rel) for side in each.children if side.children}
         shares_a_side = any(each.formula and not sides.isdisjoint(each.formula.children) for each in statement.side)
-        return _stands_apart(statement, self._derived) and not shares_a_side
+        return stands_apart(statement, self._derived) and not shares_a_side
 
     def _may_be_false(self, statement: Statement) -> bool:
         step = self._steps.get(statement)
         return step is not None and bool(step.counterexample or (step.claim and Screen(step.claim).sees_failure))
 
 
-def _stands_apart(statement: Statement, derived: Container[Statement]) -> bool:
+def stands_apart(statement: Statement, derived: Container[Statement]) -> bool:
     """Whether no link of its chain was derived."""
     first = statement
     while first.before:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from proofcheck.errors import UserError
 from proofcheck.grading.assess.argument import Argument
-from proofcheck.grading.assess.asides import Asides, misquotes_a_given
+from proofcheck.grading.assess.asides import Asides, misquotes_a_given, stands_apart
 from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
 from proofcheck.grading.assess.findings import Doubt, Finding, certificate_of, finding_of, is_proof
 from proofcheck.grading.assess.moves import is_range, script_of
@@ -55,7 +55,7 @@ def assess(task: tuple[Problem, Answer], judge: Judge) -> Assessment:
         if found := _first_complete(chain(_as_it_stands(problem, guess), _respelt(problem, guess)), judge):
             return replace(found, basis=f"It was found in {guess.place}.")
     if answer.fault:
-        places = " or ".join(guess.place for guess in answer.guesses)
+        places = " or ".join(dict.fromkeys(guess.place for guess in answer.guesses))
         return _review(f"It is not clear where the answer is: {answer.fault}.", places and f"It may be in {places}.")
     try:
         with _argued(problem, document := read_answer(problem, answer)) as argument:
@@ -280,6 +280,10 @@ def _undecided(
     for statement, step in judged:
         if step.verdict not in _SOUND and statement not in derived and statement not in asides:
             yield Doubt(f"Line {step.line} could not be decided: {step.reason or step.verdict}.", step.line)
+    for each in document.entries:  # What the words only mention is not judged, but a link of the working counts.
+        if isinstance(each, Statement) and each.role is Role.MENTION and each not in derived:
+            if not (stands_apart(each, derived) or each in asides):
+                yield Doubt(f"Line {each.place.line} could not be decided.", each.place.line)
 
 
 def unread_lines(document: Document, asides: Container[Statement | Skipped] = ()) -> Iterator[tuple[int, str]]:

@@ -74,6 +74,10 @@ class _Text:
     def readings(self, section: Section) -> list[Answer]:
         return [self.answer(spans) for spans in self.layout.readings(section)]
 
+    def likely_readings(self, section: Section) -> list[Answer]:
+        first, *likely = self.readings(section)
+        return likely or [first]
+
 
 def find_answers(files: Sequence[Upload], problems: Sequence[Problem]) -> dict[str, Answer]:
     if len(files) > MAX_FILES:
@@ -146,7 +150,8 @@ def _found(problem: Problem, target: Target, texts: Sequence[_Text]) -> Answer |
         section = text.sections[problem.id]
         first, *likely = text.readings(section)
         if text.named and text.layout.has_strays:
-            likely += [text.readings(each)[-1] for _, each in text.layout.likely(problem)[: MAX_GUESSES - 1]]
+            others = text.layout.likely(problem)[: MAX_GUESSES - 1]
+            likely += [reading for _, each in others for reading in text.likely_readings(each)]
         digest = text.hash([*section.stem, *section.spans])
         answers[digest] = replace(first, hash=digest, guesses=tuple(likely))
     if len(answers) < 2:
@@ -165,7 +170,7 @@ def _unclear(problem: Problem, target: Target, texts: Sequence[_Text], unread: S
         likely = [(score, each) for score, each in likely if score == 1 or not text.layout.lies_in(each, taken)]
         likely = [(2, text.sections[problem.id]), *likely] if problem.id in text.sections else likely
         has_a_part = target.part and any(other.startswith(target.problem) for other in text.sections)
-        open_ended = _fits(text.named, target) and (not taken or text.layout.has_strays or has_a_part)
+        open_ended = _fits(text.named, target) and (not taken or not text.layout.is_numbered or has_a_part)
         if open_ended or any(score >= RESEMBLES for score, _ in likely):
             ranked.append((likely[0][0] if likely else 0, text, [each for _, each in likely]))
     doubtful = sorted(
@@ -182,6 +187,6 @@ def _unclear(problem: Problem, target: Target, texts: Sequence[_Text], unread: S
     if not ranked:
         return Answer(hash=digest, file=", ".join(str(file.path) for file in doubtful), fault=fault)
     _, text, sections = max(ranked, key=lambda each: each[0])
-    guesses = dict.fromkeys(text.readings(section)[-1] for section in sections[:MAX_GUESSES])
+    guesses = dict.fromkeys(each for section in sections[:MAX_GUESSES] for each in text.likely_readings(section))
     whole = text.answer([(0, len(text.layout.script.text))])
     return replace(whole, hash=digest, fault=fault, place="", guesses=tuple(guesses))

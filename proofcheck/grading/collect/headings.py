@@ -10,7 +10,10 @@ from proofcheck.grading.collect.typescript import Span, Typescript
 
 MAX_TITLE = 300  # Characters of a heading that are looked at. Its number comes first.
 
-_LEAD = r"^[ \t>]*(?:\\(?:noindent|newpage|clearpage|par|(?:med|big|small)skip|[vh]space\*?\{[^{}\n]*\})[ \t]*)*"
+_LEAD = (
+    r"^[ \t>]*(?:\\(?:\\|(?:no)?indent|newline|(?:new|clear)page|par|(?:med|big|small)skip|[vh]space\*?\{[^{}\n]*\})"
+    r"[ \t]*)*"
+)
 _PROBLEM = r"(?i:(?:homework|hw|my)?(?:problem|question|exercise|prob|task)|ex|exer)"
 _ANSWER = r"(?i:(?:my|your|hw)? ?(?:solution|answer|soln|sol|ans)s?|solutionor\w+|solutionbox|tcolorbox|shaded|framed)"
 _OPTION = r"(?:[ \t]*\[(?P<option>[^]\n]*)\])?"
@@ -31,17 +34,18 @@ _PLAIN = re.compile(
 )
 _PLAIN_MARK = re.compile(rf"{_LEAD}(?P<title>{_ANSWER}|Proof|(?i:part) \(?\w\)?)[ \t]*(?:[.:]|$)", re.M)
 _LISTED = re.compile(
-    rf"{_LEAD}(?P<title>\(?(?:\d{{1,2}} ?\(?[a-h]|(?P<number>\d{{1,2}})|[a-h]|[iv]{{1,3}})\\?[.)])(?=\s)", re.M
+    rf"{_LEAD}(?P<title>\(?(?:\d{{1,2}} ?\(?[a-h]|(?P<number>\d{{1,2}})|[a-h]|[iv]{{1,3}})\\?[.)])(?:(?<=\))[.:])?(?=\s|\\\\)",
+    re.M,
 )
-_LETTERED = re.compile(rf"{_LEAD}(?P<title>[A-H](?:\.\d+|\d+(?=[.:)])))[.:)]?(?=\s(?! *[-+=<>]))", re.M)
+_LETTERED = re.compile(rf"{_LEAD}(?P<title>[A-H](?:\.\d+| ?\d+(?=[.:)])))[.:)]?(?=\\|\s(?! *[-+=<>]))", re.M)
 _ENVIRONMENT = re.compile(
     rf"\\(?P<edge>begin|end)\{{(?P<name>{_PROBLEM}|{_ANSWER}|proof|(?i:sub(?:problem|question)))\*?\}}{_OPTION}"
 )
-_COMMANDS = rf"{_PROBLEM}|{_ANSWER}|(?:new|next|titled)(?i:problem|question)|part|(?i:sub(?:problem|question|part))"
+_COMMANDS = rf"{_PROBLEM}|{_ANSWER}|(?:new|next|titled)(?i:problem|question)|[Pp]art|(?i:sub(?:problem|question|part))"
 _NEW_COMMAND = re.compile(r"\\(?:(?:re)?newcommand\*?|def)\s*\{?\\([A-Za-z]+)\}?[^{}\n]*(?=\{)")
 _MAKES_A_HEADING = re.compile(r"\\(?:sub)*section|\\(?:ref)?stepcounter|(?i:\b(?:problem|question|exercise)\b)")
 _LIST = re.compile(
-    rf"\\(?:(?P<edge>begin|end)\{{(?P<name>enumerate\*?|itemize|description|parts|compactenum)\}}|item(?![A-Za-z])){_OPTION}"
+    rf"\\(?:(?P<edge>begin|end)\{{(?P<name>enumerate\*?|itemize|description|[Pp]arts|compactenum)\}}|item(?![A-Za-z])){_OPTION}"
     r"|\\setcounter\{enum[iv]+\}\{(?P<value>\d{1,3})\}"
 )
 _SET_SECTION = re.compile(r"\\setcounter\{(\w*section)\}\{(\d{1,3})\}")
@@ -126,7 +130,8 @@ def _sections(script: Typescript) -> Iterator[Heading]:
     for match in _STRESSED_TEX.finditer(text):
         end, item = script.closing(match.end()), match[0].rfind("\\item")
         start = match.start() + (item + len("\\item") if item >= 0 else 0)
-        yield Heading(start, end, "stressed", _plain(text[match.end() : end]), weak=True)
+        if end - start <= MAX_TITLE:  # A longer group only sets the type of what is in it, headings and all.
+            yield Heading(start, end, "stressed", _plain(text[match.end() : end]), weak=True)
 
 
 def _arguments(script: Typescript, end: int) -> tuple[str, int]:
@@ -177,7 +182,7 @@ def _commands(script: Typescript) -> Iterator[Heading]:
         else:
             counts[style] += 1
             # What the exam class has in square brackets is the points.
-            title = argument or ("" if match["name"] in ("question", "part") else match["option"] or "")
+            title = argument or ("" if match["name"].lower() in ("question", "part") else match["option"] or "")
             yield Heading(match.start(), end, style, _plain(title), counts[style])
 
 

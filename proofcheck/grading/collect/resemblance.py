@@ -12,6 +12,7 @@ HINTS = 0.2
 _RUN = 3
 
 _LAYOUT = re.compile(r"\\(?:left|right|[bB]igg?[lr]?|math[a-z]+|text[a-z]*|operatorname|limits|q?quad|bm)\b|\\[,;! \\]")
+_VARIANCE = re.compile(r"\\?[Vv]ar(?:iance)?\b")
 _SYMBOL = re.compile(r"\\[A-Za-z]+|[A-Za-z0-9+\-=<>|^]")
 _SPELLINGS = {r"\leq": r"\le", r"\geq": r"\ge", r"\dfrac": r"\frac", r"\top": "T", r"\mid": "|", r"\infin": r"\infty"}
 
@@ -24,5 +25,5 @@ def resemblance(problem: Problem, passage: str) -> float:
 
 @lru_cache(maxsize=1024)
 def _runs(latex: str) -> frozenset[tuple[str, ...]]:
-    symbols = [_SPELLINGS.get(each, each) for each in _SYMBOL.findall(_LAYOUT.sub("", latex))]
+    symbols = [_SPELLINGS.get(each, each) for each in _SYMBOL.findall(_VARIANCE.sub("V", _LAYOUT.sub("", latex)))]
     return frozenset(zip(*(symbols[at:] for at in range(_RUN)), strict=False))

@@ -19,11 +19,12 @@ MAX_HEADINGS = 3_000  # A textbook's solution manual has fewer.
 _MATHS = re.compile(r"[$=<>≤≥]|\\[\[(]|\\begin\{(?!enumerate|itemize|center|figure|tabular)")
 _ASKING = re.compile(
     r"(?:^|[.:,)\]}*>]|\band|\bplease)\s*(?:prove|show|verify|derive|find|compute|calculate|disprove|determine|give|argue"
-    r"|explain|evaluate|deduce|establish)\b|\?|\d *(?:points?|pts|marks)\b",
+    r"|explain|evaluate|deduce|establish)\b|\?|\d *(?:points?|pts|marks)\b|\\(?:points|pts|marks)\b",
     re.IGNORECASE | re.MULTILINE,
 )
 _BYLINE = re.compile(r"^[ *_]*(?:name|student(?: id)?|id|date|collaborators?)[ *_]*:[^$=\n]*$", re.I | re.M)
 _BACK_MATTER = re.compile(r"honou?r (?:code|pledge)|collaborat|acknowledg|academic integrity|references|bibliography")
+_LINE_END = re.compile(r"[.?)$\]][ \t$]*(?:\\\\|\\newline|\n(?=\s*(?:[A-Z$]|\\\[|\\begin|\\\\)))")
 _BREAK = re.compile(r"\n[ \t>]*\n(?![\s>]*(?:\$\$|\\\[|\\begin\{(?:eq|al|ga)))")
 
 
@@ -72,6 +73,11 @@ class Layout:
         """Whether a numbered heading fits no problem, so that the text may number them in its own way."""
         return any(each.target is None for each in self._named)
 
+    @property
+    def is_numbered(self) -> bool:
+        """Whether its headings say which problems they are for, so that one which it lacks was left out."""
+        return any(each.target for each in self._named) and not self.has_strays
+
     @cached_property
     def _named(self) -> list[_Start]:
         """The headings that name a problem. One for a problem that is not graded still ends the section before it."""
@@ -109,7 +115,7 @@ class Layout:
                 # "Solution 3.9" may be problem 9 of the third sheet.
                 sheet, _, last = number.problem.rpartition(".")
                 series.setdefault(f"{heading.style} {sheet}", []).append((heading, last))
-            elif heading.count and heading.style != "proof" and not re.match(r"item [1-9]|\\part", heading.style):
+            elif heading.count and heading.style != "proof" and not re.match(r"item [1-9]|\\[Pp]art", heading.style):
                 series.setdefault(heading.style, []).append((heading, str(heading.count)))
         options = []
         for members in series.values():
@@ -237,8 +243,8 @@ class Layout:
         stem = [part for span in section.stem for part in self._useful(span, around)]
         asked = self._asked(section, inside, marks)
         own = [*stem, *without(section.spans, asked)]
-        likely = without(section.spans, [*asked, *self._likely_asked(section, marks)])
-        return [self._bare(each) for each in (own, *([likely] if likely != own else []))]
+        likely = (without(section.spans, [*asked, *cut]) for cut in self._likely_asked(section, marks))
+        return [self._bare(each) for each in dict.fromkeys(map(tuple, (own, *likely)))]
 
     def _choices(self, boxed: list[Span], unasked: list[Span]) -> list[list[Span]]:
         """A frame may hold only the result, with the work before it."""
@@ -268,11 +274,15 @@ class Layout:
             before = mark.closing[1]
         return asked
 
-    def _likely_asked(self, section: Section, marks: Sequence[Heading]) -> list[Span]:
+    def _likely_asked(self, section: Section, marks: Sequence[Heading]) -> list[list[Span]]:
+        """The ways in which the problem's text may end: at a mark, or with the paragraph or the line that asks."""
         start, end = section.spans[0]
+        if marks:
+            return [[(start, marks[0].start)]]
         asks = _ASKING.search(self.script.printed, start, end)
-        pause = _BREAK.search(self.script.printed, asks.end(), end) if asks else None
-        return [(start, marks[0].start)] if marks else [(start, pause.start())] if pause else []
+        pauses = (each.search(self.script.printed, asks.end(), end) for each in (_BREAK, _LINE_END) if asks)
+        cuts = [(start, pause.end()) for pause in pauses if pause and self._has_maths([(pause.end(), end)])]
+        return [[cut] for cut in cuts] or [[]]
 
     def _useful(self, stem: Span, boxes: Sequence[Heading]) -> list[Span]:
         """Of what serves several answers, the paragraphs that have mathematics and ask for nothing."""
