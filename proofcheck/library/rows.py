@@ -32,6 +32,12 @@ class NotionRow:
     means: Sequence[str] = ()
     """The definition: `requires` holds, and so does this for all values of `for_all` that meet `where`."""
     implies: Sequence[str] = ()
+    density: str | None = None
+    mass: str | None = None
+    """Of a distribution, at the real number or the integer `x`."""
+    least: str | None = None
+    greatest: str | None = None
+    """The ends of its support, where it has them."""
 
     @property
     def is_plain(self) -> bool:

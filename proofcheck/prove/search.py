@@ -12,6 +12,7 @@ from proofcheck.kernel.finiteness import asks_finiteness
 from proofcheck.kernel.sequent import assumptions, from_theorems
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
+from proofcheck.prove.algebra.induction import invariant_signs
 from proofcheck.prove.engine.arithmetic import USUAL_LIMIT, decide, gather
 from proofcheck.prove.engine.consequences import with_consequences
 from proofcheck.prove.engine.context import Context, Strategy
@@ -22,9 +23,9 @@ from proofcheck.prove.notions.definitions import instances_for_vectors
 from proofcheck.prove.notions.distributions import facts_for
 from proofcheck.prove.notions.functions import means_for
 from proofcheck.prove.notions.limits import limit_of
-from proofcheck.prove.notions.norms import signs_under_roots
 from proofcheck.prove.shapes import entries, has_operator
 from proofcheck.prove.strategy import FULL
+from proofcheck.prove.sums.ranges import inhabited_ranges
 from proofcheck.terms import (
     FALSE,
     ONE,
@@ -102,6 +103,7 @@ class Prover:
         self._claim, self._goal = claim, unfold(claim.goal)
         self._strategy = replace(strategy, presumes_moments=False) if asks_finiteness(self._goal) else strategy
         self._work = Work(0, prospect)
+        self._work.claimed = (self._goal,)
         self.exhausted = False
         """Whether more effort might have found what the last search did not."""
         self._defined: Context | None = None
@@ -125,14 +127,9 @@ class Prover:
         facts = (assume(fact) for fact in assumptions(self._claim) if fact not in idle)
         context = Context(self._work, folded, with_consequences(self._work.indices, facts))
         # These may show that the goal is defined, which is asked before any tactic runs.
-        found = (
-            [*instances_for_vectors(context, self._goal), *facts_for(context, self._goal)]
-            if context.has_notions
-            else []
-        )
-        if context.has_notions:
-            found += means_for(context, self._goal)
-            found += signs_under_roots(context, [self._goal, *(theorem.conclusion for theorem in found)])
+        sources = (instances_for_vectors, facts_for, means_for) if context.has_notions else ()
+        found = [theorem for source in sources for theorem in source(context, self._goal)]
+        found += inhabited_ranges(context)
         return context.knowing(*found) if found else context
 
     def prove(self, effort: int = FULL_EFFORT) -> Proof | None:
@@ -160,6 +157,9 @@ class Prover:
         self._work.left = effort
         patience = min(self._patience, USUAL_EFFORT // 2)
         with suppress(*STOPPED):
+            recurs = any(entries(need) for need in needs.assumed)
+            if recurs and (signs := invariant_signs(context, self._goal)):
+                context = context.knowing(*signs)
             fewer = settle(context, required, patience=patience)
             if len(fewer.shown) < len(required) and context.equations.folded:
                 fewer = settle(context.using(unfolds_definitions=True), required, patience=patience)

@@ -109,6 +109,11 @@ def has_operator(node: Node) -> bool:
     return isinstance(node, Big | Expect) or (not isinstance(node, Sym) and any(map(has_operator, node.children)))
 
 
+def has_inner_product(atom: Node) -> bool:
+    """Whether the atom may be one of those that a squared norm or a variance is multiplied out into."""
+    return isinstance(atom, Big | Expect) or (isinstance(atom, Call) and atom.function == "trace")
+
+
 def is_ordering(formula: Node) -> bool:
     return isinstance(formula, Rel) and formula.op != "!="
 

@@ -5,6 +5,7 @@ from proofcheck.prove.algebra import (
     basic,
     chaining,
     elementary,
+    elimination,
     extremes,
     induction,
     lemmas,
@@ -19,7 +20,7 @@ from proofcheck.prove.averages import cauchy_schwarz, jensen, pointwise, weighte
 from proofcheck.prove.calculus import tactics as calculus
 from proofcheck.prove.engine.context import Strategy
 from proofcheck.prove.existence import show_existence
-from proofcheck.prove.notions import definitions, distributions, events, functions, limits, norms, witnesses
+from proofcheck.prove.notions import definitions, densities, distributions, events, functions, limits, norms, witnesses
 from proofcheck.prove.probability import expectations, tail_bounds
 from proofcheck.prove.probability.measurability import show_determined
 from proofcheck.prove.scalar.search import by_analysis, by_analysis_of_roots
@@ -27,7 +28,7 @@ from proofcheck.prove.sums import binomial_sums, closed_forms, products, ranges,
 
 FULL = Strategy(
     spares_mentioned=True,
-    conditions=(show_determined, show_existence, norms.show_square, functions.show_derivative),
+    conditions=(show_determined, show_existence, densities.show_mean, norms.show_square, functions.show_derivative),
     lemmas=(
         signs.operator_signs,
         series.series_signs,
@@ -53,7 +54,7 @@ FULL = Strategy(
         expectations.first_member,
         products.mean_of_product,
     ),
-    late_rewriters=(expectations.through_condition,),
+    late_rewriters=(expectations.through_condition, densities.on_two_values),
     tactics=(
         distributions.by_closure,
         definitions.by_definition,
@@ -62,6 +63,7 @@ FULL = Strategy(
         definitions.by_instances,
         trigonometry.by_pythagoras,
         sum_bounds.by_integral_at_once,
+        elimination.by_adding_up,
         by_analysis,
         basic.directly,
         induction.by_stated_step,
@@ -74,9 +76,12 @@ FULL = Strategy(
         functions.by_supporting_lines,
         functions.by_laws,
         distributions.by_distributions,
+        events.by_equivalent_events,
+        densities.by_densities,
         basic.both_ways,
         chaining.by_ratio,
         ranges.aligning_ranges,
+        series.by_dominated_convergence,
         series.aligning_series,
         calculus.splitting_integrals,
         calculus.ordering_integrals,
@@ -97,10 +102,13 @@ FULL = Strategy(
         cauchy_schwarz.by_second_moment,
         jensen.positive_mean,
         jensen.by_jensen,
+        roots.exponentiating,
+        roots.taking_logarithms,
         extremes.choosing_lower_bounds,
         extremes.by_witnesses,
         standard_inequalities.by_standard_inequalities,
         weighted_means.at_a_fixed_point,
+        weighted_means.through_the_extreme,
         tail_bounds.by_zero_mean,
         sum_bounds.bounding_sums,
         products.comparing_products,

@@ -175,6 +175,8 @@ def _trace(ring: Ring, word: Word) -> Poly:
         return ring.poly(Mul((call("trace", spelled(first)), call("trace", spelled(second)))))
     variants = [word]
     mirrored = _transposed(ring, word)
+    if all(0 < len(split(monomial)[1]) < len(word) for monomial in mirrored):
+        return ring.poly(call("trace", pl.to_term(mirrored))) if mirrored else {}
     if list(mirrored.values()) == [1] and not (parts := split(next(iter(mirrored))))[0] and len(parts[1]) == len(word):
         variants.append(parts[1])
     rotations = [each[place:] + each[:place] for each in variants for place in range(len(word))]

@@ -13,7 +13,7 @@ from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial, Poly, Rational
 from proofcheck.kernel.normal.ring import MINUS_ONE, Ring
 from proofcheck.kernel.sorts import is_finite, is_integer
-from proofcheck.terms import EULER, ONE, Add, Big, Call, Div, If, Mul, Neg, Num, Pow, Term, call, num
+from proofcheck.terms import EULER, ONE, ZERO, Add, Big, Call, Div, Expect, If, Mul, Neg, Num, Pow, Rel, Term, call, num
 
 SMALL_PRIME_BITS = 20
 """Larger prime factors are left together: any split of a number is sound, and a full one can take for ever."""
@@ -81,7 +81,8 @@ def rational_power(ring: Ring, base: Term, exponent: Fraction) -> Poly:
     poly = ring.poly(base)
     if not ring.cleared(poly, keep_sign=False):
         return {}
-    if ring.has_sign(poly, ">="):
+    # Multiplying out a sum of squares hides its sign, so it is first asked about as it is written.
+    if (isinstance(base, Big | Call | Expect) and ring.shows(Rel(">=", base, ZERO))) or ring.has_sign(poly, ">="):
         magnitudes = _magnitudes(ring, poly)
         if exponent > 0 or _all_nonzero(ring, magnitudes):
             return _raised(ring, magnitudes, exponent)

@@ -1,12 +1,13 @@
 """Integrals, and the Gamma function. An integral whose limits are out of order is minus the one with them in order."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import prod
 
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.rules.derivatives import slope
 from proofcheck.kernel.sorts import is_integer, is_matrix
-from proofcheck.kernel.theorem import Theorem, at, derive, require
+from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
 from proofcheck.terms import (
     INF,
     NEG_INF,
@@ -25,6 +26,7 @@ from proofcheck.terms import (
     Rel,
     Sort,
     Sym,
+    Tends,
     Term,
     add,
     call,
@@ -33,6 +35,7 @@ from proofcheck.terms import (
     provided,
     square,
     sub,
+    within,
 )
 
 
@@ -67,6 +70,33 @@ def fundamental_theorem(integral: Big, antiderivative: Term) -> Theorem:
     require(not antiderivative.varies, "the antiderivative must not be random")
     difference = sub(at(antiderivative, x, integral.upper), at(antiderivative, x, integral.lower))
     return _equals("fundamental theorem of calculus", [between], integral, difference)
+
+
+def out_to_infinity(integral: Big, antiderivative: Term, limit: Theorem) -> Theorem:
+    """From F(x) -> c at infinity: the integral of a continuous f from a to infinity is c - F(a), if F' = f there."""
+    x, shown = integral.index, limit.conclusion
+    require(integral.op == "integral" and integral.upper is INF, "the integral does not run to infinity")
+    if not (isinstance(shown, Tends) and shown is Tends("limit", x, INF, shown.value, antiderivative)):
+        raise RuleError("the premise is not the limit of the antiderivative")
+    require({integral.lower, shown.value}.isdisjoint((INF, NEG_INF)), "the start or the limit is not finite")
+    _constant(x, integral.lower, shown.value, integral, at(antiderivative, x, ONE))
+    onwards = Forall(x, integral.lower, INF, And(tuple(_primitive(antiderivative, integral.body, x))))
+    law = And((Rel("=", integral, sub(shown.value, at(antiderivative, x, integral.lower))), exists(integral)))
+    return derive("fundamental theorem of calculus", Implies(onwards, law), (limit,))
+
+
+def over_part_of_the_range(integral: Big, whole: Big) -> Theorem:
+    """A function with an integral over a range has one over each part of it."""
+    require(integral.op == "integral" and whole is replace(integral, lower=whole.lower, upper=whole.upper), "no part")
+    lower, upper = integral.lower, integral.upper
+    require(lower is not INF and upper is not NEG_INF, "the limits are out of order")
+    require(whole.lower is not INF and whole.upper is not NEG_INF, "the limits are out of order")
+    endless = (lower is NEG_INF, whole.lower is NEG_INF), (upper is INF, whole.upper is INF)
+    require(all(outer for inner, outer in endless if inner), "the part reaches past the whole")
+    inside = [
+        need for end in (lower, upper) if end not in (INF, NEG_INF) for need in within(end, whole.lower, whole.upper)
+    ]
+    return derive("part of an integral", provided([*inside, exists(whole)], exists(integral)))
 
 
 def smooth_is_integrable(integral: Big) -> Theorem:

@@ -7,13 +7,16 @@ no premise. Every rule here does: it asks for the means that it needs, unless th
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.moments import has_all_moments
 from proofcheck.kernel.normal.measurable import is_determined, sources
+from proofcheck.kernel.sorts import is_finite, is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
 from proofcheck.terms import (
     ALL,
+    INF,
     ZERO,
     And,
     Big,
@@ -29,6 +32,7 @@ from proofcheck.terms import (
     Rel,
     Sym,
     Term,
+    call,
     map_children,
     mul,
     provided,
@@ -87,6 +91,25 @@ def determined(term: Term, by: tuple[Term, ...], links: Sequence[Theorem] = ()) 
                 raise RuleError("a link does not start from what is known")
     require(is_determined(term, known), "the term may depend on something else")
     return derive("a function of what is known", Determined(term, by), links)
+
+
+def determined_terms(big: Big, by: tuple[Term, ...]) -> Theorem:
+    """A finite sum, product or maximum is a function of whatever determines each of its terms."""
+    require(is_finite(big) and not (big.lower.varies or big.upper.varies), "the range is not finite and fixed")
+    require(all(big.index not in part.free for part in by), "the index is captured")
+    each = Forall(big.index, big.lower, big.upper, Determined(big.body, by))
+    return derive("a function of what is known", Implies(each, Determined(big, by)))
+
+
+def mean_of_series(series: Big, bound: Term, given: tuple[Term, ...] = ()) -> Theorem:
+    """E[sum a_k | given] = sum E[a_k | given], if |a_k| <= b_k for fixed b_k whose series converges."""
+    k = series.index
+    require(is_series(series) and not bound.varies, "the rule is for a series with a fixed bound")
+    require(all(k not in part.free for part in given), "the index is captured")
+    dominated = Forall(k, series.lower, INF, Rel("<=", call("abs", series.body), bound))
+    means = replace(series, body=Expect(series.body, given))
+    law = And((Rel("=", Expect(series, given), means), exists(means)))
+    return derive("dominated convergence", provided([dominated, exists(replace(series, body=bound))], law))
 
 
 def _functions_of(terms: Sequence[Term], by: tuple[Term, ...]) -> list[Formula]:
@@ -194,6 +217,11 @@ def _at_other_member(independence: Theorem, body: Term, old: Term, new: Term) ->
             old, new = at(member, index, old), at(member, index, new)
         case _:
             raise RuleError("the premise does not say that the members share a distribution")
+    return conditions, Expect(function_of(body, old, new))
+
+
+def function_of(body: Term, old: Term, new: Term) -> Term:
+    """g(new), for a body that is g(old) with nothing else random in it."""
     require(isinstance(old, Sym) and ALL not in walk(old, new), "a member must be a single random variable")
     hole = Sym("#member")
 
@@ -202,4 +230,4 @@ def _at_other_member(independence: Theorem, body: Term, old: Term, new: Term) ->
 
     binds = {getattr(node, "index", None) for node in walk(body)}
     require(binds.isdisjoint(old.free) and not list(sources(hollow(body))), "the body must depend on that member alone")
-    return conditions, Expect(substitute(hollow(body), {hole: new}))
+    return substitute(hollow(body), {hole: new})

@@ -6,8 +6,10 @@ from contextlib import suppress
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.rules import operators
+from proofcheck.kernel.rules.real_functions import at_each_outcome
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, generalise, instantiate, modus_ponens, separate
+from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, entries, has_operator, leaves, outermost, put
@@ -233,4 +235,12 @@ def below_the_sum(context: Context, term: Term, big: Big) -> Theorem | None:
         return None
     one = operators.term_at_most_sum(generalise(sign, index, big.lower, big.upper), operators.witness(big))
     bound, total = context.detach(one), Big("sum", index, big.lower, big.upper, each)
-    return bound and by_arithmetic(context, Rel("<=", term, total), [bound, equation], rounds=0)
+    lemmas = [bound, equation, *_same_value(term, big, sides(equation)[1])] if bound else []
+    return bound and by_arithmetic(context, Rel("<=", term, total), lemmas, rounds=0)
+
+
+def _same_value(term: Term, old: Term, new: Term) -> Iterator[Theorem]:
+    """That the term keeps its value if an equal part, random or not, takes the place of the old one."""
+    one, other = Sym("#old"), Sym("#new")
+    with suppress(RuleError):
+        yield at_each_outcome(operators.equal_arguments(put(term, old, one), one, one, other), {one: old, other: new})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.theorem import Theorem, induction, instantiate, separate
@@ -13,6 +14,7 @@ from proofcheck.terms import (
     INF,
     ONE,
     ZERO,
+    Add,
     And,
     Big,
     Call,
@@ -22,6 +24,7 @@ from proofcheck.terms import (
     Node,
     Pow,
     Rel,
+    Relation,
     Size,
     Sort,
     Sym,
@@ -36,6 +39,7 @@ from proofcheck.terms import (
 )
 
 MAX_EXTRA_BASE_CASES = 3
+_INVARIANTS: tuple[tuple[Relation, Term], ...] = ((">", ZERO), (">=", ZERO), (">", ONE))
 
 
 def _sequences(context: Context) -> set[tuple[str, int]]:
@@ -55,7 +59,19 @@ def _candidates(context: Context, goal: Formula) -> list[Sym]:
                 places.append(exponent)
             case Call("factorial" | "binom", (first, *_)):
                 places.append(first)
-    return [each for each in variables(*places) if each in goal.free and each.sort is Sort.INTEGER and not each.random]
+    counters = (each for each in variables(*places) if each.sort is Sort.INTEGER and not each.random)
+    return [each for each in counters if each in goal.free and each not in _dimensions(goal, slots)]
+
+
+def _dimensions(goal: Formula, recurring: set[tuple[str, int]]) -> Iterator[Term]:
+    """The numbers of entries of the vectors whose norms are written. No textbook argues by induction on those."""
+    for node in walk(goal):
+        match node:
+            case Call("sqrt", (Big("sum", body=Pow()) as big,)) | (Big("max", body=Call("abs", (Add(),))) as big):
+                along = (
+                    (e.name, at) for e, _ in entries(big.body) for at, arg in enumerate(e.args) if arg is big.index
+                )
+                yield from [big.upper] if recurring.isdisjoint(along) else []
 
 
 def _starts(context: Context, goal: Formula, variable: Sym) -> list[Term]:
@@ -180,23 +196,25 @@ def by_unrolling(context: Context, goal: Formula, depth: int) -> Theorem | None:
     return None
 
 
-def with_invariant_signs(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """Find by induction that a sequence keeps its sign, and start again knowing that."""
-    if depth < context.strategy.depth or not isinstance(goal, Rel):
-        return None
-    slots = _sequences(context)
-    for entry in dict.fromkeys(entry for each in context.universals for entry, _ in each.triggers):
-        if (
-            len(entry.args) == 1
-            and not entry.varies
-            and (entry.name, 0) in slots
-            and isinstance(variable := entry.args[0], Sym)
-        ):
-            for op in (">", ">="):
-                index = context.fresh_index(ZERO, INF, goal)
-                sign = Rel(op, substitute(entry, {variable: index}), ZERO)
-                if context.shows(sign):
+def invariant_signs(context: Context, about: Formula) -> list[Theorem]:
+    """That a sequence keeps its sign, from its first entry or from the next, where it takes an induction to see."""
+    slots, found = _sequences(context), list[Theorem]()
+    for entry in {entry.name: entry for each in context.universals for entry, _ in each.triggers}.values():
+        if len(entry.args) != 1 or entry.varies or (entry.name, 0) not in slots:
+            continue
+        for op, start in _INVARIANTS:
+            index = context.fresh_index(start, INF, about)
+            sign = Rel(op, replace(entry, args=(index,)), ZERO)
+            if context.shows(sign):
+                if op == ">":
                     break
-                if invariant := induct(context, sign, index, ZERO, 0):
-                    return context.knowing(invariant).prove(goal, depth - 1)
-    return None
+            elif invariant := induct(context, sign, index, start, 0):
+                found.append(invariant)
+                if op == ">":
+                    break
+    return found
+
+
+def with_invariant_signs(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    found = invariant_signs(context, goal) if depth == context.strategy.depth and isinstance(goal, Rel) else []
+    return context.knowing(*found).prove(goal, depth - 1) if found else None

@@ -1,27 +1,42 @@
 """Applying a statement about any random variables, or any numbers, at the terms that the goal holds."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, permutations
+from itertools import chain, islice, permutations
 
+from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.theorem import Theorem, modus_ponens
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.universals import Binding, Universal
-from proofcheck.prove.shapes import outermost
+from proofcheck.prove.shapes import coefficient_of, outermost
 from proofcheck.terms import (
+    INF,
+    ONE,
     Add,
     And,
+    Big,
+    Div,
+    Expect,
     Formula,
     Implies,
     Mul,
+    Neg,
     Node,
+    Opaque,
     Rel,
+    Sort,
     Sym,
     Term,
     add,
+    call,
     conjuncts,
     mul,
+    square,
+    sub,
+    substitute,
+    walk,
 )
+from proofcheck.terms.derivatives import differentiate
 
 MAX_MATCHES = 6
 
@@ -58,6 +73,30 @@ def _match_all(
         yield from _match_all(patterns[1:], nodes[1:], unknowns, extended)
 
 
+def roots_of(context: Context, term: Term, variable: Sym) -> Iterator[Term]:
+    """Where the term vanishes, if it is linear once the factors that all its summands share are left out."""
+    # A guess need not be right, so the variable may be taken positive in order to clear denominators.
+    positive = context.fresh_index(ONE, INF, term, like=variable)
+    term, variable = substitute(term, {variable: positive}), positive
+    poly = context.bare.cleared(context.bare.poly(term), keep_sign=False)
+    for each in (poly, context.bare.times(poly, {pl.reciprocal(pl.lowest_powers(poly)): 1})) if poly else ():
+        if slope := coefficient_of(each, variable):
+            root = context.bare.term(sub(variable, Div(pl.to_term(each), pl.to_term(slope))))
+            yield from [root] if variable not in root.free else []
+        elif scale := coefficient_of(each, variable, 2):
+            size = context.bare.term(sub(square(variable), Div(pl.to_term(each), pl.to_term(scale))))
+            yield from [call("sqrt", size), Neg(call("sqrt", size))] if variable not in size.free else []
+
+
+def _best_values(context: Context, lemma: Universal) -> Iterator[Binding]:
+    """For a bound that holds whatever one number is, the values at which it is stationary."""
+    if isinstance(lemma.body, Rel) and lemma.body.op not in ("=", "!=") and len(lemma.variables) == 1:
+        variable, difference = lemma.variables[0], sub(lemma.body.lhs, lemma.body.rhs)
+        hidden = (node for node in walk(difference) if isinstance(node, Big | Expect | Opaque | Sym) and node.children)
+        if variable.sort is Sort.REAL and not variable.random and all(variable not in node.free for node in hidden):
+            yield from ({variable: root} for root in roots_of(context, differentiate(difference, variable), variable))
+
+
 def _bindings(context: Context, lemma: Universal, goal: Formula) -> Iterator[Binding]:
     """Match the lemma's sides with parts of the goal, then its conditions with known statements."""
     if not isinstance(lemma.body, Rel):
@@ -87,7 +126,7 @@ def by_lemma(context: Context, goal: Formula, depth: int) -> Theorem | None:
     for lemma in context.universals:
         if not lemma.is_generic:
             continue
-        for binding in islice(_bindings(context, lemma, goal), MAX_MATCHES):
+        for binding in chain(islice(_bindings(context, lemma, goal), MAX_MATCHES), _best_values(context, lemma)):
             instance = lemma.at(context, binding, guarded=True)
             while instance and isinstance(instance.conclusion, Implies):
                 shown = context.prove(And(tuple(conjuncts(instance.conclusion.premise))), depth - 2)

@@ -1,23 +1,41 @@
-"""Square roots of sums and expectations, as in norms and standard deviations."""
+"""Undoing a root, a logarithm or an exponential that stands around a sum or an expectation."""
 
 from proofcheck.kernel.arithmetic.solver import Method
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Poly
-from proofcheck.kernel.theorem import Theorem, generalise, instantiate, modus_ponens
-from proofcheck.prove.engine.arithmetic import QUICK_LIMIT
+from proofcheck.kernel.rules import elementary
+from proofcheck.kernel.theorem import Theorem, generalise, instantiate, modus_ponens, separate
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import has_operator
-from proofcheck.terms import ZERO, And, Formula, Implies, Rel, Relation, Sym, Term, square
+from proofcheck.prove.scalar.forms import is_call, is_exponential
+from proofcheck.prove.shapes import coefficient_of, has_operator
+from proofcheck.terms import (
+    ZERO,
+    And,
+    Call,
+    Div,
+    Formula,
+    Implies,
+    Rel,
+    Relation,
+    Sym,
+    Term,
+    call,
+    conjuncts,
+    square,
+    sub,
+)
 
 MAX_SQUARED_TERMS = 6
 
 
+def _is_a_quantity(base: Term) -> bool:
+    return bool(base.free or has_operator(base)) and not is_call(base, "exp")
+
+
 def count_roots(poly: Poly) -> int:
     """How many different products of square roots there are, apart from those of numbers."""
-    products = {
-        tuple(base for base, power in each if power.denominator == 2 and (base.free or has_operator(base)))
-        for each in poly
-    }
+    products = {tuple(base for base, power in each if power.denominator == 2 and _is_a_quantity(base)) for each in poly}
     return len(products - {()})
 
 
@@ -51,3 +69,45 @@ def squaring(context: Context, goal: Formula, depth: int) -> Theorem | None:
             order = proof and by_squares(context, normal.op, large, small, proof)
             return order and context.full.conclude(goal, context.full.combine(normal, [[order]]))
     return None
+
+
+def exponentiating(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Solve for the logarithm of a sum or mean, and compare that sum with the exponential of the rest."""
+    if depth < 1 or not isinstance(goal, Rel) or goal.op in ("=", "!="):
+        return None
+    poly = context.gap(goal)
+    for atom in pl.atoms(poly):
+        match atom:
+            case Call("log", (inner,)) if has_operator(inner) and (factor := coefficient_of(poly, atom)):
+                signs = context.signs(factor)
+                if len(signs) == 1 and context.shows(Rel(">", inner, ZERO)):
+                    bound = call("exp", sub(atom, Div(pl.to_term(poly), pl.to_term(factor))))
+                    small, large = (bound, inner) if signs == {1} else (inner, bound)
+                    return _through_logarithms(context, goal, Rel(_order(goal), small, large), depth)
+    return None
+
+
+def taking_logarithms(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Between two products that have a sum or mean in an exponent, compare the logarithms."""
+    if depth < 1 or not isinstance(goal, Rel) or goal.op in ("=", "!=") or len(poly := context.gap(goal)) != 2:
+        return None
+    powers = [atom for atom in pl.atoms(poly) if is_exponential(atom) and has_operator(atom)]
+    if not powers or goal.varies or any(map(has_operator, set(pl.atoms(poly)).difference(powers))):
+        return None
+    small, large = (pl.to_term({monomial: abs(poly[monomial])}) for monomial in sorted(poly, key=poly.__getitem__))
+    return _through_logarithms(context, goal, Rel(_order(goal), small, large), depth, on_logarithms=True)
+
+
+def _order(goal: Rel) -> Relation:
+    return "<" if goal.op in ("<", ">") else "<="
+
+
+def _through_logarithms(
+    context: Context, goal: Rel, order: Rel, depth: int, *, on_logarithms: bool = False
+) -> Theorem | None:
+    """The goal, from an order between positive terms or from that between their logarithms."""
+    law = separate(elementary.log_is_increasing(order.lhs, order.rhs, order.op))[on_logarithms]
+    *signs, wanted = conjuncts(law.conclusion.premise) if isinstance(law.conclusion, Implies) else [goal]
+    positive = context.shows(And(tuple(signs)))
+    proof = positive and context.prove(wanted, depth - 1)
+    return positive and proof and by_arithmetic(context, goal, [modus_ponens(law, positive, proof)])

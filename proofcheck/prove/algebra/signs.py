@@ -5,18 +5,27 @@ from collections.abc import Iterator
 from proofcheck.kernel.rules import operators, probability
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise, separate
+from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.engine.universals import Universal
-from proofcheck.prove.shapes import is_ordering
-from proofcheck.terms import ONE, ZERO, Big, Call, Expect, If, Rel, Size, Sym, Term, substitute
+from proofcheck.prove.shapes import has_operator, is_ordering
+from proofcheck.terms import ONE, ZERO, Big, Call, Expect, Formula, If, Rel, Size, Sym, Term, substitute
 
 
-def _bounded_by(context: Context, bound: Sym) -> Iterator[Universal]:
-    """Statements such as `|r_t| <= R` for all t. Any one instance shows that the bound is not negative."""
-    for universal in context.universals:
-        match universal.body:
-            case Rel("<=" | "<", Call("abs" | "sqrt") | Big("max", body=Call("abs")), upper) if upper is bound:
-                yield universal
+def _bounds_a_size(statement: Formula, bound: Sym) -> bool:
+    """Whether it is like `|r_t| <= R`, which shows that the bound is not negative."""
+    match statement:
+        case Rel("<=" | "<", Call("abs" | "sqrt") | Big("max" | "sum", body=Call("abs")), upper):
+            return upper is bound
+    return False
+
+
+def _sign_of_a_bound(context: Context, bound: Sym) -> Iterator[Theorem]:
+    general = (each for each in context.universals if _bounds_a_size(each.body, bound))
+    yield from filter(None, (each.at(context, each.first_binding()) for each in general))
+    for theorem in context.known:
+        if _bounds_a_size(theorem.conclusion, bound) and has_operator(theorem.conclusion):
+            size = context.shows(Rel(">=", sides(theorem)[0], ZERO))
+            yield from [context.bare.combine(Rel(">=", bound, ZERO), [[theorem], [size]])] if size else []
 
 
 def operator_signs(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -24,7 +33,7 @@ def operator_signs(context: Context, atom: Term) -> Iterator[Theorem]:
         case Size():
             yield operators.index_set_is_not_empty(atom)
         case Sym(args=()):
-            yield from filter(None, (each.at(context, each.first_binding()) for each in _bounded_by(context, atom)))
+            yield from _sign_of_a_bound(context, atom)
         case Expect(body, given):
             bounds = (context.sign(body), context.shows(Rel("<=", body, ONE)) if isinstance(body, If) else None)
             for bound in bounds:

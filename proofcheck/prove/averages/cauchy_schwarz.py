@@ -13,8 +13,8 @@ from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Integrands, int
 from proofcheck.prove.averages.operators import Expectation, Summation
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import coefficient_of, has_operator, is_equation
-from proofcheck.terms import ONE, TWO, ZERO, Big, Expect, Formula, Mul, Neg, Pow, Rel, Term, call, mul, square
+from proofcheck.prove.shapes import coefficient_of, factors, has_operator, is_equation
+from proofcheck.terms import ONE, TWO, ZERO, Big, Expect, Formula, If, Mul, Neg, Pow, Rel, Term, call, mul, square
 
 
 def instances(integrands: Integrands) -> Iterator[Theorem]:
@@ -22,6 +22,8 @@ def instances(integrands: Integrands) -> Iterator[Theorem]:
     squared = [body.base for body in integrands.written if isinstance(body, Pow) and body.exponent is TWO]
     triples: list[tuple[Term, Term, Term]] = [(ONE, body, ONE) for body in integrands.written if is_size(body)]
     triples += [(ONE, first, second) for first, second in combinations(dict.fromkeys((*squared, ONE)), 2)]
+    pairs = (parts for body in integrands.written if len(parts := factors(body)) == 2)
+    triples += [(ONE, *pair) for pair in pairs if any(isinstance(part, If) for part in pair)]
     useful = (
         triple
         for source in (triples, _from_products(integrands))

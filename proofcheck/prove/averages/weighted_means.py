@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from proofcheck.kernel.normal.normaliser import gap
+from proofcheck.kernel.rules import operators
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.algebra.extremes import extreme_lemmas, is_extreme
 from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Integrands, integrands_in
@@ -10,7 +12,7 @@ from proofcheck.prove.averages.operators import Summation, bodies
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import factors, has_operator, leaves
-from proofcheck.terms import ZERO, Big, Formula, Neg, Rel, call, sub
+from proofcheck.terms import ZERO, Big, Formula, Neg, Rel, Term, call, sub, symbol_names
 
 MAX_BOUNDS = 3
 
@@ -56,7 +58,23 @@ def at_a_fixed_point(context: Context, goal: Formula, depth: int) -> Theorem | N
         return None
     lemmas = next(extreme_lemmas(context, [normal]), [])
     stated = (leaf for fact in gather(context, [normal], lemmas) for leaf in leaves(fact.conclusion))
-    means = [leaf for leaf in dict.fromkeys(stated) if isinstance(leaf, Big) and leaf.op == "sum"][:MAX_BOUNDS]
+    means: list[Term] = [leaf for leaf in dict.fromkeys(stated) if isinstance(leaf, Big) and leaf.op == "sum"][
+        :MAX_BOUNDS
+    ]
+    means += [sub(*pair) for pair in combinations(means, 2) if symbol_names(pair[0]) & symbol_names(pair[1])][:1]
     candidates = (Rel("<=", side, bound) for mean in means for side in (mean, Neg(mean)) for bound in _maxima(normal))
     bounds = [proof for candidate in candidates if (proof := context.prove(candidate, 1))]
     return by_arithmetic(context, goal, [*lemmas, *bounds]) if bounds else None
+
+
+def through_the_extreme(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """The maximum principle: where a given ties each entry to a mean of entries, bound the worst entry."""
+    if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op not in ("<=", ">=") or has_operator(goal):
+        return None
+    ties = [each for each in context.universals if has_operator(each.body) and each.bindings(context, [goal])]
+    for index in (index for index in context.work.indices.reachable(goal) if ties):
+        worst = Big("max", index, *context.work.indices.ranges[index], Neg(gap(goal)[1]))
+        if is_extreme(worst) and (bound := at_a_fixed_point(context, Rel("<=", worst, ZERO), depth)):
+            below = context.detach(operators.extreme_bounds_entries(worst, index))
+            return below and by_arithmetic(context, goal, [bound, below])
+    return None

@@ -1,16 +1,19 @@
 """Working out an integral: by an antiderivative, or as a combination of the standard improper integrals."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from math import comb
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial, Poly
-from proofcheck.kernel.rules import integrals
-from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
+from proofcheck.kernel.rules import integrals, limits
+from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens, separate
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.calculus.antiderivatives import antiderivative
 from proofcheck.prove.engine.context import Context
+from proofcheck.prove.scalar.forms import is_call, is_exponential
 from proofcheck.terms import (
     INF,
     NEG_INF,
@@ -26,6 +29,7 @@ from proofcheck.terms import (
     Opaque,
     Pow,
     Sym,
+    Tends,
     Term,
     add,
     call,
@@ -55,7 +59,15 @@ def integral_exists(context: Context, integral: Big) -> Theorem | None:
     may_be_smooth = _is_written_out(integral) and _is_proper(integral)
     if may_be_smooth and (proof := context.detach(integrals.smooth_is_integrable(integral))):
         return proof
-    return (law := integral_law(context, integral)) and separate(law)[-1]
+    if law := integral_law(context, integral):
+        return separate(law)[-1]
+    wholes = (replace(integral, lower=start, upper=INF) for start in (NEG_INF, ZERO))
+    decays = _is_written_out(integral) and any(map(is_exponential, walk(integral.body)))
+    wider = (whole for whole in wholes if decays and whole is not integral)
+    known = (whole for whole in wider if integral_law(context, whole))
+    return next(
+        filter(None, (context.detach(integrals.over_part_of_the_range(integral, each)) for each in known)), None
+    )
 
 
 def integral_law(context: Context, integral: Big) -> Theorem | None:
@@ -63,13 +75,37 @@ def integral_law(context: Context, integral: Big) -> Theorem | None:
     if not _is_written_out(integral):
         return None
     if _is_proper(integral):
-        limits = (integral.lower, integral.upper)
-        x = context.fresh_index(call("min", *limits), call("max", *limits), integral, like=integral.index)
+        ends = (integral.lower, integral.upper)
+        x = context.fresh_index(call("min", *ends), call("max", *ends), integral, like=integral.index)
         guess = antiderivative(context, substitute(integral.body, {integral.index: x}), x)
         primitive = guess and substitute(guess, {x: integral.index})
         if law := primitive and context.detach(integrals.fundamental_theorem(integral, primitive)):
             return law
-    return _by_standard_integrals(context, integral)
+    return _by_standard_integrals(context, integral) or _by_a_limit(context, integral)
+
+
+def _by_a_limit(context: Context, integral: Big) -> Theorem | None:
+    if integral.upper is not INF or integral.lower is NEG_INF:
+        return None
+    x = context.fresh_index(integral.lower, INF, integral, like=integral.index)
+    guess = antiderivative(context, substitute(integral.body, {integral.index: x}), x)
+    if guess is None:
+        return None
+    primitive = substitute(_gathered(context, guess), {x: integral.index})
+    with suppress(RuleError):
+        limit = limits.limit_of(Tends("limit", integral.index, INF, ZERO, primitive), context.shows)
+        return context.detach(integrals.out_to_infinity(integral, primitive, limit))
+    return None
+
+
+def _gathered(context: Context, term: Term) -> Term:
+    """With one exponential in each summand, since the normal form's factors may grow where their product decays."""
+    summands = []
+    for monomial, value in pl.ordered(context.plain.poly(term)):
+        exponent = [mul(num(power), *atom.children) for atom, power in monomial if is_call(atom, "exp")]
+        rest = pl.to_term({tuple(factor for factor in monomial if not is_call(factor[0], "exp")): value})
+        summands.append(mul(rest, call("exp", add(*exponent))) if exponent else rest)
+    return add(*summands)
 
 
 def _by_standard_integrals(context: Context, integral: Big) -> Theorem | None:

@@ -12,7 +12,7 @@ from proofcheck.prove.calculus.differentiation import derivative_law
 from proofcheck.prove.calculus.integration import integral_law
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import coefficient_of, outermost
+from proofcheck.prove.shapes import coefficient_of, factors, outermost, put
 from proofcheck.terms import (
     INF,
     ONE,
@@ -28,6 +28,7 @@ from proofcheck.terms import (
     Term,
     add,
     call,
+    fresh,
     mul,
     num,
     sub,
@@ -97,18 +98,24 @@ def comparing_integrands(context: Context, goal: Formula, depth: int) -> Theorem
 
 
 def ordering_integrals(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """An inequality between two integrals over one interval, or between one and 0."""
+    """An inequality between multiples of integrals over one interval, or between one and 0."""
     if not isinstance(goal, Rel) or goal.op not in ("<=", ">=") or depth < 2:
         return None
     pair = (goal.lhs, goal.rhs) if goal.op == "<=" else (goal.rhs, goal.lhs)
-    found = [side for side in pair if isinstance(side, Big) and _is_integral(side)]
-    if not found or not all(side in found or side is ZERO for side in pair):
+    found = [[part for part in factors(side) if isinstance(part, Big) and _is_integral(part)] for side in pair]
+    if not any(found) or any(len(own) != (side is not ZERO) for side, own in zip(pair, found, strict=True)):
         return None
-    small, large = (
-        substitute(side.body, {side.index: found[0].index}) if isinstance(side, Big) else side for side in pair
-    )
-    rule = integrals.monotone(over(found[0], small), large)
-    shown = isinstance(rule.conclusion, Implies) and context.prove(rule.conclusion.premise, depth - 2)
+    first = (*found[0], *found[1])[0]
+    index = fresh(first.index, goal)
+    whole = Big("integral", index, first.lower, first.upper, ZERO)
+    sides, known = [], []
+    for side, own in zip(pair, found, strict=True):
+        scaled = [(put(side, big, ONE), big, big) for big in own]
+        sides.append(add(*[mul(factor, substitute(big.body, {big.index: index})) for factor, big, _ in scaled]))
+        if own and (linear := context.detach(integrals.combination(over(whole, sides[-1]), scaled))):
+            known += separate(linear)[1:]
+    rule = integrals.monotone(over(whole, sides[0]), sides[1])
+    shown = isinstance(rule.conclusion, Implies) and context.knowing(*known).prove(rule.conclusion.premise, depth - 2)
     return context.full.combine(goal, [[modus_ponens(rule, shown)]]) if shown else None
 
 

@@ -11,7 +11,7 @@ from proofcheck.prove.engine.knowledge import Knowledge
 from proofcheck.prove.engine.relevance import has_wild_factor, needed
 from proofcheck.prove.engine.universals import Binding, Universal
 from proofcheck.prove.sampling.trials import has_no_proof
-from proofcheck.prove.shapes import entries, has_operator, is_equation, is_linear, leaves
+from proofcheck.prove.shapes import entries, has_inner_product, has_operator, is_equation, is_linear, leaves
 from proofcheck.terms import FALSE, Add, Big, Expect, Formula, Mul, Neg, Node, Num, Rel, Sym, Term, symbol_names, walk
 
 QUICK_LIMIT = 6_000
@@ -30,6 +30,19 @@ class Premises(Knowledge):
     equations: Equations
     instantiating: list[Universal]
     """The statements whose instances are being normalised at this moment."""
+    squares: dict[Formula, Theorem]
+    """The signs of the squared norms that were met under a root, as they were written."""
+
+
+def _squares_among(context: Premises, atoms: Collection[Node]) -> list[Theorem]:
+    """The signs of the squared norms that are made of these atoms, in normal form."""
+    if not context.squares or sum(map(has_inner_product, atoms)) < 2:
+        return []
+    normal = (
+        context.memory.recall(("square", written), partial(context.normalised, sign))
+        for written, sign in list(context.squares.items())
+    )
+    return [sign for signs in normal for sign in signs or () if all(leaf in atoms for leaf in leaves(sign.conclusion))]
 
 
 def _instance(context: Premises, universal: Universal, binding: Binding) -> list[Theorem]:
@@ -120,6 +133,7 @@ def gather(
         if turn == rounds or not context.universals or not (more := instances(context, list(reached), quick=quick)):
             break
         pool, pending = [*pool, *more], list(reached)
+    chosen.update((sign.conclusion, sign) for sign in _squares_among(context, reached))
     return [*chosen.values(), *(fact for fact in context.facts if fact.conclusion is FALSE)]
 
 

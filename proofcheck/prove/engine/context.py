@@ -24,7 +24,7 @@ from proofcheck.prove.engine.consequences import states_a_notion, with_consequen
 from proofcheck.prove.engine.equations import Equations, Rewriting
 from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.engine.work import Prospect, Work
-from proofcheck.prove.shapes import entries, has_operator, leaves
+from proofcheck.prove.shapes import entries, has_inner_product, has_operator, leaves
 from proofcheck.terms import (
     TRUE,
     ZERO,
@@ -102,7 +102,7 @@ class Context(Premises):
         self.strategy = strategy
         self.supposed: list[Formula] = [*(parent.supposed if parent else ()), *supposed]
         """What is assumed here beyond the claim's givens."""
-        self.known = list({part.conclusion: part for theorem in known for part in _flattened(self, theorem)}.values())
+        self.known = list({part.conclusion: part for theorem in known for part in flattened(self, theorem)}.values())
         self.universals = [Universal(theorem) for theorem in self.known if isinstance(theorem.conclusion, Forall)]
         self.has_notions = any(states_a_notion(theorem.conclusion) for theorem in self.known)
         self.equations = Equations(self, self.universals, strategy)
@@ -110,6 +110,7 @@ class Context(Premises):
         self.kept: dict[object, Any] = {}
         """Results that are too dear to work out again after each new fact."""
         self.instantiating = []
+        self.squares = {}
         self._unsure = False
         """Whether a side condition failed that a later fact might give."""
         self.memory.answers.update(
@@ -200,6 +201,9 @@ class Context(Premises):
     def _side_condition(self, condition: Formula) -> Theorem | None:
         theorem = self.shows(condition)
         self._unsure = self._unsure or theorem is None
+        match condition:
+            case Rel(">=", total, _) if theorem and has_inner_product(total) and len(self.full.poly(total)) > 1:
+                self.squares[condition] = theorem
         return theorem
 
     def shows(self, condition: Formula) -> Theorem | None:
@@ -224,7 +228,7 @@ class Context(Premises):
 
     def _tied_to(self, normal: Formula, rounds: int) -> list[Theorem]:
         """The premises of a quick question, which is usually one of several about the same atoms."""
-        question = (leaves(normal), rounds, *self.instantiating)
+        question = (leaves(normal), rounds, len(self.squares), *self.instantiating)
         find = partial(gather, self, [normal], rounds=rounds, quick=True)
         return self.memory.recall(question, find) or find()
 
@@ -335,11 +339,11 @@ def _is_sign(formula: Formula) -> bool:
     return isinstance(formula, Rel) and formula.op != "=" and ZERO in (formula.lhs, formula.rhs)
 
 
-def _flattened(context: Context, theorem: Theorem) -> list[Theorem]:
+def flattened(context: Context, theorem: Theorem) -> list[Theorem]:
     """Conjuncts apart, also under "for all"."""
     match theorem.conclusion:
         case And():
-            return [leaf for part in separate(theorem) for leaf in _flattened(context, part)]
+            return [leaf for part in separate(theorem) for leaf in flattened(context, part)]
         case Forall(index, lower, upper, body) if isinstance(_innermost(body), And) and not (
             lower.varies or upper.varies
         ):
@@ -347,7 +351,7 @@ def _flattened(context: Context, theorem: Theorem) -> list[Theorem]:
             inside = instantiate(theorem, point)
             if ranged := within(point, lower, upper):
                 inside = modus_ponens(inside, *map(assume, ranged))
-            return [generalise(part, point, lower, upper) for part in _flattened(context, inside)]
+            return [generalise(part, point, lower, upper) for part in flattened(context, inside)]
     return [theorem]
 
 

@@ -26,6 +26,7 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Term,
+    add,
     mul,
     sub,
     substitute,
@@ -100,9 +101,16 @@ class Equations:
     def _add_triggers(self, universal: Universal) -> None:
         """A statement about a family that is rewritten away is now about what stands in its place."""
         points = self._generic(universal)
-        normal = self._context.full.formula(substitute(universal.body, points))
-        pattern = substitute(normal, {point: variable for variable, point in points.items()})
-        universal.trigger_on((*universal.triggers, *universal.triggers_in(pattern)))
+        triggers = list(universal.triggers)
+        # The equation that rewrites the family may hold only from the second index on.
+        for shift in (0, 1) if len(points) == 1 and all(map(is_integer, points)) else (0,):
+            moved = {variable: add(point, ONE) if shift else point for variable, point in points.items()}
+            back = {point: sub(variable, ONE) if shift else variable for variable, point in points.items()}
+            normal = self._context.full.formula(substitute(universal.body, moved))
+            triggers += universal.triggers_in(self._context.bare.entries_normalised(substitute(normal, back)))
+            if len(set(triggers)) > len(universal.triggers):
+                break
+        universal.trigger_on(triggers)
 
     def _define(self, equation: Universal, protected: frozenset[str]) -> bool:
         """Whether the equation has the shape of a definition."""

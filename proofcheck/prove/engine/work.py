@@ -65,6 +65,8 @@ class Work:
         self.left = budget
         self.prospect = prospect
         self.indices = Indices()
+        self.claimed: tuple[Formula, ...] = ()
+        """The goal of the whole proof, as it was written."""
         self.hints: list[dict[Sym, Fraction]] = []
         """Points at which z3 saw the claim fail. They are unconfirmed."""
         self.lacks_a_mean = False

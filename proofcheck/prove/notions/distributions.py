@@ -11,7 +11,7 @@ from proofcheck.kernel.theorem import RuleError, Theorem, generalise, separate
 from proofcheck.library.language import Run
 from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.consequences import from_each_notion
-from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.context import Context, flattened
 from proofcheck.prove.notions.applying import Values, applied, instances_of, law, stated
 from proofcheck.prove.notions.families import NORMAL, SUB_GAUSSIAN, Closure, listed
 from proofcheck.prove.shapes import coefficient_of, outermost
@@ -34,6 +34,7 @@ from proofcheck.terms import (
     Sym,
     Term,
     call,
+    map_children,
     mul,
     sub,
     walk,
@@ -66,6 +67,11 @@ def _exponents(goal: Formula) -> Iterator[Term]:
                 yield exponent
 
 
+def _at_an_entry(term: Term) -> Term:
+    """The term with each maximum replaced by its entry, whose mean bounds that of the whole."""
+    return term.body if isinstance(term, Big) and term.op == "max" else map_children(term, _at_an_entry)
+
+
 def _events(nodes: Iterable[Node]) -> list[Rel]:
     means = (node.body for node in nodes if isinstance(node, Expect) and not node.given and isinstance(node.body, If))
     return [node for node in walk(*(mean.condition for mean in means)) if isinstance(node, Rel) and node.varies]
@@ -74,7 +80,8 @@ def _events(nodes: Iterable[Node]) -> list[Rel]:
 def _proposals(context: Context, goal: Formula, sort: str, values: Values) -> list[Term]:
     found = []
     if sort == "rate":
-        lines = (_linear_in(context, exponent, values["X"]) for exponent in _exponents(goal))
+        exponents = (_at_an_entry(context.full.term(exponent)) for exponent in _exponents(goal))
+        lines = (_linear_in(context, exponent, values["X"]) for exponent in exponents)
         found = [line[0] for line in lines if line]
     elif sort in ("level", "whole level"):
         lines = (_linear_in(context, sub(event.lhs, event.rhs), values["X"]) for event in _events(walk(goal)))
@@ -113,7 +120,7 @@ def facts_for(context: Context, goal: Formula) -> list[Theorem]:
         None, (_orthogonality(context, atom) for square in squares for atom in _random_atoms(context, square))
     )
     old = {theorem.conclusion for theorem in context.known}
-    return [part for theorem in found for part in separate(theorem) if part.conclusion not in old]
+    return [part for theorem in found for part in flattened(context, theorem) if part.conclusion not in old]
 
 
 def _may_concentrate(context: Context) -> bool:

@@ -1,31 +1,42 @@
 """Union bounds: over the entries of a maximum, and over events that are known to be unlikely."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from itertools import combinations
 
 from proofcheck.kernel.normal.normaliser import gap
+from proofcheck.kernel.rules import elementary
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.algebra.extremes import below_the_sum, is_extreme
+from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.averages.operators import Expectation
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.notions.distributions import summed_tails
-from proofcheck.prove.shapes import outermost, put
+from proofcheck.prove.notions.distributions import facts_for, summed_tails
+from proofcheck.prove.scalar.forms import is_exponential
+from proofcheck.prove.shapes import is_equation, outermost, put
 from proofcheck.terms import (
     INF,
     NEGATED,
     ONE,
+    And,
     Big,
+    Call,
     Expect,
     Formula,
     If,
+    Neg,
     Node,
+    Or,
+    Pow,
     Rel,
     Sym,
     Term,
     add,
     indicator,
     sub,
+    walk,
 )
 from proofcheck.terms.derivatives import differentiate
 
@@ -95,3 +106,56 @@ def by_bad_events(context: Context, goal: Formula, depth: int) -> Theorem | None
         if covered and (proof := by_arithmetic(context, goal, [Expectation(()).lift(context, covered)])):
             return proof
     return None
+
+
+def _simpler(event: Formula) -> Term | None:
+    """The indicator of an event about an absolute value, a maximum or a minimum, by those of events about its parts."""
+    if not isinstance(event, Rel) or event.op in ("=", "!="):
+        return None
+    for own in (event.lhs, event.rhs):
+        if isinstance(own, Call) and own.varies and own.function in ("abs", "max", "min"):
+            values = (own.args[0], Neg(own.args[0])) if own.function == "abs" else own.args
+            parts = tuple(put(event, own, value) for value in values)
+            if (own is event.lhs) == (event.op[0] == ">") and own.function == "abs":
+                return add(*map(indicator, parts))
+            if own.function == "abs":
+                return sub(add(*map(indicator, parts)), ONE)
+            either = ((own is event.lhs) == (event.op[0] == ">")) == (own.function == "max")
+            return indicator(Or(parts) if either else And(parts))
+    return None
+
+
+def _monotone(event: Formula) -> Iterator[Theorem]:
+    """The laws by which an event about exponentials or powers is one about what they are functions of."""
+    match event:
+        case Rel(op, Pow(base, exponent), Pow(level, same)) if same is exponent and not exponent.varies:
+            pairs = ((base, level), (level, base))
+            yield from (
+                elementary.power_is_increasing(*pair, exponent, way) for pair in pairs for way in elementary.ORDERS
+            )
+        case Rel(op, lhs, rhs) if any(map(is_exponential, walk(event))):
+            yield from (elementary.log_is_increasing(lhs, rhs, way) for way in (op, NEGATED[op]))
+
+
+def by_equivalent_events(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """An event is the same as its image under an increasing function, and one about |X| is two about X."""
+    chances = _chances(goal) if depth > 1 and isinstance(goal, Rel) else []
+    events = {chance: chance.body.condition for chance in chances if isinstance(chance.body, If)}
+    laws = [law for event in events.values() for law in _monotone(event)]
+    found = [
+        by_arithmetic(context, Rel("=", one.body, other.body), laws) for one, other in combinations(events, 2) if laws
+    ]
+    for chance, event in events.items() if len(events) > 1 or is_equation(goal) else ():
+        if (parts := _simpler(event)) is not None:
+            found.append(context.prove(Rel("=", chance.body, parts), 0))
+    if not (equations := [Expectation(()).lift(context, each) for each in found if each]):
+        return None
+    rewritten = reduce(lambda formula, equation: put(formula, *sides(equation)), equations, goal)
+    tails = [] if rewritten is goal else facts_for(context, _chance_by_chance(rewritten))
+    return by_arithmetic(context, goal, [*equations, *tails])
+
+
+def _chance_by_chance(goal: Formula) -> Formula:
+    """A formula that mentions the probability of each event in this one."""
+    events = (node for node in walk(goal) if isinstance(node, Rel) and node.varies)
+    return Rel("=", add(*[Expect(indicator(event)) for event in events]), ONE)

@@ -1,16 +1,15 @@
 """Goals about the values of functions and operators, from what their notions say at the points in sight."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from proofcheck.kernel.normal import polynomial as pl
-from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.library.language import MAPS, Run, space_of
 from proofcheck.library.rows import notion as row_of
+from proofcheck.prove.algebra.elimination import Elimination
 from proofcheck.prove.algebra.extremes import entry_bounds, is_extreme
 from proofcheck.prove.averages.operators import Expectation
-from proofcheck.prove.engine.arithmetic import by_arithmetic, gather, instances
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import Values, among, applied, instances_of, law, normal_vector, stated
 from proofcheck.prove.notions.norms import vectors_in
@@ -20,7 +19,6 @@ from proofcheck.terms import (
     INF,
     ONE,
     TRUE,
-    TWO,
     ZERO,
     Big,
     Derivative,
@@ -28,10 +26,8 @@ from proofcheck.terms import (
     Expect,
     Forall,
     Formula,
-    Mul,
     Node,
     Notion,
-    Pow,
     Rel,
     Sym,
     Term,
@@ -43,9 +39,6 @@ from proofcheck.terms import (
 from proofcheck.terms.vectors import Space, has_matrix_value, is_closed, value_at
 
 MAX_POINTS = 5
-MAX_COMBINED = 3
-"""So many inequalities may be added up in one step."""
-MAX_REMAINDERS = 24
 
 
 class Sights:
@@ -166,6 +159,10 @@ def _stationary(about: Sequence[Theorem]) -> list[Term]:
     return [notion.args[0] for notion in notions if isinstance(notion, Notion) and notion.phrase in phrases]
 
 
+def _is_smooth(theorem: Theorem) -> bool:
+    return isinstance(theorem.conclusion, Notion) and theorem.conclusion.phrase == row_of("smooth").template
+
+
 def _anchors(about: Sequence[Theorem]) -> list[Term]:
     """The points at which subgradients are taken."""
     notions = (theorem.conclusion for theorem in about)
@@ -184,7 +181,7 @@ def _facts(context: Context, goal: Formula, *, supported: bool = False) -> tuple
     for function in dict.fromkeys(filter(None, (_subject(theorem.conclusion) for theorem in notions))):
         about = [theorem for theorem in notions if _subject(theorem.conclusion) is function]
         sights = Sights(context, function, [goal, normal, *tied, *_plain_equations(context)])
-        sights.slopes += _stationary(about) if sights.slopes else []
+        sights.slopes += _stationary(about) if sights.slopes or any(map(_is_smooth, about)) else []
         sights.points = sights.distinct([*sights.points, *sights.slopes, *_anchors(about)])
         sights.inner = sights.points if supported else []
         names |= sights.names
@@ -215,7 +212,9 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
         [] if has_operator(goal) else dict.fromkeys(big for big in sizes if isinstance(big, Big) and is_extreme(big))
     )
     below = [bound for big in peaks for bound in entry_bounds(context, big, [goal])]
-    if proof := _Combining(context, bounds, names).prove(goal) or by_arithmetic(context, goal, [*bounds, *below]):
+    if proof := by_arithmetic(context, goal, [*bounds, *below], limit=QUICK_LIMIT):
+        return proof
+    if proof := Elimination(context, bounds, names).prove(goal) or by_arithmetic(context, goal, [*bounds, *below]):
         return proof
     informed = context.knowing(*bounds)
     informed.kept[by_laws] = True
@@ -248,87 +247,6 @@ def _is_an_equation(formula: Formula) -> bool:
     return (
         _is_an_equation(formula.body) if isinstance(formula, Forall) else isinstance(formula, Rel) and formula.op == "="
     )
-
-
-class _Combining:
-    """Takes multiples of inequalities from the goal, each to cancel an unknown value, and proves what is left."""
-
-    def __init__(self, context: Context, facts: Sequence[Theorem], names: set[str]) -> None:
-        self._context, self._facts, self._names = context, facts, names
-        self._tried: set[Term] = set()
-
-    def prove(self, goal: Rel) -> Theorem | None:
-        context = self._context
-        if goal.op == "=":
-            halves = [self.prove(Rel(op, goal.lhs, goal.rhs)) for op in ("<=", ">=")]
-            return by_arithmetic(context, goal, filter(None, halves)) if all(halves) else None
-        if goal.op == "!=":
-            return None
-        normal = [part for fact in self._facts for part in context.normalised(fact)]
-        normal += [*context.facts, *instances(context, [context.full.formula(goal)])]
-        usable = {
-            fact.conclusion: fact
-            for fact in normal
-            if isinstance(fact.conclusion, Rel)
-            and fact.conclusion.op in (">", ">=")
-            and any(map(self._is_unknown, leaves(fact.conclusion)))
-        }
-        for count in range(MAX_COMBINED + 1):
-            if products := self._products(goal.op in ("<", ">"), context.gap(goal), list(usable.values()), count):
-                return context.full.combine(goal, products)
-        return None
-
-    def _is_unknown(self, atom: Node) -> bool:
-        return has_operator(atom) or not self._names.isdisjoint(symbol_names(atom))
-
-    def _obstacles(self, poly: pl.Poly) -> list[Term]:
-        """The atoms that keep the polynomial from being a sum of squares of vectors."""
-        atoms = pl.atoms(poly)
-        if values := [atom for atom in atoms if isinstance(atom, Sym) and atom.name in self._names]:
-            return list(values)
-        found: list[Term] = []
-        for atom in atoms:
-            match atom:
-                case Big("sum", body=Pow(Sym(), power)) if power is TWO:
-                    found += [] if self._context.signs(coefficient_of(poly, atom) or {}) <= {0, 1} else [atom]
-                case Big("sum", body=Mul((Sym() as first, Sym() as second))):
-                    squares = (self._context.full.term(replace(atom, body=Pow(each, TWO))) for each in (first, second))
-                    found += [] if all(each in atoms for each in squares) else [atom]
-        return found
-
-    def _products(self, strict: bool, poly: pl.Poly, facts: list[Theorem], count: int) -> list[list[Theorem]] | None:
-        context = self._context
-        unknown = [atom for atom in pl.atoms(poly) if self._is_unknown(atom)]
-        obstacles = self._obstacles(poly)
-        if count == 0:
-            left = pl.to_term(poly)
-            if obstacles or left in self._tried or len(self._tried) >= MAX_REMAINDERS:
-                return None
-            self._tried.add(left)
-            proof = context.prove(Rel(">" if strict else ">=", left, ZERO), 1)
-            return [[proof]] if proof else None
-        for fact in facts:
-            relation = fact.conclusion
-            if not isinstance(relation, Rel):
-                continue
-            known = context.gap(relation)
-            for atom in obstacles[:1] or unknown:
-                mine, theirs = coefficient_of(poly, atom), coefficient_of(known, atom)
-                if mine is None or theirs is None or not context.signs(theirs) <= {-1, 1}:
-                    continue
-                factor = context.full.term(Div(pl.to_term(mine), pl.to_term(theirs)))
-                if (
-                    (sign := context.sign(factor)) is None
-                    or not isinstance(sign.conclusion, Rel)
-                    or sign.conclusion.op not in (">", ">=")
-                ):
-                    continue
-                rest = context.full.poly(sub(pl.to_term(poly), mul(factor, gap(relation)[1])))
-                still = strict and not relation.op == sign.conclusion.op == ">"
-                if products := self._products(still, rest, [other for other in facts if other is not fact], count - 1):
-                    return [*products, [sign, fact]]
-                break
-        return None
 
 
 def show_derivative(context: Context, condition: Formula) -> Theorem | None:

@@ -1,11 +1,12 @@
 """Inequalities between lengths and inner products of the vectors in a goal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.matrices import spelled
+from proofcheck.kernel.rules import probability
 from proofcheck.kernel.rules.operators import termwise
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem
@@ -23,6 +24,7 @@ from proofcheck.terms import (
     Big,
     Call,
     Div,
+    Expect,
     Forall,
     Formula,
     Mul,
@@ -209,6 +211,10 @@ def show_square(context: Context, condition: Formula) -> Theorem | None:
         case Rel(">=", Big("sum", index, lower, upper, body) as total, zero) if zero is ZERO and is_a_square(total):
             each = context.introduce(Forall(index, lower, upper, Rel(">=", body, ZERO)), partial(_square, context))
             return each and context.bare.combine(condition, [[termwise(each)]]) if is_finite(total) else None
+        case Rel(">=", Expect(body, given), zero) if zero is ZERO and (isinstance(body, Pow) and body.exponent is TWO):
+            each = _square(context, Rel(">=", body, ZERO))
+            mean = each and context.detach(probability.expectation_is_monotone(each, given))
+            return mean and context.bare.combine(condition, [[mean]])
         case Rel(">=", Call("trace", (Call("matmul", (Call("transpose", (row,)), weight, column)),)), zero) if (
             zero is ZERO and row is column and context.has_notions
         ):
@@ -228,10 +234,3 @@ def _square(context: Context, condition: Formula) -> Theorem | None:
     if isinstance(condition, Rel) and isinstance(condition.lhs, Pow):
         return applied(context, law("a square is not negative"), {"x": condition.lhs.base})
     return show_square(context, condition)
-
-
-def signs_under_roots(context: Context, nodes: Iterable[Node]) -> Iterator[Theorem]:
-    """Of the norms written in the nodes, since normalising multiplies out what shows their signs."""
-    for node in (part for whole in nodes for part in outermost(whole)):
-        if isinstance(node, Call) and node.function == "sqrt":
-            yield from filter(None, [show_square(context, Rel(">=", node.args[0], ZERO))])

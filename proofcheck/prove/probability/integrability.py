@@ -15,12 +15,13 @@ from proofcheck.kernel.rules import integrability, probability
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem, assume, instantiate, modus_ponens, separate
 from proofcheck.prove.algebra import majorants
+from proofcheck.prove.algebra.extremes import below_the_sum, is_extreme
 from proofcheck.prove.algebra.summands import sides
-from proofcheck.prove.engine.arithmetic import instances
+from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.probability.expectations import copies, independent_splits
-from proofcheck.prove.scalar.forms import grouped
-from proofcheck.prove.shapes import factors
+from proofcheck.prove.scalar.forms import grouped, is_exponential
+from proofcheck.prove.shapes import factors, outermost
 from proofcheck.prove.sums.products import independent_factors
 from proofcheck.terms import (
     INF,
@@ -44,6 +45,7 @@ from proofcheck.terms import (
     square,
     sub,
     substitute,
+    walk,
 )
 
 
@@ -65,6 +67,8 @@ def _from_others(context: Context, mean: Expect) -> Theorem | None:
     listed = isinstance(body, Big) and body.op in ("sum", "max", "min") and is_finite(body) and body
     if listed and (proof := context.detach(integrability.finite_sum(listed))):
         return proof
+    if proof := _below_the_sum(context, body):
+        return proof
     known = list(_known(context, body))
     if law := independent_factors(context, inner):
         equation, finite = separate(law)
@@ -84,6 +88,20 @@ def _from_others(context: Context, mean: Expect) -> Theorem | None:
         proofs = map(context.detach, _laws(context, mean))
         return next((proof for proof in proofs if proof and proof.conclusion is exists(mean)), None)
     return None
+
+
+def _below_the_sum(context: Context, body: Term) -> Theorem | None:
+    """A function of a maximum is in size at most the sum of the same function of each entry."""
+    if not any(map(is_exponential, walk(body))):
+        return None
+    size = call("abs", context.full.term(_unsigned(body)))
+    big = next((part for part in outermost(size) if isinstance(part, Big) and is_extreme(part) and part.varies), None)
+    below = big and below_the_sum(context, size, big)
+    if below is None:
+        return None
+    parts = [(ONE, sides(below)[1])]
+    bound = by_arithmetic(context, integrability.domination(body, parts), [below])
+    return bound and context.detach(integrability.dominated(body, parts, bound))
 
 
 def _laws(context: Context, mean: Expect) -> Iterator[Theorem]:

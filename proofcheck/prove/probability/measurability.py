@@ -1,12 +1,14 @@
 """Showing that a random term is a function of what is conditioned on."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from proofcheck.kernel.normal.measurable import is_determined, sources
-from proofcheck.kernel.rules.probability import determined
-from proofcheck.kernel.theorem import Theorem, separate
+from proofcheck.kernel.rules.probability import determined, determined_terms
+from proofcheck.kernel.theorem import RuleError, Theorem, separate
 from proofcheck.prove.engine.context import Context
-from proofcheck.terms import Determined, Formula, Node, Rel, Sym, Term, walk
+from proofcheck.prove.shapes import outermost
+from proofcheck.terms import Big, Determined, Formula, Node, Rel, Sym, Term, walk
 
 MAX_LINKS = 4
 """How many statements of the kind "X is determined by Y" are chained."""
@@ -25,12 +27,24 @@ def _is_random_definition(formula: Formula) -> bool:
     return isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.lhs, Sym) and formula.lhs.varies
 
 
+def _term_by_term(context: Context, goal: Determined) -> Theorem | None:
+    """Where the term is a function of finite sums, such as a martingale that is written out in its differences."""
+    sums = [part for part in dict.fromkeys(outermost(goal.term)) if isinstance(part, Big) and part.varies]
+    with suppress(RuleError):
+        links = [context.detach(determined_terms(big, goal.by)) for big in sums if not is_determined(big, goal.by)]
+        if links and all(links):
+            return determined(goal.term, goal.by, list(filter(None, links)))
+    return None
+
+
 def show_determined(context: Context, goal: Formula) -> Theorem | None:
     if not isinstance(goal, Determined):
         return None
     stated = (*(theorem.conclusion for theorem in context.known), *(each.body for each in context.universals))
     if not any(isinstance(each, Determined) or _is_random_definition(each) for each in stated):
         return determined(goal.term, goal.by) if is_determined(goal.term, goal.by) else None
+    if (whole := _term_by_term(context, goal)) is not None:
+        return whole
     links: list[Theorem] = []
     known = goal.by
     about = [*sources(goal.term), *goal.by]

@@ -23,13 +23,14 @@ from proofcheck.terms import (
 def markov(integrands: Integrands) -> Iterator[Theorem]:
     """For a variable, its square (Chebyshev) or another increasing function of it that stands here."""
     context, average = integrands.context, integrands.average
+    increasing = [body for body in integrands.written if not any(isinstance(node, If) for node in walk(body))]
     for event in (node.condition for node in walk(*integrands.written) if isinstance(node, If)):
         if not isinstance(event, Rel) or event.op in ("=", "!="):
             continue
         large, small = (event.lhs, event.rhs) if event.op in (">", ">=") else (event.rhs, event.lhs)
         for variable, level, exceeded in ((large, small, If(event, ONE, ZERO)), (small, large, If(event, ZERO, ONE))):
             pairs = [(variable, level), (square(variable), square(level))]
-            pairs += [(body, put(body, variable, level)) for body in integrands.written if body is not variable]
+            pairs += [(body, put(body, variable, level)) for body in increasing if body is not variable]
             for body, height in () if average.moves(level) else dict.fromkeys(pairs):
                 if not average.moves(height) and (proof := context.prove(Rel("<=", mul(height, exceeded), body), 0)):
                     yield average.lift(context, proof)

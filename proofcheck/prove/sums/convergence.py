@@ -6,14 +6,14 @@ from fractions import Fraction
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial
-from proofcheck.kernel.rules import series
+from proofcheck.kernel.rules import probability, series
 from proofcheck.kernel.rules.operators import over
 from proofcheck.kernel.sorts import is_integer, is_series
-from proofcheck.kernel.theorem import Theorem, modus_ponens
+from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.prove.algebra import majorants
 from proofcheck.prove.algebra.summands import Summand, is_geometric, opened, slots, summands
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import entries
+from proofcheck.prove.shapes import entries, factors, put
 from proofcheck.prove.sums.known_series import Known, geometric, ratio_of, recognised
 from proofcheck.terms import (
     INF,
@@ -23,6 +23,7 @@ from proofcheck.terms import (
     Add,
     Big,
     Call,
+    Expect,
     Formula,
     Implies,
     Neg,
@@ -46,6 +47,8 @@ GENEROUS = num(1000)
 
 def converges(context: Context, written: Big) -> Theorem | None:
     big = opened(context, written)
+    if proof := _of_means(context, written, big):
+        return proof
     parts = list(summands(context, big))
     given = list(_given(context, big))
     if len(parts) == 1:
@@ -60,6 +63,22 @@ def converges(context: Context, written: Big) -> Theorem | None:
             return None if slots(big) else _cancelling(context, written, big, parts)
         pieces.append(Known(part.outer, proof))
     return _compared(context, written, pieces, exact=True)
+
+
+def dominated(context: Context, total: Big, given: tuple[Term, ...]) -> Theorem | None:
+    """That the mean of a series is the series of the means, which converges; from a bound on its random factors."""
+    big = opened(context, total)
+    weight, rest = (mul(*[part for part in factors(big.body) if part.varies is wanted]) for wanted in (False, True))
+    size = majorants.size(context, rest, lambda node: big.index in node.free or node.varies)
+    return size and context.detach(probability.mean_of_series(big, mul(call("abs", weight), size), given))
+
+
+def _of_means(context: Context, written: Big, big: Big) -> Theorem | None:
+    match [part for part in factors(big.body) if isinstance(part, Expect) and big.index in part.free]:
+        case [mean] if all(big.index not in part.free for part in mean.given):
+            law = dominated(context, over(big, put(big.body, mean, mean.body)), mean.given)
+            return law and _compared(context, written, [Known(ONE, separate(law)[-1])], exact=True)
+    return None
 
 
 def _moving(part: Summand, index: Sym) -> Term:

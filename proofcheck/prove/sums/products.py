@@ -11,7 +11,7 @@ from proofcheck.kernel.theorem import Theorem, generalise, induction, instantiat
 from proofcheck.prove.algebra.summands import opened, root_offset, slots
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import coefficient_of, leaves, put
+from proofcheck.prove.shapes import coefficient_of, leaves, outermost, put
 from proofcheck.terms import (
     ONE,
     Big,
@@ -120,6 +120,18 @@ def mean_of_product(context: Context, atom: Term) -> Theorem | None:
     return (law := independent_factors(context, atom.body)) and separate(law)[0]
 
 
+def _as_written(context: Context, goal: Rel, depth: int) -> Theorem | None:
+    """Factor by factor between a product on each side, one of which the normal form may have worked out."""
+    ordered = (goal.lhs, goal.rhs) if goal.op in ("<", "<=") else (goal.rhs, goal.lhs)
+    match [[part for part in outermost(side) if _is_product(part)] for side in ordered]:
+        case [[Big() as small], [Big(_, index, lower, upper, body)]] if (lower, upper) == (small.lower, small.upper):
+            big = opened(context, over(small, add(small.body, *ordered)))
+            pair = substitute(small.body, {small.index: big.index}), substitute(body, {index: big.index})
+            lemma = _factorwise(context, big, context.prove(Rel("<=", *pair), depth - 1))
+            return lemma and by_arithmetic(context, goal, [lemma])
+    return None
+
+
 def comparing_products(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if depth < 2 or not isinstance(goal, Rel) or goal.op == "!=":
         return None
@@ -127,6 +139,8 @@ def comparing_products(context: Context, goal: Formula, depth: int) -> Theorem |
     atom = next((leaf for leaf in pl.atoms(poly) if isinstance(leaf, Big) and _is_product(leaf)), None)
     if atom is None:
         return None
+    if goal.op != "=" and (proof := _as_written(context, goal, depth)):
+        return proof
     big = opened(context, over(atom, add(atom.body, pl.to_term(poly))))
     if len(poly) == 2:
         small, large = (_factor_of(context, monomial, big) for monomial in sorted(poly, key=poly.__getitem__))

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from proofcheck.kernel.arithmetic.solver import Method
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.rules import operators
 from proofcheck.kernel.sorts import is_finite, is_integer
-from proofcheck.kernel.theorem import Theorem
+from proofcheck.kernel.theorem import Theorem, assume, discharge, generalise
 from proofcheck.prove.algebra.extremes import replaced
-from proofcheck.prove.engine.arithmetic import by_arithmetic
+from proofcheck.prove.algebra.summands import opened
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.engine.context import Context
+from proofcheck.prove.scalar.forms import is_exponential
 from proofcheck.prove.shapes import coefficient_of, entries, factors, leaves
-from proofcheck.terms import ONE, Big, Formula, If, Node, Rel, Size, Term, mul, num, sub, walk
+from proofcheck.terms import ONE, ZERO, Big, Formula, If, Node, Num, Rel, Size, Sym, Term, mul, num, sub, walk, within
 
 MAX_PEELED = 6
 MAX_SPLITS = 8
@@ -22,8 +25,9 @@ def _is_sum(term: Term) -> bool:
 
 
 def _lowest_end(context: Context, atom: Big) -> pl.Rational:
-    """-1 if the atom ends at an induction's index n or later, and a like one in its hypothesis ends at n - 1."""
-    supposed = (node for node in walk(*context.supposed) if isinstance(node, Big) and node.op == atom.op)
+    """-1 if the atom ends at n or later, and a like one at n - 1 in an induction's hypothesis or in an exponent."""
+    exponents = (node for node in walk(*context.work.claimed) if is_exponential(node) and node.varies)
+    supposed = (node for node in walk(*context.supposed, *exponents) if isinstance(node, Big) and node.op == atom.op)
     ends = [big.upper for big in supposed if big.upper.free == atom.upper.free and _families(big) == _families(atom)]
     return min([0, *(context.bare.poly(end).get((), 0) for end in ends)])
 
@@ -128,3 +132,18 @@ def aligning_ranges(context: Context, goal: Formula, depth: int) -> Theorem | No
         return replaced(context, goal, pl.to_term(factor), equation, depth - 1)
     splits = [equation for _, equation in islice(range_splits(context, (*own, *known)), MAX_SPLITS)] if known else []
     return by_arithmetic(context, goal, splits) if splits else None
+
+
+def inhabited_ranges(context: Context) -> Iterator[Theorem]:
+    """A sum that is known to be a number other than 0, as a total probability is, has a term."""
+    for theorem in context.known:
+        match theorem.conclusion:
+            case Rel("=", Big("sum", _, lower, Sym() as upper) as total, Num(value)) if value and is_finite(total):
+                if total.varies or context.shows(proper := Rel("<=", lower, upper)):
+                    continue
+                big, empty = opened(context, total), assume(Rel(">", lower, upper))
+                absurd = [empty, *map(assume, within(big.index, lower, upper))]
+                if each := context.work.ask(Rel("=", big.body, ZERO), absurd, Method.LINEAR, QUICK_LIMIT).theorem:
+                    nothing = discharge(operators.termwise(generalise(each, big.index, lower, upper)), empty.conclusion)
+                    premises = [context.bare.simplify(known) for known in (nothing, theorem)]
+                    yield from filter(None, [context.work.ask(proper, premises, Method.LINEAR, QUICK_LIMIT).theorem])

@@ -6,12 +6,13 @@ from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.rules import operators, series
 from proofcheck.kernel.sorts import is_finite, is_integer, is_series
-from proofcheck.kernel.theorem import Theorem, generalise
+from proofcheck.kernel.theorem import Theorem, generalise, separate
 from proofcheck.prove.algebra.summands import line, opened, slots
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import leaves, outermost
-from proofcheck.terms import INF, ONE, Big, Formula, Node, Rel, Term, add, sub, walk
+from proofcheck.prove.sums import convergence
+from proofcheck.terms import INF, ONE, Big, Expect, Formula, Node, Rel, Term, add, sub, walk
 
 
 def series_signs(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -60,3 +61,15 @@ def aligning_series(context: Context, goal: Formula, depth: int) -> Theorem | No
     atoms += [big for big in sums if big not in moved and big not in atoms and is_series(big)]
     lemmas = [*shifts, *_cuts(context, [big for big in atoms if big not in moved])]
     return by_arithmetic(context, goal, lemmas) if lemmas else None
+
+
+def by_dominated_convergence(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Move each mean inside the series that it is taken of, where the terms have fixed bounds."""
+    if depth < 2 or not isinstance(goal, Rel):
+        return None
+    means = (leaf for leaf in leaves(context.plain.formula(goal)) if isinstance(leaf, Expect))
+    totals = [(mean.body, mean.given) for mean in means if isinstance(mean.body, Big) and is_series(mean.body)]
+    swaps = [separate(law)[0] for pair in totals if (law := convergence.dominated(context, *pair))]
+    known = {theorem.conclusion for theorem in context.known}
+    new = [swap for swap in swaps if swap.conclusion not in known]
+    return context.knowing(*new).prove(goal, depth - 1) if new else None

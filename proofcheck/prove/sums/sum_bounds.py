@@ -164,12 +164,16 @@ def _bounds(context: Context, atom: Big, op: Relation) -> Iterator[Theorem]:
     yield from _by_integral(context, atom, op, OFFSETS)
 
 
+def _bounds_a_sum(fact: Formula) -> bool:
+    return any(isinstance(leaf, Big) and not entries(leaf.body) for leaf in leaves(fact))
+
+
 def by_integral_at_once(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """The plainest comparisons, before arithmetic searches in vain for a bound on a sum of which nothing is known."""
-    if depth < context.strategy.depth or any(has_operator(fact.conclusion) for fact in context.facts):
+    if depth < context.strategy.depth - 1 or any(_bounds_a_sum(fact.conclusion) for fact in context.facts):
         return None
     for atom, _, op in _sums_to_bound(context, goal):
-        for bound in () if entries(atom) else islice(_by_integral(context, atom, op, OFFSETS[:2]), MAX_PURSUED):
+        for bound in () if entries(atom.body) else islice(_by_integral(context, atom, op, OFFSETS[:2]), MAX_PURSUED):
             if proof := by_arithmetic(context, goal, [bound], limit=QUICK_LIMIT):
                 return proof
     return None

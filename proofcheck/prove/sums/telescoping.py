@@ -8,9 +8,10 @@ from proofcheck.kernel.rules import operators
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise
 from proofcheck.prove.algebra.extremes import replaced
+from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.universals import Universal
-from proofcheck.prove.shapes import coefficient_of, outermost
+from proofcheck.prove.shapes import coefficient_of, entries, has_operator, outermost
 from proofcheck.terms import (
     ONE,
     Big,
@@ -35,9 +36,40 @@ def by_summing(context: Context, goal: Formula, depth: int) -> Theorem | None:
     ]
     sums = (node for node in outermost(goal) if isinstance(node, Big) and node.op == "sum" and is_finite(node))
     for total in dict.fromkeys(sums) if steps else ():
-        for bound in (bound for step in steps for bound in _summed(context, step, total)):
+        for bound in (bound for step in steps if _runs_along(step, total) for bound in _summed(context, step, total)):
             factor = _multiplier(context, goal, bound.conclusion, total) if isinstance(bound.conclusion, Rel) else None
             if factor and (proof := replaced(context, goal, factor, bound, depth - 1)):
+                return proof
+    return _over_the_whole_range(context, goal, steps) if depth == context.strategy.depth else None
+
+
+def _runs_along(step: Universal, total: Big) -> bool:
+    """Whether the sum is over the step's own index, and not over the entries of a vector."""
+    own = {
+        (entry.name, place)
+        for entry, _ in step.triggers
+        for place, arg in enumerate(entry.args)
+        if arg.free & {*step.variables}
+    }
+    summed = (
+        (entry, place)
+        for entry, _ in entries(total.body)
+        for place, arg in enumerate(entry.args)
+        if total.index in arg.free
+    )
+    return any((entry.name, place) in own for entry, place in summed)
+
+
+def _over_the_whole_range(context: Context, goal: Rel, steps: list[Universal]) -> Theorem | None:
+    """A step that holds on a finite range, as in a backward recursion, ties the entries at its two ends."""
+    for step in (step for step in steps if len(step.ranges) == 1 and not has_operator(goal)):
+        index, (lower, upper) = step.variables[0], step.ranges[0]
+        ends = (guard.rhs for guard in step.guards if isinstance(guard, Rel) and (guard.op, guard.lhs) == ("<=", index))
+        upper = next(ends, upper)
+        bare = next((entry for entry, _ in step.triggers if index in entry.args), None)
+        if bare and is_finite(total := Big("sum", index, lower, upper, bare)):
+            bounds = list(_summed(context, step, total))
+            if bounds and (proof := by_arithmetic(context, goal, bounds)):
                 return proof
     return None
 

@@ -1,0 +1,68 @@
+"""Means and probabilities of a variable with a named distribution, as integrals or sums over its support."""
+
+from dataclasses import replace
+
+from proofcheck.kernel.definedness import exists
+from proofcheck.kernel.moments import has_all_moments
+from proofcheck.kernel.rules.probability import function_of
+from proofcheck.kernel.sorts import is_finite, is_matrix
+from proofcheck.kernel.theorem import RuleError, Theorem, derive, require
+from proofcheck.library.language import Scope
+from proofcheck.library.rows import notion
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    PI,
+    And,
+    Big,
+    Distributed,
+    Expect,
+    Rel,
+    Relation,
+    Sort,
+    Sym,
+    Term,
+    call,
+    fresh,
+    indicator,
+    mul,
+    provided,
+    within,
+)
+
+
+def _whole(theorem: Theorem, *beside: Term) -> tuple[Term, Big]:
+    """The variable, and the integral of its density or the sum of its masses."""
+    said = theorem.conclusion
+    if not isinstance(said, Distributed):
+        raise RuleError("the premise names no distribution")
+    row, (variable, *parameters) = notion(said.phrase), said.args
+    if (weight := row.density or row.mass) is None:
+        raise RuleError("the distribution has no density")
+    require(not any(each.varies for each in parameters), "a parameter is random")
+    x = fresh(Sym("x", (), Sort.REAL if row.density else Sort.INTEGER), said, *beside)
+    scope = Scope(row.of, {**dict(zip(row.of, said.args, strict=True)), "x": x, "pi": PI})
+    lower, upper = (scope.term(end) if end else no_end for end, no_end in ((row.least, NEG_INF), (row.greatest, INF)))
+    return variable, Big("integral" if row.density else "sum", x, lower, upper, scope.term(weight))
+
+
+def mean_by_density(theorem: Theorem, body: Term) -> Theorem:
+    """E[g(X)] is the integral of g against the density, if that of |g| converges."""
+    variable, whole = _whole(theorem, body)
+    require(not is_matrix(body), "the rule is for a number")
+    value = function_of(body, variable, whole.index)
+    total, size = (replace(whole, body=mul(each, whole.body)) for each in (value, call("abs", value)))
+    conditions = [] if is_finite(whole) or has_all_moments(body) else [exists(size)]
+    law = (Rel("=", Expect(body), total), exists(Expect(call("abs", body))))
+    return derive("the law of the unconscious statistician", provided(conditions, And(law)), (theorem,))
+
+
+def chance_by_density(theorem: Theorem, level: Term) -> Theorem:
+    """The chances of lying above a level in the support, and below it."""
+    variable, whole = _whole(theorem, level)
+    require(whole.op == "integral" and not level.varies, "the rule is for a density and a fixed level")
+    require(level not in (INF, NEG_INF) and not is_matrix(level), "the level is no number")
+    above, below = replace(whole, lower=level), replace(whole, upper=level)
+    parts: tuple[tuple[Relation, Big], ...] = ((">", above), (">=", above), ("<", below), ("<=", below))
+    law = And(tuple(Rel("=", Expect(indicator(Rel(op, variable, level))), part) for op, part in parts))
+    return derive("the density", provided(within(level, whole.lower, whole.upper), law), (theorem,))
