@@ -31,6 +31,7 @@ FIRST_EFFORT = 1_500
 HASTY_EFFORT = 10_000
 MAX_COMPARED_NEEDS = 5
 """Up to this many conditions are checked for one that makes another needless."""
+OUT_OF_BUDGET = "the search for a proof used up its budget; split the step into smaller ones"
 
 
 @contextmanager
@@ -162,5 +163,5 @@ def _why_undecided(claim: Claim, prover: Prover) -> str:
     if opaque := next((node for node in walk(claim.goal) if isinstance(node, Opaque)), None):
         return f"no proof was found, and ${to_latex(opaque)}$ is notation that is not interpreted"
     if prover.exhausted:
-        return "the search for a proof used up its budget; split the step into smaller ones"
+        return OUT_OF_BUDGET
     return "no proof was found by any known method"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from proofcheck.judging.claim.judge import OUT_OF_BUDGET
 from proofcheck.judging.claim.other_numbers import allowing_for
 from proofcheck.judging.document.accusation import Inquiry
 from proofcheck.judging.document.certification import certified
@@ -14,31 +15,32 @@ from proofcheck.judging.document.obstacles import (
     Surroundings,
     obstacles_to_accusing,
     opaque_in,
+    sides_of,
     surroundings,
-    turns_on_signs,
 )
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.relevance import is_out_of_reach, nearest
+from proofcheck.judging.document.selection import bearing_on, helpful
+from proofcheck.judging.document.signs import unsaid_signs
 from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
-from proofcheck.prove.shapes import is_equation
+from proofcheck.prove.shapes import contains, is_equation
 from proofcheck.reading.document.sorts import is_independent_of
 from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
 from proofcheck.terms import (
-    ZERO,
     Add,
     Big,
     Claim,
     Derivative,
     Formula,
+    Num,
     Pow,
     Rel,
     Sort,
     Sym,
     chained,
     symbol_names,
-    variables,
     walk,
 )
 
@@ -78,7 +80,7 @@ class Attempt:
         self._beside, self._without = (*statement.ranges, *supposing), without
         self._own = symbol_names(goal, *self._beside)
         self._definitions, self._cone, _ = facts.tied_to(self._own, (Kind.DEFINITION,))
-        self._judged: dict[tuple[Formula, tuple[Formula, ...], tuple[Formula, ...]], tuple[Judgement, bool]] = {}
+        self._tried: set[Formula] = set()
         self._cited = facts.labelled(statement.cites)
         self._rows = [
             fact
@@ -136,19 +138,17 @@ class Attempt:
         advise: bool = False,
         goal: Formula | None = None,
         hasty: bool = False,
+        patient: bool = False,
         possibly: bool = False,
     ) -> Outcome:
         usable = list(filter(self._may_use if possibly else self._is_sure, in_order(premises)))
         claim = self._claim(usable, goal)
-        if not refute and is_out_of_reach(claim, strict=any(tried is claim.goal for tried, _, _ in self._judged)):
+        if not (refute or patient) and is_out_of_reach(claim, strict=claim.goal in self._tried):
             return Outcome(Judgement(reason=NO_PROOF), claim, tuple(usable))
-        known = self._judged.get((claim.goal, claim.givens, claim.lemmas))
-        if known is None or (refute and not known[1]) or (advise and known[0].verdict is Verdict.REFUTED):
-            # An equation that normal forms do not settle seldom yields to a long search.
-            hasty = hasty or (is_equation(claim.goal) and not refute)
-            known = self._judge(claim, refute=refute, advise=advise, hasty=hasty), refute
-            self._judged[claim.goal, claim.givens, claim.lemmas] = known
-        return Outcome(known[0], claim, tuple(usable))
+        self._tried.add(claim.goal)
+        # An equation that normal forms do not settle seldom yields to a long search.
+        hasty = hasty or (is_equation(claim.goal) and not (refute or patient))
+        return Outcome(self._judge(claim, refute=refute, advise=advise, hasty=hasty), claim, tuple(usable))
 
     def _lines(self, kind: Kind, most: int) -> list[Fact]:
         named = [fact for fact in (*self._cited, *self._rows) if fact.kind is kind]
@@ -156,6 +156,28 @@ class Attempt:
             fact for fact in self._facts.about(kind, self._cone) if not (fact.identity and is_equation(self._goal))
         ]
         return in_order([*named, *nearest(lines, self._goal, self._cone, most)])
+
+    def _helpful(self, *kinds: Kind) -> list[Fact]:
+        """The lines that the step cites, the last one before its chain, and those that change what it changes."""
+        named = [fact for fact in (*self._cited, *self._rows) if fact.kind in kinds]
+        lines = in_order(fact for kind in kinds for fact in self._facts.about(kind, self._cone) if self._may_use(fact))
+        lines = [fact for fact in lines if not (fact.identity and is_equation(self._goal))]
+        chain = list(_links_before(self._statement))
+        earlier = [fact for fact in lines if fact.origin not in chain]
+        # Of its own chain, a step can use what that says so far: at another index, or against what else is known.
+        so_far = [fact for fact in lines if fact.origin in chain][-1:]
+        so_far = [
+            fact for fact in so_far if fact.kind is Kind.LEMMA or _recurs(fact) or self._is_anchored(chain[-1], earlier)
+        ]
+        last = earlier[-1:] if not chain else []
+        return in_order([*named, *last, *so_far, *helpful(earlier, self._goal, self._definitions, FEW_LINES)])
+
+    def _is_anchored(self, start: Statement, lines: Sequence[Fact]) -> bool:
+        """Whether the first side of a chain is a name, or something else speaks of it."""
+        if not isinstance(start.formula, Rel):
+            return False
+        head, known = start.formula.lhs, (*lines, *self._facts.about(Kind.HYPOTHESIS, start.names))
+        return isinstance(head, Sym | Num) or any(contains(each, head) for fact in known for each in fact.formulas)
 
     def _ranges(self, lines: Sequence[Fact]) -> list[Fact]:
         """What is known of the plain numbers in the step and some lines, without the definitions of families."""
@@ -166,7 +188,7 @@ class Attempt:
         return [*definitions, *(fact for fact in self._facts.about(Kind.HYPOTHESIS, names) if fact.names <= names)]
 
     def quickly(self) -> Outcome:
-        return self._certified(self._quickly())
+        return self._certified(self._quickly(alone=True))
 
     def _certified(self, outcome: Outcome) -> Outcome:
         symbols, presumed = self._document.symbols, (*self._statement.presumes, *self._independent())
@@ -186,8 +208,11 @@ class Attempt:
                     others = sorted(line.free - {node.at}, key=lambda each: each.name) if plain else []
                     yield from (is_independent_of(each, node.at) for each in others)
 
-    def _quickly(self) -> Outcome:
-        """From the step's own symbols, then from the lines it cites, then with definitions and the nearest lines."""
+    def _quickly(self, *, alone: bool = False) -> Outcome:
+        """From the step's own symbols, then from the lines it cites, then with definitions and the nearest lines.
+
+        `alone`: no further tries will follow.
+        """
         near = [fact for fact in self._facts.about(Kind.HYPOTHESIS, self._cone) if fact.names <= self._cone]
         bare = self._try([fact for fact in near if fact.names <= self._own])
         if bare.verdict in (Verdict.PROVED, Verdict.VACUOUS):
@@ -205,15 +230,15 @@ class Attempt:
         if continued and continued.verdict is Verdict.PROVED:
             return continued
         summed = self._from_the_last_line(Kind.LEMMA) if bare.verdict not in HOLDS else None
-        if summed and summed.verdict is Verdict.PROVED:
+        if summed and (summed := self._discharged(summed, [*near, *self._definitions])).verdict is Verdict.PROVED:
             return summed
-        if opaque_in(self._goal) and bare.verdict not in HOLDS and self._lines(Kind.OPEN, 1):
-            # The try with undecided lines will have all of these, and such a step can be accused of nothing.
+        if bare.verdict not in HOLDS and not alone and self._helpful(Kind.OPEN):
+            # The try with undecided lines will have all of these.
             return replace(bare, premises=(*near, *self._definitions))
         near += [*self._definitions, *(fact for fact in (*self._cited, *self._rows) if fact.kind in _GIVEN)]
-        lines = self._lines(Kind.LEMMA, 0 if self._cited or bare.verdict in HOLDS else FEW_LINES)
+        lines = self._lines(Kind.LEMMA, 0) if self._cited or bare.verdict in HOLDS else self._helpful(Kind.LEMMA)
         outcome = self._try([*near, *lines])
-        return bare if bare.verdict in HOLDS and outcome.verdict not in HOLDS else outcome
+        return next((each for each in (outcome, bare, summed) if each and each.verdict in HOLDS), outcome)
 
     def _discharged(self, outcome: Outcome, candidates: Sequence[Fact]) -> Outcome:
         """A conditional outcome, less the needs that more premises prove. Many steps share a need, and so its try."""
@@ -251,22 +276,13 @@ class Attempt:
         outcome = self._try([*self._ranges(lines), *lines], possibly=kind is Kind.OPEN)
         return outcome if outcome.verdict in HOLDS else None
 
-    def _from_row_above(self, given: list[Fact], undecided: list[Fact]) -> Outcome | None:
-        """Rows that solve an equation follow each from the last, whether or not an arrow says so."""
-        above = undecided[-1].origin if undecided else None
-        if not isinstance(above, Statement) or self._statement.before or above.paragraph != self._statement.paragraph:
-            return None
-        outcome = self._try([*given, undecided[-1]], possibly=True)
-        return outcome if outcome.verdict in HOLDS else None
-
     def outcome(self) -> Outcome:
         first = self._quickly()
         outcome = first if first.verdict is Verdict.PROVED else self._with_everything(first)
         return self._certified(self._inside_a_contradiction(outcome) if outcome.verdict is Verdict.VACUOUS else outcome)
 
     def _with_everything(self, first: Outcome) -> Outcome:
-        lemmas = [*self._lines(Kind.LEMMA, MANY_LINES), *list(self._facts.theorems)[-THEOREMS:]]
-        lemmas = [fact for fact in lemmas if fact.kind is Kind.LEMMA]
+        lemmas = [*self._lines(Kind.LEMMA, MANY_LINES), *self._theorems()]
         tied, _, whole = self._facts.tied_to(self._own | self._premise_names() | self._supposed_names(), _GIVEN)
         given = (fact for fact in first.premises if fact.kind in _GIVEN)
         tied = in_order([*tied, *given, *self._facts.about(Kind.HYPOTHESIS, [None])])
@@ -294,12 +310,7 @@ class Attempt:
         conditions = [*possible, *(fact for fact in undecided if fact.binding and not around.supplied)]
         doubtful = second.verdict is not Verdict.REFUTED or obstacles or conditions
         if doubtful and (
-            rested := self._resting(
-                first,
-                [*tied, *lemmas],
-                undecided,
-                [*filter(self._is_no_value_of_a_bound_letter, possible), *self._usual(around)],
-            )
+            rested := self._resting(first, around, list(filter(self._is_no_value_of_a_bound_letter, possible)))
         ):
             return rested
         inquiry = Inquiry(
@@ -315,8 +326,12 @@ class Attempt:
             self._stands_out,
         )
         if obstacles and not opaque_in(self._goal) and not inquiry.fails_at_samples:
-            # So far it has had only quick tries.
-            thorough = self._try(sure, refute=True)
+            # So far it has had only hasty tries, or tries that doubtful premises may have led astray.
+            lines = [*self._helpful(Kind.LEMMA), *self._theorems()]
+            thorough = self._try([*lines, *bearing_on(self._goal, lines, self._cone, tied)], patient=True)
+            left, right = sides_of(around, self._facts)
+            if thorough.judgement.reason == OUT_OF_BUDGET and around.undeclared.isdisjoint(left ^ right):
+                thorough = self._try(sure, refute=True)
             if thorough.verdict in HOLDS:
                 return thorough
         outcome = inquiry.outcome(second, obstacles)
@@ -352,28 +367,45 @@ class Attempt:
         """A step "for all x" may mean those in an earlier range, but not the one x of "let x = 2"."""
         return not (isinstance(fact.origin, Statement) and fact.origin.defines in self._statement.bound)
 
-    def _usual(self, around: Surroundings) -> list[Fact]:
-        """Where signs matter, a number whose range goes unsaid may be meant to be positive."""
-        if self._document.answer or not turns_on_signs(self._goal):
-            return []
-        denials = (fact for fact in self._facts.about(Kind.UNREAD, around.unranged) if fact.is_denied)
-        unsaid = around.unranged.difference(*(fact.names for fact in denials))
-        scales = (v for v in variables(self._goal) if v.name in unsaid and v.sort is Sort.REAL and not v.random)
-        positive = tuple(Rel(">", each, ZERO) for each in scales)
-        return [Fact(Kind.POSSIBLE, positive, self._statement, self._statement.scope)] if positive else []
+    def _is_an_old_value(self, fact: Fact) -> bool:
+        """As "t = 0" is once its paragraph and the next are past. A proof from it would be of that one case only."""
+        origin = fact.origin
+        if not isinstance(origin, Statement) or origin.paragraph >= self._statement.paragraph - 1:
+            return False
+        return isinstance(origin.formula, Rel) and is_equation(origin.formula) and not symbol_names(origin.formula.rhs)
 
-    def _resting(self, first: Outcome, sure: list[Fact], undecided: list[Fact], possible: list[Fact]) -> Outcome | None:
+    def _usual(self, around: Surroundings, premises: Sequence[Fact]) -> list[Fact]:
+        signs = [] if self._document.answer else unsaid_signs(around, premises, self._facts, self._document.symbols)
+        return [Fact(Kind.POSSIBLE, (sign,), self._statement, self._statement.scope) for sign in signs]
+
+    def _resting(self, first: Outcome, around: Surroundings, possible: list[Fact]) -> Outcome | None:
         """A proof from undecided lines or from what is only possible. Most such tries fail, so all go in at once."""
         own = [fact for fact in first.premises if fact.kind in _GIVEN]
         resting = self._continuing(Kind.OPEN, own) or self._from_the_last_line(Kind.OPEN)
-        resting = resting or self._from_row_above(own, undecided)
-        resting = resting or self._try([*sure, *undecided, *possible], possibly=True)
-        if resting.verdict is Verdict.VACUOUS and possible:
-            resting = self._try([*filter(self._is_sure, sure), *undecided], possibly=True)
-        if resting.verdict in HOLDS and not all(map(self._is_sure, resting.used)):
-            surely = self._try([*sure, *undecided])
-            return surely if surely.verdict in HOLDS else resting
-        return resting if resting.verdict in HOLDS else None
+        lines = in_order([*self._helpful(Kind.LEMMA, Kind.OPEN), *self._theorems()])
+        known = self._facts.tied_to(self._own.union(*(line.names for line in lines)), _GIVEN)[0]
+        possible = [fact for fact in possible if not self._is_an_old_value(fact)]
+        givens = in_order([*filter(self._is_sure, (*around.tied, *known)), *possible])
+        premises = [*lines, *bearing_on(self._goal, lines, self._cone | self._supposed_names(), givens)]
+        premises += self._usual(around, premises)
+        resting = resting or self._try(premises, possibly=True)
+        if resting.verdict is Verdict.VACUOUS:
+            clashing = [fact for fact in resting.used if not self._is_sure(fact)]
+            resting = self._try([fact for fact in premises if fact not in clashing], possibly=True)
+        if resting.verdict not in HOLDS:
+            return None
+        # A proof may use more than it needs, so the doubtful premises are taken away, and then the open lines.
+        for is_firm in (self._is_sure, lambda fact: fact.kind is not Kind.OPEN and self._is_sure(fact)):
+            if not all(map(is_firm, resting.used)):
+                firmer = self._try(list(filter(is_firm, premises)))
+                if firmer.verdict not in HOLDS:
+                    break
+                resting = firmer
+        return resting
+
+    def _theorems(self) -> list[Fact]:
+        """The latest that are proved. They may apply at other symbols, so no likeness to the step is asked of them."""
+        return [fact for fact in list(self._facts.theorems)[-THEOREMS:] if fact.kind is Kind.LEMMA]
 
     def _lingers(self, doubt: Fact) -> bool:
         origin = doubt.origin
@@ -418,6 +450,11 @@ class Attempt:
             return replace(clash, judgement=replace(outcome.judgement, used=used))
         certificate = Certificate(clash.claim, from_contradiction(found.sequent, clash.claim.goal))
         return replace(clash, judgement=Judgement(evidence=certificate, proof=outcome.judgement.proof, used=used))
+
+
+def _links_before(statement: Statement) -> Iterator[Statement]:
+    while statement.before:
+        yield (statement := statement.before)
 
 
 def _recurs(line: Fact) -> bool:

@@ -13,6 +13,7 @@ from proofcheck.terms import (
     Forall,
     Formula,
     Rel,
+    Sort,
     Sym,
     provided,
     surely,
@@ -58,10 +59,20 @@ def restrictions(line: Formula, support: Iterable[Fact], symbols: Symbols) -> li
 
 def generalised(line: Formula, support: Iterable[Fact], symbols: Symbols) -> Formula:
     """The line for every value of its free indices that meets the hypotheses which mention them."""
-    if not symbols.free_indices(line):
+    limits = restrictions(line, support, symbols)
+    pinned = frozenset().union(*(limit.free for limit in limits if _pins(limit)))
+    if not (indices := set(symbols.free_indices(line)) - pinned):
         return line
-    whole = under(restrictions(line, support, symbols), line)
-    return symbols.close(whole, keep=[variable.name for variable in whole.free.difference(symbols.free_indices(line))])
+    whole = under((limit for limit in limits if not limit.free.isdisjoint(indices)), line)
+    return symbols.close(whole, keep=[variable.name for variable in whole.free - indices])
+
+
+def _pins(given: Formula) -> bool:
+    """Whether it could be shown of no other value of its indices, as "eta = 1 / sqrt(T)" could of no other T."""
+    while isinstance(given, Forall):
+        given = given.body
+    named = isinstance(given, Rel) and given.op == "=" and isinstance(given.lhs, Sym)
+    return named and not any(each.sort is Sort.INTEGER for each in given.children[0].free)
 
 
 def discharged(line: Formula, local: Sequence[Fact]) -> Formula:

@@ -166,7 +166,7 @@ class Scopes:
         ]
         support = frozenset(given).union(*(fact.support for fact in used))
         general = generalised(line, support, self._symbols)
-        formulas = (line, general) if restrictions(line, support, self._symbols) else (general,)
+        formulas = (line, general) if general is not line and restrictions(line, support, self._symbols) else (general,)
         fact = Fact(
             kind or (Kind.OPEN if any(fact.kind is Kind.OPEN for fact in used) else Kind.LEMMA),
             (*formulas, *self._at_every_argument(line, origin, support)),
