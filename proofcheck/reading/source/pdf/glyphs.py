@@ -10,9 +10,10 @@ from proofcheck.terms.glyphs import GREEK, SIGNS
 
 _ALPHABETS = {
     "mathbb": r"MSBM|(?:tx|px)syb|dsrom|dsss|bbold|Blackboard|bbm|mathbb|Kp--M-Syb",
-    "mathscr": r"rsfs|mathscr",
-    "mathfrak": r"EUF[MB]|(?:tx|px)mia",
-    "mathcal": r"CMB?SY|MathSymbols|(?:tx|px)b?sys?$|EUS[MB]|Math-Symbols|MTSY|mathcal|Kp--M-Sy-|MathDesign.*-Symbol-",
+    "mathscr": r"rsfs|math-?scr",
+    "mathfrak": r"EUF[MB]|(?:tx|px)mia|Frak",
+    "mathcal": r"CMB?SY|MathSymbols|(?:tx|px)b?sys?$|EUS[MB]|Math-Symbols|MTSY|mathcal|Kp--M-Sy-|MathDesign.*-Symbol-"
+    r"|Math-?Cal|Calligraph",
     "mathbf": r"CMMIB|MathItalic\d*-Bold|(?:tx|px)bmi|New[TP]XBMI|EURB|Math.*BoldItalic"
     r"|Kp--M-(?:Medium|Bold)Italic|MathBMI",
     "": r"CMMI|MathItalic|(?:tx|px)mi|New[TP]XMI|MathMI|Math-Letters|EURM|MTMI|Math.*Italic|Kp--M-Italic",

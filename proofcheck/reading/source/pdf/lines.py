@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from proofcheck.reading.source.pdf import rows
-from proofcheck.reading.source.pdf.glyphs import face
 from proofcheck.reading.source.pdf.nodes import Box, Kind, Node, box_of
 from proofcheck.reading.source.pdf.pieces import assembled
+from proofcheck.reading.source.pdf.programs import pseudo_code, spread_lines
 from proofcheck.reading.source.pdf.rulings import bands, frames
 from proofcheck.reading.source.pdf.structures import structured
 
@@ -60,38 +60,19 @@ def lines_of(nodes: list[Node], strokes: list[Box], page: int) -> list[Line]:
         is_square = not held and max(frame.width, frame.height) < 12 and abs(frame.width - frame.height) < 2
         squares += [frame] * is_square
         sides.update(four if is_square or (held and all(map(frame.holds, held))) else ())
-    programs = _programs(nodes)
+    programs = spread_lines(nodes)
     nodes = structured(assembled([node for node in nodes if node.box not in sides]))
     rules = [node.box for node in nodes if node.kind is Kind.RULE]
     lines = [_line(page, run) for run in _runs([node for node in nodes if node.kind is not Kind.RULE])]
     strokes = [box for box in (*strokes, *rules) if box not in sides and not _is_tombstone(box, lines)]
     strokes += [square for square in squares if not _ends_proof(square, lines)]
     _list_ruled(rules, lines)
+    programs += pseudo_code([line.nodes for line in lines])
     for line in lines:
-        line.listed |= any(box.meets(line.nodes[-1].box) for box in programs)
+        line.listed |= any(box.padded(1, 1).holds(line.nodes[-1].box) for box in programs)
         _account_for(strokes, line)
     _account_for_neighbours(lines)
     return lines
-
-
-def _programs(glyphs: list[Node]) -> list[Box]:
-    """Lines of code whose letters the listings package has spread into columns, with the short lines among them."""
-    found = []
-    by_line = [list(line) for _, line in groupby(glyphs, lambda node: round(node.baseline) if node.size else None)]
-    for is_prose, block in groupby(by_line, lambda line: _is_spread(line) is False):
-        lines = [] if is_prose else list(block)
-        found += [box_of(line) for line in lines] if any(map(_is_spread, lines)) else []
-    return found
-
-
-def _is_spread(line: list[Node]) -> bool | None:
-    """Whether its letters stand apart. None if it has too few to tell."""
-    if any(face(node.font).alphabet == "" and node.text.isalpha() for node in line):
-        return False
-    gaps = [rows.gap(a, b) for a, b in pairwise(line) if a.kind is b.kind is Kind.WORD and a.font == b.font]
-    touching = sum(abs(gap) < 0.005 for gap in gaps)
-    evenly = sum(0.04 < gap < 0.21 and abs(gap - following) < 0.02 for gap, following in pairwise(gaps))
-    return True if evenly > max(2, touching) else False if touching > 1 else None
 
 
 def _runs(nodes: list[Node]) -> list[list[Node]]:

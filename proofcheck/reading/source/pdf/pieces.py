@@ -7,8 +7,8 @@ from dataclasses import replace
 from proofcheck.reading.source.pdf.nodes import Kind, Node, box_of
 from proofcheck.reading.source.pdf.rows import built
 
-WORD_GAP = 0.12
-"""A share of the font's size: more than any kerning, and less than TeX's thinnest space."""
+WORD_GAP = 0.105
+"""A share of the font's size: more than any kerning, and less than the thinnest space of any font package."""
 
 _OVERLAID = {
     "\u0338=": r"\ne", "\u0338∈": r"\notin", "/∈": r"\notin", "∈/": r"\notin", "=⇒": r"\implies", "⇐=": r"\impliedby",

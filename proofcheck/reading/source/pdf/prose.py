@@ -221,12 +221,12 @@ class Paragraph:
         after_a_word = new == left > 0 and node.kind is self._nodes[left - 1].kind is Kind.WORD
         if after_a_word and 0.1 < gap < min(0.21, self._gaps[left] - 0.03):
             return True  # The name of an operator stands nearer to its argument than to the word before it.
-        after_comma = first.text == "," and first.kind is Kind.MATHS and len(node.text) == 1
+        marked = (first.text == "," and first.kind is Kind.MATHS) or (first.text == ":" and node.kind is Kind.ITALIC)
         bracket = any(each.text in OPENERS for each in self._nodes[new + 1 : new + 2]) and self._gaps[new + 1] < 0.1
         applied = new == right and gap < 0.3 and (bracket or (node.text in FUNCTIONS and self._gaps[new + 1] < 0.3))
         return (
             (gap < _TIGHT and first.text not in OPENERS | {","})
-            or after_comma
+            or (marked and len(node.text) == 1)
             or applied
             or (gap < _TIGHT and self._gaps[new + 1] < _TIGHT)
             or (new == right and first.text in OPENERS and len(node.text) == 1)

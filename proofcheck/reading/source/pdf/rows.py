@@ -269,6 +269,8 @@ def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
 
 def _space(row: Sequence[Node], at: int, width: float, latex: str) -> str:
     beside = {node.text for node in row[max(0, at - 1) : at + 1]}
+    if row[at].text == "∗" and all(node.text in OPERATORS | CLOSERS | {","} for node in row[at + 1 : at + 2]):
+        return ""  # With nothing to multiply, it is the star of x*.
     if width >= QUAD and not beside & ((RELATIONS | {"mod"}) - set("⇒⇐⇔")):
         return r" \quad "
     if width >= _WIDE_SPACE and not beside & (OPERATORS | set(",:;|")):

@@ -38,8 +38,8 @@ class Style:
         operands = Counter(_letter_kind(node) for node in beside_a_sign if node.text.isalpha() and len(node.text) == 1)
         typed = [any(face(node.font).typewriter for node in line.nodes) for line in lines]
         typeset = sum(self._is_full(line) for line, is_typed in zip(lines, typed, strict=True) if not is_typed)
-        typewritten = 2 * sum(typed) > len(lines) and typeset <= _TITLE_LINES and not letters["maths"]
-        self.is_plain = typewritten or operands["upright"] > operands["maths"] + operands["italic"]
+        self._typewritten = 2 * sum(typed) > len(lines) and typeset <= _TITLE_LINES and not letters["maths"]
+        self.is_plain = self._typewritten or operands["upright"] > operands["maths"] + operands["italic"]
         """Its formulas were typed as text."""
         steps = Counter(
             round(a.axis - b.axis) for a, b in pairwise(lines) if self._is_full(a) and self.opens_with_prose(b)
@@ -53,6 +53,9 @@ class Style:
 
     def words(self, nodes: Sequence[Node]) -> list[Node]:
         return [node for node in nodes if prose.is_prose(node, self.italic_maths)]
+
+    def is_code(self, line: Line) -> bool:
+        return not self._typewritten and 2 * sum(face(node.font).typewriter for node in line.nodes) > len(line.nodes)
 
     def has_maths(self, line: Line) -> bool:
         return any(prose.is_variable(node, self.italic_maths) for node in line.nodes)

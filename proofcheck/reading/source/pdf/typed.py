@@ -29,6 +29,9 @@ def typed_lines(lines: Sequence[Line], style: Style) -> Iterator[str]:
     for line, text, following, (from_before, runs_on) in zip(
         lines, texts, [*texts[1:], ""], zip([False, *wraps], [*wraps, False], strict=True), strict=True
     ):
+        if style.is_code(line):
+            yield _as_prose(text)
+            continue
         spoilt = next(filter(None, map(_fault, line.nodes)), None)
         start = done = label.end() if (label := _LABEL.match(text)) else 0
         latex = escaped(text[:start])
