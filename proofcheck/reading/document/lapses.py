@@ -3,16 +3,18 @@
 A lapse costs a step at most one level: `proved` becomes `conditional`. So each rule here errs towards lapsing.
 """
 
+import operator
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from proofcheck.reading.outline import Lapse, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Draft, Item, Note
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
-from proofcheck.terms import Forall, Formula, Rel, Sort, Sym, symbol_names
+from proofcheck.terms import Forall, Formula, Num, Rel, Sort, Sym, Term, symbol_names, walk
 
 _CHOOSING = (Cue.FIX, Cue.SET, Cue.SETTING, Cue.LET)
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 _UPPER = {"<": True, "<=": True, ">": False, ">=": False}
 
 
@@ -132,26 +134,41 @@ class Lapses:
             if ended or (each.used and own.scope is not item.scope):
                 own.lapses.append(Lapse(item.sentence, sys.maxsize, _home(item.scope)))
 
-    def doubt(self, item: Item, names: frozenset[str], spoken: frozenset[str], *, about_hypotheses: bool) -> None:
+    def doubt(self, item: Note, names: frozenset[str], spoken: frozenset[str], *, about_hypotheses: bool) -> None:
         """Words that were not read may end a supposition, and those that speak of hypotheses may end any."""
         # A range outlasts only a remark on some other symbol.
-        about = isinstance(item, Note) and bool(item.mentions) and Class.NEGATION not in item.classes
+        about = bool(item.mentions) and Class.NEGATION not in item.classes
         for each in self._sure(item.scope):
             if each.draft.sentence == item.sentence:
                 continue
             passing = each.narrows or not each.statement.scope.delimited
             tried = each.argued and each.draft.paragraph < item.paragraph and _sets_a_value(each.statement.formula)
-            served = (each.used and passing) or (each.argued and each.supposed) or tried
-            served |= each.carried and not (about and spoken.isdisjoint(each.statement.names))
-            served |= _sets_a_value(each.statement.formula) and not (
-                each.draft.cue is Cue.ASSUME or spoken.isdisjoint(each.statement.names)
-            )
+            served = (each.used and passing) or (each.argued and each.supposed and not item.comments) or tried
+            served |= each.carried and not ((about or item.comments) and spoken.isdisjoint(each.statement.names))
+            if _sets_a_value(each.statement.formula):
+                served |= not (item.comments or each.draft.cue is Cue.ASSUME)
+                served |= not (each.draft.cue is Cue.ASSUME or spoken.isdisjoint(each.statement.names))
             valued_anew = bool(each.statement.defines) and not each.narrows
             if (
                 served
                 or (about_hypotheses and not valued_anew)
                 or (each.used and not names.isdisjoint(each.statement.names))
             ):
+                self._end(each, item)
+
+    def cite(self, labels: Sequence[str], item: Item) -> None:
+        """Words that were not read, and that name a hypothesis by its label, may set it aside."""
+        for each in dict.fromkeys(each for known in self._by_name.values() for each in known) if labels else ():
+            if not (self._answer or set(labels).isdisjoint(each.statement.labels)):
+                self._end(each, item)
+
+    def admit(self, value: Formula | None, item: Item) -> None:
+        """A value that the text names, and that a range excludes, may be meant to widen the range."""
+        if not (isinstance(value, Rel) and _sets_a_value(value) and isinstance(value.rhs, Num)) or self._answer:
+            return
+        for each in self._about(symbol_names(value), item):
+            ends = (node for node in walk(*each.statement.givens) if isinstance(node, Rel) and node.op in _ORDERS)
+            if not each.firm and any(_excludes(end, value.lhs, value.rhs) for end in ends):
                 self._end(each, item)
 
     def act_on(self, names: frozenset[str], item: Item) -> None:
@@ -221,6 +238,11 @@ def _sets_a_value(formula: Formula | None) -> bool:
     if not isinstance(formula, Rel) or formula.op != "=":
         return False
     return isinstance(formula.lhs, Sym) and not formula.lhs.args and not symbol_names(formula.rhs)
+
+
+def _excludes(bound: Rel, letter: Term, value: Num) -> bool:
+    left, right = (value if side is letter else side for side in (bound.lhs, bound.rhs))
+    return isinstance(left, Num) and isinstance(right, Num) and not _ORDERS[bound.op](left.value, right.value)
 
 
 def _letter_set(formula: Formula | None) -> Sym | None:

@@ -15,9 +15,11 @@ from proofcheck.reading.source.rows import setting_of
 from proofcheck.terms import (
     ALL,
     Add,
+    Call,
     Forall,
     Formula,
     Mul,
+    Notation,
     Rel,
     Size,
     Sort,
@@ -27,6 +29,7 @@ from proofcheck.terms import (
     variables,
     walk,
 )
+from proofcheck.terms.vectors import origin_of
 
 LOCAL = (
     ScopeKind.CASE,
@@ -104,11 +107,14 @@ class Roles:
         if chosen or (name and self._is_definition(clause, link, name)):
             if self._can_define(draft, link, name):
                 return Role.DEFINITION
-            if draft.stance in SUPPOSED or not draft.maths.display:
+            if draft.stance in SUPPOSED or not (draft.maths.display or self._is_predicated(draft, name)):
                 return Role.MENTION
         if link.sign == "<-":
             return Role.MENTION if clause.parsed.links[-1] is link else Role.DEFINITION
         return self._supposed(clause, link) if draft.stance in SUPPOSED else self._asserted(clause, link)
+
+    def _is_predicated(self, draft: Draft, name: str | None) -> bool:
+        return draft.predicated and not (self._document.answer or (name and self._has_a_new_letter(name, draft)))
 
     def _later_link(self, clause: Clause, link: Link, before: Statement) -> Role:
         draft = clause.draft
@@ -138,7 +144,7 @@ class Roles:
     def may_be_asserted(self, clause: Clause, link: Link) -> bool:
         """Whether a mention is a display whose only mark of a hypothesis comes before words that were not read."""
         draft = clause.draft
-        doubted = draft.stance in SUPPOSED and draft.footing is Footing.POSSIBLE and not self._document.answer
+        doubted = draft.stance in SUPPOSED and draft.footing is not Footing.SURE and not self._document.answer
         plain = draft.worded or draft.denied or self.subjects(clause) or link.defines or link.formula is None
         return doubted and draft.maths.display and link.sign in COMPARISONS and not plain
 
@@ -146,12 +152,34 @@ class Roles:
         """Whether it only gives new symbols their range."""
         subjects = self.subjects(clause) or (self._symbols.names(link.source) if clause.draft.worded else frozenset())
         valued = link.sign == "=" and not clause.draft.worded and clause.parsed.kind != "declaration"
-        return bool(subjects) and not valued and all(self.is_new(name, clause.draft) for name in subjects)
+        return bool(subjects) and not valued and all(self._has_a_new_letter(name, clause.draft) for name in subjects)
+
+    def _is_a_setting(self, clause: Clause, link: Link) -> bool:
+        """Whether it tells what a new symbol is, so that it cannot be a claim about what was known."""
+        draft = clause.draft
+        if self.brings_in(clause, link):
+            return True
+        if draft.denied or draft.worded or link.formula is None or self._document.answer or self.subjects(clause):
+            return False
+        new = {name for name in symbol_names(link.formula) if self._has_a_new_letter(name, draft)}
+        if draft.stance in SUPPOSED and (draft.chosen or draft.cue in (Cue.WHERE, Cue.ASSUME)):
+            return bool(new) and not (draft.maths.display and link.sign == "=")
+        if draft.bound or draft.maths.display or len(clause.parsed.links) > 2 or link.lhs is None or link.rhs is None:
+            return False
+        if link.sign == "=":
+            return draft.verb is Class.SATISFIES and link.defines is not None and link.defines.name in new
+        measured = _measured(link.lhs)
+        return measured in new and measured not in symbol_names(link.rhs)
+
+    def _has_a_new_letter(self, name: str, draft: Draft) -> bool:
+        """A function, its gradient and its values have names of their own, made from one letter."""
+        letter = origin_of(name).strip("{}")
+        return all(self.is_new(each, draft) for each in (name, letter, f"{{{letter}}}"))
 
     def _can_define(self, draft: Draft, link: Link, name: str | None) -> bool:
         if draft.footing is Footing.SURE or (link.sign == ":=" and not draft.denied):
             return True
-        if name is None:
+        if name is None or (draft.limited and link.defines and symbol_names(*link.defines.args)):
             return False
         if draft.footing is Footing.POSSIBLE:
             return draft.apposed and not draft.denied and self.is_new(name, draft) and _is_compound(link.rhs)
@@ -161,8 +189,11 @@ class Roles:
     def _starts_a_recurrence(self, draft: Draft, link: Link) -> bool:
         """ "The learner plays $w_{t+1} = w_t - g_t$" defines w, if no equation has yet tied its entries together."""
         subject = link.defines
-        named = draft.verb is Class.IS and draft.footing is not Footing.POSSIBLE and draft.stance is Stance.PLAIN
-        if not ((draft.reported or named) and subject and _is_a_step(subject)) or self._document.answer:
+        if not (subject and _is_a_step(subject)) or self._document.answer:
+            return False
+        led = draft.verb is Class.IS or draft.footing is not Footing.SURE
+        told = led and draft.footing is not Footing.POSSIBLE and draft.stance is Stance.PLAIN
+        if not told and not (subject.name in self.definitions and self.is_new(subject.name, draft)):
             return False
         if any(symbol_names(*side.children) for side in self.definitions.get(subject.name, ())):
             return False
@@ -178,7 +209,11 @@ class Roles:
         if draft.stance is Stance.SET and draft.cue is Cue.SET and link.sign == "=" and not plain and not link.defines:
             return Role.CLAIM
         if draft.footing is not Footing.SURE:
-            return Role.HYPOTHESIS if draft.footing is Footing.IF_NEW and self.brings_in(clause, link) else Role.MENTION
+            return (
+                Role.HYPOTHESIS
+                if draft.footing is Footing.IF_NEW and self._is_a_setting(clause, link)
+                else Role.MENTION
+            )
         if draft.cue is Cue.SET and link.sign == "=" and not new and (draft.maths.display or not plain):
             return Role.CLAIM
         if draft.stance is Stance.DEFINE and not plain and not link.defines and not self._document.answer:
@@ -200,7 +235,11 @@ class Roles:
                 inline and not answer and not clause.before and draft.cue in (None, Cue.STATE)
             ):
                 return Role.HYPOTHESIS
+        told = draft.footing is Footing.IF_NEW or (draft.footing is Footing.SURE and (draft.apposed or draft.verb))
+        if told and not plain and draft.stance is Stance.PLAIN and inline and self._is_a_setting(clause, link):
+            return Role.HYPOTHESIS
         drawn = draft.stance is Stance.ASSERT and (answer or not draft.denied)
+        drawn |= draft.predicated and not answer and not self.brings_in(clause, link)
         if plain and inline and draft.footing is not Footing.SURE and not drawn:
             return Role.MENTION
         return self._claimed(clause, link)
@@ -219,7 +258,7 @@ class Roles:
         if link.rhs is not None and any(node is subject for node in walk(link.rhs)):
             return draft.verb is Class.SATISFIES and draft.stance is not Stance.GOAL and self.is_new(name, draft)
         if draft.stance is Stance.GOAL:
-            return link.sign == ":=" or draft.verb is Class.DEFINED_BY
+            return link.sign == ":=" or draft.verb is Class.DEFINED_BY or (draft.apposed and self.is_new(name, draft))
         if draft.scope.kind in LOCAL and draft.cue in (Cue.IF, Cue.FOR, Cue.ALL, Cue.ASSUME):
             return False
         if name in self.some(clause) or self.some(clause) & symbol_names(*link.readings):
@@ -360,6 +399,15 @@ def _letter(name: str) -> str:
 def _is_compound(term: Term | None) -> bool:
     """A number or another letter may be one value that is tried, and no meaning."""
     return term is not None and not isinstance(term, Sym) and bool(symbol_names(term))
+
+
+def _measured(term: Term) -> str | None:
+    """The name of a symbol that stands alone, or in an absolute value or a norm."""
+    if isinstance(term, Call) and term.function == "abs":
+        term = term.args[0]
+    elif isinstance(term, Notation) and term.kind.startswith("norm"):
+        term = term.operands[0]
+    return term.name if isinstance(term, Sym) else None
 
 
 def _is_a_step(entry: Sym) -> bool:

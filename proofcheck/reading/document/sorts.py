@@ -5,13 +5,15 @@ that scope has it as a need.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from proofcheck.reading.document.roles import known, learn
+from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import Scope, ScopeKind, Statement
-from proofcheck.reading.prose.items import Note
+from proofcheck.reading.prose.items import Convention, Note
 from proofcheck.reading.prose.lexicon import Class
 from proofcheck.terms import (
+    ALL,
     ONE,
     Big,
     Call,
@@ -38,15 +40,20 @@ from proofcheck.terms import (
 USUAL_ARITHMETIC = Rel("=", Opaque(r"[\text{the arithmetic is that of the reals}]"), ONE)
 ASSERTED_AS_IT_STANDS = Rel("=", Opaque(r"[\text{the words before it assert it, and change no hypothesis}]"), ONE)
 
-_EUCLIDEAN = Rel("=", Opaque(r"[\text{the norm is Euclidean}]"), ONE)
+_USUAL = {
+    Convention.NORMS: Rel("=", Opaque(r"[\text{the norm is Euclidean}]"), ONE),
+    Convention.LOGARITHMS: Rel("=", Opaque(r"[\text{the logarithm is natural}]"), ONE),
+    Convention.SUPERSCRIPTS: Rel("=", Opaque(r"[\text{its superscripts are powers}]"), ONE),
+}
+_DISTRIBUTION = re.compile(r"\\sim\s*([^(]+?)(?:\\left)?\(")
 _FROM_ONE = Rel("=", Opaque(r"[\mathbb{N} \text{ starts at 1}]"), ONE)
 _NATURALS = re.compile(r"\\mathbb\s?\{?N\b(?!\}?[_^])")
 _NAMED_NORM = re.compile(r"(?:\||Vert)\}?(?:\^\{?2\}?)?_\{?2")
 
 
 class Sorts:
-    def __init__(self, *, zero_may_be_natural: bool) -> None:
-        self._zero_may_be_natural = zero_may_be_natural
+    def __init__(self, usage: Usage) -> None:
+        self._usage = usage
         self._natural: dict[str, Scope] = {}
         self._real: dict[str, Scope] = {}
         self._integer: dict[str, list[Statement]] = {}
@@ -64,10 +71,13 @@ class Sorts:
         self._maybe_complex: dict[str, Scope] = {}
         """Those whose sentence has unknown words: a Fourier coefficient is a number, but need not be real."""
         self._real_by_context: set[str] = set()
-        self._own_notation: set[Scope] = set()
-        self._other_norm: set[Scope] = set()
+        self._changed: dict[Convention, set[Scope]] = {each: set() for each in Convention}
+        """The scopes in which words that were not read speak of each convention."""
+        self._spoken: dict[str, Scope] = {}
+        """The formulas that stand alone among such words, each of which may be the name of a distribution."""
         self._other_objects: set[Scope] = set()
         self._other_arithmetic: set[Scope] = set()
+        self._redefined: dict[Term, Scope] = {}
 
     def describe(self, names: frozenset[str], note: Note, *, has_a_sort: bool) -> None:
         scope = note.scope
@@ -85,10 +95,13 @@ class Sorts:
 
     def doubt(self, note: Note, subjects: frozenset[str]) -> None:
         self._partly_read |= dict.fromkeys(subjects, note.scope)
-        if note.norm:
-            self._other_norm.add(note.scope)
+        for convention in note.conventions - ({Convention.LOGARITHMS} if self._usage.log_base else set()):
+            self._changed[convention].add(note.scope)
+        self._spoken |= {each.partition("(")[0].strip(): note.scope for each in note.letters}
         if Class.UNKNOWN in note.classes:
-            self._described |= dict.fromkeys(subjects, note.scope)
+            # "A step size, computed from $G$" says so of the symbol before it.
+            trailing = self._latest[1] if self._latest[0] == note.sentence and note.letters and not subjects else ()
+            self._described |= dict.fromkeys((*subjects, *trailing), note.scope)
             labelled = {name for name in self._latest[1] if self._labelled.get(name) == note.sentence}
             self._maybe_complex |= dict.fromkeys(labelled - self._real_by_context, note.scope)
         if Class.OTHER_ARITHMETIC in note.classes:
@@ -97,19 +110,23 @@ class Sorts:
             self._other_objects.add(note.scope)
             for name in self._latest[1] if self._latest[0] == note.sentence else ():
                 self._real.pop(name, None)
-        if note.convention:
-            self._own_notation.add(note.scope)
 
     def doubt_the_arithmetic(self, scope: Scope) -> None:
         self._other_arithmetic.add(scope)
 
+    def doubt_operations(self, terms: Iterable[Term], scope: Scope) -> None:
+        """As "$A + B$ is the union" does."""
+        self._redefined |= dict.fromkeys(terms, scope)
+
     def meet_naturals(self, statement: Statement, latex: str) -> None:
-        if self._zero_may_be_natural and _NATURALS.search(latex):
+        if self._usage.zero_may_be_natural and _NATURALS.search(latex):
             learn(self._natural, statement.names, statement.scope)
 
-    def may_have_own_notation(self, scope: Scope) -> bool:
-        """Then the parameters of a named distribution may not be the usual ones."""
-        return not self._own_notation.isdisjoint(scope.outwards())
+    def may_have_own_parameters(self, distribution: str, scope: Scope) -> bool:
+        """Whether those of the distribution that this LaTeX names may not be the usual ones."""
+        around = set(scope.outwards())
+        named = (self._spoken.get(name.strip()) for name in _DISTRIBUTION.findall(distribution))
+        return not around.isdisjoint((*self._changed[Convention.NOTATION], *named))
 
     def suppose(self, statement: Statement, *, types: bool, counts: bool, sets: frozenset[str]) -> None:
         """`types` is set if it says that its symbols are real, and `counts` if it says that they are integers.
@@ -136,11 +153,10 @@ class Sorts:
             return ()
         for name in _indices(goal, *step.ranges):
             self._integer.setdefault(name, []).append(step)
-        needs: list[Formula] = [USUAL_ARITHMETIC] if around & self._other_arithmetic else []
+        redefined = any(self._redefined.get(node) in around for node in walk(goal) if isinstance(node, Term))
+        needs: list[Formula] = [USUAL_ARITHMETIC] if redefined or around & self._other_arithmetic else []
         needs += [_FROM_ONE] if any(known(self._natural, name, step.scope) for name in step.names) else []
-        euclidean = any(isinstance(node, Notation) and node.kind == "norm2" for node in walk(goal))
-        if euclidean and around & self._other_norm and not _NAMED_NORM.search(latex):
-            needs.append(_EUCLIDEAN)
+        needs += [need for each, need in _USUAL.items() if around & self._changed[each] and _follows(each, goal, latex)]
         averaged = (node for node in walk(unfold(goal)) if isinstance(node, Expect))
         for symbol in (each for node in averaged for each in variables(node) if not each.random):
             homes = self._described.get(symbol.name), self._untyped.get(symbol.name)
@@ -157,11 +173,21 @@ class Sorts:
                 counted = (each for each in reversed(self._integer.get(name, [])) if _is_in_force(each, step, around))
                 needs += [] if any(counted) else [IsInteger(symbol)]
             elif symbol.sort is Sort.REAL and (symbol.args or symbol in goal.free) and not symbol.random:
-                doubted = foreign or self._untyped.get(name) in around
+                doubted = foreign or (self._untyped.get(name) in around and ALL not in symbol.args)
                 doubted = doubted and not known(self._real, name, step.scope)
                 doubted |= ordered and known(self._maybe_complex, name, step.scope)
                 needs += [_is_real(symbol)] if doubted else []
         return tuple(dict.fromkeys(needs))
+
+
+def _follows(convention: Convention, goal: Formula, latex: str) -> bool:
+    """Whether the goal's reading rests on the convention."""
+    if convention is Convention.NORMS:
+        euclidean = any(isinstance(node, Notation) and node.kind == "norm2" for node in walk(goal))
+        return euclidean and not _NAMED_NORM.search(latex)
+    if convention is Convention.LOGARITHMS:
+        return re.search(r"\\log(?!_)", latex) is not None
+    return any(isinstance(node, Pow) and isinstance(node.base, Sym) for node in walk(goal))
 
 
 def _is_in_force(earlier: Statement, step: Statement, around: set[Scope]) -> bool:

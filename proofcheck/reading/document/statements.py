@@ -84,7 +84,7 @@ class Builder:
         self._count = 0
         self._document, self._symbols = document, document.symbols
         self._roles, self._lapses = Roles(document), Lapses(answer=document.answer)
-        self._sorts = Sorts(zero_may_be_natural=usage.zero_may_be_natural)
+        self._sorts = Sorts(usage)
         self._links: dict[Clause, list[Statement]] = {}
         self._last_side: dict[Clause, Text] = {}
         self._entries: list[Statement | Remark] = []
@@ -185,12 +185,16 @@ class Builder:
             untyped = frozenset(name for name in brought_in if roles.is_new(name, note))
             self._sorts.describe(untyped, note, has_a_sort=False)
             self._sorts.doubt(note, subjects)
-            if note.cue in (Cue.SET, Cue.DEFINE) and any(_is_an_operation(roles.term(each)) for each in note.subjects):
+            operations = [term for term in map(roles.term, note.subjects) if term and _is_an_operation(term)]
+            if operations and note.cue in (Cue.SET, Cue.DEFINE):
                 self._sorts.doubt_the_arithmetic(note.scope)
+            elif not note.has_a_sort:
+                self._sorts.doubt_operations(operations, note.scope)
             related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
             denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
             withdraws = Class.ABOUT_HYPOTHESES in note.classes
             self._lapses.doubt(note, mentioned if denies else frozenset(), mentioned, about_hypotheses=withdraws)
+            self._lapses.cite(note.cites if Class.REFERENCE in note.classes and not note.comments else (), note)
             self._lapses.act_on(roles.heads(note.objects), note)
             self._lapses.speak_of(roles.letters(note.letters) | roles.letters(note.subjects, whole=True), note)
             roles.meet(roles.mentioned, subjects | roles.heads(note.mentions), note)
@@ -399,6 +403,8 @@ class Builder:
         self._sorts.meet_naturals(statement, draft.row.text.chars)
         if link.sign == "<-" and link.defines:
             self._lapses.speak_of(frozenset({link.defines.name}), draft)
+        if statement.role in (Role.MENTION, Role.CLAIM) and draft.footing is not Footing.SURE and not draft.denied:
+            self._lapses.admit(link.formula, draft)
         if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
             self._lapses.step(statement, draft)
             statement.presumes = self._sorts.presumed_by(statement, link.source, self._document.complete)
@@ -407,7 +413,7 @@ class Builder:
             self._lapses.introduce(statement.introduces, draft)
             self._lapses.suppose(statement, draft, new=new)
             distributed = link.sign == "~" or any(isinstance(node, Distributed) for node in walk(*link.readings))
-            if distributed and self._sorts.may_have_own_notation(statement.scope):
+            if distributed and self._sorts.may_have_own_parameters(link.source, statement.scope):
                 statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
             declares = link.sign in ("in", "is", "~")
             counts = declares and (bool(_INTEGERS.search(link.source)) or statement.defines is not None)
@@ -515,6 +521,6 @@ class Builder:
                 entry.supposed = False
 
 
-def _is_an_operation(term: Term | None) -> bool:
+def _is_an_operation(term: Term) -> bool:
     """As `a/b` is in "write $a/b$ for ...", which gives the sign a meaning of its own."""
     return isinstance(term, Add | Mul | Div | Pow) and all(isinstance(each, Sym) for each in term.children)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from proofcheck.errors import UserError
 from proofcheck.reading.document.directives import Directives
 from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.descriptions import speaks_of_the_norm
 from proofcheck.reading.prose.grammar import SUPPOSING, clauses_of
-from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
+from proofcheck.reading.prose.hedges import conventions_named
+from proofcheck.reading.prose.items import Convention, Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import WORD, Class, Cue, Mark, listed_words
 from proofcheck.reading.prose.reasons import rules_in
 from proofcheck.reading.prose.sentence_reader import SentenceReader
@@ -220,7 +220,7 @@ class Structure:
             clause.read and not clause.relations for clause in clauses_of(words.tokens)
         ):
             note = self._note(RemarkKind.UNREAD, label)
-            note.norm = speaks_of_the_norm(words.tokens)
+            note.conventions = conventions_named(words.tokens) - {Convention.NOTATION}
             note.classes, note.heading = "".join(token.kind for token in words.tokens), True
 
     def _theorem(self, label: Sentence) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from proofcheck.reading.prose.grammar import Clause
-from proofcheck.reading.prose.lexicon import Class, Entry, listed_words
+from proofcheck.reading.prose.lexicon import Class, Entry
 from proofcheck.reading.prose.tokens import RANGES, Token
 from proofcheck.reading.source.rows import setting_of
 
@@ -15,8 +15,6 @@ _NOUNS = (Class.NOUN, Class.LABEL, Class.QUANTITY)
 _ENDS_THE_HEAD = (Class.PREPOSITION, Class.OF, Class.CIRCUMSTANCE, Class.HAS, Class.BY, Class.IS, Class.ARE)
 _WIDER_SORTS = ("random", "vector", "matrix", "symmetric matrix", "function", "event")
 """To take a symbol for one of these proves no more than to take it for a number."""
-_BARE_NORM = re.compile(r"(?:\\left)?(?:\\\||\\l?Vert|\|\|)[^A-Za-z]*\\cdot(?:\\right|\\r?Vert|[^A-Za-z_])*")
-_TWO_NORM = re.compile(r"(?:(?:\\ell|[lL])[_^])?\{?2\}?")
 _HOLE = re.compile(r"(?<![A-Za-z])\{(\w+)\}")
 
 
@@ -107,18 +105,6 @@ def _described(clause: Clause) -> Description:
 
 def names_a_wider_sort(clause: Clause) -> bool:
     return any(token.entry.quality and token.entry.quality.sort.endswith("matrix") for token in clause.tokens)
-
-
-def speaks_of_notation(tokens: Sequence[Token]) -> bool:
-    return not any(token.maths for token in tokens) and any(each.words in listed_words("notation") for each in tokens)
-
-
-def speaks_of_the_norm(tokens: Sequence[Token]) -> bool:
-    """Whether the words may say which norm plain bars stand for, and do not say that it is the Euclidean one."""
-    named = any(
-        _BARE_NORM.fullmatch(token.latex) if token.maths else token.words in ("norm", "norms") for token in tokens
-    )
-    return named and not any(token.words == "euclidean" or _TWO_NORM.fullmatch(token.latex) for token in tokens)
 
 
 def sorts_named(clause: Clause) -> Iterator[str]:

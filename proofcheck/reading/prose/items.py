@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from enum import Enum, IntEnum, auto
+from enum import Enum, IntEnum, StrEnum, auto
 
 from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
@@ -30,8 +30,17 @@ class Footing(IntEnum):
     IF_IT_NAMES = auto()
     """Sure if it gives a new name to an expression, which takes nothing for granted whatever the words say."""
     IF_NEW = auto()
-    """Sure as well if it brings in a new symbol with its range: "a step size $h > 0$"."""
+    """Sure as well if it tells what a new symbol is: "a step size $h > 0$", "rewards with $|r| \\le R$"."""
     SURE = auto()
+
+
+class Convention(StrEnum):
+    """What is read in a usual way unless the text says otherwise. Each has its words in `words.toml`."""
+
+    NORMS = auto()
+    LOGARITHMS = auto()
+    SUPERSCRIPTS = auto()
+    NOTATION = auto()
 
 
 @dataclass(eq=False, kw_only=True)
@@ -43,6 +52,7 @@ class Item:
     marks: frozenset[Mark] = frozenset()
     """Those of its sentence."""
     rules: frozenset[str] = frozenset()
+    cites: tuple[str, ...] = ()
     connective: Connective | None = None
     listed: bool = False
     """It stands in an item of a list."""
@@ -65,7 +75,6 @@ class Draft(Item):
     """Words that were not read, and that stand beside it or after it in its paragraph."""
     denied: bool = False
     appeals: bool = False
-    cites: tuple[str, ...] = ()
     arrow: Arrow | None = None
     joint: str = ""
     """The comma or "and" that alone joins it to the relation before."""
@@ -87,8 +96,10 @@ class Draft(Item):
     """It is the range in a "for ..." that stands before its main clause."""
     apposed: bool = False
     """It follows a noun that names its left side, as in "the slack $s = b - Ax$", and is no condition."""
-    reported: bool = False
-    """All that was not read of its sentence is the subject and verb that lead to it: "the learner plays ..."."""
+    predicated: bool = False
+    """It is the main clause of its sentence, as in "at the origin, $f(0) = 1$"."""
+    limited: bool = False
+    """Its sentence opens with a place or time that was not read, and that may limit its indices."""
     aside: bool = False
     """It stands in brackets, and so does not interrupt a chain."""
 
@@ -110,10 +121,10 @@ class Note(Item):
     """The symbols to which it may do something, as "we now double $w$" does."""
     letters: tuple[str, ...] = ()
     """The formulas that stand in it as words of their own, as the $L$ of "$L$-smooth" does not."""
-    norm: bool = False
-    """It speaks of the norm as such."""
-    convention: bool = False
-    """It speaks of how things are written, and names no symbol."""
+    conventions: frozenset[Convention] = frozenset()
+    """Those that it speaks of, and so may change."""
+    comments: bool = False
+    """Its sentence only states something, and does not turn to another case."""
     spelt_out: bool = False
     """A formula follows that says what the words mean."""
     restricts: bool = False

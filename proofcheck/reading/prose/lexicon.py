@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any
 
 from proofcheck.library import notions
 
@@ -184,7 +184,7 @@ def _table() -> dict[str, Any]:
 
 
 @cache
-def listed_words(kind: Literal["standing", "hypotheses", "notation", "results"]) -> list[str]:
+def listed_words(kind: str) -> list[str]:
     return phrases(_table()["topics"][kind])
 
 

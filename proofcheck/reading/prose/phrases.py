@@ -11,6 +11,9 @@ _DOMAIN = re.compile(
     f"(?<={Class.NOUN}){Class.PREPOSITION}(?:[{Class.INDEFINITE}{Class.DEFINITE}]{Class.ADJECTIVE}{Class.LABEL}?"
     f"[{Class.OTHER_OBJECTS}{Class.UNKNOWN}](?:{Class.OF}{Class.LABEL})?|{Class.DEFINITE}?{Class.LABEL}){Class.TERM}?"
 )
+_INSERTION = re.compile(
+    f"(?<={Class.TERM})(,[{Class.HAS}{Class.CUE}]?{Class.SETTING}),[{Class.BE}{Class.ARE}{Class.IS}][^,;:{Class.CUE}]+"
+)
 _TUPLE = re.compile(r"\s*(\\?[A-Za-z]+)\s*=\s*\(\s*\1_\{?1\}?\s*,\s*\\[lc]?dots\s*,\s*\1_\{?(\w)\}?\s*\)\s*")
 _SQUARE = re.compile(r"\^\{\s*(\w)\s*\\times\s*\1\s*\}")
 _COLLECTIONS = ("space", "alphabet")
@@ -23,7 +26,7 @@ _RELATIONS = (Class.RELATION, Class.SETTING)
 
 def settled(sentence: Sequence[Token]) -> list[Token]:
     tokens = [_by_its_neighbours(sentence, at) for at in range(len(sentence))]
-    return _with_chances(_without_domains(_without_disclaimers(tokens)))
+    return _with_chances(_without_domains(_without_disclaimers(_with_insertions_last(tokens))))
 
 
 def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
@@ -70,6 +73,15 @@ def _in_a_naming(sentence: Sequence[Token], at: int) -> Token | None:
         text = token.maths.text.reworded(rf"{listed[1]} \in \mathbb{{R}}^{listed[2]}")
         return replace(token, entry=Entry(Class.SETTING), maths=replace(token.maths, text=text))
     return None
+
+
+def _with_insertions_last(tokens: list[Token]) -> list[Token]:
+    """In "let $x_1, \\ldots, x_n$, with $n \\ge 2$, be positive" the range is read after the clause around it."""
+    found = _INSERTION.search("".join(token.kind for token in tokens))
+    if found is None or any(token.entry.cue not in (None, Cue.WHERE) for token in tokens[slice(*found.span(1))]):
+        return tokens
+    (start, end), stop = found.span(1), found.end()
+    return [*tokens[:start], *tokens[end + 1 : stop], *tokens[start:end], *tokens[stop:]]
 
 
 def _without_disclaimers(tokens: list[Token]) -> list[Token]:

@@ -9,14 +9,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.descriptions import (
-    describe,
-    names_a_wider_sort,
-    sorts_named,
-    speaks_of_notation,
-    speaks_of_the_norm,
-)
+from proofcheck.reading.prose.descriptions import describe, names_a_wider_sort, sorts_named
 from proofcheck.reading.prose.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, Clause, Form, clauses_of
+from proofcheck.reading.prose.hedges import (
+    conventions_named,
+    follows_an_unknown_verb,
+    is_hedged,
+    only_comments,
+    opens_with_a_circumstance,
+    starts_with_a_verb,
+)
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.reasons import cited_in, rules_in
@@ -44,16 +46,14 @@ _CONNECTIVES = {
     **dict.fromkeys((Cue.SUFFICES, Cue.IFF), Connective.SUFFICES),
     Cue.OTHERWISE: Connective.OTHERWISE,
 }
-_APPOSITION = re.compile(r"[QSLZUW]*B\Z")
 _AFTER_ITS_NOUN = re.compile(r"[QSLZU]+F")
 _NAMING = re.compile(r"[SLZ]F\Z")
-_NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B|[ta][QSLZUW]*[SLZ]F")
+_NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B")
 """A noun phrase, then the symbol that it names, with its range or value."""
-_SATISFIED = re.compile(r"t[QSLZUW]+YF|t[QSLZUW]*[Wg]F")
+_SATISFIED = re.compile(r"t[QSLZUW]+Y[FB]|t[QSLZUW]*[Wg]F")
 """As "the iterates satisfy ..." and "the normal equations ..." are. If it is supposed, so is its relation."""
 _STATEMENT = re.compile(r"t[QSLZUW]+(?:[CA]a?[QSLZUW]+)?")
 """A whole statement about something definite, as "the stochastic gradient is unbiased" is."""
-_REPORT = re.compile(r"(?:p|t?[QSLZUW]+)[UWM](?:t[QSLZUW]+)?[yP]?F")
 _OBJECT = re.compile(
     rf"(?:\A|{Class.PRONOUN}{Class.MODAL}?)[{Class.UNKNOWN}{Class.MANIPULATION}][^{Class.TERM}{Class.IS}{Class.ARE}]{{0,4}}{Class.TERM}"
 )
@@ -69,12 +69,6 @@ def _in_margins(drafts: Sequence[Draft]) -> list[str]:
 
 def _in_holes(clause: Clause) -> tuple[str, ...]:
     return tuple(latex for token in clause.tokens for values in token.holes.values() for latex in values)
-
-
-def _starts_with_a_verb(clause: Clause) -> bool:
-    """As the rest of "taking $m = 2$ balances the two" does. The value is its subject, and so is not limited by it."""
-    first = clause.tokens[0] if clause.tokens and not clause.joint and Class.NEGATION not in clause.kinds else None
-    return first is not None and first.kind in (Class.IS, Class.UNKNOWN) and first.words.endswith("s")
 
 
 def _ends_a_range(token: Token, before: Clause | None) -> bool:
@@ -107,6 +101,9 @@ class SentenceReader:
         """The functions and sets of the sentence, of which "its fixed point" speaks."""
         self._ceiling = self._ceiling_at_cue = Footing.SURE
         """The surest footing that the clauses so far leave to the next."""
+        self._hedged = False
+        """A word so far may deny, doubt or limit even a relation that brings in a symbol."""
+        self._limited = False
         self._before: Clause | None = None
         self._arrow: Arrow | None = None
         self._connective: Connective | None = None
@@ -131,10 +128,12 @@ class SentenceReader:
         for item in items:
             item.marks = marks
             item.rules |= rules_in(tokens)
+            item.cites += cited_in(tokens)
             if isinstance(item, Draft):
-                item.cites += cited_in(tokens)
                 item.appeals |= any(token.entry.appeals for token in tokens) or Mark.SIMILARLY in marks
                 item.depends = self._depends
+            else:
+                item.comments = only_comments(clauses)
         return items
 
     @property
@@ -166,17 +165,21 @@ class SentenceReader:
                 clause.read &= not (self._before and self._before.form is Form.DESCRIPTION)
             if self._is_alias(clause):
                 continue
+            self._hedged = (self._hedged and ";" not in clause.joint) or is_hedged(clause)
+            self._limited |= not place and opens_with_a_circumstance(clause)
             self._govern(clause)
             if Mark.PROVISIONAL in clause.marks and clause.joint and not clause.cues and self._main in SUPPOSING:
                 self._ceiling = Footing.POSSIBLE
             if clause.form is Form.DESCRIPTION:
                 self._description(clause)
             elif clause.form is Form.FORMULA:
-                self._formula(clause)
+                self._formula(clause, last=clause is clauses[-1])
             else:
                 self._words(clause)
             for aside in clause.asides:
                 self._bracket(aside, clause)
+            # "For large $t$" may limit all that follows it.
+            self._hedged |= self._side in _CONDITIONS and not clause.read and not self._qualified
             self._before = clause
 
     def _take(self, cue: Cue, clause: Clause) -> None:
@@ -209,7 +212,7 @@ class SentenceReader:
             and (self._side or self._main in (*SUPPOSING, *_GOALS))
         ):
             self._side = None if self._qualified else self._side
-        elif self._main in (*SUPPOSING, *_GOALS) and not self._stated and self._stays(cue):
+        elif self._main in (*SUPPOSING, *_GOALS) and (not self._stated or self._glosses(cue)) and self._stays(cue):
             self._side, self._ceiling = None, self._ceiling_at_cue if cue is Cue.THAT_IS else self._ceiling
         else:
             self._assert(cue, clause)
@@ -233,6 +236,11 @@ class SentenceReader:
     def _stated(self) -> bool:
         return any(not draft.worded for draft in self._subject)
 
+    def _glosses(self, cue: Cue) -> bool:
+        """Whether it spells out a word, as in "suppose $x \\in S$ is feasible, meaning ..."."""
+        before = self._before
+        return cue is Cue.THAT_IS and before is not None and not before.read and not before.relations
+
     def _stays(self, cue: Cue) -> bool:
         """Whether an asserting cue is inside a hypothesis or goal, as in "suppose that for all k we have ..."."""
         return cue is Cue.THAT_IS or (cue in (Cue.THEN, Cue.STATE) and self._side is not None and not self._subject)
@@ -248,6 +256,11 @@ class SentenceReader:
             self._ceiling = Footing.POSSIBLE
             self._note_unread(clause)
 
+    @property
+    def _floor(self) -> Footing:
+        """The footing that the words before a relation leave it, however few of them were read."""
+        return Footing.POSSIBLE if self._hedged else Footing.IF_NEW
+
     def _qualify(self, cue: Cue, clause: Clause) -> None:
         if cue in _CONDITIONS and (Class.AND in clause.joint or ";" in clause.joint or Class.BUT in clause.joint):
             self._start_afresh()
@@ -258,7 +271,10 @@ class SentenceReader:
 
     def _suppose(self, cue: Cue, clause: Clause) -> None:
         before = self._before
-        if self._ceiling < Footing.SURE and before and clause.joint and Class.NEGATION not in before.kinds:
+        authors = before and [token.words for token in before.tokens] in (["we"], ["i"]) and not clause.joint
+        if authors and before and before.joint not in ("", ",") and not before.cues and self._side is not Cue.IF:
+            self._ceiling, self._hedged = Footing.SURE, False
+        elif self._ceiling < Footing.SURE and before and clause.joint and Class.NEGATION not in before.kinds:
             # A new command after a hypothesis stands alone. After other words it may be what someone else assumes.
             commanded = self._main in SUPPOSING and self._side is None
             self._ceiling = Footing.SURE if commanded else Footing.POSSIBLE if cue is Cue.ASSUME else Footing.IF_NEW
@@ -353,12 +369,19 @@ class SentenceReader:
         qualifies = all(cue in (*QUALIFYING, Cue.SUCH) for cue in clause.cues)
         if clause.read or self._is_supposed_as_it_stands(clause):
             return
+        if not clause.cues and self._hedged and _goes_on_a_predicate(clause, self._before):
+            self._lower(Footing.POSSIBLE, [draft for draft in self._latest if draft.worded])
         if not qualifies or any(joint in clause.joint for joint in (Class.AND, ";", ":")):
             return
         stands_alone = clause.joint if clause.form is Form.DESCRIPTION else clause.verb and clause.kinds[0] in "tap"
         if stands_alone and not clause.cues and self._side is None and Class.NEGATION not in clause.kinds:
             return
-        if self._before and self._before.cues[-1:] == [Cue.SETTING] and _starts_with_a_verb(clause):
+        if self._before and self._before.cues[-1:] == [Cue.SETTING] and starts_with_a_verb(clause):
+            return
+        introduced = self._before and (self._main in SUPPOSING or len(self._before.tokens) > 1)
+        if introduced and not self._side and starts_with_a_verb(clause):
+            for draft in self._latest:
+                draft.footing = min(draft.footing, self._floor)
             return
         if self._side and not self._subject:
             self._lower(Footing.POSSIBLE, [] if clause.joint else self._latest)
@@ -431,6 +454,8 @@ class SentenceReader:
         renames = clause.cues == [Cue.DEFINE] and not clause.joint and self._before and self._before.kinds == Class.TERM
         if not clause.read or renames or (supposes and not introduces):
             self._note_unread(clause)
+            if self._side in _CONDITIONS and not self._qualified:
+                self._lower(Footing.POSSIBLE, self._subject)
             names = self._main is Cue.DEFINE and Class.NEGATION not in clause.kinds
             reason = (
                 clause.kinds.startswith(Class.BY) and Class.NEGATION not in clause.kinds and self._main not in SUPPOSING
@@ -449,7 +474,7 @@ class SentenceReader:
             self._worded(given, terms[0], Stance.MENTION, Footing.POSSIBLE) for given in sorts_named(clause)
         ]
 
-    def _formula(self, clause: Clause) -> None:
+    def _formula(self, clause: Clause, *, last: bool) -> None:
         token, footing = clause.relations[-1], self._ceiling
         if self._side is Cue.ALL and token.maths and token.maths.display and _AFTER_ITS_NOUN.fullmatch(clause.kinds):
             self._side = None  # "For every discount factor" is the whole condition, and the display is what holds.
@@ -458,13 +483,11 @@ class SentenceReader:
         negated = Class.NEGATION in clause.kinds or (
             self._before and Class.NEGATION in self._before.kinds and not clause.joint
         )
-        apposition = _APPOSITION.search(clause.kinds)
-        reported = not (clause.read or self._unread or self._before or self._cue) and _REPORT.fullmatch(clause.kinds)
         if not clause.read and self._is_supposed_as_it_stands(clause):
             self._note_unread(clause)
         elif not clause.read:
             self._note_unread(clause)
-            names = clause.verb is not None or self._main is Cue.DEFINE or reported
+            names = clause.verb is not None or self._main is Cue.DEFINE
             footing = min(footing, Footing.IF_IT_NAMES) if names and not negated else Footing.POSSIBLE
             self._ceiling = footing
         appended = clause.joint == "," and not clause.cues and self._before and self._before.predicate
@@ -472,10 +495,12 @@ class SentenceReader:
             self._unread[-1].spelt_out = True
         if clause.verb and not negated and not supposed:
             footing = max(footing, Footing.IF_IT_NAMES)
-        if apposition and len(apposition[0]) > 1 and not negated:
-            indefinite = clause.kinds[: apposition.start()].endswith(Class.INDEFINITE)
-            introducing = self._cue in (*SUPPOSING, *QUALIFYING) and clause.kinds[-2] in "SLZ"
-            footing = max(footing, Footing.IF_NEW) if indefinite or introducing else footing
+        alone = len(clause.tokens) == 1 and not clause.cues and clause.joint in (",", ":") and not self._subject
+        predicated = last and alone and stance is Stance.PLAIN
+        if not negated:
+            reported = (predicated or follows_an_unknown_verb(clause)) and r"\in" not in token.latex
+            footing = max(footing, min(self._floor, Footing.IF_IT_NAMES) if reported else self._floor)
+            footing = max(footing, Footing.IF_NEW) if _NAMED_SYMBOL.search(clause.kinds) else footing
         if stance is Stance.PLAIN and (Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds):
             stance, self._connective = Stance.ASSERT, self._connective or Connective.THEREFORE
         led_by = "" if clause.verb else clause.kinds[-2:-1]
@@ -486,7 +511,9 @@ class SentenceReader:
         self._mention_sorts(clause)
         drafts = self._rows(clause, token, stance, footing)
         for draft in drafts:
-            draft.verb, draft.denied, draft.reported = clause.verb, draft.denied or bool(negated), bool(reported)
+            draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
+            draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), self._limited
+            draft.verb = Class.SATISFIES if Class.SATISFIES in clause.kinds and len(clause.tokens) > 2 else draft.verb
         for draft in drafts[:1]:
             draft.apposed = bool(_NAMING.search(clause.kinds)) and self._cue not in (*_CONDITIONS, Cue.ASSUME)
         if token.chance:
@@ -550,6 +577,7 @@ class SentenceReader:
         asserted = clause.verb is not None and self._cue in (*_ASSERTING, *_GOALS) and self._cue is not Cue.STATE
         stance = _STANCES[self._cue] if self._cue and (supposed or asserted) else Stance.ASSUME
         footing = self._ceiling if supposed or asserted else min(self._ceiling, Footing.IF_NEW)
+        footing = max(footing, self._floor) if supposed else footing
         introduces = bool(clause.modifiers) and Class.NEGATION not in (self._before or clause).kinds
         if introduces and (supposed or clause.kinds[0] == Class.INDEFINITE) and clause.joint + "".join(clause.cues):
             footing = max(footing, Footing.IF_NEW)
@@ -611,7 +639,8 @@ class SentenceReader:
         self._insert(conditions)
         if (reader._unread or conditions) and clause.form is not Form.ROUTINE:
             for draft in self._latest:
-                draft.footing = min(draft.footing, Footing.POSSIBLE if conditions else Footing.IF_IT_NAMES)
+                remark = max(self._floor, Footing.IF_IT_NAMES)
+                draft.footing = min(draft.footing, Footing.POSSIBLE if conditions else remark)
         elif reader._unread:
             self._ceiling = min(self._ceiling, Footing.IF_IT_NAMES)
         if self._subject:
@@ -627,8 +656,7 @@ class SentenceReader:
             cue=self._cue,
             connective=self._connective,
             classes=clause.kinds,
-            norm=speaks_of_the_norm(clause.tokens),
-            convention=speaks_of_notation(clause.tokens),
+            conventions=conventions_named(clause.tokens),
             mentions=(
                 *(token.latex for token in clause.tokens if token.maths and not token.maths.display),
                 *_in_holes(clause),
@@ -698,7 +726,7 @@ class SentenceReader:
                 draft.footing = min(draft.footing, Footing.IF_NEW if standing else Footing.SURE)
                 draft.stance = Stance.ASSERT if exists and self._main not in SUPPOSING else draft.stance
         elif self._side in _CONDITIONS and self._main in SUPPOSING:
-            for limited in [draft.guards for draft in self._subject] or [self._guards]:
+            for limited in [draft.guards for draft in _limited_by(drafts, self._subject)] or [self._guards]:
                 limited += drafts
             self._lower(min(draft.footing for draft in drafts), self._subject)
         else:
@@ -720,6 +748,21 @@ class SentenceReader:
             for draft in self._subject:
                 draft.scope = self._scope
         return self._scope
+
+
+def _limited_by(guards: Sequence[Draft], drafts: list[Draft]) -> list[Draft]:
+    """In "$S_0 = 0$ and $S_t = \\ldots$ for $t \\ge 1$" the range is that of the formula which has its index."""
+    index = setting_of(guards[0].row.text.chars) if len(guards) == 1 and guards[0].cue is not Cue.IF else None
+    if not (index and len(index) == 1):
+        return drafts
+    plain = {draft: re.sub(r"\\[A-Za-z]+", "", draft.row.text.chars) for draft in drafts}
+    indexed = any(re.search(rf"_\{{?{re.escape(index)}", text) for text in plain.values())
+    return [draft for draft, text in plain.items() if index in text or not indexed]
+
+
+def _goes_on_a_predicate(clause: Clause, before: Clause | None) -> bool:
+    """As "and negative respectively" does after "let $a$ and $b$ be positive"."""
+    return bool(before and before.predicate) and clause.kinds.startswith(Class.ADJECTIVE) and Class.AND in clause.joint
 
 
 def _goes_on_to_act(clause: Clause) -> bool:

@@ -1,0 +1,82 @@
+"""What words that were not read may do to a relation, a supposition or a convention.
+
+Such words never make a relation about known symbols sure. But a relation that brings in a symbol is all that the text
+says of that symbol, so it stands unless a word denies, doubts or limits it.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from proofcheck.reading.prose.grammar import Clause
+from proofcheck.reading.prose.items import Convention
+from proofcheck.reading.prose.lexicon import Class, Cue, Mark, inflections, listed_words
+from proofcheck.reading.prose.reasons import flattened
+from proofcheck.reading.prose.tokens import Token
+
+_HEDGING_CLASSES = (Class.NEGATION, Class.ADVERB, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC, Class.CHANCE)
+_HEDGING_CUES = (Cue.IF, Cue.IMPLIES, Cue.IFF, Cue.ONLY_IF, Cue.OTHERWISE, Cue.EQUALITY)
+_FINITE_VERB = re.compile(r".*(?:s|ed)")
+_OPENS_A_STATEMENT = (Class.DEFINITE, Class.INDEFINITE, Class.MANIPULATION, Class.BY, Class.RULE, Class.QUANTITY)
+_ANOTHER = re.compile(f"{Class.ORDINAL}(?![{Class.PART}{Class.QUANTITY}])")
+_USES_A_CONVENTION = re.compile(
+    f"{Class.DEFINITE}{Class.QUANTITY}{Class.UNKNOWN}{Class.ADVERB}?|{Class.MANIPULATION}{Class.PART}.*"
+)
+_BARE = {
+    Convention.NORMS: re.compile(r"(?:\\left)?(?:\\\||\\l?Vert|\|\|)[^A-Za-z]*\\cdot(?:\\right|\\r?Vert|[^A-Za-z_])*"),
+    Convention.LOGARITHMS: re.compile(r"\\log"),
+}
+_TWO_NORM = re.compile(r"(?:(?:\\ell|[lL])[_^])?\{?2\}?")
+_VERBS = (Class.IS, Class.ARE, Class.BE, Class.SATISFIES, Class.HAS)
+
+
+@cache
+def _hedges() -> frozenset[str]:
+    return frozenset(form.strip() for word in listed_words("hedges") for form in (word, *inflections(word)))
+
+
+def is_hedged(clause: Clause) -> bool:
+    if Class.OR in clause.joint or Mark.PROVISIONAL in clause.marks or any(cue in _HEDGING_CUES for cue in clause.cues):
+        return True
+    tokens = flattened((*clause.tokens, *(inner for aside in clause.asides for inner in aside.inside)))
+    return any(token.kind in _HEDGING_CLASSES or (not token.maths and token.words in _hedges()) for token in tokens)
+
+
+def only_comments(clauses: Sequence[Clause]) -> bool:
+    """Whether a sentence states a fact or a reason. A command, or a word such as "other", may turn to a new case."""
+    first = next((token for clause in clauses for token in clause.tokens), None)
+    stated = first is not None and (first.kind in _OPENS_A_STATEMENT or first.words.endswith("ing"))
+    turns = any(is_hedged(clause) or _ANOTHER.search(clause.kinds) for clause in clauses)
+    return stated and not turns
+
+
+def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
+    """Those that words which were not read may change. "Taking logarithms" and "the norm grows" change none."""
+    kinds, words = "".join(token.kind for token in tokens), {token.words for token in tokens if not token.maths}
+    if _USES_A_CONVENTION.fullmatch(kinds):
+        return frozenset()
+    named = {each for each in Convention if not words.isdisjoint(listed_words(each))}
+    named |= {each for each, bare in _BARE.items() for token in tokens if token.maths and bare.fullmatch(token.latex)}
+    if any(token.maths for token in tokens):
+        named.discard(Convention.NOTATION)
+    if "euclidean" in words or any(_TWO_NORM.fullmatch(token.latex) for token in tokens):
+        named.discard(Convention.NORMS)
+    return frozenset(named)
+
+
+def opens_with_a_circumstance(clause: Clause) -> bool:
+    """As "for the first ten steps" does. One that names a symbol, as "in round $t$" does, says what the index is."""
+    placed = clause.kinds.startswith((Class.CIRCUMSTANCE, Class.PREPOSITION, Class.BY))
+    return placed and not clause.read and not any(token.maths for token in clause.tokens if token.kind is Class.TERM)
+
+
+def follows_an_unknown_verb(clause: Clause) -> bool:
+    """Its relation may then be only reported or wished for, as in "the author ensures $x > 0$"."""
+    before = clause.tokens[-2:-1]
+    return any(token.kind is Class.UNKNOWN and _FINITE_VERB.fullmatch(token.words) for token in before)
+
+
+def starts_with_a_verb(clause: Clause) -> bool:
+    """As the rest of "taking $m = 2$ balances the two" does. The formula before it is its subject."""
+    first = clause.tokens[0] if clause.tokens and not clause.joint and not is_hedged(clause) else None
+    return first is not None and (first.kind in _VERBS or (first.kind is Class.UNKNOWN and first.words.endswith("s")))
