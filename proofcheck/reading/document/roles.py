@@ -20,6 +20,7 @@ from proofcheck.terms import (
     Formula,
     Mul,
     Notation,
+    Num,
     Rel,
     Size,
     Sort,
@@ -107,6 +108,8 @@ class Roles:
         if chosen or (name and self._is_definition(clause, link, name)):
             if self._can_define(draft, link, name):
                 return Role.DEFINITION
+            if draft.stance in SUPPOSED and link.sign == "=" and not draft.limited:
+                return self._supposed(clause, link)
             if draft.stance in SUPPOSED or not (draft.maths.display or self._is_predicated(draft, name)):
                 return Role.MENTION
         if link.sign == "<-":
@@ -157,19 +160,26 @@ class Roles:
     def _is_a_setting(self, clause: Clause, link: Link) -> bool:
         """Whether it tells what a new symbol is, so that it cannot be a claim about what was known."""
         draft = clause.draft
+        indices = symbol_names(*(arg for node in walk(*link.readings) if isinstance(node, Sym) for arg in node.args))
+        # In "every state $s$ has an action $a$ with ..." the words say for which values it holds.
+        picked = (name for name in indices if name in self.mentioned and self._met_in.get(name) == draft.sentence)
+        if (draft.chosen or draft.cue is Cue.WHERE) and any(picked):
+            return False
         if self.brings_in(clause, link):
             return True
-        if draft.denied or draft.worded or link.formula is None or self._document.answer or self.subjects(clause):
+        if draft.denied or draft.worded or draft.maths.display or link.formula is None or self._document.answer:
             return False
-        new = {name for name in symbol_names(link.formula) if self._has_a_new_letter(name, draft)}
-        if draft.stance in SUPPOSED and (draft.chosen or draft.cue in (Cue.WHERE, Cue.ASSUME)):
-            return bool(new) and not (draft.maths.display and link.sign == "=")
-        if draft.bound or draft.maths.display or len(clause.parsed.links) > 2 or link.lhs is None or link.rhs is None:
+        if self.subjects(clause) and not (link.defines and link.defines.args):
+            return False
+        new = {name for name in symbol_names(link.formula) - indices if self._has_a_new_letter(name, draft)}
+        condition = draft.bare and (draft.chosen or draft.cue is Cue.WHERE)
+        if draft.stance in SUPPOSED and (condition or draft.cue is Cue.ASSUME):
+            return bool(new)
+        if draft.bound or len(clause.parsed.links) > 2 or link.lhs is None or link.rhs is None:
             return False
         if link.sign == "=":
             return draft.verb is Class.SATISFIES and link.defines is not None and link.defines.name in new
-        measured = _measured(link.lhs)
-        return measured in new and measured not in symbol_names(link.rhs)
+        return _measured(link.lhs) in new and isinstance(link.rhs, Sym | Num)
 
     def _has_a_new_letter(self, name: str, draft: Draft) -> bool:
         """A function, its gradient and its values have names of their own, made from one letter."""
@@ -184,7 +194,7 @@ class Roles:
         if draft.footing is Footing.POSSIBLE:
             return draft.apposed and not draft.denied and self.is_new(name, draft) and _is_compound(link.rhs)
         worded = draft.verb is not None or draft.stance is Stance.DEFINE or self._starts_a_recurrence(draft, link)
-        return worded or (self.is_new(name, draft) and bool(link.rhs is None or symbol_names(link.rhs)))
+        return worded or (self._has_a_new_letter(name, draft) and bool(link.rhs is None or symbol_names(link.rhs)))
 
     def _starts_a_recurrence(self, draft: Draft, link: Link) -> bool:
         """ "The learner plays $w_{t+1} = w_t - g_t$" defines w, if no equation has yet tied its entries together."""
@@ -269,7 +279,7 @@ class Roles:
         )
         if not used and draft.stance in SUPPOSED:
             return True
-        if not used and self.is_new(name, draft) and clause.arrow is None:
+        if (draft.apposed or not used) and self.is_new(name, draft) and clause.arrow is None:
             # "So x = 5" may end the solving of an equation, and "hence S = n^2" draws on what words said of S.
             drawn = draft.stance is Stance.ASSERT and draft.verb is None
             valued = link.rhs is not None and not symbol_names(link.rhs) and len(clause.parsed.links) == 1

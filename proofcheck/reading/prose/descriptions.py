@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from proofcheck.reading.prose.grammar import Clause
+from proofcheck.reading.prose.hedges import is_hedged
 from proofcheck.reading.prose.lexicon import Class, Entry
 from proofcheck.reading.prose.tokens import RANGES, Token
 from proofcheck.reading.source.rows import setting_of
@@ -15,6 +16,11 @@ _NOUNS = (Class.NOUN, Class.LABEL, Class.QUANTITY)
 _ENDS_THE_HEAD = (Class.PREPOSITION, Class.OF, Class.CIRCUMSTANCE, Class.HAS, Class.BY, Class.IS, Class.ARE)
 _WIDER_SORTS = ("random", "vector", "matrix", "symmetric matrix", "function", "event")
 """To take a symbol for one of these proves no more than to take it for a number."""
+_CALLED = re.compile(r"T[ECA][at][LZ]f")
+"""As "$q$ be the values of ..." starts."""
+_INTRODUCED = re.compile(f"{Class.INDEFINITE}{Class.ADJECTIVE}*{Class.NOUN}{Class.TERM}\\Z")
+_OF_SOMETHING = re.compile(r"[fP][at][QUo]*[SLZUx]T?")
+"""As "of the latent variable $z$" is. It tells where the subject lives, and takes nothing back."""
 _HOLE = re.compile(r"(?<![A-Za-z])\{(\w+)\}")
 
 
@@ -90,7 +96,8 @@ def _described(clause: Clause) -> Description:
     adds = (
         after and after[0].kind is Class.HAS and not {Class.UNKNOWN, Class.MANIPULATION} & {each.kind for each in after}
     )
-    if known and adds and head[-1].kind is Class.NOUN and not definite:
+    lives = _OF_SOMETHING.fullmatch("".join(token.kind for token in after)) and after[0].words in ("of", "on", "over")
+    if known and (adds or (lives and not is_hedged(clause))) and head[-1].kind is Class.NOUN and not definite:
         return Description(subjects, said, whole=False, labelled=labelled)
     sorts = [token for token in head if token.entry.quality and token.entry.quality.sort in _WIDER_SORTS]
     foreign = any(token.kind in (Class.OTHER_OBJECTS, Class.OTHER_ARITHMETIC) for token in tokens)
@@ -105,6 +112,22 @@ def _described(clause: Clause) -> Description:
 
 def names_a_wider_sort(clause: Clause) -> bool:
     return any(token.entry.quality and token.entry.quality.sort.endswith("matrix") for token in clause.tokens)
+
+
+def untyped_in(clause: Clause) -> list[str]:
+    """The symbols that no known noun names, and that count nothing, as the $T$ of "$T$ rounds" does."""
+    tokens, found = clause.tokens, []
+    for at, token in enumerate(tokens):
+        named = at > 0 and tokens[at - 1].kind in _NOUNS
+        counts = any(each.kind is Class.LABEL and each.entry.plural for each in tokens[at + 1 : at + 2])
+        found += [token.latex] if token.kind is Class.TERM and not (named or counts) else []
+    return found[bool(_CALLED.match(clause.kinds)) :]
+
+
+def introduced_in(clause: Clause) -> tuple[str, ...]:
+    """What "... has a stochastic matrix $P$" says of the symbol with which it ends."""
+    found = _INTRODUCED.search(clause.kinds)
+    return (_givens([clause.tokens[-1].latex], clause.tokens[found.start() : -1]) or ()) if found else ()
 
 
 def sorts_named(clause: Clause) -> Iterator[str]:

@@ -242,11 +242,13 @@ def _parse(clause: Clause, tokens: list[Token], kinds: str, at: int, cue: Cue | 
         describes = found[0] != Class.SETTING and (supposing or Class.SETTING in found[0])
         return found.end(), (form is Form.DESCRIPTION) == describes
 
-    form, found = max(matches, key=rank, default=(Form.ROUTINE, None))
+    # In "for $k > 0$ the error satisfies ..." the error is no description of k.
+    fronted = [
+        each for each in matches if each[1].re is _BEFORE_ITS_MAIN_CLAUSE and _is_a_main_clause(kinds, each[1].end())
+    ]
+    form, found = max(fronted or matches, key=rank, default=(Form.ROUTINE, None))
     ends_clause = at == len(kinds) or kinds[at] in "c,:;JOu"
-    for other, longer in (
-        in_part if not (found and found.re is _BEFORE_ITS_MAIN_CLAUSE and _is_a_main_clause(kinds, found.end())) else []
-    ):
+    for other, longer in [] if fronted else in_part:
         # A list of symbols that is cut short at a comma would lose the words that are about all of it.
         goes_on = (
             found and supposing and form is Form.DESCRIPTION and kinds[found.end() : found.end() + 1] in ("Y", "V")

@@ -16,9 +16,12 @@ from proofcheck.reading.prose.tokens import Token
 
 _HEDGING_CLASSES = (Class.NEGATION, Class.ADVERB, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC, Class.CHANCE)
 _HEDGING_CUES = (Cue.IF, Cue.IMPLIES, Cue.IFF, Cue.ONLY_IF, Cue.OTHERWISE, Cue.EQUALITY)
-_FINITE_VERB = re.compile(r".*(?:s|ed)")
 _OPENS_A_STATEMENT = (Class.DEFINITE, Class.INDEFINITE, Class.MANIPULATION, Class.BY, Class.RULE, Class.QUANTITY)
-_ANOTHER = re.compile(f"{Class.ORDINAL}(?![{Class.PART}{Class.QUANTITY}])")
+_ANOTHER = re.compile(
+    f"{Class.ORDINAL}(?![{Class.PART}{Class.QUANTITY}])|{Class.ADJECTIVE}[{Class.LABEL}{Class.TERM}]"
+    rf"|\A[{Class.CIRCUMSTANCE}{Class.PREPOSITION}].*{Class.UNKNOWN}"
+)
+"""As "the other root", "negative values" and "outside the interval" are."""
 _USES_A_CONVENTION = re.compile(
     f"{Class.DEFINITE}{Class.QUANTITY}{Class.UNKNOWN}{Class.ADVERB}?|{Class.MANIPULATION}{Class.PART}.*"
 )
@@ -43,11 +46,17 @@ def is_hedged(clause: Clause) -> bool:
 
 
 def only_comments(clauses: Sequence[Clause]) -> bool:
-    """Whether a sentence states a fact or a reason. A command, or a word such as "other", may turn to a new case."""
+    """Whether a sentence states a fact, gives a reason or is about some symbol. A bare command, or a word such as
+    "other", may turn to a new case."""
     first = next((token for clause in clauses for token in clause.tokens), None)
     stated = first is not None and (first.kind in _OPENS_A_STATEMENT or first.words.endswith("ing"))
-    turns = any(is_hedged(clause) or _ANOTHER.search(clause.kinds) for clause in clauses)
-    return stated and not turns
+    stated |= any(Class.TERM in clause.kinds for clause in clauses)
+    return stated and not any(map(_may_turn, clauses))
+
+
+def _may_turn(clause: Clause) -> bool:
+    ranges = not clause.read and not {Cue.FOR, Cue.ALL, Cue.SETTING}.isdisjoint(clause.cues)
+    return ranges or is_hedged(clause) or bool(_ANOTHER.search(clause.kinds))
 
 
 def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
@@ -70,10 +79,13 @@ def opens_with_a_circumstance(clause: Clause) -> bool:
     return placed and not clause.read and not any(token.maths for token in clause.tokens if token.kind is Class.TERM)
 
 
-def follows_an_unknown_verb(clause: Clause) -> bool:
-    """Its relation may then be only reported or wished for, as in "the author ensures $x > 0$"."""
-    before = clause.tokens[-2:-1]
-    return any(token.kind is Class.UNKNOWN and _FINITE_VERB.fullmatch(token.words) for token in before)
+def may_be_a_result(clause: Clause) -> bool:
+    """Whether its relation follows a verb or names a formula, as in "the solver ensures ..." and "the bound ..."."""
+    return any(
+        token.kind in (Class.PART, Class.MANIPULATION)
+        or (token.kind is Class.UNKNOWN and token.words.endswith(("s", "ed")))
+        for token in clause.tokens[-2:-1]
+    )
 
 
 def starts_with_a_verb(clause: Clause) -> bool:

@@ -96,6 +96,8 @@ class Draft(Item):
     """It is the range in a "for ..." that stands before its main clause."""
     apposed: bool = False
     """It follows a noun that names its left side, as in "the slack $s = b - Ax$", and is no condition."""
+    bare: bool = False
+    """No word that was not read stands between it and its cue."""
     predicated: bool = False
     """It is the main clause of its sentence, as in "at the origin, $f(0) = 1$"."""
     limited: bool = False
@@ -121,6 +123,8 @@ class Note(Item):
     """The symbols to which it may do something, as "we now double $w$" does."""
     letters: tuple[str, ...] = ()
     """The formulas that stand in it as words of their own, as the $L$ of "$L$-smooth" does not."""
+    complements: tuple[str, ...] = ()
+    """Those that follow "of", "from" or "by"."""
     conventions: frozenset[Convention] = frozenset()
     """Those that it speaks of, and so may change."""
     comments: bool = False

@@ -37,6 +37,10 @@ def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
         return replace(
             token, entry=Entry(Class.MARK, mark=Mark.PROVISIONAL) if token.words == "first" else Entry(Class.IDLE)
         )
+    if token.kind is Class.TERM and before in _DETERMINERS and token.hyphenated:
+        return replace(token, entry=Entry(Class.UNKNOWN))
+    if token.words == "longer" and (at == 0 or sentence[at - 1].words not in ("no", "any")):
+        return replace(token, entry=Entry(Class.UNKNOWN))
     if token.words == "set" and token.entry.cue and before in (*_DETERMINERS, Class.ADJECTIVE):
         return replace(token, entry=Entry(Class.OTHER_OBJECTS))
     if (

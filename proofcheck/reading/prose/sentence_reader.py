@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.descriptions import describe, names_a_wider_sort, sorts_named
+from proofcheck.reading.prose.descriptions import describe, introduced_in, names_a_wider_sort, sorts_named, untyped_in
 from proofcheck.reading.prose.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, Clause, Form, clauses_of
 from proofcheck.reading.prose.hedges import (
     conventions_named,
-    follows_an_unknown_verb,
     is_hedged,
+    may_be_a_result,
     only_comments,
     opens_with_a_circumstance,
     starts_with_a_verb,
@@ -57,8 +57,6 @@ _STATEMENT = re.compile(r"t[QSLZUW]+(?:[CA]a?[QSLZUW]+)?")
 _OBJECT = re.compile(
     rf"(?:\A|{Class.PRONOUN}{Class.MODAL}?)[{Class.UNKNOWN}{Class.MANIPULATION}][^{Class.TERM}{Class.IS}{Class.ARE}]{{0,4}}{Class.TERM}"
 )
-_CALLED = re.compile(r"T[ECA][at][LZ]f")
-"""As "$q$ be the values of ..." starts."""
 _SIDES = {"lhs": "L", "l": "L", "left": "L", "rhs": "R", "r": "R", "right": "R"}
 
 
@@ -378,8 +376,8 @@ class SentenceReader:
             return
         if self._before and self._before.cues[-1:] == [Cue.SETTING] and starts_with_a_verb(clause):
             return
-        introduced = self._before and (self._main in SUPPOSING or len(self._before.tokens) > 1)
-        if introduced and not self._side and starts_with_a_verb(clause):
+        introduced = self._before and (self._cue in (*SUPPOSING, Cue.WHERE) or len(self._before.tokens) > 1)
+        if introduced and self._side in (None, Cue.WHERE) and starts_with_a_verb(clause):
             for draft in self._latest:
                 draft.footing = min(draft.footing, self._floor)
             return
@@ -401,8 +399,9 @@ class SentenceReader:
             return
         remark = (clause.joint == "," or clause.kinds.startswith(Class.BE)) and not self._side
         remark |= self._main in (Cue.SET, Cue.DEFINE) and clause.kinds[:2] in ("rt", "rp")
+        kept = Footing.IF_IT_NAMES if opens_with_a_circumstance(clause) else max(self._floor, Footing.IF_IT_NAMES)
         for draft in self._subject if self._side else self._latest:
-            draft.footing = min(draft.footing, Footing.IF_IT_NAMES if remark else Footing.POSSIBLE)
+            draft.footing = min(draft.footing, kept if remark else Footing.POSSIBLE)
             draft.denied |= Class.NEGATION in clause.kinds and (not remark or clause.kinds[0] == Class.PRONOUN)
 
     def _is_supposed_as_it_stands(self, clause: Clause) -> bool:
@@ -465,6 +464,9 @@ class SentenceReader:
             )
             if clause.verb and self._main not in SUPPOSING:
                 self._ceiling = max(self._ceiling, min(self._ceiling_at_cue, Footing.IF_IT_NAMES))
+        if not (clause.read or self._hedged or self._side or self._main in (*_ASSERTING, *_GOALS)):
+            givens = introduced_in(clause)
+            self._items += [self._worded(given, clause.tokens[-1], Stance.ASSUME, Footing.IF_NEW) for given in givens]
         self._mention_sorts(clause)
         self._latest = self._latest if clause.read else []
 
@@ -498,9 +500,8 @@ class SentenceReader:
         alone = len(clause.tokens) == 1 and not clause.cues and clause.joint in (",", ":") and not self._subject
         predicated = last and alone and stance is Stance.PLAIN
         if not negated:
-            reported = (predicated or follows_an_unknown_verb(clause)) and r"\in" not in token.latex
+            reported = (predicated or may_be_a_result(clause)) and r"\in" not in token.latex
             footing = max(footing, min(self._floor, Footing.IF_IT_NAMES) if reported else self._floor)
-            footing = max(footing, Footing.IF_NEW) if _NAMED_SYMBOL.search(clause.kinds) else footing
         if stance is Stance.PLAIN and (Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds):
             stance, self._connective = Stance.ASSERT, self._connective or Connective.THEREFORE
         led_by = "" if clause.verb else clause.kinds[-2:-1]
@@ -512,6 +513,7 @@ class SentenceReader:
         drafts = self._rows(clause, token, stance, footing)
         for draft in drafts:
             draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
+            draft.bare = clause.read
             draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), self._limited
             draft.verb = Class.SATISFIES if Class.SATISFIES in clause.kinds and len(clause.tokens) > 2 else draft.verb
         for draft in drafts[:1]:
@@ -665,12 +667,7 @@ class SentenceReader:
 
     def _note_unread(self, clause: Clause) -> None:
         note = self._note(RemarkKind.UNREAD, clause)
-        pairs = zip([None, *clause.tokens], clause.tokens, strict=False)
-        typed = (Class.NOUN, Class.LABEL, Class.QUANTITY)
-        note.untyped = tuple(
-            each.latex for noun, each in pairs if each.kind is Class.TERM and not (noun and noun.kind in typed)
-        )[bool(_CALLED.match(clause.kinds)) :]
-        note.untyped += _in_holes(clause)
+        note.untyped = (*untyped_in(clause), *_in_holes(clause))
         declarations = (each for each in self._unread if each.kind is RemarkKind.DECLARATION)
         note.declared = tuple(subject for each in declarations for subject in each.subjects)
         before = self._before.tokens[-1] if self._before and self._before.tokens and not clause.joint else None
@@ -683,8 +680,10 @@ class SentenceReader:
             if not self._side and Class.NEGATION not in clause.kinds
         )
         subject = [before] if before and self._before and self._before.kinds == Class.TERM else []
-        alone = (each for each in (*subject, *clause.tokens) if not self._sentence.text.chars.startswith("-", each.end))
+        alone = (each for each in (*subject, *clause.tokens) if not each.hyphenated)
         note.letters = tuple(each.latex for each in alone if each.kind is Class.TERM)
+        pairs = zip(clause.tokens, clause.tokens[1:], strict=False)
+        note.complements = tuple(each.latex for first, each in pairs if first.kind in (Class.OF, Class.BY))
         note.wider_sort = names_a_wider_sort(clause)
         self._unread.append(note)
 
@@ -732,7 +731,7 @@ class SentenceReader:
         else:
             scope = self._home if self._side in (Cue.WHERE, Cue.SOME) else self._supposition()
             for draft in drafts:
-                draft.scope, draft.fronted = scope, self._side in (Cue.FOR, Cue.ALL) and not self._subject
+                draft.scope, draft.fronted = scope, self._side in (Cue.FOR, Cue.ALL, Cue.SETTING) and not self._subject
             self._insert(drafts)
 
     def _insert(self, items: Sequence[Draft]) -> None:

@@ -23,6 +23,7 @@ _PIECE = re.compile(
     rf"|\\label\s*\{{[^{{}}]*\}}|(?P<number>(?<![\w.])-?\d+(?:\.\d+)?)|(?P<word>\\?{WORD}|[↯⊥⇒⇐])"
     r"|(?P<punctuation>[,:;()\[\]—]|\s[-–]+\s|---)|(?P<other>[^\0-\x08\s*_.!\-–\"“”'`…✓✔])"
 )
+_LISTED = re.compile(f"{Class.REFERENCE}(?:[,{Class.AND}]+{Class.NUMBER})+")
 _PUNCTUATION = {",": Class.COMMA, ":": Class.COLON, ";": Class.SEMICOLON}
 _ARTICLES = ("a", "an", "the")
 _NUMERALS = {"zero": "0", "one": "1", "two": "2"}
@@ -50,6 +51,8 @@ class Token:
     """The LaTeX of the formulas that stand in its phrase."""
     inside: tuple[Token, ...] = ()
     """Of an aside."""
+    hyphenated: bool = False
+    """A hyphen joins it to the next word, as it does the $n$ of "the $n$-step return"."""
     chance: Token | None = None
     """The "with probability ..." that is said of a relation."""
 
@@ -64,7 +67,11 @@ class Token:
     @property
     def labels(self) -> list[str]:
         """What a reference may be looked up by."""
-        return references(self.words) or [re.sub(r"(?i)\Aeq\w*\.?", "", self.words.replace("~", " ")).strip(" ()")]
+        return references(self.words) or [_singular(re.sub(r"(?i)\Aeq\w*\.?", "", self.words.replace("~", " ")))]
+
+
+def _singular(reference: str) -> str:
+    return re.sub(rf"\A({_NAMED})s\b", r"\1", reference.strip(" ()"))
 
 
 def tokens_of(words: str, maths: Callable[[str], Maths]) -> list[Token]:
@@ -77,7 +84,16 @@ def tokens_of(words: str, maths: Callable[[str], Maths]) -> list[Token]:
         else:
             found.append(Token(entry, pieces[at].start, pieces[end - 1].end, words=pieces[at].words, holes=holes))
         at = max(end, at + 1)
-    return _nested(_with_named_results(found, words))
+    return _nested(_with_named_results(_with_listed_references(found), words))
+
+
+def _with_listed_references(tokens: list[Token]) -> list[Token]:
+    """The 2 of "Lemmas 1 and 2" is a reference, as it is in print."""
+    for found in _LISTED.finditer("".join(token.kind for token in tokens)):
+        if plural := re.match(rf"({_NAMED})s", tokens[found.start()].words):
+            for at in (at for at in range(*found.span()) if tokens[at].kind is Class.NUMBER):
+                tokens[at] = replace(tokens[at], entry=Entry(Class.REFERENCE), words=f"{plural[1]} {tokens[at].words}")
+    return tokens
 
 
 def _with_named_results(tokens: list[Token], words: str) -> list[Token]:
@@ -113,7 +129,7 @@ def _pieces(words: str, maths: Callable[[str], Maths]) -> Iterator[Token]:
                 )
             case _:
                 continue
-        yield Token(Entry(kind), *piece.span(), formula, text)
+        yield Token(Entry(kind), *piece.span(), formula, text, hyphenated=words.startswith("-", piece.end()))
 
 
 def _formula_class(maths: Maths) -> Class:

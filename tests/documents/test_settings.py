@@ -1,0 +1,47 @@
+"""A relation that brings in a symbol stands among unknown words. One about known symbols, or a hedged one, does not."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The scheduler hands the job a share $s = 1/(1 + w^2)$. Then $$s \le 1.$$",
+        r"A queue has a backlog $b$ with $|b| \le B$, and a leak $0 < c < 1$. Then $$c |b| \le B.$$",
+        r"Let $u$ be real. The curve bottoms out at $v = -u/2$. Hence $$v^2 + uv = -u^2/4.$$",
+        r"Suppose $x$ is admissible, meaning $x \ge 1$. Then $$x^2 \ge x.$$",
+        r"Let $x > 0$ be real and admissible, meaning $x \ge 1$. Then $$x^2 \ge x.$$",
+        r"Let $a_1, \dots, a_n$, with $n \ge 2$, be positive. Then $$a_1 + n > 2.$$",
+        r"Let $Z$ have mean zero and variance $s^2$. Then $$E[Z^2] = s^2.$$",
+        r"Let $g$ be real. The clipper acts only roughly: we assume $g \le 3$. Then $$2g \le 6.$$",
+        r"Set $S_0 = 1$ and $S_t = 2 S_{t-1}$ for $t \ge 1$. Then $$S_0 + 1 = 2.$$",
+        r"Suppose $x > 1$. Then $x^2 > x$. The growth is rapid. Hence $$x^3 > x.$$",
+        r"Let $a > 0$. The square root of $a$ deserves a closer look. Then $$\sqrt{a^2} = a.$$",
+    ],
+)
+def test_a_setting_among_unknown_words_is_sure(verdicts, text):
+    assert set(verdicts(text)) == {"proved"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x$ be real. A queue has a backlog with $x \ge 0$. Then $$|x| = x.$$",
+        r"Many authors pick a leak $c > 0$. Then $$|c| = c.$$",
+        r"One would like a backlog with $|b| \le B$. Then $$b \le B.$$",
+        r"The solver guarantees $r \ge 0$ on good days. Then $$|r| = r.$$",
+        r"We recall the famous identity $(a + b)^2 = a^2 + b^2$.",
+        r"The learner enjoys the regret bound $R \le \sqrt{T} + 1$.",
+        r"Take $x, y \in \mathbb{R}$ and write the usual estimate for them: $$x^2 + y^2 \ge 3xy.$$",
+        r"Let $x_k$ be real. For $k \ge 0$ the error satisfies $$x_{k+1} - 1 = (x_k - 1)^2.$$",
+        r"Suppose $x > 1$. Then $x^2 > x$. The other values behave alike. Hence $$x^3 > x.$$",
+        r"Let $a > 0$. Negative values of $a$ deserve a look. Then $$\sqrt{a^2} = a.$$",
+    ],
+)
+def test_a_wish_a_report_or_a_result_is_no_setting(report, text):
+    assert report(text).steps[-1].verdict not in ("proved", "assumed")
+
+
+def test_the_second_of_two_printed_references_is_one_too(verdicts):
+    text = r"**Lemma 3.** Under Assumptions 1 and 2, if $0 < h \le 1$ then $h^2 \le h$."
+    assert verdicts(text) == ["proved"]
