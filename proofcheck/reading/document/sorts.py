@@ -77,7 +77,8 @@ class Sorts:
         """The formulas that stand alone among such words, each of which may be the name of a distribution."""
         self._other_objects: set[Scope] = set()
         self._other_arithmetic: set[Scope] = set()
-        self._redefined: dict[Term, Scope] = {}
+        self._redefined: dict[frozenset[str], Scope] = {}
+        """The operands of each operation that words may have given a meaning of its own."""
 
     def describe(self, names: frozenset[str], note: Note, *, has_a_sort: bool) -> None:
         scope = note.scope
@@ -116,7 +117,7 @@ class Sorts:
 
     def doubt_operations(self, terms: Iterable[Term], scope: Scope) -> None:
         """As "$A + B$ is the union" does."""
-        self._redefined |= dict.fromkeys(terms, scope)
+        self._redefined |= dict.fromkeys(map(symbol_names, terms), scope)
 
     def meet_naturals(self, statement: Statement, latex: str) -> None:
         if self._usage.zero_may_be_natural and _NATURALS.search(latex):
@@ -153,7 +154,7 @@ class Sorts:
             return ()
         for name in _indices(goal, *step.ranges):
             self._integer.setdefault(name, []).append(step)
-        redefined = any(self._redefined.get(node) in around for node in walk(goal) if isinstance(node, Term))
+        redefined = any(names <= step.names and home in around for names, home in self._redefined.items())
         needs: list[Formula] = [USUAL_ARITHMETIC] if redefined or around & self._other_arithmetic else []
         needs += [_FROM_ONE] if any(known(self._natural, name, step.scope) for name in step.names) else []
         needs += [need for each, need in _USUAL.items() if around & self._changed[each] and _follows(each, goal, latex)]

@@ -276,6 +276,7 @@ class Builder:
                 supposed=supposed,
             )
             self._entries.append(remark)
+            self._roles.meet(self._roles.mentioned, names, draft)
 
     def _explained(self, error: Unreadable | None, draft: Draft) -> str:
         if error is None:
