@@ -161,7 +161,7 @@ class Scope:
         raise SyntaxError(f"{ast.unparse(node)} is no statement")
 
     def _compared(self, relation: Rel, entrywise: bool) -> Formula:
-        if any(map(has_matrix_value, (relation.lhs, relation.rhs))):
+        if any(map(has_matrix_value, (relation.lhs, relation.rhs))) and not (entrywise and relation.op != "="):
             if relation.op != "=":
                 raise ShapeError("matrices are not ordered entry by entry")
             return relation

@@ -1,7 +1,7 @@
 """Terms and formulas as LaTeX that the reader reads back. The other printers render this LaTeX."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
@@ -143,9 +143,7 @@ def _term(term: Term) -> tuple[str, _Binding]:
                 _Binding.OPEN,
             )
         case Expect(body, given):
-            scripts = [part for part in given if isinstance(part, Measure) and part.template.startswith(("_", "^"))]
-            inside = _conditioned([body], (part for part in given if part not in scripts))
-            return r"\mathbb{E}" + "".join(map(to_latex, scripts)) + _fenced("[", inside, "]"), _Binding.ATOM
+            return _conditioned(r"\mathbb{E}", "[]", [body], given), _Binding.ATOM
         case Notation():
             return _notation(term)
     raise TypeError(f"cannot print {type(term).__name__}")
@@ -290,9 +288,11 @@ def _big(big: Big) -> str:
     return f"{sign}{limits} {body}"
 
 
-def _conditioned(nodes: Iterable[Node], given: Iterable[Node]) -> str:
-    conditions = _listed(given)
-    return _listed(nodes) + (rf" \mid {conditions}" if conditions else "")
+def _conditioned(name: str, brackets: str, nodes: Iterable[Node], given: Sequence[Node]) -> str:
+    scripts = [part for part in given if isinstance(part, Measure) and part.template.startswith(("_", "^"))]
+    conditions = _listed(part for part in given if part not in scripts)
+    inside = _listed(nodes) + (rf" \mid {conditions}" if conditions else "")
+    return name + "".join(map(to_latex, scripts)) + _fenced(brackets[0], inside, brackets[1])
 
 
 def _notation(notation: Notation) -> tuple[str, _Binding]:
@@ -305,7 +305,7 @@ def _notation(notation: Notation) -> tuple[str, _Binding]:
                 notation.kind, r"\mathbb{P}"
             )
             count = 2 if notation.kind == "covariance" else 1
-            return name + _fenced("(", _conditioned(operands[:count], operands[count:]), ")"), _Binding.ATOM
+            return _conditioned(name, "()", operands[:count], operands[count:]), _Binding.ATOM
         case "gradient":
             order = "^2" if len(operands) > 2 else ""
             return rf"\nabla_{_script(to_latex(operands[0]))}{order} " + _fenced(
@@ -314,6 +314,8 @@ def _notation(notation: Notation) -> tuple[str, _Binding]:
         case "partial":
             sign = rf"\frac{{\partial}}{{\partial {to_latex(operands[0])}}} "
             return sign + _fenced("(", to_latex(operands[1]), ")"), _Binding.OPEN
+        case "written":
+            return to_latex(operands[0]), _Binding.OPEN if _OPEN_ENDED.match(to_latex(operands[0])) else _Binding.ATOM
         case "product":
             return _product(tuple(operand for operand in operands if isinstance(operand, Term)))
         case "dots":

@@ -296,6 +296,7 @@ class Notation(Term):
     `covariance` and `probability` are the one or two arguments (for `probability`, a formula), then the conditions.
     Those of `dots` are the terms written before the dots, then the last term. Those of `gradient` and `partial` are the
     variable (twice, for a Hessian) and the function. A `product` is that of a matrix and a vector with known entries.
+    What is `written` has one operand, an `Opaque` that is only there to be shown.
     """
 
     kind: Literal[
@@ -310,6 +311,7 @@ class Notation(Term):
         "gradient",
         "partial",
         "product",
+        "written",
     ]
     operands: tuple[Node, ...]
     meaning: Term

@@ -42,8 +42,14 @@ N = TypeVar("N", bound=Node)
 Range: TypeAlias = tuple[Term, Term]
 
 ONES = Opaque(r"\mathbf{1}_{#1}", (ALL,))
+COLUMN_OF_ONES = Opaque(r"\mathbf{1}", (), Sort.MATRIX)
+ENTRYWISE_ABS = "|#1|"
+"""The template of the column that holds the absolute values of another's entries."""
+ROWS: Range = ONE, Opaque(r"N_{\mathrm{rows}}", (), Sort.INTEGER)
+"""The places of a column's entries. A shorter column repeats its last entry, which changes no order and no maximum."""
 
 _DERIVED = re.compile(r"\\nabla(?:\^2)? (.+)|\{(.+)\{\}\}|\{(.+)\}\^\{#\}")
+_GRADIENT = re.compile(r"\\(?:nabla|partial)(?:_\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})? ")
 _OF_MATRICES = ("matmul", "transpose", "inverse", "identity")
 
 
@@ -89,10 +95,12 @@ def side(term: Node) -> str | None:
     match term:
         case Sym():
             return "column" if isinstance(term, Column) else None
-        case Opaque(template, args, Sort.MATRIX) if template.startswith(r"\nabla") and "^" not in template[:12]:
-            # A gradient has the shape of its point.
-            shapes = {side(arg) for arg in args if has_matrix_value(arg)}
-            return "column" if shapes == {"column"} else None
+        case Opaque(template, args, Sort.MATRIX) if template == ENTRYWISE_ABS or _GRADIENT.match(template):
+            # A gradient has the shape of its point, which comes last among its vectors.
+            shapes = [side(arg) for arg in args if has_matrix_value(arg)]
+            return "column" if shapes[-1:] == ["column"] else None
+        case Opaque() if term is COLUMN_OF_ONES:
+            return "column"
         case Call("transpose", (inner,)):
             return {"row": "column", "column": "row"}.get(side(inner) or "")
         case Call("matmul", args):
@@ -123,6 +131,21 @@ def entry(vector: Term, indices: Sequence[Term]) -> Term:
     if isinstance(vector, Notation) and inner:
         return entry(vector.meaning, indices) if any(open_leaves(vector)) else vector
     return map_children(vector, lambda child: entry(child, indices) if child in inner else child)
+
+
+def column_entry(column: Term, index: Term) -> Term:
+    """The product with a unit vector, of which no more is known than that it is linear. A number is its own entry."""
+    match column:
+        case _ if not has_matrix_value(column):
+            return column
+        case _ if column is COLUMN_OF_ONES:
+            return ONE
+        case Opaque(template, (inner,)) if template == ENTRYWISE_ABS:
+            return call("abs", column_entry(inner, index))
+        case Add() | Neg() | Mul() | Div():
+            return map_children(column, lambda child: column_entry(child, index))
+    unit_column = Column(r"\mathrm{e}", (index,), Sort.MATRIX, subscripts=1)
+    return call("trace", call("matmul", call("transpose", unit_column), column))
 
 
 def _clear_of(node: N, terms: Sequence[Term]) -> N:
@@ -165,11 +188,12 @@ class Space:
         return tuple(end for axis in self.axes for end in axis)
 
     def _over(self, terms: Sequence[Term], inside: Callable[..., N], around: Callable[[Sym, Term, Term, N], N]) -> N:
-        if self.columns or any(map(has_matrix_value, terms)):
-            raise ShapeError("a column has no entries here")
-        indices = fresh_indices(len(self.axes), *terms, *self.ends)
-        node = inside(*(entry(term, indices) for term in terms))
-        for index, (lower, upper) in reversed(list(zip(indices, self.axes, strict=True))):
+        if not self.columns and any(map(has_matrix_value, terms)):
+            raise ShapeError("a matrix has no entries here")
+        axes = (ROWS,) if self.columns else self.axes
+        indices = fresh_indices(len(axes), *terms, *self.ends)
+        node = inside(*(column_entry(term, *indices) if self.columns else entry(term, indices) for term in terms))
+        for index, (lower, upper) in reversed(list(zip(indices, axes, strict=True))):
             node = around(index, lower, upper, node)
         return node
 

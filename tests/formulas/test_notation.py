@@ -127,7 +127,7 @@ def test_use_elsewhere_settles_call_or_product():
 @pytest.mark.parametrize(
     "written",
     [r"1 + 2 + 4 + \dots + n", r"x_1 + x_3 + \dots + x_n", r"\lim_{n \to \infty} a_n", r"\prod_{i \ne j} a_{ij}",
-     r"\mathrm{KL}[P || Q]", r"A \cup B", r"\max_\theta \theta^2", r"\frac{dy}{dx}"],
+     r"\mathrm{KL}[P || Q]", r"A \cup B", r"\sup_\theta \theta^2", r"\frac{dy}{dx}"],
 )  # fmt: skip
 def test_what_is_not_plain_is_opaque(written):
     assert isinstance(Symbols([written]).term(written), Opaque)

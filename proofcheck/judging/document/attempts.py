@@ -192,6 +192,7 @@ class Attempt:
 
     def _certified(self, outcome: Outcome) -> Outcome:
         symbols, presumed = self._document.symbols, (*self._statement.presumes, *self._independent())
+        presumed += symbols.presumed(self._goal, outcome.judgement.used)
         return certified(outcome, self._facts, self._is_settled, symbols, self._granted, presumed)
 
     def _independent(self) -> Iterator[Formula]:

@@ -13,7 +13,7 @@ from typing import TypeVar
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.inference import arrays, dependence, finiteness, index_sets, points, randomness
 from proofcheck.reading.formula.meaning import opaque
-from proofcheck.reading.formula.meaning.algebra import maps
+from proofcheck.reading.formula.meaning.algebra import extremes, maps
 from proofcheck.reading.formula.meaning.assertions import relations
 from proofcheck.reading.formula.meaning.assertions.relations import Part
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
@@ -81,6 +81,8 @@ class Symbols:
             self._table.undescribed.update(
                 shape for _, shape in islice(opaque.mentioned(self._survey, parse(subject)), 1)
             )
+        self._unsaid: set[Formula] = set()
+        """The givens that `claim` has added of its own accord."""
         self._unread: list[Items] = []
         self._supposed: list[Items] = []
         roots = self._draft(parsed, [is_goal or text in steps for text, is_goal in sources])
@@ -359,6 +361,13 @@ class Symbols:
         """Whether the text declares that it is not random."""
         return self._table.has(self._table.shape_of(symbol), "constant")
 
+    def presumed(self, goal: Formula, used: Iterable[Formula]) -> tuple[Formula, ...]:
+        """What the reading takes for granted in a proof of the goal from these formulas."""
+        if not self._table.has_suprema:
+            return ()
+        stated = [formula for formula in used if formula not in self._unsaid]
+        return (extremes.ATTAINED,) if extremes.presumes_attainment(goal, stated) else ()
+
     def with_empty_sets(self, claim: Claim) -> Claim | None:
         return extent.with_empty_sets(self._table, claim)
 
@@ -387,7 +396,9 @@ class Symbols:
         lemmas: Iterable[Formula] = (),
     ) -> Claim:
         stated = Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas), sizes=self._sizes)
-        return closure.claim(stated, self._implicit)
+        claim = closure.claim(stated, self._implicit)
+        self._unsaid.update(claim.givens[len(stated.givens) :] if self._table.has_suprema else ())
+        return claim
 
     @cached_property
     def _sizes(self) -> dict[str, tuple[Term, Term]]:

@@ -6,14 +6,17 @@ Taking a number for a matrix only loses proofs, while the reverse would commute 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from proofcheck.reading.formula.inference.numbers import Numbers, is_a_tie, is_transposed
 from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import (
     ALL,
     ONE,
+    TWO,
     Add,
     Big,
     Call,
@@ -38,6 +41,7 @@ from proofcheck.terms import (
 from proofcheck.terms.vectors import carriers
 
 _USUAL_SCALARS = (r"\sigma", r"\tau", r"\pi", "n", "N")
+_VALUE_FUNCTIONS = ("V", "Q", "J", "U")
 _NUMBERED = re.compile(r"(.+)_\{?[1-9][\d, ]*\}?")
 _BOLD = r"\mathbf"
 
@@ -60,31 +64,43 @@ def _doubt_numbered_names(table: Table) -> None:
 
 
 def _find_tables(table: Table, nodes: list[Node]) -> None:
-    """Square matrices are read entry by entry where the text needs their entries, and only applies them to vectors."""
+    """Matrices are read entry by entry where the text needs their entries, and asks nothing of them as wholes."""
     matrices = list(table.traits["matrix"])
     names = {shape.name for shape in matrices}
-    entries = any(shape.name in names and shape not in matrices for shape in table.seen)
+    arrays = {*matrices, *table.traits["vector"]}
+
+    def has_any(node: Node, shapes: Collection[Shape]) -> bool:
+        return any(isinstance(part, Sym) and drafted_shape(part) in shapes for part in _summands_and_factors(node))
+
     normed = any(isinstance(node, Notation) and node.kind in ("norminf", "norm1") for node in nodes)
-    square = all(rows is columns for rows, columns in table.matrix_sizes.values())
-    if not (matrices and square and (entries or normed or table.stochastic)) or Shape("I") in table.seen:
+    sides = (node.children for node in nodes if isinstance(node, Rel) and node.op not in ("=", "!="))
+    ordered = any(isinstance(side, Sym) and has_any(side, table.traits["vector"]) for pair in sides for side in pair)
+    table.entrywise = normed or ordered or table.stochastic
+    needed = table.entrywise or table.entries_of_products
+    if not matrices or not (needed or any(shape.name in names and shape not in arrays for shape in table.seen)):
         return
-    operands = (
-        node.children[0]
-        for node in nodes
-        if isinstance(node, Pow) or (isinstance(node, Call) and node.function in ("transpose", "trace", "det"))
+    operations = [node for node in nodes if isinstance(node, Pow | Call) and node.children]
+    on_matrices = [node for node in operations if has_any(node.children[0], matrices)]
+    by_entries = all(
+        node.exponent is TWO if isinstance(node, Pow) else node.function in ("transpose", "trace", "abs")
+        for node in on_matrices
+        if isinstance(node, Pow) or node.function in ("transpose", "trace", "det")
     )
-    if any(
-        isinstance(part, Sym) and drafted_shape(part) in matrices
-        for operand in operands
-        for part in _summands_and_factors(operand)
-    ):
+    square = all(rows is columns for rows, columns in table.matrix_sizes.values())
+    applied = (
+        square
+        and Shape("I") not in table.seen
+        and not any(isinstance(node, Pow) or node.function in ("transpose", "trace", "det") for node in on_matrices)
+    )
+    if not (applied or (needed and by_entries and not table.whole_matrices)):
         return
     table.traits["matrix"].clear()
-    for shape in matrices:
-        table.tables.add(shape)
+    table.entrywise = True
+    for shape in (*matrices, *[Shape("I")] * (Shape("I") in table.seen)):
         table.mark(shape, "vector")
         if shape in table.matrix_sizes:
-            table.dimensions[shape] = table.matrix_sizes[shape][0]
+            table.dimensions[shape] = table.matrix_sizes[shape][not table.has(shape, "column")]
+        table.tables.update([] if table.has(shape, "column") else [shape])
 
 
 def padded(table: Table, node: Node) -> Node:
@@ -105,12 +121,8 @@ def _is_bold(name: str) -> bool:
     return _BOLD in name or name.startswith(r"\vec")
 
 
-def _is_transposed(node: Node) -> bool:
-    return isinstance(node, Call) and node.function == "transpose"
-
-
 def _base(node: Node) -> Node:
-    while isinstance(node, Pow) or _is_transposed(node):
+    while isinstance(node, Pow) or is_transposed(node):
         node = node.children[0]
     return node
 
@@ -122,6 +134,7 @@ class _Arrays:
         self.news = False
         self.scalars = {*table.traits["scalar"], *table.traits["integer"]}
         self.matrices = bool(table.traits["matrix"])
+        self.numbers = Numbers(table, self.scalars, self._is_array)
 
     def infer(self) -> None:
         table = self.table
@@ -137,16 +150,16 @@ class _Arrays:
             if not shape.subscripts or Shape(shape.name) not in table.seen:
                 self._mark(shape)
         self.matrices = self.matrices or (not table.tables and any(map(self._needs_matrices, self.nodes)))
+        if table.document:
+            self._spread_all(operands)
+            if not self.matrices:
+                self._find_acting_capitals()
         if self.matrices:
             self._mark_capitals()
-        self.news = True
-        while self.news:
-            self.news = False
-            for operand in operands:
-                self._make_array(operand)
-            for node in self.nodes:
-                self._spread(node)
+        self._spread_all(operands)
+        table.entrywise |= any(isinstance(node, Rel) and self._orders_columns(node) for node in self.nodes)
         if self.matrices:
+            self._find_columns(declared)
             for shape in list(table.traits["vector"]):
                 table.mark(shape, "column")
                 table.mark(shape, "matrix")
@@ -154,7 +167,9 @@ class _Arrays:
             # The entries of a matrix are not tied to it here.
             names = {shape.name for shape in table.traits["matrix"]}
             entries = {shape.name for shape in table.seen if shape.name in names and not table.has(shape, "matrix")}
-            unsure = [shape for shape in table.seen if shape.name in names and shape not in declared]
+            measured = {drafted_shape(each) for operand in operands for each in _summands(operand)}
+            sure = declared | (measured & set(table.traits["column"]))
+            unsure = [shape for shape in table.seen if shape.name in names and shape not in sure]
             table.guessed.update(unsure, (shape for shape in table.seen if shape.name in entries))
 
     def _operands(self, node: Node) -> Sequence[Node]:
@@ -184,14 +199,14 @@ class _Arrays:
             if not self._is_array(node):
                 self.scalars.add(shape)
         elif isinstance(node, Add | Neg | Div | Pow) or (
-            isinstance(node, Mul) and not any(map(_is_transposed, walk(node)))
+            isinstance(node, Mul) and not any(map(is_transposed, walk(node)))
         ):
             for child in node.children:
                 self._make_scalar(child)
 
     def _may_be_array(self, shape: Shape) -> bool:
         usual = self.matrices and core(shape.name) in _USUAL_SCALARS
-        return not (usual or is_upright(shape.name) or shape in self.scalars)
+        return not (usual or is_upright(shape.name) or shape in self.scalars or shape in self.numbers.shown)
 
     def _is_capital(self, node: Node) -> bool:
         base = _base(node)
@@ -215,19 +230,89 @@ class _Arrays:
         """Whether this is beyond vectors read entry by entry."""
         if isinstance(node, Call) and node.function in ("trace", "det"):
             return True
-        if isinstance(node, Call) and _is_transposed(node):
+        if isinstance(node, Call) and is_transposed(node):
             return any(self._is_capital(part) for part in _summands_and_factors(node.args[0]))
         if not isinstance(node, Mul):
             return False
-        rows = [place for place, factor in enumerate(node.factors) if _is_transposed(factor)]
+        if self.table.document and any(
+            Sym("I") in _base(factor).children for factor in node.factors[:-1] if isinstance(_base(factor), Add)
+        ):
+            return any(map(self._is_array, node.factors)) or any(
+                isinstance(factor, Pow) and factor.exponent is Neg(ONE) for factor in node.factors
+            )
+        rows = [place for place, factor in enumerate(node.factors) if is_transposed(factor)]
         if rows and (rows[-1] == len(node.factors) - 1 or any(map(self._is_capital, node.factors[rows[0] :]))):
             return True
         capitals = [place for place, factor in enumerate(node.factors) if self._is_capital(factor)]
         after = node.factors[capitals[0] + 1 :] if capitals and self.table.document else ()
         return any(self._is_array(factor) or _BOLD in getattr(_base(factor), "name", "") for factor in after)
 
+    def _spread_all(self, operands: Sequence[Node]) -> None:
+        """Being an array and being a number spread through sums a step at a time, so the nearest evidence wins.
+
+        A sum that has both passes on neither, lest one misread product turn a whole text into vectors.
+        """
+        sums = [node for node in self.nodes if isinstance(node, Add | Rel)]
+        self.news = True
+        while self.news:
+            self.news = False
+            for operand in operands:
+                self._make_array(operand)
+            for node in self.nodes:
+                if isinstance(node, Mul):
+                    self._spread_along(node.factors)
+            kinds = [(node, any(map(self._is_array, node.children)), self._has_a_number(node)) for node in sums]
+            parts = (part for node, array, number in kinds if number and not array for part in node.children)
+            shown = {shape for part in parts for shape in self.numbers.factors(part)} - self.numbers.shown
+            self.numbers.shown |= shown
+            self.news |= bool(shown)
+            for node in (node for node, array, number in kinds if array and not number):
+                self._spread(node)
+
+    def _has_a_number(self, node: Node) -> bool:
+        return self.table.document and not is_a_tie(node) and any(map(self.numbers.is_one, node.children))
+
+    def _find_acting_capitals(self) -> None:
+        """A capital before a vector is a matrix, unless it is shown to be a number."""
+        table = self.table
+        pairs = (pair for node in self.nodes if isinstance(node, Mul) for pair in pairwise(node.factors))
+        acting = [left for left, right in pairs if self._is_capital(left) and self._is_array(right)]
+        if not table.entrywise or not all(isinstance(each, Sym) for each in acting):
+            self.matrices = bool(acting) and not table.tables
+            return
+        for shape in (drafted_shape(each) for each in acting if isinstance(each, Sym)):
+            table.tables.add(shape)
+            table.mark(shape, "vector")
+
+    def _orders_columns(self, relation: Rel) -> bool:
+        return relation.op not in ("=", "!=") and all(map(self._is_column, relation.children))
+
+    def _find_columns(self, declared: set[Shape]) -> None:
+        """A capital is a column if it is added to one, or is a value function under a sup norm, and acts on nothing."""
+        table = self.table
+        products = (node.factors for node in self.nodes if isinstance(node, Mul))
+        acting = {
+            _base(factor)
+            for factors in products
+            for factor in [each for each in factors if self._is_array(each) and not is_transposed(each)][:-1]
+        }
+        whole = {drafted_shape(each) for each in acting if isinstance(each, Sym)} | declared
+        sups = (node for node in self.nodes if isinstance(node, Notation) and node.kind == "norminf")
+        found = [each for node in sups for each in _summands(node.operands[0]) if core(each.name) in _VALUE_FUNCTIONS]
+        sums = [
+            _summands(Add(node.children)) for node in self.nodes if isinstance(node, Add | Rel) and not is_a_tie(node)
+        ]
+        while True:
+            found += [each for ends in sums if any(map(self._is_column, ends)) for each in ends]
+            news = {drafted_shape(each) for each in found}.intersection(table.traits["matrix"]) - whole
+            if not news:
+                return
+            for shape in [shape for shape in table.traits["matrix"] if shape in news]:
+                del table.traits["matrix"][shape]
+                table.mark(shape, "vector")
+
     def _mark_capitals(self) -> None:
-        """In a document with matrices every capital is one, except entries that are never used as matrices are."""
+        """In a document with matrices every capital is one, but for numbers and entries that are never used as one."""
         operands: list[Node] = []
         for node in self.nodes:
             if isinstance(node, Mul) and sum(map(self._is_capital, node.factors)) > 1:
@@ -259,13 +344,14 @@ class _Arrays:
                 return self._is_array(node.children[0]) and (self.matrices or not isinstance(node, Pow))
             case Mul():
                 arrays = [factor for factor in node.factors if self._is_array(factor)]
-                return bool(arrays) and not (
-                    len(arrays) > 1 and self._is_row(arrays[0]) and self._is_column(arrays[-1])
-                )
+                if len(arrays) < 2 or not self._is_column(arrays[-1]):
+                    return bool(arrays)
+                # Two vectors side by side may be an inner product, or a product entry by entry.
+                return not (self._is_row(arrays[0]) or self._is_column(arrays[0]))
         return any(map(self._is_array, carriers(node)))
 
     def _is_row(self, node: Node) -> bool:
-        return self._is_column(node.children[0]) if _is_transposed(node) else any(map(self._is_row, carriers(node)[:1]))
+        return self._is_column(node.children[0]) if is_transposed(node) else any(map(self._is_row, carriers(node)[:1]))
 
     def _is_column(self, node: Node) -> bool:
         if isinstance(node, Sym) and drafted_shape(node) in self.table.tables:
@@ -293,7 +379,7 @@ class _Arrays:
             if self.matrices and is_capital(getattr(_base(node), "name", "A")):
                 self._make_array(node.base)
         else:
-            for child in node.children if _is_transposed(node) else carriers(node):
+            for child in node.children if is_transposed(node) else carriers(node):
                 self._make_array(child)
 
     def _candidates(self, node: Node) -> Iterator[bool]:
@@ -302,12 +388,15 @@ class _Arrays:
         )
 
     def _spread(self, node: Node) -> None:
-        sides = isinstance(node, Rel) and node.op == "="
-        if (sides or isinstance(node, Add)) and any(map(self._is_array, node.children)):
+        if not isinstance(node, Rel) or node.op == "=":
             for child in node.children:
                 self._make_array(child)
-        elif isinstance(node, Mul):
-            self._spread_along(node.factors)
+            return
+        # A vector may be compared with a number, but hardly with one that has a vector's letter.
+        letters = {core(shape.name) for shape in self.table.traits["vector"] if not shape.brackets}
+        for each in _summands(Add((node.lhs, node.rhs))):
+            if core(each.name) in letters and not drafted_shape(each).brackets and "\\m" not in each.name[1:]:
+                self._make_array(each)
 
     def _is_matrix_function(self, node: Node) -> bool:
         """A(t) may be a matrix. F_X(t), labelled with a variable, is not."""
@@ -331,7 +420,7 @@ class _Arrays:
                 and len(list(filter(self._may_multiply, factors))) > 1
             ):
                 self._make_array(factor)
-            if expecting and not self._is_array(factor) and not any(map(_is_transposed, walk(factor))):
+            if expecting and not self._is_array(factor) and not any(map(is_transposed, walk(factor))):
                 self._make_array(factor)
             if self._is_array(factor):
                 expecting = not self._is_column(factor)
@@ -343,6 +432,15 @@ def _summands_and_factors(node: Node) -> Iterator[Node]:
     yield node
     for child in carriers(node):
         yield from _summands_and_factors(child)
+
+
+def _summands(node: Node) -> list[Sym]:
+    """The symbol in which each summand ends, and which so gives it its number of columns."""
+    if isinstance(node, Sym) or is_a_tie(node):
+        return [node] if isinstance(node, Sym) else []
+    return [
+        each for child in (node.factors[-1:] if isinstance(node, Mul) else carriers(node)) for each in _summands(child)
+    ]
 
 
 def larger(table: Table, shape: Shape) -> Shape | None:

@@ -72,17 +72,10 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]]) -> None:
         for letter in fill.free if fill.form else ():
             if not table.has(Shape(letter.name), "limit") or Shape(letter.name) in table.running:
                 classes.join(fill.slot, letter if table.has(Shape(letter.name), "fixed") else (fill.root, letter))
-    for leaves in uses.together:
-        opened = [
-            [(drafted_shape(leaf), place) for place, arg in enumerate(leaf.args) if arg is ALL] for leaf in leaves
-        ]
-        for own in opened:
-            if len(own) == 2 and any(table.wholes[shape] == own[0][0] for shape in table.tables):
-                classes.join(*own)
-                finite.update(own)
-            for first, slot in zip(opened[0], own, strict=False):
-                classes.join(first, slot)
-                finite.add(slot)
+    for together in uses.together:
+        finite.update(together)
+        for slot in together:
+            classes.join(together[0], slot)
     supposed = {*table.hypotheses, *table.mentions}
     steps = {
         number for number, (root, is_goal) in enumerate(roots) if is_goal or (table.document and root not in supposed)
@@ -313,6 +306,8 @@ def _settle(table: Table, uses: Uses, group: list[Fill], name: str | None, whole
         last = len(table.hidden.get(shape.name, ())) + shape.subscripts - 1 + shape.brackets * (not shape.subscripts)
         if place == last and (size := table.dimensions.get(shape)):
             sizes.add(size)
+        matrices = (each for each in table.tables if table.wholes[each] == shape and each in table.matrix_sizes)
+        sizes.update(table.matrix_sizes[each][0] for each in matrices if place == last - 1)
     if sizes:
         size = sizes.pop() if len(sizes) == 1 else UNKNOWN_SIZE
         return (ONE, size), (ONE, size)

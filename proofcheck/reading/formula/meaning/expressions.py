@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import letters, opaque
-from proofcheck.reading.formula.meaning.algebra import dots, functions, linear, maps, operators, plus_minus
+from proofcheck.reading.formula.meaning.algebra import dots, functions, linear, maps, norms, operators, plus_minus
 from proofcheck.reading.formula.meaning.analysis import calculus, nabla, probability
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core
@@ -16,6 +16,7 @@ from proofcheck.reading.formula.symbols.redefined import brackets_of
 from proofcheck.reading.formula.symbols.sorts import is_no_arithmetic
 from proofcheck.reading.formula.symbols.survey import Survey
 from proofcheck.reading.formula.symbols.table import Table
+from proofcheck.reading.formula.syntax.clauses import as_an_operation
 from proofcheck.reading.formula.syntax.items import (
     OPERANDS,
     Cursor,
@@ -25,6 +26,7 @@ from proofcheck.reading.formula.syntax.items import (
     lone,
     neighbours,
     spell,
+    split,
     split_at,
     unexpected,
 )
@@ -32,11 +34,14 @@ from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
 from proofcheck.reading.formula.syntax.vocabulary import BINDING, CHANCE, INTEGRALS
 from proofcheck.terms import (
     ALL,
+    ONE,
     ZERO,
     Call,
     Div,
     Formula,
+    Function,
     If,
+    Mul,
     Neg,
     Num,
     Opaque,
@@ -51,6 +56,7 @@ from proofcheck.terms import (
 
 _ADDITIVE = ("+", "-", r"\pm", r"\mp")
 _MULTIPLICATIVE = ("*", r"\cdot", r"\times")
+_EXTREMES: dict[str, Function] = {"or": "max", r"\vee": "max", "and": "min", r"\wedge": "min"}
 _SLASH = r"it is not clear how much stands under this slash: write \frac{...}{...}"
 _BRACE = "a brace under a sum may or may not act as brackets: add them, or move the brace"
 _COUNTED = "a superscript in brackets may count iterations or derivatives: for a power, drop the brackets"
@@ -77,6 +83,8 @@ class ExpressionParser(Parser):
             raise Unreadable(f"something is missing at {spell([at])[:40]}", at.start)
         if items[-1].text == "|" and (difference := calculus.before_a_bar(self, items)):
             return difference
+        if has(items, "joiner") or any(item.text in _EXTREMES for item in items):
+            return self._extreme(items, at)
         if any(item.kind in ("foreign", "error") and item.text != "'" for item in items):
             return opaque.uninterpreted(self, items, Sort.MATRIX if any(map(is_no_arithmetic, items[1:-1])) else None)
         cursor = Cursor(self._unbraced(items))
@@ -88,6 +96,21 @@ class ExpressionParser(Parser):
         if None not in terms:
             return add(*[term for term in terms if term is not None])
         return dots.spelt_out(self, "sum", terms) or opaque.uninterpreted(self, items)
+
+    def _extreme(self, items: Items, at: Item) -> Term:
+        """`s \\wedge t` is a minimum in a text about chance. Elsewhere it may be a meet, or a common divisor."""
+        signs = {item.text for item in items if item.kind == "joiner" or item.text in _EXTREMES}
+        operands = split(items, lambda item: item.text in signs)
+        if not signs <= _EXTREMES.keys() or has(items, "relation"):
+            raise unexpected(next(item for item in items if item.text in signs))
+        summed = any(item.is_sign(*_ADDITIVE) or item.kind == "foreign" for operand in operands for item in operand)
+        usual = "chance" in self.survey.marks or any(spell(operand) in ("0", "1") for operand in operands)
+        if len(signs) > 1 or summed or not all(operands) or not usual:
+            return opaque.uninterpreted(
+                self, [as_an_operation(item) if item.kind == "joiner" else item for item in items]
+            )
+        terms = [self.term(operand, at) for operand in operands]
+        return linear.apply(self, _EXTREMES[signs.pop()], *terms)
 
     def _unbraced(self, items: Items) -> Items:
         """A brace under a sum is no bracket in print, though its author may mean it as one."""
@@ -193,6 +216,15 @@ class ExpressionParser(Parser):
         term = self._primary(item, cursor)
         self._depth -= 1
         while (group := cursor.peek()) is not None and group.is_group("(") and not group.spaced:
+            places = split_at(group.inside, "comma")
+            if (
+                linear.is_array(self, term)
+                and all(lone(place, "letter") for place in places)
+                and not any(linear.is_array(self, self.term(place, group)) for place in places)
+            ):
+                unknown = opaque.applied(Opaque("(#1)", (term,)), self.arguments(group))
+                term = self.scripted(self._entry(term, places, group) or unknown, cursor.take())
+                continue
             if not letters.is_applied(self, cursor.since(start), term, group):
                 break
             if cursor.place - start > MAX_NESTING:
@@ -231,6 +263,9 @@ class ExpressionParser(Parser):
                 if item.text == "1" and (event := probability.indicated(self, item, cursor)):
                     return event
                 return opaque.uninterpreted(self, [item], Sort.MATRIX)
+            case "number" if item.text == "1" and (after := cursor.peek()) and after.is_group(r"\{", "("):
+                event = probability.indicated(self, item, cursor) if has(after.inside, "relation") else None
+                return event or self.raised(ONE, item.sup, item)
             case "number":
                 return self.raised(_number(item.text), item.sup, item)
             case "group":
@@ -273,7 +308,7 @@ class ExpressionParser(Parser):
     def _group(self, group: Item) -> Term:
         inside = group.inside
         if group.text in ("|", r"\|", r"\langle") or brackets_of(group) in self.survey.redefined:
-            return probability.angled(self, group) or linear.enclosed(self, group)
+            return probability.angled(self, group) or norms.enclosed(self, group)
         if group.text == "[" and has(inside, "relation") and not has(inside, "comma", "mid"):
             return self.scripted(indicator(self.formula(inside)), group)
         if has(inside, "comma", "semicolon", "colon", "mid") or (group.text == r"\{" and has(inside, "relation")):
@@ -310,7 +345,19 @@ class ExpressionParser(Parser):
             return self.raised(Call("max", (term, ZERO)), item.sup, item)
         if linear.is_vector(self, term) and len(linear.axes(self, term)) == 1 and not has(item.sub, "comma"):
             return self.raised(linear.entry(term, [self.term(item.sub, item)]), item.sup, item)
+        places = split_at(item.sub, "comma") if has(item.sub, "comma") else [[place] for place in item.sub]
+        if value := self._entry(term, places, item):
+            return self.raised(value, item.sup, item)
         return opaque.uninterpreted(self, [item], extra=(term,))
+
+    def _entry(self, array: Term, places: Sequence[Items], at: Item) -> Term | None:
+        """Of a vector or a matrix that is written as more than a letter."""
+        if not all(lone(place, "letter") or lone(place, "number") for place in places):
+            return None
+        if self.table.draft:
+            self.table.entries_of_products |= len(places) == 2 and isinstance(array, Mul | Call)
+            return None
+        return linear.entry_at(self, array, [self.term(place, at) for place in places])
 
     def raised(self, base: Term, power: Items | None, at: Item) -> Term:
         if power is None:

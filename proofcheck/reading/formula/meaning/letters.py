@@ -126,6 +126,8 @@ def _takes(parser: Parser, letter: Item, head: Head, group: Item) -> bool:
         return role == "call"
     if role == "likely product" and not parser.table.document and parser.table.has(Shape(head.name), "scalar"):
         return False
+    if role == "likely product" and Shape(head.name, len(head.indices)) in parser.table.matrix_sizes:
+        return False
     name = head.name.replace("#", r"\cdot")
     advice = rf"write {name} \cdot (...) for a product, or declare {name} \text{{ is a function}}"
     return (role == "likely call") != parser.doubt(f"{name}(...) may be a value of a function or a product: {advice}")
@@ -140,10 +142,16 @@ def _named(parser: Parser, letter: Item, head: Head) -> Term:
     if not head.indices:
         if name in parser.bound:
             return parser.bound[name]
-        redefined = f"variable {name}" in parser.survey.marks
+        exponent = head.power is not None and not (
+            len(head.power) == 1 and core(head.power[0].text) in "0123456789ijkmnT"
+        )
+        described = Shape(name) in table.undescribed and not (name == "e" and exponent)
+        if described and name in ("e", r"\pi"):
+            table.guessed.add(Shape(name))
+        redefined = described or f"variable {name}" in parser.survey.marks
         if name in ("e", r"\pi") and not redefined and not table.has(Shape(name), "vector"):
             return EULER if name == "e" else PI
-    if letter.text in ("I", r"\mathbf{I}") and table.traits["matrix"] and not table.draft:
+    if letter.text in ("I", r"\mathbf{I}") and (table.traits["matrix"] or table.tables) and not table.draft:
         sizes = split_on(letter.sub, r"\times")[:1] if letter.sub else []
         return Call("identity", tuple(parser.term(size, letter) for size in sizes))
     return opaque.symbol(parser, name, tuple(parser.term(index, letter) for index in head.indices))
@@ -160,12 +168,18 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     if density and name not in table.masses and _keeps_its_letters(parser, name, group):
         table.guessed.add(shape)
     density = density and name not in table.masses and not _keeps_its_letters(parser, name, group)
-    inverse = head.power is not None and not lone(head.power, "number")
-    iterated = head.power is not None and not inverse and count == 1 and parser.doubt(_ITERATE)
+    transposed = spell(head.power or ()) == r"\top"
+    inverse = head.power is not None and not transposed and not lone(head.power, "number")
+    iterated = lone(head.power, "number") is not None and count == 1 and parser.doubt(_ITERATE)
     one_sided = any(spell(item.sup or ()) == "+" for item in group.inside[-1:])
     unclear = density or iterated or one_sided or parser.survey.calls.mixes_separators(letter, group)
-    if unclear or inverse or has(group.inside, "mid", "relation", "foreign", "text", "dots", "colon"):
+    if unclear or has(group.inside, "mid", "relation", "foreign", "text", "dots", "colon"):
         return opaque.uninterpreted(parser, [letter, group.unscripted()], None if inverse else Sort.REAL)
+    if inverse:
+        function, values = opaque.uninterpreted(parser, [letter]), parser.arguments(group)
+        whole = opaque.whole(parser, shape)
+        array = any(linear.is_array(parser, term) for term in (function, *values)) or whole.sort is Sort.MATRIX
+        return replace(opaque.applied(function, values, whole), sort=Sort.MATRIX if array else Sort.REAL)
     indices = tuple(parser.term(index, letter) for index in head.indices)
     args = parser.arguments(group, places=count > 1)
     defined = table.draft or table.has(shape, "function")

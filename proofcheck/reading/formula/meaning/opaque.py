@@ -58,6 +58,12 @@ def uninterpreted(parser: Parser, items: Items, sort: Sort | None = None, *, ext
     return Opaque(template, (*indices, *others, *extra), sort)
 
 
+def applied(function: Opaque, values: tuple[Term, ...], *unwritten: Term) -> Opaque:
+    """An unknown function at arguments that are read as terms, so that equal arguments give equal values."""
+    slots = ", ".join(f"#{len(function.args) + place + 1}" for place in range(len(values)))
+    return Opaque(f"{function.template}({slots})", (*function.args, *values, *unwritten))
+
+
 def whole(parser: Parser, shape: Shape) -> Sym:
     """The symbol of this shape, with every written slot left open."""
     if shape == Shape(shape.name) and shape.name in parser.bound:

@@ -23,6 +23,7 @@ from proofcheck.reading.formula.syntax.items import (
     split_on,
     unscripted_letters,
 )
+from proofcheck.reading.formula.syntax.reach import bound_letters
 from proofcheck.reading.formula.syntax.vocabulary import BINDING, CONSTANT, ORDERS
 
 CONVENTIONAL_INDICES = frozenset({*"ijklmnt", r"\ell"})
@@ -36,15 +37,6 @@ _MODULUS = re.compile(r"\bmod(?:ulo)?\b")
 _GROWTH_RATES = frozenset({"O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\Theta", r"\Omega"})
 
 
-def bound_letters(subscript: Items) -> list[Item]:
-    """The letters that an operator's subscript binds: `i` in `i=1`, `i \\ne j` and `1 \\le i \\le n`."""
-    sides = split_at(subscript, "relation")
-    chained = len(sides) > 2 and all(item.text in ("<", "<=") for item in subscript if item.kind == "relation")
-    named = [item for side in (sides[1:-1] if chained else sides[:1]) for item in side]
-    flat = [inner for item in named for inner in (item.inside if item.is_group("(") else [item])]
-    return [item for item in flat if item.kind == "letter"]
-
-
 class Survey:
     def __init__(self, texts: Sequence[tuple[list[Clause], bool]], document: bool, usage: Usage) -> None:
         """Each text comes with whether it is a goal, which declares nothing."""
@@ -53,6 +45,8 @@ class Survey:
         """Letters that stand alone on one side of a declaration or definition."""
         self.measures: set[str] = set()
         """The different subscripts on expectations, with "" for none."""
+        self.discrete: set[str] = set()
+        """The random variables of which the text takes the probability of one value."""
         self.marks: set[str] = set()
         """Habits of the text that settle an ambiguity elsewhere in it."""
         self.redefined = set(usage.brackets)
@@ -191,6 +185,8 @@ class Survey:
                 self.marks.add("inner product")
             if item.is_group("(") and spell(item.inside) == r"1 - \pi":
                 self.marks.add(r"variable \pi")
+            if item.kind == "letter" and item.text == "P" and after and after.parts and has(after.inside, "relation"):
+                self._note_outcomes(after)
             if item.kind == "letter" and item.text == "E":
                 self._note_plain_e(item, after)
             for branch in branches(item):
@@ -200,7 +196,7 @@ class Survey:
     def _note_plain_e(self, letter: Item, after: Item | None) -> None:
         """E is an operator if it stands before square brackets, or always before something with a capital in it."""
         operand = [inner for items in sequences([after] if after else []) for inner in items]
-        if after is not None and after.is_group("["):
+        if after is not None and (after.is_group("[") or split_on(letter.sub or (), "~")[1:]):
             self._note_word(letter, after)
         elif letter.sub is None:
             operates = any(item.kind == "letter" and is_capital(item.text) for item in operand) and letter.sup is None
@@ -216,13 +212,22 @@ class Survey:
     def _note_word(self, word: Item, after: Item | None) -> None:
         if word.text in ("E", "P", "Var", "Cov"):
             self.marks.add("chance")
+        if word.text == "P" and after is not None and after.parts:
+            self._note_outcomes(after)
         if word.text in BINDING:
-            self._bound.update(item.text for item in bound_letters(word.sub or ()) if word.text[:3] != "lim")
+            letters = bound_letters(word.sub or ()) if word.text[:3] != "lim" else []
+            self._bound.update(item.text for item in letters)
+            self._bound.update(spell([replace(item, sup=None)]) for item in letters if word.sup is not None)
             self._limits.update(item.text for item in (*(word.sup or ()), *(word.sub or ())[2:]))
         elif word.text == "E" and not (after and after.parts and has(split_at(after.inside, "mid")[0], "comma")):
             self.measures.add(spell(word.sub or ()))
             if after is not None and not after.is_group("("):
                 self.marks.add("E without round brackets")
+
+    def _note_outcomes(self, event: Item) -> None:
+        if not has(event.inside, "mid"):
+            outcomes = (split_on(piece, "=") for piece in split_at(event.inside, "comma"))
+            self.discrete.update(sides[0][0].text for sides in outcomes if len(sides) == 2 and sides[0])
 
     def is_index(self, name: str) -> bool:
         return name in self._bound or core(name) in CONVENTIONAL_INDICES

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.formula.syntax.items import Item
-from proofcheck.terms import ALL, Column, Extended, Formula, Node, Opaque, Sort, Sym, Term, map_children
+from proofcheck.terms import ALL, Column, Extended, Formula, Node, Opaque, Rel, Sort, Sym, Term, map_children
+from proofcheck.terms.vectors import ROWS
 
 N = TypeVar("N", bound=Node)
 Range: TypeAlias = tuple[Term, Term]
@@ -28,6 +29,16 @@ class Shape(NamedTuple):
     name: str
     subscripts: int = 0
     brackets: int = 0
+
+
+class Extreme(NamedTuple):
+    """What a maximum or minimum over a set bounds."""
+
+    points: tuple[Sym, ...]
+    condition: Formula
+    body: Term
+    members: Formula
+    """The condition, said of the member at the operator's own index."""
 
 
 ANYTHING = Shape("")
@@ -72,9 +83,15 @@ class Table:
     signatures: set[str] = field(default_factory=set)
     """As they are spelt where they are declared."""
     tables: set[Shape] = field(default_factory=set)
-    """Square matrices that are read entry by entry, as vectors with two slots."""
+    """Matrices that are read entry by entry, as vectors with two slots."""
     stochastic: bool = False
     """Whether some matrix is said to be stochastic."""
+    entrywise: bool = False
+    """Whether the text orders vectors, takes their sup norm, or has tables. Bars around a vector are then no length."""
+    whole_matrices: bool = False
+    """Whether it says something of a matrix, such as that it is definite, which its entries do not show."""
+    entries_of_products: bool = False
+    """Whether it writes something like `(AB)_{ij}`."""
     operands: set[str] = field(default_factory=set)
     """The letters that an operator is applied to. Brackets after one hold the place of an entry."""
     point_sets: set[str] = field(default_factory=set)
@@ -120,6 +137,8 @@ class Table:
     depends: dict[Shape, set[Shape]] = field(default_factory=lambda: defaultdict(set))
     ingredients: dict[Shape, set[Shape]] = field(default_factory=lambda: defaultdict(set))
     """Of a letter that a hypothesis defines. It cannot change while they all stay as they are."""
+    extremes: dict[Term, Extreme] = field(default_factory=dict)
+    has_suprema: bool = False
     in_distributions: set[Shape] = field(default_factory=set)
     """Letters on which the distribution of something random may depend."""
     sides: dict[tuple[Item, Item], Term] = field(default_factory=dict)
@@ -210,6 +229,7 @@ class Table:
         self.free_ranges = {shape: self._range(limits) for shape, limits in self.free_ranges.items()}
         self.letter_ranges = {name: self._range(limits) for name, limits in self.letter_ranges.items()}
         self.index_sets = {name: self._range(limits) for name, limits in self.index_sets.items()}
+        self.least_sizes[ROWS[1]] = Rel(">=", *ROWS[::-1])
         self.least_sizes = {self.settled(end): self.settled(fact) for end, fact in self.least_sizes.items()}
 
     def _range(self, limits: Range) -> Range:

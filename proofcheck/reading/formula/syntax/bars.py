@@ -40,7 +40,8 @@ def pair_bars(items: list[Item], *, bracketed: bool) -> list[Item]:
 
 def _group(opener: Item, inside: list[Item], closer: Item) -> Item:
     text, inner = opener.text, inside[0]
-    if len(inside) == 1 and text == "|" and inner.is_group("|") and not inner.scripted and inner.start == opener.end:
+    doubled = inner.start == opener.end or closer.sub is not None
+    if len(inside) == 1 and text == "|" and inner.is_group("|") and not inner.scripted and doubled:
         text, inside = r"\|", list(inner.inside)
     return Item("group", text, opener.start, closer.end, opener.spaced, (inside,), closer.sub, closer.sup)
 

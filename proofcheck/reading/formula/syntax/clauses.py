@@ -145,13 +145,17 @@ def _with_operations(items: list[Item]) -> list[Item]:
     changed: dict[Item, Item] = {}
     for place, joiner in enumerate(joiners):
         if joiner.text in _OPERATIONS and (terms[place] or terms[place + 1]):
-            changed[joiner] = replace(joiner, kind="foreign", text=_OPERATIONS[joiner.text])
+            changed[joiner] = as_an_operation(joiner)
     operations = {joiner.text for joiner in changed}
     reason = "this sign may join two statements or two terms: add brackets"
     for joiner in joiners:
         if joiner.text in operations:
             changed.setdefault(joiner, replace(joiner, kind="error", text=reason))
     return [changed.get(item, item) for item in items]
+
+
+def as_an_operation(joiner: Item) -> Item:
+    return replace(joiner, kind="foreign", text=_OPERATIONS[joiner.text])
 
 
 def _may_state(items: Items) -> bool:

@@ -8,8 +8,9 @@ from proofcheck.reading.formula.syntax.bars import pair_bars
 from proofcheck.reading.formula.syntax.items import OPERANDS, Item, Items, has, lone, sequences, spell, split_at
 from proofcheck.reading.formula.syntax.limits import MAX_CHARACTERS, MAX_NESTING, too_deep
 from proofcheck.reading.formula.syntax.marked_signs import annotated, negated, set_apart, with_modulus
+from proofcheck.reading.formula.syntax.reach import with_brackets
 from proofcheck.reading.formula.syntax.tokens import tokenize
-from proofcheck.reading.formula.syntax.vocabulary import CLOSERS
+from proofcheck.reading.formula.syntax.vocabulary import BINDING, CLOSERS, INTEGRALS
 
 _UNSCRIPTABLE = (
     "sign",
@@ -39,7 +40,7 @@ def parse(text: str, plain: bool = False) -> Items:
     try:
         if len(text) > MAX_CHARACTERS:
             raise Unreadable(f"the formula has more than {MAX_CHARACTERS} characters, the limit")
-        return _Grouper(tokenize(text, plain)).top()
+        return with_brackets(_Grouper(tokenize(text, plain)).top())
     except Unreadable as error:
         return [Item("error", error.reason, error.offset, len(text))]
 
@@ -70,9 +71,12 @@ class _Grouper:
             self.ahead.pop()
             if token.kind == "script":
                 self.attach(items, token)
+            elif token.text == "{" and items and self.holds_only_scripts(items[-1]):
+                continue
             elif token.kind in ("open", "begin", "command", "accent", "close", "end"):
-                before = items[-1] if items else None
-                items += self.construct(token, is_argument=before is not None and before.kind == "word")
+                word = items[-1] if items and items[-1].kind == "word" else None
+                built = self.construct(token, is_argument=word is not None)
+                items += self.without_idle_braces(word, built) if word else built
             elif token.text in ("max", "min") and token.kind == "word" and items and items[-1].text == "arg":
                 items[-1] = replace(items[-1], text=f"arg{token.text}", end=token.end)
             elif token.text == "*" and items and items[-1].kind == "letter" and self.is_star(items[-1], token):
@@ -80,6 +84,33 @@ class _Grouper:
             elif not (token.text == r"\perp" and items and items[-1].text == token.text):
                 items.append(token)
         return items
+
+    def holds_only_scripts(self, base: Item) -> bool:
+        """Whether braces were just opened as in `x{^2}` or `\\mathbb{E}{}_b`. If so, their closer is dropped."""
+        if (
+            base.kind == "word"
+            and self.next_is("close", "}")
+            and [each.kind for each in self.ahead[-2:-1]] == ["script"]
+        ):
+            return bool(self.ahead.pop())
+        depth = 1
+        for place in reversed(range(len(self.ahead) if base.kind == "letter" and self.next_is("script") else 0)):
+            depth += (self.ahead[place].text == "{") - (self.ahead[place].text == "}")
+            if depth == 0:
+                return bool(self.ahead.pop(place))
+        return False
+
+    def without_idle_braces(self, word: Item, built: list[Item]) -> list[Item]:
+        """A macro leaves braces around one symbol, as in `\\sum_i {\\bf x}_i`. They do not end an argument."""
+        group = lone(built, "group")
+        if group is None or group.text != "{" or len(group.inside) != 1:
+            return built
+        (inner,) = group.inside
+        continued = self.next_is("script", "_") or (self.next_is("open", "(") and word.text == "E")
+        idle = inner.kind == "word" or continued or word.text in (*BINDING, *INTEGRALS, "nabla")
+        if not idle or (inner.scripted and self.next_is("script")):
+            return built
+        return [replace(inner, start=group.start, end=group.end, spaced=group.spaced)]
 
     def is_star(self, letter: Item, star: Item) -> bool:
         """As in `i*` and `Q* - Q`, where no factor follows."""
@@ -147,6 +178,10 @@ class _Grouper:
                 inside[-1] = replace(inside[-1], end=closer.end)
             return inside
         inside = _finish(inside, bracketed=True)
+        inner = lone(inside, "group")
+        doubled = inner and opener.text == inner.text == "|" and not inner.scripted
+        if inner and doubled and (inner.start == opener.end or self.next_is("script", "_")):
+            return [replace(inner, text=r"\|", start=opener.start, end=closer.end, spaced=opener.spaced, closer="")]
         if lone(inside, "table") and not inside[0].scripted and opener.text in ("(", "["):
             return [replace(inside[0], start=opener.start, end=closer.end)]
         return [Item("group", opener.text, opener.start, closer.end, opener.spaced, (inside,), closer=closer.text)]
@@ -198,6 +233,12 @@ class _Grouper:
             script, end = [replace(self.ahead[-1], kind="foreign")], self.ahead.pop().end
         else:
             script, end = self.argument(mark, whole_number=True, rounded=True)
+        if mark.text == "^" and items and (halves := _before_a_transposition(script)):
+            self.put(items, mark, halves[0], end)
+            items[-1], script = Item("group", "{", items[-1].start, end, items[-1].spaced, ([items[-1]],)), halves[1]
+        self.put(items, mark, script, end)
+
+    def put(self, items: list[Item], mark: Item, script: list[Item], end: int) -> None:
         if script and all(item.text in _STARS for item in script):
             script = [replace(item, kind="sign", text="*") for item in script]
         if not items or (mark.text == items[-1].text == "'"):
@@ -290,6 +331,17 @@ class _Grouper:
         return _as_one(inside, brace, end)
 
 
+def _before_a_transposition(script: list[Item]) -> tuple[list[Item], list[Item]] | None:
+    """The two superscripts in `x^{(i)T}`, `x^{*\\top}` and `A^{-\\top}`."""
+    if len(script) != 2 or script[1].text not in ("T", r"\top") or script[1].scripted:
+        return None
+    first, sign = script
+    if first.is_sign("-") and sign.text != "T":
+        return [first, Item("number", "1", first.start, first.end)], [sign]
+    counted = first.is_group("(", "[") and len(first.inside) == 1
+    return ([first], [sign]) if counted or first.text in _STARS else None
+
+
 def _name(command: Item) -> str:
     return command.text if command.kind == "script" else f"\\{command.text}"
 
@@ -349,10 +401,10 @@ def _finish(items: list[Item], *, bracketed: bool) -> list[Item]:
             return [_error(r"two \over or \choose in one group: add braces", infix)]
         parts = tuple(_finish(half, bracketed=False) for half in halves)
         return [Item(infix.text, infix.text, items[0].start, items[-1].end, parts=parts)]
+    if bracketed and not kinds.isdisjoint(("bar", "mid")):
+        return _with_double_bars(_paired(items, bracketed=True))
     if "bar" not in kinds:
         return items
-    if bracketed:
-        return _paired(items, bracketed=True)
     paired: list[Item] = []
     side: list[Item] = []
     for item in items:
@@ -362,6 +414,17 @@ def _finish(items: list[Item], *, bracketed: bool) -> list[Item]:
         else:
             side.append(item)
     return paired + _paired(side, bracketed=False)
+
+
+def _with_double_bars(items: list[Item]) -> list[Item]:
+    """`D(P || Q)` is `D(P \\| Q)`."""
+    joined: list[Item] = []
+    for item in items:
+        if item.kind == "mid" and joined and joined[-1].kind == "mid" and item.text == joined[-1].text == r"\mid":
+            joined[-1] = replace(joined[-1], text=r"\|", end=item.end)
+        else:
+            joined.append(item)
+    return joined
 
 
 def _paired(items: list[Item], *, bracketed: bool) -> list[Item]:

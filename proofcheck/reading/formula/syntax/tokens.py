@@ -159,6 +159,9 @@ class _Lexer:
         in_script = self.text[start - 1 : start] in ("_", "^") or self.text[max(start - 2, 0) : start] == "_{"
         if len(run) == 1:
             self.emit("letter", run, start, end)
+        elif self.text[start - 1 : start] == "^" and run[1:] in WORDS and run not in _BARE_WORDS:
+            self.emit("letter", run[0], start, start + 1)
+            self.letters(run[1:], start + 1)
         elif run in _MODULO and not in_script and after != "(":
             self.emit("foreign", r"\mod", start, end)
         elif run in _BARE_WORDS and (len(run) > 2 or self.is_short_word(run, after, in_script)):

@@ -1,7 +1,7 @@
 """Vectors and matrices.
 
 A vector is a term with `ALL` in the slots that it runs over; norms, inner products and equations fill those slots.
-A matrix has no entries here: it only multiplies, in the order written.
+A matrix only multiplies, in the order written, unless the text needs its entries. It is then a table, with two slots.
 """
 
 from __future__ import annotations
@@ -9,14 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.parser import Parser, declare
-from proofcheck.reading.formula.symbols.names import CALLIGRAPHIC, is_capital
-from proofcheck.reading.formula.symbols.number_sets import is_cardinal
-from proofcheck.reading.formula.symbols.redefined import brackets_of
+from proofcheck.reading.formula.symbols.names import is_capital
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape
 from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, spell, split_at
 from proofcheck.terms import (
@@ -30,6 +26,7 @@ from proofcheck.terms import (
     Call,
     Derivative,
     Div,
+    Expect,
     Forall,
     Formula,
     Function,
@@ -49,21 +46,23 @@ from proofcheck.terms import (
     Sym,
     Term,
     all_of,
+    indicator,
     map_children,
     mul,
     num,
     square,
+    substitute,
     variables,
     walk,
 )
 from proofcheck.terms.coordinates import Coordinates, Grid, written_out
 from proofcheck.terms.latex import to_latex
-from proofcheck.terms.vectors import ONES, ShapeError, carriers, has_matrix_value, open_leaves, side
+from proofcheck.terms.vectors import ONES, ROWS, ShapeError, carriers, column_entry, has_matrix_value, open_leaves, side
 from proofcheck.terms.vectors import entry as entry_of
 
-Norm = Literal["norm1", "norm2", "norminf"]
-_NORMS: dict[str, Norm] = {"1": "norm1", "2": "norm2", r"\infty": "norminf"}
-_WHICH_NORM = r"it is not clear which norm this is: write \|x\|_1, \|x\|_2 or \|x\|_\infty"
+ROW_OF = "{#1}"
+"""The template of the row that a column has for a value, such as a state."""
+_ROW, _COLUMN = Sym("#row", (), Sort.INTEGER), Sym("#column", (), Sort.INTEGER)
 
 
 def is_vector(parser: Parser, term: Term) -> bool:
@@ -81,11 +80,9 @@ def axes(parser: Parser, vector: Term) -> list[Range]:
         if isinstance(leaf, Sym):
             slots = [slot for slot, arg in zip(parser.table.domain(leaf), leaf.args, strict=True) if arg is ALL]
             return [slot if slot and slot[1] is not INF else (ONE, UNKNOWN_SIZE) for slot in slots]
-    if leaves[0] is ONES:
-        return [(ONE, UNKNOWN_SIZE)]
     # A gradient has as many entries as the point at which it is taken.
-    points = [arg for arg in leaves[0].args if is_vector(parser, arg)]
-    return axes(parser, points[-1])[:1] if points else [(ONE, Size(r"\nabla"))]
+    points = [arg for leaf in leaves for arg in leaf.args if is_vector(parser, arg)]
+    return axes(parser, points[-1])[:1] if points else [(ONE, UNKNOWN_SIZE if leaves[0] is ONES else Size(r"\nabla"))]
 
 
 def entry(vector: Term, indices: Sequence[Term]) -> Term:
@@ -93,6 +90,23 @@ def entry(vector: Term, indices: Sequence[Term]) -> Term:
         return entry_of(vector, indices)
     except ShapeError as error:
         raise Unreadable(str(error)) from None
+
+
+def entry_at(parser: Parser, array: Term, places: Sequence[Term]) -> Term | None:
+    """None unless the places are as many indices as the array has slots."""
+    if any(is_array(parser, place) for place in places):
+        return None
+    if side(array) == "column" and len(places) == 1 and parser.table.entrywise:
+        row = Opaque(ROW_OF, tuple(places), Sort.INTEGER)
+        return Notation("written", (Opaque("(#1)_{#2}", (array, *places)),), column_entry(array, row))
+    if not all(isinstance(place, Num) or getattr(place, "sort", None) is Sort.INTEGER for place in places):
+        return None
+    if is_table(parser, array):
+        with suppress(ShapeError):
+            return _cell(parser, array, *places) if len(places) == 2 else None
+    elif is_vector(parser, array) and not has_matrix_value(array) and len(axes(parser, array)) == len(places):
+        return entry(array, places)
+    return None
 
 
 def fresh_indices(parser: Parser, count: int, *beside: Term) -> list[Sym]:
@@ -123,87 +137,7 @@ def over_entries(parser: Parser, operator: Operator, vectors: Sequence[Term], fu
     return body
 
 
-def enclosed(parser: Parser, group: Item) -> Term:
-    """An absolute value, determinant, size of a set, norm or inner product."""
-    inside, table = group.inside, parser.table
-    if brackets_of(group) in parser.survey.redefined:
-        return parser.raised(opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL), group.sup, group)
-    if group.text == r"\langle":
-        if has(inside, "comma") and group.sub is None and len(args := parser.arguments(group)) == 2:
-            return parser.raised(_inner(parser, *args), group.sup, group)
-        return parser.raised(opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL), group.sup, group)
-    if group.text == "|" and len(inside) == 1 and (name := spell(inside)) in table.index_sets:
-        lower, upper = table.index_sets[name]
-        return parser.scripted(upper if lower is ONE else Opaque(f"|{name}|"), group)
-    if is_cardinal(group):
-        return opaque.uninterpreted(parser, [group], Sort.MATRIX)
-    term = parser.term(inside, group)
-    if group.text == "|" and group.sub is None:
-        if group.inside[0].text.startswith(CALLIGRAPHIC) or (is_vector(parser, term) and not _by_entries(parser)):
-            return parser.scripted(Opaque("|#1|", (term,)), group)
-        return parser.scripted(
-            Call("det" if is_array(parser, term) and has_matrix_value(term) else "abs", (term,)), group
-        )
-    if group.text == r"\|" and group.sub and (weighted := _weighted_norm(parser, term, group.sub, group)):
-        return parser.raised(weighted, group.sup, group)
-    kind = _NORMS.get(spell(group.sub)) if group.sub is not None else _unnamed_norm(parser, term)
-    norm = _norm(parser, kind, term) if kind else opaque.uninterpreted(parser, [replace(group, sup=None)], Sort.REAL)
-    return parser.raised(norm, group.sup, group)
-
-
-def _by_entries(parser: Parser) -> bool:
-    """Whether bars around a vector are surely no length, as beside stochastic matrices and operators."""
-    return parser.entrywise or bool(parser.table.tables) or "operator" in parser.table.maps.values()
-
-
-def _weighted_norm(parser: Parser, term: Term, subscript: Items, group: Item) -> Term | None:
-    """The Frobenius norm, and `\\|x\\|_A` for a matrix A."""
-    table = parser.table
-    if spell(subscript) in ("F", r"\mathrm{F}") and not table.has(Shape("F"), "matrix"):
-        if table.draft:
-            return Call("trace", (term,))
-        whole = has_matrix_value(term) and not is_vector(parser, term)
-        return Call("sqrt", (Call("trace", (Call("matmul", (Call("transpose", (term,)), term)),)),)) if whole else None
-    letter = lone(subscript, "letter")
-    head = letter and parser.survey.head(letter)
-    if not head or not table.has(Shape(head.name, len(head.indices)), "matrix"):
-        return None
-    weight = parser.term(subscript, group)
-    if not table.draft and (side(term) != "column" or side(weight) or not has_matrix_value(weight)):
-        return None
-    return Call("sqrt", (multiply(parser, [transpose(parser, term), weight, term]),))
-
-
-def _unnamed_norm(parser: Parser, term: Term) -> Norm:
-    """Beside inner products, gradients or convexity it is the Euclidean norm, unless the text says which it is."""
-    if parser.survey.norm and is_vector(parser, term):
-        return _NORMS[parser.survey.norm]
-    if (
-        not is_vector(parser, term)
-        or "inner product" in parser.survey.marks
-        or "function" in parser.table.maps.values()
-    ):
-        return "norm2"
-    return "norminf" if parser.doubt(_WHICH_NORM) == (len(axes(parser, term)) == 1) else "norm2"
-
-
-def _norm(parser: Parser, kind: Norm, term: Term) -> Term:
-    if parser.table.draft:
-        return Notation(kind, (term,), term)
-    if kind == "norm2" and side(term) == "column":
-        return Notation(kind, (term,), Call("sqrt", (multiply(parser, [transpose(parser, term), term]),)))
-    if has_matrix_value(term) or not is_vector(parser, term) or is_table(parser, term):
-        leaves = [node for node in walk(term) if isinstance(node, Sym | Opaque)]
-        if all(isinstance(leaf, Sym) and parser.table.has(parser.table.shape_of(leaf), "scalar") for leaf in leaves):
-            return Call("abs", (term,))
-        subscript = next(text for text, norm in _NORMS.items() if norm == kind)
-        return Call("abs", (Opaque(rf"\|#1\|_{{{subscript}}}", (term,)),))
-    if kind == "norm2":
-        return Notation(kind, (term,), Call("sqrt", (over_entries(parser, "sum", [term, term]),)))
-    return Notation(kind, (term,), over_entries(parser, "sum" if kind == "norm1" else "max", [term], "abs"))
-
-
-def _inner(parser: Parser, first: Term, second: Term) -> Term:
+def inner_product(parser: Parser, first: Term, second: Term) -> Term:
     if parser.table.draft:
         return Notation("inner", (first, second), Add((first, second)))
     if all(is_vector(parser, term) and not has_matrix_value(term) for term in (first, second)):
@@ -248,6 +182,8 @@ def transpose(parser: Parser, term: Term) -> Term:
 
 
 def power(parser: Parser, base: Term, exponent: Term) -> Term:
+    if is_table(parser, base) and isinstance(exponent, Num) and exponent.value in (2, 3, 4):
+        return multiply(parser, (base,) * int(exponent.value))
     if has_matrix_value(base) and not is_vector(parser, base):
         if exponent is Neg(ONE):
             return Call("inverse", (base,))
@@ -258,6 +194,11 @@ def power(parser: Parser, base: Term, exponent: Term) -> Term:
 
 def apply(parser: Parser, function: Function, *args: Term) -> Term:
     """A known function, which is interpreted only on the kind of argument that it is known for."""
+    if function == "trace" and not parser.table.draft and is_table(parser, args[0]):
+        (index,) = fresh_indices(parser, 1, args[0])
+        with suppress(ShapeError):
+            total = Big("sum", index, *_table_axes(parser, args[0])[0], _cell(parser, args[0], index, index))
+            return Notation("written", (Opaque(r"\operatorname{tr}(#1)", args),), total)
     if parser.table.draft or function in ("trace", "det") or not any(is_array(parser, arg) for arg in args):
         if function in ("trace", "det") and not parser.table.draft and not has_matrix_value(args[0]):
             is_number = any(isinstance(node, Call) and node.function == "trace" for node in walk(args[0]))
@@ -278,7 +219,7 @@ def multiply(parser: Parser, factors: Sequence[Term]) -> Term:
     if len(places) < 2:
         return mul(*factors)
     arrays = [factors[place] for place in places]
-    if any(is_vector(parser, array) for array in arrays):
+    if any(is_vector(parser, array) or is_table(parser, array) for array in arrays):
         combined = _vector_product(parser, arrays)
     else:
         chain = Call("matmul", tuple(arrays))
@@ -289,24 +230,46 @@ def multiply(parser: Parser, factors: Sequence[Term]) -> Term:
     return mul(*kept)
 
 
-def _vector_product(parser: Parser, vectors: list[Term]) -> Term:
-    factors = []
-    rest = list(vectors)
-    while len(rest) > 1 and is_table(parser, rest[-2]) and is_vector(parser, rest[-1]) and not _is_a_row(rest[-1]):
-        if len(axes(parser, rest[-1])) > 1:
-            break
-        rest[-2:] = [_table_times(parser, *rest[-2:])]
-    while len(rest) > 1 and isinstance(row := rest[0], Call) and row.function == "transpose":
-        factors.append(_inner(parser, row.args[0], rest[1]))
-        rest = rest[2:]
-    if len(rest) > 1:
-        slots = " ".join(rf"\left(#{number + 1}\right)" for number in range(len(vectors)))
-        return Opaque(slots, tuple(vectors), Sort.MATRIX)
-    return mul(*factors, *rest)
+def _vector_product(parser: Parser, arrays: list[Term]) -> Term:
+    """From right to left, so that a table is applied to a vector wherever there is one."""
+    numbers: list[Term] = []
+    rest = list(arrays)
+    with suppress(ShapeError):
+        while len(rest) > 1:
+            rest[-2:] = [_times(parser, *rest[-2:])]
+            numbers[:0] = [] if is_array(parser, rest[-1]) else [rest.pop()]
+        return mul(*numbers, *rest)
+    slots = " ".join(rf"\left(#{number + 1}\right)" for number in range(len(arrays)))
+    return Opaque(slots, tuple(arrays), Sort.MATRIX)
 
 
-def _is_a_row(vector: Term) -> bool:
-    return isinstance(vector, Call) and vector.function == "transpose"
+def _times(parser: Parser, left: Term, right: Term) -> Term:
+    row, tables = _as_a_column(parser, left), [is_table(parser, each) for each in (left, right)]
+    if all(tables) or (parser.table.tables and _is_a_list(parser, left) and _as_a_column(parser, right)):
+        return Call("matmul", (left, right))
+    if tables[0] and _is_a_list(parser, right):
+        return _table_times(parser, left, right)
+    if row and tables[1]:
+        return Call("transpose", (_table_times(parser, Call("transpose", (right,)), row),))
+    if row and not _as_a_column(parser, right):
+        return inner_product(parser, row, right)
+    raise ShapeError("the factors do not fit together")
+
+
+def _is_a_list(parser: Parser, term: Term) -> bool:
+    """Whether it is a vector with one slot, and is not transposed."""
+    return is_vector(parser, term) and not has_matrix_value(term) and len(axes(parser, term)) == 1
+
+
+def _as_a_column(parser: Parser, row: Term) -> Term | None:
+    """The vector of which this is the transpose, if it is one."""
+    if isinstance(row, Call) and row.function == "transpose":
+        return row.args[0] if is_vector(parser, row) and not is_table(parser, row) else None
+    arrays = [child for child in carriers(row) if isinstance(child, Term) and is_array(parser, child)]
+    columns = {child: _as_a_column(parser, child) for child in arrays if not isinstance(row, Notation)}
+    if not columns or None in columns.values():
+        return None
+    return map_children(row, lambda child: columns.get(child) or child)
 
 
 def is_crossed(parser: Parser, left: Term, sign: Item, right: Term) -> bool:
@@ -322,9 +285,13 @@ def relate(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
     """A comparison. Vectors are compared entry by entry."""
     if not (is_array(parser, lhs) or is_array(parser, rhs)):
         return Rel(op, lhs, rhs)
+    with suppress(ShapeError):
+        if formula := _of_tables(parser, op, lhs, rhs) or _of_columns(parser, op, lhs, rhs):
+            return formula
+    if (first := _as_a_column(parser, lhs)) and (second := rhs if rhs is ZERO else _as_a_column(parser, rhs)):
+        lhs, rhs = first, second
     vectors = [each for each in (lhs, rhs) if is_vector(parser, each)]
     other = rhs if vectors[:1] == [lhs] else lhs
-    rows = any(map(_is_a_row, vectors))
     if not vectors and op in ("=", "!="):
         with suppress(ShapeError):
             rows_of = zip(*WRITTEN.alike([lhs, rhs]), strict=True)
@@ -333,7 +300,8 @@ def relate(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
         return Rel(op, lhs, rhs)
     if (
         not vectors
-        or rows
+        or any(is_table(parser, each) for each in (lhs, rhs))
+        or len({leaf.args.count(ALL) for vector in vectors for leaf in open_leaves(vector) if leaf is not ONES}) > 1
         or has_matrix_value(vectors[0])
         or has_matrix_value(other)
         or (op in ("=", "!=") and len(vectors) == 1 and other is not ZERO)
@@ -346,6 +314,29 @@ def relate(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
     for index, (lower, upper) in reversed(list(zip(indices, ranges, strict=True))):
         formula = Forall(index, lower, upper, formula)
     return Not(formula) if op == "!=" else formula
+
+
+def _of_tables(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula | None:
+    tables = [each for each in (lhs, rhs) if is_table(parser, each)]
+    if not tables:
+        return None
+    rows, columns = _table_axes(parser, Add(tuple(tables)))
+    i, j = fresh_indices(parser, 2, lhs, rhs)
+    numbers = [each for each in (lhs, rhs) if each is ZERO or (op not in ("=", "!=") and not is_array(parser, each))]
+    cells = (each if each in numbers else _cell(parser, each, i, j) for each in (lhs, rhs))
+    formula = Forall(i, *rows, Forall(j, *columns, Rel("=" if op == "!=" else op, *cells)))
+    return Not(formula) if op == "!=" else formula
+
+
+def _of_columns(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula | None:
+    if op in ("=", "!=") or not all(side(each) == "column" or not is_array(parser, each) for each in (lhs, rhs)):
+        return None
+    (index,) = fresh_indices(parser, 1, lhs, rhs)
+    shown = (
+        Notation("written", (Opaque("(#1)_{#2}", (each, index)),), column_entry(each, index)) if side(each) else each
+        for each in (lhs, rhs)
+    )
+    return Forall(index, *ROWS, Rel(op, *shown))
 
 
 def sized(parser: Parser, term: Term, sizes: Sequence[Term]) -> Formula:
@@ -383,6 +374,7 @@ def listed_entries(parser: Parser, left: Items, sign: Item, right: Items) -> For
 
 def declare_matrices(parser: Parser, term: Term) -> None:
     """The term is a square matrix, so each summand ends in one. What stands before an I is a number."""
+    parser.table.whole_matrices = True
     match term:
         case Sym(name) if is_capital(name):
             parser.table.mark(parser.table.shape_of(term), "matrix")
@@ -397,18 +389,80 @@ def declare_matrices(parser: Parser, term: Term) -> None:
                 declare_matrices(parser, summand)
 
 
-def is_table(parser: Parser, term: Term) -> bool:
-    """Whether it is a square matrix that is read entry by entry."""
+def is_table(parser: Parser, term: Node) -> bool:
+    """Whether it is a matrix that is read entry by entry."""
     table = parser.table
-    leaves = [leaf for leaf in open_leaves(term) if isinstance(leaf, Sym) and leaf.args.count(ALL) == 2]
-    return any(table.wholes[shape] == table.shape_of(leaf) for leaf in leaves for shape in table.tables)
+    match term:
+        case _ if table.draft or not table.tables:
+            return False
+        case Sym():
+            return term.args.count(ALL) == 2 and any(
+                table.wholes[each] == table.shape_of(term) for each in table.tables
+            )
+        case Call("matmul" | "identity"):
+            return True
+        case Call("transpose" | "abs", (inner,)):
+            return is_table(parser, inner)
+    return any(is_table(parser, child) for child in carriers(term))
 
 
-def _table_times(parser: Parser, matrix: Term, other: Term) -> Term:
-    (index,) = fresh_indices(parser, 1, matrix, other)
-    column = entry(other, [index])
-    product = Big("sum", index, *axes(parser, matrix)[1], mul(entry(matrix, [ALL, index]), column))
-    return Notation("product", (matrix, other), product)
+def _table_axes(parser: Parser, matrix: Node) -> list[Range]:
+    match matrix:
+        case Sym():
+            return axes(parser, matrix)
+        case Call("transpose" | "abs" as function, (inner,)):
+            return _table_axes(parser, inner)[:: -1 if function == "transpose" else 1]
+        case Call("matmul", (left, right)) if _is_a_list(parser, left):
+            return [*axes(parser, left), *axes(parser, _as_a_column(parser, right) or left)]
+        case Call("matmul", (left, right)) if is_table(parser, left) and is_table(parser, right):
+            return [_table_axes(parser, left)[0], _table_axes(parser, right)[1]]
+    for child in carriers(matrix):
+        with suppress(ShapeError):
+            if is_table(parser, child):
+                return _table_axes(parser, child)
+    raise ShapeError("its size is not known")
+
+
+def _cell(parser: Parser, matrix: Term, row: Term, column: Term) -> Term:
+    match matrix:
+        case _ if not is_table(parser, matrix):
+            raise ShapeError("it is not known to be a matrix")
+        case Sym():
+            return entry(matrix, [row, column])
+        case Call("identity"):
+            return indicator(Rel("=", row, column))
+        case Call("transpose", (inner,)):
+            return _cell(parser, inner, column, row)
+        case Call("matmul", (left, right)) if _is_a_list(parser, left) and (other := _as_a_column(parser, right)):
+            return mul(entry(left, [row]), entry(other, [column]))
+        case Call("matmul", (left, right)):
+            (index,) = fresh_indices(parser, 1, left, right, row, column)
+            cells = _cell(parser, left, row, index), _cell(parser, right, index, column)
+            return Big("sum", index, *_table_axes(parser, left)[1], mul(*cells))
+        case Add() | Neg() | Mul() | Div() | Call("abs") | Big("sum") | Expect():
+            parts = [child for child in matrix.children if isinstance(matrix, Add) or is_table(parser, child)]
+            filled = map_children(
+                matrix, lambda child: _cell(parser, child, _ROW, _COLUMN) if child in parts else child
+            )
+            return substitute(filled, {_ROW: row, _COLUMN: column})
+    raise ShapeError("its entries are not known")
+
+
+def _table_times(parser: Parser, matrix: Term, vector: Term) -> Term:
+    match matrix:
+        case Call("identity"):
+            return vector
+        case Call("matmul", (left, right)):
+            return _vector_product(parser, [left, right, vector])
+        case Add() | Neg() | Mul() | Div() if any(isinstance(node, Call) for node in walk(matrix)):
+            if isinstance(matrix, Add) and not all(is_table(parser, term) for term in matrix.terms):
+                raise ShapeError("a number is added to a matrix")
+            return map_children(
+                matrix, lambda child: _table_times(parser, child, vector) if is_table(parser, child) else child
+            )
+    (index,) = fresh_indices(parser, 1, matrix, vector)
+    product = mul(_cell(parser, matrix, ALL, index), entry(vector, [index]))
+    return Notation("product", (matrix, vector), Big("sum", index, *_table_axes(parser, matrix)[1], product))
 
 
 def written_matrix(parser: Parser, item: Item) -> Term | None:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import cast
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import opaque
-from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.algebra import extremes, linear
 from proofcheck.reading.formula.meaning.parser import Index, Parser
 from proofcheck.reading.formula.symbols.names import core, is_capital
-from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, bound_letters
+from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES
 from proofcheck.reading.formula.symbols.table import Range, Shape, Table
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, spell, split_at
+from proofcheck.reading.formula.syntax.reach import bound_letters
 from proofcheck.terms import (
     INF,
     NEG_INF,
@@ -52,6 +53,8 @@ UNNAMED = "#"
 """In a draft, the size of the set that a letter without limits runs over is named by this and the letter."""
 
 _INTERPRETED = ("sum", "prod", "max", "min", "argmax", "argmin")
+_FINITE = {"sup": "max", "inf": "min"}
+"""What these are over a finite range."""
 _SCOPE = "it is not clear whether the factors after this operator are inside it: add brackets, or move them in front"
 
 
@@ -91,25 +94,68 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
         if has(group.inside, "comma"):
             value = linear.apply(parser, cast(Function, word.text), *parser.arguments(cursor.take()))
             return parser.scripted(value, group)
-    interpreted = word.text in _INTERPRETED
+    # Without limits, `\sum_{x_i > 0}` runs over i.
+    letters = bound_letters(word.sub or ()) if word.sup is not None else []
+    if indexed := [letter for letter in letters if letter.sub and parser.survey.head(letter).indices]:
+        named = Cursor(_with_plain_names(cursor.items, {spell([replace(letter, sup=None)]) for letter in indexed}))
+        named.place = cursor.place
+        term = read(parser, named.last, named)
+        cursor.place = named.place
+        return term
     if (
         word.text == "sum"
         and len(halves := split_at(word.sub or (), "colon")) == 2
         and (term := _selected(parser, word, halves, cursor))
     ):
         return term
-    if interpreted and word.sub is None:
+    if word.text in _INTERPRETED and word.sub is None:
         term = _without_index(parser, cast(Operator, word.text), cursor)
     else:
-        indices = _indices(parser, word) if interpreted else None
-        parser.indices.update({index.variable: index for index in indices or ()})
-        with parser.binding({index.name: index.variable for index in indices or ()}):
+        term = _with_index(parser, word, cursor)
+    return term or opaque.uninterpreted(parser, cursor.since(start))
+
+
+def _with_index(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
+    start, operator = cursor.place, _FINITE.get(word.text, word.text)
+    indices = _indices(parser, word) if operator in _INTERPRETED else None
+    if indices and word.text in _FINITE and not all(index.limits and not index.may_be_real for index in indices):
+        indices = None
+    if indices and word.text in extremes.WORDS:
+        following = takewhile(lambda item: not item.is_sign("+", "-"), cursor.items[start + 1 :])
+        indices = (
+            indices if extremes.is_over_numbers(parser, word, [*cursor.items[start : start + 1], *following]) else None
+        )
+    if indices:
+        parser.indices.update({index.variable: index for index in indices})
+        with parser.binding({index.name: index.variable for index in indices}):
             factors = _body(parser, cursor)
         slashed = any(item.is_sign("/") for item in cursor.since(start))
-        term = _built(parser, cast(Operator, word.text), indices, factors, slashed) if indices else None
-        if indices is None and word.text == "sum" and not parser.table.draft:
-            term = _over_unknown_range(parser, word, linear.multiply(parser, factors))
-    return term or opaque.uninterpreted(parser, cursor.since(start))
+        term = _built(parser, cast(Operator, operator), indices, factors, slashed)
+        if term or word.text not in extremes.WORDS:
+            return term
+        cursor.place = start
+    constants = [letter.text for letter in extremes.letters_of(word) if letter.text in ("e", r"\pi")]
+    with parser.binding({name: parser.table.symbol(name) for name in constants}):
+        body = linear.multiply(parser, _body(parser, cursor))
+        if parser.table.draft:
+            parser.table.mentions.append(Rel("!=", body, body))
+            return None
+        if word.text in extremes.WORDS:
+            return extremes.over_a_set(parser, word, body)
+    return _over_unknown_range(parser, word, body) if word.text == "sum" else None
+
+
+def _with_plain_names(items: Items, names: set[str]) -> list[Item]:
+    """Under `\\sum_{n_k}`, the `n_k` is one letter."""
+    renamed = []
+    for item in items:
+        if item.kind == "letter" and (name := spell([replace(item, sup=None)])) in names:
+            item = replace(item, text=name, sub=None)
+        if item.parts or item.scripted:
+            sub, sup = (script and _with_plain_names(script, names) for script in (item.sub, item.sup))
+            item = replace(item, parts=tuple(_with_plain_names(part, names) for part in item.parts), sub=sub, sup=sup)
+        renamed.append(item)
+    return renamed
 
 
 def _selected(parser: Parser, word: Item, halves: list[list[Item]], cursor: Cursor) -> Term | None:

@@ -9,7 +9,7 @@ from proofcheck.reading.formula.meaning.algebra import linear, maps
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.table import ANYTHING, Range, Shape, letters_in
-from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, spell
+from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at
 from proofcheck.terms import (
     ALL,
     Add,
@@ -79,9 +79,18 @@ def _of_a_value(parser: Parser, word: Item, letter: Item, group: Item) -> Term:
     elif value := _by_the_chain_rule(parser, word, parser.term([letter, group], word)):
         return value
     name = opaque.uninterpreted(parser, [word, letter])
-    points = parser.arguments(group)
-    shown = ", ".join(f"#{len(name.args) + number + 1}" for number in range(len(points)))
-    return _as_a_vector(parser, Opaque(f"{name.template}({shown})", name.args + points), square=word.sup is not None)
+    pieces, points = split_at(group.inside, "comma", "semicolon"), parser.arguments(group)
+    moved = [point for point, piece in zip(points, pieces, strict=True) if _is_its_point(word, group, piece)][:1]
+    slope = _as_a_vector(parser, opaque.applied(name, points, *moved), square=word.sup is not None)
+    tied = parser.table.draft and word.sup is None and word.text == "nabla" and word.sub is None
+    return add(slope, *moved) if tied else slope
+
+
+def _is_its_point(word: Item, group: Item, argument: Items) -> bool:
+    """A gradient is taken in the argument that its subscript names, or else in the one before a semicolon."""
+    if word.sub is None:
+        return has(group.inside, "semicolon") and not has(group.inside, "comma") and argument[0] is group.inside[0]
+    return len(argument) == 1 and core(argument[0].text) == core(spell(word.sub))
 
 
 def _is_labelled(letter: Item, word: Item) -> bool:

@@ -9,7 +9,7 @@ from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis import masses
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.symbols.names import is_capital
+from proofcheck.reading.formula.symbols.names import CALLIGRAPHIC, is_capital
 from proofcheck.reading.formula.symbols.redefined import brackets_of
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, split_on
@@ -28,7 +28,9 @@ from proofcheck.terms import (
     Implies,
     Measure,
     Not,
+    Notation,
     Opaque,
+    Operator,
     Or,
     Rel,
     Sort,
@@ -45,10 +47,10 @@ from proofcheck.terms import (
     variance,
     walk,
 )
-from proofcheck.terms.vectors import ONES
+from proofcheck.terms.vectors import COLUMN_OF_ONES, ONES
 
 _BRACKETS = ("(", "[", r"\{", "{")
-_OF_EVENTS = ("bigcup", "bigcap")
+_OF_EVENTS: dict[str, Operator] = {"bigcup": "max", r"\cup": "max", "bigcap": "min", r"\cap": "min"}
 _TIMES = tuple("tkn")
 """Under an expectation, these say when it is taken."""
 _COMPLEMENT = r"^{\mathrm{c}}"
@@ -64,10 +66,12 @@ def lettered(parser: Parser, letter: Item, cursor: Cursor) -> Term | None:
     eventful = after.is_group(*_BRACKETS) and has(after.inside, "relation", "foreign", "text")
     eventful = eventful or (after.is_group(*_BRACKETS) and any(item.text in _OF_EVENTS for item in after.inside))
     match letter.text:
-        case "E" if after.is_group("["):
+        case "E" if after.is_group("[") or (letter.sub and spell(letter.sub) in survey.measures):
             word = "E"
         case "E" if "E" not in survey.subjects and letter.sub is None and "variable E" not in survey.marks:
             word = "E"
+        case "P" if eventful and has(after.inside, "relation") and not has(after.inside, "foreign"):
+            word = "P"
         case "P" if letter.sub is None and (eventful or (after.is_group("(", "[") and _names_event(after.inside))):
             word = "P"
         case "I" if eventful and has(after.inside, "relation") and not letter.scripted:
@@ -83,8 +87,8 @@ def _names_event(items: Items) -> bool:
 
 def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
     start = cursor.place - 1
-    if word.text == "indicator" and word.sub is None and _is_all_ones(parser, cursor):
-        return parser.raised(ONES, word.sup, word)
+    if word.text == "indicator" and word.sub is None and (ones := _all_ones(parser, cursor)):
+        return parser.raised(ones, word.sup, word)
     if word.text == "indicator":
         return indicated(parser, word, cursor) or opaque.uninterpreted(
             parser, _with_group(word, cursor), _sort(word, cursor)
@@ -97,11 +101,7 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
         and (spelt := masses.mean_as_a_sum(parser, word, group))
     ):
         return parser.scripted(parser.term(spelt, word), group)
-    if (
-        word.text == "E"
-        and not _is_the_measure(parser, word)
-        and (mean := _under_a_measure(parser, word, group, cursor))
-    ):
+    if not _is_the_measure(parser, word) and (mean := _under_a_measure(parser, word, group, cursor)):
         return mean
     term: Term | None
     if group is not None:
@@ -128,9 +128,9 @@ def _unbracketed(parser: Parser, cursor: Cursor) -> Term:
 
 
 def _under_a_measure(parser: Parser, word: Item, group: Item | None, cursor: Cursor) -> Term | None:
-    """A mean whose scripts set it apart from the others. The cursor moves only if it is understood."""
+    """A mean or a probability whose scripts set it apart from the others. The cursor moves only if it is understood."""
     table, start = parser.table, cursor.place
-    if lone(word.sup, "number") or not (group or cursor.at(*OPERANDS, "word")):
+    if lone(word.sup, "number") or not (group or (word.text == "E" and cursor.at(*OPERANDS, "word"))):
         return None
     measure = _as_a_measure(opaque.uninterpreted(parser, [replace(word, kind="foreign", text="")], Sort.REAL))
     letters = _drawn(parser, word)
@@ -139,16 +139,26 @@ def _under_a_measure(parser: Parser, word: Item, group: Item | None, cursor: Cur
         for name, own in letters.items()
         if not table.draft and not own.random and not own.args and own.sort is not Sort.MATRIX
     }
-    mean = _bracketed(parser, word, group) if group else Expect(_unbracketed(parser, cursor))
+    under = () if table.draft else (measure,)
+    mean = _bracketed(parser, word, group, under) if group else Expect(_unbracketed(parser, cursor), under)
     held = {own.name for name, own in letters.items() if not (table.draft or own.random or name in drawn)}
-    if not isinstance(mean, Expect) or held & symbol_names(mean):
+    if mean is None or isinstance(mean, Opaque) or held & symbol_names(_with_measure(mean, measure, ONE)):
         cursor.place = start
         return None
     if table.draft:
-        return Add((mean.body, Expect(_unexplained(mean.body, set(letters.values())), mean.given))) if letters else mean
-    mean = substitute(mean, {letters[name]: value for name, value in drawn.items()})
-    mean = Expect(mean.body, (measure, *mean.given))
+        plain = mean.meaning if isinstance(mean, Notation) else mean
+        if not letters or not isinstance(plain, Expect):
+            return mean
+        return Add((plain.body, Expect(_unexplained(plain.body, set(letters.values())), plain.given)))
+    # The measure names the letters that it draws, and keeps them as they are written.
+    hole = Measure("#0", (), Sort.REAL, True)
+    mean = substitute(_with_measure(mean, measure, hole), {letters[name]: value for name, value in drawn.items()})
+    mean = _with_measure(mean, hole, measure)
     return parser.scripted(mean, group) if group else mean
+
+
+def _with_measure(term: Term, old: Term, new: Term) -> Term:
+    return new if term is old else map_children(term, lambda child: _with_measure(child, old, new))
 
 
 def _as_a_measure(written: Opaque) -> Measure:
@@ -179,11 +189,14 @@ def _unexplained(body: Term, drawn: set[Sym]) -> Term:
     return map_children(body, lambda child: _unexplained(child, drawn))
 
 
-def _is_all_ones(parser: Parser, cursor: Cursor) -> bool:
-    """A bold 1 with no event, among vectors that are read entry by entry."""
+def _all_ones(parser: Parser, cursor: Cursor) -> Term | None:
+    """A bold 1 with no event. Beside matrices it may also be the identity, unless the text compares entries."""
     table, after = parser.table, cursor.peek()
-    entrywise = bool(table.traits["vector"]) and (table.draft or not table.traits["matrix"])
-    return entrywise and not (after and after.is_group(*_BRACKETS))
+    if after and after.is_group(*_BRACKETS):
+        return None
+    if table.draft or (table.traits["vector"] and not table.traits["matrix"]):
+        return ONES
+    return COLUMN_OF_ONES if table.traits["matrix"] and table.entrywise else None
 
 
 def _with_group(word: Item, cursor: Cursor) -> list[Item]:
@@ -239,32 +252,32 @@ def _reaches_on(parser: Parser, cursor: Cursor) -> bool:
     return "E without round brackets" in parser.survey.marks or not parser.doubt(_REACH)
 
 
-def _bracketed(parser: Parser, word: Item, group: Item) -> Term | None:
+def _bracketed(parser: Parser, word: Item, group: Item, under: tuple[Term, ...] = ()) -> Term | None:
+    """`under` holds the measure, if that is not the usual one."""
     inside, *conditions = split_at(group.inside, "mid")
     if len(conditions) > 1 or has(group.inside, "semicolon") or (word.text == "E" and has(inside, "comma")):
         return None
-    given: list[Term] = []
+    given = list(under)
     events: list[Formula] = []
     pieces = split_at(conditions[0], "comma") if conditions else []
-    if word.text == "E" and conditions and (whole := _as_one_condition(parser, conditions[0])):
-        return Expect(parser.term(inside, group), () if parser.table.draft else (whole,))
+    if conditions and (whole := _as_one_condition(parser, word, conditions[0])):
+        given, pieces = given + ([] if parser.table.draft else [whole]), []
     for piece in (member for each in pieces for member in generators(each) or [each]):
         if has(piece, "dots", "text"):
             return None
         if has(piece, "relation", "foreign") or _is_event(parser, word, piece):
-            # An event such as Y = y may have probability 0, and is then conditioned on in another sense.
-            if any(item.text in ("=", "~") for item in piece) or (happening := event(parser, piece)) is None:
+            if (happening := event(parser, piece)) is None:
                 return None
             events.append(happening)
         else:
             given.append(parser.term(piece, group))
-    if events and (given or word.text not in ("E", "P")):
+    if events and (len(given) > len(under) or word.text not in ("E", "P")):
         return None
     if word.text == "P":
-        if (happening := event(parser, inside)) is None:
+        if (happening := event(parser, inside) or _unknown_event(parser, inside)) is None:
             return None
         joint = probability(all_of([happening, *events]), tuple(given))
-        return Div(joint, probability(all_of(events))) if events else joint
+        return Div(joint, probability(all_of(events), under)) if events else joint
     args = [parser.term(piece, group) for piece in split_at(inside, "comma")]
     if word.text == "Cov" and len(args) == 1:
         parser.table.mentions += [Expect(args[0])] if parser.table.draft else []
@@ -279,14 +292,31 @@ def _bracketed(parser: Parser, word: Item, group: Item) -> Term | None:
     if word.text == "Var":
         return _variance(parser, args[0], tuple(given))
     if events:
-        return Div(Expect(mul(args[0], indicator(all_of(events)))), probability(all_of(events)))
+        return Div(Expect(mul(args[0], indicator(all_of(events))), under), probability(all_of(events), under))
     return Expect(args[0], tuple(given))
 
 
-def _as_one_condition(parser: Parser, items: Items) -> Opaque | None:
-    """A list with dots is some random variable. Conditioning on `S = s` gives some other distribution."""
-    valued = any(item.text in ("=", "~") for item in items)
-    if has(items, "text", "error") or not (valued or has(items, "dots")):
+def _unknown_event(parser: Parser, items: Items) -> Formula | None:
+    """A statement that is not interpreted still has a probability. Anything else may be the argument of a density."""
+    if not has(items, "relation", "text", "joiner") or has(items, "error"):
+        return None
+    written = opaque.uninterpreted(
+        parser, [Item("group", "[", items[0].start, items[-1].end, parts=(items,))], Sort.REAL
+    )
+    return Rel("=", replace(written, random=True), ONE)
+
+
+def _as_one_condition(parser: Parser, word: Item, items: Items) -> Opaque | None:
+    """A list with dots is some random variable. Conditioning on `S = s` gives some other distribution.
+
+    Such an event may have probability 0, so it is divided by only where the text takes S to be discrete.
+    """
+    pieces = [piece for piece in split_at(items, "comma") if any(item.text in ("=", "~") for item in piece)]
+    discrete = all(piece[0].text in parser.survey.discrete for piece in pieces) and word.text in ("E", "P")
+    divides = (
+        discrete and all(has(piece, "relation") for piece in split_at(items, "comma")) and not split_on(items, "~")[1:]
+    )
+    if has(items, "text", "error") or not ((pieces and not divides) or has(items, "dots")):
         return None
     written = opaque.uninterpreted(parser, items, Sort.REAL)
     parser.table.mentions += [Rel("!=", written, written)] if parser.table.draft else []
@@ -330,6 +360,9 @@ def event(parser: Parser, items: Items) -> Formula | None:
     """A statement, or sets joined by union, intersection and complement. None if it is not interpreted."""
     if items and items[0].text in _OF_EVENTS and items[0].sub is not None:
         return _of_all_events(parser, items)
+    if has(items, "relation") and any(map(_names_an_event, pieces := split_at(items, "comma"))):
+        listed = [part for piece in pieces if (part := event(parser, piece))]
+        return And(tuple(listed)) if len(listed) == len(pieces) else None
     if not items or (has(items, "dots", "text", "word", "error") and not has(items, "relation")):
         return None
     if has(items, "relation", "joiner"):
@@ -346,35 +379,50 @@ def event(parser: Parser, items: Items) -> Formula | None:
             if sign == r"\setminus":
                 return And((parts[0], *map(Not, parts[1:])))
             return Or(tuple(parts)) if sign == r"\cup" else And(tuple(parts))
-    return _simple_event(parser, items[0]) if len(items) == 1 else None
+    return _simple_event(parser, items)
+
+
+def _names_an_event(items: Items) -> bool:
+    """In a list of statements. A plain capital is as likely the first subject of `X, Y > 0`."""
+    marked = bool(items) and (items[0].text.startswith(CALLIGRAPHIC) or spell(items[-1].sup or ()) == "c")
+    return marked and not has(items, "relation")
 
 
 def _of_all_events(parser: Parser, items: Items) -> Formula | None:
     """A finite union happens if the largest of the indicators is 1, and an intersection if the least is."""
     word, *member = items
-    if len(member) != 1:
+    if len(member) != 1 and not (len(member) == 2 and member[1].is_group("(")):
         return None
-    inside = Item("group", "(", member[0].start, member[0].end, parts=(member,))
-    spelt = [replace(word, text="sum"), Item("word", "indicator", word.end, word.end), inside]
+    inside = Item("group", "(", member[0].start, member[-1].end, parts=(member,))
+    spelt = [replace(word, kind="word", text="sum"), Item("word", "indicator", word.end, word.end), inside]
     total = parser.term(spelt, word)
     if not (isinstance(total, Big) and isinstance(total.body, If)) or total.upper is INF:
         return None
-    return Rel(">=", replace(total, op="max" if word.text == "bigcup" else "min"), ONE)
+    return Rel(">=", replace(total, op=_OF_EVENTS[word.text]), ONE)
 
 
-def _simple_event(parser: Parser, item: Item) -> Formula | None:
-    if item.sup is None and item.text.endswith(_COMPLEMENT):
-        inner = _simple_event(parser, replace(item, text=item.text.removesuffix(_COMPLEMENT)))
-        return inner and Not(inner)
-    if item.sup is not None:
-        inner = _simple_event(parser, replace(item, sup=None)) if spell(item.sup) in ("c", "C") else None
-        return inner and Not(inner)
-    if item.is_group("(", "[", r"\{") and item.sub is None:
-        return event(parser, item.inside)
-    special = item.text in (r"\Omega", r"\emptyset") or any(mark in item.text for mark in ("^", r"\bar"))
-    if item.kind != "letter" or special or not is_capital(item.text):
+def _simple_event(parser: Parser, items: Items) -> Formula | None:
+    """A capital, which may have arguments, a bracket, or the complement of either."""
+    *front, last = items
+    if front and not (lone(front, "letter") and front[0].text.startswith(CALLIGRAPHIC) and last.is_group("(")):
         return None
-    term = parser.term([item], item)
+    if last.sup is None and last.text.endswith(_COMPLEMENT):
+        inner = _simple_event(parser, [replace(last, text=last.text.removesuffix(_COMPLEMENT))])
+        return inner and Not(inner)
+    if last.sup is not None:
+        complement = spell(last.sup) in ("c", "C", r"\complement")
+        inner = _simple_event(parser, [*front, replace(last, sup=None)]) if complement else None
+        return inner and Not(inner)
+    if not front and last.is_group("(", "[", r"\{") and last.sub is None:
+        return event(parser, last.inside)
+    item = items[0]
+    special = item.text in (r"\Omega", r"\emptyset") or any(mark in item.text for mark in ("^", r"\bar"))
+    if item.kind != "letter" or special or not (is_capital(item.text) or item.text.startswith(CALLIGRAPHIC)):
+        return None
+    if front:
+        written = opaque.applied(opaque.uninterpreted(parser, front, Sort.REAL), parser.arguments(last))
+        return None if item.sup else Rel("=", replace(written, random=True), ONE)
+    term = parser.term(items, item)
     if not isinstance(term, Sym):
         return None
     if parser.table.draft:

@@ -7,9 +7,9 @@ from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.algebra.operators import limit
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import core
-from proofcheck.reading.formula.symbols.survey import bound_letters
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, sequences, spell, split_on
+from proofcheck.reading.formula.syntax.reach import bound_letters
 from proofcheck.terms import (
     INF,
     NEG_INF,

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.algebra import extremes, linear
+from proofcheck.reading.formula.meaning.algebra.maps import space
 from proofcheck.reading.formula.meaning.algebra.operators import limit, listed_range, shifted
 from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.number_sets import holds_infinity
 from proofcheck.reading.formula.symbols.survey import COUNTERS
-from proofcheck.reading.formula.symbols.table import Range
+from proofcheck.reading.formula.symbols.table import Extreme, Range
 from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, spell, split_at, split_on
 from proofcheck.terms import (
     INF,
@@ -20,12 +22,14 @@ from proofcheck.terms import (
     ONE,
     TRUE,
     ZERO,
+    Add,
     Big,
     Expect,
     Formula,
     IsInteger,
     Neg,
     Not,
+    Notation,
     Or,
     Rel,
     Relation,
@@ -36,9 +40,11 @@ from proofcheck.terms import (
     conjuncts,
     may_be_infinite,
     substitute,
+    unfold,
     walk,
     within,
 )
+from proofcheck.terms.vectors import ShapeError, put_vector
 
 _NUMBERS = re.compile(r"\\math(?:bb|bf)\{([RZN])\}(\^\*)?")
 _SIGNS: dict[str, Relation] = {
@@ -220,8 +226,13 @@ def _named(parser: Parser, term: Term, item: Item) -> Formula | None:
 
 def chosen(parser: Parser, term: Term, items: Items) -> Formula | None:
     """`m \\in \\arg\\max_i v_i`: the maximum is attained at m. With `=` for `\\in`, it says no more."""
-    extreme = parser.term([replace(items[0], text=items[0].text.removeprefix("arg")), *items[1:]], items[0])
+    word = replace(items[0], text=items[0].text.removeprefix("arg"))
+    extreme = parser.term([word, *items[1:]], items[0])
     declare(parser, term, "fixed")
+    if isinstance(extreme, Big) and not parser.table.draft and not _is_integer(term) and items[1:]:
+        extreme = extremes.over_a_set(parser, word, parser.term(items[1:], word)) or extreme
+    if isinstance(extreme, Notation) and (known := parser.table.extremes.get(extreme.meaning)):
+        return _attained_at(parser, term, extreme, known)
     if isinstance(extreme, Big) and not _binds_again(extreme, items[0]):
         attained = Rel("=", substitute(extreme.body, {extreme.index: term}), extreme)
         if parser.table.draft:
@@ -231,6 +242,22 @@ def chosen(parser: Parser, term: Term, items: Items) -> Formula | None:
     elif parser.table.draft and items[0].sub is None:
         declare(parser, term, "integer")
         parser.table.mentions.append(extreme)
+    elif parser.table.draft and len(letters := extremes.letters_of(word)) == 1:
+        parser.table.mentions.append(Rel("!=", Add((term, parser.term(letters, word))), ZERO))
+    return None
+
+
+def _attained_at(parser: Parser, term: Term, extreme: Term, known: Extreme) -> Formula | None:
+    point = known.points[0]
+    if known.points[1:] or (
+        space(parser, term) != space(parser, point) and not (point.args and linear.is_vector(parser, term))
+    ):
+        return None
+    hole = Sym("#extreme")
+    stated = joined(known.condition, Rel("=", unfold(known.body), hole))
+    with suppress(ShapeError):
+        stated = put_vector(stated, point, term) if point.args else substitute(stated, {point: term})
+        return substitute(stated, {hole: extreme}) if point.sort in (Sort.REAL, getattr(term, "sort", None)) else None
     return None
 
 

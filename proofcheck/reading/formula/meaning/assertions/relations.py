@@ -16,7 +16,6 @@ from proofcheck.reading.formula.meaning.assertions import asymptotics, membershi
 from proofcheck.reading.formula.meaning.assertions.subjects import of_each, subjects
 from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified, free_indices, is_a_point, quantify
-from proofcheck.reading.formula.symbols.survey import bound_letters
 from proofcheck.reading.formula.symbols.table import Shape, Table
 from proofcheck.reading.formula.syntax.clauses import Clause, clauses
 from proofcheck.reading.formula.syntax.items import (
@@ -31,15 +30,18 @@ from proofcheck.reading.formula.syntax.items import (
     unexpected,
 )
 from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
+from proofcheck.reading.formula.syntax.reach import bound_letters
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING
 from proofcheck.terms import (
     ALL,
     INF,
+    ONE,
     TRUE,
     Formula,
     Implies,
     Neg,
     Not,
+    Opaque,
     Or,
     Rel,
     Relation,
@@ -137,7 +139,7 @@ def _membership(parser: Parser, left: Items, sign: Item, right: Items) -> Formul
     unread: list[Term] = []
 
     def state(term: Term) -> Formula:
-        formula = membership.member(parser, term, right)
+        formula = membership.member(parser, term, right) or _in_an_unknown_set(parser, term, right)
         unread.extend([] if formula else [term])
         return TRUE if formula is None else Not(formula) if sign.text == r"\notin" else formula
 
@@ -147,6 +149,14 @@ def _membership(parser: Parser, left: Items, sign: Item, right: Items) -> Formul
     parser.declaring = declaring
     _note_choice(parser, unread, right)
     return None if unread else formula
+
+
+def _in_an_unknown_set(parser: Parser, term: Term, items: Items) -> Formula | None:
+    """A statement about the term's value, so that it is the same of equal terms."""
+    if parser.table.draft or items[0].kind != "letter" or items[0].text.startswith(r"\mathbb"):
+        return None
+    among = opaque.uninterpreted(parser, items, Sort.REAL)
+    return Rel("=", Opaque(rf"[ #{len(among.args) + 1} \in {among.template} ]", (*among.args, term)), ONE)
 
 
 def _note_choice(parser: Parser, terms: list[Term], among: Items) -> None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from math import ceil
 from typing import NamedTuple, TypeVar, cast
 
+from proofcheck.reading.formula.meaning.algebra.linear import ROW_OF
 from proofcheck.reading.formula.meaning.algebra.operators import shifted
 from proofcheck.reading.formula.meaning.quantifiers.index_uses import linear_form
 from proofcheck.reading.formula.symbols.names import core
@@ -54,6 +55,7 @@ from proofcheck.terms import (
     walk,
     within,
 )
+from proofcheck.terms.vectors import ROWS
 
 N = TypeVar("N", bound=Node)
 
@@ -404,11 +406,31 @@ def implicit(table: Table, formula: Formula) -> Implicit:
         (fill for fill in _fills(table, formula) if isinstance(fill[2], Opaque) and fill[2].random) if domains else ()
     )
     sizes += [fact for _, _, arg, slot in drawn if slot and arg.free <= formula.free for fact in within(arg, *slot)]
+    sizes += [fact for node in nodes if node in table.extremes for fact in _bounded_by(table, node, formula)]
+    rows = (
+        node for node in nodes if isinstance(node, Opaque) and node.template == ROW_OF and node.free <= formula.free
+    )
+    sizes += [fact for row in rows for fact in within(row, *ROWS)]
     sizes += [fact for node in nodes if isinstance(node, Big) for fact in _members_exist(table, node, formula)]
     sizes += [
         Rel("<=", node.lower, node.upper) for node in nodes if isinstance(node, Big) and _is_region(node, formula)
     ]
     return Implicit(domains, ranges, usual, sizes, frozenset(map(_normal, conjuncts(formula))))
+
+
+def _bounded_by(table: Table, extreme: Node, formula: Formula) -> Iterator[Formula]:
+    """A maximum over a set is at least the value at each member, and its own list holds only members."""
+    if not isinstance(extreme, Big):
+        return
+    points, condition, body, members = table.extremes[extreme]
+    outer = [letter for letter in variables(extreme) if letter not in formula.free]
+    if all(is_a_point(point) or not (point.args or point.random or point.sort is Sort.MATRIX) for point in points):
+        hole = Sym("#extreme")
+        bound = Rel("<=" if extreme.op == "max" else ">=", body, hole)
+        yield quantify(table, substitute(quantify(table, bound, points, conjuncts(condition)), {hole: extreme}), outer)
+    guards = all_of([*conjuncts(members), *_needs(extreme.body, {extreme.index})])
+    if conjuncts(guards):
+        yield quantify(table, Forall(extreme.index, extreme.lower, extreme.upper, guards), outer)
 
 
 def _is_region(integral: Big, formula: Formula) -> bool:

@@ -12,6 +12,7 @@ from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import Range, Shape, Table, drafted_shape
 from proofcheck.reading.formula.syntax.vocabulary import words
 from proofcheck.terms import (
+    ALL,
     INF,
     ONE,
     ZERO,
@@ -34,7 +35,7 @@ from proofcheck.terms import (
     Sym,
     Term,
 )
-from proofcheck.terms.vectors import open_leaves
+from proofcheck.terms.vectors import carriers, open_leaves
 
 Slot: TypeAlias = tuple[Shape, int]
 
@@ -106,8 +107,8 @@ class Uses:
     valued: set[Shape] = field(default_factory=set)
     """Free letters used as numbers, and not only as indices."""
     letters: dict[str, None] = field(default_factory=dict)
-    together: list[list[Sym]] = field(default_factory=list)
-    """Vectors that are combined entry by entry."""
+    together: list[list[Slot]] = field(default_factory=list)
+    """Groups of open slots that have one range, since their vectors are combined entry by entry."""
     root: int = 0
     is_goal: bool = False
 
@@ -141,8 +142,43 @@ class Uses:
                     self.visit(child, scope)
 
     def combine(self, term: Term) -> None:
-        if leaves := [leaf for leaf in open_leaves(term) if isinstance(leaf, Sym)]:
-            self.together.append(leaves)
+        if self.table.tables:
+            self._open_ends(term)
+        else:
+            self._alike([_open_slots(leaf) for leaf in open_leaves(term) if isinstance(leaf, Sym)])
+
+    def _alike(self, opened: list[list[Slot]]) -> list[Slot]:
+        count = max(map(len, opened), default=0)
+        self.together += [[slots[place] for slots in opened if place < len(slots)] for place in range(count)]
+        return max(opened, key=len, default=[])
+
+    def _open_ends(self, term: Node) -> tuple[list[Slot], list[Slot]]:
+        """The slots of its rows and of its columns, in a text with tables."""
+        table = self.table
+        match term:
+            case Sym():
+                slots = _open_slots(term)
+                matrix = next((shape for shape in table.tables if table.wholes[shape] == drafted_shape(term)), None)
+                if matrix is None or len(slots) != 2:
+                    return self._alike([slots]), []
+                rows, columns = table.matrix_sizes.get(matrix, (ONE, ONE))
+                self.together += [slots] if rows is columns else [slots[:1], slots[1:]]
+                return slots[:1], slots[1:]
+            case Call("transpose", (inner,)):
+                return self._open_ends(inner)[::-1]
+            case Call("abs" | "trace", (inner,)) | Pow(inner, _):
+                return self._open_ends(inner)
+            case Mul(factors):
+                rows_so_far, columns_so_far = list[Slot](), list[Slot]()
+                for own_rows, own_columns in filter(any, map(self._open_ends, factors)):
+                    if columns_so_far and own_rows:
+                        self._alike([columns_so_far, own_rows])
+                    else:
+                        rows_so_far = self._alike([rows_so_far, own_rows])
+                    columns_so_far = own_columns
+                return rows_so_far, columns_so_far
+        ends = list(map(self._open_ends, carriers(term)))
+        return self._alike([rows for rows, _ in ends]), self._alike([columns for _, columns in ends])
 
     def count(self, term: Term, scope: dict[Sym, Binder]) -> None:
         for symbol in integer_parts(term):
@@ -202,6 +238,10 @@ class Uses:
             if form is None:
                 self.combine(arg)
                 self.visit(arg, scope)
+
+
+def _open_slots(leaf: Sym) -> list[Slot]:
+    return [(drafted_shape(leaf), place) for place, arg in enumerate(leaf.args) if arg is ALL]
 
 
 def _is_fractional(term: Node) -> bool:
