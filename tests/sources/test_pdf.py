@@ -45,7 +45,7 @@ def test_each_formula_reads_as_its_source_does(producer):
 def test_what_differs_only_in_spacing_is_told_apart():
     def rows(name):
         asserted = (maths for maths in opened(name).formulas if not maths.listed)
-        found = [row.text.chars.replace(r"\pmb", r"\mathbf") for maths in asserted for row in split_rows(maths.text)]
+        found = [row.text.chars.replace(r"rm{I\!R", "bb{R") for maths in asserted for row in split_rows(maths.text)]
         return [[link.claim.goal for link in read_links(row)] for row in found]
 
     assert not any(maths.problem for maths in opened("habits.pdf").formulas if not maths.listed)
@@ -87,8 +87,8 @@ def test_glyphs_in_any_place_and_order_are_read_without_an_error():
 
 def test_what_cannot_be_rebuilt_is_unreadable_and_listings_assert_nothing():
     formulas = [maths for maths in opened("traps.pdf").formulas if RELATION.search(maths.text.chars)]
-    assert [bool(maths.problem or read_links(maths.text.chars)[0].error) for maths in formulas[:11]] == [True] * 11
-    assert [(tight(maths), maths.listed, maths.problem) for maths in formulas[11:]] == [
+    assert [bool(maths.problem or read_links(maths.text.chars)[0].error) for maths in formulas[:14]] == [True] * 14
+    assert [(tight(maths), maths.listed, maths.problem) for maths in formulas[14:]] == [
         ("x=x+1", True, None),
         (r"(a+b)^{2}=a^{2}+b^{2}\quada^{1}=a", True, None),
         ("x>0", False, None),

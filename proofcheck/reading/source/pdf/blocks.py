@@ -123,6 +123,8 @@ def _is_displayed(line: Line, last: Block | None, style: Style) -> bool:
         return False  # A sentence starts in it.
     if style.opens_with_prose(line) and not (indent > 4 and len(words) < 3 and style.has_maths(line)):
         return False
+    if nodes[0].bold and indent < 0.5 and len(style.words(nodes)) > 1:
+        return False  # Its label is set off as in "Q6", which might be a product of vectors.
     if not style.has_maths(line) and not (in_display and not words and re.search(r"\d", line.text)):
         return False
     if _ITEM.match(line.text) and not tag_of(nodes, at_end=False):

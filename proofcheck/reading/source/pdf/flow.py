@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise, zip_longest
 from math import inf
 from typing import NamedTuple
 
+from proofcheck.reading.source import plain
 from proofcheck.reading.source.files import Converted, Place
 from proofcheck.reading.source.page import STATEMENTS
 from proofcheck.reading.source.pdf import prose, rows
@@ -20,6 +21,7 @@ from proofcheck.reading.source.pdf.typed import typed_lines
 from proofcheck.reading.source.tex.commands import CLOSE_STATEMENT, OPEN_STATEMENT, unread
 
 _CONDITION = re.compile(r"for|if|and|or|where|with|when|whenever|otherwise|such|subject|s")
+_UPRIGHT_BY_CUSTOM = re.compile(r"[deiEP]|d[a-z]|[A-Z]\w+|\w{4,}")
 _STATEMENT = re.compile(rf"(?i)(?:{STATEMENTS}|assumption|definition)\b")
 
 
@@ -40,6 +42,7 @@ def written(lines: Sequence[Line], pictures: Iterable[Picture]) -> Converted:
     )
     for line in lines:
         line.nodes = line.nodes if own_comma else _with_commas_of_formulas(line.nodes, style)
+        line.nodes = line.nodes if style.is_plain else _with_upright_variables_spoilt(line.nodes, style)
     writer, waiting = _Writer(style), deque(pictures)
     for block in blocks_of(lines, style):
         passed = []
@@ -65,6 +68,20 @@ def _with_commas_of_formulas(nodes: list[Node], style: Style) -> list[Node]:
         else node
         for node, after in zip_longest(nodes, nodes[1:])
     ]
+
+
+def _with_upright_variables_spoilt(nodes: list[Node], style: Style) -> list[Node]:
+    """An author who forgets the dollars still means the variable. Read as printed, it would be another symbol."""
+
+    def is_doubtful(at: int, node: Node) -> bool:
+        if node.kind is not Kind.WORD or node.bold or not style.variables.issuperset(node.text):
+            return False
+        if _UPRIGHT_BY_CUSTOM.fullmatch(node.text) or node.text in rows.FUNCTIONS or not plain.is_formula(node.text):
+            return False
+        before, after = ("".join(each.text for each in part) for part in (nodes[:at][-1:], nodes[at + 1 :][:1]))
+        return after not in rows.OPENERS and bool({before, after} & rows.OPERATORS or before + after == "()")
+
+    return [replace(node, fault=prose.TYPED) if is_doubtful(at, node) else node for at, node in enumerate(nodes)]
 
 
 class _Writer:

@@ -68,7 +68,7 @@ _ACCENTS = {
 _LATEX = {glyph: rf"\{name}" for name, glyph in (GREEK | SIGNS).items()} | {
     "−": "-", "{": r"\{", "}": r"\}", "∗": "*", "′": r"\prime", "″": r"\prime\prime", "\\": r"\setminus", "%": r"\%",
     "≍": r"\asymp", "⊊": r"\subsetneq", "∤": r"\nmid", "↗": r"\nearrow", "↘": r"\searrow", "∋": r"\ni",
-    "≕": "=:", "#": r"\#", "&": r"\&", "√": r"\surd", "↑": r"\uparrow", "↓": r"\downarrow",
+    "⊔": r"\sqcup", "≕": "=:", "#": r"\#", "&": r"\&", "√": r"\surd", "↑": r"\uparrow", "↓": r"\downarrow",
 }  # fmt: skip
 _SHARED = frozenset("0123456789()[].,;:!/%")
 _SIGNS_IN_TEXT_FONTS = frozenset("+=<>|")

@@ -66,7 +66,7 @@ def lines_of(nodes: list[Node], strokes: list[Box], page: int) -> list[Line]:
     lines = [_line(page, run) for run in _runs([node for node in nodes if node.kind is not Kind.RULE])]
     strokes = [box for box in (*strokes, *rules) if box not in sides and not _is_tombstone(box, lines)]
     strokes += [square for square in squares if not _ends_proof(square, lines)]
-    _list_ruled(rules, lines)
+    _list_ruled([*rules, *(side for side in sorted(sides) if side.width > side.height)], lines)
     programs += pseudo_code([line.nodes for line in lines])
     for line in lines:
         line.listed |= any(box.padded(1, 1).holds(line.nodes[-1].box) for box in programs)
@@ -140,16 +140,17 @@ def _ends_proof(square: Box, lines: list[Line], *, filled: bool = False) -> bool
 
 
 def _list_ruled(rules: list[Box], lines: list[Line]) -> None:
-    """Pseudo-code has its caption between two rules, and its steps below. A ruled table has cells in every line."""
+    """Pseudo-code has its caption between two rules, and its steps below. A ruled table has cells in most lines."""
     for stack in bands(rules):
         held = [[line for line in lines if band.padded(2, 0).holds(line.box)] for band in stack]
         for caption, steps in pairwise([*held, []]):
             if caption and caption[0].text.startswith("Algorithm"):
                 for line in (*caption, *steps):
                     line.listed = True
+        divided = [len(line.lead) < len(line.nodes) for part in held for line in part]
         for band, inside in zip(stack, held, strict=True):
             fitted = inside and min(line.box.left for line in inside) - band.left < 4 * inside[0].size
-            if fitted and len(stack) > 1 and all(len(line.lead) < len(line.nodes) for part in held for line in part):
+            if fitted and len(stack) > 1 and sum(divided) > 0.75 * len(divided):
                 for line in inside:
                     line.listed = True
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from proofcheck.reading.source.pdf.nodes import Kind, Node, box_of
-from proofcheck.reading.source.pdf.rows import built
+from proofcheck.reading.source.pdf.rows import built, gap
 
 WORD_GAP = 0.105
 """A share of the font's size: more than any kerning, and less than the thinnest space of any font package."""
@@ -14,6 +14,8 @@ _OVERLAID = {
     "\u0338=": r"\ne", "\u0338∈": r"\notin", "/∈": r"\notin", "∈/": r"\notin", "=⇒": r"\implies", "⇐=": r"\impliedby",
     "⇐⇒": r"\iff", "−→": r"\to", "←−": r"\leftarrow", "↦→": r"\mapsto", "∼=": r"\cong", ".=": r"\doteq", "⊥⊥": r"\perp",
 }  # fmt: skip
+_LIGATURES = {"∫∫": r"\iint"} | {f"I{letter}": rf"\mathbb{{{letter}}}" for letter in "ENPR"}
+"""Two glyphs that are pushed into each other, as I\\!R is for the real numbers."""
 _STACKED = frozenset("()[]{}|‖⌊⌋⌈⌉√⎪")
 _BRACES = "⏟⏞"
 _LETTERS = (Kind.WORD, Kind.ITALIC)
@@ -25,11 +27,11 @@ def assembled(nodes: list[Node]) -> list[Node]:
 
 
 def _with_dots(nodes: list[Node]) -> list[Node]:
-    """Three full stops at equal steps are one sign, across, down or aslant."""
+    """Three dots at equal steps are one sign, across, down or aslant."""
     kept: list[Node] = []
     for node in nodes:
         kept.append(node)
-        if len(kept) < 3 or any(each.text != "." for each in kept[-3:]):
+        if len(kept) < 3 or {each.text for each in kept[-3:]} not in ({"."}, {"·"}):
             continue
         first, second = kept[-3:-1]
         across, down = second.box.x - first.box.x, first.box.y - second.box.y
@@ -73,6 +75,8 @@ def _stack(first: Node, second: Node) -> Node | None:
 
 def _overlay(first: Node, second: Node) -> Node | None:
     pair, size = first.text + second.text, first.size
+    if pair in _LIGATURES and -0.6 < gap(first, second) < -0.1 and first.axis == second.axis:
+        return second.taking([first], _LIGATURES[pair])
     if not (pair in _OVERLAID or first.text == "\u0338") or not first.box.padded(-0.05 * size, 0.3 * size).meets(
         second.box
     ):
@@ -88,8 +92,7 @@ def _overlay(first: Node, second: Node) -> Node | None:
 def _word(first: Node, second: Node) -> Node | None:
     if first.kind is not second.kind or first.kind not in _LETTERS or first.font != second.font:
         return None
-    gap = second.box.left - first.box.right
-    if abs(first.baseline - second.baseline) > 0.05 * first.size or not -0.4 * first.size < gap < WORD_GAP * first.size:
+    if abs(first.baseline - second.baseline) > 0.05 * first.size or not -0.4 < gap(first, second) < WORD_GAP:
         return None
     text = first.text + second.text
     return replace(

@@ -17,6 +17,7 @@ _TIGHT, _APART = 0.18, 0.26
 _LONGEST_CONDITION = 80
 """Nodes within which the brace that closes a set is looked for."""
 BROKEN = "it may be a part of a formula that was broken across lines"
+TYPED = "it is typed as plain text among typeset formulas"
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
 _LINKING = re.compile(
     r"(?i)is|are|be|and|or|so|then|thus|hence|which|that|this|it|i\.e|was|if|but|of|to|with|by|the|as"
@@ -52,7 +53,7 @@ def formula(nodes: Sequence[Node], italic_maths: bool) -> str:
         if any(node.text not in "deEPiTa" for node in letters) and not any(
             node.kind is Kind.ITALIC or node.centred or face(node.font).maths for node in nodes
         ):
-            raise Unread("it is typed as plain text among typeset formulas")
+            raise Unread(TYPED)
         return rows.joined(list(_with_text(nodes, italic_maths)))
     except Unread as cause:
         return spoilt(nodes, str(cause))
@@ -252,6 +253,8 @@ class Paragraph:
         """A hyphen or a caret that was typed for a sign. In "L-smooth" it is only a hyphen."""
         following = self._nodes[at + 1 : at + 2]
         before = self._nodes[max(0, at - 1) : at]
+        if self._nodes[at].text in "*^_":
+            return bool(before and following)
         terms = [
             not is_prose(each, self._italic_maths) and each.kind is not Kind.PROSE for each in (*before, *following)
         ]
@@ -312,6 +315,14 @@ class Paragraph:
         words = [node.text for node in ends if is_prose(node, self._italic_maths) and node.text[1:].islower()]
         if any(len(word) > 2 + word.istitle() or _LINKING.fullmatch(word) for word in words):
             return spoilt(nodes, "a word beside it may be a part of it")
+        number, word = [*self._nodes[max(0, start - 2) : start], *nodes[:1] * 2][:2]
+        if (
+            number.text.isdigit()
+            and rows.is_word(word)
+            and nodes[0].text.isdigit()
+            and not _LINKING.fullmatch(word.text)
+        ):
+            return spoilt(nodes, "a word beside it may be a part of it")  # As in "7 div 3 = 2".
         mark = re.search(r"\^\{(\d+)\}\Z", nodes[-1].latex)
         related = any(node.text in RELATIONS for node in nodes)
         if related and mark and mark[1] in self._footnotes:

@@ -27,7 +27,6 @@ CELL_GAP = 0.42
 """Wider than the space around any sign, and narrower than that between the columns of a matrix."""
 _ON_AXIS, _SCRIPT_GAP, _OVERLAP, _SPACE, _WIDE_SPACE = 0.11, 0.35, 0.4, 0.13, 0.32
 _PLACED = "the place of a sign in it is not understood"
-_DOTS = re.compile(r"(?:\\cdot ?){3}")
 _PRIMES = re.compile(r"\^\{((?:\\prime ?)+)(\})?")
 _EXPONENT = re.compile(r"(?<=\de) ([-+]) (?=\d)")
 """As in 1e-4, which the reader of formulas knows only when it is typed tight."""
@@ -204,7 +203,7 @@ def joined(row: Sequence[Node]) -> str:
             latex += _space(row, at, before, latex) + _by_its_spaces(row, at, before, after)
         in_text = text
     latex = _ABBREVIATION.sub(lambda found: rf"\text{{ {re.sub(r'.mathrm|[{}]', '', found[0])} }}", latex)
-    return _EXPONENT.sub(r"\1", _THOUSANDS.sub(",", _DOTS.sub(r"\\dots ", latex)))
+    return _EXPONENT.sub(r"\1", _THOUSANDS.sub(",", latex))
 
 
 def _by_its_spaces(row: Sequence[Node], at: int, before: float, after: float) -> str:
@@ -237,7 +236,7 @@ def _with_row_vector(row: Sequence[Node]) -> list[Node] | None:
 def _parts_cells(row: Sequence[Node], at: int) -> bool:
     before, node = row[at - 1], row[at]
     signed = node.text == "−" and at + 1 < len(row) and gap(node, row[at + 1]) < 0.19
-    marks = (OPERATORS | {*",.:;|∑∏∫", "mod"}) - ({"·"} if is_wide(before, node) else set())
+    marks = OPERATORS | {*",.:;|∑∏∫", "mod"}
     if before.text in marks or (node.text in marks and not signed):
         return False
     terms = all(each.kind is not Kind.WORD and len(each.text) < 2 for each in (before, node))

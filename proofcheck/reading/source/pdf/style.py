@@ -29,6 +29,7 @@ class Style:
         )
         self.italic_maths = letters["maths"] <= letters["italic"]
         """Its variables are letters of the italic text font."""
+        self.variables = {node.text for node in nodes if node.text.isalpha() and face(node.font).alphabet == ""}
         beside_a_sign = (
             node
             for a, b in pairwise(nodes)
