@@ -8,7 +8,7 @@ from proofcheck.kernel import sequent as rules
 from proofcheck.kernel.sequent import Sequent
 from proofcheck.kernel.theorem import RuleError
 from proofcheck.prove.search import QUICK_EFFORT, Prover
-from proofcheck.terms import And, Claim, Forall, Formula, Implies, Sym, conjuncts, surely, symbol_names, within
+from proofcheck.terms import And, Claim, Forall, Formula, Implies, Rel, Sym, conjuncts, surely, symbol_names, within
 
 
 def restated(proof: Sequent, target: Formula) -> Sequent | None:
@@ -47,6 +47,26 @@ def without_definitions(proof: Sequent, definitions: Sequence[Formula]) -> Seque
             with suppress(RuleError):
                 proof = rules.eliminate_definition(proof, definition)
     return proof
+
+
+def at_chosen_value(proof: Sequent, choice: Formula, known: Iterable[Formula]) -> Sequent | None:
+    """The proof without its hypothesis `u = t`, if the goal is not about u and t meets all else that is asked of u."""
+    equation = choice
+    while isinstance(equation, Forall):
+        equation = equation.body
+    if not (isinstance(equation, Rel) and equation.op == "=" and isinstance(equation.lhs, Sym)):
+        return None
+    name = equation.lhs.name
+    if name in symbol_names(proof.goal):
+        return None
+    grounds = [choice, *(each for each in known if name not in symbol_names(each))]
+    for asked in [each for each in proof.hypotheses if each is not choice and name in symbol_names(each)]:
+        if (shown := _implied(asked, tuple(dict.fromkeys(grounds)))) is None:
+            return None
+        proof = rules.cut(proof, shown)
+    with suppress(RuleError):
+        return rules.eliminate_definition(proof, choice)
+    return None
 
 
 def implied(formula: Formula, known: Iterable[Formula]) -> Sequent | None:

@@ -95,6 +95,12 @@ class Sampler:
             names = names.union(*(symbol_names(fact) for fact in facts if names & symbol_names(fact)))
         return names
 
+    @cached_property
+    def _has_a_series(self) -> bool:
+        """Samples hold only the start of a sequence, so they cut a series over it short."""
+        nodes = walk(unfold(self._claim.goal), *self._facts)
+        return any(isinstance(node, Big) and node.upper is INF and entries(node.body) for node in nodes)
+
     def _sampled(self, facts: list[Formula]) -> Screen:
         domains = {
             name: tuple(slot and (self._interpreted(slot[0]), self._interpreted(slot[1])) for slot in slots)
@@ -127,7 +133,7 @@ class Sampler:
         return self._whole, Prospect.DOUBTFUL if misleading else Prospect.HOPELESS
 
     def prospect(self, goal: Formula) -> Prospect:
-        if self._described & symbol_names(goal) or goal in self._claim.givens:
+        if self._described & symbol_names(goal) or goal in self._claim.givens or self._has_a_series:
             return Prospect.OPEN
         if goal not in self._seen:
             screen, failure = self._screen

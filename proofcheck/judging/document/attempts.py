@@ -219,8 +219,7 @@ class Attempt:
         if bare.verdict in (Verdict.PROVED, Verdict.VACUOUS):
             return bare
         if bare.judgement.conditions:
-            named = [fact for fact in (*self._cited, *self._rows) if fact.kind in (*_GIVEN, Kind.LEMMA)]
-            return self._discharged(bare, [*near, *self._definitions, *named])
+            return self._discharged(bare)
         if self._definitions and (named := self._lines(Kind.LEMMA, 0)):
             cited = self._try(
                 [*bare.premises, *self._ranges(named), *named, *(f for f in self._cited if f.kind in _GIVEN)]
@@ -231,7 +230,7 @@ class Attempt:
         if continued and continued.verdict is Verdict.PROVED:
             return continued
         summed = self._from_the_last_line(Kind.LEMMA) if bare.verdict not in HOLDS else None
-        if summed and (summed := self._discharged(summed, [*near, *self._definitions])).verdict is Verdict.PROVED:
+        if summed and (summed := self._discharged(summed)).verdict is Verdict.PROVED:
             return summed
         if bare.verdict not in HOLDS and not alone and self._helpful(Kind.OPEN):
             # The try with undecided lines will have all of these.
@@ -241,13 +240,21 @@ class Attempt:
         outcome = self._try([*near, *lines])
         return next((each for each in (outcome, bare, summed) if each and each.verdict in HOLDS), outcome)
 
-    def _discharged(self, outcome: Outcome, candidates: Sequence[Fact]) -> Outcome:
+    def _discharged(self, outcome: Outcome, *, hasty: bool = True) -> Outcome:
         """A conditional outcome, less the needs that more premises prove. Many steps share a need, and so its try."""
+        named = [fact for fact in (*self._cited, *self._rows) if fact.kind is not Kind.SLIP]
         for condition in outcome.judgement.conditions:
-            names = self._facts.tied_to(symbol_names(condition), _GIVEN)[1]
-            shown = self._try([fact for fact in candidates if fact.names & names], goal=condition, hasty=True)
-            if shown.verdict is Verdict.PROVED:
+            own = symbol_names(condition)
+            tied, names, _ = self._facts.tied_to(own, _GIVEN)
+            earlier = [fact for kind in (Kind.LEMMA, Kind.OPEN) for fact in self._facts.about(kind, own) if not hasty]
+            lines = helpful(in_order(filter(self._is_settled, earlier)), condition, [], FEW_LINES)
+            lines += [fact for fact in named if fact.names & names]
+            premises = list(filter(self._is_settled, (*lines, *bearing_on(condition, lines, own, tied))))
+            shown = self._try(premises, goal=condition, hasty=hasty) if premises else None
+            if shown and shown.verdict is Verdict.PROVED:
                 outcome = outcome.with_lemma(shown)
+            elif not hasty:
+                break  # The step stays conditional whatever becomes of the others.
         return outcome
 
     def _continuing(self, kind: Kind, near: list[Fact]) -> Outcome | None:
@@ -280,6 +287,8 @@ class Attempt:
     def outcome(self) -> Outcome:
         first = self._quickly()
         outcome = first if first.verdict is Verdict.PROVED else self._with_everything(first)
+        if outcome.judgement.conditions and outcome.verdict is Verdict.CONDITIONAL:
+            outcome = self._discharged(outcome, hasty=False)
         return self._certified(self._inside_a_contradiction(outcome) if outcome.verdict is Verdict.VACUOUS else outcome)
 
     def _with_everything(self, first: Outcome) -> Outcome:
@@ -289,9 +298,7 @@ class Attempt:
         tied = in_order([*tied, *given, *self._facts.about(Kind.HYPOTHESIS, [None])])
         if first.verdict in HOLDS:
             further = not set(tied) <= set(first.premises) or self._cited
-            if further and first.judgement.conditions:
-                return self._discharged(first, [*tied, *lemmas])
-            second = self._try([*tied, *lemmas]) if further else first
+            second = self._try([*tied, *lemmas]) if further and not first.judgement.conditions else first
             return second if second.verdict in HOLDS else first
         around = surroundings(self._statement, self._goal, tied, self._facts, self._document)
         obstacles = obstacles_to_accusing(around, self._facts, self._document)
@@ -388,21 +395,25 @@ class Attempt:
         possible = [fact for fact in possible if not self._is_an_old_value(fact)]
         givens = in_order([*filter(self._is_sure, (*around.tied, *known)), *possible])
         premises = [*lines, *bearing_on(self._goal, lines, self._cone | self._supposed_names(), givens)]
-        premises += self._usual(around, premises)
+        premises += (usual := self._usual(around, premises))
         resting = resting or self._try(premises, possibly=True)
         if resting.verdict is Verdict.VACUOUS:
             clashing = [fact for fact in resting.used if not self._is_sure(fact)]
-            resting = self._try([fact for fact in premises if fact not in clashing], possibly=True)
+            premises = [fact for fact in premises if fact not in clashing]
+            resting = self._try(premises, possibly=True)
         if resting.verdict not in HOLDS:
             return None
-        # A proof may use more than it needs, so the doubtful premises are taken away, and then the open lines.
-        for is_firm in (self._is_sure, lambda fact: fact.kind is not Kind.OPEN and self._is_sure(fact)):
-            if not all(map(is_firm, resting.used)):
-                firmer = self._try(list(filter(is_firm, premises)))
-                if firmer.verdict not in HOLDS:
-                    break
-                resting = firmer
-        return resting
+        return self._firmest(resting, premises, usual)
+
+    def _firmest(self, outcome: Outcome, premises: list[Fact], usual: list[Fact]) -> Outcome:
+        """A proof may use more than it needs, so each kind of doubtful premise is taken away in turn."""
+        doubtful = [fact for fact in premises if not self._is_sure(fact)]
+        for unwanted in (doubtful, usual, [fact for fact in premises if fact.kind is Kind.OPEN]):
+            if not set(unwanted).isdisjoint(outcome.used):
+                fewer = [fact for fact in premises if fact not in unwanted]
+                if (firmer := self._try(fewer, possibly=True)).verdict in HOLDS:
+                    outcome, premises = firmer, fewer
+        return outcome
 
     def _theorems(self) -> list[Fact]:
         """The latest that are proved. They may apply at other symbols, so no likeness to the step is asked of them."""

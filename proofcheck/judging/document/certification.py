@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from proofcheck.judging.claim.restating import implied
+from proofcheck.judging.claim.restating import at_chosen_value, implied
 from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.verdicts import Judgement
@@ -30,11 +30,19 @@ def certified(
     given = (each for each in outcome.claim.givens if each not in unsure)
     stated = (each for each in sequent.hypotheses if each in facts.standing or any(map(may_use, facts.stating(each))))
     in_force = dict.fromkeys((*given, *granted, *stated))
-    if lapsed := [each for each in sequent.hypotheses if each not in in_force and each not in found.needs]:
+    if any(each not in in_force and each not in found.needs for each in sequent.hypotheses):
         in_force |= dict.fromkeys(symbols.claim(outcome.claim.goal, in_force).givens)
-    for hypothesis in (each for each in lapsed if each not in in_force):
-        tied = filter(may_use, facts.tied_to(symbol_names(hypothesis), (Kind.HYPOTHESIS, Kind.DEFINITION))[0])
-        if shown := implied(hypothesis, (*in_force, *(formula for fact in tied for formula in fact.formulas))):
+
+    def around(formula: Formula) -> tuple[Formula, ...]:
+        tied = filter(may_use, facts.tied_to(symbol_names(formula), (Kind.HYPOTHESIS, Kind.DEFINITION))[0])
+        return (*in_force, *(each for fact in tied for each in fact.formulas))
+
+    for choice in [each for each in sequent.hypotheses[::-1] if each not in in_force and not found.is_contradiction]:
+        if choice in sequent.hypotheses and (chosen := at_chosen_value(sequent, choice, known := around(choice))):
+            sequent = chosen
+            in_force |= dict.fromkeys(each for each in known if each in chosen.hypotheses)
+    for hypothesis in (each for each in sequent.hypotheses if each not in in_force and each not in found.needs):
+        if shown := implied(hypothesis, around(hypothesis)):
             sequent = cut(sequent, shown)
             in_force |= dict.fromkeys(shown.hypotheses)
     sequent = weaken(sequent, *presumed)

@@ -259,12 +259,21 @@ class Scopes:
             )
         )
 
-    def forget(self, names: frozenset[str], scope: Scope) -> None:
-        """The names now mean something else, and so does whatever was defined from them."""
-        earlier = self._earlier(names, scope)
+    def forget(self, names: frozenset[str], scope: Scope, *, chosen: bool) -> None:
+        """The names now mean something else, and so does whatever was defined from them.
+
+        If a value is `chosen` for a name that had none, what was shown of every value still serves.
+        """
+        earlier, before = self._earlier(names, scope), self.facts.of_scope(scope)
         # A vector and its entries may have two names, of which braces mark the second.
         namesakes = {other for name in names for other in (f"{{{name}}}", name.strip("{}"))} - names
         self._retire([*earlier, *self.facts.about(Kind.OPEN, namesakes, None)], scope)
+        gone = [fact for fact in before if not self.facts.holds(fact)]
+        if chosen and not any(fact.defines in names for fact in earlier):
+            local = frozenset(fact for fact in (*earlier, *gone) if fact.kind in _GIVEN)
+            for line in [fact for fact in gone if fact.kind in _DERIVED][-LINES_KEPT:]:
+                kept = self._add(self._exported(line, local, scope, scope))
+                kept.sure &= kept.kind is Kind.LEMMA
         for fact in (fact for fact in earlier if fact.defines and fact.serial > self._last_use.get(fact.defines, -1)):
             # No step has used it, so the new words may only say more of the same thing.
             self._add(Fact(Kind.POSSIBLE, fact.formulas, fact.origin, scope))

@@ -183,7 +183,7 @@ class _Pass:
         if names and self._scopes.is_reused(names, entry.scope):
             if entry.scope.kind is not ScopeKind.THEOREM:
                 self._settle_goals(entry.scope)
-            self._scopes.forget(names, entry.scope)
+            self._scopes.forget(names, entry.scope, chosen=isinstance(entry, Statement) and bool(entry.defines))
 
     def _statement(self, statement: Statement) -> None:
         self._scopes.choose_again(statement.chosen_again)
