@@ -5,15 +5,24 @@ Hypotheses stay attached to what rests on them. Cases, contradictions and symmet
 their lines are in, and an induction by the kernel's rule.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, permutations
 
 from proofcheck.grading.assess import goals, inductions
-from proofcheck.grading.assess.moves import Move, Script, denial, is_range, sides_of_equivalence, signs_of_bars
-from proofcheck.grading.assess.named_rules import fits, is_the_triangle_inequality
+from proofcheck.grading.assess.moves import (
+    Move,
+    Script,
+    denial,
+    in_the_index_of,
+    indices_of,
+    is_range,
+    sides_of_equivalence,
+    signs_of_bars,
+)
+from proofcheck.grading.assess.named_rules import Law, fits, law_of
 from proofcheck.grading.assess.small.forms import operators_in, restates
 from proofcheck.grading.assess.small.lines import Line, facts_for
 from proofcheck.grading.assess.small.products import radicand_signs
@@ -39,6 +48,9 @@ from proofcheck.terms import (
     Domains,
     Forall,
     Formula,
+    Independent,
+    IndependentFamily,
+    Notion,
     Or,
     Rel,
     Sort,
@@ -47,6 +59,7 @@ from proofcheck.terms import (
     provided,
     symbol_names,
     variables,
+    walk,
 )
 
 STEP_EFFORT = 30_000
@@ -84,8 +97,10 @@ class Argument:
         self.needless: set[Formula] = set()
         """What was supposed, but turned out to be derivable."""
         self.inductive = inductions.written_hypotheses(script)
-        self._unwritten = [] if self.inductive else inductions.unwritten_hypotheses(script)
-        self.open_inductions = [*self.inductive, *self._unwritten]
+        self._claims = inductions.claims_to_induct_on(script, self.inductive)
+        self._leaned_on: dict[Formula, set[Formula]] = {}
+        """For each claim in a step's letter, the instances of it that were offered to some step."""
+        self.open_inductions = list(self.inductive or self._claims[:1])
         self.closed_inductions: list[Formula] = []
         self._granted: set[Move] = set()
         self._ordinary: dict[Move, bool] = {}
@@ -217,9 +232,8 @@ class Argument:
     def _take(self, move: Move) -> bool:
         if not set(self.inductive) <= set(move.hypotheses):
             self._close_inductions()
-        linked = move.statement.before is not None
-        unwritten = [each for each in self._unwritten if linked or not restates(self.root, move.formula, each)]
-        readings = (replace(move, hypotheses=(*move.hypotheses, guess)) for guess in (*move.guesses, *unwritten))
+        guesses = chain(((each,) for each in move.guesses), self._inductive_guesses(move))
+        readings = (replace(move, hypotheses=(*move.hypotheses, *guess)) for guess in guesses)
         for meant in (move, *readings):
             if proof := self._derive(meant, granted=move in self._granted):
                 self.derived[move] = proof
@@ -227,6 +241,17 @@ class Argument:
                 break
         self._tried[move] = len(self.lines)
         return move in self.derived
+
+    def _inductive_guesses(self, move: Move) -> Iterator[tuple[Formula, ...]]:
+        """What is derived under one of these counts only once the induction is closed."""
+        for claim in self._claims if indices_of(move.formula) else ():
+            own = in_the_index_of(move.formula, claim)
+            for guess in inductions.hypotheses_for(move.formula, claim, inductions.order_of(self.root)):
+                repeats = not move.statement.before and any(restates(self.root, move.formula, each) for each in guess)
+                if not (repeats or own in self.closed_inductions or set(guess) <= set(move.hypotheses)):
+                    self._leaned_on.setdefault(own, set()).update(guess)
+                    self.open_inductions += [own] * (own not in self.open_inductions)
+                    yield guess
 
     def _follow_up(self, move: Move, *, granted: bool) -> None:
         """A derived move has mirror images; and the last of a proof by contradiction clashes with something."""
@@ -315,7 +340,7 @@ class Argument:
 
     def _leap(self, move: Move) -> Theorem | None:
         """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""
-        setting, step, written_goal = self._setting_of(move), move.formula, self.script.written_goal
+        setting, step = self._setting_of(move), move.formula
         if goals.is_a_property(step):
             is_textbook = isinstance(step, Tends) and not any(step.index in each.free for each, _ in entries(step.body))
             return by_the_engine(setting, step, []) if is_textbook and step is not self.script.goal else None
@@ -335,8 +360,8 @@ class Argument:
                 stated = (*move.hypotheses, *move.ranges)
                 held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))
                 return inductions.unrolled(self.setting(held), formula, self.lines)
-        if is_the_triangle_inequality(move.statement.formula) and not is_the_triangle_inequality(written_goal):
-            return by_the_engine(setting, step, [])
+        if self._is_a_textbook_law(move) and (proof := by_the_engine(setting, step, [])):
+            return proof
         if fits(move.rules & {"cauchy-schwarz"}, step) and self.crux.is_beyond(step):
             return by_the_engine(setting, step, [])
         allowed = names_a_rule(move) or self.crux.allows_textbook_work(step)
@@ -344,15 +369,43 @@ class Argument:
             return by_the_engine(setting, step, self.lines)
         return None
 
+    def _is_a_textbook_law(self, move: Move) -> bool:
+        """In the form in which it is known, and not itself what is to be proved."""
+        step, law = move.formula, law_of(move.statement.formula)
+        if law is Law.DIFFERENTIATION:
+            return not self.crux.is_restated_by(step)
+        if law is Law.VARIANCE_OF_A_SUM and not any(
+            isinstance(each, Independent | IndependentFamily) for each in walk(*self.script.givens)
+        ):
+            return False
+        notions = (each for each in self.script.givens if isinstance(each, Notion))
+        applies = isinstance(step, Rel) and any(symbol_names(each) <= symbol_names(step) for each in notions)
+        if law is None and applies:
+            return not self.crux.is_carried_by(step) and not self.crux.is_half(self._setting_of(move), step)
+        return law not in (None, law_of(self.script.written_goal))
+
     def _close_inductions(self) -> None:
         for hypothesis in list(self.open_inductions):
-            if any(hypothesis in line.theorem.hypotheses for line in self.lines):
+            instances = {hypothesis, *self._leaned_on.get(hypothesis, ())}
+            if any(not instances.isdisjoint(line.theorem.hypotheses) for line in self.lines):
                 written = [move.formula for move in self.derived]
                 closing = partial(inductions.closed, self.root, hypothesis, self.lines, written, self.script)
                 if proof := self.attempt(closing):
                     self.lines.append(Line(proof, self._standing))
                     self.open_inductions.remove(hypothesis)
                     self.closed_inductions.append(hypothesis)
+                    self._put_as_the_goal(hypothesis, proof)
+
+    def _put_as_the_goal(self, claim: Formula, proof: Theorem) -> None:
+        """Dots may number the terms of the goal's sum in another way, and a sum of no terms needs no base case."""
+        goal = self.script.goal
+        if not inductions.is_the_goal(self.root, claim, goal) or not isinstance(proof.conclusion, Forall):
+            return
+        start, usual = Rel(">=", indices_of(goal)[0], proof.conclusion.lower), inductions.empty_start(self.root, goal)
+        if (start is usual or self.root.shows(start)) and not self.reached(self.crux):
+            whole = Setting(self._work, [*self._known, proof])
+            if shown := self.attempt(partial(by_the_engine, whole, goal, self.lines[-1:], inducting=True)):
+                self._keep(shown)
 
     def _ends_contradiction(self, move: Move) -> bool:
         def absurd(each: Move) -> list[Scope]:

@@ -17,14 +17,17 @@ from proofcheck.terms import Rel, unfold
 
 
 class Asides:
-    def __init__(self, argument: Argument, document: Document, steps: Mapping[Statement, Step]) -> None:
+    def __init__(
+        self, argument: Argument, document: Document, steps: Mapping[Statement, Step], end: Statement | None = None
+    ) -> None:
+        """`end` is the line that gives the value, in a problem that asks for one."""
         self._argument, self._steps = argument, steps
         self._own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
         self._derived = {move.statement for move in argument.derived}
         settled = (each for each in self._own if each in self._derived or each.role in SUPPOSED_ROLES)
         self._known = document.complete.union(*(each.names for each in settled))
         ends = [move.statement for move in argument.derived if argument.crux.is_said_by(move.whole or move.formula)]
-        self._end = max(ends, key=self._own.index, default=None)
+        self._end = end or max(ends, key=self._own.index, default=None)
 
     def __contains__(self, line: object) -> bool:
         if isinstance(line, Statement | Skipped) and self._follows_the_proof(line.place):

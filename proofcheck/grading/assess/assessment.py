@@ -42,6 +42,7 @@ Judged: TypeAlias = Sequence[tuple[Statement, Step]]
 Reading: TypeAlias = tuple[Problem, Answer, Document]
 
 _STEPPING = re.compile(r"\s*[a-z]\s*(?:->|→|\\to|\\rightarrow|\\mapsto)")
+_OPERATION = re.compile(r"[-+^]|\\(?:d?frac|sum)")
 _PROOF_BESIDES = "The other lines make a proof."
 _SOUND = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.ASSUMED)
 
@@ -147,8 +148,9 @@ def _proof(
     derived = {move.statement for move in argument.derived} | (
         {value.statement} if value and value.statement else set()
     )
-    if doubt := next(_undecided(document, judged, derived), None):
-        right = value and value.judgement.verdict is Verdict.PROVED
+    right = value and value.judgement.verdict is Verdict.PROVED
+    asides = Asides(argument, document, dict(judged), value.statement) if value and right else ()
+    if doubt := next(_undecided(document, judged, derived, asides), None):
         return _review(doubt.text, "Its value is right." if right else "", doubt.line), judged
     if value is None or value.judgement.verdict is not Verdict.PROVED or not value.judgement.certificate:
         return _review("No value was found that could be compared with the right one."), judged
@@ -249,6 +251,11 @@ def _unrefuted(
         line = remark.place.line
         reason = f"The formulas alone make no proof, and the words on line {line} were not all understood."
         return _review(reason, f"By its formulas alone: {finding.reason} {basis if suggested else ''}".strip(), line)
+    for skipped in (
+        each for each in document.skipped if not has_relation(each.source) and _OPERATION.search(each.source)
+    ):
+        line = skipped.place.line
+        return _review(f"Line {line} may be a step, but has no sign that says how it follows.", line=line)
     for statement, step in judged:
         if step.certificate and statement not in derived and not all(map(is_range, step.certificate.needs)):
             # The condition may be all that kept the line from being a small step, and a marker may well grant it.

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from proofcheck.grading.assess.argument import Argument, names_a_rule
 from proofcheck.grading.assess.goals import directions_shown, is_a_property
-from proofcheck.grading.assess.inductions import has_dots
+from proofcheck.grading.assess.inductions import has_dots, is_the_goal
 from proofcheck.grading.assess.moves import (
     CLOSABLE,
     Move,
@@ -34,6 +34,7 @@ from proofcheck.terms import (
     Distributional,
     Forall,
     Formula,
+    IndependentFamily,
     Rel,
     Sort,
     Sym,
@@ -41,6 +42,7 @@ from proofcheck.terms import (
     all_of,
     num,
     sub,
+    substitute,
     symbol_names,
     variables,
     walk,
@@ -170,18 +172,32 @@ def _added(argument: Argument) -> list[Supposition | Move]:
         and not is_about_indices(each.formula)
         and each.formula not in argument.inductive
         and each.formula not in argument.needless
+        and not _repeats_a_given(argument, each.formula)
         and each.formula not in sides_of_equivalence(argument.script.goal)
         and not any(map(each.is_opposed_to, argument.script.suppositions))
         and not argument.loses_no_generality(each.formula)
         and not argument.attempt(partial(argument.root.shows, each.formula))
     ]
-    return [*supposed, *(move for move in argument.gaps() if isinstance(move.formula, Distributional))]
+    said = (move for move in argument.gaps() if isinstance(move.formula, Distributional))
+    return [*supposed, *(move for move in said if not _repeats_a_given(argument, move.formula))]
+
+
+def _repeats_a_given(argument: Argument, formula: Formula) -> bool:
+    """Words such as "i.i.d." may give a family another range than the problem does, and say nothing new by it."""
+    givens = argument.script.givens
+    if isinstance(formula, IndependentFamily):
+        families = (each for each in givens if isinstance(each, IndependentFamily))
+        alike = (each for each in families if each.identical >= formula.identical)
+        return any(substitute(each.body, {each.index: formula.index}) is formula.body for each in alike)
+    return formula in givens
 
 
 def _assumed_goal(argument: Argument) -> int | None:
     """The line on which the goal is supposed, or is what an arrow starts from."""
     script, crux = argument.script, argument.crux
     harmless = {*argument.inductive, *argument.needless}
+    if any(is_the_goal(argument.root, each, script.goal) for each in argument.closed_inductions):
+        return None  # The goal was supposed in order to name it, or as the hypothesis of the step.
     for each in script.suppositions:
         is_open = each.statement.scope.kind not in CLOSABLE and each.formula not in harmless
         if is_open and any(isinstance(part, Rel) and crux.is_restated_by(part) for part in walk(each.formula)):
@@ -260,7 +276,7 @@ def _heads_bare_rows(argument: Argument, move: Move) -> bool:
 def _arrives(argument: Argument) -> bool:
     """Whether each side of the goal is written somewhere, in some form or term by term, or is named in words."""
     goal, root = argument.script.goal, argument.root
-    if not isinstance(goal, Rel) or any(map(argument.crux.is_restated_by, argument.closed_inductions)):
+    if not isinstance(goal, Rel) or any(is_the_goal(root, each, goal) for each in argument.closed_inductions):
         return True
     carried = any(argument.crux.is_carried_by(move.whole or move.formula) for move in argument.derived)
     said = argument.script.says(RemarkKind.DONE) or Hint.AGREEMENT in argument.script.hints

@@ -1,6 +1,7 @@
 """Closing an induction that a student has written out, and allowing for a recurrence that they only unroll."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from proofcheck.grading.assess.moves import (
@@ -19,7 +20,7 @@ from proofcheck.grading.assess.small.rules import summing_up
 from proofcheck.grading.assess.small.setting import Setting, linearly
 from proofcheck.grading.assess.small.steps import by_the_engine, small_step
 from proofcheck.kernel.sorts import is_finite
-from proofcheck.kernel.theorem import Theorem, assume, induction, instantiate
+from proofcheck.kernel.theorem import Theorem, assume, generalise, induction, instantiate, separate
 from proofcheck.prove.shapes import entries
 from proofcheck.reading.outline import Remark, RemarkKind, Role, ScopeKind, Statement, Weight
 from proofcheck.terms import (
@@ -27,10 +28,12 @@ from proofcheck.terms import (
     ONE,
     TWO,
     ZERO,
+    And,
     Big,
     Forall,
     Formula,
     Mul,
+    Node,
     Notation,
     Num,
     Rel,
@@ -55,30 +58,76 @@ def written_hypotheses(script: Script) -> list[Formula]:
             formula, scope = supposition.formula, supposition.statement.scope
             kind = scope.parent.kind if scope.kind is ScopeKind.SUPPOSITION and scope.parent else scope.kind
             meant = kind is ScopeKind.INDUCTION or (kind not in CLOSABLE and len(symbol_names(formula)) > 1)
-            meant = meant or (kind not in CLOSABLE and script.unrolls)
+            meant = meant or (kind not in CLOSABLE and (script.unrolls or script.says(RemarkKind.BASE)))
             if meant and isinstance(formula, Rel) and indices_of(formula) and not is_about_indices(formula):
                 yield formula
 
     return list(dict.fromkeys(found()))
 
 
-def unwritten_hypotheses(script: Script) -> list[Formula]:
-    """What "by the induction hypothesis" refers to when none is written: the last claim announced, or the goal."""
+def claims_to_induct_on(script: Script, written: Sequence[Formula]) -> list[Formula]:
+    """What a step may lean on, wherever its words leave off: the last hypothesis or claim announced, and the goal."""
+    said = ScopeKind.INDUCTION in script.scopes or "induction-hypothesis" in script.rules
+    if not (said or (indices_of(script.goal) and (_claims_a_base_case(script) or any(_first_indices(script))))):
+        return []
     announced = [move.formula for move in script.moves if move.statement.role is Role.GOAL]
     meant = [each for each in (script.goal, *announced) if indices_of(each)]
     meant = [each for each in meant if not _is_a_step_ahead(each)] or meant
-    said = ScopeKind.INDUCTION in script.scopes or "induction-hypothesis" in script.rules
-    return [_in_the_steps_letter(each, script) for each in meant[-1:] if said]
+    return [each for each in dict.fromkeys((*written[-1:], script.goal, *meant[-1:])) if len(indices_of(each)) == 1]
 
 
-def _in_the_steps_letter(claim: Formula, script: Script) -> Formula:
-    worked = (move.formula for move in script.moves if _is_a_step_ahead(move.formula))
-    return in_the_index_of(next(worked, claim), claim)
+def hypotheses_for(step: Formula, claim: Formula, order: int) -> Iterator[tuple[Formula, ...]]:
+    """The claim at the indices that come before the step's, which may be called k + 1 or k, or k + 2."""
+    (own,) = indices_of(claim)
+    for index in indices_of(step)[:1] or [own]:
+        for last in (0, -1, 1)[: order + 1]:
+            points = (_shifted(index, last - back) for back in range(order))
+            yield tuple(substitute(claim, {own: point}) for point in points)
+
+
+def _shifted(index: Term, by: int) -> Term:
+    return index if by == 0 else add(index, num(by)) if by > 0 else sub(index, num(-by))
+
+
+def order_of(root: Setting) -> int:
+    """How many earlier values the step needs: 2 if a given ties three entries of one sequence, as Fibonacci's does."""
+    for given in (each for each in root.universals if each.recurring_slots):
+        names = [entry.name for entry in {entry for entry, _ in entries(given.body) if entry.free}]
+        if any(names.count(name) > 2 for name in names):
+            return 2
+    return 1
+
+
+def is_the_goal(root: Setting, claim: Formula, goal: Formula) -> bool:
+    """But for its letter, and for how its sum is written. Two true equations with one side in common are one."""
+    own = in_the_index_of(goal, claim)
+    if not isinstance(own, Rel) or not isinstance(goal, Rel) or own.op != goal.op:
+        return False
+    pairs = ((own.lhs, goal.lhs, own.rhs, goal.rhs), (own.rhs, goal.rhs, own.lhs, goal.lhs))
+    return restates(root, own, goal) or any(
+        one.free and not root.full.poly(sub(one, other)) and _has_a_sum(total) and _has_a_sum(whole)
+        for one, other, total, whole in pairs
+    )
+
+
+def _has_a_sum(node: Node) -> bool:
+    return any(isinstance(each, Big) and each.op in ("sum", "prod") and is_finite(each) for each in walk(node))
+
+
+def empty_start(root: Setting, goal: Formula) -> Formula | None:
+    """The condition n >= 1, if the goal at n = 0 is about a sum of no terms. An induction may then start at 1."""
+    for big in (each for each in walk(goal) if isinstance(each, Big) and each.op in ("sum", "prod")):
+        if big.upper in indices_of(goal) and big.lower is ONE and root.shows(Rel(">=", big.upper, ZERO)):
+            return Rel(">=", big.upper, ONE)
+    return None
 
 
 def _is_a_step_ahead(formula: Formula) -> bool:
     """As "we want a_{k+1} <= ..." is: the aim of the inductive step, and not its hypothesis."""
-    return any(entry.args == (add(index, ONE),) for entry, _ in entries(formula) for index in indices_of(formula))
+    reached = {entry.args for entry, _ in entries(formula)} | {
+        (each.upper,) for each in walk(formula) if isinstance(each, Big)
+    }
+    return any((add(index, ONE),) in reached for index in indices_of(formula))
 
 
 def closed(
@@ -91,13 +140,20 @@ def closed(
     chosen = list(_first_indices(script))
     usual = list(dict.fromkeys((ZERO, ONE, TWO, *limits)))
     dotted = any(has_dots(move.statement.formula) for move in script.moves if move.formula in written)
+    used = (line.theorem for line in lines if hypothesis in line.theorem.hypotheses)
+    splits = dotted or any(set(each.conclusion.children).isdisjoint(hypothesis.children) for each in used)
+    sides = [side for move in script.moves for side in move.formula.children if isinstance(side, Term)]
+    step_by = partial(_with_the_last_term, sides) if splits else _added_up
     for index in indices_of(hypothesis):
         shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
         # A hypothesis about k - 1 starts one later than the claim does.
         shifted = [num(each.value + 1) for each in chosen] if _looks_back(hypothesis, index) else []
         mentioned = _claims_a_base_case(script) or script.sequences
         for start in dict.fromkeys((*chosen, *shifted, *shown)) or (usual if mentioned else ()):
-            if proof := _induction(root, hypothesis, index, start, lines, _with_dots if dotted else _added_up):
+            if proof := _induction(root, hypothesis, index, start, lines, step_by):
+                return proof
+            both = {start, num(start.value + 1)} <= {*chosen, *shown}
+            if both and order_of(root) == 2 and (proof := _two_at_a_time(root, hypothesis, index, start, lines)):
                 return proof
     return None
 
@@ -160,17 +216,38 @@ def _added_up(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem
     return linearly(setting, step, facts_for(setting, lines, [step, setting.known[-1].conclusion]))
 
 
+def _at_the_step(setting: Setting, index: Sym, lines: Sequence[Line]) -> list[Line]:
+    """The student's letter may stand for the index of the hypothesis, or for the next one."""
+    points = (index, add(index, ONE))
+    facts = (fact for line in lines for point in points for fact in line.at(setting, point))
+    return [*lines, *(Line(fact, fact.hypotheses) for fact in facts)]
+
+
 def has_dots(formula: Formula | None) -> bool:
     return formula is not None and any(isinstance(node, Notation) and node.kind == "dots" for node in walk(formula))
 
 
-def _with_dots(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
-    """Dots show a sum with its last term split off, so that needs no line. The other side must be written."""
-    sides = [side for line in lines for side in line.theorem.conclusion.children if isinstance(side, Term)]
-    written = isinstance(step, Rel) and any(
-        outline(setting, side) in [outline(setting, own) for own in (step.lhs, step.rhs)] for side in sides
-    )
+def _with_the_last_term(
+    sides: Sequence[Term], setting: Setting, step: Formula, lines: Sequence[Line]
+) -> Theorem | None:
+    """Dots, or a term added to the hypothesis, show the sum split. The other side must be among the written `sides`."""
+    ends = [outline(setting, side) for side in step.children if isinstance(side, Term)]
+    written = any(outline(setting, in_the_index_of(step, Rel("=", side, ZERO)).children[0]) in ends for side in sides)
     return _added_up(setting, step, lines) or (summing_up(setting, step, lines, linearly) if written else None)
+
+
+def _two_at_a_time(root: Setting, claim: Formula, index: Sym, start: Term, lines: Sequence[Line]) -> Theorem | None:
+    """By induction on the claim at an index and at the next."""
+
+    def step_by(setting: Setting, step: Formula, lines: Sequence[Line]) -> Theorem | None:
+        return setting.introduce(step, lambda part: _added_up(setting, part, lines))
+
+    both = And((claim, substitute(claim, {index: add(index, ONE)})))
+    if (proof := _induction(root, both, index, start, lines, step_by)) is None:
+        return None
+    own = root.fresh_index(start, INF, both)
+    instance = root.detach(instantiate(proof, own))
+    return instance and generalise(separate(instance)[0], own, start, INF)
 
 
 def _induction(
@@ -180,7 +257,8 @@ def _induction(
     statement = Forall(own, start, INF, substitute(formula, {index: own}))
     first, following = (substitute(statement.body, {own: at}) for at in (start, add(own, ONE)))
     base = small_step(setting, first, lines)
-    step = base and step_by(Setting(setting.work, [*setting.known, assume(statement.body)]), following, lines)
+    inside = Setting(setting.work, [*setting.known, assume(statement.body)])
+    step = base and (step_by(inside, following, lines) or step_by(inside, following, _at_the_step(inside, own, lines)))
     return base and step and induction(statement, base, step)
 
 
@@ -195,8 +273,7 @@ def shows_unrolling(root: Setting, formula: Formula, earlier: Sequence[Formula])
         ties_two = sum(entry.name in sequences for entry, _ in entries(line)) > 1
         return ties_two and not any(restates(root, line, instance) for instance in instances)
 
-    summed = any(isinstance(node, Big) and node.op in ("sum", "prod") and is_finite(node) for node in walk(formula))
-    return bool(sequences) and (summed or any(map(is_first_step, earlier)))
+    return bool(sequences) and (_has_a_sum(formula) or any(map(is_first_step, earlier)))
 
 
 def unrolls_a_contraction(move: Move, derived: Iterable[Move], script: Script) -> bool:

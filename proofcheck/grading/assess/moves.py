@@ -19,6 +19,7 @@ from proofcheck.terms import (
     Big,
     Call,
     Determined,
+    Forall,
     Formula,
     Implies,
     Pow,
@@ -220,7 +221,8 @@ class _Writer:
             script.moves += self._converses(script.moves[-1])
         for given in statement.givens if supposed else ():
             parts = conjuncts(self._meant(self._at_the_steps_index(statement, given)))
-            script.suppositions += [Supposition(statement, part) for part in parts]
+            supposable = (_as_a_hypothesis(part, statement.scope.kind) for part in parts)
+            script.suppositions += [Supposition(statement, part) for part in supposable if part]
 
     def _converses(self, move: Move) -> Iterator[Move]:
         """A row after "iff" also leads back to the row before it."""
@@ -243,6 +245,9 @@ class _Writer:
         open_scopes = list(statement.scope.outwards())
         held = [each for each in self._script.suppositions if each.statement.scope in open_scopes]
         held = [each for at, each in enumerate(held) if not any(map(each.is_opposed_to, held[at + 1 :]))]
+        # "Let n = 1" ends where something else is supposed of n, as the hypothesis of an induction is.
+        supposed = [*held, *[Supposition(statement, formula)] * (statement.role is Role.HYPOTHESIS)]
+        held = [each for each in held if not any(map(partial(_ends_a_choice, each), supposed))]
         # "Conversely, suppose ..." ends the supposition of the other side.
         sides = [each for each in held if each.formula in sides_of_equivalence(self._script.goal)]
         held = [each for each in held if each not in sides[:-1]]
@@ -312,6 +317,24 @@ def is_about_indices(formula: Formula) -> bool:
 
 def is_range(formula: Formula) -> bool:
     return isinstance(formula, Rel) and formula.op != "=" and bool(formula.free) and is_about_indices(formula)
+
+
+def _as_a_hypothesis(formula: Formula, kind: ScopeKind) -> Formula | None:
+    """Without the words of an induction that only count its cases. A step is offered what it needs of earlier ones."""
+    match formula:
+        case Implies(Rel("=", Sym(), Sym()) as case, claim) if is_about_indices(case):
+            return claim  # "It holds for n = k, that is, ..."
+        case Rel("=", one, other) if is_about_indices(formula) and one.free and one.free == other.free:
+            return None  # "For n = k + 1", where k stands for n.
+        case Forall() if kind is ScopeKind.INDUCTION and indices_of(formula):
+            return None  # "It holds for every j up to k."
+    return formula
+
+
+def _ends_a_choice(choice: Supposition, later: Supposition) -> bool:
+    chosen = _chosen_value(choice)
+    is_about_it = chosen is not None and chosen[0] in indices_of(later.formula)
+    return is_about_it and later.statement.sentence > choice.statement.sentence
 
 
 def _chosen_value(supposition: Supposition) -> tuple[Sym, Term] | None:

@@ -1,6 +1,7 @@
 """A rule that a student names lets a longer step pass only if the step has the shape of that rule."""
 
 from collections.abc import Callable, Iterable
+from enum import Enum, auto
 
 from proofcheck.grading.assess.small.forms import PIECEWISE
 from proofcheck.terms import Add, Big, Call, Derivative, Expect, Formula, If, Node, Notation, Num, Pow, Rel, Term, walk
@@ -11,14 +12,34 @@ def fits(rules: Iterable[str], step: Formula) -> bool:
     return isinstance(step, Rel) and any(_SHAPES[rule](step) for rule in rules if rule in _SHAPES)
 
 
-def is_the_triangle_inequality(written: Formula | None) -> bool:
-    """In the very form in which it is known, with the norm of a sum of two terms on its smaller side."""
+class Law(Enum):
+    TRIANGLE = auto()
+    VARIANCE_OF_A_SUM = auto()
+    DIFFERENTIATION = auto()
+
+
+def law_of(written: Formula | None) -> Law | None:
+    """The law that a step has the very form of, so that a reader knows it without its name."""
     match written:
         case Rel("<=", whole, Add((first, second))) | Rel(">=", Add((first, second)), whole):
             sizes = [each for each in (whole, first, second) if isinstance(each, Notation) and "norm" in each.kind]
             insides = [each.operands[0] for each in sizes]
-            return len(sizes) == 3 and isinstance(insides[0], Add) and set(insides[0].terms) == set(insides[1:])
-    return False
+            if len(sizes) == 3 and isinstance(insides[0], Add) and set(insides[0].terms) == set(insides[1:]):
+                return Law.TRIANGLE
+        case Rel("=", whole, parts) if _has(whole, _is_a_variance) and _has(parts, _adds_variances):
+            return Law.VARIANCE_OF_A_SUM
+        case Rel("=", Derivative(), _):
+            return Law.DIFFERENTIATION
+    return None
+
+
+def _is_a_variance(node: Node) -> bool:
+    return isinstance(node, Notation) and node.kind == "variance" and len(node.operands) == 1
+
+
+def _adds_variances(node: Node) -> bool:
+    terms = node.terms if isinstance(node, Add) else [node.body] if isinstance(node, Big) and node.op == "sum" else []
+    return bool(terms) and all(_has(term, _is_a_variance) for term in terms)
 
 
 def _has(node: Node, test: Callable[[Node], bool]) -> bool:

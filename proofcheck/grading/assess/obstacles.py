@@ -104,6 +104,10 @@ def _unexplained(statement: Statement, script: Script) -> Iterator[str]:
         for symbol in variables(move.formula):
             if symbol.name not in known and symbol.sort is not Sort.INTEGER and not is_lemma:
                 yield symbol.name
+        # A letter that is applied to a random variable may be an operator, such as the V of a variance.
+        for node in walk(move.formula):
+            if isinstance(node, Sym) and node.name not in stated and any(each.varies for each in node.args):
+                yield node.name
 
 
 def _only_picks_values(statement: Statement) -> bool:

@@ -8,7 +8,7 @@ from itertools import combinations, islice, permutations, product
 
 from proofcheck.grading.assess.moves import SUPPOSED_ROLES
 from proofcheck.grading.assess.reading import unread_words
-from proofcheck.grading.assess.respelling import at_the_variable, in_the_problems_ranges
+from proofcheck.grading.assess.respelling import at_the_variable, in_the_problems_ranges, with_equals_signs
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.collect.resemblance import resemblance
@@ -50,7 +50,8 @@ _VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:
 def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> Iterator[tuple[Problem, Answer]]:
     """The answer in the problem's notation, with the problem as it is and in the answer's letters."""
     stated = " ".join((problem.statement, *problem.givens))
-    text = _in_the_problems_norm(stated, in_the_problems_ranges(stated, at_the_variable(answer.text or "")))
+    text = with_equals_signs(at_the_variable(answer.text or ""))
+    text = _in_the_problems_norm(stated, in_the_problems_ranges(stated, text))
     if "Var" in stated and "V" not in _names(stated):
         text, formulas = _as_variances(text), [_as_variances(each) for each in formulas]
     if {"L", "R"} <= set(_names(" ".join(formulas))) - set(_names(stated)):

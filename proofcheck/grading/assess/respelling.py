@@ -3,7 +3,9 @@
 import re
 
 from proofcheck.grading.assignment import Problem
+from proofcheck.reading.source.rows import has_relation
 
+MIN_FORMS = 3  # Two rows may as well be the two sides of a base case.
 _STAND_INS = {
     "alpha": ("α", "a"),
     "beta": ("β", "b"),
@@ -24,6 +26,7 @@ _RANGE = re.compile(
     r"(?P<operator>\\(?:sum|prod|max|min))(?:\\limits)?_(?P<brace>\{ *)?(?P<index>[a-z](?(brace)'?))"
     r"(?(brace) *(?:\\in\b *(?P<set>(?:\\[a-z]+ *)?(?:\{ *[A-Z] *\}|[A-Z])) *)?\})(?! *\^)"
 )
+_DISPLAY = re.compile(r"\\begin\{((?:align|gather)(?:ed|\*)?)\}(?P<rows>.*?)\\end\{\1\}", re.DOTALL)
 _AT_A_VALUE = re.compile(r"(?:\||\\mid|\\vert)[\s\\,;]*([A-Z])(\s*=\s*([a-z]))(?![\w^])")
 
 
@@ -94,3 +97,16 @@ def in_the_problems_ranges(stated: str, text: str) -> str:
         return f"{found['operator']}_{{{found['index']}" + (rf" \in {name}}}" if name else "}")
 
     return _RANGE.sub(respelt_range, text)
+
+
+def with_equals_signs(text: str) -> str:
+    """The rows of a display in which none has a sign are forms of one term."""
+
+    def joined(display: re.Match[str]) -> str:
+        rows = re.split(r"(?<=\\\\)", display["rows"])
+        if len(rows) < MIN_FORMS or any(map(has_relation, rows)):
+            return display[0]
+        signed = (re.sub(r"\A(\s*)&?", r"\1&=", row) if row.strip("\\ \n\t") else row for row in rows[1:])
+        return display[0].replace(display["rows"], "".join((rows[0], *signed)))
+
+    return _DISPLAY.sub(joined, text)

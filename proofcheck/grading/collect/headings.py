@@ -43,7 +43,9 @@ _ENVIRONMENT = re.compile(
 )
 _COMMANDS = rf"{_PROBLEM}|{_ANSWER}|(?:new|next|titled)(?i:problem|question)|[Pp]art|(?i:sub(?:problem|question|part))"
 _NEW_COMMAND = re.compile(r"\\(?:(?:re)?newcommand\*?|def)\s*\{?\\([A-Za-z]+)\}?[^{}\n]*(?=\{)")
-_MAKES_A_HEADING = re.compile(r"\\(?:sub)*section|\\(?:ref)?stepcounter|(?i:\b(?:problem|question|exercise)\b)")
+_MAKES_A_HEADING = re.compile(
+    r"\\(?:sub)*section|\\(?:ref)?stepcounter|(?i:\b(?:problem|question|exercise)\b(?![ ~]*s(?:hee|e)t))"
+)
 _LIST = re.compile(
     rf"\\(?:(?P<edge>begin|end)\{{(?P<name>enumerate\*?|itemize|description|[Pp]arts|compactenum)\}}|item(?![A-Za-z])){_OPTION}"
     r"|\\setcounter\{enum[iv]+\}\{(?P<value>\d{1,3})\}"

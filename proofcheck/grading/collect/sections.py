@@ -109,7 +109,8 @@ class Layout:
     def _counted(self) -> tuple[list[_Start], bool]:
         """Problems that a counter or a list numbers, and whether there is exactly one for each."""
         series: dict[str, list[tuple[Heading, str]]] = {}
-        for heading in self._headings:
+        boxes = [(each.end, each.closing[0]) for each in self._headings if each.style == "answer" and each.closing]
+        for heading in (each for each in self._headings if not _covers(boxes, each.start)):
             number = number_in(heading.title)
             if number and (heading.style == "list" or "." in number.problem):
                 # "Solution 3.9" may be problem 9 of the third sheet.
