@@ -232,7 +232,12 @@ def _conditional(parser: Parser, letter: Item, head: Head, group: Item) -> Term 
 def _keeps_its_letters(parser: Parser, name: str, group: Item) -> bool:
     """Whether the text has no other density of this name and form, as p(y) is beside p(x)."""
     alike = (other for other in parser.survey.calls.groups(name) if _form(other) == _form(group))
-    return all(spell(other.inside).replace("'", "") == spell(group.inside).replace("'", "") for other in alike)
+    return all(_letters(other) == _letters(group) for other in alike)
+
+
+def _letters(group: Item) -> list[str]:
+    """`p(x)`, `p(x')`, `p(x_i)` and `p(X)` are values of one density."""
+    return [core(item.text).lower() if item.kind == "letter" else spell([item]) for item in group.inside]
 
 
 def _form(group: Item) -> list[str]:
@@ -251,13 +256,14 @@ def _indexed(group: Item) -> bool:
 def _primed(parser: Parser, shape: Shape, indices: tuple[Term, ...], args: tuple[Term, ...]) -> Term | None:
     """A prime on a function of one real variable is a derivative. On anything else it is part of the name."""
     table = parser.table
-    plain = shape._replace(name=shape.name.replace("'", ""))
+    letter, *labels = re.split("(?=[_^])", shape.name, maxsplit=1)
+    plain = shape._replace(name="".join([letter.replace("'", ""), *labels]))
     if plain == shape or len(args) != 1 or plain not in table.seen or table.domains.get(plain, (None,))[-1] is not None:
         return None
     variable = table.bound("x", Sort.REAL)
     if any(variable in index.free for index in indices):
         return None
     term: Term = opaque.symbol(parser, plain.name, indices, (variable,))
-    for _ in range(shape.name.count("'") - 1):
+    for _ in range(letter.count("'") - 1):
         term = Derivative(variable, variable, term)
     return Derivative(variable, args[0], term)

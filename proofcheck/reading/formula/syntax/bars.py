@@ -60,7 +60,11 @@ def _roles(items: list[Item], places: list[int], bracketed: bool) -> list[str] |
         if state in dead_ends or (opened and any(item.kind in _OUTSIDE for item in between)):
             return None
         bar = items[place]
-        after_operand = (between[-1].kind in OPERANDS or between[-1].text == "!") if between else last_role == "close"
+        after_operand = (
+            (between[-1].kind in OPERANDS or between[-1].text in ("!", "indicator"))
+            if between
+            else last_role == "close"
+        )
         options = []
         if after_operand and opened and opened[-1] == bar.text:
             options.append(("close", opened[:-1], may_condition))

@@ -64,7 +64,8 @@ def _reach(items: Items, place: int, names: set[str]) -> int:
     end = reach = _summand_end(items, place + 1)
     while end < len(items) and items[end].is_sign("+", "-"):
         start, end = end + 1, _summand_end(items, end + 1)
-        if any(names & _bound_by(item) for item in items[start:end]):
+        averaged = any(item.text == "E" for item in items[place - 1 : place])
+        if any(names & _bound_by(item) or (averaged and item.text == "E") for item in items[start:end]):
             break
         reach = reach if names.isdisjoint(_free(items[start:end])) else end
     return reach

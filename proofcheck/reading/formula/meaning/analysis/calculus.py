@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.algebra.operators import limit
@@ -131,6 +133,9 @@ def _is_explicit(parser: Parser, body: Term, variables: dict[str, Sym], *, must_
 
 def integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
     start = cursor.place - 1
+    if spelt := _with_the_differential_last(cursor.items[start : start + 2]):
+        cursor.take()
+        return parser.term(spelt, word)
     end = _differential(cursor)
     if end is None:
         parser.signed(cursor, parser.product)
@@ -169,6 +174,18 @@ def integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
     args = (*region.args, *filter(None, [outer if word.sub is None else None]))
     lower, upper = (Opaque(rf"\{end} {region.template}", args) for end in ("inf", "sup"))
     return Big("integral", variable, lower, upper, body)
+
+
+def _with_the_differential_last(items: Items) -> Items | None:
+    """`\\int \\frac{dx}{x}` as `\\int \\frac{1}{x} dx`."""
+    if len(items) != 2 or items[1].kind != "frac" or items[1].scripted:
+        return None
+    word, fraction = items
+    above, below = fraction.parts
+    if len(above) < 2 or not _is_d(above[-2]) or above[-1].kind != "letter" or any(map(_is_d, (*above[:-2], *below))):
+        return None
+    rest = above[:-2] or [Item("number", "1", fraction.start, fraction.end)]
+    return [word, replace(fraction, parts=(rest, below)), *above[-2:]]
 
 
 def before_a_bar(parser: Parser, items: Items) -> Term | None:

@@ -23,6 +23,7 @@ from proofcheck.terms import (
     Determined,
     Div,
     Expect,
+    Forall,
     Formula,
     If,
     Implies,
@@ -42,6 +43,7 @@ from proofcheck.terms import (
     map_children,
     mul,
     probability,
+    some_value,
     substitute,
     symbol_names,
     variance,
@@ -396,8 +398,12 @@ def _of_all_events(parser: Parser, items: Items) -> Formula | None:
     inside = Item("group", "(", member[0].start, member[-1].end, parts=(member,))
     spelt = [replace(word, kind="word", text="sum"), Item("word", "indicator", word.end, word.end), inside]
     total = parser.term(spelt, word)
-    if not (isinstance(total, Big) and isinstance(total.body, If)) or total.upper is INF:
+    if not (isinstance(total, Big) and isinstance(total.body, If)):
         return None
+    if total.upper is INF:
+        happens, ends = total.body.condition, (total.lower, total.upper)
+        union = _OF_EVENTS[word.text] == "max"
+        return some_value(total.index, happens, *ends) if union else Forall(total.index, *ends, happens)
     return Rel(">=", replace(total, op=_OF_EVENTS[word.text]), ONE)
 
 
