@@ -90,6 +90,11 @@ def test_text_that_cannot_be_seen_is_not_read(printed, hidden):
     assert printed("a.pdf", pdf(SEEN + hidden)).text == "We begin with words that anyone can see."
 
 
+def test_a_formula_that_runs_off_the_page_is_not_read_without_its_end(printed):
+    (maths,) = printed("a.pdf", pdf(equation(x=550).replace(b"7)", b"777)"))).maths
+    assert "not accounted for" in maths.problem
+
+
 def test_white_text_on_a_dark_ground_is_read(printed):
     assert printed("a.pdf", pdf(b"60 590 200 30 re f 1 g " + equation())).formulas == ["z=7"]
 

@@ -14,7 +14,7 @@ from proofcheck.reading.source.pdf.style import Style
 
 NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d+(?:[.-]\d+)*[a-z′']?\)|\([∗*†⋆]+\)")
 SECTION = re.compile(r"(?:\d+|[A-Z])((?:\.\d+)*)\.? +\w")
-_ITEM = re.compile(r"(?:\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\)|\d{1,2}\.) ")
+_ITEM = re.compile(r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|\d{1,2}\.) ")
 _LARGER = 1.07
 """The least by which a heading is larger than the text: 12 points over 11."""
 
@@ -69,11 +69,16 @@ def tag_of(nodes: list[Node], *, at_end: bool) -> list[Node]:
     """The number of an equation, set apart from it."""
     for count in range(3, min(len(nodes), 9) + 1):
         part, cut = (nodes[-count:], len(nodes) - count) if at_end else (nodes[:count], count)
-        apart = count == len(nodes) or rows.gap(nodes[cut - 1], nodes[cut]) > (0.4 if at_end else 0.9)
+        apart = count == len(nodes) or rows.gap(nodes[cut - 1], nodes[cut]) > _least_gap(nodes[cut - 1], at_end)
         scripted = any(mark in node.latex for node in part for mark in "^_")
         if apart and not scripted and NUMBER.fullmatch("".join(node.text for node in part)):
             return part
     return []
+
+
+def _least_gap(before: Node, at_end: bool) -> float:
+    """A number that was typed by hand may follow after a single space."""
+    return 0.9 if not at_end else 0.4 if before.text in rows.OPERATORS | rows.FUNCTIONS else 0.3
 
 
 def slant_of(line: Line, style: Style) -> bool | None:

@@ -6,7 +6,7 @@ playa gives each glyph's name and place, FreeType its outline's extent, and PDFi
 import io
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import freetype
@@ -177,10 +177,25 @@ def ink_of(page: playa.Page, drawn: Any, fonts: Fonts) -> Ink:
     """`drawn` is the same page in PDFium."""
     reader = _PageReader(Box(*drawn.get_bbox()), drawn, fonts)
     reader.read(page, 0)
+    reader.ink.nodes = _with_bitmap_signs(reader.ink.nodes, reader.bitmaps)
     annotations = [Box(*each.rect) for each in page.annotations if each.type not in _NOT_INK]
     reader.ink.strokes += annotations
     reader.ink.pictures += annotations
     return reader.ink
+
+
+def _with_bitmap_signs(nodes: list[Node], bitmaps: dict[Node, Font]) -> list[Node]:
+    """A bitmap font that stands within formulas and spells no word holds signs, and its codes say nothing of them."""
+    within, spelling = set(), set()
+    for three in zip(nodes, nodes[1:], nodes[2:], strict=False) if bitmaps else ():
+        before, font, after = map(bitmaps.get, three)
+        if before is font is after and all(node.kind is Kind.WORD for node in three):
+            spelling.add(font)
+        elif before is after is None and all(node.kind in (Kind.MATHS, Kind.SHARED) for node in three[::2]):
+            within.add(font)
+    signs = within - spelling - {None}
+    unknown = "a sign in it is from a bitmap font, whose glyphs have no names"
+    return [replace(n, kind=Kind.MATHS, text="", fault=unknown) if bitmaps.get(n) in signs else n for n in nodes]
 
 
 class _PageReader:
@@ -189,6 +204,8 @@ class _PageReader:
         bitmap = drawn.render(scale=PIXELS / max(box.width, box.height), grayscale=True)
         self.ink = Ink(box, np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width))
         self._fonts, self._count = fonts, 0
+        self.bitmaps: dict[Node, Font] = {}
+        """The glyphs that were named by their code alone."""
 
     def read(self, objects: Iterable[ContentObject], depth: int) -> None:
         for each in _counted(objects, self):
@@ -237,12 +254,14 @@ class _PageReader:
             self.ink.strokes.append(Box(*glyph.bbox))
             self.ink.turned += 1
         elif not self.ink.box.meets(ink):
-            return
+            self.ink.strokes.append(ink)  # A formula that runs off the page must not be read without its end.
         elif size < SMALLEST_TEXT or not self._shows(ink, glyph):
             self.ink.hidden += 1
             self.ink.strokes.append(ink)  # If it is only faint, a formula would be misread without it.
         else:
             self.ink.nodes.append(_node(shape, glyphs.face(glyph.font.basefont), ink, (x, y), advance, size))
+            if isinstance(glyph.font, Type3Font) and not shape.latex:
+                self.bitmaps[self.ink.nodes[-1]] = glyph.font
 
     def _shows(self, ink: Box, glyph: GlyphObject) -> bool:
         """Its place must not be of one shade, and the glyph's own shade must differ from the ground."""

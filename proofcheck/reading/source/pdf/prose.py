@@ -69,7 +69,11 @@ def _with_text(nodes: Sequence[Node], italic_maths: bool) -> Iterator[Node]:
 
 
 def spoilt(nodes: Sequence[Node], cause: str) -> str:
-    seen = " ".join(rows.in_formula(node) or "?" for node in nodes)
+    """An unknown sign that is spaced as a relation is spelt as one, so that its formula is still reported as a step."""
+    spaced = {
+        b for a, b, c in zip(nodes, nodes[1:], nodes[2:], strict=False) if min(rows.gap(a, b), rows.gap(b, c)) > 0.24
+    }
+    seen = " ".join(rows.in_formula(node) or (r"\overset{?}{=}" if node in spaced else "?") for node in nodes)
     return with_cause(seen, cause)
 
 
@@ -82,11 +86,6 @@ def _space(first: Node, second: Node) -> float:
     return rows.gap(first, second) + first.overhang * any(
         _LINKING.fullmatch(node.text) is not None for node in (first, second)
     )
-
-
-def _is_set_off(node: Node) -> bool:
-    """TeX puts a thin space on either side of it."""
-    return node.centred or node.text in FUNCTIONS
 
 
 def end_to_end(lines: Sequence[Sequence[Node]]) -> list[Node]:
@@ -189,6 +188,8 @@ class Paragraph:
             return False  # A line is broken after a sign, so this one goes on from an earlier formula.
         if node.text in ".,;:" and node.kind is Kind.SHARED:
             return self._is_inner_mark(new)
+        if node.kind is Kind.WORD and node.text == "x" and self._stands_between_terms(new):
+            return True  # It was typed for a multiplication sign.
         if node.kind is Kind.PROSE:
             return node.text in _TYPED_SIGNS and self._stands_between_terms(new)
         if node.kind is Kind.SHARED:
@@ -208,9 +209,8 @@ class Paragraph:
             )
             modulus = any(each.text == "mod" for each in self._nodes[new + 1 : new + 2])
             return modulus or not (aside or self._is_reference(new))
-        if is_variable(node, self._italic_maths) or (
-            node.text in FUNCTIONS and new == left and (gap < _APART or node.text in rows.NAMES)
-        ):
+        is_noun = gap >= _APART and left > 0 and self._nodes[left - 1].text.lower() in ("the", "a", "its")
+        if is_variable(node, self._italic_maths) or (node.text in FUNCTIONS and new == left and not is_noun):
             return True
         if node.text == "mod" or first.text in OPERATORS or (first.text in FUNCTIONS and new == right):
             return True
@@ -299,7 +299,8 @@ class Paragraph:
         if any(node.fault for node in nodes):
             return formula(nodes, self._italic_maths)
         for at, (before, node, gap) in enumerate(zip(nodes, nodes[1:], gaps[1:], strict=False), start + 1):
-            if gap < (0.45 if _is_set_off(before) else 0.31 if _is_set_off(node) else 0):
+            applies = before.text in FUNCTIONS or before.text in {*"∑∏∫"}
+            if gap < (0.45 if applies else 0.31 if before.centred or node.centred or node.text in FUNCTIONS else 0):
                 continue
             signs = OPERATORS | {",", ":", ";", "|", ".", "∀", "∃"}
             if (
