@@ -17,6 +17,11 @@ import pytest
         r"Set $S_0 = 1$ and $S_t = 2 S_{t-1}$ for $t \ge 1$. Then $$S_0 + 1 = 2.$$",
         r"Suppose $x > 1$. Then $x^2 > x$. The growth is rapid. Hence $$x^3 > x.$$",
         r"Let $a > 0$. The square root of $a$ deserves a closer look. Then $$\sqrt{a^2} = a.$$",
+        r"We toss the coin in $n \ge 1$ trials. Then $$n / n = 1.$$",
+        r"Let $b$ and $u$ be real. Assume that the bonus $b$ covers the slack, $$|u| \le b.$$ Then $$u \le b.$$",
+        r"Let $x > 0$ and $y > x$. We walk from $x$ towards $y$. Then $$y^2 > x^2.$$",
+        r"Let $x > 0$. By its optimality condition it behaves well. Then $$|x| = x.$$",
+        r"Let $q_1, q_2, \ldots$ be the observed guesses. Then $$2 (q_1 + q_2) - q_1 = q_1 + 2 q_2.$$",
     ],
 )
 def test_a_setting_among_unknown_words_is_sure(verdicts, text):

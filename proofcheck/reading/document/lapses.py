@@ -134,7 +134,7 @@ class Lapses:
             if ended or (each.used and own.scope is not item.scope):
                 own.lapses.append(Lapse(item.sentence, sys.maxsize, _home(item.scope)))
 
-    def doubt(self, item: Note, names: frozenset[str], spoken: frozenset[str], *, about_hypotheses: bool) -> None:
+    def doubt(self, item: Note, names: frozenset[str], spoken: frozenset[str]) -> None:
         """Words that were not read may end a supposition, and those that speak of hypotheses may end any."""
         # A range outlasts only a remark on some other symbol.
         about = bool(item.mentions) and Class.NEGATION not in item.classes
@@ -151,7 +151,7 @@ class Lapses:
             valued_anew = bool(each.statement.defines) and not each.narrows
             if (
                 served
-                or (about_hypotheses and not valued_anew)
+                or (item.withdraws and not valued_anew)
                 or (each.used and not names.isdisjoint(each.statement.names))
             ):
                 self._end(each, item)

@@ -161,9 +161,7 @@ class Roles:
         """Whether it tells what a new symbol is, so that it cannot be a claim about what was known."""
         draft = clause.draft
         indices = symbol_names(*(arg for node in walk(*link.readings) if isinstance(node, Sym) for arg in node.args))
-        # In "every state $s$ has an action $a$ with ..." the words say for which values it holds.
-        picked = (name for name in indices if name in self.mentioned and self._met_in.get(name) == draft.sentence)
-        if (draft.chosen or draft.cue is Cue.WHERE) and any(picked):
+        if (draft.chosen or draft.cue is Cue.WHERE) and self._may_pick_indices(draft, link, indices):
             return False
         if self.brings_in(clause, link):
             return True
@@ -180,6 +178,12 @@ class Roles:
         if link.sign == "=":
             return draft.verb is Class.SATISFIES and link.defines is not None and link.defines.name in new
         return _measured(link.lhs) in new and isinstance(link.rhs, Sym | Num)
+
+    def _may_pick_indices(self, draft: Draft, link: Link, indices: frozenset[str]) -> bool:
+        """As "every state has an action with $Q(s, a) > 0$" does, and "points $x_i$ with $|x_i| < 1$" does not."""
+        families = {node.name for node in walk(*link.readings) if isinstance(node, Sym) and symbol_names(*node.args)}
+        named = any(name in self.mentioned and self._met_in.get(name) == draft.sentence for name in indices)
+        return named or (link.sign not in ("in", "is") and any(name not in self._met_in for name in families))
 
     def _has_a_new_letter(self, name: str, draft: Draft) -> bool:
         """A function, its gradient and its values have names of their own, made from one letter."""
@@ -202,7 +206,8 @@ class Roles:
         if not (subject and _is_a_step(subject)) or self._document.answer:
             return False
         led = draft.verb is Class.IS or draft.footing is not Footing.SURE
-        told = led and draft.footing is not Footing.POSSIBLE and draft.stance is Stance.PLAIN
+        told = led and draft.footing is not Footing.POSSIBLE and draft.stance in (Stance.PLAIN, Stance.SET)
+        told |= draft.verb is Class.DEFINED_BY and not draft.denied
         if not told and not (subject.name in self.definitions and self.is_new(subject.name, draft)):
             return False
         if any(symbol_names(*side.children) for side in self.definitions.get(subject.name, ())):

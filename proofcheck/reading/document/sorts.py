@@ -18,10 +18,12 @@ from proofcheck.terms import (
     Big,
     Call,
     Derivative,
+    Div,
     Expect,
     Forall,
     Formula,
     IsInteger,
+    Mul,
     Node,
     Notation,
     Num,
@@ -167,16 +169,17 @@ class Sorts:
             described = (each for each in held if each is not node.at and self._partly_read.get(each.name) in around)
             needs += [is_independent_of(each, node.at) for each in described]
         foreign = bool(around & self._other_objects)
-        ordered = _uses_order(goal)
+        ordered, multiplied = _ordered(goal), _not_only_added(goal)
         for symbol in (each for each in _operands(goal) if each.name not in complete):
             name = symbol.name
             if symbol.sort is Sort.INTEGER and symbol in goal.free:
                 counted = (each for each in reversed(self._integer.get(name, [])) if _is_in_force(each, step, around))
                 needs += [] if any(counted) else [IsInteger(symbol)]
             elif symbol.sort is Sort.REAL and (symbol.args or symbol in goal.free) and not symbol.random:
-                doubted = foreign or (self._untyped.get(name) in around and ALL not in symbol.args)
+                scaled = ALL in symbol.args or (bool(symbol.args) and name not in multiplied)
+                doubted = foreign or (self._untyped.get(name) in around and not scaled)
                 doubted = doubted and not known(self._real, name, step.scope)
-                doubted |= ordered and known(self._maybe_complex, name, step.scope)
+                doubted |= name in ordered and known(self._maybe_complex, name, step.scope)
                 needs += [_is_real(symbol)] if doubted else []
         return tuple(dict.fromkeys(needs))
 
@@ -199,14 +202,29 @@ def _is_in_force(earlier: Statement, step: Statement, around: set[Scope]) -> boo
     return earlier.lasting or (home in around and used_as_an_index)
 
 
-def _uses_order(goal: Formula) -> bool:
-    """Whether it is more than an equation of sums, products and quotients, which holds for complex numbers too."""
-    return any(
-        isinstance(node, Call | Notation)
+def _ordered(goal: Formula) -> frozenset[str]:
+    """The symbols in more than an equation of sums, products and quotients, which holds for complex numbers too."""
+    places = (
+        node
+        for node in walk(goal)
+        if isinstance(node, Call | Notation)
         or (isinstance(node, Rel) and node.op != "=")
         or (isinstance(node, Pow) and not (isinstance(node.exponent, Num) and node.exponent.value.denominator == 1))
-        for node in walk(goal)
     )
+    return symbol_names(*places)
+
+
+def _not_only_added(goal: Formula) -> frozenset[str]:
+    """The symbols that need more than to be added and scaled, which anything in a vector space can be."""
+    places: list[Node] = []
+    for node in walk(goal):
+        if isinstance(node, Mul):
+            places += node.children[:-1]
+        elif isinstance(node, Pow | Div):
+            places.append(node.base if isinstance(node, Pow) else node.children[1])
+        elif isinstance(node, Call) or (isinstance(node, Big) and node.op != "sum") or isinstance(node, Derivative):
+            places.append(node)
+    return frozenset(each.name for place in places for each in _operands(place))
 
 
 def _is_real(symbol: Sym) -> Formula:

@@ -65,7 +65,6 @@ _NAMED = "the text names this relation, and does not surely assert or suppose it
 _INTEGERS = re.compile(r"\\mathbb\s*\{?[ZN]|[ℤℕ]|dots|…|\\arg|\[\w\]|\\\{|integer|even|odd|\\mathcal|\\in\s*\[1")
 """In a declaration: the sets that the reader of formulas takes for sets of integers."""
 _NAMED_SET = re.compile(r"\\in\s*(?![\s\[(]|\\(?:mathbb|left|\{))")
-_EXPLAINED = Class.TERM + Class.IS + Class.DEFINITE
 _NO_STEP = {
     "~": "a statement about a distribution is not checked",
     "approx": "an approximation is not checked",
@@ -186,20 +185,12 @@ class Builder:
             untyped = frozenset(name for name in brought_in if roles.is_new(name, note))
             self._sorts.describe(untyped, note, has_a_sort=False)
             self._sorts.doubt(note, subjects)
-            explained = note.letters[:1] if note.classes.startswith(_EXPLAINED) else note.subjects
-            operations = [term for term in map(roles.term, explained) if term and _is_an_operation(term)]
+            operations = [term for term in map(roles.term, note.subjects) if term and _is_an_operation(term)]
             if operations and note.cue in (Cue.SET, Cue.DEFINE):
                 self._sorts.doubt_the_arithmetic(note.scope)
             elif Class.UNKNOWN in note.classes:
                 self._sorts.doubt_operations(operations, note.scope)
-            related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
-            denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
-            withdraws = Class.ABOUT_HYPOTHESES in note.classes
-            self._lapses.doubt(note, mentioned if denies else frozenset(), mentioned, about_hypotheses=withdraws)
-            self._lapses.cite(note.cites if Class.REFERENCE in note.classes and not note.comments else (), note)
-            self._lapses.act_on(roles.heads(note.objects), note)
-            letters = [each for each in note.letters if not (note.comments and each in note.complements)]
-            self._lapses.speak_of(roles.letters(letters) | roles.letters(note.subjects, whole=True), note)
+            self._set_aside(note, mentioned)
             roles.meet(roles.mentioned, subjects | roles.heads(note.mentions), note)
         elif note.kind is RemarkKind.DECLARATION:
             roles.meet(roles.declared, subjects, note)
@@ -207,6 +198,21 @@ class Builder:
             learn(roles.fixed, subjects, note.scope)
         if note.kind is RemarkKind.THE_GOAL:
             self._suppose_goal(remark)
+
+    def _set_aside(self, note: Note, mentioned: frozenset[str]) -> None:
+        """The hypotheses that words which were not read may end."""
+        roles, lapses = self._roles, self._lapses
+        related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
+        denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
+        lapses.doubt(note, mentioned if denies else frozenset(), mentioned)
+        if note.comments and note.connective is not None and note.cue not in SUPPOSING:
+            return  # A consequence or a reason speaks of its letters as they were.
+        lapses.cite(note.cites if Class.REFERENCE in note.classes and not note.comments else (), note)
+        spared = {each for each in (*note.letters, *note.objects) if each in note.complements or "(" in each}
+        spared = spared if note.comments else set()
+        lapses.act_on(roles.heads([each for each in note.objects if each not in spared]), note)
+        letters = [each for each in note.letters if each not in spared]
+        lapses.speak_of(roles.letters(letters) | roles.letters(note.subjects, whole=True), note)
 
     def _suppose_goal(self, remark: Remark) -> None:
         open_scopes = list(remark.scope.outwards())

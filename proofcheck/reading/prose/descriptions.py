@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from proofcheck.reading.prose.grammar import Clause
-from proofcheck.reading.prose.hedges import is_hedged
 from proofcheck.reading.prose.lexicon import Class, Entry
 from proofcheck.reading.prose.tokens import RANGES, Token
 from proofcheck.reading.source.rows import setting_of
@@ -19,7 +18,7 @@ _WIDER_SORTS = ("random", "vector", "matrix", "symmetric matrix", "function", "e
 _CALLED = re.compile(r"T[ECA][at][LZ]f")
 """As "$q$ be the values of ..." starts."""
 _INTRODUCED = re.compile(f"{Class.INDEFINITE}{Class.ADJECTIVE}*{Class.NOUN}{Class.TERM}\\Z")
-_OF_SOMETHING = re.compile(r"[fP][at][QUo]*[SLZUx]T?")
+_OF_SOMETHING = re.compile(r"(?:[fP][at]*[QUoSLZ]*[SLZUx]T?)+")
 """As "of the latent variable $z$" is. It tells where the subject lives, and takes nothing back."""
 _HOLE = re.compile(r"(?<![A-Za-z])\{(\w+)\}")
 
@@ -97,7 +96,8 @@ def _described(clause: Clause) -> Description:
         after and after[0].kind is Class.HAS and not {Class.UNKNOWN, Class.MANIPULATION} & {each.kind for each in after}
     )
     lives = _OF_SOMETHING.fullmatch("".join(token.kind for token in after)) and after[0].words in ("of", "on", "over")
-    if known and (adds or (lives and not is_hedged(clause))) and head[-1].kind is Class.NOUN and not definite:
+    lives = lives and not any(token.holes for token in head)  # A minimiser over a set is none of the whole function.
+    if known and (adds or lives) and head[-1].kind is Class.NOUN and not definite:
         return Description(subjects, said, whole=False, labelled=labelled)
     sorts = [token for token in head if token.entry.quality and token.entry.quality.sort in _WIDER_SORTS]
     foreign = any(token.kind in (Class.OTHER_OBJECTS, Class.OTHER_ARITHMETIC) for token in tokens)

@@ -9,19 +9,20 @@ from collections.abc import Sequence
 from functools import cache
 
 from proofcheck.reading.prose.grammar import Clause
-from proofcheck.reading.prose.items import Convention
+from proofcheck.reading.prose.items import Convention, Footing
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark, inflections, listed_words
 from proofcheck.reading.prose.reasons import flattened
 from proofcheck.reading.prose.tokens import Token
 
-_HEDGING_CLASSES = (Class.NEGATION, Class.ADVERB, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC, Class.CHANCE)
-_HEDGING_CUES = (Cue.IF, Cue.IMPLIES, Cue.IFF, Cue.ONLY_IF, Cue.OTHERWISE, Cue.EQUALITY)
+_HEDGING_CLASSES = (Class.ADVERB, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC, Class.CHANCE)
+_ALTERNATIVES = (Cue.IMPLIES, Cue.IFF, Cue.ONLY_IF, Cue.OTHERWISE, Cue.EQUALITY)
 _OPENS_A_STATEMENT = (Class.DEFINITE, Class.INDEFINITE, Class.MANIPULATION, Class.BY, Class.RULE, Class.QUANTITY)
 _ANOTHER = re.compile(
-    f"{Class.ORDINAL}(?![{Class.PART}{Class.QUANTITY}])|{Class.ADJECTIVE}[{Class.LABEL}{Class.TERM}]"
+    f"{Class.ORDINAL}[{Class.LABEL}{Class.NOUN}{Class.UNKNOWN}{Class.TERM}]|{Class.ADJECTIVE}[{Class.LABEL}{Class.TERM}]"
     rf"|\A[{Class.CIRCUMSTANCE}{Class.PREPOSITION}].*{Class.UNKNOWN}"
 )
 """As "the other root", "negative values" and "outside the interval" are."""
+_REASON = re.compile(f"{Class.RULE}(?:{Class.OF}{Class.DEFINITE})?{Class.ABOUT_HYPOTHESES}")
 _USES_A_CONVENTION = re.compile(
     f"{Class.DEFINITE}{Class.QUANTITY}{Class.UNKNOWN}{Class.ADVERB}?|{Class.MANIPULATION}{Class.PART}.*"
 )
@@ -30,6 +31,7 @@ _BARE = {
     Convention.LOGARITHMS: re.compile(r"\\log"),
 }
 _TWO_NORM = re.compile(r"(?:(?:\\ell|[lL])[_^])?\{?2\}?")
+_NAMES = (Class.UNKNOWN, Class.LABEL, Class.NOUN, Class.PART)
 _VERBS = (Class.IS, Class.ARE, Class.BE, Class.SATISFIES, Class.HAS)
 
 
@@ -38,11 +40,27 @@ def _hedges() -> frozenset[str]:
     return frozenset(form.strip() for word in listed_words("hedges") for form in (word, *inflections(word)))
 
 
+def floor_after(clause: Clause) -> Footing:
+    """The footing that its words leave to a relation in it or after it, however few of them were read."""
+    if Class.OR in clause.joint or any(cue in _ALTERNATIVES for cue in clause.cues):
+        return Footing.POSSIBLE
+    tokens = list(flattened((*clause.tokens, *(inner for aside in clause.asides for inner in aside.inside))))
+    if any(token.kind is Class.NEGATION for token in tokens):
+        return Footing.POSSIBLE
+    listed = any(token.kind in _HEDGING_CLASSES or (not token.maths and token.words in _hedges()) for token in tokens)
+    hedged = listed or Mark.PROVISIONAL in clause.marks or Cue.IF in clause.cues
+    return Footing.IF_IT_NAMES if hedged else Footing.IF_NEW
+
+
 def is_hedged(clause: Clause) -> bool:
-    if Class.OR in clause.joint or Mark.PROVISIONAL in clause.marks or any(cue in _HEDGING_CUES for cue in clause.cues):
-        return True
-    tokens = flattened((*clause.tokens, *(inner for aside in clause.asides for inner in aside.inside)))
-    return any(token.kind in _HEDGING_CLASSES or (not token.maths and token.words in _hedges()) for token in tokens)
+    return floor_after(clause) < Footing.IF_NEW
+
+
+def may_withdraw(clause: Clause) -> bool:
+    """Whether it speaks of hypotheses, other than as the reason for a step: "by the optimality condition"."""
+    return Class.ABOUT_HYPOTHESES in clause.kinds and (
+        Class.NEGATION in clause.kinds or not _REASON.search(clause.kinds)
+    )
 
 
 def only_comments(clauses: Sequence[Clause]) -> bool:
@@ -55,7 +73,7 @@ def only_comments(clauses: Sequence[Clause]) -> bool:
 
 
 def _may_turn(clause: Clause) -> bool:
-    ranges = not clause.read and not {Cue.FOR, Cue.ALL, Cue.SETTING}.isdisjoint(clause.cues)
+    ranges = not clause.read and not {Cue.FOR, Cue.ALL}.isdisjoint(clause.cues)
     return ranges or is_hedged(clause) or bool(_ANOTHER.search(clause.kinds))
 
 
@@ -86,6 +104,13 @@ def may_be_a_result(clause: Clause) -> bool:
         or (token.kind is Class.UNKNOWN and token.words.endswith(("s", "ed")))
         for token in clause.tokens[-2:-1]
     )
+
+
+def counts_something(clause: Clause, following: Clause | None) -> bool:
+    """As "$n \\ge 1$ tosses" does: the relation gives the range of a number of things."""
+    ranged = clause.kinds.endswith(Class.SETTING) and "=" not in clause.tokens[-1].latex
+    words = following.tokens[:2] if following and not (following.joint or following.cues) else []
+    return ranged and any(token.words.endswith("s") and token.kind in _NAMES for token in words)
 
 
 def starts_with_a_verb(clause: Clause) -> bool:

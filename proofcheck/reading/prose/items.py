@@ -124,7 +124,9 @@ class Note(Item):
     letters: tuple[str, ...] = ()
     """The formulas that stand in it as words of their own, as the $L$ of "$L$-smooth" does not."""
     complements: tuple[str, ...] = ()
-    """Those that follow "of", "from" or "by"."""
+    """Those that follow a preposition."""
+    withdraws: bool = False
+    """It speaks of hypotheses."""
     conventions: frozenset[Convention] = frozenset()
     """Those that it speaks of, and so may change."""
     comments: bool = False

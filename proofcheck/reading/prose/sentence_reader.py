@@ -13,8 +13,10 @@ from proofcheck.reading.prose.descriptions import describe, introduced_in, names
 from proofcheck.reading.prose.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, Clause, Form, clauses_of
 from proofcheck.reading.prose.hedges import (
     conventions_named,
-    is_hedged,
+    counts_something,
+    floor_after,
     may_be_a_result,
+    may_withdraw,
     only_comments,
     opens_with_a_circumstance,
     starts_with_a_verb,
@@ -52,11 +54,10 @@ _NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B")
 """A noun phrase, then the symbol that it names, with its range or value."""
 _SATISFIED = re.compile(r"t[QSLZUW]+Y[FB]|t[QSLZUW]*[Wg]F")
 """As "the iterates satisfy ..." and "the normal equations ..." are. If it is supposed, so is its relation."""
-_STATEMENT = re.compile(r"t[QSLZUW]+(?:[CA]a?[QSLZUW]+)?")
-"""A whole statement about something definite, as "the stochastic gradient is unbiased" is."""
 _OBJECT = re.compile(
     rf"(?:\A|{Class.PRONOUN}{Class.MODAL}?)[{Class.UNKNOWN}{Class.MANIPULATION}][^{Class.TERM}{Class.IS}{Class.ARE}]{{0,4}}{Class.TERM}"
 )
+_PREPOSITIONS = (Class.OF, Class.BY, Class.PREPOSITION, Class.CIRCUMSTANCE)
 _SIDES = {"lhs": "L", "l": "L", "left": "L", "rhs": "R", "r": "R", "right": "R"}
 
 
@@ -99,8 +100,8 @@ class SentenceReader:
         """The functions and sets of the sentence, of which "its fixed point" speaks."""
         self._ceiling = self._ceiling_at_cue = Footing.SURE
         """The surest footing that the clauses so far leave to the next."""
-        self._hedged = False
-        """A word so far may deny, doubt or limit even a relation that brings in a symbol."""
+        self._floor = Footing.IF_NEW
+        """The least that they leave to it."""
         self._limited = False
         self._before: Clause | None = None
         self._arrow: Arrow | None = None
@@ -163,7 +164,10 @@ class SentenceReader:
                 clause.read &= not (self._before and self._before.form is Form.DESCRIPTION)
             if self._is_alias(clause):
                 continue
-            self._hedged = (self._hedged and ";" not in clause.joint) or is_hedged(clause)
+            afresh = ";" in clause.joint or (
+                Cue.WHERE in clause.cues and clause.joint and clause.kinds == Class.SETTING
+            )
+            self._floor = min(Footing.IF_NEW if afresh else self._floor, floor_after(clause))
             self._limited |= not place and opens_with_a_circumstance(clause)
             self._govern(clause)
             if Mark.PROVISIONAL in clause.marks and clause.joint and not clause.cues and self._main in SUPPOSING:
@@ -171,13 +175,14 @@ class SentenceReader:
             if clause.form is Form.DESCRIPTION:
                 self._description(clause)
             elif clause.form is Form.FORMULA:
-                self._formula(clause, last=clause is clauses[-1])
+                self._formula(clause, next(iter(clauses[place + 1 :]), None))
             else:
                 self._words(clause)
             for aside in clause.asides:
                 self._bracket(aside, clause)
             # "For large $t$" may limit all that follows it.
-            self._hedged |= self._side in _CONDITIONS and not clause.read and not self._qualified
+            if self._side in _CONDITIONS and not clause.read and not self._qualified:
+                self._floor, self._limited = min(self._floor, Footing.IF_IT_NAMES), True
             self._before = clause
 
     def _take(self, cue: Cue, clause: Clause) -> None:
@@ -255,9 +260,8 @@ class SentenceReader:
             self._note_unread(clause)
 
     @property
-    def _floor(self) -> Footing:
-        """The footing that the words before a relation leave it, however few of them were read."""
-        return Footing.POSSIBLE if self._hedged else Footing.IF_NEW
+    def _hedged(self) -> bool:
+        return self._floor < Footing.IF_NEW
 
     def _qualify(self, cue: Cue, clause: Clause) -> None:
         if cue in _CONDITIONS and (Class.AND in clause.joint or ";" in clause.joint or Class.BUT in clause.joint):
@@ -271,7 +275,7 @@ class SentenceReader:
         before = self._before
         authors = before and [token.words for token in before.tokens] in (["we"], ["i"]) and not clause.joint
         if authors and before and before.joint not in ("", ",") and not before.cues and self._side is not Cue.IF:
-            self._ceiling, self._hedged = Footing.SURE, False
+            self._ceiling, self._floor = Footing.SURE, Footing.IF_NEW
         elif self._ceiling < Footing.SURE and before and clause.joint and Class.NEGATION not in before.kinds:
             # A new command after a hypothesis stands alone. After other words it may be what someone else assumes.
             commanded = self._main in SUPPOSING and self._side is None
@@ -330,10 +334,10 @@ class SentenceReader:
             acts = Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds or clause.verb is not None
             claimed = self._before and Mark.THE_CLAIM in self._before.marks and ":" not in clause.joint
             spliced = display and self._subject and ":" not in clause.joint and self._main is not Cue.DEFINE
-            if (led and (acts or display) and not self._awaiting) or claimed or spliced:
-                self._main, self._subject, self._guards = None, [], []
-            elif self._spells_out(clause):
+            if self._spells_out(clause) and self._unread and not claimed:
                 self._ceiling, self._unread[-1].spelt_out = self._ceiling_at_cue, True
+            elif (led and (acts or display) and not self._awaiting) or claimed or spliced:
+                self._main, self._subject, self._guards = None, [], []
             elif ":" in clause.joint and self._subject:
                 self._ceiling = min(self._ceiling, Footing.IF_NEW)
         elif (
@@ -344,8 +348,12 @@ class SentenceReader:
     def _spells_out(self, clause: Clause) -> bool:
         """Whether it is the formula of "assume that the estimate is accurate: ...", whatever those words mean."""
         before = self._before
-        said = before and not before.read and before.cues == [Cue.ASSUME] and _STATEMENT.fullmatch(before.kinds)
-        return bool(said) and clause.kinds == Class.RELATION and not (clause.joint == ";" or self._subject)
+        if before is None or before.read or before.relations or self._hedged or clause.kinds != Class.RELATION:
+            return False
+        if self._main is Cue.LET:
+            return clause.joint == ":" and before.form is Form.DESCRIPTION
+        stated = before.cues == [Cue.ASSUME] and before.kinds.startswith((Class.DEFINITE, Class.TERM))
+        return stated and not (clause.joint == ";" or self._stated)
 
     def _is_a_condition(self, clause: Clause, later: Sequence[Clause]) -> bool:
         """In "if $a > 0$, $b > 0$, then ..." the second relation is one, and in "if $a > 0$, $b > 0$." it is not."""
@@ -377,7 +385,8 @@ class SentenceReader:
         if self._before and self._before.cues[-1:] == [Cue.SETTING] and starts_with_a_verb(clause):
             return
         introduced = self._before and (self._cue in (*SUPPOSING, Cue.WHERE) or len(self._before.tokens) > 1)
-        if introduced and self._side in (None, Cue.WHERE) and starts_with_a_verb(clause):
+        counted = self._before and counts_something(self._before, clause)
+        if counted or (introduced and self._side in (None, Cue.WHERE) and starts_with_a_verb(clause)):
             for draft in self._latest:
                 draft.footing = min(draft.footing, self._floor)
             return
@@ -476,7 +485,8 @@ class SentenceReader:
             self._worded(given, terms[0], Stance.MENTION, Footing.POSSIBLE) for given in sorts_named(clause)
         ]
 
-    def _formula(self, clause: Clause, *, last: bool) -> None:
+    def _formula(self, clause: Clause, following: Clause | None) -> None:
+        last, counts = following is None, counts_something(clause, following)
         token, footing = clause.relations[-1], self._ceiling
         if self._side is Cue.ALL and token.maths and token.maths.display and _AFTER_ITS_NOUN.fullmatch(clause.kinds):
             self._side = None  # "For every discount factor" is the whole condition, and the display is what holds.
@@ -506,6 +516,7 @@ class SentenceReader:
             stance, self._connective = Stance.ASSERT, self._connective or Connective.THEREFORE
         led_by = "" if clause.verb else clause.kinds[-2:-1]
         ranges = token.kind is Class.SETTING and led_by in (Class.PREPOSITION, Class.BY)
+        ranges &= not counts
         ranges |= led_by == Class.PREPOSITION and _ends_a_range(token, self._before)
         if ranges or (token.maths and token.maths.listed):
             stance, footing = Stance.MENTION, Footing.POSSIBLE
@@ -515,7 +526,7 @@ class SentenceReader:
             draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
             draft.bare = clause.read
             draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), self._limited
-            draft.verb = Class.SATISFIES if Class.SATISFIES in clause.kinds and len(clause.tokens) > 2 else draft.verb
+            draft.verb = draft.verb or _verb_among_unknown_words(clause)
         for draft in drafts[:1]:
             draft.apposed = bool(_NAMING.search(clause.kinds)) and self._cue not in (*_CONDITIONS, Cue.ASSUME)
         if token.chance:
@@ -683,7 +694,8 @@ class SentenceReader:
         alone = (each for each in (*subject, *clause.tokens) if not each.hyphenated)
         note.letters = tuple(each.latex for each in alone if each.kind is Class.TERM)
         pairs = zip(clause.tokens, clause.tokens[1:], strict=False)
-        note.complements = tuple(each.latex for first, each in pairs if first.kind in (Class.OF, Class.BY))
+        note.complements = tuple(each.latex for first, each in pairs if first.kind in _PREPOSITIONS)
+        note.withdraws = may_withdraw(clause)
         note.wider_sort = names_a_wider_sort(clause)
         self._unread.append(note)
 
@@ -747,6 +759,11 @@ class SentenceReader:
             for draft in self._subject:
                 draft.scope = self._scope
         return self._scope
+
+
+def _verb_among_unknown_words(clause: Clause) -> Class | None:
+    verbs = (kind for kind in (Class.SATISFIES, Class.DEFINED_BY) if kind in clause.kinds[1:])
+    return None if clause.read else next(verbs, None)
 
 
 def _limited_by(guards: Sequence[Draft], drafts: list[Draft]) -> list[Draft]:
