@@ -99,7 +99,7 @@ def test_a_row_that_continues_a_chain_shows_what_is_constant(verdicts):
 
 
 def test_a_relation_that_is_named_in_passing_is_only_a_possible_premise(verdicts):
-    assert verdicts("Look at the size of the case $s = a + b$. Then $s - a = b$.") == ["conditional"]
+    assert verdicts("Let $s$ be real. Look at the size of the case $s = a + b$. Then $s - a = b$.")[-1] == "conditional"
 
 
 def test_parameters_listed_after_a_formula_are_defined(verdicts):

@@ -21,7 +21,7 @@ import pytest
         r"Let $b$ and $u$ be real. Assume that the bonus $b$ covers the slack, $$|u| \le b.$$ Then $$u \le b.$$",
         r"Let $x > 0$ and $y > x$. We walk from $x$ towards $y$. Then $$y^2 > x^2.$$",
         r"Let $x > 0$. By its optimality condition it behaves well. Then $$|x| = x.$$",
-        r"Let $q_1, q_2, \ldots$ be the observed guesses. Then $$2 (q_1 + q_2) - q_1 = q_1 + 2 q_2.$$",
+        r"Let $q_1, q_2, \ldots$ be the observed guesses. Then $$2 (q_n + q_{n+1}) - q_n = q_n + 2 q_{n+1}.$$",
     ],
 )
 def test_a_setting_among_unknown_words_is_sure(verdicts, text):

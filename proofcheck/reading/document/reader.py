@@ -79,11 +79,11 @@ class _Reader:
         self._directives, self._context_page = Directives(), opened.context_page
         if self._context_page is not None:
             try:
-                structure = Structure(self._context_page, root, supposing=True)
-                self._granted, self._directives = self._granted + structure.read(), structure.directives
+                self._directives.find_notions(self._context_page)
+                self._granted += Structure(self._context_page, root, self._directives, supposing=True).read()
             except UserError as error:
                 raise BadContext(f"the context {context}: {error}") from None
-        self.items = Structure(page, root).read()
+        self.items = Structure(page, root, self._directives).read()
         sides = _named_sides(self.items, targets)
         self._granted += [_supplied(side, Stance.DEFINE, root, self._outside) for side in sides]
         self._closed = [*sides, *givens, *targets, *self._directives.complete]

@@ -205,7 +205,7 @@ class Builder:
         related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
         denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
         lapses.doubt(note, mentioned if denies else frozenset(), mentioned)
-        if note.comments and note.connective is not None and note.cue not in SUPPOSING:
+        if note.comments and note.cue in (Cue.THEN, Cue.HENCE, Cue.BECAUSE):
             return  # A consequence or a reason speaks of its letters as they were.
         lapses.cite(note.cites if Class.REFERENCE in note.classes and not note.comments else (), note)
         spared = {each for each in (*note.letters, *note.objects) if each in note.complements or "(" in each}

@@ -11,7 +11,8 @@ from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
 from proofcheck.reading.prose.grammar import SUPPOSING, clauses_of
 from proofcheck.reading.prose.hedges import conventions_named
 from proofcheck.reading.prose.items import Convention, Draft, Footing, Note, Stance, wording
-from proofcheck.reading.prose.lexicon import WORD, Class, Cue, Mark, listed_words
+from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Cue, Mark, listed_words
+from proofcheck.reading.prose.own_notions import OwnNotion
 from proofcheck.reading.prose.reasons import rules_in
 from proofcheck.reading.prose.sentence_reader import SentenceReader
 from proofcheck.reading.prose.sentences import Sentence, Unit, sentences
@@ -83,8 +84,11 @@ class _Words:
         return [token.words for token in self.tokens if token.kind is not Class.IDLE][1:2] in (["not"], ["otherwise"])
 
 
-def _looking_ahead(page: Page) -> list[_Words]:
-    found = [_Words(sentence, tokens_of(sentence.text.chars, page.maths)) for sentence in sentences(page)]
+def _looking_ahead(page: Page, notions: Sequence[OwnNotion]) -> list[_Words]:
+    own = Branch()
+    for notion in notions:
+        own.add(*notion)
+    found = [_Words(sentence, tokens_of(sentence.text.chars, page.maths, own)) for sentence in sentences(page)]
     label, absurd = None, False
     for words in reversed(found):
         words.label, words.absurd = label, absurd
@@ -98,7 +102,7 @@ def _looking_ahead(page: Page) -> list[_Words]:
 class Structure:
     """Reads a page's sentences in order, keeping the scope that is open."""
 
-    def __init__(self, page: Page, root: Scope, *, supposing: bool = False) -> None:
+    def __init__(self, page: Page, root: Scope, directives: Directives, *, supposing: bool = False) -> None:
         """With `supposing`, as in a context file, every formula is a hypothesis and no scope ends."""
         self._page, self._scope, self._supposing = page, root, supposing
         self._levels: dict[Scope, int] = {}
@@ -114,12 +118,12 @@ class Structure:
         """The formulas that a remark may still be about: those of its paragraph, or else of the sentence before."""
         self._conditions: list[Draft] = []
         """Those of the latest "if" or case."""
-        self.directives = Directives()
+        self._directives = directives
 
     def read(self) -> list[Draft | Note]:
-        for number, words in enumerate(_looking_ahead(self._page)):
+        for number, words in enumerate(_looking_ahead(self._page, self._directives.notions)):
             sentence, known = words.sentence, len(self._items)
-            if self._supposing and self.directives.read(sentence.text.chars, self._page):
+            if self._supposing and self._directives.read(sentence.text.chars, self._page):
                 continue
             if sentence.unit is Unit.SENTENCE:
                 self._sentence(words)

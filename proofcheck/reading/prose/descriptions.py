@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from proofcheck.reading.prose.grammar import Clause
 from proofcheck.reading.prose.lexicon import Class, Entry
+from proofcheck.reading.prose.own_notions import letters_in
 from proofcheck.reading.prose.tokens import RANGES, Token
 from proofcheck.reading.source.rows import setting_of
 
@@ -139,12 +140,15 @@ def sorts_named(clause: Clause) -> Iterator[str]:
 
 
 def _givens(subjects: Sequence[str], tokens: Sequence[Token]) -> tuple[str, ...] | None:
-    """None if a list of values does not pair off with the subjects."""
+    """None if a list of values does not pair off with the subjects, or a letter would be captured."""
     qualities = [(token.entry.quality, token.holes) for token in tokens if token.entry.quality]
     listed, members = ", ".join(subjects), [member for subject in subjects for member in _members(subject)]
     sorts = " ".join(dict.fromkeys(quality.sort for quality, _ in qualities if quality.sort))
     givens = [rf"{listed} \text{{ are {sorts}}}"] if sorts else []
     for quality, holes in qualities:
+        said_of = " ".join((*subjects, *(value for each in holes.values() for value in each)))
+        if quality.reserved and not quality.reserved.isdisjoint(letters_in(said_of)):
+            return None
         givens += holes.get(RANGES, ())
         values = {name: ", ".join(each) for name, each in holes.items()} | {"all": listed}
         if re.search("[-+]", values.get("family", "")):

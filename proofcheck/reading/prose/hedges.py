@@ -63,13 +63,14 @@ def may_withdraw(clause: Clause) -> bool:
     )
 
 
-def only_comments(clauses: Sequence[Clause]) -> bool:
+def only_comments(clauses: Sequence[Clause], words: str) -> bool:
     """Whether a sentence states a fact, gives a reason or is about some symbol. A bare command, or a word such as
     "other", may turn to a new case."""
     first = next((token for clause in clauses for token in clause.tokens), None)
     stated = first is not None and (first.kind in _OPENS_A_STATEMENT or first.words.endswith("ing"))
     stated |= any(Class.TERM in clause.kinds for clause in clauses)
-    return stated and not any(map(_may_turn, clauses))
+    turns = any(re.search(rf"(?i)\b{phrase}\b", words) for phrase in listed_words("turns"))
+    return stated and not turns and not any(map(_may_turn, clauses))
 
 
 def _may_turn(clause: Clause) -> bool:

@@ -128,6 +128,8 @@ class Quality:
     restricting: bool = False
     notion: str | None = None
     """The phrase of a row of `notions.toml`, which the reader of formulas knows."""
+    reserved: frozenset[str] = frozenset()
+    """The letters that `means` has a use of its own for, so that it cannot be said of a formula with one of them."""
 
 
 @dataclass(frozen=True)

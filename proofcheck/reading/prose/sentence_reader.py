@@ -132,7 +132,7 @@ class SentenceReader:
                 item.appeals |= any(token.entry.appeals for token in tokens) or Mark.SIMILARLY in marks
                 item.depends = self._depends
             else:
-                item.comments = only_comments(clauses)
+                item.comments = only_comments(clauses, self._sentence.text.chars)
         return items
 
     @property

@@ -74,11 +74,14 @@ def _singular(reference: str) -> str:
     return re.sub(rf"\A({_NAMED})s\b", r"\1", reference.strip(" ()"))
 
 
-def tokens_of(words: str, maths: Callable[[str], Maths]) -> list[Token]:
+def tokens_of(words: str, maths: Callable[[str], Maths], own: Branch | None = None) -> list[Token]:
+    """`own` holds the phrases that a context defines. They go before those of the lexicon."""
+    roots = [own, lexicon()] if own and (own.words or own.holes) else [lexicon()]
     pieces = list(_pieces(words.replace("’", "'"), maths))
     found, at = [], 0
     while at < len(pieces):
-        end, entry, holes = max(_phrases(lexicon(), pieces, at, {}), key=lambda match: match[0], default=(at, None, {}))
+        matches = (match for root in roots for match in _phrases(root, pieces, at, {}))
+        end, entry, holes = max(matches, key=lambda match: match[0], default=(at, None, {}))
         if entry is None:
             found.append(pieces[at])
         else:
