@@ -205,7 +205,7 @@ PROPERTY_ANSWERS = {
     ],
     "p6": [
         (
-            "review",
+            "complete",
             r"$$D_t = c_t + q D_{t+1} = c_t + q c_{t+1} + q^2 D_{t+2}"
             r" = c_t + q c_{t+1} + q^2 c_{t+2} + \dots + q^{T-t-1} c_{T-1} + q^{T-t} D_T"
             r" = \sum_{k=t}^{T-1} q^{k-t} c_k$$",

@@ -21,6 +21,7 @@ from proofcheck.grading.assess.reading import (
     as_written,
     fixes_a_size,
     formulas_of,
+    may_state,
     read_answer,
     targets_of,
     unread_words,
@@ -34,7 +35,6 @@ from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.verdicts import Judge, Step, Suspicion, Verdict
 from proofcheck.reading.outline import Document, Role, Skipped, Statement, Weight
-from proofcheck.reading.source.rows import has_relation
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms.text import to_text
 
@@ -252,7 +252,7 @@ def _unrefuted(
         reason = f"The formulas alone make no proof, and the words on line {line} were not all understood."
         return _review(reason, f"By its formulas alone: {finding.reason} {basis if suggested else ''}".strip(), line)
     for skipped in (
-        each for each in document.skipped if not has_relation(each.source) and _OPERATION.search(each.source)
+        each for each in document.skipped if not may_state(each.source) and _OPERATION.search(each.source)
     ):
         line = skipped.place.line
         return _review(f"Line {line} may be a step, but has no sign that says how it follows.", line=line)
@@ -287,10 +287,10 @@ def _undecided(
     for statement, step in judged:
         if step.verdict not in _SOUND and statement not in derived and statement not in asides:
             yield Doubt(f"Line {step.line} could not be decided: {step.reason or step.verdict}.", step.line)
-    for each in document.entries:  # What the words only mention is not judged, but a link of the working counts.
-        if isinstance(each, Statement) and each.role is Role.MENTION and each not in derived:
-            if not (stands_apart(each, derived) or each in asides):
-                yield Doubt(f"Line {each.place.line} could not be decided.", each.place.line)
+    # What the words only mention is not judged, but it counts if it is a link of the working.
+    for each in (each for each in document.entries if isinstance(each, Statement) and each.role is Role.MENTION):
+        if not (each in derived or stands_apart(each, derived) or each in asides):
+            yield Doubt(f"Line {each.place.line} could not be decided.", each.place.line)
 
 
 def unread_lines(document: Document, asides: Container[Statement | Skipped] = ()) -> Iterator[tuple[int, str]]:
@@ -300,7 +300,7 @@ def unread_lines(document: Document, asides: Container[Statement | Skipped] = ()
             yield each.place.line, re.sub(r"^line \d+, column \d+: ", "", each.problem or "it was not understood")
     read = {line for each in statements for line in (each.place.line, *(each.span or ())[:1])}
     for skipped in document.skipped:
-        states = has_relation(skipped.source) and not _STEPPING.match(skipped.source)
+        states = may_state(skipped.source) and not _STEPPING.match(skipped.source)
         if states and skipped.place.line not in read and skipped not in asides:
             yield skipped.place.line, skipped.reason
 

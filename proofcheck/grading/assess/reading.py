@@ -19,7 +19,7 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Document, Hint, Remark, RemarkKind, Role, Skipped, Statement, Weight
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
-from proofcheck.reading.source.rows import has_relation
+from proofcheck.reading.source.rows import RELATION, has_relation
 from proofcheck.reports.document import Written
 from proofcheck.terms import (
     And,
@@ -201,6 +201,12 @@ def picks_values(statement: Statement) -> bool:
     return False
 
 
+def may_state(latex: str) -> bool:
+    """A sign inside brackets, as under a sum, states nothing, unless a bracket was left open by mistake."""
+    is_open = len(re.findall(r"[(\[{]", latex)) != len(re.findall(r"[)\]}]", latex))
+    return has_relation(latex) or (is_open and RELATION.search(latex) is not None)
+
+
 def _dropped(document: Document, text: str, suffix: str, folder: Path | None) -> Iterator[Skipped]:
     """The formulas with a relation of which the reader says nothing. No marks are cut while there is one."""
     sources = Sources()
@@ -211,7 +217,7 @@ def _dropped(document: Document, text: str, suffix: str, folder: Path | None) ->
     if page.gaps:
         raise UserError(page.gaps[0])
     for maths in page.formulas:
-        if has_relation(maths.text.chars) and not maths.listed:
+        if may_state(maths.text.chars) and not maths.listed:
             first, last = map(sources.place, maths.text.extent)
             if seen.isdisjoint((first.path, line) for line in range(first.line, last.line + 1)):
                 yield Skipped(first, maths.text.chars, _fault_in(document, maths.text.chars))

@@ -34,7 +34,8 @@ _PLAIN = re.compile(
 )
 _PLAIN_MARK = re.compile(rf"{_LEAD}(?P<title>{_ANSWER}|Proof|(?i:part) \(?\w\)?)[ \t]*(?:[.:]|$)", re.M)
 _LISTED = re.compile(
-    rf"{_LEAD}(?P<title>\(?(?:\d{{1,2}} ?\(?[a-h]|(?P<number>\d{{1,2}})|[a-h]|[iv]{{1,3}})\\?[.)])(?:(?<=\))[.:])?(?=\s|\\\\)",
+    rf"{_LEAD}(?P<title>\(?(?:\d{{1,2}} ?\(?[a-h]|(?P<number>\d{{1,2}})|[a-h]|[iv]{{1,3}})\\?[.)])"
+    r"(?:(?<=\))[.:])?(?=\s|\\\\)",
     re.M,
 )
 _LETTERED = re.compile(rf"{_LEAD}(?P<title>[A-H](?:\.\d+| ?\d+(?=[.:)])))[.:)]?(?=\\|\s(?! *[-+=<>]))", re.M)
