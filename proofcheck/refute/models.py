@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from itertools import count, islice, product
 from typing import TypeVar, cast
 
 from proofcheck.library import Member, members
 from proofcheck.library.language import MAPS, POINTS, Scope, space_of
 from proofcheck.library.rows import notion
+from proofcheck.refute.definitions import peel
 from proofcheck.terms import (
     ALL,
     FALSE,
@@ -30,6 +31,7 @@ from proofcheck.terms import (
     Not,
     Notion,
     Num,
+    Opaque,
     Or,
     Rel,
     Sort,
@@ -68,7 +70,7 @@ _POINT = Sym("x")
 class Instance:
     claim: Claim
     functions: Mapping[str, Term] = field(default_factory=dict)
-    """The formula of each function, by how its value at x is written."""
+    """The formula of each function, by how its value at x is written, and of each set."""
     matrices: Mapping[str, Grid] = field(default_factory=dict)
     narrowed: Callable[[Formula], Formula] = unfold
     """What another goal in the same symbols comes to."""
@@ -88,10 +90,10 @@ def _is_existential(node: Node) -> bool:
     return isinstance(node, Not) and isinstance(node.arg, Forall) and isinstance(node.arg.body, Not)
 
 
-def instances(claim: Claim) -> Iterator[Instance]:
-    """The simplest first. There are none if a symbol might mean more than the givens say."""
+def instances(claim: Claim, *, literally: bool = False) -> Iterator[Instance]:
+    """The simplest first. Unless it is taken `literally`, there are none if a symbol might mean more than is said."""
     for part in _ways_to_fail(claim):
-        yield from _instances(part)
+        yield from _instances(part, literally)
 
 
 def _ways_to_fail(claim: Claim) -> Iterator[Claim]:
@@ -123,19 +125,33 @@ def _denied(formula: Formula) -> Formula:
     return provided(conditions, replace(last, op=NEGATED[last.op]) if isinstance(last, Rel) else Not(last))
 
 
-def _instances(claim: Claim) -> Iterator[Instance]:
-    whole = claim
+def _instances(claim: Claim, literally: bool) -> Iterator[Instance]:
     try:
-        claim = _relevant(_with_definitions_put_in(_opened(claim)))
+        claim, put_in = with_definitions_put_in(_opened(claim))
+        claim = _relevant(claim)
         maps = _maps(claim)
     except ShapeError:
         return
-    families = [[member for member in members() if member.sort == sort] for _, sort, _ in maps.values()]
+    families = [[each for each in members() if _may_be(each, name, claim, maps[name][1])] for name in maps]
     for chosen in islice(product(*families), MAX_CHOICES):
         for order in ORDERS if claim.sizes and not maps else (1,):
             with suppress(ShapeError):
                 narrowing = _Narrowing(claim, maps, dict(zip(maps, chosen, strict=True)), order)
-                yield replace(narrowing.instance(), narrowed=partial(narrowing.other_goal, whole))
+                if not literally:
+                    narrowing.require_plain_symbols()
+                yield replace(narrowing.instance(), narrowed=partial(narrowing.other_goal, put_in))
+
+
+def _may_be(member: Member, name: str, claim: Claim, sort: str) -> bool:
+    stated = (node for given in claim.givens for node in conjuncts(given) if isinstance(node, Notion))
+    own = (notion(each.phrase).name for each in stated if _owner(each) == name)
+    return member.sort == sort and all(row in member.meets for row in own)
+
+
+def _owner(stated: Notion) -> str | None:
+    """The function or operator that a notion describes."""
+    pairs = zip(notion(stated.phrase).of.values(), stated.args, strict=True)
+    return next((arg.name for sort, arg in pairs if sort in MAPS and isinstance(arg, Sym)), None)
 
 
 def _opened(claim: Claim) -> Claim:
@@ -163,25 +179,28 @@ def _relevant(claim: Claim) -> Claim:
     return replace(claim, lemmas=(), sizes={name: size for name, size in claim.sizes.items() if name in names})
 
 
-def _with_definitions_put_in(claim: Claim) -> Claim:
-    """A function of a vector that nothing but its definition describes gives way to that definition."""
-    for given in claim.givens:
-        if isinstance(given, ForVectors):
-            equation, indices = given.body, list[Sym]()
-            while isinstance(equation, Forall):
-                indices.append(equation.index)
-                equation = equation.body
-            match equation:
-                case Rel("=", Sym(name, (*slots, point)), value) if (
-                    (point,) == given.points and slots == indices and name not in symbol_names(value)
-                ):
-                    put = _Definition(name, indices, given.points[0], value).put_in
-                    others = tuple(
-                        put(other) for other in claim.givens if other is not given and not _is_a_signature(other, name)
-                    )
-                    return _with_definitions_put_in(replace(claim, goal=put(claim.goal), givens=others))
-            raise ShapeError("a statement for all vectors has no finite check")
-    return claim
+def with_definitions_put_in(claim: Claim) -> tuple[Claim, Callable[[Formula], Formula]]:
+    """A function of a vector that nothing but its definition describes gives way to it, here and in other goals."""
+    given = next(filter(_definition_in, claim.givens), None)
+    if given is None or (definition := _definition_in(given)) is None:
+        return claim, lambda goal: goal
+    kept = (each for each in claim.givens if each is not given and not _is_a_signature(each, definition.name))
+    put = definition.put_in
+    claim, others = with_definitions_put_in(replace(claim, goal=put(claim.goal), givens=tuple(map(put, kept))))
+    return claim, lambda goal: others(put(goal))
+
+
+def _definition_in(given: Formula) -> "_Definition | None":
+    if not isinstance(given, ForVectors):
+        return None
+    quantifiers, equation = peel(given.body)
+    indices = [quantifier.index for quantifier in quantifiers]
+    match equation:
+        case Rel("=", Sym(name, (*slots, point)), value) if (
+            (point,) == given.points and slots == indices and name not in symbol_names(value)
+        ):
+            return _Definition(name, indices, given.points[0], value)
+    return None
 
 
 def _is_a_signature(given: Formula, name: str) -> bool:
@@ -236,6 +255,9 @@ class _Narrowing:
         self._claim, self._maps, self._chosen, self._order = claim, maps, chosen, order
         self._matrices: dict[str, Grid] = {}
         self._coordinates = Coordinates(self._entries)
+        # The variants of a goal share most of their terms.
+        self._values = cache(self._in_the_families)
+        self._sets: dict[str, Sym] = {}
         self._roles = {}
         for name, (subject, sort, space) in maps.items():
             self._roles[name if sort == "function" else space.image(subject, ZERO).name] = name, "value"
@@ -246,15 +268,15 @@ class _Narrowing:
 
     def instance(self) -> Instance:
         claim = self._claim
-        self._require_plain_symbols()
         goal = self._formula(claim.goal, wanted=False)
         givens = [self._formula(given, wanted=True) for given in claim.givens]
         lines = [Rel("=", upper, lower) for _, _, space in self._maps.values() for lower, upper in space.axes]
         lines += [
             Rel("=", end, num(self._order)) for size in claim.sizes.values() for end in size if not isinstance(end, Num)
         ]
-        if any(isinstance(node, Sym) and (node.name in self._maps or is_derived(node)) for node in walk(goal, *givens)):
-            raise ShapeError("a function is described in notation that is not interpreted")
+        described = self._maps.keys() | self._sets.keys()
+        if any(isinstance(node, Sym) and (node.name in described or is_derived(node)) for node in walk(goal, *givens)):
+            raise ShapeError("a function or a set is described in notation that is not interpreted")
         domains = {
             name: slots for name, slots in claim.domains.items() if name not in self._roles and name not in self._maps
         }
@@ -271,13 +293,14 @@ class _Narrowing:
             )
             for name, (subject, _, _) in self._maps.items()
         }
+        functions |= {name: Opaque(r"[#1, \infty)", (start,)) for name, start in self._sets.items()}
         facts = dict.fromkeys(part for given in (*givens, *lines) for part in conjuncts(given))
         return Instance(Claim(goal, tuple(facts), domains), functions, self._matrices)
 
-    def other_goal(self, whole: Claim, goal: Formula) -> Formula:
-        return self._formula(_with_definitions_put_in(replace(whole, goal=unfold(goal))).goal, wanted=False)
+    def other_goal(self, put_in: Callable[[Formula], Formula], goal: Formula) -> Formula:
+        return self._formula(put_in(unfold(goal)), wanted=False)
 
-    def _require_plain_symbols(self) -> None:
+    def require_plain_symbols(self) -> None:
         """`f^*` and an undescribed `x^*` are tied to f by custom, and a given about `f(x)` may be meant of every x."""
         claim, letters = self._claim, set(map(_letter, self._maps))
         described = symbol_names(
@@ -351,12 +374,22 @@ class _Narrowing:
             for (name, sort), arg in pairs
             if sort not in MAPS
         }
-        owner = next((arg.name for (_, sort), arg in pairs if sort in MAPS and isinstance(arg, Sym)), None)
+        for (name, sort), arg in pairs:
+            if sort == "set":
+                values[name] = self._start_of(arg)
+        owner = _owner(stated)
         fitting = [self._chosen[owner]] if owner else [member for member in members() if row.name in member.meets]
         if not fitting or row.name not in fitting[0].meets:
             raise ShapeError("no family is known to meet the notion")
         scope = self._scope(owner, **values) if owner else Scope({}, values)
         return all_of(self._formula(scope.formula(text), wanted=True) for text in fitting[0].meets[row.name])
+
+    def _start_of(self, subset: Term) -> Sym:
+        """A set of which nothing is known but its letter is a half-line."""
+        name = subset.name[1:-1] if isinstance(subset, Sym) and subset.name[0] == "{" else to_latex(subset)
+        if isinstance(subset, Opaque) and list(map(to_latex, subset.args)) != [name]:
+            raise ShapeError("the set is no plain name")
+        return self._sets.setdefault(name, Sym(rf"c_{{\mathrm{{of}}\,{name}}}"))
 
     def _coordinate(self, point: Term, space: Space) -> Term:
         """The one entry of a point of the line."""
@@ -370,7 +403,7 @@ class _Narrowing:
             raise ShapeError("the point lies in another space")
         return value
 
-    def _values(self, term: Term) -> Term:
+    def _in_the_families(self, term: Term) -> Term:
         """With the formula of its family for each value of a function."""
         term = map_children(term, self._values)
         if not (isinstance(term, Sym) and term.name in self._roles) or term.args[-1] is ALL:

@@ -3,108 +3,169 @@
 An author who applies an unstated special case drops or merges terms, which no such edit undoes.
 """
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from fractions import Fraction
 from itertools import islice
+from typing import NamedTuple
 
 from proofcheck.judging.advice.regions import is_too_long
 from proofcheck.judging.advice.repairs import MAX_LOOSENESS
 from proofcheck.judging.advice.sieve import Sieve
-from proofcheck.kernel.sorts import is_integer, is_matrix
+from proofcheck.judging.advice.variants import REVERSED, Editor
+from proofcheck.prove.engine.relevance import idle_equations, marks
+from proofcheck.refute.definitions import peel
+from proofcheck.refute.search.screen import CLEAR_FAILURE
 from proofcheck.terms import (
-    ALL,
     ONE,
-    TWO,
     ZERO,
-    Add,
     Big,
-    Binder,
-    Call,
-    Claim,
-    Const,
-    Div,
-    Expect,
     Formula,
+    ForVectors,
     Mul,
     Neg,
     Node,
-    Notation,
     Num,
-    Operator,
     Pow,
     Rel,
-    Relation,
     Sym,
     Term,
-    add,
-    call,
     map_children,
-    mul,
-    num,
-    square,
-    sub,
     symbol_names,
     unfold,
-    variables,
     walk,
 )
 
-MAX_EDITS = 800
-"""Enough for every edit of a step that fills two lines."""
+MAX_EDITS = 600
+"""Of one side. That is enough for every edit of a side that fills a line."""
 MAX_PROOFS = 3
 """Of the edits that survive sampling, the tightest first."""
-EXACT = 1e-6
-"""The relative slack below which an inequality is taken for an identity."""
-SMALL_NUMBERS = range(1, 13)
-
-_REVERSED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_OTHER_OPERATORS: dict[Operator, Operator] = {"max": "min", "min": "max", "sum": "prod", "prod": "sum"}
+MAX_OVERSHOOT = 0.3
+"""A bound that an author meant is nearly attained somewhere. One that never is may only be weaker than the step."""
+EXACT = 1e-5
+"""An edit that leaves this share of the gap between the sides is taken to make an identity."""
 
 
-def near_miss(claim: Claim, sieve: Sieve, proves: Callable[[Formula], bool], *, exact: bool = False) -> Rel | None:
-    """The goal after such an edit. `sieve` and `proves` work under the claim's givens.
+class NearMiss(NamedTuple):
+    goal: Rel
+    """After the edit."""
+    is_proved: bool
+    """If not, it held at every point that was tried."""
+    is_exact: bool
+    """The edit turns the relation or makes an identity, which no hypothesis that was left unread would explain."""
 
-    Many edits mend an inequality, so it must be left tight or, with `exact`, an identity.
-    """
-    goal = claim.goal
-    if not isinstance(goal, Rel) or goal.op == "!=" or is_too_long(goal):
-        return None
+
+class Latitude(NamedTuple):
+    """How far an edit may go."""
+
+    closed: bool
+    """Nothing shows that the text says more of the step's symbols than was read."""
+    strays: Collection[str]
+    """The symbols that it may remove."""
+
+
+def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], latitude: Latitude) -> NearMiss | None:
+    """Many edits mend an inequality, so it must be left tight, and be proved unless the step is closed."""
     screen = sieve.screen
-    if not screen.sees_failure:
+    if not isinstance(goal, Rel) or goal.op == "!=" or not screen.sees_failure or is_too_long(goal):
         return None
-    editor = _Editor(goal)
-    edits = [replace(goal, rhs=edit) for edit in islice(editor.edits(goal.rhs), MAX_EDITS // 2)]
-    # The left side of an inequality is what is to be bounded, and a lone symbol may be given a new value.
-    lefts = editor.edits(goal.lhs) if not isinstance(goal.lhs, Sym) else ()
-    edits += [replace(goal, lhs=edit) for edit in islice(lefts, MAX_EDITS // 2)]
-    edits += [replace(goal, rhs=ZERO)] if isinstance(goal.rhs, Num) else []
-    # Sides that differ only by the edit, as in `x^2 = x`, state a property and rewrite nothing.
-    if any(edit.lhs is edit.rhs for edit in edits):
-        edits = []
-    equated = symbol_names(*(node for node in walk(*claim.givens) if isinstance(node, Rel) and node.op == "="))
-    edits = [edit for edit in dict.fromkeys(edits) if _keeps_its_symbols(goal, edit, equated)]
-    turned = [replace(goal, op=_REVERSED[goal.op])] if goal.op in _REVERSED else []
+    turned = [replace(goal, op=REVERSED[goal.op])] if goal.op in REVERSED else []
+    tied = _tied(goal, sieve, _relates)
+    # What stands on one side, and nothing ties to the other, is bounded by words that were not read.
+    lacking = (symbol_names(goal.lhs) ^ symbol_names(goal.rhs)) - tied
+    exact = goal.op == "=" or not (latitude.closed or (sieve.is_whole and not lacking))
+    # Nothing can cancel what is written once and tied to nothing, and one edit accounts for only one such thing.
+    tied = _tied(goal, sieve, _may_equate) if exact else tied
+    loose_ends = sum(marks(unfold(goal))[name] == 1 for name in symbol_names(goal) - tied)
+    edits = _edits(goal, exchanging=latitude.closed) if loose_ends < 2 else []
     slack = sieve.plausible([*turned, *edits])
-    if not slack or ((flat := map_children(goal, _without_powers)) is not goal and proves(flat)):
+    if not slack or ((flat := map_children(goal, _without_powers)) is not goal and sieve.plausible([flat])):
         return None
-    loosest = MAX_LOOSENESS * screen.mean_gap
-    whole = {replace(goal, rhs=Neg(goal.rhs)), replace(goal, lhs=Neg(goal.lhs))}
+    negated = {replace(goal, rhs=Neg(goal.rhs)), replace(goal, lhs=Neg(goal.lhs))}
+
+    def is_identity(edit: Rel) -> bool:
+        """The givens may leave only points at which both sides vanish, and then any edit seems to make one."""
+        if slack[edit] > EXACT * screen.mean_gap or screen.mean_gap < CLEAR_FAILURE:
+            return False
+        return ZERO in edit.children or not sieve.plausible([Rel("=", edit.lhs, ZERO)])
 
     def is_apt(edit: Rel) -> bool:
-        bounds_the_same = edit.lhs is goal.lhs and edit not in whole
-        return goal.op == "=" or slack[edit] < EXACT or (not exact and bounds_the_same and slack[edit] <= loosest)
+        if not (symbol_names(goal) - symbol_names(edit)).issubset(latitude.strays):
+            return False
+        if not latitude.closed and _substitutes(goal, edit, latitude.strays):
+            return False
+        if exact or edit.lhs is not goal.lhs or edit in negated:
+            return is_identity(edit)
+        is_near = latitude.closed and slack[edit] <= MAX_LOOSENESS * screen.mean_gap
+        return is_near or sieve.overshoot(edit) <= MAX_OVERSHOOT
 
-    apt = sorted((edit for edit in edits if edit in slack and is_apt(edit)), key=slack.__getitem__)
+    # Edits that leave the same slack are one function, which the shortest stands for.
+    shortest = sorted((edit for edit in edits if edit in slack and is_apt(edit)), key=lambda edit: len(edit.key))
+    alike = {(round(slack[edit], 9), edit.lhs is not goal.lhs): edit for edit in reversed(shortest)}
+    apt = [alike[key] for key in sorted(alike)]
     ranked = [*(edit for edit in turned if edit in slack), *apt]
-    return next((edit for edit in ranked[:MAX_PROOFS] if proves(edit)), None)
+    if proved := next(filter(proves, ranked[:MAX_PROOFS]), None):
+        return NearMiss(proved, True, proved in turned or is_identity(proved))
+    if identity := next(filter(is_identity, apt), None):
+        return NearMiss(identity, False, True)
+    return NearMiss(ranked[0], False, False) if ranked and latitude.closed and sieve.is_whole else None
 
 
-def _keeps_its_symbols(goal: Rel, edit: Rel, equated: frozenset[str]) -> bool:
-    """An edit that removes a symbol, or makes one cancel that only its side holds, may say that two are equal."""
-    changed, other = (goal.rhs, goal.lhs) if edit.lhs is goal.lhs else (goal.lhs, goal.rhs)
-    richer = symbol_names(changed) - equated > symbol_names(other) - equated and goal.op == "="
-    return not richer and edit.free == goal.free and symbol_names(edit) == symbol_names(goal)
+def _substitutes(goal: Rel, edit: Rel, strays: Collection[str]) -> bool:
+    """Whether the step may put one thing for another, by an equation or a bound that was not read."""
+    old, new = (goal.rhs, edit.rhs) if edit.lhs is goal.lhs else (goal.lhs, edit.lhs)
+    replaced = set(marks(old) - marks(new)).difference(strays)
+    if goal.op != "=":
+        return bool(replaced or _entries(goal) - _entries(edit))
+    gained, shared = set(marks(new) - marks(old)), symbol_names(goal.lhs) & symbol_names(goal.rhs)
+    return bool(replaced and gained and (replaced | gained) & symbol_names(goal) - shared)
+
+
+def _entries(goal: Rel) -> set[Node]:
+    """With the index of a norm or a sum left out."""
+    found = (node for node in walk(unfold(goal)) if isinstance(node, Sym) and node.args)
+    return {replace(entry, args=tuple(arg for arg in entry.args if arg.free <= goal.free)) for entry in found}
+
+
+def _edits(goal: Rel, *, exchanging: bool) -> list[Rel]:
+    editor = Editor(goal)
+    rights = [*islice(editor.edits(goal.rhs), MAX_EDITS), *(editor.exchanges(goal.rhs) if exchanging else ())]
+    rights += [ZERO] if isinstance(goal.rhs, Num) else []
+    # A lone symbol on the left may be given a new value.
+    lefts = [] if isinstance(goal.lhs, Sym) else list(islice(editor.edits(goal.lhs), MAX_EDITS))
+    # Sides that differ only by the edit, as in `x^2 = x`, state a property and rewrite nothing.
+    if _factors(goal.lhs) in map(_factors, rights) or _factors(goal.rhs) in map(_factors, lefts):
+        return []
+    edits = [*(Rel(goal.op, goal.lhs, side) for side in rights), *(Rel(goal.op, side, goal.rhs) for side in lefts)]
+    return list(dict.fromkeys(edits))
+
+
+def _factors(term: Term) -> Counter[Term]:
+    if isinstance(term, Mul):
+        return sum(map(_factors, term.factors), Counter())
+    return Counter([] if term is ONE else [term])
+
+
+def _tied(goal: Rel, sieve: Sieve, counts: Callable[[Formula], bool]) -> frozenset[str]:
+    """The goal's indices and limits, and the names in the givens that count."""
+    givens = [unfold(each) for each in sieve.claim.givens if counts(each)]
+    idle = idle_equations(goal, givens)
+    nodes = list(walk(goal))
+    return symbol_names(
+        *(each.body if isinstance(each, ForVectors) else each for each in givens if each not in idle),
+        *(arg for node in nodes if isinstance(node, Sym) for arg in node.args),
+        *(end for node in nodes if isinstance(node, Big) for end in (node.lower, node.upper)),
+    )
+
+
+def _relates(given: Formula) -> bool:
+    """Whether it says more than a sign."""
+    return _may_equate(given) or len(symbol_names(given)) > 1 or ZERO not in peel(given)[1].children
+
+
+def _may_equate(given: Formula) -> bool:
+    body = peel(given)[1]
+    return not isinstance(body, Rel) or body.op == "="
 
 
 def _without_powers(node: Node) -> Node:
@@ -113,110 +174,3 @@ def _without_powers(node: Node) -> Node:
         case Pow(Sym() as base, Num()) if base.random or base.args:
             return base
     return map_children(node, _without_powers)
-
-
-def _replaced(node: Node, old: Node, new: Node) -> Node:
-    return new if node is old else map_children(node, lambda child: _replaced(child, old, new))
-
-
-class _Editor:
-    def __init__(self, goal: Rel) -> None:
-        self._free = goal.free
-        self._symbols = [node for node in walk(unfold(goal)) if isinstance(node, Sym) and ALL not in node.args]
-        letters = [letter for letter in variables(goal) if not letter.random and not is_matrix(letter)]
-        indices = symbol_names(*(arg for symbol in self._symbols for arg in symbol.args))
-        sizes = {node.upper for node in walk(goal) if isinstance(node, Big)}
-        # What may have been lost from a term. A symbol that one side lacks may instead be a unit that is set to 1.
-        shared = [x for x in letters if x in sizes or (x in goal.lhs.free & goal.rhs.free and x.name not in indices)]
-        self._factors: list[Term] = [TWO, *shared]
-
-    def edits(self, term: Term, bound: frozenset[Sym] = frozenset(), *, factor: bool = False) -> Iterator[Term]:
-        """A `factor` need not be scaled or negated, as the product around it is."""
-        yield from self._of_itself(term, bound)
-        if not factor and not isinstance(term, Const) and term is not ZERO:
-            yield term.arg if isinstance(term, Neg) else Neg(term)
-            yield from (edit for by in self._factors for edit in (mul(by, term), mul(Div(ONE, by), term)))
-        match term:
-            case Add(parts) | Mul(parts):
-                for place, part in enumerate(parts):
-                    for edit in self.edits(part, bound, factor=isinstance(term, Mul)):
-                        yield type(term)((*parts[:place], edit, *parts[place + 1 :]))
-            case Call(function, args) if function not in ("factorial", "binom", "root"):
-                for place, arg in enumerate(args):
-                    inner = self.edits(arg, bound, factor=function in ("matmul", "transpose", "trace"))
-                    yield from (call(function, *args[:place], edit, *args[place + 1 :]) for edit in inner)
-            case Neg(arg):
-                yield from map(Neg, self.edits(arg, bound, factor=True))
-            case Div(top, bottom):
-                yield from (Div(edit, bottom) for edit in self.edits(top, bound, factor=True))
-                yield from (Div(top, edit) for edit in self.edits(bottom, bound, factor=True))
-            case Pow(base, exponent):
-                yield from (Pow(edit, exponent) for edit in self.edits(base, bound, factor=isinstance(base, Notation)))
-                powers = (*_shifted(exponent), *self.edits(exponent, bound))
-                yield from (base if edit is ONE else Pow(base, edit) for edit in powers if not is_matrix(base))
-            case Expect(body):
-                yield from (replace(term, body=edit) for edit in self.edits(body, bound, factor=True))
-            case Big(_, index, _, _, body):
-                yield from (replace(term, body=edit) for edit in self.edits(body, bound | {index}, factor=True))
-            case Notation(meaning=meaning):
-                yield from self._everywhere(meaning, bound)
-
-    def _everywhere(self, meaning: Term, bound: frozenset[Sym]) -> Iterator[Term]:
-        """What is written once inside a norm or a variance stands several times in its meaning."""
-        bound |= {node.index for node in walk(meaning) if isinstance(node, Binder)}
-        for part in (node for node in walk(meaning) if isinstance(node, Add | Sym) and node not in bound):
-            edits = [*self._of_itself(part, bound)] if isinstance(part, Sym) else []
-            summands = part.terms if isinstance(part, Add) else ()
-            for place, summand in enumerate(summands):
-                others = (summand.arg if isinstance(summand, Neg) else Neg(summand), mul(TWO, summand))
-                edits += [Add((*summands[:place], other, *summands[place + 1 :])) for other in others]
-            yield from (edited for edit in edits if isinstance(edited := _replaced(meaning, part, edit), Term))
-
-    def _of_itself(self, term: Term, bound: frozenset[Sym]) -> Iterator[Term]:
-        match term:
-            case Num(value) if value.denominator == 1:
-                others = dict.fromkeys((*map(Fraction, SMALL_NUMBERS), value + 1, value - 1, 2 * value, value / 2))
-                yield from (num(other) for other in others if other > 0 and other != value and other.denominator == 1)
-            case Sym():
-                yield from self._other_symbols(term, bound)
-            case Add(parts) if parts[-1] in (ONE, Neg(ONE)):
-                yield add(*parts[:-1])
-            case Mul(parts):
-                lost = (
-                    place
-                    for place, part in enumerate(parts)
-                    if isinstance(part, Num | Div) or (isinstance(part, Sym) and not part.args)
-                )
-                yield from (mul(*parts[:place], *parts[place + 1 :]) for place in lost if not is_matrix(parts[place]))
-            case Div(top, bottom) if not is_matrix(top):
-                yield from (Div(bottom, top), mul(top, bottom), top)
-            case Call("sqrt", (arg,)):
-                yield arg
-            case Call("max" | "min" as function, args):
-                yield call("min" if function == "max" else "max", *args)
-            case Big(op, _, lower, upper) if op in _OTHER_OPERATORS:
-                yield from (replace(term, lower=edit) for edit in _shifted(lower))
-                yield from (replace(term, upper=edit) for edit in _shifted(upper))
-                yield from [] if is_matrix(term) else [replace(term, op=_OTHER_OPERATORS[op])]
-        if isinstance(term, Sym | Add | Mul | Notation) and not is_matrix(term):
-            yield from (square(term), call("sqrt", term))
-
-    def _other_symbols(self, symbol: Sym, bound: frozenset[Sym]) -> Iterator[Term]:
-        visible = bound | self._free
-        for other in self._symbols:
-            if other is not symbol and is_matrix(other) == is_matrix(symbol) and other.free <= visible:
-                yield other
-        yield from _shifted(symbol) if not symbol.args and is_integer(symbol) else ()
-        for place, arg in enumerate(symbol.args):
-            for edit in _shifted(arg) if is_integer(arg) else ():
-                yield replace(symbol, args=(*symbol.args[:place], edit, *symbol.args[place + 1 :]))
-
-
-def _shifted(term: Term) -> list[Term]:
-    """The term plus one and minus one."""
-    match term:
-        case Num(value):
-            return [num(other) for other in (value + 1, value - 1) if other >= 0]
-        case Sym() | Add() if not is_matrix(term):
-            return [add(term, ONE), sub(term, ONE)]
-    return []

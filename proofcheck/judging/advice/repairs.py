@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from proofcheck.judging.advice.regions import ADVICE_EFFORT, is_too_long
-from proofcheck.judging.advice.sieve import Sieve
+from proofcheck.judging.advice.sieve import sieve_for
 from proofcheck.prove.search import proves
 from proofcheck.refute.exact.values import as_term
 from proofcheck.terms import (
@@ -56,7 +56,7 @@ def suggest_repair(claim: Claim) -> Formula | None:
     goal = claim.goal
     if not isinstance(goal, Rel) or is_too_long(goal):
         return None
-    sieve = Sieve(claim)
+    sieve = sieve_for(claim)
     screen = sieve.screen
     # A goal that fails only at a needle looks true after most edits, so sampling cannot choose among them.
     edits = islice(_edits(goal), MAX_EDITS) if screen.sees_failure else _weakened(goal)

@@ -6,11 +6,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from proofcheck.judging.advice.free_values import freed, with_free_values
-from proofcheck.judging.advice.near_misses import SMALL_NUMBERS
 from proofcheck.judging.advice.regions import is_too_long
 from proofcheck.judging.advice.repairs import MAX_LOOSENESS
 from proofcheck.judging.advice.rewordings import Rewording, letters_in, rewordings
-from proofcheck.judging.advice.sieve import Sieve, at_one_entry
+from proofcheck.judging.advice.sieve import at_one_entry, sieve_for
+from proofcheck.judging.advice.variants import SMALL_NUMBERS
 from proofcheck.judging.verdicts import ACCUSED, HOLDS, Edit, Judge, Step
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.outline import Statement, Written
@@ -54,7 +54,7 @@ def _best(
     claim, goal = with_free_values(step.claim), statement.formula
     if goal is None or is_too_long(goal) or _read(symbols, *written.latex) is not goal:
         return None
-    sieve = Sieve(at_one_entry(claim))
+    sieve = sieve_for(claim)
     if not sieve.screen.sees_failure:
         return None
     result = [step.counterexample.lhs] if step.counterexample and not symbol_names(goal) else []

@@ -8,6 +8,7 @@ from proofcheck.terms import Rel, Sym, symbol_names
 
 _MARKED_SIGN = re.compile(r"\\(?:overset|stackrel|underset)\s*\{[^{}]*(?:[!?<>=]|\\(?:[lg]eq?|to)\b|\{(?:set|want)\})")
 _LISTS_VALUES = re.compile(r"\s*\w\s*=[^=]*,\s*(?:\\[lc]?dots|\.\.\.|…)")
+_PERCENTAGE = re.compile(r"\\%|\d\s*%")
 _NUMBERED = re.compile(r"[a-zA-Z].*\(\d+(?:\.\d+)?\)\Z")
 _CONSTANTS = re.compile(r".*\+\s*([Cc])\s*&?=.*\+\s*\1", re.DOTALL)
 _GOES_ON = re.compile(r"(?:[\s&]|\\q?quad)*(?:[-+(]|\\(?:times|cdot|left)\b)")
@@ -23,7 +24,7 @@ def other_layouts(statement: Statement, document: Document) -> Iterator[str]:
         yield "it lists the values of an index"
     if _lists_solutions(statement):
         yield 'the values may be alternatives; if they are, write "or" between them'
-    if "%" in statement.source:
+    if _PERCENTAGE.search(statement.source):
         yield "its percentage may be rounded"
     if _NUMBERED.search(statement.source):
         yield "the number in brackets may be a label"

@@ -26,7 +26,25 @@ from proofcheck.refute.exact.values import (
     signs,
     total,
 )
-from proofcheck.terms import INF, ZERO, Big, Derivative, Div, Formula, Rel, Sym, Term, num, symbol_names, walk, within
+from proofcheck.terms import (
+    INF,
+    NEG_INF,
+    ZERO,
+    Add,
+    Big,
+    Derivative,
+    Div,
+    Formula,
+    Neg,
+    Rel,
+    Sym,
+    Term,
+    num,
+    substitute,
+    symbol_names,
+    walk,
+    within,
+)
 from proofcheck.terms.derivatives import differentiate, smoothness
 
 
@@ -86,7 +104,17 @@ def series(
     return head + summand(start) * divide(one - left_over, one - ratio, evaluator.require)
 
 
+def reflected(term: Big) -> Term:
+    """An integral from minus infinity, in terms of integrals that run towards plus infinity."""
+    mirrored = substitute(term.body, {term.index: Neg(term.index)})
+    if term.upper is INF:
+        return Add((replace(term, lower=ZERO), replace(term, lower=ZERO, body=mirrored)))
+    return replace(term, lower=Neg(term.upper), upper=INF, body=mirrored)
+
+
 def integral(evaluator: Evaluation, term: Big, scope: Scope, outcome: int | None) -> Value:
+    if term.lower is NEG_INF:
+        return evaluator.value(reflected(term), scope, outcome)
     lower = evaluator.value(term.lower, scope, outcome)
     upper = None if term.upper is INF else evaluator.value(term.upper, scope, outcome)
     if upper is not None and compare("<=", lower, upper) is not True:

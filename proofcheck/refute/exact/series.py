@@ -13,7 +13,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from proofcheck.refute.exact.errors import Undecided
-from proofcheck.terms import EULER, ONE, Add, Call, Div, Mul, Neg, Num, Pow, Sym, Term, num
+from proofcheck.terms import EULER, ONE, TWO, Add, Call, Div, Mul, Neg, Num, Pow, Sym, Term, num
 
 # A rational summand is then enclosed to about one part in this many, of a tail that is already small.
 HEAD = 400
@@ -166,6 +166,7 @@ class _Analysis:
         return self.at(arb(1), term) - intercept, intercept
 
     def _degree(self, term: Term) -> int:
+        """As a polynomial in the index. Anything else counts as a cubic, which no rule takes."""
         if self.index not in term.free:
             return 0
         match term:
@@ -175,11 +176,25 @@ class _Analysis:
                 return max(map(self._degree, terms))
             case Mul(factors):
                 return sum(map(self._degree, factors))
-            case Neg(arg) | Div(arg, Num()):
+            case Neg(arg):
                 return self._degree(arg)
-        return 2
+            case Div(top, bottom) if self.index not in bottom.free:
+                return self._degree(top)
+            case Pow(base, exponent) if exponent is TWO:
+                return 2 * self._degree(base)
+        return 3
+
+    def _gaussian(self, base: Any, exponent: Term) -> _Growth:
+        """A concave exponent lies below its tangent at the start."""
+        before, middle, after = (self.at(self.start + step, exponent) * base.log() for step in (-1, 0, 1))
+        if not before + after < 2 * middle:
+            raise Undecided("a quadratic exponent may not be concave")
+        slope = (after - before) / 2
+        return _Growth(arb(0).union((middle - slope * self.start).exp()), ratio=slope.exp())
 
     def _geometric(self, base: Any, exponent: Term) -> _Growth:
+        if self._degree(exponent) == 2:
+            return self._gaussian(base, exponent)
         slope, intercept = self._line(exponent)
         if base.is_zero() and slope > 0 and slope * self.start + intercept > 0:
             return _Growth(arb(0), ratio=arb(0.5))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 import numpy as np
 
@@ -22,8 +22,11 @@ from proofcheck.terms import Claim, Formula, Rel, Relation, Sort, Sym, unfold
 SHAPES, COLUMNS, CAPACITY = 6, 192, 8_000
 # No further shape is grounded once this many cells have been.
 MAX_CELLS = 1_200
+CELLS_OF_A_VARIANT = 100
 MAX_PARAMETERS = 6
 TOLERANCE = 1e-7
+# Variants are tried at many points, and large values cancel at a few of them.
+VARIANT_TOLERANCE = 1e-5
 CLEAR_FAILURE = 1e-3
 _COMPARISONS: dict[Relation, np.ufunc] = {
     "=": np.equal, "!=": np.not_equal, "<=": np.less_equal, ">=": np.greater_equal, "<": np.less, ">": np.greater,
@@ -33,17 +36,23 @@ _COMPARISONS: dict[Relation, np.ufunc] = {
 class Screen:
     """Points that meet a claim's givens, and at which its goal is defined."""
 
-    def __init__(self, claim: Claim, *, until_broken: bool = False) -> None:
-        """With `until_broken`, no larger shape is sampled once the goal has clearly failed."""
+    def __init__(self, claim: Claim, *, until_broken: bool = False, typical: bool = False) -> None:
+        """With `until_broken`, no larger shape is sampled once the goal has clearly failed.
+
+        With `typical`, shapes at which no size is 1 come first, since many false identities hold at the least ones.
+        """
         self._problem = prepare(replace(claim, goal=unfold(claim.goal), givens=tuple(map(unfold, claim.givens))))
         self._samples: list[tuple[Plan, Floats]] = []
         systems = Systems(self._problem, CAPACITY)
         with np.errstate(all="ignore"), suppress(Unsupported, RecursionError):
-            for system in islice(systems.at(Shapes(self._problem).small()), SHAPES if self._problem.interpreted else 0):
+            shapes = Shapes(self._problem)
+            tried = chain(shapes.typical() if typical else (), shapes.small())
+            for system in islice(systems.at(tried), SHAPES if self._problem.interpreted else 0):
                 plan = Plan(system)
                 margin = plan.sample(*draws.plain(len(plan.draws), COLUMNS, 0)).margin
                 self._samples += [(plan, margin)] if np.isfinite(margin).any() else []
-                if systems.cells > MAX_CELLS or (until_broken and np.any(margin < -CLEAR_FAILURE)):
+                most = MAX_CELLS * (2 if typical and not self.sees_failure else 1)
+                if systems.cells > most or (until_broken and np.any(margin < -CLEAR_FAILURE)):
                     break
 
     @property
@@ -66,20 +75,44 @@ class Screen:
 
     def plausible(self, goals: Sequence[Formula]) -> dict[Formula, float]:
         """The goals that hold at every point, each with its mean relative slack. None with another symbol does."""
-        known = frozenset().union(*map(mentions, self._problem.roots))
-        slack: dict[Formula, list[float]] = {goal: [] for goal in goals if mentions(unfold(goal)) <= known}
-        with np.errstate(all="ignore"), suppress(Unsupported, RecursionError):
+        slack: dict[Formula, list[float]] = {goal: [] for goal in goals}
+        with np.errstate(all="ignore"):
             for plan, own in self._samples:
+                plan.system.tape.capacity += CELLS_OF_A_VARIANT * len(slack)
+                tolerance = CLEAR_FAILURE if plan.has_quadrature else VARIANT_TOLERANCE
                 for goal in list(slack):
-                    with suppress(PastHorizon, Unsupported):
-                        margin = _at(plan, plan.system.surely(unfold(goal), {}), own)
-                        defined = margin[margin == margin]
-                        # A few values are nan through overflow alone.
-                        if len(defined) < 0.95 * len(margin) or violated(defined, TOLERANCE).any():
-                            del slack[goal]
-                        else:
-                            slack[goal].append(float(defined.mean()))
-        return {goal: sum(means) / len(means) for goal, means in slack.items() if means}
+                    try:
+                        margin = _at(plan, plan.system.variant(unfold(goal)), own)
+                    except (PastHorizon, Unsupported, KeyError, RecursionError):
+                        margin = np.array([np.nan])
+                    defined = margin[margin == margin]
+                    # A variant may read an entry that a small shape lacks.
+                    if len(slack[goal]) > 1 and not len(defined):
+                        continue
+                    # A few values are nan through overflow alone.
+                    if len(defined) < 0.95 * len(margin) or violated(defined, tolerance).any():
+                        del slack[goal]
+                    else:
+                        # A margin is 1 only where the two sides are the very same cell.
+                        slack[goal].append(float(np.mean(defined * (defined > tolerance) * (defined < 1))))
+        known = frozenset().union(*map(mentions, self._problem.roots))
+        return {
+            goal: sum(means) / len(means) for goal, means in slack.items() if means and mentions(unfold(goal)) <= known
+        }
+
+    def overshoot(self, goal: Formula) -> float:
+        """How far past equality a plausible goal goes, as a share of its change, where it is tightest.
+
+        Only the points at which the claim's own goal fails count.
+        """
+        least = 1.0
+        with np.errstate(all="ignore"):
+            for plan, own in self._samples:
+                with suppress(PastHorizon, Unsupported):
+                    margin, before = _at(plan, plan.system.variant(unfold(goal)), own), own[np.isfinite(own)]
+                    shares = (margin * (margin < 1) / (margin - before))[before < -CLEAR_FAILURE]
+                    least = min([least, *shares[shares == shares]])
+        return least
 
     def breaks(self, goal: Formula) -> bool:
         """Whether the goal clearly fails at one of the points. It is not tried if it has a symbol that they lack."""

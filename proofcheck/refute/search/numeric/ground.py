@@ -7,6 +7,7 @@ from itertools import product
 from typing import TypeAlias
 
 from proofcheck.refute.definitions import Definition
+from proofcheck.refute.exact.calculus import reflected
 from proofcheck.refute.exact.evaluator import STRIDE
 from proofcheck.refute.exact.functions import HALF_TURN, E
 from proofcheck.refute.problem import Problem, Scalar, Slots, mentions
@@ -53,6 +54,7 @@ Key: TypeAlias = tuple[str, tuple[int, ...], int]
 STEP = Fraction(1, 2**13)
 # A function that no given defines is sought among the polynomials with these powers of each argument.
 TEMPLATE_POWERS = (1, 2, 3)
+_COMPOUND = (If, Expect, Big, Derivative)
 _MATRIX_FUNCTIONS = {"matmul", "transpose", "inverse", "trace", "det", "identity"}
 
 
@@ -90,9 +92,19 @@ class Grounder:
         """The masks of the terms conditioned on by structure."""
         self._known: dict[tuple[object, ...], Cell] = {}
         self._in_quadrature = False
-        self._visits = 0
+        self.visits = 0
+        self.keeps_all = False
+        """Whether the cells of sums and products are remembered too, which pays only if many goals share them."""
 
     def cell(self, term: Term, scope: Scope, at: int) -> Cell:
+        if not (self.keeps_all or isinstance(term, _COMPOUND)):
+            return self._cell(term, scope, at)
+        key = (term, self.by_structure, at if term.varies else 0, *[scope.get(variable) for variable in term.free])
+        if (cell := self._known.get(key)) is None:
+            cell = self._known[key] = self._cell(term, scope, at)
+        return cell
+
+    def _cell(self, term: Term, scope: Scope, at: int) -> Cell:
         tape = self.tape
         match term:
             case Sym(_, args):
@@ -125,10 +137,7 @@ class Grounder:
                 )
             case Size():
                 return tape.constant(self.shape.integers[term])
-        key = (term, self.by_structure, at if term.varies else 0, *[scope.get(variable) for variable in term.free])
-        if key not in self._known:
-            self._known[key] = self._compound(term, scope, at)
-        return self._known[key]
+        return self._compound(term, scope, at)
 
     def margin(self, formula: Formula, scope: Scope, at: int) -> Cell:
         tape = self.tape
@@ -170,8 +179,8 @@ class Grounder:
         last = self.horizon + 1 if upper is INF else self.cell(upper, scope, 0).value
         if not (isinstance(first, int) and isinstance(last, int)):
             raise Unsupported("a limit is not a known integer")
-        self._visits += max(last - first + 1, 0)
-        if self._visits > 4 * self.tape.capacity:
+        self.visits += max(last - first + 1, 0)
+        if self.visits > 4 * self.tape.capacity:
             raise Unsupported("the ranges are too long")
         return [self.tape.constant(point) for point in range(first, last + 1)]
 
@@ -312,6 +321,8 @@ class Grounder:
 
     def _big(self, term: Big, scope: Scope, at: int) -> Cell:
         tape = self.tape
+        if term.op == "integral" and term.lower is NEG_INF:
+            return self.cell(reflected(term), scope, at)
         if term.op == "integral" or (term.op == "sum" and self._is_long(term, scope)):
             return self._quadrature(term, scope, at)
         points, values = self.indices(term.lower, term.upper, scope), []

@@ -87,6 +87,7 @@ class Plan:
         self._checks = [check for check in dict.fromkeys(self._checks) if check.value is None or check.value < 0]
         self._goal = self._for_all_constants(current(system.goal), constants)
         self._compile()
+        self._unknowns = len(tape.unknowns)
         self.survived = 0
         """At how many points, over all runs, the givens and the goal have held."""
 
@@ -105,7 +106,11 @@ class Plan:
         self._last_run = self._constants
 
     def watched(self, cell: Cell) -> Floats:
-        """The value of any cell of the tape at the points of the last run."""
+        """The value of any cell of the tape at the points of the last run. An entry that it never read is drawn."""
+        width = max((np.size(self._last_run[draw.unknown]) for draw in self.draws), default=1)
+        for unknown in self.system.tape.unknowns[self._unknowns :]:
+            if unknown not in self._last_run:
+                self._last_run[unknown] = uniform(1, width, 4000 + unknown.id)[0]
         return work_out(self.system.tape, self._current(cell), self._last_run)
 
     def run(self, raw: Floats, depth: Floats) -> Trial:

@@ -70,6 +70,16 @@ class Shapes:
             for ranks in [*patterns, [rank] * (count - 1) + [1], [rank] * count]:
                 yield from self._at([min(r, len(values) - 1) for r, values in zip(ranks, self._choices, strict=True)])
 
+    def typical(self) -> Iterator[tuple[Shape, int]]:
+        """Shapes at which a sum differs from its first term, and an entry has neighbours."""
+        *integers, _, spaces = self._choices
+        for larger in (0, 1) if all(self._choices) else ():
+            least = [2 + larger * (1 - place % 2) for place in range(len(integers))]
+            ranks = [sum(n < size for n in values[:4] if n >= 0) for size, values in zip(least, integers, strict=True)]
+            fitting = [min(rank, len(values) - 1) for rank, values in zip(ranks, integers, strict=True)]
+            for shape, space in self._at([*fitting, 0, min(1 + larger, len(spaces) - 1)]):
+                yield replace(shape, reach=min(max(shape.integers.values(), default=0) + 1, _REACHES[-1])), space
+
     def _weight(self, ranks: Sequence[int]) -> int:
         """Two sizes of 2 come before one of 3. Spaces are many, and grow slowly."""
         steep = sum(rank * (rank + 1) * (SYMMETRIC if i in self._symmetric else 1) for i, rank in enumerate(ranks[:-1]))

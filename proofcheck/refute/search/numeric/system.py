@@ -73,6 +73,11 @@ class System(Grounder):
                     with suppress(PastHorizon):
                         self._impose(given, {})
 
+    def variant(self, goal: Formula) -> Cell:
+        """The margin of another goal. Variants share most of their terms, so from now on the cells of all are kept."""
+        self.keeps_all, self.visits = True, 0
+        return self.surely(goal, {})
+
     def ties(self) -> Ties:
         roots = {cell.mask: key[:2] for key, cell in self.unknowns.items() if self.symbols[cell].random}
 

@@ -1,0 +1,191 @@
+"""The signs that a step which fails as read is a slip, and does not merely rest on something that was not read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from proofcheck.judging.advice.free_values import freed, with_free_values
+from proofcheck.judging.advice.near_misses import Latitude, near_miss
+from proofcheck.judging.advice.sieve import Sieve, at_one_entry, sieve_for
+from proofcheck.judging.document.facts import Facts
+from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in, sides_of
+from proofcheck.prove.shapes import is_equation
+from proofcheck.reading.outline import Document, Statement
+from proofcheck.terms import (
+    INF,
+    NEGATED,
+    ONE,
+    Add,
+    Big,
+    Claim,
+    Div,
+    Formula,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Rel,
+    Sym,
+    call,
+    chained,
+    sub,
+    symbol_names,
+    walk,
+)
+
+
+@dataclass(frozen=True)
+class Slip:
+    sign: str
+    """The evidence, in words."""
+    repair: Formula | None = None
+    """The step as it may have been meant, which the kernel has proved."""
+    is_exact: bool = False
+    """The evidence stands whatever further hypotheses there may be."""
+
+
+STANDS_OUT = Slip("the steps around it are proved from what was read")
+
+
+def are_remote(obstacles: Sequence[Obstacle]) -> bool:
+    return all(obstacle.remote and not obstacle.excuses for obstacle in obstacles)
+
+
+@dataclass(frozen=True)
+class Signs:
+    around: Surroundings
+    facts: Facts
+    document: Document
+    sure: Claim
+    wider: Claim
+    """With all that a conditional proof of the step might have used."""
+    holds: Callable[[Claim], bool]
+    stands_out: bool
+    """The steps around it are proved."""
+
+    def slip(self, obstacles: Sequence[Obstacle]) -> Slip | None:
+        statement, goal = self.around.statement, self.around.goal
+        if self._miscalculates():
+            return Slip("its arithmetic is wrong")
+        linked = statement.arrow or statement.before or statement.continued
+        # Words that were not read may quote a false formula in passing, or say when or how nearly a bound holds.
+        if not (linked or (statement.sure and statement.asserted) or (statement.display and is_equation(goal))):
+            return None
+        if found := self._near_miss(closed=are_remote(obstacles)):
+            return found
+        if self._is_another_setting:
+            return None
+        if self._is_needless():
+            return Slip("the chain holds without the row", is_exact=True)
+        if self._never_holds():
+            return Slip("it holds at no value that the text allows")
+        return STANDS_OUT if self.stands_out and are_remote(obstacles) else None
+
+    @cached_property
+    def sieve(self) -> Sieve:
+        """The step under the most premises that points are found for."""
+        claims = (self.sure,) if self._is_another_setting else (self.wider, self.sure)
+        return sieve_for(*map(with_free_values, claims))
+
+    @property
+    def meets_everything(self) -> bool:
+        """Whether the sieve's points also meet what is only possible."""
+        return self.sieve.is_whole and set(map(freed, self.wider.givens)) <= set(self.sieve.claim.givens)
+
+    @property
+    def seems_true(self) -> bool:
+        return self.sieve.screen.has_points and not self.sieve.screen.sees_failure
+
+    @cached_property
+    def _is_another_setting(self) -> bool:
+        """A text may try several values or formulas, so one is no slip for differing from what is only possible."""
+        statement = self.around.statement
+        if not set(self.wider.givens).difference(self.sure.givens):
+            return False
+        chain = (each.formula for each in (statement, statement.before, *self._following()) if each)
+        equations = [each for each in chain if isinstance(each, Rel) and each.op == "="]
+        alone = not (statement.before or statement.continued)
+        return any(isinstance(each.rhs, Num) or (alone and isinstance(each.lhs, Sym)) for each in equations)
+
+    def _following(self) -> Iterator[Statement]:
+        statement = self.around.statement
+        return (each for each in statement.side if each.before is statement)
+
+    def _miscalculates(self) -> bool:
+        """Whether a calculation in numerals gives a result that is wrong by more than its last digit."""
+        goal = self.around.goal
+        if not (isinstance(goal, Rel) and goal.op == "=" and isinstance(goal.rhs, Num)) or isinstance(goal.lhs, Num):
+            return False
+        if not all(isinstance(node, Num | Add | Mul | Neg | Div | Pow) for node in walk(goal.lhs)):
+            return False
+        exact = not any(isinstance(node, Div | Pow) for node in walk(goal.lhs))
+        return (
+            exact
+            or goal.rhs.value.denominator > 1
+            or self._proves(Rel(">=", call("abs", sub(goal.lhs, goal.rhs)), ONE))
+        )
+
+    @cached_property
+    def _lacking(self) -> frozenset[str]:
+        """The symbols of one side only, of which nothing is known."""
+        left, right = sides_of(self.around, self.facts)
+        return (left ^ right) & self.around.undeclared
+
+    def _near_miss(self, *, closed: bool) -> Slip | None:
+        grounds = at_one_entry(with_free_values(self.sure if self._is_another_setting else self.wider))
+        latitude = Latitude(closed, self._strays())
+        found = near_miss(grounds.goal, self.sieve, lambda edit: self.holds(replace(grounds, goal=edit)), latitude)
+        if found is None or (self.document.answer and not found.is_proved):
+            return None
+        if found.is_exact and not found.is_proved and not self._is_identity(found.goal):
+            return None
+        sign = "one small edit makes it " + ("true" if found.is_proved else "hold at every point that was tried")
+        return Slip(sign, found.goal if found.is_proved else None, found.is_exact)
+
+    def _is_identity(self, edit: Rel) -> bool:
+        """Undecided lines may be misread, and samples cut a series short. Either can make any two terms agree."""
+        sieve = sieve_for(with_free_values(self.sure))
+        series = (node for node in walk(edit, *sieve.claim.givens) if isinstance(node, Big) and node.upper is INF)
+        endless = any(not symbol_names(each.body).isdisjoint(sieve.claim.domains) for each in series)
+        return not endless and bool(sieve.plausible([edit]))
+
+    def _strays(self) -> frozenset[str]:
+        """The letters that the text uses nowhere but in one row inside this chain."""
+        statement = self.around.statement
+        if not self._lacking:
+            return frozenset()
+        rows = [(statement.before, statement), *((statement, each) for each in self._following())]
+        found: set[str] = set()
+        for first, second in rows:
+            if first and (span := chained(first.formula, second.formula)):
+                others = (entry.names for entry in self.document.entries if entry not in (first, second))
+                found |= self._lacking.difference(symbol_names(span), *others)
+        return frozenset(found)
+
+    def _is_needless(self) -> bool:
+        """Whether the chain holds without a row on which both of its links fail."""
+        statement, goal = self.around.statement, self.around.goal
+        if goal is not statement.formula or self._lacking or not self.sieve.screen.sees_failure:
+            return False
+        pairs = [(statement.before, statement), *((statement, each) for each in self._following())]
+        for first, second in pairs:
+            span = chained(first.formula, second.formula) if first else None
+            if not (first and first.formula and second.formula and isinstance(span, Rel)) or span.lhs is span.rhs:
+                continue
+            other = freed(second.formula if first is statement else first.formula)
+            row = symbol_names(freed(first.formula.children[1]))
+            if row <= symbol_names(freed(span)) and not self.sieve.plausible([other]) and self._proves(span):
+                return True
+        return False
+
+    def _never_holds(self) -> bool:
+        """No special case can then rescue it. A lone letter on one side may be getting a new value."""
+        goal = self.around.goal
+        if not isinstance(goal, Rel) or opaque_in(goal) or self.around.undeclared or not self.around.cone:
+            return False
+        if isinstance(goal.lhs, Sym) or symbol_names(goal.lhs) != symbol_names(goal.rhs):
+            return False
+        return self.sieve.screen.sees_failure and self._proves(Rel(NEGATED[goal.op], goal.lhs, goal.rhs))
+
+    def _proves(self, goal: Formula) -> bool:
+        return self.holds(replace(self.sure, goal=goal))
