@@ -117,7 +117,8 @@ def _with_accents(nodes: list[Node]) -> list[Node]:
             start, stop = (at, at + 1 + len(after)) if after else (at - len(before), at + 1)
             nodes[start:stop] = [_accented(accent, after or before[::-1])]
         else:
-            nodes[at] = replace(accent, kind=Kind.PROSE, text="’", fault="an accent in it stands on nothing")
+            kind = Kind.PROSE if accent.latex in (r"\acute", r"\grave") else Kind.MATHS  # These serve as apostrophes.
+            nodes[at] = replace(accent, kind=kind, text="’", fault="an accent in it stands on nothing")
     return nodes
 
 
@@ -142,7 +143,11 @@ def _under(accent: Node, nodes: list[Node]) -> list[Node]:
 def _is_centred_on_several(accent: Node, run: list[Node]) -> bool:
     """Over several glyphs an accent is central, and clears them all. Over one it may lean, but by less than this."""
     box, size = box_of(run), accent.size
-    if box.top > accent.box.bottom - 0.04 * size or abs(box.x - accent.box.x) > 0.06 * size:
+    scripts = all(node.size < 0.85 * run[0].size for node in run[1:])
+    if not scripts and not all(node.text.isalpha() for node in run):
+        return False
+    slack = 0.04 if not scripts else 0.13 if accent.latex == r"\vec" else 0.06  # An arrow is drawn off its centre.
+    if box.top > accent.box.bottom - 0.04 * size or abs(box.x - accent.box.x) > slack * size:
         return False
     lifted = box.top > run[0].box.top + 0.05 * size
     return lifted or abs(run[0].box.x - accent.box.x) > 0.215 * size

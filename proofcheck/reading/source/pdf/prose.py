@@ -190,6 +190,8 @@ class Paragraph:
             return self._is_inner_mark(new)
         if node.kind is Kind.WORD and node.text == "x" and self._stands_between_terms(new):
             return True  # It was typed for a multiplication sign.
+        if node.kind is Kind.WORD and new == right and node.text == "d" and self._gaps[new + 1] < 0.1:
+            return True  # It is a differential.
         if node.kind is Kind.PROSE:
             return node.text in _TYPED_SIGNS and self._stands_between_terms(new)
         if node.kind is Kind.SHARED:
@@ -295,39 +297,47 @@ class Paragraph:
         return start, stop
 
     def _formula(self, start: int, stop: int) -> str:
+        nodes = self._nodes[start:stop]
+        cause = None if any(node.fault for node in nodes) else self._doubt(start, stop)
+        return spoilt(nodes, cause) if cause else formula(nodes, self._italic_maths)
+
+    def _doubt(self, start: int, stop: int) -> str | None:
+        """Why these nodes may be more or less than one formula."""
         nodes, gaps = self._nodes[start:stop], self._gaps[start:stop]
-        if any(node.fault for node in nodes):
-            return formula(nodes, self._italic_maths)
-        for at, (before, node, gap) in enumerate(zip(nodes, nodes[1:], gaps[1:], strict=False), start + 1):
-            applies = before.text in FUNCTIONS or before.text in {*"∑∏∫"}
-            if gap < (0.45 if applies else 0.31 if before.centred or node.centred or node.text in FUNCTIONS else 0):
-                continue
-            signs = OPERATORS | {",", ":", ";", "|", ".", "∀", "∃"}
-            if (
-                gap >= _APART
-                and not ({before.text, node.text} & signs)
-                and node.text != "d"
-                and gap < rows.QUAD
-                and "mod" not in (each.text for each in nodes)
-                and not self._is_in_a_set(start, at)
-            ):
-                return spoilt(nodes, "a space in it may part two formulas")
+        if any(self._may_part(start, at, stop) for at in range(start + 1, stop)):
+            return "a space in it may part two formulas"
         ends = [*nodes[:1] * (len(nodes) > 1 and gaps[1] > 0.1), *nodes[-1:] * (len(nodes) > 1 and gaps[-1] > 0.1)]
         words = [node.text for node in ends if is_prose(node, self._italic_maths) and node.text[1:].islower()]
-        if any(len(word) > 2 + word.istitle() or _LINKING.fullmatch(word) for word in words):
-            return spoilt(nodes, "a word beside it may be a part of it")
-        number, word = [*self._nodes[max(0, start - 2) : start], *nodes[:1] * 2][:2]
-        if (
-            number.text.isdigit()
-            and rows.is_word(word)
-            and nodes[0].text.isdigit()
-            and not _LINKING.fullmatch(word.text)
-        ):
-            return spoilt(nodes, "a word beside it may be a part of it")  # As in "7 div 3 = 2".
+        if any(len(word) > 2 + word.istitle() or _LINKING.fullmatch(word) for word in words) or self._runs_on(start):
+            return "a word beside it may be a part of it"
+        relations = [at for at in range(start, stop) if self._nodes[at].text in RELATIONS]
+        unspaced = any(self._gaps[at] < 0.1 and self._nodes[at - 1].text != ":" for at in relations)
+        if unspaced and any(node.kind is Kind.WORD and not node.bold for node in nodes):
+            return TYPED
         mark = re.search(r"\^\{(\d+)\}\Z", nodes[-1].latex)
-        related = any(node.text in RELATIONS for node in nodes)
-        if related and mark and mark[1] in self._footnotes:
-            return spoilt(nodes, "its last exponent may be the mark of a footnote")
-        if related and nodes[-1].text == "!" and all(node.text[:1].isupper() for node in self._nodes[stop : stop + 1]):
-            return spoilt(nodes, "its last sign may be a factorial or end the sentence")
-        return formula(nodes, self._italic_maths)
+        if relations and mark and mark[1] in self._footnotes:
+            return "its last exponent may be the mark of a footnote"
+        if (
+            relations
+            and nodes[-1].text == "!"
+            and all(node.text[:1].isupper() for node in self._nodes[stop : stop + 1])
+        ):
+            return "its last sign may be a factorial or end the sentence"
+        return None
+
+    def _may_part(self, start: int, at: int, stop: int) -> bool:
+        """Whether the space before a node is wider than TeX puts there within one formula."""
+        before, node, gap = self._nodes[at - 1], self._nodes[at], self._gaps[at]
+        if {before.text, node.text} & (OPERATORS | {*",:;|.∀∃"}):
+            return gap > 1.2 and node.text in RELATIONS - {*"⇒⇐⇔"}
+        applies = before.text in FUNCTIONS or before.text in {*"∑∏∫"}
+        usual = 0.45 if applies else 0.31 if before.centred or node.centred or node.text in FUNCTIONS else _APART
+        modulus = any(each.text == "mod" for each in self._nodes[start:stop])
+        return usual <= gap < rows.QUAD and node.text != "d" and not modulus and not self._is_in_a_set(start, at)
+
+    def _runs_on(self, start: int) -> bool:
+        """Whether it goes on from a number and a word, as in "7 div 3 = 2" and "10 ms = t"."""
+        at = start - self._nodes[start].text.isdigit()
+        if at < 1 or not self._nodes[at - 1].text.isdigit():
+            return False
+        return rows.is_word(self._nodes[at]) and not _LINKING.fullmatch(self._nodes[at].text)

@@ -125,6 +125,7 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
         marks = "".join(f"{mark}{{{spell(parts[mark])}}}" for mark in "_^" if parts[mark])
         if base.bold or base.latex.startswith(r"\mathbf"):  # The scripts of \mathbf{x_1^T} are bold by the way.
             marks = re.sub(r"\\mathbf\{([\dTi-n])\}", r" \1", marks).replace("{ ", "{")
+        marks = marks.replace(r"_{\|}", r"_\parallel ")
         return in_formula(base) + _PRIMES.sub(lambda found: "'" * found[1].count("\\") + "^{" * (not found[2]), marks)
 
     node = built(base, scripts, latex)
@@ -261,15 +262,22 @@ def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
     return (
         len(node.text) > 1
         and max(before, after) > 0.24
-        and not (0 < at + 1 < len(row) and after < 0.22)
+        and not (at + 1 < len(row) and after < 0.22 and row[at + 1].text not in {*".,!"})
         and not beside_a_sign
     )
+
+
+def _is_proportion(row: Sequence[Node]) -> bool:
+    """In a : b = c : d the sign of equality stands between two colons, with no comma."""
+    return ":=:" in "".join(node.text for node in row if node.text in RELATIONS | {":", ","})
 
 
 def _space(row: Sequence[Node], at: int, width: float, latex: str) -> str:
     beside = {node.text for node in row[max(0, at - 1) : at + 1]}
     if row[at].text == "∗" and all(node.text in OPERATORS | CLOSERS | {","} for node in row[at + 1 : at + 2]):
         return ""  # With nothing to multiply, it is the star of x*.
+    if row[at].text == ":" and width < QUAD and not _is_proportion(row):
+        return ""  # TeX spaces every colon as a relation, though most are punctuation.
     if width >= QUAD and not beside & ((RELATIONS | {"mod"}) - set("⇒⇐⇔")):
         return r" \quad "
     if width >= _WIDE_SPACE and not beside & (OPERATORS | set(",:;|")):
