@@ -129,7 +129,12 @@ def entry(vector: Term, indices: Sequence[Term]) -> Term:
     vector = _clear_of(vector, indices)
     inner = vector.args if isinstance(vector, Call) and vector.function == "abs" else carriers(vector)
     if isinstance(vector, Notation) and inner:
-        return entry(vector.meaning, indices) if any(open_leaves(vector)) else vector
+        if not any(open_leaves(vector)):
+            return vector
+        point, value = vector.operands[0], entry(vector.meaning, indices)
+        if vector.kind == "gradient" and isinstance(point, Sym):
+            return Notation("partial", (entry(point, indices), vector.operands[-1]), value)
+        return value
     return map_children(vector, lambda child: entry(child, indices) if child in inner else child)
 
 

@@ -46,6 +46,7 @@ def certified(
             sequent = cut(sequent, shown)
             in_force |= dict.fromkeys(shown.hypotheses)
     sequent = weaken(sequent, *presumed)
+    in_force |= dict.fromkeys(each for each in presumed if any(map(may_use, facts.stating(each))))
     if found.is_contradiction and not set(sequent.hypotheses) <= in_force.keys():
         reason = "it clashes with something that the text does not surely suppose here"
         return Outcome(Judgement(reason=reason), outcome.claim)

@@ -14,6 +14,7 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.inference import arrays, dependence, finiteness, index_sets, points, randomness
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import extremes, maps
+from proofcheck.reading.formula.meaning.analysis import unfolding
 from proofcheck.reading.formula.meaning.assertions import relations
 from proofcheck.reading.formula.meaning.assertions.relations import Part
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
@@ -25,7 +26,7 @@ from proofcheck.reading.formula.symbols.calls import mapped
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers, Sorts
 from proofcheck.reading.formula.symbols.survey import Survey
-from proofcheck.reading.formula.symbols.table import Shape, Table, Trait
+from proofcheck.reading.formula.symbols.table import Definition, Shape, Table, Trait
 from proofcheck.reading.formula.symbols.unread import described_in_unknown_words
 from proofcheck.reading.formula.syntax.clauses import Clause, clauses
 from proofcheck.reading.formula.syntax.grouping import parse
@@ -88,6 +89,8 @@ class Symbols:
         roots = self._draft(parsed, [is_goal or text in steps for text, is_goal in sources])
         self.other_numbers = self._table.other_numbers = self._other_numbers(parsed)
         self._infer(roots)
+        if "derivative" in self._survey.marks:
+            self._find_definitions([found for found, is_goal in parsed if not is_goal])
         self._implicit = cache(partial(closure.implicit, self._table))
 
     def _hidden(self, hidden: Mapping[str, str]) -> tuple[dict[str, tuple[str, ...]], dict[str, Shape]]:
@@ -168,7 +171,7 @@ class Symbols:
 
     def _infer(self, roots: list[tuple[Node, bool]]) -> None:
         table = self._table
-        for letter in self._survey.chosen:
+        for letter in (letter for letter in self._survey.chosen if not self._survey.dummies.get(letter)):
             table.mark(Shape(letter), "fixed")
         arrays.infer(table, [root for root, _ in roots])
         if table.wholes:
@@ -183,6 +186,28 @@ class Symbols:
         if table.document:
             table.guessed.update(points.stated_at_one_point(table, [root for root, _ in roots]))
         table.finish()
+
+    def _find_definitions(self, texts: Sequence[list[Clause]]) -> None:
+        """A claim's givens all hold, so one that is defined twice is left alone. A document's first counts."""
+        table = self._table
+        found: dict[str, list[Definition]] = {}
+        for text in texts:
+            outright = all(clause.joiner in (None, "and") and _turn(clause.items) == 3 for clause in text)
+            for clause in text if outright else ():
+                left, *others = split_at(clause.items, "relation")
+                if (
+                    others
+                    and 0 < len(left) < 3
+                    and left[0].kind == "letter"
+                    and clause.items[len(left)].text in ("=", ":=")
+                ):
+                    with suppress(Unreadable):
+                        build = partial(relations.link, left=left, sign=clause.items[len(left)], right=others[0])
+                        (formula, *more), _ = self.readings(build)
+                        if not more and (definition := closure.definition(table, formula)):
+                            found.setdefault(definition.head.name, []).append(definition)
+        table.definitions = {name: each[0] for name, each in found.items() if table.document or len(each) == 1}
+        table.sides.clear()
 
     def _parser(self, flips: Iterable[str] = ()) -> Parser:
         return ExpressionParser(self._survey, self._table, relations.statement, frozenset(flips))
@@ -363,10 +388,11 @@ class Symbols:
 
     def presumed(self, goal: Formula, used: Iterable[Formula]) -> tuple[Formula, ...]:
         """What the reading takes for granted in a proof of the goal from these formulas."""
-        if not self._table.has_suprema:
-            return ()
-        stated = [formula for formula in used if formula not in self._unsaid]
-        return (extremes.ATTAINED,) if extremes.presumes_attainment(goal, stated) else ()
+        table, stated = self._table, [formula for formula in used if formula not in self._unsaid]
+        presumed = list(unfolding.definitions_behind(table, [goal, *stated])) if table.definitions else []
+        if table.has_suprema and extremes.presumes_attainment(goal, stated):
+            presumed.append(extremes.ATTAINED)
+        return tuple(dict.fromkeys(presumed))
 
     def with_empty_sets(self, claim: Claim) -> Claim | None:
         return extent.with_empty_sets(self._table, claim)

@@ -16,7 +16,6 @@ from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import (
     ALL,
     ONE,
-    TWO,
     Add,
     Big,
     Call,
@@ -82,7 +81,9 @@ def _find_tables(table: Table, nodes: list[Node]) -> None:
     operations = [node for node in nodes if isinstance(node, Pow | Call) and node.children]
     on_matrices = [node for node in operations if has_any(node.children[0], matrices)]
     by_entries = all(
-        node.exponent is TWO if isinstance(node, Pow) else node.function in ("transpose", "trace", "abs")
+        isinstance(node.base, Sym) and not isinstance(node.exponent, Neg | Div)
+        if isinstance(node, Pow)
+        else node.function in ("transpose", "trace", "abs")
         for node in on_matrices
         if isinstance(node, Pow) or node.function in ("transpose", "trace", "det")
     )
@@ -95,6 +96,8 @@ def _find_tables(table: Table, nodes: list[Node]) -> None:
     if not (applied or (needed and by_entries and not table.whole_matrices)):
         return
     table.traits["matrix"].clear()
+    bases = (node.base for node in on_matrices if isinstance(node, Pow) and node.exponent.free)
+    table.powered.update(drafted_shape(base) for base in bases if isinstance(base, Sym))
     table.entrywise = True
     for shape in (*matrices, *[Shape("I")] * (Shape("I") in table.seen)):
         table.mark(shape, "vector")
@@ -341,7 +344,9 @@ class _Arrays:
             case Opaque():
                 return ALL in node.args or (node.sort is Sort.MATRIX and self.matrices)
             case Pow() | Call("transpose"):
-                return self._is_array(node.children[0]) and (self.matrices or not isinstance(node, Pow))
+                return self._is_array(node.children[0]) and (
+                    self.matrices or self._is_table(node) or not isinstance(node, Pow)
+                )
             case Mul():
                 arrays = [factor for factor in node.factors if self._is_array(factor)]
                 if len(arrays) < 2 or not self._is_column(arrays[-1]):
@@ -349,6 +354,9 @@ class _Arrays:
                 # Two vectors side by side may be an inner product, or a product entry by entry.
                 return not (self._is_row(arrays[0]) or self._is_column(arrays[0]))
         return any(map(self._is_array, carriers(node)))
+
+    def _is_table(self, node: Node) -> bool:
+        return isinstance(base := _base(node), Sym) and drafted_shape(base) in self.table.tables
 
     def _is_row(self, node: Node) -> bool:
         return self._is_column(node.children[0]) if is_transposed(node) else any(map(self._is_row, carriers(node)[:1]))

@@ -117,7 +117,7 @@ def _takes(parser: Parser, letter: Item, head: Head, group: Item) -> bool:
         return True
     if not group.is_group("(") or (head.name in parser.bound and not head.indices and not has(group.inside, "comma")):
         return False
-    if parser.table.has(Shape(head.name), "function") or head.name in parser.table.masses:
+    if parser.table.has(Shape(head.name), "function") or (head.name in parser.table.masses and not head.indices):
         return True
     if head.name in parser.table.operands and parser.survey.calls.is_single(group):
         return True

@@ -17,6 +17,7 @@ from proofcheck.reading.formula.syntax.items import (
     branches,
     has,
     lone,
+    neighbours,
     sequences,
     spell,
     split_at,
@@ -55,7 +56,11 @@ class Survey:
         """Letters that follow a d somewhere."""
         self.chosen: dict[str, None] = {}
         """Letters met only as the index of a family, and never bound: the a of `v_a = \\max_i v_i` is one index."""
+        self.dummies: dict[str, bool] = {}
+        """Whether each letter is first met as the index of a definition, and so stands for any index."""
         self._quantities: set[str] = set()
+        self._calculated: set[str] = set()
+        """The quantities that stand in a sum, a product or a fraction, and are not only compared or listed."""
         self._bound: set[str] = set()
         self._limits: set[str] = set()
         self._letters: list[Use] = []
@@ -80,6 +85,8 @@ class Survey:
             for clause in found:
                 self._note_clause(clause, is_goal)
                 self._quantities.update(unscripted_letters(clause.items) if len(clause.items) > 1 else ())
+                self._note_first_uses(clause.items)
+                self._calculated.update(_calculated_with(clause.items))
                 self._note(clause.items, whole=has(clause.items, "predicate"))
         self._both_epsilons = self.subjects >= _EPSILONS or any(map(_holds_both_epsilons, formulas))
         if "chance" not in self.marks and self._averaged:
@@ -158,6 +165,13 @@ class Survey:
             ):
                 self.subjects.update(re.findall(r"\\(?:var)?epsilon", rest))
 
+    def _note_first_uses(self, clause: Items) -> None:
+        defines = len(clause) > 2 and clause[0].kind == "letter" and clause[1].text in ("=", ":=")
+        valued = {item.text for items in sequences(clause[2:]) for item in items} if defines else set()
+        own = valued & {item.text for item in clause[0].sub or ()}
+        for item in (item for items in sequences(clause) for item in items if item.kind == "letter"):
+            self.dummies.setdefault(item.text, item.text in own)
+
     def _note_definition(self, subject: Items, rest: str) -> None:
         if (letter := lone(subject, "letter")) and spell(letter.sup or ()) == "+" and not _POSITIVE_PART.search(rest):
             self._successors.add(spell(subject))
@@ -171,6 +185,7 @@ class Survey:
             whole = whole or item.kind == "mid"
             if item.kind == "letter":
                 operated = place > 0 and items[place - 1].text in BINDING and items[place - 1].sub is None
+                operated |= place > 0 and items[place - 1].text == r"\partial" and len(items) == 2
                 self._letters.append(Use(item, after if after and after.is_group("(") else None, whole or operated))
             elif item.kind == "word":
                 self._note_word(item, after)
@@ -179,6 +194,12 @@ class Survey:
                 self.marks.add("angled mean")
             if after is not None and after.kind == "letter" and (item.kind == "differential" or item.text == "d"):
                 self.integrated.add(after.text)
+            if (
+                item.kind == "differential"
+                or item.text == "nabla"
+                or (item.kind == "frac" and spell(item.inside[:1]) == "d")
+            ):
+                self.marks.add("derivative")
             if after is not None and item.kind in ("number", "frac"):
                 self.units.update(name for name in unscripted_letters([after]) if name.startswith(r"\mathrm"))
             if item.text in (r"\langle", r"\top") or (item.is_group(r"\|") and spell([item]).endswith(r"\|^{2}")):
@@ -287,6 +308,17 @@ class Survey:
                 self._indexed.add(place)
             elif place[2] < 0 and single and core(place[0]) != "e":
                 self._indexed.add((place[0], 0, -2))
+        # A letter that picks an entry of one family does so of the others.
+        picking = {
+            spell(slot) for place in self._indexed & fillers.keys() for slot in fillers[place] if self._is_chosen(slot)
+        }
+        for place, slots in fillers.items() if self.document else ():
+            if place[2] >= 0 and {spell(slot) for slot in slots} <= picking:
+                self._indexed.add(place)
+
+    def _is_chosen(self, slot: Items) -> bool:
+        name = letter.text if (letter := lone(slot, "letter")) and not letter.scripted else ""
+        return name[:1].islower() and name not in self._calculated and not self.is_index(name)
 
     def lists_entries(self, letter: Item, group: Item) -> bool:
         length = _length(letter, group)
@@ -299,13 +331,7 @@ class Survey:
             return _is_arithmetic(slot)
         name = letter.text
         loose = not self.document and not is_upright(name) and not is_capital(name)
-        if (
-            self.document
-            and not is_upright(name)
-            and name[0].islower()
-            and name not in self._quantities
-            and not self.is_index(name)
-        ):
+        if self.document and self._is_chosen([letter.unscripted()]):
             self.chosen[name] = None
         return self.is_index(name) or name in self._limits or name in self.chosen or loose or name in ("T", "N", "K")
 
@@ -331,7 +357,10 @@ class Survey:
                 raised, power = f"^{{{opener}{'#' if fills else spell(slot)}{closer}}}", None
         if power and (_is_label(power, name) or spell([letter]) in self._successors):
             raised, power = f"^{{{self._label(power, indices)}}}", None
-        if set(labels) - {"#"} or (labels and "#" in raised) or _is_a_span(letter):
+        if set(labels) == {"#"} and not _is_a_span(letter):
+            # The subscripts come last, so that `x^{(i)}_j` is an entry of `x^{(i)}`.
+            indices = [*indices[len(labels) :], *indices[: len(labels)]]
+        elif labels:
             joined = (":" if _is_a_span(letter) else "," if has(letter.sub or (), "comma") else " ").join(labels)
             name += f"_{joined}" if len(joined) == 1 and joined != "#" else f"_{{{joined}}}"
         return Head((f"{{{name}}}" if raised and "^" in letter.text else name) + raised, tuple(indices), power)
@@ -346,6 +375,16 @@ class Survey:
                 item = replace(item.unscripted(), text=head.name if "#" in head.name else f"{head.name}_{{{slots}}}")
             spelt.append(item)
         return spell(spelt)
+
+
+def _calculated_with(items: Items) -> Iterator[str]:
+    """Also a letter that is given a value, or stands in any brackets but those of a function or of an event."""
+    for piece in split_at(items, "relation", "comma", "mid", "predicate", "joiner"):
+        if lone(piece, "letter") and not piece[0].scripted and not any(item.text in ("=", "~") for item in items):
+            continue
+        for before, item, _ in neighbours(piece):
+            applied = before is not None and before.kind == "letter" and item.is_group("(")
+            yield from _calculated_with(item.inside) if applied else unscripted_letters([item])
 
 
 def _length(letter: Item, group: Item) -> int:

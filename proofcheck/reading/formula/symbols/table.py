@@ -41,6 +41,14 @@ class Extreme(NamedTuple):
     """The condition, said of the member at the operator's own index."""
 
 
+class Definition(NamedTuple):
+    head: Sym
+    general: frozenset[Term]
+    """Those of its arguments that stand for any value."""
+    value: Term
+    stated: Formula
+
+
 ANYTHING = Shape("")
 """Among what a symbol depends on, a variable that goes unnamed, as that of `y'` does."""
 
@@ -138,6 +146,12 @@ class Table:
     ingredients: dict[Shape, set[Shape]] = field(default_factory=lambda: defaultdict(set))
     """Of a letter that a hypothesis defines. It cannot change while they all stay as they are."""
     extremes: dict[Term, Extreme] = field(default_factory=dict)
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    """By name. They are only looked for in a text with derivatives."""
+    powers: dict[str, tuple[Sym, tuple[Formula, ...]]] = field(default_factory=dict)
+    """For each family of the powers of a table: that table, and what defines its powers."""
+    powered: set[Shape] = field(default_factory=set)
+    """The tables that are raised to a power."""
     has_suprema: bool = False
     in_distributions: set[Shape] = field(default_factory=set)
     """Letters on which the distribution of something random may depend."""

@@ -184,12 +184,35 @@ def transpose(parser: Parser, term: Term) -> Term:
 def power(parser: Parser, base: Term, exponent: Term) -> Term:
     if is_table(parser, base) and isinstance(exponent, Num) and exponent.value in (2, 3, 4):
         return multiply(parser, (base,) * int(exponent.value))
+    whole = all(
+        isinstance(part, Add | Neg | Num) or getattr(part, "sort", None) is Sort.INTEGER for part in walk(exponent)
+    )
+    if isinstance(base, Sym) and whole and exponent.free and (family := table_power(parser, base, exponent)):
+        return family
     if has_matrix_value(base) and not is_vector(parser, base):
         if exponent is Neg(ONE):
             return Call("inverse", (base,))
         if isinstance(exponent, Num) and exponent.value in (2, 3, 4):
             return Call("matmul", (base,) * int(exponent.value))
     return Opaque(r"\left(#1\right)^{#2}", (base, exponent), Sort.MATRIX)
+
+
+def table_power(parser: Parser, base: Sym, exponent: Term) -> Sym | None:
+    """An entry of the family of a table's powers, which a recurrence defines."""
+    table = parser.table
+    if not is_table(parser, base) or base.args != (ALL, ALL) or len(set(limits := axes(parser, base))) > 1:
+        return None
+    name = f"{{{{{base.name}}}^{{ # }}}}"
+    family = Sym(name, (exponent, ALL, ALL), Sort.REAL, base.random, 3)
+    if name not in table.powers:
+        table.domains[table.shapes.setdefault(name, Shape(name, 3))] = ((ZERO, INF), *limits)
+        table.powers[name] = base, ()
+        (count,) = fresh_indices(parser, 3)[2:]
+        first, this, following = (replace(family, args=(k, ALL, ALL)) for k in (ZERO, count, Add((count, ONE))))
+        products = (Call("matmul", (this, base)), Call("matmul", (base, this)))
+        steps = (Forall(count, ZERO, INF, relate(parser, "=", following, product)) for product in products)
+        table.powers[name] = base, (relate(parser, "=", first, Call("identity", ())), *steps)
+    return family
 
 
 def apply(parser: Parser, function: Function, *args: Term) -> Term:
@@ -396,9 +419,8 @@ def is_table(parser: Parser, term: Node) -> bool:
         case _ if table.draft or not table.tables:
             return False
         case Sym():
-            return term.args.count(ALL) == 2 and any(
-                table.wholes[each] == table.shape_of(term) for each in table.tables
-            )
+            named = term.name in table.powers or table.shape_of(term) in map(table.wholes.get, table.tables)
+            return named and term.args.count(ALL) == 2
         case Call("matmul" | "identity"):
             return True
         case Call("transpose" | "abs", (inner,)):

@@ -8,6 +8,7 @@ from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.algebra.operators import limit
 from proofcheck.reading.formula.meaning.analysis import nabla
+from proofcheck.reading.formula.meaning.analysis.unfolding import unfolded
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, letters_in
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, sequences, spell, split_at
@@ -15,6 +16,7 @@ from proofcheck.terms import (
     Big,
     Derivative,
     Expect,
+    Notation,
     Opaque,
     Sort,
     Sym,
@@ -62,7 +64,8 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
     letters = _variables(parser, above[0], below)
     names = {name: parser.bound.get(name) or parser.table.bound(name, Sort.REAL) for name in letters or ()}
     points = {name: parser.bound.get(name) or parser.table.symbol(name) for name in names}
-    above = [*above[:1], *_with_its_argument(parser, above[1:], below)]
+    if len(below) == 2:
+        above = [*above[:1], *nabla.with_its_arguments(parser, above[1:], below[1])]
     with parser.binding(names):
         body = parser.term(above[1:], at) if above[1:] else nabla.operand(parser, cursor)
     table = parser.table
@@ -70,6 +73,14 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
         for letter in body.free:
             table.depends[table.shape_of(letter)].update(map(Shape, names))
     smooth = all(point.sort is Sort.REAL and not point.args for point in points.values())
+    if (
+        letters
+        and smooth
+        and not table.draft
+        and len(names) == 1
+        and (value := _of_a_name(parser, body, letters, names))
+    ):
+        return parser.scripted(value, at)
     if not letters or not (table.draft or (smooth and _is_explicit(parser, body, names, must_show=True))):
         matrix = linear.is_array(parser, body) or any(linear.is_array(parser, point) for point in points.values())
         return opaque.uninterpreted(parser, cursor.since(start), Sort.MATRIX if matrix else Sort.REAL)
@@ -80,13 +91,21 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
     return parser.scripted(body, at)
 
 
-def _with_its_argument(parser: Parser, name: Items, below: Items) -> Items:
-    """The f of `df/dx` is `f(x)`, in a text that applies f to nothing else."""
-    if (letter := lone(name, "letter")) and len(below) == 2:
-        groups = parser.survey.calls.groups(parser.survey.head(letter).name)
-        if groups and all(spell(group.inside) == below[1].text for group in groups):
-            return [letter, groups[0].unscripted()]
-    return name
+def _of_a_name(parser: Parser, body: Term, letters: list[str], names: dict[str, Sym]) -> Term | None:
+    """A first derivative of something that shows its variable only once its definitions are put in."""
+    variable = names[letters[0]]
+    if (
+        len(letters) > 1
+        or variable is not parser.table.symbol(letters[0])
+        or _is_explicit(parser, body, names, must_show=True)
+    ):
+        return None
+    # Beside the variable itself, a letter that is set equal to something may be meant as held constant.
+    held = variable in body.free and any(letter.name in parser.table.definitions for letter in body.free)
+    value = None if held else unfolded(parser.table, body, letters[0])
+    if value is None or linear.is_array(parser, value) or not _is_explicit(parser, value, names, must_show=True):
+        return None
+    return Notation("partial", (variable, body), Derivative(variable, variable, value))
 
 
 def _variables(parser: Parser, top: Item, below: Items) -> list[str] | None:

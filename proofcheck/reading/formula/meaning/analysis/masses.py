@@ -20,16 +20,20 @@ from proofcheck.terms import (
     ZERO,
     And,
     Big,
+    Binder,
     Forall,
     Formula,
     Rel,
     Size,
+    Sort,
     Sym,
     all_of,
     conjuncts,
+    fresh,
     variables,
+    walk,
 )
-from proofcheck.terms.vectors import ShapeError, Space
+from proofcheck.terms.vectors import ShapeError, Space, put_vector
 
 SORTS = ("rows", "masses", "conditional masses")
 
@@ -79,7 +83,16 @@ def stated(parser: Parser, row: NotionRow, subject: Items, at: Item, *, positive
         if limits is None:
             raise ShapeError("it is conditioned on something that is no index")
         parts = [Forall(indices[slot], *limits, part) for part in parts]
-    return all_of([*parts, *_balanced(parser, entry, run)])
+    return all_of([*parts, *_of_its_powers(parser, family, parts), *_balanced(parser, entry, run)])
+
+
+def _of_its_powers(parser: Parser, matrix: Sym, facts: Sequence[Formula]) -> Iterator[Formula]:
+    """The powers of a stochastic matrix are stochastic."""
+    table = parser.table
+    count = fresh(table.bound("k", Sort.INTEGER), *(node.index for node in walk(*facts) if isinstance(node, Binder)))
+    powered = table.shape_of(matrix) in map(table.wholes.get, table.powered)
+    if powered and (power := linear.table_power(parser, matrix, count)):
+        yield from (Forall(count, ZERO, INF, put_vector(fact, matrix, power)) for fact in facts)
 
 
 def _balanced(parser: Parser, entry: Sym, run: Run) -> Iterator[Formula]:

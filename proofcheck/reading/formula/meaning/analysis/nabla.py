@@ -6,12 +6,14 @@ from functools import partial as with_arguments
 
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import linear, maps
+from proofcheck.reading.formula.meaning.analysis.unfolding import unfolded
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.table import ANYTHING, Range, Shape, letters_in
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at
 from proofcheck.terms import (
     ALL,
+    ZERO,
     Add,
     Column,
     Expect,
@@ -66,6 +68,12 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
 def _of_a_value(parser: Parser, word: Item, letter: Item, group: Item) -> Term:
     """`\\nabla f(x)`, which reaches no further than the bracket."""
     plain = word.sub is None or spell(word.sub) == spell(group.inside)
+    if parser.table.definitions and not parser.table.draft:
+        point = word if word.sub else replace(word, sub=group.inside)
+        body, variable = parser.term([letter, group], word), _variable(parser, point)
+        hidden = variable and unfolded(parser.table, body, parser.table.shape_of(variable).name)
+        if hidden and (value := _by_the_chain_rule(parser, point, body)):
+            return value
     if (
         plain
         and word.sup is None
@@ -124,7 +132,10 @@ def _by_the_chain_rule(parser: Parser, word: Item, body: Term) -> Term | None:
         table.mentions.append(Rel("!=", body, body))
         table.differentiated_in[point.name] = None
         known = table.has(table.shape_of(point), "vector") or table.has(table.shape_of(point), "matrix")
-        return Opaque("#1", (body,), Sort.MATRIX) if second else point if known else Opaque("#1", (body, ALL))
+        return (
+            Opaque("#1", (body,), Sort.MATRIX) if second else Add((point, ZERO)) if known else Opaque("#1", (body, ALL))
+        )
+    written, body = body, unfolded(table, body, table.shape_of(point).name) or body
     if linear.is_array(parser, body) or any(isinstance(node, Expect) for node in walk(body)):
         return None
     hidden = with_arguments(hidden_gradient, parser, point)
@@ -140,9 +151,9 @@ def _by_the_chain_rule(parser: Parser, word: Item, body: Term) -> Term | None:
     with suppress(ShapeError):
         if not second:
             slope = gradients.gradient(body, point, _axis(parser, body, point), hidden)
-            return Notation("gradient", (point, body), slope)
+            return Notation("gradient", (point, written), slope)
         if isinstance(point, Column) and not following:
-            return Notation("gradient", (point, point, body), gradients.hessian(body, point))
+            return Notation("gradient", (point, point, written), gradients.hessian(body, point))
     return None
 
 
@@ -209,18 +220,30 @@ def partial(parser: Parser, above: Items, below: Items, cursor: Cursor, at: Item
     if len(head.indices) != 1 or head.power or not table.has(Shape(head.name), "vector"):
         return None
     entry = parser.term(below[1:], at)
-    body = parser.term(above[1:], at) if above[1:] else operand(parser, cursor)
+    written = parser.term(with_its_arguments(parser, above[1:], below[1]), at) if above[1:] else operand(parser, cursor)
     if table.draft:
-        return Add((body, entry))
+        return Add((written, entry))
+    body = unfolded(table, written, head.name) or written
     explicit = isinstance(entry, Sym) and entry.name in symbol_names(body) and len(entry.args) == 1
     if isinstance(entry, Sym) and explicit and not linear.is_array(parser, add(body, entry)):
         point = replace(entry, args=(ALL,))
         with suppress(ShapeError):
             if not any(isinstance(node, Expect) for node in walk(body)) and _is_fixed_beside(parser, body, entry):
                 slope = gradients.gradient(body, point, _axis(parser, body, point))
-                return Notation("partial", (entry, body), linear.entry(slope, entry.args))
+                return Notation("partial", (entry, written), linear.entry(slope, entry.args))
     cursor.place = start
     return None
+
+
+def with_its_arguments(parser: Parser, name: Items, variable: Item) -> Items:
+    """The f of `df/dx` is `f(x)` or `f(x, y)`, in a text that applies f to nothing else."""
+    if letter := lone(name, "letter"):
+        groups = parser.survey.calls.groups(parser.survey.head(letter).name)
+        written = {spell(group.inside) for group in groups}
+        plain = groups and all(lone(piece, "letter") for piece in split_at(groups[0].inside, "comma"))
+        if len(written) == 1 and plain and any(item.text == variable.text for item in groups[0].inside):
+            return [letter, groups[0].unscripted()]
+    return name
 
 
 def along_a_line(parser: Parser, body: Term, variable: Sym) -> Term | None:

@@ -12,7 +12,7 @@ from proofcheck.reading.formula.meaning.algebra.linear import ROW_OF
 from proofcheck.reading.formula.meaning.algebra.operators import shifted
 from proofcheck.reading.formula.meaning.quantifiers.index_uses import linear_form
 from proofcheck.reading.formula.symbols.names import core
-from proofcheck.reading.formula.symbols.table import Range, Shape, Table
+from proofcheck.reading.formula.symbols.table import Definition, Range, Shape, Table
 from proofcheck.terms import (
     ALL,
     INF,
@@ -361,6 +361,21 @@ def close(
     return closed
 
 
+def definition(table: Table, formula: Formula) -> Definition | None:
+    """An equation that gives a symbol its value in terms of others."""
+    if not (isinstance(formula, Rel) and formula.op == "=" and isinstance(head := formula.lhs, Sym)):
+        return None
+    general = {*free_indices(table, formula), *parameters(table, formula), *_vector_parameters(table, formula)}
+    if ALL in head.args or len(set(head.args)) < len(head.args) or formula.varies:
+        return None
+    names = symbol_names(formula.rhs)
+    if not names or head.name in names:
+        return None
+    return Definition(
+        head, frozenset(general.difference(points(table, formula))), formula.rhs, all_of(close(table, formula))
+    )
+
+
 def asserted(table: Table, formula: Formula, over: Quantified, keep: Collection[str] = ()) -> tuple[Formula, ...]:
     unbound = [condition for condition in over.conditions if condition.free.isdisjoint(over.bound)]
     chosen = [condition for condition in unbound if not condition.free.isdisjoint(over.some)]
@@ -407,6 +422,8 @@ def implicit(table: Table, formula: Formula) -> Implicit:
     )
     sizes += [fact for _, _, arg, slot in drawn if slot and arg.free <= formula.free for fact in within(arg, *slot)]
     sizes += [fact for node in nodes if node in table.extremes for fact in _bounded_by(table, node, formula)]
+    powers = dict.fromkeys(node.name for node in nodes if isinstance(node, Sym) and node.name in table.powers)
+    sizes += [fact for name in powers for fact in table.powers[name][1]]
     rows = (
         node for node in nodes if isinstance(node, Opaque) and node.template == ROW_OF and node.free <= formula.free
     )

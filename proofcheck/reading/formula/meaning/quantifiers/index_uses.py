@@ -138,6 +138,8 @@ class Uses:
                 if self.table.document and isinstance(node, Call) and node.function in ("factorial", "binom"):
                     for arg in node.args:
                         self.count(arg, scope)
+                if isinstance(node, Pow) and isinstance(node.base, Sym) and node.base.args.count(ALL) == 2:
+                    self.count(node.exponent, scope)
                 for child in node.children:
                     self.visit(child, scope)
 
