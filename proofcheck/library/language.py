@@ -28,10 +28,13 @@ from proofcheck.terms import (
     Neg,
     Not,
     Notion,
+    Opaque,
+    Operator,
     Or,
     Pow,
     Rel,
     Relation,
+    Sort,
     Sym,
     Term,
     add,
@@ -57,6 +60,7 @@ POINTS = (
     "member",
     "normed",
     "letter",
+    "column",
 )
 """These sorts are all vectors. Like the other groups, they differ only in where the prover looks for values."""
 VARIABLES = ("variable", "variables", "bounded variable", "deviation", "process", "algebras")
@@ -68,6 +72,9 @@ MAPS = ("function", "operator")
 _RELATIONS: dict[type[ast.cmpop], Relation] = {
     ast.Eq: "=", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
 }  # fmt: skip
+_OVER_THE_LIST: dict[str, Operator] = {"sum": "sum", "product": "prod", "largest": "max", "smallest": "min"}
+OPERATOR_NORM, MATRIX_POWER = r"\|#1\|_{2}", r"\left(#1\right)^{#2}"
+"""The templates by which the reader writes these two. Only the library's laws give them a meaning."""
 _CALLS = (
     "abs",
     "exp",
@@ -236,8 +243,12 @@ class Scope:
                 return space.sup_norm(vector)
             case "E", [body, *given]:
                 return Expect(body, tuple(given))
-            case "sum", [body]:
-                return Big("sum", self._run.index, self._run.lower, self._run.upper, body)
+            case str(word), [body] if word in _OVER_THE_LIST:
+                return Big(_OVER_THE_LIST[word], self._run.index, self._run.lower, self._run.upper, body)
+            case "operator_norm", [matrix]:
+                return Call("abs", (Opaque(OPERATOR_NORM, (matrix,)),))
+            case "power", [matrix, count]:
+                return Opaque(MATRIX_POWER, (matrix, count), Sort.MATRIX)
             case "following" | "preceding", [term]:
                 return substitute(term, {self._run.index: (add if name == "following" else sub)(self._run.index, ONE)})
             case "abs", [term] if has_matrix_value(term):

@@ -20,7 +20,18 @@ from proofcheck.prove.averages import cauchy_schwarz, jensen, pointwise, weighte
 from proofcheck.prove.calculus import tactics as calculus
 from proofcheck.prove.engine.context import Strategy
 from proofcheck.prove.existence import show_existence
-from proofcheck.prove.notions import definitions, densities, distributions, events, functions, limits, norms, witnesses
+from proofcheck.prove.notions import (
+    definitions,
+    densities,
+    distributions,
+    events,
+    finite_laws,
+    functions,
+    limits,
+    matrices,
+    norms,
+    witnesses,
+)
 from proofcheck.prove.probability import expectations, tail_bounds
 from proofcheck.prove.probability.measurability import show_determined
 from proofcheck.prove.scalar.search import by_analysis, by_analysis_of_roots
@@ -44,6 +55,7 @@ FULL = Strategy(
         products.product_of_integers,
         calculus.calculus_value,
         matrix_equations.known_product,
+        matrices.matrix_power,
         elementary.factorials,
         trigonometry.angles,
         ranges.last_terms,
@@ -72,7 +84,9 @@ FULL = Strategy(
         telescoping.by_summing,
         induction.by_unrolling,
         events.by_bad_events,
+        events.by_independent_extremes,
         events.by_union_bound,
+        norms.by_zero_distance,
         functions.by_supporting_lines,
         functions.by_laws,
         distributions.by_distributions,
@@ -87,11 +101,14 @@ FULL = Strategy(
         calculus.ordering_integrals,
         calculus.comparing_integrands,
         matrix_equations.by_cancelling,
+        matrices.by_determinant_lemma,
+        matrices.by_inner_products,
         binomial_sums.by_binomial_theorem,
         lemmas.by_lemma,
         chaining.summand_by_summand,
         extremes.opening_upper_bounds,
         pointwise.pointwise_at_once,
+        finite_laws.by_named_inequalities,
         norms.by_combination,
         cauchy_schwarz.by_cauchy_schwarz,
         roots.squaring,

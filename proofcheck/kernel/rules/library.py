@@ -28,7 +28,7 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.gradients import gradient, hessian
-from proofcheck.terms.vectors import ShapeError, Space, hessian_at, is_closed, put_vector
+from proofcheck.terms.vectors import ShapeError, Space, hessian_at, is_closed, put_vector, side
 
 
 @contextmanager
@@ -58,6 +58,7 @@ def _require_sorts(scope: Scope) -> None:
             require(isinstance(value, Sym) and value.args[-1:] == (ALL,), f"{name} is no function")
         elif sort in POINTS:
             require(is_matrix(value) == scope.space.columns, f"{name} is no point of the space")
+            require(sort != "column" or side(value) == "column", f"{name} may have several columns")
             require(scope.space.axes or is_closed(value), f"{name} is a vector among numbers")
         elif sort == "matrix":
             require(is_matrix(value), f"{name} is no matrix")

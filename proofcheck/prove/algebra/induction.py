@@ -22,6 +22,7 @@ from proofcheck.terms import (
     Formula,
     Implies,
     Node,
+    Opaque,
     Pow,
     Rel,
     Relation,
@@ -55,7 +56,7 @@ def _candidates(context: Context, goal: Formula) -> list[Sym]:
         match node:
             case Big("sum" | "prod" | "max" | "min", _, _, upper) if not isinstance(upper, Size):
                 places.append(upper)
-            case Pow(_, exponent):
+            case Pow(_, exponent) | Opaque(_, (_, exponent), Sort.MATRIX):
                 places.append(exponent)
             case Call("factorial" | "binom", (first, *_)):
                 places.append(first)

@@ -24,7 +24,7 @@ NOTHING = mul(ZERO, IDENTITY)
 MAX_CANCELLED = 4
 
 
-def _is_matrix_equation(formula: Formula) -> bool:
+def is_matrix_equation(formula: Formula) -> bool:
     """One that gives a symbol's value is left to `Equations`, which would rewrite it the other way."""
     if not isinstance(formula, Rel) or formula.op != "=":
         return False
@@ -86,10 +86,10 @@ def _applied(rules: Rules, atom: Term) -> Theorem | None:
 def known_product(context: Context, atom: Term) -> Theorem | None:
     if not isinstance(atom, Call) or atom.function not in ("matmul", "transpose", "inverse"):
         return None
-    ground = [theorem for theorem in context.known if _is_matrix_equation(theorem.conclusion)]
+    ground = [theorem for theorem in context.known if is_matrix_equation(theorem.conclusion)]
     rules = _rules(context, sorted(ground, key=lambda theorem: len(theorem.conclusion.key)), [])
     for each in context.universals:
-        if _is_matrix_equation(each.body):
+        if is_matrix_equation(each.body):
             instances = filter(None, (each.at(context, binding) for binding in each.bindings(context, [atom])))
             rules = _rules(context, list(instances), rules)
     return _applied(rules, atom)

@@ -1,19 +1,22 @@
 """Union bounds: over the entries of a maximum, and over events that are known to be unlikely."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from itertools import combinations
 
 from proofcheck.kernel.normal.normaliser import gap
-from proofcheck.kernel.rules import elementary
-from proofcheck.kernel.theorem import Theorem
+from proofcheck.kernel.rules import elementary, probability
+from proofcheck.kernel.theorem import RuleError, Theorem, separate
 from proofcheck.prove.algebra.extremes import below_the_sum, is_extreme
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.averages.operators import Expectation
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
+from proofcheck.prove.notions.applying import applied, law, stated
 from proofcheck.prove.notions.distributions import facts_for, summed_tails
+from proofcheck.prove.notions.families import listed
 from proofcheck.prove.scalar.forms import is_exponential
 from proofcheck.prove.shapes import is_equation, outermost, put
 from proofcheck.terms import (
@@ -26,6 +29,7 @@ from proofcheck.terms import (
     Expect,
     Formula,
     If,
+    IndependentFamily,
     Neg,
     Node,
     Or,
@@ -123,6 +127,33 @@ def _simpler(event: Formula) -> Term | None:
             either = ((own is event.lhs) == (event.op[0] == ">")) == (own.function == "max")
             return indicator(Or(parts) if either else And(parts))
     return None
+
+
+def by_independent_extremes(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """All of some independent variables lie below a level with the product of their chances."""
+    found: list[Theorem] = []
+    for chance in _chances(goal) if depth == context.strategy.depth else ():
+        match chance.body:
+            case If(Rel(_, extreme, level)) if not level.varies:
+                found += _of_an_extreme(
+                    context, context.full.term(extreme) if isinstance(extreme, Sym) else extreme, level
+                )
+    return context.knowing(*found).prove(goal, depth - 1) if found else None
+
+
+def _of_an_extreme(context: Context, extreme: Term, level: Term) -> Iterator[Theorem]:
+    terms = listed(context, replace(extreme, op="sum")) if isinstance(extreme, Big) and is_extreme(extreme) else None
+    if terms is None:
+        return
+    run, term = terms
+    for members in stated(context, IndependentFamily, [term]):
+        with suppress(RuleError):
+            apart = context.detach(
+                probability.independent_terms(members, Big("sum", run.index, run.lower, run.upper, term))
+            )
+            named = law("the distribution function of an extreme of independent variables")
+            found = apart and applied(context, named, {"X": term, "t": level}, [apart], run=run)
+            yield from separate(found) if found else ()
 
 
 def _monotone(event: Formula) -> Iterator[Theorem]:

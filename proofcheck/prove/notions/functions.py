@@ -163,6 +163,13 @@ def _is_smooth(theorem: Theorem) -> bool:
     return isinstance(theorem.conclusion, Notion) and theorem.conclusion.phrase == row_of("smooth").template
 
 
+def _is_monotone(theorem: Theorem) -> bool:
+    said = theorem.conclusion
+    return isinstance(said, Notion) and any(
+        "<=" in text for text in row_of(said.phrase).where[:1] if "entrywise" in text
+    )
+
+
 def _anchors(about: Sequence[Theorem]) -> list[Term]:
     """The points at which subgradients are taken."""
     notions = (theorem.conclusion for theorem in about)
@@ -182,7 +189,7 @@ def _facts(context: Context, goal: Formula, *, supported: bool = False) -> tuple
         about = [theorem for theorem in notions if _subject(theorem.conclusion) is function]
         sights = Sights(context, function, [goal, normal, *tied, *_plain_equations(context)])
         sights.slopes += _stationary(about) if sights.slopes or any(map(_is_smooth, about)) else []
-        sights.points = sights.distinct([*sights.points, *sights.slopes, *_anchors(about)])
+        sights.points = sights.distinct([*sights.points, *sights.slopes, *_anchors(about), *_stationary(about)])
         sights.inner = sights.points if supported else []
         names |= sights.names
         if supported and (sights.slopes or len(sights.points) < 3):
@@ -217,7 +224,8 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if proof := Elimination(context, bounds, names).prove(goal) or by_arithmetic(context, goal, [*bounds, *below]):
         return proof
     informed = context.knowing(*bounds)
-    informed.kept[by_laws] = True
+    # The premise of a monotone function is an order between its points, which these bounds may only now give.
+    informed.kept[by_laws] = depth < context.strategy.depth or not any(map(_is_monotone, context.known))
     return informed.prove(goal, depth - 1)
 
 

@@ -1,20 +1,21 @@
 """Inequalities between lengths and inner products of the vectors in a goal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.matrices import spelled
-from proofcheck.kernel.rules import probability
+from proofcheck.kernel.rules import operators, probability
 from proofcheck.kernel.rules.operators import termwise
 from proofcheck.kernel.sorts import is_finite
-from proofcheck.kernel.theorem import Theorem
-from proofcheck.library.language import space_of
+from proofcheck.kernel.theorem import Theorem, generalise
+from proofcheck.library.language import OPERATOR_NORM, space_of
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import among, applied, instances_of, law, normal_vector, stated
-from proofcheck.prove.shapes import coefficient_of, leaves, outermost
+from proofcheck.prove.scalar.forms import is_call
+from proofcheck.prove.shapes import coefficient_of, has_operator, leaves, outermost
 from proofcheck.terms import (
     ALL,
     ONE,
@@ -31,12 +32,16 @@ from proofcheck.terms import (
     Neg,
     Node,
     Notion,
+    Opaque,
+    Operator,
     Pow,
     Rel,
     Sym,
     Term,
     add,
+    call,
     mul,
+    square,
     sub,
     substitute,
 )
@@ -44,6 +49,11 @@ from proofcheck.terms.gradients import is_a_square
 from proofcheck.terms.vectors import ShapeError, Space, entry, has_matrix_value, is_closed, side
 
 MAX_VECTORS = 5
+_NORMS: tuple[tuple[Operator, Callable[[Term], Term]], ...] = (
+    ("max", partial(call, "abs")),
+    ("sum", square),
+    ("sum", partial(call, "abs")),
+)
 
 
 def vectors_in(node: Node) -> Iterator[tuple[Space, Term]]:
@@ -72,13 +82,13 @@ def _opened(index: Sym, lower: Term, upper: Term, term: Term) -> Iterator[tuple[
         return
 
 
-def by_norm_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
+def by_norm_laws(context: Context, goal: Formula, depth: int, lemmas: Sequence[Theorem] = ()) -> Theorem | None:
     """For columns, which have no entries to argue by, and for lengths under their square roots."""
     if depth < 1 or not isinstance(goal, Rel):
         return None
-    parts = list(outermost(goal))
+    parts = [part for whole in (goal, *(lemma.conclusion for lemma in lemmas)) for part in outermost(whole)]
     rooted = any(isinstance(part, Call) and part.function == "sqrt" and any(vectors_in(part.args[0])) for part in parts)
-    if not rooted and not any(isinstance(part, Call) and part.function == "trace" for part in parts):
+    if not rooted and not any(is_call(part, "trace") for part in parts):
         return None
     normal = context.full.formula(goal)
     tied = [fact.conclusion for fact in gather(context, [normal])]
@@ -97,6 +107,7 @@ def by_norm_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     facts += [
         applied(context, law("a square is not negative"), {"x": vector}, space=space) for vector in _mixed(vectors)
     ]
+    facts += [*_images(context, parts, vectors), *lemmas]
     if proof := by_arithmetic(context, goal, filter(None, facts)):
         return proof
     for name in ("the triangle inequality", "the Cauchy-Schwarz inequality") if depth > 1 else ():
@@ -109,6 +120,22 @@ def by_norm_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
             ):
                 return proof
     return None
+
+
+def _images(context: Context, parts: Sequence[Node], vectors: Sequence[Term]) -> Iterator[Theorem | None]:
+    """For each matrix whose norm is written, the bound on the lengths of its images."""
+    for part in parts:
+        match part:
+            case Opaque(template, (matrix,)) if template == OPERATOR_NORM:
+                name = "the operator norm bounds the image"
+            case Call("trace", (Call("matmul", (_, matrix)),)) if is_a_square(part) and not side(matrix):
+                name = "the Frobenius norm bounds the image"
+            case _:
+                continue
+
+        inner = (node.args[-1] for node in parts if isinstance(node, Call) and node.function == "matmul")
+        for vector in dict.fromkeys(each for each in (*inner, *vectors) if side(each) == "column"):
+            yield applied(context, law(name), {"A": matrix, "x": vector}, space=Space(columns=True))
 
 
 def _lengths(node: Node) -> Iterator[tuple[Space, Term]]:
@@ -234,3 +261,30 @@ def _square(context: Context, condition: Formula) -> Theorem | None:
     if isinstance(condition, Rel) and isinstance(condition.lhs, Pow):
         return applied(context, law("a square is not negative"), {"x": condition.lhs.base})
     return show_square(context, condition)
+
+
+def by_zero_distance(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Two vectors agree in an entry, because some norm of their difference is 0."""
+    ranges = context.work.indices.ranges
+    if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op != "=" or has_operator(goal):
+        return None
+    indices = context.work.indices.reachable(goal)
+    difference = sub(goal.lhs, goal.rhs)
+    for op, body in _NORMS if indices and not goal.varies else ():
+        size, parts = body(difference), list[Theorem | None]()
+        for index in indices:
+            big = Big(op, index, *ranges[index], size)
+            sign = context.shows(Rel(">=", size, ZERO)) if op == "sum" else None
+            below = operators.term_at_most_sum(generalise(sign, index, *ranges[index]), index) if sign else None
+            parts.append(context.detach(below or operators.extreme_bounds_entries(big, index)))
+            size = big
+        if all(parts) and _is_spoken_of(context, size) and (zero := context.prove(Rel("<=", size, ZERO), depth - 1)):
+            return by_arithmetic(context, goal, [zero, *filter(None, parts)])
+    return None
+
+
+def _is_spoken_of(context: Context, size: Term) -> bool:
+    """Whether a fact holds a part of this norm, or a notion might give one that does."""
+    own = {leaf for leaf in leaves(context.full.term(size)) if has_operator(leaf)}
+    stated = any(not own.isdisjoint(leaves(fact.conclusion)) for fact in context.facts)
+    return stated or (context.has_notions and isinstance(size, Big) and isinstance(size.body, Pow))
