@@ -13,6 +13,7 @@ from proofcheck.terms import (
     INF,
     ONE,
     TRUE,
+    ZERO,
     And,
     Big,
     Call,
@@ -40,6 +41,7 @@ from proofcheck.terms import (
     add,
     all_of,
     conjuncts,
+    fresh,
     indicator,
     mul,
     num,
@@ -61,6 +63,7 @@ POINTS = (
     "normed",
     "letter",
     "column",
+    "end",
 )
 """These sorts are all vectors. Like the other groups, they differ only in where the prover looks for values."""
 VARIABLES = ("variable", "variables", "bounded variable", "deviation", "process", "algebras")
@@ -216,6 +219,10 @@ class Scope:
                 return _combined(op, self._term(left), self._term(right))
             case ast.Call(ast.Name("P"), [event]):
                 return Expect(indicator(self._formula(event)))
+            case ast.Call(ast.Name("integral"), [body]):
+                # It runs over t from 0 to 1.
+                t = fresh(Sym("t"), *self.values.values())
+                return Big("integral", t, ZERO, ONE, self.with_values(t=t)._term(body))
             case ast.Call(ast.Name(name), args):
                 return self._call(name, list(map(self._term, args)))
         raise SyntaxError(f"{ast.unparse(node)} is no term")

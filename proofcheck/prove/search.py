@@ -23,6 +23,7 @@ from proofcheck.prove.notions.definitions import instances_for_vectors
 from proofcheck.prove.notions.distributions import facts_for
 from proofcheck.prove.notions.functions import means_for
 from proofcheck.prove.notions.limits import limit_of
+from proofcheck.prove.notions.norms import distances
 from proofcheck.prove.shapes import entries, has_operator
 from proofcheck.prove.strategy import FULL
 from proofcheck.prove.sums.ranges import inhabited_ranges
@@ -129,11 +130,11 @@ class Prover:
         # These may show that the goal is defined, which is asked before any tactic runs.
         sources = (instances_for_vectors, facts_for, means_for) if context.has_notions else ()
         found = [theorem for source in sources for theorem in source(context, self._goal)]
-        found += inhabited_ranges(context)
+        found += (*inhabited_ranges(context), *distances(context))
         return context.knowing(*found) if found else context
 
     def prove(self, effort: int = FULL_EFFORT) -> Proof | None:
-        self._work.left, self.exhausted = effort, False
+        self._work.left, self._work.cut_short, self.exhausted = effort, False, False
         try:
             return self._prove(effort)
         except STOPPED as stop:
@@ -184,7 +185,7 @@ class Prover:
                     self.narrowed, self._defined = bool(needs.instead or means), context
                     sequent = from_theorems(self._claim, theorem, needs.shown, [*needs.instead, *assumed, *means])
                     return Proof(self._claim, sequent, theorem)
-            self.exhausted |= self._work.left < 0
+            self.exhausted |= self._work.left < 0 or self._work.cut_short
             self._work.left = max(self._work.left, effort // (3 if self._hasty else 2))
         return None
 

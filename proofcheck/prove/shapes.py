@@ -9,6 +9,7 @@ from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.normaliser import is_about_infinity
 from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.terms import (
+    EULER,
     Add,
     And,
     Big,
@@ -33,6 +34,7 @@ from proofcheck.terms import (
 )
 from proofcheck.terms.traverse import REMEMBERED, N
 
+FUNCTIONS = ("exp", "log", "sin", "cos", "arcsin", "arctan", "factorial")
 MAX_DEGREE_BY_ATOMS = {1: 40, 2: 20}
 MAX_TOTAL_DEGREE = 14
 """Past these, with that many atoms or with more, z3's nonlinear methods can stop heeding every limit."""
@@ -112,6 +114,21 @@ def has_operator(node: Node) -> bool:
 def has_inner_product(atom: Node) -> bool:
     """Whether the atom may be one of those that a squared norm or a variance is multiplied out into."""
     return isinstance(atom, Big | Expect) or (isinstance(atom, Call) and atom.function == "trace")
+
+
+def is_function(atom: Node) -> bool:
+    """Whether the atom is one that arithmetic alone knows nothing about."""
+    return (isinstance(atom, Call) and atom.function in FUNCTIONS) or (
+        isinstance(atom, Pow) and not isinstance(atom.exponent, Num)
+    )
+
+
+def is_exponential(atom: Node) -> bool:
+    return atom is EULER or (is_function(atom) and (not isinstance(atom, Call) or atom.function == "exp"))
+
+
+def is_call(atom: Node, *functions: str) -> bool:
+    return isinstance(atom, Call) and atom.function in functions
 
 
 def is_ordering(formula: Node) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import combinations, islice, product
+from itertools import combinations, islice, permutations, product
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.normaliser import gap, is_about_infinity
 from proofcheck.kernel.rules import operators
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import RuleError, Theorem
+from proofcheck.prove.algebra import majorants
 from proofcheck.prove.algebra.extremes import extreme_lemmas, is_extreme, points_for
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.averages import cauchy_schwarz
@@ -30,6 +31,7 @@ from proofcheck.terms import (
     Expect,
     Formula,
     Mul,
+    Neg,
     Pow,
     Rel,
     Term,
@@ -59,6 +61,22 @@ def _comparisons(integrands: Integrands) -> Iterator[Theorem]:
             for point in points:
                 with suppress(RuleError):
                     yield operators.term_at_most_sum(average.everywhere(sign), point)
+
+
+def _hoelder(integrands: Integrands) -> Iterator[Theorem]:
+    """A sum of products, by a bound on the size of one factor and the sum of the sizes of the other."""
+    context, average = integrands.context, integrands.average
+    pairs = (pair for body in integrands.written if len(factors(body)) == 2 for pair in permutations(factors(body)))
+    sizes = {context.plain.term(body) for body in integrands.written if is_size(body)}
+    for summed, bounded in (pair for pair in pairs if context.plain.term(call("abs", pair[0])) in sizes):
+        size, lemmas = call("abs", bounded), list[Theorem]()
+        bound = majorants.size(context, bounded, average.moves)
+        if bound is None and isinstance(average, Summation) and average.upper is not INF:
+            bound = Big("max", average.index, average.lower, average.upper, size)
+            lemmas += filter(None, [context.detach(operators.extreme_bounds_entries(bound, average.index))])
+        for sign in (ONE, Neg(ONE)) if bound else ():
+            each = Rel("<=", mul(sign, summed, bounded), mul(bound or ONE, call("abs", summed)))
+            yield from [average.lift(context, proof)] if (proof := by_arithmetic(context, each, lemmas)) else []
 
 
 def _pointwise_facts(integrands: Integrands, kind: Callable[[Formula], bool]) -> list[Theorem]:
@@ -159,7 +177,7 @@ def by_standard_inequalities(context: Context, goal: Formula, depth: int) -> The
     witnessed = next(extreme_lemmas(context, [normal]), [])
     views = integrands_in(context, goal, [lemma.conclusion for lemma in witnessed])
     lemmas: list[Theorem] = []
-    for kind in (Integrands.signs, tail_bounds.markov, _comparisons, _givens, _inner_averages):
+    for kind in (Integrands.signs, tail_bounds.markov, _hoelder, _comparisons, _givens, _inner_averages):
         if more := [lemma for view in views for lemma in kind(view)]:
             lemmas += more
             if proof := by_arithmetic(context, goal, [*lemmas, *witnessed, *shared_ranges(context, lemmas, goal)]):

@@ -1,6 +1,6 @@
 """The full strategy: every lemma, rewriter and tactic, cheapest first."""
 
-from proofcheck.prove import standard_inequalities
+from proofcheck.prove import monotonicity, standard_inequalities
 from proofcheck.prove.algebra import (
     basic,
     chaining,
@@ -39,7 +39,14 @@ from proofcheck.prove.sums import binomial_sums, closed_forms, products, ranges,
 
 FULL = Strategy(
     spares_mentioned=True,
-    conditions=(show_determined, show_existence, densities.show_mean, norms.show_square, functions.show_derivative),
+    conditions=(
+        show_determined,
+        show_existence,
+        densities.show_mean,
+        norms.show_square,
+        functions.show_derivative,
+        functions.show_integral,
+    ),
     lemmas=(
         signs.operator_signs,
         series.series_signs,
@@ -83,6 +90,7 @@ FULL = Strategy(
     costly_tactics=(
         telescoping.by_summing,
         induction.by_unrolling,
+        monotonicity.by_monotonicity,
         events.by_bad_events,
         events.by_independent_extremes,
         events.by_union_bound,
@@ -95,6 +103,7 @@ FULL = Strategy(
         basic.both_ways,
         chaining.by_ratio,
         ranges.aligning_ranges,
+        telescoping.by_summing_equations,
         series.by_dominated_convergence,
         series.aligning_series,
         calculus.splitting_integrals,
@@ -103,13 +112,15 @@ FULL = Strategy(
         matrix_equations.by_cancelling,
         matrices.by_determinant_lemma,
         matrices.by_inner_products,
+        matrices.by_second_moments,
+        functions.along_a_segment,
         binomial_sums.by_binomial_theorem,
         lemmas.by_lemma,
-        chaining.summand_by_summand,
+        norms.by_combination,
+        weighted_means.at_a_fixed_point,
         extremes.opening_upper_bounds,
         pointwise.pointwise_at_once,
         finite_laws.by_named_inequalities,
-        norms.by_combination,
         cauchy_schwarz.by_cauchy_schwarz,
         roots.squaring,
         norms.by_norm_laws,
@@ -124,7 +135,6 @@ FULL = Strategy(
         extremes.choosing_lower_bounds,
         extremes.by_witnesses,
         standard_inequalities.by_standard_inequalities,
-        weighted_means.at_a_fixed_point,
         weighted_means.through_the_extreme,
         tail_bounds.by_zero_mean,
         sum_bounds.bounding_sums,

@@ -58,6 +58,8 @@ def big(ring: Ring, term: Big) -> Poly:
     opened = Big(term.op, index, lower, upper, ZERO)
     if term.op in ("sum", "integral"):
         return pl.total(_linear(ring, opened, monomial, value) for monomial, value in body.items())
+    if term.op == "prod" and is_finite(opened) and index not in pl.to_term(body).free:
+        return ring.poly(Pow(pl.to_term(body), _count(ring, opened)))
     if term.op == "prod" and is_finite(opened) and len(body) == 1:
         return _product(ring, opened, body)
     if term.op in ("max", "min") and is_finite(opened) and ring.has_sign(ring.poly(sub(upper, lower)), ">="):

@@ -18,7 +18,6 @@ from proofcheck.terms import (
     Add,
     Big,
     Call,
-    Column,
     Div,
     Expect,
     Mul,
@@ -31,6 +30,7 @@ from proofcheck.terms import (
     fresh,
     substitute,
 )
+from proofcheck.terms.vectors import side
 
 Word: TypeAlias = tuple[Term, ...]
 FUNCTIONS = ("matmul", "transpose", "inverse", "identity", "trace", "det")
@@ -96,7 +96,7 @@ def _word(ring: Ring, word: Word) -> Poly:
 def _number_in(word: Word) -> slice | None:
     """A part from a row to the next column is a number. It commutes with the column before it, or the row after it."""
     for start in (place for place, letter in enumerate(word) if _is_row(letter)):
-        stop = next((place + 1 for place in range(start, len(word)) if isinstance(word[place], Column)), None)
+        stop = next((place + 1 for place in range(start, len(word)) if side(word[place]) == "column"), None)
         if stop and stop - start < len(word):
             return slice(start, stop)
     return None
@@ -169,7 +169,7 @@ def _trace(ring: Ring, word: Word) -> Poly:
         case (Expect(body, given),):
             return ring.poly(Expect(call("trace", body), given))
     # A row before a column is a number, so a word with two outer products in it is a product of two traces.
-    cuts = [place for place, letter in enumerate(word) if isinstance(word[place - 1], Column) and _is_row(letter)]
+    cuts = [place for place, letter in enumerate(word) if side(word[place - 1]) == "column" and _is_row(letter)]
     if len(cuts) > 1:
         first, second = word[cuts[0] : cuts[1]], word[cuts[1] :] + word[: cuts[0]]
         return ring.poly(Mul((call("trace", spelled(first)), call("trace", spelled(second)))))
@@ -187,7 +187,7 @@ def _trace(ring: Ring, word: Word) -> Poly:
 
 
 def _is_row(letter: Term) -> bool:
-    return isinstance(letter, Call) and letter.function == "transpose" and isinstance(letter.args[0], Column)
+    return isinstance(letter, Call) and letter.function == "transpose" and side(letter) == "row"
 
 
 def _scaled(ring: Ring, poly: Poly) -> tuple[Term, Poly]:

@@ -89,11 +89,13 @@ class Ring(ABC):
     def entries_normalised(self, node: N) -> N:
         """The node with the arguments of its entries in normal form, outside binders."""
         if isinstance(node, Sym | Opaque):
-            return map_children(node, lambda arg: arg if _is_no_value(arg) else self._argument(arg))
+            return map_children(node, self._argument)
         return node if isinstance(node, Binder) else map_children(node, self.entries_normalised)
 
     def _argument(self, arg: Term) -> Term:
         """A multiple of the identity stays as it is written, since its normal form has no size."""
+        if _is_no_value(arg):
+            return self.entries_normalised(arg) if isinstance(arg, Sym) else arg
         poly = self.poly(arg)
         sizeless = poly and all((IDENTITY, 1) in monomial for monomial in poly)
         return arg if sizeless else pl.to_term(poly)

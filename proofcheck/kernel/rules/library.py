@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from proofcheck.kernel.definedness import conditions
-from proofcheck.kernel.sorts import is_integer, is_matrix
+from proofcheck.kernel.definedness import conditions, exists
+from proofcheck.kernel.sorts import is_finite, is_integer, is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem, derive, require
 from proofcheck.library import Law, laws
 from proofcheck.library.language import INTEGERS, LISTS, MAPS, POINTS, VARIABLES, Scope, space_of
@@ -13,11 +13,20 @@ from proofcheck.terms import (
     ALL,
     INF,
     NEG_INF,
+    Add,
+    Big,
+    Call,
     Column,
+    Div,
     Expect,
     Formula,
     ForVectors,
+    Mul,
+    Neg,
+    Node,
     Notion,
+    Num,
+    Pow,
     Rel,
     Sort,
     Sym,
@@ -27,7 +36,7 @@ from proofcheck.terms import (
     symbol_names,
     walk,
 )
-from proofcheck.terms.gradients import gradient, hessian
+from proofcheck.terms.gradients import gradient, hessian, is_a_square
 from proofcheck.terms.vectors import ShapeError, Space, hessian_at, is_closed, put_vector, side
 
 
@@ -128,6 +137,39 @@ def at_vectors(theorem: Theorem, values: Sequence[Term]) -> Theorem:
         for point, value in zip(statement.points, values, strict=True):
             body = put_vector(body, point, value)
     return derive("instance", body, (theorem,))
+
+
+def continuous_is_integrable(integral: Big, smoothness: Sequence[Theorem]) -> Theorem:
+    """An integrand made of polynomials, norms, and the values and gradients of smooth functions has an integral."""
+    t, smooth = integral.index, [theorem.conclusion for theorem in smoothness]
+    require(integral.op == "integral" and not integral.varies, "the rule is for a fixed integral")
+    require({integral.lower, integral.upper}.isdisjoint((INF, NEG_INF)), "the integral is improper")
+    require(all(isinstance(each, Notion) and each.phrase == notion("smooth").template for each in smooth), "not smooth")
+    functions = [each.children[0] for each in smooth]
+
+    def is_continuous(node: Node) -> bool:
+        match node:
+            case _ if t not in node.free or node is t:
+                return True
+            case Sym(name, (*others, point)) if all(t not in other.free for other in others):
+                own = (
+                    each for each in functions if isinstance(each, Sym) and name in (each.name, rf"\nabla {each.name}")
+                )
+                return any(each.args[:-1] == node.args[: len(each.args) - 1] for each in own) and is_continuous(point)
+            case Add() | Neg() | Mul() | Call("abs" | "max" | "min" | "trace" | "matmul" | "transpose"):
+                return all(map(is_continuous, node.children))
+            case Call("sqrt", (inner,)):
+                return is_a_square(inner) and is_continuous(inner)
+            case Pow(base, Num(value)):
+                return value.denominator == 1 and value >= 0 and is_continuous(base)
+            case Div(above, below):
+                return t not in below.free and is_continuous(above)
+            case Big("sum", _, lower, upper, body):
+                return is_finite(node) and t not in lower.free | upper.free and is_continuous(body)
+        return False
+
+    require(is_continuous(integral.body), "the integrand may not be continuous")
+    return derive("a continuous function has an integral", exists(integral), smoothness)
 
 
 def gradient_of_definition(theorem: Theorem, value: Term, *, second: bool = False) -> Theorem:

@@ -1,8 +1,6 @@
 """Using a known inequality to remove an operator from the goal, and splitting into cases."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import takewhile
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.sorts import is_finite
@@ -10,9 +8,8 @@ from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.algebra.extremes import replaced
 from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.engine.work import OutOfWork
 from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
-from proofcheck.terms import ONE, ZERO, Add, Big, Div, Formula, Implies, Num, Or, Pow, Rel, add, walk
+from proofcheck.terms import ONE, ZERO, Big, Div, Formula, Implies, Num, Or, Pow, Rel, walk
 
 MAX_CHAINED = 4
 MAX_SPLITS = 2
@@ -93,17 +90,3 @@ def by_cases(context: Context, goal: Formula, depth: int) -> Theorem | None:
     splits = dict.fromkeys(tuple(cases) for cases in _splits(context, goal) if not any(map(context.shows, cases)))
     proofs = (_in_each(context, goal, list(cases), depth - 1) for cases in list(splits)[:MAX_SPLITS])
     return next(filter(None, proofs), None)
-
-
-def summand_by_summand(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """An author who bounds several maxima, sums or means at once keeps the order of the summands."""
-    match goal:
-        case Rel("<=" | ">=" as op, Add(left), Add(right)) if len(left) == len(right):
-            pairs = [pair for pair in zip(left, right, strict=True) if pair[0] is not pair[1]]
-            if depth < context.strategy.depth or len(pairs) < 2 or sum(has_operator(add(*pair)) for pair in pairs) < 2:
-                return None
-            with suppress(OutOfWork), context.work.at_most(context.work.left // 2):
-                proofs = list(takewhile(bool, (context.prove(Rel(op, *pair), depth) for pair in pairs)))
-                if len(proofs) == len(pairs):
-                    return context.full.combine(goal, [[proof] for proof in proofs if proof])
-    return None

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, induction, instantiate, separate
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
@@ -14,7 +15,6 @@ from proofcheck.terms import (
     INF,
     ONE,
     ZERO,
-    Add,
     And,
     Big,
     Call,
@@ -68,7 +68,7 @@ def _dimensions(goal: Formula, recurring: set[tuple[str, int]]) -> Iterator[Term
     """The numbers of entries of the vectors whose norms are written. No textbook argues by induction on those."""
     for node in walk(goal):
         match node:
-            case Call("sqrt", (Big("sum", body=Pow()) as big,)) | (Big("max", body=Call("abs", (Add(),))) as big):
+            case Call("sqrt", (Big("sum", body=Pow()) as big,)) | (Big("max", body=Call("abs")) as big):
                 along = (
                     (e.name, at) for e, _ in entries(big.body) for at, arg in enumerate(e.args) if arg is big.index
                 )
@@ -107,9 +107,8 @@ def _is_inequality(formula: Formula) -> bool:
 def _statements(context: Context, goal: Formula, variable: Sym) -> Iterator[tuple[Formula, int]]:
     """What to prove for each value of the variable, and over how many consecutive values at once."""
     yield goal, 1
-    steps = (
-        context.bare.poly(arg).get((), 0) for each in context.universals for e, _ in each.triggers for arg in e.args
-    )
+    slots = (arg for each in context.universals for entry, _ in each.triggers for arg in entry.args)
+    steps = (context.bare.poly(arg).get((), 0) for arg in slots if is_integer(arg))
     if any(abs(int(step)) == 2 for step in steps):
         yield goal, 2
     if invariants := _initial_bounds(context, goal, variable):
@@ -192,7 +191,7 @@ def by_unrolling(context: Context, goal: Formula, depth: int) -> Theorem | None:
     exponents = frozenset().union(*(node.exponent.free for node in outermost(goal) if isinstance(node, Pow)))
     if exponents.isdisjoint(_candidates(context, goal)):
         return None
-    with suppress(OutOfWork), context.work.at_most(context.work.left // 2):
+    with suppress(OutOfWork), context.work.at_most(context.work.left * 3 // 4):
         return by_induction(context, goal, depth)
     return None
 

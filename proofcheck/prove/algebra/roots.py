@@ -7,8 +7,7 @@ from proofcheck.kernel.rules import elementary
 from proofcheck.kernel.theorem import Theorem, generalise, instantiate, modus_ponens, separate
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.scalar.forms import is_call, is_exponential
-from proofcheck.prove.shapes import coefficient_of, has_operator
+from proofcheck.prove.shapes import coefficient_of, has_operator, is_call, is_exponential
 from proofcheck.terms import (
     ZERO,
     And,

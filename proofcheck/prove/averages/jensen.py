@@ -14,9 +14,9 @@ from proofcheck.kernel.theorem import Theorem, separate
 from proofcheck.prove.averages.operators import Average, Summation, averages_in, bodies
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.scalar.forms import grouped, is_call, is_exponential, is_function, linear_in
+from proofcheck.prove.scalar.forms import grouped, linear_in
 from proofcheck.prove.scalar.search import from_lemmas
-from proofcheck.prove.shapes import factors, has_operator, leaves, outermost
+from proofcheck.prove.shapes import factors, has_operator, is_call, is_exponential, is_function, leaves, outermost
 from proofcheck.terms import (
     ONE,
     TWO,
@@ -93,7 +93,12 @@ class _Means:
 
     def logarithms(self) -> Iterator[Theorem]:
         polys = map(self.context.plain.poly, (self.integrand, *self.bodies))
-        for weight, logs in dict.fromkeys(pair for poly in polys for pair in self._by_weight(poly)):
+        written = [
+            (mul(*others), last)
+            for *others, last in map(factors, self.bodies)
+            if is_call(last, "log") and isinstance(last.children[0], Div)
+        ]
+        for weight, logs in dict.fromkeys((*written, *(pair for poly in polys for pair in self._by_weight(poly)))):
             for exponent in (logs, Neg(logs)):
                 mean = self.mean(weight, call("exp", exponent))
                 if mean and self.context.shows(Rel(">", mean, ZERO)):

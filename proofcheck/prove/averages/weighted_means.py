@@ -11,7 +11,8 @@ from proofcheck.prove.averages.integrands import MAX_CANDIDATES, Integrands, int
 from proofcheck.prove.averages.operators import Summation, bodies
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import factors, has_operator, leaves
+from proofcheck.prove.engine.universals import Universal
+from proofcheck.prove.shapes import entries, factors, has_operator, leaves
 from proofcheck.terms import ZERO, Big, Formula, Neg, Rel, Term, call, sub, symbol_names
 
 MAX_BOUNDS = 3
@@ -51,10 +52,17 @@ def by_bounded_means(context: Context, goal: Formula, depth: int) -> Theorem | N
     return next(filter(None, proofs), None)
 
 
+def _is_implicit(statement: Universal) -> bool:
+    """Whether it has a family both on its own and under a sum, as a Bellman equation has."""
+    written = entries(statement.body)
+    summed = {entry.name for entry, bound in written if bound & entry.free}
+    return any(entry.name in summed and not bound for entry, bound in written)
+
+
 def at_a_fixed_point(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """Where a given ties each entry to a mean of entries, use it where the maximum is attained, and bound the mean."""
     normal = context.full.formula(goal)
-    if depth < 2 or not _maxima(normal) or not any(has_operator(each.body) for each in context.universals):
+    if depth < 2 or not _maxima(normal) or not any(map(_is_implicit, context.universals)):
         return None
     lemmas = next(extreme_lemmas(context, [normal]), [])
     stated = (leaf for fact in gather(context, [normal], lemmas) for leaf in leaves(fact.conclusion))
@@ -71,7 +79,7 @@ def through_the_extreme(context: Context, goal: Formula, depth: int) -> Theorem 
     """The maximum principle: where a given ties each entry to a mean of entries, bound the worst entry."""
     if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op not in ("<=", ">=") or has_operator(goal):
         return None
-    ties = [each for each in context.universals if has_operator(each.body) and each.bindings(context, [goal])]
+    ties = [each for each in context.universals if _is_implicit(each) and each.bindings(context, [goal])]
     for index in (index for index in context.work.indices.reachable(goal) if ties):
         worst = Big("max", index, *context.work.indices.ranges[index], Neg(gap(goal)[1]))
         if is_extreme(worst) and (bound := at_a_fixed_point(context, Rel("<=", worst, ZERO), depth)):

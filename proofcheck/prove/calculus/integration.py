@@ -13,7 +13,7 @@ from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens, separate
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.calculus.antiderivatives import antiderivative
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.scalar.forms import is_call, is_exponential
+from proofcheck.prove.shapes import is_call, is_exponential
 from proofcheck.terms import (
     INF,
     NEG_INF,

@@ -1,7 +1,7 @@
 """What is known at one point of a proof, and the quick questions that normalising asks about it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -288,7 +288,8 @@ class Context(Premises):
 
     def _by_tactics(self, tactics: tuple[Tactic, ...], goal: Formula, depth: int) -> Theorem | None:
         for tactic in tactics:
-            with suppress(RuleError):  # The search proposed something that the kernel refused.
+            # A RuleError means that the search proposed something which the kernel refused.
+            with suppress(RuleError), self.work.share() if len(self.aims) == 1 else nullcontext():
                 if proof := tactic(self, goal, depth):
                     return proof
         return None

@@ -16,6 +16,10 @@ Z3_STEPS_PER_UNIT = 60
 UNITS_PER_QUERY = 15
 """These weigh z3 against our own algebra, so that a unit of work takes about as long in either."""
 
+TACTIC_SHARE = 0.7
+LEAST_USEFUL_WORK = 200
+"""What a tactic is charged for running out, so that a search ends and does not go on in ever smaller shares."""
+
 
 class _Z3:
     """A solver that is started when it is first needed."""
@@ -69,6 +73,8 @@ class Work:
         """The goal of the whole proof, as it was written."""
         self.hints: list[dict[Sym, Fraction]] = []
         """Points at which z3 saw the claim fail. They are unconfirmed."""
+        self.cut_short = False
+        """Whether a tactic ran out of its share."""
         self.lacks_a_mean = False
         """Whether some mean could not be shown to exist."""
         self.supposed_means: dict[Formula, None] = {}
@@ -94,6 +100,16 @@ class Work:
             yield
         finally:
             self.left += kept
+
+    @contextmanager
+    def share(self) -> Iterator[None]:
+        """For one tactic on the claim itself. If it strays, the block ends and some work is left for the others."""
+        try:
+            with self.at_most(int(self.left * TACTIC_SHARE)):
+                yield
+        except OutOfWork:
+            self.cut_short = True
+            self.spend(LEAST_USEFUL_WORK)
 
     def release(self) -> None:
         """Free z3 now, unless it is shared. Contexts that refer to this work form cycles, and are collected late."""

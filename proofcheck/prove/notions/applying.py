@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from typing import TypeAlias
@@ -10,17 +11,22 @@ from proofcheck.kernel.rules.library import apply_law, premises_of
 from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.library import Law, laws
 from proofcheck.library.language import Run, Scope, notion_call, space_of
+from proofcheck.prove.algebra.summands import sides
+from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.consequences import laws_about
 from proofcheck.prove.engine.context import Context
+from proofcheck.prove.shapes import entries, outermost, put
 from proofcheck.terms import (
     ALL,
+    Expect,
     Formula,
     Node,
     Notion,
+    Sym,
     Term,
     substitute,
 )
-from proofcheck.terms.vectors import Space, entry
+from proofcheck.terms.vectors import Space, entry, is_derived, origin_of
 
 Values: TypeAlias = Mapping[str, Term]
 Proposer: TypeAlias = Callable[[str, Values], Iterable[Term]]
@@ -39,12 +45,36 @@ def among(choices: Mapping[str, Iterable[Term]]) -> Proposer:
     return lambda sort, _: choices.get(sort, ())
 
 
+def _origins(statement: Formula, targets: Sequence[Node]) -> Iterator[Sym]:
+    """The members of a family of functions whose gradients or images the targets hold."""
+    for function in (arg for arg in statement.children if isinstance(arg, Sym) and arg.args[-1:] == (ALL,)):
+        for written, bound in (pair for target in targets for pair in entries(target)):
+            indices = written.args[: len(function.args) - 1]
+            if (
+                is_derived(written)
+                and origin_of(written.name) == function.name
+                and all(bound.isdisjoint(each.free) for each in indices)
+            ):
+                yield replace(function, args=(*indices, ALL))
+
+
+def by_rewriting(context: Context, goal: Formula, equations: Sequence[Theorem], depth: int) -> Theorem | None:
+    """The goal, from the same with each mean replaced by the right side of its equation."""
+    values = {context.bare.term(left): right for left, right in map(sides, equations)}
+    written = goal
+    for mean in (node for node in dict.fromkeys(outermost(goal)) if isinstance(node, Expect)):
+        written = put(written, mean, values.get(context.bare.term(mean), mean))
+    proof = context.prove(written, depth - 1) if written is not goal else None
+    return proof and by_arithmetic(context, goal, [proof, *equations])
+
+
 def stated(context: Context, kind: type[Formula], targets: Sequence[Node]) -> list[Theorem]:
     """The known statements of this kind, with those for all indices taken at the indices that the targets mention."""
     found = [theorem for theorem in context.known if isinstance(theorem.conclusion, kind)]
     for universal in context.universals:
         if isinstance(universal.body, kind):
-            instances = (universal.at(context, binding) for binding in universal.bindings(context, targets))
+            bindings = universal.bindings(context, [*targets, *_origins(universal.body, targets)])
+            instances = (universal.at(context, binding) for binding in bindings)
             found += [context.bare.with_normal_indices(instance) for instance in instances if instance]
     return list({theorem.conclusion: theorem for theorem in found}.values())
 

@@ -10,10 +10,9 @@ from proofcheck.kernel.rules import densities, operators, probability
 from proofcheck.kernel.rules.real_functions import at_each_outcome
 from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens, separate
 from proofcheck.library.rows import notion
-from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.notions.applying import stated
+from proofcheck.prove.notions.applying import by_rewriting, stated
 from proofcheck.prove.shapes import has_operator, outermost, put
 from proofcheck.terms import (
     INF,
@@ -128,11 +127,4 @@ def by_densities(context: Context, goal: Formula, depth: int) -> Theorem | None:
     )
     if not (values := [value for mean in unknown for value in _values(context, mean)]):
         return None
-    return by_arithmetic(context, goal, values) or _with_values(context, goal, values, depth)
-
-
-def _with_values(context: Context, goal: Rel, values: list[Theorem], depth: int) -> Theorem | None:
-    """The goal, from the same with each mean replaced by its integral."""
-    written = reduce(lambda formula, value: put(formula, *sides(value)), values, goal)
-    proof = context.prove(written, depth - 1) if written is not goal else None
-    return proof and by_arithmetic(context, goal, [proof, *values])
+    return by_arithmetic(context, goal, values) or by_rewriting(context, goal, values, depth)

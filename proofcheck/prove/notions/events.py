@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import combinations
 
+from proofcheck.kernel.normal.measurable import sources
 from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.rules import elementary, probability
 from proofcheck.kernel.theorem import RuleError, Theorem, separate
@@ -14,11 +15,10 @@ from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.averages.operators import Expectation
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.notions.applying import applied, law, stated
+from proofcheck.prove.notions.applying import applied, by_rewriting, law, stated
 from proofcheck.prove.notions.distributions import facts_for, summed_tails
 from proofcheck.prove.notions.families import listed
-from proofcheck.prove.scalar.forms import is_exponential
-from proofcheck.prove.shapes import is_equation, outermost, put
+from proofcheck.prove.shapes import is_equation, is_exponential, outermost, put
 from proofcheck.terms import (
     INF,
     NEGATED,
@@ -38,6 +38,7 @@ from proofcheck.terms import (
     Sym,
     Term,
     add,
+    conjuncts,
     indicator,
     sub,
     walk,
@@ -93,13 +94,24 @@ def by_union_bound(context: Context, goal: Formula, depth: int) -> Theorem | Non
     return None
 
 
+def _is_stated(theorem: Theorem) -> bool:
+    return len(theorem.hypotheses) == 1 and theorem.conclusion in conjuncts(*theorem.hypotheses)
+
+
+def _is_of_another(theorem: Theorem, goal: Formula) -> bool:
+    """Whether it speaks of other random variables than the goal. A tail bound of its own serves without a union."""
+    return set(sources(add(*[each.body for each in _chances(theorem.conclusion)]))) != set(
+        sources(_chances(goal)[0].body)
+    )
+
+
 def by_bad_events(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """An event is unlikely if it cannot happen without one of some others that are."""
     chances = _chances(goal) if isinstance(goal, Rel) and goal.op not in ("=", "!=") else []
     if depth < context.strategy.depth or len(chances) != 1 or not isinstance(goal, Rel):
         return None
     bad = _bounded_above(context, goal, chances[0])
-    facts = (theorem.conclusion for theorem in context.known)
+    facts = (theorem.conclusion for theorem in context.known if _is_stated(theorem) or _is_of_another(theorem, goal))
     bounds = (
         fact for fact in facts if isinstance(fact, Rel) and fact.op not in ("=", "!=") and INF not in fact.children
     )
@@ -138,7 +150,7 @@ def by_independent_extremes(context: Context, goal: Formula, depth: int) -> Theo
                 found += _of_an_extreme(
                     context, context.full.term(extreme) if isinstance(extreme, Sym) else extreme, level
                 )
-    return context.knowing(*found).prove(goal, depth - 1) if found else None
+    return by_rewriting(context, goal, found, depth) if found else None
 
 
 def _of_an_extreme(context: Context, extreme: Term, level: Term) -> Iterator[Theorem]:

@@ -11,9 +11,8 @@ from proofcheck.prove.averages.operators import Average, Expectation, Summation,
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import applied, law
-from proofcheck.prove.scalar.forms import is_call, is_exponential
 from proofcheck.prove.scalar.search import from_lemmas
-from proofcheck.prove.shapes import coefficient_of, factors, has_operator
+from proofcheck.prove.shapes import coefficient_of, factors, has_operator, is_call, is_exponential
 from proofcheck.terms import INF, ZERO, Add, Call, Formula, Neg, Node, Rel, Term, call, mul, walk
 
 

@@ -1,9 +1,11 @@
 """Goals about the values of functions and operators, from what their notions say at the points in sight."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from proofcheck.kernel.normal import polynomial as pl
-from proofcheck.kernel.theorem import Theorem, separate
+from proofcheck.kernel.rules.library import continuous_is_integrable
+from proofcheck.kernel.theorem import RuleError, Theorem, separate
 from proofcheck.library.language import MAPS, Run, space_of
 from proofcheck.library.rows import notion as row_of
 from proofcheck.prove.algebra.elimination import Elimination
@@ -12,8 +14,8 @@ from proofcheck.prove.averages.operators import Expectation
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import Values, among, applied, instances_of, law, normal_vector, stated
-from proofcheck.prove.notions.norms import vectors_in
-from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, is_ordering, leaves
+from proofcheck.prove.notions.norms import by_combination, vectors_in
+from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, is_ordering, leaves, outermost
 from proofcheck.terms import (
     ALL,
     INF,
@@ -148,9 +150,11 @@ def _jensen(context: Context, theorem: Theorem, sights: Sights) -> Iterator[Theo
                 yield from filter(None, [applied(context, inequality, values, [theorem], space_of(notion), run)])
 
 
-def _plain_equations(context: Context) -> list[Formula]:
-    """Normalising has used them up, but their points matter, as a fixed point does."""
-    return [theorem.conclusion for theorem in context.known if _is_an_equation(theorem.conclusion)]
+def _plain_facts(context: Context) -> list[Formula]:
+    """Their points matter, though normalising has used up an equation, and a gradient shares no atom with a value."""
+    known = [theorem.conclusion for theorem in context.known]
+    own = (fact for fact in known if isinstance(fact, Rel))
+    return [*filter(_is_an_equation, known), *own]
 
 
 def _stationary(about: Sequence[Theorem]) -> list[Term]:
@@ -187,7 +191,7 @@ def _facts(context: Context, goal: Formula, *, supported: bool = False) -> tuple
     names: set[str] = set()
     for function in dict.fromkeys(filter(None, (_subject(theorem.conclusion) for theorem in notions))):
         about = [theorem for theorem in notions if _subject(theorem.conclusion) is function]
-        sights = Sights(context, function, [goal, normal, *tied, *_plain_equations(context)])
+        sights = Sights(context, function, [goal, normal, *tied, *_plain_facts(context)])
         sights.slopes += _stationary(about) if sights.slopes or any(map(_is_smooth, about)) else []
         sights.points = sights.distinct([*sights.points, *sights.slopes, *_anchors(about), *_stationary(about)])
         sights.inner = sights.points if supported else []
@@ -220,6 +224,8 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     )
     below = [bound for big in peaks for bound in entry_bounds(context, big, [goal])]
     if proof := by_arithmetic(context, goal, [*bounds, *below], limit=QUICK_LIMIT):
+        return proof
+    if any(map(is_extreme, outermost(goal))) and (proof := by_combination(context, goal, depth, bounds)):
         return proof
     if proof := Elimination(context, bounds, names).prove(goal) or by_arithmetic(context, goal, [*bounds, *below]):
         return proof
@@ -298,3 +304,22 @@ def means_for(context: Context, goal: Formula) -> list[Theorem]:
             }
             found += instances_of(context, theorem, notions, among(choices))
     return [part for theorem in found for part in separate(theorem)]
+
+
+def show_integral(context: Context, condition: Formula) -> Theorem | None:
+    match condition:
+        case Rel("<", Big("integral") as integral, end) if end is INF and context.has_notions:
+            with suppress(RuleError):
+                return continuous_is_integrable(integral, list(filter(_is_smooth, stated(context, Notion, [integral]))))
+    return None
+
+
+def along_a_segment(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """A difference of two values of a smooth function, as the integral of its gradient between their points."""
+    if not context.has_notions or not any(isinstance(node, Big) and node.op == "integral" for node in outermost(goal)):
+        return None
+    notions, found = stated(context, Notion, [goal]), list[Theorem]()
+    for theorem in filter(_is_smooth, notions):
+        if function := _subject(theorem.conclusion):
+            found += instances_of(context, theorem, [], among({"end": Sights(context, function, [goal]).points}))
+    return by_arithmetic(context, goal, found) if found else None

@@ -12,9 +12,8 @@ from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import applied, law
 from proofcheck.prove.notions.norms import MAX_VECTORS, by_norm_laws
-from proofcheck.prove.scalar.forms import is_call
-from proofcheck.prove.shapes import factors, outermost
-from proofcheck.terms import ZERO, Add, Call, Column, Formula, Opaque, Rel, Sort, Term, add, mul, walk
+from proofcheck.prove.shapes import factors, is_call, leaves, outermost
+from proofcheck.terms import ZERO, Add, Call, Column, Expect, Formula, Opaque, Rel, Sort, Term, add, mul, walk
 from proofcheck.terms.vectors import Space, side
 
 MAX_PEELED = 4
@@ -76,3 +75,16 @@ def by_inner_products(context: Context, goal: Formula, depth: int) -> Theorem | 
     ]
     plain = context.without(_between_columns)
     return by_arithmetic(plain, goal, products) or by_norm_laws(plain, goal, depth - 1, products)
+
+
+def by_second_moments(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """A quadratic form in a covariance matrix is a mean of products of inner products."""
+    found = []
+    for leaf in leaves(context.full.formula(goal)) if depth > 1 else ():
+        word = leaf.children[0].children if is_call(leaf, "trace") else ()
+        for turned in (word[place:] + word[:place] for place in range(len(word))):
+            match turned:
+                case (Call("transpose", (u,)), Expect(Call("matmul", (x, Call("transpose", (y,)))), ()), Term() as v):
+                    named = law("a quadratic form in a matrix of second moments")
+                    found.append(applied(context, named, {"x": x, "y": y, "u": u, "v": v}, space=_COLUMNS))
+    return by_arithmetic(context, goal, filter(None, found)) if any(found) else None

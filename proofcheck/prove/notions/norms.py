@@ -1,8 +1,9 @@
 """Inequalities between lengths and inner products of the vectors in a goal."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.matrices import spelled
@@ -10,12 +11,12 @@ from proofcheck.kernel.rules import operators, probability
 from proofcheck.kernel.rules.operators import termwise
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise
-from proofcheck.library.language import OPERATOR_NORM, space_of
+from proofcheck.library import Law
+from proofcheck.library.language import OPERATOR_NORM, Run, space_of
 from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.notions.applying import among, applied, instances_of, law, normal_vector, stated
-from proofcheck.prove.scalar.forms import is_call
-from proofcheck.prove.shapes import coefficient_of, has_operator, leaves, outermost
+from proofcheck.prove.notions.applying import MAX_INSTANCES, among, applied, instances_of, law, normal_vector, stated
+from proofcheck.prove.shapes import coefficient_of, factors, has_operator, is_call, leaves, outermost
 from proofcheck.terms import (
     ALL,
     ONE,
@@ -31,6 +32,7 @@ from proofcheck.terms import (
     Mul,
     Neg,
     Node,
+    Not,
     Notion,
     Opaque,
     Operator,
@@ -110,7 +112,7 @@ def by_norm_laws(context: Context, goal: Formula, depth: int, lemmas: Sequence[T
     facts += [*_images(context, parts, vectors), *lemmas]
     if proof := by_arithmetic(context, goal, filter(None, facts)):
         return proof
-    for name in ("the triangle inequality", "the Cauchy-Schwarz inequality") if depth > 1 else ():
+    for name in ("the triangle inequality", "the Cauchy-Schwarz inequality") if depth > 1 and goal.op != "=" else ():
         for first, second in combinations(vectors[:MAX_VECTORS], 2):
             pair = applied(context, law(name), {"x": first, "y": second}, space=space)
             if (
@@ -158,7 +160,7 @@ def _coefficients(context: Context, target: Term, basis: Sequence[Term]) -> list
         return None if bare.poly(target) else []
     first, *others = basis
     own = bare.poly(first)
-    pivot = next((atom for atom in pl.atoms(own) if not is_closed(atom) or has_matrix_value(atom)), None)
+    pivot = next((atom for atom in pl.atoms(own) if _is_a_vector(atom)), None)
     size = pivot and coefficient_of(own, pivot)
     if pivot is None or not size:
         return None
@@ -172,44 +174,56 @@ def _coefficients(context: Context, target: Term, basis: Sequence[Term]) -> list
     return None if later is None else [bare.term(sub(shares[0], add(*map(mul, later, shares[1:])))), *later]
 
 
-def by_combination(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """The triangle inequality, where one vector whose length is written is a combination of some others."""
-    own = list(dict.fromkeys(_lengths(goal))) if isinstance(goal, Rel) and goal.op not in ("=", "!=") else []
-    if not own or depth < 1:
-        return None
-    space = own[0][0]
-    written = (
-        vector
-        for each in (goal, *(fact.conclusion for fact in context.known))
-        for at, vector in _lengths(each)
-        if at == space
-    )
-    vectors = list(dict.fromkeys(normal_vector(context, vector, space) for vector in written))[:MAX_VECTORS]
-    bases = (
-        (target, basis)
-        for size in (2, 3)
-        for target in vectors
-        for basis in combinations([each for each in vectors if each is not target], size)
-    )
-    for target, basis in bases:
+def _sup_lengths(node: Node) -> Iterator[tuple[Space, Term]]:
+    match node:
+        case Big("max", index, lower, upper, Call("abs", (inner,))):
+            yield from _opened(index, lower, upper, inner)
+        case Add() | Neg() | Mul() | Div() | Rel():
+            yield from (found for child in node.children for found in _sup_lengths(child))
+
+
+def _triangles(context: Context, goal: Formula, facts: Sequence[Theorem] = ()) -> Iterator[list[Theorem]]:
+    """The triangle inequality, wherever one vector whose length is written is a combination of some others."""
+    for lengths, name in ((_lengths, "the norm"), (_sup_lengths, "the sup norm")):
+        space = next((space for space, _ in lengths(goal)), None)
+        if space is None:
+            continue
+        stated = (goal, *(fact.conclusion for fact in (*facts, *context.known)))
+        written = (vector for each in stated for at, vector in lengths(each) if at == space)
+        distinct: dict[Term, set[Term]] = {}
+        for vector in (normal_vector(context, vector, space) for vector in dict.fromkeys(written)):
+            if len(distinct) <= MAX_VECTORS and context.bare.term(Neg(vector)) not in distinct:
+                distinct[vector] = {atom for atom in pl.atoms(context.bare.poly(vector)) if _is_a_vector(atom)}
+        for group in (group for size in (3, 4) for group in combinations(distinct, size)):
+            # In a dependent group, no vector has a part of its own.
+            if all(count > 1 for count in Counter(atom for each in group for atom in distinct[each]).values()):
+                yield from _each_from_the_others(context, law(f"{name} of a linear combination"), group, space)
+
+
+def _is_a_vector(term: Term) -> bool:
+    return not is_closed(term) or has_matrix_value(term)
+
+
+def _each_from_the_others(context: Context, named: Law, group: Sequence[Term], space: Space) -> Iterator[list[Theorem]]:
+    for target in group:
+        basis = [each for each in group if each is not target]
         weights = _coefficients(context, target, basis)
-        if (
-            weights
-            and ZERO not in weights
-            and (proof := by_arithmetic(context, goal, _triangles(context, weights, basis, space)))
-        ):
-            return proof
-    return None
+        if not weights or ZERO in weights:
+            return
+        a, x, found = weights[0], basis[0], []
+        for b, y in zip(weights[1:], basis[1:], strict=True):
+            found.append(applied(context, named, {"a": a, "x": x, "b": b, "y": y}, space=space))
+            a, x = ONE, add(mul(a, x), mul(b, y))
+        yield list(filter(None, found))
 
 
-def _triangles(context: Context, weights: Sequence[Term], basis: Sequence[Term], space: Space) -> Iterator[Theorem]:
-    a, x = weights[0], basis[0]
-    for b, y in zip(weights[1:], basis[1:], strict=True):
-        yield from filter(
-            None,
-            [applied(context, law("the norm of a linear combination"), {"a": a, "x": x, "b": b, "y": y}, space=space)],
-        )
-        a, x = ONE, add(mul(a, x), mul(b, y))
+def by_combination(context: Context, goal: Formula, depth: int, facts: Sequence[Theorem] = ()) -> Theorem | None:
+    if depth < 1 or not isinstance(goal, Rel) or goal.op in ("=", "!="):
+        return None
+    found = list(islice(_triangles(context, goal, facts), MAX_INSTANCES))
+    # Maxima are atoms, so z3 bears all the inequalities at once. Under roots, it bears one.
+    together = [[lemma for lemmas in found for lemma in lemmas]] if found and any(_sup_lengths(goal)) else found
+    return next(filter(None, (by_arithmetic(context, goal, [*lemmas, *facts]) for lemmas in together)), None)
 
 
 def _mixed(vectors: list[Term]) -> Iterator[Term]:
@@ -288,3 +302,33 @@ def _is_spoken_of(context: Context, size: Term) -> bool:
     own = {leaf for leaf in leaves(context.full.term(size)) if has_operator(leaf)}
     stated = any(not own.isdisjoint(leaves(fact.conclusion)) for fact in context.facts)
     return stated or (context.has_notions and isinstance(size, Big) and isinstance(size.body, Pow))
+
+
+def norm_of_an_average(context: Context, length: Term) -> Theorem | None:
+    """The triangle inequality, if the term is the length of a sum or of a mean."""
+    for space, vector in _lengths(length) if is_call(length, "sqrt") else ():
+        match [part for part in factors(vector) if _is_a_vector(part)]:
+            case [Expect(body, ()) as mean] if mean is vector:
+                return applied(context, law("the norm of a mean"), {"x": body}, space=space)
+            case [Big("sum", _, lower, upper) as total] if is_finite(total):
+                index = context.fresh_index(lower, upper, length)
+                parts = [
+                    *(part for part in factors(vector) if part is not total),
+                    *factors(substitute(total.body, {total.index: index})),
+                ]
+                weights = [part for part in parts if not _is_a_vector(part)]
+                values = {"p": mul(*weights), "x": mul(*[part for part in parts if part not in weights])}
+                return applied(
+                    context, law("the triangle inequality for a sum"), values, (), space, Run(index, lower, upper)
+                )
+    return None
+
+
+def distances(context: Context) -> Iterator[Theorem]:
+    """That vectors which are known to differ are apart in each norm."""
+    for theorem in context.known:
+        match theorem.conclusion:
+            case Not(Forall(index, lower, upper, Rel("=", first, second))):
+                values = {"x": substitute(first, {index: ALL}), "y": substitute(second, {index: ALL})}
+                apart = applied(context, law("distinct points are apart"), values, [theorem], Space(((lower, upper),)))
+                yield from filter(None, [apart])

@@ -20,8 +20,8 @@ from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.probability.expectations import copies, independent_splits
-from proofcheck.prove.scalar.forms import grouped, is_exponential
-from proofcheck.prove.shapes import factors, outermost
+from proofcheck.prove.scalar.forms import grouped
+from proofcheck.prove.shapes import factors, is_call, is_exponential, outermost
 from proofcheck.prove.sums.products import independent_factors
 from proofcheck.terms import (
     INF,
@@ -74,7 +74,8 @@ def _from_others(context: Context, mean: Expect) -> Theorem | None:
         equation, finite = separate(law)
         known += [(whole.body, finite) for whole in sides(equation)[:1] if isinstance(whole, Expect)]
     if not (known or context.universals):
-        return None
+        plain = any(is_call(node, "log") for node in walk(inner)) and has_all_moments(context.full.term(inner))
+        return _by_parts(context, mean, [(ONE, context.full.term(body))]) if plain else None
     same: list[list[tuple[Term, Term]]] = [[(ONE, other)] for other, _ in known if _unsigned(other) is inner]
     if not same and (proof := _by_parts(context, mean, _parts(context, mean))):
         return proof

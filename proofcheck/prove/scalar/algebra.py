@@ -8,9 +8,10 @@ from proofcheck.kernel.rules import elementary
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT
 from proofcheck.prove.scalar import inverses
-from proofcheck.prove.scalar.forms import functions, high_powers, is_call, is_exponential
+from proofcheck.prove.scalar.forms import functions, high_powers
 from proofcheck.prove.scalar.goal import DEPTH, Goal
 from proofcheck.prove.scalar.region import Region
+from proofcheck.prove.shapes import is_call, is_exponential
 from proofcheck.terms import (
     ZERO,
     Call,

@@ -6,9 +6,10 @@ from itertools import combinations
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Poly
-from proofcheck.prove.scalar.forms import by_variable, functions, is_call, linear_in
+from proofcheck.prove.scalar.forms import by_variable, functions, linear_in
 from proofcheck.prove.scalar.goal import Goal
 from proofcheck.prove.scalar.region import Region
+from proofcheck.prove.shapes import is_call
 from proofcheck.terms import ONE, PI, TWO, ZERO, Div, Neg, Pow, Sym, Term, call, mul, num, square, sub
 
 MAX_INVERSIONS = 3

@@ -8,9 +8,10 @@ from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.rules import elementary
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, separate
-from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential, is_function
+from proofcheck.prove.scalar.forms import functions, grouped
 from proofcheck.prove.scalar.goal import Goal
 from proofcheck.prove.scalar.region import Region
+from proofcheck.prove.shapes import is_call, is_exponential, is_function
 from proofcheck.terms import (
     ONE,
     TWO,

@@ -13,9 +13,10 @@ from proofcheck.kernel.rules.real_functions import mean_value
 from proofcheck.kernel.theorem import Theorem, conjoin, discharge, generalise, modus_ponens
 from proofcheck.prove.sampling.floats import Points
 from proofcheck.prove.scalar.anchors import critical_points, simple_points
-from proofcheck.prove.scalar.forms import functions, grouped, is_call, is_exponential, is_function, kinds
+from proofcheck.prove.scalar.forms import functions, grouped, kinds
 from proofcheck.prove.scalar.goal import Goal
 from proofcheck.prove.scalar.samples import between, with_inner_variable
+from proofcheck.prove.shapes import is_call, is_exponential, is_function
 from proofcheck.terms import (
     ONE,
     ZERO,

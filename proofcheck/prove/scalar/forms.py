@@ -5,28 +5,12 @@ from functools import lru_cache, reduce
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial, Poly
-from proofcheck.prove.shapes import leaves
-from proofcheck.terms import EULER, Add, Call, Mul, Neg, Node, Num, Pow, Sym, Term, walk
+from proofcheck.prove.shapes import is_call, is_exponential, is_function, leaves
+from proofcheck.terms import Add, Mul, Neg, Node, Num, Pow, Sym, Term, walk
 from proofcheck.terms.traverse import REMEMBERED
 
-FUNCTIONS = ("exp", "log", "sin", "cos", "arcsin", "arctan", "factorial")
 HIGH_DEGREE = 20
 """From here on a power is better known by its monotonicity than as a polynomial."""
-
-
-def is_function(atom: Node) -> bool:
-    """Whether the atom is one that arithmetic alone knows nothing about."""
-    return (isinstance(atom, Call) and atom.function in FUNCTIONS) or (
-        isinstance(atom, Pow) and not isinstance(atom.exponent, Num)
-    )
-
-
-def is_exponential(atom: Node) -> bool:
-    return atom is EULER or (is_function(atom) and (not isinstance(atom, Call) or atom.function == "exp"))
-
-
-def is_call(atom: Node, *functions: str) -> bool:
-    return isinstance(atom, Call) and atom.function in functions
 
 
 @lru_cache(maxsize=REMEMBERED)

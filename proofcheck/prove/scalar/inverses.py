@@ -11,8 +11,8 @@ from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.kernel.rules import elementary
 from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.prove.sampling.floats import Points
-from proofcheck.prove.scalar.forms import functions, grouped, high_powers, is_call, is_exponential, is_function
-from proofcheck.prove.shapes import leaves
+from proofcheck.prove.scalar.forms import functions, grouped, high_powers
+from proofcheck.prove.shapes import is_call, is_exponential, is_function, leaves
 from proofcheck.terms import EULER, ONE, ZERO, And, Formula, Neg, Rel, Term, call, mul, num
 
 Prove: TypeAlias = Callable[[Rel], Theorem | None]

@@ -8,7 +8,7 @@ import numpy as np
 
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.prove.sampling.floats import Points, Values
-from proofcheck.prove.scalar.forms import is_call, is_exponential
+from proofcheck.prove.shapes import is_call, is_exponential
 from proofcheck.terms import Call, Formula, Sym, Term, sub
 
 DRAWN = 256

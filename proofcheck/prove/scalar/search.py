@@ -1,6 +1,7 @@
 """The tactic: a goal becomes one about plain numbers, which the moves then take apart."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import cast
 
 from proofcheck.kernel.arithmetic.solver import Method
@@ -11,12 +12,13 @@ from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import Theorem, assume, discharge, modus_ponens
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.work import OutOfWork
 from proofcheck.prove.sampling.floats import FUNCTIONS
 from proofcheck.prove.scalar import algebra, bounds, calculus, cases, intervals
-from proofcheck.prove.scalar.forms import functions, high_powers, is_call, is_function, polynomial_of
+from proofcheck.prove.scalar.forms import functions, high_powers, polynomial_of
 from proofcheck.prove.scalar.goal import Goal, Move, Search
 from proofcheck.prove.scalar.region import Region
-from proofcheck.prove.shapes import has_operator, is_too_hard, leaves, outermost
+from proofcheck.prove.shapes import has_operator, is_call, is_function, is_too_hard, leaves, outermost
 from proofcheck.terms import (
     ZERO,
     Add,
@@ -46,6 +48,8 @@ from proofcheck.terms import (
 from proofcheck.terms.traverse import N
 
 MAX_SUBGOALS = 80
+MAX_POINTWISE_WORK = 1_500
+"""For a guess at a relation between indicators. Most such guesses are wrong."""
 MAX_VARIABLES = 11
 """With more, few samples meet the facts and z3 is slow."""
 LOOKED_INTO = (*(name for name in FUNCTIONS if name not in ("floor", "ceil")), "binom")
@@ -173,7 +177,13 @@ def by_analysis(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if isinstance(goal, Not) and isinstance(normal := context.full.formula(goal), Rel):
         proof = by_analysis(context, normal, depth)
         return proof and context.full.conclude(goal, proof)
-    return from_lemmas(context, goal, []) if isinstance(goal, Rel) and not is_about_infinity(goal) else None
+    if not isinstance(goal, Rel) or is_about_infinity(goal):
+        return None
+    if depth or len(context.aims) == 1 or not any(isinstance(node, If) for node in walk(goal)):
+        return from_lemmas(context, goal, [])
+    with suppress(OutOfWork), context.work.at_most(MAX_POINTWISE_WORK):
+        return from_lemmas(context, goal, [])
+    return None
 
 
 def from_lemmas(context: Context, goal: Rel, lemmas: Sequence[Theorem]) -> Theorem | None:

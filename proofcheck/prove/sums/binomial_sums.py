@@ -15,17 +15,18 @@ from proofcheck.terms import ONE, ZERO, Big, Call, Formula, Rel, Term, sub, walk
 def _instances(context: Context, written: Big) -> Iterator[Theorem]:
     big = opened(context, written)
     chosen = (node for node in walk(big.body) if isinstance(node, Call) and node.function == "binom")
-    coefficient = next((node for node in chosen if node.args[1] is big.index), None)
-    for monomial, value in context.bare.poly(big.body).items() if coefficient else ():
+    coefficient = next((node for node in chosen if big.index in node.args[1].free - node.args[0].free), None)
+    if coefficient is None:
+        return
+    size, place = coefficient.args
+    for monomial, value in context.bare.poly(big.body).items():
         part = summand(context, monomial, value, big.index)
         for degree in range(part.degree + 1):
-            law = context.detach(
-                series.binomial_theorem(big.index, big.upper, *_bases(context, part.up, part.down), degree)
-            )
+            law = context.detach(series.binomial_theorem(big.index, size, *_bases(context, part.up, part.down), degree))
             if law is None or not isinstance(law.conclusion, Rel) or not isinstance(whole := law.conclusion.lhs, Big):
                 return
             yield law
-            if big.lower is not ZERO:
+            if place is big.index and big.lower is not ZERO:
                 yield from filter(None, [context.detach(operators.split_range(whole, sub(big.lower, ONE)))])
 
 

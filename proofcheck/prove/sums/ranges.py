@@ -12,8 +12,7 @@ from proofcheck.prove.algebra.extremes import replaced
 from proofcheck.prove.algebra.summands import opened
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.scalar.forms import is_exponential
-from proofcheck.prove.shapes import coefficient_of, entries, factors, leaves
+from proofcheck.prove.shapes import coefficient_of, entries, factors, is_exponential, leaves
 from proofcheck.terms import ONE, ZERO, Big, Formula, If, Node, Num, Rel, Size, Sym, Term, mul, num, sub, walk, within
 
 MAX_PEELED = 6

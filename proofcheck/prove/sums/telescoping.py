@@ -1,6 +1,8 @@
 """Summing an inequality that holds at every index, where the differences of a potential cancel."""
 
 from collections.abc import Iterator
+from functools import partial
+from operator import is_
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.normaliser import gap
@@ -11,18 +13,20 @@ from proofcheck.prove.algebra.extremes import replaced
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.universals import Universal
-from proofcheck.prove.shapes import coefficient_of, entries, has_operator, outermost
+from proofcheck.prove.shapes import coefficient_of, entries, has_operator, is_equation, outermost
 from proofcheck.terms import (
     ONE,
     Big,
     Div,
     Formula,
+    Num,
     Rel,
     Sym,
     Term,
     add,
     sub,
     substitute,
+    symbol_names,
 )
 
 
@@ -40,7 +44,20 @@ def by_summing(context: Context, goal: Formula, depth: int) -> Theorem | None:
             factor = _multiplier(context, goal, bound.conclusion, total) if isinstance(bound.conclusion, Rel) else None
             if factor and (proof := replaced(context, goal, factor, bound, depth - 1)):
                 return proof
-    return _over_the_whole_range(context, goal, steps) if depth == context.strategy.depth else None
+    if depth < context.strategy.depth or not steps:
+        return None
+    return _at_the_best_step(context, goal, steps) or _over_the_whole_range(context, goal, steps)
+
+
+def _at_the_best_step(context: Context, goal: Rel, steps: list[Universal]) -> Theorem | None:
+    """The least of some terms is at most their mean, which the summed step bounds."""
+    for least in (node for node in outermost(goal) if isinstance(node, Big) and node.op == "min" and is_finite(node)):
+        total, index = operators.over(least, least.body, "sum"), context.fresh_index(least.lower, least.upper, least)
+        bounds = [bound for step in steps if _runs_along(step, total) for bound in _summed(context, step, total)]
+        if bounds and (each := context.detach(operators.extreme_bounds_entries(least, index))):
+            mean = operators.termwise(generalise(each, index, least.lower, least.upper))
+            return context.knowing(mean, *bounds).prove(goal, 0)
+    return None
 
 
 def _runs_along(step: Universal, total: Big) -> bool:
@@ -109,4 +126,23 @@ def _multiplier(context: Context, goal: Rel, bound: Rel, total: Big) -> Term | N
         above, below = coefficient_of(mine, atom), coefficient_of(theirs, atom)
         if isinstance(atom, Big) and above and below:
             return context.full.term(Div(pl.to_term(above), pl.to_term(below)))
+    return None
+
+
+def by_summing_equations(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Add up a balance equation over its index, which as a rule would only rewrite its own sum away."""
+    sums = [node for node in outermost(goal) if isinstance(node, Big)] if depth == context.strategy.depth else []
+    for each in context.universals if sums else ():
+        whole = [(big.lower, big.upper) for big in sums if symbol_names(big) & each.families]
+        if (
+            is_equation(each.body)
+            and has_operator(each.body)
+            and not each.guards
+            and each.ranges in ([ends] for ends in whole)
+        ):
+            if each.absorbed or any(isinstance(side, Num) for side in each.body.children):
+                continue
+            others = context.without(partial(is_, each.theorem.conclusion))
+            if proof := by_arithmetic(others, goal, [operators.termwise(each.theorem)]):
+                return proof
     return None

@@ -1,0 +1,166 @@
+"""An inequality whose sides are built alike, from those between the parts in which they differ.
+
+It works on the sides as the author wrote them. Their normal forms would mix the terms of a norm with those of the sum
+around it, and would hide which part of one side is meant to bound which part of the other.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import filterfalse, takewhile
+
+from proofcheck.kernel.rules import operators
+from proofcheck.kernel.sorts import is_finite
+from proofcheck.kernel.theorem import Theorem, generalise
+from proofcheck.prove.algebra.summands import sides
+from proofcheck.prove.averages.operators import Summation
+from proofcheck.prove.engine.arithmetic import by_arithmetic
+from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.work import OutOfWork
+from proofcheck.prove.notions.norms import norm_of_an_average
+from proofcheck.prove.shapes import has_operator
+from proofcheck.terms import (
+    ALL,
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    Call,
+    Div,
+    Formula,
+    Mul,
+    Neg,
+    Rel,
+    Sym,
+    Term,
+    add,
+    mul,
+    num,
+    substitute,
+    walk,
+)
+
+
+class _Descent:
+    def __init__(self, context: Context, depth: int) -> None:
+        self._context, self._depth = context, depth
+
+    def below(self, small: Term, large: Term) -> Theorem | None:
+        """That small <= large: by the first way of taking them apart that fits, or else by the other tactics."""
+        for proof in self.taken_apart(small, large):
+            return proof
+        return self._context.prove(Rel("<=", small, large), self._depth)
+
+    def taken_apart(self, small: Term, large: Term) -> Iterator[Theorem | None]:
+        """One result for each way that fits, which is None if a part could not be proved."""
+        for way in (self._summands, self._factors, self._operators, self._norm, self._average):
+            yield from way(small, large)
+
+    def _from(self, small: Term, large: Term, *products: Sequence[Theorem | None]) -> Theorem | None:
+        if not all(map(all, products)):
+            return None
+        return self._context.full.combine(Rel("<=", small, large), [list(filter(None, each)) for each in products])
+
+    def _summands(self, small: Term, large: Term) -> Iterator[Theorem | None]:
+        if isinstance(small, Neg) and isinstance(large, Neg):
+            yield self._from(small, large, [self.below(large.arg, small.arg)])
+        left, right = (list(side.terms) if isinstance(side, Add) else [side] for side in (small, large))
+        shared, left, right = _apart(left, right)
+        if shared and (len(left) != len(right) or len(left) == 1):
+            yield self._from(small, large, [self.below(add(*left), add(*right))])
+        elif (
+            len(left) == len(right) > 1 and sum(has_operator(add(*pair)) for pair in zip(left, right, strict=True)) > 1
+        ):
+            proofs = list(takewhile(bool, map(self.below, left, right)))
+            yield self._from(small, large, *([proof] for proof in proofs)) if len(proofs) == len(left) else None
+
+    def _factors(self, small: Term, large: Term) -> Iterator[Theorem | None]:
+        shared, left, right = _apart(_multiplied(small), _multiplied(large))
+        if shared and (sign := self._context.shows(Rel(">=", mul(*shared), ZERO))):
+            yield self._from(small, large, [sign, self.below(mul(*left), mul(*right))])
+
+    def _operators(self, small: Term, large: Term) -> Iterator[Theorem | None]:
+        """Between two sums, two maxima or two integrals over one range."""
+        context = self._context
+        match _scaled(small), _scaled(large):
+            case (a, Big(op, _, lower, upper) as first), (b, Big() as second) if (op, lower, upper) == (
+                second.op,
+                second.lower,
+                second.upper,
+            ):
+                if is_finite(first) and (op == "sum" or (op in ("max", "min") and a is b is ONE)):
+                    index = context.fresh_index(lower, upper, small, large)
+                    each = self.below(_term_of(a, first, index), _term_of(b, second, index))
+                    lifted = each and context.detach(operators.termwise(generalise(each, index, lower, upper), op))
+                    yield self._from(small, large, [lifted])
+            case (a, Call("abs", (Big("integral") as inner,))), (_, Big("integral")) if a is ONE:
+                sides = [context.prove(Rel("<=", mul(num(sign), inner), large), self._depth) for sign in (1, -1)]
+                yield by_arithmetic(context, Rel("<=", small, large), filter(None, sides)) if all(sides) else None
+
+    def _average(self, small: Term, large: Term) -> Iterator[Theorem | None]:
+        """A weighted mean lies on the side of a bound on which all that it averages lies."""
+        context = self._context
+        for side, bound in ((small, large), (large, small)):
+            scale, total = _scaled(side)
+            if not (isinstance(total, Big) and total.op == "sum" and is_finite(total)) or not _is_compound(total.body):
+                continue
+            index = context.fresh_index(total.lower, total.upper, small, large)
+            average = Summation(index, total.lower, total.upper)
+            parts = _multiplied(substitute(total.body, {total.index: index}))
+            for cut in range(min(len(parts), 3)):
+                weight, value = mul(scale, *parts[:cut]), mul(*parts[cut:])
+                if context.full.term(average.of(weight)) is ONE and (sign := context.shows(Rel(">=", weight, ZERO))):
+                    pair = (value, bound) if side is small else (bound, value)
+                    each = self._from(mul(weight, pair[0]), mul(weight, pair[1]), [sign, self.below(*pair)])
+                    yield self._from(small, large, [each and average.lift(context, each)])
+                    break
+
+    def _norm(self, small: Term, large: Term) -> Iterator[Theorem | None]:
+        if bound := norm_of_an_average(self._context, small):
+            yield self._from(small, large, [bound], [self.below(sides(bound)[1], large)])
+
+
+def _apart(left: list[Term], right: list[Term]) -> tuple[list[Term], list[Term], list[Term]]:
+    """What both lists hold, and what is left of each."""
+    shared, own, others = [], [], list(right)
+    for part in left:
+        if part in others:
+            shared.append(others.pop(others.index(part)))
+        else:
+            own.append(part)
+    return shared, own, others
+
+
+def _multiplied(term: Term) -> list[Term]:
+    match term:
+        case Mul(parts):
+            return [factor for part in parts for factor in _multiplied(part)]
+        case Div(above, below):
+            return [Div(ONE, below), *_multiplied(above)]
+    return [] if term is ONE else [term]
+
+
+def _scaled(term: Term) -> tuple[Term, Term]:
+    """The term as a factor without operators times the rest."""
+    parts = _multiplied(term)
+    return mul(*filterfalse(has_operator, parts)), mul(*filter(has_operator, parts))
+
+
+def _term_of(scale: Term, big: Big, index: Sym) -> Term:
+    return mul(*_multiplied(scale), substitute(big.body, {big.index: index}))
+
+
+def _is_compound(term: Term) -> bool:
+    """Whether there is an operator in it, or a function of a vector. Plainer bodies do well in normal form."""
+    return has_operator(term) or any(node is ALL for node in walk(term))
+
+
+def by_monotonicity(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op not in ("<=", ">="):
+        return None
+    if not has_operator(goal):
+        return None
+    pair = (goal.lhs, goal.rhs) if goal.op == "<=" else (goal.rhs, goal.lhs)
+    with suppress(OutOfWork), context.work.at_most(context.work.left * 3 // 4):
+        proof = next(_Descent(context, depth - 1).taken_apart(*pair), None)
+        return proof and context.full.combine(goal, [[proof]])
+    return None
