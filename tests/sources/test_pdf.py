@@ -87,8 +87,8 @@ def test_glyphs_in_any_place_and_order_are_read_without_an_error():
 
 def test_what_cannot_be_rebuilt_is_unreadable_and_listings_assert_nothing():
     formulas = [maths for maths in opened("traps.pdf").formulas if RELATION.search(maths.text.chars)]
-    assert [bool(maths.problem or read_links(maths.text.chars)[0].error) for maths in formulas[:15]] == [True] * 15
-    assert [(tight(maths), maths.listed, maths.problem) for maths in formulas[15:]] == [
+    assert [bool(maths.problem or read_links(maths.text.chars)[0].error) for maths in formulas[:17]] == [True] * 17
+    assert [(tight(maths), maths.listed, maths.problem) for maths in formulas[17:]] == [
         ("x=x+1", True, None),
         (r"(a+b)^{2}=a^{2}+b^{2}\quada^{1}=a", True, None),
         ("x>0", False, None),

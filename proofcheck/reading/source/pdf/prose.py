@@ -50,10 +50,12 @@ def formula(nodes: Sequence[Node], italic_maths: bool) -> str:
     """Its LaTeX, or else what could be seen of it, with the cause."""
     try:
         letters = [node for node in nodes if node.kind is Kind.WORD and len(node.text) == 1 and not node.bold]
-        if any(node.text not in "deEPiTa" for node in letters) and not any(
+        if any(node.text not in "deEPia" for node in letters) and not any(
             node.kind is Kind.ITALIC or node.centred or face(node.font).maths for node in nodes
         ):
             raise Unread(TYPED)
+        if any(node.latex == "T" for node in letters):
+            raise Unread("an upright T in it is not raised, so it may be a variable or a transpose")
         return rows.joined(list(_with_text(nodes, italic_maths)))
     except Unread as cause:
         return spoilt(nodes, str(cause))

@@ -28,6 +28,8 @@ CELL_GAP = 0.42
 _ON_AXIS, _SCRIPT_GAP, _OVERLAP, _SPACE, _WIDE_SPACE = 0.11, 0.35, 0.4, 0.13, 0.32
 _PLACED = "the place of a sign in it is not understood"
 _PRIMES = re.compile(r"\^\{((?:\\prime ?)+)(\})?")
+_BOLD_INDEX = re.compile(r"\\mathbf\{(?:[\dTa-t]|\\(?!theta|mu)[a-z]+)\}")
+"""A script that is bold only because its base is, as in \\mathbf{x_1^T}. Other letters are likely to be vectors."""
 _EXPONENT = re.compile(r"(?<=\de) ([-+]) (?=\d)")
 """As in 1e-4, which the reader of formulas knows only when it is typed tight."""
 _TYPED_FUNCTION = re.compile(
@@ -36,7 +38,6 @@ _TYPED_FUNCTION = re.compile(
 )
 """Typed with no backslash, so that the spaces around it are not printed."""
 _ABBREVIATION = re.compile(r"(?:\\mathrm\{[a-z]\}\.){2,}")
-_THOUSANDS = re.compile(r"(?<=\d), (?=0\d\d)")
 
 
 def built(like: Node, parts: Sequence[Node], latex: Callable[[Callable[[Sequence[Node]], str]], str]) -> Node:
@@ -123,8 +124,8 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
             if not (near and small and -0.7 * base.size < gap < reach * base.size):
                 raise Unread(_PLACED)
         marks = "".join(f"{mark}{{{spell(parts[mark])}}}" for mark in "_^" if parts[mark])
-        if base.bold or base.latex.startswith(r"\mathbf"):  # The scripts of \mathbf{x_1^T} are bold by the way.
-            marks = re.sub(r"\\mathbf\{([\dTi-n])\}", r" \1", marks).replace("{ ", "{")
+        if (base.bold or base.latex.startswith(r"\mathbf")) and _BOLD_INDEX.search(marks):
+            marks = re.sub(r"\\mathbf\{(\\?\w+)\}", r" \1", marks).replace("{ ", "{")
         marks = marks.replace(r"_{\|}", r"_\parallel ")
         return in_formula(base) + _PRIMES.sub(lambda found: "'" * found[1].count("\\") + "^{" * (not found[2]), marks)
 
@@ -204,7 +205,7 @@ def joined(row: Sequence[Node]) -> str:
             latex += _space(row, at, before, latex) + _by_its_spaces(row, at, before, after)
         in_text = text
     latex = _ABBREVIATION.sub(lambda found: rf"\text{{ {re.sub(r'.mathrm|[{}]', '', found[0])} }}", latex)
-    return _EXPONENT.sub(r"\1", _THOUSANDS.sub(",", latex))
+    return _EXPONENT.sub(r"\1", latex)
 
 
 def _by_its_spaces(row: Sequence[Node], at: int, before: float, after: float) -> str:
@@ -258,6 +259,8 @@ def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
     neighbours = [*row[max(0, at - 1) : at], *row[at + 1 : at + 2]]
     if any(is_word(each) for each in neighbours):
         return True
+    if not at and node.text.istitle() and [each.text for each in neighbours] == [","]:
+        return True
     beside_a_sign = any(each.text in OPERATORS for each in neighbours) and before < QUAD
     return (
         len(node.text) > 1
@@ -265,6 +268,18 @@ def _is_text(row: Sequence[Node], at: int, before: float, after: float) -> bool:
         and not (at + 1 < len(row) and after < 0.22 and row[at + 1].text not in {*".,!"})
         and not beside_a_sign
     )
+
+
+def _may_part_thousands(row: Sequence[Node], comma: int) -> bool:
+    """TeX prints 46,656 as it prints a list. Typed tight, it is reported as not clear."""
+    before, after = ("".join(node.text[:1] or " " for node in part) for part in (row[:comma], row[comma + 1 :]))
+    bracketed = sum((sign in OPENERS) - (sign in CLOSERS) for sign in before) > 0
+    return before[-1:].isdigit() and re.match(r"0\d\d" if bracketed else r"\d{3}(?!\d)", after) is not None
+
+
+def _has_angle_bracket(row: Sequence[Node]) -> bool:
+    """A < with nothing on its left opens an inner product, so the > that closes it is no part of >=."""
+    return any(node.text == "<" and (not at or row[at - 1].text in OPERATORS) for at, node in enumerate(row))
 
 
 def _is_proportion(row: Sequence[Node]) -> bool:
@@ -276,6 +291,10 @@ def _space(row: Sequence[Node], at: int, width: float, latex: str) -> str:
     beside = {node.text for node in row[max(0, at - 1) : at + 1]}
     if row[at].text == "∗" and all(node.text in OPERATORS | CLOSERS | {","} for node in row[at + 1 : at + 2]):
         return ""  # With nothing to multiply, it is the star of x*.
+    if at and row[at - 1].text == "," and _may_part_thousands(row, at - 1):
+        return ""
+    if at and row[at - 1].text + row[at].text == ">=" and _has_angle_bracket(row[:at]):
+        return " "
     if row[at].text == ":" and width < QUAD and not _is_proportion(row):
         return ""  # TeX spaces every colon as a relation, though most are punctuation.
     if width >= QUAD and not beside & ((RELATIONS | {"mod"}) - set("⇒⇐⇔")):

@@ -332,7 +332,8 @@ def _table(opener: Node, lines: list[list[Node]], closer: Node | None) -> str:
 def _is_binomial(opener: Node, lines: list[list[Node]], size: float) -> bool:
     """Only its spacing tells it from a column of two entries."""
     leading, small = (lines[0][0].axis - lines[1][0].axis) / opener.size, size < 0.85 * opener.size
-    if abs(leading - _BINOMIAL_LEADINGS[small]) < 0.025:
+    is_tall = any(node.latex.startswith(r"\frac") for line in lines for node in line)  # Then any distance may occur.
+    if abs(leading - _BINOMIAL_LEADINGS[small]) < 0.025 and not is_tall:
         return True
     if 1.15 < leading < 1.27 and not small:
         return False
