@@ -28,7 +28,6 @@ SYNONYMS = [
     r"\| \Vert \lVert \parallel", r"| \vert \lvert \rvert",
     r"\neg \lnot", r"\hat \widehat", r"\tilde \widetilde", r"\bar \overline",
     r"\epsilon \varepsilon", r"\log \ln", r"\sign \sgn", r"\tr \Tr \trace", r"\Var \var", r"\Cov \cov",
-    r"\max \sup", r"\min \inf",  # Over a finite range.
     r"\P \Pr \Prob", r"\arcsin \asin", r"\arccos \acos", r"\arctan \atan",
     r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom \dbinom \tbinom", r"\overset \stackrel",
     r"\mathrm \operatorname \operatornamewithlimits \mathop \rm \it",

@@ -303,7 +303,9 @@ class _Arrays:
         sups = (node for node in self.nodes if isinstance(node, Notation) and node.kind == "norminf")
         found = [each for node in sups for each in _summands(node.operands[0]) if core(each.name) in _VALUE_FUNCTIONS]
         sums = [
-            _summands(Add(node.children)) for node in self.nodes if isinstance(node, Add | Rel) and not is_a_tie(node)
+            [each for child in node.children for each in _summands(child)]
+            for node in self.nodes
+            if isinstance(node, Add | Rel) and not is_a_tie(node)
         ]
         while True:
             found += [each for ends in sums if any(map(self._is_column, ends)) for each in ends]

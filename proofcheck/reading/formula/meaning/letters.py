@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import linear
-from proofcheck.reading.formula.meaning.analysis import masses
+from proofcheck.reading.formula.meaning.analysis import densities, masses
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, Head, core, is_capital, is_counted, is_upright
 from proofcheck.reading.formula.symbols.prefixes import INCREMENTS
@@ -159,7 +159,8 @@ def _named(parser: Parser, letter: Item, head: Head) -> Term:
 
 def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     name, table = head.name, parser.table
-    if conditional := _conditional(parser, letter, head, group):
+    named = None if head.indices else densities.density(parser, name, group)
+    if conditional := named or _conditional(parser, letter, head, group):
         return parser.raised(conditional, head.power, letter)
     count = 1 + sum(item.kind in ("comma", "semicolon") for item in group.inside)
     shape = Shape(name, len(head.indices), count)

@@ -309,8 +309,8 @@ def relate(parser: Parser, op: Relation, lhs: Term, rhs: Term) -> Formula:
     if not (is_array(parser, lhs) or is_array(parser, rhs)):
         return Rel(op, lhs, rhs)
     with suppress(ShapeError):
-        if formula := _of_tables(parser, op, lhs, rhs) or _of_columns(parser, op, lhs, rhs):
-            return formula
+        if by_entries := _of_tables(parser, op, lhs, rhs) or _of_columns(parser, op, lhs, rhs):
+            return by_entries
     if (first := _as_a_column(parser, lhs)) and (second := rhs if rhs is ZERO else _as_a_column(parser, rhs)):
         lhs, rhs = first, second
     vectors = [each for each in (lhs, rhs) if is_vector(parser, each)]
@@ -499,11 +499,14 @@ def written_matrix(parser: Parser, item: Item) -> Term | None:
     ):
         return None
     cells = [[parser.term(cell, item) for cell in row] for row in rows]
-    blocks = (node for row in cells for node in walk(*row) if isinstance(node, Sym) and is_capital(node.name))
+    symbols = [node for row in cells for node in walk(*row) if isinstance(node, Sym)]
+    blocks = (is_capital(symbol.name) for symbol in symbols)
+    # Beside other matrices a small Latin letter may be a vector, and so a block.
+    latin = any(not symbol.name.startswith("\\") or symbol.name.startswith(r"\math") for symbol in symbols)
     if (
         any(blocks)
         or any(is_array(parser, cell) for row in cells for cell in row)
-        or (parser.table.traits["matrix"] and parser.table.document)
+        or (parser.table.traits["matrix"] and parser.table.document and latin)
     ):
         return None
     return written_out(cells)

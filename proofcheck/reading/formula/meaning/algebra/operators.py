@@ -88,6 +88,7 @@ def listed_range(parser: Parser, items: Items) -> Range | None:
 def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
     start = cursor.place - 1
     group = cursor.peek()
+    term: Term | None
     if word.text in ("max", "min") and word.sub is None and group and group.is_group("(", r"\{", "[", "{"):
         if has(group.inside, "dots", "colon", "mid"):
             return opaque.uninterpreted(parser, [word, cursor.take()])
@@ -104,7 +105,7 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
         return term
     if (
         word.text == "sum"
-        and len(halves := split_at(word.sub or (), "colon")) == 2
+        and len(halves := _range_and_condition(word.sub or ())) == 2
         and (term := _selected(parser, word, halves, cursor))
     ):
         return term
@@ -116,7 +117,7 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
 
 
 def _with_index(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
-    start, operator = cursor.place, _FINITE.get(word.text, word.text)
+    start, operator = cursor.place, _FINITE.get(word.text, word.text) if parser.table.document else word.text
     indices = _indices(parser, word) if operator in _INTERPRETED else None
     if indices and word.text in _FINITE and not all(index.limits and not index.may_be_real for index in indices):
         indices = None
@@ -156,6 +157,16 @@ def _with_plain_names(items: Items, names: set[str]) -> list[Item]:
             item = replace(item, parts=tuple(_with_plain_names(part, names) for part in item.parts), sub=sub, sup=sup)
         renamed.append(item)
     return renamed
+
+
+def _range_and_condition(subscript: Items) -> list[list[Item]]:
+    """As in `k : d_k > 0` and `k \\in S, d_k > 0`."""
+    halves = split_at(subscript, "colon", "mid")
+    first, *others = split_at(subscript, "comma")
+    if len(halves) > 1 or len(others) != 1 or not any(item.text == "in" for item in first):
+        return halves
+    compared = has(others[0], "relation") and not any(item.text in ("in", "=") for item in others[0])
+    return [first, others[0]] if compared else halves
 
 
 def _selected(parser: Parser, word: Item, halves: list[list[Item]], cursor: Cursor) -> Term | None:

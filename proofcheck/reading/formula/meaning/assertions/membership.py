@@ -230,8 +230,8 @@ def chosen(parser: Parser, term: Term, items: Items) -> Formula | None:
     extreme = parser.term([word, *items[1:]], items[0])
     declare(parser, term, "fixed")
     if isinstance(extreme, Big) and not parser.table.draft and not _is_integer(term) and items[1:]:
-        letters = (letter.text for letter in extremes.letters_of(word))
-        with parser.binding({name: parser.table.bound(name, Sort.REAL) for name in letters}):
+        names = (letter.text for letter in extremes.letters_of(word))
+        with parser.binding({name: parser.table.bound(name, Sort.REAL) for name in names}):
             extreme = extremes.over_a_set(parser, word, parser.term(items[1:], word)) or extreme
     if isinstance(extreme, Notation) and (known := parser.table.extremes.get(extreme.meaning)):
         return _attained_at(parser, term, extreme, known)
