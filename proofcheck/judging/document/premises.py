@@ -1,0 +1,195 @@
+"""What one step may be proved from: how sure each fact is at that step, and which facts are worth offering."""
+
+from collections.abc import Iterator, Sequence
+
+from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
+from proofcheck.judging.document.moves import recurs
+from proofcheck.judging.document.obstacles import Surroundings
+from proofcheck.judging.document.relevance import nearest
+from proofcheck.judging.document.selection import bearing_on, helpful
+from proofcheck.judging.document.signs import unsaid_signs
+from proofcheck.prove.shapes import contains, is_equation
+from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
+from proofcheck.terms import Claim, Formula, Num, Rel, Sort, Sym, symbol_names, walk
+
+FEW_LINES, MANY_LINES, THEOREMS = 3, 8, 3
+"""How many earlier lines a claim is given, besides those that the step cites."""
+
+GIVEN = (Kind.HYPOTHESIS, Kind.DEFINITION)
+MEANT_TO_CLASH = (ScopeKind.CONTRADICTION, ScopeKind.CASE)
+
+
+class Premises:
+    def __init__(
+        self,
+        statement: Statement,
+        goal: Formula,
+        facts: Facts,
+        document: Document,
+        supposing: Sequence[Formula],
+        without: frozenset[Fact],
+    ) -> None:
+        """`without` are hypotheses that the step may not use, nor any line derived from them."""
+        self._statement, self._goal, self._facts, self._document = statement, goal, facts, document
+        self._beside, self._without = (*statement.ranges, *supposing), without
+        self.own = symbol_names(goal, *self._beside)
+        self.definitions, self._cone, _ = facts.tied_to(self.own, (Kind.DEFINITION,))
+        self._before_arrow = frozenset().union(*(premise.names for premise in statement.premises))
+        self.cited = facts.labelled(statement.cites)
+        rows = (fact for kind in Kind for fact in facts.about(kind, self._cone | self._before_arrow, 4))
+        self._named = [*self.cited, *(fact for fact in rows if fact.origin in statement.premises)]
+
+    def may_use(self, fact: Fact) -> bool:
+        return fact not in self._without and fact.support.isdisjoint(self._without)
+
+    def is_sure(self, fact: Fact) -> bool:
+        """Whether it belongs to the least that the text certainly says at this step."""
+        if not (fact.sure and self.may_use(fact)) or fact.kind is Kind.POSSIBLE:
+            return False
+        step = self._statement
+        origins = (each.origin for each in (fact, *fact.support) if each.kind in GIVEN)
+        return all(
+            origin.is_sure_at(step.sentence, step.scope)
+            and (
+                origin.role is not Role.HYPOTHESIS
+                or origin.sentence <= step.sentence
+                or origin.scope.kind is not ScopeKind.THEOREM
+                or fact.kind not in GIVEN
+            )
+            for origin in origins
+            if isinstance(origin, Statement)
+        )
+
+    def is_settled(self, fact: Fact) -> bool:
+        """A theorem is proved only from what is proved or supposed. Any other step may rest on an open line."""
+        is_open = fact.kind is Kind.OPEN or fact.owed
+        return self.is_sure(fact) and not (is_open and self._statement.role is Role.GOAL)
+
+    def claim(self, premises: Sequence[Fact], goal: Formula | None = None) -> Claim:
+        usable = in_order(premises)
+        givens = [formula for fact in usable if fact.kind is not Kind.LEMMA for formula in fact.formulas]
+        lemmas = [formula for fact in usable if fact.kind is Kind.LEMMA for formula in fact.formulas]
+        some = [symbol for fact in usable if isinstance(fact.origin, Statement) for symbol in fact.origin.for_some]
+        return self._document.symbols.claim(
+            goal or self._goal,
+            tuple(dict.fromkeys((*givens, *self._beside))),
+            for_some=tuple(dict.fromkeys(some)),
+            lemmas=tuple(dict.fromkeys(lemmas)),
+        )
+
+    def near(self) -> list[Fact]:
+        """The hypotheses that speak only of the step's symbols and of those in their definitions."""
+        return [fact for fact in self._facts.about(Kind.HYPOTHESIS, self._cone) if fact.names <= self._cone]
+
+    def tied(self) -> tuple[list[Fact], bool]:
+        """The hypotheses and definitions that the step's symbols lead to, and whether that is all of them."""
+        tied, _, whole = self._facts.tied_to(self.own | self._before_arrow | self._supposed_names(), GIVEN)
+        return [*tied, *self._facts.about(Kind.HYPOTHESIS, [None])], whole
+
+    def named(self, *kinds: Kind) -> list[Fact]:
+        """What the step cites, and the rows on the other side of its arrow."""
+        return [fact for fact in self._named if fact.kind in kinds]
+
+    def _about(self, kind: Kind) -> list[Fact]:
+        lines = self._facts.about(kind, self._cone)
+        return [fact for fact in lines if not (fact.identity and is_equation(self._goal))]
+
+    def recent(self, kind: Kind, most: int) -> list[Fact]:
+        return in_order([*self.named(kind), *nearest(self._about(kind), self._goal, self._cone, most)])
+
+    def helpful(self, *kinds: Kind) -> list[Fact]:
+        """The lines that the step names, the last one before it, and those that change what it changes."""
+        lines = in_order(fact for kind in kinds for fact in self._about(kind) if self.may_use(fact))
+        chain = list(_links_before(self._statement))
+        earlier = [fact for fact in lines if fact.origin not in chain]
+        # Of its own chain, a step can use what that says so far: at another index, or against what else is known.
+        last = [fact for fact in lines if fact.origin in chain][-1:] if chain else earlier[-1:]
+        if chain and not any(fact.kind is Kind.LEMMA or recurs(fact) for fact in last):
+            last = last if self._is_anchored(chain[-1], earlier) else []
+        return in_order([*self.named(*kinds), *last, *helpful(earlier, self._goal, self.definitions, FEW_LINES)])
+
+    def _is_anchored(self, start: Statement, lines: Sequence[Fact]) -> bool:
+        """Whether the first side of a chain is a name, or something else speaks of it."""
+        if not isinstance(start.formula, Rel):
+            return False
+        head, known = start.formula.lhs, (*lines, *self._facts.about(Kind.HYPOTHESIS, start.names))
+        return isinstance(head, Sym | Num) or any(contains(each, head) for fact in known for each in fact.formulas)
+
+    def theorems(self) -> list[Fact]:
+        """The latest that are proved. They may apply at other symbols, so no likeness to the step is asked of them."""
+        return [fact for fact in list(self._facts.theorems)[-THEOREMS:] if fact.kind is Kind.LEMMA]
+
+    def around(self, lines: Sequence[Fact], doubtful: Sequence[Fact] = ()) -> list[Fact]:
+        """The lines, with those of the sure and the `doubtful` givens that bear on them and on the step."""
+        further = self._facts.tied_to(self.own.union(*(line.names for line in lines)), GIVEN)[0]
+        givens = in_order([*filter(self.is_sure, (*self.tied()[0], *further)), *doubtful])
+        return [*lines, *bearing_on(self._goal, lines, self._cone | self._supposed_names(), givens)]
+
+    def ranges(self, lines: Sequence[Fact]) -> list[Fact]:
+        """What is known of the plain numbers in the step and some lines, without the definitions of families."""
+        formulas = (self._goal, *(each for line in lines for each in line.formulas))
+        numbers = frozenset(variable.name for formula in formulas for variable in formula.free)
+        definitions, names, _ = self._facts.tied_to(numbers, (Kind.DEFINITION,))
+        return [*definitions, *(fact for fact in self._facts.about(Kind.HYPOTHESIS, names) if fact.names <= names)]
+
+    def for_need(self, need: Formula, *, with_lines: bool) -> list[Fact]:
+        """What may show a condition of the step."""
+        own = symbol_names(need)
+        tied, names, _ = self._facts.tied_to(own, GIVEN)
+        earlier = (fact for kind in (Kind.LEMMA, Kind.OPEN) if with_lines for fact in self._facts.about(kind, own))
+        lines = helpful(in_order(filter(self.is_settled, earlier)), need, [], FEW_LINES)
+        lines += [fact for fact in self.named(*GIVEN, Kind.LEMMA, Kind.OPEN) if fact.names & names]
+        return list(filter(self.is_settled, (*lines, *bearing_on(need, lines, own, tied))))
+
+    def _supposed_names(self) -> frozenset[str]:
+        """A step may follow from suppositions that clash, as `0 = 1` does, whatever their symbols are."""
+        scopes = [scope for scope in self._statement.scope.outwards() if not self.own or scope.kind in MEANT_TO_CLASH]
+        latest = (fact for scope in scopes for fact in self._facts.of_scope(scope)[-MANY_LINES:])
+        return frozenset().union(*(fact.names for fact in latest if fact.kind is Kind.HYPOTHESIS))
+
+    def possible(self, around: Surroundings) -> list[Fact]:
+        """What the text might put in force at the step, besides what it surely does."""
+        lapsed = [fact for fact in around.tied if self.may_use(fact) and not self.is_sure(fact)]
+        mentioned = self._facts.about(Kind.POSSIBLE, self._cone | self._before_arrow, FEW_LINES)
+        families = (node for node in walk(self._goal) if isinstance(node, Sym))
+        indices = symbol_names(*(arg for node in families for arg in node.args)) - {
+            v.name for v in self._goal.free if v.sort is not Sort.INTEGER
+        }
+        indices -= {fact_name for fact in mentioned if len(fact.names) == 1 for fact_name in fact.names}
+        if around.supplied and not self._document.answer:
+            return lapsed
+        own = (around.cone | self._before_arrow) - indices
+        near = (fact for fact in mentioned if self._lingers(fact) and not fact.names.isdisjoint(own))
+        return [*lapsed, *in_order(near)[-MANY_LINES:]]
+
+    def _lingers(self, doubt: Fact) -> bool:
+        origin = doubt.origin
+        if not isinstance(origin, Statement):
+            return False
+        around = list(self._statement.scope.outwards())
+        # In a proof, "if x > 0" may head a part that runs over many paragraphs.
+        proof = next((scope for scope in origin.scope.outwards() if scope.kind is ScopeKind.PROOF), None)
+        return (
+            origin.scope in around
+            or (proof in around and not self._document.answer)
+            or origin.scope.lingers >= self._statement.paragraph
+        )
+
+    def is_a_special_case(self, possible: Fact) -> bool:
+        """As "x = 2" is of a step "for all x", and "t = 0" once its paragraph and the next are past."""
+        origin, step = possible.origin, self._statement
+        if not isinstance(origin, Statement):
+            return False
+        line = origin.formula
+        valued = isinstance(line, Rel) and is_equation(line) and not symbol_names(line.rhs)
+        return origin.defines in step.bound or (valued and origin.paragraph < step.paragraph - 1)
+
+    def usual(self, around: Surroundings, premises: Sequence[Fact]) -> list[Fact]:
+        """The signs that the author may take for granted. A student may take none."""
+        signs = [] if self._document.answer else unsaid_signs(around, premises, self._facts, self._document.symbols)
+        return [Fact(Kind.POSSIBLE, (sign,), self._statement, self._statement.scope) for sign in signs]
+
+
+def _links_before(statement: Statement) -> Iterator[Statement]:
+    while statement.before:
+        yield (statement := statement.before)
