@@ -127,6 +127,9 @@ class Calls:
             return "product" if operated and not has(group.inside, "comma", "mid") else "call"
         if self.is_map(letter):
             return "call"
+        labelled = self._document and lone(head.power, "letter") and self.is_single(group) and not group.spaced
+        if labelled and is_capital(head.name):
+            return "call"
         if _is_apart(letter, group) or (head.power is not None and bare):
             return "call" if called and not bare else "product"
         if bare:

@@ -207,6 +207,8 @@ def _starts_remark(item: Item, before: Items, after: Items) -> bool:
         return (complete and (apart or ends or item.text.startswith("by"))) or (not before and bool(after) and not ends)
     if not item.is_group("(", "[") or item.scripted or not item.inside or not ends or not before:
         return False
+    if before[-1].text in ("P", "E", "indicator") and not item.spaced:
+        return False
     worded = item.inside[0].kind in ("text", "remark") and not _CONNECTIVE.fullmatch(item.inside[0].text)
     label = len(item.inside) == 1 and (item.inside[0].kind != "letter" or item.inside[0].text.startswith(r"\mathrm"))
     return worded or (before[-1].kind == "gap" and label)

@@ -147,6 +147,9 @@ def _is_explicit(parser: Parser, body: Term, variables: dict[str, Sym], *, must_
     if means and (hidden | moved) & (table.in_distributions | letters_in(" ".join(parser.survey.measures))):
         return False
     shapes = {table.shape_of(symbol) for symbol in symbols}
+    if table.document and not must_show and all(table.has(Shape(name), "integer") for name in variables):
+        # What changes with the count t of a document's iterations does not change with the t of an integral.
+        return not any(hidden & (table.ingredients.get(shape, set()) | letters_in(shape.name)) for shape in shapes)
     return not shapes & moved and not any((hidden | moved) & table.depends.get(shape, set()) for shape in shapes)
 
 
