@@ -110,7 +110,8 @@ def at(body: N, index: Sym, point: Term) -> N:
     if point.varies and not (index.random and has_all_moments(point)):
         # Countably many null sets are one null set. E[x_i] at a random i is not the mean of the random entry, and what
         # is shown of the means of a random variable may rest on its moments.
-        require(index.random or index.sort is Sort.INTEGER, "a real index cannot take a random value")
+        surely = index.random or index.sort is Sort.INTEGER or not body.varies
+        require(surely, "a real index cannot take a random value in what holds only almost surely")
         averaged = (node for node in walk(body) if isinstance(node, Expect | Distributional))
         require(all(index not in node.free for node in averaged), "a random point cannot enter an expectation")
     return substitute(body, {index: point})

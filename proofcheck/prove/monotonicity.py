@@ -11,7 +11,7 @@ from itertools import filterfalse, takewhile
 from proofcheck.kernel.rules import operators
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise
-from proofcheck.prove.algebra.summands import sides
+from proofcheck.prove.algebra.summands import opened, sides
 from proofcheck.prove.averages.operators import Summation
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
@@ -27,12 +27,14 @@ from proofcheck.terms import (
     Call,
     Div,
     Formula,
+    Implies,
     Mul,
     Neg,
     Rel,
     Sym,
     Term,
     add,
+    indicator,
     mul,
     num,
     substitute,
@@ -152,6 +154,44 @@ def _term_of(scale: Term, big: Big, index: Sym) -> Term:
 def _is_compound(term: Term) -> bool:
     """Whether there is an operator in it, or a function of a vector. Plainer bodies do well in normal form."""
     return has_operator(term) or any(node is ALL for node in walk(term))
+
+
+def term_by_term(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """An equation between two sums over one range. Laws apply to a term at a free index, and not under its sum."""
+    if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op != "=":
+        return None
+    match _scaled(goal.lhs), _scaled(goal.rhs):
+        case (a, Big("sum", _, lower, upper) as first), (b, Big("sum") as second) if (lower, upper) == (
+            second.lower,
+            second.upper,
+        ):
+            if is_finite(first) and (has_operator(first.body) or context.has_notions):
+                index = context.fresh_index(lower, upper, goal)
+                terms = Rel("=", _term_of(a, first, index), _term_of(b, second, index))
+                each = _on_the_diagonal(context, terms, index) or context.prove(terms, depth - 1)
+                lifted = each and operators.termwise(generalise(each, index, lower, upper))
+                return lifted and context.full.combine(goal, [[ONE, lifted]])
+    return None
+
+
+def _on_the_diagonal(context: Context, goal: Rel, row: Sym) -> Theorem | None:
+    """One row of a double sum is its term on the diagonal, if the others vanish, as those of uncorrelated pairs do."""
+    scale, total = _scaled(goal.lhs)
+    if not (
+        isinstance(total, Big) and total.op == "sum" and (total.lower, total.upper) == context.work.indices.ranges[row]
+    ):
+        return None
+    big = opened(context, operators.over(total, add(total.body, row)))
+    term, same = substitute(total.body, {total.index: big.index}), Rel("=", big.index, row)
+    elsewhere = context.prove(Implies(Rel("!=", big.index, row), Rel("=", term, ZERO)), 0)
+    each = elsewhere and by_arithmetic(context, Rel("=", term, mul(indicator(same), term)), [elsewhere])
+    one = each and context.detach(operators.single_term(operators.over(big, term), row))
+    if not (each and one):
+        return None
+    summed = operators.termwise(generalise(each, big.index, big.lower, big.upper))
+    whole = context.bare.combine(Rel("=", total, sides(one)[1]), [[ONE, summed], [ONE, one]])
+    rest = context.prove(Rel("=", mul(scale, sides(one)[1]), goal.rhs), 1)
+    return rest and context.full.combine(goal, [[scale, whole], [ONE, rest]])
 
 
 def by_monotonicity(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -19,7 +19,7 @@ from proofcheck.prove.engine.context import Context, Strategy
 from proofcheck.prove.engine.relevance import idle_equations
 from proofcheck.prove.engine.work import OutOfWork, Prospect, Work
 from proofcheck.prove.needs import Needs, settle
-from proofcheck.prove.notions.definitions import instances_for_vectors
+from proofcheck.prove.notions.definitions import instances_for_vectors, smoothness
 from proofcheck.prove.notions.distributions import facts_for
 from proofcheck.prove.notions.functions import means_for
 from proofcheck.prove.notions.limits import limit_of
@@ -128,7 +128,7 @@ class Prover:
         facts = (assume(fact) for fact in assumptions(self._claim) if fact not in idle)
         context = Context(self._work, folded, with_consequences(self._work.indices, facts))
         # These may show that the goal is defined, which is asked before any tactic runs.
-        sources = (instances_for_vectors, facts_for, means_for) if context.has_notions else ()
+        sources = (instances_for_vectors, smoothness, facts_for, means_for) if context.has_notions else ()
         found = [theorem for source in sources for theorem in source(context, self._goal)]
         found += (*inhabited_ranges(context), *distances(context))
         return context.knowing(*found) if found else context

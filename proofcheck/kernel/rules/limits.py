@@ -12,9 +12,11 @@ from proofcheck.terms import (
     NEG_INF,
     ONE,
     ZERO,
+    Big,
     Div,
     Forall,
     Formula,
+    Implies,
     Neg,
     Rel,
     Sym,
@@ -114,6 +116,23 @@ def squeeze(goal: Tends, start: Term, bound: Term) -> Theorem:
         raise RuleError("an order is a quotient")
     conditions = [_from(start, goal, Rel("<=", call("abs", distance), bound)), smaller]
     return derive("the squeeze theorem", provided(conditions, goal))
+
+
+def vanishing_tail(goal: Tends, start: Term) -> Theorem:
+    """The tails of a convergent series tend to 0."""
+    match goal:
+        case Tends("limit", n, target, value, Big("sum", k, lower, upper, body)) if (target, value, upper) == (
+            INF,
+            ZERO,
+            INF,
+        ):
+            require(lower is n and n not in body.free - {k} and not goal.varies, "the term is no tail of one series")
+            require(
+                is_integer(n) and is_integer(start) and n not in start.free and not start.varies,
+                "the start is not fixed",
+            )
+            return derive("the tail of a series", Implies(definedness.exists(Big("sum", k, start, INF, body)), goal))
+    raise RuleError("the limit is not that of a tail")
 
 
 def geometric_decay(goal: Tends, start: Term, ratio: Term) -> Theorem:

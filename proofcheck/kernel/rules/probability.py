@@ -29,10 +29,13 @@ from proofcheck.terms import (
     IndependentFamily,
     Measure,
     Mul,
+    Not,
     Rel,
+    Sort,
     Sym,
     Term,
     call,
+    indicator,
     map_children,
     mul,
     provided,
@@ -110,6 +113,17 @@ def mean_of_series(series: Big, bound: Term, given: tuple[Term, ...] = ()) -> Th
     means = replace(series, body=Expect(series.body, given))
     law = And((Rel("=", Expect(series, given), means), exists(means)))
     return derive("dominated convergence", provided([dominated, exists(replace(series, body=bound))], law))
+
+
+def countable_union(event: Formula) -> Theorem:
+    """P(A_k for some k) <= sum P(A_k), if that series converges."""
+    match event:
+        case Not(Forall(k, lower, upper, Not(body))) if is_series(
+            total := Big("sum", k, lower, upper, Expect(indicator(body)))
+        ):
+            require(k.sort is Sort.INTEGER and not k.random, "the events are not numbered")
+            return derive("the union bound", Implies(exists(total), Rel("<=", Expect(indicator(event)), total)))
+    raise RuleError("the event is no union of a sequence")
 
 
 def _functions_of(terms: Sequence[Term], by: tuple[Term, ...]) -> list[Formula]:

@@ -113,6 +113,13 @@ def exponential(index: Sym, start: Term, x: Term, degree: int = 0) -> Theorem:
     return _sums_to("exponential series", (), series, mul(Pow(x, num(degree)), call("exp", x)))
 
 
+def hyperbolic(index: Sym, x: Term) -> Theorem:
+    """sum x^(2k) / (2k)! = (e^x + e^-x) / 2."""
+    _constant(index, x)
+    series = Big("sum", index, ZERO, INF, Div(Pow(x, mul(TWO, index)), call("factorial", mul(TWO, index))))
+    return _sums_to("the series of cosh", (), series, Div(add(call("exp", x), call("exp", Neg(x))), TWO))
+
+
 def logarithmic(index: Sym, x: Term) -> Theorem:
     _constant(index, x)
     series = Big("sum", index, ONE, INF, Div(Pow(x, index), index))

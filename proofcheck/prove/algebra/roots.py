@@ -1,5 +1,7 @@
 """Undoing a root, a logarithm or an exponential that stands around a sum or an expectation."""
 
+from collections.abc import Iterable, Iterator
+
 from proofcheck.kernel.arithmetic.solver import Method
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Poly
@@ -9,6 +11,7 @@ from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, has_operator, is_call, is_exponential
 from proofcheck.terms import (
+    TWO,
     ZERO,
     And,
     Call,
@@ -19,6 +22,7 @@ from proofcheck.terms import (
     Relation,
     Sym,
     Term,
+    add,
     call,
     conjuncts,
     square,
@@ -48,6 +52,16 @@ def by_squares(context: Context, op: Relation, large: Term, small: Term, squares
         return None
     instance = instantiate(instantiate(generalise(generalise(law, b), a), large), small)
     return modus_ponens(instance, sign, context.full.combine(Rel(op, square(large), square(small)), [[squares]]))
+
+
+def squared_bounds(context: Context, facts: Iterable[Theorem]) -> Iterator[Theorem]:
+    """The square of each bound on a norm, which is linear in the inner products that the normal form has."""
+    for fact in facts:
+        match fact.conclusion:
+            case Rel("<=", Call("sqrt", (inner,)) as length, bound) if has_operator(inner):
+                if sign := context.shows(Rel(">=", length, ZERO)):
+                    both = context.full.combine(Rel(">=", add(bound, length), ZERO), [[fact], [TWO, sign]])
+                    yield context.full.combine(Rel("<=", square(length), square(bound)), [[fact, both]])
 
 
 def squaring(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -18,10 +18,13 @@ from proofcheck.prove.scalar.forms import grouped, linear_in
 from proofcheck.prove.scalar.search import from_lemmas
 from proofcheck.prove.shapes import factors, has_operator, is_call, is_exponential, is_function, leaves, outermost
 from proofcheck.terms import (
+    EULER,
     ONE,
     TWO,
     ZERO,
+    Add,
     Big,
+    Call,
     Div,
     Expect,
     Formula,
@@ -213,3 +216,22 @@ def positive_mean(context: Context, goal: Formula, depth: int) -> Theorem | None
                 bound = context.detach(operators.extreme_bounds_entries(least, summed.index))
                 return by_arithmetic(context, goal, list(_Means(context, average, normal, []).averaged(weight, bound)))
     return None
+
+
+def by_tangent(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Jensen's inequality for a few terms that are written out: log or exp at each, against its tangent at the mean."""
+    if depth < 2 or not isinstance(goal, Rel) or goal.op in ("=", "!="):
+        return None
+    for function in ("log", "exp"):
+        points = list(dict.fromkeys(filter(None, (_argument(node, function) for node in outermost(goal)))))
+        for mean in (point for point in points if isinstance(point, Add) and 2 < len(points) <= MAX_TRIED):
+            rises = [sub(point, mean) if function == "exp" else call("log", Div(point, mean)) for point in points]
+            if proof := by_arithmetic(context, goal, map(elementary.exp_above_tangent, rises)):
+                return proof
+    return None
+
+
+def _argument(node: Node, function: str) -> Term | None:
+    if isinstance(node, Pow) and node.base is EULER and function == "exp":
+        return node.exponent
+    return node.args[0] if isinstance(node, Call) and node.function == function else None

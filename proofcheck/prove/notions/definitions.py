@@ -6,19 +6,28 @@ from itertools import islice, permutations
 
 from proofcheck.kernel.rules import library
 from proofcheck.kernel.theorem import RuleError, Theorem
+from proofcheck.library.language import Scope, space_of
+from proofcheck.library.rows import notion
+from proofcheck.prove.engine.consequences import with_consequences
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import MAX_INSTANCES, stated
 from proofcheck.prove.shapes import entries
 from proofcheck.terms import (
     ALL,
+    Big,
     Forall,
     Formula,
     ForVectors,
+    Implies,
+    Mul,
     Notion,
+    Opaque,
     Rel,
     Sym,
     conjuncts,
+    walk,
 )
+from proofcheck.terms.vectors import is_derived
 
 
 def by_definition(context: Context, goal: Formula, depth: int) -> Theorem | None:
@@ -37,7 +46,11 @@ def instances_for_vectors(context: Context, goal: Formula) -> list[Theorem]:
     plain = [theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel | Forall)]
     written = [pair for node in (goal, context.full.formula(goal), *plain) for pair in entries(node)]
     applied = [entry for entry, bound in written if entry.args[-1] is not ALL and not bound & entry.args[-1].free]
-    found = [each for theorem in stated(context, ForVectors, [goal]) for each in _instances(context, theorem, applied)]
+    found = [
+        each
+        for theorem in stated(context, ForVectors, [goal])
+        for each in (*_instances(context, theorem, applied), *_at_members(context, theorem))
+    ]
     known = {theorem.conclusion for theorem in context.known}
     return [theorem for theorem in found if not known.issuperset(conjuncts(theorem.conclusion))]
 
@@ -57,6 +70,35 @@ def _instances(context: Context, theorem: Theorem, applied: list[Sym]) -> Iterat
     for point, second in dict.fromkeys(slopes):
         with suppress(RuleError):
             yield from filter(None, [context.detach(library.gradient_of_definition(theorem, point, second=second))])
+
+
+def _at_members(context: Context, theorem: Theorem) -> Iterator[Theorem]:
+    """A statement for all the members of a set, at the vectors that a given puts in that set."""
+    match theorem.conclusion:
+        case ForVectors((point,), Implies(premise)):
+            tests = [node for node in walk(premise) if isinstance(node, Opaque | Notion) and point in node.args]
+            facts = [each.conclusion for each in context.known if isinstance(each.conclusion, Rel | Notion)]
+            alike = ((test, node) for test in tests for node in walk(*facts) if isinstance(node, Opaque | Notion))
+            members = (node.args[test.args.index(point)] for test, node in alike if node.fields[0] == test.fields[0])
+            for vector in islice(dict.fromkeys(members), MAX_INSTANCES):
+                with suppress(RuleError):
+                    yield from filter(None, [context.detach(library.at_vectors(theorem, [vector]))])
+
+
+def smoothness(context: Context, goal: Formula) -> list[Theorem]:
+    """That a function is smooth, where a given spells out the definition and the goal integrates its gradient."""
+    found = []
+    integrates = any(isinstance(node, Big) and node.op == "integral" for node in walk(goal))
+    for theorem in context.known if integrates else ():
+        match theorem.conclusion:
+            case ForVectors((_, _), Rel("<=", length, Mul((constant, _)))) if any(
+                is_derived(e) for e, _ in entries(length)
+            ):
+                for said in (each.conclusion for each in stated(context, Notion, [goal])):
+                    if isinstance(said, Notion) and said.phrase == "differentiable":
+                        smooth = Scope({}, {}, space_of(said)).said(notion("smooth"), [said.args[0], constant])
+                        found.append(context.prove(smooth, 3))
+    return with_consequences(context.work.indices, filter(None, found))
 
 
 def _differentiated(entry: Sym) -> str:

@@ -27,11 +27,13 @@ from proofcheck.terms import (
     Big,
     Call,
     Expect,
+    Forall,
     Formula,
     If,
     IndependentFamily,
     Neg,
     Node,
+    Not,
     Or,
     Pow,
     Rel,
@@ -82,6 +84,9 @@ def by_union_bound(context: Context, goal: Formula, depth: int) -> Theorem | Non
     if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op in ("=", "!="):
         return None
     for chance in _chances(goal):
+        if isinstance(event := chance.body.children[0], Not) and isinstance(event.arg, Forall):
+            union = context.detach(probability.countable_union(event))
+            return union and (by_arithmetic(context, goal, [union]) or context.knowing(union).prove(goal, depth - 1))
         bad = _bounded_above(context, goal, chance)
         for big in (part for part in outermost(bad.body) if isinstance(part, Big) and is_extreme(part)) if bad else ():
             covered = bad and _covered(context, bad.body, big)

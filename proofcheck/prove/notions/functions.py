@@ -10,6 +10,7 @@ from proofcheck.library.language import MAPS, Run, space_of
 from proofcheck.library.rows import notion as row_of
 from proofcheck.prove.algebra.elimination import Elimination
 from proofcheck.prove.algebra.extremes import entry_bounds, is_extreme
+from proofcheck.prove.algebra.roots import count_roots, squared_bounds
 from proofcheck.prove.averages.operators import Expectation
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
@@ -217,6 +218,8 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
         if context.full.formula(goal) is TRUE:
             return context.full.conclude(goal)
     bounds = [fact for fact in facts if fact not in equations]
+    if not count_roots(context.gap(goal)):
+        bounds += list(squared_bounds(context, bounds))
     bounds += _averaged(context, goal, bounds, names)
     sizes = (leaf for fact in bounds for leaf in leaves(context.full.formula(fact.conclusion)))
     peaks = (

@@ -16,6 +16,7 @@ from proofcheck.terms import (
     ZERO,
     Add,
     And,
+    Big,
     Call,
     Div,
     Forall,
@@ -105,6 +106,9 @@ def _indirect(context: Context, goal: Tends) -> Iterator[Theorem]:
         return Div(term, goal.body.denominator) if isinstance(goal.body, Div) and written is not goal.body else term
 
     if goal.index in goal.value.free:
+        return
+    if isinstance(goal.body, Big) and goal.body.lower is goal.index:
+        yield limits.vanishing_tail(goal, START)
         return
     own = context.full.term(substitute(written, {goal.index: index}))
     if own is not context.bare.term(substitute(written, {goal.index: index})) or not entries(own):

@@ -9,7 +9,8 @@ from proofcheck.kernel.rules.operators import over
 from proofcheck.kernel.theorem import RuleError, Theorem, generalise, separate
 from proofcheck.prove.algebra.summands import Summand, in_falling_powers, line, summands
 from proofcheck.prove.engine.context import Context
-from proofcheck.terms import ONE, ZERO, Big, Call, Div, Pow, Rel, Term, add, mul, num, sub, substitute
+from proofcheck.prove.shapes import put
+from proofcheck.terms import ONE, TWO, ZERO, Big, Call, Div, Pow, Rel, Term, add, call, mul, num, sub, substitute, walk
 
 
 class Known(NamedTuple):
@@ -49,6 +50,11 @@ def recognised(context: Context, big: Big, part: Summand) -> list[Known] | None:
     if part.rest == ((k, -1),) and part.geometric is not ONE:
         law = context.detach(series.logarithmic(k, ratio_of(part)))
         return [Known(_scale(context, big, part, ZERO), law)] if law else None
+    if part.rest == ((context.bare.term(call("factorial", mul(TWO, k))), -1),) and not part.degree:
+        root = context.bare.term(call("sqrt", ratio_of(part)))
+        for size in [node for node in walk(root) if isinstance(node, Call) and node.function == "abs"]:
+            root = put(root, size, size.args[0])
+        return [Known(_scale(context, big, part, ZERO), series.hyperbolic(k, root))]
     return _exponential(context, big, part)
 
 

@@ -21,6 +21,7 @@ from proofcheck.terms import (
     Formula,
     Num,
     Rel,
+    Relation,
     Sym,
     Term,
     add,
@@ -31,12 +32,12 @@ from proofcheck.terms import (
 
 
 def by_summing(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    if depth < 2 or not isinstance(goal, Rel) or goal.op in ("=", "!="):
+    if depth < 2 or not isinstance(goal, Rel) or goal.op == "!=":
         return None
     steps = [
         each
         for each in context.universals
-        if each.recurring_slots and isinstance(each.body, Rel) and each.body.op not in ("=", "!=")
+        if each.recurring_slots and isinstance(each.body, Rel) and _may_be_summed(each.body, goal)
     ]
     sums = (node for node in outermost(goal) if isinstance(node, Big) and node.op == "sum" and is_finite(node))
     for total in dict.fromkeys(sums) if steps else ():
@@ -58,6 +59,13 @@ def _at_the_best_step(context: Context, goal: Rel, steps: list[Universal]) -> Th
             mean = operators.termwise(generalise(each, index, least.lower, least.upper))
             return context.knowing(mean, *bounds).prove(goal, 0)
     return None
+
+
+def _may_be_summed(step: Rel, goal: Rel) -> bool:
+    """A plain recurrence is a rule of the normal form, which telescopes by itself."""
+    return (
+        has_operator(step) and not isinstance(step.lhs, Sym) if step.op == "=" else step.op != "!=" and goal.op != "="
+    )
 
 
 def _runs_along(step: Universal, total: Big) -> bool:
@@ -102,10 +110,11 @@ def _summed(context: Context, step: Universal, total: Big) -> Iterator[Theorem]:
         potential = _potential(context, poly, index)
         drop = sub(substitute(potential, {index: add(index, ONE)}), potential)
         rest = bare.term(add(pl.to_term(poly), drop))
-        each = generalise(bare.combine(Rel(">=", rest, drop), [[instance]]), index, total.lower, total.upper)
+        op: Relation = "=" if instance.conclusion.op == "=" else ">="
+        each = generalise(bare.combine(Rel(op, rest, drop), [[instance]]), index, total.lower, total.upper)
         collapsed = context.detach(operators.telescope(Big("sum", index, total.lower, total.upper, potential)))
         if collapsed and isinstance(ends := collapsed.conclusion, Rel):
-            summed = Rel(">=", Big("sum", index, total.lower, total.upper, rest), ends.rhs)
+            summed = Rel(op, Big("sum", index, total.lower, total.upper, rest), ends.rhs)
             yield bare.combine(summed, [[operators.termwise(each)], [collapsed]])
 
 
