@@ -17,12 +17,11 @@ from proofcheck.judging.document.obstacles import (
     Surroundings,
     obstacles_to_accusing,
     opaque_in,
-    sides_of,
     surroundings,
 )
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.premises import GIVEN, MANY_LINES, MEANT_TO_CLASH, Premises
-from proofcheck.judging.document.relevance import is_out_of_reach
+from proofcheck.judging.document.relevance import is_out_of_reach, unexplained
 from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
@@ -68,6 +67,7 @@ class Attempt:
         self._stands_out = stands_out
         self._premises = Premises(statement, goal, facts, document, supposing, without)
         self._tried: set[Formula] = set()
+        self._exhausted = False
 
     def _try(
         self,
@@ -82,12 +82,17 @@ class Attempt:
     ) -> Outcome:
         usable = list(filter(self._premises.may_use if possibly else self._premises.is_sure, in_order(premises)))
         claim = self._premises.claim(usable, goal)
-        if not (refute or patient) and is_out_of_reach(claim, strict=claim.goal in self._tried):
+        left, right = (0, 0) if refute else unexplained(claim)
+        again = claim.goal in self._tried
+        hopeless = left + right if patient else is_out_of_reach(claim, strict=again) or (again and left and right)
+        if hopeless and not refute:
             return Outcome(Judgement(reason=NO_PROOF), claim, tuple(usable))
         self._tried.add(claim.goal)
         # An equation that normal forms do not settle seldom yields to a long search.
-        hasty = hasty or (is_equation(claim.goal) and not (refute or patient))
-        return Outcome(self._judge(claim, refute=refute, advise=advise, hasty=hasty), claim, tuple(usable))
+        hasty = hasty or bool(left + right) or (is_equation(claim.goal) and not (refute or patient))
+        judgement = self._judge(claim, refute=refute, advise=advise, hasty=hasty)
+        self._exhausted |= judgement.reason == OUT_OF_BUDGET and not hasty and goal is None
+        return Outcome(judgement, claim, tuple(usable))
 
     def quickly(self) -> Outcome:
         return self._certified(self._quickly(alone=True))
@@ -235,17 +240,20 @@ class Attempt:
             [*sure, *undecided, *possible],
             self._stands_out,
         )
-        if obstacles and not opaque_in(self._goal) and not inquiry.fails_at_samples:
-            # So far it has had only hasty tries, or tries that doubtful premises may have led astray.
-            lines = [*self._premises.helpful(Kind.LEMMA), *self._premises.theorems()]
-            thorough = self._try(self._premises.around(lines), patient=True)
-            left, right = sides_of(around, self._facts)
-            if thorough.judgement.reason == OUT_OF_BUDGET and around.undeclared.isdisjoint(left ^ right):
-                thorough = self._try(sure, refute=True)
-            if thorough.verdict in HOLDS:
-                return thorough
+        if obstacles and (thorough := self._thoroughly(around, inquiry, sure)):
+            return thorough
         outcome = inquiry.outcome(second, obstacles)
         return replace(outcome, context=quoted, follows_from=self._slip_behind(sure))
+
+    def _thoroughly(self, around: Surroundings, inquiry: Inquiry, sure: list[Fact]) -> Outcome | None:
+        """So far an equation has had only hasty tries. The full budget is for a step with every symbol declared."""
+        outcome, lines = None, [*self._premises.helpful(Kind.LEMMA), *self._premises.theorems()]
+        if is_equation(self._goal) and not opaque_in(self._goal) and not inquiry.fails_at_samples:
+            outcome = self._try(self._premises.around(lines), patient=True)
+        deserving = self._exhausted and not (around.undeclared or opaque_in(self._goal))
+        if deserving and not (outcome and outcome.verdict in HOLDS) and not inquiry.fails_at_samples:
+            outcome = self._try(sure, refute=True)
+        return outcome if outcome and outcome.verdict in HOLDS else None
 
     def _resting(self, first: Outcome, around: Surroundings, possible: list[Fact]) -> Outcome | None:
         """A proof from undecided lines or from what is only possible. Most such tries fail, so all go in at once."""
@@ -264,10 +272,14 @@ class Attempt:
     def _firmest(self, outcome: Outcome, premises: list[Fact], usual: list[Fact]) -> Outcome:
         """A proof may use more than it needs, so each kind of doubtful premise is taken away in turn."""
         doubtful = [fact for fact in premises if not self._premises.is_sure(fact)]
-        for unwanted in (doubtful, usual, [fact for fact in premises if fact.kind is Kind.OPEN]):
-            if not set(unwanted).isdisjoint(outcome.used):
+        open_ = [fact for fact in premises if fact.kind is Kind.OPEN]
+        for unwanted in (doubtful, usual, open_):
+            # Only a try that may change the verdict is worth more than a short search.
+            hasty = unwanted is not doubtful and not set(doubtful).isdisjoint(outcome.used)
+            hasty |= bool(self._statement.presumes)
+            if not set(unwanted).isdisjoint(outcome.used) and not (hasty and unwanted is open_):
                 fewer = [fact for fact in premises if fact not in unwanted]
-                if (firmer := self._try(fewer, possibly=True)).verdict in HOLDS:
+                if (firmer := self._try(fewer, hasty=hasty, possibly=True)).verdict in HOLDS:
                     outcome, premises = firmer, fewer
         return outcome
 

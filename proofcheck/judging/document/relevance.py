@@ -1,8 +1,30 @@
 """Cheap guesses at what can help to prove a step. A wrong guess loses a proof, and never changes what is true."""
 
+from functools import lru_cache
+
 from proofcheck.judging.document.facts import Fact, in_order
 from proofcheck.prove.engine.relevance import idle_equations, mark, marks
-from proofcheck.terms import ZERO, Claim, Derivative, Formula, Node, Num, Opaque, Rel, Sym, symbol_names, unfold, walk
+from proofcheck.prove.shapes import entries, has_operator
+from proofcheck.terms import (
+    ZERO,
+    Binder,
+    Claim,
+    Derivative,
+    Forall,
+    Formula,
+    Implies,
+    Node,
+    Num,
+    Opaque,
+    Rel,
+    Sort,
+    Sym,
+    symbol_names,
+    unfold,
+    walk,
+)
+from proofcheck.terms.traverse import REMEMBERED
+from proofcheck.terms.vectors import origin_of
 
 
 def nearest(lines: list[Fact], goal: Formula, cone: frozenset[str], most: int) -> list[Fact]:
@@ -50,3 +72,38 @@ def is_out_of_reach(claim: Claim, *, strict: bool) -> bool:
         and (mark(node) in lone or (not may_vanish and (strict or isinstance(node, Opaque))))
         for node in walk(goal)
     )
+
+
+def unexplained(claim: Claim) -> tuple[int, int]:
+    """How many unknowns each side alone has, of which the premises give no more than a sign.
+
+    Such a step holds only if they cancel or can be dropped, which is soon seen. Among plain numbers none counts, as
+    `x (1 - x) <= 1/4` is then common, and samples cut a hopeless search short.
+    """
+    goal = _core(claim.goal)
+    if not isinstance(goal, Rel) or not (has_operator(unfold(goal)) or entries(goal)):
+        return 0, 0
+    known = frozenset().union(*(_unknowns(fact) for fact in (*claim.givens, *claim.lemmas) if not _is_a_sign(fact)))
+    left, right = _unknowns(goal.lhs), _unknowns(goal.rhs)
+    if not (left and right):
+        return 0, 0
+    return len(left - right - known), len(right - left - known)
+
+
+def _core(formula: Formula) -> Formula:
+    match formula:
+        case Forall(body=inner) | Implies(_, inner):
+            return _core(inner)
+    return formula
+
+
+def _is_a_sign(formula: Formula) -> bool:
+    core = _core(formula)
+    return isinstance(core, Rel) and core.op != "=" and {type(core.lhs), type(core.rhs)} == {Sym, Num}
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _unknowns(node: Node) -> frozenset[str]:
+    bound = {each.index for each in walk(node) if isinstance(each, Binder)} - node.free
+    found = (each for each in walk(node) if isinstance(each, Sym | Opaque) and each.sort is not Sort.INTEGER)
+    return frozenset(origin_of(str(mark(each))) for each in found if each not in bound)
