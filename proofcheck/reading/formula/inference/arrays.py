@@ -156,7 +156,7 @@ class _Arrays:
         if table.document:
             self._spread_all(operands)
             if not self.matrices:
-                self._find_acting_capitals()
+                self._find_acting_capitals(declared)
         if self.matrices:
             self._mark_capitals()
         self._spread_all(operands)
@@ -237,6 +237,11 @@ class _Arrays:
             return any(self._is_capital(part) for part in _summands_and_factors(node.args[0]))
         if not isinstance(node, Mul):
             return False
+        if any(
+            isinstance(base := _base(each), Opaque) and base.template.startswith(r"\nabla^{2}")
+            for each in node.factors[:-1]
+        ):
+            return any(map(is_transposed, node.factors)) or any(isinstance(each, Pow) for each in node.factors)
         if self.table.document and any(
             Sym("I") in _base(factor).children for factor in node.factors[:-1] if isinstance(_base(factor), Add)
         ):
@@ -275,17 +280,42 @@ class _Arrays:
     def _has_a_number(self, node: Node) -> bool:
         return self.table.document and not is_a_tie(node) and any(map(self.numbers.is_one, node.children))
 
-    def _find_acting_capitals(self) -> None:
+    def _find_acting_capitals(self, declared: set[Shape]) -> None:
         """A capital before a vector is a matrix, unless it is shown to be a number."""
         table = self.table
+        capitals = [shape for shape in table.traits["vector"] if is_capital(shape.name) and not shape.brackets]
+        inferred = set(capitals) - declared
         pairs = (pair for node in self.nodes if isinstance(node, Mul) for pair in pairwise(node.factors))
-        acting = [left for left, right in pairs if self._is_capital(left) and self._is_array(right)]
-        if not table.entrywise or not all(isinstance(each, Sym) for each in acting):
-            self.matrices = bool(acting) and not table.tables
-            return
-        for shape in (drafted_shape(each) for each in acting if isinstance(each, Sym)):
-            table.tables.add(shape)
-            table.mark(shape, "vector")
+        acting = [
+            left
+            for left, right in pairs
+            if self._is_array(right)
+            and (self._is_capital(left) or (isinstance(left, Sym) and drafted_shape(left) in inferred))
+        ]
+        if table.tables or (table.entrywise and all(isinstance(each, Sym) for each in acting)):
+            for each in acting:
+                self._make_table(each)
+        elif acting:
+            self.matrices = True
+            for shape in (shape for shape in capitals if shape in inferred):
+                del table.traits["vector"][shape]
+                table.mark(shape, "matrix")
+
+    def _make_table(self, node: Node) -> None:
+        if isinstance(node, Sym) and is_capital(node.name) and drafted_shape(node) not in self.table.tables:
+            self.table.tables.add(drafted_shape(node))
+            self.table.mark(drafted_shape(node), "vector")
+            self.news = True
+
+    def _is_table_valued(self, node: Node) -> bool:
+        if not isinstance(node, Mul):
+            return self._is_table(node) or any(map(self._is_table_valued, carriers(node)))
+        arrays = [factor for factor in node.factors if self._is_array(factor)]
+        return (
+            bool(arrays)
+            and not self._is_row(arrays[0])
+            and (self._is_table_valued(arrays[-1]) or self._is_row(arrays[-1]))
+        )
 
     def _orders_columns(self, relation: Rel) -> bool:
         return relation.op not in ("=", "!=") and all(map(self._is_column, relation.children))
@@ -400,6 +430,8 @@ class _Arrays:
     def _spread(self, node: Node) -> None:
         if not isinstance(node, Rel) or node.op == "=":
             for child in node.children:
+                if self.table.tables and any(map(self._is_table_valued, node.children)):
+                    self._make_table(child)
                 self._make_array(child)
             return
         # A vector may be compared with a number, but hardly with one that has a vector's letter.

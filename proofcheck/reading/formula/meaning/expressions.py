@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import takewhile
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import letters, opaque
@@ -36,6 +37,7 @@ from proofcheck.terms import (
     ALL,
     ONE,
     ZERO,
+    Add,
     Call,
     Div,
     Formula,
@@ -57,6 +59,8 @@ from proofcheck.terms import (
 _ADDITIVE = ("+", "-", r"\pm", r"\mp")
 _MULTIPLICATIVE = ("*", r"\cdot", r"\times")
 _EXTREMES: dict[str, Function] = {"or": "max", r"\vee": "max", "and": "min", r"\wedge": "min"}
+_PRODUCTS = (r"\odot", r"\otimes")
+"""Signs that surely bind more tightly than a sum does."""
 _SLASH = r"it is not clear how much stands under this slash: write \frac{...}{...}"
 _BRACE = "a brace under a sum may or may not act as brackets: add them, or move the brace"
 _COUNTED = "a superscript in brackets may count iterations or derivatives: for a power, drop the brackets"
@@ -85,7 +89,7 @@ class ExpressionParser(Parser):
             return difference
         if has(items, "joiner") or any(item.text in _EXTREMES for item in items):
             return self._extreme(items, at)
-        if any(item.kind in ("foreign", "error") and item.text != "'" for item in items):
+        if any(item.kind in ("foreign", "error") and item.text not in ("'", *_PRODUCTS) for item in items):
             return opaque.uninterpreted(self, items, Sort.MATRIX if any(map(is_no_arithmetic, items[1:-1])) else None)
         cursor = Cursor(self._unbraced(items))
         terms: list[Term | None] = []
@@ -144,6 +148,22 @@ class ExpressionParser(Parser):
             return None
         return self.product(cursor)
 
+    def _other_product(self, cursor: Cursor) -> Term | None:
+        """A product with a sign of its own, as far as the next `+` or `-`. It is unknown, but for one of entries."""
+        items = list(takewhile(lambda item: not item.is_sign(*_ADDITIVE), cursor.items[cursor.place :]))
+        signs = {item.text for item in items if item.text in _PRODUCTS}
+        if not signs:
+            return None
+        cursor.place += len(items)
+        operands = split(items, lambda item: item.text in signs)
+        if signs == {r"\odot"} and all(operands) and not any(item.scripted for item in items if item.text in signs):
+            terms = [self.term(operand, items[0]) for operand in operands]
+            if self.table.draft:
+                return Add(tuple(terms))
+            if all(linear.is_a_list(self, term) and not self.table.tables for term in terms):
+                return Mul(tuple(terms))
+        return opaque.uninterpreted(self, items, Sort.MATRIX)
+
     def _signed(self, cursor: Cursor, operand: Callable[[Cursor], Term | None]) -> Term | None:
         written = []
         while (item := cursor.peek()) is not None and item.is_sign(*_ADDITIVE) and not item.scripted:
@@ -164,6 +184,8 @@ class ExpressionParser(Parser):
         return linear.multiply(self, self.factors(cursor))
 
     def factors(self, cursor: Cursor) -> list[Term]:
+        if other := self._other_product(cursor):
+            return [other]
         start = cursor.place
         factors: list[Term | None] = [self.factor(cursor)]
         crossed = False

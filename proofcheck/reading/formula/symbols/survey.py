@@ -204,6 +204,8 @@ class Survey:
                 self.units.update(name for name in unscripted_letters([after]) if name.startswith(r"\mathrm"))
             if item.text in (r"\langle", r"\top") or (item.is_group(r"\|") and spell([item]).endswith(r"\|^{2}")):
                 self.marks.add("inner product")
+            if item.is_group(r"\|") and any(spell([last]) == "e" for last in item.inside[-1:]):
+                self.marks.add("variable e")
             if item.is_group("(") and spell(item.inside) == r"1 - \pi":
                 self.marks.add(r"variable \pi")
             if item.kind == "letter" and item.text == "P" and after and after.parts and has(after.inside, "relation"):

@@ -268,9 +268,9 @@ def _vector_product(parser: Parser, arrays: list[Term]) -> Term:
 
 def _times(parser: Parser, left: Term, right: Term) -> Term:
     row, tables = _as_a_column(parser, left), [is_table(parser, each) for each in (left, right)]
-    if all(tables) or (parser.table.tables and _is_a_list(parser, left) and _as_a_column(parser, right)):
+    if all(tables) or (parser.table.tables and is_a_list(parser, left) and _as_a_column(parser, right)):
         return Call("matmul", (left, right))
-    if tables[0] and _is_a_list(parser, right):
+    if tables[0] and is_a_list(parser, right):
         return _table_times(parser, left, right)
     if row and tables[1]:
         return Call("transpose", (_table_times(parser, Call("transpose", (right,)), row),))
@@ -279,7 +279,7 @@ def _times(parser: Parser, left: Term, right: Term) -> Term:
     raise ShapeError("the factors do not fit together")
 
 
-def _is_a_list(parser: Parser, term: Term) -> bool:
+def is_a_list(parser: Parser, term: Term) -> bool:
     """Whether it is a vector with one slot, and is not transposed."""
     return is_vector(parser, term) and not has_matrix_value(term) and len(axes(parser, term)) == 1
 
@@ -434,7 +434,7 @@ def _table_axes(parser: Parser, matrix: Node) -> list[Range]:
             return axes(parser, matrix)
         case Call("transpose" | "abs" as function, (inner,)):
             return _table_axes(parser, inner)[:: -1 if function == "transpose" else 1]
-        case Call("matmul", (left, right)) if _is_a_list(parser, left):
+        case Call("matmul", (left, right)) if is_a_list(parser, left):
             return [*axes(parser, left), *axes(parser, _as_a_column(parser, right) or left)]
         case Call("matmul", (left, right)) if is_table(parser, left) and is_table(parser, right):
             return [_table_axes(parser, left)[0], _table_axes(parser, right)[1]]
@@ -455,7 +455,7 @@ def _cell(parser: Parser, matrix: Term, row: Term, column: Term) -> Term:
             return indicator(Rel("=", row, column))
         case Call("transpose", (inner,)):
             return _cell(parser, inner, column, row)
-        case Call("matmul", (left, right)) if _is_a_list(parser, left) and (other := _as_a_column(parser, right)):
+        case Call("matmul", (left, right)) if is_a_list(parser, left) and (other := _as_a_column(parser, right)):
             return mul(entry(left, [row]), entry(other, [column]))
         case Call("matmul", (left, right)):
             (index,) = fresh_indices(parser, 1, left, right, row, column)

@@ -142,8 +142,13 @@ def _with_index(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
             parser.table.mentions.append(Rel("!=", body, body))
             return None
         if word.text in extremes.WORDS:
-            return extremes.over_a_set(parser, word, body)
-    return _over_unknown_range(parser, word, body) if word.text == "sum" else None
+            term = extremes.over_a_set(parser, word, body)
+        else:
+            term = _over_unknown_range(parser, word, body) if word.text == "sum" else None
+    if term is None and word.text in (*extremes.WORDS, "lim", "limsup", "liminf", "sum", "prod"):
+        sort = Sort.MATRIX if linear.is_array(parser, body) else Sort.REAL
+        return opaque.uninterpreted(parser, cursor.since(start - 1), sort)
+    return term
 
 
 def _with_plain_names(items: Items, names: set[str]) -> list[Item]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
@@ -9,7 +10,7 @@ from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis import masses
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.symbols.names import CALLIGRAPHIC, is_capital
+from proofcheck.reading.formula.symbols.names import is_capital
 from proofcheck.reading.formula.symbols.redefined import brackets_of
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, split_on
@@ -55,6 +56,8 @@ _BRACKETS = ("(", "[", r"\{", "{")
 _OF_EVENTS: dict[str, Operator] = {"bigcup": "max", r"\cup": "max", "bigcap": "min", r"\cap": "min"}
 _TIMES = tuple("tkn")
 """Under an expectation, these say when it is taken."""
+_EVENT = re.compile(r"\\math(?:cal|scr)\{[ABCEFGH]")
+"""Other curly letters are as likely to be data, whose probability is a density."""
 _COMPLEMENT = r"^{\mathrm{c}}"
 _REACH = "it is not clear whether what follows the bracket is inside the expectation: write E[...] around all of it"
 
@@ -386,7 +389,7 @@ def event(parser: Parser, items: Items) -> Formula | None:
 
 def _names_an_event(items: Items) -> bool:
     """In a list of statements. A plain capital is as likely the first subject of `X, Y > 0`."""
-    marked = bool(items) and (items[0].text.startswith(CALLIGRAPHIC) or spell(items[-1].sup or ()) == "c")
+    marked = bool(items) and (bool(_EVENT.match(items[0].text)) or spell(items[-1].sup or ()) == "c")
     return marked and not has(items, "relation")
 
 
@@ -410,7 +413,7 @@ def _of_all_events(parser: Parser, items: Items) -> Formula | None:
 def _simple_event(parser: Parser, items: Items) -> Formula | None:
     """A capital, which may have arguments, a bracket, or the complement of either."""
     *front, last = items
-    if front and not (lone(front, "letter") and front[0].text.startswith(CALLIGRAPHIC) and last.is_group("(")):
+    if front and not (lone(front, "letter") and _EVENT.match(front[0].text) and last.is_group("(")):
         return None
     if last.sup is None and last.text.endswith(_COMPLEMENT):
         inner = _simple_event(parser, [replace(last, text=last.text.removesuffix(_COMPLEMENT))])
@@ -423,7 +426,7 @@ def _simple_event(parser: Parser, items: Items) -> Formula | None:
         return event(parser, last.inside)
     item = items[0]
     special = item.text in (r"\Omega", r"\emptyset") or any(mark in item.text for mark in ("^", r"\bar"))
-    if item.kind != "letter" or special or not (is_capital(item.text) or item.text.startswith(CALLIGRAPHIC)):
+    if item.kind != "letter" or special or not (is_capital(item.text) or _EVENT.match(item.text)):
         return None
     if front:
         written = opaque.applied(opaque.uninterpreted(parser, front, Sort.REAL), parser.arguments(last))
