@@ -74,7 +74,7 @@ def _find_tables(table: Table, nodes: list[Node]) -> None:
     normed = any(isinstance(node, Notation) and node.kind in ("norminf", "norm1") for node in nodes)
     sides = (node.children for node in nodes if isinstance(node, Rel) and node.op not in ("=", "!="))
     ordered = any(isinstance(side, Sym) and has_any(side, table.traits["vector"]) for pair in sides for side in pair)
-    table.entrywise = normed or ordered or table.stochastic
+    table.entrywise = normed or ordered or bool(table.stochastic)
     needed = table.entrywise or table.entries_of_products
     if not matrices or not (needed or any(shape.name in names and shape not in arrays for shape in table.seen)):
         return

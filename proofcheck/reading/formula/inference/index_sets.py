@@ -119,7 +119,11 @@ def _described_sets(table: Table) -> Iterator[str]:
     for root in table.hypotheses:
         if not _is_a_membership(root):
             letters = (letter.name for letter in root.free)
-            yield from (name for name in letters if not (table.document and name.startswith(r"\mathcal")))
+            yield from (name for name in letters if not (table.document and _is_curly_or_a_space(table, name)))
+
+
+def _is_curly_or_a_space(table: Table, name: str) -> bool:
+    return name.startswith(r"\mathcal") or (name == r"\Omega" and table.is_a_space(name))
 
 
 def _set_names(table: Table) -> Iterator[str]:
@@ -284,8 +288,8 @@ def _join_named_sets(table: Table, classes: _Classes, fills: list[Fill], steps: 
         if not table.is_a_space(name):
             return rivals[key] == {name} and key not in strays
         own_letters = strays.get(key, set()) <= {name.removesuffix("}")[-1].lower()}
-        alone = rivals[key] == {name} or (rivals[key] == {name, None} and name in declared.get(key, ()))
-        return alone and (own_letters or (table.document and name.startswith(r"\mathcal")))
+        alone = rivals[key] == {name} or (rivals[key] == {name, None} and name in (r"\Omega", *declared.get(key, ())))
+        return alone and (own_letters or (table.document and _is_curly_or_a_space(table, name)))
 
     whole = [name for name, slots in touched.items() if all(is_whole(name, classes.find(slot)) for slot in slots)]
     for name in whole:

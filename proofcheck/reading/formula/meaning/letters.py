@@ -183,7 +183,7 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
         return replace(opaque.applied(function, values, whole), sort=Sort.MATRIX if array else Sort.REAL)
     indices = tuple(parser.term(index, letter) for index in head.indices)
     args = parser.arguments(group, places=count > 1)
-    defined = table.draft or table.has(shape, "function")
+    defined = table.draft or table.has(shape, "function") or parser.survey.calls.is_map(letter)
     term: Term
     if name == r"\Gamma" and len(args) == 1 and not indices and not linear.is_array(parser, args[0]):
         term = Call("gamma", args)

@@ -62,6 +62,9 @@ class Survey:
         self._calculated: set[str] = set()
         """The quantities that stand in a sum, a product or a fraction, and are not only compared or listed."""
         self._bound: set[str] = set()
+        self._tending: set[str] = set()
+        """The letters in which a limit is taken."""
+        self._partial_sums: set[str] = set()
         self._limits: set[str] = set()
         self._letters: list[Use] = []
         self._indexed: set[tuple[str, int, int]] = set()
@@ -175,6 +178,8 @@ class Survey:
     def _note_definition(self, subject: Items, rest: str) -> None:
         if (letter := lone(subject, "letter")) and spell(letter.sup or ()) == "+" and not _POSITIVE_PART.search(rest):
             self._successors.add(spell(subject))
+        if letter and spell(letter.sub or ()) == "n" and re.search(r"\\(?:sum|prod)_\{[^{}]*\}\^\{n\}", rest):
+            self._partial_sums.add(letter.text)
         if subject and subject[-1].is_group("(", "[") and re.search(r"\\(?:sum|int|mathbb\{E)|\bE\b", rest):
             self.marks.add(f"defined {spell(subject[:-1])}")
 
@@ -241,6 +246,7 @@ class Survey:
             letters = bound_letters(word.sub or ()) if word.text[:3] != "lim" else []
             self._bound.update(item.text for item in letters)
             self._bound.update(spell([replace(item, sup=None)]) for item in letters if word.sup is not None)
+            self._tending.update(item.text for item in (word.sub or ())[:1] if word.text[:3] == "lim")
             self._limits.update(item.text for item in (*(word.sup or ()), *(word.sub or ())[2:]))
         elif word.text == "E" and not (after and after.parts and has(split_at(after.inside, "mid")[0], "comma")):
             self.measures.add(spell(word.sub or ()))
@@ -303,7 +309,12 @@ class Survey:
                 self.is_index(item.text) or item.text in self._limits for item in single if item.kind == "letter"
             )
             # A prior `\mu_0` and a posterior `\mu_n` are two names, not a sequence.
-            named = self.document and "n" not in self._bound and {spell(slot) for slot in slots} <= {"0", "n"}
+            named = (
+                self.document
+                and "n" not in self._bound | self._tending
+                and {spell(slot) for slot in slots} <= {"0", "n"}
+            )
+            named = named and not (place[0] in self._partial_sums and all(spell(slot) == "n" for slot in slots))
             listed = place[1:] == (1, 0) and len(self._lengths[place[0]]) == 1 and 0 not in self._lengths[place[0]]
             self._lengths[place[0]] |= {0} if computed else set()
             if (computed or indexed or listed) and not named:

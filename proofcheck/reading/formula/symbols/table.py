@@ -92,8 +92,8 @@ class Table:
     """As they are spelt where they are declared."""
     tables: set[Shape] = field(default_factory=set)
     """Matrices that are read entry by entry, as vectors with two slots."""
-    stochastic: bool = False
-    """Whether some matrix is said to be stochastic."""
+    stochastic: set[Shape] = field(default_factory=set)
+    """The matrices that are said to be stochastic."""
     entrywise: bool = False
     """Whether the text orders vectors, takes their sup norm, or has tables. Bars around a vector are then no length."""
     whole_matrices: bool = False
@@ -180,6 +180,8 @@ class Table:
         """By custom a set of states, actions or values has a member, and holds all that its letter stands for."""
         if name in _SPACES:
             return Shape(name.lower()) in self.seen
+        if name == r"\Omega":
+            return bool(self.masses)
         return name in (rf"\mathcal{{{letter}}}" for letter in _SPACES)
 
     def shape_of(self, symbol: Sym) -> Shape:

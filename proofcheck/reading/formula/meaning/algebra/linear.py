@@ -60,6 +60,7 @@ from proofcheck.terms.latex import to_latex
 from proofcheck.terms.vectors import ONES, ROWS, ShapeError, carriers, column_entry, has_matrix_value, open_leaves, side
 from proofcheck.terms.vectors import entry as entry_of
 
+POWER = r"\left(#1\right)^{#2}"
 ROW_OF = "{#1}"
 """The template of the row that a column has for a value, such as a state."""
 _ROW, _COLUMN = Sym("#row", (), Sort.INTEGER), Sym("#column", (), Sort.INTEGER)
@@ -194,7 +195,7 @@ def power(parser: Parser, base: Term, exponent: Term) -> Term:
             return Call("inverse", (base,))
         if isinstance(exponent, Num) and exponent.value in (2, 3, 4):
             return Call("matmul", (base,) * int(exponent.value))
-    return Opaque(r"\left(#1\right)^{#2}", (base, exponent), Sort.MATRIX)
+    return Opaque(POWER, (base, exponent), Sort.MATRIX)
 
 
 def table_power(parser: Parser, base: Sym, exponent: Term) -> Sym | None:

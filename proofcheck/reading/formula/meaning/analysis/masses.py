@@ -9,7 +9,7 @@ from proofcheck.library.language import Run, Scope
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis import nabla
 from proofcheck.reading.formula.meaning.parser import Parser, declare
-from proofcheck.reading.formula.symbols.table import Range, Shape
+from proofcheck.reading.formula.symbols.table import Range, Shape, Table
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, lone, spell, split_at, split_on
 from proofcheck.terms import (
     ALL,
@@ -21,19 +21,26 @@ from proofcheck.terms import (
     And,
     Big,
     Binder,
+    Call,
     Forall,
     Formula,
+    Implies,
+    IsInteger,
+    Node,
+    Opaque,
     Rel,
     Size,
     Sort,
     Sym,
+    Term,
     all_of,
     conjuncts,
     fresh,
+    provided,
     variables,
     walk,
 )
-from proofcheck.terms.vectors import ShapeError, Space, put_vector
+from proofcheck.terms.vectors import COLUMN_OF_ONES, ShapeError, Space, has_matrix_value, put_vector, side
 
 SORTS = ("rows", "masses", "conditional masses")
 
@@ -49,7 +56,7 @@ def stated(parser: Parser, row: NotionRow, subject: Items, at: Item, *, positive
     name = parser.survey.head(subject[0]).name
     if table.draft and "rows" in row.of.values():
         declare(parser, term := parser.term(subject, at), "matrix")
-        table.stochastic = True
+        table.stochastic.update([table.shape_of(term)] if isinstance(term, Sym) else [])
         table.mentions.append(Rel("!=", term, ZERO))
         return TRUE
     if table.draft:
@@ -59,6 +66,8 @@ def stated(parser: Parser, row: NotionRow, subject: Items, at: Item, *, positive
         if unsummed := [letter for letter in letters if not parser.survey.is_index(letter.text)]:
             table.mentions.append(parser.term(_summed(unsummed, _value(subject[0], letters)), at))
         return TRUE
+    if "rows" in row.of.values() and has_matrix_value(matrix := parser.term(subject, at)) and not side(matrix):
+        return And((is_stochastic(matrix), Rel("=", Call("matmul", (matrix, COLUMN_OF_ONES)), COLUMN_OF_ONES)))
     if len(letters := variables_of(parser, name)) > 1 and "masses" in row.of.values():
         joint = table.symbol(name, (), (ALL,) * len(letters))
         space = Space(tuple(_whole_range(parser, joint, place) for place in range(len(letters))))
@@ -84,6 +93,28 @@ def stated(parser: Parser, row: NotionRow, subject: Items, at: Item, *, positive
             raise ShapeError("it is conditioned on something that is no index")
         parts = [Forall(indices[slot], *limits, part) for part in parts]
     return all_of([*parts, *_of_its_powers(parser, family, parts), *_balanced(parser, entry, run)])
+
+
+def is_stochastic(matrix: Term) -> Formula:
+    """Of a matrix whose entries are not known. `averaging` gives what follows from it."""
+    return Rel("=", Opaque(r"[#1 \text{ is stochastic}]", (matrix,)), ONE)
+
+
+def averaging(table: Table, product: Node) -> Iterator[Formula]:
+    """A stochastic matrix, or a power of one, keeps a column's sign and does not enlarge its sup norm."""
+    if not (isinstance(product, Call) and product.function == "matmul" and side(product) == "column"):
+        return
+    matrix, *rest = product.args
+    column, columns = rest[0] if len(rest) == 1 else Call("matmul", tuple(rest)), Space(columns=True)
+    conditions = []
+    if isinstance(matrix, Opaque) and matrix.template == linear.POWER:
+        matrix, exponent = matrix.args
+        conditions += [IsInteger(exponent), Rel(">=", exponent, ZERO)]
+    if isinstance(matrix, Sym) and table.shape_of(matrix) in table.stochastic:
+        signs = (columns.throughout(lambda value: Rel(">=", value, ZERO), each) for each in (column, product))
+        conditions.append(is_stochastic(matrix))
+        yield provided(conditions, Rel("<=", columns.sup_norm(product), columns.sup_norm(column)))
+        yield provided(conditions, Implies(*signs))
 
 
 def _of_its_powers(parser: Parser, matrix: Sym, facts: Sequence[Formula]) -> Iterator[Formula]:

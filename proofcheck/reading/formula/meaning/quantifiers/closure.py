@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from proofcheck.reading.formula.meaning.algebra.linear import ROW_OF
 from proofcheck.reading.formula.meaning.algebra.operators import shifted
+from proofcheck.reading.formula.meaning.analysis import masses
 from proofcheck.reading.formula.meaning.quantifiers.index_uses import linear_form
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.table import Definition, Range, Shape, Table
@@ -424,6 +425,9 @@ def implicit(table: Table, formula: Formula) -> Implicit:
     sizes += [fact for node in nodes if node in table.extremes for fact in _bounded_by(table, node, formula)]
     powers = dict.fromkeys(node.name for node in nodes if isinstance(node, Sym) and node.name in table.powers)
     sizes += [fact for name in powers for fact in table.powers[name][1]]
+    if table.stochastic and not table.tables:
+        products = (node for node in nodes if node.free <= formula.free)
+        sizes += [Rel(">=", *ROWS[::-1]), *(fact for node in products for fact in masses.averaging(table, node))]
     rows = (
         node for node in nodes if isinstance(node, Opaque) and node.template == ROW_OF and node.free <= formula.free
     )
