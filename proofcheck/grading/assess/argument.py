@@ -23,7 +23,7 @@ from proofcheck.grading.assess.moves import (
     signs_of_bars,
 )
 from proofcheck.grading.assess.named_rules import Law, fits, law_of
-from proofcheck.grading.assess.small.forms import operators_in, restates
+from proofcheck.grading.assess.small.forms import operators_in, outline, restates
 from proofcheck.grading.assess.small.lines import Line, facts_for
 from proofcheck.grading.assess.small.products import radicand_signs
 from proofcheck.grading.assess.small.rules import extreme_of
@@ -56,6 +56,7 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Tends,
+    Term,
     provided,
     symbol_names,
     variables,
@@ -71,6 +72,8 @@ MIN_STAGES = 2
 SMALL_PER_ORDINARY = 2
 """The small steps that an answer must show for each one that needs the whole engine."""
 MAX_ORDINARY = 4
+LAST_LINES = 3
+"""A chain's last link, its two ends, and a reason after it."""
 MAX_CASES = 6
 """The ordered pairs of three symbols."""
 
@@ -190,8 +193,9 @@ class Argument:
         return self.attempt(lambda: crux.step(self.setting(hypotheses), crux.goal, self.lines, told=self.told))
 
     def is_one_step_from_the_end(self) -> bool:
-        """Whether the goal comes of the last line alone, so that words may draw it."""
-        return self.attempt(partial(self.crux.step, self.root, self.crux.goal, self.lines[-1:])) is not None
+        """Whether the goal comes of one of the last lines alone, so that words may draw it."""
+        steps = (partial(self.crux.step, self.root, self.crux.goal, [line]) for line in self.lines[-LAST_LINES:])
+        return any(map(self.attempt, steps))
 
     def gaps(self) -> list[Move]:
         return [move for move in self.script.moves if move not in self.derived]
@@ -287,9 +291,8 @@ class Argument:
             self._standing |= {trusted}
             return self._keep(assume(trusted))
         # "So x = 0, or x = y" says one thing in two ways.
-        for part in move.formula.children if isinstance(move.formula, Or) else ():
-            if isinstance(part, Formula):
-                self._derive(replace(move, formula=part, whole=None), granted=False)
+        for part in move.formula.parts if isinstance(move.formula, Or) else ():
+            self._derive(replace(move, formula=part, whole=None), granted=False)
         plainly_long = move.statement.after_dots or self.crux.is_about_a_series(move.formula)
         for way in (self._leap, self._step) if plainly_long else (self._step, self._leap):
             if proof := self.attempt(partial(way, move)):
@@ -373,7 +376,9 @@ class Argument:
         """In the form in which it is known, and not itself what is to be proved."""
         step, law = move.formula, law_of(move.statement.formula)
         if law is Law.DIFFERENTIATION:
-            return not self.crux.is_restated_by(step)
+            asked = (side for goal in (self.script.goal, self.script.spelt_goal) for side in goal.children)
+            forms = [outline(self.root, side) for side in asked if isinstance(side, Term)]
+            return isinstance(step, Rel) and outline(self.root, step.rhs) not in forms
         if law is Law.VARIANCE_OF_A_SUM and not any(
             isinstance(each, Independent | IndependentFamily) for each in walk(*self.script.givens)
         ):

@@ -251,9 +251,7 @@ def _unrefuted(
         line = remark.place.line
         reason = f"The formulas alone make no proof, and the words on line {line} were not all understood."
         return _review(reason, f"By its formulas alone: {finding.reason} {basis if suggested else ''}".strip(), line)
-    for skipped in (
-        each for each in document.skipped if not may_state(each.source) and _OPERATION.search(each.source)
-    ):
+    for skipped in (each for each in document.skipped if not may_state(each.source) and _OPERATION.search(each.source)):
         line = skipped.place.line
         return _review(f"Line {line} may be a step, but has no sign that says how it follows.", line=line)
     for statement, step in judged:

@@ -250,7 +250,7 @@ def _trails_off(argument: Argument) -> bool:
     if any(sentence >= last for sentence in script.hints.get(Hint.GIVING_UP, ())):
         return True
     said = (move.whole or move.formula for move in argument.derived)
-    if argument.closed_inductions or any(crux.is_carried_by(each) or crux.is_said_by(each) for each in said):
+    if argument.closed_inductions or any(map(crux.is_carried_by, said)):
         return False
     after = [remark for remark in script.remarks if remark.sentence >= last]
     if after and after[-1].sentence > last and after[-1].connective is Connective.THEREFORE:
@@ -323,6 +323,11 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
     for move in gaps:
         if names_a_rule(move) and not crux.is_restated_by(move.formula):
             yield Doubt(f"line {_line(move)} cites a rule for much of the goal at once", _line(move))
+        # Whichever link of an identity is more than algebra says as much as the goal, however fair a step it is.
+        links = len(move.statement.side) + bool(argument.open_inductions)
+        is_worked = is_equation(crux.goal) and links > MIN_SMALL_STEPS
+        if is_worked and crux.is_carried_by(move.formula) and not crux.is_restated_by(move.formula):
+            yield Doubt(f"the step on line {_line(move)} is longer than the checker can vouch for", _line(move))
         if move.statement.before and has_dots(move.statement.formula) and len(argument.derived) >= MIN_SMALL_STEPS:
             yield Doubt(f"line {_line(move)} continues a pattern with dots", _line(move))
     if not argument.told and any(crux.is_carried_by(move.formula) for move in gaps):

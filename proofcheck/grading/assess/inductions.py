@@ -208,7 +208,12 @@ def _looks_back(hypothesis: Formula, index: Sym) -> bool:
 
 
 def _same(root: Setting, one: Formula, other: Formula) -> bool:
-    alike = symbol_names(one) == symbol_names(other) and root.full.formula(one) is root.full.formula(other)
+    first, second = ({tuple(map(root.bare.term, entry.args)) for entry, _ in entries(each)} for each in (one, other))
+    alike = (
+        symbol_names(one) == symbol_names(other)
+        and first == second
+        and root.full.formula(one) is root.full.formula(other)
+    )
     return alike or restates(root, one, other)
 
 

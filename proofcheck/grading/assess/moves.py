@@ -98,6 +98,8 @@ class Script:
     goal: Formula
     written_goal: Formula
     """With its variances, norms and the like not yet unfolded."""
+    spelt_goal: Formula
+    """With what the problem's own names stand for."""
     milestones: tuple[Formula, ...]
     moves: list[Move] = field(default_factory=list)
     suppositions: list[Supposition] = field(default_factory=list)
@@ -143,6 +145,9 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
     assumed = assumptions(document.symbols.claim(targets[0], stated))
     goal, *milestones = map(unfold, targets)
     own = [entry for entry in document.entries if not entry.external]
+    definitions = Names(frozenset())
+    for each in (each for each in given if each.role is Role.DEFINITION):
+        definitions.define(each, unfold(each.formula or TRUE))
     script = Script(
         remarks=[entry for entry in own if isinstance(entry, Remark)],
         rules=frozenset().union(*(entry.rules for entry in own)),
@@ -151,6 +156,7 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
         givens=tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each))),
         goal=goal,
         written_goal=targets[0],
+        spelt_goal=definitions.expanded(goal),
         milestones=tuple(milestones),
     )
     script.sequences = frozenset(each.defines for each in recursive if each.defines)

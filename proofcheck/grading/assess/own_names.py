@@ -43,6 +43,11 @@ _NAME = re.compile(
     r"|\\[A-Za-z]+"
 )
 _NORM = re.compile(r"(?:\\\||\\[lr]?Vert\b|‖|\|\|)(?P<kind>\s*_\s*(?:\{[^{}]*\}|\\[A-Za-z]+|\w))?")
+_SUMMED = re.compile(r"\\sum_\{?([a-z])(?![\w=']| =)")
+_MATHS = re.compile(
+    r"\$\$.+?\$\$|\$[^$]+\$|\\\(.+?\\\)|\\\[.+?\\\]|\\begin\{(?:eq|align|gather).+?\\end\{(?:eq|align|gather)",
+    re.DOTALL,
+)
 _SIDE = re.compile(r"(?<![A-Za-z\\{])([LR])(?![A-Za-z.])")
 _VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:\\left)?[(\[])")
 
@@ -51,7 +56,7 @@ def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> It
     """The answer in the problem's notation, with the problem as it is and in the answer's letters."""
     stated = " ".join((problem.statement, *problem.givens))
     text = with_equals_signs(at_the_variable(answer.text or ""))
-    text = _in_the_problems_norm(stated, in_the_problems_ranges(stated, text))
+    text = _in_the_problems_norm(stated, _apart_from_the_dummies(stated, in_the_problems_ranges(stated, text)))
     if "Var" in stated and "V" not in _names(stated):
         text, formulas = _as_variances(text), [_as_variances(each) for each in formulas]
     if {"L", "R"} <= set(_names(" ".join(formulas))) - set(_names(stated)):
@@ -77,6 +82,26 @@ def _in_the_answers_letters(problem: Problem, written: str) -> list[Problem]:
     scored = [(resemblance(each, written), each) for each in renamed]
     least = resemblance(problem, written)
     return [each for score, each in sorted(scored, key=lambda pair: -pair[0]) if score >= least]
+
+
+def _apart_from_the_dummies(stated: str, text: str) -> str:
+    """The x of "log x <= x - 1" is a number, and has nothing to do with the x that the problem sums over."""
+    spare = (letter for letter in "uwzyrc" if letter not in _names(f"{stated} {' '.join(_MATHS.findall(text))}"))
+    for dummy, other in zip(dict.fromkeys(_SUMMED.findall(stated)), spare, strict=False):
+        heads = "|".join(re.findall(rf"([A-Za-z)])\({dummy}\)", stated)).replace(")", r"\)")
+        as_an_index = re.compile(rf"_(?:\{{[^{{}}]*)?{dummy}|(?:{heads}) *(?:\\left)?\( *{dummy}")
+
+        def respelt(
+            maths: re.Match[str], dummy: str = dummy, other: str = other, kept: re.Pattern[str] = as_an_index
+        ) -> str:
+            return (
+                maths[0]
+                if kept.search(maths[0])
+                else _NAME.sub(lambda each: other if each[0] == dummy else each[0], maths[0])
+            )
+
+        text = _MATHS.sub(respelt, text) if heads else text
+    return text
 
 
 def _as_variances(text: str) -> str:

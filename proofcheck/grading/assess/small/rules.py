@@ -77,7 +77,7 @@ def multiplying_lines(setting: Setting, goal: Formula, lines: Sequence[Line], fi
     return None
 
 
-def _extremes(*nodes: Node) -> list[Big]:
+def extremes(*nodes: Node) -> list[Big]:
     parts = dict.fromkeys(part for node in nodes for part in outermost(node))
     return [part for part in parts if isinstance(part, Big) and is_extreme(part)]
 
@@ -88,7 +88,7 @@ def entries_below_maxima(setting: Setting, goal: Formula, lines: Sequence[Line],
     renamed = [substitute(big.body, {big.index: operators.witness(big)}) for big in chosen]
     named = [entry for entry, bound in entries(goal) if entry not in renamed and bound.isdisjoint(entry.free)]
     supposed = [each.conclusion for each in setting.known]
-    bounds = [bound for big in _extremes(goal, *chosen, *supposed) for bound in entry_bounds(setting, big, named)]
+    bounds = [bound for big in extremes(goal, *chosen, *supposed) for bound in entry_bounds(setting, big, named)]
     return finish(setting, goal, [*facts_for(setting, lines, [goal]), *bounds]) if bounds else None
 
 
@@ -108,7 +108,7 @@ def taking_maxima(setting: Setting, goal: Formula, lines: Sequence[Line], finish
 
 def maximum_of_a_sum(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
     """The triangle inequality for maxima, of absolute values throughout, or nowhere, or of a sum and its parts."""
-    maxima = _extremes(setting.full.formula(goal))
+    maxima = extremes(setting.full.formula(goal))
     insides = [substitute(each.body, {each.index: maxima[0].index}) for each in maxima]
     splits = any(_same(setting, add(body, body), add(*insides)) for body in insides)
     if len(maxima) < 3 or (len({isinstance(body, Call) for body in insides}) > 1 and not splits):
@@ -122,7 +122,7 @@ def _at_witnesses(
 ) -> Iterator[tuple[list[Theorem], list[Theorem]]]:
     """For each maximum that the goal may bound above: the lines where it is attained, and the others' bounds."""
     normal = setting.full.formula(goal)
-    maxima = _extremes(normal)
+    maxima = extremes(normal)
     for big in maxima:
         weight = (
             isinstance(normal, Rel)
@@ -252,7 +252,7 @@ def weighted_mean(setting: Setting, goal: Formula, lines: Sequence[Line], finish
     """A sum of entries, with weights that are not negative, is at most the largest times the total weight."""
     lemmas = []
     sums = [each for each in averages_in(setting, [goal]) if isinstance(each, Summation)]
-    for big, average in product(_extremes(goal), sums):
+    for big, average in product(extremes(goal), sums):
         for body in bodies(average, [goal]):
             own = symbol_names(big.body)
             weight = mul(*(each for each in factors(body) if own.isdisjoint(symbol_names(each))))

@@ -6,7 +6,7 @@ factors have known signs, or one standard rule. A step that says as much as the 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import product
 
 from proofcheck.grading.assess.small import functions, rules
@@ -35,6 +35,7 @@ from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.normal.polynomial import Monomial
 from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove.algebra import induction, recurrences
+from proofcheck.prove.algebra.extremes import entry_bounds
 from proofcheck.prove.engine.arithmetic import instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.work import Work
@@ -55,6 +56,7 @@ from proofcheck.terms import (
     Forall,
     Formula,
     Notion,
+    Or,
     Pow,
     Rel,
     Sort,
@@ -127,6 +129,15 @@ def _engine(work: Work, known: Sequence[Theorem], step: Formula, inducting: bool
     return Context(work, replace(FULL, costly_tactics=tactics), known).prove(step, FULL.depth)
 
 
+def _entry_by_entry(setting: Setting, known: Sequence[Theorem], step: Formula) -> Theorem | None:
+    """By the engine, which is told that each entry of the step is within the maxima that are known of."""
+    if isinstance(step, Forall):
+        return setting.introduce(step, partial(_entry_by_entry, setting, known))
+    maxima = rules.extremes(*(each.conclusion for each in known))
+    bounds = (bound for big in maxima for bound in entry_bounds(setting, big, [step]))
+    return _engine(setting.work, [*known, *bounds], step, False)
+
+
 def _apply(rule: Rule, setting: Setting, step: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
     try:
         return rule(setting, step, lines, finish)
@@ -152,13 +163,15 @@ class Crux:
 
     def is_said_by(self, step: Formula) -> bool:
         """Whether it restates the goal, or is to an equation of vectors what ||u - w|| = 0 is to u = w."""
+        if isinstance(step, Or) and step is not self.goal:
+            return all(map(self.is_said_by, step.parts))
         is_entrywise = isinstance(self.goal, Forall) and is_equation(self.goal.body) and is_equation(step)
         vanishes = is_entrywise and ZERO in step.children and symbol_names(step) == symbol_names(self.goal)
         return vanishes or step is self.goal or self.is_restated_by(step)
 
     def is_carried_by(self, step: Formula) -> bool:
         """Whether the step is the goal after algebra, or a multiple of it. An identity can only be restated."""
-        if self.is_restated_by(step):
+        if self.is_said_by(step):
             return True
         own = self._factors(step)
         return any(_divides(self._factors(shape), own) for shape in (*self._shapes(step), *self._squared) if own)
@@ -229,9 +242,20 @@ class Crux:
         if proof := self._from_one_line(setting, step, facts):
             return proof
         proof = self._multiple_of_hypothesis(setting, step, facts) or _by_written_weights(setting, step, facts)
-        proof = proof or _as_a_written_multiple(setting, step, facts)
+        proof = proof or _as_a_written_multiple(setting, step, facts) or self._with_one_more_term(setting, step, lines)
         proof = proof or (None if self.is_restated_by(step) else _term_for_term(setting, step, facts))
         return proof or self._bare_rule(setting, step) or _from_lines(setting, step, lines)
+
+    def _with_one_more_term(self, setting: Setting, step: Rel, lines: Sequence[Line]) -> Theorem | None:
+        """The sum at the next index, written as what an induction supposes of it plus its last term."""
+        written = [outline(setting, side).keys() for side in (step.lhs, step.rhs)]
+        for each in setting.assumed - self._root.assumed if not self.is_restated_by(step) else ():
+            if isinstance(each, Rel) and any(isinstance(node, Big) for node in walk(each)):
+                sides = (outline(setting, side).keys() for side in (each.lhs, each.rhs))
+                if any(side < own for side in sides for own in written):
+                    supposed = Line(assume(each), setting.assumed)
+                    return _apply(rules.summing_up, setting, step, [*lines, supposed], linearly)
+        return None
 
     def _from_one_line(self, setting: Setting, step: Formula, facts: Sequence[Theorem]) -> Theorem | None:
         """As u = w comes of |u - w| <= c |u - w|: one line has done all that the givens about u and w were for."""
@@ -243,7 +267,7 @@ class Crux:
         for fact in facts[::-1][:MAX_FORMS]:
             is_new = not any(restates(setting, fact.conclusion, each.conclusion) for each in self._root.known)
             if is_new and own <= symbol_names(fact.conclusion) <= spoken:
-                proof = _engine(setting.work, [*bounds, fact], step, False)
+                proof = _entry_by_entry(setting, [*bounds, fact], step)
                 if proof and not _engine(setting.work, bounds, step, False):
                     return proof
         return None
