@@ -237,7 +237,7 @@ def _with_the_last_term(
 ) -> Theorem | None:
     """Dots, or a term added to the hypothesis, show the sum split. The other side must be among the written `sides`."""
     ends = [outline(setting, side) for side in step.children if isinstance(side, Term)]
-    written = any(outline(setting, in_the_index_of(step, Rel("=", side, ZERO)).children[0]) in ends for side in sides)
+    written = any(outline(setting, in_the_index_of(step, side)) in ends for side in sides)
     return _added_up(setting, step, lines) or (summing_up(setting, step, lines, linearly) if written else None)
 
 

@@ -22,6 +22,7 @@ from proofcheck.terms import (
     Forall,
     Formula,
     Implies,
+    Node,
     Pow,
     Rel,
     Sort,
@@ -35,6 +36,7 @@ from proofcheck.terms import (
     variables,
     walk,
 )
+from proofcheck.terms.traverse import N
 from proofcheck.terms.vectors import origin_of
 
 CLOSABLE = (ScopeKind.CASE, ScopeKind.CONTRADICTION, ScopeKind.WLOG, ScopeKind.BASE, ScopeKind.INDUCTION)
@@ -304,11 +306,11 @@ def denial(relation: Rel) -> Rel:
     return Rel(NEGATED[relation.op], relation.lhs, relation.rhs)
 
 
-def indices_of(formula: Formula) -> list[Sym]:
-    return [each for each in variables(formula) if each.sort is Sort.INTEGER]
+def indices_of(node: Node) -> list[Sym]:
+    return [each for each in variables(node) if each.sort is Sort.INTEGER]
 
 
-def in_the_index_of(step: Formula, claim: Formula) -> Formula:
+def in_the_index_of(step: Formula, claim: N) -> N:
     """The claim in the step's letter, if each has one index."""
     own, used = indices_of(claim), indices_of(step)
     return substitute(claim, {own[0]: used[0]}) if len(own) == len(used) == 1 else claim

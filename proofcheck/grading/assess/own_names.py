@@ -8,7 +8,7 @@ from itertools import combinations, islice, permutations, product
 
 from proofcheck.grading.assess.moves import SUPPOSED_ROLES
 from proofcheck.grading.assess.reading import unread_words
-from proofcheck.grading.assess.respelling import at_the_variable, in_the_problems_ranges, with_equals_signs
+from proofcheck.grading.assess.respelling import NAME, as_variances, in_the_problems_notation, names_in
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.collect.resemblance import resemblance
@@ -37,29 +37,17 @@ from proofcheck.terms.traverse import N
 MAX_RENAMINGS = 2  # Of the problem's letters. Each costs as much as the answer does.
 MAX_CHOICES = 200  # The renamings that are compared with the answer, which costs little.
 
-_NAME = re.compile(
-    r"\\(?:text\w*|mathrm|mathbb|mathcal|operatorname|begin|end|label)\{[^{}]*\}"
-    r"|(?P<name>(?:\\(?:alpha|beta|gamma|delta|epsilon|lambda|mu|rho|theta)(?![A-Za-z])|[A-Za-z])(?:_\d|_\{\d\}|'+)?)"
-    r"|\\[A-Za-z]+"
-)
-_NORM = re.compile(r"(?:\\\||\\[lr]?Vert\b|‖|\|\|)(?P<kind>\s*_\s*(?:\{[^{}]*\}|\\[A-Za-z]+|\w))?")
-_SUMMED = re.compile(r"\\sum_\{?([a-z])(?![\w=']| =)")
-_MATHS = re.compile(
-    r"\$\$.+?\$\$|\$[^$]+\$|\\\(.+?\\\)|\\\[.+?\\\]|\\begin\{(?:eq|align|gather).+?\\end\{(?:eq|align|gather)",
-    re.DOTALL,
-)
 _SIDE = re.compile(r"(?<![A-Za-z\\{])([LR])(?![A-Za-z.])")
-_VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:\\left)?[(\[])")
 
 
 def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> Iterator[tuple[Problem, Answer]]:
     """The answer in the problem's notation, with the problem as it is and in the answer's letters."""
     stated = " ".join((problem.statement, *problem.givens))
-    text = with_equals_signs(at_the_variable(answer.text or ""))
-    text = _in_the_problems_norm(stated, _apart_from_the_dummies(stated, in_the_problems_ranges(stated, text)))
-    if "Var" in stated and "V" not in _names(stated):
-        text, formulas = _as_variances(text), [_as_variances(each) for each in formulas]
-    if {"L", "R"} <= set(_names(" ".join(formulas))) - set(_names(stated)):
+    text, formulas = (
+        in_the_problems_notation(stated, answer.text or ""),
+        [as_variances(stated, each) for each in formulas],
+    )
+    if {"L", "R"} <= set(names_in(" ".join(formulas))) - set(names_in(stated)):
         yield problem, replace(answer, text=_SIDE.sub(r"\\mathrm{\1HS}", text))
     yield problem, replace(answer, text=text)
     for renamed in _in_the_answers_letters(problem, " ".join(formulas))[:MAX_RENAMINGS]:
@@ -68,8 +56,8 @@ def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> It
 
 def _in_the_answers_letters(problem: Problem, written: str) -> list[Problem]:
     """The problem with the answer's letters for those of its own that the answer lacks, the likeliest first."""
-    own, used = _names(" ".join((problem.statement, *problem.givens))), _names(written)
-    unused = [name for name in _names(problem.goal) if name not in used]
+    own, used = names_in(" ".join((problem.statement, *problem.givens))), names_in(written)
+    unused = [name for name in names_in(problem.goal) if name not in used]
     foreign = [name for name in used if name not in own]
     sizes = range(min(len(unused), len(foreign)), 0, -1)
     choices = (
@@ -84,57 +72,19 @@ def _in_the_answers_letters(problem: Problem, written: str) -> list[Problem]:
     return [each for score, each in sorted(scored, key=lambda pair: -pair[0]) if score >= least]
 
 
-def _apart_from_the_dummies(stated: str, text: str) -> str:
-    """The x of "log x <= x - 1" is a number, and has nothing to do with the x that the problem sums over."""
-    spare = (letter for letter in "uwzyrc" if letter not in _names(f"{stated} {' '.join(_MATHS.findall(text))}"))
-    for dummy, other in zip(dict.fromkeys(_SUMMED.findall(stated)), spare, strict=False):
-        heads = "|".join(re.findall(rf"([A-Za-z)])\({dummy}\)", stated)).replace(")", r"\)")
-        as_an_index = re.compile(rf"_(?:\{{[^{{}}]*)?{dummy}|(?:{heads}) *(?:\\left)?\( *{dummy}")
-
-        def respelt(
-            maths: re.Match[str], dummy: str = dummy, other: str = other, kept: re.Pattern[str] = as_an_index
-        ) -> str:
-            return (
-                maths[0]
-                if kept.search(maths[0])
-                else _NAME.sub(lambda each: other if each[0] == dummy else each[0], maths[0])
-            )
-
-        text = _MATHS.sub(respelt, text) if heads else text
-    return text
-
-
-def _as_variances(text: str) -> str:
-    return _VARIANCE.sub(r"\\operatorname{Var}", text)
-
-
-def _names(latex: str) -> list[str]:
-    return list(dict.fromkeys(re.sub("[{}]", "", name) for name in _NAME.findall(latex) if name))
-
-
 def _renamed(problem: Problem, names: dict[str, str]) -> Problem:
     """Different letters stay different, so it is the same problem."""
     spaced = {old: f" {new} " if "\\" in old + new else new for old, new in names.items()}
 
     def renamed(latex: str) -> str:
-        return _NAME.sub(lambda each: spaced.get(re.sub("[{}]", "", each["name"] or ""), each[0]), latex)
+        return NAME.sub(lambda each: spaced.get(re.sub("[{}]", "", each["name"] or ""), each[0]), latex)
 
     givens, earlier = (tuple(map(renamed, group)) for group in (problem.givens, problem.earlier))
-    if not set(_names(problem.context)).isdisjoint([*names, *names.values()]) and "$" in problem.context:
+    if not set(names_in(problem.context)).isdisjoint([*names, *names.values()]) and "$" in problem.context:
         context = re.sub(r"\$[^$]+\$", lambda each: renamed(each[0]), problem.context)
         problem = replace(problem, context=context)
     goal, answer = renamed(problem.goal), renamed(problem.answer)
     return replace(problem, goal=goal, answer=answer, givens=givens, earlier=earlier, milestones=())
-
-
-def _in_the_problems_norm(stated: str, text: str) -> str:
-    """Where the problem has one norm, an answer may leave out which."""
-    kinds = {re.sub(r"[\s{}]", "", each["kind"] or "") for each in list(_NORM.finditer(stated))[1::2]}
-    if len(kinds) != 1 or not (kind := kinds.pop()):
-        return text
-    text = re.sub(r"\\left\| *\\left\||\\right\| *\\right\|", r"\\|", text)
-    closing = {each.start() for each in list(_NORM.finditer(text))[1::2] if not each["kind"]}
-    return _NORM.sub(lambda each: each[0] + f"_{{{kind[1:]}}}" * (each.start() in closing), text)
 
 
 def fill_in_names(document: Document, formulas: Sequence[str]) -> bool:
@@ -151,7 +101,8 @@ def fill_in_names(document: Document, formulas: Sequence[str]) -> bool:
     for statement in own:
         match statement.formula:
             case Rel("=", head, value) if not statement.before and head not in present and head not in walk(value):
-                if _is_a_name(head, taken, document, formulas):
+                # The x of "equality holds at x = 1" is no name for 1, which would hide what is said of other values.
+                if symbol_names(value) and _is_a_name(head, taken, document, formulas):
                     filled = True
                     for each in own:
                         each.formula = each.formula and _with(each.formula, head, value)

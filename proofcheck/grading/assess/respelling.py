@@ -1,6 +1,7 @@
 """Students' habits of notation that the problem does not declare. A respelling keeps every line in its place."""
 
 import re
+from functools import partial
 
 from proofcheck.grading.assignment import Problem
 from proofcheck.reading.source.rows import has_relation
@@ -27,6 +28,19 @@ _RANGE = re.compile(
     r"(?(brace) *(?:\\in\b *(?P<set>(?:\\[a-z]+ *)?(?:\{ *[A-Z] *\}|[A-Z])) *)?\})(?! *\^)"
 )
 _DISPLAY = re.compile(r"\\begin\{((?:align|gather)(?:ed|\*)?)\}(?P<rows>.*?)\\end\{\1\}", re.DOTALL)
+_WEIGHTS = re.compile(r"\\sum_\{?([a-z])\}? *([A-Za-z])\(\1\) *= *1\b")
+NAME = re.compile(
+    r"\\(?:text\w*|mathrm|mathbb|mathcal|operatorname|begin|end|label)\{[^{}]*\}"
+    r"|(?P<name>(?:\\(?:alpha|beta|gamma|delta|epsilon|lambda|mu|rho|theta)(?![A-Za-z])|[A-Za-z])(?:_\d|_\{\d\}|'+)?)"
+    r"|\\[A-Za-z]+"
+)
+_NORM = re.compile(r"(?:\\\||\\[lr]?Vert\b|‖|\|\|)(?P<kind>\s*_\s*(?:\{[^{}]*\}|\\[A-Za-z]+|\w))?")
+_SUMMED = re.compile(r"\\sum_\{?([a-z])(?![\w=']| =)")
+_MATHS = re.compile(
+    r"\$\$.+?\$\$|\$[^$]+\$|\\\(.+?\\\)|\\\[.+?\\\]|\\begin\{(?:eq|align|gather).+?\\end\{(?:eq|align|gather)",
+    re.DOTALL,
+)
+_VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:\\left)?[(\[])")
 _AT_A_VALUE = re.compile(r"(?:\||\\mid|\\vert)[\s\\,;]*([A-Z])(\s*=\s*([a-z]))(?![\w^])")
 
 
@@ -73,7 +87,15 @@ def tidied(problem: Problem, text: str) -> str:
     return re.sub(r"(=|[<>≤≥]|\\[lg]eq?) *(\$|\\\)) *([LR]HS)\b", r"\1 \3\2", text)
 
 
-def at_the_variable(text: str) -> str:
+def in_the_problems_notation(stated: str, text: str) -> str:
+    """A guess, which may earn an answer its marks and never accuses. `stated` has the problem's formulas."""
+    text = _with_equals_signs(_at_the_variable(_with_means_as_sums(stated, text)))
+    for respell in (_in_the_problems_ranges, _apart_from_the_dummies, _in_the_problems_norm, as_variances):
+        text = respell(stated, text)
+    return text
+
+
+def _at_the_variable(text: str) -> str:
     """What holds given sigma(X), over W | X, or given X = x for every x, holds given X, unless x is summed over."""
     text = re.sub(r"(?:\\sigma|σ) *\(([A-Z])\)", r" \1", text)
     text = re.sub(r"(?<=E)(\}?)_(?:\{[A-Z](?: *(?:[|,]|\\mid) *[A-Z])?\}|[A-Z])", r"\1", text)
@@ -85,7 +107,7 @@ def at_the_variable(text: str) -> str:
     return re.sub(rf"(?<![A-Za-z\\]){value}(?![a-z])", variable, text)
 
 
-def in_the_problems_ranges(stated: str, text: str) -> str:
+def _in_the_problems_ranges(stated: str, text: str) -> str:
     """A sum over x in a set that only one of the two names is over the same x, if the answer has no second set."""
     own, used = ({(each["index"], each["set"]) for each in _RANGE.finditer(latex)} for latex in (stated, text))
 
@@ -99,7 +121,7 @@ def in_the_problems_ranges(stated: str, text: str) -> str:
     return _RANGE.sub(respelt_range, text)
 
 
-def with_equals_signs(text: str) -> str:
+def _with_equals_signs(text: str) -> str:
     """The rows of a display in which none has a sign are forms of one term."""
 
     def joined(display: re.Match[str]) -> str:
@@ -110,3 +132,45 @@ def with_equals_signs(text: str) -> str:
         return display[0].replace(display["rows"], "".join((rows[0], *signed)))
 
     return _DISPLAY.sub(joined, text)
+
+
+def _with_means_as_sums(stated: str, text: str) -> str:
+    """A mean over x drawn from P is a sum weighted by P(x), where the problem has P as weights that add up to 1."""
+    for index, weights in _WEIGHTS.findall(stated):
+        mean = rf"(?:\\mathbb *\{{E\}}|\\?E)_\{{ *{index} *\\sim *{weights}(?:\(\w\))? *\}}(?= *(?:\\left)?[(\[])"
+        text = re.sub(mean, rf"\\sum_{index} {weights}({index}) \\cdot ", text)
+    return text
+
+
+def as_variances(stated: str, text: str) -> str:
+    is_meant = "Var" in stated and "V" not in names_in(stated)
+    return _VARIANCE.sub(r"\\operatorname{Var}", text) if is_meant else text
+
+
+def names_in(latex: str) -> list[str]:
+    return list(dict.fromkeys(re.sub("[{}]", "", name) for name in NAME.findall(latex) if name))
+
+
+def _in_the_problems_norm(stated: str, text: str) -> str:
+    """Where the problem has one norm, an answer may leave out which."""
+    kinds = {re.sub(r"[\s{}]", "", each["kind"] or "") for each in list(_NORM.finditer(stated))[1::2]}
+    if len(kinds) != 1 or not (kind := kinds.pop()):
+        return text
+    text = re.sub(r"\\left\| *\\left\||\\right\| *\\right\|", r"\\|", text)
+    closing = {each.start() for each in list(_NORM.finditer(text))[1::2] if not each["kind"]}
+    return _NORM.sub(lambda each: each[0] + f"_{{{kind[1:]}}}" * (each.start() in closing), text)
+
+
+def _apart_from_the_dummies(stated: str, text: str) -> str:
+    """The x of "log x <= x - 1" is a number, and has nothing to do with the x that the problem sums over."""
+    used = names_in(" ".join((stated, *_MATHS.findall(text))))
+    spare = (letter for letter in "uwzyrc" if letter not in used)
+    for dummy, other in zip(dict.fromkeys(_SUMMED.findall(stated)), spare, strict=False):
+        if heads := "".join(re.findall(rf"([A-Za-z)])\({dummy}\)", stated)):
+            as_an_index = rf"_(?:\{{[^{{}}]*)?{dummy}|[{heads}] *(?:\\left)?\( *{dummy}"
+            text = _MATHS.sub(partial(_renamed_unless, as_an_index, {dummy: other}), text)
+    return text
+
+
+def _renamed_unless(kept: str, names: dict[str, str], maths: re.Match[str]) -> str:
+    return maths[0] if re.search(kept, maths[0]) else NAME.sub(lambda each: names.get(each[0], each[0]), maths[0])
