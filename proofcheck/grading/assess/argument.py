@@ -19,6 +19,7 @@ from proofcheck.grading.assess.moves import (
     in_the_index_of,
     indices_of,
     is_range,
+    sides_of,
     sides_of_equivalence,
     signs_of_bars,
 )
@@ -56,7 +57,6 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Tends,
-    Term,
     provided,
     symbol_names,
     variables,
@@ -376,8 +376,8 @@ class Argument:
         """In the form in which it is known, and not itself what is to be proved."""
         step, law = move.formula, law_of(move.statement.formula)
         if law is Law.DIFFERENTIATION:
-            asked = (side for goal in (self.script.goal, self.script.spelt_goal) for side in goal.children)
-            forms = [outline(self.root, side) for side in asked if isinstance(side, Term)]
+            asked = (*sides_of(self.script.goal), *sides_of(self.script.spelt_goal))
+            forms = [outline(self.root, side) for side in asked]
             return isinstance(step, Rel) and outline(self.root, step.rhs) not in forms
         if law is Law.VARIANCE_OF_A_SUM and not any(
             isinstance(each, Independent | IndependentFamily) for each in walk(*self.script.givens)

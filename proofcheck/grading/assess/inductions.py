@@ -13,6 +13,7 @@ from proofcheck.grading.assess.moves import (
     indices_of,
     is_about_indices,
     is_range,
+    sides_of,
 )
 from proofcheck.grading.assess.small.forms import outline, restates
 from proofcheck.grading.assess.small.lines import Line, facts_for
@@ -142,7 +143,7 @@ def closed(
     dotted = any(has_dots(move.statement.formula) for move in script.moves if move.formula in written)
     used = (line.theorem for line in lines if hypothesis in line.theorem.hypotheses)
     splits = dotted or any(set(each.conclusion.children).isdisjoint(hypothesis.children) for each in used)
-    sides = [side for move in script.moves for side in move.formula.children if isinstance(side, Term)]
+    sides = [side for move in script.moves for side in sides_of(move.formula)]
     step_by = partial(_with_the_last_term, sides) if splits else _added_up
     for index in indices_of(hypothesis):
         shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
@@ -236,7 +237,7 @@ def _with_the_last_term(
     sides: Sequence[Term], setting: Setting, step: Formula, lines: Sequence[Line]
 ) -> Theorem | None:
     """Dots, or a term added to the hypothesis, show the sum split. The other side must be among the written `sides`."""
-    ends = [outline(setting, side) for side in step.children if isinstance(side, Term)]
+    ends = [outline(setting, side) for side in sides_of(step)]
     written = any(outline(setting, in_the_index_of(step, side)) in ends for side in sides)
     return _added_up(setting, step, lines) or (summing_up(setting, step, lines, linearly) if written else None)
 

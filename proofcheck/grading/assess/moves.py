@@ -8,6 +8,7 @@ from itertools import takewhile
 from proofcheck.grading.assess.names import Names, recursions
 from proofcheck.grading.assess.symmetries import Renaming
 from proofcheck.kernel.definedness import conditions
+from proofcheck.kernel.normal.normaliser import is_about_infinity
 from proofcheck.kernel.sequent import assumptions
 from proofcheck.prove.shapes import outermost
 from proofcheck.reading.outline import Connective, Document, Hint, Remark, RemarkKind, Role, ScopeKind, Statement
@@ -300,6 +301,11 @@ def signs_of_bars(goal: Formula) -> Iterator[Rel]:
     for node in outermost(goal):
         if isinstance(node, Call) and node.function == "abs":
             yield from (Rel(">=", node.args[0], ZERO), Rel("<=", node.args[0], ZERO))
+
+
+def sides_of(formula: Formula) -> tuple[Term, ...]:
+    """None, unless it compares two finite terms."""
+    return (formula.lhs, formula.rhs) if isinstance(formula, Rel) and not is_about_infinity(formula) else ()
 
 
 def denial(relation: Rel) -> Rel:
