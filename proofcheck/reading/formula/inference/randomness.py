@@ -15,6 +15,8 @@ _PARAMETERS = (r"\theta", r"\mu", r"\sigma", r"\beta", r"\lambda", "p")
 _VARIATES = tuple("WXYZ")
 _MAYBE_VARIATES = ("U", "V", *_VARIATES)
 """U and V are as often a bound and a value function."""
+_COUNTS = tuple("AHKS")
+"""Capitals that count arms, actions, stages or states, where an N or a T may be a stopping time."""
 _NOISES = (r"\epsilon", r"\varepsilon", r"\xi", r"\zeta")
 _ADDED_NOISES = (*"euvwzDENRSU", r"\delta", r"\Delta", r"\eta", r"\nu", r"\omega")
 _POINTWISE = re.compile(r"\(??\\(?:min|max|inf|sup|lim|operatorname\{(?:arg|lim))|\(?\\\{")
@@ -92,7 +94,7 @@ def _solved_for(table: Table, equation: Rel, constants: set[Shape]) -> list[Shap
     values = {symbol.name.lower() for symbol in random}
     slots = {drafted_shape(arg) for symbol in outside(equation) for arg in symbol.args if isinstance(arg, Sym)}
 
-    sizes = {shape for shape in table.traits["limit"] if not is_capital(shape.name)}
+    sizes = {shape for shape in table.traits["limit"] if not is_capital(shape.name) or shape.name in _COUNTS}
     unsure = {Shape(letter) for letter in "xyz"}.union(table.traits["integer"]).difference(table.traits["constant"])
     settled = (constants - unsure) | slots | sizes
 

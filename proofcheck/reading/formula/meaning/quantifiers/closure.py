@@ -125,27 +125,28 @@ def _vector_parameters(table: Table, formula: Formula) -> list[Sym]:
     """The x of a definition such as `f(x) = \\|x\\|^2`. `T v = 2 v + w` may be about one point."""
     while isinstance(formula, Forall):
         formula = formula.body
-    if not (isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.lhs, Sym) and formula.lhs.args):
+    if not (isinstance(formula, Rel) and formula.op == "=" and isinstance(head := formula.lhs, Sym)):
         return []
-    point, value = formula.lhs.args[-1], formula.rhs
-    if (
-        not (isinstance(point, Sym) and is_a_point(point))
-        or point.random
-        or re.search(r"[_^']|hat|bar|tilde", point.name)
-    ):
+    value, own = formula.rhs, head.name.removeprefix(r"\nabla ")
+    if isinstance(value, Sym) or not symbol_names(value).isdisjoint((own, head.name)):
         return []
+    points = (arg for arg in dict.fromkeys(head.args) if isinstance(arg, Sym) and is_a_point(arg))
+    return [point for point in points if _stands_for_any_vector(table, point, value)]
+
+
+def _stands_for_any_vector(table: Table, point: Sym, value: Term) -> bool:
+    if point.random or re.search(r"[_^']|hat|bar|tilde", point.name):
+        return False
     letter = Shape(table.shape_of(point).name)
-    others = (node for node in walk(value) if isinstance(node, Sym) and point not in node.args)
-    if any(letter in table.depends.get(table.shape_of(other), ()) for other in others if other.name != point.name):
-        return []  # A symbol such as `p_x` would stay as it is at every other point.
-    own = formula.lhs.name.removeprefix(r"\nabla ")
+    others = (node for node in walk(value) if isinstance(node, Sym) and point.name not in symbol_names(node))
+    if any(letter in table.depends.get(table.shape_of(other), ()) for other in others):
+        return False  # A symbol such as `p_x` would stay as it is at every other point.
     operators = (
         node
         for node in walk(value)
         if isinstance(node, Big | Call | Notation) or (isinstance(node, Sym) and point in node.args)
     )
-    computed = not isinstance(value, Sym) and point.name in symbol_names(*operators)
-    return [point] if computed and symbol_names(value).isdisjoint((own, formula.lhs.name)) else []
+    return point.name in symbol_names(*operators)
 
 
 def _for_vectors(table: Table, formula: Formula, vectors: Sequence[Sym]) -> Formula:
