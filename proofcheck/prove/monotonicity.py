@@ -6,6 +6,7 @@ around it, and would hide which part of one side is meant to bound which part of
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import filterfalse, takewhile
 
 from proofcheck.kernel.rules import operators
@@ -94,9 +95,20 @@ class _Descent:
                     each = self.below(_term_of(a, first, index), _term_of(b, second, index))
                     lifted = each and context.detach(operators.termwise(generalise(each, index, lower, upper), op))
                     yield self._from(small, large, [lifted])
+            case (a, Big("sum") as first), (b, Big("sum") as second) if a is b is ONE and _is_alike(first, second):
+                yield from self._more_terms(first, second)
             case (a, Call("abs", (Big("integral") as inner,))), (_, Big("integral")) if a is ONE:
                 sides = [context.prove(Rel("<=", mul(num(sign), inner), large), self._depth) for sign in (1, -1)]
                 yield by_arithmetic(context, Rel("<=", small, large), filter(None, sides)) if all(sides) else None
+
+    def _more_terms(self, few: Big, many: Big) -> Iterator[Theorem | None]:
+        context = self._context
+        tail = opened(context, replace(many, lower=add(few.upper, ONE)))
+        split = context.detach(operators.split_range(many, few.upper))
+        if split and (sign := context.shows(Rel(">=", tail.body, ZERO))):
+            yield self._from(
+                few, many, [split], [operators.termwise(generalise(sign, tail.index, tail.lower, tail.upper))]
+            )
 
     def _average(self, small: Term, large: Term) -> Iterator[Theorem | None]:
         """A weighted mean lies on the side of a bound on which all that it averages lies."""
@@ -149,6 +161,11 @@ def _scaled(term: Term) -> tuple[Term, Term]:
 
 def _term_of(scale: Term, big: Big, index: Sym) -> Term:
     return mul(*_multiplied(scale), substitute(big.body, {big.index: index}))
+
+
+def _is_alike(first: Big, second: Big) -> bool:
+    """Whether two finite sums differ in their upper limits alone."""
+    return is_finite(first) and is_finite(second) and replace(first, upper=second.upper) is second
 
 
 def _is_compound(term: Term) -> bool:

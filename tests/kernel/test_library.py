@@ -258,7 +258,7 @@ def worlds(name=None):
     if name is None:
         return World(*_COINS), World(_COINS[0], _COINS[0]), World(_SKEWED, _COINS[0])
     experiment = DISTRIBUTIONS[name][1](*STANDARD[name])
-    return (World(experiment, experiment if name == "normal" else _COINS[0]),)
+    return (World(experiment, experiment if name in ("normal", "poisson") else _COINS[0]),)
 
 
 @cache

@@ -41,6 +41,8 @@ from proofcheck.terms import (
 
 MAX_DEGREE = 36
 """A higher power becomes a variable: z3 would not finish with it."""
+MAX_NUMERAL_BITS = 14_000
+"""A longer number becomes a variable, since Python refuses to print more than 4,300 digits."""
 MAX_SECONDS = 5
 """The last resort, for the rare query on which z3 stops counting its work."""
 
@@ -116,6 +118,10 @@ class Solver:
             self._run("(pop)")
 
 
+def _is_too_long(value: Fraction) -> bool:
+    return max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_NUMERAL_BITS
+
+
 def _number(value: Fraction) -> str:
     size = (
         f"{abs(value.numerator)}.0" if value.denominator == 1 else f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
@@ -170,6 +176,8 @@ class _Encoding:
 
     def _term(self, term: Term) -> str:
         match term:
+            case Num(value) | Mul((Num(value), *_)) if _is_too_long(value):
+                return self._variable(term)
             case Num(value):
                 return _number(value)
             case Add(terms):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.moments import has_all_moments
 from proofcheck.kernel.rules.probability import function_of
-from proofcheck.kernel.sorts import is_finite, is_matrix
+from proofcheck.kernel.sorts import is_finite, is_integer, is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem, derive, require
 from proofcheck.library.language import Scope
 from proofcheck.library.rows import notion
@@ -13,25 +13,29 @@ from proofcheck.terms import (
     INF,
     NEG_INF,
     PI,
+    ZERO,
     And,
     Big,
     Distributed,
     Expect,
+    Node,
     Rel,
     Relation,
     Sort,
     Sym,
     Term,
+    add,
     call,
     fresh,
     indicator,
     mul,
     provided,
+    sub,
     within,
 )
 
 
-def _whole(theorem: Theorem, *beside: Term) -> tuple[Term, Big]:
+def _whole(theorem: Theorem, *beside: Node) -> tuple[Term, Big]:
     """The variable, and the integral of its density or the sum of its masses."""
     said = theorem.conclusion
     if not isinstance(said, Distributed):
@@ -66,3 +70,14 @@ def chance_by_density(theorem: Theorem, level: Term) -> Theorem:
     parts: tuple[tuple[Relation, Big], ...] = ((">", above), (">=", above), ("<", below), ("<=", below))
     law = And(tuple(Rel("=", Expect(indicator(Rel(op, variable, level))), part) for op, part in parts))
     return derive("the density", provided(within(level, whole.lower, whole.upper), law), (theorem,))
+
+
+def convolution(first: Theorem, second: Theorem, total: Term) -> Theorem:
+    """P(X + Y = n) = sum P(X = k and Y = n - k), for two variables that count."""
+    (one, masses), (other, more) = _whole(first, total, *second.conclusion.children), _whole(second)
+    require(all(each.op == "sum" and each.lower is ZERO for each in (masses, more)), "the variables do not count")
+    require(is_integer(total) and not total.varies, "the total is no fixed integer")
+    k = masses.index
+    both = Expect(indicator(And((Rel("=", one, k), Rel("=", other, sub(total, k))))))
+    law = Rel("=", Expect(indicator(Rel("=", add(one, other), total))), Big("sum", k, ZERO, total, both))
+    return derive("total probability", law, (first, second))

@@ -90,10 +90,9 @@ def smoothness(context: Context, goal: Formula) -> list[Theorem]:
     found = []
     integrates = any(isinstance(node, Big) and node.op == "integral" for node in walk(goal))
     for theorem in context.known if integrates else ():
-        match theorem.conclusion:
-            case ForVectors((_, _), Rel("<=", length, Mul((constant, _)))) if any(
-                is_derived(e) for e, _ in entries(length)
-            ):
+        body = theorem.conclusion.body if isinstance(theorem.conclusion, ForVectors) else None
+        match body.conclusion if isinstance(body, Implies) else body:
+            case Rel("<=", length, Mul((constant, _))) if any(is_derived(e) for e, _ in entries(length)):
                 for said in (each.conclusion for each in stated(context, Notion, [goal])):
                     if isinstance(said, Notion) and said.phrase == "differentiable":
                         smooth = Scope({}, {}, space_of(said)).said(notion("smooth"), [said.args[0], constant])

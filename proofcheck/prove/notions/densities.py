@@ -17,6 +17,7 @@ from proofcheck.prove.shapes import has_operator, outermost, put
 from proofcheck.terms import (
     INF,
     ZERO,
+    Add,
     Big,
     Call,
     Distributed,
@@ -106,6 +107,9 @@ def show_mean(context: Context, condition: Formula) -> Theorem | None:
 
 def _values(context: Context, mean: Expect) -> Iterator[Theorem]:
     match mean.body:
+        case If(Rel("=", Add((one, other)), total)):
+            if (first := _distribution(context, one)) and (second := _distribution(context, other)):
+                yield densities.convolution(first, second, total)
         case If(Rel(_, lhs, rhs) as event) if mean.body is indicator(event):
             theorem, level = _distribution(context, mean.body), rhs if lhs.varies else lhs
             with suppress(RuleError):

@@ -12,7 +12,7 @@ from proofcheck.library.language import Run
 from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.consequences import from_each_notion
 from proofcheck.prove.engine.context import Context, flattened
-from proofcheck.prove.notions.applying import Values, applied, instances_of, law, stated
+from proofcheck.prove.notions.applying import Values, among, applied, instances_of, law, stated
 from proofcheck.prove.notions.families import NORMAL, SUB_GAUSSIAN, Closure, listed
 from proofcheck.prove.shapes import coefficient_of, outermost
 from proofcheck.terms import (
@@ -26,6 +26,7 @@ from proofcheck.terms import (
     Expect,
     Formula,
     If,
+    Independent,
     Neg,
     Node,
     Notion,
@@ -208,7 +209,10 @@ def by_closure(context: Context, goal: Formula, depth: int) -> Theorem | None:
     for closure in (Closure(context, NORMAL), _Proxies(context, SUB_GAUSSIAN)):
         if goal.phrase == closure.phrase and (found := closure.of(goal.args[0])):
             return closure.restated(found, goal.args)
-    return None
+    known = stated(context, Distributed, [goal])
+    independent = [theorem for theorem in context.known if isinstance(theorem.conclusion, Independent)]
+    sums = (found for theorem in known for found in instances_of(context, theorem, [*known, *independent], among({})))
+    return next((found for found in sums if found.conclusion is goal), None)
 
 
 def _bounds(context: Context, variable: Term) -> tuple[Term, Term] | None:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, permutations, product
 
+from proofcheck.kernel.arithmetic.solver import Method
 from proofcheck.kernel.normal.measurable import sources
 from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.rules import elementary, probability
@@ -13,7 +14,7 @@ from proofcheck.kernel.theorem import RuleError, Theorem, separate
 from proofcheck.prove.algebra.extremes import below_the_sum, is_extreme
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.averages.operators import Expectation
-from proofcheck.prove.engine.arithmetic import by_arithmetic
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import applied, by_rewriting, law, stated
 from proofcheck.prove.notions.distributions import facts_for, summed_tails
@@ -23,6 +24,7 @@ from proofcheck.terms import (
     INF,
     NEGATED,
     ONE,
+    ZERO,
     And,
     Big,
     Call,
@@ -40,6 +42,7 @@ from proofcheck.terms import (
     Sym,
     Term,
     add,
+    call,
     conjuncts,
     indicator,
     sub,
@@ -173,23 +176,24 @@ def _of_an_extreme(context: Context, extreme: Term, level: Term) -> Iterator[The
             yield from separate(found) if found else ()
 
 
-def _monotone(event: Formula) -> Iterator[Theorem]:
+def _monotone(context: Context, event: Formula) -> Iterator[Theorem | None]:
     """The laws by which an event about exponentials or powers is one about what they are functions of."""
     match event:
-        case Rel(op, Pow(base, exponent), Pow(level, same)) if same is exponent and not exponent.varies:
-            pairs = ((base, level), (level, base))
-            yield from (
-                elementary.power_is_increasing(*pair, exponent, way) for pair in pairs for way in elementary.ORDERS
-            )
+        case Rel(_, Pow(base, exponent), Pow(level, same)) if same is exponent and not exponent.varies:
+            for pair, way in product(permutations((base, level)), elementary.ORDERS):
+                yield elementary.power_is_increasing(pair[0], pair[1], exponent, way)
         case Rel(op, lhs, rhs) if any(map(is_exponential, walk(event))):
-            yield from (elementary.log_is_increasing(lhs, rhs, way) for way in (op, NEGATED[op]))
+            signs = context.shows(And((Rel(">", lhs, ZERO), Rel(">", rhs, ZERO))))
+            same = Rel("=", indicator(event), indicator(Rel(op, call("log", lhs), call("log", rhs))))
+            laws = [elementary.log_is_increasing(lhs, rhs, op)]
+            yield signs and context.work.ask(same, [signs, *laws], Method.LINEAR, QUICK_LIMIT).theorem
 
 
 def by_equivalent_events(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """An event is the same as its image under an increasing function, and one about |X| is two about X."""
     chances = _chances(goal) if depth > 1 and isinstance(goal, Rel) else []
     events = {chance: chance.body.condition for chance in chances if isinstance(chance.body, If)}
-    laws = [law for event in events.values() for law in _monotone(event)]
+    laws = [law for event in events.values() for law in _monotone(context, event) if law]
     found = [
         by_arithmetic(context, Rel("=", one.body, other.body), laws) for one, other in combinations(events, 2) if laws
     ]

@@ -15,7 +15,7 @@ from proofcheck.prove.averages.operators import Expectation
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import Values, among, applied, instances_of, law, normal_vector, stated
-from proofcheck.prove.notions.norms import by_combination, vectors_in
+from proofcheck.prove.notions.norms import by_combination, by_lengths, vectors_in
 from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, is_ordering, leaves, outermost
 from proofcheck.terms import (
     ALL,
@@ -226,7 +226,9 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
         [] if has_operator(goal) else dict.fromkeys(big for big in sizes if isinstance(big, Big) and is_extreme(big))
     )
     below = [bound for big in peaks for bound in entry_bounds(context, big, [goal])]
-    if proof := by_arithmetic(context, goal, [*bounds, *below], limit=QUICK_LIMIT):
+    if proof := by_arithmetic(context, goal, [*bounds, *below], limit=QUICK_LIMIT) or by_lengths(
+        context, goal, depth, bounds
+    ):
         return proof
     if any(map(is_extreme, outermost(goal))) and (proof := by_combination(context, goal, depth, bounds)):
         return proof

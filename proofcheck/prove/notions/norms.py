@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.matrices import spelled
@@ -13,7 +13,8 @@ from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, generalise
 from proofcheck.library import Law
 from proofcheck.library.language import OPERATOR_NORM, Run, space_of
-from proofcheck.prove.engine.arithmetic import by_arithmetic, gather
+from proofcheck.prove.algebra.summands import sides
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import MAX_INSTANCES, among, applied, instances_of, law, normal_vector, stated
 from proofcheck.prove.shapes import coefficient_of, factors, has_operator, is_call, leaves, outermost
@@ -332,3 +333,36 @@ def distances(context: Context) -> Iterator[Theorem]:
                 values = {"x": substitute(first, {index: ALL}), "y": substitute(second, {index: ALL})}
                 apart = applied(context, law("distinct points are apart"), values, [theorem], Space(((lower, upper),)))
                 yield from filter(None, [apart])
+
+
+def _inner_products(goal: Formula) -> Iterator[tuple[Space, Term, Term]]:
+    for node in dict.fromkeys(outermost(goal)):
+        match node:
+            case Big("sum", body=Mul((_, _))) if len(pair := list(vectors_in(node))) == 2:
+                yield pair[0][0], pair[0][1], pair[1][1]
+            case Call("trace", (Call("matmul", (Call("transpose", (first,)), second)),)) if first is not second:
+                yield Space(columns=True), first, second
+
+
+def by_lengths(context: Context, goal: Formula, depth: int, facts: Sequence[Theorem] = ()) -> Theorem | None:
+    """An inner product as it is written, by the lengths of its two vectors and the bounds that are known on those."""
+    if not isinstance(goal, Rel) or goal.op in ("=", "!=") or not (products := list(_inner_products(goal))):
+        return None
+    bounds = {
+        context.full.term(fact.conclusion.lhs): fact
+        for fact in (*context.known, *facts)
+        if isinstance(fact.conclusion, Rel) and fact.conclusion.op == "<=" and any(_lengths(fact.conclusion.lhs))
+    }
+    written = {*bounds, *(context.full.term(space.norm(vector)) for space, vector in _lengths(goal))}
+    lemmas: list[Theorem | None] = []
+    for space, x, y in products[:MAX_VECTORS] if written else ():
+        lengths = [context.full.term(space.norm(vector)) for vector in (x, y)]
+        if not written.isdisjoint(lengths):
+            lemmas.append(applied(context, law("the Cauchy-Schwarz inequality"), {"x": x, "y": y}, space=space))
+            lemmas += (_scaled_by(context, bounds[one], other) for one, other in permutations(lengths) if one in bounds)
+    return by_arithmetic(context, goal, filter(None, lemmas), limit=QUICK_LIMIT) if any(lemmas) else None
+
+
+def _scaled_by(context: Context, bound: Theorem, length: Term) -> Theorem | None:
+    sign, (small, large) = context.shows(Rel(">=", length, ZERO)), sides(bound)
+    return sign and context.full.combine(Rel("<=", mul(small, length), mul(large, length)), [[bound, sign]])

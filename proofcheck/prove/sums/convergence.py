@@ -70,7 +70,8 @@ def dominated(context: Context, total: Big, given: tuple[Term, ...]) -> Theorem 
     big = opened(context, total)
     weight, rest = (mul(*[part for part in factors(big.body) if part.varies is wanted]) for wanted in (False, True))
     size = majorants.size(context, rest, lambda node: big.index in node.free or node.varies)
-    return size and context.detach(probability.mean_of_series(big, mul(call("abs", weight), size), given))
+    law = size and context.detach(probability.mean_of_series(big, mul(call("abs", weight), size), given))
+    return law if law and not isinstance(law.conclusion, Implies) else None
 
 
 def _of_means(context: Context, written: Big, big: Big) -> Theorem | None:
