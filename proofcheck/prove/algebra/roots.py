@@ -107,7 +107,9 @@ def taking_logarithms(context: Context, goal: Formula, depth: int) -> Theorem | 
     powers = [atom for atom in pl.atoms(poly) if is_exponential(atom) and has_operator(atom)]
     if not powers or goal.varies or any(map(has_operator, set(pl.atoms(poly)).difference(powers))):
         return None
-    small, large = (pl.to_term({monomial: abs(poly[monomial])}) for monomial in sorted(poly, key=poly.__getitem__))
+    small, large = (
+        pl.to_term({monomial: max(poly[monomial], -poly[monomial])}) for monomial in sorted(poly, key=poly.__getitem__)
+    )
     return _through_logarithms(context, goal, Rel(_order(goal), small, large), depth, on_logarithms=True)
 
 

@@ -23,7 +23,7 @@ def instances(integrands: Integrands) -> Iterator[Theorem]:
     triples: list[tuple[Term, Term, Term]] = [(ONE, body, ONE) for body in integrands.written if is_size(body)]
     triples += [(ONE, first, second) for first, second in combinations(dict.fromkeys((*squared, ONE)), 2)]
     pairs = (parts for body in integrands.written if len(parts := factors(body)) == 2)
-    triples += [(ONE, *pair) for pair in pairs if any(isinstance(part, If) for part in pair)]
+    triples += [(ONE, pair[0], pair[1]) for pair in pairs if any(isinstance(part, If) for part in pair)]
     useful = (
         triple
         for source in (triples, _from_products(integrands))

@@ -1,7 +1,7 @@
 """A weighted mean lies between the extremes of what it averages."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.rules import operators
@@ -66,9 +66,8 @@ def at_a_fixed_point(context: Context, goal: Formula, depth: int) -> Theorem | N
         return None
     lemmas = next(extreme_lemmas(context, [normal]), [])
     stated = (leaf for fact in gather(context, [normal], lemmas) for leaf in leaves(fact.conclusion))
-    means: list[Term] = [leaf for leaf in dict.fromkeys(stated) if isinstance(leaf, Big) and leaf.op == "sum"][
-        :MAX_BOUNDS
-    ]
+    sums = (leaf for leaf in dict.fromkeys(stated) if isinstance(leaf, Big) and leaf.op == "sum")
+    means: list[Term] = [*islice(sums, MAX_BOUNDS)]
     means += [sub(*pair) for pair in combinations(means, 2) if symbol_names(pair[0]) & symbol_names(pair[1])][:1]
     candidates = (Rel("<=", side, bound) for mean in means for side in (mean, Neg(mean)) for bound in _maxima(normal))
     bounds = [proof for candidate in candidates if (proof := context.prove(candidate, 1))]

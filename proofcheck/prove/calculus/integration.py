@@ -102,7 +102,9 @@ def _gathered(context: Context, term: Term) -> Term:
     """With one exponential in each summand, since the normal form's factors may grow where their product decays."""
     summands = []
     for monomial, value in pl.ordered(context.plain.poly(term)):
-        exponent = [mul(num(power), *atom.children) for atom, power in monomial if is_call(atom, "exp")]
+        exponent = [
+            mul(num(power), *atom.args) for atom, power in monomial if isinstance(atom, Call) and atom.function == "exp"
+        ]
         rest = pl.to_term({tuple(factor for factor in monomial if not is_call(factor[0], "exp")): value})
         summands.append(mul(rest, call("exp", add(*exponent))) if exponent else rest)
     return add(*summands)

@@ -184,9 +184,9 @@ def _monotone(context: Context, event: Formula) -> Iterator[Theorem | None]:
                 yield elementary.power_is_increasing(pair[0], pair[1], exponent, way)
         case Rel(op, lhs, rhs) if any(map(is_exponential, walk(event))):
             signs = context.shows(And((Rel(">", lhs, ZERO), Rel(">", rhs, ZERO))))
-            same = Rel("=", indicator(event), indicator(Rel(op, call("log", lhs), call("log", rhs))))
+            equal = Rel("=", indicator(event), indicator(Rel(op, call("log", lhs), call("log", rhs))))
             laws = [elementary.log_is_increasing(lhs, rhs, op)]
-            yield signs and context.work.ask(same, [signs, *laws], Method.LINEAR, QUICK_LIMIT).theorem
+            yield signs and context.work.ask(equal, [signs, *laws], Method.LINEAR, QUICK_LIMIT).theorem
 
 
 def by_equivalent_events(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -97,7 +97,7 @@ def _below_the_sum(context: Context, body: Term) -> Theorem | None:
         return None
     size = call("abs", context.full.term(_unsigned(body)))
     big = next((part for part in outermost(size) if isinstance(part, Big) and is_extreme(part) and part.varies), None)
-    below = big and below_the_sum(context, size, big)
+    below = below_the_sum(context, size, big) if big else None
     if below is None:
         return None
     parts = [(ONE, sides(below)[1])]
