@@ -11,7 +11,7 @@ from itertools import combinations, islice
 from typing import TypeVar
 
 from proofcheck.reading.errors import Unreadable
-from proofcheck.reading.formula.inference import arrays, dependence, finiteness, index_sets, points, randomness
+from proofcheck.reading.formula.inference import arrays, dependence, entries, finiteness, index_sets, points, randomness
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import extremes, maps
 from proofcheck.reading.formula.meaning.analysis import unfolding
@@ -19,7 +19,7 @@ from proofcheck.reading.formula.meaning.assertions import relations
 from proofcheck.reading.formula.meaning.assertions.relations import Part
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.meaning.quantifiers import closure, extent
+from proofcheck.reading.formula.meaning.quantifiers import closure, extent, unsaid
 from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified
 from proofcheck.reading.formula.statements import Link, Statement
 from proofcheck.reading.formula.symbols.calls import mapped
@@ -91,7 +91,7 @@ class Symbols:
         self._infer(roots)
         if "derivative" in self._survey.marks:
             self._find_definitions([found for found, is_goal in parsed if not is_goal])
-        self._implicit = cache(partial(closure.implicit, self._table))
+        self._implicit = cache(partial(unsaid.implicit, self._table))
 
     def _hidden(self, hidden: Mapping[str, str]) -> tuple[dict[str, tuple[str, ...]], dict[str, Shape]]:
         letters, shapes = {}, {}
@@ -175,8 +175,8 @@ class Symbols:
             table.mark(Shape(letter), "fixed")
         arrays.infer(table, [root for root, _ in roots])
         if table.wholes:
-            roots = [(arrays.padded(table, root), is_goal) for root, is_goal in roots]
-            table.hypotheses = [arrays.padded(table, root) for root in table.hypotheses]
+            roots = [(entries.padded(table, root), is_goal) for root, is_goal in roots]
+            table.hypotheses = [entries.padded(table, root) for root in table.hypotheses]
         dependence.fix_attained(table)
         index_sets.infer(table, roots)
         definitions = dependence.definitions(roots)
@@ -422,7 +422,7 @@ class Symbols:
         lemmas: Iterable[Formula] = (),
     ) -> Claim:
         stated = Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas), sizes=self._sizes)
-        claim = closure.claim(stated, self._implicit)
+        claim = unsaid.claim(stated, self._implicit)
         self._unsaid.update(claim.givens[len(stated.givens) :] if self._table.has_suprema else ())
         return claim
 

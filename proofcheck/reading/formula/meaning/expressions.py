@@ -9,7 +9,16 @@ from itertools import takewhile
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import letters, opaque
-from proofcheck.reading.formula.meaning.algebra import dots, functions, linear, maps, norms, operators, plus_minus
+from proofcheck.reading.formula.meaning.algebra import (
+    dots,
+    functions,
+    introduced,
+    linear,
+    maps,
+    norms,
+    operators,
+    plus_minus,
+)
 from proofcheck.reading.formula.meaning.analysis import calculus, nabla, probability
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core
@@ -321,7 +330,7 @@ class ExpressionParser(Parser):
             case "cases":
                 return self.scripted(self._cases(item.unscripted()), item)
             case "table":
-                matrix = linear.written_matrix(self, item)
+                matrix = introduced.written_matrix(self, item)
                 return self.scripted(matrix or opaque.uninterpreted(self, [item.unscripted()], Sort.MATRIX), item)
             case "accented" | "infinity":
                 return opaque.uninterpreted(self, [item])

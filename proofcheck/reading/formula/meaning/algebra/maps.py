@@ -11,7 +11,7 @@ from typing import Literal
 from proofcheck.library.language import Scope
 from proofcheck.library.rows import notion
 from proofcheck.reading.formula.meaning import opaque
-from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.algebra import introduced, linear
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.calls import mapped
 from proofcheck.reading.formula.symbols.names import core, is_capital
@@ -153,7 +153,7 @@ def signature(parser: Parser, left: Items, sign: Item, right: Items) -> Formula 
         if table.maps.get(name) != kind:
             return None
         if counted:
-            facts.append(linear.sized(parser, point(parser, name), [parser.term(reals.sup, reals)]))
+            facts.append(introduced.sized(parser, point(parser, name), [parser.term(reals.sup, reals)]))
         elif table.draft:
             table.mark(_point_shape(name), "vector")
         subject = whole(parser, letter)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from proofcheck.reading.formula.meaning.algebra import extremes, linear
+from proofcheck.reading.formula.meaning.algebra import extremes, introduced, linear
 from proofcheck.reading.formula.meaning.algebra.maps import space
 from proofcheck.reading.formula.meaning.algebra.operators import limit, listed_range, shifted
 from proofcheck.reading.formula.meaning.parser import Parser, declare
@@ -209,7 +209,7 @@ def _has_size(parser: Parser, term: Term, size: Items) -> bool:
 
 
 def _array(parser: Parser, term: Term, size: Items, at: Item) -> Formula:
-    return linear.sized(parser, term, [parser.term(piece, at) for piece in split_on(size, r"\times")])
+    return introduced.sized(parser, term, [parser.term(piece, at) for piece in split_on(size, r"\times")])
 
 
 def _named(parser: Parser, term: Term, item: Item) -> Formula | None:

@@ -12,7 +12,7 @@ from proofcheck.library.language import MAPS, Run, Scope
 from proofcheck.library.rows import notion
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import opaque
-from proofcheck.reading.formula.meaning.algebra import linear, maps
+from proofcheck.reading.formula.meaning.algebra import introduced, linear, maps
 from proofcheck.reading.formula.meaning.analysis import masses
 from proofcheck.reading.formula.meaning.assertions.membership import joined
 from proofcheck.reading.formula.meaning.assertions.subjects import of_each, subjects
@@ -247,7 +247,7 @@ def _drafted(parser: Parser, row: NotionRow, values: Mapping[str, Term], points:
         elif sort == "integer":
             declare(parser, value, "integer")
         elif sort == "matrix":
-            linear.declare_matrices(parser, value)
+            introduced.declare_matrices(parser, value)
         elif sort == "number" and not chance:
             for letter in variables(value):
                 declare(parser, letter, "scalar")
@@ -378,7 +378,7 @@ def _ordered(parser: Parser, left: Items, sign: Item, right: Items) -> Formula |
         if capitals and (
             ZERO in (small, large) or Shape("I") in names or any(table.has(shape, "matrix") for shape in names)
         ):
-            linear.declare_matrices(parser, Add((small, large)))
+            introduced.declare_matrices(parser, Add((small, large)))
         table.mentions += [Rel("!=", Add((small, large)), ZERO)]
         return None
     if (

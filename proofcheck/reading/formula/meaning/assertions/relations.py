@@ -9,7 +9,7 @@ from typing import cast
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning import opaque
-from proofcheck.reading.formula.meaning.algebra import linear, maps, plus_minus
+from proofcheck.reading.formula.meaning.algebra import introduced, linear, maps, plus_minus
 from proofcheck.reading.formula.meaning.algebra.operators import INFINITY, listed_range
 from proofcheck.reading.formula.meaning.analysis import probability
 from proofcheck.reading.formula.meaning.assertions import asymptotics, membership, notions, predicates
@@ -82,7 +82,7 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
         else notions.signed(parser, left, sign, right)
     ):
         return formula
-    if op == "=" and (formula := linear.listed_entries(parser, left, sign, right)):
+    if op == "=" and (formula := introduced.listed_entries(parser, left, sign, right)):
         return formula
     if op in ("in", r"\notin") or (op == "=" and right[0].text in ("argmax", "argmin")):
         formula = _membership(parser, left, sign, right)

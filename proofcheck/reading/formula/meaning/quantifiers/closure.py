@@ -1,16 +1,14 @@
-"""Making the implicit explicit: a given holds for every value of a free index, and an index in a goal has a range."""
+"""A given holds for every value of its free indices, and a definition for every value of its parameters."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import ceil
 from typing import NamedTuple, TypeVar, cast
 
-from proofcheck.reading.formula.meaning.algebra.linear import ROW_OF
 from proofcheck.reading.formula.meaning.algebra.operators import shifted
-from proofcheck.reading.formula.meaning.analysis import masses
 from proofcheck.reading.formula.meaning.quantifiers.index_uses import linear_form
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.table import Definition, Range, Shape, Table
@@ -23,10 +21,8 @@ from proofcheck.terms import (
     Big,
     Binder,
     Call,
-    Claim,
     Column,
     Div,
-    Domains,
     Expect,
     Forall,
     Formula,
@@ -38,10 +34,8 @@ from proofcheck.terms import (
     Node,
     Notation,
     Num,
-    Opaque,
     Pow,
     Rel,
-    Size,
     Sort,
     Sym,
     Term,
@@ -56,7 +50,6 @@ from proofcheck.terms import (
     walk,
     within,
 )
-from proofcheck.terms.vectors import ROWS
 
 N = TypeVar("N", bound=Node)
 
@@ -74,7 +67,7 @@ class Quantified(NamedTuple):
     """These are bound too."""
 
 
-def _fills(table: Table, *roots: Node) -> Iterator[tuple[Sym, int, Term, Range | None]]:
+def slot_fills(table: Table, *roots: Node) -> Iterator[tuple[Sym, int, Term, Range | None]]:
     """Each filled slot: the entry, the slot's position, what fills it, and its domain."""
     for node in walk(*roots):
         if isinstance(node, Sym) and node.args:
@@ -95,7 +88,7 @@ def outside(node: Node, bound: frozenset[Sym] = frozenset()) -> Iterator[Sym]:
 
 def free_indices(table: Table, node: Node) -> list[Sym]:
     """The free letters that fill a slot, and are not one fixed number."""
-    filling = frozenset().union(*(arg.free for _, _, arg, domain in _fills(table, node) if domain))
+    filling = frozenset().union(*(arg.free for _, _, arg, domain in slot_fills(table, node) if domain))
     if filling.isdisjoint(node.free):
         return []
     return [letter for letter in variables(node) if letter in filling and _may_vary(table, letter)]
@@ -177,7 +170,7 @@ def points(table: Table, formula: Formula) -> list[Sym]:
 def limits(table: Table, formula: Formula) -> list[Sym]:
     """Letters taken for one number only by custom, which this formula uses as it would a running index."""
     letters = [letter for letter in variables(formula) if table.shape_of(letter) in table.maybe_running]
-    filling = frozenset().union(*(arg.free for _, _, arg, _ in _fills(table, formula))) if letters else frozenset()
+    filling = frozenset().union(*(arg.free for _, _, arg, _ in slot_fills(table, formula))) if letters else frozenset()
     return [letter for letter in letters if letter in filling]
 
 
@@ -213,7 +206,7 @@ def compared(formula: Node) -> list[Sym]:
 
 def arguments(table: Table, formula: Formula) -> list[Sym]:
     """Free letters that stand alone in a slot for real numbers. Outside a definition, they may or may not vary."""
-    found = (arg for _, _, arg, domain in _fills(table, formula) if domain is None and isinstance(arg, Sym))
+    found = (arg for _, _, arg, domain in slot_fills(table, formula) if domain is None and isinstance(arg, Sym))
     return [arg for arg in dict.fromkeys(found) if arg in formula.free and not arg.random and arg.sort is Sort.REAL]
 
 
@@ -222,7 +215,7 @@ def index_range(table: Table, index: Sym, node: Node) -> Range:
     lowers: list[int] = []
     symbolic: Term | None = None
     upper: Term = INF
-    for _, _, arg, domain in _fills(table, node):
+    for _, _, arg, domain in slot_fills(table, node):
         form = linear_form(arg)
         if domain is None or index not in arg.free:
             continue
@@ -257,15 +250,15 @@ def _fails_at_zero(node: Node, index: Sym) -> bool:
                 return vanishes(inner)
         return term is index
 
-    return any(isinstance(need, Rel) and need.op != ">=" and vanishes(need.lhs) for need in _needs(node, {index}))
+    return any(isinstance(need, Rel) and need.op != ">=" and vanishes(need.lhs) for need in index_needs(node, {index}))
 
 
-def _needs(node: Node, letters: Collection[Sym]) -> Iterator[Formula]:
+def index_needs(node: Node, letters: Collection[Sym]) -> Iterator[Formula]:
     """What the plainest partial functions ask of these letters, innermost first."""
     if node.free.isdisjoint(letters) or isinstance(node, If | Implies):
         return
     inner = (node.meaning,) if isinstance(node, Notation) else node.children
-    needs = [need for child in inner for need in _needs(child, letters)]
+    needs = [need for child in inner for need in index_needs(child, letters)]
     match node:
         case Div(_, below):
             needs.append(Rel("!=", below, ZERO))
@@ -308,7 +301,7 @@ def quantify(table: Table, formula: Formula, letters: Sequence[Sym], conditions:
             pending.remove(condition)
         binders.append((letter, lower, upper))
     reals = [letter for letter in letters if letter.sort is Sort.REAL]
-    guards = [*pending, *_in_domain(table, formula, letters), *(_needs(formula, reals) if reals else ())]
+    guards = [*pending, *_in_domain(table, formula, letters), *(index_needs(formula, reals) if reals else ())]
     formula = provided(dict.fromkeys(guards), formula)
     for letter, lower, upper in reversed(binders):
         formula = Forall(letter, lower, upper, formula)
@@ -330,7 +323,7 @@ def _bounds(condition: Formula, letter: Sym) -> tuple[Term | None, Term | None]:
 
 def _in_domain(table: Table, formula: Formula, letters: Sequence[Sym]) -> Iterator[Formula]:
     """For an index such as `n - k`, which no limit on one letter keeps in its slot's domain."""
-    for _, _, arg, domain in _fills(table, formula):
+    for _, _, arg, domain in slot_fills(table, formula):
         falls = linear_form(arg) is None and any(isinstance(node, Neg) for node in walk(arg))
         if domain and falls and arg.free <= formula.free and not arg.free.isdisjoint(letters):
             yield from within(arg, *domain)
@@ -384,136 +377,3 @@ def asserted(table: Table, formula: Formula, over: Quantified, keep: Collection[
     premises = [condition for condition in over.conditions if condition not in chosen]
     keep = {*keep, *(symbol.name for symbol in over.some)}
     return tuple(dict.fromkeys([*chosen, *close(table, formula, (*over.bound, *over.vectors), premises, keep)]))
-
-
-class Implicit(NamedTuple):
-    """What one formula leaves unsaid."""
-
-    domains: Domains
-    ranges: dict[Sym, list[Formula]]
-    """Of the free letters that fill its slots."""
-    usual_ranges: dict[Sym, list[Formula]]
-    """Of its free letters, from how the rest of the text uses them."""
-    sizes: list[Formula]
-    stated: frozenset[Formula]
-
-
-def implicit(table: Table, formula: Formula) -> Implicit:
-    nodes = list(walk(formula))
-    domains = {node.name: table.domain(node) for node in nodes if isinstance(node, Sym) and node.args}
-    fills = _fills(table, formula) if domains else ()
-    filled = [fill for fill in fills if fill[3] and fill[2].free and fill[2].free <= formula.free]
-    ranges, usual = {}, {}
-    for letter in nodes:
-        if isinstance(letter, Sym) and letter.sort is Sort.INTEGER and letter in formula.free:
-            if found := _free_range(table, letter, filled):
-                ranges[letter] = [_normal(fact) for fact in within(letter, *found)]
-            if found := table.free_ranges.get(table.shape_of(letter)):
-                usual[letter] = [_normal(fact) for fact in within(letter, *found)]
-    ends = [slot[1] for domain in domains.values() for slot in domain if slot]
-    ends += [node.upper for node in nodes if isinstance(node, Big)]
-    sizes = [table.least_sizes[end] for end in ends if end in table.least_sizes]
-    if table.document and domains:
-        # A text that speaks of the first entry of a list takes the list to have one.
-        spans = (
-            (arg, table.spans.get((table.shape_of(entry), place))) for entry, place, arg, _ in _fills(table, formula)
-        )
-        sizes += [Rel(">=", span[1], arg) for arg, span in spans if span and span[0] is arg and span[1].free]
-    drawn = (
-        (fill for fill in _fills(table, formula) if isinstance(fill[2], Opaque) and fill[2].random) if domains else ()
-    )
-    sizes += [fact for _, _, arg, slot in drawn if slot and arg.free <= formula.free for fact in within(arg, *slot)]
-    sizes += [fact for node in nodes if node in table.extremes for fact in _bounded_by(table, node, formula)]
-    powers = dict.fromkeys(node.name for node in nodes if isinstance(node, Sym) and node.name in table.powers)
-    sizes += [fact for name in powers for fact in table.powers[name][1]]
-    if table.stochastic and not table.tables:
-        products = (node for node in nodes if node.free <= formula.free)
-        sizes += [Rel(">=", *ROWS[::-1]), *(fact for node in products for fact in masses.averaging(table, node))]
-    rows = (
-        node for node in nodes if isinstance(node, Opaque) and node.template == ROW_OF and node.free <= formula.free
-    )
-    sizes += [fact for row in rows for fact in within(row, *ROWS)]
-    sizes += [fact for node in nodes if isinstance(node, Big) for fact in _members_exist(table, node, formula)]
-    sizes += [
-        Rel("<=", node.lower, node.upper) for node in nodes if isinstance(node, Big) and _is_region(node, formula)
-    ]
-    return Implicit(domains, ranges, usual, sizes, frozenset(map(_normal, conjuncts(formula))))
-
-
-def _bounded_by(table: Table, extreme: Node, formula: Formula) -> Iterator[Formula]:
-    """A maximum over a set is at least the value at each member, and its own list holds only members."""
-    if not isinstance(extreme, Big):
-        return
-    points, condition, body, members = table.extremes[extreme]
-    outer = [letter for letter in variables(extreme) if letter not in formula.free]
-    if all(is_a_point(point) or not (point.args or point.random or point.sort is Sort.MATRIX) for point in points):
-        hole = Sym("#extreme")
-        bound = Rel("<=" if extreme.op == "max" else ">=", body, hole)
-        yield quantify(table, substitute(quantify(table, bound, points, conjuncts(condition)), {hole: extreme}), outer)
-    guards = all_of([*conjuncts(members), *_needs(extreme.body, {extreme.index})])
-    if conjuncts(guards):
-        yield quantify(table, Forall(extreme.index, extreme.lower, extreme.upper, guards), outer)
-
-
-def _is_region(integral: Big, formula: Formula) -> bool:
-    """Whether the limits stand for the ends of a set, and so are in order."""
-    ends = (integral.lower, integral.upper)
-    return all(
-        isinstance(end, Opaque) and end.template.startswith((r"\inf ", r"\sup ")) and end.free <= formula.free
-        for end in ends
-    )
-
-
-def _members_exist(table: Table, operator: Big, formula: Formula) -> Iterator[Formula]:
-    """The members of a subset, which stand in a slot as opaque indices, are in that slot's domain."""
-    if isinstance(operator.upper, Size | Opaque):
-        for _, _, arg, domain in _fills(table, operator.body):
-            if domain and isinstance(arg, Opaque) and arg.args[-1:] == (operator.index,):
-                fact = Forall(operator.index, operator.lower, operator.upper, all_of(within(arg, *domain)))
-                yield from [fact] if fact.free <= formula.free else []
-
-
-def claim(stated: Claim, unsaid: Callable[[Formula], Implicit]) -> Claim:
-    """With the domain of each family, and among the givens the range of each index that is free."""
-    goal, givens = unsaid(stated.goal), [unsaid(given) for given in stated.givens]
-    ranges: dict[Sym, list[Formula]] = {}
-    for found in [*(part.ranges for part in (goal, *givens)), *(part.usual_ranges for part in (goal, *givens))]:
-        for letter, facts in found.items():
-            ranges.setdefault(letter, facts)
-    everything = [goal, *givens, *map(unsaid, stated.lemmas)]
-    domains = {name: domain for part in everything for name, domain in part.domains.items()}
-    added = [fact for facts in (*ranges.values(), *(part.sizes for part in everything)) for fact in facts]
-    known = set[Formula]().union(*(given.stated for given in givens))
-    new = [fact for fact in dict.fromkeys(added) if fact not in known and not _is_implied(fact, known)]
-    return replace(stated, givens=(*stated.givens, *new), domains=domains)
-
-
-def _normal(fact: Formula) -> Formula:
-    """`k \\ge 0`, as people write it, for `0 \\le k`."""
-    flipped = isinstance(fact, Rel) and fact.op == "<=" and isinstance(fact.lhs, Num)
-    return Rel(">=", fact.rhs, fact.lhs) if flipped and isinstance(fact, Rel) else fact
-
-
-def _is_implied(fact: Formula, known: set[Formula]) -> bool:
-    match fact:
-        case Rel(">=", letter, Num(least)):
-            return any(Rel(">=", letter, num(least + more)) in known for more in (1, 2))
-    return False
-
-
-def _free_range(table: Table, letter: Sym, filled: list[tuple[Sym, int, Term, Range | None]]) -> Range | None:
-    """An index below the start, as in `a_{k-2}`, is left for the step to be conditional on."""
-    best: Range | None = None
-    for entry, place, arg, domain in filled:
-        form = linear_form(arg)
-        if domain is None or form is None or form.letter is not letter:
-            continue
-        span = table.spans.get((table.shape_of(entry), place))
-        lower, upper = (
-            span if span and letter not in span[1].free and not table.has(table.shape_of(letter), "limit") else domain
-        )
-        if isinstance(lower, Num) and upper is INF:
-            lower = num(max(int(lower.value) - max(form.shift, 0), 0))
-        if best is None or (best[1] is INF and (upper is not INF or best[0] is ZERO)):
-            best = lower, INF if upper is letter else upper
-    return best
