@@ -56,3 +56,9 @@ def test_a_try_is_given_the_line_that_changes_what_the_step_changes_and_not_all_
     last = report(text, judge=recording).steps[-1]
     assert (last.verdict, last.rests_on) == ("proved", (1,))
     assert all(len(claim.givens) < 6 for claim, _ in claims if claim.goal is last.claim.goal)
+
+
+def test_a_bound_on_a_symbol_of_doubtful_sort_is_conditional_and_commuting_it_is_not(verdicts):
+    text = "Suppose that $A B = -B A$. Then "
+    assert verdicts(text + r"$\|A + B\|^2 \ge 0$.") != ["unproved"]
+    assert verdicts(text + "$(A + B)^2 = A^2 + 2 A B + B^2$.") == ["unproved"]

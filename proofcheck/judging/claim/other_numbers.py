@@ -1,11 +1,15 @@
 """The kernel knows only real numbers, so a proof about anything else stands only where it cannot tell them apart."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Verdict
+from proofcheck.kernel.certificate import Certificate
+from proofcheck.kernel.sequent import weaken
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.terms import (
+    ONE,
     Big,
     Call,
     Claim,
@@ -22,10 +26,16 @@ from proofcheck.terms import (
     unfold,
     walk,
 )
+from proofcheck.terms.latex import to_latex
 
 
-def allowing_for(others: OtherNumbers, judge: Judge, *, kept: Collection[Verdict] = ()) -> Judge:
-    """Verdicts in `kept` are passed on as they are, for a caller that weakens them itself."""
+def allowing_for(
+    others: OtherNumbers, judge: Judge, *, kept: Collection[Verdict] = (), presuming: bool = False
+) -> Judge:
+    """Verdicts in `kept` are passed on as they are, for a caller that weakens them itself.
+
+    With `presuming`, a step that itself treats its symbols as real, by an order or a norm, is conditional on that.
+    """
     if others == OtherNumbers():
         return judge
 
@@ -36,6 +46,9 @@ def allowing_for(others: OtherNumbers, judge: Judge, *, kept: Collection[Verdict
         written = [claim.goal, *judgement.used]
         statements = list(map(unfold, written))
         name = _unknown_in(statements, others)
+        as_real = presuming and judgement.verdict in HOLDS and any(map(_needs_reals, walk(claim.goal)))
+        if name and as_real and not _among(others.complex, walk(*statements)):
+            return _if_real(judgement, [each for each in _operands(*statements) if _is_unknown(each, others)])
         if name is None and judgement.verdict in (*HOLDS, Verdict.VACUOUS):
             rules = {line.rule for line in judgement.proof}
             ordered = judgement.verdict not in HOLDS or "real arithmetic" in rules or not rules
@@ -48,6 +61,15 @@ def allowing_for(others: OtherNumbers, judge: Judge, *, kept: Collection[Verdict
         return Judgement(reason=reason)
 
     return wary
+
+
+def _if_real(judgement: Judgement, symbols: Iterable[Sym]) -> Judgement:
+    if (found := judgement.certificate) is None:
+        return judgement
+    names = dict.fromkeys(symbol.name for symbol in symbols)
+    needs = [Rel("=", Opaque(r"[#1 \text{ is real-valued}]", (Sym(name),)), ONE) for name in names]
+    weaker = Certificate(found.claim, weaken(found.sequent, *needs))
+    return replace(judgement, evidence=weaker, needs=(*judgement.needs, *map(to_latex, needs)))
 
 
 def other_number_in(formulas: Sequence[Formula], others: OtherNumbers) -> str | None:

@@ -25,7 +25,7 @@ from proofcheck.judging.document.relevance import is_out_of_reach, unexplained
 from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
-from proofcheck.prove.shapes import is_equation
+from proofcheck.prove.shapes import entries, is_equation
 from proofcheck.reading.document.sorts import is_independent_of
 from proofcheck.reading.outline import Document, Statement
 from proofcheck.terms import (
@@ -62,7 +62,7 @@ class Attempt:
         """`known` is a proof of the statement from givens that its finder has seen to hold here."""
         self._granted = known.used if known else ()
         judge = building_on(known, statement.formula, judge) if known and statement.formula else judge
-        judge = allowing_for(document.other_numbers, judge)
+        judge = allowing_for(document.other_numbers, judge, presuming=not document.answer)
         self._statement, self._goal, self._facts, self._document, self._judge = statement, goal, facts, document, judge
         self._stands_out = stands_out
         self._premises = Premises(statement, goal, facts, document, supposing, without)
@@ -177,17 +177,18 @@ class Attempt:
         rest, sure = remainder(earlier.line, goal), list(filter(self._premises.is_sure, near))
         return rest and self._through(rest, sure, [earlier, *(fact for fact in sure if fact.names <= earlier.names)])
 
-    def _accumulating(self, kind: Kind) -> Outcome | None:
+    def _accumulating(self, kind: Kind, doubtful: Sequence[Fact] = ()) -> Outcome | None:
         """Summing or unrolling a line needs no definition, and the search is far shorter without them."""
         premises = self._premises
-        if self._statement.before or not accumulates(self._goal):
+        before = self._statement.before
+        if not accumulates(self._goal) or (before and before.formula and accumulates(before.formula)):
             return None
         supposed = [fact for fact in premises.tied()[0] if fact.kind is Kind.HYPOTHESIS and kind is Kind.LEMMA]
         random = [fact for fact in supposed if fact.formulas[-1].varies and not self._goal.varies]
         lines = [fact for fact in in_order([*random, *premises.helpful(kind)]) if recurs(fact)][-1:]
         if not lines or not (kind is Kind.OPEN or premises.is_sure(lines[0])):
             return None
-        ranges = list(filter(premises.is_sure, premises.ranges(lines)))
+        ranges = [*filter(premises.is_sure, premises.ranges(lines)), *doubtful]
         if not self._goal.varies and (mean := averaged(lines[0].formulas[-1])):
             bounds = [fact for fact in premises.around(lines) if fact.kind is Kind.HYPOTHESIS and not recurs(fact)]
             return self._through(mean, [*lines, *ranges], [*ranges, *bounds])
@@ -258,10 +259,11 @@ class Attempt:
     def _resting(self, first: Outcome, around: Surroundings, possible: list[Fact]) -> Outcome | None:
         """A proof from undecided lines or from what is only possible. Most such tries fail, so all go in at once."""
         own = [fact for fact in first.premises if fact.kind in GIVEN]
-        resting = self._continuing(Kind.OPEN, own) or self._accumulating(Kind.OPEN)
         lines = [*self._premises.helpful(Kind.LEMMA, Kind.OPEN), *self._premises.theorems()]
         premises = self._premises.around(lines, list(filterfalse(self._premises.is_a_special_case, possible)))
         premises += (usual := self._premises.usual(around, premises))
+        signs = [fact for fact in premises if fact.kind is Kind.POSSIBLE and not entries(fact.formulas[-1])]
+        resting = self._continuing(Kind.OPEN, own) or self._accumulating(Kind.OPEN, signs)
         resting = resting or self._try(premises, possibly=True)
         if resting.verdict is Verdict.VACUOUS:
             clashing = list(filterfalse(self._premises.is_sure, resting.used))

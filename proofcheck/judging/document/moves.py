@@ -13,6 +13,8 @@ from proofcheck.terms import (
     Implies,
     Mul,
     Neg,
+    Node,
+    Notation,
     Pow,
     Rel,
     Sym,
@@ -29,12 +31,11 @@ def recurs(line: Fact) -> bool:
     return any(isinstance(place, Add) and place.free for place in places)
 
 
-def accumulates(goal: Formula) -> bool:
-    """Whether it looks like a recurrence summed or unrolled."""
-    return any(
-        (isinstance(node, Big) and node.op in ("sum", "prod")) or (isinstance(node, Pow) and bool(node.exponent.free))
-        for node in walk(goal)
-    )
+def accumulates(node: Node) -> bool:
+    """Whether it looks like a recurrence summed or unrolled. The sum inside a norm does not count."""
+    if (isinstance(node, Big) and node.op in ("sum", "prod")) or (isinstance(node, Pow) and node.exponent.free):
+        return True
+    return any(map(accumulates, node.operands if isinstance(node, Notation) and node.kind != "dots" else node.children))
 
 
 def remainder(line: Formula | None, goal: Formula) -> Formula | None:

@@ -24,6 +24,7 @@ from proofcheck.terms import (
     Rel,
     Sort,
     Sym,
+    Term,
     symbol_names,
     variables,
     walk,
@@ -47,8 +48,17 @@ def unsaid_signs(around: Surroundings, premises: Sequence[Fact], facts: Facts, s
     scales = [each for each in numbers if each.sort is Sort.REAL and not each.varies and each.name not in denied]
     written = set(walk(*lines))
     small = [each for each in scales if Add((ONE, Neg(each))) in written and not facts.is_declared(each.name)]
-    signs = (*(Rel(">", each, ZERO) for each in scales), *(Rel("<", each, ONE) for each in small))
+    signs = [*(Rel(">", each, ZERO) for each in scales), *(Rel("<", each, ONE) for each in small)]
+    signs += [Rel(">=", rate, ZERO) for rate in _rates(goal) if rate.free <= set(scales)]
     return list(dict.fromkeys(symbols.close(sign) for sign in signs))
+
+
+def _rates(goal: Formula) -> Iterator[Term]:
+    """The `1 - a/b` of a bound such as `(1 - a/b)^t`, which a recurrence gives only if it is not negative."""
+    for power in (node for node in walk(goal) if isinstance(node, Pow) and node.exponent.free):
+        match power.base:
+            case Add((Num(), Neg(Mul() | Div()))) if symbol_names(power.base) == symbol_names(*power.base.free):
+                yield power.base
 
 
 def _coefficients(*formulas: Formula) -> Iterator[Sym]:
