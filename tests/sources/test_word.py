@@ -1,4 +1,5 @@
 import io
+import random
 import zipfile
 
 import pytest
@@ -135,3 +136,19 @@ def test_without_pandoc_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setattr(document, "find_spec", lambda _: None)
     with pytest.raises(UserError, match="its `word` extra"):
         convert(docx(words("a")), ".docx")
+
+
+@needs_pandoc
+def test_a_file_with_random_damage_is_read_or_refused():
+    chance, outcomes = random.Random(0), set()
+    body = words("We have " * 20) + equation(square("x"), signs("≥0"))
+    for _ in range(12):
+        in_the_zip = chance.random() < 0.4
+        data = bytearray(docx(body) if in_the_zip else body.encode())
+        data[chance.randrange(len(data))] = chance.choice(b"01ew $\\<")
+        try:
+            convert(bytes(data) if in_the_zip else docx(data.decode(errors="replace")), ".docx")
+            outcomes.add("read")
+        except UserError:
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}

@@ -216,6 +216,8 @@ class Paragraph:
         is_noun = gap >= _APART and left > 0 and self._nodes[left - 1].text.lower() in ("the", "a", "its")
         if is_variable(node, self._italic_maths) or (node.text in FUNCTIONS and new == left and not is_noun):
             return True
+        if first.text == "∗" and new == right and is_prose(node, self._italic_maths):
+            return False  # It is the star of x*.
         if node.text == "mod" or first.text in OPERATORS or (first.text in FUNCTIONS and new == right):
             return True
         if second.text in OPERATORS and new == left:

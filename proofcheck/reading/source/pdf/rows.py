@@ -46,7 +46,7 @@ def built(like: Node, parts: Sequence[Node], latex: Callable[[Callable[[Sequence
         return like.taking(parts, latex(spelt))
     except Unread as cause:
         return replace(
-            like.taking(parts, " ".join(map(in_formula, parts if like in parts or not like.text else [like, *parts]))),
+            like.taking(parts, " ".join(map(in_formula, parts))),
             fault=str(cause),
         )
 
@@ -126,10 +126,11 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
         marks = "".join(f"{mark}{{{spell(parts[mark])}}}" for mark in "_^" if parts[mark])
         if (base.bold or base.latex.startswith(r"\mathbf")) and _BOLD_INDEX.search(marks):
             marks = re.sub(r"\\mathbf\{(\\?\w+)\}", r" \1", marks).replace("{ ", "{")
+        marks = re.sub(r"(?<=\^\{)(-?)\\mathbf\{([\dT])\}(?=\})", r"\1\2", marks)  # No vector is a power.
         marks = marks.replace(r"_{\|}", r"_\parallel ")
         return in_formula(base) + _PRIMES.sub(lambda found: "'" * found[1].count("\\") + "^{" * (not found[2]), marks)
 
-    node = built(base, scripts, latex)
+    node = built(base, [base, *scripts], latex)
     return replace(node, kind=base.kind) if _is_footnote_mark(base, scripts) and not node.fault else node
 
 
