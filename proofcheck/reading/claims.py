@@ -278,9 +278,7 @@ def _link(symbols: Symbols, goal: FormulaLink, over: Quantified, givens: list[_G
         doubts.append(r"a set may be empty: sum from 1 to n, and give n \ge 1")
     nodes = list(walk(claims[0].goal, *claims[0].givens))
     guessed = sorted(symbols.guessed & {node.name for node in nodes if isinstance(node, Sym)})
-    guesses = [
-        f"{name} may be random, an integer, a matrix, a unit, a derivative or imaginary: declare it" for name in guessed
-    ]
+    guesses = [f"the claim does not say {symbols.guesses[name].question.format(name)}: declare it" for name in guessed]
     ambiguity = next(filter(None, doubts), None)
     link = replace(link, other_numbers=symbols.other_numbers)
     return replace(link, claims=tuple(claims), widest=tuple(widest), ambiguity=ambiguity, unread=(*unread, *guesses))

@@ -23,6 +23,7 @@ from proofcheck.reading.formula.meaning.quantifiers import closure, extent, unsa
 from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified
 from proofcheck.reading.formula.statements import Link, Statement
 from proofcheck.reading.formula.symbols.calls import mapped
+from proofcheck.reading.formula.symbols.guesses import EVERYWHERE, Guess
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers, Sorts
 from proofcheck.reading.formula.symbols.survey import Survey
@@ -184,7 +185,7 @@ class Symbols:
         dependence.infer(table, [root for root, is_goal in roots if not is_goal], definitions)
         finiteness.infer(table, roots)
         if table.document:
-            table.guessed.update(points.stated_at_one_point(table, [root for root, _ in roots]))
+            table.guess(EVERYWHERE, *points.stated_at_one_point(table, [root for root, _ in roots]))
         table.finish()
 
     def _find_definitions(self, texts: Sequence[list[Clause]]) -> None:
@@ -356,9 +357,14 @@ class Symbols:
         return frozenset(self._table.name(shape) for shape in (*shapes, *omitted))
 
     @cached_property
+    def guesses(self) -> dict[str, Guess]:
+        table = self._table
+        return {table.name(shape): table.guessed[shape] for shape in table.seen if shape in table.guessed}
+
+    @cached_property
     def guessed(self) -> frozenset[str]:
         """Symbols whose reading is a guess, such as that they are random. A step that has one must not be refuted."""
-        return frozenset(self._table.name(shape) for shape in self._table.seen if shape in self._table.guessed)
+        return frozenset(self.guesses)
 
     def given(self, statement: Statement, keep: Collection[str] = ()) -> tuple[Formula, ...]:
         """What a statement says as a hypothesis, for all values of its free indices but those named in `keep`."""

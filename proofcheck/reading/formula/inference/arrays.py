@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from proofcheck.reading.formula.inference.entries import find_tables, find_wholes, larger, summands_and_factors
 from proofcheck.reading.formula.inference.numbers import Numbers, is_a_tie, is_transposed
+from proofcheck.reading.formula.symbols import guesses
 from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import (
@@ -55,7 +56,7 @@ def _doubt_numbered_names(table: Table) -> None:
     names = {shape.name for shape in arrays}
     for shape in table.seen:
         if shape not in arrays and (numbered := _NUMBERED.fullmatch(shape.name)) and numbered[1] in names:
-            table.guessed.add(shape)
+            table.guess(guesses.ENTRY, shape)
 
 
 def _is_bold(name: str) -> bool:
@@ -111,7 +112,7 @@ class _Arrays:
             measured = {drafted_shape(each) for operand in operands for each in _summands(operand)}
             sure = declared | (measured & set(table.traits["column"]))
             unsure = [shape for shape in table.seen if shape.name in names and shape not in sure]
-            table.guessed.update(unsure, (shape for shape in table.seen if shape.name in entries))
+            table.guess(guesses.ARRAY, *unsure, *(shape for shape in table.seen if shape.name in entries))
 
     def _operands(self, node: Node) -> Sequence[Node]:
         if isinstance(node, Notation) and node.kind.startswith(("norm", "inner")):

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from proofcheck.reading.formula.meaning.algebra.operators import UNNAMED
 from proofcheck.reading.formula.meaning.quantifiers.index_uses import Fill, Slot, Uses, integer_parts, linear_form
+from proofcheck.reading.formula.symbols import guesses
 from proofcheck.reading.formula.symbols.names import core, is_capital
 from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES, COUNTERS
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape, Table, drafted_shape
@@ -151,7 +152,7 @@ def _settle_reals(table: Table, stated: Sequence[Node]) -> None:
         if not table.has(Shape(letter.name), "integer"):
             table.mark(Shape(letter.name), "real")
     if _is_continuous(table, time := Sym("t"), stated) and table.mark(drafted_shape(time), "real"):
-        table.guessed.add(drafted_shape(time))
+        table.guess(guesses.INTEGER, drafted_shape(time))
     for shape in [shape for shape in table.traits["real"] if table.has(shape, "integer")]:
         del table.traits["integer" if table.document else "real"][shape]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from proofcheck.reading.formula.inference.dependence import COEFFICIENTS, Definition, choices, equations, is_opaque
 from proofcheck.reading.formula.meaning.quantifiers.closure import compared, outside
+from proofcheck.reading.formula.symbols import guesses
 from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import Add, Big, Expect, If, Neg, Node, Num, Opaque, Rel, Size, Sort, Sym, variables, walk
@@ -36,7 +37,7 @@ def infer(table: Table, roots: Sequence[tuple[Node, bool]], definitions: Sequenc
     _spread_randomness(table, sources)
     constants = _constants(table, list(walk(*table.hypotheses)), definitions, expectations) | described
     while tied := [shape for shape in _tied_to_chance(table, nodes, constants) if table.mark(shape, "random")]:
-        table.guessed.update(tied)
+        table.guess(guesses.RANDOM, *tied)
         _spread_randomness(table, sources)
 
 
@@ -239,7 +240,7 @@ def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape
         for shape in chosen:
             table.mark(shape, "random")
             if shape not in capitals or varies or (len(capitals) > 1 if table.document else declared):
-                table.guessed.add(shape)
+                table.guess(guesses.RANDOM, shape)
 
 
 def _is_applied(table: Table, body: Node, shape: Shape, constants: set[Shape]) -> bool:

@@ -10,6 +10,7 @@ from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis import densities, masses
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.symbols import guesses
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, Head, core, is_capital, is_counted, is_upright
 from proofcheck.reading.formula.symbols.prefixes import INCREMENTS
 from proofcheck.reading.formula.symbols.table import Shape
@@ -46,9 +47,8 @@ def read(parser: Parser, letter: Item, cursor: Cursor) -> Term:
         and head.name not in parser.table.masses | parser.table.operands
         and _may_be_fixed_by_custom(parser, letter, head, group)
     ):
-        parser.table.guessed.update(
-            shape for item, shape in opaque.mentioned(parser.survey, cursor.items[start : start + 2]) if item is letter
-        )
+        mentions = opaque.mentioned(parser.survey, cursor.items[start : start + 2])
+        parser.table.guess(guesses.CUSTOMARY, *(shape for item, shape in mentions if item is letter))
     if parser.table.masses and (spelt := masses.spelt_out(parser, letter, cursor)):
         return parser.scripted(parser.term(spelt, letter), cursor.last)
     if group is not None and _takes(parser, letter, head, group):
@@ -147,7 +147,7 @@ def _named(parser: Parser, letter: Item, head: Head) -> Term:
         )
         described = Shape(name) in table.undescribed and not (name == "e" and exponent)
         if described and name in ("e", r"\pi"):
-            table.guessed.add(Shape(name))
+            table.guess(guesses.CUSTOMARY, Shape(name))
         redefined = described or f"variable {name}" in parser.survey.marks
         if name in ("e", r"\pi") and not redefined and not table.has(Shape(name), "vector"):
             return EULER if name == "e" else PI
@@ -167,7 +167,7 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     # In other people's texts p(x) and p(y) are different densities.
     density = table.document and name in ("p", "q") and not head.indices and not _indexed(group)
     if density and name not in table.masses and _keeps_its_letters(parser, name, group):
-        table.guessed.add(shape)
+        table.guess(guesses.DENSITY, shape)
     density = density and name not in table.masses and not _keeps_its_letters(parser, name, group)
     transposed = spell(head.power or ()) == r"\top"
     inverse = head.power is not None and not transposed and not lone(head.power, "number")

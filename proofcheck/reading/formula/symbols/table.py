@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
+from proofcheck.reading.formula.symbols import guesses
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.formula.syntax.items import Item
 from proofcheck.terms import ALL, Column, Extended, Formula, Node, Opaque, Rel, Sort, Sym, Term, map_children
@@ -77,7 +78,7 @@ class Table:
     A `real` letter is declared to run over more than integers, so no use of it makes it an `integer`.
     An `unbounded` one is declared in a way that allows infinity, and an `extended` one is not taken to be finite.
     """
-    guessed: set[Shape] = field(default_factory=set)
+    guessed: dict[Shape, guesses.Guess] = field(default_factory=dict)
     other_numbers: OtherNumbers = field(default_factory=OtherNumbers)
     seen: dict[Shape, None] = field(default_factory=dict)
     dimensions: dict[Shape, Term] = field(default_factory=dict)
@@ -174,7 +175,11 @@ class Table:
         if not self.has(shape, "real"):
             self.mark(shape, "integer")
         elif self.document:
-            self.guessed.add(shape)
+            self.guess(guesses.INTEGER, shape)
+
+    def guess(self, guess: guesses.Guess, *shapes: Shape) -> None:
+        for shape in shapes:
+            self.guessed.setdefault(shape, guess)
 
     def is_a_space(self, name: str) -> bool:
         """By custom a set of states, actions or values has a member, and holds all that its letter stands for."""

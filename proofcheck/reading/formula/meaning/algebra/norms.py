@@ -28,6 +28,7 @@ from proofcheck.terms import (
     Add,
     Big,
     Call,
+    Node,
     Notation,
     Opaque,
     Rel,
@@ -40,6 +41,7 @@ from proofcheck.terms import (
 from proofcheck.terms.vectors import (
     ENTRYWISE_ABS,
     Space,
+    carriers,
     has_matrix_value,
     side,
 )
@@ -73,9 +75,11 @@ def enclosed(parser: Parser, group: Item) -> Term:
             return parser.scripted(Opaque("|#1|", (term,)), group)
         if column:
             return parser.scripted(Opaque(ENTRYWISE_ABS, (term,), Sort.MATRIX), group)
-        return parser.scripted(
-            Call("det" if is_array(parser, term) and has_matrix_value(term) else "abs", (term,)), group
-        )
+        if not (is_array(parser, term) and has_matrix_value(term)):
+            return parser.scripted(Call("abs", (term,)), group)
+        if _may_be_square(parser, term):
+            return parser.scripted(Call("det", (term,)), group)
+        return opaque.uninterpreted(parser, [group], Sort.MATRIX)
     if group.text == r"\|" and group.sub and (weighted := _weighted_norm(parser, term, group.sub, group)):
         return parser.raised(weighted, group.sup, group)
     kind = _NORMS.get(spell(group.sub)) if group.sub is not None else _unnamed_norm(parser, term)
@@ -167,3 +171,12 @@ def _norm(parser: Parser, kind: Norm, term: Term) -> Term:
     if kind == "norm2":
         return Notation(kind, (term,), Call("sqrt", (over_entries(parser, "sum", [term, term]),)))
     return Notation(kind, (term,), over_entries(parser, "sum" if kind == "norm1" else "max", [term], "abs"))
+
+
+def _may_be_square(parser: Parser, matrix: Node) -> bool:
+    """A summand that ends in a small letter of unknown size is most likely a vector, which has no determinant."""
+    if isinstance(matrix, Sym):
+        return is_capital(matrix.name) or parser.table.shape_of(matrix) in parser.table.matrix_sizes
+    parts = matrix.args[-1:] if isinstance(matrix, Call) and matrix.function == "matmul" else carriers(matrix)
+    arrays = (part for part in parts if isinstance(part, Term) and has_matrix_value(part))
+    return all(_may_be_square(parser, part) for part in arrays if side(part) != "row")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from proofcheck.reading.formula.meaning.algebra.operators import UNNAMED
+from proofcheck.reading.formula.symbols import guesses
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import Range, Shape, Table, drafted_shape
@@ -210,7 +211,7 @@ class Uses:
             elif node.index.sort is Sort.INTEGER and isinstance(end, Term):
                 for letter in integer_parts(end):
                     if letter not in scope and not self.is_a_count(letter, end):
-                        table.guessed.add(drafted_shape(letter))
+                        table.guess(guesses.INTEGER, drafted_shape(letter))
                     else:
                         self.count(letter, scope)
                 for letter in () if self.is_goal else integer_parts(end):
