@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from proofcheck.reading.outline import Lapse, Role, Scope, ScopeKind, Statement
-from proofcheck.reading.prose.items import Draft, Item, Note
+from proofcheck.reading.prose.items import Draft, Item, Note, Reach
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.terms import Forall, Formula, Num, Rel, Sort, Sym, Term, symbol_names, walk
 
@@ -58,7 +58,7 @@ class Lapses:
                     self._end(each, item)
 
     def suppose(self, statement: Statement, draft: Draft, *, new: bool) -> None:
-        if not statement.givens or (self._answer and statement.external):
+        if not (statement.givens or r"\mathbb{Z}" in statement.source) or (self._answer and statement.external):
             return
         for each in self._about(_numbers(statement, indices=True), draft) if not (new or statement.defines) else ():
             if each.carried and statement.names <= each.statement.names:
@@ -148,10 +148,10 @@ class Lapses:
             if _sets_a_value(each.statement.formula):
                 served |= not (item.comments or each.draft.cue is Cue.ASSUME)
                 served |= not (each.draft.cue is Cue.ASSUME or spoken.isdisjoint(each.statement.names))
-            valued_anew = bool(each.statement.defines) and not each.narrows
+            valued_anew = bool(each.statement.defines) and not (each.narrows or each.draft.cue is Cue.ASSUME)
             if (
                 served
-                or (item.withdraws and not valued_anew)
+                or (item.reach >= Reach.HYPOTHESES and not valued_anew)
                 or (each.used and not names.isdisjoint(each.statement.names))
             ):
                 self._end(each, item)

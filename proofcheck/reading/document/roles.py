@@ -186,9 +186,7 @@ class Roles:
         return named or (link.sign not in ("in", "is") and any(name not in self._met_in for name in families))
 
     def _has_a_new_letter(self, name: str, draft: Draft) -> bool:
-        """A function, its gradient and its values have names of their own, made from one letter."""
-        letter = origin_of(name).strip("{}")
-        return all(self.is_new(each, draft) for each in (name, letter, f"{{{letter}}}"))
+        return all(self.is_new(each, draft) for each in _forms(name))
 
     def _can_define(self, draft: Draft, link: Link, name: str | None) -> bool:
         if draft.footing is Footing.SURE or (link.sign == ":=" and not draft.denied):
@@ -286,11 +284,12 @@ class Roles:
             return True
         if (draft.apposed or not used) and self.is_new(name, draft) and clause.arrow is None:
             # "So x = 5" may end the solving of an equation, and "hence S = n^2" draws on what words said of S.
-            drawn = draft.stance is Stance.ASSERT and draft.verb is None
             valued = link.rhs is not None and not symbol_names(link.rhs) and len(clause.parsed.links) == 1
+            drawn = draft.stance is Stance.ASSERT and (draft.verb is None or (valued and not self._document.answer))
             kin = any(_letter(name) == _letter(other) for other in self.definitions if ":" in other)
             kin |= len({node for node in walk(*link.readings) if isinstance(node, Sym) and node.name == name}) > 1
-            return not (drawn and (valued or kin or known(self.mentioned, name, draft.scope)))
+            spoken = any(known(self.mentioned, each, draft.scope) for each in _forms(name))
+            return not (drawn and (valued or kin or spoken))
         if self._starts_a_recurrence(draft, link):
             return True
         if subject and self._is_a_further_entry(subject) and link.rhs is not None and symbol_names(link.rhs):
@@ -414,6 +413,12 @@ def _letter(name: str) -> str:
 def _is_compound(term: Term | None) -> bool:
     """A number or another letter may be one value that is tried, and no meaning."""
     return term is not None and not isinstance(term, Sym) and bool(symbol_names(term))
+
+
+def _forms(name: str) -> tuple[str, ...]:
+    """A function, its gradient and its values have names of their own, made from one letter."""
+    letter = re.sub(r"\A\{(.*)\}\Z", r"\1", origin_of(name))
+    return name, letter, f"{{{letter}}}"
 
 
 def _measured(term: Term) -> str | None:

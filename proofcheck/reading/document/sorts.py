@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from proofcheck.reading.document.roles import known, learn
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import Scope, ScopeKind, Statement
-from proofcheck.reading.prose.items import Convention, Note
+from proofcheck.reading.prose.items import Convention, Note, Reach
 from proofcheck.reading.prose.lexicon import Class
 from proofcheck.terms import (
     ALL,
@@ -111,7 +111,8 @@ class Sorts:
             self._other_arithmetic.add(note.scope)
         if not note.mentions and (Class.OTHER_OBJECTS in note.classes or note.wider_sort):
             self._other_objects.add(note.scope)
-            for name in self._latest[1] if self._latest[0] == note.sentence else ():
+            described = self._latest[1] if self._latest[0] == note.sentence else ()
+            for name in list(self._real) if note.reach is Reach.DEFINITIONS else described:
                 self._real.pop(name, None)
 
     def doubt_the_arithmetic(self, scope: Scope) -> None:

@@ -28,7 +28,7 @@ from proofcheck.reading.outline import (
 )
 from proofcheck.reading.prose.gist import weight_of
 from proofcheck.reading.prose.grammar import SUPPOSING
-from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
+from proofcheck.reading.prose.items import Draft, Footing, Note, Reach, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.reasons import read_reason
 from proofcheck.reading.source.files import Sources
@@ -205,6 +205,8 @@ class Builder:
         related = any(kind in note.classes for kind in (Class.RELATION, Class.SETTING))
         denies = related and (Class.NEGATION in note.classes or note.cue is Cue.ASSUME)
         lapses.doubt(note, mentioned if denies else frozenset(), mentioned)
+        if note.reach is Reach.DEFINITIONS:
+            lapses.speak_of(frozenset(roles.definitions), note)
         if note.comments and note.cue in (Cue.THEN, Cue.HENCE, Cue.BECAUSE):
             return  # A consequence or a reason speaks of its letters as they were.
         lapses.cite(note.cites if Class.REFERENCE in note.classes and not note.comments else (), note)

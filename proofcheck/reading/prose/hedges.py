@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from functools import cache
 
 from proofcheck.reading.prose.grammar import Clause
-from proofcheck.reading.prose.items import Convention, Footing
+from proofcheck.reading.prose.items import Convention, Footing, Reach
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark, inflections, listed_words
 from proofcheck.reading.prose.reasons import flattened
 from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.source.markup import SLOT
 
 _HEDGING_CLASSES = (Class.ADVERB, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC, Class.CHANCE)
 _ALTERNATIVES = (Cue.IMPLIES, Cue.IFF, Cue.ONLY_IF, Cue.OTHERWISE, Cue.EQUALITY)
@@ -31,6 +32,9 @@ _BARE = {
     Convention.LOGARITHMS: re.compile(r"\\log"),
 }
 _TWO_NORM = re.compile(r"(?:(?:\\ell|[lL])[_^])?\{?2\}?")
+_ALGEBRAIC = re.compile(f"[^{Class.LABEL}]*[{Class.PART}{Class.RULE}{Class.QUANTITY}]")
+"""A clause that comes to a part of a formula, or to a rule, before it names any symbol's role."""
+_PLACING = (Class.CIRCUMSTANCE, Class.PREPOSITION, Class.BY)
 _NAMES = (Class.UNKNOWN, Class.LABEL, Class.NOUN, Class.PART)
 _VERBS = (Class.IS, Class.ARE, Class.BE, Class.SATISFIES, Class.HAS)
 
@@ -64,13 +68,36 @@ def may_withdraw(clause: Clause) -> bool:
 
 
 def only_comments(clauses: Sequence[Clause], words: str) -> bool:
-    """Whether a sentence states a fact, gives a reason or is about some symbol. A bare command, or a word such as
-    "other", may turn to a new case."""
+    """Whether a sentence states a fact, gives a reason or is about some symbol, and does not turn to another case."""
     first = next((token for clause in clauses for token in clause.tokens), None)
     stated = first is not None and (first.kind in _OPENS_A_STATEMENT or first.words.endswith("ing"))
     stated |= any(Class.TERM in clause.kinds for clause in clauses)
-    turns = any(re.search(rf"(?i)\b{phrase}\b", words) for phrase in listed_words("turns"))
-    return stated and not turns and not any(map(_may_turn, clauses))
+    return stated and not _has("turns", words) and not any(map(_may_turn, clauses))
+
+
+def reach_of(clauses: Sequence[Clause], words: str) -> Reach:
+    """A sentence of words alone may change the setting in any way, unless it asks or speaks of the algebra."""
+    tokens = [token for clause in clauses for token in clause.tokens]
+    if _has("renaming", words):
+        return Reach.HYPOTHESES if re.search(SLOT, words) else Reach.DEFINITIONS
+    if re.search(SLOT, words) or words.rstrip(" *_\n").endswith("?"):
+        return Reach.ITS_SYMBOLS
+    if len(tokens) < 2 or any(Cue.GOAL in clause.cues for clause in clauses):
+        return Reach.ITS_SYMBOLS
+    algebraic = (
+        _ALGEBRAIC.match(next(clause.kinds for clause in clauses if clause.tokens)) and tokens[0].kind not in _PLACING
+    )
+    speaks = any(token.kind is Class.PRONOUN and token.words in ("we", "i", "us") for token in tokens)
+    return Reach.ITS_SYMBOLS if algebraic and not (speaks or _has("turns", words)) else Reach.HYPOTHESES
+
+
+def _has(topic: str, words: str) -> bool:
+    return _pattern(topic).search(words) is not None
+
+
+@cache
+def _pattern(topic: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)\b(?:{'|'.join(listed_words(topic))})\b".replace(" ", r"\s+"))
 
 
 def _may_turn(clause: Clause) -> bool:
@@ -94,13 +121,13 @@ def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
 
 def opens_with_a_circumstance(clause: Clause) -> bool:
     """As "for the first ten steps" does. One that names a symbol, as "in round $t$" does, says what the index is."""
-    placed = clause.kinds.startswith((Class.CIRCUMSTANCE, Class.PREPOSITION, Class.BY))
+    placed = clause.kinds.startswith(_PLACING)
     return placed and not clause.read and not any(token.maths for token in clause.tokens if token.kind is Class.TERM)
 
 
 def may_be_a_result(clause: Clause) -> bool:
     """Whether its relation follows a verb or names a formula, as in "the solver ensures ..." and "the bound ..."."""
-    return any(
+    return (clause.kinds[-2:-1] in (Class.IS, Class.BE)) or any(
         token.kind in (Class.PART, Class.MANIPULATION)
         or (token.kind is Class.UNKNOWN and token.words.endswith(("s", "ed")))
         for token in clause.tokens[-2:-1]

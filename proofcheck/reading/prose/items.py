@@ -34,6 +34,17 @@ class Footing(IntEnum):
     SURE = auto()
 
 
+class Reach(IntEnum):
+    """The most that a sentence which was not read may set aside."""
+
+    ITS_SYMBOLS = auto()
+    """What was supposed of the symbols that it names, and what was supposed only for an argument that is over."""
+    HYPOTHESES = auto()
+    """Any hypothesis of running text."""
+    DEFINITIONS = auto()
+    """The definitions and sorts too."""
+
+
 class Convention(StrEnum):
     """What is read in a usual way unless the text says otherwise. Each has its words in `words.toml`."""
 
@@ -125,8 +136,7 @@ class Note(Item):
     """The formulas that stand in it as words of their own, as the $L$ of "$L$-smooth" does not."""
     complements: tuple[str, ...] = ()
     """Those that follow a preposition."""
-    withdraws: bool = False
-    """It speaks of hypotheses."""
+    reach: Reach = Reach.ITS_SYMBOLS
     conventions: frozenset[Convention] = frozenset()
     """Those that it speaks of, and so may change."""
     comments: bool = False

@@ -19,9 +19,10 @@ from proofcheck.reading.prose.hedges import (
     may_withdraw,
     only_comments,
     opens_with_a_circumstance,
+    reach_of,
     starts_with_a_verb,
 )
-from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
+from proofcheck.reading.prose.items import Draft, Footing, Note, Reach, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.reasons import cited_in, rules_in
 from proofcheck.reading.prose.sample_means import sample_means
@@ -133,6 +134,7 @@ class SentenceReader:
                 item.depends = self._depends
             else:
                 item.comments = only_comments(clauses, self._sentence.text.chars)
+                item.reach = max(item.reach, reach_of(clauses, self._sentence.text.chars))
         return items
 
     @property
@@ -460,6 +462,7 @@ class SentenceReader:
         supposes = bool(clause.tokens) and (self._side in _CONDITIONS or self._cue in (Cue.LET, Cue.ASSUME))
         introduces = clause.kinds.lstrip("at") in (Class.LABEL, Class.REFERENCE, Class.RULE, "KW") and not self._side
         renames = clause.cues == [Cue.DEFINE] and not clause.joint and self._before and self._before.kinds == Class.TERM
+        renames |= self._main is Cue.DEFINE and not self._side and clause.kinds.endswith(Class.BY + Class.TERM)
         if not clause.read or renames or (supposes and not introduces):
             self._note_unread(clause)
             if self._side in _CONDITIONS and not self._qualified:
@@ -695,7 +698,7 @@ class SentenceReader:
         note.letters = tuple(each.latex for each in alone if each.kind is Class.TERM)
         pairs = zip(clause.tokens, clause.tokens[1:], strict=False)
         note.complements = tuple(each.latex for first, each in pairs if first.kind in _PREPOSITIONS)
-        note.withdraws = may_withdraw(clause)
+        note.reach = Reach.HYPOTHESES if may_withdraw(clause) else Reach.ITS_SYMBOLS
         note.wider_sort = names_a_wider_sort(clause)
         self._unread.append(note)
 

@@ -70,7 +70,9 @@ _FULL_STOP = re.compile(
     r"|\\qedhere|\\nonumber)*+\Z"
 )
 _SCRIPTS = r"(?:'|[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+(?:\{\w+\})?|[\w*]))*+"
-_LETTER = r"(?:\\[A-Za-z]+\s*\{\s*\\?[A-Za-z]+\s*\}|\\(?:hat|bar|tilde|math\w+)\s+\\?[A-Za-z]+|\\[A-Za-z]+|[^\W\d_])"
+_LETTER = (
+    r"(?:\\(?!sqrt)[A-Za-z]+\s*\{\s*\\?[A-Za-z]+\s*\}|\\(?:hat|bar|tilde|math\w+)\s+\\?[A-Za-z]+|\\[A-Za-z]+|[^\W\d_])"
+)
 _SYMBOL = rf"(?:{_LETTER}|\{{{_LETTER}\}}){_SCRIPTS}(?:\((?:[\w\s,'|]|\\[A-Za-z]+)*+\))?"
 _SYMBOLS = re.compile(rf"\s*(?:\(?{_SYMBOL}(?:\s*,\s*(?:\\[lc]?dots\s*,?\s*)?{_SYMBOL})*+\)?)[\s.,]*")
 _POWER = re.compile(r"\^\s*\{?-?[1-9]|\A\s*e\^")
