@@ -15,12 +15,12 @@ import pytest
         r"Let $Z$ have mean zero and variance $s^2$. Then $$E[Z^2] = s^2.$$",
         r"Let $g$ be real. The clipper acts only roughly: we assume $g \le 3$. Then $$2g \le 6.$$",
         r"Set $S_0 = 1$ and $S_t = 2 S_{t-1}$ for $t \ge 1$. Then $$S_0 + 1 = 2.$$",
-        r"Suppose $x > 1$. Then $x^2 > x$. The growth is rapid. Hence $$x^3 > x.$$",
+        r"Suppose $x > 1$. Then $x^2 > x$. The square grows fast. Hence $$x^3 > x.$$",
         r"Let $a > 0$. The square root of $a$ deserves a closer look. Then $$\sqrt{a^2} = a.$$",
         r"We toss the coin in $n \ge 1$ trials. Then $$n / n = 1.$$",
         r"Let $b$ and $u$ be real. Assume that the bonus $b$ covers the slack, $$|u| \le b.$$ Then $$u \le b.$$",
         r"Let $x > 0$ and $y > x$. We walk from $x$ towards $y$. Then $$y^2 > x^2.$$",
-        r"Let $x > 0$. By its optimality condition it behaves well. Then $$|x| = x.$$",
+        r"Let $x > 0$. The optimality condition plays a role. Then $$|x| = x.$$",
         r"Let $q_1, q_2, \ldots$ be the observed guesses. Then $$2 (q_n + q_{n+1}) - q_n = q_n + 2 q_{n+1}.$$",
     ],
 )
@@ -50,3 +50,17 @@ def test_a_wish_a_report_or_a_result_is_no_setting(report, text):
 def test_the_second_of_two_printed_references_is_one_too(verdicts):
     text = r"**Lemma 3.** Under Assumptions 1 and 2, if $0 < h \le 1$ then $h^2 \le h$."
     assert verdicts(text) == ["proved"]
+
+
+def test_a_sum_after_the_range_of_its_index_is_a_hypothesis_of_its_own(verdicts):
+    text = r"Let $p_i > 0$ for $i = 1, \dots, n$ with $\sum_{i=1}^n p_i = 1$. Then $\sum_{i=1}^n 2 p_i = 2$."
+    assert verdicts(text) == ["proved"]
+
+
+def test_a_bound_that_a_lemma_states_for_all_values_is_its_goal(verdicts):
+    assert verdicts(r"**Lemma 1.** For all $x \ge 0$, $g(x) \le x^2/2$.") == ["unproved"]
+
+
+def test_a_reason_in_brackets_beside_a_row_is_no_part_of_the_chain(verdicts):
+    rows = r"a &\le 2a &(\text{by doubling}) \\ &\le 3a &(\text{since } a \text{ is positive}) \\ &\le 4a"
+    assert verdicts(rf"Let $a > 0$. Then \begin{{align}} {rows} \end{{align}}", "a.tex") == ["proved"] * 3

@@ -161,6 +161,8 @@ class Roles:
         """Whether it tells what a new symbol is, so that it cannot be a claim about what was known."""
         draft = clause.draft
         indices = symbol_names(*(arg for node in walk(*link.readings) if isinstance(node, Sym) for arg in node.args))
+        if draft.limited and indices:
+            return False
         if (draft.chosen or draft.cue is Cue.WHERE) and self._may_pick_indices(draft, link, indices):
             return False
         if self.brings_in(clause, link):
@@ -245,7 +247,7 @@ class Roles:
         if plain and introduces and draft.footing >= Footing.IF_NEW and self.brings_in(clause, link):
             typed = link.sign in ("in", "is") and (draft.stance is Stance.PLAIN or r"\mathbb" in link.source)
             if (typed and draft.stance is not Stance.GOAL) or (
-                inline and not answer and not clause.before and draft.cue in (None, Cue.STATE)
+                inline and not (answer or clause.before or draft.bound) and draft.cue in (None, Cue.STATE)
             ):
                 return Role.HYPOTHESIS
         told = draft.footing is Footing.IF_NEW or (draft.footing is Footing.SURE and (draft.apposed or draft.verb))

@@ -59,6 +59,7 @@ _OBJECT = re.compile(
     rf"(?:\A|{Class.PRONOUN}{Class.MODAL}?)[{Class.UNKNOWN}{Class.MANIPULATION}][^{Class.TERM}{Class.IS}{Class.ARE}]{{0,4}}{Class.TERM}"
 )
 _PREPOSITIONS = (Class.OF, Class.BY, Class.PREPOSITION, Class.CIRCUMSTANCE)
+_SUMMED = re.compile(r"\\(?:sum|prod|max|min)(?:\\limits)?_\{?\s*([a-z])")
 _SIDES = {"lhs": "L", "l": "L", "left": "L", "rhs": "R", "r": "R", "right": "R"}
 
 
@@ -183,8 +184,9 @@ class SentenceReader:
             for aside in clause.asides:
                 self._bracket(aside, clause)
             # "For large $t$" may limit all that follows it.
-            if self._side in _CONDITIONS and not clause.read and not self._qualified:
-                self._floor, self._limited = min(self._floor, Footing.IF_IT_NAMES), True
+            if self._side in _CONDITIONS and not clause.read:
+                self._floor = self._floor if self._qualified else min(self._floor, Footing.IF_IT_NAMES)
+                self._limited = True
             self._before = clause
 
     def _take(self, cue: Cue, clause: Clause) -> None:
@@ -229,13 +231,16 @@ class SentenceReader:
 
     def _closes(self, clause: Clause) -> bool:
         """Whether "where" starts a clause of its own, after a condition that trails a formula."""
-        if not (self._subject and clause.joint) or self._side is Cue.SOME:
+        if not self._subject or self._side is Cue.SOME:
             return False
         if self._main not in SUPPOSING:
-            return True
-        letters = set(re.findall(r"\\?[A-Za-z]+", " ".join(each.latex for each in clause.tokens if each.maths)))
-        bound = self._subject[-1].bound
-        return self._side is Cue.ALL and bool(bound) and all(each.isalpha() and each not in letters for each in bound)
+            return bool(clause.joint)
+        last = self._subject[-1]
+        indices = [*last.bound, *(setting_of(guard.row.text.chars) or "" for guard in last.guards)]
+        latex = " ".join(each.latex for each in clause.tokens if each.maths)
+        free = set(re.findall(r"\\?[A-Za-z]+", latex)) - set(_SUMMED.findall(latex))
+        ranging = self._side in (Cue.FOR, Cue.ALL) and bool(indices and latex)
+        return ranging and all(len(each) == 1 and each not in free for each in indices)
 
     @property
     def _stated(self) -> bool:
@@ -462,8 +467,8 @@ class SentenceReader:
         supposes = bool(clause.tokens) and (self._side in _CONDITIONS or self._cue in (Cue.LET, Cue.ASSUME))
         introduces = clause.kinds.lstrip("at") in (Class.LABEL, Class.REFERENCE, Class.RULE, "KW") and not self._side
         renames = clause.cues == [Cue.DEFINE] and not clause.joint and self._before and self._before.kinds == Class.TERM
-        renames |= self._main is Cue.DEFINE and not self._side and clause.kinds.endswith(Class.BY + Class.TERM)
-        if not clause.read or renames or (supposes and not introduces):
+        denotes = self._main is Cue.DEFINE and not self._side and clause.kinds.endswith(Class.BY + Class.TERM)
+        if not clause.read or renames or denotes or (supposes and not introduces):
             self._note_unread(clause)
             if self._side in _CONDITIONS and not self._qualified:
                 self._lower(Footing.POSSIBLE, self._subject)

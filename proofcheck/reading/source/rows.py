@@ -79,6 +79,10 @@ _POWER = re.compile(r"\^\s*\{?-?[1-9]|\A\s*e\^")
 _VALUE = re.compile(r"(?:[-+\d\s.,/{}^]|\\(?:[dt]?frac|infty|[lc]?dots)\b|…)*+")
 _MAP = re.compile(rf"\s*{_SYMBOL}\s*(?::|\\colon)(?!=).*(?:\\(?:to|rightarrow)\b|→)", re.DOTALL)
 _MEMBERSHIP = re.compile(r"\\(?:in|notin|sim|subset(?:eq)?)|[∈∼]")
+_BRACKETED_MARGIN = re.compile(
+    rf"(?<![&\s])\s*+&[\s&]*+(?:\\q?quad\s*)*+(?P<note>(?:\\left)?\(\s*{_WORDS}\s*(?i:by|since|because|from|using)\b[^&]*)\Z"
+)
+"""A reason whose bracket stands outside its words, in a column of its own."""
 _JOINED_ROW = re.compile(r"\\\\[\s&]*(?:\\q?quad\s*)?\\text\{ *(?:or|and) *\}")
 _TWO_CHAINS = re.compile(r"\\\\\s*&\s*(?:[=<>]|\\[lg]e)[^&]*&\s*&\s*(?:[=<>]|\\[lg]e)")
 _LONGEST_BOUND = 25
@@ -250,6 +254,8 @@ def _row(text: Text) -> Row:
 
 def _without_reason(text: Text, room: int = MAX_REASONS) -> tuple[Text, str]:
     """Cut off words such as "(by Jensen)", which run to the end of the row and may hold formulas of their own."""
+    if (margin := _BRACKETED_MARGIN.search(text.chars)) and has_relation(text.chars[: margin.start()]):
+        return text[: margin.start()], re.sub(rf"{_WORDS}|(?<=[\w\s)])\}}", "", margin["note"])
     for token in _top_level(text.chars) if room else ():
         if token["words"]:
             before, words = text.chars[: token.start()], text.chars[token.end() :]
