@@ -62,3 +62,14 @@ def test_a_bound_on_a_symbol_of_doubtful_sort_is_conditional_and_commuting_it_is
     text = "Suppose that $A B = -B A$. Then "
     assert verdicts(text + r"$\|A + B\|^2 \ge 0$.") != ["unproved"]
     assert verdicts(text + "$(A + B)^2 = A^2 + 2 A B + B^2$.") == ["unproved"]
+
+
+@pytest.mark.parametrize(
+    ("bound", "verdict"), [(r"\|x_{k+1} - x_k\|^2", "conditional"), (r"\|x_{k+1}\|^2", "unproved")]
+)
+def test_an_undecided_lemma_for_all_vectors_serves_at_others(verdicts, bound, verdict):
+    text = rf"""**Lemma 1.** Let $h : \mathbb{{R}}^d \to \mathbb{{R}}$ be the potential of the last lecture.
+For all $u, v \in \mathbb{{R}}^d$, $$h(u) - h(v) \le \|u - v\|^2.$$
+
+Let $x_k \in \mathbb{{R}}^d$. By Lemma 1, $$h(x_{{k+1}}) - h(x_k) \le {bound}.$$"""
+    assert verdicts(text) == ["unproved", verdict]

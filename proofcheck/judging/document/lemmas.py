@@ -7,6 +7,7 @@ from proofcheck.judging.document.facts import Fact, Kind, in_order
 from proofcheck.kernel import definedness
 from proofcheck.kernel.sequent import Sequent
 from proofcheck.reading.formula import Quantified, Symbols
+from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
 from proofcheck.terms import (
     INF,
     NEG_INF,
@@ -95,6 +96,16 @@ def for_all_of(formula: Formula, names: frozenset[str], symbols: Symbols) -> For
             ranges = [given for given in symbols.claim(formula).givens if variable in given.free]
             formula = Forall(variable, NEG_INF, INF, provided(ranges, formula))
     return formula
+
+
+def for_every_vector(formula: Formula, names: frozenset[str], symbols: Symbols) -> list[Formula]:
+    """The formula for all values of the named vectors, if a function is applied to one and so shows where to use it."""
+    applied = (arg for node in walk(formula) if isinstance(node, Sym) for arg in node.args[-1:] if is_a_point(arg))
+    points = [node for node in walk(formula) if isinstance(node, Sym) and is_a_point(node) and not node.random]
+    points = [point for point in points if not names.isdisjoint((point.name, f"{{{point.name}}}"))]
+    if not points or not set(points) <= set(applied):
+        return []
+    return [*symbols.asserted(formula, Quantified(vectors=tuple(points)), [each.name for each in formula.free])]
 
 
 def backed(fact: Fact, proof: Sequent) -> Fact:

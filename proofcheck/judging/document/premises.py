@@ -10,7 +10,7 @@ from proofcheck.judging.document.selection import bearing_on, helpful
 from proofcheck.judging.document.signs import unsaid_signs
 from proofcheck.prove.shapes import contains, is_equation
 from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
-from proofcheck.terms import Claim, Formula, Num, Rel, Sort, Sym, symbol_names, walk
+from proofcheck.terms import Claim, Forall, Formula, Implies, Notion, Num, Rel, Sort, Sym, conjuncts, symbol_names, walk
 
 FEW_LINES, MANY_LINES, THEOREMS = 3, 8, 3
 """How many earlier lines a claim is given, besides those that the step cites."""
@@ -185,9 +185,23 @@ class Premises:
         return origin.defines in step.bound or (valued and origin.paragraph < step.paragraph - 1)
 
     def usual(self, around: Surroundings, premises: Sequence[Fact]) -> list[Fact]:
-        """The signs that the author may take for granted. A student may take none."""
-        signs = [] if self._document.answer else unsaid_signs(around, premises, self._facts, self._document.symbols)
-        return [Fact(Kind.POSSIBLE, (sign,), self._statement, self._statement.scope) for sign in signs]
+        """What the author may take for granted: signs, and the notions that a cited theorem asks for."""
+        if self._document.answer:
+            return []
+        asked = (each for fact in self.cited if fact.theorem for each in _notions_supposed(fact.formulas[0]))
+        unsaid = [*asked, *unsaid_signs(around, premises, self._facts, self._document.symbols)]
+        said = {formula for fact in premises for formula in fact.formulas}
+        step = self._statement
+        return [Fact(Kind.POSSIBLE, (each,), step, step.scope) for each in dict.fromkeys(unsaid) if each not in said]
+
+
+def _notions_supposed(theorem: Formula) -> Iterator[Formula]:
+    match theorem:
+        case Forall(body=inner):
+            yield from _notions_supposed(inner)
+        case Implies(premise, inner):
+            yield from (each for each in conjuncts(premise) if isinstance(each, Notion))
+            yield from _notions_supposed(inner)
 
 
 def _links_before(statement: Statement) -> Iterator[Statement]:

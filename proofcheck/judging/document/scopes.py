@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from proofcheck.judging.claim.restating import implied, without_definitions
 from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
-from proofcheck.judging.document.lemmas import backed, discharged, for_all_of, generalised, limited, restrictions, under
+from proofcheck.judging.document.lemmas import (
+    backed,
+    discharged,
+    for_all_of,
+    for_every_vector,
+    generalised,
+    limited,
+    restrictions,
+    under,
+)
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.verdicts import HOLDS, Verdict
 from proofcheck.kernel import sequent
@@ -351,8 +360,8 @@ class Scopes:
         if scope.kind is ScopeKind.SUPPOSITION:
             self._keep_limited(in_order(local), parent)
         if scope.kind is not ScopeKind.PROOF and unread:
-            # An undecided line may need the hypothesis that was not understood, and so must not outlive it.
-            kept = [fact for fact in kept if fact.kind is Kind.LEMMA]
+            # An undecided line may need the hypothesis that was not understood. A theorem stays, but is not sure.
+            kept = [fact for fact in kept if fact.kind is Kind.LEMMA or self._is_theorem(fact, scope)]
         for fact in in_order(kept):
             self._add(self._exported(fact, local, scope, parent))
         for fact in own if scope.lingers >= 0 else []:
@@ -436,9 +445,18 @@ class Scopes:
         exported.line = general
         proof = fact.proof
         if proof is None:
+            exported.formulas += self._at_other_points(line, fact, outer)
             return exported
         unnamed = [known for known in in_order(local) if known.defines and known.defines not in exported.names]
         return backed(exported, without_definitions(proof, [each for known in unnamed for each in known.formulas]))
+
+    def _at_other_points(self, line: Formula, fact: Fact, outer: frozenset[Fact]) -> tuple[Formula, ...]:
+        """An undecided line that is stated "for all x and y" serves at other vectors, unless more is said of these."""
+        if not isinstance(origin := fact.origin, Statement) or fact.kind is not Kind.OPEN:
+            return ()
+        said = frozenset().union(*(symbol_names(*known.formulas) for known in outer))
+        names = frozenset(name for name in origin.bound if said.isdisjoint((name, name.strip("{}"))))
+        return tuple(for_every_vector(line, names, self._symbols)) if names else ()
 
 
 def _gives_way(fact: Fact, name: str) -> bool:
