@@ -21,6 +21,7 @@ from proofcheck.terms import (
     Formula,
     Node,
     Notation,
+    Notion,
     Num,
     Opaque,
     Pow,
@@ -142,14 +143,17 @@ def _unknown_symbols(around: Surroundings, facts: Facts, document: Document) -> 
         yield Obstacle(Cause(f"{_listed([name])} is not defined here", f"Define ${_written(name, goal)} = \\ldots$."))
     for name in sorted(undeclared & _at_other_arguments(goal))[:1]:
         yield Obstacle(Cause(f"{_listed([name])} is not defined here", f"Define ${_written(name, goal)} = \\ldots$."))
-    for name in sorted(around.cone & document.symbols.guessed)[:1]:
+    described = symbol_names(
+        *(each for fact in around.tied for each in walk(*fact.formulas) if isinstance(each, Notion))
+    )
+    for name in sorted(around.cone & document.symbols.guessed - described)[:1]:
         missing = f"the text does not say whether {_listed([name])} is random, constant, an integer or a matrix"
         yield Obstacle(Cause(missing, f"Let ${_written(name, goal)}$ be a constant."), remote=name not in undeclared)
     nodes = list(walk(unfold(goal)))
     limits = symbol_names(*(node.upper for node in nodes if isinstance(node, Big)))
     for name in sorted(around.unranged - limits)[:1] if turns_on_signs(goal) else ():
         missing = f"the text does not give the range of {_listed([name])}"
-        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)} > 0$."), remote=name not in undeclared)
+        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)} > 0$."), remote=True)
     if UNKNOWN_SIZE in nodes:
         entries = (node for node in nodes if isinstance(node, Sym) and node.args and node.sort is Sort.REAL)
         example = next((rf"Let ${to_latex(Sym(each.name))} \in \mathbb{{R}}^d$." for each in entries), None)
@@ -190,7 +194,7 @@ def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Ite
     statement, free = around.statement, not (around.supplied or document.answer)
     reached = around.cone.union(*(fact.names for fact in around.tied))
     unread = [fact for fact in facts.about(Kind.UNREAD, reached) if _bears(fact, reached, around, document)]
-    unread += [fact for fact in around.tied if opaque_in(*fact.formulas)]
+    unread += [fact for fact in around.tied if any(map(_is_uninterpreted, fact.formulas))]
     unread += [fact for fact in facts.about(Kind.UNREAD, [None]) if free or (document.answer and _is_supposed(fact))]
     if free and not unread and (around.undeclared or not around.cone):
         unread = facts.about(Kind.DISTANT, [None], 1)
@@ -209,6 +213,12 @@ def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Ite
         )
     if free and (unfound := [label for label in statement.cites if not facts.labelled([label])]):
         yield Obstacle(Cause(f"it cites {unfound[0]}, which is not among the lines that were read"))
+
+
+def _is_uninterpreted(given: Formula) -> bool:
+    """The name of a set is opaque, but a notion that is said of it has models."""
+    named = {arg for node in walk(given) if isinstance(node, Notion) for arg in node.args}
+    return any(opaque_in(node) is node and node not in named for node in walk(given) if isinstance(node, Opaque))
 
 
 def _is_remote(unread: Fact, reached: frozenset[str]) -> bool:

@@ -15,6 +15,7 @@ from proofcheck.reading.prose.lexicon import Class
 from proofcheck.terms import (
     ALL,
     ONE,
+    And,
     Big,
     Call,
     Derivative,
@@ -138,9 +139,10 @@ class Sorts:
         `sets` are the names among which is that of a set that they are said to lie in.
         """
         formula = statement.formula
+        parts = formula.parts if isinstance(formula, And) else (formula,)
         if statement.defines:
             learn(self._real, {statement.defines}, statement.scope)
-        elif types or (isinstance(formula, Rel) and formula.op not in ("=", "!=")):
+        elif types or any(isinstance(each, Rel) and each.op not in ("=", "!=") for each in parts):
             learn(self._real, statement.names, statement.scope)
             self._real_by_context |= statement.names if statement.external else set()
             for name in statement.names:
@@ -180,7 +182,7 @@ class Sorts:
                 scaled = ALL in symbol.args or (bool(symbol.args) and name not in multiplied)
                 doubted = foreign or (self._untyped.get(name) in around and not scaled)
                 doubted = doubted and not known(self._real, name, step.scope)
-                doubted |= name in ordered and known(self._maybe_complex, name, step.scope)
+                doubted |= name in ordered and ALL not in symbol.args and known(self._maybe_complex, name, step.scope)
                 needs += [_is_real(symbol)] if doubted else []
         return tuple(dict.fromkeys(needs))
 

@@ -34,6 +34,8 @@ _BARE = {
 _TWO_NORM = re.compile(r"(?:(?:\\ell|[lL])[_^])?\{?2\}?")
 _ALGEBRAIC = re.compile(f"[^{Class.LABEL}]*[{Class.PART}{Class.RULE}{Class.QUANTITY}]")
 """A clause that comes to a part of a formula, or to a rule, before it names any symbol's role."""
+_APART = re.compile(f"{Class.DEFINITE}{Class.UNKNOWN}[{Class.IS}{Class.ARE}]{Class.UNKNOWN}")
+"""As "the convergence is quadratic" is. It has no word that the lexicon knows for a symbol or a range."""
 _PLACING = (Class.CIRCUMSTANCE, Class.PREPOSITION, Class.BY)
 _NAMES = (Class.UNKNOWN, Class.LABEL, Class.NOUN, Class.PART)
 _VERBS = (Class.IS, Class.ARE, Class.BE, Class.SATISFIES, Class.HAS)
@@ -70,7 +72,9 @@ def may_withdraw(clause: Clause) -> bool:
 def only_comments(clauses: Sequence[Clause], words: str) -> bool:
     """Whether a sentence states a fact, gives a reason or is about some symbol, and does not turn to another case."""
     first = next((token for clause in clauses for token in clause.tokens), None)
-    stated = first is not None and (first.kind in _OPENS_A_STATEMENT or first.words.endswith("ing"))
+    stated = first is not None and (
+        first.kind in (*_OPENS_A_STATEMENT, Class.RELATION, Class.SETTING) or first.words.endswith("ing")
+    )
     stated |= any(Class.TERM in clause.kinds for clause in clauses)
     return stated and not _has("turns", words) and not any(map(_may_turn, clauses))
 
@@ -88,7 +92,8 @@ def reach_of(clauses: Sequence[Clause], words: str) -> Reach:
         _ALGEBRAIC.match(next(clause.kinds for clause in clauses if clause.tokens)) and tokens[0].kind not in _PLACING
     )
     speaks = any(token.kind is Class.PRONOUN and token.words in ("we", "i", "us") for token in tokens)
-    return Reach.ITS_SYMBOLS if algebraic and not (speaks or _has("turns", words)) else Reach.HYPOTHESES
+    apart = len(clauses) == 1 and _APART.fullmatch(clauses[0].kinds) and not _has("referring", words)
+    return Reach.ITS_SYMBOLS if (algebraic or apart) and not (speaks or _has("turns", words)) else Reach.HYPOTHESES
 
 
 def _has(topic: str, words: str) -> bool:

@@ -391,6 +391,9 @@ class SentenceReader:
             return
         if self._before and self._before.cues[-1:] == [Cue.SETTING] and starts_with_a_verb(clause):
             return
+        if self._side is Cue.SETTING and clause.kinds[:2] in ("rt", "rp") and self._before and self._before.relations:
+            self._lower(Footing.IF_IT_NAMES, self._latest)  # "Writing $k = L / m$ for the condition number"
+            return
         introduced = self._before and (self._cue in (*SUPPOSING, Cue.WHERE) or len(self._before.tokens) > 1)
         counted = self._before and counts_something(self._before, clause)
         if counted or (introduced and self._side in (None, Cue.WHERE) and starts_with_a_verb(clause)):
@@ -530,11 +533,13 @@ class SentenceReader:
             stance, footing = Stance.MENTION, Footing.POSSIBLE
         self._mention_sorts(clause)
         drafts = self._rows(clause, token, stance, footing)
+        joined = clause.kinds == Class.RELATION and clause.joint == Class.AND and not clause.cues and self._latest
+        shared = self._latest[-1].verb if joined and self._latest[-1].verb is not Class.IS else None
         for draft in drafts:
             draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
             draft.bare = clause.read
             draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), self._limited
-            draft.verb = draft.verb or _verb_among_unknown_words(clause)
+            draft.verb = draft.verb or _verb_among_unknown_words(clause) or shared
         for draft in drafts[:1]:
             draft.apposed = bool(_NAMING.search(clause.kinds)) and self._cue not in (*_CONDITIONS, Cue.ASSUME)
         if token.chance:
