@@ -38,7 +38,8 @@ def test_a_letter_that_stands_nowhere_else_may_be_a_misprint(verdicts):
 @pytest.mark.parametrize(
     "text",
     [
-        "Let $u,v$ be real. Suppose $v=1$. Then $2v=2$.\n\nIn the experiments we changed the shortcuts, so $u+v=2v=20$.",
+        "Let $u,v$ be real. Suppose $v=1$. Then $2v=2$.\n\nIn the experiments we changed the shortcuts, "
+        "so $u+v=2v=20$.",
         rf"{STORY} Then $$(a^2 + 8p) - m^2 + p = a^2 + 9p - a^2.$$",
         rf"{STORY} Then $$\|x_s - u\|^2 - \|y_s - u\|^2 \le \|x_s - u\|^2 - \|x_{{s+1}} - u\|^2.$$",
         r"Recall that we used $f(x) = x^2 + 1$ in the valley. We distort it via $$f(x) = 3 x^2 + 1.$$",

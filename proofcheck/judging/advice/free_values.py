@@ -61,6 +61,23 @@ def _freed(node: Node) -> Node:
     return Sym(f"{{{name}}}", args, node.sort, node.varies, len(args))
 
 
+def restored(edited: Formula, original: Formula) -> Formula:
+    """An edit of a freed formula, with the notation of the original again, so that its laws apply."""
+    notation = {_freed(node): node for node in walk(original) if isinstance(node, Opaque)}
+    families = {value.name: node for value, node in notation.items() if isinstance(value, Sym) and value.args}
+
+    def again(node: Node) -> Node:
+        if node in notation:
+            return notation[node]
+        node = map_children(node, again)
+        # An entry that the edit brings in is the same notation at other arguments.
+        if isinstance(node, Sym) and node.name in families and len(node.args) == len(families[node.name].args):
+            return replace(families[node.name], args=node.args)
+        return node
+
+    return cast(Formula, again(edited))
+
+
 def among_numbers(claim: Claim) -> tuple[Claim, Callable[[Formula], Formula]]:
     """The claim without its notions and with one simple meaning for the rest, and what gives other goals that meaning.
 

@@ -50,6 +50,8 @@ MAX_FACTORS = 6
 """Of those that a term may have lost."""
 REVERSED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
+_COMPUTED = ("gradient", "partial", "written", "product")
+"""The notations whose meaning was worked out, so that the author wrote none of it."""
 _OTHER_OPERATORS: dict[Operator, tuple[Operator, ...]] = {
     "max": ("min", "sum"),
     "min": ("max",),
@@ -114,7 +116,7 @@ class Editor:
                 yield from (If(condition, edit, otherwise) for edit in inner)
                 if isinstance(condition, Rel):
                     yield from (If(edit, then, otherwise) for edit in self._of_event(condition, bound))
-            case Notation(meaning=meaning):
+            case Notation(kind, _, meaning) if kind not in _COMPUTED:
                 yield from self._everywhere(meaning, bound)
 
     def exchanges(self, term: Term) -> Iterator[Term]:
@@ -184,7 +186,7 @@ class Editor:
                 yield from (replace(term, op=other) for other in _OTHER_OPERATORS[op] if not is_matrix(term))
         if isinstance(term, Sym | Add | Mul | Div | Notation | Big | Expect) and not is_matrix(term):
             yield from (square(term), call("sqrt", term))
-        if isinstance(term, Sym) and is_matrix(term):
+        if isinstance(term, Sym | Add | Call) and is_matrix(term):
             yield from (call("transpose", term), call("inverse", term))
 
     def _other_symbols(self, symbol: Sym, bound: frozenset[Sym]) -> Iterator[Term]:

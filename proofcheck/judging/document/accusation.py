@@ -82,7 +82,8 @@ class Inquiry:
         in_doubt = obstacles or not (failure.counterexample or self.document.answer)
         if in_doubt and not _excuse(obstacles) and (slip := self._signs.slip(obstacles)):
             point = self._point(slip)
-            met = bool(point and self._signs.meets_everything)
+            # The step would be conditional if the possible premises proved it, and they do not bear on an exact slip.
+            met = bool(point and (slip.is_exact or self._signs.meets_everything))
             failure = Judgement(evidence=point) if point else self.judge(with_free_values(claim), advise=False)
             if failure.verdict in HOLDS and with_free_values(claim) == claim:
                 return Outcome(failure, claim, tuple(self.sure))
@@ -90,14 +91,14 @@ class Inquiry:
         if failure.verdict is Verdict.REFUTED:
             if self._rounds(Fraction(1, 2)):
                 return Outcome(Judgement(reason=ROUNDED), tried.claim)
-            failure, unmet = (failure, []) if met else self._meeting_the_conditions(failure, slip)
+            failure, unmet = (failure, []) if met else self._meeting_the_conditions(failure)
             late = [*self._conventions(), *self._unsaid_ranges(slip), *unmet]
             if late and not _excuse(late) and (not obstacles or slip is STANDS_OUT):
                 slip = self._signs.slip([*late, *obstacles])
             obstacles = [*late, *obstacles]
         else:
             failure = tried.judgement
-        if slip and slip.repair and not opaque_in(self.around.goal):
+        if slip and slip.repair:
             failure = replace(failure, repair=failure.repair or to_latex(slip.repair))
         judgement = accusation(failure, obstacles, slip.sign if slip else None)
         if judgement.verdict is not Verdict.UNPROVED or not obstacles:
@@ -171,17 +172,14 @@ class Inquiry:
                 return
             givens = (*claim.givens, *map(self.document.symbols.close, ranges))
             screen = sieve_for(replace(claim, givens=givens), narrowing=slip is not None).screen
-            if not screen.sees_failure and (screen.has_points or ranges is positive):
+            if not screen.sees_failure and (screen.has_points or (ranges is positive and not (slip and slip.is_exact))):
                 said = " and ".join(f"${to_latex(each)}$" for each in added[:3])
                 cause = Cause(f"it may hold if {said}, which the text does not say", f"Let {said}.")
                 yield Obstacle(cause, excuses=True)
                 return
 
-    def _meeting_the_conditions(self, failure: Judgement, slip: Slip | None) -> tuple[Judgement, list[Obstacle]]:
-        """The failure at a point that also meets what is only possible. What clashes with the sure is not possible.
-
-        Of suppositions that clash with each other, one that happens to hide an exact slip does not excuse it.
-        """
+    def _meeting_the_conditions(self, failure: Judgement) -> tuple[Judgement, list[Obstacle]]:
+        """The failure at a point that also meets what is only possible. What clashes with the sure is not possible."""
         unmet = [
             Obstacle(Cause(f"line {fact.origin.place.line} may be why it holds"))
             for fact in self.conditions
@@ -200,7 +198,7 @@ class Inquiry:
                 groups += [[fact] for fact in group]
             elif again.verdict in HOLDS:
                 cause = Cause(f"it holds given {where}, which the text does not assume here")
-                return failure, [Obstacle(cause, excuses=group is groups[0] or not (slip and slip.is_exact))]
+                return failure, [Obstacle(cause, excuses=True)]
             elif again.verdict is not Verdict.VACUOUS or trailing_bounds(self.around.statement):
                 unmet.append(Obstacle(Cause(f"no counterexample was found that also meets {where}")))
         return failure, unmet

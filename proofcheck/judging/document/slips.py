@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from proofcheck.judging.advice.free_values import freed, with_free_values
+from proofcheck.judging.advice.free_values import freed, restored, with_free_values
 from proofcheck.judging.advice.near_misses import Latitude, near_miss
 from proofcheck.judging.advice.sieve import Sieve, at_one_entry, sieve_for
 from proofcheck.judging.document.facts import Facts
@@ -132,22 +132,36 @@ class Signs:
         return (left ^ right) & self.around.undeclared
 
     def _near_miss(self, *, closed: bool) -> Slip | None:
-        grounds = at_one_entry(with_free_values(self.sure if self._is_another_setting else self.wider))
-        latitude = Latitude(closed, self._strays())
-        found = near_miss(grounds.goal, self.sieve, lambda edit: self.holds(replace(grounds, goal=edit)), latitude)
+        claims = [at_one_entry(each) for each in ((self.sure,) if self._is_another_setting else self._grounds())]
+        goal = claims[0].goal
+
+        def proves(edit: Formula) -> bool:
+            return any(self.holds(replace(claim, goal=restored(edit, goal))) for claim in claims)
+
+        found = near_miss(freed(goal), self.sieve, proves, Latitude(closed, self._strays()))
         if found is None or (self.document.answer and not found.is_proved):
             return None
         if found.is_exact and not found.is_proved and not self._is_identity(found.goal):
             return None
         sign = "one small edit makes it " + ("true" if found.is_proved else "hold at every point that was tried")
-        return Slip(sign, found.goal if found.is_proved else None, found.is_exact)
+        return Slip(sign, restored(found.goal, goal) if found.is_proved else None, found.is_exact)
+
+    def _grounds(self) -> list[Claim]:
+        """A search among few premises finds what one among many misses, so the step's own are tried first."""
+        own = symbol_names(self.around.goal)
+        close = tuple(given for given in self.wider.givens if len(symbol_names(given) - own) <= 1)
+        return [replace(self.wider, givens=close, lemmas=()), self.wider]
 
     def _is_identity(self, edit: Rel) -> bool:
-        """Undecided lines may be misread, and samples cut a series short. Either can make any two terms agree."""
+        """Undecided lines may be misread, and samples cut a series short and give all inner sums one length.
+
+        Each of these can make two terms agree that should not.
+        """
         sieve = sieve_for(with_free_values(self.sure))
-        series = (node for node in walk(edit, *sieve.claim.givens) if isinstance(node, Big) and node.upper is INF)
-        endless = any(not symbol_names(each.body).isdisjoint(sieve.claim.domains) for each in series)
-        return not endless and bool(sieve.plausible([edit]))
+        sums = [node for node in walk(edit, *sieve.claim.givens) if isinstance(node, Big)]
+        endless = any(each.upper is INF and symbol_names(each.body) & sieve.claim.domains.keys() for each in sums)
+        ragged = any(isinstance(each.upper, Sym) and each.upper.args for each in sums)
+        return not (endless or ragged) and bool(sieve.plausible([edit]))
 
     def _strays(self) -> frozenset[str]:
         """The letters that the text uses nowhere but in one row inside this chain."""
