@@ -116,6 +116,8 @@ def prepare(claim: Claim) -> Problem:
         givens.append(goal.premise)
         goal = goal.conclusion
     loose = list(dict.fromkeys(part for given in givens for part in split(given)))
+    stated = set(loose)
+    loose = list(dict.fromkeys(part for given in loose for part in split(_detached(given, stated))))
 
     def group(seed: Formula) -> Problem:
         known, chosen = _linked(seed, claim.domains), set()
@@ -132,6 +134,11 @@ def prepare(claim: Claim) -> Problem:
         other = group(loose.pop(0))
         apart.append(replace(other, goal=FALSE, givens=(other.goal, *other.givens)))
     return replace(main, apart=tuple(apart))
+
+
+def _detached(given: Formula, stated: set[Formula]) -> Formula:
+    """Without a premise that is itself given, since an equation can be solved only where it stands alone."""
+    return given.conclusion if isinstance(given, Implies) and stated.issuperset(split(given.premise)) else given
 
 
 def split(given: Formula) -> list[Formula]:

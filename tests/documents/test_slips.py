@@ -42,6 +42,9 @@ def test_a_letter_that_stands_nowhere_else_may_be_a_misprint(verdicts):
         "so $u+v=2v=20$.",
         rf"{STORY} Then $$(a^2 + 8p) - m^2 + p = a^2 + 9p - a^2.$$",
         rf"{STORY} Then $$\|x_s - u\|^2 - \|y_s - u\|^2 \le \|x_s - u\|^2 - \|x_{{s+1}} - u\|^2.$$",
+        rf"{VECTORS} {STORY} Then $$\|x\|^2 + 2 \langle x, y \rangle + \|y\|^2 \le \|x\|^2 + \|y\|^2.$$",
+        "Let $a, b > 0$. Then $(a + b)^2 = a^2 + 2ab + b^2$. Also $(a - b)^2 = a^2 - 2ab + b^2$. "
+        "Farmers keep $b = a$ by custom, and $$a^2 + b^2 = 2 a b.$$",
         r"Recall that we used $f(x) = x^2 + 1$ in the valley. We distort it via $$f(x) = 3 x^2 + 1.$$",
         rf"Let $X$ be a random variable and $s, t > 0$. {STORY} Then $$P(X \ge t) \le e^{{-t^2 / s^2}}.$$",
     ],

@@ -6,6 +6,7 @@ An author who applies an unstated special case drops or merges terms, which no s
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from proofcheck.refute.search.screen import CLEAR_FAILURE
 from proofcheck.terms import (
     ONE,
     ZERO,
+    Add,
     Big,
     Formula,
     ForVectors,
@@ -79,9 +81,11 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
     loose_ends = sum(marks(unfold(goal))[name] == 1 for name in symbol_names(goal) - tied)
     edits = _edits(goal, exchanging=latitude.closed) if loose_ends < 2 else []
     slack = sieve.plausible([*turned, *edits])
-    if not slack or ((flat := map_children(goal, _without_powers)) is not goal and sieve.plausible([flat])):
+    flat = map_children(goal, partial(_without_powers, tied))
+    if not slack or (flat is not goal and sieve.plausible([flat])):
         return None
-    negated = {replace(goal, rhs=Neg(goal.rhs)), replace(goal, lhs=Neg(goal.lhs))}
+    # To negate a whole bound, or to scale all of its summands, makes another bound.
+    rescaled = goal.rhs if isinstance(goal.rhs, Add) else None
 
     def is_identity(edit: Rel) -> bool:
         """The givens may leave only points at which both sides vanish, and then any edit seems to make one."""
@@ -92,9 +96,9 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
     def is_apt(edit: Rel) -> bool:
         if not (symbol_names(goal) - symbol_names(edit)).issubset(latitude.strays):
             return False
-        if not latitude.closed and _substitutes(goal, edit, latitude.strays):
+        if _substitutes(goal, edit, latitude):
             return False
-        if exact or edit.lhs is not goal.lhs or edit in negated:
+        if exact or edit.lhs is not goal.lhs or edit.rhs is Neg(goal.rhs) or rescaled in edit.rhs.children:
             return is_identity(edit)
         is_near = latitude.closed and slack[edit] <= MAX_LOOSENESS * screen.mean_gap
         return is_near or sieve.overshoot(edit) <= MAX_OVERSHOOT
@@ -102,7 +106,8 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
     # Edits that leave the same slack are one function, which the shortest stands for.
     shortest = sorted((edit for edit in edits if edit in slack and is_apt(edit)), key=lambda edit: len(edit.key))
     alike = {(round(slack[edit], 9), edit.lhs is not goal.lhs): edit for edit in reversed(shortest)}
-    apt = [alike[key] for key in sorted(alike)]
+    # A wrong sign, number or power is likelier than a wrong symbol.
+    apt = sorted((alike[key] for key in sorted(alike)), key=lambda edit: marks(edit) != marks(goal))
     ranked = [*(edit for edit in turned if edit in slack), *apt]
     if proved := next(filter(proves, ranked[:MAX_PROOFS]), None):
         return NearMiss(proved, True, proved in turned or is_identity(proved))
@@ -111,19 +116,20 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
     return NearMiss(ranked[0], False, False) if ranked and latitude.closed and sieve.is_whole else None
 
 
-def _substitutes(goal: Rel, edit: Rel, strays: Collection[str]) -> bool:
+def _substitutes(goal: Rel, edit: Rel, latitude: Latitude) -> bool:
     """Whether the step may put one thing for another, by an equation or a bound that was not read."""
     old, new = (goal.rhs, edit.rhs) if edit.lhs is goal.lhs else (goal.lhs, edit.lhs)
-    replaced = set(marks(old) - marks(new)).difference(strays)
+    lost, gained = set(marks(old) - marks(new)).difference(latitude.strays), set(marks(new) - marks(old))
     if goal.op != "=":
-        return bool(replaced or _entries(goal) - _entries(edit))
-    gained, shared = set(marks(new) - marks(old)), symbol_names(goal.lhs) & symbol_names(goal.rhs)
-    return bool(replaced and gained and (replaced | gained) & symbol_names(goal) - shared)
+        moved = bool(_entries(old, goal) - _entries(new, goal))
+        return bool(lost and gained) if latitude.closed else bool(lost) or moved
+    shared = symbol_names(goal.lhs) & symbol_names(goal.rhs)
+    return not latitude.closed and bool(lost and gained and (lost | gained) & symbol_names(goal) - shared)
 
 
-def _entries(goal: Rel) -> set[Node]:
+def _entries(side: Term, goal: Rel) -> set[Node]:
     """With the index of a norm or a sum left out."""
-    found = (node for node in walk(unfold(goal)) if isinstance(node, Sym) and node.args)
+    found = (node for node in walk(unfold(side)) if isinstance(node, Sym) and node.args)
     return {replace(entry, args=tuple(arg for arg in entry.args if arg.free <= goal.free)) for entry in found}
 
 
@@ -168,9 +174,9 @@ def _may_equate(given: Formula) -> bool:
     return not isinstance(body, Rel) or body.op == "="
 
 
-def _without_powers(node: Node) -> Node:
+def _without_powers(tied: frozenset[str], node: Node) -> Node:
     """A random variable or an entry may be an indicator, and then a power of it is rightly dropped."""
     match node:
-        case Pow(Sym() as base, Num()) if base.random or base.args:
+        case Pow(Sym() as base, Num()) if base.random or (base.args and base.name not in tied):
             return base
-    return map_children(node, _without_powers)
+    return map_children(node, partial(_without_powers, tied))

@@ -1,22 +1,27 @@
 """The signs that a step which fails as read is a slip, and does not merely rest on something that was not read."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from proofcheck.judging.advice.free_values import freed, restored, with_free_values
 from proofcheck.judging.advice.near_misses import Latitude, near_miss
+from proofcheck.judging.advice.rewordings import letters_in
 from proofcheck.judging.advice.sieve import Sieve, at_one_entry, sieve_for
-from proofcheck.judging.document.facts import Facts
+from proofcheck.judging.document.facts import Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in, sides_of
+from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.outline import Document, Statement
+from proofcheck.reading.outline import Document, Remark, Statement
 from proofcheck.terms import (
     INF,
     NEGATED,
     ONE,
+    ZERO,
     Add,
     Big,
+    Call,
     Claim,
     Div,
     Formula,
@@ -30,8 +35,12 @@ from proofcheck.terms import (
     chained,
     sub,
     symbol_names,
+    variables,
     walk,
 )
+
+_FORMULA = re.compile(r"\$([^$]+)\$")
+_RELATION = re.compile(r"[=<>≤≥≠]|\\(?:[lgn]eq?|sim|succeq|preceq)(?![A-Za-z])")
 
 
 @dataclass(frozen=True)
@@ -67,11 +76,13 @@ class Signs:
         statement, goal = self.around.statement, self.around.goal
         if self._miscalculates():
             return Slip("its arithmetic is wrong")
+        closed = are_remote(obstacles) and not self._is_qualified()
         linked = statement.arrow or statement.before or statement.continued
         # Words that were not read may quote a false formula in passing, or say when or how nearly a bound holds.
-        if not (linked or (statement.sure and statement.asserted) or (statement.display and is_equation(goal))):
+        put_forward = statement.asserted and (statement.sure or statement.display or closed)
+        if not (linked or put_forward or (statement.display and is_equation(goal))):
             return None
-        if found := self._near_miss(closed=are_remote(obstacles)):
+        if found := self._near_miss(closed=closed):
             return found
         if self._is_another_setting:
             return None
@@ -79,13 +90,21 @@ class Signs:
             return Slip("the chain holds without the row", is_exact=True)
         if self._never_holds():
             return Slip("it holds at no value that the text allows")
-        return STANDS_OUT if self.stands_out and are_remote(obstacles) else None
+        return STANDS_OUT if self.stands_out and closed and not self._follows_a_gap() else None
 
     @cached_property
     def sieve(self) -> Sieve:
         """The step under the most premises that points are found for."""
         claims = (self.sure,) if self._is_another_setting else (self.wider, self.sure)
-        return sieve_for(*map(with_free_values, claims))
+        return sieve_for(*(with_free_values(self._with_usual_signs(claim)) for claim in claims))
+
+    def _with_usual_signs(self, claim: Claim) -> Claim:
+        """A letter with no stated range is taken for positive under a logarithm, or in the base of a real power."""
+        powers = (node.base for node in walk(claim.goal) if isinstance(node, Pow) and not is_integer(node.exponent))
+        logarithms = (node for node in walk(claim.goal) if isinstance(node, Call) and node.function == "log")
+        letters = (each for each in variables(*powers, *logarithms) if each in claim.goal.free and not is_matrix(each))
+        positive = [Rel(">", each, ZERO) for each in letters if each.name in self.around.unranged and not each.random]
+        return replace(claim, givens=(*claim.givens, *positive))
 
     @property
     def meets_everything(self) -> bool:
@@ -106,6 +125,23 @@ class Signs:
         equations = [each for each in chain if isinstance(each, Rel) and each.op == "="]
         alone = not (statement.before or statement.continued)
         return any(isinstance(each.rhs, Num) or (alone and isinstance(each.lhs, Sym)) for each in equations)
+
+    def _is_qualified(self) -> bool:
+        """Whether words that were not read hold a relation about its symbols, or name one in its own sentence."""
+        statement, cone = self.around.statement, self.around.cone
+        letters = {name.strip("{}") for name in cone}
+        for words in (fact.origin for fact in self.facts.about(Kind.UNREAD, [None, *cone])):
+            formulas = _FORMULA.findall(words.text) if isinstance(words, Remark) else []
+            about = [each for each in formulas if letters.intersection(letters_in(each)) or words.names & cone]
+            stated = (each for each in about if each != statement.source)
+            if any(words.sentence == statement.sentence or _RELATION.search(each) for each in stated):
+                return True
+        return False
+
+    def _follows_a_gap(self) -> bool:
+        """An earlier line in its symbols that fails too shows that the text says more of them than was read."""
+        earlier = self.facts.about(Kind.OPEN, self.around.cone)
+        return any(fact.binding and fact.origin not in self.around.statement.side for fact in earlier)
 
     def _following(self) -> Iterator[Statement]:
         statement = self.around.statement

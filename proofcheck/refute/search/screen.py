@@ -27,6 +27,7 @@ MAX_PARAMETERS = 6
 TOLERANCE = 1e-7
 # Variants are tried at many points, and large values cancel at a few of them.
 VARIANT_TOLERANCE = 1e-5
+OFF_QUADRATURE = 0.15
 CLEAR_FAILURE = 1e-3
 _COMPARISONS: dict[Relation, np.ufunc] = {
     "=": np.equal, "!=": np.not_equal, "<=": np.less_equal, ">=": np.greater_equal, "<": np.less, ">": np.greater,
@@ -89,8 +90,10 @@ class Screen:
                     # A variant may read an entry that a small shape lacks.
                     if len(slack[goal]) > 1 and not len(defined):
                         continue
-                    # A few values are nan through overflow alone.
-                    if len(defined) < 0.95 * len(margin) or violated(defined, tolerance).any():
+                    # A few values are nan through overflow alone, and a quadrature is far off at large values.
+                    spared = OFF_QUADRATURE if plan.has_quadrature else 0
+                    failing = violated(defined, tolerance).sum()
+                    if len(defined) < (0.95 - spared) * len(margin) or failing > spared * len(margin):
                         del slack[goal]
                     else:
                         # A margin is 1 only where the two sides are the very same cell.
