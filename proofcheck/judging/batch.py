@@ -7,15 +7,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from proofcheck.errors import UserError, describe
 from proofcheck.judging.claim.lists import Entry, read_claim_list
 from proofcheck.judging.verdicts import FileReport, Judge, Step
 from proofcheck.judging.workers.guard import Guard
 from proofcheck.judging.workers.pool import STEP_SECONDS, Failure, Workers, run_tasks
-from proofcheck.reading.document.opening import Opened, open_document
-from proofcheck.reading.source.files import Loading
+
+if TYPE_CHECKING:
+    from proofcheck.reading.document.opening import Opened
 
 CLAIM_LIST_SUFFIX = ".jsonl"
 ENTRIES_A_TASK = 8
@@ -114,6 +115,9 @@ def _one_by_one(entries: list[Entry], pool: Workers) -> list[Step]:
 def _check_part(context: Path | None, unsaved: Mapping[str, str], part: _Part, guard: Guard) -> _Checked:
     if isinstance(part, list):
         return _Checked(guard.cached(part, partial(_check_entries, part, guard)), set())
+    from proofcheck.reading.document.opening import open_document
+    from proofcheck.reading.source.files import Loading
+
     with Loading(unsaved) as loading:
         try:
             opened = open_document(part, context)
@@ -129,7 +133,7 @@ def _check_entries(entries: list[Entry], judge: Judge) -> FileReport:
     return FileReport(path="", steps=tuple(step for entry in entries for step in judge_entry(entry, judge=judge)))
 
 
-def _check_document(path: Path, opened: Opened, guard: Guard) -> FileReport:
+def _check_document(path: Path, opened: "Opened", guard: Guard) -> FileReport:
     from proofcheck.judging.document.steps import check_opened
 
     return check_opened(path, opened, guard, guard)

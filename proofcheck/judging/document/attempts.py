@@ -22,7 +22,7 @@ from proofcheck.judging.document.obstacles import (
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.premises import GIVEN, MANY_LINES, MEANT_TO_CLASH, Premises
 from proofcheck.judging.document.relevance import is_out_of_reach, unexplained
-from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Verdict
+from proofcheck.judging.verdicts import ACCUSED, HOLDS, Cause, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
 from proofcheck.prove.shapes import entries, is_equation
@@ -39,6 +39,8 @@ from proofcheck.terms import (
 
 OPEN_LINES, SLIPS = 4, 2
 """How many undecided lines a counterexample must meet, and how many earlier slips a step is traced back to."""
+NEAR = 12
+"""An undecided step is traced back only to a slip within this many sentences."""
 
 NO_PROOF = "no proof was found from the hypotheses and earlier lines"
 
@@ -157,16 +159,18 @@ class Attempt:
                 break  # The step stays conditional whatever becomes of the others.
         return outcome
 
-    def _through(self, between: Formula, grounds: Sequence[Fact], others: Sequence[Fact]) -> Outcome | None:
+    def _through(
+        self, between: Formula, grounds: Sequence[Fact], others: Sequence[Fact], *, fully: bool = False
+    ) -> Outcome | None:
         """By way of a line that the author left out, which follows from `grounds` and gives the step with `others`."""
-        bridge = self._try(grounds, goal=between, possibly=True)
+        bridge = self._try(grounds, goal=between, refute=fully, possibly=True)
         if bridge.verdict not in HOLDS:
             return None
         shown = Fact(Kind.LEMMA, (between,), self._statement, self._statement.scope)
         whole = self._try([*others, shown], possibly=True)
         return whole.with_lemma(bridge, shown) if whole.verdict in HOLDS else None
 
-    def _continuing(self, kind: Kind, near: list[Fact]) -> Outcome | None:
+    def _continuing(self, kind: Kind, near: list[Fact], *, fully: bool = False) -> Outcome | None:
         """From the latest line that starts as the step does."""
         if not isinstance(goal := self._goal, Rel):
             return None
@@ -175,7 +179,8 @@ class Attempt:
         if earlier is None or not (kind is Kind.OPEN or self._premises.is_sure(earlier)):
             return None
         rest, sure = remainder(earlier.line, goal), list(filter(self._premises.is_sure, near))
-        return rest and self._through(rest, sure, [earlier, *(fact for fact in sure if fact.names <= earlier.names)])
+        others = [earlier, *(fact for fact in sure if fact.names <= earlier.names)]
+        return rest and self._through(rest, sure, others, fully=fully)
 
     def _accumulating(self, kind: Kind, doubtful: Sequence[Fact] = ()) -> Outcome | None:
         """Summing or unrolling a line needs no definition, and the search is far shorter without them."""
@@ -220,7 +225,9 @@ class Attempt:
         if first.verdict is Verdict.VACUOUS:
             return replace(first, context=quoted)
         sure = [fact for fact in (*tied, *lemmas) if self._premises.is_sure(fact)]
-        second = first if obstacles else self._try(sure, refute=True, advise=True)
+        deserving = self._exhausted and not obstacles
+        second = self._continuing(Kind.LEMMA, self._premises.near(), fully=True) if deserving else None
+        second = second or (first if obstacles else self._try(sure, refute=True, advise=True))
         if second.verdict in (*HOLDS, Verdict.VACUOUS):
             return replace(second, context=quoted)
         undecided = self._premises.recent(Kind.OPEN, OPEN_LINES)
@@ -244,7 +251,9 @@ class Attempt:
         if obstacles and (thorough := self._thoroughly(around, inquiry, sure)):
             return thorough
         outcome = inquiry.outcome(second, obstacles)
-        return replace(outcome, context=quoted, follows_from=self._slip_behind(sure))
+        return replace(
+            outcome, context=quoted, follows_from=self._slip_behind(sure, accused=outcome.verdict in ACCUSED)
+        )
 
     def _thoroughly(self, around: Surroundings, inquiry: Inquiry, sure: list[Fact]) -> Outcome | None:
         """So far an equation has had only hasty tries. The full budget is for a step with every symbol declared."""
@@ -285,12 +294,20 @@ class Attempt:
                     outcome, premises = firmer, fewer
         return outcome
 
-    def _slip_behind(self, premises: list[Fact]) -> int | None:
+    def _slip_behind(self, sure: list[Fact], *, accused: bool) -> int | None:
         """The earlier slip from which the step follows. The proof only points back: it never makes a verdict."""
-        for slip in self._premises.recent(Kind.SLIP, SLIPS)[::-1][:SLIPS]:
-            verdict = self._try([*filter(self._premises.is_sure, premises), slip], possibly=True).verdict
+        premises = self._premises
+        slips = premises.recent(Kind.SLIP, SLIPS)
+        if not accused:
+            alike, since = premises.helpful(Kind.SLIP), self._statement.sentence - NEAR
+            slips = [
+                slip for slip in slips if slip in alike and slip.origin.sentence >= self._statement.sentence - NEAR
+            ]
+        for slip in slips[::-1][:SLIPS]:
+            given = sure if accused else premises.around(premises.helpful(Kind.LEMMA))
+            verdict = self._try([*given, slip], possibly=True).verdict
             if verdict is Verdict.VACUOUS:
-                verdict = self._try([slip, *self._premises.definitions], possibly=True).verdict
+                verdict = self._try([slip, *premises.definitions], possibly=True).verdict
             if verdict in HOLDS:
                 return slip.lines[0]
         return None
