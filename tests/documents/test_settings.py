@@ -64,3 +64,13 @@ def test_a_bound_that_a_lemma_states_for_all_values_is_its_goal(verdicts):
 def test_a_reason_in_brackets_beside_a_row_is_no_part_of_the_chain(verdicts):
     rows = r"a &\le 2a &(\text{by doubling}) \\ &\le 3a &(\text{since } a \text{ is positive}) \\ &\le 4a"
     assert verdicts(rf"Let $a > 0$. Then \begin{{align}} {rows} \end{{align}}", "a.tex") == ["proved"] * 3
+
+
+def test_a_hypothesis_for_all_vectors_serves_at_any_point(verdicts):
+    text = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ with $f(x) \ge 0$ for all $x$. Let $y \in \mathbb{R}^d$. So $f(2y) \ge 0$."
+    assert verdicts(text) == ["proved"]
+
+
+def test_a_named_member_of_a_list_is_not_dropped(verdicts):
+    text = r"Let $Y$ be a random variable determined by $U$ and a second sample $V$. Then $E[Y \mid U] = Y$."
+    assert "proved" not in verdicts(text)

@@ -19,6 +19,7 @@ from proofcheck.terms import (
     Call,
     Expect,
     Formula,
+    Measure,
     Node,
     Notation,
     Notion,
@@ -33,7 +34,7 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.latex import to_latex
-from proofcheck.terms.vectors import origin_of
+from proofcheck.terms.vectors import COLUMN_OF_ONES, ONES, ROWS, origin_of
 
 MOST_QUOTED = 3
 _INDEXED = re.compile(r"(?<![a-zA-Z\\])[a-z]\[[a-z0-9]\*?\]")
@@ -132,13 +133,21 @@ def _other_roles(around: Surroundings, document: Document) -> Iterator[Obstacle]
     yield from (Obstacle(Cause(reason), excuses=True) for reason in reasons)
 
 
+def _what_is_known_of(opaque: Opaque) -> str:
+    if opaque in (ROWS[1], ONES, COLUMN_OF_ONES):
+        return "it is about the entries of vectors of unknown length, and no proof was found"
+    if isinstance(opaque, Measure):
+        return "it names a distribution of its own, so only the laws of every expectation can be used"
+    return f"${to_latex(opaque)}$ is not interpreted, so only the algebra around it can be checked"
+
+
 def _unknown_symbols(around: Surroundings, facts: Facts, document: Document) -> Iterator[Obstacle]:
     goal, undeclared = around.goal, around.undeclared
     left, right = sides_of(around, facts)
     shared = symbol_names(goal.lhs) & symbol_names(goal.rhs) if isinstance(goal, Rel) else frozenset()
     unfolded = (given for fact in around.tied if fact.defines in around.cone - shared for given in fact.formulas)
     if opaque := opaque_in(goal, *unfolded):
-        yield Obstacle(Cause(f"${to_latex(opaque)}$ is not interpreted, so only the algebra around it can be checked"))
+        yield Obstacle(Cause(_what_is_known_of(opaque)))
     for name in sorted((left ^ right) & undeclared)[:1]:
         yield Obstacle(Cause(f"{_listed([name])} is not defined here", f"Define ${_written(name, goal)} = \\ldots$."))
     for name in sorted(undeclared & _at_other_arguments(goal))[:1]:
@@ -147,8 +156,9 @@ def _unknown_symbols(around: Surroundings, facts: Facts, document: Document) -> 
         *(each for fact in around.tied for each in walk(*fact.formulas) if isinstance(each, Notion))
     )
     for name in sorted(around.cone & document.symbols.guessed - described)[:1]:
-        missing = f"the text does not say whether {_listed([name])} is random, constant, an integer or a matrix"
-        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)}$ be a constant."), remote=name not in undeclared)
+        question, remedy = document.symbols.guesses[name]
+        missing = f"the text does not say {question.format(_listed([name]))}"
+        yield Obstacle(Cause(missing, remedy.format(f"${_written(name, goal)}$")), remote=name not in undeclared)
     nodes = list(walk(unfold(goal)))
     limits = symbol_names(*(node.upper for node in nodes if isinstance(node, Big)))
     for name in sorted(around.unranged - limits)[:1] if turns_on_signs(goal) else ():

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from proofcheck.reading.document.clauses import Clause
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link, Quantified
+from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
@@ -340,7 +341,11 @@ class Roles:
         single = self.at_one_value(statement, clause, link)
         bound -= single
         letters = tuple(v for v in variables(formula, *conditions) if v.name in bound and v.name != statement.defines)
-        over = Quantified(tuple(conditions), letters, parsed.some)
+        points = (node for node in walk(formula) if isinstance(node, Sym) and is_a_point(node) and not node.random)
+        vectors = tuple(
+            each for each in points if {each.name, f"{{{each.name}}}"} & bound and each.name != statement.defines
+        )
+        over = Quantified(tuple(conditions), letters, parsed.some, vectors)
         return self._symbols.asserted(
             formula, over, (self._kept(statement, formula) | self.some(clause) | single) - bound
         )

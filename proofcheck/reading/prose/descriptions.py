@@ -14,6 +14,7 @@ from proofcheck.reading.source.rows import setting_of
 _QUALITIES = (Class.ADJECTIVE, Class.NOUN, Class.POSSESSED, Class.DESCRIPTION)
 _NOUNS = (Class.NOUN, Class.LABEL, Class.QUANTITY)
 _ENDS_THE_HEAD = (Class.PREPOSITION, Class.OF, Class.CIRCUMSTANCE, Class.HAS, Class.BY, Class.IS, Class.ARE)
+_FOREIGN = (Class.OTHER_OBJECTS, Class.OTHER_ARITHMETIC)
 _WIDER_SORTS = ("random", "vector", "matrix", "symmetric matrix", "function", "event")
 """To take a symbol for one of these proves no more than to take it for a number."""
 _CALLED = re.compile(r"T[ECA][at][LZ]f")
@@ -101,7 +102,8 @@ def _described(clause: Clause) -> Description:
     if known and (adds or lives) and head[-1].kind is Class.NOUN and not definite:
         return Description(subjects, said, whole=False, labelled=labelled)
     sorts = [token for token in head if token.entry.quality and token.entry.quality.sort in _WIDER_SORTS]
-    foreign = any(token.kind in (Class.OTHER_OBJECTS, Class.OTHER_ARITHMETIC) for token in tokens)
+    measured = head[-1].kind is Class.QUANTITY and after and after[-1].words == "set"  # "The diameter of a set"
+    foreign = any(token.kind in _FOREIGN for token in (tokens[:-1] if measured else tokens))
     named = any(token.kind is Class.NOUN for token in sorts) or head[-1].kind in (Class.LABEL, Class.QUANTITY)
     sure = _givens(subjects, [token for token in sorts if token.kind is Class.NOUN]) or ()
     possible = tuple(given for given in said if given not in sure)

@@ -75,6 +75,7 @@ def only_comments(clauses: Sequence[Clause], words: str) -> bool:
     stated = first is not None and (
         first.kind in (*_OPENS_A_STATEMENT, Class.RELATION, Class.SETTING) or first.words.endswith("ing")
     )
+    stated |= any(_ALGEBRAIC.match(clause.kinds) for clause in clauses[:1])
     stated |= any(Class.TERM in clause.kinds for clause in clauses)
     return stated and not _has("turns", words) and not any(map(_may_turn, clauses))
 

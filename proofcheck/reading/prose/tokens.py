@@ -24,6 +24,8 @@ _PIECE = re.compile(
     r"|(?P<punctuation>[,:;()\[\]—]|\s[-–]+\s|---)|(?P<other>[^\0-\x08\s*_.!\-–\"“”'`…✓✔])"
 )
 _LISTED = re.compile(f"{Class.REFERENCE}(?:[,{Class.AND}]+{Class.NUMBER})+")
+_NAMED_MEMBER = re.compile(f"a{Class.UNKNOWN}{{1,2}}(?={Class.TERM})")
+"""As "a second sample" is before its symbol. Words have no class yet when a list is read."""
 _PUNCTUATION = {",": Class.COMMA, ":": Class.COLON, ";": Class.SEMICOLON}
 _ARTICLES = ("a", "an", "the")
 _NUMERALS = {"zero": "0", "one": "1", "two": "2"}
@@ -191,6 +193,10 @@ def _listed(pieces: Sequence[Token], at: int) -> tuple[int, list[str]]:
         after = end + sum(1 for word in (",", "and") if word in [piece.words for piece in pieces[end : end + 2]])
         if after == end or pieces[end].words not in (",", "and") or after >= len(pieces):
             return end, values
+        named = _NAMED_MEMBER.match(
+            "".join("a" if each.words in _ARTICLES else each.kind for each in pieces[after : after + 4])
+        )
+        after += named.end() if named else 0
         verb = after + 1 < len(pieces) and pieces[after + 1].words in ("is", "are", "be", "has", "have")
         if pieces[after].kind is not Class.TERM or verb:
             return end, values
