@@ -299,6 +299,9 @@ class ExpressionParser(Parser):
                 return event or self.raised(ONE, item.sup, item)
             case "number":
                 return self.raised(_number(item.text), item.sup, item)
+            case "group" if applied := letters.pointwise(self, item, cursor):
+                cursor.take()
+                return self._group(applied)
             case "group":
                 return self._group(item)
             case "frac":

@@ -23,10 +23,12 @@ from proofcheck.reading.formula.syntax.items import (
     lone,
     neighbours,
     spell,
+    split,
     split_at,
     split_on,
 )
 from proofcheck.reading.formula.syntax.limits import check_size
+from proofcheck.reading.formula.syntax.vocabulary import BINDING
 from proofcheck.terms import EULER, PI, Call, Derivative, Div, Opaque, Sort, Term, add, call, covariance, mul, variance
 
 _MATRIX_VALUED = (r"\mathrm{diag}", r"\mathrm{vec}", r"\mathrm{adj}", r"\mathrm{Diag}")
@@ -93,14 +95,43 @@ def is_applied(parser: Parser, written: Items, term: Term, group: Item) -> bool:
     calls = parser.survey.calls
     unknown = isinstance(term, Opaque)
     single = calls.is_single(group) and group.sup is None
-    compound = written[0].kind in ("group", "frac", "accented") and not written[0].is_group("|", r"\|")
+    compound = written[0].kind in ("group", "frac", "accented") and not written[0].is_group(r"\|")
     bare = list(_unapplied(written)) if compound else []
     usual = [letter for letter in bare if core(letter.text) in FUNCTION_LETTERS]
-    if single and lone(group.inside, "letter") and bare and all(is_capital(letter.text) for letter in bare):
+    capitals = bool(bare) and all(is_capital(letter.text) for letter in bare) and not written[0].is_group("|")
+    if single and lone(group.inside, "letter") and capitals:
         return not is_capital(group.inside[0].text)
     if single:
         return unknown or bool(usual) or any(map(calls.is_called, bare))
     return any(map(calls.is_map, bare)) or any(unknown or calls.is_called(letter) for letter in usual)
+
+
+def pointwise(parser: Parser, functions: Item, cursor: Cursor) -> Item | None:
+    """`(f - 2g)(x)` and `|f - g|(x)` with the argument written after each function."""
+    calls, group = parser.survey.calls, cursor.peek()
+    before = cursor.items[: cursor.place - 1][-1:]
+    if not all(item.kind == "number" or item.is_sign("+", "-") or item.text in BINDING for item in before):
+        return None  # What stands before may be an operator on functions.
+
+    def is_function(item: Item) -> bool:
+        return item.kind == "letter" and calls.is_called(item)
+
+    def is_number(item: Item) -> bool:
+        declared = item.kind == "letter" and parser.table.has(Shape(item.text), "scalar") and not is_function(item)
+        return item.kind == "number" or declared
+
+    if not (group and group.is_group("(") and functions.is_group("(", "|")) or functions.scripted or group.spaced:
+        return None
+    if group.scripted or not (calls.is_single(group) or has(group.inside, "comma")) or is_function(group.inside[0]):
+        return None
+    summands = split(functions.inside, lambda item: item.is_sign("+", "-"))
+    for summand in summands:
+        if not (summand and is_function(summand[-1]) and all(map(is_number, summand[:-1]))):
+            return None
+        if parser.survey.head(summand[-1]).power is not None:
+            return None
+    inside = (each for item in functions.inside for each in ((item, group) if is_function(item) else (item,)))
+    return replace(functions, parts=(tuple(inside),))
 
 
 def _unapplied(items: Items) -> Iterator[Item]:

@@ -77,7 +77,7 @@ def enclosed(parser: Parser, group: Item) -> Term:
             return parser.scripted(Opaque(ENTRYWISE_ABS, (term,), Sort.MATRIX), group)
         if not (is_array(parser, term) and has_matrix_value(term)):
             return parser.scripted(Call("abs", (term,)), group)
-        if _may_be_square(parser, term):
+        if not is_vector(parser, term) and _may_be_square(parser, term):
             return parser.scripted(Call("det", (term,)), group)
         return opaque.uninterpreted(parser, [group], Sort.MATRIX)
     if group.text == r"\|" and group.sub and (weighted := _weighted_norm(parser, term, group.sub, group)):
