@@ -300,9 +300,7 @@ class Attempt:
         slips = premises.recent(Kind.SLIP, SLIPS)
         if not accused:
             alike, since = premises.helpful(Kind.SLIP), self._statement.sentence - NEAR
-            slips = [
-                slip for slip in slips if slip in alike and slip.origin.sentence >= self._statement.sentence - NEAR
-            ]
+            slips = [slip for slip in slips if slip in alike and slip.origin.sentence >= since]
         for slip in slips[::-1][:SLIPS]:
             given = sure if accused else premises.around(premises.helpful(Kind.LEMMA))
             verdict = self._try([*given, slip], possibly=True).verdict
