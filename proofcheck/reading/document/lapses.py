@@ -143,6 +143,7 @@ class Lapses:
                 continue
             passing = each.narrows or not each.statement.scope.delimited
             tried = each.argued and each.draft.paragraph < item.paragraph and _sets_a_value(each.statement.formula)
+            tried &= not item.comments or Class.UNKNOWN in item.classes
             served = (each.used and passing) or (each.argued and each.supposed and not item.comments) or tried
             served |= each.carried and not ((about or item.comments) and spoken.isdisjoint(each.statement.names))
             if _sets_a_value(each.statement.formula):
