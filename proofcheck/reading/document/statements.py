@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import Clause, across_dots, clauses_of, lift_theorem_conditions
+from proofcheck.reading.document.closure import Closure
 from proofcheck.reading.document.lapses import Lapses
 from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, learn
 from proofcheck.reading.document.sorts import ASSERTED_AS_IT_STANDS, Sorts
@@ -84,7 +85,7 @@ class Builder:
         self._count = 0
         self._document, self._symbols = document, document.symbols
         self._roles, self._lapses = Roles(document), Lapses(answer=document.answer)
-        self._sorts = Sorts(usage)
+        self._closure, self._sorts = Closure(document, self._roles), Sorts(usage)
         self._links: dict[Clause, list[Statement]] = {}
         self._last_side: dict[Clause, Text] = {}
         self._entries: list[Statement | Remark] = []
@@ -107,7 +108,7 @@ class Builder:
                 and not clause.premise
                 and clause.parsed.formula
             ):
-                self._roles.free_in.setdefault(clause.draft.scope, set()).update(
+                self._closure.free_in.setdefault(clause.draft.scope, set()).update(
                     v.name for v in clause.parsed.formula.free
                 )
         for clause in clauses:
@@ -195,7 +196,7 @@ class Builder:
         elif note.kind is RemarkKind.DECLARATION:
             roles.meet(roles.declared, subjects, note)
         if note.cue is Cue.FIX or (note.cue is Cue.LET and (unread or Class.LABEL in note.classes)):
-            learn(roles.fixed, subjects, note.scope)
+            learn(self._closure.fixed, subjects, note.scope)
         if note.kind is RemarkKind.THE_GOAL:
             self._suppose_goal(remark)
 
@@ -420,7 +421,7 @@ class Builder:
         if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
             self._lapses.step(statement, draft)
             statement.presumes = self._sorts.presumed_by(statement, link.source, self._document.complete)
-            self._roles.goals += [statement] if statement.role is Role.GOAL else []
+            self._closure.goals += [statement] if statement.role is Role.GOAL else []
         if statement.role in (Role.HYPOTHESIS, Role.DEFINITION, Role.EXISTS, Role.PREMISE):
             self._lapses.introduce(statement.introduces, draft)
             self._lapses.suppose(statement, draft, new=new)
@@ -461,7 +462,7 @@ class Builder:
             ):
                 statement.introduces = frozenset({subject[0].name})
             if draft.cue is Cue.FIX:
-                learn(self._roles.fixed, names, statement.scope)
+                learn(self._closure.fixed, names, statement.scope)
         if statement.formula is None or draft.maths.listed or (role is Role.MENTION and draft.denied):
             return
         # A problem is checked in its usual reading before it is set, and staff are told of the other.
@@ -476,8 +477,8 @@ class Builder:
         if link.sign in ("in", "is"):
             statement.names |= self._symbols.names(link.source)
         domain = self._domain_of(link, draft) if role is Role.DEFINITION else []
-        statement.givens = self._roles.closed(statement, clause, link, domain)
-        if self._own and role is not Role.GOAL and (domain or self._roles.at_one_value(statement, clause, link)):
+        statement.givens = self._closure.closed(statement, clause, link, domain)
+        if self._own and role is not Role.GOAL and (domain or self._closure.at_one_value(statement, clause, link)):
             # It may be meant of every value after all, and then rescue a step that fails.
             doubt = Remark(
                 kind=RemarkKind.UNREAD,

@@ -9,11 +9,11 @@ from proofcheck.errors import UserError
 from proofcheck.reading.document.directives import Directives
 from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
 from proofcheck.reading.prose.grammar import SUPPOSING, clauses_of
-from proofcheck.reading.prose.hedges import conventions_named
 from proofcheck.reading.prose.items import Convention, Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Cue, Mark, listed_words
 from proofcheck.reading.prose.own_notions import OwnNotion
 from proofcheck.reading.prose.reasons import rules_in
+from proofcheck.reading.prose.remarks import conventions_named
 from proofcheck.reading.prose.sentence_reader import SentenceReader
 from proofcheck.reading.prose.sentences import Sentence, Unit, sentences
 from proofcheck.reading.prose.tokens import Token, tokens_of

@@ -1,7 +1,7 @@
 """One sentence: which of its formulas are supposed, defined or asserted, and how surely.
 
-A clause that is not read gives no sure premise, and neither does a clause that it may govern: one that follows it, or
-one that it follows with no "and" between.
+A clause that is not read gives no sure premise about known symbols, and neither does a clause that it may govern: one
+that follows it, or one that it follows with no "and" between.
 """
 
 import re
@@ -9,22 +9,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.descriptions import describe, introduced_in, names_a_wider_sort, sorts_named, untyped_in
+from proofcheck.reading.prose.descriptions import describe, introduced_in, sorts_named
 from proofcheck.reading.prose.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, Clause, Form, clauses_of
 from proofcheck.reading.prose.hedges import (
-    conventions_named,
     counts_something,
     floor_after,
+    goes_on_a_predicate,
     may_be_a_result,
-    may_withdraw,
-    only_comments,
     opens_with_a_circumstance,
-    reach_of,
     starts_with_a_verb,
+    verb_among_unknown_words,
 )
-from proofcheck.reading.prose.items import Draft, Footing, Note, Reach, Stance, wording
+from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
+from proofcheck.reading.prose.ranges import ends_a_range, is_outside_the_range, limited_by
 from proofcheck.reading.prose.reasons import cited_in, rules_in
+from proofcheck.reading.prose.remarks import conventions_named, formulas_in, only_comments, place_symbols, reach_of
 from proofcheck.reading.prose.sample_means import sample_means
 from proofcheck.reading.prose.sentences import Sentence
 from proofcheck.reading.prose.tokens import Token
@@ -55,28 +55,12 @@ _NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B")
 """A noun phrase, then the symbol that it names, with its range or value."""
 _SATISFIED = re.compile(r"t[QSLZUW]+Y[FB]|t[QSLZUW]*[Wg]F")
 """As "the iterates satisfy ..." and "the normal equations ..." are. If it is supposed, so is its relation."""
-_OBJECT = re.compile(
-    rf"(?:\A|{Class.PRONOUN}{Class.MODAL}?)[{Class.UNKNOWN}{Class.MANIPULATION}][^{Class.TERM}{Class.IS}{Class.ARE}]{{0,4}}{Class.TERM}"
-)
-_PREPOSITIONS = (Class.OF, Class.BY, Class.PREPOSITION, Class.CIRCUMSTANCE)
-_SUMMED = re.compile(r"\\(?:sum|prod|max|min)(?:\\limits)?_\{?\s*([a-z])")
 _SIDES = {"lhs": "L", "l": "L", "left": "L", "rhs": "R", "r": "R", "right": "R"}
 
 
 def _in_margins(drafts: Sequence[Draft]) -> list[str]:
     """The relations in the reasons beside the rows, as in "(since $x > 0$)"."""
     return [latex for each in drafts for latex in re.findall(r"\$([^$]+)\$", each.row.reason) if sides(latex)]
-
-
-def _in_holes(clause: Clause) -> tuple[str, ...]:
-    return tuple(latex for token in clause.tokens for values in token.holes.values() for latex in values)
-
-
-def _ends_a_range(token: Token, before: Clause | None) -> bool:
-    """As the second relation of "from $k = 1$ to $k = n$" does."""
-    start = before.tokens[-1] if before and before.kinds.endswith(Class.SETTING) else None
-    counter, *_ = sides(token.latex) or [""]
-    return start is not None and counter.strip() == setting_of(start.latex)
 
 
 class SentenceReader:
@@ -235,12 +219,7 @@ class SentenceReader:
             return False
         if self._main not in SUPPOSING:
             return bool(clause.joint)
-        last = self._subject[-1]
-        indices = [*last.bound, *(setting_of(guard.row.text.chars) or "" for guard in last.guards)]
-        latex = " ".join(each.latex for each in clause.tokens if each.maths)
-        free = set(re.findall(r"\\?[A-Za-z]+", latex)) - set(_SUMMED.findall(latex))
-        ranging = self._side in (Cue.FOR, Cue.ALL) and bool(indices and latex)
-        return ranging and all(len(each) == 1 and each not in free for each in indices)
+        return self._side in (Cue.FOR, Cue.ALL) and is_outside_the_range(clause, self._subject[-1])
 
     @property
     def _stated(self) -> bool:
@@ -382,7 +361,7 @@ class SentenceReader:
         qualifies = all(cue in (*QUALIFYING, Cue.SUCH) for cue in clause.cues)
         if clause.read or self._is_supposed_as_it_stands(clause):
             return
-        if not clause.cues and self._hedged and _goes_on_a_predicate(clause, self._before):
+        if not clause.cues and self._hedged and goes_on_a_predicate(clause, self._before):
             self._lower(Footing.POSSIBLE, [draft for draft in self._latest if draft.worded])
         if not qualifies or any(joint in clause.joint for joint in (Class.AND, ";", ":")):
             return
@@ -528,7 +507,7 @@ class SentenceReader:
         led_by = "" if clause.verb else clause.kinds[-2:-1]
         ranges = token.kind is Class.SETTING and led_by in (Class.PREPOSITION, Class.BY)
         ranges &= not counts
-        ranges |= led_by == Class.PREPOSITION and _ends_a_range(token, self._before)
+        ranges |= led_by == Class.PREPOSITION and ends_a_range(token, self._before)
         if ranges or (token.maths and token.maths.listed):
             stance, footing = Stance.MENTION, Footing.POSSIBLE
         self._mention_sorts(clause)
@@ -539,7 +518,7 @@ class SentenceReader:
             draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
             draft.bare = clause.read
             draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), self._limited
-            draft.verb = draft.verb or _verb_among_unknown_words(clause) or shared
+            draft.verb = draft.verb or verb_among_unknown_words(clause) or shared
         for draft in drafts[:1]:
             draft.apposed = bool(_NAMING.search(clause.kinds)) and self._cue not in (*_CONDITIONS, Cue.ASSUME)
         if token.chance:
@@ -683,33 +662,14 @@ class SentenceReader:
             connective=self._connective,
             classes=clause.kinds,
             conventions=conventions_named(clause.tokens),
-            mentions=(
-                *(token.latex for token in clause.tokens if token.maths and not token.maths.display),
-                *_in_holes(clause),
-            ),
+            mentions=formulas_in(clause),
         )
 
     def _note_unread(self, clause: Clause) -> None:
         note = self._note(RemarkKind.UNREAD, clause)
-        note.untyped = (*untyped_in(clause), *_in_holes(clause))
+        place_symbols(note, clause, None if clause.joint else self._before, in_main_clause=not self._side)
         declarations = (each for each in self._unread if each.kind is RemarkKind.DECLARATION)
         note.declared = tuple(subject for each in declarations for subject in each.subjects)
-        before = self._before.tokens[-1] if self._before and self._before.tokens and not clause.joint else None
-        if before and before.kind is Class.SETTING and clause.kinds.startswith((Class.IS, Class.ARE)):
-            note.subjects = (setting_of(before.latex) or before.latex,)
-            note.has_a_sort = True
-        note.objects = tuple(
-            clause.tokens[found.end() - 1].latex
-            for found in _OBJECT.finditer(clause.kinds)
-            if not self._side and Class.NEGATION not in clause.kinds
-        )
-        subject = [before] if before and self._before and self._before.kinds == Class.TERM else []
-        alone = (each for each in (*subject, *clause.tokens) if not each.hyphenated)
-        note.letters = tuple(each.latex for each in alone if each.kind is Class.TERM)
-        pairs = zip(clause.tokens, clause.tokens[1:], strict=False)
-        note.complements = tuple(each.latex for first, each in pairs if first.kind in _PREPOSITIONS)
-        note.reach = Reach.HYPOTHESES if may_withdraw(clause) else Reach.ITS_SYMBOLS
-        note.wider_sort = names_a_wider_sort(clause)
         self._unread.append(note)
 
     def _worded(self, given: str, token: Token, stance: Stance, footing: Footing) -> Draft:
@@ -750,7 +710,7 @@ class SentenceReader:
                 draft.footing = min(draft.footing, Footing.IF_NEW if standing else Footing.SURE)
                 draft.stance = Stance.ASSERT if exists and self._main not in SUPPOSING else draft.stance
         elif self._side in _CONDITIONS and self._main in SUPPOSING:
-            for limited in [draft.guards for draft in _limited_by(drafts, self._subject)] or [self._guards]:
+            for limited in [draft.guards for draft in limited_by(drafts, self._subject)] or [self._guards]:
                 limited += drafts
             self._lower(min(draft.footing for draft in drafts), self._subject)
         else:
@@ -772,26 +732,6 @@ class SentenceReader:
             for draft in self._subject:
                 draft.scope = self._scope
         return self._scope
-
-
-def _verb_among_unknown_words(clause: Clause) -> Class | None:
-    verbs = (kind for kind in (Class.SATISFIES, Class.DEFINED_BY) if kind in clause.kinds[1:])
-    return None if clause.read else next(verbs, None)
-
-
-def _limited_by(guards: Sequence[Draft], drafts: list[Draft]) -> list[Draft]:
-    """In "$S_0 = 0$ and $S_t = \\ldots$ for $t \\ge 1$" the range is that of the formula which has its index."""
-    index = setting_of(guards[0].row.text.chars) if len(guards) == 1 and guards[0].cue is not Cue.IF else None
-    if not (index and len(index) == 1):
-        return drafts
-    plain = {draft: re.sub(r"\\[A-Za-z]+", "", draft.row.text.chars) for draft in drafts}
-    indexed = any(re.search(rf"_\{{?{re.escape(index)}", text) for text in plain.values())
-    return [draft for draft, text in plain.items() if index in text or not indexed]
-
-
-def _goes_on_a_predicate(clause: Clause, before: Clause | None) -> bool:
-    """As "and negative respectively" does after "let $a$ and $b$ be positive"."""
-    return bool(before and before.predicate) and clause.kinds.startswith(Class.ADJECTIVE) and Class.AND in clause.joint
 
 
 def _goes_on_to_act(clause: Clause) -> bool:
