@@ -74,3 +74,8 @@ def test_a_hypothesis_for_all_vectors_serves_at_any_point(verdicts):
 def test_a_named_member_of_a_list_is_not_dropped(verdicts):
     text = r"Let $Y$ be a random variable determined by $U$ and a second sample $V$. Then $E[Y \mid U] = Y$."
     assert "proved" not in verdicts(text)
+
+
+def test_one_signature_serves_a_list_of_functions(verdicts):
+    text = r"Let $f, g : \mathbb{R} \to \mathbb{R}$ be convex. Then $2 g(1) \le g(0) + g(2)$."
+    assert verdicts(text) == ["proved"]

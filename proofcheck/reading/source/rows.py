@@ -77,7 +77,7 @@ _SYMBOL = rf"(?:{_LETTER}|\{{{_LETTER}\}}){_SCRIPTS}(?:\((?:[\w\s,'|]|\\[A-Za-z]
 _SYMBOLS = re.compile(rf"\s*(?:\(?{_SYMBOL}(?:\s*,\s*(?:\\[lc]?dots\s*,?\s*)?{_SYMBOL})*+\)?)[\s.,]*")
 _POWER = re.compile(r"\^\s*\{?-?[1-9]|\A\s*e\^")
 _VALUE = re.compile(r"(?:[-+\d\s.,/{}^]|\\(?:[dt]?frac|infty|[lc]?dots)\b|…)*+")
-_MAP = re.compile(rf"\s*{_SYMBOL}\s*(?::|\\colon)(?!=).*(?:\\(?:to|rightarrow)\b|→)", re.DOTALL)
+_MAP = re.compile(rf"\s*{_SYMBOL}(?:\s*,\s*{_SYMBOL})*+\s*(?::|\\colon)(?!=).*(?:\\(?:to|rightarrow)\b|→)", re.DOTALL)
 _MEMBERSHIP = re.compile(r"\\(?:in|notin|sim|subset(?:eq)?)|[∈∼]")
 _BRACKETED_MARGIN = re.compile(
     rf"(?<![&\s])\s*+&[\s&]*+(?:\\q?quad\s*)*+(?P<note>(?:\\left)?\(\s*{_WORDS}\s*(?i:by|since|because|from|using)\b[^&]*)\Z"
