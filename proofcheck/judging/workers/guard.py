@@ -27,12 +27,31 @@ from proofcheck.terms import Claim, Node
 MEMORY_MB = 1500
 """What a worker may add to the memory that it starts with. A usual one needs a tenth of this."""
 
+SMALL_MB, GROWTH_MB = 120, 25
+"""Past the first, a worker collects all its garbage each time that its peak memory has risen by the second."""
+
 MAX_REMEMBERED = 20_000
 """Judgements that a worker keeps in memory from one task to the next: those of a whole book."""
 
 Result = TypeVar("Result")
 
 _DIGESTS: WeakKeyDictionary[Node, bytes] = WeakKeyDictionary()
+
+
+class _Collector:
+    """What outlives one call of the engine, as the samples of a step do, is found only by a walk over everything."""
+
+    def __init__(self) -> None:
+        self._peak = 0.0
+
+    def collect(self) -> None:
+        peak = _peak_memory()
+        grown = peak > max(self._peak, SMALL_MB) + GROWTH_MB
+        gc.collect(2 if grown else 1)
+        self._peak = peak if grown else self._peak
+
+
+_COLLECTOR = _Collector()
 
 
 class Order(NamedTuple):
@@ -64,7 +83,7 @@ def serve(pipe: "Connection[Any, Any]", remember: bool, cache_folder: Path | Non
     _limit_memory()
     # A finished search leaves cycles that hold megabytes of z3's memory, which the collector's own schedule does not
     # see. So the young generations are left to grow during a step, and collected after it. The old one holds
-    # mostly the engine's memos, and is seldom worth a walk.
+    # mostly the engine's memos, and is worth a walk only when memory has grown.
     gc.freeze()
     gc.set_threshold(50_000, 50, 2_000)
     known: dict[bytes, _Known] = {}
@@ -107,7 +126,7 @@ class Guard(Store):
         except Cancelled:
             self._pipe.send(("failed", "cancelled"))
         _allow(0)
-        gc.collect(1)
+        _COLLECTOR.collect()
 
     def __call__(self, claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
         key = fingerprint(claim) + bytes([refute, advise, hasty])
@@ -167,7 +186,7 @@ class Guard(Store):
         lasting &= before == clock_stops()
         if self._disk and lasting:
             self._disk.put(key, pickled)
-        gc.collect(1)
+        _COLLECTOR.collect()
         return _Known(judgement, lasting)
 
 
@@ -227,6 +246,15 @@ def _allow(seconds: float) -> None:
     """Die after this much more CPU time; 0 lifts the limit. The signal has no handler, so it ends C code too."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def _peak_memory() -> float:
+    """In MB, or 0 where it is not known."""
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
 
 
 def _limit_memory() -> None:
