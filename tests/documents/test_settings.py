@@ -79,3 +79,10 @@ def test_a_named_member_of_a_list_is_not_dropped(verdicts):
 def test_one_signature_serves_a_list_of_functions(verdicts):
     text = r"Let $f, g : \mathbb{R} \to \mathbb{R}$ be convex. Then $2 g(1) \le g(0) + g(2)$."
     assert verdicts(text) == ["proved"]
+
+
+def test_a_capital_after_a_display_starts_a_sentence(verdicts):
+    text = (
+        "Let $a$ and $b$ be real. Suppose that $$a \\le b$$\nDoubling both sides, $$2a \\le 2b$$\nThus $$a - b \\le 1$$"
+    )
+    assert verdicts(text) == ["proved", "proved"]

@@ -97,13 +97,15 @@ _STOP = re.compile(
 )
 
 
+_NEW_SENTENCE = re.compile(r"\s+(?!(?:Then|Where|With|For|If|When|Such|And|Or|Is|Are)\b)[A-Z][a-z]")
+"""A capital, unless its word may finish or limit what came before."""
 _ENDS = {END_STATEMENT: Unit.END_STATEMENT, END_LIST: Unit.END_LIST, GAP: Unit.GAP}
 _FOOTNOTE = re.compile(f"{BEGIN_ASIDE}([^{BEGIN_ASIDE}{END_ASIDE}]*){END_ASIDE}")
 
 
 def sentences(page: Page) -> list[Sentence]:
     """A footnote comes after the sentence that it stands in."""
-    text = page.prose.sub(SLOT, lambda slot: slot[0] + final_punctuation(page.maths(slot[0]).text.chars))
+    text = page.prose.sub(SLOT, lambda slot: slot[0] + _punctuation_after(slot, page))
     asides = {text.starts[found.start()]: text.group(found, 1) for found in _FOOTNOTE.finditer(text.chars)}
     found: list[Sentence] = []
     for sentence in _sentences(text.sub(_FOOTNOTE, lambda aside: text[aside.start() : aside.start() + 1]), page):
@@ -114,6 +116,13 @@ def sentences(page: Page) -> list[Sentence]:
             plain = [each for each in inside if each.unit in (Unit.SENTENCE, Unit.GAP)]
             found += [replace(each, paragraph=sentence.paragraph, first=False) for each in (ends[0], *plain, ends[1])]
     return found
+
+
+def _punctuation_after(slot: re.Match[str], page: Page) -> str:
+    """What closes a formula belongs to its sentence. Many authors leave out the full stop after a display."""
+    maths = page.maths(slot[0])
+    omitted = maths.display and _NEW_SENTENCE.match(slot.string, slot.end())
+    return final_punctuation(maths.text.chars) or ("." if omitted else "")
 
 
 def _sentences(text: Text, page: Page) -> list[Sentence]:
