@@ -82,24 +82,26 @@ class _Descent:
             yield self._from(small, large, [sign, self.below(mul(*left), mul(*right))])
 
     def _operators(self, small: Term, large: Term) -> Iterator[Theorem | None]:
-        """Between two sums, two maxima or two integrals over one range."""
-        context = self._context
-        match _scaled(small), _scaled(large):
-            case (a, Big(op, _, lower, upper) as first), (b, Big() as second) if (op, lower, upper) == (
-                second.op,
-                second.lower,
-                second.upper,
-            ):
-                if is_finite(first) and (op == "sum" or (op in ("max", "min") and a is b is ONE)):
-                    index = context.fresh_index(lower, upper, small, large)
-                    each = self.below(_term_of(a, first, index), _term_of(b, second, index))
-                    lifted = each and context.detach(operators.termwise(generalise(each, index, lower, upper), op))
-                    yield self._from(small, large, [lifted])
-            case (a, Big("sum") as first), (b, Big("sum") as second) if a is b is ONE and _is_alike(first, second):
+        """Between two sums, two maxima or two integrals over one range, or between a maximum and a bound."""
+        (a, first), (b, second) = _scaled(small), _scaled(large)
+        if isinstance(first, Big) and is_finite(first):
+            index = self._context.fresh_index(first.lower, first.upper, small, large)
+            if isinstance(second, Big) and _go_together(first, second) and (first.op == "sum" or a is b is ONE):
+                each = self.below(_term_of(a, first, index), _term_of(b, second, index))
+                yield self._from(small, large, [self._lifted(each, first, index)])
+            elif first.op == "max" and a is ONE and has_operator(first.body):
+                yield self._from(
+                    small, large, [self._lifted(self.below(_term_of(a, first, index), large), first, index)]
+                )
+            elif isinstance(second, Big) and a is b is ONE and _has_fewer_terms(first, second):
                 yield from self._more_terms(first, second)
-            case (a, Call("abs", (Big("integral") as inner,))), (_, Big("integral")) if a is ONE:
-                sides = [context.prove(Rel("<=", mul(num(sign), inner), large), self._depth) for sign in (1, -1)]
-                yield by_arithmetic(context, Rel("<=", small, large), filter(None, sides)) if all(sides) else None
+        match first, second:
+            case Call("abs", (Big("integral") as inner,)), Big("integral") if a is ONE:
+                both = [self._context.prove(Rel("<=", mul(num(sign), inner), large), self._depth) for sign in (1, -1)]
+                yield by_arithmetic(self._context, Rel("<=", small, large), filter(None, both)) if all(both) else None
+
+    def _lifted(self, each: Theorem | None, big: Big, index: Sym) -> Theorem | None:
+        return each and self._context.detach(operators.termwise(generalise(each, index, big.lower, big.upper), big.op))
 
     def _more_terms(self, few: Big, many: Big) -> Iterator[Theorem | None]:
         context = self._context
@@ -163,9 +165,15 @@ def _term_of(scale: Term, big: Big, index: Sym) -> Term:
     return mul(*_multiplied(scale), substitute(big.body, {big.index: index}))
 
 
-def _is_alike(first: Big, second: Big) -> bool:
+def _go_together(first: Big, second: Big) -> bool:
+    """Whether the entries of one should bound those of the other. A maximum of averages is bounded as a whole."""
+    alike = first.op == "sum" or (first.op in ("max", "min") and has_operator(first.body) == has_operator(second.body))
+    return alike and (first.op, first.lower, first.upper) == (second.op, second.lower, second.upper)
+
+
+def _has_fewer_terms(first: Big, second: Big) -> bool:
     """Whether two finite sums differ in their upper limits alone."""
-    return is_finite(first) and is_finite(second) and replace(first, upper=second.upper) is second
+    return first.op == "sum" and is_finite(second) and replace(first, upper=second.upper) is second
 
 
 def _is_compound(term: Term) -> bool:

@@ -28,6 +28,7 @@ from proofcheck.prove.shapes import entries, has_operator
 from proofcheck.prove.strategy import FULL
 from proofcheck.prove.sums.ranges import inhabited_ranges
 from proofcheck.terms import (
+    ALL,
     FALSE,
     ONE,
     Big,
@@ -45,6 +46,7 @@ from proofcheck.terms import (
     num,
     sub,
     unfold,
+    walk,
 )
 
 QUICK_EFFORT = 4_000
@@ -194,7 +196,8 @@ class Prover:
         patience = self._patience
         if isinstance(self._goal, Rel):
             normal = context.full.formula(self._goal)
-            if self._quick and normal in tried and not context.strategy.supposes_means:
+            # The instances of a law may differ between variants, though the goal does not.
+            if self._quick and normal in tried and not (context.strategy.supposes_means or _has_laws(context, normal)):
                 patience = HASTY_PATIENCE
             tried.add(normal)
         with self._work.at_most(patience):
@@ -261,6 +264,12 @@ class Prover:
             return None
         finally:
             self._work.release()
+
+
+def _has_laws(context: Context, goal: Formula) -> bool:
+    """Whether the goal applies a function of vectors, in a variant that unfolds the definitions of their points."""
+    applies = any(ALL in walk(*entry.args) for entry, _ in entries(goal))
+    return applies and context.has_notions and context.strategy.uses_equations and not context.equations.folded
 
 
 def _samples(context: Context) -> list[Theorem]:

@@ -57,7 +57,7 @@ def stated_about(context: Context, goal: Formula) -> list[Formula]:
     """The goal and the known relations that share a symbol with it, as written, where they hold an operator."""
     names = symbol_names(context.plain.formula(goal), goal)
     known = [theorem.conclusion for theorem in context.known if isinstance(theorem.conclusion, Rel)]
-    relations = [goal, *([] if goal.varies else context.aims[:1]), *known]
+    relations = [goal, *([] if goal.varies else dict.fromkeys(context.aims[:2])), *known]
     for universal in context.universals:
         if isinstance(universal.body, Rel) and has_operator(universal.body):
             relations += [substitute(universal.body, binding) for binding in universal.bindings(context, [goal])[:2]]

@@ -1,6 +1,7 @@
 """A relation between sums or expectations, from the relation term by term or outcome by outcome."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal, TypeAlias, get_args
 
 from proofcheck.kernel.normal import polynomial as pl
@@ -13,7 +14,7 @@ from proofcheck.prove.averages.operators import Average, Expectation, Summation,
 from proofcheck.prove.averages.operators import bodies as bodies_of
 from proofcheck.prove.engine.arithmetic import instances
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator
+from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, outermost
 from proofcheck.terms import (
     ONE,
     TWO,
@@ -121,31 +122,37 @@ def pointwise(context: Context, goal: Formula, depth: int) -> Theorem | None:
     return None
 
 
-def _without_means(term: Term) -> Term:
+def _without_means(term: Term, given: tuple[Term, ...]) -> Term:
     """A term with the same expectation, in which each expectation that enters linearly is replaced by its body."""
     match term:
-        case Expect(body, ()):
+        case Expect(body, own) if own == given:
             return body
         case Add() | Neg():
-            return map_children(term, _without_means)
+            return map_children(term, partial(_without_means, given=given))
         case Big("sum") if is_finite(term):
-            return operators.over(term, _without_means(term.body))
+            return operators.over(term, _without_means(term.body, given))
         case Div(numerator, denominator):
-            return Div(_without_means(numerator), denominator)
+            return Div(_without_means(numerator, given), denominator)
         case Mul(parts):
             for place, part in enumerate(parts):
-                if (opened := _without_means(part)) is not part:
+                if (opened := _without_means(part, given)) is not part:
                     return mul(*parts[:place], opened, *parts[place + 1 :])
     return term
 
 
 def as_written(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """Outcome by outcome, on the bodies as the author wrote them: expanding a variance hides that it is of a square."""
-    if depth == 0 or not isinstance(goal, Rel) or goal.op == "!=" or goal.varies:
+    if depth == 0 or not isinstance(goal, Rel) or goal.op == "!=":
         return None
-    opened = Rel(goal.op, _without_means(goal.lhs), _without_means(goal.rhs))
-    proof = context.prove(opened, depth - 1) if opened.varies else None
-    return proof and context.full.combine(goal, [[Expectation(()).lift(context, proof)]])
+    conditions = (node.given for node in outermost(goal) if isinstance(node, Expect))
+    given = next(conditions, ()) if goal.varies else ()
+    opened = Rel(goal.op, _without_means(goal.lhs, given), _without_means(goal.rhs, given))
+    proof = (
+        context.prove(opened, depth - 1)
+        if opened.varies and opened is not goal and bool(given) == goal.varies
+        else None
+    )
+    return proof and context.full.combine(goal, [[Expectation(given).lift(context, proof)]])
 
 
 def pointwise_at_once(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -10,7 +10,7 @@ from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.prove.engine.knowledge import Knowledge
 from proofcheck.prove.engine.universals import Universal
-from proofcheck.prove.shapes import coefficient_of, contains, entries, has_operator
+from proofcheck.prove.shapes import coefficient_of, contains, entries, has_operator, leaves
 from proofcheck.terms import (
     ONE,
     Big,
@@ -33,6 +33,7 @@ from proofcheck.terms import (
     symbol_names,
     walk,
 )
+from proofcheck.terms.vectors import is_derived
 
 MAX_RULE_TERMS = 5
 """Solving a longer equation for one of its atoms only hides that atom from other facts."""
@@ -128,9 +129,11 @@ class Equations:
             return False
         if head.name in protected and not head.args:
             return True
-        if not self._rewriting.unfolds_definitions:
+        # The image of a fixed point is that point: this hides nothing that another fact could need.
+        always = is_derived(head) and isinstance(body.rhs, Sym) and not is_derived(body.rhs)
+        if not (always or self._rewriting.unfolds_definitions):
             self.folded = True
-        elif self._rewriting.spares_mentioned and self._is_mentioned(head, equation, advances):
+        elif not always and self._rewriting.spares_mentioned and self._is_mentioned(head, equation, advances):
             self.spared = True
         else:
             self.definitions.setdefault(head.name, []).append((head, equation))
@@ -185,6 +188,10 @@ class Equations:
         ):
             return None
         poly = context.gap(body)
+        if equation.variables and _count_operators(pl.to_term(poly)) > max(
+            _count_operators(context.bare.formula(body)), 1
+        ):
+            return None  # Other rules have brought in more sums, and solving for one would tangle it with the rest.
         averaged = any(isinstance(atom, Expect) for atom in pl.atoms(poly))
         moving = pl.to_term(poly).free.intersection(points.values())
         candidates = [atom for atom in pl.atoms(poly) if atom.free >= moving and self._isolable(poly, atom)]
@@ -267,6 +274,10 @@ class Equations:
                         yield context.plain.combine(Rel("=", atom, value), [(multiplier, instance)])
                     except RuleError:
                         continue
+
+
+def _count_operators(node: Node) -> int:
+    return sum(map(has_operator, leaves(node)))
 
 
 def _can_stand_for(value: Term, symbol: Sym) -> bool:

@@ -8,10 +8,12 @@ from proofcheck.kernel.rules import library
 from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.library.language import Scope, space_of
 from proofcheck.library.rows import notion
+from proofcheck.prove.algebra.extremes import is_extreme
 from proofcheck.prove.engine.consequences import with_consequences
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import MAX_INSTANCES, stated
-from proofcheck.prove.shapes import entries
+from proofcheck.prove.notions.norms import MAX_VECTORS, vectors_in
+from proofcheck.prove.shapes import entries, outermost
 from proofcheck.terms import (
     ALL,
     Big,
@@ -49,7 +51,11 @@ def instances_for_vectors(context: Context, goal: Formula) -> list[Theorem]:
     found = [
         each
         for theorem in stated(context, ForVectors, [goal])
-        for each in (*_instances(context, theorem, applied), *_at_members(context, theorem))
+        for each in (
+            *_instances(context, theorem, applied),
+            *_at_members(context, theorem),
+            *_at_candidates(context, theorem, goal),
+        )
     ]
     known = {theorem.conclusion for theorem in context.known}
     return [theorem for theorem in found if not known.issuperset(conjuncts(theorem.conclusion))]
@@ -81,6 +87,17 @@ def _at_members(context: Context, theorem: Theorem) -> Iterator[Theorem]:
             alike = ((test, node) for test in tests for node in walk(*facts) if isinstance(node, Opaque | Notion))
             members = (node.args[test.args.index(point)] for test, node in alike if node.fields[0] == test.fields[0])
             for vector in islice(dict.fromkeys(members), MAX_INSTANCES):
+                with suppress(RuleError):
+                    yield from filter(None, [context.detach(library.at_vectors(theorem, [vector]))])
+
+
+def _at_candidates(context: Context, theorem: Theorem, goal: Formula) -> Iterator[Theorem]:
+    """That a supremum in the goal bounds its body, at the vectors whose inner products the goal holds."""
+    statement = theorem.conclusion
+    if isinstance(statement, ForVectors) and len(statement.points) == 1:
+        parts = list(outermost(goal))
+        if any(is_extreme(node) and node in parts for node in walk(statement.body)):
+            for vector in list(dict.fromkeys(vector for node in parts for _, vector in vectors_in(node)))[:MAX_VECTORS]:
                 with suppress(RuleError):
                     yield from filter(None, [context.detach(library.at_vectors(theorem, [vector]))])
 

@@ -197,7 +197,7 @@ def by_equivalent_events(context: Context, goal: Formula, depth: int) -> Theorem
     found = [
         by_arithmetic(context, Rel("=", one.body, other.body), laws) for one, other in combinations(events, 2) if laws
     ]
-    for chance, event in events.items() if len(events) > 1 or is_equation(goal) else ():
+    for chance, event in events.items() if len(events) > 1 or is_equation(goal) or context.has_notions else ():
         if (parts := _simpler(event)) is not None:
             found.append(context.prove(Rel("=", chance.body, parts), 0))
     if not (equations := [Expectation(()).lift(context, each) for each in found if each]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.rules.library import continuous_is_integrable
@@ -12,11 +13,12 @@ from proofcheck.prove.algebra.elimination import Elimination
 from proofcheck.prove.algebra.extremes import entry_bounds, is_extreme
 from proofcheck.prove.algebra.roots import count_roots, squared_bounds
 from proofcheck.prove.averages.operators import Expectation
+from proofcheck.prove.averages.pointwise import as_written
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import Values, among, applied, instances_of, law, normal_vector, stated
 from proofcheck.prove.notions.norms import by_combination, by_lengths, vectors_in
-from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, is_ordering, leaves, outermost
+from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves, outermost
 from proofcheck.terms import (
     ALL,
     INF,
@@ -42,6 +44,7 @@ from proofcheck.terms import (
 from proofcheck.terms.vectors import Space, has_matrix_value, is_closed, value_at
 
 MAX_POINTS = 5
+MAX_AVERAGED = 4
 
 
 class Sights:
@@ -209,18 +212,25 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if depth < 2 or not isinstance(goal, Rel) or not context.has_notions or context.kept.get(by_laws):
         return None
     facts, names = _facts(context, goal)
+    if facts and any(isinstance(node, Expect) and not names.isdisjoint(symbol_names(node)) for node in outermost(goal)):
+        with suppress(RuleError):
+            if proof := as_written(context, goal, depth):
+                return proof
     known = {theorem.conclusion for theorem in context.known}
     if not (facts := [fact for fact in facts if fact.conclusion not in known]):
         return None
     # Equations, such as that a gradient vanishes, must take part in normalising the rest.
-    if equations := [fact for fact in facts if _is_an_equation(fact.conclusion)]:
+    if equations := [fact for fact in facts if _is_an_equation(fact.conclusion) and not _is_of_sums(fact.conclusion)]:
         context = context.knowing(*equations)
         if context.full.formula(goal) is TRUE:
             return context.full.conclude(goal)
     bounds = [fact for fact in facts if fact not in equations]
     if not count_roots(context.gap(goal)):
         bounds += list(squared_bounds(context, bounds))
-    bounds += _averaged(context, goal, bounds, names)
+    for mean in islice(_averaged(context, goal, list(bounds), names), MAX_AVERAGED):
+        if proof := by_arithmetic(context, goal, [mean], limit=QUICK_LIMIT):
+            return proof
+        bounds.append(mean)
     sizes = (leaf for fact in bounds for leaf in leaves(context.full.formula(fact.conclusion)))
     peaks = (
         [] if has_operator(goal) else dict.fromkeys(big for big in sizes if isinstance(big, Big) and is_extreme(big))
@@ -240,14 +250,29 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     return informed.prove(goal, depth - 1)
 
 
-def _averaged(context: Context, goal: Rel, bounds: Sequence[Theorem], names: set[str]) -> list[Theorem]:
-    """The means of the inequalities that speak of a value whose mean the goal takes."""
-    found: list[Theorem] = []
-    for mean in (leaf for leaf in leaves(context.full.formula(goal)) if isinstance(leaf, Expect)):
-        if isinstance(mean.body, Sym) and mean.body.name in names:
-            about = (fact for fact in bounds if mean.body in leaves(context.full.formula(fact.conclusion)))
-            found += [Expectation(mean.given).lift(context, fact) for fact in about if is_ordering(fact.conclusion)]
-    return found
+def _averaged(context: Context, goal: Rel, bounds: Sequence[Theorem], names: set[str]) -> Iterator[Theorem]:
+    """The means of the inequalities that bound, from the right side, a value whose mean the goal takes.
+
+    Showing that a mean exists is dear, so those with the fewest other values come first.
+    """
+    poly = context.gap(goal)
+    for mean in pl.atoms(poly):
+        if isinstance(mean, Expect) and isinstance(mean.body, Sym) and mean.body.name in names:
+            wanted, fitting = coefficient_of(poly, mean) or {}, dict[Term, Theorem]()
+            for fact in (
+                fact for fact in bounds if any(entry.name == mean.body.name for entry, _ in entries(fact.conclusion))
+            ):
+                own = context.gap(fact.conclusion) if isinstance(fact.conclusion, Rel) else {}
+                if (share := coefficient_of(own, mean.body)) and -1 not in context.signs(
+                    context.full.times(wanted, share)
+                ):
+                    fitting.setdefault(pl.to_term(own), fact)
+            written = {entry.args[-1] for entry, _ in entries(pl.to_term(poly))}
+            for gap in sorted(
+                fitting,
+                key=lambda gap: len({entry.args[-1] for entry, _ in entries(gap) if entry.name in names} - written),
+            ):
+                yield Expectation(mean.given).lift(context, fitting[gap])
 
 
 def by_supporting_lines(context: Context, goal: Formula, depth: int) -> Theorem | None:
@@ -260,6 +285,11 @@ def by_supporting_lines(context: Context, goal: Formula, depth: int) -> Theorem 
         if slope := next(slopes, None):
             groups.setdefault(slope.args[-1], []).append(fact)
     return next(filter(None, (by_arithmetic(context, goal, facts) for facts in groups.values())), None)
+
+
+def _is_of_sums(formula: Formula) -> bool:
+    """Such an equation, as a rule, would rewrite one inner product into others that are no simpler."""
+    return isinstance(formula, Rel) and isinstance(formula.lhs, Big)
 
 
 def _is_an_equation(formula: Formula) -> bool:

@@ -140,7 +140,11 @@ def _multiplier(context: Context, goal: Rel, bound: Rel, total: Big) -> Term | N
 
 def by_summing_equations(context: Context, goal: Formula, depth: int) -> Theorem | None:
     """Add up a balance equation over its index, which as a rule would only rewrite its own sum away."""
-    sums = [node for node in outermost(goal) if isinstance(node, Big)] if depth == context.strategy.depth else []
+    sums = (
+        [node for node in outermost(goal) if isinstance(node, Big) and node.op == "sum"]
+        if depth == context.strategy.depth
+        else []
+    )
     for each in context.universals if sums else ():
         whole = [(big.lower, big.upper) for big in sums if symbol_names(big) & each.families]
         if (
