@@ -1,10 +1,12 @@
 """The engine is replaced by one that misbehaves on request. Workers inherit it, as they are forked."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import sys
 import time
+import weakref
 from types import SimpleNamespace
 
 import pytest
@@ -177,3 +179,16 @@ def test_a_stale_task_ends_early_and_its_worker_goes_on(judged):
         workers.run(judge_each, [["last"]], stale=lambda: True)
         ((fresh,),) = workers.run(judge_each, [["b"]])
     assert (stale, fresh.reason) == (Failure("cancelled"), "b")
+
+
+def test_a_worker_frees_old_cycles_once_its_memory_has_grown(monkeypatch):
+    class Samples:
+        pass
+
+    samples = Samples()
+    samples.itself, alive = samples, weakref.ref(samples)
+    gc.collect()  # It survives, and so joins the oldest generation.
+    del samples
+    monkeypatch.setattr(guard, "_peak_memory", lambda: guard.SMALL_MB + 2 * guard.GROWTH_MB)
+    guard._Collector().collect()
+    assert alive() is None

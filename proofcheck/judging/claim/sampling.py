@@ -10,6 +10,7 @@ from typing import TypeGuard, cast
 
 from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import assume
+from proofcheck.library.language import MATRIX_POWER, OPERATOR_NORM
 from proofcheck.prove.engine.consequences import states_a_notion
 from proofcheck.prove.engine.relevance import idle_equations, mark, marks
 from proofcheck.prove.engine.universals import Universal
@@ -21,6 +22,7 @@ from proofcheck.terms import (
     INF,
     NEG_INF,
     ONE,
+    ZERO,
     Big,
     Call,
     Claim,
@@ -33,10 +35,12 @@ from proofcheck.terms import (
     Node,
     Notion,
     Opaque,
+    Pow,
     Rel,
     Sort,
     Sym,
     Term,
+    call,
     map_children,
     mul,
     symbol_names,
@@ -57,7 +61,9 @@ class Sampler:
         lemmas = (lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma))
         facts = [unfold(fact) for fact in (*self._claim.givens, *lemmas)]
         idle = idle_equations(self._claim.goal, facts, loosely=self._hasty)
-        facts = _without_idle_bounds(self._claim.goal, [fact for fact in facts if fact not in idle])
+        facts = [fact for fact in facts if fact not in idle]
+        signs = [sign for fact in facts if (sign := _sign_of_bound(fact))]
+        facts = _without_idle_bounds(self._claim.goal, [*facts, *signs])
         return [self._interpreted(fact) for fact in facts if not states_a_notion(fact)]
 
     @cached_property
@@ -141,6 +147,16 @@ class Sampler:
         return self._seen[goal]
 
 
+def _sign_of_bound(fact: Formula) -> Formula | None:
+    """The R of `|r_t| <= R` is not negative, which samples miss if the goal has no entry of r."""
+    if not isinstance(fact, Forall) or fact.upper is not INF:
+        return None
+    match fact.body:
+        case Rel("<=", Call("abs" | "sqrt"), bound) if fact.index not in bound.free:
+            return Rel(">=", bound, ZERO)
+    return None
+
+
 def _is_about_dependence(fact: Formula) -> bool:
     return any(isinstance(node, Distributional) for node in walk(fact))
 
@@ -206,6 +222,10 @@ def _with_a_meaning(node: Node) -> Node:
     if isinstance(node, Sym):
         node = replace(node, args=tuple(arg if arg is ALL else put(arg, ALL, ONE) for arg in node.args))
     match node:
+        case Opaque(template, (matrix,)) if template == OPERATOR_NORM:
+            return call("abs", matrix)
+        case Opaque(template, (base, count)) if template == MATRIX_POWER:
+            return Pow(base, count)
         case Opaque(template, args, _, random):
             slots = tuple(put(arg, ALL, ONE) for arg in args if not _is_whole(arg))
             return Sym(f"#{len(slots)}{template}", slots, random=random)
