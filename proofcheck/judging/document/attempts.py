@@ -180,7 +180,7 @@ class Attempt:
             return None
         rest, sure = remainder(earlier.line, goal), list(filter(self._premises.is_sure, near))
         others = [earlier, *(fact for fact in sure if fact.names <= earlier.names)]
-        return rest and self._through(rest, sure, others, fully=fully)
+        return self._through(rest, sure, others, fully=fully) if rest else None
 
     def _accumulating(self, kind: Kind, doubtful: Sequence[Fact] = ()) -> Outcome | None:
         """Summing or unrolling a line needs no definition, and the search is far shorter without them."""
@@ -226,8 +226,8 @@ class Attempt:
             return replace(first, context=quoted)
         sure = [fact for fact in (*tied, *lemmas) if self._premises.is_sure(fact)]
         deserving = self._exhausted and not obstacles
-        second = self._continuing(Kind.LEMMA, self._premises.near(), fully=True) if deserving else None
-        second = second or (first if obstacles else self._try(sure, refute=True, advise=True))
+        continued = self._continuing(Kind.LEMMA, self._premises.near(), fully=True) if deserving else None
+        second = continued or (first if obstacles else self._try(sure, refute=True, advise=True))
         if second.verdict in (*HOLDS, Verdict.VACUOUS):
             return replace(second, context=quoted)
         undecided = self._premises.recent(Kind.OPEN, OPEN_LINES)

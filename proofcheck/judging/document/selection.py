@@ -3,7 +3,7 @@
 Each premise costs the prover time whether it is used or not, and takes that time from the search for the goal.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -35,7 +35,7 @@ from proofcheck.terms import (
 from proofcheck.terms.traverse import REMEMBERED
 from proofcheck.terms.vectors import origin_of
 
-Shape: TypeAlias = Hashable
+Shape: TypeAlias = object
 """A term without its indices, so that a line still resembles itself when it is shifted, summed or averaged."""
 
 LEAST_LIKENESS = 0.25
