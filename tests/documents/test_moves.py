@@ -5,7 +5,8 @@ import pytest
 from proofcheck.judging.claim.judge import judge
 
 BOUND = r"Let $a, b > 0$. For any $u > 0$, $2ab \le u a^2 + b^2 / u$. "
-NOISY = r"""Let $\eta > 0$ and $T \ge 1$. Let $d_t \ge 0$ and $h_t$ be random variables, and $\mathcal{F}_t$ a filtration.
+NOISY = r"""Let $\eta > 0$ and $T \ge 1$. Let $d_t \ge 0$ and $h_t$ be random variables, and
+$\mathcal{F}_t$ a filtration.
 Suppose that $\mathbb{E}[d_{t+1} \mid \mathcal{F}_t] \le d_t - \eta h_t$ for every $t \ge 1$. Then """
 
 
