@@ -273,6 +273,8 @@ class Skipped:
     place: Place
     source: str
     reason: str
+    display: bool = False
+    """It is worked out only in an answer."""
 
 
 @dataclass(kw_only=True)

@@ -40,6 +40,12 @@ TEX = {
 
         {\bf Answer:}
         SLIP""",
+    "a title that a macro sets": r"""\newcommand{\sheet}[1]{\textbf{Problem Set #1}}
+        \sheet{2}
+        \begin{problem} FIRST \end{problem} \begin{solution} PROOF \end{solution}
+        \begin{problem} SECOND \end{problem} \begin{solution}
+        SLIP
+        \end{solution}""",
     "numbered by chapter": r"""\subsection*{Solution 3.1} PROOF
         \subsection*{Solution 3.2}
         SLIP""",
@@ -104,6 +110,12 @@ def test_a_project_is_followed_through_its_inputs(course):
         {"p1.tex": "\\begin{enumerate}\n\\item PROOF\n\\item SLIP\n\\end{enumerate}"},
         {"p1.tex": "\\begin{itemize}\n\\item[(b)] SLIP\n\\item[(a)] PROOF\n\\end{itemize}"},
         {"p1a.md": "PROOF", "p1b.md": "SLIP"},
+        {
+            "hw.tex": "\\section*{Problem 1}\n{\\Large\n\\subsection*{a.}\nPROOF\n"
+            + "% padding\n" * 30
+            + "(b).\\\\\nSLIP\n}"
+        },
+        {"hw.md": "# Question: 1\n(a) FIRST\n\n(b) SECOND\n## Answer (a):\nPROOF\n## Answer (b):\nSLIP"},
     ],
 )
 def test_parts_are_found(course, files):
@@ -154,3 +166,14 @@ def test_a_letter_with_a_number_ends_no_answer_where_problems_have_no_letters(co
 def test_a_name_of_the_students_own_may_also_be_the_index_of_a_sum(course):
     course.hand_in({"a/p1.md": r"Assume $c_k > 0$ for all $k$. Hence $k = a + b$, and $\sum_{k=1}^3 k = 6$."})
     assert "internal error" not in course.grade()["a", "p1"]["reason"]
+
+
+def test_the_problems_text_may_end_with_the_line_that_asks(course):
+    text = "# Problem 1\nLet $g(t) = h(t)$, and so $g = 1$. Prove that $a^2 + b^2 \\ge 2ab$.\nPROOF"
+    assert outcomes(course, {"hw.md": text})[0] == "complete"
+
+
+def test_no_answer_is_missing_from_a_file_whose_headings_number_nothing(course):
+    text = "\\section{Squares}\nPROOF\n\\paragraph{The other one} It follows from $t \\ge 0$."
+    course.assignment.write_text(course.assignment.read_text() + "[p3]\npoints = 1\nby_hand = true\n")
+    assert outcomes(course, {"hw.tex": document(text)})[1] == "review"

@@ -8,7 +8,7 @@ their lines are in, and an induction by the kernel's rule.
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice, permutations
 
 from proofcheck.grading.assess import goals, inductions
@@ -46,6 +46,7 @@ from proofcheck.terms import (
     NEG_INF,
     Big,
     Claim,
+    Derivative,
     Domains,
     Forall,
     Formula,
@@ -336,10 +337,19 @@ class Argument:
         formulas = [each.formula for each in links if isinstance(each.formula, Rel) and each.formula.op == "="]
         if not isinstance(goal, Rel) or goal.op != "=" or len(formulas) < len(links):
             return False
+        if not operators_in(goal) and self._is_algebra:
+            forms = {side for each in formulas for side in each.children}
+            return bool(forms - {*sides_of(goal), *sides_of(self.script.spelt_goal)}) and len(formulas) > 1
         ends = {operators_in(goal.lhs), operators_in(goal.rhs)}
         stages = {side for each in formulas for side in each.children if operators_in(side) not in ends}
         own = {operators_in(side) for side in (move.statement.formula or goal).children}
         return len(stages) >= MIN_STAGES and own != ends
+
+    @cached_property
+    def _is_algebra(self) -> bool:
+        """Whether the goal only needs its definitions put in, so that any form between its sides shows the work."""
+        goal = self.script.goal
+        return not any(isinstance(each, Derivative) for each in walk(goal)) and linearly(self.root, goal) is not None
 
     def _leap(self, move: Move) -> Theorem | None:
         """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""

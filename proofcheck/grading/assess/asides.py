@@ -5,15 +5,18 @@ never one: a slip there costs marks, even if the steps around it happen to bridg
 """
 
 from collections.abc import Container, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from proofcheck.grading.assess.argument import Argument
-from proofcheck.grading.assess.moves import SUPPOSED_ROLES
+from proofcheck.grading.assess.moves import SUPPOSED_ROLES, Move, sides_of
 from proofcheck.grading.assess.small.forms import restates
 from proofcheck.judging.verdicts import Step
+from proofcheck.prove.search import STOPPED
+from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
 from proofcheck.refute.search.screen import Screen
-from proofcheck.terms import Rel, unfold
+from proofcheck.terms import Rel, sub, unfold
 
 
 class Asides:
@@ -21,18 +24,28 @@ class Asides:
         self, argument: Argument, document: Document, steps: Mapping[Statement, Step], end: Statement | None = None
     ) -> None:
         """`end` is the line that gives the value, in a problem that asks for one."""
-        self._argument, self._steps = argument, steps
+        self._argument, self._steps, self._symbols = argument, steps, document.symbols
         self._own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
         self._derived = {move.statement for move in argument.derived}
         settled = (each for each in self._own if each in self._derived or each.role in SUPPOSED_ROLES)
         self._known = document.complete.union(*(each.names for each in settled))
-        ends = [move.statement for move in argument.derived if argument.crux.is_said_by(move.whole or move.formula)]
+        ends = [move.statement for move in argument.derived if _concludes(move, argument)]
         self._end = end or max(ends, key=self._own.index, default=None)
 
     def __contains__(self, line: object) -> bool:
-        if isinstance(line, Statement | Skipped) and self._follows_the_proof(line.place):
-            return True
+        if isinstance(line, Skipped):
+            return self._follows_the_proof(line.place) or self._is_a_form_of_a_side(line)
+        if isinstance(line, Statement) and self._follows_the_proof(line.place):
+            return not (line.display and line.names <= self._known and self._may_be_false(line))
         return isinstance(line, Statement) and self._is_beside_the_proof(line)
+
+    def _is_a_form_of_a_side(self, skipped: Skipped) -> bool:
+        """A term displayed with no sign goes on from a line of the working, and is right if it equals a side."""
+        sides = (side for move in self._argument.derived for side in sides_of(move.formula))
+        with suppress(Unreadable, *STOPPED):
+            term = unfold(self._symbols.term(skipped.source.strip("& \n.,")))
+            return any(not self._argument.root.full.poly(sub(term, side)) for side in sides)
+        return False
 
     def _follows_the_proof(self, place: Place) -> bool:
         return self._end is not None and place.path == self._end.place.path and place.line > self._end.place.line
@@ -61,6 +74,14 @@ class Asides:
     def _may_be_false(self, statement: Statement) -> bool:
         step = self._steps.get(statement)
         return step is not None and bool(step.counterexample or (step.claim and Screen(step.claim).sees_failure))
+
+
+def _concludes(move: Move, argument: Argument) -> bool:
+    """Neither does a line that announces the goal, nor an inductive hypothesis with a term added to each side."""
+    said = move.whole or move.formula
+    is_drawn = move.statement.role is Role.CLAIM and move not in argument.backwards
+    repeats = (restates(argument.root, said, each) for each in argument.derived[move].hypotheses)
+    return is_drawn and argument.crux.is_said_by(said) and not any(repeats)
 
 
 def stands_apart(statement: Statement, derived: Container[Statement]) -> bool:

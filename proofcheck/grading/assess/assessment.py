@@ -43,6 +43,7 @@ Reading: TypeAlias = tuple[Problem, Answer, Document]
 
 _STEPPING = re.compile(r"\s*[a-z]\s*(?:->|→|\\to|\\rightarrow|\\mapsto)")
 _OPERATION = re.compile(r"[-+^]|\\(?:d?frac|sum)")
+_UNSIGNED = "Line {} may be a step, but has no sign that says how it follows."
 _PROOF_BESIDES = "The other lines make a proof."
 _SOUND = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.ASSUMED)
 
@@ -251,9 +252,8 @@ def _unrefuted(
         line = remark.place.line
         reason = f"The formulas alone make no proof, and the words on line {line} were not all understood."
         return _review(reason, f"By its formulas alone: {finding.reason} {basis if suggested else ''}".strip(), line)
-    for skipped in (each for each in document.skipped if not may_state(each.source) and _OPERATION.search(each.source)):
-        line = skipped.place.line
-        return _review(f"Line {line} may be a step, but has no sign that says how it follows.", line=line)
+    for term in _bare_terms(document):
+        return _review(_UNSIGNED.format(term.place.line), line=term.place.line)
     for statement, step in judged:
         if step.certificate and statement not in derived and not all(map(is_range, step.certificate.needs)):
             # The condition may be all that kept the line from being a small step, and a marker may well grant it.
@@ -285,10 +285,17 @@ def _undecided(
     for statement, step in judged:
         if step.verdict not in _SOUND and statement not in derived and statement not in asides:
             yield Doubt(f"Line {step.line} could not be decided: {step.reason or step.verdict}.", step.line)
+    for term in (each for each in _bare_terms(document) if each.display and each not in asides):
+        yield Doubt(_UNSIGNED.format(term.place.line), term.place.line)
     # What the words only mention is not judged, but it counts if it is a link of the working.
     for each in (each for each in document.entries if isinstance(each, Statement) and each.role is Role.MENTION):
         if not (each in derived or stands_apart(each, derived) or each in asides):
             yield Doubt(f"Line {each.place.line} could not be decided.", each.place.line)
+
+
+def _bare_terms(document: Document) -> Iterator[Skipped]:
+    """Students leave out the sign between two forms of a term, so one that is worked on may be a step."""
+    return (each for each in document.skipped if not may_state(each.source) and _OPERATION.search(each.source))
 
 
 def unread_lines(document: Document, asides: Container[Statement | Skipped] = ()) -> Iterator[tuple[int, str]]:

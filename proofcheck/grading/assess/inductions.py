@@ -25,6 +25,7 @@ from proofcheck.kernel.theorem import Theorem, assume, generalise, induction, in
 from proofcheck.prove.shapes import entries
 from proofcheck.reading.outline import Remark, RemarkKind, Role, ScopeKind, Statement, Weight
 from proofcheck.terms import (
+    ALL,
     INF,
     ONE,
     TWO,
@@ -143,7 +144,7 @@ def closed(
     dotted = any(has_dots(move.statement.formula) for move in script.moves if move.formula in written)
     used = (line.theorem for line in lines if hypothesis in line.theorem.hypotheses)
     splits = dotted or any(set(each.conclusion.children).isdisjoint(hypothesis.children) for each in used)
-    sides = [side for move in script.moves for side in sides_of(move.formula)]
+    sides = [side for move in script.moves if move.statement.role is Role.CLAIM for side in sides_of(move.formula)]
     step_by = partial(_with_the_last_term, sides) if splits else _added_up
     for index in indices_of(hypothesis):
         shown = [at for at in usual if any(_same(root, each, substitute(hypothesis, {index: at})) for each in written)]
@@ -209,7 +210,10 @@ def _looks_back(hypothesis: Formula, index: Sym) -> bool:
 
 
 def _same(root: Setting, one: Formula, other: Formula) -> bool:
-    first, second = ({tuple(map(root.bare.term, entry.args)) for entry, _ in entries(each)} for each in (one, other))
+    first, second = (
+        {root.bare.term(at) for entry, _ in entries(each) for at in entry.args if at is not ALL and not at.free}
+        for each in (one, other)
+    )
     alike = (
         symbol_names(one) == symbol_names(other)
         and first == second

@@ -141,7 +141,7 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
         document = read(*meant)
     _take_witnesses(document)
     _set_trials_aside(document)
-    document.skipped += _dropped(document, meant[0], _suffix(answer), folder)
+    _account_for_formulas(document, meant[0], _suffix(answer), folder)
     if len(document.entries) > MAX_STEPS:
         raise UserError(f"it is over the limit of {MAX_STEPS} steps")
     return document
@@ -207,20 +207,24 @@ def may_state(latex: str) -> bool:
     return has_relation(latex) or (is_open and RELATION.search(latex) is not None)
 
 
-def _dropped(document: Document, text: str, suffix: str, folder: Path | None) -> Iterator[Skipped]:
-    """The formulas with a relation of which the reader says nothing. No marks are cut while there is one."""
+def _account_for_formulas(document: Document, text: str, suffix: str, folder: Path | None) -> None:
+    """List the formulas with a relation of which the reader says nothing. No marks are cut while there is one."""
     sources = Sources()
     own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
     places = [each.place for each in own] + [each.place for each in document.skipped]
-    seen = {(place.path, place.line) for place in places}
+    seen, displayed = {(place.path, place.line) for place in places}, set()
     page = read_page(text, suffix, folder, sources)
     if page.gaps:
         raise UserError(page.gaps[0])
-    for maths in page.formulas:
-        if may_state(maths.text.chars) and not maths.listed:
-            first, last = map(sources.place, maths.text.extent)
-            if seen.isdisjoint((first.path, line) for line in range(first.line, last.line + 1)):
-                yield Skipped(first, maths.text.chars, _fault_in(document, maths.text.chars))
+    for maths in (each for each in page.formulas if each.text.chars.strip() and not each.listed):
+        first, last = map(sources.place, maths.text.extent)
+        lines = {(first.path, line) for line in range(first.line, last.line + 1)}
+        displayed |= lines if maths.display else set()
+        if may_state(maths.text.chars) and seen.isdisjoint(lines):
+            document.skipped.append(Skipped(first, maths.text.chars, _fault_in(document, maths.text.chars)))
+    document.skipped = [
+        replace(each, display=(each.place.path, each.place.line) in displayed) for each in document.skipped
+    ]
 
 
 def _fault_in(document: Document, latex: str) -> str:

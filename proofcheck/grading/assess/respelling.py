@@ -41,6 +41,10 @@ _MATHS = re.compile(
     re.DOTALL,
 )
 _VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:\\left)?[(\[])")
+_BOLD = re.compile(
+    r"(?<!command\{)\\(?:bm|mathbf|boldsymbol|vec)(?![A-Za-z]) *(?:\{(?P<braced>[^{}#1]+)\}|(?P<letter>[A-Za-z]))"
+)
+_EVENTS = re.compile(r"((?:[A-Z], *)+[A-Z]) *\\text\{ *are events")
 _AT_A_VALUE = re.compile(r"(?:\||\\mid|\\vert)[\s\\,;]*([A-Z])(\s*=\s*([a-z]))(?![\w^])")
 
 
@@ -90,7 +94,14 @@ def tidied(problem: Problem, text: str) -> str:
 def in_the_problems_notation(stated: str, text: str) -> str:
     """A guess, which may earn an answer its marks and never accuses. `stated` has the problem's formulas."""
     text = _with_equals_signs(_at_the_variable(_with_means_as_sums(stated, text)))
-    for respell in (_in_the_problems_ranges, _apart_from_the_dummies, _in_the_problems_norm, as_variances):
+    for respell in (
+        _without_bold,
+        _with_intersections,
+        _in_the_problems_ranges,
+        _apart_from_the_dummies,
+        _in_the_problems_norm,
+        as_variances,
+    ):
         text = respell(stated, text)
     return text
 
@@ -174,3 +185,15 @@ def _apart_from_the_dummies(stated: str, text: str) -> str:
 
 def _renamed_unless(kept: str, names: dict[str, str], maths: re.Match[str]) -> str:
     return maths[0] if re.search(kept, maths[0]) else NAME.sub(lambda each: names.get(each[0], each[0]), maths[0])
+
+
+def _without_bold(stated: str, text: str) -> str:
+    """Where the problem sets no letter in bold, the answer's bold letters are the problem's."""
+    return text if _BOLD.search(stated) else _BOLD.sub(lambda each: f" {each['braced'] or each['letter']} ", text)
+
+
+def _with_intersections(stated: str, text: str) -> str:
+    """Events that stand side by side are their intersection, as in P(AB)."""
+    events = "".join(re.findall("[A-Z]", " ".join(_EVENTS.findall(stated))))
+    beside = re.compile(rf"(?<![a-z\\])([{events}](?:\^c|\^\{{c\}})?) *(?=[{events}](?![a-z]))") if events else None
+    return _MATHS.sub(lambda maths: beside.sub(r"\1 \\cap ", maths[0]), text) if beside else text

@@ -13,10 +13,10 @@ _NUMBER = (
     r"(?P<number>(?:(?<= )[a-h]\.)?\d+(?:[.-]\d+)*)"
     r"(?:[ .,]{0,2}(?:part |\()(?P<part>[a-z]|[iv]+)\b\)?|[ .]?(?P<letter>[a-h])\b(?! [a-z]{2}))?"
 )
-_NUMBERED = re.compile(rf"(?<![a-z]){_KEYWORD}[ .#~_-]*{_NUMBER}")
+_NUMBERED = re.compile(rf"(?<![a-z]){_KEYWORD}(?:[ .#~_-]*|: (?=\d+[.:]?$)){_NUMBER}")
 _BARE = re.compile(rf"\(?{_NUMBER}(?:[.):]+|$| (?!points|pts|marks))")
 _LETTERED = re.compile(r"(?:(?:problem|question|exercise) )?([a-h])[. ]?(\d+)(?!\d)")
-_PART = re.compile(r"(?:part |\()(\w|[iv]+)\b|(\w|[iv]+)(?:[.)]|$)")
+_PART = re.compile(r"(?:(?:answer|solution)(?: to| for)? )?(?:part |\()(\w|[iv]+)\b|(\w|[iv]+)(?:[.)]|$)")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
 
 

@@ -254,7 +254,11 @@ class Layout:
 
     def _asked(self, section: Section, inside: Sequence[Heading], marks: Sequence[Heading]) -> list[Span]:
         """What is surely the problem's own text."""
-        start, asked = section.spans[0][0], []
+        # A problem may list its parts, and then answer each under the same label.
+        start, asked = (
+            section.spans[0][0],
+            [each for each in section.spans[:-1] if _ASKING.search(self._printed([each]))],
+        )
         for each in inside:
             ends = [mark.start for mark in marks if mark.start > each.start]
             if each.style.startswith("\\") and each.closing:
