@@ -260,7 +260,7 @@ class _PageReader:
             self.ink.strokes.append(ink)  # If it is only faint, a formula would be misread without it.
         else:
             self.ink.nodes.append(_node(shape, glyphs.face(glyph.font.basefont), ink, (x, y), advance, size))
-            if isinstance(glyph.font, Type3Font) and not shape.latex:
+            if isinstance(glyph.font, Type3Font) and not shape.latex and shape.text != "•":
                 self.bitmaps[self.ink.nodes[-1]] = glyph.font
 
     def _shows(self, ink: Box, glyph: GlyphObject) -> bool:

@@ -91,11 +91,11 @@ def _is_deep_script(node: Node, last: tuple[Node, list[Node]]) -> bool:
 
 def _scripted(base: Node, scripts: list[Node]) -> Node:
     for at, node in enumerate(scripts[1:], 1):  # The power of a power, as in {x^*}^2, stands further out and higher.
-        is_outer = node.size == scripts[0].size > 6 and node.box.left >= box_of(scripts[:at]).right - 0.1
         if (
-            is_outer
+            node.size == scripts[0].size > 6
             and node.baseline > max(scripts[0].baseline, base.axis) + 0.1 * node.size
             and not (node.centred or scripts[0].centred)
+            and node.box.left >= box_of(scripts[:at]).right - 0.1
         ):
             inner = _scripted(base, scripts[:at])
             return _scripted(replace(inner, latex=f"{{{inner.latex}}}"), scripts[at:])

@@ -6,7 +6,7 @@ A structure is accepted only where its parts are centred and spaced as a typeset
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from proofcheck.reading.source.pdf import rows
 from proofcheck.reading.source.pdf.nodes import Box, Kind, Node, Unread, box_of
@@ -59,9 +59,11 @@ def _spans(rule: Box, node: Node) -> bool:
 
 def _centred(run: list[Node], on: Box, *, backwards: bool = False) -> tuple[list[Node], str] | None:
     """The longest start of the run that is a row centred on the box. The rest belongs to another line."""
-    for count in range(len(run), 0, -1):
-        part = run[:count][::-1] if backwards else run[:count]
-        if abs(box_of(part).x - on.x) < 0.14 * max(7, *(node.size for node in part)):
+    lefts, rights = accumulate((node.box.left for node in run), min), accumulate((node.box.right for node in run), max)
+    sizes = accumulate((max(7, node.size) for node in run), max)
+    for count, left, right, size in reversed(list(zip(range(1, len(run) + 1), lefts, rights, sizes, strict=True))):
+        if abs((left + right) / 2 - on.x) < 0.14 * size:
+            part = run[:count][::-1] if backwards else run[:count]
             try:
                 return part, _row(part)
             except Unread:
@@ -79,7 +81,8 @@ def _fraction(nodes: list[Node], at: int) -> tuple[int, int, Node] | None:
     earlier = _run(nodes, at - 1, -1, lambda node: _spans(bar, node) and node.box.y < bar.y)
     later = [] if earlier else _run(nodes, at + 1, 1, lambda node: _spans(bar, node) and node.box.y < bar.y)
     above = _run(nodes, at - 1 - len(earlier), -1, lambda node: _spans(bar, node) and node.box.y > bar.y)
-    top, bottom = _centred(above, bar, backwards=True), _centred(earlier or later, bar, backwards=bool(earlier))
+    bottom = _centred(earlier or later, bar, backwards=bool(earlier)) if above else None
+    top = _centred(above, bar, backwards=True) if bottom else None
     if not top or not bottom:
         return None
     parts, size = top[0] + bottom[0], _size(top[0] + bottom[0])
