@@ -19,6 +19,7 @@ from proofcheck.refute.definitions import peel
 from proofcheck.refute.search.screen import CLEAR_FAILURE
 from proofcheck.terms import (
     ONE,
+    TWO,
     ZERO,
     Add,
     Big,
@@ -101,7 +102,7 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
         if exact or edit.lhs is not goal.lhs or edit.rhs is Neg(goal.rhs) or rescaled in edit.rhs.children:
             return is_identity(edit)
         is_near = latitude.closed and slack[edit] <= MAX_LOOSENESS * screen.mean_gap
-        return is_near or sieve.overshoot(edit) <= MAX_OVERSHOOT
+        return (is_near or sieve.overshoot(edit) <= MAX_OVERSHOOT) and not _is_trivial(edit, sieve)
 
     # Edits that leave the same slack are one function, which the shortest stands for.
     shortest = sorted((edit for edit in edits if edit in slack and is_apt(edit)), key=lambda edit: len(edit.key))
@@ -111,9 +112,17 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
     ranked = [*(edit for edit in turned if edit in slack), *apt]
     if proved := next(filter(proves, ranked[:MAX_PROOFS]), None):
         return NearMiss(proved, True, proved in turned or is_identity(proved))
-    if identity := next(filter(is_identity, apt), None):
+    # Givens that leave few values make a side seem constant, so such an identity needs its proof.
+    varying = (edit for edit in apt if not any(isinstance(side, Num) for side in edit.children))
+    if identity := next(filter(is_identity, varying), None):
         return NearMiss(identity, False, True)
     return NearMiss(ranked[0], False, False) if ranked and latitude.closed and sieve.is_whole else None
+
+
+def _is_trivial(bound: Rel, sieve: Sieve) -> bool:
+    """Whether a constant lies between its sides, as 1 does between a probability and a growing exponential."""
+    halves = [(replace(bound, rhs=each), replace(bound, lhs=each)) for each in (ZERO, ONE, TWO)]
+    return not isinstance(bound.rhs, Num) and any(len(sieve.plausible(pair)) == 2 for pair in halves)
 
 
 def _substitutes(goal: Rel, edit: Rel, latitude: Latitude) -> bool:

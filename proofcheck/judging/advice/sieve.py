@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import TypeVar, cast
 
 from proofcheck.judging.advice.free_values import among_numbers, has_no_numbers
+from proofcheck.prove.engine.relevance import idle_equations
 from proofcheck.prove.search import proves
 from proofcheck.refute import models
 from proofcheck.refute.confirm import of_instance
@@ -55,6 +56,8 @@ class Sieve:
     @cached_property
     def screen(self) -> Screen:
         claim = self._instance.claim
+        idle = idle_equations(claim.goal, claim.givens)
+        claim = replace(claim, givens=tuple(given for given in claim.givens if given not in idle))
         with suppress(ShapeError):
             claim = replace(claim, goal=self._narrowed(self.claim.goal)) if _has_derivative(self.claim.goal) else claim
         return Screen(claim, typical=True)

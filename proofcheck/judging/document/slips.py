@@ -12,6 +12,7 @@ from proofcheck.judging.advice.sieve import Sieve, at_one_entry, sieve_for
 from proofcheck.judging.document.facts import Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in, sides_of
 from proofcheck.kernel.sorts import is_integer, is_matrix
+from proofcheck.prove.engine.relevance import marks
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.outline import Document, Remark, Statement
 from proofcheck.terms import (
@@ -177,10 +178,21 @@ class Signs:
         found = near_miss(freed(goal), self.sieve, proves, Latitude(closed, self._strays()))
         if found is None or (self.document.answer and not found.is_proved):
             return None
-        if found.is_exact and not found.is_proved and not self._is_identity(found.goal):
+        # Lines that are only possible may tie two symbols in a way that the author does not mean here.
+        rewrites = not closed and marks(found.goal) != marks(freed(goal))
+        if found.is_exact and (rewrites or not found.is_proved) and not self._is_identity(found.goal):
+            return None
+        if not closed and self._redefines(found.goal):
             return None
         sign = "one small edit makes it " + ("true" if found.is_proved else "hold at every point that was tried")
         return Slip(sign, restored(found.goal, goal) if found.is_proved else None, found.is_exact)
+
+    def _redefines(self, edit: Rel) -> bool:
+        """A formula for a name that differs by one edit from its earlier formula may be meant to replace that."""
+        statement = self.around.statement
+        earlier = (node.rhs for node in walk(*self.wider.givens) if isinstance(node, Rel) and node.op == "=")
+        alone = isinstance(edit.lhs, Sym) and not (statement.before or statement.continued)
+        return alone and edit.rhs in earlier
 
     def _grounds(self) -> list[Claim]:
         """A search among few premises finds what one among many misses, so the step's own are tried first."""

@@ -20,9 +20,12 @@ from proofcheck.refute.search.numeric.tape import Cell, Unsupported
 from proofcheck.terms import Claim, Formula, Rel, Relation, Sort, Sym, unfold
 
 SHAPES, COLUMNS, CAPACITY = 6, 192, 8_000
+TYPICAL_CAPACITY = 3_000
 # No further shape is grounded once this many cells have been.
 MAX_CELLS = 1_200
 CELLS_OF_A_VARIANT = 100
+# Once the goal has failed, this many shapes tell its variants apart.
+TYPICAL_SHAPES = 2
 MAX_PARAMETERS = 6
 TOLERANCE = 1e-7
 # Variants are tried at many points, and large values cancel at a few of them.
@@ -44,7 +47,7 @@ class Screen:
         """
         self._problem = prepare(replace(claim, goal=unfold(claim.goal), givens=tuple(map(unfold, claim.givens))))
         self._samples: list[tuple[Plan, Floats]] = []
-        systems = Systems(self._problem, CAPACITY)
+        systems = Systems(self._problem, TYPICAL_CAPACITY if typical else CAPACITY)
         with np.errstate(all="ignore"), suppress(Unsupported, RecursionError):
             shapes = Shapes(self._problem)
             tried = chain(shapes.typical() if typical else (), shapes.small())
@@ -52,8 +55,8 @@ class Screen:
                 plan = Plan(system)
                 margin = plan.sample(*draws.plain(len(plan.draws), COLUMNS, 0)).margin
                 self._samples += [(plan, margin)] if np.isfinite(margin).any() else []
-                most = MAX_CELLS * (2 if typical and not self.sees_failure else 1)
-                if systems.cells > most or (until_broken and np.any(margin < -CLEAR_FAILURE)):
+                enough = typical and len(self._samples) >= TYPICAL_SHAPES and self.sees_failure
+                if enough or systems.cells > MAX_CELLS or (until_broken and np.any(margin < -CLEAR_FAILURE)):
                     break
 
     @property
