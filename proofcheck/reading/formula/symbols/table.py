@@ -146,6 +146,8 @@ class Table:
     depends: dict[Shape, set[Shape]] = field(default_factory=lambda: defaultdict(set))
     ingredients: dict[Shape, set[Shape]] = field(default_factory=lambda: defaultdict(set))
     """Of a letter that a hypothesis defines. It cannot change while they all stay as they are."""
+    members: dict[Formula, tuple[Sym, Formula]] = field(default_factory=dict)
+    """By the equation that defines a set: its bound letter, and what holds if that is a member."""
     extremes: dict[Term, Extreme] = field(default_factory=dict)
     definitions: dict[str, Definition] = field(default_factory=dict)
     """By name. They are only looked for in a text with derivatives."""

@@ -150,6 +150,8 @@ def _under_a_measure(parser: Parser, word: Item, group: Item | None, cursor: Cur
     if mean is None or isinstance(mean, Opaque) or held & symbol_names(_with_measure(mean, measure, ONE)):
         cursor.place = start
         return None
+    if isinstance(mean, Expect) and mean.given == (measure,) and _averages_out(parser, word, letters, mean.body):
+        return parser.scripted(Expect(mean.body), group) if group else Expect(mean.body)
     if table.draft:
         plain = mean.meaning if isinstance(mean, Notation) else mean
         if not letters or not isinstance(plain, Expect):
@@ -160,6 +162,19 @@ def _under_a_measure(parser: Parser, word: Item, group: Item | None, cursor: Cur
     mean = substitute(_with_measure(mean, measure, hole), {letters[name]: value for name, value in drawn.items()})
     mean = _with_measure(mean, hole, measure)
     return parser.scripted(mean, group) if group else mean
+
+
+def _averages_out(parser: Parser, word: Item, drawn: dict[str, Sym], body: Term) -> bool:
+    """Whether the subscript lists random variables, and the text says that they determine all that varies."""
+    listed = all(lone(piece, "letter") for piece in split_at(word.sub or (), "comma"))
+    if word.sup is not None or not listed or not all(letter.random and not letter.args for letter in drawn.values()):
+        return False
+    stated = (root for root in parser.table.hypotheses if isinstance(root, Determined))
+    subjects = (node.children[0] for node in stated if symbol_names(*node.children[1:]) <= drawn.keys())
+    determined = {subject.name for subject in subjects if isinstance(subject, Sym) and not subject.args}
+    varying = [node for node in walk(body) if isinstance(node, Sym | Opaque) and node.random]
+    names = {node.name if isinstance(node, Sym) and not node.args else "" for node in varying}
+    return bool(names & determined) and names <= determined | drawn.keys()
 
 
 def _with_measure(term: Term, old: Term, new: Term) -> Term:

@@ -12,7 +12,7 @@ from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import introduced, linear, maps, plus_minus
 from proofcheck.reading.formula.meaning.algebra.operators import INFINITY, listed_range
 from proofcheck.reading.formula.meaning.analysis import probability
-from proofcheck.reading.formula.meaning.assertions import asymptotics, membership, notions, predicates
+from proofcheck.reading.formula.meaning.assertions import asymptotics, membership, notions, predicates, set_builders
 from proofcheck.reading.formula.meaning.assertions.subjects import of_each, subjects
 from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified, free_indices, is_a_point, quantify
@@ -93,6 +93,8 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     elif op in COMPARISONS:
         with plus_minus.within(parser, left, right):
             formula = _comparison(parser, left, cast(Relation, op), right, sign)
+        if op == "=" and isinstance(formula, Rel):
+            set_builders.note_members(parser, left, sign, right, formula)
         # Infinity is no number: to equate a series with it must not assert that the series converges.
         if any(item.kind == "infinity" for side in (left, right) for items in sequences(side) for item in items):
             formula = None if INFINITY in walk(formula) else formula

@@ -353,6 +353,9 @@ def close(
         letters = [letter for letter in letters if letter not in vectors]
         letters += [vector for vector in vectors if vector.name in symbol_names(part) and vector.name not in keep]
         closed.append(quantify(table, part, letters, relevant) if letters or relevant else part)
+        if part in table.members:
+            point, of_members = table.members[part]
+            closed.append(quantify(table, of_members, list(dict.fromkeys([*letters, point])), relevant))
     return closed
 
 
