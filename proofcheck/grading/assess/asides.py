@@ -9,14 +9,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from proofcheck.grading.assess.argument import Argument
-from proofcheck.grading.assess.moves import SUPPOSED_ROLES, Move, sides_of
+from proofcheck.grading.assess.moves import SUPPOSED_ROLES, Move, indices_of, sides_of
 from proofcheck.grading.assess.small.forms import restates
 from proofcheck.judging.verdicts import Step
 from proofcheck.prove.search import STOPPED
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
 from proofcheck.refute.search.screen import Screen
-from proofcheck.terms import Rel, sub, unfold
+from proofcheck.terms import Rel, sub, symbol_names, unfold
 
 
 class Asides:
@@ -51,13 +51,20 @@ class Asides:
         return self._end is not None and place.path == self._end.place.path and place.line > self._end.place.line
 
     def _is_beside_the_proof(self, statement: Statement) -> bool:
-        if statement.denied or misquotes_a_given(statement, self._argument):
+        if statement.denied or misquotes_a_given(statement, self._argument) or self._bounds_the_induction(statement):
             return True
         is_foreign = any(each.formula and not each.names <= self._known for each in statement.side)
         if self._end and is_foreign and statement.formula and stands_apart(statement, self._derived):
             # A line in new letters alone is a lemma about any numbers, which may be wrong.
             return not (statement.names.isdisjoint(self._known) and self._may_be_false(statement))
         return self._is_in_passing(statement) and not self._may_be_false(statement)
+
+    def _bounds_the_induction(self, statement: Statement) -> bool:
+        """As "for n up to some k" does. The kernel has closed the induction for every index without it."""
+        script = self._argument.script
+        others = symbol_names(script.goal, *script.givens) - symbol_names(*indices_of(script.goal))
+        is_supposed = statement.role is Role.HYPOTHESIS and statement.names.isdisjoint(others)
+        return is_supposed and bool(self._argument.closed_inductions)
 
     def _is_in_passing(self, statement: Statement) -> bool:
         """Whether words hold it as a reason or a remark, and nothing ties it to the working."""

@@ -24,6 +24,7 @@ from proofcheck.terms import (
     Formula,
     Implies,
     Node,
+    Num,
     Pow,
     Rel,
     Sort,
@@ -340,6 +341,8 @@ def _as_a_hypothesis(formula: Formula, kind: ScopeKind) -> Formula | None:
             return claim  # "It holds for n = k, that is, ..."
         case Rel("=", one, other) if is_about_indices(formula) and one.free and one.free == other.free:
             return None  # "For n = k + 1", where k stands for n.
+        case Rel(_, Num(), Num()) if kind is not ScopeKind.CONTRADICTION:
+            return None  # If it is false, it was misread, and would make any line follow.
         case Forall() if kind is ScopeKind.INDUCTION and indices_of(formula):
             return None  # "It holds for every j up to k."
     return formula

@@ -45,6 +45,11 @@ _BOLD = re.compile(
     r"(?<!command\{)\\(?:bm|mathbf|boldsymbol|vec)(?![A-Za-z]) *(?:\{(?P<braced>[^{}#1]+)\}|(?P<letter>[A-Za-z]))"
 )
 _EVENTS = re.compile(r"((?:[A-Z], *)+[A-Z]) *\\text\{ *are events")
+_OWN_DISPLAY = re.compile(
+    r"\\begin\{(?!eq|al|ga|sp|mu|fl|ar|ca|.?matrix|displ)(\w+)\}"
+    r"(?P<rows>(?=[^$]*?=)[^$A-Za-z\\]*\\(?:sum|frac)(?:(?!\\begin|\\\[|\\\()[^$])*?)\\end\{\1\}"
+)
+"""An environment from a file that was not handed in, which opens with a command that only a formula may hold."""
 _AT_A_VALUE = re.compile(r"(?:\||\\mid|\\vert)[\s\\,;]*([A-Z])(\s*=\s*([a-z]))(?![\w^])")
 
 
@@ -93,6 +98,7 @@ def tidied(problem: Problem, text: str) -> str:
 
 def in_the_problems_notation(stated: str, text: str) -> str:
     """A guess, which may earn an answer its marks and never accuses. `stated` has the problem's formulas."""
+    text = _OWN_DISPLAY.sub(r"\\begin{align*}\g<rows>\\end{align*}", text)
     text = _with_equals_signs(_at_the_variable(_with_means_as_sums(stated, text)))
     for respell in (
         _without_bold,
