@@ -50,3 +50,12 @@ def test_a_definition_that_is_put_in_under_a_derivative_must_be_in_force(last_st
 
 def test_a_letter_that_words_describe_is_no_constant(last_step):
     assert last_step("Let $e$ be the error of a forecast, of either sign. Then $e^3 > 0$.").verdict != "proved"
+
+
+def test_a_notion_of_a_partial_function_is_needed_on_the_whole_space(last_step):
+    step = last_step(
+        r"Let $f : \Omega \to \mathbb{R}$ be $L$-smooth, with $L > 0$. Let $x, y \in \mathbb{R}^n$. Then"
+        r" $$f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|^2$$"
+    )
+    assert step.verdict == "conditional"
+    assert any("whole space" in need for need in step.needs)

@@ -15,7 +15,7 @@ from proofcheck.reading.formula.inference import arrays, dependence, entries, fi
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import extremes, maps
 from proofcheck.reading.formula.meaning.analysis import unfolding
-from proofcheck.reading.formula.meaning.assertions import relations
+from proofcheck.reading.formula.meaning.assertions import notions, relations
 from proofcheck.reading.formula.meaning.assertions.relations import Part
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
 from proofcheck.reading.formula.meaning.parser import Parser
@@ -396,6 +396,7 @@ class Symbols:
         """What the reading takes for granted in a proof of the goal from these formulas."""
         table, stated = self._table, [formula for formula in used if formula not in self._unsaid]
         presumed = list(unfolding.definitions_behind(table, [goal, *stated])) if table.definitions else []
+        presumed += notions.on_the_whole_space(table, [goal, *stated]) if table.extended_maps else ()
         if table.has_suprema and extremes.presumes_attainment(goal, stated):
             presumed.append(extremes.ATTAINED)
         return tuple(dict.fromkeys(presumed))

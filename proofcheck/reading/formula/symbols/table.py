@@ -89,6 +89,8 @@ class Table:
     """The names of the functions and operators that take one point."""
     partial_maps: set[str] = field(default_factory=set)
     """Those that are declared on a set which is not known to be a whole space."""
+    extended_maps: set[tuple[str, str]] = field(default_factory=set)
+    """The phrase of a notion and the name of a partial map, of which it is read as if on the whole space."""
     signatures: set[str] = field(default_factory=set)
     """As they are spelt where they are declared."""
     tables: set[Shape] = field(default_factory=set)

@@ -18,7 +18,7 @@ from proofcheck.reading.formula.meaning.assertions.membership import joined
 from proofcheck.reading.formula.meaning.assertions.subjects import of_each, subjects
 from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core, is_capital
-from proofcheck.reading.formula.symbols.table import Shape
+from proofcheck.reading.formula.symbols.table import Shape, Table
 from proofcheck.reading.formula.syntax.grouping import parse
 from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, spell, split_at
 from proofcheck.terms import (
@@ -32,6 +32,7 @@ from proofcheck.terms import (
     Expect,
     Formula,
     Neg,
+    Notion,
     Opaque,
     Rel,
     Sort,
@@ -40,6 +41,7 @@ from proofcheck.terms import (
     add,
     sub,
     substitute,
+    symbol_names,
     variables,
     walk,
 )
@@ -206,9 +208,19 @@ def _value(parser: Parser, row: NotionRow, sort: str, items: Items, at: Item) ->
     others = [shape for shape in table.seen if shape.name == head.name and shape.brackets > 1]
     if table.maps.get(head.name) != sort or others:
         raise ShapeError(f"{spell(items)} is not used as a {sort} of one point")
+    function = maps.whole(parser, letter)
     if sort == "function" and head.name in table.partial_maps and row.name not in _ON_ANY_CONVEX_SET:
-        raise ShapeError(f"{spell(items)} is defined only on part of a space")
-    return maps.whole(parser, letter)
+        if row.is_plain or not table.document:
+            raise ShapeError(f"{spell(items)} is defined only on part of a space")
+        table.extended_maps.add((row.template, function.name))
+    return function
+
+
+def on_the_whole_space(table: Table, formulas: Sequence[Formula]) -> Iterator[Formula]:
+    """What is presumed where these formulas apply a notion to a function that may have a smaller domain."""
+    for node in (node for node in walk(*formulas) if isinstance(node, Notion)):
+        for name in sorted(name for name in symbol_names(*node.args) if (node.phrase, name) in table.extended_maps):
+            yield Rel("=", Opaque(rf"[\text{{what is said of }} {name} \text{{ holds on the whole space}}]"), ONE)
 
 
 def _of_terms(
