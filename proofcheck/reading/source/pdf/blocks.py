@@ -62,7 +62,21 @@ def blocks_of(lines: Sequence[Line], style: Style) -> list[Block]:
             if not (last and parted is Break.NONE and last.role is role):
                 blocks.append(last := Block(role, [], parted is not Break.PARAGRAPH))
         last.lines.append(line)
-    return blocks + waiting
+    return _with_notes_at_their_marks(blocks + waiting)
+
+
+def _with_notes_at_their_marks(blocks: list[Block]) -> list[Block]:
+    """At the foot of its column, a note would stand in the scope of a later section."""
+    placed: list[Block] = []
+    for block in blocks:
+        note, at = block.lines[0], len(placed)
+        for place in reversed(range(len(placed))) if note.footnote else ():
+            nodes = (node for line in placed[place].lines if line.page == note.page for node in line.nodes)
+            if any(node.kind is not Kind.MATHS and node.latex.endswith(f"^{{{note.footnote}}}") for node in nodes):
+                at, block.runs_on = place + 1, placed[place].role is Role.PARAGRAPH
+                break
+        placed.insert(at, block)
+    return placed
 
 
 def tag_of(nodes: list[Node], *, at_end: bool) -> list[Node]:
