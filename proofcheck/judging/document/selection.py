@@ -43,7 +43,7 @@ LEAST_LIKENESS = 0.25
 REUSE = 0.3
 """What a shape still counts for when a line that was already chosen has it."""
 SAME_SIDE = 0.4
-"""What it adds that one side of a line has the shape of one side of the step."""
+"""What it adds that one side of a line has the shape of one side of the step, or is a value of the same function."""
 SHORT = 16
 """A hypothesis of up to this many nodes, and with no sum or mean, costs next to nothing."""
 
@@ -114,7 +114,8 @@ def _sides(formula: Formula | None) -> set[Shape]:
         case Forall(body=inner) | Implies(_, inner):
             return _sides(inner)
         case Rel(_, lhs, rhs):
-            return {_shape(side) for side in (lhs, rhs) if not isinstance(side, Num)}
+            sides = (side for side in (lhs, rhs) if not isinstance(side, Num))
+            return {side.name if isinstance(side, Sym) else _shape(side) for side in sides}
     return set()
 
 
