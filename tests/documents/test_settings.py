@@ -86,3 +86,8 @@ def test_a_capital_after_a_display_starts_a_sentence(verdicts):
         "Let $a$ and $b$ be real. Suppose that $$a \\le b$$\nDoubling both sides, $$2a \\le 2b$$\nThus $$a - b \\le 1$$"
     )
     assert verdicts(text) == ["proved", "proved"]
+
+
+def test_a_remark_in_a_solution_leaves_the_hypotheses_of_its_exercise(verdicts):
+    text = "**Exercise.** Let $x > 1$.\n\n**Solution.** It is easier than it looks. We have $x^2 > x$."
+    assert verdicts(text) == ["proved"]

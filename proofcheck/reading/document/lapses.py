@@ -138,6 +138,7 @@ class Lapses:
         """Words that were not read may end a supposition, and those that speak of hypotheses may end any."""
         # A range outlasts only a remark on some other symbol.
         about = bool(item.mentions) and Class.NEGATION not in item.classes
+        proof = next((scope for scope in item.scope.outwards() if scope.kind is ScopeKind.PROOF), None)
         for each in self._sure(item.scope):
             if each.draft.sentence == item.sentence:
                 continue
@@ -150,11 +151,10 @@ class Lapses:
                 served |= not (item.comments or each.draft.cue is Cue.ASSUME)
                 served |= not (each.draft.cue is Cue.ASSUME or spoken.isdisjoint(each.statement.names))
             valued_anew = bool(each.statement.defines) and not (each.narrows or each.draft.cue is Cue.ASSUME)
-            if (
-                served
-                or (item.reach >= Reach.HYPOTHESES and not valued_anew)
-                or (each.used and not names.isdisjoint(each.statement.names))
-            ):
+            # A solution argues from what its exercise supposes, as a proof does from its theorem.
+            argued_from = proof is not None and proof not in each.statement.scope.outwards()
+            reached = item.reach >= Reach.HYPOTHESES and (Class.ABOUT_HYPOTHESES in item.classes or not argued_from)
+            if served or (reached and not valued_anew) or (each.used and not names.isdisjoint(each.statement.names)):
                 self._end(each, item)
 
     def cite(self, labels: Sequence[str], item: Item) -> None:
