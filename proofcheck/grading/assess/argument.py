@@ -262,8 +262,11 @@ class Argument:
         """A derived move has mirror images; and the last of a proof by contradiction clashes with something."""
         supposed = (each for each in self.script.suppositions if each.statement is move.statement)
         self.needless.update(each.formula for each in supposed if each.formula not in self.inductive)
-        if move.whole and all(each.statement.before is not move.statement for each in self.script.moves):
-            self._add_up(move, move.whole)
+        last = move  # A link may be derived after those that follow it, and only then does its chain add up.
+        for each in self.script.moves:
+            last = each if each.statement.before is last.statement else last
+        if last.whole and (last is move or last in self.derived):
+            self._add_up(last, last.whole)
         images = (move.renamed(rename) for rename in self._renamings)
         for image in {each.formula: each for each in images if each.formula is not move.formula}.values():
             self._derive(image, granted=granted)

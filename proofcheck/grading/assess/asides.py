@@ -16,7 +16,7 @@ from proofcheck.prove.search import STOPPED
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
 from proofcheck.refute.search.screen import Screen
-from proofcheck.terms import Rel, sub, symbol_names, unfold
+from proofcheck.terms import TRUE, Rel, sub, symbol_names, unfold
 
 
 class Asides:
@@ -54,7 +54,11 @@ class Asides:
         if statement.denied or misquotes_a_given(statement, self._argument) or self._bounds_the_induction(statement):
             return True
         is_foreign = any(each.formula and not each.names <= self._known for each in statement.side)
-        if self._end and is_foreign and statement.formula and stands_apart(statement, self._derived):
+        # A chain may start from something that the problem does not have, and only say what that is.
+        opens = not statement.before and any(
+            not symbol_names(each) <= self._known for each in sides_of(statement.formula or TRUE)[:1]
+        )
+        if self._end and is_foreign and statement.formula and (opens or stands_apart(statement, self._derived)):
             # A line in new letters alone is a lemma about any numbers, which may be wrong.
             return not (statement.names.isdisjoint(self._known) and self._may_be_false(statement))
         return self._is_in_passing(statement) and not self._may_be_false(statement)
