@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.normaliser import gap
@@ -90,9 +91,8 @@ class Elimination:
             known = context.gap(relation)
             for atom in obstacles[:1] or unknown:
                 mine, theirs = coefficient_of(poly, atom), coefficient_of(known, atom)
-                if mine is None or theirs is None or not context.full.has_sign(theirs, "!="):
+                if mine is None or theirs is None or (factor := _quotient(context, mine, theirs)) is None:
                     continue
-                factor = context.full.term(Div(pl.to_term(mine), pl.to_term(theirs)))
                 strictly = strict and relation.op == ">" and context.shows(Rel(">", factor, ZERO))
                 if (sign := strictly or context.shows(Rel(">=", factor, ZERO))) is None:
                     continue
@@ -102,6 +102,17 @@ class Elimination:
                     return [*products, [sign, fact]]
                 break
         return None
+
+
+def _quotient(context: Context, above: pl.Poly, below: pl.Poly) -> Term | None:
+    """A divisor that may be 0 will do, if it is a factor of the dividend."""
+    ring = context.full
+    if ring.has_sign(below, "!="):
+        return ring.term(Div(pl.to_term(above), pl.to_term(below)))
+    (top, factors), (bottom, divisors) = ring.factored(above), ring.factored(below)
+    if any(dict(factors).get(base, 0) < power for base, power in divisors if power > 0):
+        return None
+    return ring.term(pl.to_term({pl.merge(factors, pl.reciprocal(divisors)): Fraction(top) / bottom}))
 
 
 def by_adding_up(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, permutations
+from itertools import chain, islice, permutations
 
 from proofcheck.kernel.rules import library
 from proofcheck.kernel.theorem import RuleError, Theorem
@@ -67,9 +67,17 @@ def _instances(context: Context, theorem: Theorem, applied: list[Sym]) -> Iterat
         return
     everywhere = {entry.name for entry, _ in entries(statement) if entry.args[-1] in statement.points}
     own = [entry for entry in applied if entry.name in everywhere or _differentiated(entry) in everywhere]
-    for values in islice(
-        permutations(dict.fromkeys(entry.args[-1] for entry in own), len(statement.points)), MAX_INSTANCES
-    ):
+    points = statement.points
+    heads = [entry for entry, _ in entries(statement) if len(points) > 1 and set(points) <= set(entry.args)]
+    # A function of all the vectors, such as a divergence, shows which value each of them has.
+    matched = [
+        tuple(entry.args[head.args.index(point)] for point in points)
+        for head in heads
+        for entry in own
+        if entry.name == head.name and len(entry.args) == len(head.args)
+    ]
+    others = permutations(dict.fromkeys(entry.args[-1] for entry in own), len(points))
+    for values in dict.fromkeys(islice(chain(dict.fromkeys(matched), others), MAX_INSTANCES)):
         with suppress(RuleError):
             yield from filter(None, [context.detach(library.at_vectors(theorem, values))])
     slopes = ((entry.args[-1], entry.name.startswith(r"\nabla^2")) for entry in own if entry.name not in everywhere)

@@ -8,11 +8,12 @@ from proofcheck.kernel.rules import limits
 from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens
 from proofcheck.prove.engine.arithmetic import instances
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import coefficient_of, entries
+from proofcheck.prove.shapes import coefficient_of, entries, has_operator
 from proofcheck.terms import (
     INF,
     NEG_INF,
     ONE,
+    TWO,
     ZERO,
     Add,
     And,
@@ -23,6 +24,7 @@ from proofcheck.terms import (
     Formula,
     Implies,
     Neg,
+    Pow,
     Rel,
     Sort,
     Sym,
@@ -140,6 +142,13 @@ def _sizes(context: Context, term: Term) -> list[Term]:
 
 def _upper_bounds(context: Context, distance: Term) -> Iterator[Term]:
     """What the facts put above the distance, or its main part."""
+    for universal in (each for each in context.universals if has_operator(distance) and has_operator(each.body)):
+        for binding in universal.bindings(context, [distance]):
+            match substitute(universal.body, binding):
+                case Rel("<=", length, bound) if context.full.term(length) is distance:
+                    yield bound
+                case Rel("<=", Pow(length, power), bound) if power is TWO and context.full.term(length) is distance:
+                    yield context.full.term(call("sqrt", bound))
     for fact in instances(context, [distance]):
         if isinstance(relation := fact.conclusion, Rel) and relation.op in (">", ">="):
             poly = context.gap(relation)

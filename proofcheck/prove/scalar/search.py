@@ -48,8 +48,8 @@ from proofcheck.terms import (
 from proofcheck.terms.traverse import N
 
 MAX_SUBGOALS = 80
-MAX_POINTWISE_WORK = 1_500
-"""For a guess at a relation between indicators. Most such guesses are wrong."""
+MAX_SIDE_WORK = 1_500
+"""For a goal about events or norms, which other tactics are more likely to prove."""
 MAX_VARIABLES = 11
 """With more, few samples meet the facts and z3 is slow."""
 LOOKED_INTO = (*(name for name in FUNCTIONS if name not in ("floor", "ceil")), "binom")
@@ -179,9 +179,11 @@ def by_analysis(context: Context, goal: Formula, depth: int) -> Theorem | None:
         return proof and context.full.conclude(goal, proof)
     if not isinstance(goal, Rel) or is_about_infinity(goal):
         return None
-    if depth or len(context.aims) == 1 or not any(isinstance(node, If) for node in walk(goal)):
+    guessed = has_operator(goal) or (not depth and len(context.aims) > 1)
+    lengths = any(is_call(node, "sqrt") and has_operator(node) for node in outermost(goal))
+    if not (lengths or (guessed and any(isinstance(node, If) for node in walk(goal)))):
         return from_lemmas(context, goal, [])
-    with suppress(OutOfWork), context.work.at_most(MAX_POINTWISE_WORK):
+    with suppress(OutOfWork), context.work.at_most(MAX_SIDE_WORK):
         return from_lemmas(context, goal, [])
     return None
 
