@@ -1,7 +1,6 @@
 """Induction on an integer that indexes a sequence, ends a sum or stands in an exponent."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from proofcheck.kernel.normal import polynomial as pl
@@ -9,7 +8,6 @@ from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, induction, instantiate, separate
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.engine.work import OutOfWork
 from proofcheck.prove.shapes import entries, has_operator, leaves, outermost, put
 from proofcheck.terms import (
     INF,
@@ -191,9 +189,7 @@ def by_unrolling(context: Context, goal: Formula, depth: int) -> Theorem | None:
     exponents = frozenset().union(*(node.exponent.free for node in outermost(goal) if isinstance(node, Pow)))
     if exponents.isdisjoint(_candidates(context, goal)):
         return None
-    with suppress(OutOfWork), context.work.at_most(context.work.left * 3 // 4):
-        return by_induction(context, goal, depth)
-    return None
+    return by_induction(context, goal, depth)
 
 
 def invariant_signs(context: Context, about: Formula) -> list[Theorem]:

@@ -212,7 +212,7 @@ def by_laws(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if depth < 2 or not isinstance(goal, Rel) or not context.has_notions or context.kept.get(by_laws):
         return None
     facts, names = _facts(context, goal)
-    if facts and any(isinstance(node, Expect) and not names.isdisjoint(symbol_names(node)) for node in outermost(goal)):
+    if facts and all(any(isinstance(node, Expect) for node in outermost(side)) for side in (goal.lhs, goal.rhs)):
         with suppress(RuleError):
             if proof := as_written(context, goal, depth):
                 return proof

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from proofcheck.kernel.rules import probability
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.averages.integrands import Integrands
+from proofcheck.prove.averages.integrands import Integrands, stated_about
+from proofcheck.prove.averages.operators import Expectation, bodies
+from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
-from proofcheck.prove.shapes import put
+from proofcheck.prove.shapes import contains, is_exponential, put
 from proofcheck.terms import (
     ONE,
     ZERO,
@@ -34,6 +36,19 @@ def markov(integrands: Integrands) -> Iterator[Theorem]:
             for body, height in () if average.moves(level) else dict.fromkeys(pairs):
                 if not average.moves(height) and (proof := context.prove(Rel("<=", mul(height, exceeded), body), 0)):
                     yield average.lift(context, proof)
+
+
+def by_markov(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Chernoff's bound: the one probability in the goal, by the mean of an exponential that is written somewhere."""
+    if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op not in ("<=", "<"):
+        return None
+    match goal.lhs:
+        case Expect(If(Rel(">" | ">=", variable, level)) as event, ()) if not level.varies:
+            stated = bodies(Expectation(()), stated_about(context, goal))
+            for body in (body for body in stated if is_exponential(body) and contains(body, variable)):
+                if each := context.prove(Rel("<=", mul(put(body, variable, level), event), body), 0):
+                    return by_arithmetic(context, goal, [Expectation(()).lift(context, each)])
+    return None
 
 
 def by_zero_mean(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -48,6 +48,8 @@ from proofcheck.terms import (
 from proofcheck.terms.traverse import N
 
 MAX_SUBGOALS = 80
+MAX_ATOMS_BESIDE_NORMS = 7
+"""A subgoal with more is mostly the inner products that its norms were multiplied out into."""
 MAX_SIDE_WORK = 1_500
 """For a goal about events or norms, which other tactics are more likely to prove."""
 MAX_VARIABLES = 11
@@ -181,6 +183,8 @@ def by_analysis(context: Context, goal: Formula, depth: int) -> Theorem | None:
         return None
     guessed = has_operator(goal) or (not depth and len(context.aims) > 1)
     lengths = any(is_call(node, "sqrt") and has_operator(node) for node in outermost(goal))
+    if lengths and depth < context.strategy.depth and len(pl.atoms(context.gap(goal))) > MAX_ATOMS_BESIDE_NORMS:
+        return None
     if not (lengths or (guessed and any(isinstance(node, If) for node in walk(goal)))):
         return from_lemmas(context, goal, [])
     with suppress(OutOfWork), context.work.at_most(MAX_SIDE_WORK):
