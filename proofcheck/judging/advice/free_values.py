@@ -84,7 +84,8 @@ def among_numbers(claim: Claim) -> tuple[Claim, Callable[[Formula], Formula]]:
     Each matrix is 1 by 1, a function of a vector looks at its first entry alone, and all in a limit of a sum is a
     plain integer.
     """
-    claim, put_in = _changed(replace(claim, lemmas=(), sizes={}), unfold), unfold
+    claim = _changed(replace(claim, lemmas=(), sizes={}), unfold)
+    put_in: Callable[[Formula], Formula] = unfold
     with suppress(ShapeError):
         claim, put_in = with_definitions_put_in(claim)
     kept = tuple(given for given in claim.givens if not has_no_numbers(given))

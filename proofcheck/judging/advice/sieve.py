@@ -17,6 +17,7 @@ from proofcheck.refute.problem import limits
 from proofcheck.refute.search.schedule import Effort, search
 from proofcheck.refute.search.screen import Screen
 from proofcheck.terms import (
+    NEG_INF,
     ONE,
     Claim,
     Column,
@@ -57,7 +58,9 @@ class Sieve:
     def screen(self) -> Screen:
         claim = self._instance.claim
         idle = idle_equations(claim.goal, claim.givens)
-        claim = replace(claim, givens=tuple(given for given in claim.givens if given not in idle))
+        claim = replace(
+            claim, givens=tuple(given for given in claim.givens if given not in idle and not _is_vast(given))
+        )
         with suppress(ShapeError):
             claim = replace(claim, goal=self._narrowed(self.claim.goal)) if _has_derivative(self.claim.goal) else claim
         return Screen(claim, typical=True)
@@ -134,6 +137,12 @@ def _sized(claim: Claim) -> Claim:
     if all(isinstance(matrix, Column) for matrix in unsized):
         return replace(claim, sizes={**{matrix.name: (rows, ONE) for matrix in unsized}, **claim.sizes})
     return replace(claim, sizes={matrix.name: (ONE, ONE) for matrix in matrices})
+
+
+def _is_vast(given: Formula) -> bool:
+    """A line about all values of several letters is sampled on a grid, at great cost. Confirming still meets it."""
+    everywhere = sum(isinstance(node, Forall) and node.lower is NEG_INF for node in walk(given))
+    return everywhere > 1 and _subject(given) is None
 
 
 def _names(*nodes: Node) -> frozenset[str]:

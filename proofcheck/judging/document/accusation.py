@@ -18,6 +18,7 @@ from proofcheck.judging.document.rounding import agrees_when_rounded, finest_dec
 from proofcheck.judging.document.slips import STANDS_OUT, Signs, Slip, are_remote
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Suspicion, Verdict
+from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.outline import Document
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms import (
@@ -130,7 +131,7 @@ class Inquiry:
         return found or (barely(sieve.claim).counterexample() if slip.is_exact else None)
 
     def _holds(self, claim: Claim) -> bool:
-        return self.judge(claim, refute=False).verdict in HOLDS
+        return self.judge(claim, refute=False, hasty=is_equation(claim.goal)).verdict in HOLDS
 
     def _proves(self, goal: Formula) -> bool:
         return self._holds(replace(self.claim_under(self.sure), goal=goal))

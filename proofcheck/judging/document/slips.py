@@ -120,8 +120,12 @@ class Signs:
     def _is_another_setting(self) -> bool:
         """A text may try several values or formulas, so one is no slip for differing from what is only possible."""
         statement = self.around.statement
-        if not set(self.wider.givens).difference(self.sure.givens):
+        possible = set(self.wider.givens).difference(self.sure.givens)
+        if not possible:
             return False
+        settings = (each for each in possible if isinstance(each, Rel) and each.op == "=" and isinstance(each.rhs, Num))
+        if any(each.lhs in self.around.goal.free for each in settings):
+            return True
         chain = (each.formula for each in (statement, statement.before, *self._following()) if each)
         equations = [each for each in chain if isinstance(each, Rel) and each.op == "="]
         alone = not (statement.before or statement.continued)
