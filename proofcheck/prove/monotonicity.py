@@ -225,7 +225,7 @@ def by_monotonicity(context: Context, goal: Formula, depth: int) -> Theorem | No
     if not has_operator(goal):
         return None
     pair = (goal.lhs, goal.rhs) if goal.op == "<=" else (goal.rhs, goal.lhs)
-    with suppress(OutOfWork), context.work.at_most(context.work.left * 3 // 4):
+    with suppress(OutOfWork), context.work.at_most(context.work.left * 9 // 10):
         proof = next(_Descent(context, depth - 1).taken_apart(*pair), None)
         return proof and context.full.combine(goal, [[proof]])
     return None

@@ -91,6 +91,7 @@ FULL = Strategy(
         events.by_equivalent_events,
     ),
     costly_tactics=(
+        telescoping.by_written_differences,
         telescoping.by_summing,
         induction.by_unrolling,
         monotonicity.by_monotonicity,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from proofcheck.kernel.normal import polynomial as pl
-from proofcheck.kernel.sorts import is_integer
+from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import Theorem, induction, instantiate, separate
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
@@ -187,7 +187,8 @@ def by_unrolling(context: Context, goal: Formula, depth: int) -> Theorem | None:
     ):
         return None
     exponents = frozenset().union(*(node.exponent.free for node in outermost(goal) if isinstance(node, Pow)))
-    if exponents.isdisjoint(_candidates(context, goal)):
+    indexing = frozenset().union(*(entry.free for entry, _ in entries(goal)))
+    if (exponents & indexing).isdisjoint(_candidates(context, goal)):
         return None
     return by_induction(context, goal, depth)
 
@@ -196,7 +197,7 @@ def invariant_signs(context: Context, about: Formula) -> list[Theorem]:
     """That a sequence keeps its sign, from its first entry or from the next, where it takes an induction to see."""
     slots, found = _sequences(context), list[Theorem]()
     for entry in {entry.name: entry for each in context.universals for entry, _ in each.triggers}.values():
-        if len(entry.args) != 1 or entry.varies or (entry.name, 0) not in slots:
+        if len(entry.args) != 1 or entry.varies or is_matrix(entry) or (entry.name, 0) not in slots:
             continue
         for op, start in _INVARIANTS:
             index = context.fresh_index(start, INF, about)

@@ -67,6 +67,8 @@ def by_dominated_convergence(context: Context, goal: Formula, depth: int) -> The
     """Move each mean inside the series that it is taken of, where the terms have fixed bounds."""
     if depth < 2 or not isinstance(goal, Rel):
         return None
+    if not any(isinstance(node, Big) and is_series(node) and node.varies for node in walk(context.full.formula(goal))):
+        return None
     means = (leaf for leaf in leaves(context.plain.formula(goal)) if isinstance(leaf, Expect))
     totals = [(mean.body, mean.given) for mean in means if isinstance(mean.body, Big) and is_series(mean.body)]
     swaps = [separate(law)[0] for pair in totals if (law := convergence.dominated(context, *pair))]

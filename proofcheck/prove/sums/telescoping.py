@@ -16,9 +16,11 @@ from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.shapes import coefficient_of, entries, has_operator, is_equation, outermost
 from proofcheck.terms import (
     ONE,
+    Add,
     Big,
     Div,
     Formula,
+    Neg,
     Num,
     Rel,
     Relation,
@@ -159,3 +161,25 @@ def by_summing_equations(context: Context, goal: Formula, depth: int) -> Theorem
             if proof := by_arithmetic(others, goal, [operators.termwise(each.theorem)]):
                 return proof
     return None
+
+
+def by_written_differences(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Collapse a difference of neighbouring norms or means where it is written, before its parts are told apart."""
+    if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op == "!=":
+        return None
+    for total in (node for node in outermost(goal) if isinstance(node, Big) and node.op == "sum" and is_finite(node)):
+        for potential in _potentials(context, total):
+            collapsed = context.detach(operators.telescope(operators.over(total, potential)))
+            if collapsed and isinstance(ends := collapsed.conclusion, Rel) and isinstance(ends.lhs, Big):
+                factor = _multiplier(context, goal, ends, ends.lhs)
+                return factor and replaced(context, goal, factor, collapsed, depth - 1)
+    return None
+
+
+def _potentials(context: Context, total: Big) -> Iterator[Term]:
+    for node in outermost(total.body):
+        match node:
+            case Add((first, Neg(second))) if has_operator(first) and total.index in first.free:
+                for early, late in ((first, second), (second, first)):
+                    following = substitute(early, {total.index: add(total.index, ONE)})
+                    yield from [] if context.bare.poly(sub(following, late)) else [early]
