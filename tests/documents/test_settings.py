@@ -67,8 +67,8 @@ def test_a_reason_in_brackets_beside_a_row_is_no_part_of_the_chain(verdicts):
 
 
 def test_a_hypothesis_for_all_vectors_serves_at_any_point(verdicts):
-    text = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ with $f(x) \ge 0$ for all $x$. Let $y \in \mathbb{R}^d$. So $f(2y) \ge 0$."
-    assert verdicts(text) == ["proved"]
+    text = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ with $f(x) \ge 0$ for all $x$."
+    assert verdicts(rf"{text} Let $y \in \mathbb{{R}}^d$. So $f(2y) \ge 0$.") == ["proved"]
 
 
 def test_a_named_member_of_a_list_is_not_dropped(verdicts):
@@ -89,5 +89,19 @@ def test_a_capital_after_a_display_starts_a_sentence(verdicts):
 
 
 def test_a_remark_in_a_solution_leaves_the_hypotheses_of_its_exercise(verdicts):
-    text = "**Exercise.** Let $x > 1$.\n\n**Solution.** It is easier than it looks. We have $x^2 > x$."
+    text = "**Exercise.** Let $x > 1$. Find the larger one.\n\n**Solution.** It is easier than it looks. We have $x^2 > x$."
     assert verdicts(text) == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "So there is no cross term in",
+        "Take $z$ real and write the usual estimate at each of them:",
+        "The parabola is lowest at $z = x / 2$, where",
+    ],
+)
+def test_a_display_about_known_symbols_is_always_a_step(verdicts, words):
+    found = verdicts(rf"Let $x$ be real, and let $f(t) = t^2$. {words} $$f(x + 1) = f(x) + 1.$$")
+    assert len(found) == 1
+    assert found != ["proved"]

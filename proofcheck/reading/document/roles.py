@@ -139,7 +139,8 @@ class Roles:
         """Whether a mention is a display whose only mark of a hypothesis comes before words that were not read."""
         draft = clause.draft
         doubted = draft.stance in SUPPOSED and draft.footing is not Footing.SURE and not self._document.answer
-        plain = draft.worded or draft.denied or self.subjects(clause) or link.defines or link.formula is None
+        names = link.defines is not None and self._has_a_new_letter(link.defines.name, draft)
+        plain = draft.worded or self.subjects(clause) or names or link.formula is None
         return doubted and draft.maths.display and link.sign in COMPARISONS and not plain
 
     def brings_in(self, clause: Clause, link: Link) -> bool:

@@ -388,7 +388,8 @@ class Builder:
         if ranges and statement.givens and not (self._document.answer or draft.carried):
             self._fronted.append((statement, draft))
         self._track(statement, draft, link, new=new)
-        statement.presumes = (ASSERTED_AS_IT_STANDS, *statement.presumes) if undecided else statement.presumes
+        if undecided and (draft.chosen or draft.denied or draft.cue not in (Cue.SET, Cue.WHERE)):
+            statement.presumes = (ASSERTED_AS_IT_STANDS, *statement.presumes)
         if self._own and role not in (Role.GOAL, Role.MENTION):
             statement.chosen_again = self._roles.chosen_again(clause)
         if statement.role is Role.MENTION:

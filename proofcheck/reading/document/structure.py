@@ -4,12 +4,13 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.directives import Directives
 from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
 from proofcheck.reading.prose.grammar import SUPPOSING, clauses_of
-from proofcheck.reading.prose.items import Convention, Draft, Footing, Note, Stance, wording
+from proofcheck.reading.prose.items import Convention, Draft, Footing, Note, Reach, Stance, wording
 from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Cue, Mark, listed_words
 from proofcheck.reading.prose.own_notions import OwnNotion
 from proofcheck.reading.prose.reasons import rules_in
@@ -48,6 +49,8 @@ class _Words:
     marks: set[Mark] = field(default_factory=set)
     label: Unit | None = None
     """The next label."""
+    asks_for_a_solution: bool = False
+    """It stands just before the label "Solution", and so sets the task."""
     absurd: bool = False
     """A contradiction is reached before anything else is supposed."""
 
@@ -89,6 +92,8 @@ def _looking_ahead(page: Page, notions: Sequence[OwnNotion]) -> list[_Words]:
     for notion in notions:
         own.add(*notion)
     found = [_Words(sentence, tokens_of(sentence.text.chars, page.maths, own)) for sentence in sentences(page)]
+    for words, following in pairwise(found):
+        words.asks_for_a_solution = "".join(following.sentence.names[:1]).lower().startswith("solution")
     label, absurd = None, False
     for words in reversed(found):
         words.label, words.absurd = label, absurd
@@ -296,6 +301,9 @@ class Structure:
             items = []
         drafts = [item for item in items if isinstance(item, Draft)]
         unread = [item for item in items if isinstance(item, Note) and item.kind is RemarkKind.UNREAD]
+        if words.asks_for_a_solution and not drafts:
+            for note in unread:
+                note.reach = Reach.ITS_SYMBOLS
         self._adjust(drafts, label)
         self._weigh_introduction(sentence, drafts, unread, announces=reader.announces)
         self._keep_doubt(sentence, drafts, unread)
