@@ -172,7 +172,7 @@ def by_written_differences(context: Context, goal: Formula, depth: int) -> Theor
             collapsed = context.detach(operators.telescope(operators.over(total, potential)))
             if collapsed and isinstance(ends := collapsed.conclusion, Rel) and isinstance(ends.lhs, Big):
                 factor = _multiplier(context, goal, ends, ends.lhs)
-                return factor and replaced(context, goal, factor, collapsed, depth - 1)
+                return replaced(context, goal, factor, collapsed, depth - 1) if factor else None
     return None
 
 
