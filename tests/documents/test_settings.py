@@ -89,7 +89,7 @@ def test_a_capital_after_a_display_starts_a_sentence(verdicts):
 
 
 def test_a_remark_in_a_solution_leaves_the_hypotheses_of_its_exercise(verdicts):
-    text = "**Exercise.** Let $x > 1$. Find the larger one.\n\n**Solution.** It is easier than it looks. We have $x^2 > x$."
+    text = "**Exercise.** Let $x > 1$. Find the larger one.\n\n**Solution.** It is quite easy. We have $x^2 > x$."
     assert verdicts(text) == ["proved"]
 
 
