@@ -134,3 +134,9 @@ def test_a_formula_that_is_not_read_is_one_unreadable_step():
     formulas, steps = opened("traps.pdf").formulas, check_document(PRINTED / "traps.pdf").steps
     spoilt = {tight(each) for each in formulas if each.problem} - {tight(each) for each in formulas if not each.problem}
     assert {step.verdict for step in steps if "".join(step.source.split()) in spoilt} == {"unreadable"}
+
+
+def test_a_cell_of_a_table_without_rules_and_a_formula_beside_a_unit_or_a_name_get_no_verdict():
+    verdicts = [step.verdict for step in check_document(PRINTED / "doubts.pdf").steps]
+    assert set(verdicts[:-8]) == {"unreadable"}
+    assert verdicts[-8:] == ["proved"] * 8

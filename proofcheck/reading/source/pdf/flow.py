@@ -200,6 +200,8 @@ class _Writer:
             rest = nodes[at:]
             if not rows.is_wide(nodes[at - 1], rest[0]):
                 continue
+            if len(self._style.words(rest)) < 2 and prose.is_measured(nodes[:at], rest):
+                return prose.spoilt(nodes, prose.MEASURED)
             bracketed = rest[0].text in ("(", "[") and (
                 self._style.words(rest[1:2]) or len(self._style.words(rest)) > 1
             )

@@ -11,8 +11,10 @@ from proofcheck.reading.source.pdf.pieces import assembled
 from proofcheck.reading.source.pdf.programs import pseudo_code, spread_lines
 from proofcheck.reading.source.pdf.rulings import bands, frames
 from proofcheck.reading.source.pdf.structures import structured
+from proofcheck.reading.source.pdf.tables import table_rows
 
 STRAY = "ink in it or beside it is not accounted for"
+_IN_A_TABLE = "it may be a cell of a table, which asserts nothing"
 _MOST_NEIGHBOURS = 30
 
 
@@ -72,6 +74,8 @@ def lines_of(nodes: list[Node], strokes: list[Box], page: int) -> list[Line]:
         line.listed |= any(box.padded(1, 1).holds(line.nodes[-1].box) for box in programs)
         _account_for(strokes, line)
     _account_for_neighbours(lines)
+    for line in (lines[at] for at in table_rows([line.nodes for line in lines]) if not lines[at].listed):
+        line.nodes = [replace(node, fault=_IN_A_TABLE) if node.text in rows.RELATIONS else node for node in line.nodes]
     return lines
 
 

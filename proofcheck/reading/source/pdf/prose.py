@@ -18,6 +18,13 @@ _LONGEST_CONDITION = 80
 """Nodes within which the brace that closes a set is looked for."""
 BROKEN = "it may be a part of a formula that was broken across lines"
 TYPED = "it is typed as plain text among typeset formulas"
+MEASURED = "the word after it may be its unit"
+_UNIT = re.compile(
+    r"[kcdmnµμMGT]?(?:[mgLlsWJNVFBKC]|Hz|Wh|Pa|eV|mol|cal|bps)|[kmµμ]A|h|hr|min|sec|ft|yd|mi|lb|oz|mph|rad|deg|atm"
+    r"|(?:kilo|centi|milli|micro|nano|mega|giga)?(?:met(?:er|re)|lit(?:er|re)|gram|second|byte|bit|watt|joule|volt)s?"
+    r"|(?:minute|hour|day|week|month|year|mile|yard|pound|ounce|ton|degree|radian|dollar|euro|cent|hr|min|lb)s?"
+    r"|inch(?:es)?|foot|feet|percent|dozen|hundred|thousand|[mb]illion"
+)
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
 _LINKING = re.compile(
     r"(?i)is|are|be|and|or|so|then|thus|hence|which|that|this|it|i\.e|was|if|but|of|to|with|by|the|as"
@@ -44,6 +51,14 @@ def is_prose(node: Node, italic_maths: bool) -> bool:
     return rows.is_word(node) or (
         node.kind is Kind.ITALIC and len(node.text) > 1 and not is_variable(node, italic_maths)
     )
+
+
+def is_measured(nodes: Sequence[Node], following: Sequence[Node]) -> bool:
+    """Whether a relation ends in a number, and a unit follows. It prints alike inside and outside the dollars."""
+    last, spelt = nodes[-1], "".join(node.text for node in following[:3])
+    is_number = last.text.isdigit() or last.text == "π" or last.latex.startswith((r"\frac", r"\sqrt"))
+    is_unit = bool(following and _UNIT.fullmatch(following[0].text)) and spelt != "s.t"
+    return is_number and is_unit and any(node.text in RELATIONS for node in nodes)
 
 
 def formula(nodes: Sequence[Node], italic_maths: bool) -> str:
@@ -318,6 +333,8 @@ class Paragraph:
         unspaced = any(self._gaps[at] < 0.1 and self._nodes[at - 1].text != ":" for at in relations)
         if unspaced and any(node.kind is Kind.WORD and not node.bold for node in nodes):
             return TYPED
+        if is_measured(nodes, self._nodes[stop : stop + 3]):
+            return MEASURED
         mark = re.search(r"\^\{(\d+)\}\Z", nodes[-1].latex)
         if relations and mark and mark[1] in self._footnotes:
             return "its last exponent may be the mark of a footnote"
@@ -335,7 +352,14 @@ class Paragraph:
         if {before.text, node.text} & (OPERATORS | {*",:;|.∀∃"}):
             return gap > 1.2 and node.text in RELATIONS - {*"⇒⇐⇔"}
         applies = before.text in FUNCTIONS or before.text in {*"∑∏∫"}
-        usual = 0.45 if applies else 0.31 if before.centred or node.centred or node.text in FUNCTIONS else _APART
+        opens = at == start + 1 and before.kind is Kind.WORD  # A name with no script may be a word of the sentence.
+        usual = (
+            0.45
+            if applies and (node.centred or not opens)
+            else 0.31
+            if before.centred or node.centred or node.text in FUNCTIONS
+            else _APART
+        )
         modulus = any(each.text == "mod" for each in self._nodes[start:stop])
         return usual <= gap < rows.QUAD and node.text != "d" and not modulus and not self._is_in_a_set(start, at)
 
