@@ -15,6 +15,7 @@ from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in, turns_on_signs
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.rounding import agrees_when_rounded, finest_decimals
+from proofcheck.judging.document.run_together import is_run_together
 from proofcheck.judging.document.slips import STANDS_OUT, Signs, Slip, are_remote
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Suspicion, Verdict
@@ -145,6 +146,8 @@ class Inquiry:
         for convention, reading in other_readings(around.goal, source):
             if not self.document.answer and self._proves(reading):
                 yield Obstacle(Cause(f"it holds if {convention}"), excuses=True)
+        if is_run_together(around.statement, self.document.symbols, self._proves):
+            yield Obstacle(Cause("it holds if it is two formulas, with a line break lost between them"), excuses=True)
         decimals, places = finest_decimals(source)
         if self._rounds(Fraction(1)) or (len(decimals) > 1 and places > 1 and around.cone):
             yield Obstacle(Cause("its decimals may be cut short or rounded"), excuses=True)
