@@ -105,3 +105,8 @@ def test_a_display_about_known_symbols_is_always_a_step(verdicts, words):
     found = verdicts(rf"Let $x$ be real, and let $f(t) = t^2$. {words} $$f(x + 1) = f(x) + 1.$$")
     assert len(found) == 1
     assert found != ["proved"]
+
+
+def test_a_new_name_in_the_statement_of_a_lemma_is_defined_there(verdicts):
+    text = r"**Lemma 2.** Let $x$ and $y$ be real. Then with a step of the form $z = x - y^2$ we have $z \le x$."
+    assert verdicts(text) == ["proved"]

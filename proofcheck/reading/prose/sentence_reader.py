@@ -50,7 +50,8 @@ _CONNECTIVES = {
     Cue.OTHERWISE: Connective.OTHERWISE,
 }
 _AFTER_ITS_NOUN = re.compile(r"[QSLZU]+F")
-_NAMING = re.compile(r"[SLZ]F\Z")
+_NAMING = re.compile(r"(?:[SLZ]|ftU)F\Z")
+"""A noun, or words such as "of the form", and then the relation that it names."""
 _NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B")
 """A noun phrase, then the symbol that it names, with its range or value."""
 _SATISFIED = re.compile(r"t[QSLZUW]+Y[FB]|t[QSLZUW]*[Wg]F")
