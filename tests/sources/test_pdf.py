@@ -136,7 +136,7 @@ def test_a_formula_that_is_not_read_is_one_unreadable_step():
     assert {step.verdict for step in steps if "".join(step.source.split()) in spoilt} == {"unreadable"}
 
 
-def test_a_cell_of_a_table_without_rules_and_a_formula_beside_a_unit_or_a_name_get_no_verdict():
+def test_print_that_two_sources_would_give_is_unreadable_and_its_near_misses_are_proved():
     verdicts = [step.verdict for step in check_document(PRINTED / "doubts.pdf").steps]
-    assert set(verdicts[:-8]) == {"unreadable"}
-    assert verdicts[-8:] == ["proved"] * 8
+    assert set(verdicts[:-11]) == {"unreadable"}
+    assert verdicts[-11:] == ["proved"] * 11

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from proofcheck.reading.formula.syntax.vocabulary import ACRONYMS
 from proofcheck.reading.source import plain
@@ -28,6 +28,7 @@ CELL_GAP = 0.42
 _ON_AXIS, _SCRIPT_GAP, _OVERLAP, _SPACE, _WIDE_SPACE = 0.11, 0.35, 0.4, 0.13, 0.32
 _PLACED = "the place of a sign in it is not understood"
 _PRIMES = re.compile(r"\^\{((?:\\prime ?)+)(\})?")
+_SHORT_SCRIPT = re.compile(r"[_^]\{[-\d]\}\Z")
 _BOLD_INDEX = re.compile(r"\\mathbf\{(?:[\dTa-t]|\\(?!theta|mu)[a-z]+)\}")
 """A script that is bold only because its base is, as in \\mathbf{x_1^T}. Other letters are likely to be vectors."""
 _EXPONENT = re.compile(r"(?<=\de) ([-+]) (?=\d)")
@@ -189,6 +190,8 @@ def joined(row: Sequence[Node]) -> str:
     gaps = [gap(*pair) for pair in pairwise(row)]
     if any(each < -_OVERLAP for each in gaps) or any(node.kind is Kind.RULE for node in row):
         raise Unread("signs or rules in it lie over each other")
+    if any(_may_go_on(row[at], row[at + 1 :]) for at, width in enumerate(gaps) if width < _SPACE):
+        raise Unread("the digits after a script in it may belong to that script")
     if (vectors := _with_row_vector(row)) is not None:
         return joined(vectors)
     typed = "".join(node.latex if len(node.latex) == 1 else " " for node in row)
@@ -207,6 +210,14 @@ def joined(row: Sequence[Node]) -> str:
         in_text = text
     latex = _ABBREVIATION.sub(lambda found: rf"\text{{ {re.sub(r'.mathrm|[{}]', '', found[0])} }}", latex)
     return _EXPONENT.sub(r"\1", latex)
+
+
+def _may_go_on(node: Node, following: Sequence[Node]) -> bool:
+    """Without braces, 2^10 raises only its 1. A number with a power of its own is a further factor."""
+    if not _SHORT_SCRIPT.search(node.latex) or node.text in FUNCTIONS:
+        return False
+    digits = list(takewhile(lambda each: each.text.isdigit(), following[following[0].text == "." :]))
+    return bool(digits) and all(each.latex == each.text for each in digits)
 
 
 def _by_its_spaces(row: Sequence[Node], at: int, before: float, after: float) -> str:

@@ -91,7 +91,11 @@ def _fraction(nodes: list[Node], at: int) -> tuple[int, int, Node] | None:
         return None
     box = Box.around([bar.padded(0.12 * size, 0), box_of(parts)])
     fraction = Node(Kind.MATHS, "", rf"\frac{{{top[1]}}}{{{bottom[1]}}}", box, size, bar.y, centred=True)
-    return at - len(top[0]) - len(earlier), at + 1 + (0 if earlier else len(bottom[0])), fraction
+    start = at - len(top[0]) - len(earlier)
+    # The bar of a fraction keeps clear of a bracket, and the rule between the blocks of a matrix may touch it.
+    if start and nodes[start - 1].text == "[" and abs(bar.left - nodes[start - 1].box.right) < 0.02 * size:
+        fraction = replace(fraction, fault="a bar in it may part the blocks of a matrix")
+    return start, at + 1 + (0 if earlier else len(bottom[0])), fraction
 
 
 def _beneath(nodes: list[Node], start: int, step: int, bar: Box, floor: float) -> list[Node]:
