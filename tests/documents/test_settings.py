@@ -35,6 +35,7 @@ def test_a_setting_among_unknown_words_is_sure(verdicts, text):
         r"Many authors pick a leak $c > 0$. Then $$|c| = c.$$",
         r"One would like a backlog with $|b| \le B$. Then $$b \le B.$$",
         r"The solver guarantees $r \ge 0$ on good days. Then $$|r| = r.$$",
+        r"After a tedious search we have $t < 0$.",
         r"We recall the famous identity $(a + b)^2 = a^2 + b^2$.",
         r"The learner enjoys the regret bound $R \le \sqrt{T} + 1$.",
         r"Take $x, y \in \mathbb{R}$ and write the usual estimate for them: $$x^2 + y^2 \ge 3xy.$$",
@@ -110,3 +111,8 @@ def test_a_display_about_known_symbols_is_always_a_step(verdicts, words):
 def test_a_new_name_in_the_statement_of_a_lemma_is_defined_there(verdicts):
     text = r"**Lemma 2.** Let $x$ and $y$ be real. Then with a step of the form $z = x - y^2$ we have $z \le x$."
     assert verdicts(text) == ["proved"]
+
+
+@pytest.mark.parametrize("formula", [r"30 + 30 = 1 \text{ minute}", r"2 + 3 = 5 \text{ m}"])
+def test_a_number_with_a_unit_is_not_accused(verdicts, formula):
+    assert {"suspect", "refuted"}.isdisjoint(verdicts(f"We get $${formula}$$"))

@@ -38,6 +38,7 @@ from proofcheck.terms.vectors import COLUMN_OF_ONES, ONES, ROWS, origin_of
 
 MOST_QUOTED = 3
 _INDEXED = re.compile(r"(?<![a-zA-Z\\])[a-z]\[[a-z0-9]\*?\]")
+_UNIT = re.compile(r"(?<![_^\d])\d+\s*(?:\\[,; ]\s*)?\\(?:text|mbox)\s*\{\s*[A-Za-z]+\s*\}\s*\Z")
 _DIFFERENTIAL = re.compile(r"(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+).*=.*(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+)")
 
 
@@ -186,6 +187,9 @@ def _other_meanings(around: Surroundings, facts: Facts, document: Document) -> I
     chances = (node for node in walk(goal) if isinstance(node, Notation) and node.kind == "probability")
     if any(not event.varies for chance in chances for event in chance.operands):
         reasons.append("the text does not say what is random in its probabilities")
+    worded = not symbol_names(goal) and statement.reason and statement.reason == statement.doubt
+    if worded or _UNIT.search(statement.source):
+        reasons.append("the word after its number may be a unit")
     if _INDEXED.search(statement.source) and not document.answer:
         reasons.append("the square brackets may mark an entry")
     yield from (Obstacle(Cause(reason), excuses=True) for reason in reasons)

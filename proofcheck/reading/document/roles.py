@@ -235,7 +235,9 @@ class Roles:
         if draft.worded:
             return self._claimed(clause, link) if r"\text" not in link.source and not answer else Role.MENTION
         plain = bool(self.subjects(clause))
-        introduces = draft.stance is not Stance.ASSERT or draft.footing is Footing.IF_NEW or link.sign in ("in", "is")
+        named = draft.footing is Footing.IF_NEW and not draft.bare
+        introduces = (draft.stance is not Stance.ASSERT or named) and self.subjects(clause).isdisjoint(self.definitions)
+        introduces |= link.sign in ("in", "is")
         if plain and introduces and draft.footing >= Footing.IF_NEW and self.brings_in(clause, link):
             typed = link.sign in ("in", "is") and (draft.stance is Stance.PLAIN or r"\mathbb" in link.source)
             if (typed and draft.stance is not Stance.GOAL) or (
@@ -245,7 +247,8 @@ class Roles:
         told = draft.footing is Footing.IF_NEW or (draft.footing is Footing.SURE and (draft.apposed or draft.verb))
         if told and not plain and draft.stance is Stance.PLAIN and inline and self._is_a_setting(clause, link):
             return Role.HYPOTHESIS
-        drawn = draft.stance is Stance.ASSERT and (answer or not draft.denied)
+        concluded = draft.stance is Stance.GOAL and draft.cue in (Cue.THEN, Cue.STATE)
+        drawn = (draft.stance is Stance.ASSERT or concluded) and (answer or not draft.denied)
         drawn |= draft.predicated and not answer and not self.brings_in(clause, link)
         if plain and inline and draft.footing is not Footing.SURE and not drawn:
             return Role.MENTION

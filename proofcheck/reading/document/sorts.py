@@ -142,6 +142,11 @@ class Sorts:
         parts = formula.parts if isinstance(formula, And) else (formula,)
         if statement.defines:
             learn(self._real, {statement.defines}, statement.scope)
+            # What is made of a symbol that may be random may be so too.
+            sources = sorted(statement.names - {statement.defines})
+            doubted = [*map(self._described.get, sources), *map(self._untyped.get, sources)]
+            if not set(statement.scope.outwards()).isdisjoint(doubted):
+                self._described[statement.defines] = statement.scope
         elif types or any(isinstance(each, Rel) and each.op not in ("=", "!=") for each in parts):
             learn(self._real, statement.names, statement.scope)
             self._real_by_context |= statement.names if statement.external else set()
