@@ -265,3 +265,17 @@ def origin_of(name: str) -> str:
 
 def value_at(function: Sym, point: Term) -> Sym:
     return replace(function, args=(*function.args[:-1], point))
+
+
+def one_by_one(node: Node) -> Node:
+    """An operation on matrices as it acts on numbers. Any other node is left as it is."""
+    match node:
+        case Call("matmul", args):
+            return mul(*args)
+        case Call("transpose" | "trace" | "det", (arg,)):
+            return arg
+        case Call("inverse", (arg,)):
+            return Div(ONE, arg)
+        case Call("identity"):
+            return ONE
+    return node

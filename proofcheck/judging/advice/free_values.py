@@ -13,9 +13,7 @@ from proofcheck.terms import (
     ALL,
     ONE,
     Big,
-    Call,
     Claim,
-    Div,
     Forall,
     Formula,
     ForVectors,
@@ -27,13 +25,12 @@ from proofcheck.terms import (
     Tends,
     Term,
     map_children,
-    mul,
     unfold,
     walk,
 )
 from proofcheck.terms.latex import to_latex
 from proofcheck.terms.traverse import REMEMBERED
-from proofcheck.terms.vectors import ShapeError
+from proofcheck.terms.vectors import ShapeError, one_by_one
 
 N = TypeVar("N", bound=Node)
 
@@ -126,15 +123,7 @@ def on_the_line(node: Node) -> Node:
             if sort is Sort.MATRIX:
                 return Sym(name, args, Sort.REAL, random, subscripts, hidden)
             return replace(node, args=args)
-        case Call("matmul", args):
-            return mul(*args)
-        case Call("transpose" | "trace" | "det", (arg,)):
-            return arg
-        case Call("inverse", (arg,)):
-            return Div(ONE, arg)
-        case Call("identity"):
-            return ONE
-    return node
+    return one_by_one(node)
 
 
 def _first_entry(node: Node) -> Node:

@@ -27,7 +27,6 @@ from proofcheck.terms import (
     Call,
     Claim,
     Distributional,
-    Div,
     Forall,
     Formula,
     ForVectors,
@@ -42,12 +41,12 @@ from proofcheck.terms import (
     Term,
     call,
     map_children,
-    mul,
     symbol_names,
     unfold,
     walk,
 )
 from proofcheck.terms.traverse import REMEMBERED, N
+from proofcheck.terms.vectors import one_by_one
 
 
 class Sampler:
@@ -231,15 +230,7 @@ def _with_a_meaning(node: Node) -> Node:
             return Sym(f"#{len(slots)}{template}", slots, random=random)
         case Sym(sort=Sort.MATRIX):
             return replace(node, sort=Sort.REAL)
-        case Call("matmul", args):
-            return mul(*args)
-        case Call("transpose" | "trace" | "det", (arg,)):
-            return arg
-        case Call("inverse", (arg,)):
-            return Div(ONE, arg)
-        case Call("identity"):
-            return ONE
-    return node
+    return one_by_one(node)
 
 
 def _is_whole(term: Term) -> bool:
