@@ -3,7 +3,7 @@
 import pytest
 
 import proofcheck
-from proofcheck.judging.document.accusation import ROUNDED
+from proofcheck.judging.document.accusing.accusation import ROUNDED
 from proofcheck.judging.document.scopes import Scopes
 from proofcheck.reading.document.reader import read_text
 

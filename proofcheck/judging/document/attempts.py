@@ -6,12 +6,10 @@ from itertools import filterfalse
 
 from proofcheck.judging.claim.judge import OUT_OF_BUDGET
 from proofcheck.judging.claim.other_numbers import allowing_for
-from proofcheck.judging.document.accusation import Inquiry
+from proofcheck.judging.document.accusing.accusation import Inquiry
 from proofcheck.judging.document.certification import certified
 from proofcheck.judging.document.facts import MAX_PREMISES, Fact, Facts, Kind, in_order
 from proofcheck.judging.document.known_proofs import building_on
-from proofcheck.judging.document.lemmas import under
-from proofcheck.judging.document.moves import accumulates, averaged, recurs, remainder
 from proofcheck.judging.document.obstacles import (
     Obstacle,
     Surroundings,
@@ -20,8 +18,10 @@ from proofcheck.judging.document.obstacles import (
     surroundings,
 )
 from proofcheck.judging.document.outcome import Outcome
-from proofcheck.judging.document.premises import GIVEN, MANY_LINES, MEANT_TO_CLASH, Premises
-from proofcheck.judging.document.relevance import is_out_of_reach, unexplained
+from proofcheck.judging.document.premises.in_force import GIVEN, MANY_LINES, MEANT_TO_CLASH, Premises
+from proofcheck.judging.document.premises.lemmas import under
+from proofcheck.judging.document.premises.moves import accumulates, averaged, recurs, remainder
+from proofcheck.judging.document.premises.relevance import is_out_of_reach, unexplained
 from proofcheck.judging.verdicts import ACCUSED, HOLDS, Cause, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from proofcheck.judging.claim.restating import implied, without_definitions
 from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
-from proofcheck.judging.document.lemmas import (
+from proofcheck.judging.document.outcome import Outcome
+from proofcheck.judging.document.premises.lemmas import (
     backed,
     discharged,
     for_all_of,
@@ -16,7 +17,6 @@ from proofcheck.judging.document.lemmas import (
     restrictions,
     under,
 )
-from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.verdicts import HOLDS, Verdict
 from proofcheck.kernel import sequent
 from proofcheck.kernel.sequent import Sequent

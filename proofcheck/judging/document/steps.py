@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.judge import judge as engine
 from proofcheck.judging.claim.restating import restated
-from proofcheck.judging.document.accusation import ROUNDED
+from proofcheck.judging.document.accusing.accusation import ROUNDED
+from proofcheck.judging.document.accusing.edits import with_edit
+from proofcheck.judging.document.accusing.neighbourhood import standing_out
 from proofcheck.judging.document.attempts import NO_PROOF, Attempt
-from proofcheck.judging.document.edits import with_edit
 from proofcheck.judging.document.facts import Fact, Kind
-from proofcheck.judging.document.lemmas import under
-from proofcheck.judging.document.neighbourhood import standing_out
 from proofcheck.judging.document.outcome import Outcome
+from proofcheck.judging.document.premises.lemmas import under
 from proofcheck.judging.document.scopes import Scopes
 from proofcheck.judging.document.trailing_reasons import later_reasons
 from proofcheck.judging.verdicts import (

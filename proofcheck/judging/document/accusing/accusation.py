@@ -11,12 +11,12 @@ from proofcheck.judging.advice.sieve import barely, sieve_for
 from proofcheck.judging.claim.conventions import other_readings
 from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.claim.ties import hidden_tie
+from proofcheck.judging.document.accusing.rounding import agrees_when_rounded, finest_decimals
+from proofcheck.judging.document.accusing.run_together import is_run_together
+from proofcheck.judging.document.accusing.slips import STANDS_OUT, Signs, Slip, are_remote
 from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in, turns_on_signs
 from proofcheck.judging.document.outcome import Outcome
-from proofcheck.judging.document.rounding import agrees_when_rounded, finest_decimals
-from proofcheck.judging.document.run_together import is_run_together
-from proofcheck.judging.document.slips import STANDS_OUT, Signs, Slip, are_remote
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Suspicion, Verdict
 from proofcheck.prove.shapes import is_equation

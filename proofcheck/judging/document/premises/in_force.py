@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
-from proofcheck.judging.document.moves import recurs
 from proofcheck.judging.document.obstacles import Surroundings
-from proofcheck.judging.document.relevance import nearest
-from proofcheck.judging.document.selection import bearing_on, helpful
-from proofcheck.judging.document.signs import unsaid_signs
+from proofcheck.judging.document.premises.moves import recurs
+from proofcheck.judging.document.premises.relevance import nearest
+from proofcheck.judging.document.premises.selection import bearing_on, helpful
+from proofcheck.judging.document.premises.signs import unsaid_signs
 from proofcheck.prove.shapes import contains, is_equation
 from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
 from proofcheck.terms import Claim, Forall, Formula, Implies, Notion, Num, Rel, Sort, Sym, conjuncts, symbol_names, walk

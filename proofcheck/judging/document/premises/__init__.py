@@ -1,0 +1,1 @@
+"""The hypotheses and earlier lines that a step is offered. A wrong choice loses a proof, and never makes one."""
