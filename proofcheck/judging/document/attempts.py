@@ -18,6 +18,7 @@ from proofcheck.judging.document.obstacles import (
     surroundings,
 )
 from proofcheck.judging.document.outcome import Outcome
+from proofcheck.judging.document.premises.doubtful import Doubtful
 from proofcheck.judging.document.premises.in_force import GIVEN, MANY_LINES, MEANT_TO_CLASH, Premises
 from proofcheck.judging.document.premises.lemmas import under
 from proofcheck.judging.document.premises.moves import accumulates, averaged, recurs, remainder
@@ -68,6 +69,7 @@ class Attempt:
         self._statement, self._goal, self._facts, self._document, self._judge = statement, goal, facts, document, judge
         self._stands_out = stands_out
         self._premises = Premises(statement, goal, facts, document, supposing, without)
+        self._doubtful = Doubtful(statement, goal, facts, document, self._premises)
         self._tried: set[Formula] = set()
         self._exhausted = False
 
@@ -231,7 +233,7 @@ class Attempt:
         if second.verdict in (*HOLDS, Verdict.VACUOUS):
             return replace(second, context=quoted)
         undecided = self._premises.recent(Kind.OPEN, OPEN_LINES)
-        possible = self._premises.possible(around)
+        possible = self._doubtful.possible(around)
         conditions = [*possible, *(fact for fact in undecided if fact.binding and not around.supplied)]
         doubtful = second.verdict is not Verdict.REFUTED or obstacles or conditions
         if doubtful and (rested := self._resting(first, around, possible)):
@@ -269,8 +271,8 @@ class Attempt:
         """A proof from undecided lines or from what is only possible. Most such tries fail, so all go in at once."""
         own = [fact for fact in first.premises if fact.kind in GIVEN]
         lines = [*self._premises.helpful(Kind.LEMMA, Kind.OPEN), *self._premises.theorems()]
-        premises = self._premises.around(lines, list(filterfalse(self._premises.is_a_special_case, possible)))
-        premises += (usual := self._premises.usual(around, premises))
+        premises = self._premises.around(lines, list(filterfalse(self._doubtful.is_a_special_case, possible)))
+        premises += (usual := self._doubtful.usual(around, premises))
         signs = [fact for fact in premises if fact.kind is Kind.POSSIBLE and not entries(fact.formulas[-1])]
         resting = self._continuing(Kind.OPEN, own) or self._accumulating(Kind.OPEN, signs)
         resting = resting or self._try(premises, possibly=True)

@@ -106,6 +106,8 @@ class Facts:
         self._by_scope: dict[Scope, dict[Fact, None]] = {}
         self._by_label: dict[str, list[Fact]] = {}
         self._by_formula: dict[Formula, list[Fact]] = {}
+        self.former: dict[str, dict[Fact, None]] = {}
+        """For each symbol, what was supposed or defined with it and is no longer in force."""
         self.theorems: dict[Fact, None] = {}
         self.redefinitions: list[Fact] = []
         self.standing: set[Formula] = set()
@@ -141,6 +143,8 @@ class Facts:
                 del self._by_name[key][fact]
             del self._by_scope[fact.scope][fact]
             self.theorems.pop(fact, None)
+            for name in fact.names if fact.kind in (Kind.HYPOTHESIS, Kind.DEFINITION, Kind.POSSIBLE) else ():
+                self.former.setdefault(name, {})[fact] = None
 
     def move(self, fact: Fact, scope: Scope) -> None:
         del self._by_scope[fact.scope][fact]

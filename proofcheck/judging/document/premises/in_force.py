@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
-from proofcheck.judging.document.obstacles import Surroundings
 from proofcheck.judging.document.premises.moves import recurs
 from proofcheck.judging.document.premises.relevance import nearest
 from proofcheck.judging.document.premises.selection import bearing_on, helpful
-from proofcheck.judging.document.premises.signs import unsaid_signs
 from proofcheck.prove.shapes import contains, is_equation
 from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
-from proofcheck.terms import Claim, Forall, Formula, Implies, Notion, Num, Rel, Sort, Sym, conjuncts, symbol_names, walk
+from proofcheck.terms import Claim, Formula, Num, Rel, Sym, symbol_names
 
 FEW_LINES, MANY_LINES, THEOREMS = 3, 8, 3
 """How many earlier lines a claim is given, besides those that the step cites."""
@@ -33,10 +31,10 @@ class Premises:
         self._statement, self._goal, self._facts, self._document = statement, goal, facts, document
         self._beside, self._without = (*statement.ranges, *supposing), without
         self.own = symbol_names(goal, *self._beside)
-        self.definitions, self._cone, _ = facts.tied_to(self.own, (Kind.DEFINITION,))
-        self._before_arrow = frozenset().union(*(premise.names for premise in statement.premises))
+        self.definitions, self.cone, _ = facts.tied_to(self.own, (Kind.DEFINITION,))
+        self.before_arrow = frozenset().union(*(premise.names for premise in statement.premises))
         self.cited = facts.labelled(statement.cites)
-        rows = (fact for kind in Kind for fact in facts.about(kind, self._cone | self._before_arrow, 4))
+        rows = (fact for kind in Kind for fact in facts.about(kind, self.cone | self.before_arrow, 4))
         self._named = [*self.cited, *(fact for fact in rows if fact.origin in statement.premises)]
 
     def may_use(self, fact: Fact) -> bool:
@@ -79,11 +77,11 @@ class Premises:
 
     def near(self) -> list[Fact]:
         """The hypotheses that speak only of the step's symbols and of those in their definitions."""
-        return [fact for fact in self._facts.about(Kind.HYPOTHESIS, self._cone) if fact.names <= self._cone]
+        return [fact for fact in self._facts.about(Kind.HYPOTHESIS, self.cone) if fact.names <= self.cone]
 
     def tied(self) -> tuple[list[Fact], bool]:
         """The hypotheses and definitions that the step's symbols lead to, and whether that is all of them."""
-        tied, _, whole = self._facts.tied_to(self.own | self._before_arrow | self._supposed_names(), GIVEN)
+        tied, _, whole = self._facts.tied_to(self.own | self.before_arrow | self._supposed_names(), GIVEN)
         return [*tied, *self._facts.about(Kind.HYPOTHESIS, [None])], whole
 
     def named(self, *kinds: Kind) -> list[Fact]:
@@ -91,11 +89,11 @@ class Premises:
         return [fact for fact in self._named if fact.kind in kinds]
 
     def _about(self, kind: Kind) -> list[Fact]:
-        lines = self._facts.about(kind, self._cone)
+        lines = self._facts.about(kind, self.cone)
         return [fact for fact in lines if not (fact.identity and is_equation(self._goal))]
 
     def recent(self, kind: Kind, most: int) -> list[Fact]:
-        return in_order([*self.named(kind), *nearest(self._about(kind), self._goal, self._cone, most)])
+        return in_order([*self.named(kind), *nearest(self._about(kind), self._goal, self.cone, most)])
 
     def helpful(self, *kinds: Kind) -> list[Fact]:
         """The lines that the step names, the last one before it, and those that change what it changes."""
@@ -123,7 +121,7 @@ class Premises:
         """The lines, with those of the sure and the `doubtful` givens that bear on them and on the step."""
         further = self._facts.tied_to(self.own.union(*(line.names for line in lines)), GIVEN)[0]
         givens = in_order([*filter(self.is_sure, (*self.tied()[0], *further)), *doubtful])
-        return [*lines, *bearing_on(self._goal, lines, self._cone | self._supposed_names(), givens)]
+        return [*lines, *bearing_on(self._goal, lines, self.cone | self._supposed_names(), givens)]
 
     def ranges(self, lines: Sequence[Fact]) -> list[Fact]:
         """What is known of the plain numbers in the step and some lines, without the definitions of families."""
@@ -146,62 +144,6 @@ class Premises:
         scopes = [scope for scope in self._statement.scope.outwards() if not self.own or scope.kind in MEANT_TO_CLASH]
         latest = (fact for scope in scopes for fact in self._facts.of_scope(scope)[-MANY_LINES:])
         return frozenset().union(*(fact.names for fact in latest if fact.kind is Kind.HYPOTHESIS))
-
-    def possible(self, around: Surroundings) -> list[Fact]:
-        """What the text might put in force at the step, besides what it surely does."""
-        lapsed = [fact for fact in around.tied if self.may_use(fact) and not self.is_sure(fact)]
-        mentioned = self._facts.about(Kind.POSSIBLE, self._cone | self._before_arrow, FEW_LINES)
-        families = (node for node in walk(self._goal) if isinstance(node, Sym))
-        indices = symbol_names(*(arg for node in families for arg in node.args)) - {
-            v.name for v in self._goal.free if v.sort is not Sort.INTEGER
-        }
-        indices -= {fact_name for fact in mentioned if len(fact.names) == 1 for fact_name in fact.names}
-        if around.supplied and not self._document.answer:
-            return lapsed
-        own = (around.cone | self._before_arrow) - indices
-        near = (fact for fact in mentioned if self._lingers(fact) and not fact.names.isdisjoint(own))
-        return [*lapsed, *in_order(near)[-MANY_LINES:]]
-
-    def _lingers(self, doubt: Fact) -> bool:
-        origin = doubt.origin
-        if not isinstance(origin, Statement):
-            return False
-        around = list(self._statement.scope.outwards())
-        # In a proof, "if x > 0" may head a part that runs over many paragraphs.
-        proof = next((scope for scope in origin.scope.outwards() if scope.kind is ScopeKind.PROOF), None)
-        return (
-            origin.scope in around
-            or (proof in around and not self._document.answer)
-            or origin.scope.lingers >= self._statement.paragraph
-        )
-
-    def is_a_special_case(self, possible: Fact) -> bool:
-        """As "x = 2" is of a step "for all x", and "t = 0" once its paragraph and the next are past."""
-        origin, step = possible.origin, self._statement
-        if not isinstance(origin, Statement):
-            return False
-        line = origin.formula
-        valued = isinstance(line, Rel) and is_equation(line) and not symbol_names(line.rhs)
-        return origin.defines in step.bound or (valued and origin.paragraph < step.paragraph - 1)
-
-    def usual(self, around: Surroundings, premises: Sequence[Fact]) -> list[Fact]:
-        """What the author may take for granted: signs, and the notions that a cited theorem asks for."""
-        if self._document.answer:
-            return []
-        asked = (each for fact in self.cited if fact.theorem for each in _notions_supposed(fact.formulas[0]))
-        unsaid = [*asked, *unsaid_signs(around, premises, self._facts, self._document.symbols)]
-        said = {formula for fact in premises for formula in fact.formulas}
-        step = self._statement
-        return [Fact(Kind.POSSIBLE, (each,), step, step.scope) for each in dict.fromkeys(unsaid) if each not in said]
-
-
-def _notions_supposed(theorem: Formula) -> Iterator[Formula]:
-    match theorem:
-        case Forall(body=inner):
-            yield from _notions_supposed(inner)
-        case Implies(premise, inner):
-            yield from (each for each in conjuncts(premise) if isinstance(each, Notion))
-            yield from _notions_supposed(inner)
 
 
 def _links_before(statement: Statement) -> Iterator[Statement]:
