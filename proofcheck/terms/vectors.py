@@ -263,6 +263,17 @@ def origin_of(name: str) -> str:
     return next(filter(None, derived.groups())) if derived else name
 
 
+def letter_of(name: str) -> str:
+    """The origin without the braces that keep a function's values apart from a plain use of its letter."""
+    return re.sub(r"\A\{(.*)\}\Z", r"\1", origin_of(name))
+
+
+def namesakes(name: str) -> tuple[str, ...]:
+    """The name itself, its plain letter, and that of the values of a function with that letter."""
+    letter = letter_of(name)
+    return name, letter, f"{{{letter}}}"
+
+
 def value_at(function: Sym, point: Term) -> Sym:
     return replace(function, args=(*function.args[:-1], point))
 

@@ -145,3 +145,11 @@ def test_a_bound_on_a_function_at_an_unquantified_point_is_a_guess():
 )
 def test_a_bound_on_an_index_that_the_claim_lacks_limits_the_recurrence(claim, meant):
     assert meant in givens(claim, r"k \ge 1", r"a_{k+1} \le a_k")
+
+
+@pytest.mark.parametrize(
+    ("text", "has_unit"), [(r"d = 5 \text{ cm}", True), (r"d = x^2 \text{ cm}", False), ("d = 5x", False)]
+)
+def test_a_word_after_a_number_may_be_a_unit(text, has_unit):
+    (statement,) = Symbols([text]).read(text)
+    assert statement.links[0].has_unit == has_unit

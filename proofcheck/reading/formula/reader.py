@@ -317,6 +317,7 @@ class Symbols:
             if borrowed:
                 left, source = borrowed[0], f"{borrowed[1]} {source}"
             link = Link(sign=_SIGNS.get(sign.text, "other"), at=sign.start, start=start, end=end, source=source)
+            link = replace(link, has_unit=_ends_in_a_unit(text, right))
             pair = (right, left) if sign.text == "=:" else (left, right)
             link = self._read_link(link, partial(relations.link, left=pair[0], sign=sign, right=pair[1]))
             if borrowed and link.error and not start <= link.error.offset <= end:
@@ -442,6 +443,12 @@ class Symbols:
             for shape, (rows, columns) in sizes.items()
             if table.has(shape, "matrix")
         }
+
+
+def _ends_in_a_unit(text: str, side: Items) -> bool:
+    if len(side) < 2 or side[-2].kind != "number" or side[-2].scripted or side[-1].scripted:
+        return False
+    return text.startswith((r"\text", r"\mbox"), side[-1].start)
 
 
 def _named_by_meaning(link: Link) -> Link:

@@ -27,6 +27,8 @@ class Link:
     rhs: Term | None = None
     defines: Sym | None = None
     """The left side, if it is a lone symbol or entry."""
+    has_unit: bool = False
+    """Whether it ends in a number and a word, as `d = 5 \\text{ cm}` does."""
 
     @property
     def formula(self) -> Formula | None:
