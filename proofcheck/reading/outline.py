@@ -122,6 +122,8 @@ class Statement:
     formula: Formula | None = None
     """As written, with its indices free. None if it was not understood; `problem` then says why."""
     problem: str | None = None
+    problem_at: Place | None = None
+    """Where reading stopped."""
     ranges: tuple[Formula, ...] = ()
     """The ranges of the free indices of `formula`, and any condition written beside it ("for k > 1")."""
     givens: tuple[Formula, ...] = ()
@@ -191,6 +193,11 @@ class Statement:
     """It comes from the context file or the givens."""
     carried: bool = False
     """It is a step of an earlier part of the text, and here only a premise."""
+
+    @property
+    def placed_problem(self) -> str | None:
+        at = self.problem_at
+        return f"line {at.line}, column {at.column}: {self.problem}" if at else self.problem
 
     def is_sure_at(self, sentence: int, scope: Scope) -> bool:
         return not any(each.first <= sentence <= each.last and each.scope in scope.outwards() for each in self.lapses)
