@@ -18,15 +18,11 @@ from proofcheck.prove.engine.consequences import with_consequences
 from proofcheck.prove.engine.context import Context, Strategy
 from proofcheck.prove.engine.relevance import idle_equations
 from proofcheck.prove.engine.work import OutOfWork, Prospect, Work
+from proofcheck.prove.first_facts import with_first_facts
 from proofcheck.prove.needs import Needs, settle
-from proofcheck.prove.notions.definitions import instances_for_vectors, smoothness
-from proofcheck.prove.notions.distributions import facts_for
-from proofcheck.prove.notions.functions import means_for
 from proofcheck.prove.notions.limits import limit_of
-from proofcheck.prove.notions.norms import distances
 from proofcheck.prove.shapes import entries, has_operator
 from proofcheck.prove.strategy import FULL
-from proofcheck.prove.sums.ranges import inhabited_ranges
 from proofcheck.terms import (
     ALL,
     FALSE,
@@ -129,11 +125,7 @@ class Prover:
         idle = idle_equations(self._goal, (*self._claim.givens, *self._claim.lemmas), loosely=self._hasty)
         facts = (assume(fact) for fact in assumptions(self._claim) if fact not in idle)
         context = Context(self._work, folded, with_consequences(self._work.indices, facts))
-        # These may show that the goal is defined, which is asked before any tactic runs.
-        sources = (instances_for_vectors, smoothness, facts_for, means_for) if context.has_notions else ()
-        found = [theorem for source in sources for theorem in source(context, self._goal)]
-        found += (*inhabited_ranges(context), *distances(context))
-        return context.knowing(*found) if found else context
+        return with_first_facts(context, self._goal)
 
     def prove(self, effort: int = FULL_EFFORT) -> Proof | None:
         self._work.left, self._work.cut_short, self.exhausted = effort, False, False
