@@ -73,6 +73,14 @@ def carriers(node: Node) -> Sequence[Node]:
     return ()
 
 
+def summand_ends(node: Node, skipping: Callable[[Node], bool] = lambda _: False) -> list[Sym]:
+    """The symbol in which each summand ends, and which so gives it its number of columns."""
+    if isinstance(node, Sym):
+        return [node]
+    children = node.factors[-1:] if isinstance(node, Mul) else carriers(node)
+    return [each for child in children if not skipping(node) for each in summand_ends(child, skipping)]
+
+
 def open_leaves(term: Node) -> Iterator[Sym | Opaque]:
     if isinstance(term, Sym | Opaque):
         if ALL in term.args:

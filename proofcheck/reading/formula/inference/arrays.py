@@ -6,13 +6,14 @@ Taking a number for a matrix only loses proofs, while the reverse would commute 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from proofcheck.reading.formula.inference.entries import find_tables, find_wholes, larger, summands_and_factors
 from proofcheck.reading.formula.inference.numbers import Numbers, is_a_tie, is_transposed
 from proofcheck.reading.formula.symbols import guesses
-from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
+from proofcheck.reading.formula.symbols.names import core, is_bold, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import (
     ALL,
@@ -34,7 +35,7 @@ from proofcheck.terms import (
     Sym,
     walk,
 )
-from proofcheck.terms.vectors import carriers
+from proofcheck.terms.vectors import carriers, summand_ends
 
 _USUAL_SCALARS = (r"\sigma", r"\tau", r"\pi", "n", "N")
 _VALUE_FUNCTIONS = ("V", "Q", "J", "U")
@@ -59,10 +60,6 @@ def _doubt_numbered_names(table: Table) -> None:
             table.guess(guesses.ENTRY, shape)
 
 
-def _is_bold(name: str) -> bool:
-    return _BOLD in name or name.startswith(r"\vec")
-
-
 def _base(node: Node) -> Node:
     while isinstance(node, Pow) or is_transposed(node):
         node = node.children[0]
@@ -74,6 +71,8 @@ class _Arrays:
         self.table = table
         self.nodes = nodes
         self.news = False
+        self.measured: Counter[Shape] = Counter()
+        """How many norms, inner products and transposes have a summand that ends in each symbol."""
         self.scalars = {*table.traits["scalar"], *table.traits["integer"]}
         self.matrices = bool(table.traits["matrix"])
         self.numbers = Numbers(table, self.scalars, self._is_array)
@@ -82,12 +81,11 @@ class _Arrays:
         table = self.table
         declared = {*table.traits["matrix"], *table.traits["vector"]}
         operands = [operand for node in self.nodes for operand in self._operands(node)]
-        bold = [shape for shape in table.seen if _is_bold(shape.name) and not shape.brackets]
+        bold = [shape for shape in table.seen if is_bold(shape.name) and not shape.brackets]
         listed = table.document and any(isinstance(node, Opaque) and node.sort is Sort.MATRIX for node in self.nodes)
         if not (operands or bold or listed or self.matrices or table.traits["vector"]):
             return
-        for node in self.nodes:
-            self._note_scalars(node)
+        self._find_scalars(operands)
         for shape in bold:
             if not shape.subscripts or Shape(shape.name) not in table.seen:
                 self._mark(shape)
@@ -109,8 +107,7 @@ class _Arrays:
             # The entries of a matrix are not tied to it here.
             names = {shape.name for shape in table.traits["matrix"]}
             entries = {shape.name for shape in table.seen if shape.name in names and not table.has(shape, "matrix")}
-            measured = {drafted_shape(each) for operand in operands for each in _summands(operand)}
-            sure = declared | (measured & set(table.traits["column"]))
+            sure = declared | (self.measured.keys() & set(table.traits["column"]))
             unsure = [shape for shape in table.seen if shape.name in names and shape not in sure]
             table.guess(guesses.ARRAY, *unsure, *(shape for shape in table.seen if shape.name in entries))
 
@@ -119,36 +116,44 @@ class _Arrays:
             return node.operands
         return node.args if isinstance(node, Call) and node.function in ("transpose", "trace", "det") else ()
 
-    def _note_scalars(self, node: Node) -> None:
-        """What stands in a denominator, an exponent or a root is a number."""
+    def _find_scalars(self, operands: Sequence[Node]) -> None:
+        """A document may use a letter for a number in one example and for a vector elsewhere. The commoner use wins."""
+        table = self.table
+        uses = Counter(shape for node in self.nodes for shape in set(self._shown_scalar(node)))
+        self.measured.update(shape for each in operands for shape in set(map(drafted_shape, _summands(each))))
+        contested = [shape for shape, count in uses.items() if table.document and self.measured[shape] >= count]
+        table.guess(guesses.ARRAY, *(shape for shape in table.seen if shape in contested))
+        self.scalars.update(uses.keys() - contested)
+
+    def _shown_scalar(self, node: Node) -> Iterator[Shape]:
+        """What stands in a denominator, an exponent or a root, or before an identity matrix, is a number."""
         if isinstance(node, Pow) and not any(map(self._is_whole_capital, walk(node.base))):
-            self._make_scalar(node.base)  # A vector has no powers.
+            yield from self._scalars_in(node.base)  # A vector has no powers.
         match node:
             case Div(_, inner) | Pow(_, inner) | Call("sqrt" | "log" | "exp" | "gamma" | "factorial", (inner,)):
-                self._make_scalar(inner)
+                yield from self._scalars_in(inner)
             case Add(terms) if ONE in terms:
-                self._make_scalar(node)
+                yield from self._scalars_in(node)
+            case Mul((*front, Div() as inner, Sym(name))) if core(name) == "I":
+                yield from self._scalars_in(Mul((*front, inner)))
             case Big(lower=lower, upper=upper) if not isinstance(upper, Size):
-                self._make_scalar(Add((lower, upper)))
-            case Rel("<" | ">", Sym() as inner, Num()) | Rel("<" | ">", Num(), Sym() as inner) if not is_capital(
-                inner.name
-            ):
-                self._make_scalar(inner)
+                yield from self._scalars_in(Add((lower, upper)))
+            case Rel("<" | ">", Sym() as inner, Num()) | Rel("<" | ">", Num(), Sym() as inner):
+                yield from () if is_capital(inner.name) else self._scalars_in(inner)
 
-    def _make_scalar(self, node: Node) -> None:
-        if isinstance(node, Sym):
-            shape = drafted_shape(node)
-            if not self._is_array(node):
-                self.scalars.add(shape)
-        elif isinstance(node, Add | Neg | Div | Pow) or (
-            isinstance(node, Mul) and not any(map(is_transposed, walk(node)))
+    def _scalars_in(self, number: Node) -> Iterator[Shape]:
+        if isinstance(number, Sym):
+            yield from () if self._is_array(number) else [drafted_shape(number)]
+        elif isinstance(number, Add | Neg | Div | Pow) or (
+            isinstance(number, Mul) and not any(map(is_transposed, walk(number)))
         ):
-            for child in node.children:
-                self._make_scalar(child)
+            for child in number.children:
+                yield from self._scalars_in(child)
 
     def _may_be_array(self, shape: Shape) -> bool:
-        usual = self.matrices and core(shape.name) in _USUAL_SCALARS
-        return not (usual or is_upright(shape.name) or shape in self.scalars or shape in self.numbers.shown)
+        usual = self.matrices and core(shape.name) in _USUAL_SCALARS and not is_bold(shape.name)
+        named = is_upright(shape.name) and not (shape.brackets and shape in self.measured)
+        return not (usual or named or shape in self.scalars or shape in self.numbers.shown)
 
     def _is_capital(self, node: Node) -> bool:
         base = _base(node)
@@ -408,9 +413,4 @@ class _Arrays:
 
 
 def _summands(node: Node) -> list[Sym]:
-    """The symbol in which each summand ends, and which so gives it its number of columns."""
-    if isinstance(node, Sym) or is_a_tie(node):
-        return [node] if isinstance(node, Sym) else []
-    return [
-        each for child in (node.factors[-1:] if isinstance(node, Mul) else carriers(node)) for each in _summands(child)
-    ]
+    return summand_ends(node, skipping=is_a_tie)

@@ -213,6 +213,9 @@ class ExpressionParser(Parser):
                 factors.append(None)
             elif explicit:
                 factors.append(factor := self.signed(cursor, self.factor))
+                if linear.is_dotted(self, factors[-2], explicit, factor):
+                    factors[-2:] = [linear.inner_product(self, factors[-2] or ZERO, factor)]
+                    continue
                 crossed |= any(other and linear.is_crossed(self, other, explicit, factor) for other in factors[:-1])
             elif item is not None and item.kind == "number" and cursor.last.kind == "number" and not cursor.last.sup:
                 raise Unreadable(r"two numbers stand side by side: join the digits, or write \cdot", item.start)

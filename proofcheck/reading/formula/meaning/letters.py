@@ -41,8 +41,9 @@ def read(parser: Parser, letter: Item, cursor: Cursor) -> Term:
     start = cursor.place - 1
     group = cursor.peek()
     if letter.kind == "differential" or _operates(parser, letter, group):
-        _skip_operand(parser, letter, cursor)
-        return opaque.uninterpreted(parser, cursor.since(start))
+        operand = _skip_operand(parser, letter, cursor)
+        number = letter.text in INCREMENTS and cursor.last.kind != "number" and not linear.is_array(parser, operand)
+        return opaque.uninterpreted(parser, cursor.since(start), Sort.REAL if number else None)
     head = parser.survey.head(letter)
     if (
         parser.table.draft
@@ -70,14 +71,16 @@ def _operates(parser: Parser, letter: Item, after: Item | None) -> bool:
     return not (after.is_group("(") and parser.survey.calls.is_called(letter))
 
 
-def _skip_operand(parser: Parser, operator: Item, cursor: Cursor) -> None:
-    parser.factor(cursor)
+def _skip_operand(parser: Parser, operator: Item, cursor: Cursor) -> Term:
+    """Gives the first of its factors."""
+    first = parser.factor(cursor)
     if (operator.kind == "differential" or operator.text in INCREMENTS) and cursor.last.kind != "number":
-        return
+        return first
     while (item := cursor.peek()) is not None and item.kind in OPERANDS and not item.spaced:
         if item.kind == "letter" and _operates(parser, item, cursor.peek(1)):
-            return
+            break
         parser.factor(cursor)
+    return first
 
 
 def _may_be_fixed_by_custom(parser: Parser, letter: Item, head: Head, after: Item | None) -> bool:
@@ -215,6 +218,7 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     indices = tuple(parser.term(index, letter) for index in head.indices)
     args = parser.arguments(group, places=count > 1)
     defined = table.draft or table.has(shape, "function") or parser.survey.calls.is_map(letter)
+    defined = defined or linear.is_array(parser, opaque.whole(parser, shape))
     term: Term
     if name == r"\Gamma" and len(args) == 1 and not indices and not linear.is_array(parser, args[0]):
         term = Call("gamma", args)

@@ -1,5 +1,6 @@
 """Whether the round brackets after a letter hold its arguments or a factor, from its use across a whole text."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -20,6 +21,8 @@ from proofcheck.reading.formula.syntax.items import (
 )
 
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
+_NAMED_MAP = re.compile(r"\\Pi_.*|\\(?:lambda|sigma)_\{\\m(?:ax|in)\}")
+"""A projection, and an extreme eigenvalue or singular value."""
 _DENSITY_LETTERS = frozenset({*"pqP", r"\pi"})
 
 Role = Literal["call", "product", "likely call", "likely product"]
@@ -122,11 +125,14 @@ class Calls:
         head, key = self._head(letter), self._key(letter)
         called, bare = key in self._called, key in self._bare
         named = is_upright(head.name) or (core(head.name) in FUNCTION_LETTERS and head.name != core(head.name))
+        named = named or (self._document and _NAMED_MAP.fullmatch(head.name) is not None and not bare)
         if _is_listed(group):
             operated = has(group.inside, "foreign") and bare and core(head.name) not in _DENSITY_LETTERS
             return "product" if operated and not has(group.inside, "comma", "mid") else "call"
         if self.is_map(letter):
             return "call"
+        if spell(head.power or ()) == r"\top" and not self.is_single(group):
+            return "product"
         labelled = self._document and lone(head.power, "letter") and self.is_single(group) and not group.spaced
         if labelled and is_capital(head.name):
             return "call"

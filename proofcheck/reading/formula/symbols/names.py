@@ -30,6 +30,10 @@ def is_capital(name: str) -> bool:
     return "{" not in letter and letter.lstrip("\\")[:1].isupper()
 
 
+def is_bold(name: str) -> bool:
+    return r"\mathbf" in name or name.startswith(r"\vec")
+
+
 def is_counted(name: str) -> bool:
     """Whether it has a superscript in brackets, as an iterate or a derivative has."""
     return "^{(" in name or "^{[" in name

@@ -10,6 +10,7 @@ from proofcheck.reading.formula.symbols.calls import Calls, Use
 from proofcheck.reading.formula.symbols.names import Head, core, is_capital, is_counted, is_upright
 from proofcheck.reading.formula.symbols.prefixes import Prefixes
 from proofcheck.reading.formula.symbols.redefined import Usage, redefined_by, redefined_signs, rounding_brackets
+from proofcheck.reading.formula.symbols.vectors import LikelyVectors
 from proofcheck.reading.formula.syntax.clauses import Clause
 from proofcheck.reading.formula.syntax.items import (
     Item,
@@ -84,6 +85,7 @@ class Survey:
         self.valueless = {CONSTANT, *usage.generic_constants}
         """Tokens beside which a relation is not one between fixed real numbers."""
         formulas = [clause.items for found, _ in texts for clause in found]
+        self.vectors = LikelyVectors(formulas if document else ())
         for found, is_goal in texts:
             for clause in found:
                 self._note_clause(clause, is_goal)
@@ -283,6 +285,8 @@ class Survey:
             yield (letter.text, len(slots), place), slot
         if (raised := lone(letter.sup, "group")) and raised.is_group("(", "[") and not raised.scripted:
             yield (letter.text, 0, -1), raised.inside
+        elif letter.sup and self.vectors.counts_steps(letter):
+            yield (letter.text, 0, -1), letter.sup
 
     def _find_indices(self) -> None:
         scripted = [item for item, _, _ in self._letters if item.scripted]
@@ -359,7 +363,7 @@ class Survey:
             return Head(name, (), None)
         indices, labels, raised, power = [], [], "", letter.sup
         for place, slot in self._places(letter):
-            fills = self._fills(place, slot) or (place[2] >= 0 and _is_a_span(letter))
+            fills = self._fills(place, slot) or (_is_a_span if place[2] >= 0 else self.vectors.counts_steps)(letter)
             indices += [slot] if fills else []
             if place[2] >= 0 and fills and letter.text in self._ranked and (group := lone(slot, "group")):
                 labels.append(f"{group.text}#{group.closer}")

@@ -136,7 +136,7 @@ class _Grouper:
             case "begin":
                 built = self.environment(token)
             case "accent":
-                built = [self.accent(token)]
+                built = self.accent(token)
             case "command":
                 built = self.command(token)
             case "close" if token.text == "|":
@@ -261,15 +261,21 @@ class _Grouper:
         else:
             items[-1] = replace(base, sub=script, end=end) if mark.text == "_" else replace(base, sup=script, end=end)
 
-    def accent(self, token: Item) -> Item:
+    def accent(self, token: Item) -> list[Item]:
         inside, end = self.argument(token)
         letter = lone(inside, "letter")
         if letter and letter.sup is None:
-            text = rf"\{token.text}{{{letter.text}}}"
-            return replace(letter, text=text, start=token.start, end=end, spaced=token.spaced)
-        if token.text == "mathbf" and inside and not any(item.kind == "letter" for item in inside):
-            return Item("group", "{", token.start, end, token.spaced, (inside,))
-        return Item("accented", token.text, token.start, end, token.spaced, (inside,))
+            text = _bold(letter.text) if token.text == "mathbf" else rf"\{token.text}{{{letter.text}}}"
+            return [replace(letter, text=text, start=token.start, end=end, spaced=token.spaced)]
+        if token.text != "mathbf" or not inside:
+            return [Item("accented", token.text, token.start, end, token.spaced, (inside,))]
+        if not has(inside, "letter"):
+            return [Item("group", "{", token.start, end, token.spaced, (inside,))]
+        # A font is no bracket: `\mathbf{uv}^\top` prints as `\mathbf{u} \mathbf{v}^\top` does.
+        bold = _in_bold(inside)
+        bold[0] = replace(bold[0], start=token.start, spaced=token.spaced)
+        bold[-1] = replace(bold[-1], end=end)
+        return bold
 
     def rows_to_commas(self) -> None:
         """In the argument that comes next."""
@@ -329,6 +335,19 @@ class _Grouper:
         if self.next_is("script"):
             return [Item("group", "{", brace.start, end, True, (inside,))]
         return _as_one(inside, brace, end)
+
+
+def _bold(name: str) -> str:
+    return name if r"\mathbf" in name else rf"\mathbf{{{name}}}"
+
+
+def _in_bold(items: Items) -> list[Item]:
+    return [
+        replace(item, text=_bold(item.text))
+        if item.kind == "letter"
+        else replace(item, parts=tuple(map(_in_bold, item.parts)))
+        for item in items
+    ]
 
 
 def _before_a_transposition(script: list[Item]) -> tuple[list[Item], list[Item]] | None:

@@ -33,6 +33,8 @@ _AS_A_FIELD = re.compile(
     r"\s*(?:$|[-+=)]|\\(?:cdot|times)\b|(?:\\left)?\(\s*(?:[a-z0-9]|\\(?:mathbf|vec)\s*\{?[a-z]\}?)\s*(?:[,)]|\\right))"
 )
 """What follows a bold E or P that is a vector or a matrix, and no expectation or probability."""
+_SEVERAL_VECTORS = re.compile(r"[A-Za-z]-[A-Za-z]|[A-Zu-z][u-z]|[ABXW][ABX]")
+"""In bold these are a difference or a product, where `\\mathbf{KL}` and `\\mathbf{dom}` are names."""
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _LAYOUT = re.compile(r"\\(?:[,;:! ]|small\b|footnotesize\b|q?quad\b)|~")
 _EXPONENT = re.compile(r"[eE]([-+]?[0-9]+)")
@@ -247,7 +249,7 @@ class _Lexer:
             return end
         if name in vocabulary.SIZES:
             return self.sized(name, start, end)
-        switched = _SWITCHED.match(self.text, end) if name in ("rm", "bf", "cal", "it") else None
+        switched = _SWITCHED.match(self.text, end) if name in ("rm", "bf", "cal", "it", "sf", "tt") else None
         argument = (*switched.span(1), switched.end()) if switched else self.argument(end)
         if argument is not None:
             first, last, end = argument
@@ -325,7 +327,10 @@ class _Lexer:
             return self.emit("foreign", CONSTANT, start, end)
         if font == "mathrm" and name and (_is_prose(name) or re.fullmatch(r"[A-Za-z]+( [A-Za-z]+)+", name)):
             return self.emit("text", name, start, end)
-        if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-.][A-Za-z]*)*", name) or (name[:1] == "\\" and name[1:] in GREEK):
+        named = re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-.][A-Za-z]*)*", name) or (
+            name[:1] == "\\" and name[1:] in GREEK
+        )
+        if named and not (font == "mathbf" and _SEVERAL_VECTORS.fullmatch(name)):
             return self.emit("letter", rf"\{font}{{{name}}}", start, end)
         if font == "mathrm":
             return first - 1 if self.text[first - 1] == "{" else first

@@ -34,6 +34,8 @@ FONTS = {
     **dict.fromkeys(("mathbb", "mathds", "mathbbm", "mathbbmss", "Bbb", "symbb"), "mathbb"),
     **dict.fromkeys(("mathcal", "cal"), "mathcal"),
     **{font: font for font in ("mathscr", "mathsf", "mathtt", "mathfrak")},
+    "sf": "mathsf",
+    "tt": "mathtt",
 }
 TEXT_FONTS = {
     **dict.fromkeys(("text", "textrm", "textit", "textnormal", "textup", "mbox", "hbox", "emph"), "mathrm"),

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.symbols.names import is_capital
+from proofcheck.reading.formula.symbols.names import is_bold, is_capital
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape
 from proofcheck.reading.formula.syntax.items import Item, Items, spell
 from proofcheck.terms import (
@@ -54,7 +54,17 @@ from proofcheck.terms import (
 )
 from proofcheck.terms.coordinates import Coordinates, Grid
 from proofcheck.terms.latex import to_latex
-from proofcheck.terms.vectors import ONES, ROWS, ShapeError, carriers, column_entry, has_matrix_value, open_leaves, side
+from proofcheck.terms.vectors import (
+    ONES,
+    ROWS,
+    ShapeError,
+    carriers,
+    column_entry,
+    has_matrix_value,
+    open_leaves,
+    side,
+    summand_ends,
+)
 from proofcheck.terms.vectors import entry as entry_of
 
 POWER = r"\left(#1\right)^{#2}"
@@ -146,7 +156,7 @@ def inner_product(parser: Parser, first: Term, second: Term) -> Term:
 
 
 def is_transposition(parser: Parser, base: Term, power: Items) -> bool:
-    text = spell(power) if len(power) == 1 else ""
+    text = spell(power).replace(r"\mathcal{T}", "T") if len(power) == 1 else ""
     if text == r"\top" or text not in ("T", "'"):
         return text == r"\top"
     if not parser.table.draft:
@@ -154,9 +164,11 @@ def is_transposition(parser: Parser, base: Term, power: Items) -> bool:
     # A plain T is an exponent unless the text has no quantity T, and the base could be a matrix.
     lettered = not isinstance(base, Sym) or is_capital(base.name) or not base.name.startswith("\\")
     declared = any(isinstance(part, Sym) and parser.table.has(Shape(part.name), "vector") for part in base.free)
+    ends = (each.name for each in summand_ends(base))
+    declared |= parser.table.document and any(name in parser.survey.vectors for name in ends)
     capital = isinstance(base, Sym | Mul | Add) and all(is_capital(part.name) for part in base.free) and bool(base.free)
     likely = lettered if parser.table.document else capital
-    return text == "T" and (declared or (likely and "T" not in parser.survey.names))
+    return text == "T" and (declared or (likely and ("T" not in parser.survey.names or power[0].text != "T")))
 
 
 def as_number(term: Term) -> Term | None:
@@ -291,6 +303,12 @@ def _as_a_column(parser: Parser, row: Term) -> Term | None:
     if not columns or None in columns.values():
         return None
     return map_children(row, lambda child: columns.get(child) or child)
+
+
+def is_dotted(parser: Parser, left: Term | None, sign: Item, right: Term) -> bool:
+    """A dot between two bold small letters is their inner product. Between others it may multiply entries."""
+    pair = [each for each in (left, right) if isinstance(each, Sym) and is_bold(each.name)]
+    return sign.text == r"\cdot" and len(pair) == 2 and not any(is_capital(each.name) for each in pair)
 
 
 def is_crossed(parser: Parser, left: Term, sign: Item, right: Term) -> bool:

@@ -32,6 +32,8 @@ from proofcheck.terms.latex import to_latex
 from proofcheck.terms.vectors import ShapeError, hessian_at
 
 _REACH = "it is not clear whether the factors after the bracket are differentiated: add brackets around all of them"
+_COORDINATE = r"\nabla"
+"""In a draft, the family that stands for the entries of a gradient."""
 _PARAMETER = r"\theta"
 _FOLLOW_A_POLICY = (*"AJQVdpqv", r"\mu", r"\pi", r"\rho")
 """By custom values and distributions change with a parameter, whether or not they show it."""
@@ -67,6 +69,8 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
 
 def _of_a_value(parser: Parser, word: Item, letter: Item, group: Item) -> Term:
     """`\\nabla f(x)`, which reaches no further than the bracket."""
+    if (value := _in_one_coordinate(parser, word, letter, group)) is not None:
+        return value
     plain = word.sub is None or spell(word.sub) == spell(group.inside)
     if parser.table.definitions and not parser.table.draft:
         point = word if word.sub else replace(word, sub=group.inside)
@@ -92,6 +96,20 @@ def _of_a_value(parser: Parser, word: Item, letter: Item, group: Item) -> Term:
     slope = _as_a_vector(parser, opaque.applied(name, points, *moved), square=word.sup is not None)
     tied = parser.table.draft and word.sup is None and word.text == "nabla" and word.sub is None
     return add(slope, *moved) if tied else slope
+
+
+def _in_one_coordinate(parser: Parser, word: Item, letter: Item, group: Item) -> Term | None:
+    """`\\nabla_i f(x)` is an entry of the gradient. Of a function with several arguments it may be a whole block."""
+    index = lone(word.sub, "letter")
+    if index is None or index.text not in ("i", "j", "k") or word.sup is not None or _is_labelled(letter, word):
+        return None
+    if any(item.text == index.text for item in group.inside) or not (whole := maps.gradient(parser, letter, group)):
+        return None
+    place = parser.term([index], word)
+    if parser.table.draft:
+        parser.table.mentions.append(Rel("!=", whole, ZERO))
+        return parser.table.symbol(_COORDINATE, (place,))
+    return linear.entry_at(parser, whole, [place])
 
 
 def _is_its_point(word: Item, group: Item, argument: Items) -> bool:
