@@ -32,7 +32,7 @@ SYNONYMS = [
     r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom \dbinom \tbinom", r"\overset \stackrel",
     r"\mathrm \operatorname \operatornamewithlimits \mathop \rm \it",
     r"\mathbf \boldsymbol \bm \pmb \bf \bold \mathbfit \symbf \symbfit",
-    r"\mathbb \mathds \mathbbm \mathbbmss \Bbb \symbb", r"\mathcal \cal",
+    r"\mathbb \mathds \mathbbm \mathbbmss \Bbb \symbb", r"\mathcal \cal", r"\mathsf \sf", r"\mathtt \tt",
     *(rf"\{name} \var{name}" for name in GREEK if name[0].isupper()),
 ]  # fmt: skip
 LAYOUT = (
