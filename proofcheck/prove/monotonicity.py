@@ -7,7 +7,7 @@ around it, and would hide which part of one side is meant to bound which part of
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import filterfalse, takewhile
+from itertools import takewhile
 
 from proofcheck.kernel.rules import operators
 from proofcheck.kernel.sorts import is_finite
@@ -18,24 +18,19 @@ from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.work import OutOfWork
 from proofcheck.prove.notions.norms import norm_of_an_average
-from proofcheck.prove.shapes import has_operator
+from proofcheck.prove.shapes import apart, has_operator, multiplied, scaled, summands_of, term_of
 from proofcheck.terms import (
     ALL,
     ONE,
     ZERO,
-    Add,
     Big,
     Call,
-    Div,
     Formula,
-    Implies,
-    Mul,
     Neg,
     Rel,
     Sym,
     Term,
     add,
-    indicator,
     mul,
     num,
     substitute,
@@ -66,8 +61,7 @@ class _Descent:
     def _summands(self, small: Term, large: Term) -> Iterator[Theorem | None]:
         if isinstance(small, Neg) and isinstance(large, Neg):
             yield self._from(small, large, [self.below(large.arg, small.arg)])
-        left, right = (list(side.terms) if isinstance(side, Add) else [side] for side in (small, large))
-        shared, left, right = _apart(left, right)
+        shared, left, right = apart(summands_of(small), summands_of(large))
         if shared and (len(left) != len(right) or len(left) == 1):
             yield self._from(small, large, [self.below(add(*left), add(*right))])
         elif (
@@ -77,21 +71,21 @@ class _Descent:
             yield self._from(small, large, *([proof] for proof in proofs)) if len(proofs) == len(left) else None
 
     def _factors(self, small: Term, large: Term) -> Iterator[Theorem | None]:
-        shared, left, right = _apart(_multiplied(small), _multiplied(large))
+        shared, left, right = apart(multiplied(small), multiplied(large))
         if shared and (sign := self._context.shows(Rel(">=", mul(*shared), ZERO))):
             yield self._from(small, large, [sign, self.below(mul(*left), mul(*right))])
 
     def _operators(self, small: Term, large: Term) -> Iterator[Theorem | None]:
         """Between two sums, two maxima or two integrals over one range, or between a maximum and a bound."""
-        (a, first), (b, second) = _scaled(small), _scaled(large)
+        (a, first), (b, second) = scaled(small), scaled(large)
         if isinstance(first, Big) and is_finite(first):
             index = self._context.fresh_index(first.lower, first.upper, small, large)
             if isinstance(second, Big) and _go_together(first, second) and (first.op == "sum" or a is b is ONE):
-                each = self.below(_term_of(a, first, index), _term_of(b, second, index))
+                each = self.below(term_of(a, first, index), term_of(b, second, index))
                 yield self._from(small, large, [self._lifted(each, first, index)])
             elif first.op == "max" and a is ONE and has_operator(first.body):
                 yield self._from(
-                    small, large, [self._lifted(self.below(_term_of(a, first, index), large), first, index)]
+                    small, large, [self._lifted(self.below(term_of(a, first, index), large), first, index)]
                 )
             elif isinstance(second, Big) and a is b is ONE and _has_fewer_terms(first, second):
                 yield from self._more_terms(first, second)
@@ -116,12 +110,12 @@ class _Descent:
         """A weighted mean lies on the side of a bound on which all that it averages lies."""
         context = self._context
         for side, bound in ((small, large), (large, small)):
-            scale, total = _scaled(side)
+            scale, total = scaled(side)
             if not (isinstance(total, Big) and total.op == "sum" and is_finite(total)) or not _is_compound(total.body):
                 continue
             index = context.fresh_index(total.lower, total.upper, small, large)
             average = Summation(index, total.lower, total.upper)
-            parts = _multiplied(substitute(total.body, {total.index: index}))
+            parts = multiplied(substitute(total.body, {total.index: index}))
             for cut in range(min(len(parts), 3)):
                 weight, value = mul(scale, *parts[:cut]), mul(*parts[cut:])
                 if context.full.term(average.of(weight)) is ONE and (sign := context.shows(Rel(">=", weight, ZERO))):
@@ -133,36 +127,6 @@ class _Descent:
     def _norm(self, small: Term, large: Term) -> Iterator[Theorem | None]:
         if bound := norm_of_an_average(self._context, small):
             yield self._from(small, large, [bound], [self.below(sides(bound)[1], large)])
-
-
-def _apart(left: list[Term], right: list[Term]) -> tuple[list[Term], list[Term], list[Term]]:
-    """What both lists hold, and what is left of each."""
-    shared, own, others = [], [], list(right)
-    for part in left:
-        if part in others:
-            shared.append(others.pop(others.index(part)))
-        else:
-            own.append(part)
-    return shared, own, others
-
-
-def _multiplied(term: Term) -> list[Term]:
-    match term:
-        case Mul(parts):
-            return [factor for part in parts for factor in _multiplied(part)]
-        case Div(above, below):
-            return [Div(ONE, below), *_multiplied(above)]
-    return [] if term is ONE else [term]
-
-
-def _scaled(term: Term) -> tuple[Term, Term]:
-    """The term as a factor without operators times the rest."""
-    parts = _multiplied(term)
-    return mul(*filterfalse(has_operator, parts)), mul(*filter(has_operator, parts))
-
-
-def _term_of(scale: Term, big: Big, index: Sym) -> Term:
-    return mul(*_multiplied(scale), substitute(big.body, {big.index: index}))
 
 
 def _go_together(first: Big, second: Big) -> bool:
@@ -179,44 +143,6 @@ def _has_fewer_terms(first: Big, second: Big) -> bool:
 def _is_compound(term: Term) -> bool:
     """Whether there is an operator in it, or a function of a vector. Plainer bodies do well in normal form."""
     return has_operator(term) or any(node is ALL for node in walk(term))
-
-
-def term_by_term(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """An equation between two sums over one range. Laws apply to a term at a free index, and not under its sum."""
-    if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op != "=":
-        return None
-    match _scaled(goal.lhs), _scaled(goal.rhs):
-        case (a, Big("sum", _, lower, upper) as first), (b, Big("sum") as second) if (lower, upper) == (
-            second.lower,
-            second.upper,
-        ):
-            if is_finite(first) and (has_operator(first.body) or context.has_notions):
-                index = context.fresh_index(lower, upper, goal)
-                terms = Rel("=", _term_of(a, first, index), _term_of(b, second, index))
-                each = _on_the_diagonal(context, terms, index) or context.prove(terms, depth - 1)
-                lifted = each and operators.termwise(generalise(each, index, lower, upper))
-                return lifted and context.full.combine(goal, [[ONE, lifted]])
-    return None
-
-
-def _on_the_diagonal(context: Context, goal: Rel, row: Sym) -> Theorem | None:
-    """One row of a double sum is its term on the diagonal, if the others vanish, as those of uncorrelated pairs do."""
-    scale, total = _scaled(goal.lhs)
-    if not (
-        isinstance(total, Big) and total.op == "sum" and (total.lower, total.upper) == context.work.indices.ranges[row]
-    ):
-        return None
-    big = opened(context, operators.over(total, add(total.body, row)))
-    term, same = substitute(total.body, {total.index: big.index}), Rel("=", big.index, row)
-    elsewhere = context.prove(Implies(Rel("!=", big.index, row), Rel("=", term, ZERO)), 0)
-    each = elsewhere and by_arithmetic(context, Rel("=", term, mul(indicator(same), term)), [elsewhere])
-    one = each and context.detach(operators.single_term(operators.over(big, term), row))
-    if not (each and one):
-        return None
-    summed = operators.termwise(generalise(each, big.index, big.lower, big.upper))
-    whole = context.bare.combine(Rel("=", total, sides(one)[1]), [[ONE, summed], [ONE, one]])
-    rest = context.prove(Rel("=", mul(scale, sides(one)[1]), goal.rhs), 1)
-    return rest and context.full.combine(goal, [[scale, whole], [ONE, rest]])
 
 
 def by_monotonicity(context: Context, goal: Formula, depth: int) -> Theorem | None:

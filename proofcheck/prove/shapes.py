@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import filterfalse
 from typing import cast
 
 from proofcheck.kernel.arithmetic.solver import MAX_DEGREE
@@ -10,6 +11,7 @@ from proofcheck.kernel.normal.normaliser import is_about_infinity
 from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.terms import (
     EULER,
+    ONE,
     Add,
     And,
     Big,
@@ -30,6 +32,8 @@ from proofcheck.terms import (
     Sym,
     Term,
     map_children,
+    mul,
+    substitute,
     walk,
 )
 from proofcheck.terms.traverse import REMEMBERED, N
@@ -150,6 +154,46 @@ def put(node: N, old: Node, new: Term) -> N:
 
 def factors(term: Term) -> tuple[Term, ...]:
     return tuple(part for factor in term.factors for part in factors(factor)) if isinstance(term, Mul) else (term,)
+
+
+def apart(left: list[Term], right: list[Term]) -> tuple[list[Term], list[Term], list[Term]]:
+    """What both lists hold, and what is left of each."""
+    shared, own, others = [], [], list(right)
+    for part in left:
+        if part in others:
+            shared.append(others.pop(others.index(part)))
+        else:
+            own.append(part)
+    return shared, own, others
+
+
+def multiplied(term: Term) -> list[Term]:
+    """The factors, among which a quotient has the inverse of its denominator."""
+    match term:
+        case Mul(parts):
+            return [factor for part in parts for factor in multiplied(part)]
+        case Div(above, below):
+            return [Div(ONE, below), *multiplied(above)]
+    return [] if term is ONE else [term]
+
+
+def scaled(term: Term) -> tuple[Term, Term]:
+    """The term as a factor without operators times the rest."""
+    parts = multiplied(term)
+    return mul(*filterfalse(has_operator, parts)), mul(*filter(has_operator, parts))
+
+
+def term_of(scale: Term, big: Big, index: Sym) -> Term:
+    return mul(*multiplied(scale), substitute(big.body, {big.index: index}))
+
+
+def summands_of(term: Term) -> list[Term]:
+    return list(term.terms) if isinstance(term, Add) else [term]
+
+
+def labels(node: Node) -> list[object]:
+    """The fields that are no children."""
+    return [field for field in node.fields if not isinstance(field, Node | tuple)]
 
 
 def coefficient_of(poly: Poly, atom: Term, degree: int = 1) -> Poly | None:

@@ -1,6 +1,6 @@
 """The full strategy: every lemma, rewriter and tactic, cheapest first."""
 
-from proofcheck.prove import monotonicity, standard_inequalities
+from proofcheck.prove import congruence, monotonicity, standard_inequalities
 from proofcheck.prove.algebra import (
     basic,
     chaining,
@@ -91,11 +91,11 @@ FULL = Strategy(
         events.by_equivalent_events,
     ),
     costly_tactics=(
+        congruence.by_congruence,
         telescoping.by_written_differences,
         telescoping.by_summing,
         induction.by_unrolling,
         monotonicity.by_monotonicity,
-        monotonicity.term_by_term,
         tail_bounds.by_markov,
         events.by_bad_events,
         events.by_independent_extremes,

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from proofcheck.kernel.normal import polynomial as pl
-from proofcheck.kernel.sorts import is_finite
+from proofcheck.kernel.sorts import is_finite, is_matrix
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.algebra.extremes import replaced
 from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
-from proofcheck.terms import ONE, ZERO, Big, Div, Formula, Implies, Num, Or, Pow, Rel, walk
+from proofcheck.terms import ONE, ZERO, Add, Big, Call, Div, Formula, Implies, Num, Or, Pow, Rel, Sym, walk
 
 MAX_CHAINED = 4
 MAX_SPLITS = 2
@@ -54,6 +54,11 @@ def _splits(context: Context, goal: Formula) -> Iterator[list[Formula]]:
             case Pow(base, exponent) if not isinstance(exponent, Num) and not base.varies and base.free <= normal.free:
                 if 0 in context.signs(context.full.poly(base)):
                     yield [Rel("=", base, ZERO), Rel("!=", base, ZERO)]
+            case Call("inverse", (Add(terms),)):
+                # The normal form cancels an inverse against the largest part of its matrix, if it may divide by that.
+                scales = (part for term in terms for part in walk(term) if part in normal.free and not is_matrix(part))
+                for scale in (each for each in scales if isinstance(each, Sym) and not each.varies):
+                    yield [Rel("=", scale, ZERO), Rel("!=", scale, ZERO)]
             case Big("sum" | "prod", _, lower, upper) if (lower.free | upper.free) <= normal.free:
                 proper = Rel("<=", lower, upper)
                 if proper.free and not proper.varies and not context.shows(proper):
@@ -84,7 +89,7 @@ def by_ratio(context: Context, goal: Formula, depth: int) -> Theorem | None:
 
 
 def by_cases(context: Context, goal: Formula, depth: int) -> Theorem | None:
-    """Split where the normal form is stuck: on a base that may be 0, or a range that may be empty."""
+    """Split where the normal form is stuck: on a base or a coefficient that may be 0, or a range that may be empty."""
     if depth < context.strategy.depth - 1:
         return None
     splits = dict.fromkeys(tuple(cases) for cases in _splits(context, goal) if not any(map(context.shows, cases)))

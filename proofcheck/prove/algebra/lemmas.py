@@ -8,7 +8,7 @@ from proofcheck.kernel.theorem import Theorem, modus_ponens
 from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.universals import Binding, Universal
-from proofcheck.prove.shapes import coefficient_of, outermost
+from proofcheck.prove.shapes import coefficient_of, labels, outermost
 from proofcheck.terms import (
     INF,
     ONE,
@@ -48,7 +48,7 @@ def matches(pattern: Node, node: Node, unknowns: Sequence[Sym], binding: Binding
             yield {**binding, pattern: node}
     elif pattern.free.isdisjoint(unknowns):
         yield from [binding] if pattern is node else []
-    elif type(pattern) is type(node) and _labels(pattern) == _labels(node):
+    elif type(pattern) is type(node) and labels(pattern) == labels(node):
         arrangements: list[Sequence[Node]] = [node.children]
         if isinstance(node, Add | Mul) and len(pattern.children) == 2:
             join, parts = (add, node.terms) if isinstance(node, Add) else (mul, node.factors)
@@ -57,10 +57,6 @@ def matches(pattern: Node, node: Node, unknowns: Sequence[Sym], binding: Binding
         for children in arrangements:
             if len(children) == len(pattern.children):
                 yield from _match_all(pattern.children, children, unknowns, binding)
-
-
-def _labels(node: Node) -> list[object]:
-    return [field for field in node.fields if not isinstance(field, Node | tuple)]
 
 
 def _match_all(

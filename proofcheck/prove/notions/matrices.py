@@ -13,7 +13,7 @@ from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import applied, law
 from proofcheck.prove.notions.norms import MAX_VECTORS, by_norm_laws
 from proofcheck.prove.shapes import factors, is_call, leaves, outermost
-from proofcheck.terms import ZERO, Add, Call, Column, Expect, Formula, Opaque, Rel, Sort, Term, add, mul, walk
+from proofcheck.terms import TRUE, ZERO, Add, Call, Column, Expect, Formula, Opaque, Rel, Sort, Term, add, mul, walk
 from proofcheck.terms.vectors import Space, side
 
 MAX_PEELED = 4
@@ -66,6 +66,10 @@ def by_inner_products(context: Context, goal: Formula, depth: int) -> Theorem | 
     """
     equations = [theorem for theorem in context.known if _between_columns(theorem.conclusion)]
     if depth < context.strategy.depth or not equations or not isinstance(goal, Rel) or is_matrix(goal.lhs):
+        return None
+    plain_products = [node for node in outermost(goal) if is_call(node, "trace")]
+    equations = [each for each in equations if plain_products and context.bare.formula(each.conclusion) is not TRUE]
+    if not equations:
         return None
     columns = [node for node in walk(goal, *(each.conclusion for each in equations)) if isinstance(node, Column)]
     products = [
