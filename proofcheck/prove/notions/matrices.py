@@ -6,6 +6,7 @@ from proofcheck.kernel.rules.operators import equal_arguments
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.library.language import MATRIX_POWER
+from proofcheck.prove.algebra.extremes import is_extreme
 from proofcheck.prove.algebra.matrix_equations import HOLE, is_matrix_equation
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.engine.arithmetic import by_arithmetic
@@ -67,9 +68,8 @@ def by_inner_products(context: Context, goal: Formula, depth: int) -> Theorem | 
     equations = [theorem for theorem in context.known if _between_columns(theorem.conclusion)]
     if depth < context.strategy.depth or not equations or not isinstance(goal, Rel) or is_matrix(goal.lhs):
         return None
-    plain_products = [node for node in outermost(goal) if is_call(node, "trace")]
-    equations = [each for each in equations if plain_products and context.bare.formula(each.conclusion) is not TRUE]
-    if not equations:
+    equations = [each for each in equations if context.bare.formula(each.conclusion) is not TRUE]
+    if not equations or any(map(is_extreme, outermost(goal))):
         return None
     columns = [node for node in walk(goal, *(each.conclusion for each in equations)) if isinstance(node, Column)]
     products = [

@@ -1,14 +1,17 @@
 """What one step may be proved from: how sure each fact is at that step, and which facts are worth offering."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
+from proofcheck.judging.document.premises.instances import at_other_arguments
 from proofcheck.judging.document.premises.moves import recurs
 from proofcheck.judging.document.premises.relevance import nearest
 from proofcheck.judging.document.premises.selection import bearing_on, helpful
 from proofcheck.prove.shapes import contains, is_equation
 from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
 from proofcheck.terms import Claim, Formula, Num, Rel, Sym, symbol_names
+from proofcheck.terms.vectors import namesakes
 
 FEW_LINES, MANY_LINES, THEOREMS = 3, 8, 3
 """How many earlier lines a claim is given, besides those that the step cites."""
@@ -121,7 +124,17 @@ class Premises:
         """The lines, with those of the sure and the `doubtful` givens that bear on them and on the step."""
         further = self._facts.tied_to(self.own.union(*(line.names for line in lines)), GIVEN)[0]
         givens = in_order([*filter(self.is_sure, (*self.tied()[0], *further)), *doubtful])
-        return [*lines, *bearing_on(self._goal, lines, self.cone | self._supposed_names(), givens)]
+        chosen = bearing_on(self._goal, lines, self.cone | self._supposed_names(), givens)
+        return [*lines, *chosen, *self._widened]
+
+    @cached_property
+    def _widened(self) -> list[Fact]:
+        if self._document.answer:
+            return []
+        names = {name for own in self.own for name in namesakes(own)}
+        facts = in_order(fact for kind in (*GIVEN, Kind.LEMMA, Kind.OPEN) for fact in self._facts.about(kind, names))
+        found = at_other_arguments(self._goal, list(filter(self.may_use, facts)), self._document.symbols)
+        return [Fact(Kind.POSSIBLE, (each,), self._statement, self._statement.scope) for each in found]
 
     def ranges(self, lines: Sequence[Fact]) -> list[Fact]:
         """What is known of the plain numbers in the step and some lines, without the definitions of families."""

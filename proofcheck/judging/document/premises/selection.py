@@ -119,11 +119,19 @@ def _sides(formula: Formula | None) -> set[Shape]:
     return set()
 
 
+def _named_by(line: Fact) -> str | None:
+    match line.line:
+        case Rel("=", Sym(name), _) | Rel("=", _, Sym(name)):
+            return name
+    return None
+
+
 def helpful(lines: Sequence[Fact], goal: Formula, definitions: Iterable[Fact], most: int) -> list[Fact]:
     """The lines that change what the step changes. What one of them brings in is then looked for in the others."""
     wanted = dict.fromkeys(_changed(goal).union(*map(_changed_by, definitions)), 1.0)
     left, chosen = {line: _changed_by(line) for line in lines}, list[Fact]()
     sides = _sides(goal)
+    names = {node.name for node in _subterms(goal) if isinstance(node, Sym)}.difference(sides)
 
     def likeness(line: Fact) -> tuple[float, int]:
         weights = sorted(wanted.get(shape, 0) for shape in left[line])
@@ -132,6 +140,10 @@ def helpful(lines: Sequence[Fact], goal: Formula, definitions: Iterable[Fact], m
 
     while left and len(chosen) < most and likeness(best := max(left, key=likeness))[0] >= LEAST_LIKENESS:
         chosen.append(best)
+        # A line that only spells out a name of the step leaves all the work to the others.
+        if (name := _named_by(best)) in names:
+            names.remove(name)
+            most += 1
         wanted |= {shape: REUSE if shape in wanted else 1.0 for shape in left.pop(best)}
     return in_order(chosen)
 

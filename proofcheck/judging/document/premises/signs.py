@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.obstacles import Surroundings, turns_on_signs
-from proofcheck.prove.shapes import factors
+from proofcheck.prove.shapes import factors, is_call
 from proofcheck.reading.formula import Symbols
 from proofcheck.terms import (
     ALL,
@@ -13,6 +13,7 @@ from proofcheck.terms import (
     ZERO,
     Add,
     Big,
+    Call,
     Div,
     Formula,
     Mul,
@@ -50,7 +51,14 @@ def unsaid_signs(around: Surroundings, premises: Sequence[Fact], facts: Facts, s
     small = [each for each in scales if Add((ONE, Neg(each))) in written and not facts.is_declared(each.name)]
     signs = [*(Rel(">", each, ZERO) for each in scales), *(Rel("<", each, ONE) for each in small)]
     signs += [Rel(">=", rate, ZERO) for rate in _rates(goal) if rate.free <= set(scales)]
+    signs += [Rel(">", node, ZERO) for node in _determinants(goal)]
     return list(dict.fromkeys(symbols.close(sign) for sign in signs))
+
+
+def _determinants(goal: Formula) -> Iterator[Term]:
+    """Those under a root, a power or a logarithm are of covariance matrices and the like."""
+    rooted = (node for node in walk(goal) if is_call(node, "sqrt", "log") or isinstance(node, Pow))
+    return (node for node in walk(*rooted) if isinstance(node, Call) and node.function == "det")
 
 
 def _rates(goal: Formula) -> Iterator[Term]:
