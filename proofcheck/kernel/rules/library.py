@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from proofcheck.kernel.definedness import conditions, exists
 from proofcheck.kernel.sorts import is_finite, is_integer, is_matrix
@@ -26,6 +27,7 @@ from proofcheck.terms import (
     Node,
     Notion,
     Num,
+    Opaque,
     Pow,
     Rel,
     Sort,
@@ -37,7 +39,7 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.gradients import gradient, hessian, is_a_square
-from proofcheck.terms.vectors import ShapeError, Space, hessian_at, is_closed, put_vector, side
+from proofcheck.terms.vectors import ShapeError, Space, hessian_at, is_closed, is_derived, put_vector, side
 
 
 @contextmanager
@@ -183,13 +185,24 @@ def gradient_of_definition(theorem: Theorem, value: Term, *, second: bool = Fals
             require(function.name not in symbol_names(body), "the equation is no definition")
             require(point.name not in symbol_names(value), "the value holds a bound name")
             with _well_shaped():
-                slope = hessian(body, point) if second and isinstance(point, Column) else gradient(body, point)
                 space = Space(columns=True) if columns else Space(((NEG_INF, INF),))
+                if second and isinstance(point, Column):
+                    slope = hessian(body, point)
+                else:
+                    slope = gradient(body, point, hidden=partial(_gradient_at, space, point))
                 name = hessian_at(function, value) if second else space.gradient(function, value)
                 sides = name, put_vector(slope, point, value)
                 law = _where_defined(*sides) if columns else space.throughout(_where_defined, *sides)
             return derive("the chain rule", law, (theorem,))
     raise RuleError("the premise does not define a function of a vector")
+
+
+def _gradient_at(space: Space, point: Sym, value: Sym | Opaque) -> Term | None:
+    """That of another function of the very point, such as one term of a finite sum of losses."""
+    if not isinstance(value, Sym) or is_derived(value) or is_matrix(value) or not is_closed(value):
+        return None
+    alone = value.args[-1:] == (point,) and point.name not in symbol_names(*value.args[:-1])
+    return space.gradient(value, point) if alone else None
 
 
 def _where_defined(name: Term, value: Term) -> Formula:
