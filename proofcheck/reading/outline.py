@@ -174,6 +174,10 @@ class Statement:
     """Another link follows it in its chain."""
     misdivided: bool = False
     """Its display may be divided into statements in another way."""
+    unconventional: bool = False
+    """Words that were not read may give its notation a meaning of its own."""
+    has_unit: bool = False
+    """It ends in a number and a word."""
     after_dots: bool = False
     """A row of dots stands between it and the row before."""
     arrow: Arrow | None = None

@@ -34,11 +34,10 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.latex import to_latex
-from proofcheck.terms.vectors import COLUMN_OF_ONES, ONES, ROWS, origin_of
+from proofcheck.terms.vectors import COLUMN_OF_ONES, ONES, ROWS, letter_of, origin_of
 
 MOST_QUOTED = 3
 _INDEXED = re.compile(r"(?<![a-zA-Z\\])[a-z]\[[a-z0-9]\*?\]")
-_UNIT = re.compile(r"(?<![_^\d])\d+\s*(?:\\[,; ]\s*)?\\(?:text|mbox)\s*\{\s*[A-Za-z]+\s*\}\s*\Z")
 _DIFFERENTIAL = re.compile(r"(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+).*=.*(?<![a-zA-Z\\])d(?:[a-zA-Z]|\\[a-z]+)")
 
 
@@ -78,15 +77,11 @@ def surroundings(
     origins = {origin_of(name) for name in cone if origin_of(name) != name}
     loose = cone - document.complete - indices - origins - {fact.defines for fact in tied}
     # A gradient, an iterate and the point in a definition have names of their own, made from a declared one.
-    loose = frozenset(name for name in loose if (plain := _plain(name)) == name or not _is_known(plain, tied, facts))
+    loose = frozenset(name for name in loose if (plain := letter_of(name)) == name or not _is_known(plain, tied, facts))
     undeclared = frozenset(name for name in loose if not facts.is_declared(name))
     supplied = not loose and (document.answer or not cone.isdisjoint(document.complete))
     unranged = frozenset(name for name in loose if all(map(_is_an_equation, facts.declarations(name))))
     return Surroundings(statement, goal, tied, cone, undeclared, unranged, supplied)
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"\A\{(.*)\}\Z", r"\1", origin_of(name))
 
 
 def _is_known(name: str, tied: Sequence[Fact], facts: Facts) -> bool:
@@ -111,6 +106,7 @@ def obstacles_to_accusing(around: Surroundings, facts: Facts, document: Document
         *_other_roles(around, document),
         *_unknown_symbols(around, facts, document),
         *_other_meanings(around, facts, document),
+        *_lost_in_print(around, document),
         *_unread_words(around, facts, document),
     ]
     return list(dict.fromkeys(found))
@@ -162,9 +158,12 @@ def _unknown_symbols(around: Surroundings, facts: Facts, document: Document) -> 
         yield Obstacle(Cause(missing, remedy.format(f"${_written(name, goal)}$")), remote=name not in undeclared)
     nodes = list(walk(unfold(goal)))
     limits = symbol_names(*(node.upper for node in nodes if isinstance(node, Big)))
-    for name in sorted(around.unranged - limits)[:1] if turns_on_signs(goal) else ():
+    vectors = {node.name for node in walk(goal) if isinstance(node, Sym) and ALL in node.args}
+    unranged = sorted(around.unranged - limits, key=lambda name: (name in vectors, name))
+    for name in unranged[:1] if turns_on_signs(goal) else ():
         missing = f"the text does not give the range of {_listed([name])}"
-        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)} > 0$."), remote=True)
+        example = r"\in \mathbb{R}^d" if name in vectors else "> 0"
+        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)} {example}$."), remote=True)
     if UNKNOWN_SIZE in nodes:
         entries = (node for node in nodes if isinstance(node, Sym) and node.args and node.sort is Sort.REAL)
         example = next((rf"Let ${to_latex(Sym(each.name))} \in \mathbb{{R}}^d$." for each in entries), None)
@@ -188,8 +187,10 @@ def _other_meanings(around: Surroundings, facts: Facts, document: Document) -> I
     if any(not event.varies for chance in chances for event in chance.operands):
         reasons.append("the text does not say what is random in its probabilities")
     worded = not symbol_names(goal) and statement.reason and statement.reason == statement.doubt
-    if worded or _UNIT.search(statement.source):
+    if worded or statement.has_unit:
         reasons.append("the word after its number may be a unit")
+    if statement.unconventional and not around.supplied:
+        reasons.append("earlier words may give its notation a meaning of its own")
     if _INDEXED.search(statement.source) and not document.answer:
         reasons.append("the square brackets may mark an entry")
     yield from (Obstacle(Cause(reason), excuses=True) for reason in reasons)
@@ -203,6 +204,21 @@ def _other_meanings(around: Surroundings, facts: Facts, document: Document) -> I
         yield Obstacle(Cause(f"it is read as if ${to_latex(need)}$"), excuses=need is USUAL_ARITHMETIC, remote=True)
 
 
+def _lost_in_print(around: Surroundings, document: Document) -> Iterator[Obstacle]:
+    """The source of a PDF may justify the step by a formula that could not be rebuilt, or by a line under one."""
+    step, own = around.statement, set(map(letter_of, around.cone))
+    if not step.place.page or around.supplied:
+        return
+    earlier = [each for each in document.entries if isinstance(each, Statement) and each.sentence <= step.sentence]
+    related = {each for each in earlier if not own.isdisjoint(map(letter_of, each.names))}
+    scopes = {scope for each in related for scope in each.scope.outwards() if scope.kind is ScopeKind.SUPPOSITION}
+    lost = [
+        each for each in earlier if each.formula is None and each.problem and (each in related or each.scope in scopes)
+    ]
+    if lost:
+        yield Obstacle(Cause(f"it may need a formula on {lost[-1].place} that was not read"), excuses=True)
+
+
 def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Iterator[Obstacle]:
     """Any words that were not read may state a special case, unless a context or an assignment speaks for them."""
     statement, free = around.statement, not (around.supplied or document.answer)
@@ -213,7 +229,7 @@ def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Ite
     if free and not unread and (around.undeclared or not around.cone):
         unread = facts.about(Kind.DISTANT, [None], 1)
     complete = (
-        f"This context is complete for {_listed(sorted(set(map(_plain, around.cone))))}." if around.cone else None
+        f"This context is complete for {_listed(sorted(set(map(letter_of, around.cone))))}." if around.cone else None
     )
     if statement.doubt and not around.supplied:
         yield Obstacle(Cause(statement.doubt, complete), quoted=True, remote=True)
@@ -232,7 +248,7 @@ def _unread_words(around: Surroundings, facts: Facts, document: Document) -> Ite
 def _is_uninterpreted(given: Formula) -> bool:
     """The name of a set is opaque, but a notion that is said of it has models."""
     named = {arg for node in walk(given) if isinstance(node, Notion) for arg in node.args}
-    return any(opaque_in(node) is node and node not in named for node in walk(given) if isinstance(node, Opaque))
+    return any(isinstance(node, Opaque) and node is not UNKNOWN_SIZE and node not in named for node in walk(given))
 
 
 def _is_remote(unread: Fact, reached: frozenset[str]) -> bool:

@@ -145,7 +145,11 @@ class Lapses:
             passing = each.narrows or not each.statement.scope.delimited
             tried = each.argued and each.draft.paragraph < item.paragraph and _sets_a_value(each.statement.formula)
             tried &= not item.comments or Class.UNKNOWN in item.classes
-            served = (each.used and passing) or (each.argued and each.supposed and not item.comments) or tried
+            goes_on = (
+                item.argues and each.draft.paragraph == item.paragraph and not _sets_a_value(each.statement.formula)
+            )
+            served = (each.used and passing) or (each.argued and each.supposed and not item.comments)
+            served = tried or (served and not (goes_on and each.statement.scope.delimited))
             served |= each.carried and not ((about or item.comments) and spoken.isdisjoint(each.statement.names))
             if _sets_a_value(each.statement.formula):
                 served |= not (item.comments or each.draft.cue is Cue.ASSUME)
@@ -153,7 +157,8 @@ class Lapses:
             valued_anew = bool(each.statement.defines) and not (each.narrows or each.draft.cue is Cue.ASSUME)
             # A solution argues from what its exercise supposes, as a proof does from its theorem.
             argued_from = proof is not None and proof not in each.statement.scope.outwards()
-            reached = item.reach >= Reach.HYPOTHESES and (Class.ABOUT_HYPOTHESES in item.classes or not argued_from)
+            reach = Reach.USED if each.used else Reach.HYPOTHESES
+            reached = item.reach >= reach and (Class.ABOUT_HYPOTHESES in item.classes or not argued_from)
             if served or (reached and not valued_anew) or (each.used and not names.isdisjoint(each.statement.names)):
                 self._end(each, item)
 

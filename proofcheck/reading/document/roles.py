@@ -19,12 +19,13 @@ from proofcheck.terms import (
     Node,
     Notation,
     Num,
+    Opaque,
     Sym,
     Term,
     symbol_names,
     walk,
 )
-from proofcheck.terms.vectors import origin_of
+from proofcheck.terms.vectors import namesakes
 
 LOCAL = (
     ScopeKind.CASE,
@@ -54,6 +55,8 @@ class Roles:
         self.definitions: dict[str, list[Term]] = {}
         self.entries: dict[str, set[Sym]] = {}
         """Each symbol in all the forms in which formulas have had it."""
+        self.ranging: set[str] = set()
+        """The symbols that a "for ..." before a main clause brought in, and for which a value may yet be chosen."""
         self._chosen_in: dict[str, list[str]] = {}
         self._terms: dict[str, Term | None] = {}
 
@@ -95,6 +98,8 @@ class Roles:
             return Role.MENTION
         if before:
             return self._later_link(clause, link, before)
+        if draft.worked_out and draft.stance is Stance.PLAIN and _gives_a_value(link) and not self._document.answer:
+            return Role.MENTION
         chosen = link.sign == "in" and "arg" in link.source and draft.stance in SUPPOSED
         if chosen or (name and self._is_definition(clause, link, name)):
             if self._can_define(draft, link, name):
@@ -136,12 +141,21 @@ class Roles:
         return (self.heads([subject]) or self._symbols.names(subject)) if subject else frozenset()
 
     def may_be_asserted(self, clause: Clause, link: Link) -> bool:
-        """Whether a mention is a display whose only mark of a hypothesis comes before words that were not read."""
+        """Whether a mention stands where a claim would, and only words that were not read make it something else."""
         draft = clause.draft
-        doubted = draft.stance in SUPPOSED and draft.footing is not Footing.SURE and not self._document.answer
+        if self._document.answer or draft.worded or link.formula is None or link.sign not in COMPARISONS:
+            return False
         names = link.defines is not None and self._has_a_new_letter(link.defines.name, draft)
-        plain = draft.worded or self.subjects(clause) or names or link.formula is None
-        return doubted and draft.maths.display and link.sign in COMPARISONS and not plain
+        if draft.reported and draft.worked_out and _gives_a_value(link):
+            return True
+        if draft.reported:
+            subjects, first = self.subjects(clause), clause.parsed.links[0]
+            new = names or any(self._has_a_new_letter(name, draft) for name in subjects)
+            sets = first.defines and first.sign == "=" and not _gives_a_value(first)
+            opaque = any(isinstance(node, Opaque) for node in walk(link.formula))
+            return not (new or sets or opaque or (draft.stance in SUPPOSED and subjects and not draft.limited))
+        doubted = draft.stance in SUPPOSED and draft.footing is not Footing.SURE
+        return doubted and draft.maths.display and not (self.subjects(clause) or names)
 
     def brings_in(self, clause: Clause, link: Link) -> bool:
         """Whether it only gives new symbols their range."""
@@ -152,7 +166,7 @@ class Roles:
     def _is_a_setting(self, clause: Clause, link: Link) -> bool:
         """Whether it tells what a new symbol is, so that it cannot be a claim about what was known."""
         draft = clause.draft
-        indices = symbol_names(*(arg for node in walk(*link.readings) if isinstance(node, Sym) for arg in node.args))
+        indices = indices_in(*link.readings)
         if draft.limited and indices:
             return False
         if (draft.chosen or draft.cue is Cue.WHERE) and self._may_pick_indices(draft, link, indices):
@@ -180,7 +194,7 @@ class Roles:
         return named or (link.sign not in ("in", "is") and any(name not in self._met_in for name in families))
 
     def _has_a_new_letter(self, name: str, draft: Draft) -> bool:
-        return all(self.is_new(each, draft) for each in _forms(name))
+        return all(self.is_new(each, draft) for each in namesakes(name))
 
     def _can_define(self, draft: Draft, link: Link, name: str | None) -> bool:
         if draft.footing is Footing.SURE or (link.sign == ":=" and not draft.denied):
@@ -267,6 +281,8 @@ class Roles:
             return False
         if link.rhs is not None and any(node is subject for node in walk(link.rhs)):
             return draft.verb is Class.SATISFIES and draft.stance is not Stance.GOAL and self.is_new(name, draft)
+        if draft.apposed and "recursion" in draft.rules and subject and _is_a_step(subject):
+            return True  # "With the update rule ..." names the iteration that the sentence is about.
         if draft.stance is Stance.GOAL:
             return link.sign == ":=" or draft.verb is Class.DEFINED_BY or (draft.apposed and self.is_new(name, draft))
         if draft.scope.kind in LOCAL and draft.cue in (Cue.IF, Cue.FOR, Cue.ALL, Cue.ASSUME):
@@ -277,7 +293,8 @@ class Roles:
             known(self.used, name, draft.scope) or name in self._document.complete,
             self.definitions.get(name, []),
         )
-        if not used and draft.stance in SUPPOSED:
+        free = name in self.ranging and not sides and _is_compound(link.rhs) and not (subject and subject.args)
+        if (free or not used) and draft.stance in SUPPOSED:
             return True
         if (draft.apposed or not used) and self.is_new(name, draft) and clause.arrow is None:
             # "So x = 5" may end the solving of an equation, and "hence S = n^2" draws on what words said of S.
@@ -285,8 +302,8 @@ class Roles:
             drawn = draft.stance is Stance.ASSERT and (draft.verb is None or (valued and not self._document.answer))
             kin = any(_letter(name) == _letter(other) for other in self.definitions if ":" in other)
             kin |= len({node for node in walk(*link.readings) if isinstance(node, Sym) and node.name == name}) > 1
-            spoken = any(known(self.mentioned, each, draft.scope) for each in _forms(name))
-            return not (drawn and (valued or kin or spoken))
+            spoken = any(known(self.mentioned, each, draft.scope) for each in namesakes(name))
+            return draft.verb is Class.DEFINED_BY or not (drawn and (valued or kin or spoken))
         if self._starts_a_recurrence(draft, link):
             return True
         if subject and self._is_a_further_entry(subject) and link.rhs is not None and symbol_names(link.rhs):
@@ -322,15 +339,18 @@ def _letter(name: str) -> str:
     return re.split("[_^]", name)[0]
 
 
+def _gives_a_value(link: Link) -> bool:
+    return link.defines is not None and link.sign == "=" and link.rhs is not None and not symbol_names(link.rhs)
+
+
 def _is_compound(term: Term | None) -> bool:
     """A number or another letter may be one value that is tried, and no meaning."""
     return term is not None and not isinstance(term, Sym) and bool(symbol_names(term))
 
 
-def _forms(name: str) -> tuple[str, ...]:
-    """A function, its gradient and its values have names of their own, made from one letter."""
-    letter = re.sub(r"\A\{(.*)\}\Z", r"\1", origin_of(name))
-    return name, letter, f"{{{letter}}}"
+def indices_in(*nodes: Node) -> frozenset[str]:
+    """The symbols in subscripts and arguments."""
+    return symbol_names(*(arg for node in walk(*nodes) if isinstance(node, Sym) for arg in node.args))
 
 
 def _measured(term: Node) -> str | None:

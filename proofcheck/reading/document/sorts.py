@@ -7,7 +7,7 @@ that scope has it as a need.
 import re
 from collections.abc import Iterable, Iterator
 
-from proofcheck.reading.document.roles import known, learn
+from proofcheck.reading.document.roles import indices_in, known, learn
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Convention, Note, Reach
@@ -76,6 +76,8 @@ class Sorts:
         self._real_by_context: set[str] = set()
         self._changed: dict[Convention, set[Scope]] = {each: set() for each in Convention}
         """The scopes in which words that were not read speak of each convention."""
+        self._notations: dict[str, set[Scope]] = {}
+        """Likewise for each pattern of LaTeX."""
         self._spoken: dict[str, Scope] = {}
         """The formulas that stand alone among such words, each of which may be the name of a distribution."""
         self._other_objects: set[Scope] = set()
@@ -101,6 +103,8 @@ class Sorts:
         self._partly_read |= dict.fromkeys(subjects, note.scope)
         for convention in note.conventions - ({Convention.LOGARITHMS} if self._usage.log_base else set()):
             self._changed[convention].add(note.scope)
+        for pattern in note.notations:
+            self._notations.setdefault(pattern, set()).add(note.scope)
         self._spoken |= {each.partition("(")[0].strip(): note.scope for each in note.letters}
         if Class.UNKNOWN in note.classes:
             # "A step size, computed from $G$" says so of the symbol before it.
@@ -132,6 +136,10 @@ class Sorts:
         around = set(scope.outwards())
         named = (self._spoken.get(name.strip()) for name in _DISTRIBUTION.findall(distribution))
         return not around.isdisjoint((*self._changed[Convention.NOTATION], *named))
+
+    def may_have_own_notation(self, latex: str, scope: Scope) -> bool:
+        around = set(scope.outwards())
+        return any(around & scopes and re.search(pattern, latex) for pattern, scopes in self._notations.items())
 
     def suppose(self, statement: Statement, *, types: bool, counts: bool, sets: frozenset[str]) -> None:
         """`types` is set if it says that its symbols are real, and `counts` if it says that they are integers.
@@ -248,15 +256,13 @@ def _is_constant(symbol: Sym) -> Formula:
 
 
 def _indices(*formulas: Formula) -> frozenset[str]:
-    nodes = list(walk(*formulas))
-    places = [arg for node in nodes if isinstance(node, Sym) for arg in node.args]
     limits = [
         end
-        for node in nodes
+        for node in walk(*formulas)
         if (isinstance(node, Big) and node.op != "integral") or isinstance(node, Forall)
         for end in (node.lower, node.upper)
     ]
-    return symbol_names(*places, *limits)
+    return indices_in(*formulas) | symbol_names(*limits)
 
 
 def _operands(node: Node) -> Iterator[Sym]:

@@ -9,7 +9,7 @@ from proofcheck.errors import UserError
 from proofcheck.reading.document.clauses import Clause, across_dots, clauses_of, lift_theorem_conditions
 from proofcheck.reading.document.closure import Closure
 from proofcheck.reading.document.lapses import Lapses
-from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, learn
+from proofcheck.reading.document.roles import LOCAL, SUPPOSED, Roles, indices_in, learn
 from proofcheck.reading.document.sorts import ASSERTED_AS_IT_STANDS, Sorts
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
@@ -34,7 +34,7 @@ from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.reasons import read_reason
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import Maths, Page
-from proofcheck.reading.source.rows import RELATION, may_be_misdivided
+from proofcheck.reading.source.rows import RELATION, is_a_map, may_be_misdivided, setting_of
 from proofcheck.reading.source.text import Text
 from proofcheck.terms import (
     Add,
@@ -90,7 +90,7 @@ class Builder:
         self._last_side: dict[Clause, Text] = {}
         self._entries: list[Statement | Remark] = []
         self._sources, self._own = Sources(), False
-        self._spoilt: Maths | None = None
+        self._spoilt: tuple[Maths, Statement] | None = None
         """The latest formula that is unreadable as a whole, and so one step however many clauses it seems to have."""
         self._fronted: list[tuple[Statement, Draft]] = []
 
@@ -131,9 +131,23 @@ class Builder:
         while self._fronted and self._fronted[0][1].sentence < item.sentence:
             statement, draft = self._fronted.pop(0)
             home = statement.scope.parent
-            if home and home in item.scope.outwards() and item.paragraph == statement.scope.lingers:
-                self._entries.append(again := replace(statement, scope=home, lapses=[], silent=True))
+            if not (home and home in item.scope.outwards()):
+                continue
+            again = replace(statement, scope=home, lapses=[], silent=True)
+            if self._sets_the_scene(draft):
+                self._entries.append(again)
+                self._lapses.suppose(again, draft, new=True)
+            elif item.paragraph == statement.scope.lingers:
+                self._entries.append(again)
                 self._lapses.carry(again, draft)
+
+    def _sets_the_scene(self, draft: Draft) -> bool:
+        """As "for $a \\in [0, 1]$ put $y = a x$" does: the rest of the text can only mean that y, and so that a."""
+        recent = (each for each in self._entries[-MAX_CONDITIONS:] if isinstance(each, Statement))
+        defined = (each.formula for each in recent if each.sentence == draft.sentence and each.defines and each.formula)
+        sides = ((each.lhs, each.rhs) for each in walk(*defined) if isinstance(each, Rel) and each.op == "=")
+        own = self._roles.heads([setting_of(draft.row.text.chars) or ""])
+        return any(own & symbol_names(right) and own.isdisjoint(symbol_names(left)) for left, right in sides)
 
     def _list_idle_conditions(self) -> None:
         """ "It is least when $x = 1$" supposes something and concludes only in words."""
@@ -208,11 +222,12 @@ class Builder:
         lapses.doubt(note, mentioned if denies else frozenset(), mentioned)
         if note.reach is Reach.DEFINITIONS:
             lapses.speak_of(frozenset(roles.definitions), note)
-        if note.comments and note.cue in (Cue.THEN, Cue.HENCE, Cue.BECAUSE):
-            return  # A consequence or a reason speaks of its letters as they were.
+        if (note.comments and note.cue in (Cue.THEN, Cue.HENCE, Cue.BECAUSE)) or note.cue is Cue.GOAL:
+            return  # A consequence, a reason or an aim speaks of its letters as they were.
         lapses.cite(note.cites if Class.REFERENCE in note.classes and not note.comments else (), note)
         spared = {each for each in (*note.letters, *note.objects) if each in note.complements or "(" in each}
-        spared = spared if note.comments else set()
+        spared = spared if note.comments or note.argues else set()
+        spared |= {*note.letters} - {*note.objects} if note.argues and not note.subjects else set()
         lapses.act_on(roles.heads([each for each in note.objects if each not in spared]), note)
         letters = [each for each in note.letters if each not in spared]
         lapses.speak_of(roles.letters(letters) | roles.letters(note.subjects, whole=True), note)
@@ -252,8 +267,11 @@ class Builder:
             )
             whole.names = self._symbols.names(draft.row.text.chars)
             whole.problem = clause.problem or self._explained(parsed.error, draft)
-            self._entries += [] if draft.maths.problem and draft.maths is self._spoilt else [whole]
-            self._spoilt = draft.maths
+            if draft.maths.problem and self._spoilt and draft.maths is self._spoilt[0]:
+                self._spoilt[1].names |= whole.names
+            else:
+                self._entries.append(whole)
+                self._spoilt = draft.maths, whole
             return
         elif clause.continued and not parsed.links:
             return
@@ -337,7 +355,9 @@ class Builder:
         written = RELATION.search(row.chars, link.at, link.end)
         self._last_side[clause] = row[written.end() if written else link.at : link.end].sub(r"\A[\s&}]+", "") or text
         interpreted = link.formula is not None and not any(isinstance(node, Opaque) for node in walk(link.formula))
-        if link.sign in _NO_STEP and (link.sign == "approx" or not interpreted):
+        asserted = draft.cue in (Cue.THEN, Cue.HENCE) and draft.bare and draft.footing is Footing.SURE
+        asserted &= link.formula is not None and not is_a_map(link.source)
+        if link.sign in _NO_STEP and (link.sign == "approx" or not (interpreted or asserted)):
             (self._skip if link.sign == "approx" and draft.stance not in SUPPOSED else self._unread)(
                 clause, text, _NO_STEP[link.sign]
             )
@@ -359,7 +379,7 @@ class Builder:
             left, right = (borrowed or [row[link.start : written.start()]])[0], self._last_side[clause]
             statement.written = Written(left.strip(" &\n"), row.group(written), right.strip(" &\n,.;"), self._sources)
         statement.before = before
-        statement.after_dots = after_dots
+        statement.after_dots, statement.has_unit = after_dots, link.has_unit
         statement.sure &= statement.asserted or not self._roles.subjects(clause)  # A bare range may be on offer only.
         if statement.before:
             statement.before.continued = True
@@ -387,8 +407,9 @@ class Builder:
             self._as_given(statement, clause, link)
         if ranges and statement.givens and not (self._document.answer or draft.carried):
             self._fronted.append((statement, draft))
+            self._roles.ranging |= self._roles.subjects(clause)
         self._track(statement, draft, link, new=new)
-        if undecided and (draft.chosen or draft.denied or draft.cue not in (Cue.SET, Cue.WHERE)):
+        if undecided and (draft.chosen or draft.denied or draft.reported or draft.cue not in (Cue.SET, Cue.WHERE)):
             statement.presumes = (ASSERTED_AS_IT_STANDS, *statement.presumes)
         if self._own and role not in (Role.GOAL, Role.MENTION):
             statement.chosen_again = self._roles.chosen_again(clause)
@@ -406,7 +427,7 @@ class Builder:
         """Without the "for t < T" that was only mentioned, `r_t = 0` would be said of every t."""
         if draft.scope.kind is not ScopeKind.SUPPOSITION:
             return False
-        indices = symbol_names(*(arg for node in walk(*link.readings) if isinstance(node, Sym) for arg in node.args))
+        indices = indices_in(*link.readings)
         beside = (each for each in self._entries[-MAX_CONDITIONS:] if each.scope is draft.scope)
         return any(
             isinstance(each, Statement) and each.role is Role.MENTION and each.names & indices for each in beside
@@ -422,6 +443,7 @@ class Builder:
         if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
             self._lapses.step(statement, draft)
             statement.presumes = self._sorts.presumed_by(statement, link.source, self._document.complete)
+            statement.unconventional = self._sorts.may_have_own_notation(link.source, statement.scope)
             self._closure.goals += [statement] if statement.role is Role.GOAL else []
         if statement.role in (Role.HYPOTHESIS, Role.DEFINITION, Role.EXISTS, Role.PREMISE):
             self._lapses.introduce(statement.introduces, draft)
@@ -517,7 +539,7 @@ class Builder:
             statement.scope = statement.scope.parent
         name = statement.defines = subject.name
         sides = self._roles.definitions.setdefault(name, [])
-        if subject in sides or (not subject.args and clause.draft.cue is Cue.LET):
+        if subject in sides or (not subject.args and (clause.draft.cue is Cue.LET or name in self._roles.ranging)):
             statement.introduces = frozenset({name})
             sides.clear()
         sides.append(subject)

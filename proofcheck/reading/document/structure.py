@@ -51,6 +51,8 @@ class _Words:
     """The next label."""
     asks_for_a_solution: bool = False
     """It stands just before the label "Solution", and so sets the task."""
+    is_a_reason: bool = False
+    """The next sentence of its paragraph draws a conclusion from it."""
     absurd: bool = False
     """A contradiction is reached before anything else is supposed."""
 
@@ -82,6 +84,13 @@ class _Words:
         return self.tokens[0].entry.cue if self.tokens and self.tokens[0].kind is Class.CUE else None
 
     @property
+    def concludes(self) -> bool:
+        """It opens with "therefore", "indeed" or work on a formula, such as "adding the two"."""
+        first = self.tokens[0] if self.tokens else None
+        works = first is not None and first.kind is Class.MANIPULATION and first.words.endswith("ing")
+        return works or self.opens_with in (Cue.HENCE, Cue.BECAUSE)
+
+    @property
     def denies_the_claim(self) -> bool:
         """ "Suppose not", "suppose otherwise"."""
         return [token.words for token in self.tokens if token.kind is not Class.IDLE][1:2] in (["not"], ["otherwise"])
@@ -94,6 +103,7 @@ def _looking_ahead(page: Page, notions: Sequence[OwnNotion]) -> list[_Words]:
     found = [_Words(sentence, tokens_of(sentence.text.chars, page.maths, own)) for sentence in sentences(page)]
     for words, following in pairwise(found):
         words.asks_for_a_solution = "".join(following.sentence.names[:1]).lower().startswith("solution")
+        words.is_a_reason = following.concludes and not following.sentence.first
     label, absurd = None, False
     for words in reversed(found):
         words.label, words.absurd = label, absurd
@@ -296,7 +306,7 @@ class Structure:
         opening = opening or self._standing_cue(label, words)
         clauses = clauses_of(words.tokens, opening)
         reader = SentenceReader(sentence, self._page, self._scope, opening)
-        items = reader.read(clauses)
+        items = reader.read(clauses, is_a_reason=words.is_a_reason)
         if words.denies_the_claim and self._scope.kind is ScopeKind.CONTRADICTION and len(clauses) == 1:
             items = []
         drafts = [item for item in items if isinstance(item, Draft)]

@@ -45,6 +45,12 @@ def opens_with_a_circumstance(clause: Clause) -> bool:
     return placed and not clause.read and not any(token.maths for token in clause.tokens if token.kind is Class.TERM)
 
 
+def interrupts_a_condition(clause: Clause, before: Clause | None) -> bool:
+    """As "along a subsequence" does in "such that, along a subsequence, ..."."""
+    pending = before is not None and Cue.SUCH in before.cues and not before.tokens
+    return (pending or Cue.SUCH in clause.cues) and not (clause.read or clause.relations)
+
+
 def may_be_a_result(clause: Clause) -> bool:
     """Whether its relation follows a verb or names a formula, as in "the solver ensures ..." and "the bound ..."."""
     return (clause.kinds[-2:-1] in (Class.IS, Class.BE)) or any(
@@ -52,6 +58,28 @@ def may_be_a_result(clause: Clause) -> bool:
         or (token.kind is Class.UNKNOWN and token.words.endswith(("s", "ed")))
         for token in clause.tokens[-2:-1]
     )
+
+
+def follows_a_verb(clause: Clause, before: Clause | None) -> bool:
+    """As the relation of "this requires $p = 1$" does, and that of "for the choice $p = 1$" does not."""
+    words = [*(before.tokens if before and not (clause.joint or clause.cues) else []), *clause.tokens[:-1]]
+    if not words:
+        return False
+    last = words[-1]
+    inflected = last.kind is Class.UNKNOWN and last.words.endswith("s") and Class.PREPOSITION not in clause.kinds
+    impersonal = clause.kinds.startswith(Class.PRONOUN + Class.IS)  # "It is necessary that ..."
+    return inflected or impersonal or last.kind in (Class.IS, Class.BE) or last.words in ("has", "have")
+
+
+def is_worked_out(clause: Clause, opening: Clause) -> bool:
+    """Whether its relation is what something comes to, or what it is after the work that opens the sentence."""
+    *_, verb, _ = None, *clause.tokens
+    if verb is None:
+        return False
+    if verb.words == "is":
+        return opening is not clause and any(each.words.endswith("ing") for each in opening.tokens[:1])
+    passive = not {Class.IS, Class.ARE}.isdisjoint(clause.kinds[:-2])
+    return verb.words in ("to", "comes") and not passive and "from" not in (each.words for each in clause.tokens)
 
 
 def counts_something(clause: Clause, following: Clause | None) -> bool:

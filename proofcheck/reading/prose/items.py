@@ -39,6 +39,8 @@ class Reach(IntEnum):
 
     ITS_SYMBOLS = auto()
     """What was supposed of the symbols that it names, and what was supposed only for an argument that is over."""
+    USED = auto()
+    """Any hypothesis of running text that a step has used. Nobody withdraws one that has yet to serve."""
     HYPOTHESES = auto()
     """Any hypothesis of running text."""
     DEFINITIONS = auto()
@@ -111,6 +113,10 @@ class Draft(Item):
     """No word that was not read stands between it and its cue."""
     predicated: bool = False
     """It is the main clause of its sentence, as in "at the origin, $f(0) = 1$"."""
+    reported: bool = False
+    """It may be all that its sentence asserts, whatever the words before it seem to do."""
+    worked_out: bool = False
+    """The words give it as a result, as "comes to" and "solving, the mass is" do. It is then no setting."""
     limited: bool = False
     """Its sentence opens with a place or time that was not read, and that may limit its indices."""
     aside: bool = False
@@ -139,8 +145,12 @@ class Note(Item):
     reach: Reach = Reach.ITS_SYMBOLS
     conventions: frozenset[Convention] = frozenset()
     """Those that it speaks of, and so may change."""
+    notations: tuple[str, ...] = ()
+    """Patterns for the LaTeX to which it may give a meaning of its own."""
     comments: bool = False
     """Its sentence only states something, and does not turn to another case."""
+    argues: bool = False
+    """Its sentence has a formula and no word that turns to another case, so it goes on with the argument."""
     spelt_out: bool = False
     """A formula follows that says what the words mean."""
     restricts: bool = False

@@ -191,6 +191,12 @@ def listed_words(kind: str) -> list[str]:
 
 
 @cache
+def notations() -> dict[str, str]:
+    """For each plural that names a piece of notation, a pattern that finds the piece in LaTeX."""
+    return {word: pattern for pattern, listed in _table()["notations"].items() for word in phrases(listed)}
+
+
+@cache
 def lexicon() -> Branch:
     root, derived = Branch(), []
     for phrase, entry in _entries(_table()):

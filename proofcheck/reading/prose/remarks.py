@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from proofcheck.reading.prose.descriptions import names_a_wider_sort, untyped_in
 from proofcheck.reading.prose.grammar import Clause
 from proofcheck.reading.prose.hedges import PLACING, is_hedged
 from proofcheck.reading.prose.items import Convention, Note, Reach
-from proofcheck.reading.prose.lexicon import Class, Cue, listed_words
+from proofcheck.reading.prose.lexicon import Class, Cue, listed_words, notations
 from proofcheck.reading.prose.tokens import Token
 from proofcheck.reading.source.markup import SLOT
 from proofcheck.reading.source.rows import setting_of
@@ -21,10 +21,17 @@ _ANOTHER = re.compile(
 )
 """As "the other root", "negative values" and "outside the interval" are."""
 _REASON = re.compile(f"{Class.RULE}(?:{Class.OF}{Class.DEFINITE})?{Class.ABOUT_HYPOTHESES}")
+_INSTEAD = re.compile(
+    f"{Class.MANIPULATION}[^{Class.ABOUT_HYPOTHESES}{Class.QUANTITY}{Class.LABEL}]*{Class.ABOUT_HYPOTHESES}"
+)
+"""As "expand around $x$ instead" is. It changes the calculation, and not the setting."""
 _ALGEBRAIC = re.compile(f"[^{Class.LABEL}]*[{Class.PART}{Class.RULE}{Class.QUANTITY}]")
 """A clause that comes to a part of a formula, or to a rule, before it names any symbol's role."""
 _APART = re.compile(f"{Class.DEFINITE}{Class.UNKNOWN}[{Class.IS}{Class.ARE}]{Class.UNKNOWN}")
 """As "the convergence is quadratic" is. It has no word that the lexicon knows for a symbol or a range."""
+_RANGING = (Class.NUMBER, Class.NEGATION, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC)
+_THIS_FORMULA = re.compile(f"{Class.DEFINITE}[{Class.PART}{Class.QUANTITY}{Class.MANIPULATION}]")
+_ANY_VALUE = ("any", "every", "all", "zero", "one")
 _USES_A_CONVENTION = re.compile(
     f"{Class.DEFINITE}{Class.QUANTITY}{Class.UNKNOWN}{Class.ADVERB}?|{Class.MANIPULATION}{Class.PART}.*"
 )
@@ -57,10 +64,20 @@ def place_symbols(note: Note, clause: Clause, before: Clause | None, *, in_main_
     note.complements = tuple(each.latex for first, each in pairwise(clause.tokens) if first.kind in _PREPOSITIONS)
     note.untyped = (*untyped_in(clause), *_in_holes(clause))
     note.reach = Reach.HYPOTHESES if _may_withdraw(clause) else Reach.ITS_SYMBOLS
+    note.notations = () if note.mentions else _notations_in(clause)
     note.wider_sort = names_a_wider_sort(clause)
 
 
-def only_comments(clauses: Sequence[Clause], words: str) -> bool:
+def weigh(notes: Sequence[Note], clauses: Sequence[Clause], words: str, *, is_a_reason: bool) -> None:
+    """Record in the notes on a sentence what it may do as a whole. It `is_a_reason` if the next one draws on it."""
+    if notes:
+        comments, argues = _only_comments(clauses, words), _goes_on_arguing(clauses, words)
+        reach = _reach_of(clauses, words, is_a_reason=is_a_reason)
+        for note in notes:
+            note.comments, note.argues, note.reach = comments, argues, max(note.reach, reach)
+
+
+def _only_comments(clauses: Sequence[Clause], words: str) -> bool:
     """Whether a sentence states a fact, gives a reason or is about some symbol, and does not turn to another case."""
     first = next((token for clause in clauses for token in clause.tokens), None)
     stated = first is not None and (
@@ -68,10 +85,15 @@ def only_comments(clauses: Sequence[Clause], words: str) -> bool:
     )
     stated |= any(_ALGEBRAIC.match(clause.kinds) for clause in clauses[:1])
     stated |= any(Class.TERM in clause.kinds for clause in clauses)
-    return stated and not _has("turns", words) and not any(map(_may_turn, clauses))
+    return stated and not _has("turns", words) and not _has("contrasts", words) and not any(map(_may_turn, clauses))
 
 
-def reach_of(clauses: Sequence[Clause], words: str) -> Reach:
+def _goes_on_arguing(clauses: Sequence[Clause], words: str) -> bool:
+    turns = _has("turns", words) or _has("renaming", words) or any(map(_may_withdraw, clauses))
+    return any(clause.relations for clause in clauses) and not turns
+
+
+def _reach_of(clauses: Sequence[Clause], words: str, *, is_a_reason: bool) -> Reach:
     """A sentence of words alone may change the setting in any way, unless it asks or speaks of the algebra."""
     tokens = [token for clause in clauses for token in clause.tokens]
     if _has("renaming", words):
@@ -80,12 +102,35 @@ def reach_of(clauses: Sequence[Clause], words: str) -> Reach:
         return Reach.ITS_SYMBOLS
     if len(tokens) < 2 or any(Cue.GOAL in clause.cues for clause in clauses):
         return Reach.ITS_SYMBOLS
-    algebraic = (
-        _ALGEBRAIC.match(next(clause.kinds for clause in clauses if clause.tokens)) and tokens[0].kind not in PLACING
-    )
     speaks = any(token.kind is Class.PRONOUN and token.words in ("we", "i", "us") for token in tokens)
-    apart = len(clauses) == 1 and _APART.fullmatch(clauses[0].kinds) and not _has("referring", words)
-    return Reach.ITS_SYMBOLS if (algebraic or apart) and not (speaks or _has("turns", words)) else Reach.HYPOTHESES
+    if _has("turns", words):
+        return Reach.HYPOTHESES
+    kinds = next(clause.kinds for clause in clauses if clause.tokens)
+    algebraic = _ALGEBRAIC.match(kinds) and tokens[0].kind not in PLACING
+    apart = len(clauses) == 1 and _APART.fullmatch(kinds) and not _has("referring", words)
+    if (algebraic or apart) and not (speaks or _has("contrasts", words)):
+        return Reach.ITS_SYMBOLS
+    if (
+        is_a_reason
+        or Cue.HENCE in clauses[0].cues
+        or (tokens[0].words in ("a", "an") and not _speaks_of_ranges(tokens[1:], ""))
+    ):
+        return Reach.ITS_SYMBOLS  # It gives a reason, draws a conclusion, or states a general truth.
+    if _speaks_of_ranges(tokens, words) or any(token.words in ("was", "were", "may", "can") for token in tokens):
+        return Reach.HYPOTHESES
+    return Reach.ITS_SYMBOLS if any(token.kind is Class.MANIPULATION for token in tokens) else Reach.USED
+
+
+def _speaks_of_ranges(tokens: Sequence[Token], words: str) -> bool:
+    """Whether it has a word for a value, a sign, a kind of number or all values, or points back at something."""
+    ranging = (
+        token.kind in _RANGING
+        or token.words in _ANY_VALUE
+        or (token.entry.quality is not None and token.entry.quality.notion is None)
+        for token in tokens
+    )
+    of_the_algebra = _THIS_FORMULA.search("".join(token.kind for token in tokens))
+    return any(ranging) or (_has("referring", words) and not of_the_algebra)
 
 
 def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
@@ -102,8 +147,16 @@ def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
     return frozenset(named)
 
 
+def _notations_in(clause: Clause) -> tuple[str, ...]:
+    """With no article, a plural speaks of all its kind: "square brackets denote ...", but "the brackets cancel"."""
+    opening = takewhile(lambda token: token.kind not in (Class.DEFINITE, Class.MANIPULATION), clause.tokens[:6])
+    return tuple(notations()[token.words] for token in opening if token.words in notations())
+
+
 def _may_withdraw(clause: Clause) -> bool:
     """Whether it speaks of hypotheses, other than as the reason for a step: "by the optimality condition"."""
+    if _INSTEAD.fullmatch(clause.kinds) and clause.tokens[-1].words == "instead":
+        return False
     return Class.ABOUT_HYPOTHESES in clause.kinds and (
         Class.NEGATION in clause.kinds or not _REASON.search(clause.kinds)
     )

@@ -14,7 +14,10 @@ from proofcheck.reading.prose.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, C
 from proofcheck.reading.prose.hedges import (
     counts_something,
     floor_after,
+    follows_a_verb,
     goes_on_a_predicate,
+    interrupts_a_condition,
+    is_worked_out,
     may_be_a_result,
     opens_with_a_circumstance,
     starts_with_a_verb,
@@ -24,7 +27,7 @@ from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.ranges import ends_a_range, is_outside_the_range, limited_by
 from proofcheck.reading.prose.reasons import cited_in, rules_in
-from proofcheck.reading.prose.remarks import conventions_named, formulas_in, only_comments, place_symbols, reach_of
+from proofcheck.reading.prose.remarks import conventions_named, formulas_in, place_symbols, weigh
 from proofcheck.reading.prose.sample_means import sample_means
 from proofcheck.reading.prose.sentences import Sentence
 from proofcheck.reading.prose.tokens import Token
@@ -50,7 +53,7 @@ _CONNECTIVES = {
     Cue.OTHERWISE: Connective.OTHERWISE,
 }
 _AFTER_ITS_NOUN = re.compile(r"[QSLZU]+F")
-_NAMING = re.compile(r"(?:[SLZ]|ftU)F\Z")
+_NAMING = re.compile(r"(?:[SLZ]|ftU|HtK)F\Z")
 """A noun, or words such as "of the form", and then the relation that it names."""
 _NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B")
 """A noun phrase, then the symbol that it names, with its range or value."""
@@ -62,6 +65,16 @@ _SIDES = {"lhs": "L", "l": "L", "left": "L", "rhs": "R", "r": "R", "right": "R"}
 def _in_margins(drafts: Sequence[Draft]) -> list[str]:
     """The relations in the reasons beside the rows, as in "(since $x > 0$)"."""
     return [latex for each in drafts for latex in re.findall(r"\$([^$]+)\$", each.row.reason) if sides(latex)]
+
+
+def _keep_the_last_reported(drafts: Sequence[Draft]) -> None:
+    """A sentence that has another relation to assert need not assert a doubtful one."""
+    last = max(drafts, key=lambda draft: draft.row.text.extent[0], default=None)
+    others = (each for each in drafts if last and each.maths is not last.maths)
+    if any(each.stance in (Stance.ASSERT, Stance.GOAL) or each.maths.display for each in others):
+        last = None
+    for draft in drafts:
+        draft.reported &= last is not None and draft.maths is last.maths
 
 
 class SentenceReader:
@@ -90,6 +103,7 @@ class SentenceReader:
         self._floor = Footing.IF_NEW
         """The least that they leave to it."""
         self._limited = False
+        self._first: Clause | None = None
         self._before: Clause | None = None
         self._arrow: Arrow | None = None
         self._connective: Connective | None = None
@@ -101,16 +115,21 @@ class SentenceReader:
         """Whether it ends with its hypotheses still to come, as "Assume the following:" does."""
         return self._awaiting and self._main in SUPPOSING and self._ceiling is Footing.SURE
 
-    def read(self, clauses: Sequence[Clause]) -> list[Draft | Note]:
+    def read(self, clauses: Sequence[Clause], *, is_a_reason: bool) -> list[Draft | Note]:
         self._read(clauses)
         marks = frozenset().union(*(clause.marks for clause in clauses))
         spoken_for = not marks.isdisjoint((Mark.THE_CLAIM, Mark.FOR_CONTRADICTION))
         if self._awaiting and self._main is Cue.ASSUME and not spoken_for and not self._ends_in_a_colon:
             self._note_unread(clauses[-1])
+        if self._main is Cue.DEFINE and not any(token.maths for clause in clauses for token in clause.tokens):
+            for clause in (clause for clause in clauses if clause.read and clause.tokens):
+                self._note_unread(clause)  # "Brackets denote the integer part."
         if self._guards and not self._subject:
             self._items += [replace(guard, stance=Stance.MENTION) for guard in self._guards]
         tokens = [token for clause in clauses for token in (*clause.tokens, *clause.asides)]
         items = [*self._unread, *self._items]
+        _keep_the_last_reported([item for item in items if isinstance(item, Draft) and not item.worded])
+        weigh(self._unread, clauses, self._sentence.text.chars, is_a_reason=is_a_reason)
         for item in items:
             item.marks = marks
             item.rules |= rules_in(tokens)
@@ -118,9 +137,6 @@ class SentenceReader:
             if isinstance(item, Draft):
                 item.appeals |= any(token.entry.appeals for token in tokens) or Mark.SIMILARLY in marks
                 item.depends = self._depends
-            else:
-                item.comments = only_comments(clauses, self._sentence.text.chars)
-                item.reach = max(item.reach, reach_of(clauses, self._sentence.text.chars))
         return items
 
     @property
@@ -132,6 +148,7 @@ class SentenceReader:
         return self._side or self._main
 
     def _read(self, clauses: Sequence[Clause]) -> None:
+        self._first = clauses[0]
         for place, clause in enumerate(clauses):
             for cue in clause.cues:
                 # "Here $n$ is an integer" completes the sentence before, and does not qualify one of its own.
@@ -157,6 +174,7 @@ class SentenceReader:
             )
             self._floor = min(Footing.IF_NEW if afresh else self._floor, floor_after(clause))
             self._limited |= not place and opens_with_a_circumstance(clause)
+            self._limited |= interrupts_a_condition(clause, self._before)
             self._govern(clause)
             if Mark.PROVISIONAL in clause.marks and clause.joint and not clause.cues and self._main in SUPPOSING:
                 self._ceiling = Footing.POSSIBLE
@@ -375,7 +393,10 @@ class SentenceReader:
             self._lower(Footing.IF_IT_NAMES, self._latest)  # "Writing $k = L / m$ for the condition number"
             return
         introduced = self._before and (self._cue in (*SUPPOSING, Cue.WHERE) or len(self._before.tokens) > 1)
-        counted = self._before and counts_something(self._before, clause)
+        counted = self._before and (
+            counts_something(self._before, clause)
+            or (_brings_in_a_symbol(self._before) and clause.kinds.startswith(Class.PREPOSITION))
+        )
         if counted or (introduced and self._side in (None, Cue.WHERE) and starts_with_a_verb(clause)):
             for draft in self._latest:
                 draft.footing = min(draft.footing, self._floor)
@@ -501,9 +522,10 @@ class SentenceReader:
         alone = len(clause.tokens) == 1 and not clause.cues and clause.joint in (",", ":") and not self._subject
         predicated = last and alone and stance is Stance.PLAIN
         if not negated:
-            reported = (predicated or may_be_a_result(clause)) and r"\in" not in token.latex
-            footing = max(footing, min(self._floor, Footing.IF_IT_NAMES) if reported else self._floor)
-        if stance is Stance.PLAIN and (Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds):
+            result = (predicated or may_be_a_result(clause)) and r"\in" not in token.latex and not counts
+            footing = max(footing, min(self._floor, Footing.IF_IT_NAMES) if result else self._floor)
+        acts = Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds
+        if stance is Stance.PLAIN and acts and not (counts or _brings_in_a_symbol(clause)):
             stance, self._connective = Stance.ASSERT, self._connective or Connective.THEREFORE
         led_by = "" if clause.verb else clause.kinds[-2:-1]
         ranges = token.kind is Class.SETTING and led_by in (Class.PREPOSITION, Class.BY)
@@ -515,11 +537,14 @@ class SentenceReader:
         drafts = self._rows(clause, token, stance, footing)
         joined = clause.kinds == Class.RELATION and clause.joint == Class.AND and not clause.cues and self._latest
         shared = self._latest[-1].verb if joined and self._latest[-1].verb is not Class.IS else None
+        worked_out = not (clause.read and supposed) and is_worked_out(clause, self._first or clause)
+        reported = self._may_be_reported(clause, last=last, alone=alone, worked_out=worked_out)
         for draft in drafts:
             draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
             draft.bare = clause.read
             draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), self._limited
             draft.verb = draft.verb or verb_among_unknown_words(clause) or shared
+            draft.worked_out, draft.reported = worked_out, reported
         for draft in drafts[:1]:
             draft.apposed = bool(_NAMING.search(clause.kinds)) and self._cue not in (*_CONDITIONS, Cue.ASSUME)
         if token.chance:
@@ -527,6 +552,18 @@ class SentenceReader:
         self._quantify([setting_of(token.latex) or ""] if token.kind is Class.SETTING else [])
         self._place(drafts)
         self._insert([self._worded(given, token, Stance.MENTION, Footing.POSSIBLE) for given in _in_margins(drafts)])
+
+    def _may_be_reported(self, clause: Clause, *, last: bool, alone: bool, worked_out: bool) -> bool:
+        """Whether its inline relation stands where a claim would: it is no condition, and no noun names a value."""
+        token = clause.relations[-1]
+        if token.maths is None or token.maths.display or token.maths.listed or self._aside:
+            return False
+        # A sentence that opens with "if" ends in its main clause.
+        concludes = last and not clause.read and self._first is not None and Cue.IF in self._first.cues
+        if (self._cue in (*_CONDITIONS, Cue.SOME, Cue.EQUALITY) and not concludes) or (self._chosen and not alone):
+            return False
+        compound = token.kind is Class.RELATION or "(" in token.latex
+        return compound or alone or worked_out or follows_a_verb(clause, self._before)
 
     def _as_an_event(self, drafts: list[Draft], chance: Token, clause: Clause) -> None:
         """The statement is about the relation's probability. Later lines may go on as if the relation held."""
@@ -733,6 +770,11 @@ class SentenceReader:
             for draft in self._subject:
                 draft.scope = self._scope
         return self._scope
+
+
+def _brings_in_a_symbol(clause: Clause) -> bool:
+    """As "... from a point $x > 0$" does."""
+    return clause.kinds.endswith(Class.SETTING) and _NAMED_SYMBOL.search(clause.kinds) is not None
 
 
 def _goes_on_to_act(clause: Clause) -> bool:

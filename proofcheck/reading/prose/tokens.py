@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Entry, lexicon, listed_words
 from proofcheck.reading.source.markup import SLOT, Maths
-from proofcheck.reading.source.rows import has_relation, references, setting_of
+from proofcheck.reading.source.rows import is_a_statement, references, setting_of
 
 MAX_ASIDE_DEPTH = 5
 
@@ -142,10 +142,10 @@ def _formula_class(maths: Maths) -> Class:
     if re.fullmatch(r"\s*\(?\\(?:Long)?(?:[Rr]ight|[Ll]eft)arrow\)?\s*|\s*\\impl\w+\s*", latex):
         return Class.IDLE
     if maths.problem:  # Its characters may not be the author's, so no phrase may take it in.
-        return Class.RELATION if maths.display or has_relation(latex) else Class.UNKNOWN
+        return Class.RELATION if maths.display or is_a_statement(latex) else Class.UNKNOWN
     if not maths.display and setting_of(latex):
         return Class.SETTING
-    return Class.RELATION if maths.display or has_relation(latex) else Class.TERM
+    return Class.RELATION if maths.display or is_a_statement(latex) else Class.TERM
 
 
 def _phrases(

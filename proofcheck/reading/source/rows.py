@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from proofcheck.reading.formula.syntax.vocabulary import MEANINGS
 from proofcheck.reading.source.markup import LAYOUTS
 from proofcheck.reading.source.text import Text, group_end, rewrite_commands
 
@@ -78,6 +79,11 @@ _SYMBOLS = re.compile(rf"\s*(?:\(?{_SYMBOL}(?:\s*,\s*(?:\\[lc]?dots\s*,?\s*)?{_S
 _POWER = re.compile(r"\^\s*\{?-?[1-9]|\A\s*e\^")
 _VALUE = re.compile(r"(?:[-+\d\s.,/{}^]|\\(?:[dt]?frac|infty|[lc]?dots)\b|…)*+")
 _MAP = re.compile(rf"\s*{_SYMBOL}(?:\s*,\s*{_SYMBOL})*+\s*(?::|\\colon)(?!=).*(?:\\(?:to|rightarrow)\b|→)", re.DOTALL)
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_POINTING = (r"\to", r"\mapsto", r"\uparrow", r"\downarrow", r"\perp")
+_OTHER_SIGNS = {sign for sign, (kind, meaning) in MEANINGS.items() if kind == "relation" and meaning not in _POINTING}
+_TO = re.compile(r"\\(?:to|(?:long)?rightarrow)(?![A-Za-z])|→")
+_TENDS = re.compile(rf"(?s)(?!.*\\(?:mathcal|times|mathbb\s*\{{?[RNZC]))[^:]*[_(\[|][^:]*(?:{_TO.pattern})[^:]+")
 _MEMBERSHIP = re.compile(r"\\(?:in|notin|sim|subset(?:eq)?)|[∈∼]")
 _BRACKETED_MARGIN = re.compile(
     rf"(?<![&\s])\s*+&[\s&]*+(?:\\q?quad\s*)*+(?P<note>(?:\\left)?\(\s*{_WORDS}\s*(?i:by|since|because|from|using)\b[^&]*)\Z"
@@ -160,9 +166,20 @@ def has_relation(chars: str) -> bool:
     )
 
 
+def is_a_statement(chars: str) -> bool:
+    """Whether it has a relation of any kind, checked or not. `n \\to \\infty` and `A \\to B` only qualify one."""
+    spelt = _COMMAND.sub(lambda command: "=" if command[0] in _OTHER_SIGNS else command[0], chars)
+    return has_relation(_TO.sub("=", spelt) if len(chars) < 200 and _TENDS.fullmatch(chars) else spelt)
+
+
+def is_a_map(chars: str) -> bool:
+    """Whether it only says where a function goes from and to."""
+    return len(chars) < 200 and _MAP.match(chars) is not None and "=" not in chars
+
+
 def setting_of(chars: str) -> str | None:
     """The symbols to which a relation only gives a number, a range or a set: the x of `0 < x < 1` or `x \\in S`."""
-    if len(chars) < 200 and _MAP.match(chars) and "=" not in chars:
+    if is_a_map(chars):
         return re.split(r":|\\colon", chars)[0].strip()
     signs = [token for token in _top_level(chars) if token["sign"]] if len(chars) < 200 else []
     if not 0 < len(signs) < 4 or any(re.fullmatch(_ARROWS, sign[0]) for sign in signs):

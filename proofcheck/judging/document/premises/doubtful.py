@@ -1,14 +1,20 @@
 """What the text might put in force at a step, but does not surely. A proof that uses any of it is conditional."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
+from proofcheck.judging.document.facts import LOOK_BACK, Fact, Facts, Kind, in_order
 from proofcheck.judging.document.obstacles import Surroundings
 from proofcheck.judging.document.premises.in_force import FEW_LINES, MANY_LINES, Premises
 from proofcheck.judging.document.premises.signs import unsaid_signs
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.outline import Document, ScopeKind, Statement
+from proofcheck.reading.document.roles import LOCAL, indices_in
+from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.terms import Forall, Formula, Implies, Notion, Rel, Sort, Sym, conjuncts, symbol_names, walk
+from proofcheck.terms.vectors import namesakes
+
+RECALL_DEPTH, MOST_RECALLED = 2, 8
+"""How far an earlier setting is followed from symbol to symbol, and how many of its statements a step is offered."""
 
 
 class Doubtful:
@@ -56,14 +62,61 @@ class Doubtful:
         return origin.defines in step.bound or (valued and origin.paragraph < step.paragraph - 1)
 
     def usual(self, around: Surroundings, premises: Sequence[Fact]) -> list[Fact]:
-        """What the author may take for granted: signs, and the notions that a cited theorem asks for."""
+        """What the author may take for granted: signs, an earlier setting, and what a cited theorem asks for."""
         if self._document.answer:
             return []
         asked = (each for fact in self._premises.cited if fact.theorem for each in _notions_supposed(fact.formulas[0]))
-        unsaid = [*asked, *unsaid_signs(around, premises, self._facts, self._document.symbols)]
+        recalled = [] if around.supplied else self._recalled(around.cone)
+        signs = unsaid_signs(around, [*premises, *recalled], self._facts, self._document.symbols)
+        unsaid = [*asked, *(formula for fact in recalled for formula in fact.formulas), *signs]
         said = {formula for fact in premises for formula in fact.formulas}
         step = self._statement
         return [Fact(Kind.POSSIBLE, (each,), step, step.scope) for each in dict.fromkeys(unsaid) if each not in said]
+
+    def _recalled(self, names: frozenset[str]) -> list[Fact]:
+        """A setting outlasts its theorem or slide in the author's mind, until its letters are brought in afresh."""
+        found: dict[Fact, None] = {}
+        for _ in range(RECALL_DEPTH):
+            wanted = sorted({each for name in names for each in namesakes(name)})
+            found |= dict.fromkeys(fact for name in wanted for fact in self._last_said_of(name))
+            names = names.union(*(fact.names for fact in found if fact.defines or _is_a_notion(fact)))
+        return in_order(found)[-MOST_RECALLED:]
+
+    def _last_said_of(self, name: str) -> list[Fact]:
+        facts = self._facts
+        vague = any(fact.names == {name} for fact in facts.about(Kind.UNREAD, [name], FEW_LINES))
+        if facts.about(Kind.DEFINITION, [name], 1) or (facts.is_declared(name) and not vague):
+            return []
+        around = set(self._statement.scope.outwards())
+        # What was taken away in a scope that is still open has been replaced, and is not merely out of sight.
+        ended = (fact for fact in islice(reversed(facts.former.get(name, {})), LOOK_BACK) if _unit(fact) not in around)
+        settings = [
+            fact for fact in in_order((*ended, *facts.about(Kind.POSSIBLE, [name]))) if _is_a_setting_of(name, fact)
+        ]
+        latest = _unit(settings[-1]) if settings else None
+        return [fact for fact in settings if _unit(fact) is latest]
+
+
+def _unit(fact: Fact) -> Scope:
+    return next(scope for scope in fact.origin.scope.outwards() if scope.kind is not ScopeKind.SUPPOSITION)
+
+
+def _is_a_notion(fact: Fact) -> bool:
+    return any(isinstance(node, Notion) for node in walk(*fact.formulas))
+
+
+def _is_a_setting_of(name: str, fact: Fact) -> bool:
+    """Whether it says what the symbol is, and does not try out a value or a case."""
+    origin = fact.origin
+    if not isinstance(origin, Statement) or origin.denied or origin.role is Role.PREMISE or name not in fact.names:
+        return False
+    if _unit(fact).kind in LOCAL or origin.for_some:
+        return False
+    if isinstance(line := origin.formula, Rel) and line.op == "=" and isinstance(line.lhs, Sym):
+        return line.lhs.name == name and bool(symbol_names(line.rhs))
+    indices = {letter.name for formula in fact.formulas for letter in formula.free if letter.sort is Sort.INTEGER}
+    supposed = fact.kind is Kind.HYPOTHESIS and origin.scope.kind is not ScopeKind.SUPPOSITION
+    return _is_a_notion(fact) or (supposed and name not in indices and name not in indices_in(*fact.formulas))
 
 
 def _notions_supposed(theorem: Formula) -> Iterator[Formula]:

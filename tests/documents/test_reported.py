@@ -1,0 +1,56 @@
+"""A relation that a sentence may assert is a step, and one that it only sets or names is none."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "relation", [r"a_n \to 0", r"a \lesssim b", r"A \supseteq B", r"A \preccurlyeq B", r"a \nleq b", r"Z \sim \chi^2_k"]
+)
+def test_an_asserted_relation_that_is_not_interpreted_is_an_undecided_step(verdicts, relation):
+    assert verdicts(f"Hence ${relation}$.") == ["unproved"]
+
+
+@pytest.mark.parametrize("words", [r"As $n \to \infty$ nothing changes.", r"It maps $\mathbb{R}^n \to \mathbb{R}$."])
+def test_an_arrow_that_only_qualifies_is_no_step(verdicts, words):
+    assert verdicts(words) == []
+
+
+def test_a_dotted_equals_sign_defines_in_running_text(verdicts):
+    assert verdicts(r"Write $d \doteq a - b$. Then $d + b = a$.") == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The mean wait works out to $w = 3$.",
+        "The best value turns out to be $w = 3$.",
+        "Balancing the flows, the share of the first state is $w = 1/3$.",
+    ],
+)
+def test_a_value_that_is_worked_out_is_not_assumed(report, words):
+    assert [step.verdict for step in report(words).steps] == ["unproved"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The step size is $w = 3$.",
+        "The step size is chosen to be $w = 3$.",
+        "For illustration we pick the curve $f(x) = x^2$.",
+        "The other arm has been pulled $n \\ge 1$ times.",
+        "There are $k$ arms, with losses $y_1, \\dots, y_k \\in [0,1]$.",
+    ],
+)
+def test_a_setting_is_no_step(verdicts, words):
+    assert verdicts(words) == []
+
+
+@pytest.mark.parametrize(
+    ("convention", "step"),
+    [
+        ("Indices wrap around.", r"\sum_{i=1}^n (x_{i+1} - x_i) = 0"),
+        ("Square brackets denote the floor.", "[n + 1/2] = n"),
+    ],
+)
+def test_a_step_is_not_accused_after_words_on_its_notation(verdicts, convention, step):
+    assert verdicts(rf"{convention} Let $n \ge 1$ be an integer. Then $${step}.$$") == ["unproved"]

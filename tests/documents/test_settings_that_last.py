@@ -1,0 +1,40 @@
+"""Remarks that leave a hypothesis sure, and settings that a later section may still mean."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Let $t > 0$. We tidy things before squaring. Then $|t| = t$.",
+        "Let $t > 0$. Then $2t > 0$. The rewards cancel when we subtract. Then $|t| = t$.",
+        "Let $t > 0$. Then $2t > 0$. No payout is ever lost. Consequently $|t| = t$.",
+        "Let $t$ be real and assume $t \\ne 0$. Then $t^2 > 0$. It opens upwards, since $2t^2 > 0$. So $t/t = 1$.",
+        "For $a \\in [0,1]$ put $y = 2a$.\n\nThen $y \\le 2$.",
+        "The walker moves from a point $t > 0$ to $y = 2t$. Then $y > t$.",
+        "For real $t$, $t^2 \\ge 0$. Let $c > 0$. We use it with $t = c + 1$. Then $t > 1$.",
+    ],
+)
+def test_a_hypothesis_outlasts_a_remark_on_the_argument(verdicts, text):
+    assert verdicts(text)[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["Refunds are negative payouts.", "From here on we go the other way.", "That restriction is lifted."],
+)
+def test_but_not_one_that_may_widen_it(verdicts, remark):
+    assert verdicts(f"Let $t > 0$. {remark} Then $|t| = t$.") == ["conditional"]
+
+
+EARLIER = "**Lemma.** Let $0 < q < 1$ and $r = 1 - q$. Then $r > 0$.\n\n**Proof.** Clear. ∎\n\n"
+
+
+def test_a_step_may_need_the_setting_of_an_earlier_theorem(report):
+    step = report(EARLIER + "The same model gives $q r \\le q$.").steps[-1]
+    assert step.verdict == "conditional"
+    assert step.needs
+
+
+def test_a_letter_that_is_brought_in_afresh_has_no_earlier_setting(verdicts):
+    assert verdicts(EARLIER + "Let $q$ and $r$ be real. Then $q r \\le q$.")[-1] == "refuted"
