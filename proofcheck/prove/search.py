@@ -27,6 +27,7 @@ from proofcheck.terms import (
     ALL,
     FALSE,
     ONE,
+    TRUE,
     Big,
     Claim,
     Forall,
@@ -118,6 +119,10 @@ class Prover:
     def timed_out(self) -> bool:
         return self._work.timed_out
 
+    @property
+    def _prospect(self) -> Prospect:
+        return self._work.prospect(self._goal) if self._work.prospect else Prospect.OPEN
+
     @cached_property
     def _givens(self) -> Context:
         """Earlier lines are written in the author's own symbols, so with them no definition is unfolded at first."""
@@ -192,6 +197,9 @@ class Prover:
             if self._quick and normal in tried and not (context.strategy.supposes_means or _has_laws(context, normal)):
                 patience = HASTY_PATIENCE
             tried.add(normal)
+            # Where the samples mislead, a line that they could not meet soon settles the goal.
+            if self._quick and normal is not TRUE and self._prospect is not Prospect.OPEN:
+                patience = HASTY_PATIENCE // (2 if self._hasty else 1)
         with self._work.at_most(patience):
             return context.prove(self._goal, self._strategy.depth)
 
@@ -203,7 +211,7 @@ class Prover:
         self._work.lacks_a_mean = self._lacks_a_mean
         yield context
         self._lacks_a_mean = self._work.lacks_a_mean and context.strategy.presumes_moments
-        if self._work.prospect and self._work.prospect(self._goal) is Prospect.HOPELESS:
+        if self._prospect is Prospect.HOPELESS:
             return
         if context.equations.folded:
             yield (context := context.using(unfolds_definitions=True))

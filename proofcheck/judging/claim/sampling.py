@@ -38,6 +38,7 @@ from proofcheck.terms import (
     Rel,
     Sort,
     Sym,
+    Tends,
     Term,
     call,
     map_children,
@@ -55,10 +56,13 @@ class Sampler:
         self._claim, self._unrefuted, self._hasty = claim, unrefuted, hasty
         self._seen: dict[Formula, Prospect] = {}
 
+    @property
+    def _lemmas(self) -> list[Formula]:
+        return [lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma)]
+
     @cached_property
     def _facts(self) -> list[Formula]:
-        lemmas = (lemma for lemma in self._claim.lemmas if entries(lemma) or not _is_general(lemma))
-        facts = [unfold(fact) for fact in (*self._claim.givens, *lemmas)]
+        facts = [unfold(fact) for fact in (*self._claim.givens, *self._lemmas)]
         idle = idle_equations(self._claim.goal, facts, loosely=self._hasty)
         facts = [fact for fact in facts if fact not in idle]
         signs = [sign for fact in facts if (sign := _sign_of_bound(fact))]
@@ -137,13 +141,30 @@ class Sampler:
         misleading = unsure and self._whole.breaks(self._interpreted(self._claim.goal))
         return self._whole, Prospect.DOUBTFUL if misleading else Prospect.HOPELESS
 
-    def prospect(self, goal: Formula) -> Prospect:
-        if self._described & symbol_names(goal) or goal in self._claim.givens or self._has_a_series:
+    @cached_property
+    def _in_a_model(self) -> Prospect:
+        """What the claim's own goal comes to in the library's models of its notions."""
+        from proofcheck.judging.advice.free_values import with_free_values
+        from proofcheck.judging.advice.sieve import sieve_for
+
+        claim = replace(self._claim, givens=(*self._claim.givens, *self._lemmas), lemmas=())
+        sieve = sieve_for(with_free_values(claim), narrowing=False)
+        if not (sieve.is_whole and sieve.screen.sees_failure):
             return Prospect.OPEN
+        # The prover may know laws of notation that is a free value here, and a few points do not meet a general given.
+        unsure = any(isinstance(node, Opaque) for node in walk(claim.goal)) or any(map(_is_general, claim.givens))
+        return Prospect.DOUBTFUL if unsure else Prospect.HOPELESS
+
+    def prospect(self, goal: Formula) -> Prospect:
+        if goal in self._claim.givens or self._has_a_series:
+            return Prospect.OPEN
+        modelled = goal is self._claim.goal and not (self._unrefuted or _has_a_limit(goal))
+        if self._described & symbol_names(goal):
+            return self._in_a_model if modelled else Prospect.OPEN
         if goal not in self._seen:
             screen, failure = self._screen
             self._seen[goal] = failure if screen.breaks(self._interpreted(goal)) else Prospect.OPEN
-        return self._seen[goal]
+        return self._in_a_model if modelled and not self._screen[0].has_points else self._seen[goal]
 
 
 def _sign_of_bound(fact: Formula) -> Formula | None:
@@ -154,6 +175,10 @@ def _sign_of_bound(fact: Formula) -> Formula | None:
         case Rel("<=", Call("abs" | "sqrt"), bound) if fact.index not in bound.free:
             return Rel(">=", bound, ZERO)
     return None
+
+
+def _has_a_limit(goal: Formula) -> bool:
+    return any(isinstance(node, Tends) for node in walk(goal))
 
 
 def _is_about_dependence(fact: Formula) -> bool:
