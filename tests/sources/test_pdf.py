@@ -140,3 +140,25 @@ def test_print_that_two_sources_would_give_is_unreadable_and_its_near_misses_are
     verdicts = [step.verdict for step in check_document(PRINTED / "doubts.pdf").steps]
     assert set(verdicts[:-11]) == {"unreadable"}
     assert verdicts[-11:] == ["proved"] * 11
+
+
+def test_a_formula_is_read_only_if_its_edges_are_sure():
+    printed, source = (
+        [maths for maths in opened(name).formulas if RELATION.search(maths.text.chars)]
+        for name in ("edges.pdf", "edges.tex")
+    )
+    assert [bool(maths.problem) for maths in printed] == [True] * 6 + [False] * 10
+
+    def goals(formulas):
+        rows = (row.text.chars for maths in formulas for row in split_rows(maths.text))
+        return [link.claim.goal for row in rows for link in read_links(row)]
+
+    assert goals(printed[6:]) == goals(source[6:])
+
+
+def test_a_spoilt_row_spoils_only_the_rows_that_it_may_belong_to_or_limit():
+    verdicts = [step.verdict for step in check_document(PRINTED / "rows.pdf").steps]
+    chain, broken, limited = verdicts[:5], verdicts[5:7], verdicts[7:]
+    assert chain[:4] == ["proved", "unreadable", "unreadable", "proved"]
+    assert chain[4] in ("suspect", "refuted")
+    assert (broken, limited) == (["unreadable", "proved"], ["unreadable"])

@@ -12,7 +12,8 @@ from proofcheck.reading.source import plain
 from proofcheck.reading.source.files import Converted, Place
 from proofcheck.reading.source.page import STATEMENTS
 from proofcheck.reading.source.pdf import prose, rows
-from proofcheck.reading.source.pdf.blocks import NUMBER, SECTION, Block, Role, blocks_of, slant_of, tag_of
+from proofcheck.reading.source.pdf.blocks import SECTION, Block, Role, blocks_of, slant_of
+from proofcheck.reading.source.pdf.displays import display_lines
 from proofcheck.reading.source.pdf.glyphs import face
 from proofcheck.reading.source.pdf.lines import Line
 from proofcheck.reading.source.pdf.nodes import Box, Kind, Node
@@ -20,7 +21,6 @@ from proofcheck.reading.source.pdf.style import Style
 from proofcheck.reading.source.pdf.typed import typed_lines
 from proofcheck.reading.source.tex.commands import CLOSE_STATEMENT, OPEN_STATEMENT, unread
 
-_CONDITION = re.compile(r"for|if|and|or|where|with|when|whenever|otherwise|such|subject|s")
 _UPRIGHT_BY_CUSTOM = re.compile(r"[deiEP]|d[a-z]|[A-Z]\w+|\w{4,}")
 _STATEMENT = re.compile(rf"(?i)(?:{STATEMENTS}|assumption|definition)\b")
 
@@ -175,54 +175,8 @@ class _Writer:
         self.converted.add("}" * bold, _place(lines[-1]))
 
     def _display(self, lines: list[Line]) -> None:
-        size, opening = min(self._style.body, max(line.size for line in lines)), lines[0].nodes
-        for number, line in enumerate(lines):
-            nodes, tag = line.nodes, ""
-            if found := tag_of(nodes, at_end=True) or tag_of(nodes, at_end=False):
-                tag = rf" \tag{{{''.join(node.text for node in found[1:-1]).replace('∗', '*')}}}"
-                nodes = [node for node in nodes if node not in found]
-            small = line.size < 0.85 * size and not all(node.centred for node in nodes)
-            if not nodes:
-                latex = ""
-            elif small or (self._broken and not number):
-                latex = prose.spoilt(nodes, "a small line of it belongs to nothing" if small else prose.BROKEN)
-            else:
-                continued = _continues(opening, nodes)
-                opening = opening if continued else nodes
-                latex = "& " * continued + self._row(nodes)
-            separator = " \\\\\n" * bool(nodes and any(not NUMBER.fullmatch(each.text) for each in lines[:number]))
-            self.converted.add(separator + latex + tag, _place(line))
-
-    def _row(self, nodes: list[Node]) -> str:
-        """Words that stand well apart at the end of a row give its reason, and are read as prose."""
-        italic_maths = self._style.italic_maths
-        for at in range(1, len(nodes)):
-            rest = nodes[at:]
-            if not rows.is_wide(nodes[at - 1], rest[0]):
-                continue
-            if len(self._style.words(rest)) < 2 and prose.is_measured(nodes[:at], rest):
-                return prose.spoilt(nodes, prose.MEASURED)
-            bracketed = rest[0].text in ("(", "[") and (
-                self._style.words(rest[1:2]) or len(self._style.words(rest)) > 1
-            )
-            if bracketed or (self._style.opens_with_prose(Line(0, rest)) and not _CONDITION.fullmatch(rest[0].text)):
-                paragraph = prose.Paragraph(rest, italic_maths)
-                words = "".join(paragraph.space_before(piece) + piece.latex for piece in paragraph.pieces())
-                return rf"{prose.formula(nodes[:at], italic_maths)} && \text{{{words}}}"
-        return prose.formula(nodes, italic_maths)
-
-
-def _continues(opening: list[Node], row: list[Node]) -> bool:
-    """Whether a row goes on with the statement that an earlier one opens. A minus sign may as well start a new one."""
-    first = row[0]
-    if first.text != "−":
-        return first.text in rows.OPERATORS
-    if first.box.left < opening[0].box.left + first.size:
-        return False
-    signs = [node.box.left for node in opening if node.text in rows.RELATIONS]
-    if any(abs(node.box.left - left) < 0.1 for left in signs[:1] for node in row if node.text in rows.RELATIONS):
-        return False
-    return not signs or first.box.left > signs[0] or (len(row) > 1 and rows.gap(first, row[1]) > 0.19)
+        for line, latex in zip(lines, display_lines(lines, self._style, broken=self._broken), strict=True):
+            self.converted.add(latex, _place(line))
 
 
 def _place(line: Line) -> Place:

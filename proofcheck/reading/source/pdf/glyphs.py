@@ -37,7 +37,7 @@ _NAMES = {
     "ceilingright": "⌉", "lessorequalslant": "≤", "greaterorequalslant": "≥", "lessdblequal": "≤",
     "greaterdblequal": "≥", "lessorsimilar": "≲", "greaterorsimilar": "≳", "lessmuch": "≪", "greatermuch": "≫",
     "precedesequal": "⪯", "followsequal": "⪰", "follows": "≻", "precedesorcurly": "⪯", "followsorcurly": "⪰",
-    "nequal": "≠", "nelement": "∉", "colonequal": "≔", "equalcolon": "≕",
+    "notbar": "∤", "subsetnoteql": "⊊", "nequal": "≠", "nelement": "∉", "colonequal": "≔", "equalcolon": "≕",
     "similarequal": "≃", "defines": "≜", "circledot": "⊙", "openbullet": "∘", "square": "□", "squaresolid": "■",
     "interCal": "⊤", "intercal": "⊤", "arrowdblboth": "⇔", "minusplus": "∓", "triangleright": "▶",
     "trianglerightsld": "▶",
@@ -58,7 +58,7 @@ _PIECES = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "[": "⎡⎢⎣", "]": "⎤⎥⎦
 _VARIANTS = {piece: whole for whole, pieces in _PIECES.items() for piece in pieces} | {
     **dict.fromkeys("⋅∙", "·"), **dict.fromkeys("⩽≦", "≤"), **dict.fromkeys("⩾≧", "≥"), "∥": "‖", "∣": "|", "∆": "Δ",
     "µ": "μ", "Ω": "Ω", "◦": "∘", "〈": "⟨", "〉": "⟩", "⟹": "⇒", "⟸": "⇐", "⟺": "⇔", "⟶": "→", "≽": "⪰", "≼": "⪯",
-    "⧵": "∖", "⁄": "/", "∶": ":", "ı": "i",
+    "⧵": "∖", "\\": "∖", "⁄": "/", "∶": ":", "ı": "i",
 }  # fmt: skip
 
 _ACCENTS = {
@@ -66,7 +66,7 @@ _ACCENTS = {
     "check": "\u030cˇ", "breve": "\u0306˘", "vec": "\u20d7", "acute": "\u0301´", "grave": "\u0300`",
 }  # fmt: skip
 _LATEX = {glyph: rf"\{name}" for name, glyph in (GREEK | SIGNS).items()} | {
-    "−": "-", "{": r"\{", "}": r"\}", "∗": "*", "′": r"\prime", "″": r"\prime\prime", "\\": r"\setminus", "%": r"\%",
+    "−": "-", "{": r"\{", "}": r"\}", "∗": "*", "′": r"\prime", "″": r"\prime\prime", "%": r"\%",
     "≍": r"\asymp", "⊊": r"\subsetneq", "∤": r"\nmid", "↗": r"\nearrow", "↘": r"\searrow", "∋": r"\ni",
     "⊔": r"\sqcup", "≕": "=:", "#": r"\#", "&": r"\&", "√": r"\surd", "↑": r"\uparrow", "↓": r"\downarrow",
 }  # fmt: skip

@@ -247,7 +247,7 @@ class _PageReader:
         blank = shape.ink is not None and not shape.ink.height
         if blank or (shape.text.isspace() and shape.ink is None) or not size * wide:
             return
-        advance = glyph.displacement[0]
+        advance = a * glyph.font.hdisp(glyph.cid)  # Ghostscript prints a space as extra room after a glyph.
         unit = shape.ink or Box(0, 0 if shape.text not in ",;" else -0.2, advance / wide, 0.7)
         ink = Box(x + unit.left * wide, y + unit.bottom * size, x + unit.right * wide, y + unit.top * size)
         if abs(b) > 0.01 * size or a < 0 or (d < 0 and not isinstance(glyph.font, Type3Font)):

@@ -5,10 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from proofcheck.reading.source.pdf.nodes import Kind, Node, box_of
-from proofcheck.reading.source.pdf.rows import built, gap
+from proofcheck.reading.source.pdf.rows import built, depths, gap
 
 WORD_GAP = 0.105
 """A share of the font's size: more than any kerning, and less than the thinnest space of any font package."""
+
+_LEAN = 0.215
+"""The most by which TeX moves an accent from the middle of a slanted letter, as a share of the font's size."""
 
 _OVERLAID = {
     "\u0338=": r"\ne", "\u0338∈": r"\notin", "/∈": r"\notin", "∈/": r"\notin", "=⇒": r"\implies", "⇐=": r"\impliedby",
@@ -77,6 +80,8 @@ def _overlay(first: Node, second: Node) -> Node | None:
     pair, size = first.text + second.text, first.size
     if pair in _LIGATURES and -0.6 < gap(first, second) < -0.1 and first.axis == second.axis:
         return second.taking([first], _LIGATURES[pair])
+    if pair == "−−" and gap(first, second) < -0.05 and first.axis == second.axis:
+        return replace(second, box=box_of([first, second]), fault="the shaft of an arrow in it has no head")
     if not (pair in _OVERLAID or first.text == "\u0338") or not first.box.padded(-0.05 * size, 0.3 * size).meets(
         second.box
     ):
@@ -115,7 +120,9 @@ def _with_accents(nodes: list[Node]) -> list[Node]:
         after, before = _under(accent, nodes[at + 1 : at + 9]), _under(accent, nodes[max(0, at - 8) : at][::-1])
         if after or before:
             start, stop = (at, at + 1 + len(after)) if after else (at - len(before), at + 1)
-            nodes[start:stop] = [_accented(accent, after or before[::-1])]
+            base = after or before[::-1]
+            doubt = "an accent in it may reach over one sign or several" if _fits_its_first(accent, base) else None
+            nodes[start:stop] = [_accented(replace(accent, fault=accent.fault or doubt), base)]
         else:
             kind = Kind.PROSE if accent.latex in (r"\acute", r"\grave") else Kind.MATHS  # These serve as apostrophes.
             nodes[at] = replace(accent, kind=kind, text="’", fault="an accent in it stands on nothing")
@@ -132,9 +139,10 @@ def _under(accent: Node, nodes: list[Node]) -> list[Node]:
             or not accent.box.padded(size, size).meets(node.box)
         ):
             break
-        if count == 1 or accent.box.width > 0.5 * size or _is_centred_on_several(accent, nodes[:count]):
+        if count == 1 or _is_centred_on_several(accent, nodes[:count]):
             runs.append(nodes[:count])
-    best = min(runs, key=lambda run: abs(box_of(run).x - accent.box.x), default=[])
+    # An index under a power adds no width, and is under the accent too.
+    best = min(reversed(runs), key=lambda run: abs(box_of(run).x - accent.box.x), default=[])
     if not best or abs(box_of(best).x - accent.box.x) > 0.3 * size or accent.box.bottom - box_of(best).top > 0.3 * size:
         return []
     return best
@@ -144,13 +152,23 @@ def _is_centred_on_several(accent: Node, run: list[Node]) -> bool:
     """Over several glyphs an accent is central, and clears them all. Over one it may lean, but by less than this."""
     box, size = box_of(run), accent.size
     scripts = all(node.size < 0.85 * run[0].size for node in run[1:])
-    if not scripts and not all(node.text.isalpha() for node in run):
+    wide = accent.box.width > 0.5 * size
+    if not scripts and (depths(run)[-1] or not (wide or all(node.text.isalpha() for node in run))):
         return False
-    slack = 0.04 if not scripts else 0.13 if accent.latex == r"\vec" else 0.06  # An arrow is drawn off its centre.
+    off_centre = accent.latex == r"\vec" and scripts  # An arrow is drawn so.
+    slack = 0.13 if off_centre else 0.06 if scripts or wide else 0.04
     if box.top > accent.box.bottom - 0.04 * size or abs(box.x - accent.box.x) > slack * size:
         return False
     lifted = box.top > run[0].box.top + 0.05 * size
-    return lifted or abs(run[0].box.x - accent.box.x) > 0.215 * size
+    return lifted or abs(run[0].box.x - accent.box.x) > _LEAN * size
+
+
+def _fits_its_first(accent: Node, run: list[Node]) -> bool:
+    """Whether an accent over several glyphs stands where it would over the first alone, with another meaning."""
+    first, size = run[0], accent.size
+    only_indices = all(node.axis < first.axis for node in run[1:])
+    near = abs(first.box.x - accent.box.x) < _LEAN * size and accent.box.bottom - first.box.top < 0.2 * size
+    return near and not only_indices
 
 
 def _accented(accent: Node, base: list[Node]) -> Node:
@@ -159,4 +177,6 @@ def _accented(accent: Node, base: list[Node]) -> Node:
     if len(base) == 1 and first.kind in _LETTERS and accent.latex in (r"\acute", r"\grave", r"\ddot", r"\check"):
         letter = unicodedata.normalize("NFC", first.text + accent.text)
         return replace(first, text=letter, latex=letter)
-    return built(first, [accent, *base], lambda spell: rf"{accent.latex}{{{spell(base)}}}")
+    node = built(first, [accent, *base], lambda spell: rf"{accent.latex}{{{spell(base)}}}")
+    # However far an accent reaches, it takes no room from the neighbours of its base.
+    return replace(node, box=box_of(base)._replace(top=node.box.top))

@@ -1,6 +1,7 @@
 """Which nodes of a paragraph are words, and which form its formulas. A doubtful boundary spoils the formula."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
@@ -18,6 +19,7 @@ _LONGEST_CONDITION = 80
 """Nodes within which the brace that closes a set is looked for."""
 BROKEN = "it may be a part of a formula that was broken across lines"
 TYPED = "it is typed as plain text among typeset formulas"
+PARTED = "a space in it may part two formulas"
 MEASURED = "the word after it may be its unit"
 _UNIT = re.compile(
     r"[kcdmnµμMGT]?(?:[mgLlsWJNVFBKC]|Hz|Wh|Pa|eV|mol|cal|bps)|[kmµμ]A|h|hr|min|sec|ft|yd|mi|lb|oz|mph|rad|deg|atm"
@@ -25,6 +27,9 @@ _UNIT = re.compile(
     r"|(?:minute|hour|day|week|month|year|mile|yard|pound|ounce|ton|degree|radian|dollar|euro|cent|hr|min|lb)s?"
     r"|inch(?:es)?|foot|feet|percent|dozen|hundred|thousand|[mb]illion"
 )
+_SPACED = frozenset(",:;|.∀∃∴∵")
+"""Besides operators, the signs that a space may stand beside within one formula."""
+_PUNCTUATION = frozenset(",.;:?!“”‘’'\"–—，。；：、（）") | OPENERS | CLOSERS
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
 _LINKING = re.compile(
     r"(?i)is|are|be|and|or|so|then|thus|hence|which|that|this|it|i\.e|was|if|but|of|to|with|by|the|as"
@@ -61,6 +66,19 @@ def is_measured(nodes: Sequence[Node], following: Sequence[Node]) -> bool:
     return is_number and is_unit and any(node.text in RELATIONS for node in nodes)
 
 
+def parts_terms(first: Node, second: Node) -> bool:
+    """Whether the space between them is wider than any that TeX puts there by itself."""
+    if {first.text, second.text} & (OPERATORS | _SPACED) or second.text == "d":
+        return False
+    return rows.gap(first, second) >= _widest_space(first, second)
+
+
+def _widest_space(first: Node, second: Node) -> float:
+    if first.text in FUNCTIONS or first.text in {*"∑∏∫"}:
+        return 0.45
+    return 0.31 if first.centred or second.centred or second.text in FUNCTIONS else _APART
+
+
 def formula(nodes: Sequence[Node], italic_maths: bool) -> str:
     """Its LaTeX, or else what could be seen of it, with the cause."""
     try:
@@ -71,6 +89,9 @@ def formula(nodes: Sequence[Node], italic_maths: bool) -> str:
             raise Unread(TYPED)
         if any(node.latex == "T" for node in letters):
             raise Unread("an upright T in it is not raised, so it may be a variable or a transpose")
+        units = [node.kind is Kind.WORD and _UNIT.fullmatch(node.text) for node in nodes]
+        if any(units[at - 1] and nodes[at].text == "/" and units[at + 1] for at in range(1, len(nodes) - 1)):
+            raise Unread("a unit in it may be one name or a quotient")
         return rows.joined(list(_with_text(nodes, italic_maths)))
     except Unread as cause:
         return spoilt(nodes, str(cause))
@@ -91,7 +112,8 @@ def spoilt(nodes: Sequence[Node], cause: str) -> str:
         b for a, b, c in zip(nodes, nodes[1:], nodes[2:], strict=False) if min(rows.gap(a, b), rows.gap(b, c)) > 0.24
     }
     seen = " ".join(rows.in_formula(node) or (r"\overset{?}{=}" if node in spaced else "?") for node in nodes)
-    return with_cause(seen, cause)
+    # An upright letter may be any variable, and no step about that variable is then accused.
+    return with_cause(re.sub(r"\\mathrm\{(\w)\}", r" \1", seen), cause)
 
 
 def with_cause(latex: str, cause: str) -> str:
@@ -103,6 +125,16 @@ def _space(first: Node, second: Node) -> float:
     return rows.gap(first, second) + first.overhang * any(
         _LINKING.fullmatch(node.text) is not None for node in (first, second)
     )
+
+
+def _ends_term(node: Node) -> bool:
+    return (
+        node.kind in (Kind.MATHS, Kind.SHARED) and (node.text.isalnum() or node.text in CLOSERS) and len(node.text) < 2
+    )
+
+
+def _starts_term(node: Node) -> bool:
+    return node.kind is Kind.MATHS and node.text.isalpha()
 
 
 def end_to_end(lines: Sequence[Sequence[Node]]) -> list[Node]:
@@ -174,7 +206,7 @@ class Paragraph:
 
     def _is_open(self, start: int, stop: int) -> bool:
         """A mark between brackets belongs to the formula, if a formula goes on after it."""
-        depth = sum((node.text in OPENERS) - (node.text in CLOSERS) for node in self._nodes[start:stop])
+        depth = rows.depths(self._nodes[start:stop])[-1]
         mark = self._nodes[stop].text in (",", ";", ":") or self._nodes[stop - 1].text in (",", ";", ":")
         opened_by_prose = start + 1 < stop and self._nodes[start].text == "("
         following = self._nodes[stop + (self._nodes[stop].text in (",", ";", ":")) :][:1]
@@ -203,6 +235,8 @@ class Paragraph:
         first, second, node, gap = self._nodes[left], self._nodes[right], self._nodes[new], self._gaps[right]
         if right in self._starts and second.text in OPERATORS and first.kind is not Kind.MATHS:
             return False  # A line is broken after a sign, so this one goes on from an earlier formula.
+        if right in self._starts and _ends_term(first) and _starts_term(second):
+            return False  # TeX breaks a formula only after a sign, so these are two.
         if node.text in ".,;:" and node.kind is Kind.SHARED:
             return self._is_inner_mark(new)
         if node.kind is Kind.WORD and node.text == "x" and self._stands_between_terms(new):
@@ -306,7 +340,7 @@ class Paragraph:
     def _trimmed(self, start: int, stop: int, seed: int) -> tuple[int, int]:
         """Without the brackets of the sentence around it."""
         nodes = self._nodes
-        depth = sum((node.text in OPENERS) - (node.text in CLOSERS) for node in nodes[start:stop])
+        depth = rows.depths(nodes[start:stop])[-1]
         while depth > 0 and start < seed and nodes[start].text in OPENERS:
             start, depth = start + 1, depth - 1
         while depth > 0 and stop - 1 > seed and nodes[stop - 1].text in OPENERS and self._gaps[stop - 1] > 0.1:
@@ -324,7 +358,7 @@ class Paragraph:
         """Why these nodes may be more or less than one formula."""
         nodes, gaps = self._nodes[start:stop], self._gaps[start:stop]
         if any(self._may_part(start, at, stop) for at in range(start + 1, stop)):
-            return "a space in it may part two formulas"
+            return PARTED
         ends = [*nodes[:1] * (len(nodes) > 1 and gaps[1] > 0.1), *nodes[-1:] * (len(nodes) > 1 and gaps[-1] > 0.1)]
         words = [node.text for node in ends if is_prose(node, self._italic_maths) and node.text[1:].islower()]
         if any(len(word) > 2 + word.istitle() or _LINKING.fullmatch(word) for word in words) or self._runs_on(start):
@@ -335,6 +369,8 @@ class Paragraph:
             return TYPED
         if is_measured(nodes, self._nodes[stop : stop + 3]):
             return MEASURED
+        if relations and (cause := self._unsure_extent(start, stop)):
+            return cause
         mark = re.search(r"\^\{(\d+)\}\Z", nodes[-1].latex)
         if relations and mark and mark[1] in self._footnotes:
             return "its last exponent may be the mark of a footnote"
@@ -346,20 +382,57 @@ class Paragraph:
             return "its last sign may be a factorial or end the sentence"
         return None
 
+    def _unsure_extent(self, start: int, stop: int) -> str | None:
+        """Why a relation may hold text that is no part of it, or go on past one of its ends."""
+        for at, depth in zip(range(start, stop), rows.depths(self._nodes[start:stop]), strict=False):
+            node = self._nodes[at]
+            if node.kind is Kind.WORD and not (depth or node.bold or self._is_a_name(at, stop)):
+                return TYPED if len(node.text) == 1 else "a word beside it may be a part of it"
+        outside = [(start - 1, start)] * (start > 0) + [(stop, stop)] * (stop < len(self._nodes))
+        if self._nodes[start].text == "!" or any(
+            self._gaps[gap] < 0.1 and self._nodes[at].text not in _PUNCTUATION for at, gap in outside
+        ):
+            return "it touches text that may be a part of it"
+        return "the brackets after it may be a part of it" if self._may_be_a_factor(stop) else None
+
+    def _is_a_name(self, at: int, stop: int) -> bool:
+        """Whether upright letters are set as only a formula sets them: as a function, an acronym or a constant."""
+        text = self._nodes[at].text
+        applied = at + 1 < stop and self._gaps[at + 1] < min(0.22, self._word_space(at) - 0.02)
+        applied = applied and self._nodes[at + 1].text not in OPERATORS | _SPACED
+        if len(text) > 1:
+            return applied or text in FUNCTIONS or (text.isupper() and self._gaps[at] > 0.1)
+        return (applied and self._nodes[at + 1].text in OPENERS) or (
+            text in "dei" and (applied or self._gaps[at] < 0.1)
+        )
+
+    def _may_be_a_factor(self, at: int) -> bool:
+        """Whether brackets open here that hold a bare term. A remark has words, and a condition a relation."""
+        following = self._nodes[at : at + _LONGEST_CONDITION]
+        depths = rows.depths(following)[1:]
+        if not following or following[0].text != "(" or 0 not in depths or self._gaps[at] > rows.QUAD:
+            return False
+        inside = following[1 : depths.index(0)]
+        return any(is_variable(node, self._italic_maths) and node.text.isalpha() for node in inside) and not any(
+            node.text in RELATIONS or is_prose(node, self._italic_maths) for node in inside
+        )
+
+    def _word_space(self, at: int) -> float:
+        """All the spaces of a line are stretched or shrunk alike, so any two of its words give the measure."""
+        row = bisect_right(self._starts, at)
+        places = range(self._starts[row - 1] + 1, self._starts[row]) if self._starts else ()
+        spaces = (self._gaps[each] for each in places if all(map(rows.is_word, self._nodes[each - 1 : each + 1])))
+        return min((space for space in spaces if space > _TIGHT), default=1 / 3)
+
     def _may_part(self, start: int, at: int, stop: int) -> bool:
         """Whether the space before a node is wider than TeX puts there within one formula."""
         before, node, gap = self._nodes[at - 1], self._nodes[at], self._gaps[at]
-        if {before.text, node.text} & (OPERATORS | {*",:;|.∀∃"}):
-            return gap > 1.2 and node.text in RELATIONS - {*"⇒⇐⇔"}
-        applies = before.text in FUNCTIONS or before.text in {*"∑∏∫"}
+        if {before.text, node.text} & (OPERATORS | _SPACED):
+            return gap > 1.2 and node.text in RELATIONS - rows.ARROWS
         opens = at == start + 1 and before.kind is Kind.WORD  # A name with no script may be a word of the sentence.
-        usual = (
-            0.45
-            if applies and (node.centred or not opens)
-            else 0.31
-            if before.centred or node.centred or node.text in FUNCTIONS
-            else _APART
-        )
+        usual = _APART if opens and not node.centred else _widest_space(before, node)
+        if usual == _APART and 0.21 < gap < usual and abs(gap - self._word_space(at)) < 0.015:
+            usual = gap  # In a line that is set tight, this is the space between words.
         modulus = any(each.text == "mod" for each in self._nodes[start:stop])
         return usual <= gap < rows.QUAD and node.text != "d" and not modulus and not self._is_in_a_set(start, at)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from proofcheck.reading.formula.syntax.vocabulary import ACRONYMS
 from proofcheck.reading.source import plain
@@ -18,7 +18,8 @@ FUNCTIONS = frozenset(
     | NAMES
 )
 RELATIONS = frozenset("=<>≤≥≠∈∉∼≈∝≡≜≔→←↦⊂⊆⊃⊇⊥≪≫≺≻⪯⪰≲≳⇒⇐⇔≃≅≐≍⊊↔↗↘∋")
-OPERATORS = RELATIONS | frozenset("+−±∓×·÷∪∩∖∘⊗⊕⊙∧∨∗")
+ARROWS = frozenset("⇒⇐⇔")
+OPERATORS = RELATIONS | frozenset("+−±∓×·÷∪∩∖∘⊗⊕⊙∧∨∗⊔∤")
 OPENERS, CLOSERS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
 
 # Distances, as shares of the font's size.
@@ -94,7 +95,7 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
     for at, node in enumerate(scripts[1:], 1):  # The power of a power, as in {x^*}^2, stands further out and higher.
         if (
             node.size == scripts[0].size > 6
-            and node.baseline > max(scripts[0].baseline, base.axis) + 0.1 * node.size
+            and node.baseline > max(scripts[0].baseline, base.baseline + 0.15 * base.size) + 0.1 * node.size
             and not (node.centred or scripts[0].centred)
             and node.box.left >= box_of(scripts[:at]).right - 0.1
         ):
@@ -170,6 +171,11 @@ def gap(first: Node, second: Node) -> float:
 def is_wide(first: Node, second: Node) -> bool:
     """Whether the space between them parts two cells, two formulas, or a formula and its reason."""
     return gap(first, second) >= QUAD
+
+
+def depths(nodes: Sequence[Node]) -> list[int]:
+    """How many brackets are open before each node, and after the last."""
+    return list(accumulate(((node.text in OPENERS) - (node.text in CLOSERS) for node in nodes), initial=0))
 
 
 def is_word(node: Node) -> bool:
@@ -309,7 +315,7 @@ def _space(row: Sequence[Node], at: int, width: float, latex: str) -> str:
         return " "
     if row[at].text == ":" and width < QUAD and not _is_proportion(row):
         return ""  # TeX spaces every colon as a relation, though most are punctuation.
-    if width >= QUAD and not beside & ((RELATIONS | {"mod"}) - set("⇒⇐⇔")):
+    if width >= QUAD and not beside & ((RELATIONS | {"mod"}) - ARROWS):
         return r" \quad "
     if width >= _WIDE_SPACE and not beside & (OPERATORS | set(",:;|")):
         return r"\ "

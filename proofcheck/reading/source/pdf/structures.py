@@ -163,6 +163,8 @@ def _overlined(inside: list[Node], bar: Node) -> Node:
 def _with_limits(nodes: list[Node]) -> list[Node]:
     at = 0
     while at < len(nodes):
+        if typed := _typed_operator(nodes[at : at + 7]):
+            nodes[at : at + len(typed.text)] = [typed]
         node = nodes[at]
         if node.kind is Kind.WORD and node.text in ("arg", "lim") and (name := _two_words(nodes[at : at + 2])):
             nodes[at : at + 2] = [node := name[0]]
@@ -173,6 +175,16 @@ def _with_limits(nodes: list[Node]) -> list[Node]:
             at = _take_limits(nodes, at, [node.box])
         at += 1
     return nodes
+
+
+def _typed_operator(nodes: list[Node]) -> Node | None:
+    """Variables that spell an operator are one if a limit is drawn under them, as \\underset{x}{max} draws it."""
+    letters = list(takewhile(lambda node: node.latex.isalpha() and node.axis == nodes[0].axis, nodes))
+    if len(letters) < 3 or (text := "".join(node.text for node in letters)) not in _TAKE_LIMITS:
+        return None
+    box = box_of(letters)
+    limited = len(text) == len(letters) and any(node.box.top < box.bottom for node in nodes[len(letters) :][:1])
+    return replace(letters[0], kind=Kind.WORD, text=text, latex=text, box=box) if limited else None
 
 
 def _is_name(nodes: list[Node], at: int) -> bool:
@@ -199,9 +211,11 @@ def _limit(
         return node.size < 0.9 * base.size and 0 < distance < 1.9 * base.size
 
     def nearest(run: list[Node]) -> tuple[list[Node], str] | None:
-        # An italic correction shifts an integral's limits to either side.
         return next(filter(None, (_centred(run, centre, backwards=step < 0) for centre in centres)), None)
 
+    if base.text == "∫":  # Its slant moves the upper limit to the right, and the lower one to the left.
+        slant = (0.21 if over else -0.21) * base.box.width
+        centres = [*centres, base.box._replace(left=base.box.left + slant, right=base.box.right + slant)]
     run = _run(nodes, start, step, belongs)
     found = nearest(run)
     if not found or not base.box.padded(0, 0.6 * base.size).meets(box_of(found[0])):
@@ -271,6 +285,8 @@ def _with_matrices(nodes: list[Node]) -> list[Node]:
             return node.box.left > opener.box.x and opener.box.bottom < node.box.y < opener.box.top and not partner
 
         inside = _run(nodes, at + 1, 1, within)
+        if opener.text == "|" and inside and inside[0].size < 0.85 * opener.size and rows.gap(opener, inside[0]) < 0.05:
+            continue  # These are the ends between which a primitive is evaluated.
         closer = next(iter(nodes[at + 1 + len(inside) :][:1]), None)
         closed = (
             closer is not None and closer.centred and closer.text in CLOSERS | {"|"} and rows.on_axis(closer, opener)
