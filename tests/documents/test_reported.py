@@ -54,3 +54,36 @@ def test_a_setting_is_no_step(verdicts, words):
 )
 def test_a_step_is_not_accused_after_words_on_its_notation(verdicts, convention, step):
     assert verdicts(rf"{convention} Let $n \ge 1$ be an integer. Then $${step}.$$") == ["unproved"]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "{a = a + 1}",
+        r"\boxed{a = a + 1}",
+        r"\displaystyle{a = a + 1}",
+        r"\mathbf{a = a + 1}",
+        r"\color{red}{a = a + 1}",
+        r"\underline{a = a + 1}",
+        r"\begin{aligned} a &= a + 1 \end{aligned}",
+    ],
+)
+@pytest.mark.parametrize("dollars", ["$", "$$"])
+def test_a_relation_is_checked_inside_whatever_dresses_it(verdicts, formula, dollars):
+    assert verdicts(f"Let $a$ be real. Then {dollars}{formula}{dollars}.") == ["refuted"]
+
+
+def test_an_inline_relation_with_an_unclosed_bracket_is_unreadable(verdicts):
+    assert verdicts("Hence $2 (a + 1 = 2a + 2$.") == ["unreadable"]
+
+
+@pytest.mark.parametrize("system", [r"\begin{cases} # \end{cases}", r"\left\{ \begin{array}{l} # \end{array} \right."])
+def test_the_rows_of_a_system_are_read_and_never_accused(verdicts, system):
+    rows = system.replace("#", r"x + y = 3 \\ x - y = 1")
+    assert verdicts(f"Suppose $${rows}$$ Then $x = 2$.") == ["proved"]
+    assert verdicts(f"Let $x$ and $y$ be real. We get $${rows}$$") == ["unproved", "unproved"]
+
+
+def test_a_relation_in_brackets_is_the_same_inside_the_dollars_and_outside(report):
+    inside, outside = (report(f"Then $|x| = x$ {aside}.") for aside in ("$(x > 0)$", "($x > 0$)"))
+    assert [step.verdict for step in inside.steps] == [step.verdict for step in outside.steps] == ["conditional"]

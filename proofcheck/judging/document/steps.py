@@ -206,7 +206,7 @@ class _Pass:
         self._scopes.assume(statement, conservative=self._is_conservative(statement))
         if statement.formula is None and statement.role is not Role.CITED:
             if not statement.silent:
-                self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
+                self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.placed_problem))
         elif not statement.silent and statement.role is Role.EXISTS:
             self._record(statement, Judgement(reason=_SOME_CONSTANT))
         elif not statement.silent:
@@ -292,7 +292,7 @@ class _Pass:
 
     def _claim(self, statement: Statement, without: frozenset[Fact] = frozenset()) -> None:
         if statement.formula is None:
-            self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
+            self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.placed_problem))
         elif statement.carried:
             self._scopes.recall(statement)
         elif statement.arrow in ("<=", "<=>"):
@@ -306,7 +306,7 @@ class _Pass:
                 self._attempt(statement, goal, without=without) for goal in statement.readings or [statement.formula]
             ]
             if len({outcome.verdict for outcome in outcomes}) > 1:
-                self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.problem))
+                self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=statement.placed_problem))
             else:
                 self._conclude(statement, outcomes[0])
 
@@ -315,7 +315,7 @@ class _Pass:
         before = [premise.formula for premise in statement.premises if premise.formula and not premise.readings]
         side = [each.formula for each in statement.side if each.formula and not each.readings]
         if not before or len(before) < len(statement.premises) or len(side) < len(statement.side):
-            reason = statement.problem or "the row on the other side of the arrow was not understood"
+            reason = statement.placed_problem or "the row on the other side of the arrow was not understood"
             self._record(statement, Judgement(evidence=NoEvidence.UNREADABLE, reason=reason))
             return
         scope = self._scopes.facts.of_scope(statement.scope)

@@ -174,7 +174,7 @@ def _named_sides(items: Sequence[Draft | Note], targets: Sequence[str]) -> list[
 def _check_granted(entry: Statement | Remark, context: Path | None) -> None:
     """A context exists to be understood, so what is not is an error and no quiet doubt."""
     if isinstance(entry, Statement) and entry.formula is None and not entry.readings:
-        cause = f"cannot read {entry.source}: {entry.problem}"
+        cause = f"cannot read {entry.source}: {entry.placed_problem}"
     elif isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD and entry.supposed and entry.names:
         cause = f'"{entry.text}" was not understood; say it with a formula, or move the remark to a sentence of its own'
     else:

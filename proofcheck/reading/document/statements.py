@@ -32,7 +32,7 @@ from proofcheck.reading.prose.grammar import SUPPOSING
 from proofcheck.reading.prose.items import Draft, Footing, Note, Reach, Stance, wording
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.reasons import read_reason
-from proofcheck.reading.source.files import Sources
+from proofcheck.reading.source.files import Place, Sources
 from proofcheck.reading.source.markup import Maths, Page
 from proofcheck.reading.source.rows import RELATION, is_a_map, may_be_misdivided, setting_of
 from proofcheck.reading.source.text import Text
@@ -266,7 +266,9 @@ class Builder:
                 clause, draft.row.text, draft.row.text, Role.HYPOTHESIS if draft.stance in SUPPOSED else Role.CLAIM
             )
             whole.names = self._symbols.names(draft.row.text.chars)
-            whole.problem = clause.problem or self._explained(parsed.error, draft)
+            whole.problem, whole.problem_at = (
+                (clause.problem, None) if clause.problem else self._explained(parsed.error, draft)
+            )
             if draft.maths.problem and self._spoilt and draft.maths is self._spoilt[0]:
                 self._spoilt[1].names |= whole.names
             else:
@@ -305,12 +307,11 @@ class Builder:
             self._entries.append(remark)
             self._roles.meet(self._roles.mentioned, names, draft)
 
-    def _explained(self, error: Unreadable | None, draft: Draft) -> str:
+    def _explained(self, error: Unreadable | None, draft: Draft) -> tuple[str, Place | None]:
         if error is None:
-            return "this formula was not understood"
+            return "this formula was not understood", None
         at = min(max(error.offset, 0), len(draft.row.text) - 1)
-        place = self._sources.place(draft.row.text.starts[at])
-        return f"line {place.line}, column {place.column}: {error.reason}"
+        return error.reason, self._sources.place(draft.row.text.starts[at])
 
     def _statement(self, clause: Clause, text: Text, sign: Text, role: Role) -> Statement:
         draft, text = clause.draft, text.strip(" &\n,.;")
@@ -385,14 +386,17 @@ class Builder:
             statement.before.continued = True
         if clause.arrow and clause.before:
             statement.arrow = clause.arrow
-            statement.premises = tuple(link for each in clause.before.conjuncts for link in self._links.get(each, ()))
+            conjuncts = clause.before.conjuncts
+            premises = tuple(link for each in conjuncts for link in self._links.get(each, ()))
+            spoilt = any(each.problem or (each.parsed.error and not each.parsed.links) for each in conjuncts)
+            statement.premises = () if spoilt or not all(each.formula for each in premises) else premises
         beside = earlier or (self._links.get(clause.joined, []) if clause.joined else [])
         statement.side = beside[-1].side if beside else []
         statement.side.append(statement)
         statement.formula, statement.ranges = link.formula, tuple(clause.parsed.conditions)
         statement.bound = self._roles.heads(draft.bound) | {symbol.name for symbol in clause.parsed.bound}
         if link.formula is None:
-            statement.problem = self._explained(link.error, draft)
+            statement.problem, statement.problem_at = self._explained(link.error, draft)
             statement.names = self._symbols.names(link.source)
         else:
             # A declaration such as "x is real" reads as a formula with no symbol in it.

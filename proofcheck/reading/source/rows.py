@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from proofcheck.reading.formula.syntax.vocabulary import MEANINGS
-from proofcheck.reading.source.markup import LAYOUTS
+from proofcheck.reading.source.page import LAYOUTS
 from proofcheck.reading.source.text import Text, group_end, rewrite_commands
 
 MAX_REASONS = 20
@@ -35,6 +35,12 @@ _LAYOUT = re.compile(
     rf"|\{{[rclC ]{{2,}}\}})?|\\end\{{{LAYOUTS}\}}"
 )
 _ARRAY = re.compile(r"(?s)\A\s*\\begin\{array\}\{[^{}]*\}(.*)\\end\{array\}[\s.,]*\Z")
+SYSTEM = re.compile(
+    r"\A\s*(?:\\begin\{d?cases\}|\\left\s*\\\{\s*\\begin\{(?:aligned|array\}\{[^{}]*)\})((?!.*\\(?:text|begin)).*[=<>].*)"
+    r"\\end\{\w+\}\s*(?:\\right\s*\.)?[\s.,]*\Z",
+    re.DOTALL,
+)
+"""Relations that a brace gathers, with nothing beside it."""
 _NOISE = re.compile(
     r"\\(?:nonumber|notag|qedhere|qed|checkmark|displaystyle|allowdisplaybreaks|blacksquare)(?![A-Za-z])|[✓✔∎]"
 )
@@ -82,6 +88,8 @@ _MAP = re.compile(rf"\s*{_SYMBOL}(?:\s*,\s*{_SYMBOL})*+\s*(?::|\\colon)(?!=).*(?
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _POINTING = (r"\to", r"\mapsto", r"\uparrow", r"\downarrow", r"\perp")
 _OTHER_SIGNS = {sign for sign, (kind, meaning) in MEANINGS.items() if kind == "relation" and meaning not in _POINTING}
+_BRACED_SIGN = re.compile(rf"\A[^()\[\]{{}}]*(?<![_^])\{{(?:{_SIGNS})\}}")
+_SCRIPT = re.compile(r"[_^]\{(?:[^{}]|\{[^{}]*\})*\}")
 _TO = re.compile(r"\\(?:to|(?:long)?rightarrow)(?![A-Za-z])|→")
 _TENDS = re.compile(rf"(?s)(?!.*\\(?:mathcal|times|mathbb\s*\{{?[RNZC]))[^:]*[_(\[|][^:]*(?:{_TO.pattern})[^:]+")
 _MEMBERSHIP = re.compile(r"\\(?:in|notin|sim|subset(?:eq)?)|[∈∼]")
@@ -169,6 +177,8 @@ def has_relation(chars: str) -> bool:
 def is_a_statement(chars: str) -> bool:
     """Whether it has a relation of any kind, checked or not. `n \\to \\infty` and `A \\to B` only qualify one."""
     spelt = _COMMAND.sub(lambda command: "=" if command[0] in _OTHER_SIGNS else command[0], chars)
+    if _BRACED_SIGN.search(spelt) or (_is_unclosed(spelt) and RELATION.search(_SCRIPT.sub("", spelt))):
+        return True
     return has_relation(_TO.sub("=", spelt) if len(chars) < 200 and _TENDS.fullmatch(chars) else spelt)
 
 
@@ -207,8 +217,8 @@ def sides(chars: str) -> tuple[str, str] | None:
 
 
 def may_be_misdivided(chars: str) -> bool:
-    """Whether a row may belong to another than the one before it: after "or", or in two chains side by side."""
-    return _JOINED_ROW.search(chars) is not None or _TWO_CHAINS.search(chars) is not None
+    """Whether a row may belong to another than the one before it: after "or", beside it, or in one system."""
+    return any(pattern.search(chars) for pattern in (_JOINED_ROW, _TWO_CHAINS, SYSTEM))
 
 
 def final_punctuation(chars: str) -> str:
@@ -222,7 +232,8 @@ def references(words: str) -> list[str]:
 
 
 def split_rows(maths: Text) -> list[Row]:
-    text = rewrite_commands(maths, _BUILT_UP, 1, _under_note).sub(_LAYOUT, " ").sub(_NOISE, " ").unwrap(_ARRAY)
+    text = rewrite_commands(maths.unwrap(SYSTEM), _BUILT_UP, 1, _under_note)
+    text = text.sub(_LAYOUT, " ").sub(_NOISE, " ").unwrap(_ARRAY)
     cuts, depth = [0], 0
     for token in _ROW_BREAK.finditer(text.chars):
         depth += (token[0] in ("{", r"\begin")) - (token[0] in ("}", r"\end"))

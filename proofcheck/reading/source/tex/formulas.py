@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.page import END_PROOF, GAP, LAYOUTS, Maths, Page
+from proofcheck.reading.source.rows import SYSTEM, is_a_statement
 from proofcheck.reading.source.tex.commands import BEGIN_UNDECIDED, END_UNDECIDED
 from proofcheck.reading.source.tex.comments import uncommented
 from proofcheck.reading.source.tex.overlays import on_last_slide
@@ -21,6 +22,13 @@ _LABEL_AFTER = re.compile(
     r"[ \t]*(?:\((?P<myst>[a-z]\w*[-:_][\w:.-]+)\)(?=[ \t]*(?:\n|\Z))|\s*\{#(?P<quarto>[\w:.-]+)[^{}\n]*\})"
     r"|\s*\\label\{(?P<role>[^{}]*)\}"
 )
+_EMPHASIS = re.compile(
+    r"\s*(?:\\color\s*\{\w+\}\s*|\\(?:displaystyle|textstyle|small|[lL]arge|footnotesize)\s*)*"
+    r"(?:\\(?:boxed|underline|mathbf|boldsymbol|bm|pmb)\s*)?\{"
+)
+_ROWS = re.compile(rf"\s*(?:\\displaystyle\s*)?\\begin\{{{LAYOUTS}\}}|{SYSTEM.pattern}", re.DOTALL)
+"""Rows are a display, whichever dollar signs hold them."""
+_BRACKETED = re.compile(r"\s*\(([^()]*)\)\s*")
 _INTERTEXT = (r"\intertext", r"\shortintertext")
 _WRAPPERS = {r"\ensuremath": 0, r"\textcolor": 1, r"\mathcolor": 1, r"\lefteqn": 0}
 """Commands that change only how their last argument looks, with the number of arguments before it."""
@@ -93,6 +101,8 @@ class Cutter:
         """One slot, unless words stand between its rows."""
         if _TOMBSTONE.fullmatch(maths.chars):
             return whole.reworded(END_PROOF)
+        if not display and (aside := _BRACKETED.fullmatch(maths.chars)) and is_a_statement(aside[1]):
+            return whole.reworded(f"({self._slot(maths.group(aside, 1), display)})")
         if "intertext" not in maths.chars:
             return whole.reworded(self._slot(maths, display))
         stream, parts = Stream(maths), []
@@ -111,7 +121,18 @@ class Cutter:
         if hidden:
             cause = "this formula changes from slide to slide, and is read as the last one shows it"
             self.page.note(self.sources.place(hidden.starts[0]), cause)
-        return self.page.slot(Maths(maths, display, problem=problem))
+        maths = _without_emphasis(maths)
+        return self.page.slot(Maths(maths, display or bool(_ROWS.match(maths.chars)), problem=problem))
+
+
+def _without_emphasis(maths: Text) -> Text:
+    """A box, a colour or a font around a whole relation is no part of it."""
+    while found := _EMPHASIS.match(maths.chars):
+        end = group_end(maths.chars, found.end() - 1)
+        if end is None or maths.chars[end:].strip(" \n.,;") or not is_a_statement(maths.chars[found.end() : end - 1]):
+            break
+        maths = maths[found.end() : end - 1] + maths[end:]
+    return maths
 
 
 def _unwrapped(maths: Text) -> Text:
