@@ -27,7 +27,7 @@ _UNIT = re.compile(
     r"|(?:minute|hour|day|week|month|year|mile|yard|pound|ounce|ton|degree|radian|dollar|euro|cent|hr|min|lb)s?"
     r"|inch(?:es)?|foot|feet|percent|dozen|hundred|thousand|[mb]illion"
 )
-_SPACED = frozenset(",:;|.∀∃∴∵")
+_SPACED = frozenset(",:;|.…∀∃∴∵")
 """Besides operators, the signs that a space may stand beside within one formula."""
 _PUNCTUATION = frozenset(",.;:?!“”‘’'\"–—，。；：、（）") | OPENERS | CLOSERS
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
