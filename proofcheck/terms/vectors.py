@@ -124,7 +124,7 @@ def unit(index: Term) -> Term:
 def entry(vector: Term, indices: Sequence[Term]) -> Term:
     """A number stands for the vector with that number in each entry."""
     if vector is ONES:
-        return ONE
+        return ONES if ALL in indices else ONE
     if isinstance(vector, Sym | Opaque):
         if ALL in vector.args and vector.args.count(ALL) != len(indices):
             raise ShapeError("families with different numbers of indices are combined: write their entries")

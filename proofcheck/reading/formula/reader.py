@@ -17,6 +17,7 @@ from proofcheck.reading.formula.meaning.algebra import extremes, maps
 from proofcheck.reading.formula.meaning.analysis import unfolding
 from proofcheck.reading.formula.meaning.assertions import notions, relations
 from proofcheck.reading.formula.meaning.assertions.relations import Part
+from proofcheck.reading.formula.meaning.customs.proposals import customs_in
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.quantifiers import closure, extent, unsaid
@@ -93,6 +94,9 @@ class Symbols:
         if "derivative" in self._survey.marks:
             self._find_definitions([found for found, is_goal in parsed if not is_goal])
         self._implicit = cache(partial(unsaid.implicit, self._table))
+        self._customs = cache(partial(customs_in, self._parser()))
+        self._needs: set[Formula] = set()
+        """Those that `customs` has given out."""
 
     def _hidden(self, hidden: Mapping[str, str]) -> tuple[dict[str, tuple[str, ...]], dict[str, Shape]]:
         letters, shapes = {}, {}
@@ -357,6 +361,11 @@ class Symbols:
         omitted = [Shape(letter) for shape in shapes for letter in self._table.hidden.get(shape.name, ())]
         return frozenset(self._table.name(shape) for shape in (*shapes, *omitted))
 
+    @property
+    def events(self) -> frozenset[str]:
+        """The symbols that are used as events."""
+        return frozenset(map(self._table.name, self._table.events))
+
     @cached_property
     def guesses(self) -> dict[str, Guess]:
         table = self._table
@@ -402,6 +411,12 @@ class Symbols:
             presumed.append(extremes.ATTAINED)
         return tuple(dict.fromkeys(presumed))
 
+    def customs(self, formula: Formula) -> list[Formula]:
+        """What its notation may mean by custom. A claim that is given one of these has the facts that follow."""
+        needs = list(dict.fromkeys(each.need for each in self._customs(formula)))
+        self._needs.update(needs)
+        return needs
+
     def with_empty_sets(self, claim: Claim) -> Claim | None:
         return extent.with_empty_sets(self._table, claim)
 
@@ -430,6 +445,10 @@ class Symbols:
         lemmas: Iterable[Formula] = (),
     ) -> Claim:
         stated = Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas), sizes=self._sizes)
+        if needs := self._needs.intersection(stated.givens):
+            found = (each for part in (goal, *stated.givens, *stated.lemmas) for each in self._customs(part))
+            facts = dict.fromkeys(Implies(*each) for each in found if each.need in needs)
+            stated = replace(stated, givens=(*stated.givens, *facts))
         claim = unsaid.claim(stated, self._implicit)
         self._unsaid.update(claim.givens[len(stated.givens) :] if self._table.has_suprema else ())
         return claim

@@ -123,7 +123,9 @@ def _tie_by_equations(table: Table, constraints: Sequence[Node]) -> None:
         tied = {drafted_shape(symbol) for symbol in outside(equation) if not symbol.args or symbol.subscripts}
         tied |= {drafted_shape(letter) for letter in equation.free} - set(table.traits["random"])
         moving = tied - set(table.traits["constant"])
-        if isinstance(left, Sym) and heads[left] == 1 and _is_a_new_name(table, left, equation.rhs):
+        # A document states the values of a function more than once, and means no equation between its letters.
+        once = heads[left] == 1 or (table.document and isinstance(left, Sym) and bool(drafted_shape(left).brackets))
+        if isinstance(left, Sym) and once and _is_a_new_name(table, left, equation.rhs):
             table.ingredients[drafted_shape(left)] |= moving - {drafted_shape(left)}
         else:
             for shape in moving:

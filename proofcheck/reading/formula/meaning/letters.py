@@ -195,6 +195,7 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     name, table = head.name, parser.table
     named = None if head.indices else densities.density(parser, name, group)
     if conditional := named or _conditional(parser, letter, head, group):
+        densities.note_family(parser, head, group, conditional)
         return parser.raised(conditional, head.power, letter)
     count = 1 + sum(item.kind in ("comma", "semicolon") for item in group.inside)
     shape = Shape(name, len(head.indices), count)
@@ -209,7 +210,9 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     one_sided = any(spell(item.sup or ()) == "+" for item in group.inside[-1:])
     unclear = density or iterated or one_sided or parser.survey.calls.mixes_separators(letter, group)
     if unclear or has(group.inside, "mid", "relation", "foreign", "text", "dots", "colon"):
-        return opaque.uninterpreted(parser, [letter, group.unscripted()], None if inverse else Sort.REAL)
+        return densities.by_its_letters(parser, head, group, opaque.whole(parser, shape)) or opaque.uninterpreted(
+            parser, [letter, group.unscripted()], None if inverse else Sort.REAL
+        )
     if inverse:
         function, values = opaque.uninterpreted(parser, [letter]), parser.arguments(group)
         whole = opaque.whole(parser, shape)
@@ -218,7 +221,7 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     indices = tuple(parser.term(index, letter) for index in head.indices)
     args = parser.arguments(group, places=count > 1)
     defined = table.draft or table.has(shape, "function") or parser.survey.calls.is_map(letter)
-    defined = defined or linear.is_array(parser, opaque.whole(parser, shape))
+    defined = defined or table.has(shape, "vector") or table.has(shape, "matrix")
     term: Term
     if name == r"\Gamma" and len(args) == 1 and not indices and not linear.is_array(parser, args[0]):
         term = Call("gamma", args)
@@ -234,6 +237,7 @@ def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
         term = derived
     else:
         term = opaque.symbol(parser, name, indices, args)
+        densities.note_family(parser, head, group, term)
     return parser.raised(term, head.power, letter)
 
 

@@ -21,8 +21,8 @@ from proofcheck.reading.formula.syntax.items import (
 )
 
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
-_NAMED_MAP = re.compile(r"\\Pi_.*|\\(?:lambda|sigma)_\{\\m(?:ax|in)\}")
-"""A projection, and an extreme eigenvalue or singular value."""
+_NAMED_MAP = re.compile(r"\\Pi_.*|\\(?:lambda|sigma)_\{\\m(?:ax|in)\}|[FMfp]_\{?[U-Z].*")
+"""A projection, an extreme eigenvalue, and a function that belongs to a random variable."""
 _DENSITY_LETTERS = frozenset({*"pqP", r"\pi"})
 
 Role = Literal["call", "product", "likely call", "likely product"]

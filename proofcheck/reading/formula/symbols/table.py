@@ -42,6 +42,15 @@ class Extreme(NamedTuple):
     """The condition, said of the member at the operator's own index."""
 
 
+class Density(NamedTuple):
+    """A function such as `p(x | y)`, which its letters tell from the others of its name."""
+
+    name: str
+    variables: tuple[str, ...]
+    outcomes: int
+    """How many of the variables stand before the bar."""
+
+
 class Definition(NamedTuple):
     head: Sym
     general: frozenset[Term]
@@ -108,6 +117,8 @@ class Table:
     point_sets: set[str] = field(default_factory=set)
     masses: set[str] = field(default_factory=set)
     """The names of the mass functions."""
+    densities: dict[str | Term, Density] = field(default_factory=dict)
+    """By the name of a family, or by the last argument of an opaque term."""
     differentiated_in: dict[str, None] = field(default_factory=dict)
     """The letters in which gradients are taken."""
     events: set[Shape] = field(default_factory=set)

@@ -1,5 +1,6 @@
 """Tokens to a tree: brackets are matched, commands take their arguments, and scripts join their bases."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -247,6 +248,8 @@ class _Grouper:
         if items[-1].kind in _UNSCRIPTABLE and items[-1].text != "!":
             items.append(Item("foreign", "{}", mark.start, mark.end))
         base = set_apart(items[-1]) if items[-1].kind == "relation" else items[-1]
+        if mark.text == "_" and r"\mathbf" in base.text:
+            script = [_as_a_plain_index(item) for item in script]
         decoration = _decoration(script) if mark.text != "_" and base.kind == "letter" else None
         if decoration:
             name = f"{{{base.text}}}" if "^" in base.text else base.text
@@ -335,6 +338,14 @@ class _Grouper:
         if self.next_is("script"):
             return [Item("group", "{", brace.start, end, True, (inside,))]
         return _as_one(inside, brace, end)
+
+
+def _as_a_plain_index(item: Item) -> Item:
+    """Under a bold letter, an index is often bold only because the font was not switched back."""
+    if item.kind == "word" and item.text == "indicator":
+        return replace(item, kind="number", text="1")
+    index = re.fullmatch(r"\\mathbf\{([i-nt])\}", item.text)
+    return replace(item, text=index[1]) if index else item
 
 
 def _bold(name: str) -> str:

@@ -43,5 +43,8 @@ def either(parser: Parser, sign: Item) -> Term:
         choice = replace(choice, args=tuple(arg for arg in choice.args if arg is not subject))
     written = [*_written(left), *_written(right)]
     if (_written(left) and _written(right)) or any(item.text == r"\mp" for item in written):
+        if _written(left) and _written(right):
+            # Such a relation stands for two, so its sign is the same at every outcome.
+            choice = replace(choice, args=tuple(ZERO if arg.varies else arg for arg in choice.args))
         return If(Rel(">", Opaque(_TEMPLATE, (choice,)), ZERO), ONE, Neg(ONE))
     return Opaque(_TEMPLATE, (choice, num(sum(item.start < sign.start for item in written))))

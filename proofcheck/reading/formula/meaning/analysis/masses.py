@@ -18,6 +18,7 @@ from proofcheck.terms import (
     ONE,
     TRUE,
     ZERO,
+    Add,
     And,
     Big,
     Binder,
@@ -26,6 +27,8 @@ from proofcheck.terms import (
     Formula,
     Implies,
     IsInteger,
+    Mul,
+    Neg,
     Node,
     Opaque,
     Rel,
@@ -36,7 +39,9 @@ from proofcheck.terms import (
     all_of,
     conjuncts,
     fresh,
+    mul,
     provided,
+    sub,
     variables,
     walk,
 )
@@ -101,20 +106,34 @@ def is_stochastic(matrix: Term) -> Formula:
 
 
 def averaging(table: Table, product: Node) -> Iterator[Formula]:
-    """A stochastic matrix, or a power of one, keeps a column's sign and does not enlarge its sup norm."""
+    """A stochastic matrix, or a power of one, keeps a column's sign and does not enlarge its sup norm.
+
+    So does `(1 - c) (I - c P)^{-1}`, which by the Neumann series is an average of such powers.
+    """
     if not (isinstance(product, Call) and product.function == "matmul" and side(product) == "column"):
         return
     matrix, *rest = product.args
     column, columns = rest[0] if len(rest) == 1 else Call("matmul", tuple(rest)), Space(columns=True)
     conditions = []
+    norms = columns.sup_norm(product), columns.sup_norm(column)
+    match matrix:
+        case Call("inverse", (Add((Call("identity"), Neg(Mul((rate, inner))))) as gap,)) if not has_matrix_value(rate):
+            matrix, norms = inner, (mul(sub(ONE, rate), norms[0]), norms[1])
+            conditions += [Rel(">=", rate, ZERO), Rel("<", rate, ONE)]
+            regular = Rel("!=", Call("det", (gap,)), ZERO)
+            yield from [provided([*conditions, is_stochastic(inner)], regular)] if _is_declared(table, inner) else []
     if isinstance(matrix, Opaque) and matrix.template == linear.POWER:
         matrix, exponent = matrix.args
         conditions += [IsInteger(exponent), Rel(">=", exponent, ZERO)]
-    if isinstance(matrix, Sym) and table.shape_of(matrix) in table.stochastic:
+    if _is_declared(table, matrix):
         signs = (columns.throughout(lambda value: Rel(">=", value, ZERO), each) for each in (column, product))
         conditions.append(is_stochastic(matrix))
-        yield provided(conditions, Rel("<=", columns.sup_norm(product), columns.sup_norm(column)))
+        yield provided(conditions, Rel("<=", *norms))
         yield provided(conditions, Implies(*signs))
+
+
+def _is_declared(table: Table, matrix: Term) -> bool:
+    return isinstance(matrix, Sym) and table.shape_of(matrix) in table.stochastic
 
 
 def _of_its_powers(parser: Parser, matrix: Sym, facts: Sequence[Formula]) -> Iterator[Formula]:

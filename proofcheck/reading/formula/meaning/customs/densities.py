@@ -1,0 +1,96 @@
+"""The laws that tie `p(x | y)`, `p(x, y)` and `p(y)` together, and the formulas of named densities."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.analysis.densities import normal
+from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values
+from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.symbols.table import Density, Table
+from proofcheck.terms import (
+    INF,
+    ONE,
+    ZERO,
+    Big,
+    Div,
+    Neg,
+    Node,
+    Opaque,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    add,
+    call,
+    mul,
+    sub,
+    walk,
+)
+
+_ONE_DISTRIBUTION = "gives the marginals and conditionals of one distribution"
+_NAMED = re.compile(r"(\\math(?:rm|cal|sf)\{(N|Gam|Gamma|Bet|Beta)\})\(#1, #2, #3\)")
+
+
+def _parts(table: Table, node: Node) -> tuple[Density, list[tuple[str, Term]]] | None:
+    """What the density is of, and the value of each of its variables."""
+    key = node.name if isinstance(node, Sym) else node.args[-1] if isinstance(node, Opaque) and node.args else None
+    density = table.densities.get(key) if key else None
+    return density and (density, list(zip(density.variables, node.children, strict=False)))
+
+
+def _joint(name: str, values: Sequence[tuple[str, Term]]) -> Term:
+    """The same term, in whatever order the variables are written."""
+    if not values:
+        return ONE
+    variables, terms = zip(*sorted(values, key=lambda pair: (pair[0], pair[1].key)), strict=True)
+    slots = ", ".join(f"#{place + 1}" for place in range(len(terms)))
+    return Opaque(f"{{{name}}}({slots})", (*terms, Opaque(",".join(variables), (), Sort.INTEGER)))
+
+
+def conditional(parser: Parser, node: Node) -> Iterator[Custom]:
+    """A conditional density is written only where its condition has a positive one."""
+    if isinstance(node, Term) and (found := _parts(parser.table, node)):
+        (name, _, outcomes), values = found
+        whole, given = _joint(name, values), _joint(name, values[outcomes:])
+        yield custom(name, _ONE_DISTRIBUTION, Rel("=", node, whole if given is ONE else Div(whole, given)))
+        if given is not ONE:
+            yield custom(name, _ONE_DISTRIBUTION, Rel(">", given, ZERO))
+
+
+def marginal(parser: Parser, node: Node) -> Iterator[Custom]:
+    if not (isinstance(node, Big) and runs_over_all_values(parser.table, node)):
+        return
+    for density, values in filter(None, (_parts(parser.table, each) for each in walk(node.body))):
+        kept = [pair for pair in values if node.index not in pair[1].free]
+        summed = [value for _, value in values if node.index in value.free]
+        total = Big(node.op, node.index, node.lower, node.upper, _joint(density.name, values))
+        if summed == [node.index] and total.free <= node.free:
+            yield custom(density.name, _ONE_DISTRIBUTION, Rel("=", total, _joint(density.name, kept)))
+
+
+def named(parser: Parser, node: Node) -> Iterator[Custom]:
+    """Conventions differ on what the parameters are, so the need says which is taken."""
+    body = node.body if isinstance(node, Big) else node
+    found = _NAMED.fullmatch(body.template) if isinstance(body, Opaque) else None
+    if not (found and isinstance(body, Opaque)) or any(linear.is_array(parser, each) for each in body.args):
+        return
+    x, a, b = body.args
+    support: tuple[Term, Term] | None = None
+    if found[2] == "N":
+        words, value = "is the normal density with that mean and variance", normal(x, a, b)
+    elif found[2].startswith("Gam"):
+        words, support = "is the gamma density with that shape and rate", (ZERO, INF)
+        value = mul(Div(Pow(b, a), call("gamma", a)), Pow(x, sub(a, ONE)), call("exp", Neg(mul(b, x))))
+    else:
+        words, support = "is the beta density", (ZERO, ONE)
+        scale = Div(call("gamma", add(a, b)), mul(call("gamma", a), call("gamma", b)))
+        value = mul(scale, Pow(x, sub(a, ONE)), Pow(sub(ONE, x), sub(b, ONE)))
+    if not isinstance(node, Big):
+        yield custom(found[1], words, Rel("=", body, value))
+    elif node.op == "integral" and x is node.index and x not in a.free | b.free:
+        whole = (node.lower, node.upper) == support or runs_over_all_values(parser.table, node)
+        yield from [custom(found[1], words, Rel("=", node, ONE))] if whole else []

@@ -1,0 +1,52 @@
+"""The customs that bear on a formula, each fact stated for every value of the letters that are bound around it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from proofcheck.reading.formula.meaning.customs import densities, inverses, statistics
+from proofcheck.reading.formula.meaning.customs.custom import Custom
+from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.terms import Big, Binder, Forall, Formula, Node, Notation, Rel, Sym
+
+_SOURCES = (
+    statistics.of_a_variable,
+    statistics.of_a_sample,
+    statistics.weighted_mean,
+    densities.conditional,
+    densities.marginal,
+    densities.named,
+    inverses.inverse,
+)
+
+
+def customs_in(parser: Parser, formula: Formula) -> tuple[Custom, ...]:
+    """A symbol that the text defines has the text's meaning alone."""
+    equations = (root for root in parser.table.hypotheses if isinstance(root, Rel) and root.op == "=")
+    defined = {root.lhs.name for root in equations if isinstance(root.lhs, Sym)}
+    seen: dict[Node, list[Custom]] = {}
+
+    def within(node: Node) -> list[Custom]:
+        if node not in seen:
+            inner = (node.meaning,) if isinstance(node, Notation) else node.children
+            found = dict.fromkeys(each for child in inner for each in within(child))
+            own = (each for source in _SOURCES for each in source(parser, node))
+            seen[node] = [*(closed for each in found for closed in _outside(node, each)), *filter(is_open, own)]
+        return seen[node]
+
+    def is_open(found: Custom) -> bool:
+        subject = found.fact.children[0]
+        return (
+            not isinstance(subject, Sym)
+            or parser.table.shape_of(subject).name not in defined
+            or (subject.name in parser.table.densities)
+        )
+
+    return tuple(dict.fromkeys(within(formula)))
+
+
+def _outside(node: Node, found: Custom) -> Iterator[Custom]:
+    if not isinstance(node, Binder) or node.index not in found.fact.free:
+        yield found
+    elif isinstance(node, Big | Forall):
+        yield found._replace(fact=Forall(node.index, node.lower, node.upper, found.fact))

@@ -1,0 +1,167 @@
+"""Symbols that are labelled with a random variable or with a sample, as `\\sigma_X`, `M_X(t)` and `\\bar{x}` are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeAlias
+
+from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values
+from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.symbols.table import Shape
+from proofcheck.reading.formula.syntax.grouping import parse
+from proofcheck.terms import (
+    ONE,
+    Big,
+    Div,
+    Expect,
+    Mul,
+    Node,
+    Notation,
+    Opaque,
+    Pow,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    call,
+    covariance,
+    map_children,
+    mul,
+    num,
+    probability,
+    square,
+    sub,
+    substitute,
+    variance,
+)
+
+Meaning: TypeAlias = tuple[str, Callable[..., Term]]
+
+
+def _deviation(x: Term) -> Term:
+    return call("sqrt", variance(x))
+
+
+def _correlation(x: Term, y: Term) -> Term:
+    return Div(covariance(x, y), mul(_deviation(x), _deviation(y)))
+
+
+def _skewness(x: Term) -> Term:
+    return Expect(Pow(Div(sub(x, Expect(x)), _deviation(x)), num(3)))
+
+
+_OF_VARIABLES: dict[tuple[str, int, int], Meaning] = {
+    (r"\mu", 1, 0): ("is a mean", Expect),
+    (r"\sigma", 1, 0): ("is a standard deviation", _deviation),
+    (r"\mathrm{sd}", 1, 0): ("is a standard deviation", _deviation),
+    (r"\mathrm{SD}", 1, 0): ("is a standard deviation", _deviation),
+    (r"\mathrm{std}", 1, 0): ("is a standard deviation", _deviation),
+    (r"\mathrm{Skew}", 1, 0): ("is a skewness", _skewness),
+    (r"\sigma", 2, 0): ("is a covariance", covariance),
+    (r"\rho", 2, 0): ("is a correlation", _correlation),
+    ("F", 1, 1): ("is a distribution function", lambda x, at: probability(Rel("<=", x, at))),
+    ("M", 1, 1): ("is a moment-generating function", lambda x, t: Expect(call("exp", mul(t, x)))),
+}
+"""By the letter, the number of random variables that it is labelled with or applied to, and of further arguments."""
+
+_LABELLED = re.compile(r"(\\[a-z]+|[A-Za-z])_(?:\{(.+)\}|(.))")
+_NAMED = re.compile(r"(\\mathrm\{\w+\})\(#1\)")
+_BARRED = re.compile(r"\\bar\{([A-Za-z])\}")
+
+
+def of_a_variable(parser: Parser, node: Node) -> Iterator[Custom]:
+    if isinstance(node, Opaque) and (named := _NAMED.fullmatch(node.template)):
+        name, letter, variables, others = named[1], named[1], node.args, tuple[Term, ...]()
+    elif isinstance(node, Sym) and not node.hidden:
+        name = parser.table.shape_of(node).name
+        letter, variables, others = _labels(parser, node) or (name, node.args, ())
+    else:
+        return
+    meaning = _OF_VARIABLES.get((letter, len(variables), len(others)))
+    if meaning is None or not all(each.varies for each in variables) or any(each.varies for each in others):
+        return
+    # A term that is read as a function of a random variable is random, so it cannot be equated with a mean.
+    if not node.varies and not any(linear.is_array(parser, each) for each in (node, *variables, *others)):
+        yield custom(name, meaning[0], Rel("=", node, meaning[1](*variables, *others)))
+
+
+def _labels(parser: Parser, symbol: Sym) -> tuple[str, tuple[Term, ...], tuple[Term, ...]] | None:
+    """The letter, the terms in its subscript, and its arguments."""
+    found = _LABELLED.fullmatch(parser.table.shape_of(symbol).name)
+    if found is None or (label := found[2] or found[3]).count("#") != symbol.subscripts or symbol.subscripts > 1:
+        return None
+    pieces = label.split(" ") if re.fullmatch("[A-Za-z] [A-Za-z]", label) else label.split(",")
+    index = parser.table.bound("i", Sort.INTEGER)
+    with suppress(Unreadable), parser.binding({"i": index}):
+        terms = (parser.term(items, items[0]) for piece in pieces if (items := parse(piece.replace("#", "i"))))
+        places = dict.fromkeys([index] * symbol.subscripts, symbol.args[0] if symbol.args else ONE)
+        return found[1], tuple(substitute(term, places) for term in terms), symbol.args[symbol.subscripts :]
+    return None
+
+
+def of_a_sample(parser: Parser, node: Node) -> Iterator[Custom]:
+    """The mean, variance and covariance of lists that the text always sums from 1 to the same size."""
+    if not isinstance(node, Sym) or node.args or node.sort is not Sort.REAL:
+        return
+    name = parser.table.shape_of(node).name
+    barred, spread = _BARRED.fullmatch(name), re.fullmatch(r"s_(?:([a-z])|\{([a-z]) ([a-z])\})", name)
+    letters = [letter for found in (barred, spread) if found for letter in found.groups() if letter]
+    spans = {parser.table.spans.get((Shape(letter, 1), 0)) for letter in letters}
+    if len(spans) != 1 or (span := spans.pop()) is None or span[0] is not ONE:
+        return
+    index, size = parser.table.bound("i", Sort.INTEGER), span[1]
+    entries = [parser.table.symbol(letter, (index,)) for letter in letters]
+    means = [parser.table.symbol(rf"\bar{{{letter}}}") for letter in letters]
+    if any(linear.is_array(parser, each) or each.random != node.random for each in (*entries, *means)):
+        return
+    for entry, mean in zip(entries, means, strict=True):
+        yield custom(mean.name, "is a sample mean", Rel("=", mean, Div(Big("sum", index, *span, entry), size)))
+    if spread:
+        first, last = sub(entries[0], means[0]), sub(entries[-1], means[-1])
+        value = Div(Big("sum", index, *span, mul(first, last)), sub(size, ONE))
+        if len(letters) == 1:
+            yield custom(f"{name}^2", "is an unbiased sample variance", Rel("=", square(node), value))
+        else:
+            yield custom(name, "is an unbiased sample covariance", Rel("=", node, value))
+
+
+def weighted_mean(parser: Parser, node: Node) -> Iterator[Custom]:
+    """A sum or an integral against the masses or the density of X, over all its values, is an expectation."""
+    if not (isinstance(node, Big) and runs_over_all_values(parser.table, node)):
+        return
+    factors = list(_factors(node.body))
+    for weight in factors:
+        if found := _weight(parser, weight):
+            subject, words, variable, value = found
+            body = _at(mul(*(each for each in factors if each is not weight)), node.index, variable)
+            plain = factors.count(weight) == 1 and not node.varies and _at(value, node.index, variable) is variable
+            if plain and node.index not in body.free and not linear.is_array(parser, variable):
+                yield custom(subject, words, Rel("=", node, Expect(body)))
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    yield from (each for factor in term.factors for each in _factors(factor)) if isinstance(term, Mul) else [term]
+
+
+def _weight(parser: Parser, factor: Term) -> tuple[str, str, Term, Term] | None:
+    """What is needed of it, the variable whose distribution it gives, and the value at which it is taken."""
+    match factor:
+        case Notation("probability", (Rel("=", Sym(name, ()) as variable, value),)) if variable.random:
+            return name, "is discrete, and the sum runs over its values", variable, value
+        case Sym(args=(value,)) if (found := _labels(parser, factor)) and found[0] in ("f", "p"):
+            name = parser.table.shape_of(factor).name
+            if len(found[1]) == 1 and found[1][0].varies and not factor.subscripts:
+                return name, "is the density of its variable", found[1][0], value
+    return None
+
+
+def _at(term: Term, index: Sym, variable: Term) -> Term:
+    """The variable in the place of the operator's value, which is the index itself or a member of a set."""
+    member = isinstance(term, Opaque) and term.args == (index,) and term.template.endswith("[#1]")
+    if member or term is index:
+        return variable
+    return map_children(term, lambda child: _at(child, index, variable)) if index in term.free else term
