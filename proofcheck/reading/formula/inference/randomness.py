@@ -10,9 +10,28 @@ from proofcheck.reading.formula.meaning.quantifiers.closure import compared, out
 from proofcheck.reading.formula.symbols import guesses
 from proofcheck.reading.formula.symbols.names import core, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
-from proofcheck.terms import Add, Big, Expect, If, Neg, Node, Num, Opaque, Rel, Size, Sort, Sym, variables, walk
+from proofcheck.terms import (
+    EULER,
+    Add,
+    Big,
+    Call,
+    Expect,
+    If,
+    Neg,
+    Node,
+    Num,
+    Opaque,
+    Pow,
+    Rel,
+    Size,
+    Sort,
+    Sym,
+    variables,
+    walk,
+)
 
 _PARAMETERS = (r"\theta", r"\mu", r"\sigma", r"\beta", r"\lambda", "p")
+_RATES = ("s", "t", r"\lambda")
 _VARIATES = tuple("WXYZ")
 _MAYBE_VARIATES = ("U", "V", *_VARIATES)
 """U and V are as often a bound and a value function."""
@@ -177,11 +196,17 @@ def _described(table: Table, bounds: list[Rel], expectations: list[Expect]) -> s
 
 
 def _coefficients(table: Table, expectations: list[Expect]) -> Iterator[Shape]:
-    """The a and b of `E[aX + b]`."""
+    """The a and b of `E[aX + b]`, and the t of `E[e^{tX}]`."""
     for node in expectations if table.document else ():
         shapes = _shapes(node.body)
         if any(is_capital(shape.name) for shape in shapes):
             yield from (shape for shape in shapes if shape.name in COEFFICIENTS and not shape.brackets)
+            exponents = (each.children[-1] for each in walk(node.body) if _is_an_exponential(each))
+            yield from (shape for each in exponents for shape in _shapes(each) if shape in map(Shape, _RATES))
+
+
+def _is_an_exponential(node: Node) -> bool:
+    return (isinstance(node, Pow) and node.base is EULER) or (isinstance(node, Call) and node.function == "exp")
 
 
 def _constants(
@@ -190,7 +215,8 @@ def _constants(
     """Declared, an index, defined without chance, or written outside an expectation that it is equated with."""
     averaged = _averaged(expectations)
     conditions = {shape for node in expectations for given in node.given for shape in _shapes(given)[:1]}
-    constants = set(table.traits["constant"]) | (set(table.traits["integer"]) - averaged)
+    variates = {shape for node in expectations for shape in _shapes(node.body) if shape.name in _VARIATES}
+    constants = set(table.traits["constant"]) | (set(table.traits["integer"]) - averaged - variates)
     for node in nodes:
         if not isinstance(node, Rel):
             continue

@@ -403,6 +403,8 @@ class ExpressionParser(Parser):
             return linear.transpose(self, base)
         if len(power) == 1 and power[0].is_sign("+") and not isinstance(base, Num):
             return Call("max", (base, ZERO))
+        if spell(power) == "'" and (slope := calculus.primed(self, base)):
+            return slope
         if len(power) == 1 and self._is_no_exponent(power[0], base):
             return opaque.uninterpreted(self, [at], extra=(base,))
         exponent = self.term(power, at)

@@ -194,6 +194,7 @@ def _named(parser: Parser, letter: Item, head: Head) -> Term:
 def _applied(parser: Parser, letter: Item, head: Head, group: Item) -> Term:
     name, table = head.name, parser.table
     named = None if head.indices else densities.density(parser, name, group)
+    named = named or densities.divergence(parser, head, group)
     if conditional := named or _conditional(parser, letter, head, group):
         densities.note_family(parser, head, group, conditional)
         return parser.raised(conditional, head.power, letter)

@@ -32,6 +32,7 @@ CONVENTIONAL_INDICES = frozenset({*"ijklmnt", r"\ell"})
 COUNTERS = frozenset("ijklmn")
 """For these, a closed interval such as `[1, n]` is a usual way to write a range of indices."""
 _OF_A_POLICY = (*"dqrv", r"\eta", r"\mu", r"\nu", r"\rho")
+_OF_A_VARIABLE = (*"FMfp", r"\mu", r"\sigma", r"\phi", r"\varphi", r"\psi")
 _IMAGINARY = frozenset({"i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\iota"})
 _EPSILONS = frozenset({r"\epsilon", r"\varepsilon"})
 _POSITIVE_PART = re.compile(r"max|\||vee|cases|indicator|\\mathbb\{1|[\^_]\{[+-]\}")
@@ -55,6 +56,8 @@ class Survey:
         self.log_base, self.norm = usage.log_base, usage.norm
         self.integrated: set[str] = set()
         """Letters that follow a d somewhere."""
+        self.summed_in: dict[str, set[str]] = defaultdict(set)
+        """The sets that operators name for each letter."""
         self.chosen: dict[str, None] = {}
         """Letters met only as the index of a family, and never bound: the a of `v_a = \\max_i v_i` is one index."""
         self.dummies: dict[str, bool] = {}
@@ -248,6 +251,8 @@ class Survey:
             letters = bound_letters(word.sub or ()) if word.text[:3] != "lim" else []
             self._bound.update(item.text for item in letters)
             self._bound.update(spell([replace(item, sup=None)]) for item in letters if word.sup is not None)
+            if len(named := word.sub or ()) == 3 and named[1].text == "in":
+                self.summed_in[named[0].text].add(spell(named[2:]))
             self._tending.update(item.text for item in (word.sub or ())[:1] if word.text[:3] == "lim")
             self._limits.update(item.text for item in (*(word.sup or ()), *(word.sub or ())[2:]))
         elif word.text == "E" and not (after and after.parts and has(split_at(after.inside, "mid")[0], "comma")):
@@ -309,6 +314,7 @@ class Survey:
         for place, slots in fillers.items():
             single = [slot[0] for slot in slots if len(slot) == 1]
             computed = any(len(slot) > 1 and _is_arithmetic(slot) for slot in slots) and place[2] >= 0
+            computed &= not (self.document and _is_labelled_with_a_variable(place[0], slots))
             indexed = any(
                 self.is_index(item.text) or item.text in self._limits for item in single if item.kind == "letter"
             )
@@ -451,6 +457,11 @@ def _holds_both_epsilons(items: Items) -> bool:
 def _has_modulus(clause: Clause) -> bool:
     words = (item.text for items in sequences(clause.items) for item in items if "mod" in item.text)
     return any(_MODULUS.search(text) or text == r"\bmod" for text in (*words, *clause.remarks))
+
+
+def _is_labelled_with_a_variable(name: str, slots: Sequence[Items]) -> bool:
+    """As `\\sigma_{aX + b}` and `M_{X + Y}(t)` are."""
+    return name in _OF_A_VARIABLE and any(item.text in ("X", "Y", "Z") for slot in slots for item in slot)
 
 
 def _is_arithmetic(slot: Items) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -28,6 +29,8 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.coordinates import written_out
+
+_MAYBE_A_BLOCK = re.compile(r"\\math|(?![a-z]_\{?\d)[^\\]")
 
 
 def sized(parser: Parser, term: Term, sizes: Sequence[Term]) -> Formula:
@@ -94,8 +97,8 @@ def written_matrix(parser: Parser, item: Item) -> Term | None:
     cells = [[parser.term(cell, item) for cell in row] for row in rows]
     symbols = [node for row in cells for node in walk(*row) if isinstance(node, Sym)]
     blocks = (is_capital(symbol.name) for symbol in symbols)
-    # Beside other matrices a small Latin letter may be a vector, and so a block.
-    latin = any(not symbol.name.startswith("\\") or symbol.name.startswith(r"\math") for symbol in symbols)
+    # Beside other matrices a small Latin letter may be a vector, and so a block. With a number it is an entry.
+    latin = any(_MAYBE_A_BLOCK.match(symbol.name) for symbol in symbols)
     if (
         any(blocks)
         or any(is_array(parser, cell) for row in cells for cell in row)

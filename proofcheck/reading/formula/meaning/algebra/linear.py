@@ -164,8 +164,9 @@ def is_transposition(parser: Parser, base: Term, power: Items) -> bool:
     # A plain T is an exponent unless the text has no quantity T, and the base could be a matrix.
     lettered = not isinstance(base, Sym) or is_capital(base.name) or not base.name.startswith("\\")
     declared = any(isinstance(part, Sym) and parser.table.has(Shape(part.name), "vector") for part in base.free)
-    ends = (each.name for each in summand_ends(base))
-    declared |= parser.table.document and any(name in parser.survey.vectors for name in ends)
+    for end in summand_ends(base):
+        declared |= parser.table.has(parser.table.shape_of(end), "vector")
+        declared |= parser.table.document and end.name in parser.survey.vectors
     capital = isinstance(base, Sym | Mul | Add) and all(is_capital(part.name) for part in base.free) and bool(base.free)
     likely = lettered if parser.table.document else capital
     return text == "T" and (declared or (likely and ("T" not in parser.survey.names or power[0].text != "T")))

@@ -6,6 +6,7 @@ from typing import Literal
 
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra.linear import (
+    apply,
     axes,
     entry,
     fresh_indices,
@@ -78,7 +79,7 @@ def enclosed(parser: Parser, group: Item) -> Term:
         if not (is_array(parser, term) and has_matrix_value(term)):
             return parser.scripted(Call("abs", (term,)), group)
         if not is_vector(parser, term) and _may_be_square(parser, term):
-            return parser.scripted(Call("det", (term,)), group)
+            return parser.scripted(apply(parser, "det", term), group)
         return opaque.uninterpreted(parser, [group], Sort.MATRIX)
     if group.text == r"\|" and group.sub and (weighted := _weighted_norm(parser, term, group.sub, group)):
         return parser.raised(weighted, group.sup, group)

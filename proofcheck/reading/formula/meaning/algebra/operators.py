@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, takewhile
@@ -13,7 +14,7 @@ from proofcheck.reading.formula.meaning.algebra import extremes, linear
 from proofcheck.reading.formula.meaning.parser import Index, Parser
 from proofcheck.reading.formula.symbols.names import core, is_capital
 from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES
-from proofcheck.reading.formula.symbols.table import Range, Shape, Table
+from proofcheck.reading.formula.symbols.table import Range, Shape, Table, letters_in
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, spell, split_at
 from proofcheck.reading.formula.syntax.reach import bound_letters
 from proofcheck.terms import (
@@ -42,6 +43,7 @@ from proofcheck.terms import (
     num,
     sub,
     substitute,
+    symbol_names,
     variables,
     walk,
 )
@@ -55,6 +57,7 @@ UNNAMED = "#"
 _INTERPRETED = ("sum", "prod", "max", "min", "argmax", "argmin")
 _FINITE = {"sup": "max", "inf": "min"}
 """What these are over a finite range."""
+_LISTED = re.compile(r"\\?[a-z]+ \\in \\\{ ((?:[-+] )?\d{1,3}(?: , (?:[-+] )?\d{1,3}){1,5}) \\\}")
 _SCOPE = "it is not clear whether the factors after this operator are inside it: add brackets, or move them in front"
 
 
@@ -109,6 +112,8 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
         and (term := _selected(parser, word, halves, cursor))
     ):
         return term
+    if term := _over_listed_numbers(parser, word, cursor):
+        return term
     if word.text in _INTERPRETED and word.sub is None:
         term = _without_index(parser, cast(Operator, word.text), cursor)
     else:
@@ -149,6 +154,24 @@ def _with_index(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
         sort = Sort.MATRIX if linear.is_array(parser, body) else Sort.REAL
         return opaque.uninterpreted(parser, cursor.since(start - 1), sort)
     return term
+
+
+def _over_listed_numbers(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
+    """`\\sum_{x \\in \\{0, 1\\}}` and `\\min_{r \\in \\{-1, 1\\}}`, written out."""
+    listed = _LISTED.fullmatch(spell(word.sub or ()))
+    if not (listed and word.sub and word.sup is None and word.text in ("sum", "max", "min")):
+        return None
+    values = [num(int(each.replace(" ", ""))) for each in listed[1].split(",")]
+    start, variable = cursor.place, parser.table.bound(word.sub[0].text, Sort.REAL)
+    with parser.binding({word.sub[0].text: variable}):
+        body = linear.multiply(parser, _body(parser, cursor))
+    # Where the letter is only a label or a part of a name, its values cannot be put in.
+    labelled = any(Shape(word.sub[0].text) in letters_in(name.partition("_")[2]) for name in symbol_names(body))
+    if labelled or variable not in body.free or linear.is_array(parser, body) or len(set(values)) < len(values):
+        cursor.place = start
+        return None
+    terms = [substitute(body, {variable: value}) for value in values]
+    return add(*terms) if word.text == "sum" else linear.apply(parser, cast(Function, word.text), *terms)
 
 
 def _with_plain_names(items: Items, names: set[str]) -> list[Item]:
@@ -349,6 +372,8 @@ def _indices(parser: Parser, word: Item) -> list[Index] | None:
         for index in indices:
             capitals = (index.name.upper(), rf"\mathcal{{{index.name.upper()}}}")
             index.members = next((name for name in capitals if name in parser.table.set_names), None)
+            if parser.table.document and parser.survey.summed_in[index.name] == {capitals[1]} and upper is None:
+                index.members = capitals[1] if parser.table.is_a_space(capitals[1]) else index.members
         return None if continuous else _within(indices, limits)
     return _related(parser, word, indices, signs[0].text, sides[1], upper)
 

@@ -21,6 +21,7 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Term,
+    add,
     sub,
     substitute,
     walk,
@@ -91,6 +92,13 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
     return parser.scripted(body, at)
 
 
+def primed(parser: Parser, body: Term) -> Term | None:
+    """`(x^2 e^x)'`, where x is the only symbol and has no prime of its own."""
+    symbols = [node for node in walk(body) if isinstance(node, Sym | Opaque)]
+    variable = parser.table.bound("x", Sort.REAL)
+    return Derivative(variable, variable, body) if symbols == [variable] and "x'" not in parser.survey.names else None
+
+
 def _of_a_name(parser: Parser, body: Term, letters: list[str], names: dict[str, Sym]) -> Term | None:
     """A first derivative of something that shows its variable only once its definitions are put in."""
     variable = names[letters[0]]
@@ -146,6 +154,9 @@ def _is_explicit(parser: Parser, body: Term, variables: dict[str, Sym], *, must_
         moved.clear()  # After a change of variable such as z = (x - m)/s, the integral in z holds m and s constant.
     if means and (hidden | moved) & (table.in_distributions | letters_in(" ".join(parser.survey.measures))):
         return False
+    if table.document and not must_show:
+        # What is written as a function of the variable of integration shows how it depends on it.
+        symbols = [symbol for symbol in symbols if own.isdisjoint(add(*symbol.args[symbol.subscripts :]).free)]
     shapes = {table.shape_of(symbol) for symbol in symbols}
     if table.document and not must_show and all(table.has(Shape(name), "integer") for name in variables):
         # What changes with the count t of a document's iterations does not change with the t of an integral.

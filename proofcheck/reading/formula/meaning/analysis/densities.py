@@ -1,13 +1,31 @@
 """Densities: those that their letters tell apart, as in `p(x | y)`, and named ones such as `N(x; m, s^2)`."""
 
 import re
+from contextlib import suppress
 
+from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import Head, core, is_capital
 from proofcheck.reading.formula.symbols.table import Density
 from proofcheck.reading.formula.syntax.items import Item, has, lone, spell, split_at
 from proofcheck.terms import ONE, PI, TWO, Div, Neg, Opaque, Pow, Sort, Sym, Term, call, mul, square, sub, walk
+
+DIVERGENCE = r"(#1 \| #2)"
+"""How the template of a divergence ends."""
+_KULLBACK_LEIBLER = re.compile(r"(?:D|\\mathrm\{D\})(?:_\{(?:K L|\\mathrm\{KL\})\})?|\\mathrm\{(?:KL|kl)\}")
+
+
+def divergence(parser: Parser, head: Head, group: Item) -> Term | None:
+    """An unknown function of two terms, in a document."""
+    halves = split_at(group.inside, "mid")
+    if not (parser.table.document and _KULLBACK_LEIBLER.fullmatch(head.name)) or head.indices or head.power:
+        return None
+    if len(halves) != 2 or group.inside[len(halves[0])].text != r"\|" or has(group.inside, "comma", "foreign"):
+        return None
+    with suppress(Unreadable):
+        return Opaque(head.name + DIVERGENCE, tuple(parser.term(half, group) for half in halves))
+    return None
 
 
 def density(parser: Parser, name: str, group: Item) -> Term | None:

@@ -168,6 +168,12 @@ def stated(
         image = [*written["T"], Item("group", "(", at.start, at.end, parts=(subject,))]
         return linear.relate(parser, "=", parser.term(image, at), parser.term(subject, at))
     try:
+        if (
+            row.name == "invertible"
+            and core(subject[0].text) in FUNCTION_LETTERS
+            and parser.survey.calls.is_called(subject[0])
+        ):
+            raise ShapeError("it is a function, and no matrix")
         if subject_sort(row) in ("variable", "point", "matrix"):
             listed = subjects(parser, subject, at)
             return of_each(parser, listed, lambda term: _of_terms(parser, row, term, written, at))

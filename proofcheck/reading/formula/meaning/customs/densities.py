@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.densities import normal
@@ -93,4 +94,5 @@ def named(parser: Parser, node: Node) -> Iterator[Custom]:
         yield custom(found[1], words, Rel("=", body, value))
     elif node.op == "integral" and x is node.index and x not in a.free | b.free:
         whole = (node.lower, node.upper) == support or runs_over_all_values(parser.table, node)
-        yield from [custom(found[1], words, Rel("=", node, ONE))] if whole else []
+        totals = (node, replace(node, body=value)) if whole else ()
+        yield from (custom(found[1], words, Rel("=", total, ONE)) for total in totals)

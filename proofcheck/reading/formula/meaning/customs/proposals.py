@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.reading.formula.meaning.customs import densities, inverses, statistics
+from proofcheck.reading.formula.meaning.customs import densities, information, inverses, statistics
 from proofcheck.reading.formula.meaning.customs.custom import Custom
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.terms import Big, Binder, Forall, Formula, Node, Notation, Rel, Sym
@@ -16,6 +16,7 @@ _SOURCES = (
     densities.conditional,
     densities.marginal,
     densities.named,
+    information.information,
     inverses.inverse,
 )
 

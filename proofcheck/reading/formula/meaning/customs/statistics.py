@@ -84,8 +84,7 @@ def of_a_variable(parser: Parser, node: Node) -> Iterator[Custom]:
     meaning = _OF_VARIABLES.get((letter, len(variables), len(others)))
     if meaning is None or not all(each.varies for each in variables) or any(each.varies for each in others):
         return
-    # A term that is read as a function of a random variable is random, so it cannot be equated with a mean.
-    if not node.varies and not any(linear.is_array(parser, each) for each in (node, *variables, *others)):
+    if not node.random and not any(linear.is_array(parser, each) for each in (node, *variables, *others)):
         yield custom(name, meaning[0], Rel("=", node, meaning[1](*variables, *others)))
 
 
