@@ -142,7 +142,7 @@ def test_equal_opaque_notation_is_equal_and_shows_what_it_depends_on():
     texts = [r"p(y_i | \theta)", r"p\left( y_i \mid \theta \right)", r"p(\theta | y_i)"]
     first, second, third = map(Symbols(texts, document=True).term, texts)
     assert first is second
-    assert first.template != third.template
+    assert first.args[-1] is not third.args[-1]
     assert {"y", "i", r"\theta"} <= symbol_names(first)
 
 
