@@ -17,6 +17,7 @@ from proofcheck.prove.algebra import (
     trigonometry,
 )
 from proofcheck.prove.averages import cauchy_schwarz, jensen, pointwise, weighted_means
+from proofcheck.prove.calculus import substitution
 from proofcheck.prove.calculus import tactics as calculus
 from proofcheck.prove.engine.context import Strategy
 from proofcheck.prove.existence import show_existence
@@ -67,6 +68,7 @@ FULL = Strategy(
         trigonometry.angles,
         ranges.last_terms,
         ranges.one_term,
+        ranges.counted,
         ranges.swapped,
         expectations.iterated,
         expectations.independent_parts,
@@ -105,6 +107,8 @@ FULL = Strategy(
         functions.by_laws,
         distributions.by_distributions,
         densities.by_densities,
+        densities.by_values,
+        densities.by_tails,
         basic.both_ways,
         chaining.by_ratio,
         ranges.aligning_ranges,
@@ -114,6 +118,7 @@ FULL = Strategy(
         calculus.splitting_integrals,
         calculus.ordering_integrals,
         calculus.comparing_integrands,
+        substitution.by_substitution,
         matrix_equations.by_cancelling,
         matrices.by_determinant_lemma,
         matrices.by_inner_products,

@@ -35,6 +35,7 @@ from proofcheck.terms import (
     num,
     square,
     sub,
+    surely,
 )
 from proofcheck.terms.sympy_bridge import to_sympy
 from proofcheck.terms.vectors import Space
@@ -126,6 +127,20 @@ def test_a_smooth_function_has_an_integral_along_a_line():
     assert along(call("abs", Sym("f", (mul(TWO, t),)))).conclusion.rhs is INF
 
 
+@pytest.mark.parametrize(("scale", "rising"), [(TWO, True), (num(-3), False)])
+@pytest.mark.parametrize("upper", [INF, num(4)])
+def test_a_substitution_keeps_the_value_of_an_integral(scale, rising, upper):
+    whole = replace(DECAY, upper=upper)
+    rule = integrals.affine_substitution(whole, scale, num(5), rising=rising)
+    assert conjuncts(rule.conclusion.premise) == [Rel(">" if rising else "<", scale, ZERO), exists(whole)]
+    assert number(law(rule)[0].rhs) == pytest.approx(number(whole))
+
+
+def test_the_tail_formula_needs_a_variable_that_is_surely_not_negative_and_has_a_mean():
+    needs = conjuncts(densities.mean_by_tails(X, t, ">").conclusion.premise)
+    assert needs == [surely(Rel(">=", X, ZERO)), exists(Expect(X))]
+
+
 TAIL = Tends("limit", n, INF, ZERO, Big("sum", k, n, INF, Sym("a", (k,))))
 REFUSED = {
     "a second variable": lambda: densities.mean_by_density(said("normal", X, ZERO, ONE), mul(X, Y)),
@@ -135,6 +150,13 @@ REFUSED = {
     "a random level": lambda: densities.chance_by_density(said("normal", X, ZERO, ONE), Y),
     "a continuous summand": lambda: densities.convolution(said("poisson", X, ONE), said("exponential", Y, ONE), n),
     "a real total": lambda: densities.convolution(said("poisson", X, ONE), said("poisson", Y, ONE), t),
+    "a lower tail": lambda: densities.mean_by_tails(X, t, "<"),
+    "a variable that holds the level": lambda: densities.mean_by_tails(mul(t, X), t, ">"),
+    "whole levels": lambda: densities.mean_by_tails(X, k, ">"),
+    "a scale that moves": lambda: integrals.affine_substitution(DECAY, x, ZERO, rising=True),
+    "a random shift": lambda: integrals.affine_substitution(DECAY, ONE, X, rising=True),
+    "an endless shift": lambda: integrals.affine_substitution(DECAY, ONE, INF, rising=True),
+    "a substitution in a sum": lambda: integrals.affine_substitution(replace(DECAY, op="sum"), TWO, ZERO, rising=True),
     "another limit": lambda: integrals.out_to_infinity(DECAY, DECAY.body, AT_INFINITY),
     "no start": lambda: integrals.out_to_infinity(replace(DECAY, lower=NEG_INF), PRIMITIVE, AT_INFINITY),
     "a wider part": lambda: integrals.over_part_of_the_range(replace(DECAY, lower=NEG_INF), DECAY),

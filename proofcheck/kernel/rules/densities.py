@@ -31,6 +31,7 @@ from proofcheck.terms import (
     mul,
     provided,
     sub,
+    surely,
     within,
 )
 
@@ -70,6 +71,18 @@ def chance_by_density(theorem: Theorem, level: Term) -> Theorem:
     parts: tuple[tuple[Relation, Big], ...] = ((">", above), (">=", above), ("<", below), ("<=", below))
     law = And(tuple(Rel("=", Expect(indicator(Rel(op, variable, level))), part) for op, part in parts))
     return derive("the density", provided(within(level, whole.lower, whole.upper), law), (theorem,))
+
+
+def mean_by_tails(variable: Term, level: Sym, op: Relation) -> Theorem:
+    """E[X] is the integral of P(X > t), or of P(X >= t), over t from 0 on, if X >= 0 and its mean exists."""
+    require(op in (">", ">=") and not is_matrix(variable), "the rule is for the upper tail of a number")
+    require(level.sort is Sort.REAL and not (level.args or level.random), "the level is no real variable")
+    require(level not in variable.free, "the variable depends on the level")
+    tails = Big("integral", level, ZERO, INF, Expect(indicator(Rel(op, variable, level))))
+    law = And((Rel("=", Expect(variable), tails), exists(tails)))
+    # As a premise of an implication, X >= 0 would be read outcome by outcome.
+    conditions = [surely(Rel(">=", variable, ZERO)), exists(Expect(variable))]
+    return derive("the tail formula", provided(conditions, law))
 
 
 def convolution(first: Theorem, second: Theorem, total: Term) -> Theorem:

@@ -116,6 +116,20 @@ def split(integral: Big, point: Term) -> Theorem:
     return _equals("splitting an integral", list(map(exists, parts)), integral, add(*parts))
 
 
+def affine_substitution(integral: Big, scale: Term, shift: Term, *, rising: bool) -> Theorem:
+    """With x = c u + d, an integral that exists is |c| times that of f(c u + d) over the matching range."""
+    x = integral.index
+    require(integral.op == "integral", "the rule is for an integral")
+    _constant(x, integral, integral.lower, integral.upper, scale, shift)
+    require({scale, shift}.isdisjoint((INF, NEG_INF)), "infinity is not a value")
+    endless: dict[Term, Term] = {INF: INF, NEG_INF: NEG_INF} if rising else {INF: NEG_INF, NEG_INF: INF}
+    ends = [endless.get(end) or Div(sub(end, shift), scale) for end in (integral.lower, integral.upper)]
+    body = at(integral.body, x, add(mul(scale, x), shift))
+    moved = Big("integral", x, *(ends if rising else ends[::-1]), body)
+    law = And((Rel("=", integral, mul(scale if rising else Neg(scale), moved)), exists(moved)))
+    return derive("substitution", provided([Rel(">" if rising else "<", scale, ZERO), exists(integral)], law))
+
+
 def integral_comparison(antiderivative: Term, function: Term, x: Sym, start: Term, *, falling: bool) -> Theorem:
     """The integral of a monotone f over [start, start + 1] lies between the values of f at the ends."""
     _constant(x, start, at(antiderivative, x, ONE), at(function, x, ONE))

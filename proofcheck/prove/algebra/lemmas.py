@@ -18,6 +18,7 @@ from proofcheck.terms import (
     Div,
     Expect,
     Formula,
+    Function,
     Implies,
     Mul,
     Neg,
@@ -39,6 +40,7 @@ from proofcheck.terms import (
 from proofcheck.terms.derivatives import differentiate
 
 MAX_MATCHES = 6
+_INVERSES: tuple[tuple[Function, Function], ...] = (("exp", "log"), ("log", "exp"))
 
 
 def matches(pattern: Node, node: Node, unknowns: Sequence[Sym], binding: Binding) -> Iterator[Binding]:
@@ -79,6 +81,10 @@ def roots_of(context: Context, term: Term, variable: Sym) -> Iterator[Term]:
         if slope := coefficient_of(each, variable):
             root = context.bare.term(sub(variable, Div(pl.to_term(each), pl.to_term(slope))))
             yield from [root] if variable not in root.free else []
+        elif inverses := [(atom, name) for f, name in _INVERSES if coefficient_of(each, atom := call(f, variable))]:
+            atom, name = inverses[0]
+            value = context.bare.term(sub(atom, Div(pl.to_term(each), pl.to_term(coefficient_of(each, atom) or {}))))
+            yield from [call(name, value)] if variable not in value.free else []
         elif scale := coefficient_of(each, variable, 2):
             size = context.bare.term(sub(square(variable), Div(pl.to_term(each), pl.to_term(scale))))
             yield from [call("sqrt", size), Neg(call("sqrt", size))] if variable not in size.free else []

@@ -1,6 +1,7 @@
 """A relation between sums or expectations, from the relation term by term or outcome by outcome."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Literal, TypeAlias, get_args
 
@@ -9,7 +10,7 @@ from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.kernel.normal.ring import POSITIVE
 from proofcheck.kernel.rules import operators
 from proofcheck.kernel.sorts import is_finite
-from proofcheck.kernel.theorem import Theorem
+from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.prove.averages.operators import Average, Expectation, Summation, averages_in
 from proofcheck.prove.averages.operators import bodies as bodies_of
 from proofcheck.prove.engine.arithmetic import instances
@@ -152,7 +153,13 @@ def as_written(context: Context, goal: Formula, depth: int) -> Theorem | None:
         if opened.varies and opened is not goal and bool(given) == goal.varies
         else None
     )
-    return proof and context.full.combine(goal, [[Expectation(given).lift(context, proof)]])
+    if proof is None:
+        return None
+    lifted = Expectation(given).lift(context, proof)
+    # A rewriter may act on a sum inside the mean, and not on the sum of the means.
+    with suppress(RuleError):
+        return context.bare.combine(goal, [[lifted]])
+    return context.full.combine(goal, [[lifted]])
 
 
 def pointwise_at_once(context: Context, goal: Formula, depth: int) -> Theorem | None:

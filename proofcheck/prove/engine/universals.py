@@ -15,6 +15,7 @@ from proofcheck.terms import (
     And,
     Forall,
     Formula,
+    If,
     Implies,
     Node,
     Opaque,
@@ -27,6 +28,7 @@ from proofcheck.terms import (
     sub,
     substitute,
     variables,
+    walk,
 )
 
 Binding: TypeAlias = dict[Sym, Term]
@@ -79,6 +81,12 @@ class Universal:
                     found.add((entry.name, place))
         return found
 
+    @cached_property
+    def _levels(self) -> set[Node]:
+        """What the events in the statement compare with, as `P(X = k)` does with k."""
+        events = (node.condition for node in walk(self.body) if isinstance(node, If) and node.varies)
+        return {side for event in events for side in event.children}
+
     @property
     def is_generic(self) -> bool:
         """Whether a variable ranges over numbers or random variables, and not over a family's slot."""
@@ -121,7 +129,7 @@ class Universal:
             if trigger.name == entry.name and (binding := self.match(context, trigger, inner, entry, bound))
         ]
         partial = list({frozenset(binding.items()): binding for binding in partial}.values())
-        complete = partial or [{}]
+        complete, ranges = partial or [{}], context.work.indices.ranges
         for variable, (lower, upper) in zip(self.variables, self.ranges, strict=True):
             values = [binding[variable] for binding in partial if variable in binding]
             if variable not in self._placed:
@@ -129,8 +137,8 @@ class Universal:
                 values = [
                     value
                     for value in variables(*nodes)
-                    if value.sort is variable.sort
-                    and (whole or context.work.indices.ranges.get(value) == (lower, upper))
+                    if (value.sort is variable.sort and (whole or ranges.get(value) == (lower, upper)))
+                    or (variable in self._levels and value in ranges)
                 ]
             complete = [
                 extended

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice, permutations
 
+from proofcheck.kernel.normal import polynomial as pl
+from proofcheck.kernel.normal.matrices import spelled, split
 from proofcheck.kernel.rules import library
 from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.library.language import Scope, space_of
@@ -13,10 +15,11 @@ from proofcheck.prove.engine.consequences import with_consequences
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import MAX_INSTANCES, stated
 from proofcheck.prove.notions.norms import MAX_VECTORS, vectors_in
-from proofcheck.prove.shapes import entries, outermost
+from proofcheck.prove.shapes import contains, entries, outermost
 from proofcheck.terms import (
     ALL,
     Big,
+    Div,
     Forall,
     Formula,
     ForVectors,
@@ -26,10 +29,15 @@ from proofcheck.terms import (
     Opaque,
     Rel,
     Sym,
+    Term,
+    call,
     conjuncts,
+    substitute,
     walk,
 )
-from proofcheck.terms.vectors import is_derived
+from proofcheck.terms.gradients import gradient
+from proofcheck.terms.vectors import ShapeError, is_derived
+from proofcheck.terms.vectors import entry as entry_at
 
 
 def by_definition(context: Context, goal: Formula, depth: int) -> Theorem | None:
@@ -105,9 +113,30 @@ def _at_candidates(context: Context, theorem: Theorem, goal: Formula) -> Iterato
     if isinstance(statement, ForVectors) and len(statement.points) == 1:
         parts = list(outermost(goal))
         if any(is_extreme(node) and node in parts for node in walk(statement.body)):
-            for vector in list(dict.fromkeys(vector for node in parts for _, vector in vectors_in(node)))[:MAX_VECTORS]:
+            written = list(dict.fromkeys(vector for node in parts for _, vector in vectors_in(node)))[:MAX_VECTORS]
+            for vector in (*written, *_stationary(context, statement)):
                 with suppress(RuleError):
                     yield from filter(None, [context.detach(library.at_vectors(theorem, [vector]))])
+
+
+def _stationary(context: Context, statement: ForVectors) -> Iterator[Term]:
+    """Where the function that the statement bounds is stationary, if it is a quadratic."""
+    (point,), body = statement.points, statement.body
+    bound = body.conclusion if isinstance(body, Implies) else body
+    space = next((space for node in outermost(bound) for space, _ in vectors_in(node)), None)
+    if not isinstance(bound, Rel) or space is None:
+        return
+    indices = [context.fresh_index(*axis, statement) for axis in space.axes]
+    with suppress(ShapeError, RuleError):
+        own, slope = (entry_at(each, indices) if indices else each for each in (point, gradient(bound.lhs, point)))
+        poly = context.full.poly(slope)
+        moving = [part for part in poly if contains(pl.monomial_term(part), own)]
+        if len(moving) == 1:
+            scalars, word = split(moving[0]) if space.columns else (pl.merge(moving[0], ((own, -1),)), (own,))
+            rest = pl.minus({moving[0]: poly[moving[0]]}, poly)
+            solved = Div(pl.to_term(rest), pl.to_term({scalars: poly[moving[0]]}))
+            solved = call("matmul", call("inverse", spelled(word[:-1])), solved) if word[1:] else solved
+            yield substitute(solved, dict.fromkeys(indices, ALL))
 
 
 def smoothness(context: Context, goal: Formula) -> list[Theorem]:

@@ -13,6 +13,7 @@ from proofcheck.library.rows import notion
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.notions.applying import by_rewriting, stated
+from proofcheck.prove.probability.random_indices import value_by_value
 from proofcheck.prove.shapes import has_operator, outermost, put
 from proofcheck.terms import (
     INF,
@@ -26,6 +27,7 @@ from proofcheck.terms import (
     Formula,
     If,
     Implies,
+    Node,
     Or,
     Rel,
     Sym,
@@ -98,10 +100,12 @@ def _integrated(context: Context, body: Term) -> Theorem | None:
 
 
 def show_mean(context: Context, condition: Formula) -> Theorem | None:
-    """That a mean exists, because its integral does."""
+    """That a mean exists, because its integral does, or the other way round."""
     match condition:
         case Rel("<", Expect(Call("abs", (body,)), ()), end) if end is INF:
             return (law := _integrated(context, body)) and separate(law)[-1]
+        case Rel("<", Big("integral") as integral, end) if end is INF:
+            return (law := _tail_integral(context, integral)) and separate(law)[-1]
     return None
 
 
@@ -132,3 +136,29 @@ def by_densities(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if not (values := [value for mean in unknown for value in _values(context, mean)]):
         return None
     return by_arithmetic(context, goal, values) or by_rewriting(context, goal, values, depth)
+
+
+def by_values(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """A mean over a random index with finitely many values, value by value."""
+    if depth < context.strategy.depth or not isinstance(goal, Rel):
+        return None
+    written = (node for whole in (goal, context.full.formula(goal)) for node in outermost(whole))
+    means = [node for node in dict.fromkeys(written) if isinstance(node, Expect) and not isinstance(node.body, If)]
+    if not (values := list(filter(None, (value_by_value(context, mean) for mean in means)))):
+        return None
+    return by_arithmetic(context, goal, values) or by_rewriting(context, goal, values, depth)
+
+
+def _tail_integral(context: Context, integral: Node) -> Theorem | None:
+    """That an integral of tail probabilities is a mean, and that it exists."""
+    match integral:
+        case Big("integral", index, start, end, Expect(If(Rel(">" | ">=" as op, variable, level)), ())) if (
+            start is ZERO and end is INF and level is index and index not in variable.free
+        ):
+            return context.detach(densities.mean_by_tails(variable, index, op))
+    return None
+
+
+def by_tails(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    laws = [law for node in outermost(goal) if depth > 1 and (law := _tail_integral(context, node))]
+    return by_arithmetic(context, goal, laws) if laws else None

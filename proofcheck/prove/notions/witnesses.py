@@ -8,6 +8,7 @@ from proofcheck.kernel.sorts import is_integer
 from proofcheck.kernel.theorem import Theorem, modus_ponens
 from proofcheck.prove.algebra.lemmas import roots_of
 from proofcheck.prove.engine.context import Context
+from proofcheck.prove.shapes import has_operator
 from proofcheck.terms import (
     INF,
     ONE,
@@ -53,6 +54,7 @@ def _guesses(context: Context, variable: Sym, body: Formula) -> Iterator[Term]:
         node for node in walk(body) if isinstance(node, Rel) and variable in node.free and node.free <= body.free
     ]
     gaps = [sub(relation.lhs, relation.rhs) for relation in relations if INF not in relation.children]
+    gaps = [context.bare.term(gap) if has_operator(gap) else gap for gap in gaps]
     roots = list(dict.fromkeys(root for gap in gaps for root in roots_of(context, gap, variable)))
     if variable.sort is Sort.INTEGER:
         yield from roots

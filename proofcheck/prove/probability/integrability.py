@@ -20,6 +20,7 @@ from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.probability.expectations import copies, independent_splits
+from proofcheck.prove.probability.random_indices import over_the_values
 from proofcheck.prove.scalar.forms import grouped
 from proofcheck.prove.shapes import factors, is_call, is_exponential, outermost
 from proofcheck.prove.sums.products import independent_factors
@@ -69,6 +70,11 @@ def _from_others(context: Context, mean: Expect) -> Theorem | None:
         return proof
     if proof := _below_the_sum(context, body):
         return proof
+    for equation in over_the_values(context, mean):
+        parts = [(ONE, sides(equation)[0])]
+        if has_all_moments(parts[0][1]) and sides(equation)[1] is body:
+            expansion = context.bare.combine(integrability.expansion(body, parts), [(num(-1), equation)])
+            return context.detach(integrability.combination(mean, parts, expansion))
     known = list(_known(context, body))
     if law := independent_factors(context, inner):
         equation, finite = separate(law)

@@ -9,11 +9,31 @@ from proofcheck.kernel.rules import operators
 from proofcheck.kernel.sorts import is_finite, is_integer
 from proofcheck.kernel.theorem import Theorem, assume, discharge, generalise
 from proofcheck.prove.algebra.extremes import replaced
-from proofcheck.prove.algebra.summands import opened
+from proofcheck.prove.algebra.summands import opened, sides
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, entries, factors, is_exponential, leaves
-from proofcheck.terms import ONE, ZERO, Big, Formula, If, Node, Num, Rel, Size, Sym, Term, mul, num, sub, walk, within
+from proofcheck.terms import (
+    ONE,
+    ZERO,
+    Big,
+    Formula,
+    If,
+    Node,
+    Num,
+    Rel,
+    Size,
+    Sym,
+    Term,
+    add,
+    call,
+    mul,
+    num,
+    sub,
+    substitute,
+    walk,
+    within,
+)
 
 MAX_PEELED = 6
 MAX_SPLITS = 8
@@ -62,6 +82,26 @@ def one_term(context: Context, atom: Term) -> Theorem | None:
                     rest = mul(*[other for other in parts if other is not part])
                     if equation := context.detach(operators.single_term(operators.over(atom, rest), point)):
                         return equation
+    return None
+
+
+def counted(context: Context, atom: Term) -> Theorem | None:
+    """A sum that counts the indices on one side of an integer. Its terms are the steps of the index, clipped there."""
+    match atom:
+        case Big("sum", body=If(Rel(">=", difference, _))) if _is_sum(atom) and is_integer(difference):
+            big = opened(context, atom)
+            index, difference = big.index, substitute(difference, {atom.index: big.index})
+            slope = context.bare.poly(difference).get(((index, 1),), 0)
+            point = context.bare.term(sub(index, mul(num(slope), difference)))
+            if slope not in (1, -1) or index in point.free:
+                return None
+            clipped = call("max", index, point) if slope == 1 else call("min", index, add(point, ONE))
+            step = sub(substitute(clipped, {index: add(index, ONE)}), clipped)
+            each = context.work.ask(Rel("=", big.body, step), [], Method.LINEAR, QUICK_LIMIT).theorem
+            total = each and context.detach(operators.telescope(operators.over(big, clipped)))
+            if each and total:
+                summed = operators.termwise(generalise(each, index, big.lower, big.upper))
+                return context.bare.combine(Rel("=", atom, sides(total)[1]), [(ONE, summed), (ONE, total)])
     return None
 
 

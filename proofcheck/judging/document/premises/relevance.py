@@ -1,8 +1,10 @@
 """Cheap guesses at what can help to prove a step. A wrong guess loses a proof, and never changes what is true."""
 
 from functools import lru_cache
+from typing import TypeGuard
 
 from proofcheck.judging.document.facts import Fact, in_order
+from proofcheck.library.language import MATRIX_POWER
 from proofcheck.prove.engine.relevance import idle_equations, mark, marks
 from proofcheck.prove.shapes import entries, has_operator
 from proofcheck.terms import (
@@ -66,7 +68,7 @@ def is_out_of_reach(claim: Claim, *, strict: bool) -> bool:
     lone = {mark(side) for side in (goal.lhs, goal.rhs)}
     may_vanish = any(isinstance(node, Derivative) or node is ZERO for node in walk(goal))
     return any(
-        isinstance(node, Sym | Opaque)
+        _is_unknown(node)
         and written[mark(node)] == 1
         and mark(node) not in elsewhere
         and (mark(node) in lone or (not may_vanish and (strict or isinstance(node, Opaque))))
@@ -90,6 +92,11 @@ def unexplained(claim: Claim) -> tuple[int, int]:
     return len(left - right - known), len(right - left - known)
 
 
+def _is_unknown(node: Node) -> TypeGuard[Sym | Opaque]:
+    """The library has laws for the power of a matrix, though the reader leaves it uninterpreted."""
+    return isinstance(node, Sym) or (isinstance(node, Opaque) and node.template != MATRIX_POWER)
+
+
 def _core(formula: Formula) -> Formula:
     match formula:
         case Forall(body=inner) | Implies(_, inner):
@@ -105,5 +112,5 @@ def _is_a_sign(formula: Formula) -> bool:
 @lru_cache(maxsize=REMEMBERED)
 def _unknowns(node: Node) -> frozenset[str]:
     bound = {each.index for each in walk(node) if isinstance(each, Binder)} - node.free
-    found = (each for each in walk(node) if isinstance(each, Sym | Opaque) and each.sort is not Sort.INTEGER)
+    found = (each for each in walk(node) if _is_unknown(each) and each.sort is not Sort.INTEGER)
     return frozenset(origin_of(str(mark(each))) for each in found if each not in bound)
