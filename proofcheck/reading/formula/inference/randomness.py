@@ -215,7 +215,9 @@ def _constants(
     """Declared, an index, defined without chance, or written outside an expectation that it is equated with."""
     averaged = _averaged(expectations)
     conditions = {shape for node in expectations for given in node.given for shape in _shapes(given)[:1]}
-    variates = {shape for node in expectations for shape in _shapes(node.body) if shape.name in _VARIATES}
+    # Standing as an argument where an index does, as in `E[v(S_t)]`, does not make a variable constant.
+    inside = (shape for node in expectations for shape in _shapes(node.body) if is_capital(shape.name))
+    variates = {shape for shape in inside if shape.name in _VARIATES or shape.subscripts}
     constants = set(table.traits["constant"]) | (set(table.traits["integer"]) - averaged - variates)
     for node in nodes:
         if not isinstance(node, Rel):

@@ -50,6 +50,10 @@ class Survey:
         """The different subscripts on expectations, with "" for none."""
         self.discrete: set[str] = set()
         """The random variables of which the text takes the probability of one value."""
+        self.measured_events: set[str] = set()
+        """The A of `P(A)`."""
+        self.in_a_simplex: set[str] = set()
+        """The p of `p \\in \\Delta_n`."""
         self.marks: set[str] = set()
         """Habits of the text that settle an ambiguity elsewhere in it."""
         self.redefined = set(usage.brackets)
@@ -140,7 +144,7 @@ class Survey:
         first = [item.text for item in bound_letters(sides[0]) if not item.scripted]
         rest = spell(clause.items[len(sides[0]) :])
         ranged = r"\ldots" in rest or re.search(
-            r"\\mathbb\{[ZN]\}|integer|argm|\\in (\\mathcal|\\mathscr|\[ \w \])", rest
+            r"\\mathbb\{[ZN]\}|integer|argm|\\in (\\mathcal|\\mathscr|\[ \w \])|[Uu]nif.*\[ \w \]", rest
         )
         if all(item.kind in ("letter", "comma", "group") for item in sides[0]) and (
             ranged or clause.joiner == "forall"
@@ -220,6 +224,10 @@ class Survey:
                 self.marks.add(r"variable \pi")
             if item.kind == "letter" and item.text == "P" and after and after.parts and has(after.inside, "relation"):
                 self._note_outcomes(after)
+            if item.text == "in" and place and after and after.text == r"\Delta":
+                self.in_a_simplex.add(items[place - 1].text)
+            if item.text == "P" and after and after.is_group("(", "[") and lone(after.inside, "letter"):
+                self.measured_events.update({after.inside[0].text} & set("ABCDEH"))
             if item.kind == "letter" and item.text == "E":
                 self._note_plain_e(item, after)
             for branch in branches(item):

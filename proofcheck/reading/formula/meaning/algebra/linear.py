@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.symbols.names import is_bold, is_capital
+from proofcheck.reading.formula.symbols.names import core, is_bold, is_capital
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape
 from proofcheck.reading.formula.syntax.items import Item, Items, spell
 from proofcheck.terms import (
@@ -287,6 +287,15 @@ def _times(parser: Parser, left: Term, right: Term) -> Term:
         return Call("transpose", (_table_times(parser, Call("transpose", (right,)), row),))
     if row and not _as_a_column(parser, right):
         return inner_product(parser, row, right)
+    # The row `P(s, a)` of a transition kernel is written before a vector of values with no sign of transposition.
+    ends = summand_ends(left)
+    if (
+        ends
+        and all(core(end.name) == "P" and len(end.args) > 1 for end in ends)
+        and is_a_list(parser, left)
+        and is_a_list(parser, right)
+    ):
+        return inner_product(parser, left, right)
     raise ShapeError("the factors do not fit together")
 
 

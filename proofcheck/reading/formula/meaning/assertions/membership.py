@@ -17,6 +17,7 @@ from proofcheck.reading.formula.symbols.survey import COUNTERS
 from proofcheck.reading.formula.symbols.table import Extreme, Range
 from proofcheck.reading.formula.syntax.items import Item, Items, has, lone, spell, split_at, split_on
 from proofcheck.terms import (
+    ALL,
     INF,
     NEG_INF,
     ONE,
@@ -24,7 +25,9 @@ from proofcheck.terms import (
     ZERO,
     Add,
     Big,
+    Div,
     Expect,
+    Forall,
     Formula,
     IsInteger,
     Neg,
@@ -36,9 +39,12 @@ from proofcheck.terms import (
     Sort,
     Sym,
     Term,
+    add,
     all_of,
     conjuncts,
     may_be_infinite,
+    probability,
+    sub,
     substitute,
     unfold,
     walk,
@@ -77,6 +83,22 @@ def in_range(parser: Parser, term: Term, limits: Range) -> Formula:
             if isinstance(end, Sym):
                 declare(parser, end, "integer", "limit")
     return joined(integer(parser, term), *within(term, *limits))
+
+
+def uniform(parser: Parser, term: Term, items: Items) -> Formula | None:
+    """That a random index takes each value of `\\{1, \\ldots, n\\}` or `[n]` with the same probability."""
+    limits = listed_range(parser, items)
+    if limits is None or limits[1] is INF or not isinstance(term, Sym):
+        return None
+    declare(parser, replace(term, args=(ALL,) * len(term.args)), "random", "integer")
+    (value,) = linear.fresh_indices(parser, 1, term, *limits)
+    count = limits[1] if limits[0] is ONE else add(sub(limits[1], limits[0]), ONE)
+    chances = Forall(value, *limits, Rel("=", probability(Rel("=", term, value)), Div(ONE, count)))
+    if not parser.table.draft:
+        return joined(integer(parser, term), *within(term, *limits), chances)
+    for end in limits:
+        declare(parser, end, "integer", "limit", "constant")
+    return all_of(within(term, *limits))
 
 
 def member(parser: Parser, term: Term, items: Items) -> Formula | None:

@@ -9,7 +9,7 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis import masses
 from proofcheck.reading.formula.meaning.assertions import notions
-from proofcheck.reading.formula.meaning.assertions.membership import integer, joined, may_be_no_real
+from proofcheck.reading.formula.meaning.assertions.membership import integer, joined, may_be_no_real, uniform
 from proofcheck.reading.formula.meaning.assertions.subjects import Subject, of_each, subjects
 from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.meaning.quantifiers import closure
@@ -61,6 +61,10 @@ _NOUNS = {
     "variable": ("random", "variable"), "process": ("sequence",), "point": ("point",), "matrix": ("matrix", "matrice"),
 }  # fmt: skip
 """The words that only repeat the sort of a notion's subject."""
+_UNIFORM = re.compile(
+    r"is (?:(?:drawn|sampled|chosen|picked|distributed) )?uniform(?:ly)?"
+    r"(?: distributed| at random)? (?:on|over|from|in)"
+)
 _LINK = re.compile(r"(independent) of$|(?:determined by|(?:a )?functions? of|measurable (?:with respect to|wrt))$")
 
 
@@ -76,6 +80,8 @@ def stated(parser: Parser, items: Items) -> Formula:
     phrase = re.sub(r"independent (and )?identically distributed", "iid", phrase).replace("matrices", "matrix")
     phrase = phrase.replace("stopping time", "nonnegative random integer")
     objects = [item for item in items[first:] if item.kind != "predicate"]
+    if _UNIFORM.fullmatch(phrase) and len(listed) == 1 and (formula := uniform(parser, listed[0].term, objects)):
+        return formula
     link = _LINK.search(phrase) or re.search(r"measurable$", phrase)
     words = [
         word if word in _FILLER else word.removesuffix("s") for word in phrase[: link.start() if link else None].split()

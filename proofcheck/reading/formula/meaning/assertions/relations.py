@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -103,11 +104,25 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     elif op == r"\perp" and not has([*left, *right], "comma", "mid"):
         sides = [*subjects(parser, left, sign), *subjects(parser, right, sign)]
         formula = predicates.independent(parser, sides, False, sign) if "chance" in parser.survey.marks else None
+    elif op == "~" and lone(left, "letter") and (values := _drawn_uniformly(right)):
+        formula = membership.uniform(parser, parser.term(left, sign), values)
     elif op == "~" and "chance" in parser.survey.marks and _is_a_list(drawn := split_at(left, "mid")[0]):
         for subject in subjects(parser, drawn, sign):
             if isinstance(subject.term, Sym):
                 declare(parser, replace(subject.term, args=(ALL,) * len(subject.term.args)), "random")
     return formula or opaque.statement(parser, [*left, sign, *right])
+
+
+def _drawn_uniformly(law: Items) -> Items:
+    """The set of `\\mathrm{Unif}\\{1, \\ldots, n\\}` or `\\mathrm{Unif}([n])`."""
+    if (
+        len(law) != 2
+        or not re.fullmatch(r"(?:\\math\w+\{)?U(?:nif(?:orm)?)?\}?", law[0].text)
+        or law[1].kind != "group"
+    ):
+        return ()
+    values = law[1].inside if law[1].text == "(" else law[1:]
+    return values if lone(values, "group") and (values[0].text == r"\{" or len(values[0].inside) == 1) else ()
 
 
 def _is_a_list(items: Items) -> bool:

@@ -12,6 +12,7 @@ from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, ru
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import Density, Table
 from proofcheck.terms import (
+    ALL,
     INF,
     ONE,
     ZERO,
@@ -31,6 +32,7 @@ from proofcheck.terms import (
     sub,
     walk,
 )
+from proofcheck.terms.vectors import Space
 
 _ONE_DISTRIBUTION = "gives the marginals and conditionals of one distribution"
 _NAMED = re.compile(r"(\\math(?:rm|cal|sf)\{(N|Gam|Gamma|Bet|Beta)\})\(#1, #2, #3\)")
@@ -71,6 +73,18 @@ def marginal(parser: Parser, node: Node) -> Iterator[Custom]:
         total = Big(node.op, node.index, node.lower, node.upper, _joint(density.name, values))
         if summed == [node.index] and total.free <= node.free:
             yield custom(density.name, _ONE_DISTRIBUTION, Rel("=", total, _joint(density.name, kept)))
+
+
+def simplex(parser: Parser, node: Node) -> Iterator[Custom]:
+    """The entries of a vector whose letter the text puts in a set called Delta."""
+    table = parser.table
+    if isinstance(node, Sym) and node.args and (name := table.shape_of(node).name) in parser.survey.in_a_simplex:
+        axis, whole = table.domain(node)[-1], replace(node, args=(*node.args[:-1], ALL))
+        if axis and table.shape_of(node) in table.wholes.values() and ALL not in node.args[:-1]:
+            points = Space(tuple(linear.axes(parser, whole)))
+            signs = points.throughout(lambda mass: Rel(">=", mass, ZERO), whole)
+            for fact in (signs, Rel("=", points.reduced("sum", lambda mass: mass, whole), ONE)):
+                yield custom(name, "lies in the probability simplex", fact)
 
 
 def named(parser: Parser, node: Node) -> Iterator[Custom]:

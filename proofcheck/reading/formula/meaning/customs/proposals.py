@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.reading.formula.meaning.customs import densities, information, inverses, statistics
+from proofcheck.reading.formula.meaning.customs import decisions, densities, information, inverses, paths, statistics
 from proofcheck.reading.formula.meaning.customs.custom import Custom
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.terms import Big, Binder, Forall, Formula, Node, Notation, Rel, Sym
@@ -15,9 +15,13 @@ _SOURCES = (
     statistics.weighted_mean,
     densities.conditional,
     densities.marginal,
+    densities.simplex,
     densities.named,
     information.information,
     inverses.inverse,
+    decisions.one_step,
+    decisions.discounted_return,
+    paths.along_a_path,
 )
 
 

@@ -1,0 +1,71 @@
+"""The notation of Markov decision processes: a mean over one step, and the return."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values
+from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.terms import Big, Expect, Measure, Node, Opaque, Rel, Sym, Term, add, map_children, mul, walk
+from proofcheck.terms.latex import to_latex
+
+_CONDITION = re.compile(r"S_(\w)=s(,A_\1=a)?")
+_DYNAMICS = {r"p(s',r\mids,a)": ("s'", "r"), r"p(s'\mids,a)": ("s'",), r"P(s'\mids,a)": ("s'",)}
+_POLICY = r"\pi(a\mids)"
+
+
+def _spelt(node: Node) -> str:
+    return re.sub(r"[{} ]", "", to_latex(node))
+
+
+def one_step(parser: Parser, relation: Node) -> Iterator[Custom]:
+    """A mean given the state is a sum over what happens next, against the weights that the relation has beside it."""
+    nodes = list(walk(relation)) if isinstance(relation, Rel) else []
+    for mean in (node for node in nodes if isinstance(node, Expect) and node.given):
+        *policy, condition = mean.given
+        found = _CONDITION.fullmatch(_spelt(condition)) if isinstance(condition, Measure) else None
+        if found is None or [_spelt(each) for each in policy] not in ([], [r"_\pi"]):
+            continue
+        weights = {_spelt(node): node for node in nodes if isinstance(node, Sym | Opaque) and node.args}
+        dynamics = next((each for each in _DYNAMICS if each in weights), "")
+        letters = (*([] if found[2] else ["a"]), *_DYNAMICS.get(dynamics, ()))
+        needed = [dynamics] if found[2] else [_POLICY, dynamics]
+        sums = {_spelt(node.index): node for node in nodes if isinstance(node, Big) and node.op == "sum"}
+        if not (weights.keys() >= set(needed) and sums.keys() >= set(letters)):
+            continue
+        operators = [sums[letter] for letter in letters]
+        values = {_spelt(node): node for node in nodes if isinstance(node, Sym) and not node.args}
+        values |= {letter: _value(operator) for letter, operator in zip(letters, operators, strict=True)}
+        now = found[1]
+        drawn = {f"S_{now}": "s", f"A_{now}": "a", f"S_{now}+1": "s'", f"R_{now}+1": "r"}
+        known = {name: values[letter] for name, letter in drawn.items() if letter in ("s", "a", *letters)}
+        total = mul(*(weights[each] for each in needed), _put_in(mean.body, known))
+        for operator in reversed(operators):
+            total = replace(operator, body=total)
+        whole = all(runs_over_all_values(parser.table, operator) for operator in operators)
+        if whole and not total.varies and total.free <= relation.free:
+            yield custom(dynamics[0], "gives the dynamics of the decision process", Rel("=", mean, total))
+
+
+def _value(operator: Big) -> Term:
+    """The member of the operator's set, where its body calculates with one, and otherwise its index."""
+    members = (node for node in walk(operator.body) if isinstance(node, Opaque) and node.template.endswith("[#1]"))
+    return next((each for each in members if each.args == (operator.index,)), operator.index)
+
+
+def _put_in(term: Term, values: dict[str, Term]) -> Term:
+    if isinstance(term, Sym) and (value := values.get(_spelt(term))):
+        return value
+    return term if isinstance(term, Expect) else map_children(term, lambda child: _put_in(child, values))
+
+
+def discounted_return(parser: Parser, relation: Node) -> Iterator[Custom]:
+    """Where a relation has the returns from two times in a row, the reward between them and a discount."""
+    symbols = [node for node in walk(relation) if isinstance(node, Sym)] if isinstance(relation, Rel) else []
+    if any(symbol.name == "G" for symbol in symbols):
+        named = {_spelt(symbol): symbol for symbol in symbols}
+        now, later, reward, discount = map(named.get, ("G_t", "G_t+1", "R_t+1", r"\gamma"))
+        if now and later and reward and discount and now.varies == (later.varies or reward.varies):
+            yield custom("G_t", "is the discounted return", Rel("=", now, add(reward, mul(discount, later))))
