@@ -9,7 +9,7 @@ from proofcheck.prove.algebra.extremes import replaced
 from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
-from proofcheck.terms import ONE, ZERO, Add, Big, Call, Div, Formula, Implies, Num, Or, Pow, Rel, Sym, walk
+from proofcheck.terms import ONE, ZERO, Add, Big, Call, Div, Formula, Implies, Num, Or, Pow, Rel, Sym, sub, walk
 
 MAX_CHAINED = 4
 MAX_SPLITS = 2
@@ -62,7 +62,10 @@ def _splits(context: Context, goal: Formula) -> Iterator[list[Formula]]:
             case Big("sum" | "prod", _, lower, upper) if (lower.free | upper.free) <= normal.free:
                 proper = Rel("<=", lower, upper)
                 if proper.free and not proper.varies and not context.shows(proper):
-                    yield [Rel("<", upper, lower), proper]
+                    # An equation rewrites the limit, so that the sum is seen to be empty.
+                    before = context.bare.term(sub(lower, ONE))
+                    just_empty = isinstance(upper, Sym) and context.shows(Rel(">=", upper, before))
+                    yield [Rel("=", upper, before) if just_empty else Rel("<", upper, lower), proper]
 
 
 def _in_each(context: Context, goal: Formula, cases: list[Formula], depth: int) -> Theorem | None:

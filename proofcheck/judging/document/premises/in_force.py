@@ -125,15 +125,18 @@ class Premises:
         further = self._facts.tied_to(self.own.union(*(line.names for line in lines)), GIVEN)[0]
         givens = in_order([*filter(self.is_sure, (*self.tied()[0], *further)), *doubtful])
         chosen = bearing_on(self._goal, lines, self.cone | self._supposed_names(), givens)
-        return [*lines, *chosen, *self._widened]
+        return [*lines, *chosen, *self._unsaid]
 
     @cached_property
-    def _widened(self) -> list[Fact]:
+    def _unsaid(self) -> list[Fact]:
+        """What the step's notation may take for granted. None of it is sure."""
         if self._document.answer:
             return []
         names = {name for own in self.own for name in namesakes(own)}
         facts = in_order(fact for kind in (*GIVEN, Kind.LEMMA, Kind.OPEN) for fact in self._facts.about(kind, names))
-        found = at_other_arguments(self._goal, list(filter(self.may_use, facts)), self._document.symbols)
+        symbols = self._document.symbols
+        found = [*at_other_arguments(self._goal, list(filter(self.may_use, facts)), symbols)]
+        found += symbols.customs(self._goal)
         return [Fact(Kind.POSSIBLE, (each,), self._statement, self._statement.scope) for each in found]
 
     def ranges(self, lines: Sequence[Fact]) -> list[Fact]:

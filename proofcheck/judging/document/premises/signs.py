@@ -52,7 +52,16 @@ def unsaid_signs(around: Surroundings, premises: Sequence[Fact], facts: Facts, s
     signs = [*(Rel(">", each, ZERO) for each in scales), *(Rel("<", each, ONE) for each in small)]
     signs += [Rel(">=", rate, ZERO) for rate in _rates(goal) if rate.free <= set(scales)]
     signs += [Rel(">", node, ZERO) for node in _determinants(goal)]
+    signs += [each for each in _counts(goal) if not any(map(facts.is_declared, symbol_names(each)))]
     return list(dict.fromkeys(symbols.close(sign) for sign in signs))
+
+
+def _counts(goal: Formula) -> Iterator[Formula]:
+    """A horizon T is at least 1, and so is a letter from which a sum starts."""
+    for node in walk(goal):
+        if isinstance(node, Big) and node.op != "integral":
+            ends = (end for end in (node.lower, node.upper) if end in goal.free)
+            yield from (Rel(">=", end, ONE) for end in ends)
 
 
 def _determinants(goal: Formula) -> Iterator[Term]:
