@@ -38,3 +38,19 @@ def test_a_step_may_need_the_setting_of_an_earlier_theorem(report):
 
 def test_a_letter_that_is_brought_in_afresh_has_no_earlier_setting(verdicts):
     assert verdicts(EARLIER + "Let $q$ and $r$ be real. Then $q r \\le q$.")[-1] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "This operator behaves well.",
+        "The curve has infinite area under it.",
+        "Results for $c$-smooth functions carry over.",
+    ],
+)
+def test_a_remark_on_one_object_leaves_the_other_symbols_real(verdicts, remark):
+    assert verdicts(f"{remark} Then $(c + b)^2 = c^2 + 2cb + b^2$.") == ["proved"]
+
+
+def test_a_value_that_is_the_subject_of_its_sentence_is_a_setting(verdicts):
+    assert verdicts("Let $L > 0$. A step size of $h = 1/L$ gives $h L = 1$.") == ["proved"]

@@ -114,7 +114,7 @@ class Sorts:
             self._maybe_complex |= dict.fromkeys(labelled - self._real_by_context, note.scope)
         if Class.OTHER_ARITHMETIC in note.classes:
             self._other_arithmetic.add(note.scope)
-        if not note.mentions and (Class.OTHER_OBJECTS in note.classes or note.wider_sort):
+        if not note.mentions and note.other_objects:
             self._other_objects.add(note.scope)
             described = self._latest[1] if self._latest[0] == note.sentence else ()
             for name in list(self._real) if note.reach is Reach.DEFINITIONS else described:

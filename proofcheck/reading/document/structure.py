@@ -13,9 +13,10 @@ from proofcheck.reading.prose.grammar import SUPPOSING, clauses_of
 from proofcheck.reading.prose.items import Convention, Draft, Footing, Note, Reach, Stance, wording
 from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Cue, Mark, listed_words
 from proofcheck.reading.prose.own_notions import OwnNotion
+from proofcheck.reading.prose.progress import Progress
 from proofcheck.reading.prose.reasons import rules_in
 from proofcheck.reading.prose.remarks import conventions_named
-from proofcheck.reading.prose.sentence_reader import SentenceReader
+from proofcheck.reading.prose.sentence_reader import read_sentence
 from proofcheck.reading.prose.sentences import Sentence, Unit, sentences
 from proofcheck.reading.prose.tokens import Token, tokens_of
 from proofcheck.reading.source.markup import Maths, Page
@@ -241,6 +242,7 @@ class Structure:
             note = self._note(RemarkKind.UNREAD, label)
             note.conventions = conventions_named(words.tokens) - {Convention.NOTATION}
             note.classes, note.heading = "".join(token.kind for token in words.tokens), True
+            note.other_objects = Class.OTHER_OBJECTS in note.classes
 
     def _theorem(self, label: Sentence) -> None:
         if label.level:
@@ -305,8 +307,8 @@ class Structure:
         opening = self._opening or (Cue.ASSUME if self._listing and sentence.first else None)
         opening = opening or self._standing_cue(label, words)
         clauses = clauses_of(words.tokens, opening)
-        reader = SentenceReader(sentence, self._page, self._scope, opening)
-        items = reader.read(clauses, is_a_reason=words.is_a_reason)
+        progress = Progress(sentence, self._page, self._scope, opening)
+        items = read_sentence(progress, clauses, is_a_reason=words.is_a_reason)
         if words.denies_the_claim and self._scope.kind is ScopeKind.CONTRADICTION and len(clauses) == 1:
             items = []
         drafts = [item for item in items if isinstance(item, Draft)]
@@ -315,7 +317,7 @@ class Structure:
             for note in unread:
                 note.reach = Reach.ITS_SYMBOLS
         self._adjust(drafts, label)
-        self._weigh_introduction(sentence, drafts, unread, announces=reader.announces)
+        self._weigh_introduction(sentence, drafts, unread, announces=progress.announces)
         self._keep_doubt(sentence, drafts, unread)
         if conditions := [
             each for each in drafts if each.cue is Cue.IF or (opening is Cue.ASSUME and each.cue is opening)

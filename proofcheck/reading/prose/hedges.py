@@ -95,6 +95,10 @@ def starts_with_a_verb(clause: Clause) -> bool:
     return first is not None and (first.kind in _VERBS or (first.kind is Class.UNKNOWN and first.words.endswith("s")))
 
 
+def starts_a_predicate(clause: Clause) -> bool:
+    return starts_with_a_verb(clause) or (not clause.joint and clause.cues[:1] == [Cue.STATE])
+
+
 def verb_among_unknown_words(clause: Clause) -> Class | None:
     verbs = (kind for kind in (Class.SATISFIES, Class.DEFINED_BY) if kind in clause.kinds[1:])
     return None if clause.read else next(verbs, None)

@@ -158,8 +158,8 @@ class Note(Item):
     only_labelled: bool = False
     """A label such as "coefficient" is all that tells their sort."""
     has_a_sort: bool = False
-    wider_sort: bool = False
-    """It speaks of vectors or matrices."""
+    other_objects: bool = False
+    """It speaks of matrices, or of other things that are no real numbers."""
     heading: bool = False
     labelled: bool = False
     classes: str = ""

@@ -128,6 +128,8 @@ class Quality:
     restricting: bool = False
     notion: str | None = None
     """The phrase of a row of `notions.toml`, which the reader of formulas knows."""
+    numbers: frozenset[str] = frozenset()
+    """The holes of its phrase that only a number can fill."""
     reserved: frozenset[str] = frozenset()
     """The letters that `means` has a use of its own for, so that it cannot be said of a formula with one of them."""
 
@@ -228,10 +230,11 @@ def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Entry]]:
         for phrase in phrases(row["words"]):
             own = Class.DESCRIPTION if "{x}" in phrase else kind
             yield phrase, Entry(own, quality=quality, plural=phrase.endswith("matrices"))
-    for words in (words for row in notions() for words in row.words):
+    for words, sorts in ((words, notion.of) for notion in notions() for words in notion.words):
+        numbers = frozenset(name for name, sort in sorts.items() if sort in ("number", "integer"))
         article = re.match(r"(?:an?|the) ", words)
         noun = words.removeprefix(article[0] if article else "")
-        entry = Entry(Class.NOUN if article else Class.ADJECTIVE, quality=Quality(notion=words))
+        entry = Entry(Class.NOUN if article else Class.ADJECTIVE, quality=Quality(notion=words, numbers=numbers))
         yield noun, entry
         if relational := re.fullmatch(r"([^{]+) (of|onto) \{\w+\}", noun):
             yield from ((phrase, entry) for phrase in (relational[1], f"{relational[1]} {relational[2]} it"))

@@ -29,6 +29,12 @@ _ALGEBRAIC = re.compile(f"[^{Class.LABEL}]*[{Class.PART}{Class.RULE}{Class.QUANT
 """A clause that comes to a part of a formula, or to a rule, before it names any symbol's role."""
 _APART = re.compile(f"{Class.DEFINITE}{Class.UNKNOWN}[{Class.IS}{Class.ARE}]{Class.UNKNOWN}")
 """As "the convergence is quadratic" is. It has no word that the lexicon knows for a symbol or a range."""
+_NOUNS = (Class.PART, Class.QUANTITY, Class.LABEL)
+_ONE_OBJECT = re.compile(
+    f"(?<![{Class.PREPOSITION}{Class.CIRCUMSTANCE}{Class.IS}]){Class.DEFINITE}[{Class.QUANTITY}{Class.LABEL}]?{Class.OTHER_OBJECTS}"
+    f"(?![{Class.OF}{Class.NOUN}{Class.LABEL}{Class.UNKNOWN}])"
+)
+_NORM_OF = re.compile(f"{Class.DEFINITE}{Class.MANIPULATION}?{Class.QUANTITY}{Class.OF}{Class.DEFINITE}")
 _RANGING = (Class.NUMBER, Class.NEGATION, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC)
 _THIS_FORMULA = re.compile(f"{Class.DEFINITE}[{Class.PART}{Class.QUANTITY}{Class.MANIPULATION}]")
 _ANY_VALUE = ("any", "every", "all", "zero", "one")
@@ -62,10 +68,10 @@ def place_symbols(note: Note, clause: Clause, before: Clause | None, *, in_main_
     note.letters = tuple(each.latex for each in alone)
     note.objects = tuple(clause.tokens[found.end() - 1].latex for found in acted_on)
     note.complements = tuple(each.latex for first, each in pairwise(clause.tokens) if first.kind in _PREPOSITIONS)
-    note.untyped = (*untyped_in(clause), *_in_holes(clause))
+    note.untyped = tuple(each for each in (*untyped_in(clause), *_in_holes(clause)) if each not in _constants(clause))
     note.reach = Reach.HYPOTHESES if _may_withdraw(clause) else Reach.ITS_SYMBOLS
     note.notations = () if note.mentions else _notations_in(clause)
-    note.wider_sort = names_a_wider_sort(clause)
+    note.other_objects = names_a_wider_sort(clause) or _names_other_objects(clause.tokens)
 
 
 def weigh(notes: Sequence[Note], clauses: Sequence[Clause], words: str, *, is_a_reason: bool) -> None:
@@ -142,6 +148,13 @@ def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
     named |= {each for each, bare in _BARE.items() for token in tokens if token.maths and bare.fullmatch(token.latex)}
     if any(token.maths for token in tokens):
         named.discard(Convention.NOTATION)
+    measured = all(
+        any(found.start() < at < found.end() for found in _NORM_OF.finditer(kinds))
+        for at, token in enumerate(tokens)
+        if token.words in listed_words(Convention.NORMS)
+    )
+    if measured and words & {"norm"} and not {Class.IS, Class.BE} & set(kinds):
+        named.discard(Convention.NORMS)  # "... by the squared norm of the gradient" only uses it.
     if "euclidean" in words or any(_TWO_NORM.fullmatch(token.latex) for token in tokens):
         named.discard(Convention.NORMS)
     return frozenset(named)
@@ -174,6 +187,23 @@ def _has(topic: str, words: str) -> bool:
 @cache
 def _pattern(topic: str) -> re.Pattern[str]:
     return re.compile(rf"(?i)\b(?:{'|'.join(listed_words(topic))})\b".replace(" ", r"\s+"))
+
+
+def _names_other_objects(tokens: Sequence[Token]) -> bool:
+    """ "We work in a ring" may be said of every symbol. "This operator" and "an infinite sum" are one thing each."""
+    kinds = "".join(token.kind for token in tokens)
+    heads = (found.end() - 1 for found in _ONE_OBJECT.finditer(kinds))
+    single = {at for at in heads if not tokens[at].words.endswith("s")}
+    for at, (token, noun) in enumerate(pairwise(tokens)):
+        single |= {at} if token.words == "infinite" and noun.kind in _NOUNS and not noun.entry.plural else set()
+    return any(kind == Class.OTHER_OBJECTS and at not in single for at, kind in enumerate(kinds))
+
+
+def _constants(clause: Clause) -> set[str]:
+    """As the $L$ of "$L$-smooth" and of "$L$-smoothness" is."""
+    qualities = ((token.holes, token.entry.quality) for token in clause.tokens if token.entry.quality)
+    filled = {each for holes, quality in qualities for name in quality.numbers for each in holes.get(name, ())}
+    return filled | {each.latex for each, word in pairwise(clause.tokens) if each.hyphenated and word.entry.appeals}
 
 
 def _in_holes(clause: Clause) -> tuple[str, ...]:
