@@ -43,7 +43,7 @@ def test_a_letter_that_is_brought_in_afresh_has_no_earlier_setting(verdicts):
 @pytest.mark.parametrize(
     "remark",
     [
-        "This operator behaves well.",
+        "This operator is well behaved.",
         "The curve has infinite area under it.",
         "Results for $c$-smooth functions carry over.",
     ],

@@ -162,8 +162,8 @@ def _unknown_symbols(around: Surroundings, facts: Facts, document: Document) -> 
     unranged = sorted(around.unranged - limits, key=lambda name: (name in vectors, name))
     for name in unranged[:1] if turns_on_signs(goal) else ():
         missing = f"the text does not give the range of {_listed([name])}"
-        example = r"\in \mathbb{R}^d" if name in vectors else "> 0"
-        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)} {example}$."), remote=True)
+        within = r"\in \mathbb{R}^d" if name in vectors else "> 0"
+        yield Obstacle(Cause(missing, f"Let ${_written(name, goal)} {within}$."), remote=True)
     if UNKNOWN_SIZE in nodes:
         entries = (node for node in nodes if isinstance(node, Sym) and node.args and node.sort is Sort.REAL)
         example = next((rf"Let ${to_latex(Sym(each.name))} \in \mathbb{{R}}^d$." for each in entries), None)
