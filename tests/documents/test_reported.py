@@ -87,3 +87,16 @@ def test_the_rows_of_a_system_are_read_and_never_accused(verdicts, system):
 def test_a_relation_in_brackets_is_the_same_inside_the_dollars_and_outside(report):
     inside, outside = (report(f"Then $|x| = x$ {aside}.") for aside in ("$(x > 0)$", "($x > 0$)"))
     assert [step.verdict for step in inside.steps] == [step.verdict for step in outside.steps] == ["conditional"]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        r"Then {} $t \ge 1$, $t^2 \ge t$.",
+        r"Then $t^2 \ge t$, {} $t \ge 1$.",
+        r"Suppose $a_i > 0$ {} $i$. Then $a_1 a_2 > 0$.",
+        r"Let $x > 1$. Then $x^2 \ge x$ {} $x$.",
+    ],
+)
+def test_a_formula_that_is_only_a_quantifier_reads_as_its_words_do(verdicts, sentence):
+    assert verdicts(sentence.replace("{} $", r"$\forall ")) == verdicts(sentence.format("for all"))

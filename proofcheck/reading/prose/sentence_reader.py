@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from proofcheck.reading.outline import Connective, RemarkKind
 from proofcheck.reading.prose.cues import go_on, qualify, take
@@ -31,9 +32,9 @@ def read_sentence(state: Progress, clauses: Sequence[Clause], *, is_a_reason: bo
     spoken_for = not marks.isdisjoint((Mark.THE_CLAIM, Mark.FOR_CONTRADICTION))
     if state.awaiting and state.main is Cue.ASSUME and not spoken_for and not _ends_in_a_colon(state):
         state.note_unread(clauses[-1])
-    if state.main is Cue.DEFINE and not any(token.maths for clause in clauses for token in clause.tokens):
-        for clause in (clause for clause in clauses if clause.read and clause.tokens):
-            state.note_unread(clause)  # "Brackets denote the integer part."
+    for subject, verb in pairwise(clauses):
+        if verb.cues == [Cue.DEFINE] and not verb.joint and subject.read and subject.kinds.endswith(Class.PART):
+            state.note_unread(subject)  # "Square brackets denote the integer part."
     if state.guards and not state.subject:
         state.items += [replace(guard, stance=Stance.MENTION) for guard in state.guards]
     tokens = [token for clause in clauses for token in (*clause.tokens, *clause.asides)]

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Entry, lexicon, listed_words
+from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Cue, Entry, lexicon, listed_words
 from proofcheck.reading.source.markup import SLOT, Maths
-from proofcheck.reading.source.rows import is_a_statement, references, setting_of
+from proofcheck.reading.source.rows import is_a_list, is_a_statement, references, setting_of
 
 MAX_ASIDE_DEPTH = 5
 
@@ -26,6 +26,7 @@ _PIECE = re.compile(
 _LISTED = re.compile(f"{Class.REFERENCE}(?:[,{Class.AND}]+{Class.NUMBER})+")
 _NAMED_MEMBER = re.compile(f"a{Class.UNKNOWN}{{1,2}}(?={Class.TERM})")
 """As "a second sample" is before its symbol. Words have no class yet when a list is read."""
+_FOR_ALL = re.compile(r"\s*(?:\\forall(?![A-Za-z])|∀)(?:\s|\\[,;: ])*")
 _PUNCTUATION = {",": Class.COMMA, ":": Class.COLON, ";": Class.SEMICOLON}
 _ARTICLES = ("a", "an", "the")
 _NUMERALS = {"zero": "0", "one": "1", "two": "2"}
@@ -117,6 +118,9 @@ def _pieces(words: str, maths: Callable[[str], Maths]) -> Iterator[Token]:
     for piece in _PIECE.finditer(words):
         text, formula = piece[0], None
         match piece.lastgroup:
+            case "slot" if bound := _quantified(maths(text)):
+                yield Token(Entry(Class.CUE, Cue.ALL), *piece.span(), words="∀")
+                kind = _formula_class(formula := bound)
             case "slot":
                 kind = _formula_class(formula := maths(text))
             case "reference":
@@ -135,6 +139,15 @@ def _pieces(words: str, maths: Callable[[str], Maths]) -> Iterator[Token]:
             case _:
                 continue
         yield Token(Entry(kind), *piece.span(), formula, text, hyphenated=words.startswith("-", piece.end()))
+
+
+def _quantified(maths: Maths) -> Maths | None:
+    """What follows the sign in a formula that is only a quantifier, and so stands for the words "for all"."""
+    sign = None if maths.display or maths.problem else _FOR_ALL.match(maths.text.chars)
+    rest = maths.text[sign.end() :] if sign else None
+    if rest and "forall" not in rest.chars and (setting_of(rest.chars.rstrip(" .,:")) or is_a_list(rest.chars)):
+        return replace(maths, text=rest.strip(" :"))
+    return None
 
 
 def _formula_class(maths: Maths) -> Class:

@@ -182,6 +182,11 @@ def is_a_statement(chars: str) -> bool:
     return has_relation(_TO.sub("=", spelt) if len(chars) < 200 and _TENDS.fullmatch(chars) else spelt)
 
 
+def is_a_list(chars: str) -> bool:
+    """Whether it is only symbols, with commas between them."""
+    return len(chars) < 200 and _SYMBOLS.fullmatch(chars) is not None
+
+
 def is_a_map(chars: str) -> bool:
     """Whether it only says where a function goes from and to."""
     return len(chars) < 200 and _MAP.match(chars) is not None and "=" not in chars
