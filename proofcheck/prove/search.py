@@ -54,6 +54,8 @@ HASTY_PATIENCE = 2_000
 """For the tactics of one variant, once the goal is in normal form."""
 QUICK_PATIENCE = 9_000
 """Among sums and means, in lecture notes and textbook proofs, tactics that succeeded took at most 7,000."""
+VAST_GOAL = 2_500
+"""The length of a key, about three printed lines. In those texts a longer goal was proved at once or not at all."""
 
 STOPPED = (OutOfWork, RuleError, RecursionError)
 """A search that ends in one of these has found nothing. Equations that feed each other end in the last."""
@@ -98,9 +100,10 @@ class Prover:
     ) -> None:
         """A `quick` search is one of several tries at a step. A `hasty` one relies on normal forms, and little else."""
         self._hasty, self._quick = hasty, quick
-        brief = quick and any(map(has_operator, (unfold(claim.goal), *map(unfold, claim.givens))))
-        self._patience = HASTY_PATIENCE if hasty else QUICK_PATIENCE if brief else FULL_EFFORT
         self._claim, self._goal = claim, unfold(claim.goal)
+        brief = quick and any(map(has_operator, (self._goal, *map(unfold, claim.givens))))
+        vast = brief and len(self._goal.key) > VAST_GOAL
+        self._patience = HASTY_PATIENCE if hasty or vast else QUICK_PATIENCE if brief else FULL_EFFORT
         self._strategy = replace(strategy, presumes_moments=False) if asks_finiteness(self._goal) else strategy
         self._work = Work(0, prospect)
         self._work.claimed = (self._goal,)
@@ -196,6 +199,8 @@ class Prover:
             # The instances of a law may differ between variants, though the goal does not.
             if self._quick and normal in tried and not (context.strategy.supposes_means or _has_laws(context, normal)):
                 patience = HASTY_PATIENCE
+            if self._quick and not context.strategy.uses_equations:
+                patience = HASTY_PATIENCE
             tried.add(normal)
             # Where the samples mislead, a line that they could not meet soon settles the goal.
             if self._quick and normal is not TRUE and self._prospect is not Prospect.OPEN:
@@ -217,6 +222,8 @@ class Prover:
             yield (context := context.using(unfolds_definitions=True))
         elif context.equations.definitions:
             yield context.using(unfolds_definitions=False)
+        if self._quick and self._prospect is Prospect.DOUBTFUL:
+            return
         if context.equations.spared:
             yield context.using(spares_mentioned=False)
         if context.equations.has_rules and not self._hasty:

@@ -262,7 +262,9 @@ class Attempt:
         outcome, lines = None, [*self._premises.helpful(Kind.LEMMA), *self._premises.theorems()]
         if is_equation(self._goal) and not opaque_in(self._goal) and not inquiry.fails_at_samples:
             outcome = self._try(self._premises.around(lines), patient=True)
-        deserving = self._exhausted and not (around.undeclared or opaque_in(self._goal))
+        # A step after a slip in its symbols most likely needs that line, and no budget makes up for it.
+        lacking = around.undeclared or opaque_in(self._goal) or self._premises.helpful(Kind.SLIP)
+        deserving = self._exhausted and not lacking
         if deserving and not (outcome and outcome.verdict in HOLDS) and not inquiry.fails_at_samples:
             outcome = self._try(sure, refute=True)
         return outcome if outcome and outcome.verdict in HOLDS else None

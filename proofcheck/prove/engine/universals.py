@@ -1,7 +1,7 @@
 """Statements for all values, and the instances of them that a goal calls for."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from proofcheck.kernel.normal import polynomial as pl
@@ -30,6 +30,7 @@ from proofcheck.terms import (
     variables,
     walk,
 )
+from proofcheck.terms.traverse import REMEMBERED
 
 Binding: TypeAlias = dict[Sym, Term]
 
@@ -136,7 +137,8 @@ class Universal:
                 whole = variable.sort is Sort.INTEGER and not isinstance(upper, Size)
                 values = [
                     value
-                    for value in variables(*nodes)
+                    for node in nodes
+                    for value in _variables(node)
                     if (value.sort is variable.sort and (whole or ranges.get(value) == (lower, upper)))
                     or (variable in self._levels and value in ranges)
                 ]
@@ -165,6 +167,11 @@ class Universal:
                 return None
             binding.setdefault(unknown[0], solved)
         return binding
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _variables(node: Node) -> list[Sym]:
+    return variables(node)
 
 
 def _solve(context: Knowledge, pattern: Term, variable: Sym, value: Term) -> Term | None:
