@@ -74,3 +74,9 @@ For all $u, v \in \mathbb{{R}}^d$, $$h(u) - h(v) \le \|u - v\|^2.$$
 
 Let $x_k \in \mathbb{{R}}^d$. By Lemma 1, $$h(x_{{k+1}}) - h(x_k) \le {bound}.$$"""
     assert verdicts(text) == ["unproved", verdict]
+
+
+@pytest.mark.parametrize("more", [r"$d_{i+1} = 2 d_i$ for all $i \ge 0$", r"$d_0 = 1$ and $d_1 = 2$"])
+def test_a_second_equation_for_a_defined_sequence_constrains_what_it_is_defined_from(verdicts, more):
+    text = r"Let $h_0, h_1, \ldots$ be real numbers with $h_0 = 0$. Define $d_i = h_{i+1} - h_i$. Suppose that "
+    assert verdicts(f"{text}{more}. Then $h_2 = 3 h_1$.") == ["proved"]

@@ -90,6 +90,9 @@ class Scopes:
             self.facts.remove(fact)
 
     def assume(self, statement: Statement, *, conservative: bool) -> None:
+        others = self.facts.about(Kind.DEFINITION, [statement.defines]) if statement.defines else []
+        # A second equation for the same entries says something of the symbols that the two are written in.
+        conservative &= not any(_overlap(other.line, statement.formula) for other in others)
         kind = Kind.DEFINITION if statement.defines and conservative else Kind.HYPOTHESIS
         names = statement.names
         if statement.formula is None:
@@ -457,6 +460,17 @@ class Scopes:
         said = frozenset().union(*(symbol_names(*known.formulas) for known in outer))
         names = frozenset(name for name in origin.bound if said.isdisjoint((name, name.strip("{}"))))
         return tuple(for_every_vector(line, names, self._symbols)) if names else ()
+
+
+def _overlap(first: Formula | None, second: Formula | None) -> bool:
+    """Whether two definitions of one family give some entry twice. A first value and a recurrence do not."""
+    match first, second:
+        case Rel("=", Sym(args=one), _), Rel("=", Sym(args=other), _) if first is not second and len(one) == len(other):
+            return all(
+                a is b or isinstance(a, Sym) or isinstance(b, Sym) or bool(a.free and b.free)
+                for a, b in zip(one, other, strict=True)
+            )
+    return False
 
 
 def _gives_way(fact: Fact, name: str) -> bool:
