@@ -14,7 +14,7 @@ from proofcheck.prove.averages.operators import Expectation, Summation
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, by_arithmetic, gather
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, factors, has_operator, is_equation
-from proofcheck.terms import ONE, TWO, ZERO, Big, Expect, Formula, If, Mul, Neg, Pow, Rel, Term, call, mul, square
+from proofcheck.terms import ONE, TWO, ZERO, Big, Expect, Formula, If, Mul, Neg, Pow, Rel, Sym, Term, call, mul, square
 
 
 def instances(integrands: Integrands) -> Iterator[Theorem]:
@@ -43,7 +43,12 @@ def _from_products(integrands: Integrands) -> Iterator[tuple[Term, Term, Term]]:
     for monomial in list(present) if isinstance(average, Summation) else ():
         parts = (part for part in (monomial[:1], monomial[1:]) if part)
         present += [part for part in parts if not has_operator(context.full.term(average.of(pl.monomial_term(part))))]
+    rooted = {base for monomial in present for base, power in monomial if power.denominator > 1}
     for left, right in combinations(list(dict.fromkeys(present))[:MAX_CANDIDATES], 2):
+        # The mixed average would hold a root that stands nowhere here, and normalising it is costly.
+        odd = (base for base, power in pl.merge(left, right) if power % 2 and base not in rooted)
+        if any(isinstance(base, Sym) and average.moves(base) for base in odd):
+            continue
         weight, first, second = _halves(left, right)
         sizes = (call("abs", first), call("abs", second))
         yield weight, first, second

@@ -15,12 +15,16 @@ MAX_LINKS = 4
 
 
 def _statements(context: Context, about: list[Term]) -> Iterator[Theorem]:
-    yield from context.known
+    yield from (theorem for theorem in context.known if _is_a_link(theorem.conclusion))
     for universal in context.universals:
-        if isinstance(universal.body, Determined) or _is_random_definition(universal.body):
+        if _is_a_link(universal.body):
             for binding in universal.bindings(context, about):
                 if instance := universal.at(context, binding):
                     yield from separate(instance)
+
+
+def _is_a_link(formula: Formula) -> bool:
+    return isinstance(formula, Determined) or _is_random_definition(formula)
 
 
 def _is_random_definition(formula: Formula) -> bool:
@@ -41,7 +45,7 @@ def show_determined(context: Context, goal: Formula) -> Theorem | None:
     if not isinstance(goal, Determined):
         return None
     stated = (*(theorem.conclusion for theorem in context.known), *(each.body for each in context.universals))
-    if not any(isinstance(each, Determined) or _is_random_definition(each) for each in stated):
+    if not any(map(_is_a_link, stated)):
         return determined(goal.term, goal.by) if is_determined(goal.term, goal.by) else None
     if (whole := _term_by_term(context, goal)) is not None:
         return whole
