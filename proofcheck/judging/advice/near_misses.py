@@ -3,13 +3,12 @@
 An author who applies an unstated special case drops or merges terms, which no such edit undoes.
 """
 
-from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from proofcheck.judging.advice.properties import does_nothing, explains_away, for_two_valued
 from proofcheck.judging.advice.regions import is_too_long
 from proofcheck.judging.advice.repairs import MAX_LOOSENESS
 from proofcheck.judging.advice.sieve import Sieve
@@ -25,15 +24,12 @@ from proofcheck.terms import (
     Big,
     Formula,
     ForVectors,
-    Mul,
     Neg,
     Node,
     Num,
-    Pow,
     Rel,
     Sym,
     Term,
-    map_children,
     symbol_names,
     unfold,
     walk,
@@ -65,6 +61,8 @@ class Latitude(NamedTuple):
     """Nothing shows that the text says more of the step's symbols than was read."""
     strays: Collection[str]
     """The symbols that it may remove."""
+    bounds: Collection[Term]
+    """What earlier lines give as bounds on the step's left side."""
 
 
 def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], latitude: Latitude) -> NearMiss | None:
@@ -76,15 +74,17 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
     tied = _tied(goal, sieve, _relates)
     # What stands on one side, and nothing ties to the other, is bounded by words that were not read.
     lacking = (symbol_names(goal.lhs) ^ symbol_names(goal.rhs)) - tied
-    exact = goal.op == "=" or not (latitude.closed or (sieve.is_whole and not lacking))
+    exact = goal.op == "=" or (bool(lacking) and not latitude.closed)
     # Nothing can cancel what is written once and tied to nothing, and one edit accounts for only one such thing.
     tied = _tied(goal, sieve, _may_equate) if exact else tied
     loose_ends = sum(marks(unfold(goal))[name] == 1 for name in symbol_names(goal) - tied)
     edits = _edits(goal, exchanging=latitude.closed) if loose_ends < 2 else []
     slack = sieve.plausible([*turned, *edits])
-    flat = map_children(goal, partial(_without_powers, tied))
-    if not slack or (flat is not goal and sieve.plausible([flat])):
+    if not slack or sieve.plausible(list(for_two_valued(goal, tied))):
         return None
+    edits = [edit for edit in edits if edit in slack]
+    if any(does_nothing(goal, edit) for edit in edits):
+        edits = []
     # To negate a whole bound, or to scale all of its summands, makes another bound.
     rescaled = goal.rhs if isinstance(goal.rhs, Add) else None
 
@@ -92,12 +92,16 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
         """The givens may leave only points at which both sides vanish, and then any edit seems to make one."""
         if slack[edit] > EXACT * screen.mean_gap or screen.mean_gap < CLEAR_FAILURE:
             return False
+        if edit.op != "=" and not sieve.plausible([replace(edit, op="=")]):
+            return False
         return ZERO in edit.children or not sieve.plausible([Rel("=", edit.lhs, ZERO)])
 
     def is_apt(edit: Rel) -> bool:
         if not (symbol_names(goal) - symbol_names(edit)).issubset(latitude.strays):
             return False
-        if _substitutes(goal, edit, latitude):
+        if edit.lhs is goal.lhs and sieve.plausible([Rel("=", edit.rhs, bound) for bound in latitude.bounds]):
+            return True
+        if _substitutes(goal, edit, latitude) or (not latitude.closed and explains_away(goal, edit)):
             return False
         if exact or edit.lhs is not goal.lhs or edit.rhs is Neg(goal.rhs) or rescaled in edit.rhs.children:
             return is_identity(edit)
@@ -105,7 +109,7 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
         return (is_near or sieve.overshoot(edit) <= MAX_OVERSHOOT) and not _is_trivial(edit, sieve)
 
     # Edits that leave the same slack are one function, which the shortest stands for.
-    shortest = sorted((edit for edit in edits if edit in slack and is_apt(edit)), key=lambda edit: len(edit.key))
+    shortest = sorted(filter(is_apt, edits), key=lambda edit: len(edit.key))
     alike = {(round(slack[edit], 9), edit.lhs is not goal.lhs): edit for edit in reversed(shortest)}
     # A wrong sign, number or power is likelier than a wrong symbol.
     apt = sorted((alike[key] for key in sorted(alike)), key=lambda edit: marks(edit) != marks(goal))
@@ -144,21 +148,16 @@ def _entries(side: Term, goal: Rel) -> set[Node]:
 
 def _edits(goal: Rel, *, exchanging: bool) -> list[Rel]:
     editor = Editor(goal)
-    rights = [*islice(editor.edits(goal.rhs), MAX_EDITS), *(editor.exchanges(goal.rhs) if exchanging else ())]
+    rights = [
+        *islice(editor.edits(goal.rhs), MAX_EDITS),
+        *editor.repeated(goal.rhs),
+        *(editor.exchanges(goal.rhs) if exchanging else ()),
+    ]
     rights += [ZERO] if isinstance(goal.rhs, Num) else []
     # A lone symbol on the left may be given a new value.
     lefts = [] if isinstance(goal.lhs, Sym) else list(islice(editor.edits(goal.lhs), MAX_EDITS))
-    # Sides that differ only by the edit, as in `x^2 = x`, state a property and rewrite nothing.
-    if _factors(goal.lhs) in map(_factors, rights) or _factors(goal.rhs) in map(_factors, lefts):
-        return []
     edits = [*(Rel(goal.op, goal.lhs, side) for side in rights), *(Rel(goal.op, side, goal.rhs) for side in lefts)]
     return list(dict.fromkeys(edits))
-
-
-def _factors(term: Term) -> Counter[Term]:
-    if isinstance(term, Mul):
-        return sum(map(_factors, term.factors), Counter())
-    return Counter([] if term is ONE else [term])
 
 
 def _tied(goal: Rel, sieve: Sieve, counts: Callable[[Formula], bool]) -> frozenset[str]:
@@ -181,11 +180,3 @@ def _relates(given: Formula) -> bool:
 def _may_equate(given: Formula) -> bool:
     body = peel(given)[1]
     return not isinstance(body, Rel) or body.op == "="
-
-
-def _without_powers(tied: frozenset[str], node: Node) -> Node:
-    """A random variable or an entry may be an indicator, and then a power of it is rightly dropped."""
-    match node:
-        case Pow(Sym() as base, Num()) if base.random or (base.args and base.name not in tied):
-            return base
-    return map_children(node, partial(_without_powers, tied))

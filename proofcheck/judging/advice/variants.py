@@ -42,6 +42,7 @@ from proofcheck.terms import (
     symbol_names,
     unfold,
     variables,
+    variance,
     walk,
 )
 
@@ -80,13 +81,14 @@ class Editor:
             if part.free <= goal.free and symbol_names(part) <= symbol_names(*self._letters)
         )
         letters = (letter for letter in self._letters if letter in sizes or letter.name not in indices)
+        self._complemented = {each for each in self._symbols if sub(ONE, each) in nodes}
         self._factors: list[Term] = list(dict.fromkeys([TWO, *letters, *brackets]))[:MAX_FACTORS]
 
     def edits(self, term: Term, bound: frozenset[Sym] = frozenset(), *, factor: bool = False) -> Iterator[Term]:
         """A `factor` need not be scaled or negated, as the product around it is."""
         yield from self._of_itself(term, bound)
         if not factor and not isinstance(term, Const) and term is not ZERO:
-            yield term.arg if isinstance(term, Neg) else Neg(term)
+            yield _negated(term)
             yield from (edit for by in self._factors for edit in (mul(by, term), mul(Div(ONE, by), term)))
         match term:
             case Add(parts) | Mul(parts):
@@ -116,23 +118,33 @@ class Editor:
                 yield from (If(condition, edit, otherwise) for edit in inner)
                 if isinstance(condition, Rel):
                     yield from (If(edit, then, otherwise) for edit in self._of_event(condition, bound))
-            case Notation(kind, _, meaning) if kind not in _COMPUTED:
-                yield from self._everywhere(meaning, bound)
+            case Notation("variance", (Term() as body, *given)):
+                conditions = tuple(each for each in given if isinstance(each, Term))
+                yield from (variance(edit, conditions) for edit in self.edits(body, bound))
+            case Notation(kind) if kind not in _COMPUTED:
+                yield from self._everywhere(term, bound)
+
+    def repeated(self, term: Term) -> Iterator[Term]:
+        """With a sign changed in every copy of a bracket, as a slip is copied along with it."""
+        for bracket in (node for node in walk(term) if isinstance(node, Add) and _copies(node, term) > 1):
+            for place, summand in enumerate(bracket.terms):
+                yield _replaced(term, {bracket: Add(_put(bracket.terms, place, _negated(summand)))})
 
     def exchanges(self, term: Term) -> Iterator[Term]:
-        """With two letters in each other's places."""
+        """With two letters or two vectors in each other's places."""
         own = [letter for letter in self._letters if letter in term.free]
+        own += [vector for vector in self._vectors if vector in walk(term)]
         for place, first in enumerate(own):
-            for second in (each for each in own[:place] if each.sort is first.sort):
+            for second in (each for each in own[:place] if each.sort is first.sort and each.args == first.args):
                 yield _replaced(term, {first: second, second: first})
 
     def _of_event(self, event: Rel, bound: frozenset[Sym]) -> Iterator[Rel]:
         yield from [replace(event, op=REVERSED[event.op])] if event.op in REVERSED else []
         yield from (replace(event, rhs=edit) for edit in self.edits(event.rhs, bound))
 
-    def _everywhere(self, meaning: Term, bound: frozenset[Sym]) -> Iterator[Term]:
-        """What is written once inside a norm or a variance stands several times in its meaning."""
-        meaning = unfold(meaning)
+    def _everywhere(self, notation: Notation, bound: frozenset[Sym]) -> Iterator[Term]:
+        """What is written once inside a norm stands several times in its meaning, beside numbers that nobody wrote."""
+        meaning, written = unfold(notation.meaning), set(walk(*notation.operands))
         bound |= {node.index for node in walk(meaning) if isinstance(node, Binder)}
         limits = {end for node in walk(meaning) if isinstance(node, Big) for end in (node.lower, node.upper)}
         for part in (node for node in walk(meaning) if node not in bound and node not in limits):
@@ -140,14 +152,14 @@ class Editor:
             match part:
                 case Sym():
                     edits += self._of_itself(part, bound)
-                case Num() if part is not ZERO:
+                case Num() if part is not ZERO and part in written:
                     edits += [edit for edit in (ONE, num(2 * part.value), num(part.value / 2)) if edit is not part]
                 case If(Rel() as event):
                     edits += [replace(part, condition=edit) for edit in self._of_event(event, bound)]
                 case Add(terms):
                     for place, summand in enumerate(terms):
                         scaled = (mul(by, summand) for by in (*self._factors, *(Div(ONE, by) for by in self._factors)))
-                        others = (summand.arg if isinstance(summand, Neg) else Neg(summand), *scaled)
+                        others = (_negated(summand), *scaled)
                         edits += [Add(_put(terms, place, other)) for other in others]
             yield from (_replaced(meaning, {part: edit}) for edit in edits)
 
@@ -158,6 +170,7 @@ class Editor:
                 yield from (num(other) for other in others if other > 0 and other != value and other.denominator == 1)
             case Sym():
                 yield from self._other_symbols(term, bound)
+                yield from [sub(ONE, term)] if term in self._complemented else []
             case Add(parts) if parts[-1] in (ONE, Neg(ONE)):
                 yield add(*parts[:-1])
             case Add((first, Neg(second))) if first is ONE:
@@ -173,7 +186,7 @@ class Editor:
                 yield Expect(Pow(body, exponent), given)
             case Call("sqrt", (arg,)):
                 yield from (arg, Div(ONE, term))
-            case Call("transpose" | "inverse", (arg,)):
+            case Call("transpose" | "inverse" | "log" | "exp", (arg,)):
                 yield arg
             case Call("matmul", args):
                 pairs = ((*args[:at], args[at + 1], args[at], *args[at + 2 :]) for at in range(len(args) - 1))
@@ -208,6 +221,15 @@ class Editor:
 
 def _put(parts: tuple[Term, ...], place: int, part: Term) -> tuple[Term, ...]:
     return (*parts[:place], part, *parts[place + 1 :])
+
+
+def _negated(term: Term) -> Term:
+    return term.arg if isinstance(term, Neg) else Neg(term)
+
+
+def _copies(part: Node, whole: Node) -> int:
+    written = whole.operands if isinstance(whole, Notation) else whole.children
+    return 1 if whole is part else sum(_copies(part, child) for child in written)
 
 
 def _replaced(term: Term, changes: dict[Node, Node]) -> Term:

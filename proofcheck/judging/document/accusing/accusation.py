@@ -1,5 +1,6 @@
 """The one place where a step of a document is accused, and the evidence that it weighs."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -7,25 +8,31 @@ from functools import cached_property
 from typing import Protocol
 
 from proofcheck.judging.advice.free_values import with_free_values
+from proofcheck.judging.advice.rewordings import letters_in
 from proofcheck.judging.advice.sieve import barely, sieve_for
 from proofcheck.judging.claim.conventions import other_readings
 from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.claim.ties import hidden_tie
 from proofcheck.judging.document.accusing.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.document.accusing.run_together import is_run_together
-from proofcheck.judging.document.accusing.slips import STANDS_OUT, Signs, Slip, are_remote
+from proofcheck.judging.document.accusing.slips import STANDS_OUT, Signs, Slip, are_remote, unread_formulas
 from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in, turns_on_signs
 from proofcheck.judging.document.outcome import Outcome
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Suspicion, Verdict
 from proofcheck.prove.shapes import is_equation
+from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.outline import Document
 from proofcheck.refute.counterexample import Counterexample
+from proofcheck.refute.definitions import peel
 from proofcheck.terms import (
     ALL,
+    EULER,
     ONE,
+    PI,
     ZERO,
+    Call,
     Claim,
     Formula,
     Rel,
@@ -39,6 +46,9 @@ from proofcheck.terms.latex import to_latex
 ROUNDED = "the two sides agree to the printed digits"
 BEYOND_REACH = Cause("it holds at every point that was tried, but no proof was found; a line in between may give one")
 _NO_MODEL = Obstacle(Cause("no counterexample was found that meets all of its hypotheses"), remote=True)
+LINES_ABOVE = 12
+_NAMED: dict[object, str] = {PI: r"\pi", EULER: "e", "gamma": r"\Gamma"}
+_NAME_ALONE = re.compile(r"(\\pi|e|\\Gamma)(?:\(\w\))?")
 
 
 def accusation(failure: Judgement, obstacles: Sequence[Obstacle], slip: str | None) -> Judgement:
@@ -94,7 +104,7 @@ class Inquiry:
             if self._rounds(Fraction(1, 2)):
                 return Outcome(Judgement(reason=ROUNDED), tried.claim)
             failure, unmet = (failure, []) if met else self._meeting_the_conditions(failure)
-            late = [*self._conventions(), *self._unsaid_ranges(slip), *unmet]
+            late = [*self._conventions(), *self._unsaid_ranges(slip), *self._lines_above(slip), *unmet]
             if late and not _excuse(late) and (not obstacles or slip is STANDS_OUT):
                 slip = self._signs.slip([*late, *obstacles])
             obstacles = [*late, *obstacles]
@@ -126,7 +136,10 @@ class Inquiry:
     def _point(self, slip: Slip) -> Counterexample | None:
         """Only an exact slip may leave a given unmet, for want of a model of it."""
         sieve = self._signs.sieve
-        if hidden_tie(sieve.claim) or other_number_in([self.around.goal], self.document.other_numbers):
+        others = self.document.other_numbers
+        # The proof of a repair has already allowed for symbols of an unknown kind.
+        doubted = OtherNumbers(complex=others.complex) if slip.repair else others
+        if hidden_tie(sieve.claim) or other_number_in([self.around.goal], doubted):
             return None
         found = sieve.counterexample() if sieve.is_whole or slip.is_exact else None
         return found or (barely(sieve.claim).counterexample() if slip.is_exact else None)
@@ -148,9 +161,31 @@ class Inquiry:
                 yield Obstacle(Cause(f"it holds if {convention}"), excuses=True)
         if is_run_together(around.statement, self.document.symbols, self._proves):
             yield Obstacle(Cause("it holds if it is two formulas, with a line break lost between them"), excuses=True)
+        for notation in self._described():
+            yield Obstacle(Cause(f"the text may give ${notation}$ a meaning of its own"), excuses=True)
         decimals, places = finest_decimals(source)
         if self._rounds(Fraction(1)) or (len(decimals) > 1 and places > 1 and around.cone):
             yield Obstacle(Cause("its decimals may be cut short or rounded"), excuses=True)
+
+    def _described(self) -> Iterator[str]:
+        """The constants and functions of the step that unread words speak of by their name alone."""
+        used = {_NAMED.get(node.function if isinstance(node, Call) else node) for node in walk(self.around.goal)}
+        alone = filter(None, map(_NAME_ALONE.fullmatch, self._in_unread_words))
+        return (found[1] for found in alone if found[1] in used)
+
+    @cached_property
+    def _in_unread_words(self) -> list[str]:
+        return [formula for _, formulas in unread_formulas(self.facts, self.around.cone) for formula in formulas]
+
+    def _lines_above(self, slip: Slip | None) -> Iterator[Obstacle]:
+        """A proof is given only the nearest undecided lines, but the step may follow from more of them."""
+        lines = self.facts.about(Kind.OPEN, self.around.cone, LINES_ABOVE)[-LINES_ABOVE:]
+        if not any(line.binding and line not in self.wider for line in lines):
+            return
+        claim = self.claim_under([*self.wider, *lines])
+        screen = None if slip and slip.is_exact else sieve_for(with_free_values(claim), narrowing=False).screen
+        if (screen and screen.has_points and not screen.sees_failure) or self._holds(claim):
+            yield Obstacle(Cause("it may follow from the undecided lines above it"), excuses=True)
 
     def _unsaid_ranges(self, slip: Slip | None) -> Iterator[Obstacle]:
         """Scales, counts and probabilities are often positive, or below 1, without a word being said."""
@@ -158,6 +193,9 @@ class Inquiry:
         if slip and slip.is_exact and not turns_on_signs(around.goal):
             return
         claim, known = with_free_values(self.claim_under(self.sure)), symbol_names(around.goal) - around.unranged
+        # Words that were not read may give the range of a symbol that no bound is stated for.
+        bounded = symbol_names(*(each for each in claim.givens if not is_equation(peel(each)[1])))
+        known -= {letter for formula in self._in_unread_words for letter in letters_in(formula)} - bounded
         if slip and not self._signs.sieve.is_whole:
             # The givens that the samples left out may be those that give a sign.
             claim, known = self._signs.sieve.claim, frozenset()

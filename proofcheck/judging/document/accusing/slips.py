@@ -1,20 +1,23 @@
 """The signs that a step which fails as read is a slip, and does not merely rest on something that was not read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from proofcheck.judging.advice.free_values import freed, restored, with_free_values
-from proofcheck.judging.advice.near_misses import Latitude, near_miss
+from proofcheck.judging.advice.near_misses import Latitude, NearMiss, near_miss
 from proofcheck.judging.advice.rewordings import letters_in
 from proofcheck.judging.advice.sieve import Sieve, at_one_entry, sieve_for
+from proofcheck.judging.advice.variants import REVERSED
 from proofcheck.judging.document.facts import Facts, Kind
-from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in, sides_of
+from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in
 from proofcheck.kernel.sorts import is_integer, is_matrix
 from proofcheck.prove.engine.relevance import marks
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.outline import Document, Remark, Statement
+from proofcheck.reading.outline import Document, Remark, Role, Statement
+from proofcheck.refute.definitions import peel
 from proofcheck.terms import (
     INF,
     NEGATED,
@@ -25,13 +28,17 @@ from proofcheck.terms import (
     Call,
     Claim,
     Div,
+    Forall,
     Formula,
     Mul,
     Neg,
+    Notation,
     Num,
     Pow,
     Rel,
+    Sort,
     Sym,
+    Term,
     call,
     chained,
     sub,
@@ -61,6 +68,13 @@ def are_remote(obstacles: Sequence[Obstacle]) -> bool:
     return all(obstacle.remote and not obstacle.excuses for obstacle in obstacles)
 
 
+def unread_formulas(facts: Facts, cone: frozenset[str]) -> Iterator[tuple[Remark, list[str]]]:
+    """The unread words that may bear on these symbols, each with the LaTeX of the formulas in it."""
+    for words in (fact.origin for fact in facts.about(Kind.UNREAD, [None, *cone])):
+        if isinstance(words, Remark):
+            yield words, _FORMULA.findall(words.text)
+
+
 @dataclass(frozen=True)
 class Signs:
     around: Surroundings
@@ -74,7 +88,7 @@ class Signs:
     """The steps around it are proved."""
 
     def slip(self, obstacles: Sequence[Obstacle]) -> Slip | None:
-        statement, goal = self.around.statement, self.around.goal
+        statement, goal = self.around.statement, peel(self.around.goal)[1]
         if self._miscalculates():
             return Slip("its arithmetic is wrong")
         closed = are_remote(obstacles) and not self._is_qualified()
@@ -85,6 +99,8 @@ class Signs:
             return None
         if found := self._near_miss(closed=closed):
             return found
+        if self._runs_against_its_chain():
+            return Slip("the other inequalities of its chain point the other way", is_exact=True)
         if self._is_another_setting:
             return None
         if self._is_needless():
@@ -96,15 +112,24 @@ class Signs:
     @cached_property
     def sieve(self) -> Sieve:
         """The step under the most premises that points are found for."""
-        claims = (self.sure,) if self._is_another_setting else (self.wider, self.sure)
+        own = symbol_names(self.around.goal) | self.around.cone
+        close = tuple(each for each in self.wider.givens if each in self.sure.givens or symbol_names(each) <= own)
+        claims = (
+            (self.sure,) if self._is_another_setting else (self.wider, replace(self.wider, givens=close), self.sure)
+        )
         return sieve_for(*(with_free_values(self._with_usual_signs(claim)) for claim in claims))
 
     def _with_usual_signs(self, claim: Claim) -> Claim:
-        """A letter with no stated range is taken for positive under a logarithm, or in the base of a real power."""
+        """A letter with no stated range is taken for positive in an inequality, a logarithm or a real power's base."""
         powers = (node.base for node in walk(claim.goal) if isinstance(node, Pow) and not is_integer(node.exponent))
         logarithms = (node for node in walk(claim.goal) if isinstance(node, Call) and node.function == "log")
-        letters = (each for each in variables(*powers, *logarithms) if each in claim.goal.free and not is_matrix(each))
-        positive = [Rel(">", each, ZERO) for each in letters if each.name in self.around.unranged and not each.random]
+        compared = () if is_equation(peel(claim.goal)[1]) else (claim.goal, *claim.givens)
+        letters = (each for each in variables(*powers, *logarithms, *compared) if _is_a_scale(each, claim, compared))
+        positive = [Rel(">", each, ZERO) for each in letters if each.name in self.around.unranged]
+        # Samples meet a bound on every term of a sequence only as far as the step reads the sequence.
+        bounds = (peel(each)[1] for each in claim.givens if isinstance(each, Forall))
+        sizes = (each for each in bounds if isinstance(each, Rel) and each.op == "<=" and _is_a_size(each.lhs))
+        positive += [Rel(">=", each.rhs, ZERO) for each in sizes if each.rhs in claim.goal.free]
         return replace(claim, givens=(*claim.givens, *positive))
 
     @property
@@ -135,10 +160,13 @@ class Signs:
         """Whether words that were not read hold a relation about its symbols, or name one in its own sentence."""
         statement, cone = self.around.statement, self.around.cone
         letters = {name.strip("{}") for name in cone}
-        for words in (fact.origin for fact in self.facts.about(Kind.UNREAD, [None, *cone])):
-            formulas = _FORMULA.findall(words.text) if isinstance(words, Remark) else []
+        read: defaultdict[int, set[str]] = defaultdict(set)
+        for each in self.document.entries:
+            if isinstance(each, Statement) and each.formula and each.role in (Role.DEFINITION, Role.HYPOTHESIS):
+                read[each.sentence].add(each.source)
+        for words, formulas in unread_formulas(self.facts, cone):
             about = [each for each in formulas if letters.intersection(letters_in(each)) or words.names & cone]
-            stated = (each for each in about if each != statement.source)
+            stated = (each for each in about if each != statement.source and each not in read[words.sentence])
             if any(words.sentence == statement.sentence or _RELATION.search(each) for each in stated):
                 return True
         return False
@@ -166,12 +194,6 @@ class Signs:
             or self._proves(Rel(">=", call("abs", sub(goal.lhs, goal.rhs)), ONE))
         )
 
-    @cached_property
-    def _lacking(self) -> frozenset[str]:
-        """The symbols of one side only, of which nothing is known."""
-        left, right = sides_of(self.around, self.facts)
-        return (left ^ right) & self.around.undeclared
-
     def _near_miss(self, *, closed: bool) -> Slip | None:
         claims = [at_one_entry(each) for each in ((self.sure,) if self._is_another_setting else self._grounds())]
         goal = claims[0].goal
@@ -179,30 +201,75 @@ class Signs:
         def proves(edit: Formula) -> bool:
             return any(self.holds(replace(claim, goal=restored(edit, goal))) for claim in claims)
 
-        found = near_miss(freed(goal), self.sieve, proves, Latitude(closed, self._strays()))
+        latitude = Latitude(closed, self._strays(), self._bounds(goal))
+        found = near_miss(freed(goal), self.sieve, proves, latitude)
+        if found is None and is_equation(goal) and not self.sieve.screen.sees_failure:
+            found = self._among_definitions(goal, proves)
         if found is None or (self.document.answer and not found.is_proved):
             return None
         # Lines that are only possible may tie two symbols in a way that the author does not mean here.
         rewrites = not closed and marks(found.goal) != marks(freed(goal))
         if found.is_exact and (rewrites or not found.is_proved) and not self._is_identity(found.goal):
             return None
-        if not closed and self._redefines(found.goal):
+        if not closed and self._is_a_further_statement(found):
             return None
         sign = "one small edit makes it " + ("true" if found.is_proved else "hold at every point that was tried")
         return Slip(sign, restored(found.goal, goal) if found.is_proved else None, found.is_exact)
 
-    def _redefines(self, edit: Rel) -> bool:
-        """A formula for a name that differs by one edit from its earlier formula may be meant to replace that."""
+    def _among_definitions(self, goal: Formula, proves: Callable[[Formula], bool]) -> NearMiss | None:
+        """Many premises, of which some are misread, may leave only points at which nothing tells two sides apart."""
+        left, right = (symbol_names(side) for side in goal.children)
+        named = [fact for fact in self.around.tied if fact.defines in left ^ right]
+        named = [fact for fact in named if fact.names <= left | right] or named
+        names = left.union(right, *(fact.names for fact in named))
+        defining = {each for fact in named for each in fact.formulas}
+        kept = (each for each in self.sure.givens if each in defining or not is_equation(peel(each)[1]))
+        givens = tuple(each for each in kept if symbol_names(each) <= names)
+        sieve = sieve_for(with_free_values(replace(self.sure, givens=givens, lemmas=())))
+        found = near_miss(freed(goal), sieve, proves, Latitude(False, (), ()))
+        return found if found and found.is_proved and not self.holds(self.wider) else None
+
+    def _bounds(self, goal: Formula) -> list[Term]:
+        if not isinstance(goal, Rel) or goal.op not in REVERSED:
+            return []
+        lines = (peel(each)[1] for each in (*self.wider.givens, *self.wider.lemmas))
+        return [
+            freed(line.rhs) for line in lines if isinstance(line, Rel) and (line.op, line.lhs) == (goal.op, goal.lhs)
+        ]
+
+    def _runs_against_its_chain(self) -> bool:
+        """A chain that rises and falls shows nothing. The odd link is outnumbered, or stands against a proved one."""
         statement = self.around.statement
-        earlier = (node.rhs for node in walk(*self.wider.givens) if isinstance(node, Rel) and node.op == "=")
-        alone = isinstance(edit.lhs, Sym) and not (statement.before or statement.continued)
-        return alone and edit.rhs in earlier
+        own = _direction(statement)
+        if not (own and statement.display):
+            return False
+        chain = [each for each in statement.side if _first_link(each) is _first_link(statement)]
+        against = [each.formula for each in chain if each.formula and _direction(each) == -own]
+        if sum(_direction(each) == own for each in chain) > 1 or not against:
+            return False
+        return self.sieve.screen.sees_failure and (len(against) > 1 or self._proves(against[0]))
+
+    def _is_a_further_statement(self, found: NearMiss) -> bool:
+        """Whether a step that stands alone may be meant to differ from the earlier line that its edit comes to.
+
+        It may give a name a new formula, be the other half of an equality, or be one more condition on unknowns.
+        """
+        statement, edit = self.around.statement, found.goal
+        if statement.before or statement.continued:
+            return False
+        earlier = [node for node in walk(*self.wider.givens, *self.wider.lemmas) if isinstance(node, Rel)]
+        if edit.op == "=":
+            given = (node.rhs for node in walk(*self.wider.givens) if isinstance(node, Rel) and node.op == "=")
+            return isinstance(edit.lhs, Sym) and edit.rhs in given
+        if Rel(REVERSED[edit.op], edit.lhs, edit.rhs) is freed(peel(self.around.goal)[1]):
+            return any(freed(each) in (edit, Rel(REVERSED[edit.op], edit.rhs, edit.lhs)) for each in earlier)
+        return not found.is_exact and symbol_names(self.around.goal) <= self.around.undeclared
 
     def _grounds(self) -> list[Claim]:
         """A search among few premises finds what one among many misses, so the step's own are tried first."""
         own = symbol_names(self.around.goal)
         close = tuple(given for given in self.wider.givens if len(symbol_names(given) - own) <= 1)
-        return [replace(self.wider, givens=close, lemmas=()), self.wider]
+        return [self._with_usual_signs(each) for each in (replace(self.wider, givens=close, lemmas=()), self.wider)]
 
     def _is_identity(self, edit: Rel) -> bool:
         """Undecided lines may be misread, and samples cut a series short and give all inner sums one length.
@@ -216,31 +283,31 @@ class Signs:
         return not (endless or ragged) and bool(sieve.plausible([edit]))
 
     def _strays(self) -> frozenset[str]:
-        """The letters that the text uses nowhere but in one row inside this chain."""
+        """The letters that one row inside this chain brings in, that the next drops, and that no equation has."""
+        equated = symbol_names(*(each for each in self.sure.givens if is_equation(peel(each)[1])))
+        lost = (symbol_names(first.rhs) - symbol_names(span) for first, _, span in self._rows())
+        return frozenset().union(*lost) - equated
+
+    def _rows(self) -> Iterator[tuple[Rel, Rel, Rel]]:
+        """For each side of the step that is a row inside its chain: the links before and after it, and their span."""
         statement = self.around.statement
-        if not self._lacking:
-            return frozenset()
-        rows = [(statement.before, statement), *((statement, each) for each in self._following())]
-        found: set[str] = set()
-        for first, second in rows:
-            if first and (span := chained(first.formula, second.formula)):
-                others = (entry.names for entry in self.document.entries if entry not in (first, second))
-                found |= self._lacking.difference(symbol_names(span), *others)
-        return frozenset(found)
+        for first, second in [(statement.before, statement), *((statement, each) for each in self._following())]:
+            before, after = (peel(each.formula)[1] if each and each.formula else None for each in (first, second))
+            span = chained(before, after)
+            if isinstance(before, Rel) and isinstance(after, Rel) and isinstance(span, Rel):
+                yield before, after, span
 
     def _is_needless(self) -> bool:
         """Whether the chain holds without a row on which both of its links fail."""
         statement, goal = self.around.statement, self.around.goal
-        if goal is not statement.formula or self._lacking or not self.sieve.screen.sees_failure:
+        if goal is not statement.formula or not self.sieve.screen.sees_failure:
             return False
-        pairs = [(statement.before, statement), *((statement, each) for each in self._following())]
-        for first, second in pairs:
-            span = chained(first.formula, second.formula) if first else None
-            if not (first and first.formula and second.formula and isinstance(span, Rel)) or span.lhs is span.rhs:
+        own = peel(goal)[1]
+        for before, after, span in self._rows():
+            if span.lhs is span.rhs or not symbol_names(freed(before.rhs)) <= symbol_names(freed(span)):
                 continue
-            other = freed(second.formula if first is statement else first.formula)
-            row = symbol_names(freed(first.formula.children[1]))
-            if row <= symbol_names(freed(span)) and not self.sieve.plausible([other]) and self._proves(span):
+            other = freed(after if before is own else before)
+            if not self.sieve.plausible([other]) and self.holds(replace(at_one_entry(self.sure), goal=span)):
                 return True
         return False
 
@@ -255,3 +322,25 @@ class Signs:
 
     def _proves(self, goal: Formula) -> bool:
         return self.holds(replace(self.sure, goal=goal))
+
+
+def _is_a_scale(letter: Sym, claim: Claim, compared: Sequence[Formula]) -> bool:
+    """An integer that is only compared may be an index, which may be 0."""
+    is_number = not (letter.random or is_matrix(letter))
+    return is_number and (letter.sort is Sort.REAL if compared else letter in claim.goal.free)
+
+
+def _is_a_size(term: Term) -> bool:
+    return (isinstance(term, Call) and term.function == "abs") or (isinstance(term, Notation) and "norm" in term.kind)
+
+
+def _first_link(link: Statement) -> Statement:
+    return _first_link(link.before) if link.before else link
+
+
+def _direction(link: Statement) -> int:
+    """1 for a link that rises, and -1 for one that falls. One that compares with a number may be a mere remark."""
+    relation = peel(link.formula)[1] if link.formula else None
+    if not isinstance(relation, Rel) or relation.op not in REVERSED or isinstance(relation.rhs, Num):
+        return 0
+    return 1 if relation.op in ("<", "<=") else -1
