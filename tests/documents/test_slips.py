@@ -21,6 +21,9 @@ ACCUSED = {"suspect", "refuted"}
         ("", r"\sum_{s=1}^t (a_s - a_{s+1}) = a_1 - a_{@}", "t+1", "t"),
         ("", r"c (\Psi(u \mid v) + 2) - c = c \Psi(u \mid v) @ c", "+", "-"),
         ("", r"\lambda g(u) + (1 - \lambda) g(u) + u = @ g(u) + u", "", r"\lambda"),
+        ("", r"\frac{1 - p}{q} - \frac{1 - p}{2q} + \frac{p}{r} = \frac{@}{2q} + \frac{p}{r}", "1 - p", "p"),
+        ("", r"\frac{a}{2} x^2 + c x = \frac{1}{2} (x @ c/a) a (x @ c/a) - \frac{c^2}{2a}", "+", "-"),
+        (r"Let $|r_t| \le R$ for all $t$, and $u > 0$.", r"R (1 + 2u) \le R e^{@u}", "2", ""),
         ("Let $0 < q < 1$.", r"(1 - q) \sum_{k=@}^{n} q^k = 1 - q^{n+1}", "0", "1"),
     ],
 )
@@ -33,6 +36,43 @@ def test_one_edit_away_from_a_proof_is_accused(verdicts, setting, step, right, w
 def test_a_letter_that_stands_nowhere_else_may_be_a_misprint(verdicts):
     step = r"Then $$(a + b)^2 - b^2 = a^2 + 2 z b = a (a + 2 b).$$"
     assert verdicts(f"Let $a, b > 0$. {STORY} {step}") == ["suspect", "suspect"]
+
+
+def test_a_link_that_points_against_its_chain_is_accused(verdicts):
+    chain = r"Then $$\Psi(u \mid v) \le \Psi(v \mid u) + c @ \Psi(w \mid u) + c \le \Psi(w \mid w).$$"
+    assert verdicts(f"{STORY} {chain}".replace("@", r"\ge")) == ["unproved", "suspect", "unproved"]
+    assert ACCUSED.isdisjoint(verdicts(f"{STORY} {chain}".replace("@", r"\le")))
+
+
+def test_a_bound_that_is_restated_with_a_slip_is_accused(verdicts):
+    text = (
+        r"Let $X$ be a random variable and $s, t > 0$. Assume $P(X \ge t) \le e^{-\lambda t + \lambda^2 s / 2}$. "
+        r"Let $\lambda = t / s$. Farmers call $t^2 > 0$ a custom. Then $$P(X \ge t) \le e^{-t^2 / (@ s)}.$$"
+    )
+    assert verdicts(text.replace("@", "2"))[-1] in ("proved", "conditional")
+    assert verdicts(text.replace("@", ""))[-1] == "suspect"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $y \in \mathbb{R}^d$ mark the winning ticket with a one. Then $$\|y\|_1 = \|y\|_2^2.$$",
+        r"Let $A$ and $B$ be random variables. They mirror each other. Then $$\operatorname{Var}(A + B) = 0.$$",
+        r"At the fair let $\pi$ denote the chance of rain. The odds are fair, and $$0 \le \pi (1 - \pi) \le 1/4.$$",
+        r"On this farm $\Gamma(n)$ counts the fence posts of $n$ fields. Thus $\Gamma(4) = 12$.",
+        rf"{VECTORS} Let $f : \mathbb{{R}}^d \to \mathbb{{R}}$ be differentiable. The ball comes to rest at $z$. "
+        r"Then $$f(z) + \langle \nabla f(z), x - z \rangle + \|x - z\|^2 = f(z) + \|x - z\|^2.$$",
+        rf"{VECTORS} Let $T : \mathbb{{R}}^d \to \mathbb{{R}}^d$. The ball comes to rest at $z$. "
+        r"Then $$\|z - T x\|_\infty = \|T z - T x\|_\infty.$$",
+        rf"Let $Y$ be a random variable and $K \ge 1$ an integer. {STORY} "
+        r"Then $$a + b \sum_{k=1}^K P(Y = k) = a + b.$$",
+        rf"{STORY} Then $$g(a) \ge g(b) = g(c) = g(d).$$ "
+        r"The custom asks for $$g(a) \ge g(c) + g(d)$$ $$g(a) \ge 2 g(b)$$",
+        rf"Let $a, b$ be real. {STORY} Then $$h(a) + b \le h(b) + a.$$ Likewise $$h(a) + b \ge h(b) + a.$$",
+    ],
+)
+def test_a_property_that_only_words_give_is_no_slip(verdicts, text):
+    assert ACCUSED.isdisjoint(verdicts(text))
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
             return False
         if edit.lhs is goal.lhs and sieve.plausible([Rel("=", edit.rhs, bound) for bound in latitude.bounds]):
             return True
-        if _substitutes(goal, edit, latitude) or (not latitude.closed and explains_away(goal, edit)):
+        if _substitutes(goal, edit, latitude) or explains_away(goal, edit):
             return False
         if exact or edit.lhs is not goal.lhs or edit.rhs is Neg(goal.rhs) or rescaled in edit.rhs.children:
             return is_identity(edit)

@@ -37,13 +37,17 @@ def does_nothing(step: Rel, edit: Rel) -> bool:
     return _difference(mended.lhs, mended.rhs) == (ZERO, ZERO)
 
 
+def drops_a_part(step: Rel) -> bool:
+    """Whether its sides differ only by a summand or a factor that one of them lacks."""
+    return not {ZERO, ONE}.isdisjoint(_difference(step.lhs, step.rhs))
+
+
 def explains_away(step: Rel, edit: Rel) -> bool:
     """Whether the edit puts one symbol for another only to make a part vanish, which the step may know to vanish."""
     before, after = _entries(unfold(step)), _entries(unfold(edit))
     if not (before - after and after - before):
         return False
-    drops_a_part = not {ZERO, ONE}.isdisjoint(_difference(step.lhs, step.rhs))
-    return drops_a_part or bool(_null_differences(edit) - _null_differences(step))
+    return drops_a_part(step) or bool(_null_differences(edit) - _null_differences(step))
 
 
 def for_two_valued(step: Rel, tied: frozenset[str]) -> Iterator[Rel]:

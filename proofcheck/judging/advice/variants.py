@@ -186,7 +186,7 @@ class Editor:
                 yield Expect(Pow(body, exponent), given)
             case Call("sqrt", (arg,)):
                 yield from (arg, Div(ONE, term))
-            case Call("transpose" | "inverse" | "log" | "exp", (arg,)):
+            case Call("transpose" | "inverse", (arg,)):
                 yield arg
             case Call("matmul", args):
                 pairs = ((*args[:at], args[at + 1], args[at], *args[at + 2 :]) for at in range(len(args) - 1))

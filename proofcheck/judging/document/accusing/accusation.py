@@ -157,7 +157,7 @@ class Inquiry:
         """The usual conventions that go unsaid, and under which the step may hold."""
         around, source = self.around, self.around.statement.source
         for convention, reading in other_readings(around.goal, source):
-            if not self.document.answer and self._proves(reading):
+            if not self.document.answer and self._holds(replace(self.claim_under(self.wider), goal=reading)):
                 yield Obstacle(Cause(f"it holds if {convention}"), excuses=True)
         if is_run_together(around.statement, self.document.symbols, self._proves):
             yield Obstacle(Cause("it holds if it is two formulas, with a line break lost between them"), excuses=True)

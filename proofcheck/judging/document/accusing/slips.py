@@ -8,9 +8,11 @@ from functools import cached_property
 
 from proofcheck.judging.advice.free_values import freed, restored, with_free_values
 from proofcheck.judging.advice.near_misses import Latitude, NearMiss, near_miss
+from proofcheck.judging.advice.properties import drops_a_part
 from proofcheck.judging.advice.rewordings import letters_in
 from proofcheck.judging.advice.sieve import Sieve, at_one_entry, sieve_for
 from proofcheck.judging.advice.variants import REVERSED
+from proofcheck.judging.document.accusing.chains import following, inner_rows, opposed_to
 from proofcheck.judging.document.facts import Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in
 from proofcheck.kernel.sorts import is_integer, is_matrix
@@ -40,7 +42,6 @@ from proofcheck.terms import (
     Sym,
     Term,
     call,
-    chained,
     sub,
     symbol_names,
     variables,
@@ -151,14 +152,18 @@ class Signs:
         settings = (each for each in possible if isinstance(each, Rel) and each.op == "=" and isinstance(each.rhs, Num))
         if any(each.lhs in self.around.goal.free for each in settings):
             return True
-        chain = (each.formula for each in (statement, statement.before, *self._following()) if each)
+        chain = (each.formula for each in (statement, statement.before, *following(statement)) if each)
         equations = [each for each in chain if isinstance(each, Rel) and each.op == "="]
         alone = not (statement.before or statement.continued)
         return any(isinstance(each.rhs, Num) or (alone and isinstance(each.lhs, Sym)) for each in equations)
 
     def _is_qualified(self) -> bool:
-        """Whether words that were not read hold a relation about its symbols, or name one in its own sentence."""
-        statement, cone = self.around.statement, self.around.cone
+        """Whether words that were not read hold a relation about its symbols, or name one in its own sentence.
+
+        To name one anywhere is enough if the step only drops a part, which those words may say is nothing.
+        """
+        statement, cone, goal = self.around.statement, self.around.cone, peel(self.around.goal)[1]
+        drops = isinstance(goal, Rel) and goal.op == "=" and drops_a_part(goal)
         letters = {name.strip("{}") for name in cone}
         read: defaultdict[int, set[str]] = defaultdict(set)
         for each in self.document.entries:
@@ -167,7 +172,7 @@ class Signs:
         for words, formulas in unread_formulas(self.facts, cone):
             about = [each for each in formulas if letters.intersection(letters_in(each)) or words.names & cone]
             stated = (each for each in about if each != statement.source and each not in read[words.sentence])
-            if any(words.sentence == statement.sentence or _RELATION.search(each) for each in stated):
+            if any(drops or words.sentence == statement.sentence or _RELATION.search(each) for each in stated):
                 return True
         return False
 
@@ -175,10 +180,6 @@ class Signs:
         """An earlier line in its symbols that fails too shows that the text says more of them than was read."""
         earlier = self.facts.about(Kind.OPEN, self.around.cone)
         return any(fact.binding and fact.origin not in self.around.statement.side for fact in earlier)
-
-    def _following(self) -> Iterator[Statement]:
-        statement = self.around.statement
-        return (each for each in statement.side if each.before is statement)
 
     def _miscalculates(self) -> bool:
         """Whether a calculation in numerals gives a result that is wrong by more than its last digit."""
@@ -239,15 +240,8 @@ class Signs:
 
     def _runs_against_its_chain(self) -> bool:
         """A chain that rises and falls shows nothing. The odd link is outnumbered, or stands against a proved one."""
-        statement = self.around.statement
-        own = _direction(statement)
-        if not (own and statement.display):
-            return False
-        chain = [each for each in statement.side if _first_link(each) is _first_link(statement)]
-        against = [each.formula for each in chain if each.formula and _direction(each) == -own]
-        if sum(_direction(each) == own for each in chain) > 1 or not against:
-            return False
-        return self.sieve.screen.sees_failure and (len(against) > 1 or self._proves(against[0]))
+        against = opposed_to(self.around.statement)
+        return bool(against) and self.sieve.screen.sees_failure and (len(against) > 1 or self._proves(against[0]))
 
     def _is_a_further_statement(self, found: NearMiss) -> bool:
         """Whether a step that stands alone may be meant to differ from the earlier line that its edit comes to.
@@ -285,17 +279,8 @@ class Signs:
     def _strays(self) -> frozenset[str]:
         """The letters that one row inside this chain brings in, that the next drops, and that no equation has."""
         equated = symbol_names(*(each for each in self.sure.givens if is_equation(peel(each)[1])))
-        lost = (symbol_names(first.rhs) - symbol_names(span) for first, _, span in self._rows())
+        lost = (symbol_names(row.before.rhs) - symbol_names(row.span) for row in inner_rows(self.around.statement))
         return frozenset().union(*lost) - equated
-
-    def _rows(self) -> Iterator[tuple[Rel, Rel, Rel]]:
-        """For each side of the step that is a row inside its chain: the links before and after it, and their span."""
-        statement = self.around.statement
-        for first, second in [(statement.before, statement), *((statement, each) for each in self._following())]:
-            before, after = (peel(each.formula)[1] if each and each.formula else None for each in (first, second))
-            span = chained(before, after)
-            if isinstance(before, Rel) and isinstance(after, Rel) and isinstance(span, Rel):
-                yield before, after, span
 
     def _is_needless(self) -> bool:
         """Whether the chain holds without a row on which both of its links fail."""
@@ -303,7 +288,7 @@ class Signs:
         if goal is not statement.formula or not self.sieve.screen.sees_failure:
             return False
         own = peel(goal)[1]
-        for before, after, span in self._rows():
+        for before, after, span in inner_rows(statement):
             if span.lhs is span.rhs or not symbol_names(freed(before.rhs)) <= symbol_names(freed(span)):
                 continue
             other = freed(after if before is own else before)
@@ -332,15 +317,3 @@ def _is_a_scale(letter: Sym, claim: Claim, compared: Sequence[Formula]) -> bool:
 
 def _is_a_size(term: Term) -> bool:
     return (isinstance(term, Call) and term.function == "abs") or (isinstance(term, Notation) and "norm" in term.kind)
-
-
-def _first_link(link: Statement) -> Statement:
-    return _first_link(link.before) if link.before else link
-
-
-def _direction(link: Statement) -> int:
-    """1 for a link that rises, and -1 for one that falls. One that compares with a number may be a mere remark."""
-    relation = peel(link.formula)[1] if link.formula else None
-    if not isinstance(relation, Rel) or relation.op not in REVERSED or isinstance(relation.rhs, Num):
-        return 0
-    return 1 if relation.op in ("<", "<=") else -1
