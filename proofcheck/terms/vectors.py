@@ -68,7 +68,7 @@ def carriers(node: Node) -> Sequence[Node]:
             return (node.then, node.otherwise)
         case Expect() | Big() | Derivative():
             return (node.body,)
-        case Notation(kind="dots" | "gradient" | "product"):
+        case Notation(kind="dots" | "gradient" | "product") | Notation("written", (Opaque(sort=Sort.MATRIX),)):
             return (node.meaning,)
     return ()
 

@@ -59,3 +59,19 @@ def test_a_notion_of_a_partial_function_is_needed_on_the_whole_space(last_step):
     )
     assert step.verdict == "conditional"
     assert any("whole space" in need for need in step.needs)
+
+
+def test_a_customary_meaning_is_a_need(last_step):
+    step = last_step(r"Then $$2 \operatorname{Var}(X) = 2 \sigma_X^2$$")
+    assert step.verdict == "conditional"
+    assert any("standard deviation" in need for need in step.needs)
+
+
+def test_a_signature_on_the_whole_space_meets_the_need_of_a_partial_function(last_step):
+    step = last_step(
+        r"Earlier we had $f : \Omega \to \mathbb{R}$."
+        "\n\n"
+        r"Let $f : \mathbb{R}^n \to \mathbb{R}$ be $L$-smooth, with $L > 0$. Let $x, y \in \mathbb{R}^n$. Then"
+        r" $$f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|^2$$"
+    )
+    assert step.verdict == "proved"

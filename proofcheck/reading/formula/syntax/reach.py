@@ -1,10 +1,13 @@
 """How far a sum or a maximum reaches where its author left out the brackets."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofcheck.reading.formula.syntax.items import OPERANDS, Item, Items, branches, spell, split_at
+from proofcheck.reading.formula.syntax.items import OPERANDS, Item, Items, branches, sequences, spell, split_at
 
+_PAIR = re.compile(r"([ijkl]) (?:<|>|\\ne) (?!\1)[ijkl]")
+_APART = Item("relation", "=", 0, 0)
 _REACHING = ("sum", "max", "min", "sup", "inf", "argmax", "argmin")
 
 
@@ -44,6 +47,45 @@ def _bracketed(items: Items, formula: Items) -> Items:
     return items if read == list(items) else read
 
 
+def with_pairs(left: Items, right: Items) -> tuple[Items, Items]:
+    """The sides of a relation, with `\\sum_{i < j} x_i x_j` as a sum over both letters if j stands nowhere else."""
+    sides = _over_pairs(left), _over_pairs(right)
+    added = {
+        item.text
+        for side in (left, right)
+        for items in sequences(side)
+        for word in items
+        if _is_paired(word)
+        for item in (word.sub or ())[2:]
+    }
+    return sides if added and added.isdisjoint(_free([*sides[0], _APART, *sides[1]])) else (left, right)
+
+
+def _is_paired(word: Item) -> bool:
+    return word.text == "sum" and _PAIR.fullmatch(spell(word.sub or ())) is not None
+
+
+def _over_pairs(items: Items) -> Items:
+    if not any(_is_paired(item) for sequence in sequences(items) for item in sequence):
+        return items
+    read: list[Item] = []
+    for place, item in enumerate(items):
+        body = (each for inner in sequences(items[place + 1 : _summand_end(items, place + 1)]) for each in inner)
+        if _is_paired(item) and item.sub and _are_alike(item.sub[0], item.sub[2], list(body)):
+            first, _, second = item.sub
+            colon = Item("colon", ":", second.start, second.start)
+            read += [replace(item, sub=[first]), replace(item, sub=[second, colon, *item.sub])]
+        else:
+            read.append(replace(item, parts=tuple(map(_over_pairs, item.parts))) if item.parts else item)
+    return read
+
+
+def _are_alike(first: Item, second: Item, body: Items) -> bool:
+    """Whether one family is written at each of the two indices."""
+    families = [{item.text for item in body if spell(item.sub or ()) == index.text} for index in (first, second)]
+    return not families[0].isdisjoint(families[1])
+
+
 def _bound_by(item: Item) -> set[str]:
     if item.kind != "word" or item.text not in _REACHING:
         return set()
@@ -80,7 +122,8 @@ def _free(items: Items) -> Iterator[str]:
         if names := _bound_by(item):
             start, place = place, _reach(items, place - 1, names)
             yield from (name for name in _free([*items[start:place], *(item.sup or ())]) if name not in names)
-        else:
+        elif not (item.kind == "group" and any(each.text == r"\|" and each.kind == "mid" for each in item.inside)):
+            # The z of `D(q(z) \| p(z))` only names the variable.
             yield from [item.text] if item.kind == "letter" and item.sub is None else []
             yield from (name for branch in branches(item) for name in _free(branch))
 

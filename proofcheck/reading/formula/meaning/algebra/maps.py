@@ -161,7 +161,13 @@ def signature(parser: Parser, left: Items, sign: Item, right: Items) -> Formula 
             table.mentions.append(subject)
         else:
             facts.append(Scope({}, {}, space(parser, point(parser, name))).said(notion(kind), [subject]))
+            facts += [on_the_whole_space(subject.name)] if name in table.partial_maps else []
     return all_of(dict.fromkeys(part for fact in facts for part in conjuncts(fact)))
+
+
+def on_the_whole_space(name: str) -> Formula:
+    """What is needed of a function that the text somewhere defines on a smaller set. A signature can state it."""
+    return Rel("=", Opaque(rf"[\text{{what is said of }} {name} \text{{ holds on the whole space}}]"), ONE)
 
 
 def _bounded(parser: Parser, names: Sequence[str], slots: int, interval: Item) -> Formula | None:

@@ -10,9 +10,11 @@ from proofcheck.reading.formula.meaning.algebra.operators import limit
 from proofcheck.reading.formula.meaning.analysis import nabla
 from proofcheck.reading.formula.meaning.analysis.unfolding import unfolded
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, letters_in
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, sequences, spell, split_at
 from proofcheck.terms import (
+    ALL,
     Big,
     Derivative,
     Expect,
@@ -24,9 +26,13 @@ from proofcheck.terms import (
     add,
     sub,
     substitute,
+    unfold,
     walk,
 )
+from proofcheck.terms.vectors import put_vector
 
+ALONG_AN_INTEGRAL = "{}{}"
+"""The end of the name of the vector that an integral is taken in."""
 MAX_ORDER = 4
 """Of a derivative that is written out as repeated derivatives. A higher one is read, but not interpreted."""
 
@@ -196,6 +202,13 @@ def integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
         body = parser.term(integrand or [Item("number", "1", word.start, word.end)], word)
     outer = parser.bound.get(head.name) or (None if word.sup is not None else parser.table.symbol(head.name))
     many = any(parser.table.has(Shape(head.name), trait) for trait in ("vector", "matrix"))
+    if (
+        many
+        and not parser.table.draft
+        and word.sup is None
+        and (value := _over_vectors(parser, word, integrand, letter))
+    ):
+        return Notation("written", (opaque.uninterpreted(parser, cursor.since(start), Sort.REAL),), value)
     if not parser.table.draft and (many or not _is_explicit(parser, body, {head.name: variable}, must_show=False)):
         return opaque.uninterpreted(
             parser, cursor.since(start), Sort.MATRIX if linear.is_array(parser, body) else Sort.REAL
@@ -207,6 +220,29 @@ def integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
     args = (*region.args, *filter(None, [outer if word.sub is None else None]))
     lower, upper = (Opaque(rf"\{end} {region.template}", args) for end in ("inf", "sup"))
     return Big("integral", variable, lower, upper, body)
+
+
+def _over_vectors(parser: Parser, word: Item, integrand: Items, letter: Item) -> Term | None:
+    """As a measure space, a region of vectors is an interval. So the vector is an unknown function of one number."""
+    table, point, body = parser.table, parser.term([letter], word), parser.term(integrand or [letter], word)
+    if not isinstance(point, Sym) or not set(point.args) <= {ALL} or linear.is_array(parser, body) or point.random:
+        return None
+    name = table.shape_of(point).name
+    others = {node.name for node in walk(body) if isinstance(node, Sym)} - {point.name}
+    if any(core(other) == core(name) for other in others):
+        return None  # It may be an entry of the vector.
+    variable = table.bound(name, Sort.REAL)
+    moving = replace(point, name=point.name + ALONG_AN_INTEGRAL, args=(variable, *point.args), hidden=1)
+    body = put_vector(unfold(body), point, moving)
+    rest = [node for node in walk(body) if isinstance(node, Sym) and node.name != moving.name and node is not variable]
+    if not _is_explicit(
+        parser, add(*(node for node in rest if variable not in node.free)), {name: variable}, must_show=False
+    ):
+        return None
+    region = opaque.uninterpreted(parser, word.sub) if word.sub else Opaque(name)
+    return Big(
+        "integral", variable, *(Opaque(rf"\{end} {region.template}", region.args) for end in ("inf", "sup")), body
+    )
 
 
 def _with_the_differential_last(items: Items) -> Items | None:

@@ -39,18 +39,20 @@ from proofcheck.terms import (
     Sym,
     Term,
     all_of,
+    call,
     covariance,
     indicator,
     map_children,
     mul,
     probability,
     some_value,
+    sub,
     substitute,
     symbol_names,
     variance,
     walk,
 )
-from proofcheck.terms.vectors import COLUMN_OF_ONES, ONES
+from proofcheck.terms.vectors import COLUMN_OF_ONES, ONES, has_matrix_value
 
 _BRACKETS = ("(", "[", r"\{", "{")
 _OF_EVENTS: dict[str, Operator] = {"bigcup": "max", r"\cup": "max", "bigcap": "min", r"\cap": "min"}
@@ -301,12 +303,12 @@ def _bracketed(parser: Parser, word: Item, group: Item, under: tuple[Term, ...] 
     args = [parser.term(piece, group) for piece in split_at(inside, "comma")]
     if word.text == "Cov" and len(args) == 1:
         parser.table.mentions += [Expect(args[0])] if parser.table.draft else []
-        return Opaque(r"\operatorname{Cov}(#1)", (args[0], *given), Sort.MATRIX)
+        return _of_vectors(parser, Opaque(r"\operatorname{Cov}(#1)", (args[0], *given), Sort.MATRIX), args * 2, given)
     if len(args) != (2 if word.text == "Cov" else 1):
         raise Unreadable(f"{word.text} takes {'two arguments' if word.text == 'Cov' else 'one argument'}", word.start)
     if word.text == "Cov":
         if any(linear.is_array(parser, arg) for arg in args):
-            return Opaque(r"\operatorname{Cov}(#1, #2)", (*args, *given), Sort.MATRIX)
+            return _of_vectors(parser, Opaque(r"\operatorname{Cov}(#1, #2)", (*args, *given), Sort.MATRIX), args, given)
         check_size(mul(*args), word.start)
         return covariance(args[0], args[1], tuple(given))
     if word.text == "Var":
@@ -314,6 +316,17 @@ def _bracketed(parser: Parser, word: Item, group: Item, under: tuple[Term, ...] 
     if events:
         return Div(Expect(mul(args[0], indicator(all_of(events))), under), probability(all_of(events), under))
     return Expect(args[0], tuple(given))
+
+
+def _of_vectors(parser: Parser, written: Opaque, pair: list[Term], given: list[Term]) -> Term:
+    if given or parser.table.draft or not all(has_matrix_value(each) and each.varies for each in pair):
+        return written
+    return Notation("written", (written,), covariance_matrix(*pair))
+
+
+def covariance_matrix(first: Term, second: Term) -> Term:
+    check_size(mul(first, second), 0)
+    return Expect(call("matmul", sub(first, Expect(first)), call("transpose", sub(second, Expect(second)))))
 
 
 def _unknown_event(parser: Parser, items: Items) -> Formula | None:

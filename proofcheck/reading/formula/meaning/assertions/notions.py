@@ -226,7 +226,7 @@ def on_the_whole_space(table: Table, formulas: Sequence[Formula]) -> Iterator[Fo
     """What is presumed where these formulas apply a notion to a function that may have a smaller domain."""
     for node in (node for node in walk(*formulas) if isinstance(node, Notion)):
         for name in sorted(name for name in symbol_names(*node.args) if (node.phrase, name) in table.extended_maps):
-            yield Rel("=", Opaque(rf"[\text{{what is said of }} {name} \text{{ holds on the whole space}}]"), ONE)
+            yield maps.on_the_whole_space(name)
 
 
 def _of_terms(

@@ -31,7 +31,7 @@ from proofcheck.reading.formula.syntax.items import (
     unexpected,
 )
 from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
-from proofcheck.reading.formula.syntax.reach import bound_letters
+from proofcheck.reading.formula.syntax.reach import bound_letters, with_pairs
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS, DEFINING
 from proofcheck.terms import (
     ALL,
@@ -92,6 +92,7 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     elif op == "=" and _names_an_algebra(parser, left) and (members := probability.generators(right)):
         formula = probability.generated(parser, left, members, sign)
     elif op in COMPARISONS:
+        left, right = with_pairs(left, right)
         with plus_minus.within(parser, left, right):
             formula = _comparison(parser, left, cast(Relation, op), right, sign)
         if op == "=" and isinstance(formula, Rel):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from proofcheck.reading.formula.meaning.analysis.calculus import ALONG_AN_INTEGRAL
+from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.table import Table
-from proofcheck.terms import INF, NEG_INF, ONE, Big, Formula, Opaque, Rel, Size
+from proofcheck.terms import ALL, INF, NEG_INF, ONE, Big, Formula, Node, Opaque, Rel, Size, Sym, Term, walk
 
 
 class Custom(NamedTuple):
@@ -27,6 +29,21 @@ def runs_over_all_values(table: Table, operator: Big) -> bool:
         region = end.template.removeprefix(r"\sup ")
     else:
         return operator.op == "integral" and (operator.lower, end) == (NEG_INF, INF)
-    return region in (operator.index.name.strip("{}"), operator.index.name, "{#1}", r"\mathbb{R}") or (
-        table.is_a_space(region)
-    )
+    own = core(region) == core(operator.index.name)
+    return own or region == r"\mathbb{R}" or region.startswith(r"\mathbb{R}^") or table.is_a_space(region)
+
+
+def value_of(operator: Big) -> Term:
+    """What its letter stands for in its body: the member of a set or the vector at its index, or else the index."""
+    members = (node for node in walk(operator.body) if is_a_member(node) and node.children[:1] == (operator.index,))
+    return next((node for node in members if isinstance(node, Term) and is_whole(node)), operator.index)
+
+
+def is_whole(member: Term) -> bool:
+    return all(place is ALL for place in member.children[1:])
+
+
+def is_a_member(node: Node) -> bool:
+    if isinstance(node, Opaque):
+        return node.template.endswith("[#1]")
+    return isinstance(node, Sym) and node.name.endswith(ALONG_AN_INTEGRAL)

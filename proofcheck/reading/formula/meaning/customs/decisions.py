@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values
+from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values, value_of
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.terms import Big, Expect, Measure, Node, Opaque, Rel, Sym, Term, add, map_children, mul, walk
 from proofcheck.terms.latex import to_latex
@@ -37,7 +37,7 @@ def one_step(parser: Parser, relation: Node) -> Iterator[Custom]:
             continue
         operators = [sums[letter] for letter in letters]
         values = {_spelt(node): node for node in nodes if isinstance(node, Sym) and not node.args}
-        values |= {letter: _value(operator) for letter, operator in zip(letters, operators, strict=True)}
+        values |= {letter: value_of(operator) for letter, operator in zip(letters, operators, strict=True)}
         now = found[1]
         drawn = {f"S_{now}": "s", f"A_{now}": "a", f"S_{now}+1": "s'", f"R_{now}+1": "r"}
         known = {name: values[letter] for name, letter in drawn.items() if letter in ("s", "a", *letters)}
@@ -47,12 +47,6 @@ def one_step(parser: Parser, relation: Node) -> Iterator[Custom]:
         whole = all(runs_over_all_values(parser.table, operator) for operator in operators)
         if whole and not total.varies and total.free <= relation.free:
             yield custom(dynamics[0], "gives the dynamics of the decision process", Rel("=", mean, total))
-
-
-def _value(operator: Big) -> Term:
-    """The member of the operator's set, where its body calculates with one, and otherwise its index."""
-    members = (node for node in walk(operator.body) if isinstance(node, Opaque) and node.template.endswith("[#1]"))
-    return next((each for each in members if each.args == (operator.index,)), operator.index)
 
 
 def _put_in(term: Term, values: dict[str, Term]) -> Term:

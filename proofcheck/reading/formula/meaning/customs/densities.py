@@ -8,15 +8,18 @@ from dataclasses import replace
 
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.densities import normal
-from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values
+from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values, value_of
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import Density, Table
 from proofcheck.terms import (
     ALL,
     INF,
     ONE,
+    PI,
+    TWO,
     ZERO,
     Big,
+    Call,
     Div,
     Neg,
     Node,
@@ -30,9 +33,10 @@ from proofcheck.terms import (
     call,
     mul,
     sub,
+    variables,
     walk,
 )
-from proofcheck.terms.vectors import Space
+from proofcheck.terms.vectors import Space, has_matrix_value
 
 _ONE_DISTRIBUTION = "gives the marginals and conditionals of one distribution"
 _NAMED = re.compile(r"(\\math(?:rm|cal|sf)\{(N|Gam|Gamma|Bet|Beta)\})\(#1, #2, #3\)")
@@ -64,6 +68,14 @@ def conditional(parser: Parser, node: Node) -> Iterator[Custom]:
             yield custom(name, _ONE_DISTRIBUTION, Rel(">", given, ZERO))
 
 
+def positive(parser: Parser, node: Node) -> Iterator[Custom]:
+    """The densities under a logarithm."""
+    inside = walk(*node.args) if isinstance(node, Call) and node.function == "log" else ()
+    for density, values in filter(None, (_parts(parser.table, each) for each in inside)):
+        if all(value.free <= node.free for _, value in values):
+            yield custom(density.name, "is positive", Rel(">", _joint(density.name, values), ZERO))
+
+
 def marginal(parser: Parser, node: Node) -> Iterator[Custom]:
     if not (isinstance(node, Big) and runs_over_all_values(parser.table, node)):
         return
@@ -71,7 +83,7 @@ def marginal(parser: Parser, node: Node) -> Iterator[Custom]:
         kept = [pair for pair in values if node.index not in pair[1].free]
         summed = [value for _, value in values if node.index in value.free]
         total = Big(node.op, node.index, node.lower, node.upper, _joint(density.name, values))
-        if summed == [node.index] and total.free <= node.free:
+        if summed == [value_of(node)] and total.free <= node.free:
             yield custom(density.name, _ONE_DISTRIBUTION, Rel("=", total, _joint(density.name, kept)))
 
 
@@ -110,3 +122,19 @@ def named(parser: Parser, node: Node) -> Iterator[Custom]:
         whole = (node.lower, node.upper) == support or runs_over_all_values(parser.table, node)
         totals = (node, replace(node, body=value)) if whole else ()
         yield from (custom(found[1], words, Rel("=", total, ONE)) for total in totals)
+
+
+def multivariate_normal(parser: Parser, relation: Node) -> Iterator[Custom]:
+    """The number of variables is taken from a power of 2π beside it, and the need names that number."""
+    nodes = list(walk(relation)) if isinstance(relation, Rel) else []
+    powers = (node.exponent for node in nodes if isinstance(node, Pow) and node.base is mul(TWO, PI))
+    sizes = variables(*powers)
+    for node in nodes if len(sizes) == 1 else ():
+        found = _NAMED.fullmatch(node.template) if isinstance(node, Opaque) else None
+        if found and found[2] == "N" and isinstance(node, Opaque) and all(map(has_matrix_value, node.args)):
+            x, mean, spread = node.args
+            gap = sub(x, mean)
+            distance = call("trace", call("matmul", call("transpose", gap), call("inverse", spread), gap))
+            scale = call("sqrt", mul(Pow(mul(TWO, PI), sizes[0]), call("det", spread)))
+            fact = Rel("=", node, Div(call("exp", Neg(Div(distance, TWO))), scale))
+            yield custom(found[1], f"is the normal density in }} {sizes[0].name} \\text{{ dimensions", fact)

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.densities import DIVERGENCE
-from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values
+from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values, value_of
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.terms import (
+    ALL,
     ONE,
     Big,
     Call,
@@ -27,9 +28,9 @@ from proofcheck.terms import (
     mul,
     sub,
     substitute,
-    variables,
     walk,
 )
+from proofcheck.terms.vectors import put_vector
 
 _ENTROPY = ("H", r"\mathrm{H}", r"\mathrm{h}")
 
@@ -78,8 +79,14 @@ def _mass(parser: Parser, law: Term, operator: Big) -> Term | None:
     """Its value at the operator's index, if the operator runs over all its values."""
     table, whole = parser.table, runs_over_all_values(parser.table, operator)
     if not linear.is_array(parser, law) and law.children:
-        letters = [letter for letter in variables(law) if core(letter.name) == core(operator.index.name)]
-        return substitute(law, {letters[0]: operator.index}) if whole and len(letters) == 1 else None
+        named = (each for each in law.children if isinstance(each, Sym) and set(each.args) <= {ALL})
+        letters = [letter for letter in named if core(letter.name) == core(operator.index.name)]
+        vector = any(linear.is_array(parser, letter) for letter in letters)
+        if not whole or len(letters) != 1:
+            return None
+        return (
+            put_vector(law, letters[0], value_of(operator)) if vector else substitute(law, {letters[0]: operator.index})
+        )
     names = (name := _name(parser, law)), name.lower()
     for entry in (node for node in walk(operator.body) if isinstance(node, Sym | Opaque)):
         if _name(parser, entry) in names and entry.free == {operator.index} and entry is not operator.index:

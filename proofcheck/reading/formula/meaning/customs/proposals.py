@@ -11,12 +11,15 @@ from proofcheck.terms import Big, Binder, Forall, Formula, Node, Notation, Rel, 
 
 _SOURCES = (
     statistics.of_a_variable,
+    statistics.of_a_vector,
     statistics.of_a_sample,
     statistics.weighted_mean,
     densities.conditional,
+    densities.positive,
     densities.marginal,
     densities.simplex,
     densities.named,
+    densities.multivariate_normal,
     information.information,
     inverses.inverse,
     decisions.one_step,
@@ -35,7 +38,10 @@ def customs_in(parser: Parser, formula: Formula) -> tuple[Custom, ...]:
         if node not in seen:
             inner = (node.meaning,) if isinstance(node, Notation) else node.children
             found = dict.fromkeys(each for child in inner for each in within(child))
-            own = (each for source in _SOURCES for each in source(parser, node))
+            own = [each for source in _SOURCES for each in source(parser, node)]
+            if isinstance(node, Rel):
+                # What a divergence stands for has densities that the relation does not show.
+                own += [each for found in own for each in within(found.fact.children[-1])]
             seen[node] = [*(closed for each in found for closed in _outside(node, each)), *filter(is_open, own)]
         return seen[node]
 

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning.algebra import linear
+from proofcheck.reading.formula.meaning.analysis.probability import covariance_matrix
 from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import Shape
@@ -38,6 +39,7 @@ from proofcheck.terms import (
     substitute,
     variance,
 )
+from proofcheck.terms.vectors import has_matrix_value
 
 Meaning: TypeAlias = tuple[str, Callable[..., Term]]
 
@@ -100,6 +102,14 @@ def _labels(parser: Parser, symbol: Sym) -> tuple[str, tuple[Term, ...], tuple[T
         places = dict.fromkeys([index] * symbol.subscripts, symbol.args[0] if symbol.args else ONE)
         return found[1], tuple(substitute(term, places) for term in terms), symbol.args[symbol.subscripts :]
     return None
+
+
+def of_a_vector(_: Parser, node: Node) -> Iterator[Custom]:
+    """Others mean by the variance of a vector the trace of this matrix."""
+    match node:
+        case Opaque(r"\operatorname{Var}(#1)", (vector,)) if has_matrix_value(vector) and vector.varies:
+            fact = Rel("=", node, covariance_matrix(vector, vector))
+            yield custom(r"\operatorname{Var}", "of a vector is its covariance matrix", fact)
 
 
 def of_a_sample(parser: Parser, node: Node) -> Iterator[Custom]:
