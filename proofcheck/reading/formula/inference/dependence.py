@@ -10,7 +10,22 @@ from typing import TypeAlias
 from proofcheck.reading.formula.inference.numbers import is_a_tie
 from proofcheck.reading.formula.meaning.quantifiers.closure import attained_at, outside
 from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, Table, drafted_shape, letters_in
-from proofcheck.terms import And, Big, Derivative, Expect, Forall, Implies, Node, Opaque, Or, Rel, Sym, substitute, walk
+from proofcheck.terms import (
+    Add,
+    And,
+    Big,
+    Derivative,
+    Expect,
+    Forall,
+    Implies,
+    Node,
+    Opaque,
+    Or,
+    Rel,
+    Sym,
+    substitute,
+    walk,
+)
 
 Definition: TypeAlias = tuple[Sym, Node]
 
@@ -118,7 +133,8 @@ def _tie_by_equations(table: Table, constraints: Sequence[Node]) -> None:
     heads = Counter(equation.lhs for equation in stated)
     bodies = {equation.rhs for equation in stated if isinstance(equation.lhs, Sym) and equation.lhs.args}
     for equation in stated:
-        left = equation.lhs.children[-1] if table.document and is_a_tie(equation.lhs) else equation.lhs
+        left = equation.lhs
+        left = left.terms[-1] if table.document and isinstance(left, Add) and is_a_tie(left) else left
         if left in bodies or (isinstance(left, Opaque) and (table.document or _LOOSE_RELATION.search(left.template))):
             continue
         tied = {drafted_shape(symbol) for symbol in outside(equation) if not symbol.args or symbol.subscripts}

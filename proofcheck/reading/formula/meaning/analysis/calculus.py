@@ -11,7 +11,7 @@ from proofcheck.reading.formula.meaning.analysis import nabla
 from proofcheck.reading.formula.meaning.analysis.unfolding import unfolded
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import core
-from proofcheck.reading.formula.symbols.table import ANYTHING, Shape, letters_in
+from proofcheck.reading.formula.symbols.table import ANYTHING, Range, Shape, letters_in
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, lone, sequences, spell, split_at
 from proofcheck.terms import (
     ALL,
@@ -218,8 +218,7 @@ def integral(parser: Parser, word: Item, cursor: Cursor) -> Term:
     # The limits are not known. Without a region it may be an antiderivative, and so depend on its own variable.
     region = opaque.uninterpreted(parser, word.sub or [letter])
     args = (*region.args, *filter(None, [outer if word.sub is None else None]))
-    lower, upper = (Opaque(rf"\{end} {region.template}", args) for end in ("inf", "sup"))
-    return Big("integral", variable, lower, upper, body)
+    return Big("integral", variable, *_ends(region.template, args), body)
 
 
 def _over_vectors(parser: Parser, word: Item, integrand: Items, letter: Item) -> Term | None:
@@ -240,9 +239,11 @@ def _over_vectors(parser: Parser, word: Item, integrand: Items, letter: Item) ->
     ):
         return None
     region = opaque.uninterpreted(parser, word.sub) if word.sub else Opaque(name)
-    return Big(
-        "integral", variable, *(Opaque(rf"\{end} {region.template}", region.args) for end in ("inf", "sup")), body
-    )
+    return Big("integral", variable, *_ends(region.template, region.args), body)
+
+
+def _ends(region: str, args: tuple[Term, ...]) -> Range:
+    return Opaque(rf"\inf {region}", args), Opaque(rf"\sup {region}", args)
 
 
 def _with_the_differential_last(items: Items) -> Items | None:

@@ -114,7 +114,7 @@ def averaging(table: Table, product: Node) -> Iterator[Formula]:
         return
     matrix, *rest = product.args
     column, columns = rest[0] if len(rest) == 1 else Call("matmul", tuple(rest)), Space(columns=True)
-    conditions = []
+    conditions: list[Formula] = []
     norms = columns.sup_norm(product), columns.sup_norm(column)
     match matrix:
         case Call("inverse", (Add((Call("identity"), Neg(Mul((rate, inner))))) as gap,)) if not has_matrix_value(rate):

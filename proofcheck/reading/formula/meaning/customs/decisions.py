@@ -36,7 +36,7 @@ def one_step(parser: Parser, relation: Node) -> Iterator[Custom]:
         if not (weights.keys() >= set(needed) and sums.keys() >= set(letters)):
             continue
         operators = [sums[letter] for letter in letters]
-        values = {_spelt(node): node for node in nodes if isinstance(node, Sym) and not node.args}
+        values: dict[str, Term] = {_spelt(node): node for node in nodes if isinstance(node, Sym) and not node.args}
         values |= {letter: value_of(operator) for letter, operator in zip(letters, operators, strict=True)}
         now = found[1]
         drawn = {f"S_{now}": "s", f"A_{now}": "a", f"S_{now}+1": "s'", f"R_{now}+1": "r"}

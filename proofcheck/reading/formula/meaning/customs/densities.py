@@ -44,9 +44,10 @@ _NAMED = re.compile(r"(\\math(?:rm|cal|sf)\{(N|Gam|Gamma|Bet|Beta)\})\(#1, #2, #
 
 def _parts(table: Table, node: Node) -> tuple[Density, list[tuple[str, Term]]] | None:
     """What the density is of, and the value of each of its variables."""
-    key = node.name if isinstance(node, Sym) else node.args[-1] if isinstance(node, Opaque) and node.args else None
-    density = table.densities.get(key) if key else None
-    return density and (density, list(zip(density.variables, node.children, strict=False)))
+    if not isinstance(node, Sym | Opaque) or not node.args:
+        return None
+    density = table.densities.get(node.name if isinstance(node, Sym) else node.args[-1])
+    return density and (density, list(zip(density.variables, node.args, strict=False)))
 
 
 def _joint(name: str, values: Sequence[tuple[str, Term]]) -> Term:

@@ -41,7 +41,7 @@ def information(parser: Parser, relation: Node) -> Iterator[Custom]:
     for node in (node for node in nodes if isinstance(node, Sym | Opaque) and node.args):
         name = _name(parser, node)
         if isinstance(node, Opaque) and node.template.endswith(DIVERGENCE):
-            values = [*_divergences(parser, *node.args, operators)][:1]
+            values = [*_divergences(parser, node.args[0], node.args[1], operators)][:1]
             yield from (custom(name, "is the Kullback-Leibler divergence", Rel("=", node, each)) for each in values)
         elif name in _ENTROPY and len(node.args) == 1 and not (isinstance(node, Sym) and node.subscripts):
             values = [*_entropies(parser, node.args[0], operators)][:1]
