@@ -46,6 +46,10 @@ TEX = {
         \begin{problem} SECOND \end{problem} \begin{solution}
         SLIP
         \end{solution}""",
+    "a title for a number": r"""\begin{problem}[Gauss] FIRST \end{problem} \begin{solution} PROOF \end{solution}
+        \begin{problem}[2] SECOND \end{problem} \begin{solution}
+        SLIP
+        \end{solution}""",
     "numbered by chapter": r"""\subsection*{Solution 3.1} PROOF
         \subsection*{Solution 3.2}
         SLIP""",
@@ -115,6 +119,11 @@ def test_a_project_is_followed_through_its_inputs(course):
             + "% padding\n" * 30
             + "(b).\\\\\nSLIP\n}"
         },
+        {
+            "hw.tex": "\\begin{problem}[1] \\begin{enumerate} \\item So $1 = 2$. \\item Also $1 = 3$. \\end{enumerate}"
+            "\\end{problem}\n\\begin{solution}"
+            "\\begin{enumerate}\n\\item PROOF\n\\item SLIP\n\\end{enumerate} \\end{solution}"
+        },
         {"hw.md": "# Question: 1\n(a) FIRST\n\n(b) SECOND\n## Answer (a):\nPROOF\n## Answer (b):\nSLIP"},
     ],
 )
@@ -177,3 +186,7 @@ def test_no_answer_is_missing_from_a_file_whose_headings_number_nothing(course):
     text = "\\section{Squares}\nPROOF\n\\paragraph{The other one} It follows from $t \\ge 0$."
     course.assignment.write_text(course.assignment.read_text() + "[p3]\npoints = 1\nby_hand = true\n")
     assert outcomes(course, {"hw.tex": document(text)})[1] == "review"
+
+
+def test_no_answer_is_missing_while_one_stands_before_the_first_number(course):
+    assert outcomes(course, {"hw.md": "## Warming up\nClearly $t^2 \\ge 0$.\n## Problem 2\nSLIP"})[0] == "review"

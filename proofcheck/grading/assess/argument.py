@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from itertools import chain, islice, permutations
 
 from proofcheck.grading.assess import goals, inductions
+from proofcheck.grading.assess.limits import is_an_estimate, works_out_the_limit
 from proofcheck.grading.assess.moves import (
     Move,
     Script,
@@ -25,6 +26,7 @@ from proofcheck.grading.assess.moves import (
 )
 from proofcheck.grading.assess.named_rules import Law, fits, law_of
 from proofcheck.grading.assess.small.forms import operators_in, outline, restates
+from proofcheck.grading.assess.small.in_place import changed_in_place
 from proofcheck.grading.assess.small.lines import Line, facts_for
 from proofcheck.grading.assess.small.products import radicand_signs
 from proofcheck.grading.assess.small.rules import extreme_of
@@ -38,18 +40,20 @@ from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.algebra.extremes import attained
 from proofcheck.prove.engine.work import Work
 from proofcheck.prove.search import STOPPED
-from proofcheck.prove.shapes import entries
+from proofcheck.prove.shapes import entries, is_equation
 from proofcheck.reading.outline import Connective, Hint, Role, Scope, ScopeKind
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.terms import (
     INF,
     NEG_INF,
     Big,
+    Call,
     Claim,
     Derivative,
     Domains,
     Forall,
     Formula,
+    ForVectors,
     Independent,
     IndependentFamily,
     Notion,
@@ -189,6 +193,8 @@ class Argument:
         if crux is self.crux and (self.script.witnesses or sides_of_equivalence(crux.goal)):
             way = goals.by_the_witness if self.script.witnesses else goals.by_both_directions
             return self.attempt(partial(way, self.setting(hypotheses), self.script, self.derived, self.lines))
+        if crux is self.crux and not hypotheses and works_out_the_limit(self.root, self.script, self.derived):
+            return self.attempt(partial(by_the_engine, self.root, crux.goal, []))
         if crux is self.crux and goals.is_a_property(crux.goal) and not hypotheses:
             return self.attempt(partial(goals.by_a_criterion, self.root, self.script, self.derived, self.lines))
         return self.attempt(lambda: crux.step(self.setting(hypotheses), crux.goal, self.lines, told=self.told))
@@ -233,6 +239,10 @@ class Argument:
         orders = (each for each in pairs if is_a_choice_of_order(each, goal))
         cases = (replace(move, hypotheses=(*move.hypotheses, each)) for each in chain(signs_of_bars(goal), orders))
         return any(self.attempt(partial(self._step, case)) for case in islice(cases, MAX_CASES))
+
+    def is_small_but_for_the_goal(self, move: Move) -> bool:
+        """Whether it would be a small step in the proof of something else."""
+        return self.attempt(partial(small_step, self._setting_of(move), move.formula, self.lines)) is not None
 
     def _take(self, move: Move) -> bool:
         if not set(self.inductive) <= set(move.hypotheses):
@@ -298,7 +308,7 @@ class Argument:
         for part in move.formula.parts if isinstance(move.formula, Or) else ():
             self._derive(replace(move, formula=part, whole=None), granted=False)
         plainly_long = move.statement.after_dots or self.crux.is_about_a_series(move.formula)
-        for way in (self._leap, self._step) if plainly_long else (self._step, self._leap):
+        for way in (*((self._leap, self._step) if plainly_long else (self._step, self._leap)), self._in_place):
             if proof := self.attempt(partial(way, move)):
                 return self._keep(proof)
         return None
@@ -325,6 +335,11 @@ class Argument:
             told = self.told or bool(RELATION.search(move.statement.reason))
             return self.crux.step(setting, move.formula, self.lines, told=told)
         return small_step(setting, move.formula, self.lines)
+
+    def _in_place(self, move: Move) -> Theorem | None:
+        if self.crux.is_restated_by(move.formula) and not move.is_a_link:
+            return None
+        return changed_in_place(self.crux, self._setting_of(move), move.formula, self.lines)
 
     def _is_a_stage(self, move: Move) -> bool:
         """Whether it is one link of a chain that proves an identity through several forms of its own.
@@ -376,14 +391,35 @@ class Argument:
                 stated = (*move.hypotheses, *move.ranges)
                 held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))
                 return inductions.unrolled(self.setting(held), formula, self.lines)
-        if self._is_a_textbook_law(move) and (proof := by_the_engine(setting, step, [])):
+        if (self._is_a_textbook_law(move) or is_an_estimate(self.script, move)) and (
+            proof := by_the_engine(setting, step, [])
+        ):
             return proof
         if fits(move.rules & {"cauchy-schwarz"}, step) and self.crux.is_beyond(step):
             return by_the_engine(setting, step, [])
+        if proof := self._by_one_given(move):
+            return proof
         allowed = names_a_rule(move) or self.crux.allows_textbook_work(step)
         if allowed and not self.crux.is_carried_by(step) and not self.crux.is_half(setting, step):
             return by_the_engine(setting, step, self.lines)
         return None
+
+    def _by_one_given(self, move: Move) -> Theorem | None:
+        """A link that puts an equation between matrices in and tidies, or that is a notion's law at any points."""
+        step, givens = move.formula, self.script.givens
+        if not (move.is_a_link and isinstance(step, Rel)) or self.crux.is_restated_by(step):
+            return None
+        equations = [each for each in givens if is_equation(each.body if isinstance(each, Forall) else each)]
+        if step.op == "=" and any(isinstance(node, Call) and node.function == "matmul" for node in walk(step)):
+            proof = None if self.crux.is_carried_by(step) else by_the_engine(self._setting_of(move), step, [])
+            return proof if proof and len(proof.hypotheses.intersection(equations)) == 1 else None
+        if equations and self._applies_a_notion(step) and self.crux.has_fewer_terms_than(step):
+            return by_the_engine(Setting(self._work, (assume(x) for x in givens if x not in equations)), step, [])
+        return None
+
+    def _applies_a_notion(self, step: Formula) -> bool:
+        notions = (each for each in self.script.givens if isinstance(each, Notion | ForVectors))
+        return isinstance(step, Rel) and any(_subjects(each) <= symbol_names(step) for each in notions)
 
     def _is_a_textbook_law(self, move: Move) -> bool:
         """In the form in which it is known, and not itself what is to be proved."""
@@ -396,10 +432,13 @@ class Argument:
             isinstance(each, Independent | IndependentFamily) for each in walk(*self.script.givens)
         ):
             return False
-        notions = (each for each in self.script.givens if isinstance(each, Notion))
-        applies = isinstance(step, Rel) and any(symbol_names(each) <= symbol_names(step) for each in notions)
-        if law is None and applies:
-            return not self.crux.is_carried_by(step) and not self.crux.is_half(self._setting_of(move), step)
+        if law is Law.JENSEN and self.crux.is_restated_by(step) and not move.is_a_link:
+            return False
+        if law is None and self._applies_a_notion(step):
+            # With the goal's bound and no more terms, it may be the goal with the problem's names spelt out.
+            is_alike = not set(sides_of(step)).isdisjoint(sides_of(self.script.goal)[1:])
+            is_the_goal = self.crux.is_carried_by(step) or (is_alike and not self.crux.has_fewer_terms_than(step))
+            return not is_the_goal and not self.crux.is_half(self._setting_of(move), step)
         return law not in (None, law_of(self.script.written_goal))
 
     def _close_inductions(self) -> None:
@@ -462,6 +501,12 @@ class Argument:
 
 def names_a_rule(move: Move) -> bool:
     return fits(move.rules, move.formula)
+
+
+def _subjects(given: Formula) -> frozenset[str]:
+    """What a property or a definition speaks of, without its dimensions and its own variables."""
+    own = given.points if isinstance(given, ForVectors) else ()
+    return symbol_names(given) - symbol_names(*indices_of(given), *own)
 
 
 def _sorted(formulas: Iterable[Formula]) -> tuple[Formula, ...]:

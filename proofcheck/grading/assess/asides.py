@@ -16,7 +16,7 @@ from proofcheck.prove.search import STOPPED
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
 from proofcheck.refute.search.screen import Screen
-from proofcheck.terms import TRUE, Rel, sub, symbol_names, unfold
+from proofcheck.terms import TRUE, Rel, Sym, sub, symbol_names, unfold
 
 
 class Asides:
@@ -25,6 +25,7 @@ class Asides:
     ) -> None:
         """`end` is the line that gives the value, in a problem that asks for one."""
         self._argument, self._steps, self._symbols = argument, steps, document.symbols
+        self._entries = document.entries
         self._own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
         self._derived = {move.statement for move in argument.derived}
         settled = (each for each in self._own if each in self._derived or each.role in SUPPOSED_ROLES)
@@ -59,9 +60,20 @@ class Asides:
             not symbol_names(each) <= self._known for each in sides_of(statement.formula or TRUE)[:1]
         )
         if self._end and is_foreign and statement.formula and (opens or stands_apart(statement, self._derived)):
-            # A line in new letters alone is a lemma about any numbers, which may be wrong.
-            return not (statement.names.isdisjoint(self._known) and self._may_be_false(statement))
+            # A line in new letters alone is a lemma about any numbers, which may be wrong. So is one whose new
+            # letters the text has nowhere else, since nothing can have given them a meaning.
+            is_lemma = statement.names.isdisjoint(self._known) or self._has_its_letters_to_itself(statement)
+            return not (is_lemma and self._may_be_false(statement)) or _only_bounds_a_name(statement)
         return self._is_in_passing(statement) and not self._may_be_false(statement)
+
+    def _has_its_letters_to_itself(self, statement: Statement) -> bool:
+        others = (each for each in self._entries if each not in statement.side)
+        own = statement.names - self._known
+        return (
+            statement.role is Role.CLAIM
+            and not _names_a_side(statement, own)
+            and not any(own & each.names for each in others)
+        )
 
     def _bounds_the_induction(self, statement: Statement) -> bool:
         """As "for n up to some k" does. The kernel has closed the induction for every index without it."""
@@ -93,6 +105,17 @@ def _concludes(move: Move, argument: Argument) -> bool:
     is_drawn = move.statement.role is Role.CLAIM and move not in argument.backwards
     repeats = (restates(argument.root, said, each) for each in argument.derived[move].hypotheses)
     return is_drawn and argument.crux.is_said_by(said) and not any(repeats)
+
+
+def _names_a_side(statement: Statement, names: frozenset[str]) -> bool:
+    """As "MSE = ..." does, which says what a new name stands for."""
+    return any(isinstance(side, Sym) and side.name in names for side in sides_of(statement.formula or TRUE))
+
+
+def _only_bounds_a_name(statement: Statement) -> bool:
+    """As "disc(q) <= 0" does, which is about something that the words know, and no lemma."""
+    sides = sides_of(statement.formula or TRUE)
+    return any(isinstance(side, Sym) for side in sides) and not all(map(symbol_names, sides))
 
 
 def stands_apart(statement: Statement, derived: Container[Statement]) -> bool:

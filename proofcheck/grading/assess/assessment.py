@@ -13,9 +13,10 @@ from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.asides import Asides, misquotes_a_given, stands_apart
 from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
 from proofcheck.grading.assess.findings import Doubt, Finding, certificate_of, finding_of, is_proof
+from proofcheck.grading.assess.limits import compare_under_limits
 from proofcheck.grading.assess.moves import is_range, script_of
 from proofcheck.grading.assess.obstacles import obstacles_to_accusing
-from proofcheck.grading.assess.own_names import fill_in_names, name_maximisers, respellings
+from proofcheck.grading.assess.own_names import fill_in_names, name_maximisers, respellings, take_usual_readings
 from proofcheck.grading.assess.reading import (
     UnreadProblem,
     as_written,
@@ -35,6 +36,7 @@ from proofcheck.grading.outcomes import Assessment, Outcome
 from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.verdicts import Judge, Step, Suspicion, Verdict
 from proofcheck.reading.outline import Document, Role, Skipped, Statement, Weight
+from proofcheck.reading.source.rows import setting_of
 from proofcheck.refute.counterexample import Counterexample
 from proofcheck.terms.text import to_text
 
@@ -79,7 +81,11 @@ def _respelt(problem: Problem, answer: Answer) -> Iterator[Reading]:
         formulas = [source for _, source in formulas_of(problem, answer)]
         for meant in respellings(problem, answer, formulas) if problem.task != "disprove" else ():
             for *_, document in _as_it_stands(*meant):
-                if fill_in_names(document, formulas) | name_maximisers(document) or meant != (problem, answer):
+                changed = take_usual_readings(document) | compare_under_limits(document)
+                if changed | fill_in_names(document, formulas) | name_maximisers(document) or meant != (
+                    problem,
+                    answer,
+                ):
                     yield *meant, document
 
 
@@ -254,6 +260,8 @@ def _unrefuted(
         return _review(reason, f"By its formulas alone: {finding.reason} {basis if suggested else ''}".strip(), line)
     for term in _bare_terms(document):
         return _review(_UNSIGNED.format(term.place.line), line=term.place.line)
+    for passed in (each for each in document.skipped if may_state(each.source) and not setting_of(each.source)):
+        return _review(f"A formula on line {passed.place.line} was not read: {passed.reason}.", line=passed.place.line)
     for statement, step in judged:
         if step.certificate and statement not in derived and not all(map(is_range, step.certificate.needs)):
             # The condition may be all that kept the line from being a small step, and a marker may well grant it.
@@ -302,8 +310,9 @@ def unread_lines(document: Document, asides: Container[Statement | Skipped] = ()
     statements = [entry for entry in document.entries if isinstance(entry, Statement)]
     for each in statements:
         if each.formula is None and not (each.silent and each.role is Role.MENTION) and each not in asides:
-            yield each.place.line, re.sub(r"^line \d+, column \d+: ", "", each.problem or "it was not understood")
-    read = {line for each in statements for line in (each.place.line, *(each.span or ())[:1])}
+            yield each.place.line, each.problem or "it was not understood"
+    own = (each for each in statements if not each.external)
+    read = {line for each in own for line in (each.place.line, *(each.span or ())[:1])}
     for skipped in document.skipped:
         states = may_state(skipped.source) and not _STEPPING.match(skipped.source)
         if states and skipped.place.line not in read and skipped not in asides:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from proofcheck.grading.assess.argument import Argument, names_a_rule
 from proofcheck.grading.assess.goals import directions_shown, is_a_property
 from proofcheck.grading.assess.inductions import has_dots, is_the_goal
+from proofcheck.grading.assess.limits import works_out_the_limit
 from proofcheck.grading.assess.moves import (
     CLOSABLE,
     Move,
@@ -17,7 +18,8 @@ from proofcheck.grading.assess.moves import (
     is_range,
     sides_of_equivalence,
 )
-from proofcheck.grading.assess.small.forms import outline
+from proofcheck.grading.assess.small.forms import outline, terms_in
+from proofcheck.grading.assess.small.lines import Line
 from proofcheck.grading.assess.small.rules import extreme_of
 from proofcheck.grading.outcomes import Outcome
 from proofcheck.kernel.certificate import Certificate
@@ -25,22 +27,30 @@ from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.sequent import cut, discharge, from_theorems
 from proofcheck.kernel.theorem import RuleError, Theorem
 from proofcheck.prove.search import Prover
-from proofcheck.prove.shapes import is_equation
+from proofcheck.prove.shapes import entries, has_operator, is_equation
 from proofcheck.reading.outline import Connective, Hint, RemarkKind, Role, ScopeKind, Weight
 from proofcheck.terms import (
+    ALL,
     Big,
     Call,
     Claim,
+    Column,
+    Derivative,
     Distributional,
     Forall,
     Formula,
+    If,
+    Implies,
     IndependentFamily,
+    Node,
+    Notion,
     Rel,
     Sort,
     Sym,
     Term,
     all_of,
     num,
+    square,
     sub,
     substitute,
     symbol_names,
@@ -51,6 +61,8 @@ from proofcheck.terms import (
 MAX_LONG_STEPS = 2
 MIN_SMALL_STEPS = 2
 """An answer that has this many small steps, and would be a proof but for so few long ones, may well be one."""
+MAX_TERMS_AT_A_GLANCE = 3
+"""In a goal of plain algebra. A marker may grant one this short after a single line of work."""
 
 _CLOSING = (RemarkKind.DONE, RemarkKind.ABSURD, RemarkKind.SIMILARLY)
 
@@ -222,6 +234,8 @@ def _doubts(argument: Argument) -> Iterator[Doubt]:
     for move in _narrowing_mentions(argument):
         if not ends or _line(move) <= max(ends):
             yield Doubt(f"line {_line(move)} may narrow what is shown", _line(move))
+    for move in (each for each in argument.derived if _is_used_out_of_range(argument, each)):
+        yield Doubt(f"line {_line(move)} is stated for fewer values than it is used for", _line(move))
     for move in (*argument.backwards, *argument.gaps()):
         if _heads_bare_rows(argument, move):
             yield Doubt(
@@ -243,6 +257,20 @@ def _narrowing_mentions(argument: Argument) -> list[Move]:
     return [move for move in alone if move.formula in needed]
 
 
+def _is_used_out_of_range(argument: Argument, lemma: Move) -> bool:
+    """Whether it is about any number in a range, and fits other lines only at terms that may lie outside that."""
+    script, root = argument.script, argument.root
+    bounds = [each for each in lemma.hypotheses if not each.free.isdisjoint(lemma.formula.free) and not is_range(each)]
+    if not bounds or not symbol_names(lemma.formula, *bounds).isdisjoint(symbol_names(script.goal, *script.givens)):
+        return False
+    if all(map(argument.setting(tuple(conditions(lemma.formula, {}))).shows, bounds)):
+        return False
+    line = Line(argument.derived[lemma], frozenset(script.givens), variables(lemma.formula))
+    others = [move.formula for move in argument.derived if move.formula.free.isdisjoint(lemma.formula.free)]
+    uses = [isinstance(each.conclusion, Implies) for each in line.uses(root, others)]
+    return bool(uses) and all(uses)
+
+
 def _trails_off(argument: Argument) -> bool:
     """Whether the last step is left to the reader, and the words in its place may as well be giving up."""
     script, crux = argument.script, argument.crux
@@ -253,6 +281,9 @@ def _trails_off(argument: Argument) -> bool:
     if argument.closed_inductions or any(map(crux.is_carried_by, said)):
         return False
     after = [remark for remark in script.remarks if remark.sentence >= last]
+    if is_a_property(script.goal):  # Its criterion has been shown, and words only name what that gives.
+        unread = (each for each in after if each.kind is RemarkKind.UNREAD and each.weight > Weight.PLAIN)
+        return any(each.connective is not Connective.THEREFORE for each in unread)
     if after and after[-1].sentence > last and after[-1].connective is Connective.THEREFORE:
         return not argument.is_one_step_from_the_end()
     hints = (Hint.SYMMETRY, Hint.AGREEMENT) if is_equation(script.goal) else (Hint.SYMMETRY,)
@@ -276,6 +307,8 @@ def _heads_bare_rows(argument: Argument, move: Move) -> bool:
 def _arrives(argument: Argument) -> bool:
     """Whether each side of the goal is written somewhere, in some form or term by term, or is named in words."""
     goal, root = argument.script.goal, argument.root
+    if works_out_the_limit(argument.root, argument.script, argument.derived):
+        return True
     if not isinstance(goal, Rel) or any(is_the_goal(root, each, goal) for each in argument.closed_inductions):
         return True
     carried = any(argument.crux.is_carried_by(move.whole or move.formula) for move in argument.derived)
@@ -298,7 +331,9 @@ def _arrives(argument: Argument) -> bool:
 
     differences = (sub(goal.lhs, goal.rhs), sub(goal.rhs, goal.lhs)) if goal.op != "=" else ()
     subtracted = any(not root.full.poly(sub(difference, each)) for difference in differences for each in sides)
-    return subtracted or (is_written(goal.lhs) and is_written(goal.rhs))
+    squared = any(isinstance(side, Call) and side.function == "sqrt" for side in goal.children)
+    forms = [(goal.lhs, goal.rhs), *[(square(goal.lhs), square(goal.rhs))] * squared]
+    return subtracted or any(all(map(is_written, pair)) for pair in forms)
 
 
 def _hopes(argument: Argument) -> Iterator[Doubt]:
@@ -330,6 +365,9 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
             yield Doubt(f"the step on line {_line(move)} is longer than the checker can vouch for", _line(move))
         if move.statement.before and has_dots(move.statement.formula) and len(argument.derived) >= MIN_SMALL_STEPS:
             yield Doubt(f"line {_line(move)} continues a pattern with dots", _line(move))
+    for move in gaps if any(each.is_asserted for each in argument.derived) else ():
+        if _may_be_fair(argument, move):
+            yield Doubt(f"the step on line {_line(move)} is longer than the checker can vouch for", _line(move))
     if not argument.told and any(crux.is_carried_by(move.formula) for move in gaps):
         argument.told = True
         if argument.reached(crux):
@@ -345,6 +383,30 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
             if argument.run():
                 lines = " and ".join(dict.fromkeys(granted))
                 yield Doubt(f"the step on line {lines} is longer than the checker can vouch for", _line(move))
+
+
+def _may_be_fair(argument: Argument, gap: Move) -> bool:
+    """In an answer that shows work. Where the goal is one rule away, so is every step that leads to it."""
+    script, crux = argument.script, argument.crux
+    if any(map(_is_beyond_small_steps, walk(script.goal, *script.givens, *(each.formula for each in script.moves)))):
+        return True
+    is_algebra = not has_operator(script.goal) and not any(entries(script.goal))
+    if is_algebra and isinstance(script.goal, Rel) and terms_in(argument.root, script.goal) > MAX_TERMS_AT_A_GLANCE:
+        return False
+    if gap.is_a_link and (len(gap.statement.side) > MIN_SMALL_STEPS or names_a_rule(gap)):
+        return True
+    is_worked = is_algebra or gap.is_a_link or not crux.is_restated_by(gap.formula)
+    return is_worked and argument.is_small_but_for_the_goal(gap)
+
+
+def _is_beyond_small_steps(node: Node) -> bool:
+    """Vectors, events, notions and calculus have more short steps than are listed, so one may have been missed."""
+    return (
+        isinstance(node, If | Derivative | Column | Notion)
+        or (isinstance(node, Sym) and (node.sort is Sort.MATRIX or ALL in node.args))
+        or (isinstance(node, Big) and node.op == "integral")
+        or (isinstance(node, Call) and node.function == "sqrt" and has_operator(node))
+    )
 
 
 def _fault(argument: Argument) -> tuple[str, int | None, str]:

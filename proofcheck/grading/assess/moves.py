@@ -27,6 +27,7 @@ from proofcheck.terms import (
     Num,
     Pow,
     Rel,
+    Size,
     Sort,
     Sym,
     Term,
@@ -78,6 +79,11 @@ class Move:
     @property
     def is_asserted(self) -> bool:
         return self.statement.role in (Role.CLAIM, Role.GOAL)
+
+    @property
+    def is_a_link(self) -> bool:
+        """Of a chain that has others."""
+        return self.statement.before is not None or self.statement.continued
 
     def renamed(self, rename: Renaming) -> "Move":
         return replace(
@@ -146,7 +152,7 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
     recursive = recursions(statements, document.complete)
     given += [*recursive, *_new_algebras(statements, document.complete)]
     stated = (*(formula for statement in given for formula in statement.givens), *_ranges_of_goal(document))
-    assumed = assumptions(document.symbols.claim(targets[0], stated))
+    assumed = assumptions(document.symbols.claim(targets[0], (*stated, *_members_in_range(document, statements))))
     goal, *milestones = map(unfold, targets)
     own = [entry for entry in document.entries if not entry.external]
     definitions = Names(frozenset())
@@ -182,6 +188,13 @@ def _ranges_of_goal(document: Document) -> tuple[Formula, ...]:
     """Those of what is to be found are part of the goal, and so no givens."""
     goal = document.targets[0]
     return tuple(each for each in goal.ranges if each.free.isdisjoint(goal.for_some))
+
+
+def _members_in_range(document: Document, statements: Sequence[Statement]) -> list[Formula]:
+    """That the members of a set are indices of what is summed over it. It is about notation, and supposes nothing."""
+    unsaid = document.symbols.claim(TRUE, lemmas=(each.formula for each in statements if each.formula)).givens
+    over_sets = (each for each in unsaid if isinstance(each, Forall) and isinstance(each.upper, Size))
+    return [each for each in over_sets if not each.free and is_about_indices(each)]
 
 
 def sides_of_equivalence(goal: Formula) -> tuple[Formula, ...]:

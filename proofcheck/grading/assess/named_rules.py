@@ -1,10 +1,28 @@
 """A rule that a student names lets a longer step pass only if the step has the shape of that rule."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 
 from proofcheck.grading.assess.small.forms import PIECEWISE
-from proofcheck.terms import Add, Big, Call, Derivative, Expect, Formula, If, Node, Notation, Num, Pow, Rel, Term, walk
+from proofcheck.terms import (
+    Add,
+    Big,
+    Call,
+    Derivative,
+    Expect,
+    Formula,
+    If,
+    Mul,
+    Node,
+    Notation,
+    Num,
+    Pow,
+    Rel,
+    Term,
+    map_children,
+    walk,
+)
 
 
 def fits(rules: Iterable[str], step: Formula) -> bool:
@@ -16,21 +34,61 @@ class Law(Enum):
     TRIANGLE = auto()
     VARIANCE_OF_A_SUM = auto()
     DIFFERENTIATION = auto()
+    JENSEN = auto()
 
 
 def law_of(written: Formula | None) -> Law | None:
     """The law that a step has the very form of, so that a reader knows it without its name."""
     match written:
+        case Rel("<=" | ">=", one, other) if _is_moved_inside(one, other) or _is_moved_inside(other, one):
+            return Law.JENSEN
         case Rel("<=", whole, Add((first, second))) | Rel(">=", Add((first, second)), whole):
-            sizes = [each for each in (whole, first, second) if isinstance(each, Notation) and "norm" in each.kind]
-            insides = [each.operands[0] for each in sizes]
-            if len(sizes) == 3 and isinstance(insides[0], Add) and set(insides[0].terms) == set(insides[1:]):
+            total, *parts = (Counter(_summands(_inside_bars(each))) for each in (whole, first, second))
+            if all(parts) and total == parts[0] + parts[1]:
                 return Law.TRIANGLE
         case Rel("=", whole, parts) if _has(whole, _is_a_variance) and _has(parts, _adds_variances):
             return Law.VARIANCE_OF_A_SUM
         case Rel("=", Derivative(), _):
             return Law.DIFFERENTIATION
     return None
+
+
+def _is_moved_inside(outer: Term, inner: Term) -> bool:
+    """Whether they are f of a mean, and the same mean of f."""
+    match outer:
+        case Call(function, (Big("sum") | Expect() as mean,)):
+            applied = [each for each in walk(inner) if isinstance(each, Call) and each.function == function]
+            return len(applied) == 1 and _without(inner, applied[0]) is _flat(mean)
+    return False
+
+
+def _without(node: Node, applied: Call) -> Node:
+    def unwrapped(each: Node) -> Node:
+        return applied.args[0] if each is applied else map_children(each, unwrapped)
+
+    return _flat(unwrapped(node))
+
+
+def _flat(node: Node) -> Node:
+    """With no brackets left inside a product."""
+    node = map_children(node, _flat)
+    parts = (part for each in node.children for part in (each.children if isinstance(each, Mul) else (each,)))
+    return Mul(tuple(each for each in parts if isinstance(each, Term))) if isinstance(node, Mul) else node
+
+
+def _inside_bars(term: Term) -> Term | None:
+    match term:
+        case Notation(kind, (inside, *_)) if "norm" in kind:
+            return inside
+        case Call("abs", (inside,)):
+            return inside
+    return None
+
+
+def _summands(term: Term | None) -> list[Term]:
+    return (
+        [each for part in term.terms for each in _summands(part)] if isinstance(term, Add) else [term] if term else []
+    )
 
 
 def _is_a_variance(node: Node) -> bool:

@@ -13,7 +13,8 @@ from proofcheck.grading.assess.moves import Script, denial, indices_of, is_about
 from proofcheck.grading.assess.reading import unread_words
 from proofcheck.grading.assess.symmetries import is_a_choice_of_order
 from proofcheck.reading.outline import Connective, Document, Hint, RemarkKind, Role, ScopeKind, Statement, Weight
-from proofcheck.terms import TRUE, Rel, Sort, Sym, Term, symbol_names, variables, walk
+from proofcheck.terms import TRUE, Rel, Sort, Sym, Tends, Term, symbol_names, variables, walk
+from proofcheck.terms.vectors import letter_of
 
 
 def obstacles_to_accusing(statement: Statement, argument: Argument, document: Document) -> Iterator[str]:
@@ -27,6 +28,9 @@ def obstacles_to_accusing(statement: Statement, argument: Argument, document: Do
     for entry in document.entries[: document.entries.index(statement)]:
         if isinstance(entry, Statement) and entry.formula is None and entry.role is not Role.CLAIM:
             yield f"line {entry.place.line}, which may be its hypothesis, could not be read"
+    for limit in (each for each in walk(script.goal) if isinstance(each, Tends)):
+        if letter_of(limit.index.name) in statement.names:
+            yield "may be meant only near the limit"
     if _only_picks_values(statement):
         yield "may only pick out values"
     if _may_name_a_case(statement, script):

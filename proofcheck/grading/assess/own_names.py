@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations, islice, permutations, product
 
 from proofcheck.grading.assess.moves import SUPPOSED_ROLES
-from proofcheck.grading.assess.reading import unread_words
+from proofcheck.grading.assess.reading import read_answer, unread_words
 from proofcheck.grading.assess.respelling import NAME, as_variances, in_the_problems_notation, names_in
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
@@ -36,6 +37,7 @@ from proofcheck.terms.traverse import N
 
 MAX_RENAMINGS = 2  # Of the problem's letters. Each costs as much as the answer does.
 MAX_CHOICES = 200  # The renamings that are compared with the answer, which costs little.
+REMEMBERED_PROBLEMS = 100
 
 _SIDE = re.compile(r"(?<![A-Za-z\\{])([LR])(?![A-Za-z.])")
 
@@ -44,7 +46,7 @@ def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> It
     """The answer in the problem's notation, with the problem as it is and in the answer's letters."""
     stated = " ".join((problem.statement, *problem.givens))
     text, formulas = (
-        in_the_problems_notation(stated, answer.text or ""),
+        in_the_problems_notation(stated, _events_of(problem), answer.text or ""),
         [as_variances(stated, each) for each in formulas],
     )
     if {"L", "R"} <= set(names_in(" ".join(formulas))) - set(names_in(stated)):
@@ -52,6 +54,11 @@ def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> It
     yield problem, replace(answer, text=text)
     for renamed in _in_the_answers_letters(problem, " ".join(formulas))[:MAX_RENAMINGS]:
         yield renamed, replace(answer, text=text)
+
+
+@lru_cache(maxsize=REMEMBERED_PROBLEMS)
+def _events_of(problem: Problem) -> frozenset[str]:
+    return read_answer(problem, Answer()).symbols.events
 
 
 def _in_the_answers_letters(problem: Problem, written: str) -> list[Problem]:
@@ -110,6 +117,16 @@ def fill_in_names(document: Document, formulas: Sequence[str]) -> bool:
                         each.readings = tuple(_with(reading, head, value) for reading in each.readings)
                         each.names = symbol_names(each.formula) if each.formula else each.names
     return filled
+
+
+def take_usual_readings(document: Document) -> bool:
+    """Read a line that has two readings as the problem itself is read. True if there is one."""
+    own = (each for each in document.entries if isinstance(each, Statement) and not each.external)
+    doubtful = [each for each in own if each.readings and each.role is not Role.DEFINITION]
+    for each in doubtful:
+        each.formula, each.readings, each.problem = each.readings[0], (), None
+        each.givens = (each.formula,) if each.role in (Role.HYPOTHESIS, Role.PREMISE) else ()
+    return bool(doubtful)
 
 
 def name_maximisers(document: Document) -> bool:

@@ -212,7 +212,7 @@ def _account_for_formulas(document: Document, text: str, suffix: str, folder: Pa
     sources = Sources()
     own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
     places = [each.place for each in own] + [each.place for each in document.skipped]
-    seen, displayed = {(place.path, place.line) for place in places}, set()
+    displayed = set()
     page = read_page(text, suffix, folder, sources)
     if page.gaps:
         raise UserError(page.gaps[0])
@@ -220,7 +220,9 @@ def _account_for_formulas(document: Document, text: str, suffix: str, folder: Pa
         first, last = map(sources.place, maths.text.extent)
         lines = {(first.path, line) for line in range(first.line, last.line + 1)}
         displayed |= lines if maths.display else set()
-        if may_state(maths.text.chars) and seen.isdisjoint(lines):
+        inside = (each for each in places if (each.path, each.line) in lines)
+        spanned = any((first.line, first.column) <= (at.line, at.column) <= (last.line, last.column) for at in inside)
+        if may_state(maths.text.chars) and not spanned:
             document.skipped.append(Skipped(first, maths.text.chars, _fault_in(document, maths.text.chars)))
     document.skipped = [
         replace(each, display=(each.place.path, each.place.line) in displayed) for each in document.skipped

@@ -1,6 +1,7 @@
 """Students' habits of notation that the problem does not declare. A respelling keeps every line in its place."""
 
 import re
+from collections.abc import Collection
 from functools import partial
 
 from proofcheck.grading.assignment import Problem
@@ -44,7 +45,10 @@ _VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:
 _BOLD = re.compile(
     r"(?<!command\{)\\(?:bm|mathbf|boldsymbol|vec)(?![A-Za-z]) *(?:\{(?P<braced>[^{}#1]+)\}|(?P<letter>[A-Za-z]))"
 )
-_EVENTS = re.compile(r"((?:[A-Z], *)+[A-Z]) *\\text\{ *are events")
+_DIFFERENTIAL = r"(?:\\partial|\\frac\{ *d|\\nabla(?:_\{[^{}]*\}|_\\?\w+)?)"
+_DEFINED = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\((\\[a-z]+|[a-z])\) *:?=")
+_IN_ITS_ARGUMENT = re.compile(r"\\d?frac\{ *\\partial *(?P<value>\\?\w+ *\( *(\\?\w+) *\)) *\}\{ *\\partial *\2 *\}")
+_BRACED_HEAD = re.compile(r"((?:[A-Za-z][_^]|\\[a-z]+)\{[^{}()]+)\}\(")
 _OWN_DISPLAY = re.compile(
     r"\\begin\{(?!eq|al|ga|sp|mu|fl|ar|ca|.?matrix|displ)(\w+)\}"
     r"(?P<rows>(?=[^$]*?=)[^$A-Za-z\\]*\\(?:sum|frac)(?:(?!\\begin|\\\[|\\\()[^$])*?)\\end\{\1\}"
@@ -96,20 +100,22 @@ def tidied(problem: Problem, text: str) -> str:
     return re.sub(r"(=|[<>≤≥]|\\[lg]eq?) *(\$|\\\)) *([LR]HS)\b", r"\1 \3\2", text)
 
 
-def in_the_problems_notation(stated: str, text: str) -> str:
+def in_the_problems_notation(stated: str, events: Collection[str], text: str) -> str:
     """A guess, which may earn an answer its marks and never accuses. `stated` has the problem's formulas."""
     text = _OWN_DISPLAY.sub(r"\\begin{align*}\g<rows>\\end{align*}", text)
     text = _with_equals_signs(_at_the_variable(_with_means_as_sums(stated, text)))
     for respell in (
         _without_bold,
-        _with_intersections,
+        _with_braces_closed,
+        _with_arguments,
+        _as_gradients,
         _in_the_problems_ranges,
         _apart_from_the_dummies,
         _in_the_problems_norm,
         as_variances,
     ):
         text = respell(stated, text)
-    return text
+    return _with_intersections(events, text)
 
 
 def _at_the_variable(text: str) -> str:
@@ -198,8 +204,28 @@ def _without_bold(stated: str, text: str) -> str:
     return text if _BOLD.search(stated) else _BOLD.sub(lambda each: f" {each['braced'] or each['letter']} ", text)
 
 
-def _with_intersections(stated: str, text: str) -> str:
+def _with_braces_closed(stated: str, text: str) -> str:
+    """A brace that the problem closes before a function's argument may be closed after it, as in p_{a(s)}."""
+    for opening in dict.fromkeys(_BRACED_HEAD.findall(stated)):
+        text = re.sub(rf"({re.escape(opening)})(\([^(){{}}]*\))\}}", r"\1}\2", text)
+    return text
+
+
+def _with_arguments(stated: str, text: str) -> str:
+    """Where the problem defines L(w), the L that is differentiated with no argument is L(w)."""
+    for name, argument in dict.fromkeys(_DEFINED.findall(stated)):
+        bare = rf"{_DIFFERENTIAL} *{re.escape(name)}(?! *(?:[\w(_^']|\\left))"
+        text = re.sub(f"({bare})", r"\1(" + argument.replace("\\", r"\\") + ")", text)
+    return text
+
+
+def _as_gradients(stated: str, text: str) -> str:
+    """Where the problem asks about the gradient of L(w), so does a derivative of L(w) in w."""
+    return _IN_ITS_ARGUMENT.sub(r"\\nabla \g<value>", text) if r"\nabla" in stated else text
+
+
+def _with_intersections(events: Collection[str], text: str) -> str:
     """Events that stand side by side are their intersection, as in P(AB)."""
-    events = "".join(re.findall("[A-Z]", " ".join(_EVENTS.findall(stated))))
-    beside = re.compile(rf"(?<![a-z\\])([{events}](?:\^c|\^\{{c\}})?) *(?=[{events}](?![a-z]))") if events else None
+    letters = "".join(sorted(each for each in events if len(each) == 1))
+    beside = re.compile(rf"(?<![a-z\\])([{letters}](?:\^c|\^\{{c\}})?) *(?=[{letters}](?![a-z]))") if letters else None
     return _MATHS.sub(lambda maths: beside.sub(r"\1 \\cap ", maths[0]), text) if beside else text

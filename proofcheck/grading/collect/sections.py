@@ -76,7 +76,14 @@ class Layout:
     @property
     def is_numbered(self) -> bool:
         """Whether its headings say which problems they are for, so that one which it lacks was left out."""
-        return any(each.target for each in self._named) and not self.has_strays
+        if not any(each.target for each in self._named) or self.has_strays:
+            return False
+        # An answer may also stand before the first of them, under a title alone.
+        first = self._named[0].heading
+        opening = [
+            each for each in self._inside([(0, first.start)]) if each.opens_an_answer or each.style == first.style
+        ]
+        return not (opening and self._has_maths([(opening[0].start, first.start)]))
 
     @cached_property
     def _named(self) -> list[_Start]:
@@ -104,7 +111,18 @@ class Layout:
         counts = Counter(each.target for each in (*starts, *kept))
         if all(counts[each.target] == 1 for each in kept if each.target):
             starts += kept
-        return _without_subheadings(sorted(starts, key=lambda each: each.heading))
+        return _without_subheadings(sorted([*starts, *self._titled_among(starts)], key=lambda each: each.heading))
+
+    def _titled_among(self, starts: Sequence[_Start]) -> Iterator[_Start]:
+        """A problem environment with a title for its number, among others whose numbers are their places."""
+        numbered = {each.heading: each.target for each in starts if each.heading.style.startswith("\\")}
+        styles = {each.style for each in numbered}
+        peers = [each for each in self._headings if each.style in styles and each not in numbered]
+        in_place = all(target == self._names.numbered(str(each.count)) for each, target in numbered.items())
+        for each in peers if in_place and len(styles) == 1 else ():
+            target = self._names.numbered(str(each.count))
+            if all(target != start.target for start in starts):
+                yield _Start(each, target)
 
     def _counted(self) -> tuple[list[_Start], bool]:
         """Problems that a counter or a list numbers, and whether there is exactly one for each."""
@@ -237,6 +255,12 @@ class Layout:
         marks = [each for each in inside if each.opens_an_answer]
         boxed = [(each.end, each.closing[0]) for each in marks if each.style == "answer" and each.closing]
         around = [each for each in self._headings if each.style == "answer" and each.closing]
+        # The parts may be listed with the problem, and again inside the one box that holds all their answers.
+        frames = [(each.end, each.closing[0]) for each in around if each.closing]
+        if not boxed and (framed := [span for span in section.spans if _covers(frames, span[0])]):
+            spans = tuple(part for frame in frames for part in _within(framed, frame))
+            section = replace(section, spans=spans)
+            inside = self._inside(spans)
         if boxed and self._printed(boxed).strip():
             sure = [part for span in boxed for part in _within(section.spans, span)]
             asked = self._asked(section, inside, marks)

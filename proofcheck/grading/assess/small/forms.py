@@ -121,6 +121,10 @@ def restates(setting: Setting, one: Formula, other: Formula) -> bool:
     return first == second
 
 
+def terms_in(setting: Setting, relation: Rel) -> int:
+    return len(outline(setting, gap(relation)[1]))
+
+
 def operators_in(node: Node) -> tuple[str, ...]:
     """The sums, means, variances and the like of a term as it was written, each as often as it comes."""
     own = node.kind if isinstance(node, Notation) else node.op if isinstance(node, Big) else type(node).__name__

@@ -27,6 +27,10 @@ def _ordered(step: Formula) -> Rel | None:
 
 def square_roots(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
     """A <= B from A^2 <= B^2, where B is at least 0 and the lines, not the setting alone, compare the squares."""
+    if isinstance(goal, Rel) and goal.op == "=" and any(map(_is_a_root, goal.children)):
+        below = square_roots(setting, Rel("<=", goal.lhs, goal.rhs), lines, finish)
+        above = below and square_roots(setting, Rel(">=", goal.lhs, goal.rhs), lines, finish)
+        return below and above and linearly(setting, goal, [below, above])
     if (order := _ordered(goal)) is None or not lines:
         return None
     squares = Rel(order.op, square(order.lhs), square(order.rhs))
@@ -36,6 +40,10 @@ def square_roots(setting: Setting, goal: Formula, lines: Sequence[Line], finish:
         return None
     sign = setting.shows(Rel(">=", order.rhs, ZERO)) or linearly(setting, Rel(">=", order.rhs, ZERO), facts)
     return sign and setting.work.ask(goal, [compared, sign], Method.CELLS, USUAL_LIMIT).theorem
+
+
+def _is_a_root(node: object) -> bool:
+    return isinstance(node, Call) and node.function == "sqrt"
 
 
 def increasing_functions(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:

@@ -139,13 +139,21 @@ def _absolute_values(setting: Setting, goal: Poly) -> Iterator[Product]:
 
 def radicand_signs(setting: Setting, formulas: Sequence[Formula]) -> list[Theorem]:
     """What is under a root is at least 0 where it is written as a sum of squares, which its normal form may hide."""
-    radicands = (node.args[0] for node in walk(*formulas) if isinstance(node, Call) and node.function == "sqrt")
+    radicands = [node.args[0] for node in walk(*formulas) if isinstance(node, Call) and node.function == "sqrt"]
+    squares = filter(_is_a_squared_norm, dict.fromkeys(radicands))
     wanted = (Rel(">=", each, ZERO) for each in radicands if has_operator(each))
     return [
         proof
         for each in wanted
         if (proof := linearly(setting, each, products=written_signs(setting, each, setting.sign)))
-    ]
+    ] + [proof for each in squares if (proof := setting.engine.prove(Rel(">=", each, ZERO), 1))]
+
+
+def _is_a_squared_norm(term: Term) -> bool:
+    match term:
+        case Call("trace", (Call("matmul", (Call("transpose", (vector,)), same)),)):
+            return vector is same
+    return False
 
 
 def written_signs(setting: Setting, goal: Rel, sign_of: SignOf) -> list[Product]:

@@ -31,6 +31,7 @@ from proofcheck.terms import (
     Div,
     Expect,
     Formula,
+    If,
     Independent,
     IndependentFamily,
     Mul,
@@ -279,6 +280,18 @@ def triangle_inequality(setting: Setting, goal: Formula, lines: Sequence[Line], 
     return finish(setting, goal, [*facts_for(setting, lines, [goal]), *lemmas]) if lemmas else None
 
 
+def at_most_certain(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
+    """A probability is at most 1."""
+    lemmas = [
+        average.lift(setting, proof)
+        for average in averages_in(setting, [goal])
+        for body in bodies(average, [goal])
+        if isinstance(average, Expectation) and isinstance(body, If)
+        if (proof := indicators(setting, Rel("<=", body, ONE), [], linearly))
+    ]
+    return finish(setting, goal, [*facts_for(setting, lines, [goal]), *lemmas]) if lemmas else None
+
+
 def summing_up(setting: Setting, goal: Formula, lines: Sequence[Line], finish: Finish) -> Theorem | None:
     """Split a sum where another ends, which also telescopes; or put a geometric sum in closed form."""
     facts = facts_for(setting, lines, [goal])
@@ -335,6 +348,7 @@ RULES: tuple[Rule, ...] = (
     increasing_functions,
     tangents,
     indicators,
+    at_most_certain,
     multiplying_lines,
 )
 """Independence comes before the other rules for expectations, so that a step which leans on it is seen to."""

@@ -88,12 +88,12 @@ class Setting(Context):
         return self.memory.recall(question, lambda: self.full.times(poly, {monomial: sign})) or {}
 
     @cached_property
-    def _engine(self) -> Context:
+    def engine(self) -> Context:
         return Context(self.work, FULL, self.known)
 
     def _shows(self, condition: Formula) -> Theorem | None:
         if isinstance(condition, Rel) and isinstance(condition.lhs, Expect) and is_about_infinity(condition):
-            return self._engine.shows(condition)  # Nobody asks a student to show that each mean on the way exists.
+            return self.engine.shows(condition)  # Nobody asks a student to show that each mean on the way exists.
         if not isinstance(condition, Rel) or is_about_infinity(condition):
             return super()._shows(condition)
         poly = self.gap(condition)

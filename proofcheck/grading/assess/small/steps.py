@@ -17,6 +17,7 @@ from proofcheck.grading.assess.small.forms import (
     outline,
     restates,
     shows_how_to_sum,
+    terms_in,
 )
 from proofcheck.grading.assess.small.lines import Line, facts_for
 from proofcheck.grading.assess.small.products import signs_from, with_products, written_signs
@@ -37,8 +38,10 @@ from proofcheck.kernel.theorem import RuleError, Theorem, assume
 from proofcheck.prove.algebra import induction, recurrences
 from proofcheck.prove.algebra.extremes import entry_bounds
 from proofcheck.prove.engine.arithmetic import instances
+from proofcheck.prove.engine.consequences import with_consequences
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.work import Work
+from proofcheck.prove.first_facts import with_first_facts
 from proofcheck.prove.notions.norms import show_square
 from proofcheck.prove.search import STOPPED
 from proofcheck.prove.shapes import entries, is_equation
@@ -126,7 +129,11 @@ def _from_scratch(known: tuple[Formula, ...], step: Formula, inducting: bool) ->
 
 def _engine(work: Work, known: Sequence[Theorem], step: Formula, inducting: bool) -> Theorem | None:
     tactics = tuple(tactic for tactic in FULL.costly_tactics if inducting or tactic not in _INDUCTIONS)
-    return Context(work, replace(FULL, costly_tactics=tactics), known).prove(step, FULL.depth)
+    strategy = replace(FULL, costly_tactics=tactics)
+    if any(isinstance(each.conclusion, Notion) for each in known):
+        context = with_first_facts(Context(work, strategy, with_consequences(work.indices, known)), step)
+        return context.prove(step, FULL.depth)
+    return Context(work, strategy, known).prove(step, FULL.depth)
 
 
 def _entry_by_entry(setting: Setting, known: Sequence[Theorem], step: Formula) -> Theorem | None:
@@ -149,7 +156,7 @@ class Crux:
     """The goal, as the measure of a step. A step that carries the whole of it must come from the student's own work."""
 
     def __init__(self, root: Setting, goal: Formula) -> None:
-        self._root, self.goal = root, goal
+        self.root, self.goal = root, goal
 
     def _shapes(self, step: Formula) -> Iterator[Formula]:
         """The goal at the step's own index and its neighbours, since an inductive step may be a jump too."""
@@ -159,7 +166,7 @@ class Crux:
                 yield from (substitute(self.goal, {index: at}) for at in (other, add(other, ONE), sub(other, ONE)))
 
     def is_restated_by(self, step: Formula) -> bool:
-        return any(restates(self._root, step, shape) for shape in self._shapes(step))
+        return any(restates(self.root, step, shape) for shape in self._shapes(step))
 
     def is_said_by(self, step: Formula) -> bool:
         """Whether it restates the goal, or is to an equation of vectors what ||u - w|| = 0 is to u = w."""
@@ -187,9 +194,9 @@ class Crux:
         return []
 
     def _factors(self, formula: Formula) -> dict[Term, pl.Rational]:
-        if not isinstance(formula, Rel) or not (poly := self._root.gap(formula)):
+        if not isinstance(formula, Rel) or not (poly := self.root.gap(formula)):
             return {}
-        return {base: power for base, power in self._root.factored(poly)[1] if power > 0}
+        return {base: power for base, power in self.root.factored(poly)[1] if power > 0}
 
     def is_half(self, setting: Setting, step: Formula) -> bool:
         """Whether the step is no more than a part of the goal, such as one side of an absolute value."""
@@ -197,9 +204,9 @@ class Crux:
 
     def is_about_a_series(self, step: Formula) -> bool:
         """Whether the step sums or bounds a series of numbers, and the goal is about something else."""
-        if _has_series(self.goal):
+        if has_series(self.goal):
             return is_equation(step) and _has_series_of_numbers(step) and not _has_series_of_numbers(self.goal)
-        return _has_series(step) and not entries(self._root.full.formula(step))
+        return has_series(step) and not entries(self.root.full.formula(step))
 
     def allows_textbook_work(self, step: Formula) -> bool:
         """A step about a series, or an identity between sums, derivatives or functions such as exp."""
@@ -211,12 +218,12 @@ class Crux:
             isinstance(node, Derivative) or (isinstance(node, Call) and node.function not in PIECEWISE)
             for node in nodes
         )
-        return (_has_series(step) or (step.op == "=" and (summed or special))) and not self._falls_to_the_engine
+        return (has_series(step) or (step.op == "=" and (summed or special))) and not self._falls_to_the_engine
 
     @cached_property
     def _falls_to_the_engine(self) -> bool:
         """Whether the engine's rules reach the goal at once, in which case they are the lemma to be proved."""
-        return not isinstance(self.goal, Notion | Tends) and by_the_engine(self._root, self.goal, []) is not None
+        return not isinstance(self.goal, Notion | Tends) and by_the_engine(self.root, self.goal, []) is not None
 
     def step(self, setting: Setting, step: Formula, lines: Sequence[Line], *, told: bool = False) -> Theorem | None:
         """A step that carries the goal: from the student's lines or hypotheses, or by what its written form shows.
@@ -227,7 +234,7 @@ class Crux:
         if plain := linearly(setting, step):
             if self._skips_the_recurrence(step, plain, facts):
                 return None
-            if not linearly(self._root, step) or follows_as_written(setting, step, facts):
+            if not linearly(self.root, step) or follows_as_written(setting, step, facts):
                 return plain
         elif proof := linearly(setting, step, facts):
             return proof
@@ -249,7 +256,7 @@ class Crux:
     def _with_one_more_term(self, setting: Setting, step: Rel, lines: Sequence[Line]) -> Theorem | None:
         """The sum at the next index, written as what an induction supposes of it plus its last term."""
         written = [outline(setting, side).keys() for side in (step.lhs, step.rhs)]
-        for each in setting.assumed - self._root.assumed if not self.is_restated_by(step) else ():
+        for each in setting.assumed - self.root.assumed if not self.is_restated_by(step) else ():
             if isinstance(each, Rel) and any(isinstance(node, Big) for node in walk(each)):
                 sides = (outline(setting, side).keys() for side in (each.lhs, each.rhs))
                 if any(side < own for side in sides for own in written):
@@ -260,12 +267,12 @@ class Crux:
     def _from_one_line(self, setting: Setting, step: Formula, facts: Sequence[Theorem]) -> Theorem | None:
         """As u = w comes of |u - w| <= c |u - w|: one line has done all that the givens about u and w were for."""
         own = symbol_names(self.goal)
-        bounds = [each for each in self._root.known if own.isdisjoint(symbol_names(each.conclusion))]
-        if not bounds or len(bounds) == len(self._root.known):
+        bounds = [each for each in self.root.known if own.isdisjoint(symbol_names(each.conclusion))]
+        if not bounds or len(bounds) == len(self.root.known):
             return None
         spoken = own.union(*(symbol_names(each.conclusion) for each in bounds))
         for fact in facts[::-1][:MAX_FORMS]:
-            is_new = not any(restates(setting, fact.conclusion, each.conclusion) for each in self._root.known)
+            is_new = not any(restates(setting, fact.conclusion, each.conclusion) for each in self.root.known)
             if is_new and own <= symbol_names(fact.conclusion) <= spoken:
                 proof = _entry_by_entry(setting, [*bounds, fact], step)
                 if proof and not _engine(setting.work, bounds, step, False):
@@ -274,8 +281,8 @@ class Crux:
 
     def _skips_the_recurrence(self, step: Formula, proof: Theorem, facts: Sequence[Theorem]) -> bool:
         """With constant coefficients, the goal at the next index is a sum of the hypothesis and a given."""
-        recurrences = {each.theorem.conclusion for each in self._root.universals if each.recurring_slots}
-        if recurrences.isdisjoint(proof.hypotheses) or proof.hypotheses <= self._root.assumed:
+        recurrences = {each.theorem.conclusion for each in self.root.universals if each.recurring_slots}
+        if recurrences.isdisjoint(proof.hypotheses) or proof.hypotheses <= self.root.assumed:
             return False
         own = {entry for entry, _ in entries(step)}
         worked = any(entry in own for fact in facts if relation_of(fact) for entry, _ in entries(fact.conclusion))
@@ -288,13 +295,19 @@ class Crux:
             return None
         own = set(walk(self.goal))
         fresh = any(isinstance(node, Call | Pow) and node not in own for node in walk(step))
-        standard = [rules.independence] * (len(written) < MAX_RULE_TERMS) + [functions.tangents] * fresh
+        standard = [rules.independence, rules.at_most_certain] * (len(written) < MAX_RULE_TERMS) + [
+            functions.tangents
+        ] * fresh
         return next(filter(None, (_apply(rule, setting, step, [], linearly) for rule in standard)), None)
 
     def is_beyond(self, step: Formula) -> bool:
         """Whether a step that carries the goal compares two terms, where the goal has more."""
-        sizes = [len(outline(self._root, gap(each)[1])) for each in (step, self.goal) if isinstance(each, Rel)]
+        sizes = [terms_in(self.root, each) for each in (step, self.goal) if isinstance(each, Rel)]
         return len(sizes) == 2 and sizes[0] == 2 < sizes[1]
+
+    def has_fewer_terms_than(self, step: Formula) -> bool:
+        sizes = [terms_in(self.root, each) for each in (self.goal, step) if isinstance(each, Rel)]
+        return len(sizes) == 2 and sizes[0] < sizes[1]
 
     def _is_put_in(self, hypothesis: Formula, step: Rel, facts: Sequence[Theorem]) -> bool:
         """Whether the step shows a side of an inductive hypothesis, or a line has the recurrence that it goes into."""
@@ -302,7 +315,7 @@ class Crux:
             return False
         own, supposed = ({entry for entry, _ in entries(each) if entry.free} for each in (step, hypothesis))
         tied = any(own | supposed <= {entry for entry, _ in entries(fact.conclusion)} for fact in facts)
-        poly = self._root.full.poly
+        poly = self.root.full.poly
         sides = [poly(side) for side in hypothesis.children if isinstance(side, Term)]
         return tied or any(poly(node) in sides for node in walk(step) if isinstance(node, Add))
 
@@ -314,14 +327,14 @@ class Crux:
         own, untidy = self._factors(step), bool(entries(step)) and not self.is_restated_by(step)
         supposed = [
             each
-            for each in setting.assumed - self._root.assumed
+            for each in setting.assumed - self.root.assumed
             if _divides(self._factors(each), own) or (untidy and self._is_put_in(each, step, facts))
         ]
         proof = with_products(setting, step, facts) if supposed else None
         return proof if proof and not proof.hypotheses.isdisjoint(supposed) else None
 
 
-def _has_series(formula: Formula) -> bool:
+def has_series(formula: Formula) -> bool:
     return any(isinstance(node, Big) and node.upper is INF for node in walk(formula))
 
 
