@@ -150,6 +150,8 @@ class Statement:
     """Words that were read assert it. If it stays undecided, only then is it a sure premise of later steps."""
     doubt: str | None = None
     """Words beside or after it that were not read, and that may be why it holds."""
+    may_be_supposed: bool = False
+    """It is a step only because the words that may suppose or set it were not read."""
     denied: bool = False
     """Words beside it may say that it does not hold."""
     connective: Connective | None = None

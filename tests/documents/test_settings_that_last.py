@@ -54,3 +54,20 @@ def test_a_remark_on_one_object_leaves_the_other_symbols_real(verdicts, remark):
 
 def test_a_value_that_is_the_subject_of_its_sentence_is_a_setting(verdicts):
     assert verdicts("Let $L > 0$. A step size of $h = 1/L$ gives $h L = 1$.") == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $L > 0$. Writing $k = L/2$ for the ratio, we get $k > 0$.",
+        r"Assume that the old entry and the target obey $|q| \le B$ and $|v| \le B$. Then $|q + v| \le 2B$.",
+        r"Take a chain with rewards $r(s)$ and discount $\gamma \in (0,1)$. Then $\gamma^2 < \gamma$.",
+        r"To follow a drift we update $q_{n+1} = q_n + r_n$ for each $n \ge 1$. Then $q_2 - q_1 = r_1$.",
+        r"Consider $g(x) = x^2$ on the real line. Then $g(-1) = 1$.",
+        r"Let $b > 0$. The bottom is at $c = 1/b$, where $$c b = 1.$$",
+        r"Let $Y$ be an estimator and write $m = E[Y]$. Then $E[m Y] = m^2$.",
+        r"Let $p > 0$. Then $$2p > 0.$$ It has no negative part. Then $|p| = p$.",
+    ],
+)
+def test_common_ways_to_set_the_scene_are_read(verdicts, text):
+    assert verdicts(text)[-1] == "proved"

@@ -8,7 +8,7 @@ from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.layouts import other_layouts
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import Cause
-from proofcheck.reading.document.sorts import ASSERTED_AS_IT_STANDS, USUAL_ARITHMETIC
+from proofcheck.reading.document.sorts import USUAL_ARITHMETIC
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE
 from proofcheck.reading.outline import Document, Remark, ScopeKind, Statement
 from proofcheck.terms import (
@@ -116,7 +116,7 @@ def _other_roles(around: Surroundings, document: Document) -> Iterator[Obstacle]
     """Signs that the relation is not asserted for every value."""
     statement, goal = around.statement, around.goal
     reasons = list(other_layouts(statement, document))
-    if ASSERTED_AS_IT_STANDS in statement.presumes:
+    if statement.may_be_supposed:
         reasons.append('the words before it may suppose it; write "Assume" or "Then" just before it')
     if statement in trailing_bounds(statement):
         reasons.append('it may be a condition on the formula before it; if it is, write "for" before it')

@@ -151,7 +151,7 @@ class Sorts:
         if statement.defines:
             learn(self._real, {statement.defines}, statement.scope)
             # What is made of a symbol that may be random may be so too.
-            sources = sorted(statement.names - {statement.defines})
+            sources = sorted(_outside_means(formula) - {statement.defines}) if formula else []
             doubted = [*map(self._described.get, sources), *map(self._untyped.get, sources)]
             if not set(statement.scope.outwards()).isdisjoint(doubted):
                 self._described[statement.defines] = statement.scope
@@ -241,6 +241,13 @@ def _not_only_added(goal: Formula) -> frozenset[str]:
         elif isinstance(node, Call) or (isinstance(node, Big) and node.op != "sum") or isinstance(node, Derivative):
             places.append(node)
     return frozenset(each.name for place in places for each in _operands(place))
+
+
+def _outside_means(node: Node) -> frozenset[str]:
+    if isinstance(node, Expect) and not node.varies:
+        return frozenset()
+    own = {node.name} if isinstance(node, Sym) else set()
+    return frozenset(own).union(*map(_outside_means, [node.meaning] if isinstance(node, Notation) else node.children))
 
 
 def _is_real(symbol: Sym) -> Formula:

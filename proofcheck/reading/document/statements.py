@@ -370,7 +370,7 @@ class Builder:
         role = self._roles.role(clause, link, before)
         if role in (Role.DEFINITION, Role.HYPOTHESIS) and self._is_under_a_doubtful_range(draft, link):
             role = Role.MENTION
-        in_doubt = role is Role.MENTION or (before is not None and ASSERTED_AS_IT_STANDS in before.presumes)
+        in_doubt = role is Role.MENTION or (before is not None and before.may_be_supposed)
         undecided = in_doubt and self._own and self._roles.may_be_asserted(clause, link)
         role = Role.CLAIM if undecided else role
         statement = self._statement(clause, Text.join([*(side + " " for side in borrowed), text]), sign, role)
@@ -413,7 +413,10 @@ class Builder:
             self._fronted.append((statement, draft))
             self._roles.ranging |= self._roles.subjects(clause)
         self._track(statement, draft, link, new=new)
-        if undecided and (draft.chosen or draft.denied or draft.reported or draft.cue not in (Cue.SET, Cue.WHERE)):
+        statement.may_be_supposed = undecided and bool(
+            draft.chosen or draft.denied or draft.reported or draft.cue not in (Cue.SET, Cue.WHERE)
+        )
+        if undecided and (draft.denied or draft.cue in (Cue.ASSUME, Cue.LET, Cue.FIX, Cue.IF)):
             statement.presumes = (ASSERTED_AS_IT_STANDS, *statement.presumes)
         if self._own and role not in (Role.GOAL, Role.MENTION):
             statement.chosen_again = self._roles.chosen_again(clause)

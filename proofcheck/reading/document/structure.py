@@ -308,7 +308,7 @@ class Structure:
         opening = opening or self._standing_cue(label, words)
         clauses = clauses_of(words.tokens, opening)
         progress = Progress(sentence, self._page, self._scope, opening)
-        items = read_sentence(progress, clauses, is_a_reason=words.is_a_reason)
+        items = read_sentence(progress, clauses, is_a_reason=words.is_a_reason or self._describes_a_result(words))
         if words.denies_the_claim and self._scope.kind is ScopeKind.CONTRADICTION and len(clauses) == 1:
             items = []
         drafts = [item for item in items if isinstance(item, Draft)]
@@ -340,6 +340,14 @@ class Structure:
         )
         if Mark.ABSURD in words.marks and Mark.FOR_CONTRADICTION not in words.marks:
             self._close(self._innermost(ScopeKind.CONTRADICTION, within=(ScopeKind.WLOG,)))
+
+    def _describes_a_result(self, words: _Words) -> bool:
+        """As "it has mean zero" does after a step."""
+        tokens = [token for token in words.tokens if token.kind not in (Class.IDLE, Class.COMMA, Class.MARK)]
+        last = next((item for item in reversed(self._items) if isinstance(item, Draft)), None)
+        shown = last is not None and last.paragraph == words.sentence.paragraph and last.maths.display
+        about_it = any(token.words == "it" for token in tokens[:2])
+        return shown and about_it and all(token.kind is not Class.MODAL for token in tokens)
 
     def _supposes_the_goal(self, words: _Words, drafts: Sequence[Draft]) -> bool:
         if words.supposes_it_at_an_index:

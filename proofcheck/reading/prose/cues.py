@@ -175,7 +175,7 @@ def _spells_out(state: Progress, clause: Clause) -> bool:
     if before is None or before.read or before.relations or state.hedged or clause.kinds != Class.RELATION:
         return False
     if state.main is Cue.LET:
-        return clause.joint == ":" and before.form is Form.DESCRIPTION
+        return clause.joint == ":" and (before.form is Form.DESCRIPTION or before.kinds == Class.UNKNOWN)
     stated = before.cues == [Cue.ASSUME] and before.kinds.startswith((Class.DEFINITE, Class.TERM))
     return stated and not (clause.joint == ";" or state.stated)
 

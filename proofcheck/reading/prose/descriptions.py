@@ -19,7 +19,7 @@ _WIDER_SORTS = ("random", "vector", "matrix", "symmetric matrix", "function", "e
 """To take a symbol for one of these proves no more than to take it for a number."""
 _CALLED = re.compile(r"T[ECA][at][LZ]f")
 """As "$q$ be the values of ..." starts."""
-_INTRODUCED = re.compile(f"{Class.INDEFINITE}{Class.ADJECTIVE}*{Class.NOUN}{Class.TERM}\\Z")
+_INTRODUCED = re.compile(f"{Class.INDEFINITE}{Class.ADJECTIVE}*{Class.LABEL}?{Class.NOUN}{Class.TERM}\\Z")
 _OF_SOMETHING = re.compile(r"(?:[fP][at]*[QUoSLZ]*[SLZUx]T?)+")
 """As "of the latent variable $z$" is. It tells where the subject lives, and takes nothing back."""
 _HOLE = re.compile(r"(?<![A-Za-z])\{(\w+)\}")
@@ -79,14 +79,15 @@ def _described(clause: Clause) -> Description:
     labelled = Class.LABEL in kinds or Class.QUANTITY in kinds
     restricted = any(token.entry.quality and token.entry.quality.restricting for token in tokens)
     # "The negative loss" is minus the loss.
-    definite = any(token.kind is Class.DEFINITE for token in clause.predicate) and labelled and Class.ADJECTIVE in kinds
+    definite = labelled and Class.DEFINITE in [each.kind for each in clause.predicate[:2]] and Class.ADJECTIVE in kinds
     if (
         clause.read
         and Class.UNKNOWN not in kinds
         and not definite
         and (givens := _givens(subjects, tokens)) is not None
     ):
-        return Description(subjects, givens, whole=not restricted and Class.QUANTITY not in kinds, labelled=labelled)
+        whole = not restricted and {Class.QUANTITY, Class.PART}.isdisjoint(kinds)
+        return Description(subjects, givens, whole=whole, labelled=labelled)
     head = [*clause.modifiers, *takewhile(lambda token: token.kind not in _ENDS_THE_HEAD, clause.predicate)]
     after = tokens[len(head) :]
     if any(token.kind is Class.NEGATION for token in head) or not head:

@@ -19,6 +19,7 @@ from proofcheck.reading.prose.progress import Progress
 
 NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B")
 """A noun phrase, then the symbol that it names, with its range or value."""
+_NOUN_PHRASE = re.compile(r"t[QSLZUW]+")
 _SATISFIED = re.compile(r"t[QSLZUW]+Y[FB]|t[QSLZUW]*[Wg]F")
 """As "the iterates satisfy ..." and "the normal equations ..." are. If it is supposed, so is its relation."""
 
@@ -38,9 +39,10 @@ def govern(state: Progress, clause: Clause) -> None:
     stands_alone = clause.joint if clause.form is Form.DESCRIPTION else clause.verb and clause.kinds[0] in "tap"
     if stands_alone and not clause.cues and state.side is None and Class.NEGATION not in clause.kinds:
         return
-    if state.before and state.before.cues[-1:] == [Cue.SETTING] and starts_with_a_verb(clause):
+    after_a_setting = state.before is not None and state.before.cues[-1:] == [Cue.SETTING]
+    if after_a_setting and starts_with_a_verb(clause):
         return
-    if state.side is Cue.SETTING and clause.kinds[:2] in ("rt", "rp") and state.before and state.before.relations:
+    if after_a_setting and clause.kinds[:2] in ("rt", "rp") and state.latest:
         state.lower(Footing.IF_IT_NAMES, state.latest)  # "Writing $k = L / m$ for the condition number"
         return
     introduced = state.before and (state.cue in (*SUPPOSING, Cue.WHERE) or len(state.before.tokens) > 1)
@@ -85,6 +87,12 @@ def is_supposed_as_it_stands(state: Progress, clause: Clause) -> bool:
         Class.SATISFIES in clause.kinds or not {Cue.SUCH, Cue.ASSUME}.isdisjoint(clause.cues)
     )
     return bool(leads and (related or (clause.kinds[-1:] == Class.SETTING and NAMED_SYMBOL.fullmatch(clause.kinds))))
+
+
+def shares_a_verb(state: Progress, clause: Clause, following: Clause) -> bool:
+    """As "the old entry" does in "assume that the old entry and the target obey ..."."""
+    named = clause.cues == [Cue.ASSUME] and _NOUN_PHRASE.fullmatch(clause.kinds) and not state.hedged
+    return bool(named) and following.joint == Class.AND and following.verb is Class.SATISFIES
 
 
 def are_alternatives(state: Progress, clause: Clause) -> bool:

@@ -43,7 +43,8 @@ _PRODUCTIONS = {
     "symbols": "<TERM>(?:{comma_or_and}<TERM>)*",
     "property": "(?:{quality}|<HAS>{determiner}*<POSSESSED>|(?<=<AND COMMA>)<POSSESSED>)",
     "predicate": "{determiner}*<TERM NUMBER>??{property}(?:{comma_or_and}?{determiner}*{property})*",
-    "modifiers": "(?P<modifiers>{determiner}*(?:<NUMBER TERM>(?={quality}+<TERM>))?{quality}*)",
+    "modifiers": "(?P<modifiers>{determiner}*(?:<NUMBER TERM>(?={quality}+<TERM>))?{quality}*"
+    "(?:<PART>(?=<TERM SETTING><BE>))?)",
     # Any words that can only be part of a name, as "Their Kullback-Leibler divergence" is.
     "name": "(?:{determiner}|{quality}|{noun}|<UNKNOWN ORDINAL TERM NUMBER OF PREPOSITION MANIPULATION OTHER_OBJECTS"
     " POSSESSED PRONOUN CIRCUMSTANCE>)",

@@ -4,6 +4,7 @@ Such words never make a relation about known symbols sure. But a relation that b
 says of that symbol, so it stands unless a word denies, doubts or limits it.
 """
 
+import re
 from functools import cache
 
 from proofcheck.reading.prose.grammar import Clause
@@ -14,6 +15,8 @@ from proofcheck.reading.prose.reasons import flattened
 _HEDGING_CLASSES = (Class.ADVERB, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC, Class.CHANCE)
 _ALTERNATIVES = (Cue.IMPLIES, Cue.IFF, Cue.ONLY_IF, Cue.OTHERWISE, Cue.EQUALITY)
 PLACING = (Class.CIRCUMSTANCE, Class.PREPOSITION, Class.BY)
+_PURPOSE = re.compile(f"{Class.PREPOSITION}[{Class.UNKNOWN}{Class.MANIPULATION}][{Class.INDEFINITE}{Class.DEFINITE}]")
+"""As "to track a drifting mean" is, and "to leading order" is not."""
 _NAMES = (Class.UNKNOWN, Class.LABEL, Class.NOUN, Class.PART)
 _VERBS = (Class.IS, Class.ARE, Class.BE, Class.SATISFIES, Class.HAS)
 
@@ -41,7 +44,8 @@ def is_hedged(clause: Clause) -> bool:
 
 def opens_with_a_circumstance(clause: Clause) -> bool:
     """As "for the first ten steps" does. One that names a symbol, as "in round $t$" does, says what the index is."""
-    placed = clause.kinds.startswith(PLACING)
+    purpose = _PURPOSE.match(clause.kinds) and clause.tokens[0].words == "to"
+    placed = clause.kinds.startswith(PLACING) and not purpose
     return placed and not clause.read and not any(token.maths for token in clause.tokens if token.kind is Class.TERM)
 
 

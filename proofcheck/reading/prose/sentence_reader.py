@@ -8,7 +8,7 @@ from itertools import pairwise
 from proofcheck.reading.outline import Connective, RemarkKind
 from proofcheck.reading.prose.cues import go_on, qualify, take
 from proofcheck.reading.prose.descriptions import describe, introduced_in
-from proofcheck.reading.prose.government import govern
+from proofcheck.reading.prose.government import govern, shares_a_verb
 from proofcheck.reading.prose.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, Clause, Form, clauses_of
 from proofcheck.reading.prose.hedges import (
     floor_after,
@@ -84,12 +84,13 @@ def _read_clauses(state: Progress, clauses: Sequence[Clause]) -> None:
         govern(state, clause)
         if Mark.PROVISIONAL in clause.marks and clause.joint and not clause.cues and state.main in SUPPOSING:
             state.ceiling = Footing.POSSIBLE
+        following = next(iter(clauses[place + 1 :]), None)
         if clause.form is Form.DESCRIPTION:
             _description(state, clause)
         elif clause.form is Form.FORMULA:
-            read_relation(state, clause, next(iter(clauses[place + 1 :]), None))
+            read_relation(state, clause, following)
         else:
-            _words(state, clause)
+            _words(state, clause, following)
         for aside in clause.asides:
             _bracket(state, aside, clause)
         # "For large $t$" may limit all that follows it.
@@ -112,7 +113,10 @@ def _is_alias(state: Progress, clause: Clause) -> bool:
     return True
 
 
-def _words(state: Progress, clause: Clause) -> None:
+def _words(state: Progress, clause: Clause, following: Clause | None) -> None:
+    if following and shares_a_verb(state, clause, following):
+        state.note_unread(clause)
+        return
     if clause.cues[-1:] == [Cue.ALL] and EVERY_ONE.fullmatch(clause.kinds):
         state.qualified = True
         return
@@ -156,6 +160,7 @@ def _description(state: Progress, clause: Clause) -> None:
         footing = max(footing, Footing.IF_NEW)
     settings = [each for each in clause.subjects if each.kind is Class.SETTING]
     own = footing if clause.read else min(footing, Footing.IF_NEW)
+    own = max(own, state.floor) if clause.modifiers and not asserted else own
     drafts = [draft for each in settings for draft in rows_of(state, clause, each, stance, own)]
     means = sample_means(described.subjects, clause.predicate, state.page) if supposed else []
     drafts += [state.worded(mean, token, Stance.DEFINE, footing) for mean in means]
