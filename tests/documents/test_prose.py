@@ -111,8 +111,8 @@ def test_an_unread_claim_blocks_nothing(verdicts):
 
 
 def test_an_undecided_step_says_what_it_lacks(report):
-    (step,) = report(r"Let $x_i$ be real. Then $$\sum_{i=1}^n x_i = n \bar{x}$$").steps
-    assert step.reason == r"$\bar{x}$ is not defined here"
+    (step,) = report(r"Let $x_i$ be real. Then $$\sum_{i=1}^n x_i = n \tilde{x}$$").steps
+    assert step.reason == r"$\tilde{x}$ is not defined here"
 
 
 def test_contradictory_hypotheses_are_vacuous(verdicts):
