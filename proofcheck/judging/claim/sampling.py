@@ -203,7 +203,7 @@ def _is_two_sided(fact: Formula) -> bool:
 
 def _is_general(lemma: Formula) -> bool:
     """Whether it is about all numbers or random variables. Without a function in it, such a lemma restricts nothing."""
-    return isinstance(lemma, Forall) and lemma.index.sort is not Sort.INTEGER
+    return isinstance(lemma, Forall) and (lemma.index.sort is not Sort.INTEGER or _is_general(lemma.body))
 
 
 def _runs_over_integers(node: Node) -> TypeGuard[Big | Forall]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 
+from proofcheck.judging.advice.free_values import with_free_values
+from proofcheck.judging.advice.sieve import sieve_for
 from proofcheck.judging.claim.judge import OUT_OF_BUDGET
 from proofcheck.judging.claim.other_numbers import allowing_for
 from proofcheck.judging.document.accusing.accusation import Inquiry
@@ -258,16 +260,13 @@ class Attempt:
         )
 
     def _thoroughly(self, around: Surroundings, inquiry: Inquiry, sure: list[Fact]) -> Outcome | None:
-        """So far an equation has had only hasty tries. The full budget is for a step with every symbol declared."""
-        outcome, lines = None, [*self._premises.helpful(Kind.LEMMA), *self._premises.theorems()]
-        if is_equation(self._goal) and not opaque_in(self._goal) and not inquiry.fails_at_samples:
-            outcome = self._try(self._premises.around(lines), patient=True)
+        """The full budget is for a step with every symbol declared."""
         # A step after a slip in its symbols most likely needs that line, and no budget makes up for it.
         lacking = around.undeclared or opaque_in(self._goal) or self._premises.helpful(Kind.SLIP)
-        deserving = self._exhausted and not lacking
-        if deserving and not (outcome and outcome.verdict in HOLDS) and not inquiry.fails_at_samples:
-            outcome = self._try(sure, refute=True)
-        return outcome if outcome and outcome.verdict in HOLDS else None
+        if lacking or not self._exhausted or inquiry.fails_at_samples:
+            return None
+        outcome = self._try(sure, refute=True)
+        return outcome if outcome.verdict in HOLDS else None
 
     def _resting(self, first: Outcome, around: Surroundings, possible: list[Fact]) -> Outcome | None:
         """A proof from undecided lines or from what is only possible. Most such tries fail, so all go in at once."""
@@ -282,7 +281,19 @@ class Attempt:
             clashing = list(filterfalse(self._premises.is_sure, resting.used))
             premises = [fact for fact in premises if fact not in clashing]
             resting = self._try(premises, possibly=True)
-        return self._firmest(resting, premises, usual) if resting.verdict in HOLDS else None
+        return self._firmest(resting, premises, usual) if resting.verdict in HOLDS else self._patiently(premises)
+
+    def _patiently(self, offered: list[Fact]) -> Outcome | None:
+        """So far an equation has had only hasty tries. It gets one more, from the firmest premises that may give it."""
+        if not is_equation(self._goal) or opaque_in(self._goal):
+            return None
+        proved = self._premises.around([*self._premises.helpful(Kind.LEMMA), *self._premises.theorems()])
+        for premises in (proved, offered):
+            claim = with_free_values(self._premises.claim(in_order(filter(self._premises.may_use, premises))))
+            if not sieve_for(claim, narrowing=False).screen.sees_failure:
+                outcome = self._try(premises, possibly=premises is offered, patient=True)
+                return outcome if outcome.verdict in HOLDS else None
+        return None
 
     def _firmest(self, outcome: Outcome, premises: list[Fact], usual: list[Fact]) -> Outcome:
         """A proof may use more than it needs, so each kind of doubtful premise is taken away in turn."""
