@@ -10,7 +10,7 @@ import click
 from proofcheck.cli.output import Output
 from proofcheck.errors import UserError, describe
 from proofcheck.judging.batch import Batch
-from proofcheck.judging.verdicts import FileReport
+from proofcheck.judging.verdicts import ACCUSED, FileReport, Step
 from proofcheck.judging.workers.pool import Workers
 from proofcheck.project import Project
 from proofcheck.reports.evidence import counted
@@ -41,7 +41,9 @@ def keep_checking(find_project: Callable[[], Project], output: Output, cache: Pa
                     stamps, complaint, start = current, None, time.perf_counter()
                     batch = Batch(changed, context)
                     with progress("Checking", len(batch)) as advance:
-                        reports.update(zip(changed, batch.check(pool, advance), strict=True))
+                        reports.update(
+                            zip(changed, batch.check(pool, advance, _flag if reports else None), strict=True)
+                        )
                     for file, read in zip(changed, batch.sources, strict=True):
                         sources.setdefault(file, set()).update(read)
                         # The earlier stamps are kept, so that a save during the check is noticed.
@@ -57,6 +59,12 @@ def keep_checking(find_project: Callable[[], Project], output: Output, cache: Pa
                     complaint = describe(error)
                     click.echo(f"error: {complaint}", err=True)
             time.sleep(POLL_SECONDS)
+
+
+def _flag(path: str, step: Step) -> None:
+    """A slip costs the later steps a premise, so the rest of the check may take far longer than finding it did."""
+    if step.verdict in ACCUSED and not step.follows_from:
+        click.echo(f"{step.path or path}:{step.line}:{step.column}: {step.verdict} (still checking)", err=True)
 
 
 def _stamps(file: Path, context: Path | None, read: Iterable[Path]) -> _Stamps:

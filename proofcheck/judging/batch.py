@@ -49,9 +49,19 @@ class Batch:
     def __len__(self) -> int:
         return len(self._parts)
 
-    def check(self, pool: Workers, advance: Callable[[], None] = lambda: None) -> list[FileReport]:
-        work = partial(_check_part, self._context, {})
-        results = pool.run(work, [part for _, part in self._parts], on_done=lambda *_: advance())
+    def check(
+        self,
+        pool: Workers,
+        advance: Callable[[], None] = lambda: None,
+        on_step: Callable[[str, Step], None] | None = None,
+    ) -> list[FileReport]:
+        """`on_step(path, step)` is called for each step that is judged anew, before its file is done."""
+        results = pool.run(
+            partial(_check_part, self._context, {}),
+            [part for _, part in self._parts],
+            on_done=lambda *_: advance(),
+            on_step=(lambda at, step: on_step(self._blank[self._parts[at][0]].path, step)) if on_step else None,
+        )
         reports = list(self._blank)
         listed: dict[int, list[Step]] = {}
         for (index, part), result in zip(self._parts, results, strict=True):
@@ -69,10 +79,16 @@ class Batch:
 
 
 def check_unsaved(
-    path: Path, context: Path | None, unsaved: Mapping[str, str], pool: Workers, stale: Callable[[], bool]
+    path: Path,
+    context: Path | None,
+    unsaved: Mapping[str, str],
+    pool: Workers,
+    stale: Callable[[], bool],
+    on_step: Callable[[Step], None],
 ) -> FileReport:
     """A document as an editor has it. `unsaved` gives the text of the open files, by their real paths."""
-    (result,) = pool.run(partial(_check_part, context, unsaved), [path], stale=stale)
+    work = partial(_check_part, context, unsaved)
+    (result,) = pool.run(work, [path], stale=stale, on_step=lambda _, step: on_step(step))
     return FileReport(path=str(path), error=result.reason) if isinstance(result, Failure) else result.report
 
 
@@ -136,7 +152,7 @@ def _check_entries(entries: list[Entry], judge: Judge) -> FileReport:
 def _check_document(path: Path, opened: "Opened", guard: Guard) -> FileReport:
     from proofcheck.judging.document.steps import check_opened
 
-    return check_opened(path, opened, guard, guard)
+    return check_opened(path, opened, guard, guard, guard.announce)
 
 
 def _check_claim(given: Sequence[str], latex: str, judge: Judge) -> list[Step]:

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import inputs
 from lsprotocol import types
@@ -36,36 +37,50 @@ def files(bench: Bench) -> Iterator[Row]:
         yield bench.in_imports("  the slowest", max(own))
 
 
+class _Wait(NamedTuple):
+    shown: float
+    """Until the edited step is flagged, or else the check ends."""
+    ended: float
+
+
 def edits(bench: Bench) -> Iterator[Row]:
-    """Three edits of one formula each, in a copy of each file's project."""
-    times = {"--watch": [], "the editor": []}
+    """An edit between the formulas and then three slips, in a copy of each file's project."""
+    waits = {"--watch": [], "the editor": []}
     for original in _files(bench):
         root = next((folder for folder in original.parents if bench.files and (folder / ".git").exists()), None)
         copy = bench.folder / "edited"
         shutil.copytree(root or original.parent, copy, ignore=shutil.ignore_patterns(".git"))
         (copy / ".git").mkdir()
         path = copy / original.relative_to(root or original.parent)
-        texts = _versions(path, bench)
-        times["the editor"].append(asyncio.run(_in_editor(path, texts, bench)))
-        times["--watch"].append(_watched(path, texts, bench))
+        versions = _versions(path, bench)
+        waits["the editor"].append(asyncio.run(_in_editor(path, versions, bench)))
+        waits["--watch"].append(_watched(path, versions, bench))
         shutil.rmtree(copy)
-    for name, runs in times.items():
-        ratio = sum(fmean(later) for _, *later in runs) / sum(first for first, *_ in runs)
-        yield Row(f"after an edit in {name} / first run", ratio, "of its time", at_most=0.1)
+    for name, runs in waits.items():
+        first = sum(run[0].ended for run in runs)
+        shown, ended = (sum(fmean(wait[part] for wait in run[2:]) for run in runs) for part in (0, 1))
+        between = sum(run[1].ended for run in runs)
+        yield Row(f"after a new line in {name} / first run", between / first, "of its time", at_most=0.1)
+        yield Row(f"after a slip in {name} / first run", ended / first, "of its time", at_most=0.1)
+        yield Row("  until the slip is shown", shown / first, "of its time")
 
 
-def _versions(path: Path, bench: Bench) -> list[str]:
-    """The text, and then the text with "+ 1" added to one more step each time, at its quarters."""
+def _versions(path: Path, bench: Bench) -> list[tuple[str, range]]:
+    """Each text, with the lines of the step that was edited for it.
+
+    In the second, a blank line moves every step down. The others add "+ 1" to one more step each, at the quarters.
+    """
     done = subprocess.run([PROOFCHECK, "check", path, "--json"], capture_output=True, env=bench.with_new_cache())
     steps = json.loads(done.stdout)["files"][0]["steps"]
     spans = [step["span"] for step in steps if "span" in step and "path" not in step and step["verdict"] != "assumed"]
-    lines = path.read_text(encoding="utf-8-sig").split("\n")
-    texts = ["\n".join(lines)]
+    text = path.read_text(encoding="utf-8-sig")
+    lines = text.split("\n")
+    versions = [(text, range(0)), (text.replace("\n\n", "\n\n\n", 1), range(0))]
     for quarter in (3, 2, 1):
-        *_, line, column = spans[quarter * len(spans) // 4]
+        start, _, line, column = spans[quarter * len(spans) // 4]
         lines[line - 1] = f"{lines[line - 1][: column - 1]} + 1{lines[line - 1][column - 1 :]}"
-        texts.append("\n".join(lines))
-    return texts
+        versions.append(("\n".join(lines), range(start, line + 1)))
+    return versions
 
 
 def _clock(bench: Bench, pid: int) -> float:
@@ -78,30 +93,36 @@ def _clock(bench: Bench, pid: int) -> float:
     return ticks / os.sysconf("SC_CLK_TCK") + sum(_clock(bench, child) for child in children)
 
 
-def _watched(path: Path, texts: list[str], bench: Bench) -> list[float]:
-    times, start = [], 0 if bench.cpu else time.perf_counter()
+def _watched(path: Path, versions: list[tuple[str, range]], bench: Bench) -> list[_Wait]:
+    waits, start = [], 0 if bench.cpu else time.perf_counter()
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "env": bench.with_new_cache()}
     with subprocess.Popen([PROOFCHECK, "check", path, "--watch"], text=True, **options) as watcher:
         try:
-            for text in texts:
-                if times:
+            for text, edited in versions:
+                if waits:
                     path.with_suffix(".new").write_text(text, encoding="utf-8")
                     start = _clock(bench, watcher.pid)
                     path.with_suffix(".new").replace(path)
-                next(line for line in watcher.stderr if line.startswith("Checked"))
-                times.append(_clock(bench, watcher.pid) - start)
+                times = []
+                for line in watcher.stderr:
+                    ended = line.startswith("Checked")
+                    if ended or any(f"{path.name}:{number}:" in line for number in edited):
+                        times.append(_clock(bench, watcher.pid) - start)
+                    if ended:
+                        break
+                waits.append(_Wait(times[0], times[-1]))
         finally:
             watcher.terminate()
-    return times
+    return waits
 
 
-async def _in_editor(path: Path, texts: list[str], bench: Bench) -> list[float]:
-    editor, shown, uri = LanguageClient("benchmark", "1"), asyncio.Queue(), path.as_uri()
-    editor.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: shown.put_nowait(params.uri))
+async def _in_editor(path: Path, versions: list[tuple[str, range]], bench: Bench) -> list[_Wait]:
+    editor, published, uri = LanguageClient("benchmark", "1"), asyncio.Queue(), path.as_uri()
+    editor.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: published.put_nowait(params))
     await editor.start_io(str(PROOFCHECK), "lsp", env=bench.with_new_cache())
     await editor.initialize_async(types.InitializeParams(types.ClientCapabilities()))
-    times = []
-    for version, text in enumerate(texts):
+    waits = []
+    for version, (text, edited) in enumerate(versions):
         start = _clock(bench, editor._server.pid)
         if version:
             document = types.VersionedTextDocumentIdentifier(version, uri)
@@ -109,14 +130,18 @@ async def _in_editor(path: Path, texts: list[str], bench: Bench) -> list[float]:
             editor.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
         else:
             editor.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "", 0, text)))
-        while await shown.get() != uri:
-            pass
-        times.append(_clock(bench, editor._server.pid) - start)
+        times, ended = [], False
+        while not ended:
+            if (found := await published.get()).uri == uri:
+                ended = found.version == version
+                if ended or any(each.range.start.line + 1 in edited for each in found.diagnostics):
+                    times.append(_clock(bench, editor._server.pid) - start)
+        waits.append(_Wait(times[0], times[-1]))
     await editor.shutdown_async(None)
     editor.exit(None)
     await editor._server.wait()
     await editor.stop()
-    return times
+    return waits
 
 
 def book(bench: Bench) -> Iterator[Row]:

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from pygls.lsp.client import LanguageClient
 from pygls.workspace import PositionCodec
 
 from proofcheck.cli.lsp.marks import Marks
-from proofcheck.judging.verdicts import Edit, Step, Suspicion
+from proofcheck.judging.verdicts import Edit, NoEvidence, Step, Suspicion
 from proofcheck.refute.counterexample import Counterexample
 
 PATIENCE = 120
@@ -39,11 +40,15 @@ class Editor(LanguageClient):
             self.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
 
     def close(self, uri):
+        del self.versions[uri]
         self.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri)))
 
-    async def diagnostics(self, uri):
-        while (found := await self.published.get()).uri != uri:
-            pass
+    async def diagnostics(self, uri, *, so_far=False):
+        """Those of an open document that carry no version are what a check has found so far."""
+        while True:
+            found = await self.published.get()
+            if found.uri == uri and (found.version or so_far or uri not in self.versions):
+                break
         assert found.version in (None, self.versions.get(uri))
         return list(found.diagnostics)
 
@@ -109,6 +114,32 @@ def test_the_unsaved_text_is_checked_as_it_is_typed(write):
             assert [each.code for each in await editor.diagnostics("untitled:Untitled-1")] == ["refuted"]
 
     asyncio.run(session())
+
+
+def test_a_slip_is_shown_while_the_later_steps_are_still_being_checked(write):
+    async def session():
+        uri = uri_of(write("long.md", TRUE))
+        async with editing() as editor:
+            editor.type(uri, TRUE)
+            assert await editor.diagnostics(uri) == []
+            later = (rf"Then $$e^{{{n} y}} + \sin y + 1 \ge {n} y.$$" for n in range(2, 600))
+            editor.type(uri, "\n\n".join([FALSE, *later]))
+            slip, *_ = await editor.diagnostics(uri, so_far=True)
+            assert (slip.code, slip.range.start.line) == ("refuted", 0)
+            assert await editor.hover(uri, 0, 22) is None
+
+    asyncio.run(session())
+
+
+def test_steps_that_are_not_yet_judged_again_move_with_their_lines():
+    def open_step(line):
+        return Step(source="x", line=line, column=1, span=(line, 1, line, 2), reason="none found")
+
+    marks = Marks("file:///a.md", "a\nb\nc", [open_step(1), open_step(2), open_step(3)], PositionCodec())
+    edited = "a\nnew\nchanged\nc"
+    assert [each.range.start.line for each in marks.updated(edited, []).diagnostics()] == [0, 3]
+    assumed = replace(open_step(4), evidence=NoEvidence.ASSUMED)
+    assert [each.range.start.line for each in marks.updated(edited, [open_step(3), assumed]).diagnostics()] == [0, 2]
 
 
 def test_other_files_and_the_settings_count(write):

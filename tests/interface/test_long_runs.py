@@ -54,6 +54,9 @@ def test_watch_rechecks_only_the_file_that_changed_and_outlives_bad_settings(sta
     write(".draft", 'ignore = ["other.md"]').replace("proofcheck.toml")
     assert "1 proved" in read_until(watcher, "Watching")
 
+    write(".draft", r"Let $x > 2$. Then $$x^2 < x.$$").replace("a.md")
+    assert "a.md:1:25: refuted (still checking)" in read_until(watcher, "Watching")
+
 
 @pytest.mark.parametrize(
     ("send", "number", "status"),

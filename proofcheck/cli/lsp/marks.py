@@ -1,7 +1,9 @@
 """Steps as an editor shows them: diagnostics, text on hover, and quick fixes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
@@ -13,6 +15,7 @@ from proofcheck.reports.typeset import plain_evidence
 
 SOURCE = "proofcheck"
 
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _SEVERITIES = {
     Verdict.REFUTED: types.DiagnosticSeverity.Error,
     Verdict.VACUOUS: types.DiagnosticSeverity.Error,
@@ -35,12 +38,31 @@ class Marks:
 
     def __init__(self, uri: str, text: str, steps: Sequence[Step], codec: PositionCodec) -> None:
         self.text, self._uri, self._steps, self._codec = text, uri, steps, codec
-        self._lines = re.split(r"\r\n|\r|\n", text)
+        self._lines = _LINE_END.split(text)
 
     def diagnostics(self, *, slips_only: bool = False) -> list[types.Diagnostic]:
         """Likely slips come first, since editors cut a long list short."""
         steps = [Placed(self._uri, step) for step in self._steps]
         return [self._diagnostic(step) for _, step in likely_slips(steps) + ([] if slips_only else undecided(steps))]
+
+    def updated(self, text: str, steps: Sequence[Step]) -> "Marks":
+        """For an edited text of which only these steps have been judged again. The others keep their verdicts."""
+        kept = self._outside_the_edit(_LINE_END.split(text))
+        by_place = {(step.line, step.column, step.span): step for step in (*kept, *steps)}
+        return Marks(self._uri, text, list(by_place.values()), self._codec)
+
+    def _outside_the_edit(self, lines: list[str]) -> Iterator[Step]:
+        """The steps above the first line that differs, and those below the last, moved to where they now stand."""
+        above = _alike(self._lines, lines)
+        below = _alike(self._lines[above:][::-1], lines[above:][::-1])
+        shift = len(lines) - len(self._lines)
+        for step in self._steps:
+            first, start, last, end = step.span or (step.line, 1, step.line, 1)
+            if last <= above:
+                yield step
+            elif first > len(self._lines) - below:
+                span = step.span and (first + shift, start, last + shift, end)
+                yield replace(step, line=step.line + shift, span=span)
 
     def hover(self, at: types.Position) -> types.Hover | None:
         """Two links of a chain share a side, so both are shown there."""
@@ -81,6 +103,11 @@ class Marks:
         """Our columns count characters from 1, after any byte-order mark; the client counts its own units from 0."""
         column += line == 1 and self.text.startswith("\ufeff")
         return self._codec.position_to_client_units(self._lines, types.Position(line - 1, column - 1))
+
+
+def _alike(old: list[str], new: list[str]) -> int:
+    """How many lines the two start with in common."""
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))))
 
 
 def _described(step: Step, labels: Sequence[str] | None = None) -> str:

@@ -24,6 +24,8 @@ from proofcheck.reading.source.markup import SUFFIXES
 
 PAUSE_SECONDS = 0.05
 """Edits that come closer together than this, as when text is pasted or replaced, are checked once."""
+INTERIM_SECONDS = 0.5
+"""A check after an edit shows what it has found so far this often."""
 
 _SUFFIXES = {"latex": ".tex", "tex": ".tex", "markdown": ".md", "quarto": ".qmd", "rmd": ".rmd"}
 """By the editor's name for the language, for a buffer that has no file yet."""
@@ -43,6 +45,7 @@ class _Server(LanguageServer):
         self._waiting: list[str] = []
         self._checking: asyncio.Task[None] | None = None
         self._marks: dict[str, Marks] = {}
+        self._shown: dict[str, list[types.Diagnostic]] = {}
         self._included: dict[str, set[str]] = {}
         """For each open document, the closed files that it includes and that are marked for it."""
         for event in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_SAVE):
@@ -99,12 +102,24 @@ class _Server(LanguageServer):
         try:
             project = Project([path], force_ignore=True)
             if project.files and path.suffix.lower() in SUFFIXES:
-                arguments = path, project.settings.context, unsaved, self._pool
-                report = await asyncio.to_thread(check_unsaved, *arguments, lambda: edits != self._edits)
+                steps: list[Step] = []
+                arguments = path, project.settings.context, unsaved, self._pool, lambda: edits != self._edits
+                checking = asyncio.create_task(asyncio.to_thread(check_unsaved, *arguments, steps.append))
+                while not (await asyncio.wait([checking], timeout=INTERIM_SECONDS))[0]:
+                    if steps and edits == self._edits:
+                        self._show_so_far(document, steps[:])
+                report = checking.result()
         except (UserError, OSError) as error:
             report = FileReport(path=str(path), error=describe(error))
         if edits == self._edits:
             self._show(document, report)
+
+    def _show_so_far(self, document: TextDocument, steps: list[Step]) -> None:
+        """These diagnostics carry no version, since those of the steps not yet reached are from an earlier one."""
+        if earlier := self._marks.get(document.uri):
+            diagnostics = earlier.updated(document.source, [step for step in steps if not step.path]).diagnostics()
+            if diagnostics != self._shown.get(document.uri):
+                self._publish(document.uri, diagnostics)
 
     def _show(self, document: TextDocument, report: FileReport) -> None:
         by_file: dict[str | None, list[Step]] = {}
@@ -132,4 +147,5 @@ class _Server(LanguageServer):
         return self._empty / f"{hash(document.uri):x}{_SUFFIXES.get(document.language_id or '', '')}"
 
     def _publish(self, uri: str, diagnostics: list[types.Diagnostic], version: int | None = None) -> None:
+        self._shown[uri] = diagnostics
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))

@@ -1,6 +1,6 @@
 """Judge a document from top to bottom, keeping what each scope knows."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -62,7 +62,9 @@ class _PartReport(NamedTuple):
     notes: list[str]
 
 
-def check_opened(path: Path, opened: Opened, judge: Judge, store: Store) -> FileReport:
+def check_opened(
+    path: Path, opened: Opened, judge: Judge, store: Store, on_step: Callable[[Step], None] | None = None
+) -> FileReport:
     """All the parts that are not in the `store` are read before any is judged, so that a refusal comes at once."""
     parts: list[tuple[bytes, _PartReport | Document]] = []
     statements = 0
@@ -73,7 +75,7 @@ def check_opened(path: Path, opened: Opened, judge: Judge, store: Store) -> File
         require_room(statements)
         parts.append((key, found))
     reports = [
-        store.keep(key, partial(_judge_part, found, judge)) if isinstance(found, Document) else found
+        store.keep(key, partial(_judge_part, found, judge, on_step)) if isinstance(found, Document) else found
         for key, found in parts
     ]
     return FileReport(
@@ -92,8 +94,8 @@ def _own_statements(part: Document) -> int:
     return sum(isinstance(entry, Statement) and not (entry.external or entry.carried) for entry in part.entries)
 
 
-def _judge_part(part: Document, judge: Judge) -> _PartReport:
-    steps = [step for _, step in judge_document(part, judge=judge)]
+def _judge_part(part: Document, judge: Judge, on_step: Callable[[Step], None] | None) -> _PartReport:
+    steps = [step for _, step in judge_document(part, judge=judge, on_step=on_step)]
     unchecked = [Unchecked(skipped.place.line, skipped.source, skipped.reason) for skipped in part.skipped]
     return _PartReport(_own_statements(part), steps, unchecked, part.notes)
 
@@ -104,19 +106,21 @@ def judge_document(
     judge: Judge = engine,
     standing: Collection[Formula] = (),
     proofs: Mapping[Statement, Certificate] | None = None,
+    on_step: Callable[[Step], None] | None = None,
 ) -> list[tuple[Statement, Step]]:
     """Each statement that is a step, with its verdict, in the order of the text.
 
     A caller that has its own `proofs` of some statements spares the engine those. They may rest on `standing` givens.
+    `on_step` sees each step as soon as it is judged. The steps after it may yet make it suspect, and give it an edit.
     """
     judge = _remembering(judge)
-    first = _Pass(document, judge, standing, proofs or {})
+    first = _Pass(document, judge, standing, proofs or {}, on_step)
     steps = first.run()
     ordered = [each for each in document.entries if isinstance(each, Statement) and each in steps and not each.carried]
     odd = () if document.answer else standing_out(first.suspected, ordered, steps)
     if failing := {each for each in odd if judge(first.suspected[each], advise=False).verdict is Verdict.REFUTED}:
         # A slip is no premise, so the steps after it are judged again too.
-        steps = _Pass(document, judge, standing, proofs or {}, failing).run()
+        steps = _Pass(document, judge, standing, proofs or {}, on_step, failing).run()
     for statement in () if document.answer else ordered:
         steps[statement] = with_edit(statement, steps, document.symbols, judge)
     return [(statement, steps[statement]) for statement in ordered]
@@ -141,10 +145,11 @@ class _Pass:
         judge: Judge,
         standing: Collection[Formula],
         proofs: Mapping[Statement, Certificate],
+        on_step: Callable[[Step], None] | None,
         odd: Collection[Statement] = (),
     ) -> None:
         """`odd` are the steps that fail where those around them are proved."""
-        self._odd = odd
+        self._on_step, self._odd = on_step, odd
         self.suspected: dict[Statement, Claim] = {}
         self._document, self._judge, self._proofs = document, judge, proofs
         self._scopes = Scopes(document.symbols)
@@ -389,6 +394,8 @@ class _Pass:
             and not any(scope.kind is ScopeKind.PROOF for scope in statement.scope.outwards())
             and theorem is not None,
         )
+        if self._on_step:
+            self._on_step(self._steps[statement])
 
 
 _SOME_CONSTANT = "a statement about some constant is not decided; prove it with an explicit constant"

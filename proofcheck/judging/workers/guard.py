@@ -20,7 +20,7 @@ from weakref import WeakKeyDictionary
 
 from proofcheck.errors import describe
 from proofcheck.judging.claim.frames import on_a_large_frame
-from proofcheck.judging.verdicts import Judgement, Store, Verdict
+from proofcheck.judging.verdicts import Judgement, Step, Store, Verdict
 from proofcheck.judging.workers.cache import Cache
 from proofcheck.terms import Claim, Node
 
@@ -62,6 +62,8 @@ class Order(NamedTuple):
     record: dict[bytes, bytes]
     step_seconds: float
     reading_seconds: float
+    announcing: bool
+    """Whether the supervisor wants to hear of steps before the task ends."""
 
 
 class Cancelled(BaseException):
@@ -115,6 +117,8 @@ class Guard(Store):
         self._order, self._pipe, self._known, self._disk = order, pipe, known, disk
         self._passing = 0
         """How many of the judgements given out so far are not lasting."""
+        self._has_news = False
+        """Whether the engine has run since the last step."""
         known.update((key, _Known(pickle.loads(each), lasting=False)) for key, each in order.record.items())
 
     def carry_out(self) -> None:
@@ -140,6 +144,12 @@ class Guard(Store):
         _allow(self._order.reading_seconds)
         self._passing += not self._known[key].lasting
         return self._known[key].judgement
+
+    def announce(self, step: Step) -> None:
+        """Pass the step on, unless it was made of remembered judgements and so is likely to be known already."""
+        if self._order.announcing and self._has_news:
+            self._pipe.send(("step", step))
+        self._has_news = False
 
     def cached(self, inputs: object, work: Callable[[], Result]) -> Result:
         """`work()`, or its result in an earlier run. It must depend on nothing but `inputs` and this judge."""
@@ -167,6 +177,7 @@ class Guard(Store):
         from proofcheck.judging.claim.judge import judge, with_advice
 
         self._pipe.send(("judging", key))
+        self._has_news = True
         _allow(self._order.step_seconds)
         before, lasting = clock_stops(), True
         try:

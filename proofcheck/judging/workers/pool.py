@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from proofcheck.judging.verdicts import Judge as Judge
-from proofcheck.judging.verdicts import Judgement
+from proofcheck.judging.verdicts import Judgement, Step
 from proofcheck.judging.workers import guard
 
 Item = TypeVar("Item")
@@ -101,14 +101,19 @@ class Workers:
         on_done: Callable[[int, Result | Failure], None] | None = None,
         seconds: float = READING_SECONDS,
         stale: Callable[[], bool] = lambda: False,
+        on_step: Callable[[int, Step], None] | None = None,
     ) -> list[Result | Failure]:
-        """See `run_tasks`. Once `stale()` is true, each task ends as a `Failure` before it judges another claim."""
+        """See `run_tasks`. Once `stale()` is true, each task ends as a `Failure` before it judges another claim.
+
+        `on_step(index, step)` is called in this process for each step that a task announces.
+        """
         waiting = deque(_Task(index) for index in range(len(items)))
         results: dict[int, Result | Failure] = {}
         while waiting or self._busy:
             while waiting and len(self._busy) < self._jobs:
                 task = waiting.popleft()
-                self._start(task, guard.Order(work, items[task.index], task.record, STEP_SECONDS, seconds))
+                order = guard.Order(work, items[task.index], task.record, STEP_SECONDS, seconds, bool(on_step))
+                self._start(task, order)
             for worker, (kind, content) in self._news():
                 task = self._busy[worker]
                 if kind == "judging":
@@ -117,6 +122,8 @@ class Workers:
                     if stale():
                         with suppress(ConnectionError):
                             worker.pipe.send(None)
+                elif kind == "step" and on_step:
+                    on_step(task.index, content)
                 elif kind == "advising":
                     task.record.update([content])
                 elif kind == "judged":
