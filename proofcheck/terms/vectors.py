@@ -43,6 +43,8 @@ Range: TypeAlias = tuple[Term, Term]
 
 ONES = Opaque(r"\mathbf{1}_{#1}", (ALL,))
 COLUMN_OF_ONES = Opaque(r"\mathbf{1}", (), Sort.MATRIX)
+ENTRYWISE = ("abs", "log", "exp", "sqrt")
+"""The functions that act on each entry of a list."""
 ENTRYWISE_ABS = "|#1|"
 """The template of the column that holds the absolute values of another's entries."""
 ROWS: Range = ONE, Opaque(r"N_{\mathrm{rows}}", (), Sort.INTEGER)
@@ -86,7 +88,9 @@ def open_leaves(term: Node) -> Iterator[Sym | Opaque]:
         if ALL in term.args:
             yield term
     else:
-        for child in term.args if isinstance(term, Call) and term.function in ("abs", "transpose") else carriers(term):
+        for child in (
+            term.args if isinstance(term, Call) and term.function in (*ENTRYWISE, "transpose") else carriers(term)
+        ):
             yield from open_leaves(child)
 
 
@@ -135,7 +139,7 @@ def entry(vector: Term, indices: Sequence[Term]) -> Term:
     if isinstance(vector, Expect):
         return Expect(entry(vector.body, indices), vector.given)
     vector = _clear_of(vector, indices)
-    inner = vector.args if isinstance(vector, Call) and vector.function == "abs" else carriers(vector)
+    inner = vector.args if isinstance(vector, Call) and vector.function in ENTRYWISE else carriers(vector)
     if isinstance(vector, Notation) and inner:
         if not any(open_leaves(vector)):
             return vector

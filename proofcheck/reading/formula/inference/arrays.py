@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from proofcheck.reading.formula.inference.entries import find_tables, find_wholes, larger, summands_and_factors
@@ -300,9 +300,19 @@ class _Arrays:
                 operands += [_base(node.children[0])]
         # In a claim, they are those under a transposition, a trace or a determinant.
         under = (part for node in self.nodes if isinstance(node, Call) for part in self._operands(node))
+        bounds = self._bounds(operands) if self.table.document else set()
         for node in self.nodes if self.table.document else walk(*under):
-            if isinstance(node, Sym) and self._is_capital(node) and (not self._is_entry(node) or node in operands):
+            whole = isinstance(node, Sym) and (not self._is_entry(node) or node in operands)
+            if isinstance(node, Sym) and whole and self._is_capital(node) and drafted_shape(node) not in bounds:
                 self._mark(drafted_shape(node))
+
+    def _bounds(self, operands: Sequence[Node]) -> set[Shape]:
+        """The capitals that stand in an inequality, and that nothing uses as a matrix."""
+        orders = (node for node in self.nodes if isinstance(node, Rel) and node.op not in ("=", "!="))
+        compared = (part for order in orders for side in order.children for part in summands_and_factors(side))
+        products = (node for node in self.nodes if isinstance(node, Mul) and any(map(self._is_array, node.factors)))
+        used = walk(*operands, *products)
+        return _shapes(compared) - _shapes(used) - self.measured.keys() if not self.table.entrywise else set()
 
     def _mark(self, shape: Shape) -> None:
         table = self.table
@@ -414,3 +424,7 @@ class _Arrays:
 
 def _summands(node: Node) -> list[Sym]:
     return summand_ends(node, skipping=is_a_tie)
+
+
+def _shapes(nodes: Iterable[Node]) -> set[Shape]:
+    return {drafted_shape(node) for node in nodes if isinstance(node, Sym)}

@@ -319,6 +319,7 @@ class Survey:
                     and len(group.inside) == 1
                 ):
                     self._ranked.add(item.text)
+        stepped = any(spell(slot) == "n + 1" for slots in fillers.values() for slot in slots)
         for place, slots in fillers.items():
             single = [slot[0] for slot in slots if len(slot) == 1]
             computed = any(len(slot) > 1 and _is_arithmetic(slot) for slot in slots) and place[2] >= 0
@@ -329,7 +330,7 @@ class Survey:
             # A prior `\mu_0` and a posterior `\mu_n` are two names, not a sequence.
             named = (
                 self.document
-                and "n" not in self._bound | self._tending
+                and not (stepped or "n" in self._bound | self._tending)
                 and {spell(slot) for slot in slots} <= {"0", "n"}
             )
             named = named and not (place[0] in self._partial_sums and all(spell(slot) == "n" for slot in slots))

@@ -55,6 +55,7 @@ from proofcheck.terms import (
 from proofcheck.terms.coordinates import Coordinates, Grid
 from proofcheck.terms.latex import to_latex
 from proofcheck.terms.vectors import (
+    ENTRYWISE,
     ONES,
     ROWS,
     ShapeError,
@@ -240,6 +241,8 @@ def apply(parser: Parser, function: Function, *args: Term) -> Term:
         if function in ("trace", "det") and not parser.table.draft:
             with suppress(ShapeError):
                 return WRITTEN.number(Call(function, args))
+        return Call(function, args)
+    if function in ENTRYWISE and function != "abs" and parser.table.document and is_a_list(parser, args[0]):
         return Call(function, args)
     slots = ", ".join(f"#{number + 1}" for number in range(len(args)))
     return Opaque(rf"\operatorname{{{function}}}({slots})", args, Sort.MATRIX)

@@ -23,7 +23,10 @@ def divergence(parser: Parser, head: Head, group: Item) -> Term | None:
         return None
     if len(halves) != 2 or group.inside[len(halves[0])].text != r"\|" or has(group.inside, "comma", "foreign"):
         return None
-    with suppress(Unreadable):
+    with (
+        suppress(Unreadable),
+        parser.binding({r"\pi": parser.table.symbol(r"\pi")} if r"\pi" in map(spell, halves) else {}),
+    ):
         return Opaque(head.name + DIVERGENCE, tuple(parser.term(half, group) for half in halves))
     return None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from proofcheck.reading.formula.meaning.analysis.calculus import ALONG_AN_INTEGRAL
-from proofcheck.reading.formula.symbols.names import core
+from proofcheck.reading.formula.symbols.names import CALLIGRAPHIC, core
 from proofcheck.reading.formula.symbols.table import Table
 from proofcheck.terms import ALL, INF, NEG_INF, ONE, Big, Formula, Node, Opaque, Rel, Size, Sym, Term, walk
 
@@ -24,13 +24,13 @@ def runs_over_all_values(table: Table, operator: Big) -> bool:
     """Whether it is a sum or an integral with no limits, or over a set that by custom is a whole space."""
     end = operator.upper
     if operator.op == "sum" and isinstance(end, Size):
-        region = end.name
-    elif operator.op == "integral" and isinstance(end, Opaque) and end.template.startswith(r"\sup "):
+        unnamed = core(end.name).islower() and not end.name.startswith(CALLIGRAPHIC)
+        return unnamed or table.is_a_space(end.name)
+    if operator.op == "integral" and isinstance(end, Opaque) and end.template.startswith(r"\sup "):
         region = end.template.removeprefix(r"\sup ")
-    else:
-        return operator.op == "integral" and (operator.lower, end) == (NEG_INF, INF)
-    own = core(region) == core(operator.index.name)
-    return own or region == r"\mathbb{R}" or region.startswith(r"\mathbb{R}^") or table.is_a_space(region)
+        own = core(region) == core(operator.index.name)
+        return own or region.partition("^")[0] == r"\mathbb{R}" or table.is_a_space(region)
+    return operator.op == "integral" and (operator.lower, end) == (NEG_INF, INF)
 
 
 def value_of(operator: Big) -> Term:

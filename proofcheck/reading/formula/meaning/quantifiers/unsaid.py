@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 from proofcheck.reading.formula.meaning.algebra.linear import ROW_OF
 from proofcheck.reading.formula.meaning.analysis import masses
-from proofcheck.reading.formula.meaning.quantifiers.closure import index_needs, is_a_point, quantify, slot_fills
+from proofcheck.reading.formula.meaning.quantifiers.closure import (
+    index_needs,
+    is_a_point,
+    quantify,
+    renamed,
+    slot_fills,
+)
 from proofcheck.reading.formula.meaning.quantifiers.index_uses import linear_form
 from proofcheck.reading.formula.symbols.table import Range, Table
 from proofcheck.terms import (
@@ -19,6 +25,7 @@ from proofcheck.terms import (
     Domains,
     Forall,
     Formula,
+    ForVectors,
     Node,
     Num,
     Opaque,
@@ -79,6 +86,7 @@ def implicit(table: Table, formula: Formula) -> Implicit:
     )
     sizes += [fact for _, _, arg, slot in drawn if slot and arg.free <= formula.free for fact in within(arg, *slot)]
     sizes += [fact for node in nodes if node in table.extremes for fact in _bounded_by(table, node, formula)]
+    sizes += [fact for node in nodes if isinstance(node, ForVectors) for fact in _bounded_everywhere(table, node)]
     powers = dict.fromkeys(node.name for node in nodes if isinstance(node, Sym) and node.name in table.powers)
     sizes += [fact for name in powers for fact in table.powers[name][1]]
     if table.stochastic and not table.tables:
@@ -108,6 +116,16 @@ def _bounded_by(table: Table, extreme: Node, formula: Formula) -> Iterator[Formu
     guards = all_of([*conjuncts(members), *index_needs(extreme.body, {extreme.index})])
     if conjuncts(guards):
         yield quantify(table, Forall(extreme.index, extreme.lower, extreme.upper, guards), outer)
+
+
+def _bounded_everywhere(table: Table, definition: ForVectors) -> Iterator[Formula]:
+    """As `_bounded_by`, for a maximum in a statement about all vectors, which has them under other names."""
+    body = definition.body
+    points = [replace(point, name=table.shape_of(point).name) for point in definition.points]
+    for bound, point in zip(definition.points, points, strict=True):
+        body = renamed(body, bound.name, point.name)
+    for extreme in (node for node in walk(body) if node in table.extremes):
+        yield from (quantify(table, fact, points) for fact in _bounded_by(table, extreme, body))
 
 
 def _is_region(integral: Big, formula: Formula) -> bool:
