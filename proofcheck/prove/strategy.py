@@ -75,7 +75,7 @@ FULL = Strategy(
         expectations.first_member,
         products.mean_of_product,
     ),
-    late_rewriters=(expectations.through_condition, densities.on_two_values),
+    late_rewriters=(expectations.through_condition, densities.on_two_values, densities.on_listed_values),
     tactics=(
         distributions.by_closure,
         definitions.by_definition,
@@ -115,6 +115,8 @@ FULL = Strategy(
         telescoping.by_summing_equations,
         series.by_dominated_convergence,
         series.aligning_series,
+        series.by_partial_sums,
+        limits.by_passing_to_a_limit,
         calculus.splitting_integrals,
         calculus.ordering_integrals,
         calculus.comparing_integrands,

@@ -1,6 +1,8 @@
 """Means and probabilities of a variable with a named distribution, as integrals or sums over its support."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from proofcheck.kernel.definedness import exists
 from proofcheck.kernel.moments import has_all_moments
@@ -12,6 +14,7 @@ from proofcheck.library.rows import notion
 from proofcheck.terms import (
     INF,
     NEG_INF,
+    ONE,
     PI,
     ZERO,
     And,
@@ -60,6 +63,17 @@ def mean_by_density(theorem: Theorem, body: Term) -> Theorem:
     conditions = [] if is_finite(whole) or has_all_moments(body) else [exists(size)]
     law = (Rel("=", Expect(body), total), exists(Expect(call("abs", body))))
     return derive("the law of the unconscious statistician", provided(conditions, And(law)), (theorem,))
+
+
+def mean_by_masses(variable: Sym, values: Sequence[Term], body: Term) -> Theorem:
+    """E[g(X)] is the sum of g(v) P(X = v) over distinct values v whose masses add up to 1."""
+    require(not any(map(is_matrix, (variable, body, *values))), "the rule is for numbers")
+    require(not any(each.varies or each in (INF, NEG_INF) for each in values), "a value is no fixed number")
+    masses = [Expect(indicator(Rel("=", variable, value))) for value in values]
+    total = add(*[mul(function_of(body, variable, value), mass) for value, mass in zip(values, masses, strict=True)])
+    conditions = [*(Rel("!=", *pair) for pair in combinations(values, 2)), Rel("=", add(*masses), ONE)]
+    law = (Rel("=", Expect(body), total), exists(Expect(call("abs", body))))
+    return derive("a law given by its masses", provided(conditions, And(law)))
 
 
 def chance_by_density(theorem: Theorem, level: Term) -> Theorem:

@@ -150,7 +150,8 @@ class Calculator:
                     if self._index in theorem.conclusion.free or value in (INF, NEG_INF):
                         continue
                     own = substitute(body, {index: self._index})
-                    if kind == "limit" and own is term:
+                    following = substitute(body, {index: add(self._index, ONE)})
+                    if kind == "limit" and term in (own, following):
                         self.used.append(theorem)
                         return Growth(value)
                     if (

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from proofcheck.kernel import definedness
 from proofcheck.kernel.rules.growth import Calculator
-from proofcheck.kernel.sorts import is_integer
+from proofcheck.kernel.sorts import is_integer, is_matrix, is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, derive, require
 from proofcheck.terms import (
     INF,
     NEG_INF,
     ONE,
+    TRUE,
     ZERO,
     Big,
     Div,
@@ -145,3 +146,19 @@ def geometric_decay(goal: Tends, start: Term, ratio: Term) -> Theorem:
     step = Rel("<=", substitute(distance, {goal.index: add(goal.index, ONE)}), mul(ratio, distance))
     require(goal.index not in goal.value.free, "the limit depends on the index")
     return derive("geometric decay", provided([Rel("<", ratio, ONE), _from(start, goal, step)], goal))
+
+
+def keeps_sign(limit: Tends, start: Term) -> Theorem:
+    """The limit of terms that are not negative is not negative."""
+    require(limit.kind == "limit" and limit.value not in (INF, NEG_INF), "the limit is not finite")
+    require(limit.index not in limit.value.free, "the limit depends on the index")
+    conditions = [limit, _from(start, limit, Rel(">=", limit.body, ZERO))]
+    return derive("limits keep order", provided(conditions, Rel(">=", limit.value, ZERO)))
+
+
+def vanishing_terms(series: Big) -> Theorem:
+    """The terms of a convergent series tend to 0."""
+    require(is_series(series) and not is_matrix(series.body), "the rule is for a series of numbers")
+    limit = Tends("limit", series.index, INF, ZERO, series.body)
+    conditions = [definedness.exists(series), _from(series.lower, limit, TRUE)]
+    return derive("the terms of a series", provided(conditions, limit))

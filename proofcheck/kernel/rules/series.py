@@ -13,6 +13,7 @@ from proofcheck.kernel.sorts import is_integer, is_matrix, is_series
 from proofcheck.kernel.theorem import Theorem, at, derive, require
 from proofcheck.terms import (
     INF,
+    NEG_INF,
     ONE,
     PI,
     TWO,
@@ -31,6 +32,7 @@ from proofcheck.terms import (
     Term,
     add,
     call,
+    fresh,
     mul,
     num,
     provided,
@@ -73,6 +75,20 @@ def comparison(series: Big, start: Term, parts: Sequence[tuple[Term, Big, Term]]
     compared = Rel("=", series.body, terms) if exact else Rel("<=", call("abs", series.body), terms)
     conditions = (*(exists(other) for _, other, _ in parts), _from(start, series.index, compared))
     return derive("comparison test", Implies(And(conditions), exists(series)))
+
+
+def bounded_sums(series: Big, bound: Term) -> Theorem:
+    """A series of terms that are not negative converges if its partial sums are bounded, and keeps the bound."""
+    _check(series, bound)
+    require(not series.varies and not bound.varies and not is_matrix(series.body), "the rule is for fixed numbers")
+    require(bound not in (INF, NEG_INF), "the bound is not finite")
+    last = fresh(series.index, series, series.body, series.index, bound)
+    partial = Big("sum", series.index, series.lower, last, series.body)
+    conditions = (
+        _from(series.lower, series.index, Rel(">=", series.body, ZERO)),
+        _from(series.lower, last, Rel("<=", partial, bound)),
+    )
+    return derive("bounded partial sums", provided(conditions, And((Rel("<=", series, bound), exists(series)))))
 
 
 def reindex(series: Big, shift: Term) -> Theorem:

@@ -63,6 +63,7 @@ def instances_for_vectors(context: Context, goal: Formula) -> list[Theorem]:
             *_instances(context, theorem, applied),
             *_at_members(context, theorem),
             *_at_candidates(context, theorem, goal),
+            *_at_written_vectors(context, theorem, goal),
         )
     ]
     known = {theorem.conclusion for theorem in context.known}
@@ -117,6 +118,21 @@ def _at_candidates(context: Context, theorem: Theorem, goal: Formula) -> Iterato
             for vector in (*written, *_stationary(context, statement)):
                 with suppress(RuleError):
                     yield from filter(None, [context.detach(library.at_vectors(theorem, [vector]))])
+
+
+def _at_written_vectors(context: Context, theorem: Theorem, goal: Formula) -> Iterator[Theorem]:
+    """A statement that applies no function to its vector, at the vectors of the goal."""
+    statement = theorem.conclusion
+    if not isinstance(statement, ForVectors) or len(statement.points) != 1:
+        return
+    if any(statement.points[0] in entry.args for entry, _ in entries(statement)):
+        return
+    if any(is_extreme(node) for node in walk(statement.body)):
+        return
+    written = dict.fromkeys(vector for node in outermost(goal) for _, vector in vectors_in(node))
+    for vector in islice(written, MAX_VECTORS):
+        with suppress(RuleError):
+            yield from filter(None, [context.detach(library.at_vectors(theorem, [vector]))])
 
 
 def _stationary(context: Context, statement: ForVectors) -> Iterator[Term]:

@@ -19,6 +19,7 @@ from proofcheck.terms import (
     INF,
     ZERO,
     Add,
+    And,
     Big,
     Call,
     Distributed,
@@ -79,6 +80,33 @@ def _in_both_cases(context: Context, equation: Rel, x: Sym, values: tuple[Term, 
     return context.work.ask(Implies(either, equation), premises, Method.LINEAR, QUICK_LIMIT).theorem
 
 
+def _by_masses(context: Context, body: Term) -> Theorem | None:
+    """The mean of a function of one variable, if the givens list the chances of all its values."""
+    if len(own := _variables(body)) != 1 or has_operator(body):
+        return None
+    said = [each.conclusion for each in context.known if isinstance(each.conclusion, Rel)]
+    said += [each.body for each in context.universals if isinstance(each.body, Rel) and own[0].name in each.families]
+    values = []
+    for side in (side for each in said if each.op == "=" for side in each.children):
+        match side:
+            case Expect(If(Rel("=", Sym(name), value)), ()) if name == own[0].name and not value.varies:
+                values.append(value)
+    with suppress(RuleError):
+        law = len(values) > 1 and context.detach(densities.mean_by_masses(own[0], [*dict.fromkeys(values)], body))
+        return law if law and isinstance(law.conclusion, And) else None
+    return None
+
+
+def on_listed_values(context: Context, atom: Term) -> Theorem | None:
+    if not isinstance(atom, Expect) or atom.given or (isinstance(atom.body, If) and _is_a_value(atom.body.condition)):
+        return None
+    return (law := _by_masses(context, atom.body)) and separate(law)[0]
+
+
+def _is_a_value(event: Formula) -> bool:
+    return isinstance(event, Rel) and event.op in ("=", "!=")
+
+
 def _distribution(context: Context, body: Term) -> Theorem | None:
     """The named distribution of the one variable in the body."""
     own = _variables(body) if context.has_notions else []
@@ -103,7 +131,7 @@ def show_mean(context: Context, condition: Formula) -> Theorem | None:
     """That a mean exists, because its integral does, or the other way round."""
     match condition:
         case Rel("<", Expect(Call("abs", (body,)), ()), end) if end is INF:
-            return (law := _integrated(context, body)) and separate(law)[-1]
+            return (law := _integrated(context, body) or _by_masses(context, body)) and separate(law)[-1]
         case Rel("<", Big("integral") as integral, end) if end is INF:
             return (law := _tail_integral(context, integral)) and separate(law)[-1]
     return None

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.rules import limits
-from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens
-from proofcheck.prove.engine.arithmetic import instances
+from proofcheck.kernel.sorts import is_series
+from proofcheck.kernel.theorem import RuleError, Theorem, generalise, modus_ponens
+from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
 from proofcheck.prove.engine.context import Context
+from proofcheck.prove.engine.universals import Universal
 from proofcheck.prove.shapes import coefficient_of, entries, has_operator
 from proofcheck.terms import (
     INF,
@@ -75,6 +78,45 @@ def by_limit_laws(context: Context, goal: Formula, depth: int) -> Theorem | None
     return context.knowing(*bounded).prove(goal, depth - 1) if bounded else None
 
 
+def by_passing_to_a_limit(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """From a relation for every n, or for every small t, in the limit."""
+    if not isinstance(goal, Rel) or goal.varies or depth < context.strategy.depth - 1:
+        return None
+    limited = {entry.name for each in _known(context) for entry, _ in entries(each.conclusion)}
+    found: list[Theorem] = []
+    for universal in context.universals:
+        related = universal.families or universal.body.free & goal.free
+        if len(universal.variables) == 1 and universal.families <= limited and related:
+            found += _in_the_limit(context, universal)
+    return by_arithmetic(context, goal, found) if found else None
+
+
+def _in_the_limit(context: Context, universal: Universal) -> Iterator[Theorem]:
+    (variable,), relation = universal.variables, universal.body
+    if not isinstance(relation, Rel) or relation.op == "!=" or relation.varies or variable.random:
+        return
+    n = context.fresh_index(START, INF, universal.theorem.conclusion)
+    bounds = [part for guard in universal.guards for part in conjuncts(guard) if isinstance(part, Rel)]
+    ends = [each.rhs for each in bounds if each.lhs is variable and each.op in ("<", "<=")]
+    end = ends[0] if ends else universal.ranges[0][1]
+    for value in [n] if variable.sort is Sort.INTEGER else [Div(ONE if end is INF else end, n), n]:
+        if (instance := universal.at(context, {variable: value})) and isinstance(said := instance.conclusion, Rel):
+            inside = context.knowing(generalise(instance, n, START, INF))
+            gaps = [sub(said.rhs, said.lhs), sub(said.lhs, said.rhs)]
+            for gap in gaps if said.op == "=" else [gaps[said.op in (">", ">=")]]:
+                yield from filter(None, [_sign_of_limit(inside, n, gap)])
+
+
+def _sign_of_limit(context: Context, n: Sym, gap: Term) -> Theorem | None:
+    """Where the gap tends to 0, what is learnt is the sign of its slope."""
+    for body in (gap, context.bare.term(gap), context.bare.term(mul(n, gap))):
+        found = limit_of(context, Tends("limit", n, INF, ZERO, body))
+        limit = found and found.conclusion
+        if found and isinstance(limit, Tends) and limit.value not in (INF, NEG_INF) and context.bare.poly(limit.value):
+            return _detached(context.knowing(found), limits.keeps_sign(limit, START), 1)
+    return None
+
+
 def _sequences(goal: Tends) -> list[Sym]:
     return [entry for entry, bound in entries(goal.body) if goal.index in entry.free and not bound & entry.free]
 
@@ -112,6 +154,11 @@ def _indirect(context: Context, goal: Tends) -> Iterator[Theorem]:
     if isinstance(goal.body, Big) and goal.body.lower is goal.index:
         yield limits.vanishing_tail(goal, START)
         return
+    for theorem in context.known if goal.kind == "limit" and goal.value is ZERO else ():
+        match theorem.conclusion:
+            case Rel("<", Big() as total, end) if end is INF and is_series(total):
+                if substitute(total.body, {total.index: goal.index}) is goal.body:
+                    yield limits.vanishing_terms(replace(total, index=goal.index, body=goal.body))
     own = context.full.term(substitute(written, {goal.index: index}))
     if own is not context.bare.term(substitute(written, {goal.index: index})) or not entries(own):
         plainer = in_place(back(own))

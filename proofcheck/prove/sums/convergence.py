@@ -1,6 +1,7 @@
 """Showing that a series converges, by comparing it with one that is known to."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,7 +10,7 @@ from proofcheck.kernel.normal.polynomial import Monomial
 from proofcheck.kernel.rules import probability, series
 from proofcheck.kernel.rules.operators import over
 from proofcheck.kernel.sorts import is_integer, is_series
-from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
+from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens, separate
 from proofcheck.prove.algebra import majorants
 from proofcheck.prove.algebra.summands import Summand, is_geometric, opened, slots, summands
 from proofcheck.prove.engine.context import Context
@@ -49,6 +50,13 @@ def converges(context: Context, written: Big) -> Theorem | None:
     big = opened(context, written)
     if proof := _of_means(context, written, big):
         return proof
+    for universal in context.universals:
+        match universal.body:
+            case Rel("<=" | "<", Big("sum", k, _, upper, body), bound) if bound is not INF:
+                fixed = bound.free.isdisjoint(universal.variables) and not upper.free.isdisjoint(universal.variables)
+                same = fixed and substitute(body, {k: big.index}) is big.body
+                if same and (proof := bounded_by(context, written, bound, 2)):
+                    return separate(proof)[-1]
     parts = list(summands(context, big))
     given = list(_given(context, big))
     if len(parts) == 1:
@@ -63,6 +71,18 @@ def converges(context: Context, written: Big) -> Theorem | None:
             return None if slots(big) else _cancelling(context, written, big, parts)
         pieces.append(Known(part.outer, proof))
     return _compared(context, written, pieces, exact=True)
+
+
+def bounded_by(context: Context, total: Big, bound: Term, depth: int) -> Theorem | None:
+    """That the series is at most the bound and converges, from its partial sums."""
+    with suppress(RuleError):
+        law = series.bounded_sums(total, bound)
+        if isinstance(law.conclusion, Implies):
+            signs, sums = conjuncts(law.conclusion.premise)
+            signed = context.shows(signs)
+            bounded = signed and context.prove(sums, depth)
+            return signed and bounded and modus_ponens(law, signed, bounded)
+    return None
 
 
 def dominated(context: Context, total: Big, given: tuple[Term, ...]) -> Theorem | None:

@@ -75,3 +75,14 @@ def by_dominated_convergence(context: Context, goal: Formula, depth: int) -> The
     known = {theorem.conclusion for theorem in context.known}
     new = [swap for swap in swaps if swap.conclusion not in known]
     return context.knowing(*new).prove(goal, depth - 1) if new else None
+
+
+def by_partial_sums(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """Bound a series of unknown terms by bounding its partial sums."""
+    if not isinstance(goal, Rel) or goal.op not in ("<=", ">=") or depth < context.strategy.depth - 1:
+        return None
+    total, bound = (goal.lhs, goal.rhs) if goal.op == "<=" else (goal.rhs, goal.lhs)
+    if not (isinstance(total, Big) and is_series(total) and slots(total)) or any(map(is_series, outermost(bound))):
+        return None
+    proof = convergence.bounded_by(context, total, bound, depth)
+    return proof and by_arithmetic(context, goal, separate(proof)[:1])
