@@ -100,3 +100,17 @@ def test_a_relation_in_brackets_is_the_same_inside_the_dollars_and_outside(repor
 )
 def test_a_formula_that_is_only_a_quantifier_reads_as_its_words_do(verdicts, sentence):
     assert verdicts(sentence.replace("{} $", r"$\forall ")) == verdicts(sentence.format("for all"))
+
+
+def test_a_name_with_a_standard_meaning_is_not_defined_by_a_claim(report):
+    (step,) = report(r"Let $X$ be a random variable and $a$ a real number. Then $$\sigma_{aX} = a \sigma_X$$").steps
+    assert step.verdict not in ("assumed", "proved")
+
+
+def test_a_greek_word_before_its_noun_is_no_symbol(verdicts):
+    assert verdicts(r"We need the beta function. Then $\beta (1 + 1) = 2 \beta$.") == ["proved"]
+
+
+def test_an_index_may_be_drawn_uniformly(verdicts):
+    text = r"Let $I$ be drawn uniformly from $\{1, \ldots, n\}$. Then $P(I = 1) = 1/n$."
+    assert verdicts(text)[-1] in ("proved", "conditional")

@@ -57,8 +57,9 @@ class Lapses:
                 if each.carried or provisional or open_ended or (each.argued and (each.narrows or each.draft.listed)):
                     self._end(each, item)
 
-    def suppose(self, statement: Statement, draft: Draft, *, new: bool) -> None:
-        if not (statement.givens or r"\mathbb{Z}" in statement.source) or (self._answer and statement.external):
+    def suppose(self, statement: Statement, draft: Draft, *, new: bool, counts: bool = False) -> None:
+        """`counts` is set if it says that its symbols are integers, which takes no given."""
+        if not (statement.givens or counts) or (self._answer and statement.external):
             return
         for each in self._about(_numbers(statement, indices=True), draft) if not (new or statement.defines) else ():
             if each.carried and statement.names <= each.statement.names:
@@ -134,32 +135,16 @@ class Lapses:
             if ended or (each.used and own.scope is not item.scope):
                 own.lapses.append(Lapse(item.sentence, sys.maxsize, _home(item.scope)))
 
-    def doubt(self, item: Note, names: frozenset[str], spoken: frozenset[str]) -> None:
-        """Words that were not read may end a supposition, and those that speak of hypotheses may end any."""
-        # A range outlasts only a remark on some other symbol.
-        about = bool(item.mentions) and Class.NEGATION not in item.classes
-        proof = next((scope for scope in item.scope.outwards() if scope.kind is ScopeKind.PROOF), None)
+    def doubt(self, item: Note, denied: frozenset[str], spoken: frozenset[str]) -> None:
+        """Words that were not read speak of the symbols in `spoken`, and may deny a relation on those in `denied`."""
         for each in self._sure(item.scope):
-            if each.draft.sentence == item.sentence:
-                continue
-            passing = each.narrows or not each.statement.scope.delimited
-            tried = each.argued and each.draft.paragraph < item.paragraph and _sets_a_value(each.statement.formula)
-            tried &= not item.comments or Class.UNKNOWN in item.classes
-            goes_on = (
-                item.argues and each.draft.paragraph == item.paragraph and not _sets_a_value(each.statement.formula)
-            )
-            served = (each.used and passing) or (each.argued and each.supposed and not item.comments)
-            served = tried or (served and not (goes_on and each.statement.scope.delimited))
-            served |= each.carried and not ((about or item.comments) and spoken.isdisjoint(each.statement.names))
-            if _sets_a_value(each.statement.formula):
-                served |= not (item.comments or each.draft.cue is Cue.ASSUME)
-                served |= not (each.draft.cue is Cue.ASSUME or spoken.isdisjoint(each.statement.names))
-            valued_anew = bool(each.statement.defines) and not (each.narrows or each.draft.cue is Cue.ASSUME)
-            # A solution argues from what its exercise supposes, as a proof does from its theorem.
-            argued_from = proof is not None and proof not in each.statement.scope.outwards()
-            reach = Reach.USED if each.used else Reach.HYPOTHESES
-            reached = item.reach >= reach and (Class.ABOUT_HYPOTHESES in item.classes or not argued_from)
-            if served or (reached and not valued_anew) or (each.used and not names.isdisjoint(each.statement.names)):
+            names = each.statement.names
+            named = not spoken.isdisjoint(names)
+            if each.draft.sentence != item.sentence and (
+                _has_served(each, item, named=named)
+                or _is_within_reach(each, item)
+                or (each.used and not denied.isdisjoint(names))
+            ):
                 self._end(each, item)
 
     def cite(self, labels: Sequence[str], item: Item) -> None:
@@ -221,6 +206,35 @@ class Lapses:
     def _with_sources(self, names: frozenset[str], item: Item) -> frozenset[str]:
         defined = (each.statement for each in self._about(names, item) if each.statement.defines in names)
         return names.union(*(each.names for each in defined))
+
+
+def _has_served(hypothesis: _Hypothesis, words: Note, *, named: bool) -> bool:
+    """Whether it was for one argument or example, which the words may leave. They have its symbol if it is `named`."""
+    draft, scope = hypothesis.draft, hypothesis.statement.scope
+    # A range outlasts only a remark on some other symbol.
+    elsewhere = words.comments or (bool(words.mentions) and Class.NEGATION not in words.classes)
+    if hypothesis.carried and (named or not elsewhere):
+        return True
+    if _sets_a_value(hypothesis.statement.formula):
+        tried = hypothesis.argued and draft.paragraph < words.paragraph
+        if tried and (Class.UNKNOWN in words.classes or not words.comments):
+            return True
+        if draft.cue is not Cue.ASSUME and (named or not words.comments):
+            return True
+    elif words.argues and draft.paragraph == words.paragraph and scope.delimited:
+        return False
+    passing = hypothesis.narrows or not scope.delimited
+    return (hypothesis.used and passing) or (hypothesis.argued and hypothesis.supposed and not words.comments)
+
+
+def _is_within_reach(hypothesis: _Hypothesis, words: Note) -> bool:
+    if hypothesis.statement.defines and not (hypothesis.narrows or hypothesis.draft.cue is Cue.ASSUME):
+        return False
+    # A solution argues from what its exercise supposes, as a proof does from its theorem.
+    proof = next((scope for scope in words.scope.outwards() if scope.kind is ScopeKind.PROOF), None)
+    argued_from = proof is not None and proof not in hypothesis.statement.scope.outwards()
+    reached = words.reach >= (Reach.USED if hypothesis.used else Reach.HYPOTHESES)
+    return reached and (Class.ABOUT_HYPOTHESES in words.classes or not argued_from)
 
 
 def _home(scope: Scope) -> Scope:

@@ -20,6 +20,7 @@ from proofcheck.terms import (
     Notation,
     Num,
     Opaque,
+    Rel,
     Sym,
     Term,
     symbol_names,
@@ -279,6 +280,9 @@ class Roles:
             return False
         if name.startswith(_DERIVED) and draft.stance not in SUPPOSED and link.sign != ":=":
             return False
+        told = draft.stance in SUPPOSED or link.sign == ":=" or draft.verb is Class.DEFINED_BY
+        if subject and draft.stance is Stance.ASSERT and not told and self._symbols.customs(Rel("=", subject, subject)):
+            return False  # A name such as that of a marginal density has a meaning already.
         if link.rhs is not None and any(node is subject for node in walk(link.rhs)):
             return draft.verb is Class.SATISFIES and draft.stance is not Stance.GOAL and self.is_new(name, draft)
         if draft.apposed and "recursion" in draft.rules and subject and _is_a_step(subject):
@@ -302,6 +306,8 @@ class Roles:
             drawn = draft.stance is Stance.ASSERT and (draft.verb is None or (valued and not self._document.answer))
             kin = any(_letter(name) == _letter(other) for other in self.definitions if ":" in other)
             kin |= len({node for node in walk(*link.readings) if isinstance(node, Sym) and node.name == name}) > 1
+            others = symbol_names(*link.readings) - {name, _letter(name)} - self.definitions.keys()
+            kin |= any(_letter(name) == _letter(other) for other in others if name != _letter(name))
             spoken = any(known(self.mentioned, each, draft.scope) for each in namesakes(name))
             return draft.verb is Class.DEFINED_BY or not (drawn and (valued or kin or spoken))
         if self._starts_a_recurrence(draft, link):

@@ -56,6 +56,7 @@ _LETTERS = re.compile(r"\\[A-Za-z]+|[A-Za-zÀ-ÖØ-öø-ÿĀ-ž]+(?:['’][a-z]+
 _CITED = re.compile(r"(?:Lemma|Theorem|Proposition|Corollary|Claim|Assumption|Case|Part|Step|Appendix) +\Z")
 _TOKEN = re.compile(r"\S+")
 _NAME = re.compile(rf"(?:[^\W\d_]|\\?(?:{_GREEK}))(?:_\w|_\{{\w+\}}|\^?\*|['′₀-₉])*")
+_NOUN = re.compile(r"[- ](?!(?:is|be|of|in|and|that|with|for)\b)[a-z]{3}")
 _NOT_MATHS = re.compile(
     r"[\x00-\x08\U000f0000-\U0010ffff#@\"“”`$✓✔∎□■]|\*\*[A-Za-z]{2}|^\*\*\S|^(?:[iI]\.e|e\.g|i\.i\.d|a\.s|s\.t)\."
 )
@@ -137,13 +138,20 @@ def formulas_in(line: str, *, continued: bool = False) -> Iterator[tuple[int, in
                 yield start, end
         elif continued and not line[end:].strip() and (alone or _OPERATOR.search(found)):
             yield start, end
-        elif _CITED.search(line, max(0, start - 12), start):
+        elif _CITED.search(line, max(0, start - 12), start) or _is_a_word(line, start, end):
             continue
         elif found in ("a", "A", "I"):
             if re.match(r" +(?:be|is|for|and)\b", line[end:]):
                 yield start, end
         elif all(map(_NAME.fullmatch, re.split(r", *", found))) or (alone and re.match(r"\+ *\S|⋮", found)):
             yield start, end
+
+
+def _is_a_word(line: str, start: int, end: int) -> bool:
+    """As the Greek letter of "the beta function" is."""
+    spelt = line[start:end].isalpha() and line[start:end].isascii() and end - start > 1
+    after_an_article = re.search(r"\b(?:[Tt]he|[Aa]n?) +\[?\Z", line[max(0, start - 8) : start])
+    return bool(spelt and after_an_article and _NOUN.match(line, end))
 
 
 def is_formula(line: str) -> bool:
