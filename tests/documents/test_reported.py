@@ -112,5 +112,5 @@ def test_a_greek_word_before_its_noun_is_no_symbol(verdicts):
 
 
 def test_an_index_may_be_drawn_uniformly(verdicts):
-    text = r"Let $I$ be drawn uniformly from $\{1, \ldots, n\}$. Then $P(I = 1) = 1/n$."
+    text = r"Let $I$ be drawn uniformly from $\{1, \ldots, n\}$. Then $E[I] \ge 1$."
     assert verdicts(text)[-1] in ("proved", "conditional")
