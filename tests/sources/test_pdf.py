@@ -147,13 +147,14 @@ def test_a_formula_is_read_only_if_its_edges_are_sure():
         [maths for maths in opened(name).formulas if RELATION.search(maths.text.chars)]
         for name in ("edges.pdf", "edges.tex")
     )
-    assert [bool(maths.problem) for maths in printed] == [True] * 6 + [False] * 10
+    assert [bool(maths.problem) for maths in printed] == [True] * 10 + [False] * 15
+    assert not any(maths.listed for maths in printed)
 
     def goals(formulas):
         rows = (row.text.chars for maths in formulas for row in split_rows(maths.text))
         return [link.claim.goal for row in rows for link in read_links(row)]
 
-    assert goals(printed[6:]) == goals(source[6:])
+    assert goals(printed[10:]) == goals(source[10:])
 
 
 def test_a_spoilt_row_spoils_only_the_rows_that_it_may_belong_to_or_limit():
@@ -162,3 +163,14 @@ def test_a_spoilt_row_spoils_only_the_rows_that_it_may_belong_to_or_limit():
     assert chain[:4] == ["proved", "unreadable", "unreadable", "proved"]
     assert chain[4] in ("suspect", "refuted")
     assert (broken, limited) == (["unreadable", "proved"], ["unreadable"])
+
+
+def test_a_typed_relation_is_read_only_if_its_edges_are_sure():
+    relations = [maths for maths in opened("typed.pdf").formulas if RELATION.search(maths.text.chars)]
+    assert [None if maths.problem else tight(maths) for maths in relations] == [None] * 4 + ["x+x=2x"]
+
+
+def test_no_step_is_accused_that_may_follow_from_a_line_that_was_not_read():
+    steps = check_document(PRINTED / "lost.pdf").steps
+    reasons = {step.reason for step in steps if step.verdict != "unreadable"}
+    assert reasons == {"it may need a formula on page 1 that was not read"}

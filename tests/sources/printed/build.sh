@@ -16,6 +16,6 @@ print pdflatex formulas pdftex-times '\usepackage{mathptmx}'
 print xelatex formulas xetex
 print lualatex formulas luatex-unicode '\usepackage{unicode-math}'
 python -c 'import typst; typst.compile("formulas.typ", output="typst.pdf")'
-for name in paper traps habits slides homework joined doubts edges rows; do print xelatex $name $name; done
+for name in paper traps habits slides homework joined doubts edges rows lost typed; do print xelatex $name $name; done
 gs -q -sDEVICE=pdfwrite -sOwnerPassword=secret -sUserPassword=secret -dLastPage=1 -o encrypted.pdf homework.pdf
 rm -r "$work"

@@ -111,6 +111,10 @@ def _role(line: Line, last: Block | None, style: Style) -> Role:
     return Role.DISPLAY if not style.is_plain and _is_displayed(line, last, style) else Role.PARAGRAPH
 
 
+def _is_item(line: Line) -> bool:
+    return line.labelled or _ITEM.match(line.text) is not None
+
+
 def _continues_note(before: Line, line: Line, style: Style) -> bool:
     return (
         before.page == line.page and 0 < before.axis - line.axis < 2 * style.leading and line.size < 1.05 * before.size
@@ -146,7 +150,7 @@ def _is_displayed(line: Line, last: Block | None, style: Style) -> bool:
         return False  # Its label is set off as in "Q6", which might be a product of vectors.
     if not style.has_maths(line) and not (in_display and not words and re.search(r"\d", line.text)):
         return False
-    if _ITEM.match(line.text) and not tag_of(nodes, at_end=False):
+    if _is_item(line) and not tag_of(nodes, at_end=False):
         return False
     if in_display and nodes[0].text in rows.OPERATORS:
         return True
@@ -169,9 +173,7 @@ def _break(block: Block, line: Line, role: Role, style: Style) -> Break:
         return Break.LINE if named else Break.NONE
     if style.is_plain and (before.text[-1:] not in ".:" or drop < 1.3 * style.leading) and not line.nodes[0].bold:
         return Break.NONE  # Each line is written out as it stands.
-    labelled = (
-        _ITEM.match(line.text) or (line.nodes[0].bold and len(line.nodes[0].text) > 1) or line.text.startswith("Proof")
-    )
+    labelled = _is_item(line) or (line.nodes[0].bold and len(line.nodes[0].text) > 1) or line.text.startswith("Proof")
     opens = not line.text[:1].islower()
     if block.role is Role.DISPLAY:
         return Break.PARAGRAPH if labelled or (opens and 0.8 < style.indent(line) < 2) else Break.NONE

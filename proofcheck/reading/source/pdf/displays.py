@@ -48,11 +48,20 @@ def _rows(lines: Sequence[Line], style: Style, broken: bool) -> Iterator[_Row]:
             latex = ""
         elif small or (broken and not number):
             latex = prose.spoilt(nodes, "a small line of it belongs to nothing" if small else prose.BROKEN)
+        elif _is_open(nodes, lines[number + 1 :]):
+            latex = prose.spoilt(nodes, "the rows after its open bracket may be cases or a matrix")
         else:
             continued = _continues(opening, nodes)
             opening = opening if continued else nodes
             latex = "& " * continued + _with_reason(nodes, style)
         yield _Row(nodes, latex, tag)
+
+
+def _is_open(nodes: list[Node], later: Sequence[Line]) -> bool:
+    """Whether it leaves a brace open that no later row closes, or ends in a bracket that any row may belong to."""
+    signs = [node.text for node in (*nodes, *(node for line in later for node in line.nodes))]
+    unclosed = any(node.text == "{" for node in nodes) and signs.count("{") > signs.count("}")
+    return bool(later) and (unclosed or nodes[-1].text in rows.OPENERS)
 
 
 def _with_reason(nodes: list[Node], style: Style) -> str:
@@ -62,33 +71,40 @@ def _with_reason(nodes: list[Node], style: Style) -> str:
         bracketed = rest[0].text in ("(", "[") and (style.words(rest[1:2]) or len(style.words(rest)) > 1)
         if not rows.is_wide(before, rest[0]):
             is_aside = bracketed and not depth and 0 not in rows.depths(rest)[1:-2]
-            if not (is_aside and prose.parts_terms(before, rest[0])):
+            if not (is_aside and prose.parts_terms(before, rest[0], style.space)):
                 continue
         elif len(style.words(rest)) < 2 and prose.is_measured(nodes[:at], rest):
             return prose.spoilt(nodes, prose.MEASURED)
         if bracketed or (style.opens_with_prose(Line(0, rest)) and not _CONDITION.fullmatch(rest[0].text)):
-            paragraph = prose.Paragraph(rest, style.italic_maths)
+            paragraph = prose.Paragraph(rest, style.italic_maths, style.space)
             words = "".join(paragraph.space_before(piece) + piece.latex for piece in paragraph.pieces())
             return rf"{_formula(nodes[:at], style)} && \text{{{words}}}"
     return _formula(nodes, style)
 
 
 def _formula(nodes: list[Node], style: Style) -> str:
-    outer = _outer(nodes)
-    signs = [at for at in outer if nodes[at].text in rows.RELATIONS - rows.ARROWS]
-    if any(_may_be_two(nodes[left + 1 : right], style) for left, right in pairwise(signs)):
+    signs = [at for at in _outer(nodes) if nodes[at].text in rows.RELATIONS]
+    sides = (nodes[left + 1 : right] for left, right in pairwise([-1, *signs, len(nodes)]))
+    is_bullet = nodes[0].text in ("−", "∗", "·") and any(0.4 < rows.gap(nodes[0], node) < 0.62 for node in nodes[1:2])
+    if signs and (is_bullet or any(_may_be_two(side, style) for side in sides)):
         return prose.spoilt(nodes, prose.PARTED)
     return prose.formula(nodes, style.italic_maths)
 
 
 def _may_be_two(side: list[Node], style: Style) -> bool:
-    """Whether a mere space may end one formula here and start the next. As one chain they would be multiplied."""
+    """Whether a mere space may part a formula from the next, or from a label. As one they would be multiplied."""
     if any(rows.is_wide(*pair) for pair in pairwise(side)) or style.words(side):
         return False
-    outer = _outer(side)
-    if any(side[at].text in {*",;:∀∃∑∏∫", "mod"} | rows.ARROWS for at in outer):
-        return False
-    return any(at and prose.parts_terms(side[at - 1], side[at]) for at in outer)
+    for at in _outer(side):
+        if side[at].text in {*",;:∀∃∑∏∫"} | rows.FUNCTIONS or _opens_condition(side[at:]):
+            return False
+        if at and prose.parts_terms(side[at - 1], side[at], style.space) and not prose.is_unit(side[at]):
+            return True
+    return False
+
+
+def _opens_condition(nodes: list[Node]) -> bool:
+    return nodes[0].text == "(" and any(node.text in rows.RELATIONS or node.text == "mod" for node in nodes)
 
 
 def _outer(nodes: Sequence[Node]) -> list[int]:

@@ -155,7 +155,7 @@ class _Writer:
         nodes = prose.end_to_end([line.nodes for line in lines])
         starts = [0, *accumulate(len(line.nodes) for line in lines)]
         marks = [line.footnote for page in {lines[0].page, lines[-1].page} for line in self._style.pages[page]]
-        paragraph = prose.Paragraph(nodes, self._style.italic_maths, marks, starts)
+        paragraph = prose.Paragraph(nodes, self._style.italic_maths, self._style.space, marks, starts)
         row, bold, broken = 0, False, self._broken and role is Role.PARAGRAPH
         for piece in paragraph.pieces():
             latex, space, is_formula = piece.latex, paragraph.space_before(piece), piece.latex.endswith("$")

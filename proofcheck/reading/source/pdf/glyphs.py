@@ -37,7 +37,8 @@ _NAMES = {
     "ceilingright": "⌉", "lessorequalslant": "≤", "greaterorequalslant": "≥", "lessdblequal": "≤",
     "greaterdblequal": "≥", "lessorsimilar": "≲", "greaterorsimilar": "≳", "lessmuch": "≪", "greatermuch": "≫",
     "precedesequal": "⪯", "followsequal": "⪰", "follows": "≻", "precedesorcurly": "⪯", "followsorcurly": "⪰",
-    "notbar": "∤", "subsetnoteql": "⊊", "nequal": "≠", "nelement": "∉", "colonequal": "≔", "equalcolon": "≕",
+    "notbar": "∤",
+    "slash.right": "∖", "subsetnoteql": "⊊", "nequal": "≠", "nelement": "∉", "colonequal": "≔", "equalcolon": "≕",
     "similarequal": "≃", "defines": "≜", "circledot": "⊙", "openbullet": "∘", "square": "□", "squaresolid": "■",
     "interCal": "⊤", "intercal": "⊤", "arrowdblboth": "⇔", "minusplus": "∓", "triangleright": "▶",
     "trianglerightsld": "▶",
@@ -58,7 +59,7 @@ _PIECES = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "[": "⎡⎢⎣", "]": "⎤⎥⎦
 _VARIANTS = {piece: whole for whole, pieces in _PIECES.items() for piece in pieces} | {
     **dict.fromkeys("⋅∙", "·"), **dict.fromkeys("⩽≦", "≤"), **dict.fromkeys("⩾≧", "≥"), "∥": "‖", "∣": "|", "∆": "Δ",
     "µ": "μ", "Ω": "Ω", "◦": "∘", "〈": "⟨", "〉": "⟩", "⟹": "⇒", "⟸": "⇐", "⟺": "⇔", "⟶": "→", "≽": "⪰", "≼": "⪯",
-    "⧵": "∖", "\\": "∖", "⁄": "/", "∶": ":", "ı": "i",
+    "⧵": "∖", "⁄": "/", "∶": ":", "ı": "i",
 }  # fmt: skip
 
 _ACCENTS = {
@@ -109,7 +110,7 @@ def named(name: str, font: Face) -> tuple[str | None, str]:
 def meaning(text: str, font: Face) -> tuple[Kind, str, str]:
     """Its kind, its characters in prose, and its LaTeX. That is empty if no formula can be trusted to hold it."""
     text = _VARIANTS.get(text, text)
-    text = _LARGE.get(text, text) if font.extension else text
+    text = _LARGE.get(text, text) if font.extension else "∖" if text == "\\" and font.maths else text
     plain = unicodedata.normalize("NFKC", text)
     if len(text) > 1 and font.maths and not text.isascii():
         return Kind.MATHS, text, ""  # One glyph of a formula is one sign.

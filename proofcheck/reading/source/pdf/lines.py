@@ -15,7 +15,10 @@ from proofcheck.reading.source.pdf.tables import table_rows
 
 STRAY = "ink in it or beside it is not accounted for"
 _IN_A_TABLE = "it may be a cell of a table, which asserts nothing"
+_LABEL = re.compile(r"[(\[]?(?:[A-Z]?\d[\d.]*[a-z]?|[A-Za-z]|[ivxIVX]+)[)\].:]*")
 _MOST_NEIGHBOURS = 30
+_LONGEST_CAPTION = 2
+"""Lines. More between two rules are a part of the text."""
 
 
 @dataclass
@@ -27,6 +30,8 @@ class Line:
     """It stands in a figure, a table or pseudo-code."""
     ends_proof: bool = False
     bulleted: bool = False
+    labelled: bool = False
+    """Its first node is the label of an item."""
     footnote: str = ""
     """The mark that opens it, if it is the first line of a footnote."""
     crop: bytes | None = None
@@ -118,10 +123,31 @@ def _line(page: int, run: list[Node]) -> Line:
     bulleted = _is_bulleted(run)
     line = Line(page, rows.with_scripts(run[bulleted:]), bulleted=bulleted)
     line.listed = bool(re.match(r"\d+: ", line.text)) and run[0].size < 0.95 * run[-1].size
+    if count := _label_length(line.nodes):
+        label = line.nodes[:count]
+        whole = replace(label[-1], kind=Kind.PROSE, text="".join(node.text for node in label), box=box_of(label))
+        line.nodes, line.labelled = [replace(whole, bold=any(node.bold for node in label)), *line.nodes[count:]], True
     nodes = line.nodes
     if nodes[-1].text in ("□", "■", "∎") and (len(nodes) == 1 or rows.gap(*nodes[-2:]) > 0.25):
         line.nodes, line.ends_proof = nodes[:-1] or [replace(nodes[0], kind=Kind.PROSE, text="")], True
     return line
+
+
+def _label_length(nodes: list[Node]) -> int:
+    """The nodes of a label before a formula. A list sets it off by half an em, which TeX never puts between terms."""
+    gaps = [*map(rows.gap, nodes, nodes[1:8]), 0]
+    count = next((at for at, gap in enumerate(gaps, 1) if gap > 0.15), 0)
+    if (
+        not count
+        or not 0.4 < gaps[count - 1] < 0.62
+        or not _LABEL.fullmatch("".join(node.text for node in nodes[:count]))
+    ):
+        return 0
+    first, following = nodes[0], nodes[count]
+    is_term = first.kind is Kind.MATHS or (count == 1 and first.kind is Kind.ITALIC)
+    is_term |= any(mark in node.latex for node in nodes[:count] for mark in "^_")
+    is_sign = following.text in rows.RELATIONS or (following.text in rows.OPERATORS and gaps[count] > 0.15)
+    return 0 if is_term or is_sign or following.kind is Kind.PROSE or rows.is_word(following) else count
 
 
 def _is_tombstone(stroke: Box, lines: list[Line]) -> bool:
@@ -148,7 +174,7 @@ def _list_ruled(rules: list[Box], lines: list[Line]) -> None:
     for stack in bands(rules):
         held = [[line for line in lines if band.padded(2, 0).holds(line.box)] for band in stack]
         for caption, steps in pairwise([*held, []]):
-            if caption and caption[0].text.startswith("Algorithm"):
+            if 0 < len(caption) <= _LONGEST_CAPTION and caption[0].text.startswith("Algorithm"):
                 for line in (*caption, *steps):
                     line.listed = True
         divided = [len(line.lead) < len(line.nodes) for part in held for line in part]

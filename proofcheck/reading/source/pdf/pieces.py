@@ -14,9 +14,11 @@ _LEAN = 0.215
 """The most by which TeX moves an accent from the middle of a slanted letter, as a share of the font's size."""
 
 _OVERLAID = {
-    "\u0338=": r"\ne", "\u0338∈": r"\notin", "/∈": r"\notin", "∈/": r"\notin", "=⇒": r"\implies", "⇐=": r"\impliedby",
-    "⇐⇒": r"\iff", "−→": r"\to", "←−": r"\leftarrow", "↦→": r"\mapsto", "∼=": r"\cong", ".=": r"\doteq", "⊥⊥": r"\perp",
+    "\u0338=": ("≠", r"\ne"), "=⇒": ("⇒", r"\implies"), "⇐=": ("⇐", r"\impliedby"), "⇐⇒": ("⇔", r"\iff"),
+    "−→": ("→", r"\to"), "←−": ("←", r"\leftarrow"), "↦→": ("↦", r"\mapsto"), "∼=": ("≅", r"\cong"),
+    ".=": ("≐", r"\doteq"), "⊥⊥": ("⊥", r"\perp"), **dict.fromkeys(("\u0338∈", "/∈", "∈/"), ("∉", r"\notin")),
 }  # fmt: skip
+"""The character and the LaTeX of each sign that is printed as two."""
 _LIGATURES = {"∫∫": r"\iint"} | {f"I{letter}": rf"\mathbb{{{letter}}}" for letter in "ENPR"}
 """Two glyphs that are pushed into each other, as I\\!R is for the real numbers."""
 _STACKED = frozenset("()[]{}|‖⌊⌋⌈⌉√⎪")
@@ -88,10 +90,8 @@ def _overlay(first: Node, second: Node) -> Node | None:
         return None
     if first.size != second.size or (pair[0] not in ".∼" and abs(first.axis - second.axis) > 0.1 * size):
         return None
-    latex = _OVERLAID.get(pair, rf"\not{second.latex}")
-    return replace(
-        second, kind=Kind.MATHS, text="≠" if "\u0338" in pair else "=", latex=latex, box=box_of([first, second])
-    )
+    text, latex = _OVERLAID.get(pair, ("≠", rf"\not{second.latex}"))
+    return replace(second, kind=Kind.MATHS, text=text, latex=latex, box=box_of([first, second]))
 
 
 def _word(first: Node, second: Node) -> Node | None:
@@ -99,6 +99,8 @@ def _word(first: Node, second: Node) -> Node | None:
         return None
     if abs(first.baseline - second.baseline) > 0.05 * first.size or not -0.4 < gap(first, second) < WORD_GAP:
         return None
+    if gap(first, second) + first.overhang > 2 * WORD_GAP:
+        return None  # An italic f reaches over most of the space after it.
     text = first.text + second.text
     return replace(
         first,

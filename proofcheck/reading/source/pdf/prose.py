@@ -19,6 +19,7 @@ _LONGEST_CONDITION = 80
 """Nodes within which the brace that closes a set is looked for."""
 BROKEN = "it may be a part of a formula that was broken across lines"
 TYPED = "it is typed as plain text among typeset formulas"
+WORDED = "a word beside it may be a part of it"
 PARTED = "a space in it may part two formulas"
 MEASURED = "the word after it may be its unit"
 _UNIT = re.compile(
@@ -30,8 +31,10 @@ _UNIT = re.compile(
 _SPACED = frozenset(",:;|.…∀∃∴∵")
 """Besides operators, the signs that a space may stand beside within one formula."""
 _PUNCTUATION = frozenset(",.;:?!“”‘’'\"–—，。；：、（）") | OPENERS | CLOSERS
+_COUNTED = re.compile(r"[\d.]+,[^\d.…−]")
+"""As in "by lemma 1.1, x = 0"."""
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
-_LINKING = re.compile(
+LINKING = re.compile(
     r"(?i)is|are|be|and|or|so|then|thus|hence|which|that|this|it|i\.e|was|if|but|of|to|with|by|the|as"
     r"|let|for|all|any|now|get|has|have|put|say|use|we|on|at|in|since|where|when|from"
 )
@@ -58,19 +61,24 @@ def is_prose(node: Node, italic_maths: bool) -> bool:
     )
 
 
+def is_unit(node: Node) -> bool:
+    return node.kind is Kind.WORD and _UNIT.fullmatch(node.text) is not None
+
+
 def is_measured(nodes: Sequence[Node], following: Sequence[Node]) -> bool:
     """Whether a relation ends in a number, and a unit follows. It prints alike inside and outside the dollars."""
     last, spelt = nodes[-1], "".join(node.text for node in following[:3])
     is_number = last.text.isdigit() or last.text == "π" or last.latex.startswith((r"\frac", r"\sqrt"))
-    is_unit = bool(following and _UNIT.fullmatch(following[0].text)) and spelt != "s.t"
-    return is_number and is_unit and any(node.text in RELATIONS for node in nodes)
+    has_unit = bool(following and _UNIT.fullmatch(following[0].text)) and spelt != "s.t"
+    return is_number and has_unit and any(node.text in RELATIONS for node in nodes)
 
 
-def parts_terms(first: Node, second: Node) -> bool:
-    """Whether the space between them is wider than any that TeX puts there by itself."""
+def parts_terms(first: Node, second: Node, word_space: float) -> bool:
+    """Whether the space between them is wider than any that TeX puts there by itself, or is that between words."""
     if {first.text, second.text} & (OPERATORS | _SPACED) or second.text == "d":
         return False
-    return rows.gap(first, second) >= _widest_space(first, second)
+    gap, widest = rows.gap(first, second), _widest_space(first, second)
+    return gap >= widest or (widest == _APART and gap > 0.21 and abs(gap - word_space) < 0.015)
 
 
 def _widest_space(first: Node, second: Node) -> float:
@@ -89,7 +97,7 @@ def formula(nodes: Sequence[Node], italic_maths: bool) -> str:
             raise Unread(TYPED)
         if any(node.latex == "T" for node in letters):
             raise Unread("an upright T in it is not raised, so it may be a variable or a transpose")
-        units = [node.kind is Kind.WORD and _UNIT.fullmatch(node.text) for node in nodes]
+        units = list(map(is_unit, nodes))
         if any(units[at - 1] and nodes[at].text == "/" and units[at + 1] for at in range(1, len(nodes) - 1)):
             raise Unread("a unit in it may be one name or a quotient")
         return rows.joined(list(_with_text(nodes, italic_maths)))
@@ -123,7 +131,7 @@ def with_cause(latex: str, cause: str) -> str:
 def _space(first: Node, second: Node) -> float:
     """No italic correction is made before or after a word of prose."""
     return rows.gap(first, second) + first.overhang * any(
-        _LINKING.fullmatch(node.text) is not None for node in (first, second)
+        LINKING.fullmatch(node.text) is not None for node in (first, second)
     )
 
 
@@ -151,9 +159,15 @@ def end_to_end(lines: Sequence[Sequence[Node]]) -> list[Node]:
 
 class Paragraph:
     def __init__(
-        self, nodes: list[Node], italic_maths: bool, footnotes: Sequence[str] = (), starts: Sequence[int] = ()
+        self,
+        nodes: list[Node],
+        italic_maths: bool,
+        space: float,
+        footnotes: Sequence[str] = (),
+        starts: Sequence[int] = (),
     ) -> None:
-        """`footnotes` are the marks of those on its page, and `starts` the places at which its lines start."""
+        """`space` is that between words, `footnotes` the marks of its page's, and `starts` where its lines start."""
+        self._space = space
         self._starts, self._ends = starts, set[int]()
         self._nodes, self._italic_maths, self._footnotes = nodes, italic_maths, footnotes
         self._gaps = [1.0, *map(_space, nodes, nodes[1:]), 1.0]
@@ -257,7 +271,7 @@ class Paragraph:
             aside = (
                 new == right
                 and node.text in OPENERS
-                and gap > 0.24
+                and gap > min(0.24, self._word_space(new) - 0.02)
                 and first.text not in OPERATORS | {",", ":"} | rows.NAMES
             )
             modulus = any(each.text == "mod" for each in self._nodes[new + 1 : new + 2])
@@ -271,8 +285,8 @@ class Paragraph:
             return True
         if second.text in OPERATORS and new == left:
             unary = second.text in "+−±" and self._gaps[right + 1] < 0.15
-            return gap < _TIGHT or not (unary or _LINKING.fullmatch(node.text))
-        if gap > 0.1 and _LINKING.fullmatch(node.text) and node.kind is Kind.WORD:
+            return gap < _TIGHT or not (unary or LINKING.fullmatch(node.text))
+        if gap > 0.1 and LINKING.fullmatch(node.text) and node.kind is Kind.WORD:
             return False  # Some fonts leave as little between words as TeX leaves after the name of a function.
         after_a_word = new == left > 0 and node.kind is self._nodes[left - 1].kind is Kind.WORD
         if after_a_word and 0.1 < gap < min(0.21, self._gaps[left] - 0.03):
@@ -361,8 +375,8 @@ class Paragraph:
             return PARTED
         ends = [*nodes[:1] * (len(nodes) > 1 and gaps[1] > 0.1), *nodes[-1:] * (len(nodes) > 1 and gaps[-1] > 0.1)]
         words = [node.text for node in ends if is_prose(node, self._italic_maths) and node.text[1:].islower()]
-        if any(len(word) > 2 + word.istitle() or _LINKING.fullmatch(word) for word in words) or self._runs_on(start):
-            return "a word beside it may be a part of it"
+        if any(len(word) > 2 + word.istitle() or LINKING.fullmatch(word) for word in words) or self._runs_on(start):
+            return WORDED
         relations = [at for at in range(start, stop) if self._nodes[at].text in RELATIONS]
         unspaced = any(self._gaps[at] < 0.1 and self._nodes[at - 1].text != ":" for at in relations)
         if unspaced and any(node.kind is Kind.WORD and not node.bold for node in nodes):
@@ -387,10 +401,22 @@ class Paragraph:
         for at, depth in zip(range(start, stop), rows.depths(self._nodes[start:stop]), strict=False):
             node = self._nodes[at]
             if node.kind is Kind.WORD and not (depth or node.bold or self._is_a_name(at, stop)):
-                return TYPED if len(node.text) == 1 else "a word beside it may be a part of it"
+                return TYPED if len(node.text) == 1 else WORDED
+            if (
+                node.kind is Kind.ITALIC
+                and not depth
+                and is_prose(node, self._italic_maths)
+                and LINKING.fullmatch(node.text)
+            ):
+                spaced = min(self._gaps[at : at + 2]) + node.overhang > 0.1 and at + 1 < stop
+                if spaced and not {self._nodes[at - 1].text, self._nodes[at + 1].text} & OPERATORS:
+                    return WORDED
+        if _COUNTED.match("".join(node.text or "?" for node in self._nodes[start:stop])):
+            return "the number that it starts with may belong to the sentence"
         outside = [(start - 1, start)] * (start > 0) + [(stop, stop)] * (stop < len(self._nodes))
         if self._nodes[start].text == "!" or any(
-            self._gaps[gap] < 0.1 and self._nodes[at].text not in _PUNCTUATION for at, gap in outside
+            self._gaps[gap] < min(0.2, self._word_space(at) - 0.03) and self._nodes[at].text not in _PUNCTUATION
+            for at, gap in outside
         ):
             return "it touches text that may be a part of it"
         return "the brackets after it may be a part of it" if self._may_be_a_factor(stop) else None
@@ -398,13 +424,13 @@ class Paragraph:
     def _is_a_name(self, at: int, stop: int) -> bool:
         """Whether upright letters are set as only a formula sets them: as a function, an acronym or a constant."""
         text = self._nodes[at].text
-        applied = at + 1 < stop and self._gaps[at + 1] < min(0.22, self._word_space(at) - 0.02)
-        applied = applied and self._nodes[at + 1].text not in OPERATORS | _SPACED
+        following = self._nodes[at + 1].text if at + 1 < stop else "."
+        applied = following not in OPERATORS | _SPACED and self._gaps[at + 1] < min(0.22, self._word_space(at) - 0.02)
         if len(text) > 1:
+            # TeX puts a thin space after an operator. With none, a space may have been forgotten after a word.
+            applied &= following in OPENERS or self._gaps[at + 1] > 0.08
             return applied or text in FUNCTIONS or (text.isupper() and self._gaps[at] > 0.1)
-        return (applied and self._nodes[at + 1].text in OPENERS) or (
-            text in "dei" and (applied or self._gaps[at] < 0.1)
-        )
+        return (applied and following in OPENERS) or (text in "dei" and (applied or self._gaps[at] < 0.1))
 
     def _may_be_a_factor(self, at: int) -> bool:
         """Whether brackets open here that hold a bare term. A remark has words, and a condition a relation."""
@@ -422,7 +448,7 @@ class Paragraph:
         row = bisect_right(self._starts, at)
         places = range(self._starts[row - 1] + 1, self._starts[row]) if self._starts else ()
         spaces = (self._gaps[each] for each in places if all(map(rows.is_word, self._nodes[each - 1 : each + 1])))
-        return min((space for space in spaces if space > _TIGHT), default=1 / 3)
+        return min((space for space in spaces if space > _TIGHT), default=self._space - 0.02)
 
     def _may_part(self, start: int, at: int, stop: int) -> bool:
         """Whether the space before a node is wider than TeX puts there within one formula."""
@@ -431,14 +457,13 @@ class Paragraph:
             return gap > 1.2 and node.text in RELATIONS - rows.ARROWS
         opens = at == start + 1 and before.kind is Kind.WORD  # A name with no script may be a word of the sentence.
         usual = _APART if opens and not node.centred else _widest_space(before, node)
-        if usual == _APART and 0.21 < gap < usual and abs(gap - self._word_space(at)) < 0.015:
-            usual = gap  # In a line that is set tight, this is the space between words.
+        wide = gap >= usual or (gap > 0.21 and parts_terms(before, node, self._word_space(at)))
         modulus = any(each.text == "mod" for each in self._nodes[start:stop])
-        return usual <= gap < rows.QUAD and node.text != "d" and not modulus and not self._is_in_a_set(start, at)
+        return wide and gap < rows.QUAD and node.text != "d" and not modulus and not self._is_in_a_set(start, at)
 
     def _runs_on(self, start: int) -> bool:
         """Whether it goes on from a number and a word, as in "7 div 3 = 2" and "10 ms = t"."""
         at = start - self._nodes[start].text.isdigit()
         if at < 1 or not self._nodes[at - 1].text.isdigit():
             return False
-        return rows.is_word(self._nodes[at]) and not _LINKING.fullmatch(self._nodes[at].text)
+        return rows.is_word(self._nodes[at]) and not LINKING.fullmatch(self._nodes[at].text)

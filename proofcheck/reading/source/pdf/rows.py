@@ -30,13 +30,13 @@ _ON_AXIS, _SCRIPT_GAP, _OVERLAP, _SPACE, _WIDE_SPACE = 0.11, 0.35, 0.4, 0.13, 0.
 _PLACED = "the place of a sign in it is not understood"
 _PRIMES = re.compile(r"\^\{((?:\\prime ?)+)(\})?")
 _SHORT_SCRIPT = re.compile(r"[_^]\{[-\d]\}\Z")
-_BOLD_INDEX = re.compile(r"\\mathbf\{(?:[\dTa-t]|\\(?!theta|mu)[a-z]+)\}")
+_BOLD_INDEX = re.compile(r"\\mathbf\{(?:[\dKMNTa-t]|[a-z]{3,}|\\(?!theta|mu)[a-z]+)\}")
 """A script that is bold only because its base is, as in \\mathbf{x_1^T}. Other letters are likely to be vectors."""
 _EXPONENT = re.compile(r"(?<=\de) ([-+]) (?=\d)")
 """As in 1e-4, which the reader of formulas knows only when it is typed tight."""
 _TYPED_FUNCTION = re.compile(
     r"(?<![A-Za-z])[A-Za-z]{0,2}?(?P<name>(?:log|ln)(?=[A-Za-z]?(?![A-Za-z]))"
-    r"|(?:exp|sin|cos|tan|[Vv]ar|[Cc]ov|sup|inf|max|min|det)(?=[(\[]|[A-Z](?![A-Za-z])))"
+    r"|(?:exp|sin|cos|tan|[Vv]ar|[Cc]ov|sup|inf|max|min|det|arg|gcd)(?=[(\[]|[A-Z](?![A-Za-z])))"
 )
 """Typed with no backslash, so that the spaces around it are not printed."""
 _ABBREVIATION = re.compile(r"(?:\\mathrm\{[a-z]\}\.){2,}")
@@ -104,9 +104,9 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
 
     def latex(spell: Callable[[Sequence[Node]], str]) -> str:
         first = scripts[0]
-        if base.text in OPENERS | {"+", "−"}:
-            raise Unread(_PLACED)
         raised = first.axis > base.axis
+        if base.text in OPENERS | {"+", "−"} or (base.latex.startswith(r"\frac") and not raised):
+            raise Unread(_PLACED)
         starts = (
             at
             for at, node in enumerate(scripts)

@@ -26,13 +26,17 @@ _BINOMIAL_LEADINGS = (1.363, 0.789)
 def structured(nodes: list[Node]) -> list[Node]:
     """A rule that belongs to nothing is left as it is."""
     nodes = list(nodes)
-    for rule in sorted(
-        (node for node in reversed(nodes) if node.kind is Kind.RULE), key=lambda node: round(node.box.width, 1)
-    ):
+    rules = [(node, nodes[at - 1]) for at, node in reversed(list(enumerate(nodes))) if node.kind is Kind.RULE]
+    for rule, _ in sorted(rules, key=lambda pair: (round(pair[0].box.width, 1), _stands_on(*pair))):
         at = next((at for at, node in enumerate(nodes) if node is rule), None)
         if at is not None and (found := _root(nodes, at) or _fraction(nodes, at) or _overline(nodes, at)):
             nodes[found[0] : found[1]] = [found[2]]
     return _gathered(nodes)
+
+
+def _stands_on(rule: Node, node: Node) -> bool:
+    """The bar of a fraction has its numerator on it, and is read after an overline of the same width."""
+    return node.kind is not Kind.RULE and _spans(rule.box, node) and node.box.y > rule.box.y
 
 
 def _gathered(nodes: Sequence[Node]) -> list[Node]:

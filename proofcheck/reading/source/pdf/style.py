@@ -1,14 +1,17 @@
 """What is usual in one document: the size of its text, its margins, and the font of its variables."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 
 from proofcheck.reading.source.pdf import prose, rows
 from proofcheck.reading.source.pdf.glyphs import face
 from proofcheck.reading.source.pdf.lines import Line
 from proofcheck.reading.source.pdf.nodes import Kind, Node
 
+_LATIN = re.compile(r"[A-Za-z]")
 _FULL_LINE = 4
 """Words. A line with fewer may be a title or a part of a display, and shows no margin."""
 _TITLE_LINES = 3
@@ -27,8 +30,14 @@ class Style:
             for node in nodes
             if node.text.isalpha() and len(node.text) == 1 and node.text not in "aAI"
         )
-        self.italic_maths = letters["maths"] <= letters["italic"]
-        """Its variables are letters of the italic text font."""
+        own = sum(
+            node.kind is Kind.MATHS and face(node.font).maths and _LATIN.match(node.latex) is not None for node in nodes
+        )
+        self.italic_maths = own <= letters["italic"]
+        """Its variables are letters of the italic text font. Greek ones come from a font for formulas even then."""
+        spaces = [rows.gap(*pair) for pair in pairwise(nodes) if all(map(rows.is_word, pair))]
+        self.space = median([space for space in spaces if space > 0.15] or [1 / 3])
+        """Between words, as a share of the font's size."""
         self.variables = {node.text for node in nodes if node.text.isalpha() and face(node.font).alphabet == ""}
         beside_a_sign = (
             node
