@@ -261,9 +261,7 @@ class Attempt:
 
     def _thoroughly(self, around: Surroundings, inquiry: Inquiry, sure: list[Fact]) -> Outcome | None:
         """The full budget is for a step with every symbol declared."""
-        # A step after a slip in its symbols most likely needs that line, and no budget makes up for it.
-        lacking = around.undeclared or opaque_in(self._goal) or self._premises.helpful(Kind.SLIP)
-        if lacking or not self._exhausted or inquiry.fails_at_samples:
+        if around.undeclared or opaque_in(self._goal) or not self._exhausted or inquiry.fails_at_samples:
             return None
         outcome = self._try(sure, refute=True)
         return outcome if outcome.verdict in HOLDS else None
