@@ -96,6 +96,8 @@ class Table:
     matrix_sizes: dict[Shape, Range] = field(default_factory=dict)
     maps: dict[str, Literal["function", "operator"]] = field(default_factory=dict)
     """The names of the functions and operators that take one point."""
+    bellman_operators: set[str] = field(default_factory=set)
+    """Those that are written as the operators of a decision process are."""
     partial_maps: set[str] = field(default_factory=set)
     """Those that are declared on a set which is not known to be a whole space."""
     extended_maps: set[tuple[str, str]] = field(default_factory=set)

@@ -18,7 +18,7 @@ from proofcheck.reading.formula.symbols.names import core, is_capital
 from proofcheck.reading.formula.symbols.prefixes import is_operand
 from proofcheck.reading.formula.symbols.survey import Survey
 from proofcheck.reading.formula.symbols.table import Shape, Table
-from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, spell, split_at, split_on
+from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, sequences, spell, split_at, split_on
 from proofcheck.terms import (
     ALL,
     INF,
@@ -47,6 +47,7 @@ from proofcheck.terms.vectors import Space, has_matrix_value
 Kind = Literal["function", "operator"]
 
 _USUAL_OPERATORS = ("T", "B", r"\mathcal{T}", r"\mathcal{B}")
+_VALUES = tuple("uvVqQ")
 MAX_NESTED = 4
 """A power of an operator up to this is written out as repeated application."""
 
@@ -87,6 +88,10 @@ def whole(parser: Parser, letter: Item, at: Term = ALL) -> Sym:
 
 def find_operators(table: Table, survey: Survey, formulas: Iterable[Items]) -> None:
     """The T of `(TV)(s) = ...`, or of `T v = r + P v`, if it never stands alone."""
+    formulas = list(formulas)
+    for letter in _bellman_operators(formulas) if table.document else ():
+        table.bellman_operators.add(survey.head(letter).name)
+        declare_map(table, survey.head(letter).name, "operator")
     for items in formulas:
         for letter in _applied_in_a_sup_norm(items):
             if survey.prefixes.only_leads(letter) and not survey.head(letter).power:
@@ -98,6 +103,18 @@ def find_operators(table: Table, survey: Survey, formulas: Iterable[Items]) -> N
             named = first.kind == "letter" and (is_capital(first.text) or first.text.startswith(r"\mathcal"))
             if named and lone(rest, "letter") and survey.prefixes.only_leads(first) and not survey.head(first).power:
                 declare_map(table, survey.head(first).name, "operator")
+
+
+def _bellman_operators(formulas: Sequence[Items]) -> list[Item]:
+    """Each T that stands before a value function, in a text that labels some such T with a policy."""
+    pairs = (pair for formula in formulas for items in sequences(formula) for pair in pairwise(items))
+    found = [
+        letter
+        for letter, value in pairs
+        if core(letter.text) in ("T", r"\mathcal{T}") and value.kind == "letter" and core(value.text) in _VALUES
+    ]
+    scripts = (item for letter in found for item in (*(letter.sub or ()), *(letter.sup or ())))
+    return found if any(core(item.text) == r"\pi" for item in scripts) else []
 
 
 def _applied_in_a_sup_norm(items: Items) -> Iterator[Item]:

@@ -1,7 +1,7 @@
 """Finite distributions: mass functions, policies and stochastic matrices, and means that are taken under them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from proofcheck.library import NotionRow
@@ -105,7 +105,7 @@ def is_stochastic(matrix: Term) -> Formula:
     return Rel("=", Opaque(r"[#1 \text{ is stochastic}]", (matrix,)), ONE)
 
 
-def averaging(table: Table, product: Node) -> Iterator[Formula]:
+def averaging(product: Node, may_be_stochastic: Callable[[Term], bool]) -> Iterator[Formula]:
     """A stochastic matrix, or a power of one, keeps a column's sign and does not enlarge its sup norm.
 
     So does `(1 - c) (I - c P)^{-1}`, which by the Neumann series is an average of such powers.
@@ -121,18 +121,20 @@ def averaging(table: Table, product: Node) -> Iterator[Formula]:
             matrix, norms = inner, (mul(sub(ONE, rate), norms[0]), norms[1])
             conditions += [Rel(">=", rate, ZERO), Rel("<", rate, ONE)]
             regular = Rel("!=", Call("det", (gap,)), ZERO)
-            yield from [provided([*conditions, is_stochastic(inner)], regular)] if _is_declared(table, inner) else []
+            yield from [provided([*conditions, is_stochastic(inner)], regular)] if may_be_stochastic(inner) else []
     if isinstance(matrix, Opaque) and matrix.template == linear.POWER:
         matrix, exponent = matrix.args
         conditions += [IsInteger(exponent), Rel(">=", exponent, ZERO)]
-    if _is_declared(table, matrix):
+    if may_be_stochastic(matrix):
         signs = (columns.throughout(lambda value: Rel(">=", value, ZERO), each) for each in (column, product))
         conditions.append(is_stochastic(matrix))
         yield provided(conditions, Rel("<=", *norms))
         yield provided(conditions, Implies(*signs))
+        if norms[0] is columns.sup_norm(product):
+            yield provided(conditions, columns.throughout(lambda value: Rel("<=", value, norms[1]), product))
 
 
-def _is_declared(table: Table, matrix: Term) -> bool:
+def is_declared_stochastic(table: Table, matrix: Term) -> bool:
     return isinstance(matrix, Sym) and table.shape_of(matrix) in table.stochastic
 
 

@@ -24,6 +24,8 @@ _SOURCES = (
     inverses.inverse,
     decisions.one_step,
     decisions.discounted_return,
+    decisions.transition_matrix,
+    decisions.bellman_operator,
     paths.along_a_path,
 )
 

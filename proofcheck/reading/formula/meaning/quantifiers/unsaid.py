@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from proofcheck.reading.formula.meaning.algebra.linear import ROW_OF
@@ -90,8 +91,9 @@ def implicit(table: Table, formula: Formula) -> Implicit:
     powers = dict.fromkeys(node.name for node in nodes if isinstance(node, Sym) and node.name in table.powers)
     sizes += [fact for name in powers for fact in table.powers[name][1]]
     if table.stochastic and not table.tables:
+        declared = partial(masses.is_declared_stochastic, table)
         products = (node for node in nodes if node.free <= formula.free)
-        sizes += [Rel(">=", *ROWS[::-1]), *(fact for node in products for fact in masses.averaging(table, node))]
+        sizes += [Rel(">=", *ROWS[::-1]), *(fact for node in products for fact in masses.averaging(node, declared))]
     rows = (
         node for node in nodes if isinstance(node, Opaque) and node.template == ROW_OF and node.free <= formula.free
     )
