@@ -61,7 +61,7 @@ def test_a_notion_of_a_partial_function_is_needed_on_the_whole_space(last_step):
     assert any("whole space" in need for need in step.needs)
 
 
-def test_a_customary_meaning_is_a_need(last_step):
+def test_a_standard_meaning_is_a_need(last_step):
     step = last_step(r"Then $$2 \operatorname{Var}(X) = 2 \sigma_X^2$$")
     assert step.verdict == "conditional"
     assert any("standard deviation" in need for need in step.needs)

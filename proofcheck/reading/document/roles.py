@@ -281,7 +281,12 @@ class Roles:
         if name.startswith(_DERIVED) and draft.stance not in SUPPOSED and link.sign != ":=":
             return False
         told = draft.stance in SUPPOSED or link.sign == ":=" or draft.verb is Class.DEFINED_BY
-        if subject and draft.stance is Stance.ASSERT and not told and self._symbols.customs(Rel("=", subject, subject)):
+        if (
+            subject
+            and draft.stance is Stance.ASSERT
+            and not told
+            and self._symbols.standard_meanings(Rel("=", subject, subject))
+        ):
             return False  # A name such as that of a marginal density has a meaning already.
         if link.rhs is not None and any(node is subject for node in walk(link.rhs)):
             return draft.verb is Class.SATISFIES and draft.stance is not Stance.GOAL and self.is_new(name, draft)

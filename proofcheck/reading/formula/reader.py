@@ -17,11 +17,11 @@ from proofcheck.reading.formula.meaning.algebra import extremes, maps
 from proofcheck.reading.formula.meaning.analysis import unfolding
 from proofcheck.reading.formula.meaning.assertions import notions, relations
 from proofcheck.reading.formula.meaning.assertions.relations import Part
-from proofcheck.reading.formula.meaning.customs.proposals import customs_in
 from proofcheck.reading.formula.meaning.expressions import ExpressionParser
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.quantifiers import closure, extent, unsaid
 from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified
+from proofcheck.reading.formula.meaning.standard.proposals import meanings_in
 from proofcheck.reading.formula.statements import Link, Statement
 from proofcheck.reading.formula.symbols.calls import mapped
 from proofcheck.reading.formula.symbols.guesses import EVERYWHERE, Guess
@@ -94,9 +94,9 @@ class Symbols:
         if "derivative" in self._survey.marks:
             self._find_definitions([found for found, is_goal in parsed if not is_goal])
         self._implicit = cache(partial(unsaid.implicit, self._table))
-        self._customs = cache(partial(customs_in, self._parser()))
+        self._meanings = cache(partial(meanings_in, self._parser()))
         self._needs: set[Formula] = set()
-        """Those that `customs` has given out."""
+        """Those that `standard_meanings` has given out."""
 
     def _hidden(self, hidden: Mapping[str, str]) -> tuple[dict[str, tuple[str, ...]], dict[str, Shape]]:
         letters, shapes = {}, {}
@@ -411,9 +411,9 @@ class Symbols:
             presumed.append(extremes.ATTAINED)
         return tuple(dict.fromkeys(presumed))
 
-    def customs(self, formula: Formula) -> list[Formula]:
+    def standard_meanings(self, formula: Formula) -> list[Formula]:
         """What its notation may mean by custom. A claim that is given one of these has the facts that follow."""
-        needs = list(dict.fromkeys(each.need for each in self._customs(formula)))
+        needs = list(dict.fromkeys(each.need for each in self._meanings(formula)))
         self._needs.update(needs)
         return needs
 
@@ -446,7 +446,7 @@ class Symbols:
     ) -> Claim:
         stated = Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas), sizes=self._sizes)
         if needs := self._needs.intersection(stated.givens):
-            found = (each for part in (goal, *stated.givens, *stated.lemmas) for each in self._customs(part))
+            found = (each for part in (goal, *stated.givens, *stated.lemmas) for each in self._meanings(part))
             facts = dict.fromkeys(Implies(*each) for each in found if each.need in needs)
             stated = replace(stated, givens=(*stated.givens, *facts))
         claim = unsaid.claim(stated, self._implicit)

@@ -136,7 +136,7 @@ class Premises:
         facts = in_order(fact for kind in (*GIVEN, Kind.LEMMA, Kind.OPEN) for fact in self._facts.about(kind, names))
         symbols = self._document.symbols
         found = [*at_other_arguments(self._goal, list(filter(self.may_use, facts)), symbols)]
-        found += symbols.customs(self._goal)
+        found += symbols.standard_meanings(self._goal)
         return [Fact(Kind.POSSIBLE, (each,), self._statement, self._statement.scope) for each in found]
 
     def ranges(self, lines: Sequence[Fact]) -> list[Fact]:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.probability import covariance_matrix
-from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.grouping import parse
@@ -41,7 +41,7 @@ from proofcheck.terms import (
 )
 from proofcheck.terms.vectors import has_matrix_value
 
-Meaning: TypeAlias = tuple[str, Callable[..., Term]]
+Statistic: TypeAlias = tuple[str, Callable[..., Term]]
 
 
 def _deviation(x: Term) -> Term:
@@ -56,7 +56,7 @@ def _skewness(x: Term) -> Term:
     return Expect(Pow(Div(sub(x, Expect(x)), _deviation(x)), num(3)))
 
 
-_OF_VARIABLES: dict[tuple[str, int, int], Meaning] = {
+_OF_VARIABLES: dict[tuple[str, int, int], Statistic] = {
     (r"\mu", 1, 0): ("is a mean", Expect),
     (r"\sigma", 1, 0): ("is a standard deviation", _deviation),
     (r"\mathrm{sd}", 1, 0): ("is a standard deviation", _deviation),
@@ -75,7 +75,7 @@ _NAMED = re.compile(r"(\\mathrm\{\w+\})\(#1\)")
 _BARRED = re.compile(r"\\bar\{([A-Za-z])\}")
 
 
-def of_a_variable(parser: Parser, node: Node) -> Iterator[Custom]:
+def of_a_variable(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     if isinstance(node, Opaque) and (named := _NAMED.fullmatch(node.template)):
         name, letter, variables, others = named[1], named[1], node.args, tuple[Term, ...]()
     elif isinstance(node, Sym) and not node.hidden:
@@ -83,11 +83,11 @@ def of_a_variable(parser: Parser, node: Node) -> Iterator[Custom]:
         letter, variables, others = _labels(parser, node) or (name, node.args, ())
     else:
         return
-    meaning = _OF_VARIABLES.get((letter, len(variables), len(others)))
-    if meaning is None or not all(each.varies for each in variables) or any(each.varies for each in others):
+    statistic = _OF_VARIABLES.get((letter, len(variables), len(others)))
+    if statistic is None or not all(each.varies for each in variables) or any(each.varies for each in others):
         return
     if not node.random and not any(linear.is_array(parser, each) for each in (node, *variables, *others)):
-        yield custom(name, meaning[0], Rel("=", node, meaning[1](*variables, *others)))
+        yield needing(name, statistic[0], Rel("=", node, statistic[1](*variables, *others)))
 
 
 def _labels(parser: Parser, symbol: Sym) -> tuple[str, tuple[Term, ...], tuple[Term, ...]] | None:
@@ -104,15 +104,15 @@ def _labels(parser: Parser, symbol: Sym) -> tuple[str, tuple[Term, ...], tuple[T
     return None
 
 
-def of_a_vector(_: Parser, node: Node) -> Iterator[Custom]:
+def of_a_vector(_: Parser, node: Node) -> Iterator[StandardMeaning]:
     """Others mean by the variance of a vector the trace of this matrix."""
     match node:
         case Opaque(r"\operatorname{Var}(#1)", (vector,)) if has_matrix_value(vector) and vector.varies:
             fact = Rel("=", node, covariance_matrix(vector, vector))
-            yield custom(r"\operatorname{Var}", "of a vector is its covariance matrix", fact)
+            yield needing(r"\operatorname{Var}", "of a vector is its covariance matrix", fact)
 
 
-def of_a_sample(parser: Parser, node: Node) -> Iterator[Custom]:
+def of_a_sample(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """The mean, variance and covariance of lists that the text always sums from 1 to the same size."""
     if not isinstance(node, Sym) or node.args or node.sort is not Sort.REAL:
         return
@@ -128,17 +128,17 @@ def of_a_sample(parser: Parser, node: Node) -> Iterator[Custom]:
     if any(linear.is_array(parser, each) or each.random != node.random for each in (*entries, *means)):
         return
     for entry, mean in zip(entries, means, strict=True):
-        yield custom(mean.name, "is a sample mean", Rel("=", mean, Div(Big("sum", index, *span, entry), size)))
+        yield needing(mean.name, "is a sample mean", Rel("=", mean, Div(Big("sum", index, *span, entry), size)))
     if spread:
         first, last = sub(entries[0], means[0]), sub(entries[-1], means[-1])
         value = Div(Big("sum", index, *span, mul(first, last)), sub(size, ONE))
         if len(letters) == 1:
-            yield custom(f"{name}^2", "is an unbiased sample variance", Rel("=", square(node), value))
+            yield needing(f"{name}^2", "is an unbiased sample variance", Rel("=", square(node), value))
         else:
-            yield custom(name, "is an unbiased sample covariance", Rel("=", node, value))
+            yield needing(name, "is an unbiased sample covariance", Rel("=", node, value))
 
 
-def weighted_mean(parser: Parser, node: Node) -> Iterator[Custom]:
+def weighted_mean(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """A sum or an integral against the masses or the density of X, over all its values, is an expectation."""
     if not (isinstance(node, Big) and runs_over_all_values(parser.table, node)):
         return
@@ -149,7 +149,7 @@ def weighted_mean(parser: Parser, node: Node) -> Iterator[Custom]:
             body = _at(mul(*(each for each in factors if each is not weight)), node.index, variable)
             plain = factors.count(weight) == 1 and not node.varies and _at(value, node.index, variable) is variable
             if plain and node.index not in body.free and not linear.is_array(parser, variable):
-                yield custom(subject, words, Rel("=", node, Expect(body)))
+                yield needing(subject, words, Rel("=", node, Expect(body)))
 
 
 def _factors(term: Term) -> Iterator[Term]:

@@ -1,11 +1,11 @@
-"""The customs that bear on a formula, each fact stated for every value of the letters that are bound around it."""
+"""The standard meanings that bear on a formula, each fact stated for every value of the letters that are bound around it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.reading.formula.meaning.customs import decisions, densities, information, inverses, paths, statistics
-from proofcheck.reading.formula.meaning.customs.custom import Custom
+from proofcheck.reading.formula.meaning.standard import decisions, densities, information, inverses, paths, statistics
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.terms import Big, Binder, Forall, Formula, Node, Notation, Rel, Sym
 
@@ -30,13 +30,13 @@ _SOURCES = (
 )
 
 
-def customs_in(parser: Parser, formula: Formula) -> tuple[Custom, ...]:
+def meanings_in(parser: Parser, formula: Formula) -> tuple[StandardMeaning, ...]:
     """A symbol that the text defines has the text's meaning alone."""
     equations = (root for root in parser.table.hypotheses if isinstance(root, Rel) and root.op == "=")
     defined = {root.lhs.name for root in equations if isinstance(root.lhs, Sym)}
-    seen: dict[Node, list[Custom]] = {}
+    seen: dict[Node, list[StandardMeaning]] = {}
 
-    def within(node: Node) -> list[Custom]:
+    def within(node: Node) -> list[StandardMeaning]:
         if node not in seen:
             inner = (node.meaning,) if isinstance(node, Notation) else node.children
             found = dict.fromkeys(each for child in inner for each in within(child))
@@ -47,7 +47,7 @@ def customs_in(parser: Parser, formula: Formula) -> tuple[Custom, ...]:
             seen[node] = [*(closed for each in found for closed in _outside(node, each)), *filter(is_open, own)]
         return seen[node]
 
-    def is_open(found: Custom) -> bool:
+    def is_open(found: StandardMeaning) -> bool:
         subject = found.fact.children[0]
         return (
             not isinstance(subject, Sym)
@@ -58,7 +58,7 @@ def customs_in(parser: Parser, formula: Formula) -> tuple[Custom, ...]:
     return tuple(dict.fromkeys(within(formula)))
 
 
-def _outside(node: Node, found: Custom) -> Iterator[Custom]:
+def _outside(node: Node, found: StandardMeaning) -> Iterator[StandardMeaning]:
     if not isinstance(node, Binder) or node.index not in found.fact.free:
         yield found
     elif isinstance(node, Big | Forall):

@@ -1,4 +1,4 @@
-"""A customary meaning: the words in which a step needs it, and a fact that it gives."""
+"""A standard meaning: the words in which a step needs it, and a fact that it gives."""
 
 from __future__ import annotations
 
@@ -10,14 +10,15 @@ from proofcheck.reading.formula.symbols.table import Table
 from proofcheck.terms import ALL, INF, NEG_INF, ONE, Big, Formula, Node, Opaque, Rel, Size, Sym, Term, walk
 
 
-class Custom(NamedTuple):
+class StandardMeaning(NamedTuple):
     need: Formula
     fact: Formula
 
 
-def custom(subject: str, words: str, fact: Formula) -> Custom:
+def needing(subject: str, words: str, fact: Formula) -> StandardMeaning:
+    """The fact, which holds if the words are true of the subject."""
     subject = subject.replace("#", "i")
-    return Custom(Rel("=", Opaque(rf"[{subject} \text{{ {words}}}]"), ONE), fact)
+    return StandardMeaning(Rel("=", Opaque(rf"[{subject} \text{{ {words}}}]"), ONE), fact)
 
 
 def runs_over_all_values(table: Table, operator: Big) -> bool:

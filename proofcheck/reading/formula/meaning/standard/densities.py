@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.densities import normal
-from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values, value_of
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values, value_of
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import Density, Table
 from proofcheck.terms import (
@@ -59,25 +59,25 @@ def _joint(name: str, values: Sequence[tuple[str, Term]]) -> Term:
     return Opaque(f"{{{name}}}({slots})", (*terms, Opaque(",".join(variables), (), Sort.INTEGER)))
 
 
-def conditional(parser: Parser, node: Node) -> Iterator[Custom]:
+def conditional(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """A conditional density is written only where its condition has a positive one."""
     if isinstance(node, Term) and (found := _parts(parser.table, node)):
         (name, _, outcomes), values = found
         whole, given = _joint(name, values), _joint(name, values[outcomes:])
-        yield custom(name, _ONE_DISTRIBUTION, Rel("=", node, whole if given is ONE else Div(whole, given)))
+        yield needing(name, _ONE_DISTRIBUTION, Rel("=", node, whole if given is ONE else Div(whole, given)))
         if given is not ONE:
-            yield custom(name, _ONE_DISTRIBUTION, Rel(">", given, ZERO))
+            yield needing(name, _ONE_DISTRIBUTION, Rel(">", given, ZERO))
 
 
-def positive(parser: Parser, node: Node) -> Iterator[Custom]:
+def positive(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """The densities under a logarithm."""
     inside = walk(*node.args) if isinstance(node, Call) and node.function == "log" else ()
     for density, values in filter(None, (_parts(parser.table, each) for each in inside)):
         if all(value.free <= node.free for _, value in values):
-            yield custom(density.name, "is positive", Rel(">", _joint(density.name, values), ZERO))
+            yield needing(density.name, "is positive", Rel(">", _joint(density.name, values), ZERO))
 
 
-def marginal(parser: Parser, node: Node) -> Iterator[Custom]:
+def marginal(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     if not (isinstance(node, Big) and runs_over_all_values(parser.table, node)):
         return
     for density, values in filter(None, (_parts(parser.table, each) for each in walk(node.body))):
@@ -85,10 +85,10 @@ def marginal(parser: Parser, node: Node) -> Iterator[Custom]:
         summed = [value for _, value in values if node.index in value.free]
         total = Big(node.op, node.index, node.lower, node.upper, _joint(density.name, values))
         if summed == [value_of(node)] and total.free <= node.free:
-            yield custom(density.name, _ONE_DISTRIBUTION, Rel("=", total, _joint(density.name, kept)))
+            yield needing(density.name, _ONE_DISTRIBUTION, Rel("=", total, _joint(density.name, kept)))
 
 
-def simplex(parser: Parser, node: Node) -> Iterator[Custom]:
+def simplex(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """The entries of a vector whose letter the text puts in a set called Delta."""
     table = parser.table
     if isinstance(node, Sym) and node.args and (name := table.shape_of(node).name) in parser.survey.in_a_simplex:
@@ -97,10 +97,10 @@ def simplex(parser: Parser, node: Node) -> Iterator[Custom]:
             points = Space(tuple(linear.axes(parser, whole)))
             signs = points.throughout(lambda mass: Rel(">=", mass, ZERO), whole)
             for fact in (signs, Rel("=", points.reduced("sum", lambda mass: mass, whole), ONE)):
-                yield custom(name, "lies in the probability simplex", fact)
+                yield needing(name, "lies in the probability simplex", fact)
 
 
-def named(parser: Parser, node: Node) -> Iterator[Custom]:
+def named(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """Conventions differ on what the parameters are, so the need says which is taken."""
     body = node.body if isinstance(node, Big) else node
     found = _NAMED.fullmatch(body.template) if isinstance(body, Opaque) else None
@@ -118,14 +118,14 @@ def named(parser: Parser, node: Node) -> Iterator[Custom]:
         scale = Div(call("gamma", add(a, b)), mul(call("gamma", a), call("gamma", b)))
         value = mul(scale, Pow(x, sub(a, ONE)), Pow(sub(ONE, x), sub(b, ONE)))
     if not isinstance(node, Big):
-        yield custom(found[1], words, Rel("=", body, value))
+        yield needing(found[1], words, Rel("=", body, value))
     elif node.op == "integral" and x is node.index and x not in a.free | b.free:
         whole = (node.lower, node.upper) == support or runs_over_all_values(parser.table, node)
         totals = (node, replace(node, body=value)) if whole else ()
-        yield from (custom(found[1], words, Rel("=", total, ONE)) for total in totals)
+        yield from (needing(found[1], words, Rel("=", total, ONE)) for total in totals)
 
 
-def multivariate_normal(parser: Parser, relation: Node) -> Iterator[Custom]:
+def multivariate_normal(parser: Parser, relation: Node) -> Iterator[StandardMeaning]:
     """The number of variables is taken from a power of 2π beside it, and the need names that number."""
     nodes = list(walk(relation)) if isinstance(relation, Rel) else []
     powers = (node.exponent for node in nodes if isinstance(node, Pow) and node.base is mul(TWO, PI))
@@ -138,4 +138,4 @@ def multivariate_normal(parser: Parser, relation: Node) -> Iterator[Custom]:
             distance = call("trace", call("matmul", call("transpose", gap), call("inverse", spread), gap))
             scale = call("sqrt", mul(Pow(mul(TWO, PI), sizes[0]), call("det", spread)))
             fact = Rel("=", node, Div(call("exp", Neg(Div(distance, TWO))), scale))
-            yield custom(found[1], f"is the normal density in }} {sizes[0].name} \\text{{ dimensions", fact)
+            yield needing(found[1], f"is the normal density in }} {sizes[0].name} \\text{{ dimensions", fact)

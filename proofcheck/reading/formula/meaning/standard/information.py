@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.densities import DIVERGENCE
-from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values, value_of
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values, value_of
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.terms import (
@@ -35,17 +35,17 @@ from proofcheck.terms.vectors import put_vector
 _ENTROPY = ("H", r"\mathrm{H}", r"\mathrm{h}")
 
 
-def information(parser: Parser, relation: Node) -> Iterator[Custom]:
+def information(parser: Parser, relation: Node) -> Iterator[StandardMeaning]:
     nodes = list(walk(relation)) if isinstance(relation, Rel) else []
     operators = [node for node in nodes if isinstance(node, Big) and node.op in ("sum", "integral")]
     for node in (node for node in nodes if isinstance(node, Sym | Opaque) and node.args):
         name = _name(parser, node)
         if isinstance(node, Opaque) and node.template.endswith(DIVERGENCE):
             values = [*_divergences(parser, node.args[0], node.args[1], operators)][:1]
-            yield from (custom(name, "is the Kullback-Leibler divergence", Rel("=", node, each)) for each in values)
+            yield from (needing(name, "is the Kullback-Leibler divergence", Rel("=", node, each)) for each in values)
         elif name in _ENTROPY and len(node.args) == 1 and not (isinstance(node, Sym) and node.subscripts):
             values = [*_entropies(parser, node.args[0], operators)][:1]
-            yield from (custom(name, "is the entropy", Rel("=", node, each)) for each in values)
+            yield from (needing(name, "is the entropy", Rel("=", node, each)) for each in values)
 
 
 def _name(parser: Parser, term: Term) -> str:

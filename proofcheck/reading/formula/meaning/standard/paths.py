@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from proofcheck.reading.formula.meaning.analysis import nabla
-from proofcheck.reading.formula.meaning.customs.custom import Custom, custom
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.terms import Big, Node, Num, Rel, Sym, sub, substitute, walk
 from proofcheck.terms.vectors import origin_of
 
 
-def along_a_path(parser: Parser, node: Node) -> Iterator[Custom]:
+def along_a_path(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     if not (isinstance(node, Big) and node.op == "integral" and {type(node.lower), type(node.upper)} == {Num}):
         return
     slopes = (each for each in walk(node.body) if isinstance(each, Sym) and each.name.startswith("\\nabla "))
@@ -22,4 +22,4 @@ def along_a_path(parser: Parser, node: Node) -> Iterator[Custom]:
             value = parser.table.symbol(function.name, (), slope.args[-1:])
             if rate := nabla.along_a_line(parser, value, node.index):
                 change = sub(*(substitute(value, {node.index: end}) for end in (node.upper, node.lower)))
-                yield custom(function.name, "has a continuous gradient", Rel("=", replace(node, body=rate), change))
+                yield needing(function.name, "has a continuous gradient", Rel("=", replace(node, body=rate), change))

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofcheck.reading.formula.meaning.customs.custom import Custom, custom
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.terms import ALL, Node, Opaque, Rel, Sort, Sym
 
 
-def inverse(parser: Parser, node: Node) -> Iterator[Custom]:
+def inverse(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     if not (isinstance(node, Opaque) and node.sort is Sort.REAL and len(node.args) > 1):
         return
     value, function = node.args[-2:]
@@ -19,6 +19,6 @@ def inverse(parser: Parser, node: Node) -> Iterator[Custom]:
         return
     subject, words = f"{name}^{{-1}}", "is an inverse function at these points"
     if isinstance(value, Sym) and value.name == function.name:
-        yield custom(subject, words, Rel("=", node, value.args[0]))
+        yield needing(subject, words, Rel("=", node, value.args[0]))
     else:
-        yield custom(subject, words, Rel("=", replace(function, args=(node,)), value))
+        yield needing(subject, words, Rel("=", replace(function, args=(node,)), value))

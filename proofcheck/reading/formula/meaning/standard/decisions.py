@@ -11,7 +11,7 @@ from proofcheck.library.language import Scope
 from proofcheck.library.rows import notion
 from proofcheck.reading.formula.meaning.algebra import linear, maps
 from proofcheck.reading.formula.meaning.analysis import masses
-from proofcheck.reading.formula.meaning.customs.custom import Custom, custom, runs_over_all_values, value_of
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values, value_of
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.terms import (
@@ -47,7 +47,7 @@ def _spelt(node: Node) -> str:
     return re.sub(r"[{} ]", "", to_latex(node))
 
 
-def one_step(parser: Parser, relation: Node) -> Iterator[Custom]:
+def one_step(parser: Parser, relation: Node) -> Iterator[StandardMeaning]:
     """A mean given the state is a sum over what happens next, against the weights that the relation has beside it."""
     nodes = list(walk(relation)) if isinstance(relation, Rel) else []
     for mean in (node for node in nodes if isinstance(node, Expect) and node.given):
@@ -73,7 +73,7 @@ def one_step(parser: Parser, relation: Node) -> Iterator[Custom]:
             total = replace(operator, body=total)
         whole = all(runs_over_all_values(parser.table, operator) for operator in operators)
         if whole and not total.varies and total.free <= relation.free:
-            yield custom(dynamics[0], "gives the dynamics of the decision process", Rel("=", mean, total))
+            yield needing(dynamics[0], "gives the dynamics of the decision process", Rel("=", mean, total))
 
 
 def _put_in(term: Term, values: dict[str, Term]) -> Term:
@@ -82,17 +82,17 @@ def _put_in(term: Term, values: dict[str, Term]) -> Term:
     return term if isinstance(term, Expect) else map_children(term, lambda child: _put_in(child, values))
 
 
-def discounted_return(parser: Parser, relation: Node) -> Iterator[Custom]:
+def discounted_return(parser: Parser, relation: Node) -> Iterator[StandardMeaning]:
     """Where a relation has the returns from two times in a row, the reward between them and a discount."""
     symbols = [node for node in walk(relation) if isinstance(node, Sym)] if isinstance(relation, Rel) else []
     if any(symbol.name == "G" for symbol in symbols):
         named = {_spelt(symbol): symbol for symbol in symbols}
         now, later, reward, discount = map(named.get, ("G_t", "G_t+1", "R_t+1", r"\gamma"))
         if now and later and reward and discount and now.varies == (later.varies or reward.varies):
-            yield custom("G_t", "is the discounted return", Rel("=", now, add(reward, mul(discount, later))))
+            yield needing("G_t", "is the discounted return", Rel("=", now, add(reward, mul(discount, later))))
 
 
-def transition_matrix(parser: Parser, node: Node) -> Iterator[Custom]:
+def transition_matrix(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """A matrix P that is labelled with a policy is stochastic."""
 
     def is_labelled(matrix: Node) -> bool:
@@ -104,10 +104,10 @@ def transition_matrix(parser: Parser, node: Node) -> Iterator[Custom]:
         facts += (
             [Rel("=", call("matmul", matrix, COLUMN_OF_ONES), COLUMN_OF_ONES), Rel(">=", *ROWS[::-1])] if facts else []
         )
-        yield from (Custom(masses.is_stochastic(matrix), fact) for fact in facts)
+        yield from (StandardMeaning(masses.is_stochastic(matrix), fact) for fact in facts)
 
 
-def bellman_operator(parser: Parser, node: Node) -> Iterator[Custom]:
+def bellman_operator(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """It is monotone and a contraction, `T_\\pi` fixes `v^\\pi`, and T fixes `v^*`."""
     table = parser.table
     shape = table.shapes.get(origin_of(node.name)) if isinstance(node, Sym) and is_derived(node) else None
@@ -123,4 +123,4 @@ def bellman_operator(parser: Parser, node: Node) -> Iterator[Custom]:
     if own and of and (own[1] or "*") == of[1]:
         with suppress(ShapeError):
             facts.append(linear.relate(parser, "=", points.image(operator, value), value))
-    yield from (custom(shape.name, "is a Bellman operator", fact) for fact in facts)
+    yield from (needing(shape.name, "is a Bellman operator", fact) for fact in facts)
