@@ -11,8 +11,13 @@ from proofcheck.library.language import Scope
 from proofcheck.library.rows import notion
 from proofcheck.reading.formula.meaning.algebra import linear, maps
 from proofcheck.reading.formula.meaning.analysis import masses
-from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values, value_of
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.meaning.standard.meanings import (
+    StandardMeaning,
+    needing,
+    runs_over_all_values,
+    value_of,
+)
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.terms import (
     ALL,

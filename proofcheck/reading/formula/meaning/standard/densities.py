@@ -8,8 +8,13 @@ from dataclasses import replace
 
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.densities import normal
-from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values, value_of
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.meaning.standard.meanings import (
+    StandardMeaning,
+    needing,
+    runs_over_all_values,
+    value_of,
+)
 from proofcheck.reading.formula.symbols.table import Density, Table
 from proofcheck.terms import (
     ALL,

@@ -7,8 +7,13 @@ from collections.abc import Iterator
 
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.densities import DIVERGENCE
-from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values, value_of
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.meaning.standard.meanings import (
+    StandardMeaning,
+    needing,
+    runs_over_all_values,
+    value_of,
+)
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.terms import (
     ALL,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing
 from proofcheck.terms import ALL, Node, Opaque, Rel, Sort, Sym
 
 

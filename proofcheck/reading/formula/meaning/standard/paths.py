@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from proofcheck.reading.formula.meaning.analysis import nabla
-from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing
 from proofcheck.terms import Big, Node, Num, Rel, Sym, sub, substitute, walk
 from proofcheck.terms.vectors import origin_of
 

@@ -1,12 +1,12 @@
-"""The standard meanings that bear on a formula, each fact stated for every value of the letters that are bound around it."""
+"""The standard meanings that bear on a formula, each for every value of the letters that are bound around it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.standard import decisions, densities, information, inverses, paths, statistics
 from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning
-from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.terms import Big, Binder, Forall, Formula, Node, Notation, Rel, Sym
 
 _SOURCES = (

@@ -10,8 +10,8 @@ from typing import TypeAlias
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.probability import covariance_matrix
-from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values
 from proofcheck.reading.formula.meaning.parser import Parser
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.grouping import parse
 from proofcheck.terms import (
