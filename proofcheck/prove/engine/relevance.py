@@ -14,12 +14,14 @@ from proofcheck.terms import (
     Forall,
     Formula,
     Implies,
+    Mul,
     Neg,
     Node,
     Notation,
     Num,
     Opaque,
     Or,
+    Pow,
     Rel,
     Sort,
     Sym,
@@ -97,6 +99,25 @@ def has_wild_factor(goal: Formula, premises: Sequence[Theorem]) -> bool:
     parts = [part for _, summand in _summands(goal) for part in summand]
     tangled = {leaf for part in parts if leaves(part) != (part,) for leaf in leaves(part)}
     return any(leaf not in known and leaf not in tangled for leaf in leaves(goal))
+
+
+def has_stray_product(goal: Formula, premises: Sequence[Theorem]) -> bool:
+    """Whether a summand of the goal is a product that stands nowhere else. To linear arithmetic it is then free."""
+    if not isinstance(goal, Rel):
+        return False
+    products = _products(goal)
+    stray = {parts for sign, parts in _summands(goal) if sign and products.count(parts) == 1}
+    return bool(stray.difference(*(_products(premise.conclusion) for premise in premises)))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _products(node: Node) -> tuple[tuple[Term, ...], ...]:
+    """The factors, other than numbers, of each product or power that linear arithmetic takes for one variable."""
+    if isinstance(node, Mul | Pow):
+        parts = tuple(part for part in factors(node) if not isinstance(part, Num))
+        if len(parts) > 1 or any(isinstance(part, Pow) for part in parts):
+            return (parts,)
+    return () if leaves(node) == (node,) else tuple(each for child in node.children for each in _products(child))
 
 
 def idle_equations(goal: Formula, facts: Iterable[Formula], *, loosely: bool = False) -> set[Formula]:

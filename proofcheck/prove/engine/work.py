@@ -9,6 +9,7 @@ from fractions import Fraction
 from proofcheck.kernel.arithmetic.solver import Answer, Method, Solver
 from proofcheck.kernel.normal.indices import Indices
 from proofcheck.kernel.theorem import Theorem
+from proofcheck.prove.engine.relevance import has_stray_product
 from proofcheck.prove.shapes import is_too_hard
 from proofcheck.terms import Formula, Sym
 
@@ -120,6 +121,8 @@ class Work:
         if method is not Method.LINEAR:
             method = Method.LINEAR if self._z3.stalled or is_too_hard(goal) else method
             premises = [fact for fact in premises if method is Method.LINEAR or not is_too_hard(fact.conclusion)]
+        if method is Method.LINEAR and has_stray_product(goal, premises):
+            return Answer(None, 0, satisfiable=True)
         question = (goal, method, limit, *[(fact.conclusion, fact.hypotheses) for fact in premises])
         if question not in self._answers:
             self.spend(UNITS_PER_QUERY + len(premises))
