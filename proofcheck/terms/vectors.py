@@ -24,6 +24,7 @@ from proofcheck.terms.nodes import (
     Expect,
     Forall,
     Formula,
+    ForVectors,
     If,
     Mul,
     Neg,
@@ -175,6 +176,8 @@ def _clear_of(node: N, terms: Sequence[Term]) -> N:
 
 def put_vector(node: N, point: Sym, value: Term) -> N:
     """The node with another vector for a named one, whose entries become those of the other."""
+    if isinstance(node, ForVectors) and any(bound.name == point.name for bound in node.points):
+        return node
     if isinstance(node, Sym) and node.name == point.name:
         return cast(N, entry(value, [put_vector(arg, point, value) for arg in node.args]))
     return map_children(_clear_of(node, [value]), lambda child: put_vector(child, point, value))

@@ -39,6 +39,7 @@ from proofcheck.terms import (
     conjuncts,
     num,
     substitute,
+    symbol_names,
     variables,
     walk,
     within,
@@ -126,7 +127,8 @@ def _bounded_everywhere(table: Table, definition: ForVectors) -> Iterator[Formul
     points = [replace(point, name=table.shape_of(point).name) for point in definition.points]
     for bound, point in zip(definition.points, points, strict=True):
         body = renamed(body, bound.name, point.name)
-    for extreme in (node for node in walk(body) if node in table.extremes):
+    named = {point.name for point in points}
+    for extreme in (node for node in walk(body) if node in table.extremes and named & symbol_names(node)):
         yield from (quantify(table, fact, points) for fact in _bounded_by(table, extreme, body))
 
 
