@@ -147,14 +147,14 @@ def test_a_formula_is_read_only_if_its_edges_are_sure():
         [maths for maths in opened(name).formulas if RELATION.search(maths.text.chars)]
         for name in ("edges.pdf", "edges.tex")
     )
-    assert [bool(maths.problem) for maths in printed] == [True] * 10 + [False] * 15
+    assert [bool(maths.problem) for maths in printed] == [True] * 12 + [False] * 16
     assert not any(maths.listed for maths in printed)
 
     def goals(formulas):
         rows = (row.text.chars for maths in formulas for row in split_rows(maths.text))
         return [link.claim.goal for row in rows for link in read_links(row)]
 
-    assert goals(printed[10:]) == goals(source[10:])
+    assert goals(printed[12:]) == goals(source[12:])
 
 
 def test_a_spoilt_row_spoils_only_the_rows_that_it_may_belong_to_or_limit():

@@ -120,7 +120,7 @@ def _continues(opening: list[Node], row: list[Node]) -> bool:
     if first.box.left < opening[0].box.left + first.size:
         return False
     signs = [node.box.left for node in opening if node.text in rows.RELATIONS]
-    if any(abs(node.box.left - left) < 0.1 for left in signs[:1] for node in row if node.text in rows.RELATIONS):
+    if any(abs(node.box.left - left) < 0.1 for left in signs for node in row if node.text in rows.RELATIONS):
         return False
     return not signs or first.box.left > signs[0] or (len(row) > 1 and rows.gap(first, row[1]) > 0.19)
 

@@ -31,8 +31,8 @@ _UNIT = re.compile(
 _SPACED = frozenset(",:;|.…∀∃∴∵")
 """Besides operators, the signs that a space may stand beside within one formula."""
 _PUNCTUATION = frozenset(",.;:?!“”‘’'\"–—，。；：、（）") | OPENERS | CLOSERS
-_COUNTED = re.compile(r"[\d.]+,[^\d.…−]")
-"""As in "by lemma 1.1, x = 0"."""
+_COUNTED = re.compile(r"[\d.]+,[^\d.…−]|\([a-h]\)[^\W\d]")
+"""As in "by lemma 1.1, x = 0" and "(a) x = 0"."""
 _TYPED_SIGNS = frozenset("-–^_*\\{}~")
 LINKING = re.compile(
     r"(?i)is|are|be|and|or|so|then|thus|hence|which|that|this|it|i\.e|was|if|but|of|to|with|by|the|as"
@@ -336,7 +336,7 @@ class Paragraph:
 
     def _is_reference(self, at: int) -> bool:
         """The (3), [3] or 3 of prose, which a space parts from the formula after it."""
-        if at + 1 >= len(self._nodes) or self._gaps[at + 1] < _APART:
+        if at + 1 >= len(self._nodes) or self._gaps[at + 1] < min(_APART, self._word_space(at) - 0.02):
             return False
         if self._nodes[at + 1].text in OPERATORS and not (self._nodes[at + 1].text == "−" and self._gaps[at + 2] < 0.1):
             return False
@@ -411,8 +411,13 @@ class Paragraph:
                 spaced = min(self._gaps[at : at + 2]) + node.overhang > 0.1 and at + 1 < stop
                 if spaced and not {self._nodes[at - 1].text, self._nodes[at + 1].text} & OPERATORS:
                     return WORDED
+        before = self._nodes[max(0, start - 1) : start]
+        if self._nodes[start].text in RELATIONS - rows.ARROWS and any(
+            node.kind in (Kind.WORD, Kind.ITALIC) and not LINKING.fullmatch(node.text) for node in before
+        ):
+            return WORDED
         if _COUNTED.match("".join(node.text or "?" for node in self._nodes[start:stop])):
-            return "the number that it starts with may belong to the sentence"
+            return "it may start with a label or a number of the sentence"
         outside = [(start - 1, start)] * (start > 0) + [(stop, stop)] * (stop < len(self._nodes))
         if self._nodes[start].text == "!" or any(
             self._gaps[gap] < min(0.2, self._word_space(at) - 0.03) and self._nodes[at].text not in _PUNCTUATION

@@ -105,7 +105,8 @@ def _scripted(base: Node, scripts: list[Node]) -> Node:
     def latex(spell: Callable[[Sequence[Node]], str]) -> str:
         first = scripts[0]
         raised = first.axis > base.axis
-        if base.text in OPENERS | {"+", "−"} or (base.latex.startswith(r"\frac") and not raised):
+        takes_none = base.text in OPENERS | {"+", "−"} or base.latex.startswith(r"\begin{cases}")
+        if takes_none or (base.latex.startswith(r"\frac") and not raised):
             raise Unread(_PLACED)
         starts = (
             at
