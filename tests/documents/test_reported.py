@@ -114,3 +114,21 @@ def test_a_greek_word_before_its_noun_is_no_symbol(verdicts):
 def test_an_index_may_be_drawn_uniformly(verdicts):
     text = r"Let $I$ be drawn uniformly from $\{1, \ldots, n\}$. Then $E[I] \ge 1$."
     assert verdicts(text)[-1] in ("proved", "conditional")
+
+
+@pytest.mark.parametrize(("part", "verdict"), [("x^2", "proved"), ("2xy", "unproved")])
+def test_what_a_brace_says_of_a_part_is_a_step(verdicts, part, verdict):
+    row = rf"{part} + 1 = \underbrace{{{part}}}_{{\ge 0}} + 1"
+    assert sorted(verdicts(f"Let $x$ and $y$ be real. Then $${row}.$$")) == sorted(["proved", verdict])
+
+
+@pytest.mark.parametrize(("label", "verdict"), [("=: A", "proved"), ("A", "conditional")])
+def test_a_brace_may_name_a_part(verdicts, label, verdict):
+    text = rf"Let $x$ be real. Then $$x^2 + 1 = \underbrace{{x^2}}_{{{label}}} + 1.$$ Hence $A \ge 0$."
+    assert verdicts(text) == ["proved", verdict]
+
+
+@pytest.mark.parametrize("words", ["which by construction obeys", "which satisfies", "obeying"])
+def test_what_is_said_of_a_symbol_after_its_definition_is_not_assumed(report, words):
+    text = rf"Let $a$ be real. Define the clipped value $$J := \min(a, 1)$$ {words} $$J \ge a.$$"
+    assert report(text).steps[-1].verdict not in ("assumed", "proved")

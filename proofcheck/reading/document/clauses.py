@@ -97,6 +97,8 @@ def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answe
     for item in items:
         if isinstance(item, Note):
             found.append(item)
+        elif item.annotates and answer:
+            continue  # An answer is marked on its lines alone.
         elif item.row.dots:
             dots = True
         else:

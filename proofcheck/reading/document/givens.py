@@ -204,7 +204,7 @@ class Givens:
         statement.chooses = (
             clause.draft.stance in SUPPOSED and not statement.lasting and clause.draft.cue is not Cue.WHERE
         )
-        self._roles.meet(self._roles.declared, {name}, clause.draft)
+        self._roles.define(name, clause.draft)
         for entry in self._state.entries[-4:]:
             # "Let m be the mean, $m = ...$": the formula says what the words suppose.
             if isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD and entry.names == {name}:

@@ -56,6 +56,8 @@ class Roles:
         self.definitions: dict[str, list[Term]] = {}
         self.entries: dict[str, set[Sym]] = {}
         """Each symbol in all the forms in which formulas have had it."""
+        self._latest_defined: tuple[int, frozenset[str]] = -1, frozenset()
+        """The latest sentence that defines anything, and the names that it defines."""
         self.ranging: set[str] = set()
         """The symbols that a "for ..." before a main clause brought in, and for which a value may yet be chosen."""
         self._chosen_in: dict[str, list[str]] = {}
@@ -146,7 +148,8 @@ class Roles:
         draft = clause.draft
         if self._document.answer or draft.worded or link.formula is None or link.sign not in COMPARISONS:
             return False
-        names = link.defines is not None and self._has_a_new_letter(link.defines.name, draft)
+        name = link.defines.name if link.defines and link.defines.name not in self._just_defined(draft) else None
+        names = name is not None and self._has_a_new_letter(name, draft)
         if draft.reported and draft.worked_out and _gives_a_value(link):
             return True
         if draft.reported:
@@ -156,7 +159,16 @@ class Roles:
             opaque = any(isinstance(node, Opaque) for node in walk(link.formula))
             return not (new or sets or opaque or (draft.stance in SUPPOSED and subjects and not draft.limited))
         doubted = draft.stance in SUPPOSED and draft.footing is not Footing.SURE
-        return doubted and draft.maths.display and not (self.subjects(clause) or names)
+        plain = self.subjects(clause) - self._just_defined(draft)
+        return doubted and draft.maths.display and not (plain or names)
+
+    def _just_defined(self, draft: Draft) -> frozenset[str]:
+        sentence, names = self._latest_defined
+        return names if sentence == draft.sentence >= 0 else frozenset()
+
+    def define(self, name: str, draft: Draft) -> None:
+        self._latest_defined = draft.sentence, self._just_defined(draft) | {name}
+        self.meet(self.declared, {name}, draft)
 
     def brings_in(self, clause: Clause, link: Link) -> bool:
         """Whether it only gives new symbols their range."""
@@ -168,6 +180,8 @@ class Roles:
         """Whether it tells what a new symbol is, so that it cannot be a claim about what was known."""
         draft = clause.draft
         indices = indices_in(*link.readings)
+        if self.subjects(clause) & self._just_defined(draft):
+            return False  # What is said of a symbol after its definition may be meant to follow from it.
         if draft.limited and indices:
             return False
         if (draft.chosen or draft.cue is Cue.WHERE) and self._may_pick_indices(draft, link, indices):

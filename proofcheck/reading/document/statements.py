@@ -185,7 +185,7 @@ class Builder:
             scope=draft.scope,
             place=self._state.sources.place(sign.starts[0] if sign else text.extent[0]),
             span=self._state.sources.span(text),
-            source=text.chars if draft.worded else self._state.sources.as_written(text),
+            source=text.chars if draft.worded or draft.annotates else self._state.sources.as_written(text),
             labels=draft.row.labels,
             paragraph=draft.paragraph,
             display=draft.maths.display,
@@ -273,6 +273,7 @@ class Builder:
         statement.may_be_supposed = undecided and bool(
             draft.chosen or draft.denied or draft.reported or draft.cue not in (Cue.SET, Cue.WHERE)
         )
+        statement.may_be_supposed |= draft.annotates
         if undecided and (draft.denied or draft.cue in (Cue.ASSUME, Cue.LET, Cue.FIX, Cue.IF)):
             statement.presumes = (ASSERTED_AS_IT_STANDS, *statement.presumes)
         if self._state.own and role not in (Role.GOAL, Role.MENTION):

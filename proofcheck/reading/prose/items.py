@@ -119,6 +119,8 @@ class Draft(Item):
     """The words give it as a result, as "comes to" and "solving, the mass is" do. It is then no setting."""
     limited: bool = False
     """Its sentence opens with a place or time that was not read, and that may limit its indices."""
+    annotates: bool = False
+    """It is what a brace says of a part of its row."""
     aside: bool = False
     """It stands in brackets, and so does not interrupt a chain."""
 

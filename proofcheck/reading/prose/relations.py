@@ -21,6 +21,7 @@ from proofcheck.reading.prose.lexicon import Class, Cue
 from proofcheck.reading.prose.progress import CONDITIONS, STANCES, Progress
 from proofcheck.reading.prose.ranges import ends_a_range
 from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.source.braces import Annotation, annotations
 from proofcheck.reading.source.rows import RELATION, Row, setting_of, sides, split_rows
 
 _AFTER_ITS_NOUN = re.compile(r"[QSLZU]+F")
@@ -87,7 +88,18 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
         _as_an_event(state, drafts, token.chance, clause)
     state.quantify([setting_of(token.latex) or ""] if token.kind is Class.SETTING else [])
     state.place(drafts)
+    for draft in drafts if stance in (Stance.PLAIN, Stance.ASSERT) else ():
+        at = state.items.index(draft)
+        state.items[at:at] = [_annotation(draft, each) for each in annotations(draft.row.text)]
     state.insert([state.worded(given, token, Stance.MENTION, Footing.POSSIBLE) for given in _in_margins(drafts)])
+
+
+def _annotation(row: Draft, annotation: Annotation) -> Draft:
+    """It may hold only on average or for the values of a sum's index, so it is never accused."""
+    stance = Stance.MENTION if annotation.names else Stance.ASSERT
+    footing = min(row.footing, Footing.POSSIBLE if annotation.names else Footing.IF_NEW)
+    aside = replace(row, row=Row(annotation.relation), arrow=None, joint="", aside=True, annotates=True)
+    return replace(aside, stance=stance, footing=footing)
 
 
 def _may_be_reported(state: Progress, clause: Clause, *, last: bool, alone: bool, worked_out: bool) -> bool:

@@ -58,6 +58,8 @@ def _ends_in_a_colon(state: Progress) -> bool:
 def _read_clauses(state: Progress, clauses: Sequence[Clause]) -> None:
     state.first = clauses[0]
     for place, clause in enumerate(clauses):
+        if _comments_on_a_definition(state, clause):
+            clause.cues.append(Cue.HENCE)
         for cue in clause.cues:
             # "Here $n$ is an integer" completes the sentence before, and does not qualify one of its own.
             opens = cue is Cue.WHERE and not (place or state.aside) and all(each.predicate for each in clauses)
@@ -98,6 +100,12 @@ def _read_clauses(state: Progress, clauses: Sequence[Clause]) -> None:
             state.floor = state.floor if state.qualified else min(state.floor, Footing.IF_IT_NAMES)
             state.limited = True
         state.before = clause
+
+
+def _comments_on_a_definition(state: Progress, clause: Clause) -> bool:
+    """What is defined is one thing already, so a "which" after it cannot narrow it."""
+    defined = state.main is Cue.DEFINE and state.before is not None and state.before.kinds.endswith(Class.RELATION)
+    return defined and not clause.cues and bool(clause.relations) and clause.tokens[0].words == "which"
 
 
 def _is_alias(state: Progress, clause: Clause) -> bool:
