@@ -191,6 +191,9 @@ def with_definitions_put_in(claim: Claim) -> tuple[Claim, Callable[[Formula], Fo
 
 
 def _definition_in(given: Formula) -> "_Definition | None":
+    """A function that meets its definition always meets it under a condition too."""
+    if isinstance(given, Implies):
+        return _definition_in(given.conclusion)
     if not isinstance(given, ForVectors):
         return None
     quantifiers, equation = peel(given.body)

@@ -3,7 +3,7 @@
 An author who applies an unstated special case drops or merges terms, which no such edit undoes.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -30,10 +30,12 @@ from proofcheck.terms import (
     Rel,
     Sym,
     Term,
+    sub,
     symbol_names,
     unfold,
     walk,
 )
+from proofcheck.terms.vectors import origin_of
 
 MAX_EDITS = 600
 """Of one side. That is enough for every edit of a side that fills a line."""
@@ -73,12 +75,13 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
     turned = [replace(goal, op=REVERSED[goal.op])] if goal.op in REVERSED else []
     tied = _tied(goal, sieve, _relates)
     # What stands on one side, and nothing ties to the other, is bounded by words that were not read.
-    lacking = (symbol_names(goal.lhs) ^ symbol_names(goal.rhs)) - tied
+    one_sided = symbol_names(goal.lhs) ^ symbol_names(goal.rhs)
+    lacking = {name for name in one_sided if tied.isdisjoint((name, origin_of(name)))}
     exact = goal.op == "=" or (bool(lacking) and not latitude.closed)
     # Nothing can cancel what is written once and tied to nothing, and one edit accounts for only one such thing.
     tied = _tied(goal, sieve, _may_equate) if exact else tied
     loose_ends = sum(marks(unfold(goal))[name] == 1 for name in symbol_names(goal) - tied)
-    edits = _edits(goal, exchanging=latitude.closed) if loose_ends < 2 else []
+    edits = _edits(goal, _discounts(sieve.claim.givens), exchanging=latitude.closed) if loose_ends < 2 else []
     slack = sieve.plausible([*turned, *edits])
     if not slack or sieve.plausible(list(for_two_valued(goal, tied))):
         return None
@@ -135,7 +138,7 @@ def _substitutes(goal: Rel, edit: Rel, latitude: Latitude) -> bool:
     lost, gained = set(marks(old) - marks(new)).difference(latitude.strays), set(marks(new) - marks(old))
     if goal.op != "=":
         moved = bool(_entries(old, goal) - _entries(new, goal))
-        return bool(lost and gained) if latitude.closed else bool(lost) or moved
+        return bool(lost and gained) or (not latitude.closed and (moved or not lost.issubset(marks(new))))
     shared = symbol_names(goal.lhs) & symbol_names(goal.rhs)
     return not latitude.closed and bool(lost and gained and (lost | gained) & symbol_names(goal) - shared)
 
@@ -146,8 +149,15 @@ def _entries(side: Term, goal: Rel) -> set[Node]:
     return {replace(entry, args=tuple(arg for arg in entry.args if arg.free <= goal.free)) for entry in found}
 
 
-def _edits(goal: Rel, *, exchanging: bool) -> list[Rel]:
-    editor = Editor(goal)
+def _discounts(givens: Sequence[Formula]) -> list[Term]:
+    """Factors that a step may have lost altogether. A letter that might be 1 may rightly be left out."""
+    bounds = (given for given in givens if isinstance(given, Rel) and given.op == "<" and given.rhs is ONE)
+    letters = [bound.lhs for bound in bounds if isinstance(bound.lhs, Sym) and not bound.lhs.args][:1]
+    return [factor for letter in letters for factor in (letter, sub(ONE, letter))]
+
+
+def _edits(goal: Rel, factors: Sequence[Term], *, exchanging: bool) -> list[Rel]:
+    editor = Editor(goal, factors if goal.op == "=" else ())
     rights = [
         *islice(editor.edits(goal.rhs), MAX_EDITS),
         *editor.repeated(goal.rhs),

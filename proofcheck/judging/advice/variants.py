@@ -1,6 +1,6 @@
 """The terms that differ from a given one by one slip of the pen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import cast
@@ -62,9 +62,9 @@ _OTHER_OPERATORS: dict[Operator, tuple[Operator, ...]] = {
 
 
 class Editor:
-    """It takes what it puts in from the relation itself."""
+    """It takes what it puts in from the relation itself, but for some further `factors`."""
 
-    def __init__(self, goal: Rel) -> None:
+    def __init__(self, goal: Rel, factors: Sequence[Term] = ()) -> None:
         self._free = goal.free
         nodes = list(walk(unfold(goal)))
         self._symbols = [node for node in nodes if isinstance(node, Sym) and ALL not in node.args]
@@ -83,6 +83,7 @@ class Editor:
         letters = (letter for letter in self._letters if letter in sizes or letter.name not in indices)
         self._complemented = {each for each in self._symbols if sub(ONE, each) in nodes}
         self._factors: list[Term] = list(dict.fromkeys([TWO, *letters, *brackets]))[:MAX_FACTORS]
+        self._factors += [factor for factor in factors if factor not in self._factors]
 
     def edits(self, term: Term, bound: frozenset[Sym] = frozenset(), *, factor: bool = False) -> Iterator[Term]:
         """A `factor` need not be scaled or negated, as the product around it is."""
@@ -197,7 +198,7 @@ class Editor:
                 yield from (replace(term, lower=edit) for edit in _shifted(lower))
                 yield from (replace(term, upper=edit) for edit in _shifted(upper) if upper is not INF)
                 yield from (replace(term, op=other) for other in _OTHER_OPERATORS[op] if not is_matrix(term))
-        if isinstance(term, Sym | Add | Mul | Div | Notation | Big | Expect) and not is_matrix(term):
+        if isinstance(term, Sym | Add | Mul | Div | Notation | Big | Expect | Call) and not is_matrix(term):
             yield from (square(term), call("sqrt", term))
         if isinstance(term, Sym | Add | Call) and is_matrix(term):
             yield from (call("transpose", term), call("inverse", term))
