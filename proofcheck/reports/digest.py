@@ -49,8 +49,9 @@ def undecided(steps: Sequence[Placed]) -> list[Placed]:
 def by_cause(steps: Sequence[Placed]) -> list[Group]:
     """The undecided steps. Causes that a line of context removes come first, and then those that hold most steps."""
     groups: dict[Cause, list[Placed]] = {}
+    stated = statements(steps)
     for one in undecided(steps):
-        groups.setdefault(_cause(one.step), []).append(one)
+        groups.setdefault(_cause(one.step, stated), []).append(one)
     found = [Group(cause, members) for cause, members in groups.items()]
     return sorted(found, key=lambda group: (group.cause.declaration is None, -len(group.members)))
 
@@ -88,10 +89,20 @@ def _standing(path: str, heading: Heading, own: Sequence[Placed], unsettled: Seq
     return Standing(path, heading, verdict, words, still_open, own[0].step)
 
 
-def _cause(step: Step) -> Cause:
+def statements(steps: Sequence[Placed]) -> frozenset[str]:
+    """What the theorems claim, as it was read."""
+    return frozenset(step.reading for _, step in steps if step.states_theorem and step.reading)
+
+
+def assumptions(step: Step, stated: frozenset[str]) -> list[str]:
+    """The lines of a context that would meet the step's needs. To assume what is `stated` would beg the question."""
+    return [f"Assume ${need}$." for need in step.needs if not any(map(need.endswith, stated))]
+
+
+def _cause(step: Step, stated: frozenset[str]) -> Cause:
     if step.cause:
         return step.cause
     if step.needs:
-        return Cause(f"Proved only if {formulas(step.needs)}.")
+        return Cause(f"Proved only if {formulas(step.needs)}.", " ".join(assumptions(step, stated)) or None)
     reason = step.reason or MEANINGS[step.verdict]
     return Cause(f"{reason[0].upper()}{reason[1:].rstrip('.')}.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from proofcheck.judging.verdicts import FileReport, Step
-from proofcheck.reports.digest import placed, undecided
+from proofcheck.reports.digest import assumptions, placed, statements, undecided
 
 MOST_LINES_NAMED = 6
 
@@ -16,8 +16,10 @@ _NOTHING = "<!-- No undecided step lacks anything that one line of a context wou
 def draft_context(report: FileReport) -> str:
     """Markdown that is itself a valid context. Every line is in a comment, so it changes no verdict."""
     served: dict[str, list[int]] = {}
-    for _, step in undecided(placed([report])):
-        for declaration in _declarations(step):
+    steps = placed([report])
+    stated = statements(steps)
+    for _, step in undecided(steps):
+        for declaration in _declarations(step, stated):
             served.setdefault(declaration, []).append(step.line)
     ranked = sorted(served.items(), key=lambda pair: -len(pair[1]))
     rows = [f"- {_comment(declaration)}  {_comment(_where(lines))}" for declaration, lines in ranked]
@@ -25,10 +27,10 @@ def draft_context(report: FileReport) -> str:
     return "\n".join([title, "", *([_ADVICE, "", *rows] if rows else [_NOTHING])])
 
 
-def _declarations(step: Step) -> Iterator[str]:
+def _declarations(step: Step, stated: frozenset[str]) -> Iterator[str]:
     if step.cause and step.cause.declaration:
         yield step.cause.declaration
-    yield from (f"Assume ${need}$." for need in step.needs)
+    yield from assumptions(step, stated)
 
 
 def _where(lines: list[int]) -> str:

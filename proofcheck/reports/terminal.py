@@ -60,7 +60,7 @@ def print_report(
     if few or show_all or show_undecided:
         out.diagnostics(pending)
     if not few:
-        out.block(_grouped(by_cause(pending), out.width, None if show_all or show_undecided else SCREENFUL))
+        out.block(_grouped(by_cause(steps), out.width, None if show_all or show_undecided else SCREENFUL))
     out.diagnostics(one for one in steps if one.step.verdict in SETTLED and (show_all or (explain and one.step.proof)))
     out.lines([*(Text(printable(note)) for note in _notes(files, show_all)), _counts(files)])
 

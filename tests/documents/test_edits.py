@@ -44,6 +44,17 @@ def test_no_edit_breaks_the_link_that_carries_a_slip_forward(report):
     ]
 
 
+def test_a_row_that_is_only_too_generous_is_mended_where_the_next_link_fails(report):
+    text = "Let $n \\ge 1$. Then $$\\frac{1}{n^3} \\le \\frac{1}{n} = \\frac{n}{n^3} = n^{-2}.$$"
+    (edit,) = edits(report(text))
+    assert applied(text, edit) == text.replace(r"\frac{1}{n} =", r"\frac{1}{n^2} =")
+
+
+def test_no_edit_holds_only_at_a_value_that_has_lapsed(report):
+    text = "Let $t$ be real. Suppose $t = 1$. Then $2t = 2$.\n\nFarmers know that $$(t + 3)^2 = t^2 + 7t + 9.$$"
+    assert [applied(text, edit) for edit in edits(report(text))] == [text.replace("7t", "6t")]
+
+
 def test_an_edit_keeps_the_authors_macros(report):
     text = "\\newcommand{\\sq}[1]{#1^2}\nLet $a, b > 0$. Then\n\\[ \\sq{(a + b)} = \\sq{a} + 3ab + \\sq{b} \\]\n"
     (edit,) = edits(report(text, "notes.tex"))

@@ -24,6 +24,9 @@ ACCUSED = {"suspect", "refuted"}
         ("", r"\frac{1 - p}{q} - \frac{1 - p}{2q} + \frac{p}{r} = \frac{@}{2q} + \frac{p}{r}", "1 - p", "p"),
         ("", r"\frac{a}{2} x^2 + c x = \frac{1}{2} (x @ c/a) a (x @ c/a) - \frac{c^2}{2a}", "+", "-"),
         (r"Let $|r_t| \le R$ for all $t$, and $u > 0$.", r"R (1 + 2u) \le R e^{@u}", "2", ""),
+        (r"Let $0 < g < 1$. Define $V(u) = r + g u$.", "V(a) - V(b) = @ (a - b)", "g", ""),
+        ("", r"\sin(u) (\sin(u) + v) = v \sin(u) + (\sin(u))@", "^2", ""),
+        (r"Let $n$ be a positive integer.", r"n^{3/4} = O(n^{@})", "4/5", "1/2"),
         ("Let $0 < q < 1$.", r"(1 - q) \sum_{k=@}^{n} q^k = 1 - q^{n+1}", "0", "1"),
     ],
 )
@@ -68,6 +71,8 @@ def test_a_bound_that_is_restated_with_a_slip_is_accused(verdicts):
         r"Then $$a + b \sum_{k=1}^K P(Y = k) = a + b.$$",
         rf"{STORY} Then $$g(a) \ge g(b) = g(c) = g(d).$$ "
         r"The custom asks for $$g(a) \ge g(c) + g(d)$$ $$g(a) \ge 2 g(b)$$",
+        rf"Let $n$ be a positive integer. {STORY} Then $$\sqrt{{n \log n}} = O(\sqrt{{n}}).$$",
+        rf"Let $h > 0$. {STORY} Then $$h + h^2 = O(h).$$",
         rf"Let $a, b$ be real. {STORY} Then $$h(a) + b \le h(b) + a.$$ Likewise $$h(a) + b \ge h(b) + a.$$",
     ],
 )

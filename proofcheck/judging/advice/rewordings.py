@@ -52,7 +52,7 @@ def rewordings(latex: str, letters: Iterable[str], numbers: Iterable[str]) -> It
             braces = scripted and len(new) > 1 and not re.fullmatch(r"\\[A-Za-z]+", new)
             yield Rewording(start, end, f"{{{new}}}" if braces else _apart(new, latex[end : end + 1], latex[:start]))
         if (before is None or before["sign"] or before[0] in _OPENERS) and not token["sign"]:
-            factors = ("2", r"\frac{1}{2}", *letters)
+            factors = ("2", r"\frac{1}{2}", *(letter for letter in letters if letter != own))
             yield from (Rewording(start, end, f"{factor} {own}") for factor in factors if not token["number"])
             yield from [] if before and before["sign"] else [Rewording(start, end, f"-{own}")]
         if (token["letter"] or own in _CLOSERS) and not scripted:

@@ -34,6 +34,7 @@ from proofcheck.terms import (
     ZERO,
     Call,
     Claim,
+    Distributed,
     Formula,
     Rel,
     Sort,
@@ -96,7 +97,7 @@ class Inquiry:
             point = self._point(slip)
             # The step would be conditional if the possible premises proved it, and they do not bear on an exact slip.
             met = bool(point and (slip.is_exact or self._signs.meets_everything))
-            failure = Judgement(evidence=point) if point else self.judge(with_free_values(claim), advise=False)
+            failure = Judgement(evidence=point) if point else self._in_full(with_free_values(claim))
             if failure.verdict in HOLDS and with_free_values(claim) == claim:
                 return Outcome(failure, claim, tuple(self.sure))
             obstacles = obstacles or [_NO_MODEL] * bool(failure.counterexample)
@@ -114,9 +115,9 @@ class Inquiry:
             failure = replace(failure, repair=failure.repair or to_latex(slip.repair))
         judgement = accusation(failure, obstacles, slip.sign if slip else None)
         if judgement.verdict is not Verdict.UNPROVED or not obstacles:
-            whole = self.claim_under(self.wider) if slip and slip.repair else claim if slip else tried.claim
+            whole = self._signs.widest if slip and slip.repair else claim if slip else tried.claim
             return replace(tried, judgement=judgement, claim=whole)
-        suspected = claim if are_remote(obstacles) else None
+        suspected = replace(claim, lemmas=()) if are_remote(obstacles) else None
         if not _excuse(obstacles) and not failure.counterexample and self._signs.seems_true:
             return replace(
                 tried, judgement=Judgement(reason=BEYOND_REACH.missing), cause=BEYOND_REACH, suspected=suspected
@@ -144,8 +145,15 @@ class Inquiry:
         found = sieve.counterexample() if sieve.is_whole or slip.is_exact else None
         return found or (barely(sieve.claim).counterexample() if slip.is_exact else None)
 
-    def _holds(self, claim: Claim) -> bool:
-        return self.judge(claim, refute=False, hasty=is_equation(claim.goal)).verdict in HOLDS
+    def _in_full(self, claim: Claim) -> Judgement:
+        """Lemmas cannot rule out a point, but they can rewrite the closed form that would have shown one."""
+        found = self.judge(claim, advise=False)
+        if found.verdict is Verdict.UNPROVED and any(isinstance(node, Distributed) for node in walk(*claim.givens)):
+            return self.judge(replace(claim, lemmas=()), advise=False)
+        return found
+
+    def _holds(self, claim: Claim, hasty: bool = False) -> bool:
+        return self.judge(claim, refute=False, hasty=hasty or is_equation(claim.goal)).verdict in HOLDS
 
     def _proves(self, goal: Formula) -> bool:
         return self._holds(replace(self.claim_under(self.sure), goal=goal))

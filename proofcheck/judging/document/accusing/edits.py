@@ -11,6 +11,7 @@ from proofcheck.judging.advice.repairs import MAX_LOOSENESS
 from proofcheck.judging.advice.rewordings import Rewording, letters_in, rewordings
 from proofcheck.judging.advice.sieve import at_one_entry, sieve_for
 from proofcheck.judging.advice.variants import SMALL_NUMBERS
+from proofcheck.judging.document.accusing import chains
 from proofcheck.judging.verdicts import ACCUSED, HOLDS, Edit, Judge, Step
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.outline import Statement, Written
@@ -18,7 +19,8 @@ from proofcheck.reading.source.text import Text
 from proofcheck.terms import Claim, Formula, Rel, symbol_names
 from proofcheck.terms.latex import to_latex
 
-MAX_REWORDINGS = 600
+MAX_REWORDINGS, MAX_CHARACTERS = 900, 150_000
+"""Each rewording is read anew, so a long formula gets fewer."""
 MAX_PROOFS = 6
 """Of the edits that survive sampling, the tightest first."""
 
@@ -60,7 +62,8 @@ def _best(
     result = [step.counterexample.lhs] if step.counterexample and not symbol_names(goal) else []
     numbers = [*result, *map(str, SMALL_NUMBERS)]
     candidates: dict[Formula, _Candidate] = {}
-    for latex, candidate in islice(_candidates(written, numbers, left_too=not statement.before), MAX_REWORDINGS):
+    most = min(MAX_REWORDINGS, MAX_CHARACTERS // sum(map(len, written.latex)))
+    for latex, candidate in islice(_candidates(written, numbers), most):
         formula = _read(symbols, *latex)
         if formula and formula is not goal and _is_still_a_step(formula, goal):
             candidates[formula] = min(candidates.get(formula, candidate), candidate, key=lambda each: each.growth)
@@ -68,11 +71,14 @@ def _best(
     plausible = sieve.plausible(list(sampled.values()))
     slack = {formula: plausible[own] for formula, own in sampled.items() if own in plausible}
     loosest = MAX_LOOSENESS * sieve.screen.mean_gap + 1e-6
-    ranked = sorted(
-        (formula for formula in slack if slack[formula] <= loosest),
-        key=lambda formula: (candidates[formula].on_the_left, round(slack[formula], 6), candidates[formula].growth),
-    )
-    following = next((each for each in statement.side if each.before is statement and each in steps), None)
+    following = next((each for each in chains.following(statement) if each in steps), None)
+    # A row that the next link vouches for is the last place to look for the slip.
+    left_first = bool(statement.before and following and steps[following].verdict in HOLDS)
+
+    def demerit(formula: Formula) -> tuple[bool, float, int]:
+        return candidates[formula].on_the_left != left_first, round(slack[formula], 6), candidates[formula].growth
+
+    ranked = sorted((formula for formula in slack if slack[formula] <= loosest), key=demerit)
 
     def holds(formula: Formula, *others: Step) -> bool:
         given = [each for own in (step, *others) if own.claim for each in own.claim.givens]
@@ -81,15 +87,21 @@ def _best(
             in HOLDS
         )
 
-    def keeps_the_chain(formula: Formula) -> bool:
-        """A next link that holds must still hold, and one that fails with this one must be mended with it."""
-        if following is None or steps[following].verdict not in (*HOLDS, *ACCUSED):
+    def keeps(link: Statement | None, formula: Formula) -> bool:
+        """A link beside it that holds must still hold, and one that fails with this one must be mended with it."""
+        if link is None or link not in steps:
             return True
-        if not (isinstance(formula, Rel) and isinstance(following.formula, Rel)):
-            return False
-        return formula.rhs is following.formula.lhs or holds(
-            replace(following.formula, lhs=formula.rhs), steps[following]
-        )
+        if not (isinstance(formula, Rel) and isinstance(link.formula, Rel)):
+            return link is following and steps[link].verdict not in (*HOLDS, *ACCUSED)
+        is_next = link is following
+        changed = replace(link.formula, lhs=formula.rhs) if is_next else replace(link.formula, rhs=formula.lhs)
+        if changed is link.formula:
+            return True
+        # An undecided link before it may be all that vouches for the row, which is then left alone.
+        return holds(changed, steps[link]) or (is_next and steps[link].verdict not in (*HOLDS, *ACCUSED))
+
+    def keeps_the_chain(formula: Formula) -> bool:
+        return keeps(following, formula) and keeps(statement.before, formula)
 
     best = next((formula for formula in ranked[:MAX_PROOFS] if holds(formula) and keeps_the_chain(formula)), None)
     return (best, candidates[best].edit) if best else None
@@ -108,15 +120,12 @@ def _is_still_a_step(edited: Formula, goal: Formula) -> bool:
     return not trivial and symbol_names(edited) == symbol_names(goal)
 
 
-def _candidates(
-    written: Written, numbers: list[str], *, left_too: bool
-) -> Iterator[tuple[tuple[str, str, str], _Candidate]]:
-    """The left side is edited only where it is no row of an earlier link."""
+def _candidates(written: Written, numbers: list[str]) -> Iterator[tuple[tuple[str, str, str], _Candidate]]:
     left, sign, right = written.latex
     if sign in _TURNED and (edit := _on_the_source(written, written.sign, Rewording(0, len(sign), _TURNED[sign]))):
         yield (left, _TURNED[sign], right), _Candidate(edit, False)
     letters = letters_in(f"{left} {right}")
-    for side in (written.right, written.left) if left_too else (written.right,):
+    for side in (written.right, written.left):
         for rewording in rewordings(side.chars, letters, numbers):
             if edit := _on_the_source(written, side, rewording):
                 new, on_the_left = rewording.applied_to(side.chars), side is written.left

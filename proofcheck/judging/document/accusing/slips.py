@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
+from typing import Protocol
 
 from proofcheck.judging.advice.free_values import freed, restored, with_free_values
 from proofcheck.judging.advice.near_misses import Latitude, NearMiss, near_miss
@@ -40,14 +42,18 @@ from proofcheck.terms import (
     Rel,
     Sort,
     Sym,
+    Tends,
     Term,
     call,
+    num,
     sub,
     symbol_names,
     variables,
     walk,
 )
 
+LEAST_POWER = Fraction(1, 20)
+"""Authors leave logarithms out of a bound on growth, so one is wrong only by at least this power."""
 _FORMULA = re.compile(r"\$([^$]+)\$")
 _RELATION = re.compile(r"[=<>≤≥≠]|\\(?:[lgn]eq?|sim|succeq|preceq)(?![A-Za-z])")
 
@@ -63,6 +69,11 @@ class Slip:
 
 
 STANDS_OUT = Slip("the steps around it are proved from what was read")
+
+
+class Holds(Protocol):
+    def __call__(self, claim: Claim, hasty: bool = False) -> bool:
+        """Whether a short search proves the claim, perhaps under conditions."""
 
 
 def are_remote(obstacles: Sequence[Obstacle]) -> bool:
@@ -84,7 +95,7 @@ class Signs:
     sure: Claim
     wider: Claim
     """With all that a conditional proof of the step might have used."""
-    holds: Callable[[Claim], bool]
+    holds: Holds
     stands_out: bool
     """The steps around it are proved."""
 
@@ -92,6 +103,8 @@ class Signs:
         statement, goal = self.around.statement, peel(self.around.goal)[1]
         if self._miscalculates():
             return Slip("its arithmetic is wrong")
+        if self._misjudges_growth():
+            return Slip("it fails for large values whatever else holds, and by more than logarithms")
         closed = are_remote(obstacles) and not self._is_qualified()
         linked = statement.arrow or statement.before or statement.continued
         # Words that were not read may quote a false formula in passing, or say when or how nearly a bound holds.
@@ -132,6 +145,11 @@ class Signs:
         sizes = (each for each in bounds if isinstance(each, Rel) and each.op == "<=" and _is_a_size(each.lhs))
         positive += [Rel(">=", each.rhs, ZERO) for each in sizes if each.rhs in claim.goal.free]
         return replace(claim, givens=(*claim.givens, *positive))
+
+    @property
+    def widest(self) -> Claim:
+        """The step under all that an edit of it may rest on."""
+        return self.sure if self._is_another_setting else self.wider
 
     @property
     def meets_everything(self) -> bool:
@@ -195,12 +213,27 @@ class Signs:
             or self._proves(Rel(">=", call("abs", sub(goal.lhs, goal.rhs)), ONE))
         )
 
+    def _misjudges_growth(self) -> bool:
+        """Whether it bounds the growth of a formula in one large variable, and is wrong by a power of that."""
+        goal = self.around.goal
+        if not isinstance(goal, Tends) or goal.kind == "limit" or goal.target is not INF or symbol_names(goal):
+            return False
+        lower_bounds = (each for each in self.wider.givens if isinstance(each, Rel) and each.op in (">", ">="))
+        ends = (each.rhs for each in lower_bounds if symbol_names(each.lhs) == {goal.index.name})
+        is_large = is_integer(goal.index) or any(isinstance(end, Num) and end.value >= 1 for end in ends)
+        slower = Div(goal.body, Pow(goal.index, num(LEAST_POWER)))
+        return is_large and self._proves(replace(goal, kind="limit", value=INF, body=slower))
+
     def _near_miss(self, *, closed: bool) -> Slip | None:
         claims = [at_one_entry(each) for each in ((self.sure,) if self._is_another_setting else self._grounds())]
         goal = claims[0].goal
 
+        tried: list[Formula] = []
+
         def proves(edit: Formula) -> bool:
-            return any(self.holds(replace(claim, goal=restored(edit, goal))) for claim in claims)
+            """Only the likeliest edit is worth more than a hasty search."""
+            tried.append(edit)
+            return any(self.holds(replace(claim, goal=restored(edit, goal)), len(tried) > 1) for claim in claims)
 
         latitude = Latitude(closed, self._strays(), self._bounds(goal))
         found = near_miss(freed(goal), self.sieve, proves, latitude)
