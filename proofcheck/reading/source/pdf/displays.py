@@ -9,6 +9,7 @@ from proofcheck.reading.source.pdf import prose, rows
 from proofcheck.reading.source.pdf.blocks import tag_of
 from proofcheck.reading.source.pdf.lines import Line
 from proofcheck.reading.source.pdf.nodes import Kind, Node, box_of
+from proofcheck.reading.source.pdf.paragraph import Paragraph
 from proofcheck.reading.source.pdf.style import Style
 from proofcheck.reading.source.tex.commands import UNREAD
 
@@ -76,7 +77,7 @@ def _with_reason(nodes: list[Node], style: Style) -> str:
         elif len(style.words(rest)) < 2 and prose.is_measured(nodes[:at], rest):
             return prose.spoilt(nodes, prose.MEASURED)
         if bracketed or (style.opens_with_prose(Line(0, rest)) and not _CONDITION.fullmatch(rest[0].text)):
-            paragraph = prose.Paragraph(rest, style.italic_maths, style.space)
+            paragraph = Paragraph(rest, style.italic_maths, style.space)
             words = "".join(paragraph.space_before(piece) + piece.latex for piece in paragraph.pieces())
             return rf"{_formula(nodes[:at], style)} && \text{{{words}}}"
     return _formula(nodes, style)
@@ -96,7 +97,7 @@ def _may_be_two(side: list[Node], style: Style) -> bool:
     if any(rows.is_wide(*pair) for pair in pairwise(side)) or style.words(side):
         return False
     for at in _outer(side):
-        if side[at].text in {*",;:∀∃∑∏∫"} | rows.FUNCTIONS or _opens_condition(side[at:]):
+        if side[at].text in {*",;:∀∃∑∏∫‖"} | rows.FUNCTIONS or _opens_condition(side[at:]):
             return False
         if at and prose.parts_terms(side[at - 1], side[at], style.space) and not prose.is_unit(side[at]):
             return True

@@ -17,6 +17,7 @@ from proofcheck.reading.source.pdf.displays import display_lines
 from proofcheck.reading.source.pdf.glyphs import face
 from proofcheck.reading.source.pdf.lines import Line
 from proofcheck.reading.source.pdf.nodes import Box, Kind, Node
+from proofcheck.reading.source.pdf.paragraph import Paragraph, end_to_end
 from proofcheck.reading.source.pdf.style import Style
 from proofcheck.reading.source.pdf.typed import typed_lines
 from proofcheck.reading.source.tex.commands import CLOSE_STATEMENT, OPEN_STATEMENT, unread
@@ -152,10 +153,10 @@ class _Writer:
         return f"{OPEN_STATEMENT}{{}}" * opens
 
     def _paragraph(self, lines: list[Line], role: Role) -> None:
-        nodes = prose.end_to_end([line.nodes for line in lines])
+        nodes = end_to_end([line.nodes for line in lines])
         starts = [0, *accumulate(len(line.nodes) for line in lines)]
         marks = [line.footnote for page in {lines[0].page, lines[-1].page} for line in self._style.pages[page]]
-        paragraph = prose.Paragraph(nodes, self._style.italic_maths, self._style.space, marks, starts)
+        paragraph = Paragraph(nodes, self._style.italic_maths, self._style.space, marks, starts)
         row, bold, broken = 0, False, self._broken and role is Role.PARAGRAPH
         for piece in paragraph.pieces():
             latex, space, is_formula = piece.latex, paragraph.space_before(piece), piece.latex.endswith("$")
