@@ -140,8 +140,10 @@ def _tie_by_equations(table: Table, constraints: Sequence[Node]) -> None:
         tied = {drafted_shape(symbol) for symbol in outside(equation) if not symbol.args or symbol.subscripts}
         tied |= {drafted_shape(letter) for letter in equation.free} - set(table.traits["random"])
         moving = tied - set(table.traits["constant"])
-        # A document states the values of a function more than once, and means no equation between its letters.
-        once = heads[left] == 1 or (table.document and isinstance(left, Sym) and bool(drafted_shape(left).brackets))
+        # A document may state the formula of a function twice. With `F(x, y) = 0` among them it means a curve.
+        values = (each.rhs for each in stated if each.lhs is equation.lhs)
+        restated = table.document and bool(left.children) and all(left.free <= value.free for value in values)
+        once = heads[left] == 1 or restated or left is not equation.lhs
         if isinstance(left, Sym) and once and _is_a_new_name(table, left, equation.rhs):
             table.ingredients[drafted_shape(left)] |= moving - {drafted_shape(left)}
         else:

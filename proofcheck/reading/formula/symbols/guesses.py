@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Guess(NamedTuple):
-    """Both have `{}` in the place of the symbol."""
+    """Both have `{}` in the place of the symbol. The remedy is a line for a context file, if one would help."""
 
     question: str
     remedy: str
@@ -14,6 +14,6 @@ RANDOM = Guess("whether {} is random or constant", "Let {} be a constant.")
 INTEGER = Guess("whether {} is an integer", "Let {} be an integer.")
 ARRAY = Guess("whether {} is a number, a vector or a matrix", "Let {} be a real number.")
 ENTRY = Guess("whether {} is an entry of the vector with that letter", "Let {} be a real number.")
-EVERYWHERE = Guess("whether what it states of {} holds at one point or at all", 'Write "for all" where it does.')
+EVERYWHERE = Guess('whether what it states of {} holds at one point or, with "for all", at every one', "")
 CUSTOMARY = Guess("whether {} is a variable, a unit, a derivative or a known constant", "Let {} be a real number.")
 DENSITY = Guess("whether {} is the same function at every argument", "Let {} be a function.")

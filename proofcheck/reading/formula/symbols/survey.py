@@ -50,8 +50,10 @@ class Survey:
         """The different subscripts on expectations, with "" for none."""
         self.discrete: set[str] = set()
         """The random variables of which the text takes the probability of one value."""
-        self.measured_events: set[str] = set()
-        """The A of `P(A)`."""
+        self.quantified: set[str] = set()
+        """Letters that a statement of their own gives a range."""
+        self.events: set[str] = set()
+        """Letters that are called events, or whose complement is conditioned on."""
         self.in_a_simplex: set[str] = set()
         """The p of `p \\in \\Delta_n`."""
         self.marks: set[str] = set()
@@ -150,6 +152,9 @@ class Survey:
             ranged or clause.joiner == "forall"
         ):
             self._bound.update(first)
+            self.quantified.update(first)
+        if "event" in rest and has(clause.items, "predicate"):
+            self.events.update(first)
         if (
             self._reads_tuples
             and rest.startswith(("=", ":="))
@@ -226,8 +231,8 @@ class Survey:
                 self._note_outcomes(after)
             if item.text == "in" and place and after and after.text == r"\Delta":
                 self.in_a_simplex.add(items[place - 1].text)
-            if item.text == "P" and after and after.is_group("(", "[") and lone(after.inside, "letter"):
-                self.measured_events.update({after.inside[0].text} & set("ABCDEH"))
+            if item.kind == "mid" and after and is_capital(after.text) and spell(after.sup or ()) == "c":
+                self.events.add(after.text)
             if item.kind == "letter" and item.text == "E":
                 self._note_plain_e(item, after)
             for branch in branches(item):

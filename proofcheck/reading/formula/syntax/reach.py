@@ -1,7 +1,7 @@
 """How far a sum or a maximum reaches where its author left out the brackets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from proofcheck.reading.formula.syntax.items import OPERANDS, Item, Items, branches, sequences, spell, split_at
@@ -47,18 +47,17 @@ def _bracketed(items: Items, formula: Items) -> Items:
     return items if read == list(items) else read
 
 
-def with_pairs(left: Items, right: Items) -> tuple[Items, Items]:
-    """The sides of a relation, with `\\sum_{i < j} x_i x_j` as a sum over both letters if j stands nowhere else."""
+def with_pairs(left: Items, right: Items, taken: Collection[str]) -> tuple[Items, Items]:
+    """The sides of a relation, with `\\sum_{i < j} x_i x_j` as a sum over both letters.
+
+    That is so beside another sum, if j is not `taken` and stands nowhere else.
+    """
+    sums = [item for items in sequences([*left, *right]) for item in items if item.text == "sum"]
+    added = {word.sub[-1].text for word in sums if word.sub and _is_paired(word)}
+    if not added or len(sums) < 2:
+        return left, right
     sides = _over_pairs(left), _over_pairs(right)
-    added = {
-        item.text
-        for side in (left, right)
-        for items in sequences(side)
-        for word in items
-        if _is_paired(word)
-        for item in (word.sub or ())[2:]
-    }
-    return sides if added and added.isdisjoint(_free([*sides[0], _APART, *sides[1]])) else (left, right)
+    return sides if added.isdisjoint((*taken, *_free([*sides[0], _APART, *sides[1]]))) else (left, right)
 
 
 def _is_paired(word: Item) -> bool:

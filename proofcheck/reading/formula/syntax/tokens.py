@@ -33,7 +33,7 @@ _AS_A_FIELD = re.compile(
     r"\s*(?:$|[-+=)]|\\(?:cdot|times)\b|(?:\\left)?\(\s*(?:[a-z0-9]|\\(?:mathbf|vec)\s*\{?[a-z]\}?)\s*(?:[,)]|\\right))"
 )
 """What follows a bold E or P that is a vector or a matrix, and no expectation or probability."""
-_SEVERAL_VECTORS = re.compile(r"[A-Za-z]-[A-Za-z]|[A-Zu-z][u-z]|[ABXW][ABX]")
+_SEVERAL_VECTORS = re.compile(r"[A-Za-z]-[A-Za-z]|[A-Zu-z][u-z]|XW|WX")
 """In bold these are a difference or a product, where `\\mathbf{KL}` and `\\mathbf{dom}` are names."""
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _LAYOUT = re.compile(r"\\(?:[,;:! ]|small\b|footnotesize\b|q?quad\b)|~")

@@ -294,7 +294,7 @@ def _times(parser: Parser, left: Term, right: Term) -> Term:
     ends = summand_ends(left)
     if (
         ends
-        and all(core(end.name) == "P" and len(end.args) > 1 for end in ends)
+        and all(core(end.name) == "P" and len(end.args) > end.subscripts + 1 for end in ends)
         and is_a_list(parser, left)
         and is_a_list(parser, right)
     ):

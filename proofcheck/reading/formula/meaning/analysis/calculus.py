@@ -233,10 +233,11 @@ def _over_vectors(parser: Parser, word: Item, integrand: Items, letter: Item) ->
     variable = table.bound(name, Sort.REAL)
     moving = replace(point, name=point.name + ALONG_AN_INTEGRAL, args=(variable, *point.args), hidden=1)
     body = put_vector(unfold(body), point, moving)
-    rest = [node for node in walk(body) if isinstance(node, Sym) and node.name != moving.name and node is not variable]
-    if not _is_explicit(
-        parser, add(*(node for node in rest if variable not in node.free)), {name: variable}, must_show=False
-    ):
+    held = {table.shape_of(node) for node in walk(body) if isinstance(node, Sym) and variable not in node.free}
+    held |= {short for short, full in table.wholes.items() if full in held}
+    own = {ANYTHING, Shape(name), table.shape_of(point)}
+    own |= set[Shape]().union(*(table.ingredients.get(shape, ()) for shape in own))
+    if held & own or any(own & table.depends.get(shape, set()) for shape in held):
         return None
     region = opaque.uninterpreted(parser, word.sub) if word.sub else Opaque(name)
     return Big("integral", variable, *_ends(region.template, region.args), body)

@@ -377,13 +377,13 @@ def generated(parser: Parser, left: Items, members: list[Items], sign: Item) -> 
 def _is_event(parser: Parser, word: Item, piece: Items) -> bool:
     """In P(A | B) a lone capital is an event, unless it is known to be a random variable.
 
-    In E[X | A] it is one if the text takes its probability, or if it has the mark of a complement.
+    In E[X | A] it is a random variable, unless it is known to be an event.
     """
     letter = lone(piece, "letter")
     if letter is None or word.text not in ("E", "P"):
         return False
     if word.text == "E":
-        return not letter.sub and (spell(letter.sup or ()) == "c" or letter.text in parser.survey.measured_events)
+        return letter.text in parser.survey.events
     return letter.text[0] in "ABCDEH" and is_capital(letter.text) and not parser.table.has(Shape(letter.text), "vector")
 
 

@@ -92,7 +92,9 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     elif op == "=" and _names_an_algebra(parser, left) and (members := probability.generators(right)):
         formula = probability.generated(parser, left, members, sign)
     elif op in COMPARISONS:
-        left, right = with_pairs(left, right)
+        # A document's prose may say "for all j" of a bound on such a sum.
+        if op == "=" or not parser.table.document:
+            left, right = with_pairs(left, right, {*parser.survey.quantified, *parser.survey.subjects, *parser.bound})
         with plus_minus.within(parser, left, right):
             formula = _comparison(parser, left, cast(Relation, op), right, sign)
         if op == "=" and isinstance(formula, Rel):
@@ -105,7 +107,7 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     elif op == r"\perp" and not has([*left, *right], "comma", "mid"):
         sides = [*subjects(parser, left, sign), *subjects(parser, right, sign)]
         formula = predicates.independent(parser, sides, False, sign) if "chance" in parser.survey.marks else None
-    elif op == "~" and lone(left, "letter") and (values := _drawn_uniformly(right)):
+    elif op == "~" and lone(left, "letter") and listed_range(parser, values := _drawn_uniformly(right)):
         formula = membership.uniform(parser, parser.term(left, sign), values)
     elif op == "~" and "chance" in parser.survey.marks and _is_a_list(drawn := split_at(left, "mid")[0]):
         for subject in subjects(parser, drawn, sign):

@@ -145,12 +145,12 @@ def _stands_for_any_vector(table: Table, point: Sym, value: Term) -> bool:
 def _for_vectors(table: Table, formula: Formula, vectors: Sequence[Sym]) -> Formula:
     own = [replace(vector, name=table.name(Shape(vector.name, 0, -3))) for vector in vectors]
     for vector, bound in zip(vectors, own, strict=True):
-        formula = renamed(formula, vector.name, bound.name)
+        formula = _renamed(formula, vector.name, bound.name)
     return ForVectors(tuple(own), formula) if vectors else formula
 
 
-def renamed(node: N, old: str, new: str) -> N:
-    node = map_children(node, lambda child: renamed(child, old, new))
+def _renamed(node: N, old: str, new: str) -> N:
+    node = map_children(node, lambda child: _renamed(child, old, new))
     return cast(N, replace(node, name=new)) if isinstance(node, Sym) and node.name == old else node
 
 

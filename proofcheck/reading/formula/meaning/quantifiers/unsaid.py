@@ -13,7 +13,6 @@ from proofcheck.reading.formula.meaning.quantifiers.closure import (
     index_needs,
     is_a_point,
     quantify,
-    renamed,
     slot_fills,
 )
 from proofcheck.reading.formula.meaning.quantifiers.index_uses import linear_form
@@ -26,7 +25,6 @@ from proofcheck.terms import (
     Domains,
     Forall,
     Formula,
-    ForVectors,
     Node,
     Num,
     Opaque,
@@ -39,7 +37,6 @@ from proofcheck.terms import (
     conjuncts,
     num,
     substitute,
-    symbol_names,
     variables,
     walk,
     within,
@@ -88,7 +85,6 @@ def implicit(table: Table, formula: Formula) -> Implicit:
     )
     sizes += [fact for _, _, arg, slot in drawn if slot and arg.free <= formula.free for fact in within(arg, *slot)]
     sizes += [fact for node in nodes if node in table.extremes for fact in _bounded_by(table, node, formula)]
-    sizes += [fact for node in nodes if isinstance(node, ForVectors) for fact in _bounded_everywhere(table, node)]
     powers = dict.fromkeys(node.name for node in nodes if isinstance(node, Sym) and node.name in table.powers)
     sizes += [fact for name in powers for fact in table.powers[name][1]]
     if table.stochastic and not table.tables:
@@ -119,17 +115,6 @@ def _bounded_by(table: Table, extreme: Node, formula: Formula) -> Iterator[Formu
     guards = all_of([*conjuncts(members), *index_needs(extreme.body, {extreme.index})])
     if conjuncts(guards):
         yield quantify(table, Forall(extreme.index, extreme.lower, extreme.upper, guards), outer)
-
-
-def _bounded_everywhere(table: Table, definition: ForVectors) -> Iterator[Formula]:
-    """As `_bounded_by`, for a maximum in a statement about all vectors, which has them under other names."""
-    body = definition.body
-    points = [replace(point, name=table.shape_of(point).name) for point in definition.points]
-    for bound, point in zip(definition.points, points, strict=True):
-        body = renamed(body, bound.name, point.name)
-    named = {point.name for point in points}
-    for extreme in (node for node in walk(body) if node in table.extremes and named & symbol_names(node)):
-        yield from (quantify(table, fact, points) for fact in _bounded_by(table, extreme, body))
 
 
 def _is_region(integral: Big, formula: Formula) -> bool:

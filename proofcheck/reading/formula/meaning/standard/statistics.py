@@ -19,6 +19,7 @@ from proofcheck.terms import (
     Big,
     Div,
     Expect,
+    If,
     Mul,
     Node,
     Notation,
@@ -173,4 +174,13 @@ def _at(term: Term, index: Sym, variable: Term) -> Term:
     member = isinstance(term, Opaque) and term.args == (index,) and term.template.endswith("[#1]")
     if member or term is index:
         return variable
-    return map_children(term, lambda child: _at(child, index, variable)) if index in term.free else term
+    match term:
+        case _ if index not in term.free:
+            return term
+        case Div(Expect(Mul((body, If(event))), ()), Notation("probability", (Rel("=", drawn, value) as same,))):
+            if event is same and drawn is variable is _at(value, index, variable):
+                return Expect(_at(body, index, variable), (variable,))
+    # Under another mean the value is held fixed, so the variable cannot take its place.
+    if isinstance(term, Expect) or (isinstance(term, Notation) and isinstance(term.meaning, Expect)):
+        return term
+    return map_children(term, lambda child: _at(child, index, variable))
