@@ -14,6 +14,7 @@ _SOURCES = (
     statistics.of_a_vector,
     statistics.of_a_sample,
     statistics.weighted_mean,
+    statistics.by_entries,
     densities.conditional,
     densities.positive,
     densities.marginal,

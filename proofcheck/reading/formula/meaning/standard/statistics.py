@@ -11,12 +11,18 @@ from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis.probability import covariance_matrix
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing, runs_over_all_values
+from proofcheck.reading.formula.meaning.standard.meanings import (
+    StandardMeaning,
+    needing,
+    runs_over_all_values,
+)
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.grouping import parse
 from proofcheck.terms import (
     ONE,
     Big,
+    Call,
+    Column,
     Div,
     Expect,
     If,
@@ -184,3 +190,19 @@ def _at(term: Term, index: Sym, variable: Term) -> Term:
     if isinstance(term, Expect) or (isinstance(term, Notation) and isinstance(term.meaning, Expect)):
         return term
     return map_children(term, lambda child: _at(child, index, variable))
+
+
+def by_entries(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
+    """The inner product of two columns whose letters also stand with an index that is always summed from 1."""
+    match node:
+        case Call("trace", (Call("matmul", (Call("transpose", (Column(_, ()) as left,)), Column(_, ()) as right)),)):
+            names = [parser.table.shape_of(each).name for each in (left, right)]
+            spans = {parser.table.spans.get((Shape(name, 1), 0)) for name in names}
+            index = parser.table.bound("i", Sort.INTEGER)
+            if len(spans) == 1 and (span := spans.pop()) and span[0] is ONE:
+                body = mul(*(parser.table.symbol(name, (index,)) for name in names))
+                if not linear.is_array(parser, body) and body.varies == node.varies:
+                    subject = ", ".join(f"{{{name}}}_i" for name in dict.fromkeys(names))
+                    yield needing(
+                        subject, "runs over its vector's entries", Rel("=", node, Big("sum", index, *span, body))
+                    )
