@@ -77,6 +77,7 @@ FULL = Strategy(
     ),
     late_rewriters=(expectations.through_condition, densities.on_two_values, densities.on_listed_values),
     tactics=(
+        chaining.by_first_value,
         distributions.by_closure,
         definitions.by_definition,
         limits.by_limit_laws,

@@ -222,13 +222,22 @@ class Scopes:
             first, second = self._proof_of_line(earlier), self._proof_of_line(link)
             if first is None or second is None:
                 return
-            summary = backed(summary, sequent.transitivity(first, second))
+            proof = sequent.transitivity(first, second)
+            summary.formulas += self._from_later_on(whole, proof, summary.support)
+            summary = backed(summary, proof)
         summary.lines = slip.lines if slip else link.lines
         summary.identity = earlier.identity and link.identity
         summary.labels = (*earlier.labels, *link.labels)
         if statement.before and statement.before.before:
             self.facts.remove(earlier)
         self._chains[statement] = self._add(summary)
+
+    def _from_later_on(self, line: Formula, proof: Sequent, support: frozenset[Fact]) -> tuple[Formula, ...]:
+        """The middle of a chain may have entries only from a later index on than its ends have."""
+        indices, usual = set(self._symbols.free_indices(line)), self._symbols.claim(line).givens
+        ranges = [each for each in proof.hypotheses if isinstance(each, Rel) and each.free and each.free <= indices]
+        later = [each for each in ranges if each not in usual]
+        return limited(line, later, self._symbols) if later and not restrictions(line, support, self._symbols) else ()
 
     def _proof_of_line(self, fact: Fact) -> Sequent | None:
         """A chain may start with a definition, whose line is an instance of what it supposes."""

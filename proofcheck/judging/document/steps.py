@@ -159,6 +159,8 @@ class _Pass:
         self._open: list[Scope] = []
         self._goals: dict[Scope, list[tuple[Statement, list[Fact], int]]] = {}
         """Each with the suppositions of its own sentence, and the number of the last fact known when it was set."""
+        self._stated: dict[Scope | None, list[tuple[Statement, list[Fact], int]]] = {}
+        """The goals of each theorem that has ended, for a proof that stands apart from it."""
 
     def run(self) -> dict[Statement, Step]:
         for entry in self._document.entries:
@@ -174,7 +176,11 @@ class _Pass:
     def _enter(self, path: list[Scope]) -> None:
         while self._open != path[: len(self._open)]:
             scope = self._open.pop()
+            if scope.kind is ScopeKind.THEOREM:
+                self._stated[scope] = [(goal, own, self._scopes.latest) for goal, own, _ in self._goals.get(scope, [])]
             self._settle_goals(scope)
+            for goal, supposed, latest in self._stated.get(scope.proves, []):
+                self._settle_again(goal, supposed, latest, scope)
             self._scopes.close(scope)
         for scope in path[len(self._open) :]:
             if scope.proves:
@@ -220,6 +226,7 @@ class _Pass:
     def _is_conservative(self, statement: Statement) -> bool:
         """A proof's "let y = 1/x" supposes that x is not 0, and its "let x = 2" may narrow the theorem to one case."""
         goals = [goal for scope in self._open for goal, _, _ in self._goals.get(scope, [])]
+        goals += [goal for scope in self._open for goal, _, _ in self._stated.get(scope.proves, [])]
         formula = statement.formula
         if statement.role is not Role.DEFINITION or not isinstance(formula, Rel) or not goals:
             return True
@@ -251,6 +258,35 @@ class _Pass:
             self._claim(goal, without=frozenset(() if scope.kind is ScopeKind.THEOREM else later))
             if goal.scope is not scope:
                 self._scopes.close(goal.scope, into=scope)
+
+    def _settle_again(self, goal: Statement, supposed: list[Fact], latest: int, proof: Scope) -> None:
+        """Judge a theorem from its proof, without whatever has been supposed since it was stated."""
+        step, facts = self._steps.get(goal), self._scopes.facts
+        if step is None or step.verdict not in (Verdict.UNPROVED, Verdict.CONDITIONAL) or goal.formula is None:
+            return
+        if goal.arrow or goal.for_some or goal.denied or goal.readings:
+            return
+        since = [fact for scope in proof.outwards() for fact in facts.of_scope(scope) if fact.serial > latest]
+        without = frozenset(
+            fact
+            for fact in since
+            if fact.kind is Kind.HYPOTHESIS or (fact.kind is Kind.DEFINITION and fact.scope is not proof)
+        )
+        reopened = [fact for fact in supposed if not facts.holds(fact)]
+        self._scopes.reopen(reopened)
+        outcome = self._tries(goal, goal.formula, without=without).outcome()
+        for fact in reopened:
+            facts.remove(fact)
+        better = outcome.verdict is Verdict.PROVED or (outcome.verdict in HOLDS and step.verdict not in HOLDS)
+        if better and goal.place.line not in self._beneath(outcome.used):
+            self._report(goal, outcome, outcome.used)
+
+    def _beneath(self, used: list[Fact]) -> set[int]:
+        """The lines that the facts rest on, and those that these rest on in turn."""
+        lines = {line for fact in used for line in fact.rests_on}
+        while more := {line for step in self._steps.values() if step.line in lines for line in step.rests_on} - lines:
+            lines |= more
+        return lines
 
     def _tries(
         self,

@@ -2,14 +2,34 @@
 
 from collections.abc import Iterator
 
+from proofcheck.kernel.arithmetic.solver import Method
 from proofcheck.kernel.normal import polynomial as pl
-from proofcheck.kernel.sorts import is_finite, is_matrix
-from proofcheck.kernel.theorem import Theorem
+from proofcheck.kernel.sorts import is_finite, is_integer, is_matrix
+from proofcheck.kernel.theorem import Theorem, instantiate
 from proofcheck.prove.algebra.extremes import replaced
-from proofcheck.prove.engine.arithmetic import by_arithmetic, instances
+from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, by_arithmetic, instances
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import coefficient_of, entries, factors, has_operator, leaves
-from proofcheck.terms import ONE, ZERO, Add, Big, Call, Div, Formula, Implies, Num, Or, Pow, Rel, Sym, sub, walk
+from proofcheck.terms import (
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    Call,
+    Div,
+    Forall,
+    Formula,
+    Implies,
+    Num,
+    Or,
+    Pow,
+    Rel,
+    Sym,
+    sub,
+    substitute,
+    variables,
+    walk,
+)
 
 MAX_CHAINED = 4
 MAX_SPLITS = 2
@@ -75,6 +95,26 @@ def _in_each(context: Context, goal: Formula, cases: list[Formula], depth: int) 
             return None
         closed.append(proof)
     return by_arithmetic(context, goal, closed)
+
+
+def by_first_value(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """The goal is known from one index later than it is claimed, so only the first index is left."""
+    for theorem in context.known if depth == context.strategy.depth else ():
+        said = theorem.conclusion
+        if not isinstance(said, Forall) or not is_integer(said.lower):
+            continue
+        for index in filter(is_integer, variables(goal)):
+            if substitute(said.body, {said.index: index}) is goal and not context.shows(Rel(">=", index, said.lower)):
+                first = Implies(Rel("=", index, context.bare.term(sub(said.lower, ONE))), goal)
+                if proof := context.prove(first, depth - 1):
+                    return context.work.ask(
+                        goal, [proof, instantiate(theorem, index), *_ranges(context, index)], Method.LINEAR, QUICK_LIMIT
+                    ).theorem
+    return None
+
+
+def _ranges(context: Context, index: Sym) -> list[Theorem]:
+    return [each for each in context.known if isinstance(each.conclusion, Rel) and each.conclusion.free == {index}]
 
 
 def by_ratio(context: Context, goal: Formula, depth: int) -> Theorem | None:

@@ -55,7 +55,7 @@ class Givens:
         while self._fronted and self._fronted[0][1].sentence < item.sentence:
             statement, draft = self._fronted.pop(0)
             home = statement.scope.parent
-            if not (home and home in item.scope.outwards()):
+            if statement.scope.kind is not ScopeKind.SUPPOSITION or not (home and home in item.scope.outwards()):
                 continue
             again = replace(statement, scope=home, lapses=[], silent=True)
             if self._sets_the_scene(draft):
