@@ -8,7 +8,7 @@ from proofcheck.kernel.arithmetic.solver import Method
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.engine.equations import Equations
 from proofcheck.prove.engine.knowledge import Knowledge
-from proofcheck.prove.engine.relevance import has_wild_factor, needed
+from proofcheck.prove.engine.relevance import has_stray_product, has_wild_factor, needed
 from proofcheck.prove.engine.universals import Binding, Universal
 from proofcheck.prove.sampling.trials import has_no_proof
 from proofcheck.prove.shapes import entries, has_inner_product, has_operator, is_equation, is_linear, leaves
@@ -164,9 +164,10 @@ def decide(
     if (proof := Ranges(premises).show(goal)) or (not hint and is_box(goal, premises)):
         return proof
     ask = context.work.ask
-    answer = ask(goal, premises, Method.LINEAR, limit)
-    if answer.theorem or (not hint and is_linear(goal) and all(is_linear(fact.conclusion) for fact in premises)):
-        return answer.theorem
+    if not has_stray_product(goal, premises):
+        proof = ask(goal, premises, Method.LINEAR, limit).theorem
+        if proof or (not hint and is_linear(goal) and all(is_linear(fact.conclusion) for fact in premises)):
+            return proof
     own = set(leaves(goal))
     near = [fact for fact in premises if own.issuperset(leaves(fact.conclusion))]
     if limit > QUICK_LIMIT and len(near) < len(premises):

@@ -99,7 +99,9 @@ class Context(Premises):
     ) -> None:
         """`known` includes all that the parent knows, so that what was shown there holds here."""
         super().__init__(work)
-        self.strategy = strategy
+        self._slight: bool = parent is not None and (parent._slight or parent._loading)
+        """It serves to take in one of the parent's premises. If it took in the others, they would each lead back."""
+        self.strategy = strategy = replace(strategy, uses_equations=False) if self._slight else strategy
         self.supposed: list[Formula] = [*(parent.supposed if parent else ()), *supposed]
         """What is assumed here beyond the claim's givens."""
         self.known = list({part.conclusion: part for theorem in known for part in flattened(self, theorem)}.values())
@@ -121,7 +123,9 @@ class Context(Premises):
         oracles = [_Oracle(self._side_condition, rewrite, work.spend) for rewrite in rewriters]
         self.bare, self.plain, self.full = (Normaliser(oracle, work.indices) for oracle in oracles)
         self.memory.tables += [*self.bare.caches, *self.plain.caches, *self.full.caches]
+        self._loading: bool = True
         self._load()
+        self._loading = False
 
     def _load(self) -> None:
         """Facts about plain numbers go first: they give the signs on which equations and longer facts depend."""
@@ -142,14 +146,18 @@ class Context(Premises):
                 unsure = True
                 self.forget()
         oriented = self.equations.collect()
-        later = [theorem for theorem in ground if theorem not in first]
+        later = [theorem for theorem in ground if theorem not in first and not self._slight]
         if oriented or unsure or later:
             # An equation that is now a rule would only rewrite itself away.
             kept, later = ([each for each in group if each not in self.equations.applied] for group in (short, later))
             stale = (*kept, *(fact for theorem in kept if oriented for fact in first[theorem]))
             again = [part for theorem in stale for part in self.normalised(theorem)]
             self.facts = list({fact.conclusion: fact for fact in (*again, *self._still_normal(self.facts))}.values())
-            self.facts += [part for theorem in later for part in self.normalised(theorem)]
+            long: list[Theorem] = []
+            for theorem in later:
+                with self.work.for_premise(theorem.conclusion):
+                    long += self.normalised(theorem)
+            self.facts += long
             self.facts = [fact for fact in self.facts if fact.conclusion is not TRUE]
             self.forget()
 
@@ -181,8 +189,13 @@ class Context(Premises):
         return Context(self.work, self.strategy, [*self.known, *theorems], self)
 
     def without(self, unwanted: Callable[[Formula], bool]) -> "Context":
-        kept = [theorem for theorem in self.known if not unwanted(theorem.conclusion)]
-        return self if len(kept) == len(self.known) else Context(self.work, self.strategy, kept, self)
+        kept = tuple(theorem for theorem in self.known if not unwanted(theorem.conclusion))
+        if len(kept) == len(self.known):
+            return self
+        if (key := (kept, self._loading)) not in self.kept:
+            self.kept[key] = Context(self.work, self.strategy, kept, self)
+        narrower: Context = self.kept[key]
+        return narrower
 
     def using(self, **changes: object) -> "Context":
         """The same knowledge under a strategy with these fields changed."""

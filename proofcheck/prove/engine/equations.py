@@ -88,7 +88,10 @@ class Equations:
         if self.definitions:
             context.forget()
         for equation in others if self._rewriting.uses_equations else ():
-            if (atom := self._choose(equation, protected)) is not None:
+            atom = None
+            with context.work.for_premise(equation.body):
+                atom = self._choose(equation, protected)
+            if atom is not None:
                 self._rules.append((atom, equation))
                 self.applied.add(equation.theorem)
                 equation.absorbed = not equation.recurring_slots and not equation.guards and isinstance(atom, Sym)

@@ -9,7 +9,6 @@ from fractions import Fraction
 from proofcheck.kernel.arithmetic.solver import Answer, Method, Solver
 from proofcheck.kernel.normal.indices import Indices
 from proofcheck.kernel.theorem import Theorem
-from proofcheck.prove.engine.relevance import has_stray_product
 from proofcheck.prove.shapes import is_too_hard
 from proofcheck.terms import Formula, Sym
 
@@ -20,6 +19,8 @@ UNITS_PER_QUERY = 15
 TACTIC_SHARE = 0.7
 LEAST_USEFUL_WORK = 200
 """What a tactic is charged for running out, so that a search ends and does not go on in ever smaller shares."""
+PREMISE_SHARE, LEAST_FOR_A_PREMISE, UNITS_PER_LETTER = 0.1, 500, 2
+"""A premise may use that share of the work, or else the rest: normalising takes about a unit a letter of its key."""
 
 
 class _Z3:
@@ -103,6 +104,17 @@ class Work:
             self.left += kept
 
     @contextmanager
+    def for_premise(self, premise: Formula) -> Iterator[None]:
+        """For taking in one premise. If it costs far more than its length suggests, the block ends without it."""
+        allowed = max(LEAST_FOR_A_PREMISE + UNITS_PER_LETTER * len(premise.key), int(self.left * PREMISE_SHARE))
+        try:
+            with self.at_most(allowed):
+                yield
+        except OutOfWork:
+            self.cut_short = True
+            self.spend(0)
+
+    @contextmanager
     def share(self) -> Iterator[None]:
         """For one tactic on the claim itself. If it strays, the block ends and some work is left for the others."""
         try:
@@ -121,8 +133,6 @@ class Work:
         if method is not Method.LINEAR:
             method = Method.LINEAR if self._z3.stalled or is_too_hard(goal) else method
             premises = [fact for fact in premises if method is Method.LINEAR or not is_too_hard(fact.conclusion)]
-        if method is Method.LINEAR and has_stray_product(goal, premises):
-            return Answer(None, 0, satisfiable=True)
         question = (goal, method, limit, *[(fact.conclusion, fact.hypotheses) for fact in premises])
         if question not in self._answers:
             self.spend(UNITS_PER_QUERY + len(premises))
