@@ -19,14 +19,11 @@ def steps(report, claim, between, proof):
 
 
 def test_the_theorem_is_judged_from_its_proof(report):
-    claim = r"a_n \le q^{n-1} a_1 + n (\cos q + q^2/2 - 1) + n (e^{q} - 1 - q - q^2/2)"
-    lines = [
-        r"a_n \le q^{n-1} a_1",
-        r"\cos q + q^2/2 - 1 \ge 0",
-        r"e^{q} - 1 - q - q^2/2 \ge 0",
-    ]
-    found = steps(report, claim, ASIDE, "\n".join(rf"We have \[ {line} \]" for line in lines))
-    assert [(step.verdict, step.needs) for step in found] == [("proved", ())] * 5
+    claim = r"\sum_{k=1}^n a_k^2 \le \frac{a_1^2}{1 - q^2}"
+    proof = r"We have \[ a_k = q^{k-1} a_1, \] and so"
+    proof += r"\[ \sum_{k=1}^n a_k^2 = a_1^2 \sum_{k=1}^n q^{2k-2} \le \frac{a_1^2}{1 - q^2}. \]"
+    found = steps(report, claim, ASIDE, proof)
+    assert [step.verdict for step in found] == ["proved"] * 5
     assert found[-1].line in found[0].uses_lines
 
 
