@@ -101,6 +101,9 @@ class Signs:
 
     def slip(self, obstacles: Sequence[Obstacle]) -> Slip | None:
         statement, goal = self.around.statement, peel(self.around.goal)[1]
+        # Two bare numbers are the ends of separate remarks, as in "at least 0" and "below 0", far sooner than a slip.
+        if all(isinstance(side, Num) for side in goal.children):
+            return None
         if self._miscalculates():
             return Slip("its arithmetic is wrong")
         if self._misjudges_growth():
@@ -310,10 +313,10 @@ class Signs:
         return not (endless or ragged) and bool(sieve.plausible([edit]))
 
     def _strays(self) -> frozenset[str]:
-        """The letters that one row inside this chain brings in, that the next drops, and that no equation has."""
+        """The letters that one inner row brings in among others, that the next drops, and that no equation has."""
         equated = symbol_names(*(each for each in self.sure.givens if is_equation(peel(each)[1])))
-        lost = (symbol_names(row.before.rhs) - symbol_names(row.span) for row in inner_rows(self.around.statement))
-        return frozenset().union(*lost) - equated
+        rows = ((symbol_names(row.before.rhs), symbol_names(row.span)) for row in inner_rows(self.around.statement))
+        return frozenset().union(*(own - ends for own, ends in rows if len(own & ends) > len(own - ends))) - equated
 
     def _is_needless(self) -> bool:
         """Whether the chain holds without a row on which both of its links fail."""
