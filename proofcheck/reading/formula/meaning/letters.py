@@ -156,9 +156,13 @@ def _takes(parser: Parser, letter: Item, head: Head, group: Item) -> bool:
     if head.name in parser.table.operands and parser.survey.calls.is_single(group):
         return True
     role = parser.survey.calls.role(letter, group)
+    scalar = parser.table.has(Shape(head.name), "scalar")
+    listed = head.indices or has(group.inside, "comma", "mid")
+    if role == "call" and scalar and not listed and parser.survey.calls.is_torn(letter):
+        role = "likely call"
     if role in ("call", "product"):
         return role == "call"
-    if role == "likely product" and not parser.table.document and parser.table.has(Shape(head.name), "scalar"):
+    if role == "likely product" and not parser.table.document and scalar:
         return False
     if role == "likely product" and Shape(head.name, len(head.indices)) in parser.table.matrix_sizes:
         return False

@@ -71,6 +71,18 @@ class Calls:
                 self._called.add(key)
                 separators = _separators(group)
                 self._separators[letter.text, len(separators)].add(separators)
+        self._torn = self._torn_in(formulas) if document else set()
+
+    def _torn_in(self, formulas: Sequence[Items]) -> set[Item]:
+        """The c of `c(a + b) = c(a) + cb`: a function in all of the formula, or a factor in all of it."""
+        torn: set[Item] = set()
+        groups = {use.letter: use.group for use in self._uses if not use.whole}
+        for formula in formulas:
+            letters = [item for items in sequences(formula) for item in items if item in groups]
+            single = {each for each in letters if (group := groups[each]) and self.is_single(group) and not group.sup}
+            keys = {self._key(each) for each in single} & {self._key(each) for each in letters if each not in single}
+            torn.update(letter for letter in letters if self._key(letter) in keys)
+        return torn
 
     def _key(self, letter: Item) -> Key:
         head = self._head(letter)
@@ -83,6 +95,10 @@ class Calls:
     def is_loose(self, letter: Item) -> bool:
         """Whether it names a function that also stands without arguments, as in `f > 0` or `fg(x)`."""
         return self._key(letter) in self._called and self._key(letter) in self._bare
+
+    def is_torn(self, letter: Item) -> bool:
+        """Whether its formula has it both before a lone letter and where it may be a factor. An f is hardly one."""
+        return letter in self._torn and letter.text != "f"
 
     def is_map(self, letter: Item) -> bool:
         return letter.text in self._maps
@@ -151,11 +167,14 @@ class Calls:
     def _beside_a_bare_use(self, letter: Item, group: Item, usual: bool) -> Role:
         """`usual` is set for a name that is usually a function's."""
         name, key = self._head(letter).name, self._key(letter)
+        own = any(item.text == letter.text for item in group.inside)
+        if letter in self._torn and not (usual or is_capital(name)):
+            return "product" if own else "likely call"
         if self.is_single(group) and group.sup is None:
             if lone(group.inside, "number"):
                 return "likely call" if usual else "likely product"
             return "call" if self._document else "likely call"
-        if any(item.text == letter.text for item in group.inside):
+        if own:
             return "product"
         if key in self._called:
             summed = any(item.is_sign("+", "-") for item in group.inside)
