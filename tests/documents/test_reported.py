@@ -132,3 +132,19 @@ def test_a_brace_may_name_a_part(verdicts, label, verdict):
 def test_what_is_said_of_a_symbol_after_its_definition_is_not_assumed(report, words):
     text = rf"Let $a$ be real. Define the clipped value $$J := \min(a, 1)$$ {words} $$J \ge a.$$"
     assert report(text).steps[-1].verdict not in ("assumed", "proved")
+
+
+def test_a_relation_in_a_heading_is_listed_and_may_be_meant_below(report):
+    found = report("## The case $x > 0$\n\nWe have $|x| = x$.")
+    assert [each.source for each in found.unchecked] == ["x > 0"]
+    assert [step.verdict for step in found.steps] == ["conditional"]
+
+
+def test_a_function_may_be_defined_on_an_interval(verdicts):
+    inside, outside = verdicts("Let $f(x) = x (1 - x)$ on $[0, 1]$. Then $f(1/2) = 1/4$. Also $f(2) = -2$.")
+    assert inside == "proved" != outside
+
+
+def test_two_brackets_may_be_redefined_in_one_sentence(verdicts):
+    text = r"Write $\{x\}$ for the fractional part and $[x]$ for the integer part. Then $[7/2] = 3$."
+    assert verdicts(text) == ["unproved"]

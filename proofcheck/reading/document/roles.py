@@ -155,7 +155,8 @@ class Roles:
         if draft.reported:
             subjects, first = self.subjects(clause), clause.parsed.links[0]
             new = names or any(self._has_a_new_letter(name, draft) for name in subjects)
-            sets = first.defines and first.sign == "=" and not _gives_a_value(first)
+            again = first.defines is None or first.defines.name in self._just_defined(draft)
+            sets = first.sign == "=" and not (again or _gives_a_value(first))
             opaque = any(isinstance(node, Opaque) for node in walk(link.formula))
             return not (new or sets or opaque or (draft.stance in SUPPOSED and subjects and not draft.limited))
         doubted = draft.stance in SUPPOSED and draft.footing is not Footing.SURE
@@ -208,6 +209,11 @@ class Roles:
         named = any(name in self.mentioned and self._met_in.get(name) == draft.sentence for name in indices)
         return named or (link.sign not in ("in", "is") and any(name not in self._met_in for name in families))
 
+    def _is_unspoken(self, name: str, draft: Draft) -> bool:
+        """A formula for what an earlier sentence described in words may be a claim about it."""
+        spoken = (each for each in namesakes(name) if known(self.mentioned, each, draft.scope))
+        return self.is_new(name, draft) and all(self.is_new(each, draft) for each in spoken)
+
     def _has_a_new_letter(self, name: str, draft: Draft) -> bool:
         return all(self.is_new(each, draft) for each in namesakes(name))
 
@@ -240,7 +246,8 @@ class Roles:
         draft, names = clause.draft, self._symbols.names(link.source)
         new = any(self.is_new(name, draft) for name in names)
         plain = draft.worded or bool(self.subjects(clause))
-        if not plain and not new and not self._document.answer and draft.cue is Cue.WHERE:
+        valued = _gives_a_value(link) and link.defines and link.defines.args and link.defines.name in self.definitions
+        if (valued or not plain) and not new and not self._document.answer and draft.cue is Cue.WHERE:
             return Role.CLAIM
         if draft.stance is Stance.SET and draft.cue is Cue.SET and link.sign == "=" and not plain and not link.defines:
             return Role.CLAIM
@@ -319,7 +326,8 @@ class Roles:
         free = name in self.ranging and not sides and _is_compound(link.rhs) and not (subject and subject.args)
         if (free or not used) and draft.stance in SUPPOSED:
             return True
-        if (draft.apposed or not used) and self.is_new(name, draft) and clause.arrow is None:
+        new = self.is_new(name, draft) if draft.verb or draft.apposed else self._is_unspoken(name, draft)
+        if (draft.apposed or not used) and new and clause.arrow is None:
             # "So x = 5" may end the solving of an equation, and "hence S = n^2" draws on what words said of S.
             valued = link.rhs is not None and not symbol_names(link.rhs) and len(clause.parsed.links) == 1
             drawn = draft.stance is Stance.ASSERT and (draft.verb is None or (valued and not self._document.answer))
@@ -333,6 +341,8 @@ class Roles:
             return True
         if subject and self._is_a_further_entry(subject) and link.rhs is not None and symbol_names(link.rhs):
             return not self._document.answer
+        if draft.cue is Cue.WHERE and subject not in sides and any(map(_is_at_every_argument, sides)):
+            return False
         defining = draft.stance in SUPPOSED or draft.verb is Class.DEFINED_BY
         if subject and subject.args and subject not in sides and defining and (sides or draft.verb is Class.DEFINED_BY):
             return True
@@ -385,6 +395,11 @@ def _measured(term: Node) -> str | None:
     elif isinstance(term, Notation) and term.kind.startswith("norm"):
         term = term.operands[0]
     return term.name if isinstance(term, Sym) else None
+
+
+def _is_at_every_argument(side: Term) -> bool:
+    arguments = side.args[side.subscripts :] if isinstance(side, Sym) else ()
+    return bool(arguments) and all(isinstance(each, Sym) and not each.args for each in arguments)
 
 
 def _is_a_step(entry: Sym) -> bool:

@@ -28,7 +28,7 @@ from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.reasons import read_reason
 from proofcheck.reading.source.files import Place, Sources
 from proofcheck.reading.source.markup import Maths, Page
-from proofcheck.reading.source.rows import RELATION, is_a_map, may_be_misdivided
+from proofcheck.reading.source.rows import RELATION, is_a_map, is_a_statement, may_be_misdivided
 from proofcheck.reading.source.text import Text
 from proofcheck.terms import (
     Opaque,
@@ -115,7 +115,7 @@ class Builder:
         draft, parsed = clause.draft, clause.parsed
         text = draft.row.text[parsed.start : parsed.end]
         self._links[clause], self._last_side[clause] = [], text
-        unreadable = not parsed.links and parsed.error and RELATION.search(text.chars)
+        unreadable = not parsed.links and parsed.error and (RELATION.search(text.chars) or is_a_statement(text.chars))
         named = draft.stance is Stance.MENTION or (draft.footing is not Footing.SURE and draft.stance in SUPPOSED)
         if not clause.problem and (unreadable or not parsed.links) and (named or draft.worded):
             self._unread(clause, text, _NAMED)
@@ -215,6 +215,7 @@ class Builder:
         self._last_side[clause] = row[written.end() if written else link.at : link.end].sub(r"\A[\s&}]+", "") or text
         interpreted = link.formula is not None and not any(isinstance(node, Opaque) for node in walk(link.formula))
         asserted = draft.cue in (Cue.THEN, Cue.HENCE) and draft.bare and draft.footing is Footing.SURE
+        asserted |= link.sign == "other" and draft.maths.display and draft.stance not in (*SUPPOSED, Stance.MENTION)
         asserted &= link.formula is not None and not is_a_map(link.source)
         if link.sign in _NO_STEP and (link.sign == "approx" or not (interpreted or asserted)):
             (self._skip if link.sign == "approx" and draft.stance not in SUPPOSED else self._unread)(

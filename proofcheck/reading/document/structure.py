@@ -28,6 +28,7 @@ MAX_SCOPE_DEPTH = 100
 _EXAMPLE_LEVEL = 9
 _PARTS = (ScopeKind.CASE, ScopeKind.BASE, ScopeKind.INDUCTION)
 _ARGUMENTS = (*_PARTS, ScopeKind.CONTRADICTION, ScopeKind.WLOG)
+_RELATIONS = (Class.RELATION, Class.SETTING)
 _PREDICATE = re.compile(r"[A-Z]\([a-z]\)")
 _SUBCASE = re.compile(r"(?i)subcase|case \d+(?:\.\d|[a-z])")
 _REMARKS = {
@@ -243,6 +244,12 @@ class Structure:
             note.conventions = conventions_named(words.tokens) - {Convention.NOTATION}
             note.classes, note.heading = "".join(token.kind for token in words.tokens), True
             note.other_objects = Class.OTHER_OBJECTS in note.classes
+            self._items += [
+                Draft(
+                    row=Row(maths.text), maths=maths, stance=Stance.MENTION, scope=note.scope, paragraph=note.paragraph
+                )
+                for maths in (token.maths for token in words.tokens if token.kind in _RELATIONS and token.maths)
+            ]
 
     def _theorem(self, label: Sentence) -> None:
         if label.level:

@@ -12,7 +12,8 @@ _AROUND_A_LETTER = (
 )
 _NAMED_BRACKETS = re.compile(
     rf"(?:\$|\\\() ?{_AROUND_A_LETTER} ?(?:(?P<sign>:?=|\\coloneqq)(?P<value>[^$]{{1,80}})"
-    r"|(?:\$|\\\))\s+(?P<verb>for|to \w+|denotes?|stands? for|means?|is|be)\s(?P<words>[^.$]{0,60}(?:\$[^$]{1,60})?))"
+    r"|(?:\$|\\\))\s+(?P<verb>for|to \w+|denotes?|stands? for|means?|is|be)\s"
+    r"(?=(?P<words>[^.$]{0,60}(?:\$[^$]{1,60})?)))"
 )
 _INTRODUCES = re.compile(
     r"\b(?:writ(?:e|ing)|defin(?:e|ing)|denote by|let|put|set|use|where|here)[\s,]+\Z", re.IGNORECASE
@@ -80,7 +81,8 @@ def _redefines(found: re.Match[str]) -> bool:
         return bool(of_its_letter) and (declared or found["sign"] != "=")
     if found["verb"] in ("is", "be"):
         return bool(introduced) and meaning.startswith("the ")
-    return bool(introduced) or found["verb"].startswith(("denote", "stand", "mean"))
+    listed = found["verb"] == "for" and found.string.endswith("and ", 0, found.start())
+    return bool(introduced) or listed or found["verb"].startswith(("denote", "stand", "mean"))
 
 
 def _around(text: str, found: re.Match[str]) -> str:

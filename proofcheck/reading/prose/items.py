@@ -120,7 +120,7 @@ class Draft(Item):
     limited: bool = False
     """Its sentence opens with a place or time that was not read, and that may limit its indices."""
     annotates: bool = False
-    """It is what a brace says of a part of its row."""
+    """It is what a brace or a reason in the margin says beside its row."""
     aside: bool = False
     """It stands in brackets, and so does not interrupt a chain."""
 

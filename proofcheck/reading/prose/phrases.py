@@ -15,6 +15,8 @@ _INSERTION = re.compile(
     f"(?<={Class.TERM})(,[{Class.HAS}{Class.CUE}]?{Class.SETTING}),[{Class.BE}{Class.ARE}{Class.IS}][^,;:{Class.CUE}]+"
 )
 _TUPLE = re.compile(r"\s*(\\?[A-Za-z]+)\s*=\s*\(\s*\1_\{?1\}?\s*,\s*\\[lc]?dots\s*,\s*\1_\{?(\w)\}?\s*\)\s*")
+_INTERVAL = re.compile(r"[\[(][^,]+,[^,]+[\])]")
+_OF_ONE_LETTER = re.compile(r"\\?[A-Za-z]+\((\\?[A-Za-z]+)\)\s*:?=")
 _SQUARE = re.compile(r"\^\{\s*(\w)\s*\\times\s*\1\s*\}")
 _COLLECTIONS = ("space", "alphabet")
 _DETERMINERS = (Class.INDEFINITE, Class.DEFINITE)
@@ -56,7 +58,7 @@ def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
         return replace(token, entry=Entry(Class.CUE, Cue.FIX))  # "There are $k$ arms" sets the scene.
     if token.words == "symmetric" and token.kind is Class.UNKNOWN and any(map(_shows_a_matrix, sentence)):
         return replace(token, entry=Entry(Class.ADJECTIVE, quality=Quality(sort="symmetric matrix")))
-    return _in_a_naming(sentence, at) or token
+    return _in_a_naming(sentence, at) or _in_a_domain(sentence, at) or token
 
 
 def _counts(tokens: Sequence[Token]) -> bool:
@@ -83,6 +85,21 @@ def _in_a_naming(sentence: Sequence[Token], at: int) -> Token | None:
         text = token.maths.text.reworded(rf"{listed[1]} \in \mathbb{{R}}^{listed[2]}")
         return replace(token, entry=Entry(Class.SETTING), maths=replace(token.maths, text=text))
     return None
+
+
+def _in_a_domain(sentence: Sequence[Token], at: int) -> Token | None:
+    """In "let $f(x) = x^2$ on $[0, 1]$" the last words are "for $x \\in [0, 1]$"."""
+    token = sentence[at]
+    first = at - 1 if token.words == "on" else at - 2
+    three = sentence[first : first + 3] if first >= 0 else ()
+    if len(three) < 3 or three[1].words != "on" or not _INTERVAL.fullmatch(three[2].latex):
+        return None
+    if three[0].kind is not Class.RELATION or not (argument := _OF_ONE_LETTER.match(three[0].latex)):
+        return None
+    if token.maths is None:
+        return replace(token, entry=Entry(Class.CUE, Cue.FOR))
+    text = token.maths.text[:1].reworded(rf"{argument[1]} \in ") + token.maths.text
+    return replace(token, entry=Entry(Class.SETTING), maths=replace(token.maths, text=text))
 
 
 def _with_insertions_last(tokens: list[Token]) -> list[Token]:

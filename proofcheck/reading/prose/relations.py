@@ -21,7 +21,7 @@ from proofcheck.reading.prose.lexicon import Class, Cue
 from proofcheck.reading.prose.progress import CONDITIONS, STANCES, Progress
 from proofcheck.reading.prose.ranges import ends_a_range
 from proofcheck.reading.prose.tokens import Token
-from proofcheck.reading.source.braces import Annotation, annotations
+from proofcheck.reading.source.annotations import Annotation, reasons_beside, under_braces
 from proofcheck.reading.source.rows import RELATION, Row, setting_of, sides, split_rows
 
 _AFTER_ITS_NOUN = re.compile(r"[QSLZU]+F")
@@ -89,8 +89,9 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
     state.quantify([setting_of(token.latex) or ""] if token.kind is Class.SETTING else [])
     state.place(drafts)
     for draft in drafts if stance in (Stance.PLAIN, Stance.ASSERT) else ():
+        said = [*under_braces(draft.row.text), *reasons_beside(draft.row, draft.maths.text)]
         at = state.items.index(draft)
-        state.items[at:at] = [_annotation(draft, each) for each in annotations(draft.row.text)]
+        state.items[at:at] = [_annotation(draft, each) for each in said]
     state.insert([state.worded(given, token, Stance.MENTION, Footing.POSSIBLE) for given in _in_margins(drafts)])
 
 

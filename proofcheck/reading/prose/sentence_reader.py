@@ -58,7 +58,7 @@ def _ends_in_a_colon(state: Progress) -> bool:
 def _read_clauses(state: Progress, clauses: Sequence[Clause]) -> None:
     state.first = clauses[0]
     for place, clause in enumerate(clauses):
-        if _comments_on_a_definition(state, clause):
+        if _is_a_comment(state, clause):
             clause.cues.append(Cue.HENCE)
         for cue in clause.cues:
             # "Here $n$ is an integer" completes the sentence before, and does not qualify one of its own.
@@ -102,10 +102,11 @@ def _read_clauses(state: Progress, clauses: Sequence[Clause]) -> None:
         state.before = clause
 
 
-def _comments_on_a_definition(state: Progress, clause: Clause) -> bool:
-    """What is defined is one thing already, so a "which" after it cannot narrow it."""
+def _is_a_comment(state: Progress, clause: Clause) -> bool:
+    """A "which" narrows nothing after a comma, or after a definition, which is of one thing already."""
     defined = state.main is Cue.DEFINE and state.before is not None and state.before.kinds.endswith(Class.RELATION)
-    return defined and not clause.cues and bool(clause.relations) and clause.tokens[0].words == "which"
+    relative = not clause.cues and bool(clause.relations) and clause.tokens[0].words == "which"
+    return relative and (defined or (clause.joint == "," and state.main in SUPPOSING))
 
 
 def _is_alias(state: Progress, clause: Clause) -> bool:

@@ -90,7 +90,7 @@ _POINTING = (r"\to", r"\mapsto", r"\uparrow", r"\downarrow", r"\perp")
 _OTHER_SIGNS = {sign for sign, (kind, meaning) in MEANINGS.items() if kind == "relation" and meaning not in _POINTING}
 _BRACED_SIGN = re.compile(rf"\A[^()\[\]{{}}]*(?<![_^])\{{(?:{_SIGNS})\}}")
 _SCRIPT = re.compile(r"[_^]\{(?:[^{}]|\{[^{}]*\})*\}")
-_TO = re.compile(r"\\(?:to|(?:long)?rightarrow)(?![A-Za-z])|→")
+_TO = re.compile(r"\\(?:to|(?:long|x)?rightarrow)(?![A-Za-z])|→")
 _TENDS = re.compile(rf"(?s)(?!.*\\(?:mathcal|times|mathbb\s*\{{?[RNZC]))[^:]*[_(\[|][^:]*(?:{_TO.pattern})[^:]+")
 _MEMBERSHIP = re.compile(r"\\(?:in|notin|sim|subset(?:eq)?)|[∈∼]")
 _BRACKETED_MARGIN = re.compile(

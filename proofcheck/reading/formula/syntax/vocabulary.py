@@ -115,7 +115,9 @@ MEANINGS: dict[str, tuple[str, str]] = {
         r"\notin \propto \subset \subseteq \supset \supseteq \ll \gg \prec \succ \lesssim "
         r"\gtrsim \subsetneq \nsim \ni \nless \ngtr \gtrless \lessgtr \nRightarrow \leadsto "
         r"\asymp \nleq \ngeq \equiv \doteq \simeq \cong \nsubseteq \supsetneq \nmid \lll \ggg \approxeq "
-        r"\lessapprox \gtrapprox \rightsquigarrow \hookrightarrow \rightharpoonup \vdash \models \nsucceq \npreceq",
+        r"\lessapprox \gtrapprox \rightsquigarrow \hookrightarrow \rightharpoonup \vdash \models \nsucceq \npreceq "
+        r"\lneq \lneqq \gneq \gneqq \nleqslant \ngeqslant \nleqq \ngeqq \subsetneqq \supsetneqq \nsupseteq \nprec "
+        r"\nsucc \ncong \sqsubseteq \sqsupseteq \precsim \succsim \eqsim \rightrightarrows",
     ),
     **_spellings(
         "joiner",
