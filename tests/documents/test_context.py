@@ -30,10 +30,10 @@ def test_a_context_that_is_not_understood_is_an_error(report):
 
 
 def test_a_draft_lists_what_the_steps_lack_and_is_a_valid_context(report):
-    text = "Let $a > 0$.\n$$a \\sum_{i=1}^n x_i = a n \\bar{x}$$"
+    text = "Let $a > 0$.\n$$a \\sum_{i=1}^n x_i = a n \\tilde{x}$$"
     before = report(text)
     draft = draft_context(before)
-    assert r"Define $\bar{x} = \ldots$" in draft
+    assert r"Define $\tilde{x} = \ldots$" in draft
     assert "Let $a$" not in draft
     assert report(text, context=draft).steps == before.steps
 

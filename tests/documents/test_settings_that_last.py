@@ -71,3 +71,24 @@ def test_a_value_that_is_the_subject_of_its_sentence_is_a_setting(verdicts):
 )
 def test_common_ways_to_set_the_scene_are_read(verdicts, text):
     assert verdicts(text)[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("law", "mean"),
+    [
+        ("take the values $1$ and $-1$ with probability $1/2$ each", "0"),
+        ("take the value $3$ with probability $p$ and $0$ otherwise", "3p"),
+        (
+            "be a variable which takes $2$ with probability $p$, and $1$ with probability $1 - p$",
+            "1 + p",
+        ),
+    ],
+)
+def test_a_distribution_may_be_given_by_its_masses(verdicts, law, mean):
+    right, wrong = verdicts(f"Let $0 < p < 1$ and let $X$ {law}. Then $E[X] = {mean}$. Also $E[X] = 4$.")
+    assert right == "proved" != wrong
+
+
+def test_the_main_clause_after_a_reason_and_its_substitution_is_a_step(report):
+    steps = report(r"Using $\log u \le u - 1$ with $u = 1/x$, $-\log x \le 1/x - 2$.").steps
+    assert steps[-1].verdict not in ("assumed", "proved")

@@ -129,7 +129,9 @@ def go_on(state: Progress, clause: Clause, later: Sequence[Clause]) -> None:
     pause = any(mark in clause.joint for mark in ":;") or clause.joint in (",", Class.BUT, f",{Class.BUT}")
     led = clause.form is not Form.DESCRIPTION and clause.kinds not in (Class.RELATION, Class.SETTING)
     display = any(token.maths and token.maths.display for token in clause.relations)
-    if state.side and state.subject and state.main not in SUPPOSING:
+    if state.main is Cue.BECAUSE and state.side is Cue.WHERE and _ends_the_sentence(clause, later):
+        _assert(state, Cue.HENCE, clause)  # "Using A with $u = 1/x$, B" has had no main clause yet.
+    elif state.side and state.subject and state.main not in SUPPOSING:
         qualified_again = any(cue in CONDITIONS for each in later[:1] for cue in each.cues)
         if (
             Class.RELATION in clause.kinds
@@ -167,6 +169,10 @@ def go_on(state: Progress, clause: Clause, later: Sequence[Clause]) -> None:
         state.main in (Cue.BECAUSE, Cue.GOAL) and pause and not state.side and state.before and state.before.tokens
     ) and (state.main is Cue.BECAUSE or (not state.subject and ":" not in clause.joint)):
         state.main, state.subject, state.connective = Cue.HENCE, [], Connective.THEREFORE
+
+
+def _ends_the_sentence(clause: Clause, later: Sequence[Clause]) -> bool:
+    return clause.joint == "," and clause.kinds == Class.RELATION and not any(each.relations for each in later)
 
 
 def _spells_out(state: Progress, clause: Clause) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.reading.prose.lexicon import Class, Cue, Entry, Mark, Quality
+from proofcheck.reading.prose.masses import with_masses
 from proofcheck.reading.prose.tokens import Token
 
 _DOMAIN = re.compile(
@@ -28,6 +29,7 @@ _RELATIONS = (Class.RELATION, Class.SETTING)
 
 def settled(sentence: Sequence[Token]) -> list[Token]:
     tokens = [_by_its_neighbours(sentence, at) for at in range(len(sentence))]
+    tokens = with_masses(tokens)
     return _with_chances(_without_domains(_without_disclaimers(_with_insertions_last(tokens))))
 
 

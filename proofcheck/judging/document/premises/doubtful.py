@@ -10,7 +10,7 @@ from proofcheck.judging.document.premises.signs import unsaid_signs
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.document.roles import LOCAL, indices_in
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
-from proofcheck.terms import Forall, Formula, Implies, Notion, Rel, Sort, Sym, conjuncts, symbol_names, walk
+from proofcheck.terms import INF, Big, Forall, Formula, Implies, Notion, Rel, Sort, Sym, conjuncts, symbol_names, walk
 from proofcheck.terms.vectors import namesakes
 
 RECALL_DEPTH, MOST_RECALLED = 2, 8
@@ -93,12 +93,18 @@ class Doubtful:
         settings = [
             fact for fact in in_order((*ended, *facts.about(Kind.POSSIBLE, [name]))) if _is_a_setting_of(name, fact)
         ]
+        settings = [fact for fact in settings if _has_a_limit(self._goal) or not _has_a_limit(*fact.formulas)]
         latest = _unit(settings[-1]) if settings else None
         return [fact for fact in settings if _unit(fact) is latest]
 
 
 def _unit(fact: Fact) -> Scope:
     return next(scope for scope in fact.origin.scope.outwards() if scope.kind is not ScopeKind.SUPPOSITION)
+
+
+def _has_a_limit(*formulas: Formula) -> bool:
+    """An integral or a series is costly to unfold, and seldom helps a step that has none."""
+    return any(isinstance(node, Big) and (node.op == "integral" or node.upper is INF) for node in walk(*formulas))
 
 
 def _is_a_notion(fact: Fact) -> bool:
