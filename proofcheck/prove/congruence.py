@@ -92,15 +92,15 @@ class _Congruence:
             each = self.equal(first.body, second.body)
             return each and probability.expectation_is_monotone(each, first.given)
         steps, current = [], first
-        for place, (one, other) in enumerate(zip(_arguments(first), _arguments(second), strict=True)):
-            if one is not other:
-                if (proof := self.equal(one, other)) is None:
+        for place, (old, new) in enumerate(zip(_arguments(first), _arguments(second), strict=True)):
+            if old is not new:
+                if (proof := self.equal(old, new)) is None:
                     return None
-                integers = is_integer(one) and is_integer(other)
-                hole = Sym("#hole", (), Sort.MATRIX if is_matrix(one) else Sort.INTEGER if integers else Sort.REAL)
-                rule = operators.equal_arguments(_with_argument(current, place, hole), hole, one, other)
+                integers = is_integer(old) and is_integer(new)
+                hole = Sym("#hole", (), Sort.MATRIX if is_matrix(old) else Sort.INTEGER if integers else Sort.REAL)
+                rule = operators.equal_arguments(_with_argument(current, place, hole), hole, old, new)
                 steps.append((ONE, modus_ponens(rule, proof)))
-                current = _with_argument(current, place, other)
+                current = _with_argument(current, place, new)
         return context.bare.combine(goal, steps)
 
 

@@ -125,7 +125,8 @@ def affine_substitution(integral: Big, scale: Term, shift: Term, *, rising: bool
     endless: dict[Term, Term] = {INF: INF, NEG_INF: NEG_INF} if rising else {INF: NEG_INF, NEG_INF: INF}
     ends = [endless.get(end) or Div(sub(end, shift), scale) for end in (integral.lower, integral.upper)]
     body = at(integral.body, x, add(mul(scale, x), shift))
-    moved = Big("integral", x, *(ends if rising else ends[::-1]), body)
+    lower, upper = ends if rising else ends[::-1]
+    moved = Big("integral", x, lower, upper, body)
     law = And((Rel("=", integral, mul(scale if rising else Neg(scale), moved)), exists(moved)))
     return derive("substitution", provided([Rel(">" if rising else "<", scale, ZERO), exists(integral)], law))
 

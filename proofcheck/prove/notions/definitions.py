@@ -150,7 +150,7 @@ def _stationary(context: Context, statement: ForVectors) -> Iterator[Term]:
         if len(moving) == 1:
             scalars, word = split(moving[0]) if space.columns else (pl.merge(moving[0], ((own, -1),)), (own,))
             rest = pl.minus({moving[0]: poly[moving[0]]}, poly)
-            solved = Div(pl.to_term(rest), pl.to_term({scalars: poly[moving[0]]}))
+            solved: Term = Div(pl.to_term(rest), pl.to_term({scalars: poly[moving[0]]}))
             solved = call("matmul", call("inverse", spelled(word[:-1])), solved) if word[1:] else solved
             yield substitute(solved, dict.fromkeys(indices, ALL))
 

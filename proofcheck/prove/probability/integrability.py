@@ -71,7 +71,7 @@ def _from_others(context: Context, mean: Expect) -> Theorem | None:
     if proof := _below_the_sum(context, body):
         return proof
     for equation in over_the_values(context, mean):
-        parts = [(ONE, sides(equation)[0])]
+        parts: list[tuple[Term, Term]] = [(ONE, sides(equation)[0])]
         if has_all_moments(parts[0][1]) and sides(equation)[1] is body:
             expansion = context.bare.combine(integrability.expansion(body, parts), [(num(-1), equation)])
             return context.detach(integrability.combination(mean, parts, expansion))

@@ -82,7 +82,7 @@ def by_partial_sums(context: Context, goal: Formula, depth: int) -> Theorem | No
     if not isinstance(goal, Rel) or goal.op not in ("<=", ">=") or depth < context.strategy.depth - 1:
         return None
     total, bound = (goal.lhs, goal.rhs) if goal.op == "<=" else (goal.rhs, goal.lhs)
-    if not (isinstance(total, Big) and is_series(total) and slots(total)) or any(map(is_series, outermost(bound))):
+    if not (isinstance(total, Big) and is_series(total) and slots(total)) or any(map(is_series, _sums([bound]))):
         return None
     proof = convergence.bounded_by(context, total, bound, depth)
     return proof and by_arithmetic(context, goal, separate(proof)[:1])

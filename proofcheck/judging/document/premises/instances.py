@@ -40,7 +40,7 @@ def _head(line: Rel) -> Sym | None:
     """The function whose value, or whose derivative, the line spells out."""
     side = line.lhs
     while isinstance(side, Derivative):
-        side = side.body  # type: ignore[assignment]
+        side = side.body
     spelt_out = is_equation(line) and isinstance(side, Sym) and side.name not in symbol_names(line.rhs)
     return side if spelt_out and isinstance(side, Sym) and len(side.args) > side.subscripts else None
 

@@ -49,7 +49,7 @@ def unsaid_signs(around: Surroundings, premises: Sequence[Fact], facts: Facts, s
     scales = [each for each in numbers if each.sort is Sort.REAL and not each.varies and each.name not in denied]
     written = set(walk(*lines))
     small = [each for each in scales if Add((ONE, Neg(each))) in written and not facts.is_declared(each.name)]
-    signs = [*(Rel(">", each, ZERO) for each in scales), *(Rel("<", each, ONE) for each in small)]
+    signs: list[Formula] = [*(Rel(">", each, ZERO) for each in scales), *(Rel("<", each, ONE) for each in small)]
     signs += [Rel(">=", rate, ZERO) for rate in _rates(goal) if rate.free <= set(scales)]
     signs += [Rel(">", node, ZERO) for node in _determinants(goal)]
     signs += [each for each in _counts(goal) if not any(map(facts.is_declared, symbol_names(each)))]
