@@ -1,7 +1,7 @@
 """Rules for sums, products, maxima and minima over a range of any size."""
 
 from proofcheck.kernel.definedness import exists
-from proofcheck.kernel.sorts import is_finite, is_integer, is_series
+from proofcheck.kernel.sorts import is_finite, is_integer, is_matrix, is_series
 from proofcheck.kernel.theorem import RuleError, Theorem, at, derive, require
 from proofcheck.terms import (
     INF,
@@ -26,6 +26,7 @@ from proofcheck.terms import (
     square,
     sub,
     substitute,
+    walk,
     within,
 )
 
@@ -184,6 +185,10 @@ def cauchy_schwarz(weights: Theorem, first: Term, second: Term) -> Theorem:
 def equal_arguments(template: Term, hole: Sym, first: Term, second: Term) -> Theorem:
     """Equal values give equal results."""
     require(not hole.random, "variables that agree at one outcome need not have equal means")
+    # Sizes are not tracked, so two identities are equal matrices although their traces may differ.
+    around = (node for node in walk(template) if hole in node.children)
+    sized = all(isinstance(node, Term) and is_matrix(node) for node in around)
+    require(sized or not is_matrix(hole), "a function of a matrix may depend on its size")
     results = Rel("=", at(template, hole, first), at(template, hole, second))
     require(first not in (INF, NEG_INF) and second not in (INF, NEG_INF), "infinity is not a value")
     return derive("equal arguments", Implies(Rel("=", first, second), results))
