@@ -100,7 +100,7 @@ def _is_struck(node: Node) -> bool:
 
 def _may_wrap(line: Line, following: Line, text: str, next_text: str, style: Style) -> bool:
     """Whether a formula may go on in the next line, other than with a further link of its chain."""
-    if not (text.split() and next_text.split()) or (plain.has_relation(next_text[:1]) and plain.has_relation(text)):
+    if plain.has_relation(next_text[:1]) or not (text.split() and next_text.split()):
         return False
     full = line.box.width > _NARROWEST_COLUMN * style.body and not style.is_short(line, following)
     touching = plain.is_formula(f"{text.split()[-1]} {next_text.split()[0]}") and text[-1] not in ".:"
