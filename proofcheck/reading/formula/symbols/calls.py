@@ -74,13 +74,19 @@ class Calls:
         self._torn = self._torn_in(formulas) if document else set()
 
     def _torn_in(self, formulas: Sequence[Items]) -> set[Item]:
-        """The c of `c(a + b) = c(a) + cb`: a function in all of the formula, or a factor in all of it."""
+        """The c of `c(a + b) = c(a) + cb`: a function in all of the formula, or a factor in all of it.
+
+        So is a letter that only one formula has before brackets, and others have without.
+        """
         torn: set[Item] = set()
         groups = {use.letter: use.group for use in self._uses if not use.whole}
+        bracketed = Counter(self._key(letter) for letter, group in groups.items() if group)
         for formula in formulas:
             letters = [item for items in sequences(formula) for item in items if item in groups]
             single = {each for each in letters if (group := groups[each]) and self.is_single(group) and not group.sup}
-            keys = {self._key(each) for each in single} & {self._key(each) for each in letters if each not in single}
+            others = {self._key(each) for each in letters if each not in single}
+            counts = Counter(map(self._key, single))
+            keys = {key for key, count in counts.items() if key in others or count == bracketed[key]}
             torn.update(letter for letter in letters if self._key(letter) in keys)
         return torn
 
@@ -97,7 +103,7 @@ class Calls:
         return self._key(letter) in self._called and self._key(letter) in self._bare
 
     def is_torn(self, letter: Item) -> bool:
-        """Whether its formula has it both before a lone letter and where it may be a factor. An f is hardly one."""
+        """Whether it stands before a lone letter and may be a factor all the same. An f is hardly one."""
         return letter in self._torn and letter.text != "f"
 
     def is_map(self, letter: Item) -> bool:
