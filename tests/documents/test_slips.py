@@ -73,6 +73,7 @@ def test_a_bound_that_is_restated_with_a_slip_is_accused(verdicts):
         r"The custom asks for $$g(a) \ge g(c) + g(d)$$ $$g(a) \ge 2 g(b)$$",
         rf"Let $n$ be a positive integer. {STORY} Then $$\sqrt{{n \log n}} = O(\sqrt{{n}}).$$",
         rf"Let $A$ and $B$ be random variables. {STORY} Then $$E[A^2] = E[B^2] = s^2.$$",
+        r"Let $S$ shift a signal and let $M$ weigh it by its position. Then $$S M - M S = 1.$$",
         rf"Let $h > 0$. {STORY} Then $$h + h^2 = O(h).$$",
         rf"Let $a, b$ be real. {STORY} Then $$h(a) + b \le h(b) + a.$$ Likewise $$h(a) + b \ge h(b) + a.$$",
     ],

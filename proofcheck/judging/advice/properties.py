@@ -50,6 +50,12 @@ def explains_away(step: Rel, edit: Rel) -> bool:
     return drops_a_part(step) or bool(_null_differences(edit) - _null_differences(step))
 
 
+def tells_orders_apart(step: Node) -> bool:
+    """Whether it writes one product in two orders, as a text does whose symbols do not commute."""
+    products = [Counter(node.factors) for node in walk(step) if isinstance(node, Mul)]
+    return any(product in products[:place] for place, product in enumerate(products))
+
+
 def for_two_valued(step: Rel, tied: frozenset[str]) -> Iterator[Rel]:
     """What the step comes to if its random variables and entries, but for the `tied`, are indicators or signs."""
     step = unfold(step)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Protocol
 
 from proofcheck.judging.advice.free_values import with_free_values
+from proofcheck.judging.advice.properties import tells_orders_apart
 from proofcheck.judging.advice.rewordings import letters_in
 from proofcheck.judging.advice.sieve import barely, sieve_for
 from proofcheck.judging.claim.conventions import other_readings
@@ -15,7 +16,14 @@ from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.claim.ties import hidden_tie
 from proofcheck.judging.document.accusing.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.document.accusing.run_together import is_run_together
-from proofcheck.judging.document.accusing.slips import STANDS_OUT, Signs, Slip, are_remote, unread_formulas
+from proofcheck.judging.document.accusing.slips import (
+    AGAINST_ITS_CHAIN,
+    STANDS_OUT,
+    Signs,
+    Slip,
+    are_remote,
+    unread_formulas,
+)
 from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in, turns_on_signs
 from proofcheck.judging.document.outcome import Outcome
@@ -158,6 +166,11 @@ class Inquiry:
     def _proves(self, goal: Formula) -> bool:
         return self._holds(replace(self.claim_under(self.sure), goal=goal))
 
+    def _holds_by_itself(self, goal: Formula) -> bool:
+        claim, own = self.claim_under(self.sure), symbol_names(goal)
+        givens = tuple(given for given in claim.givens if symbol_names(given) <= own)
+        return self._holds(replace(claim, goal=goal, givens=givens, lemmas=()), hasty=True)
+
     def _rounds(self, units: Fraction) -> bool:
         return agrees_when_rounded(self.around.goal, self.around.statement.source, self._proves, units=units)
 
@@ -167,8 +180,10 @@ class Inquiry:
         for convention, reading in other_readings(around.goal, source):
             if not self.document.answer and self._holds(replace(self.claim_under(self.wider), goal=reading)):
                 yield Obstacle(Cause(f"it holds if {convention}"), excuses=True)
-        if is_run_together(around.statement, self.document.symbols, self._proves):
+        if is_run_together(around.statement, self.document.symbols, self._holds_by_itself):
             yield Obstacle(Cause("it holds if it is two formulas, with a line break lost between them"), excuses=True)
+        if around.statement.presumes and tells_orders_apart(around.goal):
+            yield Obstacle(Cause("its symbols may not commute"), excuses=True)
         for notation in self._described():
             yield Obstacle(Cause(f"the text may give ${notation}$ a meaning of its own"), excuses=True)
         decimals, places = finest_decimals(source)
@@ -198,7 +213,7 @@ class Inquiry:
     def _unsaid_ranges(self, slip: Slip | None) -> Iterator[Obstacle]:
         """Scales, counts and probabilities are often positive, or below 1, without a word being said."""
         around = self.around
-        if slip and slip.is_exact and not turns_on_signs(around.goal):
+        if slip is AGAINST_ITS_CHAIN or (slip and slip.is_exact and not turns_on_signs(around.goal)):
             return
         claim, known = with_free_values(self.claim_under(self.sure)), symbol_names(around.goal) - around.unranged
         # Words that were not read may give the range of a symbol that no bound is stated for.

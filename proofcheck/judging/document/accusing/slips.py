@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -15,9 +15,10 @@ from proofcheck.judging.advice.rewordings import letters_in
 from proofcheck.judging.advice.sieve import Sieve, at_one_entry, sieve_for
 from proofcheck.judging.advice.variants import REVERSED
 from proofcheck.judging.document.accusing.chains import following, inner_rows, opposed_to
+from proofcheck.judging.document.accusing.usual_signs import with_usual_signs
 from proofcheck.judging.document.facts import Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in
-from proofcheck.kernel.sorts import is_integer, is_matrix
+from proofcheck.kernel.sorts import is_integer
 from proofcheck.prove.engine.relevance import marks
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.outline import Document, Remark, Role, Statement
@@ -26,21 +27,16 @@ from proofcheck.terms import (
     INF,
     NEGATED,
     ONE,
-    ZERO,
     Add,
     Big,
-    Call,
     Claim,
     Div,
-    Forall,
     Formula,
     Mul,
     Neg,
-    Notation,
     Num,
     Pow,
     Rel,
-    Sort,
     Sym,
     Tends,
     Term,
@@ -48,7 +44,6 @@ from proofcheck.terms import (
     num,
     sub,
     symbol_names,
-    variables,
     walk,
 )
 
@@ -68,6 +63,7 @@ class Slip:
     """The evidence stands whatever further hypotheses there may be."""
 
 
+AGAINST_ITS_CHAIN = Slip("the other inequalities of its chain point the other way", is_exact=True)
 STANDS_OUT = Slip("the steps around it are proved from what was read")
 
 
@@ -117,7 +113,7 @@ class Signs:
         if found := self._near_miss(closed=closed):
             return found
         if self._runs_against_its_chain():
-            return Slip("the other inequalities of its chain point the other way", is_exact=True)
+            return AGAINST_ITS_CHAIN
         if self._is_another_setting:
             return None
         if self._is_needless():
@@ -134,20 +130,7 @@ class Signs:
         claims = (
             (self.sure,) if self._is_another_setting else (self.wider, replace(self.wider, givens=close), self.sure)
         )
-        return sieve_for(*(with_free_values(self._with_usual_signs(claim)) for claim in claims))
-
-    def _with_usual_signs(self, claim: Claim) -> Claim:
-        """A letter with no stated range is taken for positive in an inequality, a logarithm or a real power's base."""
-        powers = (node.base for node in walk(claim.goal) if isinstance(node, Pow) and not is_integer(node.exponent))
-        logarithms = (node for node in walk(claim.goal) if isinstance(node, Call) and node.function == "log")
-        compared = () if is_equation(peel(claim.goal)[1]) else (claim.goal, *claim.givens)
-        letters = (each for each in variables(*powers, *logarithms, *compared) if _is_a_scale(each, claim, compared))
-        positive = [Rel(">", each, ZERO) for each in letters if each.name in self.around.unranged]
-        # Samples meet a bound on every term of a sequence only as far as the step reads the sequence.
-        bounds = (peel(each)[1] for each in claim.givens if isinstance(each, Forall))
-        sizes = (each for each in bounds if isinstance(each, Rel) and each.op == "<=" and _is_a_size(each.lhs))
-        positive += [Rel(">=", each.rhs, ZERO) for each in sizes if each.rhs in claim.goal.free]
-        return replace(claim, givens=(*claim.givens, *positive))
+        return sieve_for(*(with_free_values(with_usual_signs(claim, self.around.unranged)) for claim in claims))
 
     @property
     def widest(self) -> Claim:
@@ -241,7 +224,7 @@ class Signs:
         latitude = Latitude(closed, self._strays(), self._bounds(goal))
         found = near_miss(freed(goal), self.sieve, proves, latitude)
         if found is None and is_equation(goal) and not self.sieve.screen.sees_failure:
-            found = self._among_definitions(goal, proves)
+            found = self._among_definitions(goal)
         if found is None or (self.document.answer and not found.is_proved):
             return None
         # Lines that are only possible may tie two symbols in a way that the author does not mean here.
@@ -253,7 +236,7 @@ class Signs:
         sign = "one small edit makes it " + ("true" if found.is_proved else "hold at every point that was tried")
         return Slip(sign, restored(found.goal, goal) if found.is_proved else None, found.is_exact)
 
-    def _among_definitions(self, goal: Formula, proves: Callable[[Formula], bool]) -> NearMiss | None:
+    def _among_definitions(self, goal: Formula) -> NearMiss | None:
         """Many premises, of which some are misread, may leave only points at which nothing tells two sides apart."""
         left, right = (symbol_names(side) for side in goal.children)
         named = [fact for fact in self.around.tied if fact.defines in left ^ right]
@@ -262,8 +245,12 @@ class Signs:
         defining = {each for fact in named for each in fact.formulas}
         kept = (each for each in self.sure.givens if each in defining or not is_equation(peel(each)[1]))
         givens = tuple(each for each in kept if symbol_names(each) <= names)
-        sieve = sieve_for(with_free_values(replace(self.sure, givens=givens, lemmas=())))
-        found = near_miss(freed(goal), sieve, proves, Latitude(False, (), ()))
+        claim = at_one_entry(replace(self.sure, givens=givens, lemmas=()))
+
+        def proves(edit: Formula) -> bool:
+            return self.holds(replace(claim, goal=restored(edit, goal)))
+
+        found = near_miss(freed(goal), sieve_for(with_free_values(claim)), proves, Latitude(False, (), ()))
         return found if found and found.is_proved and not self.holds(self.wider) else None
 
     def _bounds(self, goal: Formula) -> list[Term]:
@@ -277,7 +264,7 @@ class Signs:
     def _runs_against_its_chain(self) -> bool:
         """A chain that rises and falls shows nothing. The odd link is outnumbered, or stands against a proved one."""
         against = opposed_to(self.around.statement)
-        return bool(against) and self.sieve.screen.sees_failure and (len(against) > 1 or self._proves(against[0]))
+        return bool(against) and (len(against) > 1 or self._proves(against[0]))
 
     def _is_a_further_statement(self, found: NearMiss) -> bool:
         """Whether a step that stands alone may be meant to differ from the earlier line that its edit comes to.
@@ -299,7 +286,10 @@ class Signs:
         """A search among few premises finds what one among many misses, so the step's own are tried first."""
         own = symbol_names(self.around.goal)
         close = tuple(given for given in self.wider.givens if len(symbol_names(given) - own) <= 1)
-        return [self._with_usual_signs(each) for each in (replace(self.wider, givens=close, lemmas=()), self.wider)]
+        return [
+            with_usual_signs(each, self.around.unranged)
+            for each in (replace(self.wider, givens=close, lemmas=()), self.wider)
+        ]
 
     def _is_identity(self, edit: Rel) -> bool:
         """Undecided lines may be misread, and samples cut a series short and give all inner sums one length.
@@ -328,7 +318,9 @@ class Signs:
             if span.lhs is span.rhs or not symbol_names(freed(before.rhs)) <= symbol_names(freed(span)):
                 continue
             other = freed(after if before is own else before)
-            if not self.sieve.plausible([other]) and self.holds(replace(at_one_entry(self.sure), goal=span)):
+            if not self.sieve.plausible([other]) and self.holds(
+                replace(at_one_entry(self.sure), goal=span), hasty=True
+            ):
                 return True
         return False
 
@@ -343,13 +335,3 @@ class Signs:
 
     def _proves(self, goal: Formula) -> bool:
         return self.holds(replace(self.sure, goal=goal))
-
-
-def _is_a_scale(letter: Sym, claim: Claim, compared: Sequence[Formula]) -> bool:
-    """An integer that is only compared may be an index, which may be 0."""
-    is_number = not (letter.random or is_matrix(letter))
-    return is_number and (letter.sort is Sort.REAL if compared else letter in claim.goal.free)
-
-
-def _is_a_size(term: Term) -> bool:
-    return (isinstance(term, Call) and term.function == "abs") or (isinstance(term, Notation) and "norm" in term.kind)
