@@ -56,15 +56,17 @@ def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
         return replace(token, entry=Entry(Class.AND))
     if token.words == "there" and token.entry.cue is Cue.SOME and before in _NOUNS and after is Class.RELATION:
         return replace(token, entry=Entry(Class.IS))
-    if token.words == "there" and token.entry.cue is Cue.SOME and at == 0 and _counts(sentence[1:3]):
-        return replace(token, entry=Entry(Class.CUE, Cue.FIX))  # "There are $k$ arms" sets the scene.
+    if token.words == "there" and token.entry.cue is Cue.SOME and at == 0 and _counts(sentence[1:5]):
+        return replace(token, entry=Entry(Class.CUE, Cue.LET))  # It sets the scene, and claims nothing.
     if token.words == "symmetric" and token.kind is Class.UNKNOWN and any(map(_shows_a_matrix, sentence)):
         return replace(token, entry=Entry(Class.ADJECTIVE, quality=Quality(sort="symmetric matrix")))
     return _in_a_naming(sentence, at) or _in_a_domain(sentence, at) or token
 
 
 def _counts(tokens: Sequence[Token]) -> bool:
-    return len(tokens) == 2 and tokens[0].maths is not None and tokens[1].kind is Class.LABEL and tokens[1].entry.plural
+    """As "$k$ arms, with" does."""
+    counted = len(tokens) > 2 and tokens[0].maths is not None and tokens[1].kind is Class.LABEL
+    return counted and any(each.words == "with" for each in tokens[2:])
 
 
 def _shows_a_matrix(token: Token) -> bool:
