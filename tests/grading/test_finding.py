@@ -50,6 +50,12 @@ TEX = {
         \begin{problem}[2] SECOND \end{problem} \begin{solution}
         SLIP
         \end{solution}""",
+    "a frame": r"""\begin{enumerate}
+        \item Prove that $a^2 + b^2 \ge 2ab$, as $1 = 2$. \begin{mdframed} PROOF \end{mdframed}
+        \item SECOND \begin{mdframed}
+        SLIP
+        \end{mdframed}
+        \end{enumerate}""",
     "numbered by chapter": r"""\subsection*{Solution 3.1} PROOF
         \subsection*{Solution 3.2}
         SLIP""",
@@ -124,6 +130,10 @@ def test_a_project_is_followed_through_its_inputs(course):
             "\\end{problem}\n\\begin{solution}"
             "\\begin{enumerate}\n\\item PROOF\n\\item SLIP\n\\end{enumerate} \\end{solution}"
         },
+        {
+            "p1.tex": "\\begin{enumerate} \\item Prove that $1 = 2$. \\item Now show $1 = 3$. \\end{enumerate}\n"
+            "\\begin{enumerate}\n\\item PROOF\n\\item SLIP\n\\end{enumerate}"
+        },
         {"hw.md": "# Question: 1\n(a) FIRST\n\n(b) SECOND\n## Answer (a):\nPROOF\n## Answer (b):\nSLIP"},
     ],
 )
@@ -190,3 +200,9 @@ def test_no_answer_is_missing_from_a_file_whose_headings_number_nothing(course):
 
 def test_no_answer_is_missing_while_one_stands_before_the_first_number(course):
     assert outcomes(course, {"hw.md": "## Warming up\nClearly $t^2 \\ge 0$.\n## Problem 2\nSLIP"})[0] == "review"
+
+
+def test_a_section_that_is_found_by_its_title_ends_at_the_next_topic(course):
+    course.assignment.write_text(course.assignment.read_text().replace("[p1]", '[p1]\ntitle = "Squares"'))
+    text = "\\section{Squares}\nPROOF\n\\section{Coins}\nThe chance is $$(u+v)^2 = u^2 + v^2.$$"
+    assert outcomes(course, {"hw.tex": document(text)})[0] == "complete"

@@ -16,7 +16,8 @@ from proofcheck.prove.search import STOPPED
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
 from proofcheck.refute.search.screen import Screen
-from proofcheck.terms import TRUE, Rel, Sym, sub, symbol_names, unfold
+from proofcheck.terms import TRUE, Rel, Sym, sub, symbol_names, unfold, walk
+from proofcheck.terms.vectors import letter_of
 
 
 class Asides:
@@ -54,7 +55,7 @@ class Asides:
     def _is_beside_the_proof(self, statement: Statement) -> bool:
         if statement.denied or misquotes_a_given(statement, self._argument) or self._bounds_the_induction(statement):
             return True
-        is_foreign = any(each.formula and not each.names <= self._known for each in statement.side)
+        is_foreign = any(map(self._is_about_other_things, (each for each in statement.side if not each.before)))
         # A chain may start from something that the problem does not have, and only say what that is.
         opens = not statement.before and any(
             not symbol_names(each) <= self._known for each in sides_of(statement.formula or TRUE)[:1]
@@ -65,6 +66,15 @@ class Asides:
             is_lemma = statement.names.isdisjoint(self._known) or self._has_its_letters_to_itself(statement)
             return not (is_lemma and self._may_be_false(statement)) or _only_bounds_a_name(statement)
         return self._is_in_passing(statement) and not self._may_be_false(statement)
+
+    def _is_about_other_things(self, statement: Statement) -> bool:
+        """A chain is about what it starts with, and a new index is no other thing."""
+        nodes = walk(statement.formula or TRUE)
+        indices = symbol_names(
+            *(arg for node in nodes if isinstance(node, Sym) for arg in node.args[: node.subscripts])
+        )
+        letters, known = (set(map(letter_of, names)) for names in (statement.names - indices, self._known))
+        return statement.formula is not None and not letters <= known
 
     def _has_its_letters_to_itself(self, statement: Statement) -> bool:
         others = (each for each in self._entries if each not in statement.side)

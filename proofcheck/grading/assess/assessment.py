@@ -288,7 +288,9 @@ def _undecided(
     for line, cause in unread_lines(document, asides):
         yield Doubt(f"Line {line} could not be read: {cause}.", line)
     stated = [*document.targets[:1], *(each for each, _ in judged if each in derived or each not in asides)]
-    if name := other_number_in([each.formula for each in stated if each.formula], document.other_numbers):
+    if name := other_number_in(
+        [each.formula for each in stated if each.formula], document.other_numbers.without(document.symbols.events)
+    ):
         yield Doubt(f"${name}$ is not known to be a real number, and small steps hold only for those.")
     for statement, step in judged:
         if step.verdict not in _SOUND and statement not in derived and statement not in asides:

@@ -387,7 +387,7 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
 
 def _may_be_fair(argument: Argument, gap: Move) -> bool:
     """In an answer that shows work. Where the goal is one rule away, so is every step that leads to it."""
-    script, crux = argument.script, argument.crux
+    script = argument.script
     if any(map(_is_beyond_small_steps, walk(script.goal, *script.givens, *(each.formula for each in script.moves)))):
         return True
     is_algebra = not has_operator(script.goal) and not any(entries(script.goal))
@@ -395,8 +395,7 @@ def _may_be_fair(argument: Argument, gap: Move) -> bool:
         return False
     if gap.is_a_link and (len(gap.statement.side) > MIN_SMALL_STEPS or names_a_rule(gap)):
         return True
-    is_worked = is_algebra or gap.is_a_link or not crux.is_restated_by(gap.formula)
-    return is_worked and argument.is_small_but_for_the_goal(gap)
+    return argument.is_small_but_for_the_goal(gap)
 
 
 def _is_beyond_small_steps(node: Node) -> bool:

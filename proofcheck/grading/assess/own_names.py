@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations, islice, permutations, product
 
 from proofcheck.grading.assess.moves import SUPPOSED_ROLES
@@ -181,9 +181,21 @@ def _is_a_name(head: Term, taken: frozenset[str | None], document: Document, for
     return False
 
 
+def _parameters(name: Sym) -> list[Sym]:
+    """Of a function such as g(x), which then has its meaning at every argument."""
+    letters = [each for each in dict.fromkeys(name.args) if isinstance(each, Sym) and not (each.args or each.random)]
+    return letters if len(letters) == len(name.args) else []
+
+
 def _with(node: N, name: Term, meaning: Term) -> N:
     def filled(each: Node) -> Node:
+        if isinstance(each, Sym) and parameters and (each.name, len(each.args)) == (head, len(parameters)):
+            return substitute(
+                meaning, dict(zip(parameters, map(partial(_with, name=name, meaning=meaning), each.args), strict=True))
+            )
         return meaning if each is name else map_children(each, filled)
+
+    head, parameters = (name.name, _parameters(name)) if isinstance(name, Sym) else ("", [])
 
     if isinstance(name, Sym) and not name.args:
         return substitute(node, {name: meaning})  # It spares a sum that binds the same letter.

@@ -46,6 +46,8 @@ _BOLD = re.compile(
     r"(?<!command\{)\\(?:bm|mathbf|boldsymbol|vec)(?![A-Za-z]) *(?:\{(?P<braced>[^{}#1]+)\}|(?P<letter>[A-Za-z]))"
 )
 _DIFFERENTIAL = r"(?:\\partial|\\frac\{ *d|\\nabla(?:_\{[^{}]*\}|_\\?\w+)?)"
+_AVERAGED = re.compile(r"(?<=[\[(,]) *([U-Z])(?![\w(])")
+_PROBABILITY = re.compile(r"((?:P|Pr|Prob)\}? *(?:\\left)?[(\[])((?:[^()\[\]]|\([^()]*\))*)")
 _DEFINED = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\((\\[a-z]+|[a-z])\) *:?=")
 _IN_ITS_ARGUMENT = re.compile(r"\\d?frac\{ *\\partial *(?P<value>\\?\w+ *\( *(\\?\w+) *\)) *\}\{ *\\partial *\2 *\}")
 _BRACED_HEAD = re.compile(r"((?:[A-Za-z][_^]|\\[a-z]+)\{[^{}()]+)\}\(")
@@ -109,6 +111,7 @@ def in_the_problems_notation(stated: str, events: Collection[str], text: str) ->
         _with_braces_closed,
         _with_arguments,
         _as_gradients,
+        _with_moments,
         _in_the_problems_ranges,
         _apart_from_the_dummies,
         _in_the_problems_norm,
@@ -224,8 +227,21 @@ def _as_gradients(stated: str, text: str) -> str:
     return _IN_ITS_ARGUMENT.sub(r"\\nabla \g<value>", text) if r"\nabla" in stated else text
 
 
+def _with_moments(stated: str, text: str) -> str:
+    """The usual names for the mean and the variance of one of the problem's random variables."""
+    for letter in dict.fromkeys(
+        _AVERAGED.findall(stated) if r"\mu_" not in stated and r"\sigma_" not in stated else ()
+    ):
+        own = rf"_(?:{letter}|\{{{letter}\}})"
+        text = re.sub(rf"\\sigma(?:{own}\^2|\^2{own})", rf" \\operatorname{{Var}}({letter}) ", text)
+        text = re.sub(rf"\\mu{own}", f" (E[{letter}])", text)
+    return text
+
+
 def _with_intersections(events: Collection[str], text: str) -> str:
-    """Events that stand side by side are their intersection, as in P(AB)."""
+    """Events that stand side by side are their intersection, as in P(AB) and P(A | B, C)."""
     letters = "".join(sorted(each for each in events if len(each) == 1))
-    beside = re.compile(rf"(?<![a-z\\])([{letters}](?:\^c|\^\{{c\}})?) *(?=[{letters}](?![a-z]))") if letters else None
-    return _MATHS.sub(lambda maths: beside.sub(r"\1 \\cap ", maths[0]), text) if beside else text
+    if not letters:
+        return text
+    beside = re.compile(rf"(?<![a-z\\])([{letters}](?:\^c|\^\{{c\}})?) *,? *(?=[{letters}](?![a-z]))")
+    return _PROBABILITY.sub(lambda each: each[1] + beside.sub(r"\1 \\cap ", each[2]), text)

@@ -15,7 +15,9 @@ _LEAD = (
     r"[ \t]*)*"
 )
 _PROBLEM = r"(?i:(?:homework|hw|my)?(?:problem|question|exercise|prob|task)|ex|exer)"
-_ANSWER = r"(?i:(?:my|your|hw)? ?(?:solution|answer|soln|sol|ans)s?|solutionor\w+|solutionbox|tcolorbox|shaded|framed)"
+_ANSWER = (
+    r"(?i:(?:my|your|hw)? ?(?:solution|answer|soln|sol|ans)s?|solutionor\w+|solutionbox|tcolorbox|shaded|(?:md)?framed)"
+)
 _OPTION = r"(?:[ \t]*\[(?P<option>[^]\n]*)\])?"
 
 _MARKDOWN = re.compile(

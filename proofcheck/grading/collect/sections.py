@@ -18,7 +18,7 @@ MAX_HEADINGS = 3_000  # A textbook's solution manual has fewer.
 
 _MATHS = re.compile(r"[$=<>≤≥]|\\[\[(]|\\begin\{(?!enumerate|itemize|center|figure|tabular)")
 _ASKING = re.compile(
-    r"(?:^|[.:,)\]}*>]|\band|\bplease)\s*(?:prove|show|verify|derive|find|compute|calculate|disprove|determine|give|argue"
+    r"(?:^|[.:,)\]}*>]|\b(?:and|please|now|then)|\\(?:item|question|part))\s*(?:prove|show|verify|derive|find|compute|calculate|disprove|determine|give|argue"
     r"|explain|evaluate|deduce|establish)\b|\?|\d *(?:points?|pts|marks)\b|\\(?:points|pts|marks)\b",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -59,7 +59,8 @@ class Layout:
         starts, sure = (starts, True) if owners else self._counted()
         stem = ((self.script.body[0], starts[0].heading.start),) if starts else ()
         found: dict[str, dict[str, Section]] = {}
-        for target, spans in self._under(starts, self.script.body[1]).items():
+        for target, under in self._under(starts, self.script.body[1]).items():
+            spans = self._before_other_topics(target.problem, under)
             is_sure = sure or self._is_likeliest(target.problem, spans)
             found.setdefault(target.problem, {})[target.part] = Section(spans, is_sure, stem)
         sections = {name: each for whole, parts in found.items() for name, each in self._parts(whole, parts).items()}
@@ -174,6 +175,18 @@ class Layout:
             if not peer.opens_an_answer and not self._has_maths([(peer.start, following)]):
                 return peer.start if self._has_maths([(heading.start, peer.start)]) else following
         return following
+
+    def _before_other_topics(self, problem: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        """A section that only its title gives to a problem ends with the next one, if that is about something else."""
+        (start, end), *others = spans
+        heading, *inside = self._inside([(start, end)]) or [Heading(start, start, "")]
+        if others or number_in(heading.title) or not heading.style.endswith("section"):
+            return spans
+        peers = [each for each in inside if each.style.endswith("section") and len(each.style) <= len(heading.style)]
+        if not peers or peers[0].opens_an_answer or not self._has_maths([(heading.end, peers[0].start)]):
+            return spans
+        topic = (peers[0].start, peers[1].start if peers[1:] else end)
+        return spans if self._resembles(self._names.parts[problem].values(), [topic]) else ((start, peers[0].start),)
 
     def _parts(self, problem: str, found: dict[str, Section]) -> dict[str, Section]:
         parts = self._names.parts[problem]
