@@ -16,7 +16,7 @@ from proofcheck.prove.search import STOPPED
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
 from proofcheck.refute.search.screen import Screen
-from proofcheck.terms import TRUE, Rel, Sym, sub, symbol_names, unfold, walk
+from proofcheck.terms import TRUE, Rel, Sym, sub, symbol_names, unfold
 from proofcheck.terms.vectors import letter_of
 
 
@@ -58,9 +58,9 @@ class Asides:
         is_foreign = any(map(self._is_about_other_things, (each for each in statement.side if not each.before)))
         # A chain may start from something that the problem does not have, and only say what that is.
         opens = not statement.before and any(
-            not symbol_names(each) <= self._known for each in sides_of(statement.formula or TRUE)[:1]
+            self._is_new(symbol_names(each)) for each in sides_of(statement.formula or TRUE)[:1]
         )
-        if self._end and is_foreign and statement.formula and (opens or stands_apart(statement, self._derived)):
+        if self._end and statement.formula and (opens or (is_foreign and stands_apart(statement, self._derived))):
             # A line in new letters alone is a lemma about any numbers, which may be wrong. So is one whose new
             # letters the text has nowhere else, since nothing can have given them a meaning.
             is_lemma = statement.names.isdisjoint(self._known) or self._has_its_letters_to_itself(statement)
@@ -68,13 +68,12 @@ class Asides:
         return self._is_in_passing(statement) and not self._may_be_false(statement)
 
     def _is_about_other_things(self, statement: Statement) -> bool:
-        """A chain is about what it starts with, and a new index is no other thing."""
-        nodes = walk(statement.formula or TRUE)
-        indices = symbol_names(
-            *(arg for node in nodes if isinstance(node, Sym) for arg in node.args[: node.subscripts])
-        )
-        letters, known = (set(map(letter_of, names)) for names in (statement.names - indices, self._known))
-        return statement.formula is not None and not letters <= known
+        """Of the first link of a chain. One that is displayed and has a letter of the problem's is working."""
+        is_working = statement.display and statement.continued and not statement.names.isdisjoint(self._known)
+        return statement.formula is not None and not is_working and self._is_new(statement.names)
+
+    def _is_new(self, names: frozenset[str]) -> bool:
+        return not set(map(letter_of, names)) <= set(map(letter_of, self._known))
 
     def _has_its_letters_to_itself(self, statement: Statement) -> bool:
         others = (each for each in self._entries if each not in statement.side)
