@@ -1,6 +1,6 @@
 """From an argument to a finding: a proof, no proof, or something that a person must look at."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,9 +13,12 @@ from proofcheck.grading.assess.limits import works_out_the_limit
 from proofcheck.grading.assess.moves import (
     CLOSABLE,
     Move,
+    Script,
     Supposition,
+    indices_of,
     is_about_indices,
     is_range,
+    sides_of,
     sides_of_equivalence,
 )
 from proofcheck.grading.assess.small.forms import outline, terms_in
@@ -30,23 +33,18 @@ from proofcheck.prove.search import Prover
 from proofcheck.prove.shapes import entries, has_operator, is_equation
 from proofcheck.reading.outline import Connective, Hint, RemarkKind, Role, ScopeKind, Weight
 from proofcheck.terms import (
-    ALL,
     Big,
     Call,
     Claim,
-    Column,
-    Derivative,
     Distributional,
     Forall,
     Formula,
-    If,
     Implies,
     IndependentFamily,
-    Node,
-    Notion,
     Rel,
     Sort,
     Sym,
+    Tends,
     Term,
     all_of,
     num,
@@ -122,6 +120,8 @@ def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
         return Finding(certificate, "Small steps lead from the givens to the goal.")
     if sides_of_equivalence(argument.script.goal):
         return _short_of_an_equivalence(argument)
+    for each in filter(partial(_follows_a_name, argument.script), argument.script.suppositions):
+        return Finding(Outcome.REVIEW, f"Line {_line(each)} may be meant as a step or as a hypothesis.", _line(each))
     if circle := _assumed_goal(argument):
         reason = f"Line {circle} takes the goal for granted, and works from it."
         return Finding(Outcome.INCOMPLETE, reason, circle, "assumes the goal")
@@ -129,6 +129,13 @@ def finding_of(argument: Argument, theorem: Theorem | None) -> Finding:
     if hope := next(_hopes(argument), None):
         return Finding(Outcome.REVIEW, f"Every line is true, but {hope.text}.", hope.line)
     return Finding(Outcome.INCOMPLETE, reason, line, kind)
+
+
+def _follows_a_name(script: Script, supposed: Supposition) -> bool:
+    """In "with u = 1/x, A <= B" only a comma says where the definition ends and the claim begins."""
+    own = supposed.statement
+    is_compound = all(side.children for side in sides_of(supposed.formula))
+    return own.role is Role.HYPOTHESIS and own.sentence in script.naming and is_compound and not own.conjoined
 
 
 def _short_of_an_equivalence(argument: Argument) -> Finding:
@@ -261,7 +268,9 @@ def _is_used_out_of_range(argument: Argument, lemma: Move) -> bool:
     """Whether it is about any number in a range, and fits other lines only at terms that may lie outside that."""
     script, root = argument.script, argument.root
     bounds = [each for each in lemma.hypotheses if not each.free.isdisjoint(lemma.formula.free) and not is_range(each)]
-    if not bounds or not symbol_names(lemma.formula, *bounds).isdisjoint(symbol_names(script.goal, *script.givens)):
+    if isinstance(script.goal, Tends) or not bounds:
+        return False
+    if not symbol_names(lemma.formula, *bounds).isdisjoint(symbol_names(script.goal, *script.givens)):
         return False
     if all(map(argument.setting(tuple(conditions(lemma.formula, {}))).shows, bounds)):
         return False
@@ -365,9 +374,8 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
             yield Doubt(f"the step on line {_line(move)} is longer than the checker can vouch for", _line(move))
         if move.statement.before and has_dots(move.statement.formula) and len(argument.derived) >= MIN_SMALL_STEPS:
             yield Doubt(f"line {_line(move)} continues a pattern with dots", _line(move))
-    for move in gaps if any(each.is_asserted for each in argument.derived) else ():
-        if _may_be_fair(argument, move):
-            yield Doubt(f"the step on line {_line(move)} is longer than the checker can vouch for", _line(move))
+    for move in _fair_gaps(argument, gaps):
+        yield Doubt(f"the step on line {_line(move)} is longer than the checker can vouch for", _line(move))
     if not argument.told and any(crux.is_carried_by(move.formula) for move in gaps):
         argument.told = True
         if argument.reached(crux):
@@ -385,27 +393,26 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
                 yield Doubt(f"the step on line {lines} is longer than the checker can vouch for", _line(move))
 
 
-def _may_be_fair(argument: Argument, gap: Move) -> bool:
-    """In an answer that shows work. Where the goal is one rule away, so is every step that leads to it."""
-    script = argument.script
-    if any(map(_is_beyond_small_steps, walk(script.goal, *script.givens, *(each.formula for each in script.moves)))):
-        return True
+def _fair_gaps(argument: Argument, gaps: Sequence[Move]) -> Iterable[Move]:
+    """The steps that a marker may grant. Only in plain algebra is the list of small ones long enough to say no."""
+    script, crux = argument.script, argument.crux
     is_algebra = not has_operator(script.goal) and not any(entries(script.goal))
     if is_algebra and isinstance(script.goal, Rel) and terms_in(argument.root, script.goal) > MAX_TERMS_AT_A_GLANCE:
-        return False
-    if gap.is_a_link and (len(gap.statement.side) > MIN_SMALL_STEPS or names_a_rule(gap)):
-        return True
-    return argument.is_small_but_for_the_goal(gap)
+        return ()
+    lemmas = [move for move in gaps if not crux.is_carried_by(move.formula)]
+    worked = (move for move in argument.derived if move.is_asserted and not _is_padding(argument, move))
+    if len(lemmas) >= MIN_SMALL_STEPS or any(worked):
+        return gaps
+    others = (move for move in gaps if move.is_a_link or not crux.is_restated_by(move.formula))
+    return filter(argument.is_small_but_for_the_goal, others)
 
 
-def _is_beyond_small_steps(node: Node) -> bool:
-    """Vectors, events, notions and calculus have more short steps than are listed, so one may have been missed."""
-    return (
-        isinstance(node, If | Derivative | Column | Notion)
-        or (isinstance(node, Sym) and (node.sort is Sort.MATRIX or ALL in node.args))
-        or (isinstance(node, Big) and node.op == "integral")
-        or (isinstance(node, Call) and node.function == "sqrt" and has_operator(node))
-    )
+def _is_padding(argument: Argument, move: Move) -> bool:
+    """Whether it only bounds a term of the problem's by a number, as anyone would see."""
+    script = argument.script
+    bounds = not is_equation(move.formula) and not all(map(symbol_names, sides_of(move.formula)))
+    is_own = symbol_names(move.formula) <= symbol_names(script.goal, *script.givens, *indices_of(move.formula))
+    return bounds and is_own and argument.attempt(partial(argument.root.shows, move.formula)) is not None
 
 
 def _fault(argument: Argument) -> tuple[str, int | None, str]:

@@ -115,6 +115,8 @@ class Script:
     suppositions: list[Supposition] = field(default_factory=list)
     defined: list[Term] = field(default_factory=list)
     """What the student's own names stand for."""
+    naming: set[int] = field(default_factory=set)
+    """The sentences in which they are given."""
     sequences: frozenset[str] = frozenset()
     """Those that the student defines by a recursion, which is then among the givens."""
     witnesses: tuple[Term, ...] = ()
@@ -229,6 +231,7 @@ class _Writer:
             value := self.names.define(statement, unfold(statement.formula or TRUE))
         ):
             script.defined.append(value)
+            script.naming.add(statement.sentence)
             self._wholes[statement] = self._meant(statement.formula)
             # "For any g, ... Taking g(x) = 2x" repeats what was said of g, and each repeat is checked afresh.
             general = [move for move in script.moves if self._meant(move.formula) is not move.formula]

@@ -76,7 +76,7 @@ def _flat(node: Node) -> Node:
     return Mul(tuple(each for each in parts if isinstance(each, Term))) if isinstance(node, Mul) else node
 
 
-def _inside_bars(term: Term) -> Term | None:
+def _inside_bars(term: Term) -> Node | None:
     match term:
         case Notation(kind, (inside, *_)) if "norm" in kind:
             return inside
@@ -85,7 +85,7 @@ def _inside_bars(term: Term) -> Term | None:
     return None
 
 
-def _summands(term: Term | None) -> list[Term]:
+def _summands(term: Node | None) -> list[Node]:
     return (
         [each for part in term.terms for each in _summands(part)] if isinstance(term, Add) else [term] if term else []
     )

@@ -203,7 +203,7 @@ def _added_up(setting: Setting, goal: Rel, summands: Sequence[Product]) -> Theor
     if own:
         return ring.combine(goal, chosen)
     absurd = ring.simplify(ring.combine(Rel(">", ZERO, ZERO), chosen))
-    return setting.work.ask(goal, [absurd], Method.LINEAR, QUICK_LIMIT).theorem
+    return setting.work.ask(goal, [absurd], Method.CELLS, QUICK_LIMIT).theorem
 
 
 def _both_ways(setting: Setting, goal: Rel, summands: Sequence[Product]) -> Theorem | None:
