@@ -31,9 +31,7 @@ from proofcheck.kernel.sequent import from_contradiction
 from proofcheck.prove.shapes import entries, is_equation
 from proofcheck.reading.document.sorts import is_independent_of
 from proofcheck.reading.outline import Document, Statement
-from proofcheck.refute.search.screen import Screen
 from proofcheck.terms import (
-    Claim,
     Derivative,
     Formula,
     Rel,
@@ -281,21 +279,24 @@ class Attempt:
             clashing = list(filterfalse(self._premises.is_sure, resting.used))
             premises = [fact for fact in premises if fact not in clashing]
             resting = self._try(premises, possibly=True)
-        return self._firmest(resting, premises, usual) if resting.verdict in HOLDS else self._patiently(premises)
+        if resting.verdict in HOLDS:
+            return self._firmest(resting, premises, usual)
+        return self._patiently(premises if resting.judgement.reason == OUT_OF_BUDGET else [])
 
     def _patiently(self, offered: list[Fact]) -> Outcome | None:
         """So far an equation has had only hasty tries. It gets one more, from the firmest premises that may give it."""
         if not is_equation(self._goal) or opaque_in(self._goal):
             return None
-        widest = self._premises.claim(in_order(filter(self._premises.may_use, offered)))
-        if any(unexplained(widest)) or (screen := _sampled(widest)).sees_failure:
-            return None
         proved = self._premises.around([*self._premises.helpful(Kind.LEMMA), *self._premises.theorems()])
-        suffice = not _sampled(self._premises.claim(in_order(proved))).sees_failure
-        if not (suffice or screen.has_points):
-            return None
-        outcome = self._try(proved if suffice else offered, possibly=not suffice, patient=True)
-        return outcome if outcome.verdict in HOLDS else None
+        for premises in (proved, offered) if offered else (proved,):
+            claim = self._premises.claim(in_order(filter(self._premises.may_use, premises)))
+            if any(unexplained(claim)):
+                continue
+            screen = sieve_for(with_free_values(claim), narrowing=False).screen
+            if not screen.sees_failure and (screen.has_points or premises is proved):
+                outcome = self._try(premises, possibly=premises is offered, patient=True)
+                return outcome if outcome.verdict in HOLDS else None
+        return None
 
     def _firmest(self, outcome: Outcome, premises: list[Fact], usual: list[Fact]) -> Outcome:
         """A proof may use more than it needs, so each kind of doubtful premise is taken away in turn."""
@@ -347,7 +348,3 @@ class Attempt:
             return replace(clash, judgement=replace(outcome.judgement, used=used))
         certificate = Certificate(clash.claim, from_contradiction(found.sequent, clash.claim.goal))
         return replace(clash, judgement=Judgement(evidence=certificate, proof=outcome.judgement.proof, used=used))
-
-
-def _sampled(claim: Claim) -> Screen:
-    return sieve_for(with_free_values(claim), narrowing=False).screen

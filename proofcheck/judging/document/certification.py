@@ -42,7 +42,9 @@ def certified(
             sequent = chosen
             in_force |= dict.fromkeys(each for each in known if each in chosen.hypotheses)
     for hypothesis in (each for each in sequent.hypotheses if each not in in_force and each not in found.needs):
-        if shown := implied(hypothesis, around(hypothesis)):
+        # An open line has had its tries.
+        is_open = any(fact.kind is Kind.OPEN for fact in facts.stating(hypothesis))
+        if not is_open and (shown := implied(hypothesis, around(hypothesis))):
             sequent = cut(sequent, shown)
             in_force |= dict.fromkeys(shown.hypotheses)
     sequent = weaken(sequent, *presumed)
