@@ -226,7 +226,7 @@ class Prover:
             return
         if context.equations.spared:
             yield context.using(spares_mentioned=False)
-        if context.equations.has_rules and not self._hasty:
+        if context.equations.has_rules and (self._quick or not self._hasty):
             yield context.using(uses_equations=False)
         if self._lacks_a_mean:
             yield context.using(supposes_means=True)
