@@ -176,6 +176,8 @@ class Statement:
     """Another link follows it in its chain."""
     misdivided: bool = False
     """Its display may be divided into statements in another way."""
+    unread_condition: bool = False
+    """A condition that was not read stands in its display."""
     unconventional: bool = False
     """Words that were not read may give its notation a meaning of its own."""
     has_unit: bool = False

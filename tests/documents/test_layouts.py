@@ -187,3 +187,11 @@ def test_indentation_and_a_reason_in_the_left_margin_are_no_part_of_a_row(verdic
 )
 def test_less_usual_notation_is_read(verdicts, text):
     assert verdicts(text) == ["proved"]
+
+
+@pytest.mark.parametrize("condition", [r"x \ge 0", r"x \in S", r"x \unknownsign 0"])
+def test_a_condition_beside_the_last_row_may_be_meant_of_the_whole_chain(verdicts, condition):
+    rows = rf"|x| &= x \\ &= \sqrt{{x^2}} \quad \text{{for }} {condition}"
+    found = verdicts(rf"Let $x$ be real. Then $$\begin{{aligned}} {rows} \end{{aligned}}$$")
+    assert found[0] in ("conditional", "unproved")
+    assert {"suspect", "refuted"}.isdisjoint(found)

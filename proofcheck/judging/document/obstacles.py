@@ -189,6 +189,8 @@ def _other_meanings(around: Surroundings, facts: Facts, document: Document) -> I
     worded = not symbol_names(goal) and statement.reason and statement.reason == statement.doubt
     if worded or statement.has_unit:
         reasons.append("the word after its number may be a unit")
+    if statement.unread_condition:
+        reasons.append("a condition in its display was not understood")
     if statement.unconventional and not around.supplied:
         reasons.append("earlier words may give its notation a meaning of its own")
     if _INDEXED.search(statement.source) and not document.answer:

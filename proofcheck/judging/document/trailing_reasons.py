@@ -1,6 +1,6 @@
 """Reasons and conditions that are written after the step that they justify, and so are judged after it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise, takewhile
 
 from proofcheck.reading.outline import Connective, Remark, Role, Statement
@@ -21,7 +21,18 @@ def later_reasons(entries: Sequence[Statement | Remark]) -> dict[Statement, list
     for first in (claim for claim in claims if claim.side and claim is claim.side[0]):
         bounds = trailing_bounds(first)
         reasons |= {link: bounds for link in first.side if bounds and link not in bounds}
+    for claim, condition in _later_conditions(entries):
+        reasons[claim] = [*reasons.get(claim, []), condition]
     return reasons
+
+
+def _later_conditions(entries: Sequence[Statement | Remark]) -> Iterator[tuple[Statement, Statement]]:
+    """The "for x > 0" beside a later row of a chain may be meant of all its rows."""
+    latest: Statement | None = None
+    for entry in (each for each in entries if isinstance(each, Statement)):
+        if entry.role is Role.HYPOTHESIS and entry.display and latest and latest.sentence == entry.sentence:
+            yield from ((link, entry) for link in latest.side if latest.continued and link is not latest.side[-1])
+        latest = entry if entry.role is Role.CLAIM else latest
 
 
 def trailing_bounds(statement: Statement) -> list[Statement]:

@@ -12,7 +12,7 @@ from proofcheck.reading.prose.grammar import SUPPOSING
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
 from proofcheck.reading.prose.lexicon import Class, Cue
 from proofcheck.reading.source.rows import RELATION
-from proofcheck.terms import chained
+from proofcheck.terms import Opaque, chained, walk
 
 _ARROWS: dict[str | None, Arrow] = {"implies": "=>", "implied_by": "<=", "iff": "<=>"}
 _DECLARING = re.compile(r"(?:\\in|∈)\s*(?:\\mathbb\s*\{?[ZN]|[ℤℕ])|\\text\{ *(?:is|are)\b")
@@ -50,6 +50,18 @@ class Clause:
         """Why its characters may not be the author's, or those of a condition on it or of the side that it takes up."""
         borrowed = [self.before.draft] if self.before and self.continues else []
         return next(filter(None, (each.maths.problem for each in (self.draft, *self.draft.guards, *borrowed))), None)
+
+    @property
+    def is_a_condition(self) -> bool:
+        """Whether words in its own row, such as "for" or "if", bring it in."""
+        defines = any(link.defines and link.sign in ("=", ":=") for link in self.parsed.links)
+        return self.parsed.joiner in ("if", "where") and not defines
+
+    @property
+    def is_interpreted(self) -> bool:
+        formulas = [link.formula for link in self.parsed.links]
+        read = all(formulas) and not self.parsed.error
+        return read and not any(isinstance(node, Opaque) for node in walk(*filter(None, formulas)))
 
     @property
     def conjuncts(self) -> "list[Clause]":

@@ -96,7 +96,15 @@ class Builder:
             self._count += 0 if isinstance(clause, Note) or item.carried else max(1, len(self._links[clause]))
             require_room(self._count)
         self._list_idle_conditions()
+        self._mark_unread_conditions(clauses)
         return self._state.entries
+
+    def _mark_unread_conditions(self, clauses: Sequence[Clause | Note]) -> None:
+        rows = [clause for clause in clauses if isinstance(clause, Clause) and clause.draft.maths.display]
+        limited = {id(clause.draft.maths) for clause in rows if clause.is_a_condition and not clause.is_interpreted}
+        for clause in (clause for clause in rows if id(clause.draft.maths) in limited):
+            for statement in self._links[clause]:
+                statement.unread_condition = True
 
     def _list_idle_conditions(self) -> None:
         """ "It is least when $x = 1$" supposes something and concludes only in words."""
