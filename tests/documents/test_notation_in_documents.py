@@ -36,3 +36,12 @@ def test_the_entries_and_the_mean_of_a_list_are_still_numbers(verdicts):
 )
 def test_the_members_of_a_named_set_are_points_unless_they_are_multiplied(verdicts, text, verdict):
     assert verdicts(text)[-1] == verdict
+
+
+def test_a_text_may_define_the_divergence_of_its_own_mass_functions(verdicts):
+    text = (
+        r"Let $u$ and $w$ be strictly positive probability mass functions on a finite set $\mathcal{A}$. "
+        r"Their divergence is $$D_{\mathrm{KL}}(u \| w) = \sum_{a \in \mathcal{A}} u(a) \log \frac{u(a)}{w(a)}.$$ "
+        r"Then $$\sum_{a \in \mathcal{A}} (u(a) - w(a)) = 0.$$"
+    )
+    assert verdicts(text) == ["proved"]
