@@ -74,6 +74,9 @@ def test_a_bound_that_is_restated_with_a_slip_is_accused(verdicts):
         rf"Let $n$ be a positive integer. {STORY} Then $$\sqrt{{n \log n}} = O(\sqrt{{n}}).$$",
         rf"Let $A$ and $B$ be random variables. {STORY} Then $$E[A^2] = E[B^2] = s^2.$$",
         r"Let $S$ shift a signal and let $M$ weigh it by its position. Then $$S M - M S = 1.$$",
+        r"Let $w$ and $\hat w$ be the true and the guessed shares of the crop. Assume $u(s) \ge 0$ for all $s$, "
+        r"and $|\sum_s \hat w(s) - w(1)| \le c$. Then $$c + \sum_s \hat w(s) (u(s) + 1) = c + \sum_s \hat w(s) u(s) "
+        r"+ \sum_s \hat w(s) \ge c + \sum_s \hat w(s) = \sum_s \hat w(s) + c.$$",
         rf"Let $h > 0$. {STORY} Then $$h + h^2 = O(h).$$",
         rf"Let $a, b$ be real. {STORY} Then $$h(a) + b \le h(b) + a.$$ Likewise $$h(a) + b \ge h(b) + a.$$",
     ],

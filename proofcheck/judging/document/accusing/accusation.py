@@ -33,7 +33,6 @@ from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.reading.outline import Document
 from proofcheck.refute.counterexample import Counterexample
-from proofcheck.refute.definitions import peel
 from proofcheck.terms import (
     ALL,
     EULER,
@@ -217,8 +216,10 @@ class Inquiry:
             return
         claim, known = with_free_values(self.claim_under(self.sure)), symbol_names(around.goal) - around.unranged
         # Words that were not read may give the range of a symbol that no bound is stated for.
-        bounded = symbol_names(*(each for each in claim.givens if not is_equation(peel(each)[1])))
-        known -= {letter for formula in self._in_unread_words for letter in letters_in(formula)} - bounded
+        bounds = (node for node in walk(*claim.givens) if isinstance(node, Rel) and node.op != "=")
+        bounded = {side.name for bound in bounds for side in bound.children if isinstance(side, Sym)}
+        spoken = {letter for formula in self._in_unread_words for letter in letters_in(formula)}
+        known = frozenset(name for name in known if name in bounded or spoken.isdisjoint(letters_in(name)[:1]))
         if slip and not self._signs.sieve.is_whole:
             # The givens that the samples left out may be those that give a sign.
             claim, known = self._signs.sieve.claim, frozenset()
