@@ -222,10 +222,10 @@ class Prover:
             yield (context := context.using(unfolds_definitions=True))
         elif context.equations.definitions:
             yield context.using(unfolds_definitions=False)
-        if self._quick and self._prospect is Prospect.DOUBTFUL:
-            return
         if context.equations.spared:
             yield context.using(spares_mentioned=False)
+        if self._quick and self._prospect is Prospect.DOUBTFUL:
+            return
         if context.equations.has_rules and (self._quick or not self._hasty):
             yield context.using(uses_equations=False)
         if self._lacks_a_mean:

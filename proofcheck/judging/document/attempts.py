@@ -315,7 +315,9 @@ class Attempt:
     def _slip_behind(self, sure: list[Fact], *, accused: bool) -> int | None:
         """The earlier slip from which the step follows. The proof only points back: it never makes a verdict."""
         premises = self._premises
-        slips = premises.recent(Kind.SLIP, SLIPS)
+        # A wrong row spoils the two links beside it. A false link further up the chain would imply anything.
+        remote = [each for each in self._statement.side if each is not self._statement.before]
+        slips = [slip for slip in premises.recent(Kind.SLIP, SLIPS) if slip.origin not in remote]
         if not accused:
             alike, since = premises.helpful(Kind.SLIP), self._statement.sentence - NEAR
             slips = [slip for slip in slips if slip in alike and slip.origin.sentence >= since]
