@@ -204,7 +204,7 @@ class Prover:
             tried.add(normal)
             # Where the samples mislead, a line that they could not meet soon settles the goal.
             if self._quick and normal is not TRUE and self._prospect is not Prospect.OPEN:
-                patience = HASTY_PATIENCE // (2 if self._hasty else 1)
+                patience = min(patience, HASTY_PATIENCE // 2 if self._hasty else QUICK_EFFORT)
         with self._work.at_most(patience):
             return context.prove(self._goal, self._strategy.depth)
 
