@@ -24,6 +24,7 @@ from proofcheck.grading.assess.moves import (
 from proofcheck.grading.assess.small.forms import outline, terms_in
 from proofcheck.grading.assess.small.lines import Line
 from proofcheck.grading.assess.small.rules import extreme_of
+from proofcheck.grading.assess.small.steps import by_the_engine
 from proofcheck.grading.outcomes import Outcome
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.definedness import conditions
@@ -39,7 +40,6 @@ from proofcheck.terms import (
     Distributional,
     Forall,
     Formula,
-    Implies,
     IndependentFamily,
     Rel,
     Sort,
@@ -276,8 +276,10 @@ def _is_used_out_of_range(argument: Argument, lemma: Move) -> bool:
         return False
     line = Line(argument.derived[lemma], frozenset(script.givens), variables(lemma.formula))
     others = [move.formula for move in argument.derived if move.formula.free.isdisjoint(lemma.formula.free)]
-    uses = [isinstance(each.conclusion, Implies) for each in line.uses(root, others)]
-    return bool(uses) and all(uses)
+    # The bound is held against each use although the checker's own proof of the lemma may not have needed it.
+    uses = line.bindings(root, others)
+    met = (partial(by_the_engine, root, substitute(all_of(bounds), at), []) for at in uses)
+    return bool(uses) and not any(map(argument.attempt, met))
 
 
 def _trails_off(argument: Argument) -> bool:
