@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from typing import Literal, NamedTuple
 
 from proofcheck.grading.assess.argument import Argument, names_a_rule
@@ -24,12 +24,12 @@ from proofcheck.grading.assess.moves import (
 from proofcheck.grading.assess.small.forms import outline, terms_in
 from proofcheck.grading.assess.small.lines import Line
 from proofcheck.grading.assess.small.rules import extreme_of
-from proofcheck.grading.assess.small.steps import by_the_engine
 from proofcheck.grading.outcomes import Outcome
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.sequent import cut, discharge, from_theorems
 from proofcheck.kernel.theorem import RuleError, Theorem
+from proofcheck.kernel.theorem import discharge as discharge_hypothesis
 from proofcheck.prove.search import Prover
 from proofcheck.prove.shapes import entries, has_operator, is_equation
 from proofcheck.reading.outline import Connective, Hint, RemarkKind, Role, ScopeKind, Weight
@@ -40,6 +40,7 @@ from proofcheck.terms import (
     Distributional,
     Forall,
     Formula,
+    Implies,
     IndependentFamily,
     Rel,
     Sort,
@@ -270,16 +271,18 @@ def _is_used_out_of_range(argument: Argument, lemma: Move) -> bool:
     bounds = [each for each in lemma.hypotheses if not each.free.isdisjoint(lemma.formula.free) and not is_range(each)]
     if isinstance(script.goal, Tends) or not bounds:
         return False
-    if not symbol_names(lemma.formula, *bounds).isdisjoint(symbol_names(script.goal, *script.givens)):
+    own = symbol_names(script.goal, *script.givens)
+    if not own.isdisjoint(symbol_names(lemma.formula, *bounds)):
         return False
     if all(map(argument.setting(tuple(conditions(lemma.formula, {}))).shows, bounds)):
         return False
-    line = Line(argument.derived[lemma], frozenset(script.givens), variables(lemma.formula))
-    others = [move.formula for move in argument.derived if move.formula.free.isdisjoint(lemma.formula.free)]
-    # The bound is held against each use although the checker's own proof of the lemma may not have needed it.
-    uses = line.bindings(root, others)
-    met = (partial(by_the_engine, root, substitute(all_of(bounds), at), []) for at in uses)
-    return bool(uses) and not any(map(argument.attempt, met))
+    # The bounds are held against each use, although the checker's own proof of the lemma may not have needed them.
+    stated = reduce(discharge_hypothesis, bounds, argument.derived[lemma])
+    line = Line(stated, frozenset(script.givens), variables(lemma.formula))
+    others = [move.formula for move in argument.derived if not own.isdisjoint(symbol_names(move.formula))]
+    instances = (each.conclusion for each in line.uses(root, others))
+    unmet = [isinstance(each, Implies) for each in instances if each.free.isdisjoint(lemma.formula.free)]
+    return bool(unmet) and all(unmet)
 
 
 def _trails_off(argument: Argument) -> bool:

@@ -44,12 +44,9 @@ class Line:
             not target.free.isdisjoint(self._closed.conclusion.free) for target in targets
         ):
             yield from separate(setting.detach(self._closed) or self._closed)
-        for binding in self.bindings(setting, targets):
-            yield from self._at(setting, binding)
-
-    def bindings(self, setting: Setting, targets: Sequence[Node]) -> Sequence[Binding]:
-        """The values of its variables at which it fits the targets."""
-        return _bindings(setting, self.universal, targets) if self.universal else ()
+        if self.universal:
+            for binding in _bindings(setting, self.universal, targets):
+                yield from self._at(setting, binding)
 
     def at(self, setting: Setting, point: Term) -> Iterator[Theorem]:
         """The line at this value of its one variable."""
