@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from proofcheck.judging.advice.properties import does_nothing, explains_away, for_two_valued
+from proofcheck.judging.advice.properties import does_nothing, drops_a_part, explains_away, for_two_valued
 from proofcheck.judging.advice.regions import is_too_long
 from proofcheck.judging.advice.repairs import MAX_LOOSENESS
 from proofcheck.judging.advice.sieve import Sieve
@@ -121,7 +121,8 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
         return NearMiss(proved, True, proved in turned or is_identity(proved))
     # Givens that leave few values make a side seem constant, so such an identity needs its proof.
     varying = (edit for edit in apt if not any(isinstance(side, Num) for side in edit.children))
-    if identity := next(filter(is_identity, varying), None):
+    # Samples can likewise make a part vanish that the step drops for a reason of its own.
+    if not drops_a_part(goal) and (identity := next(filter(is_identity, varying), None)):
         return NearMiss(identity, False, True)
     return NearMiss(ranked[0], False, False) if ranked and latitude.closed and sieve.is_whole else None
 

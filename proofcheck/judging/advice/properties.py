@@ -38,8 +38,9 @@ def does_nothing(step: Rel, edit: Rel) -> bool:
 
 
 def drops_a_part(step: Rel) -> bool:
-    """Whether its sides differ only by a summand or a factor that one of them lacks."""
-    return not {ZERO, ONE}.isdisjoint(_difference(step.lhs, step.rhs))
+    """Whether its sides differ only by a summand or a factor that one of them lacks, or the step writes 0 for one."""
+    writes_zero = isinstance(step.rhs, Add) and step.rhs.terms[-1] is ZERO
+    return writes_zero or not {ZERO, ONE}.isdisjoint(_difference(step.lhs, step.rhs))
 
 
 def explains_away(step: Rel, edit: Rel) -> bool:
