@@ -45,3 +45,8 @@ def test_a_text_may_define_the_divergence_of_its_own_mass_functions(verdicts):
         r"Then $$\sum_{a \in \mathcal{A}} (u(a) - w(a)) = 0.$$"
     )
     assert verdicts(text) == ["proved"]
+
+
+def test_a_mean_may_be_taken_under_the_parameter_of_a_derivative_inside_it(verdicts):
+    score = r"\frac{\partial}{\partial \phi} \log g(y \mid \phi)"
+    assert verdicts(rf"We get $$E_\phi \left[ {score} \right]^2 = c.$$") == ["unproved"]

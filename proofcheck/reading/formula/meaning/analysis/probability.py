@@ -21,6 +21,7 @@ from proofcheck.terms import (
     Add,
     And,
     Big,
+    Derivative,
     Determined,
     Div,
     Expect,
@@ -206,7 +207,7 @@ def _unexplained(body: Term, drawn: set[Sym]) -> Term:
     """What may be random for other reasons than the letters drawn. A function shows all that it depends on."""
     if isinstance(body, Sym):
         return ONE if body in drawn or len(body.args) > body.subscripts or not drawn.isdisjoint(body.free) else body
-    if isinstance(body, Big):
+    if isinstance(body, Big | Derivative):
         return replace(body, body=_unexplained(body.body, drawn))
     return map_children(body, lambda child: _unexplained(child, drawn))
 
