@@ -13,7 +13,7 @@ from proofcheck.grading.assess.moves import Script, denial, indices_of, is_about
 from proofcheck.grading.assess.reading import unread_words
 from proofcheck.grading.assess.symmetries import is_a_choice_of_order
 from proofcheck.reading.outline import Connective, Document, Hint, RemarkKind, Role, ScopeKind, Statement, Weight
-from proofcheck.terms import TRUE, Rel, Sort, Sym, Tends, Term, symbol_names, variables, walk
+from proofcheck.terms import ONE, TRUE, Rel, Sort, Sym, Tends, Term, symbol_names, variables, walk
 from proofcheck.terms.vectors import letter_of
 
 
@@ -28,6 +28,8 @@ def obstacles_to_accusing(statement: Statement, argument: Argument, document: Do
     for entry in document.entries[: document.entries.index(statement)]:
         if isinstance(entry, Statement) and entry.formula is None and entry.role is not Role.CLAIM:
             yield f"line {entry.place.line}, which may be its hypothesis, could not be read"
+    for name in sorted(statement.names & document.symbols.events & _not_events(script)):
+        yield f"the probability of ${name}$, which is no event, may mean its distribution"
     for limit in (each for each in walk(script.goal) if isinstance(each, Tends)):
         if letter_of(limit.index.name) in statement.names:
             yield "may be meant only near the limit"
@@ -47,6 +49,13 @@ def obstacles_to_accusing(statement: Statement, argument: Argument, document: Do
     tied_in = _is_tied_in(statement, script)
     if needless and (incidental or not (tied_in or statement.display)):
         yield "the other lines make a proof without it"
+
+
+def _not_events(script: Script) -> frozenset[str]:
+    """The problem's symbols, but for those that it tests as an event is tested."""
+    stated = (script.goal, *script.givens)
+    tested = (node.lhs for node in walk(*stated) if isinstance(node, Rel) and node.op == "=" and node.rhs is ONE)
+    return symbol_names(*stated) - symbol_names(*tested)
 
 
 def _denies_the_goal(statement: Statement, argument: Argument) -> bool:
