@@ -162,7 +162,7 @@ def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
 
 def _notations_in(clause: Clause) -> tuple[str, ...]:
     """With no article, a plural speaks of all its kind: "square brackets denote ...", but "the brackets cancel"."""
-    opening = takewhile(lambda token: token.kind not in (Class.DEFINITE, Class.MANIPULATION), clause.tokens[:6])
+    opening = takewhile(lambda token: token.kind not in (Class.DEFINITE, Class.MANIPULATION), clause.tokens[:2])
     return tuple(notations()[token.words] for token in opening if token.words in notations())
 
 
