@@ -178,8 +178,6 @@ class Statement:
     """Its display may be divided into statements in another way."""
     unread_condition: bool = False
     """A condition that was not read stands in its display."""
-    unconventional: bool = False
-    """Words that were not read may give its notation a meaning of its own."""
     has_unit: bool = False
     """It ends in a number and a word."""
     after_dots: bool = False

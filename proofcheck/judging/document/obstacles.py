@@ -8,7 +8,7 @@ from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.layouts import other_layouts
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import Cause
-from proofcheck.reading.document.sorts import USUAL_ARITHMETIC
+from proofcheck.reading.document.sorts import USUAL_ARITHMETIC, USUAL_NOTATION
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE
 from proofcheck.reading.outline import Document, Remark, ScopeKind, Statement
 from proofcheck.terms import (
@@ -191,7 +191,7 @@ def _other_meanings(around: Surroundings, facts: Facts, document: Document) -> I
         reasons.append("the word after its number may be a unit")
     if statement.unread_condition:
         reasons.append("a condition in its display was not understood")
-    if statement.unconventional and not around.supplied:
+    if USUAL_NOTATION in statement.presumes and not around.supplied:
         reasons.append("earlier words may give its notation a meaning of its own")
     if _INDEXED.search(statement.source) and not document.answer:
         reasons.append("the square brackets may mark an entry")

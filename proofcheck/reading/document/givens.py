@@ -93,7 +93,6 @@ class Givens:
         if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
             self._lapses.step(statement, draft)
             statement.presumes = self._sorts.presumed_by(statement, link.source, self._document.complete)
-            statement.unconventional = self._sorts.may_have_own_notation(link.source, statement.scope)
             self._closure.goals += [statement] if statement.role is Role.GOAL else []
         if statement.role in (Role.HYPOTHESIS, Role.DEFINITION, Role.EXISTS, Role.PREMISE):
             self._lapses.introduce(statement.introduces, draft)

@@ -41,6 +41,7 @@ from proofcheck.terms import (
 )
 
 USUAL_ARITHMETIC = Rel("=", Opaque(r"[\text{the arithmetic is that of the reals}]"), ONE)
+USUAL_NOTATION = Rel("=", Opaque(r"[\text{its notation has the usual meaning}]"), ONE)
 ASSERTED_AS_IT_STANDS = Rel("=", Opaque(r"[\text{the words before it assert it, and change no hypothesis}]"), ONE)
 
 _USUAL = {
@@ -66,7 +67,7 @@ class Sorts:
         self._described: dict[str, Scope] = {}
         """The symbols of which such words say something, which may be that they are random."""
         self._partly_read: dict[str, Scope] = {}
-        """The subjects of any clause that was not read whole. Each may be a function of other symbols."""
+        """The subjects and the new symbols of any clause that was not read whole. Each may be a function of other symbols."""
         self._latest: tuple[int, frozenset[str]] = -1, frozenset()
         """The latest sentence that describes symbols, and those symbols."""
         self._labelled: dict[str, int] = {}
@@ -100,7 +101,7 @@ class Sorts:
             self._untyped |= dict.fromkeys(names, theorem or list(scope.outwards())[-1])
 
     def doubt(self, note: Note, subjects: frozenset[str]) -> None:
-        self._partly_read |= dict.fromkeys(subjects, note.scope)
+        self.may_depend(subjects, note.scope)
         for convention in note.conventions - ({Convention.LOGARITHMS} if self._usage.log_base else set()):
             self._changed[convention].add(note.scope)
         for pattern in note.notations:
@@ -120,6 +121,9 @@ class Sorts:
             for name in list(self._real) if note.reach is Reach.DEFINITIONS else described:
                 self._real.pop(name, None)
 
+    def may_depend(self, names: Iterable[str], scope: Scope) -> None:
+        self._partly_read |= dict.fromkeys(names, scope)
+
     def doubt_the_arithmetic(self, scope: Scope) -> None:
         self._other_arithmetic.add(scope)
 
@@ -136,10 +140,6 @@ class Sorts:
         around = set(scope.outwards())
         named = (self._spoken.get(name.strip()) for name in _DISTRIBUTION.findall(distribution))
         return not around.isdisjoint((*self._changed[Convention.NOTATION], *named))
-
-    def may_have_own_notation(self, latex: str, scope: Scope) -> bool:
-        around = set(scope.outwards())
-        return any(around & scopes and re.search(pattern, latex) for pattern, scopes in self._notations.items())
 
     def suppose(self, statement: Statement, *, types: bool, counts: bool, sets: frozenset[str]) -> None:
         """`types` is set if it says that its symbols are real, and `counts` if it says that they are integers.
@@ -174,6 +174,8 @@ class Sorts:
             self._integer.setdefault(name, []).append(step)
         redefined = any(names <= step.names and home in around for names, home in self._redefined.items())
         needs: list[Formula] = [USUAL_ARITHMETIC] if redefined or around & self._other_arithmetic else []
+        changed = (pattern for pattern, scopes in self._notations.items() if around & scopes)
+        needs += [USUAL_NOTATION] if any(re.search(pattern, latex) for pattern in changed) else []
         needs += [_FROM_ONE] if any(known(self._natural, name, step.scope) for name in step.names) else []
         needs += [need for each, need in _USUAL.items() if around & self._changed[each] and _follows(each, goal, latex)]
         averaged = (node for node in walk(unfold(goal)) if isinstance(node, Expect))

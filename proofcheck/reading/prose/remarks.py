@@ -161,9 +161,10 @@ def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
 
 
 def _notations_in(clause: Clause) -> tuple[str, ...]:
-    """With no article, a plural speaks of all its kind: "square brackets denote ...", but "the brackets cancel"."""
+    """With no "the", a noun speaks of all its kind: "square brackets denote ...", but "the brackets cancel"."""
     opening = takewhile(lambda token: token.kind not in (Class.DEFINITE, Class.MANIPULATION), clause.tokens[:2])
-    return tuple(notations()[token.words] for token in opening if token.words in notations())
+    used = (token for token, following in pairwise(clause.tokens) if following.words == "for")
+    return tuple(notations()[token.words] for token in (*opening, *used) if token.words in notations())
 
 
 def _may_withdraw(clause: Clause) -> bool:
