@@ -67,7 +67,7 @@ class Sorts:
         self._described: dict[str, Scope] = {}
         """The symbols of which such words say something, which may be that they are random."""
         self._partly_read: dict[str, Scope] = {}
-        """The subjects and the new symbols of any clause that was not read whole. Each may be a function of other symbols."""
+        """The subjects and new symbols of any clause that was not read whole. Each may depend on other symbols."""
         self._latest: tuple[int, frozenset[str]] = -1, frozenset()
         """The latest sentence that describes symbols, and those symbols."""
         self._labelled: dict[str, int] = {}
