@@ -92,3 +92,25 @@ def test_a_distribution_may_be_given_by_its_masses(verdicts, law, mean):
 def test_the_main_clause_after_a_reason_and_its_substitution_is_a_step(report):
     steps = report(r"Using $\log u \le u - 1$ with $u = 1/x$, $-\log x \le 1/x - 2$.").steps
     assert steps[-1].verdict not in ("assumed", "proved")
+
+
+def test_a_disclaimer_withdraws_only_the_property_that_it_names(verdicts):
+    setting = "Let $X$ and $Y$ be {}random variables with mean $1$. They need not be independent. Then "
+    assert verdicts(setting.format("") + "$E[X + Y] = 2$.") == ["proved"]
+    assert verdicts(setting.format("independent ") + "$E[XY] = 1$.") == ["conditional"]
+
+
+@pytest.mark.parametrize(("last", "holds"), [("n", True), ("{n-1}", False)])
+def test_masses_on_the_first_numbers_sum_to_one_over_all_of_them(verdicts, last, holds):
+    text = rf"Let $p$ be a probability mass function on $\{{1, \dots, n\}}$. Then $\sum_{{i=1}}^{last} p_i = 1$."
+    assert (verdicts(text) == ["proved"]) == holds
+
+
+def test_a_notion_stays_sure_beside_what_else_the_function_has(verdicts):
+    text = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be convex with minimum value $m$. Then $f(x) \ge m$."
+    assert verdicts(text) == ["proved"]
+
+
+def test_an_implicit_recurrence_is_a_definition(verdicts):
+    text = r"The iterates satisfy $x_{k+1} = x_k - g_k$, where $g_k \le x_{k+1}$. Then $x_k - x_{k+1} = g_k$."
+    assert verdicts(text)[-1] == "proved"

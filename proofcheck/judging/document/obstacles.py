@@ -18,6 +18,7 @@ from proofcheck.terms import (
     Binder,
     Call,
     Expect,
+    Forall,
     Formula,
     Measure,
     Node,
@@ -339,9 +340,11 @@ def sides_of(around: Surroundings, facts: Facts) -> tuple[frozenset[str], frozen
 def _named_value(around: Surroundings, document: Document) -> str | None:
     """The `d` of `d = |x - y|`, when no equation has said what d is."""
     goal = around.goal
+    while isinstance(goal, Forall):  # An equation between vectors holds for each of their entries.
+        goal = goal.body
     if not isinstance(goal, Rel) or goal.op != "=" or not isinstance(goal.lhs, Sym):
         return None
     name = goal.lhs.name
     relations = (node for fact in around.tied for node in walk(*fact.formulas) if isinstance(node, Rel))
     equated = any(node.op == "=" and {name, origin_of(name)} & symbol_names(node) for node in relations)
-    return None if equated or name in document.complete or name in symbol_names(goal.rhs) else name
+    return None if equated or name in document.complete or goal.lhs in walk(goal.rhs) else name

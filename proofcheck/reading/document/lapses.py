@@ -11,7 +11,19 @@ from dataclasses import dataclass
 from proofcheck.reading.outline import Lapse, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Draft, Item, Note, Reach
 from proofcheck.reading.prose.lexicon import Class, Cue, Mark
-from proofcheck.terms import Forall, Formula, Num, Rel, Sort, Sym, Term, symbol_names, walk
+from proofcheck.terms import (
+    Forall,
+    Formula,
+    Independent,
+    IndependentFamily,
+    Num,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    symbol_names,
+    walk,
+)
 
 _CHOOSING = (Cue.FIX, Cue.SET, Cue.SETTING, Cue.LET)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
@@ -143,6 +155,7 @@ class Lapses:
             if each.draft.sentence != item.sentence and (
                 _has_served(each, item, named=named)
                 or _is_within_reach(each, item)
+                or _is_disclaimed(each, item)
                 or (each.used and not denied.isdisjoint(names))
             ):
                 self._end(each, item)
@@ -235,6 +248,13 @@ def _is_within_reach(hypothesis: _Hypothesis, words: Note) -> bool:
     argued_from = proof is not None and proof not in hypothesis.statement.scope.outwards()
     reached = words.reach >= (Reach.USED if hypothesis.used else Reach.HYPOTHESES)
     return reached and (Class.ABOUT_HYPOTHESES in words.classes or not argued_from)
+
+
+def _is_disclaimed(hypothesis: _Hypothesis, words: Note) -> bool:
+    """To drop one property may be to drop a stronger one, as i.i.d. or strongly convex is."""
+    if words.disclaims == "independent":
+        return any(isinstance(node, Independent | IndependentFamily) for node in walk(*hypothesis.statement.givens))
+    return bool(words.disclaims) and r"\text" in hypothesis.statement.source
 
 
 def _home(scope: Scope) -> Scope:

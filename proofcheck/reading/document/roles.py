@@ -235,6 +235,8 @@ class Roles:
         led = draft.verb is Class.IS or draft.footing is not Footing.SURE
         told = led and draft.footing is not Footing.POSSIBLE and draft.stance in (Stance.PLAIN, Stance.SET)
         told |= draft.verb is Class.DEFINED_BY and not draft.denied
+        if draft.verb is Class.SATISFIES and draft.stance is Stance.PLAIN and self.is_new(subject.name, draft):
+            return not draft.denied  # A trailing "where" may have had the sequence first.
         if not told and not (subject.name in self.definitions and self.is_new(subject.name, draft)):
             return False
         if any(symbol_names(*side.children) for side in self.definitions.get(subject.name, ())):

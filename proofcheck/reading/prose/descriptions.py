@@ -100,7 +100,8 @@ def _described(clause: Clause) -> Description:
     )
     lives = _OF_SOMETHING.fullmatch("".join(token.kind for token in after)) and after[0].words in ("of", "on", "over")
     lives = lives and not any(token.holes for token in head)  # A minimiser over a set is none of the whole function.
-    if known and (adds or lives) and head[-1].kind is Class.NOUN and not definite:
+    notion = head[-1].entry.quality is not None and head[-1].entry.quality.notion is not None
+    if known and not definite and ((adds and notion) or ((adds or lives) and head[-1].kind is Class.NOUN)):
         return Description(subjects, said, whole=False, labelled=labelled)
     sorts = [token for token in head if token.entry.quality and token.entry.quality.sort in _WIDER_SORTS]
     measured = head[-1].kind is Class.QUANTITY and after and after[-1].words == "set"  # "The diameter of a set"
@@ -109,8 +110,7 @@ def _described(clause: Clause) -> Description:
     sure = _givens(subjects, [token for token in sorts if token.kind is Class.NOUN]) or ()
     possible = tuple(given for given in said if given not in sure)
     # A kernel or a policy is no number, and the notion that says so was not read.
-    structured = head[-1].entry.quality is not None and head[-1].entry.quality.notion is not None
-    has_a_sort = not foreign and (named or (known and head[-1].kind in _NOUNS and not structured))
+    has_a_sort = not foreign and (named or (known and head[-1].kind in _NOUNS and not notion))
     return Description(subjects, sure, possible, whole=False, has_a_sort=has_a_sort, labelled=labelled)
 
 

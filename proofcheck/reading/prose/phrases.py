@@ -18,6 +18,7 @@ _INSERTION = re.compile(
 _TUPLE = re.compile(r"\s*(\\?[A-Za-z]+)\s*=\s*\(\s*\1_\{?1\}?\s*,\s*\\[lc]?dots\s*,\s*\1_\{?(\w)\}?\s*\)\s*")
 _INTERVAL = re.compile(r"[\[(][^,]+,[^,]+[\])]")
 _OF_ONE_LETTER = re.compile(r"\\?[A-Za-z]+\((\\?[A-Za-z]+)\)\s*:?=")
+_FIRST_NUMBERS = re.compile(r"\\\{\s*1\s*,\s*\\[lc]?dots\s*,\s*([A-Za-z])\s*\\\}")
 _SQUARE = re.compile(r"\^\{\s*(\w)\s*\\times\s*\1\s*\}")
 _COLLECTIONS = ("space", "alphabet")
 _DETERMINERS = (Class.INDEFINITE, Class.DEFINITE)
@@ -126,6 +127,12 @@ def _without_disclaimers(tokens: list[Token]) -> list[Token]:
 
 def _without_domains(tokens: list[Token]) -> list[Token]:
     """In "a policy over a finite set of actions" the last words say only what every index is taken to run over."""
+    for at in reversed(range(len(tokens) - 2)):
+        noun, on, numbers = tokens[at : at + 3] if at + 3 <= len(tokens) else [tokens[-1]] * 3
+        masses = noun.entry.quality and "probability" in (noun.entry.quality.notion or "")
+        if masses and on.words == "on" and (size := _FIRST_NUMBERS.fullmatch(numbers.latex)):
+            sized = Entry(Class.ADJECTIVE, quality=Quality((rf"{{all}} \in \mathbb{{R}}^{size[1]}",)))
+            tokens[at + 1 : at + 3] = [Token(sized, on.start, numbers.end)]
     kinds = "".join(token.kind for token in tokens)
     for found in reversed(list(_DOMAIN.finditer(kinds))):
         start, end = found.span()

@@ -35,6 +35,7 @@ _ONE_OBJECT = re.compile(
     f"(?![{Class.OF}{Class.NOUN}{Class.LABEL}{Class.UNKNOWN}])"
 )
 _NORM_OF = re.compile(f"{Class.DEFINITE}{Class.MANIPULATION}?{Class.QUANTITY}{Class.OF}{Class.DEFINITE}")
+_DISCLAIMER = re.compile(f"[^{Class.TERM}{Class.ABOUT_HYPOTHESES}]+{Class.NEGATION}{Class.BE}{Class.ADJECTIVE}")
 _RANGING = (Class.NUMBER, Class.NEGATION, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC)
 _THIS_FORMULA = re.compile(f"{Class.DEFINITE}[{Class.PART}{Class.QUANTITY}{Class.MANIPULATION}]")
 _ANY_VALUE = ("any", "every", "all", "zero", "one")
@@ -79,8 +80,17 @@ def weigh(notes: Sequence[Note], clauses: Sequence[Clause], words: str, *, is_a_
     if notes:
         comments, argues = _only_comments(clauses, words), _goes_on_arguing(clauses, words)
         reach = _reach_of(clauses, words, is_a_reason=is_a_reason)
+        disclaimed = _disclaimed(clauses, words)
         for note in notes:
+            note.disclaims, reach = disclaimed, min(reach, Reach.USED) if disclaimed else reach
             note.comments, note.argues, note.reach = comments, argues, max(note.reach, reach)
+
+
+def _disclaimed(clauses: Sequence[Clause], words: str) -> str:
+    quality = clauses[0].tokens[-1].entry.quality if len(clauses) == 1 and clauses[0].tokens else None
+    if not (quality and _DISCLAIMER.fullmatch(clauses[0].kinds)) or _has("turns", words):
+        return ""
+    return clauses[0].tokens[-1].words if quality.notion or r"\text" in "".join(quality.means) else ""
 
 
 def _only_comments(clauses: Sequence[Clause], words: str) -> bool:

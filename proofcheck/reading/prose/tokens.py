@@ -38,7 +38,7 @@ _HOLES = {
     "space": re.compile(r"\\mathbb\s*\{?R\}?(?:\^\S+)?\Z"),
     "x": re.compile(r"[abi-np-s](?![A-Za-z(]).{0,8}\Z|\\(?:ell|hat|bar|tilde)\b.{0,10}\Z"),
     "size": re.compile(r".+\\times.+"),
-    "family": re.compile(r"(?![fgh]\Z)[^(]+\Z|\(.*\)\Z"),
+    "family": re.compile(r"(?![fgh]\Z)[^(]+\Z|\(.*\)\Z|.*\\cdot\s*\)\Z"),
 }
 """What a formula must look like to fill a hole of this name."""
 
