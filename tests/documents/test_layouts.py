@@ -195,3 +195,19 @@ def test_a_condition_beside_the_last_row_may_be_meant_of_the_whole_chain(verdict
     found = verdicts(rf"Let $x$ be real. Then $$\begin{{aligned}} {rows} \end{{aligned}}$$")
     assert found[0] in ("conditional", "unproved")
     assert {"suspect", "refuted"}.isdisjoint(found)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $y_n = (C + Dn) 3^n$. Using the start, $$y_0 = (C + D0) 3^0$$",
+        r"For a Gaussian, $$u^T \Sigma^{-1} u = \|u\|_\Sigma^2$$",
+        r"The sample is representative. So $$R(h) \le \hat{R}(h) + \frac{\epsilon}{2}$$",
+    ],
+)
+def test_a_habit_of_writing_is_no_slip(verdicts, text):
+    assert {"suspect", "refuted"}.isdisjoint(verdicts(text))
+
+
+def test_the_capital_accents_of_amsmath_are_the_usual_ones(verdicts):
+    assert verdicts(r"Then $\Bar{u} + \Hat{u} = \hat{u} + \bar{u}$.") == ["proved"]

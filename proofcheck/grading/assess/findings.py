@@ -63,6 +63,7 @@ MIN_SMALL_STEPS = 2
 MAX_TERMS_AT_A_GLANCE = 3
 """In a goal of plain algebra. A marker may grant one this short after a single line of work."""
 
+_FINISHING = (Hint.SYMMETRY, Hint.UNROLLING, Hint.EXTREME)
 _CLOSING = (RemarkKind.DONE, RemarkKind.ABSURD, RemarkKind.SIMILARLY)
 
 LAST_UNSAID_INDEX = 4
@@ -363,6 +364,10 @@ def _hopes(argument: Argument) -> Iterator[Doubt]:
     if _added(argument):
         return
     work = [move for move in argument.script.moves if move.formula is not crux.goal]
+    last = max((move.statement.sentence for move in argument.derived), default=None)
+    said = (sentence for hint in _FINISHING for sentence in argument.script.hints.get(hint, ()))
+    if last is not None and any(sentence > last for sentence in said) and not _trails_off(argument):
+        yield Doubt("the last steps are only said in words")
     if is_a_property(crux.goal) and len(work) > MIN_SMALL_STEPS:
         yield Doubt("the property may follow from them by a criterion that the checker does not know")
     for index in (each for each in variables(crux.goal) if each.sort is Sort.INTEGER):

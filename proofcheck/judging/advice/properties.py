@@ -24,6 +24,7 @@ from proofcheck.terms import (
     add,
     map_children,
     mul,
+    symbol_names,
     unfold,
     walk,
 )
@@ -48,6 +49,9 @@ def explains_away(step: Rel, edit: Rel) -> bool:
     before, after = _entries(unfold(step)), _entries(unfold(edit))
     if not (before - after and after - before):
         return False
+    renamed = symbol_names(*(before - after)) != symbol_names(*(after - before))
+    if renamed and step.op != "=" and drops_a_part(edit):
+        return True  # The step says that two things are close, and the edit leaves only the slack.
     return drops_a_part(step) or bool(_null_differences(edit) - _null_differences(step))
 
 

@@ -9,6 +9,8 @@ from proofcheck.terms import Rel, Sym, symbol_names
 _MARKED_SIGN = re.compile(r"\\(?:overset|stackrel|underset)\s*\{[^{}]*(?:[!?<>=]|\\(?:[lg]eq?|to)\b|\{(?:set|want)\})")
 _LISTS_VALUES = re.compile(r"\s*\w\s*=[^=]*,\s*(?:\\[lc]?dots|\.\.\.|…)")
 _PERCENTAGE = re.compile(r"\\%|\d\s*%")
+_LETTER_AND_DIGIT = re.compile(r"(?<![A-Za-z\\_^])[A-Za-z]\d")
+_WEIGHED_BY_INVERSE = re.compile(r"(?s)\A(?=.*\\Sigma\^\{?-1).*_\{?\\Sigma(?!\^\{?-1)")
 _NUMBERED = re.compile(r"[a-zA-Z].*\(\d+(?:\.\d+)?\)\Z")
 _CONSTANTS = re.compile(r".*\+\s*([Cc])\s*&?=.*\+\s*\1", re.DOTALL)
 _GOES_ON = re.compile(r"(?:[\s&]|\\q?quad)*(?:[-+(]|\\(?:times|cdot|left)\b)")
@@ -24,6 +26,10 @@ def other_layouts(statement: Statement, document: Document) -> Iterator[str]:
         yield "it lists the values of an index"
     if _lists_solutions(statement):
         yield 'the values may be alternatives; if they are, write "or" between them'
+    if _LETTER_AND_DIGIT.search(statement.source):
+        yield "a letter before a digit may be a product"
+    if _WEIGHED_BY_INVERSE.search(statement.source):
+        yield "a norm that names a covariance may be weighted by its inverse"
     if _PERCENTAGE.search(statement.source):
         yield "its percentage may be rounded"
     if _NUMBERED.search(statement.source):

@@ -100,7 +100,9 @@ class Givens:
             counts = declares and (bool(_INTEGERS.search(link.source)) or statement.defines is not None)
             self._lapses.suppose(statement, draft, new=new, counts=counts)
             distributed = link.sign == "~" or any(isinstance(node, Distributed) for node in walk(*link.readings))
-            if distributed and self._sorts.may_have_own_parameters(link.source, statement.scope):
+            own = distributed and self._sorts.may_have_own_parameters(link.source, statement.scope)
+            worded = link.sign == "is" and self._state.own
+            if own or (worded and self._sorts.may_have_own_meaning(link.source, statement.scope)):
                 statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
             described = any(isinstance(node, Notion | Big) for node in walk(*link.readings))
             named = None if described else _NAMED_SET.search(link.source)

@@ -79,6 +79,10 @@ class Sorts:
         """The scopes in which words that were not read speak of each convention."""
         self._notations: dict[str, set[Scope]] = {}
         """Likewise for each pattern of LaTeX."""
+        self._own_words: dict[str, Scope] = {}
+        """The words that the text defines for itself, and so perhaps not as the library does."""
+        self._beside: dict[str, set[str]] = {}
+        """For each symbol, those that stand in one unread clause with it."""
         self._spoken: dict[str, Scope] = {}
         """The formulas that stand alone among such words, each of which may be the name of a distribution."""
         self._other_objects: set[Scope] = set()
@@ -104,6 +108,7 @@ class Sorts:
         self.may_depend(subjects, note.scope)
         for convention in note.conventions - ({Convention.LOGARITHMS} if self._usage.log_base else set()):
             self._changed[convention].add(note.scope)
+        self._own_words |= dict.fromkeys(note.defines, note.scope)
         for pattern in note.notations:
             self._notations.setdefault(pattern, set()).add(note.scope)
         self._spoken |= {each.partition("(")[0].strip(): note.scope for each in note.letters}
@@ -123,6 +128,14 @@ class Sorts:
 
     def may_depend(self, names: Iterable[str], scope: Scope) -> None:
         self._partly_read |= dict.fromkeys(names, scope)
+
+    def name_together(self, names: frozenset[str]) -> None:
+        for name in names:
+            self._beside.setdefault(name, set()).update(names)
+
+    def may_have_own_meaning(self, notion: str, scope: Scope) -> bool:
+        homes = (self._own_words.get(word) for word in re.findall("[a-z]+", notion.lower()))
+        return not set(scope.outwards()).isdisjoint(homes)
 
     def doubt_the_arithmetic(self, scope: Scope) -> None:
         self._other_arithmetic.add(scope)
@@ -186,6 +199,11 @@ class Sorts:
             held = (each for each in variables(node.body) if each.name not in (node.index.name, *complete))
             described = (each for each in held if each is not node.at and self._partly_read.get(each.name) in around)
             needs += [is_independent_of(each, node.at) for each in described]
+        for node in (node for node in walk(goal) if isinstance(node, Big)):
+            # "The step size $h$ at round $t$" may hide a subscript.
+            fixed = (each for each in variables(node.body) if each.sort is Sort.REAL and each.name not in complete)
+            hidden = (each for each in fixed if node.index.name in self._beside.get(each.name, ()))
+            needs += [is_independent_of(each, node.index) for each in hidden if each is not node.index]
         foreign = bool(around & self._other_objects)
         ordered, multiplied = _ordered(goal), _not_only_added(goal)
         for symbol in (each for each in _operands(goal) if each.name not in complete):

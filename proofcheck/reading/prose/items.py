@@ -149,6 +149,8 @@ class Note(Item):
     """Those that it speaks of, and so may change."""
     notations: tuple[str, ...] = ()
     """Patterns for the LaTeX to which it may give a meaning of its own."""
+    defines: frozenset[str] = frozenset()
+    """The words to which its sentence may give a meaning of its own."""
     disclaims: str = ""
     """The property of "they need not be independent", which withdraws no other."""
     comments: bool = False

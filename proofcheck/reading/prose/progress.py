@@ -9,7 +9,7 @@ from proofcheck.reading.prose.grammar import QUALIFYING, SUPPOSING, Clause
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
 from proofcheck.reading.prose.lexicon import Cue
 from proofcheck.reading.prose.ranges import limited_by
-from proofcheck.reading.prose.remarks import conventions_named, formulas_in, place_symbols
+from proofcheck.reading.prose.remarks import conventions_named, formulas_in, place_symbols, signs_in
 from proofcheck.reading.prose.sentences import Sentence
 from proofcheck.reading.prose.tokens import Token
 from proofcheck.reading.source.markup import SLOT, Maths, Page
@@ -104,6 +104,7 @@ class Progress:
             classes=clause.kinds,
             conventions=conventions_named(clause.tokens),
             mentions=formulas_in(clause),
+            notations=signs_in(clause),
         )
 
     def note_unread(self, clause: Clause) -> None:

@@ -36,6 +36,7 @@ _ONE_OBJECT = re.compile(
 )
 _NORM_OF = re.compile(f"{Class.DEFINITE}{Class.MANIPULATION}?{Class.QUANTITY}{Class.OF}{Class.DEFINITE}")
 _DISCLAIMER = re.compile(f"[^{Class.TERM}{Class.ABOUT_HYPOTHESES}]+{Class.NEGATION}{Class.BE}{Class.ADJECTIVE}")
+_DEFINABLE = (Class.ADJECTIVE, Class.UNKNOWN)
 _RANGING = (Class.NUMBER, Class.NEGATION, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC)
 _THIS_FORMULA = re.compile(f"{Class.DEFINITE}[{Class.PART}{Class.QUANTITY}{Class.MANIPULATION}]")
 _ANY_VALUE = ("any", "every", "all", "zero", "one")
@@ -46,11 +47,18 @@ _BARE = {
     Convention.NORMS: re.compile(r"(?:\\left)?(?:\\\||\\l?Vert|\|\|)[^A-Za-z]*\\cdot(?:\\right|\\r?Vert|[^A-Za-z_])*"),
     Convention.LOGARITHMS: re.compile(r"\\log"),
 }
+_SIGN = re.compile(r"(e|E|\\mathbb\s?\{?[EP]\}?|\\Pr|\\cdot|[-+/])|(?:\\left)?(\||\[|\\langle) ?\\cdot.*")
 _TWO_NORM = re.compile(r"(?:(?:\\ell|[lL])[_^])?\{?2\}?")
 _OBJECT = re.compile(
     rf"(?:\A|{Class.PRONOUN}{Class.MODAL}?)[{Class.UNKNOWN}{Class.MANIPULATION}][^{Class.TERM}{Class.IS}{Class.ARE}]{{0,4}}{Class.TERM}"
 )
 _PREPOSITIONS = (Class.OF, Class.BY, Class.PREPOSITION, Class.CIRCUMSTANCE)
+
+
+def signs_in(clause: Clause) -> tuple[str, ...]:
+    """Patterns for the notation that it holds on its own, as "$E$ is ..." does, and so speaks of."""
+    signs = (_SIGN.fullmatch(latex) for latex in formulas_in(clause))
+    return tuple(rf"(?<![A-Za-z\\]){re.escape(sign[sign.lastindex or 0])}(?![A-Za-z])" for sign in signs if sign)
 
 
 def formulas_in(clause: Clause) -> tuple[str, ...]:
@@ -71,7 +79,8 @@ def place_symbols(note: Note, clause: Clause, before: Clause | None, *, in_main_
     note.complements = tuple(each.latex for first, each in pairwise(clause.tokens) if first.kind in _PREPOSITIONS)
     note.untyped = tuple(each for each in (*untyped_in(clause), *_in_holes(clause)) if each not in _constants(clause))
     note.reach = Reach.HYPOTHESES if _may_withdraw(clause) else Reach.ITS_SYMBOLS
-    note.notations = () if note.mentions else _notations_in(clause)
+    note.notations += () if note.mentions else _notations_in(clause)
+    note.notations += signs_in(before) if before and subject else ()
     note.other_objects = names_a_wider_sort(clause) or _names_other_objects(clause.tokens)
 
 
@@ -81,7 +90,9 @@ def weigh(notes: Sequence[Note], clauses: Sequence[Clause], words: str, *, is_a_
         comments, argues = _only_comments(clauses, words), _goes_on_arguing(clauses, words)
         reach = _reach_of(clauses, words, is_a_reason=is_a_reason)
         disclaimed = _disclaimed(clauses, words)
+        defined = _defined_words(clauses, words, in_a_definition=any(note.cue is Cue.DEFINE for note in notes))
         for note in notes:
+            note.defines = defined
             note.disclaims, reach = disclaimed, min(reach, Reach.USED) if disclaimed else reach
             note.comments, note.argues, note.reach = comments, argues, max(note.reach, reach)
 
@@ -91,6 +102,21 @@ def _disclaimed(clauses: Sequence[Clause], words: str) -> str:
     if not (quality and _DISCLAIMER.fullmatch(clauses[0].kinds)) or _has("turns", words):
         return ""
     return clauses[0].tokens[-1].words if quality.notion or r"\text" in "".join(quality.means) else ""
+
+
+def holds_a_bare_norm(clause: Clause) -> bool:
+    return any(_BARE[Convention.NORMS].fullmatch(latex) for latex in formulas_in(clause))
+
+
+def _defined_words(clauses: Sequence[Clause], words: str, *, in_a_definition: bool) -> frozenset[str]:
+    """Those to which "we call a matrix stochastic if ..." may give a meaning of its own."""
+    tokens = [token for clause in clauses for token in clause.tokens]
+    calls = any(token.words in ("call", "called", "say", "said") for token in tokens)
+    if not ((calls or in_a_definition) and any(Cue.IF in clause.cues or Cue.IFF in clause.cues for clause in clauses)):
+        return frozenset()
+    named = takewhile(lambda clause: Cue.IF not in clause.cues and Cue.IFF not in clause.cues, clauses)
+    spans = ((token.start, token.end) for clause in named for token in clause.tokens if token.kind in _DEFINABLE)
+    return frozenset(word for start, end in spans for word in re.findall("[a-z]{5,}", words[start:end].lower()))
 
 
 def _only_comments(clauses: Sequence[Clause], words: str) -> bool:

@@ -20,7 +20,7 @@ from proofcheck.reading.prose.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.progress import ASSERTING, CONDITIONS, GOALS, STANCES, Progress
 from proofcheck.reading.prose.reasons import cited_in, rules_in
 from proofcheck.reading.prose.relations import mention_sorts, read_relation, rows_of
-from proofcheck.reading.prose.remarks import weigh
+from proofcheck.reading.prose.remarks import holds_a_bare_norm, weigh
 from proofcheck.reading.prose.sample_means import sample_means
 from proofcheck.reading.prose.tokens import Token
 from proofcheck.reading.source.rows import Row, setting_of
@@ -136,7 +136,7 @@ def _words(state: Progress, clause: Clause, following: Clause | None) -> None:
     introduces = clause.kinds.lstrip("at") in (Class.LABEL, Class.REFERENCE, Class.RULE, "KW") and not state.side
     renames = clause.cues == [Cue.DEFINE] and not clause.joint and state.before and state.before.kinds == Class.TERM
     denotes = state.main is Cue.DEFINE and not state.side and clause.kinds.endswith(Class.BY + Class.TERM)
-    if not clause.read or renames or denotes or (supposes and not introduces):
+    if not clause.read or renames or denotes or holds_a_bare_norm(clause) or (supposes and not introduces):
         state.note_unread(clause)
         if state.side in CONDITIONS and not state.qualified:
             state.lower(Footing.POSSIBLE, state.subject)

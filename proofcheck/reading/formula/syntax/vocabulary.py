@@ -84,7 +84,7 @@ MEANINGS: dict[str, tuple[str, str]] = {
     **{f"\\{name}": ("letter", rf"\mathrm{{{name}}}") for name in ("dim", "ker", "deg", "gcd", "Re", "Im")},
     **{f"\\{name}": ("letter", rf"\mathbb{{{name}}}") for name in "RNZQ"},
     **{f"\\{name}": ("accent", name) for name in ACCENTS},
-    **_spellings("accent", {"hat": r"\widehat", "tilde": r"\widetilde", "bar": r"\overline"}),
+    **_spellings("accent", {"hat": r"\widehat \Hat", "tilde": r"\widetilde \Tilde", "bar": r"\overline \Bar"}),
     **{f"\\{name}": ("word", name) for name in (*sorted(INTEGRALS), "E", "P", "nabla")},
     **_spellings(
         "relation",
