@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from proofcheck.kernel.finiteness import asks_finiteness
 from proofcheck.kernel.rules.probability import expectation_is_monotone
 from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.engine.context import Context
@@ -33,6 +34,8 @@ def _with_conditions_met(context: Context) -> Context:
 
 def _hides_a_rule(formula: Formula) -> bool:
     match formula:
+        case Implies(premise, _) if asks_finiteness(premise):
+            return False  # An author who makes finiteness a condition does not presume it.
         case Implies(premise, Implies() as inner):
             return not premise.varies and _hides_a_rule(inner)
         case Implies(premise, And(parts)):

@@ -27,8 +27,7 @@ def is_run_together(statement: Statement, symbols: Symbols, holds: Callable[[For
 
     for later in statement.side:
         earlier = later.before
-        # An alignment mark shows where the author meant a row to start.
-        if earlier is None or statement not in (earlier, later) or "&" in later.source:
+        if earlier is None or statement not in (earlier, later):
             continue
         first, second = sides(earlier.source), sides(later.source)
         if not (first and second) or first[1].strip(" &") != second[0].strip(" &"):
