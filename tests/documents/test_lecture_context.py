@@ -19,3 +19,10 @@ $${NEXT} = (1-\beta)^2 E[{ERROR}^2] + \alpha^2 \beta^2 E[({DRIFT})^2] + E[W_k^2]
 def test_the_verdict_follows_the_sign_of_the_cross_term(verdicts, sign, verdict):
     bound = rf"(1-\beta)^2 {NORM} + \alpha^2\beta^2 {NORM} + E[W_k^2] {sign} 2(1-\beta)\alpha\beta {NORM}"
     assert verdicts(rf"{EXPANSION} So $${NEXT} \le {bound}$$", context=CONTEXT) == ["proved", "proved", verdict]
+
+
+def test_an_undecided_line_above_does_not_excuse_a_step_that_the_context_refutes(verdicts):
+    bound = rf"(1-\beta)^2 {NORM} + \alpha^2\beta^2 {NORM} + E[W_k^2] - 2(1-\beta)\alpha\beta {NORM}"
+    largest = rf"Here $Q^*$ is what we are after. So $$E[\|Q_{{k+1}} - Q^*\|_\infty^2] \le {bound}$$"
+    found = verdicts(rf"{EXPANSION} So $${NEXT} \le {bound}$$ {largest}", context=CONTEXT)
+    assert found[-2:] == ["refuted", "refuted"]

@@ -15,6 +15,7 @@ from proofcheck.reading.prose.lexicon import Class
 from proofcheck.terms import (
     ALL,
     ONE,
+    PI,
     And,
     Big,
     Call,
@@ -189,21 +190,22 @@ class Sorts:
         needs: list[Formula] = [USUAL_ARITHMETIC] if redefined or around & self._other_arithmetic else []
         changed = (pattern for pattern, scopes in self._notations.items() if around & scopes)
         needs += [USUAL_NOTATION] if any(re.search(pattern, latex) for pattern in changed) else []
+        needs += [USUAL_NOTATION] if self._spoken.get(r"\pi") in around and PI in walk(goal) else []
         needs += [_FROM_ONE] if any(known(self._natural, name, step.scope) for name in step.names) else []
         needs += [need for each, need in _USUAL.items() if around & self._changed[each] and _follows(each, goal, latex)]
         averaged = (node for node in walk(unfold(goal)) if isinstance(node, Expect))
         for symbol in (each for node in averaged for each in variables(node) if not each.random):
-            homes = self._described.get(symbol.name), self._untyped.get(symbol.name)
+            homes = (each.get(symbol.name) for each in (self._described, self._untyped, self._partly_read))
             needs += [_is_constant(symbol)] if symbol.name not in complete and not around.isdisjoint(homes) else []
         for node in (node for node in walk(goal) if isinstance(node, Derivative) and isinstance(node.at, Sym)):
             held = (each for each in variables(node.body) if each.name not in (node.index.name, *complete))
             described = (each for each in held if each is not node.at and self._partly_read.get(each.name) in around)
             needs += [is_independent_of(each, node.at) for each in described]
-        for node in (node for node in walk(goal) if isinstance(node, Big)):
+        for big in (node for node in walk(goal) if isinstance(node, Big)):
             # "The step size $h$ at round $t$" may hide a subscript.
-            fixed = (each for each in variables(node.body) if each.sort is Sort.REAL and each.name not in complete)
-            hidden = (each for each in fixed if node.index.name in self._beside.get(each.name, ()))
-            needs += [is_independent_of(each, node.index) for each in hidden if each is not node.index]
+            fixed = (each for each in variables(big.body) if each.sort is Sort.REAL and each.name not in complete)
+            hidden = (each for each in fixed if big.index.name in self._beside.get(each.name, ()))
+            needs += [is_independent_of(each, big.index) for each in hidden if each is not big.index]
         foreign = bool(around & self._other_objects)
         ordered, multiplied = _ordered(goal), _not_only_added(goal)
         for symbol in (each for each in _operands(goal) if each.name not in complete):

@@ -79,7 +79,7 @@ def place_symbols(note: Note, clause: Clause, before: Clause | None, *, in_main_
     note.complements = tuple(each.latex for first, each in pairwise(clause.tokens) if first.kind in _PREPOSITIONS)
     note.untyped = tuple(each for each in (*untyped_in(clause), *_in_holes(clause)) if each not in _constants(clause))
     note.reach = Reach.HYPOTHESES if _may_withdraw(clause) else Reach.ITS_SYMBOLS
-    note.notations += () if note.mentions else _notations_in(clause)
+    note.notations += _notations_in(clause, in_general=not note.mentions)
     note.notations += signs_in(before) if before and subject else ()
     note.other_objects = names_a_wider_sort(clause) or _names_other_objects(clause.tokens)
 
@@ -196,11 +196,14 @@ def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
     return frozenset(named)
 
 
-def _notations_in(clause: Clause) -> tuple[str, ...]:
+def _notations_in(clause: Clause, *, in_general: bool) -> tuple[str, ...]:
     """With no "the", a noun speaks of all its kind: "square brackets denote ...", but "the brackets cancel"."""
     opening = takewhile(lambda token: token.kind not in (Class.DEFINITE, Class.MANIPULATION), clause.tokens[:2])
     used = (token for token, following in pairwise(clause.tokens) if following.words == "for")
-    return tuple(notations()[token.words] for token in (*opening, *used) if token.words in notations())
+    indefinite = (token for first, token in pairwise(clause.tokens) if first.kind is not Class.DEFINITE)
+    marks = (token for token in indefinite if token.words in listed_words("marks"))
+    nouns = (*opening, *used, *marks) if in_general else marks
+    return tuple(notations()[token.words] for token in nouns if token.words in notations())
 
 
 def _may_withdraw(clause: Clause) -> bool:
