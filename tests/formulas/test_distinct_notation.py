@@ -26,7 +26,7 @@ SYNONYMS = [
     r"\emptyset \varnothing", r"... \ldots \dots \cdots \dotsb \dotsc \dotsm \dotso \dotsi \hdots",
     r"^ **", r"_ \_", r"' \' \prime",
     r"\| \Vert \lVert \parallel", r"| \vert \lvert \rvert",
-    r"\neg \lnot", r"\hat \widehat", r"\tilde \widetilde", r"\bar \overline",
+    r"\neg \lnot", r"\hat \widehat \Hat", r"\tilde \widetilde \Tilde", r"\bar \overline \Bar",
     r"\epsilon \varepsilon", r"\log \ln", r"\sign \sgn", r"\tr \Tr \trace", r"\Var \var", r"\Cov \cov",
     r"\P \Pr \Prob", r"\arcsin \asin", r"\arccos \acos", r"\arctan \atan",
     r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom \dbinom \tbinom", r"\overset \stackrel",

@@ -65,7 +65,7 @@ def add_remark(state: State, note: Note, page: Page | None) -> None:
         state.sorts.describe(untyped, note, has_a_sort=False)
         state.sorts.doubt(note, subjects)
         state.sorts.name_together(roles.heads(note.mentions))
-        state.sorts.may_depend({name for name in roles.heads(note.mentions) if roles.is_new(name, note)}, note.scope)
+        state.sorts.bring_in({name for name in roles.heads(note.mentions) if roles.is_new(name, note)}, note.scope)
         operations = [term for term in map(roles.term, note.subjects) if term and _is_an_operation(term)]
         if operations and note.cue in (Cue.SET, Cue.DEFINE):
             state.sorts.doubt_the_arithmetic(note.scope)

@@ -80,6 +80,8 @@ class Sorts:
         """The scopes in which words that were not read speak of each convention."""
         self._notations: dict[str, set[Scope]] = {}
         """Likewise for each pattern of LaTeX."""
+        self._brought_in: dict[str, Scope] = {}
+        """The symbols that are first met among such words, which may make them random."""
         self._own_words: dict[str, Scope] = {}
         """The words that the text defines for itself, and so perhaps not as the library does."""
         self._beside: dict[str, set[str]] = {}
@@ -129,6 +131,10 @@ class Sorts:
 
     def may_depend(self, names: Iterable[str], scope: Scope) -> None:
         self._partly_read |= dict.fromkeys(names, scope)
+
+    def bring_in(self, names: set[str], scope: Scope) -> None:
+        self.may_depend(names, scope)
+        self._brought_in |= dict.fromkeys(names, scope)
 
     def name_together(self, names: frozenset[str]) -> None:
         for name in names:
@@ -195,7 +201,8 @@ class Sorts:
         needs += [need for each, need in _USUAL.items() if around & self._changed[each] and _follows(each, goal, latex)]
         averaged = (node for node in walk(unfold(goal)) if isinstance(node, Expect))
         for symbol in (each for node in averaged for each in variables(node) if not each.random):
-            homes = (each.get(symbol.name) for each in (self._described, self._untyped, self._partly_read))
+            homes = [self._described.get(symbol.name), self._untyped.get(symbol.name)]
+            homes += [self._brought_in.get(symbol.name)] if symbol.sort is Sort.REAL else []
             needs += [_is_constant(symbol)] if symbol.name not in complete and not around.isdisjoint(homes) else []
         for node in (node for node in walk(goal) if isinstance(node, Derivative) and isinstance(node.at, Sym)):
             held = (each for each in variables(node.body) if each.name not in (node.index.name, *complete))
