@@ -68,6 +68,8 @@ class Surroundings:
     """Those as well that only equations speak of, as the s of "variance s^2"."""
     supplied: bool
     """A context or an assignment says all that there is to say of them."""
+    has_a_full_context: bool
+    """It is supplied, and no student's answer, so the text around the step can add nothing to what is known."""
 
 
 def surroundings(
@@ -82,7 +84,7 @@ def surroundings(
     undeclared = frozenset(name for name in loose if not facts.is_declared(name))
     supplied = not loose and (document.answer or not cone.isdisjoint(document.complete))
     unranged = frozenset(name for name in loose if all(map(_is_an_equation, facts.declarations(name))))
-    return Surroundings(statement, goal, tied, cone, undeclared, unranged, supplied)
+    return Surroundings(statement, goal, tied, cone, undeclared, unranged, supplied, supplied and not document.answer)
 
 
 def _is_known(name: str, tied: Sequence[Fact], facts: Facts) -> bool:

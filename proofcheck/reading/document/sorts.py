@@ -108,7 +108,7 @@ class Sorts:
             self._untyped |= dict.fromkeys(names, theorem or list(scope.outwards())[-1])
 
     def doubt(self, note: Note, subjects: frozenset[str]) -> None:
-        self.may_depend(subjects, note.scope)
+        self._partly_read |= dict.fromkeys(subjects, note.scope)
         for convention in note.conventions - ({Convention.LOGARITHMS} if self._usage.log_base else set()):
             self._changed[convention].add(note.scope)
         self._own_words |= dict.fromkeys(note.defines, note.scope)
@@ -129,11 +129,8 @@ class Sorts:
             for name in list(self._real) if note.reach is Reach.DEFINITIONS else described:
                 self._real.pop(name, None)
 
-    def may_depend(self, names: Iterable[str], scope: Scope) -> None:
-        self._partly_read |= dict.fromkeys(names, scope)
-
     def bring_in(self, names: set[str], scope: Scope) -> None:
-        self.may_depend(names, scope)
+        self._partly_read |= dict.fromkeys(names, scope)
         self._brought_in |= dict.fromkeys(names, scope)
 
     def name_together(self, names: frozenset[str]) -> None:

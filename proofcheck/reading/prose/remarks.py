@@ -77,7 +77,8 @@ def place_symbols(note: Note, clause: Clause, before: Clause | None, *, in_main_
     note.letters = tuple(each.latex for each in alone)
     note.objects = tuple(clause.tokens[found.end() - 1].latex for found in acted_on)
     note.complements = tuple(each.latex for first, each in pairwise(clause.tokens) if first.kind in _PREPOSITIONS)
-    note.untyped = tuple(each for each in (*untyped_in(clause), *_in_holes(clause)) if each not in _constants(clause))
+    constants = _constants(clause)
+    note.untyped = tuple(each for each in (*untyped_in(clause), *_in_holes(clause)) if each not in constants)
     note.reach = Reach.HYPOTHESES if _may_withdraw(clause) else Reach.ITS_SYMBOLS
     note.notations += _notations_in(clause, in_general=not note.mentions)
     note.notations += signs_in(before) if before and subject else ()

@@ -199,15 +199,10 @@ class Inquiry:
     def _in_unread_words(self) -> list[str]:
         return [formula for _, formulas in unread_formulas(self.facts, self.around.cone) for formula in formulas]
 
-    @property
-    def _has_a_full_context(self) -> bool:
-        """Then the text around the step can add nothing to what is known of its symbols."""
-        return self.around.supplied and not self.document.answer
-
     def _lines_above(self, slip: Slip | None) -> Iterator[Obstacle]:
         """A proof is given only the nearest undecided lines, but the step may follow from more of them."""
         lines = self.facts.about(Kind.OPEN, self.around.cone, LINES_ABOVE)[-LINES_ABOVE:]
-        if self._has_a_full_context or not any(line.binding and line not in self.wider for line in lines):
+        if self.around.has_a_full_context or not any(line.binding and line not in self.wider for line in lines):
             return
         claim = self.claim_under([*self.wider, *lines])
         screen = None if slip and slip.is_exact else sieve_for(with_free_values(claim), narrowing=False).screen
@@ -224,7 +219,7 @@ class Inquiry:
         bounds = (node for node in walk(*claim.givens) if isinstance(node, Rel) and node.op != "=")
         bounded = {side.name for bound in bounds for side in bound.children if isinstance(side, Sym)}
         spoken = {letter for formula in self._in_unread_words for letter in letters_in(formula)}
-        bounded |= known if self._has_a_full_context else set()
+        bounded |= known if self.around.has_a_full_context else set()
         known = frozenset(name for name in known if name in bounded or spoken.isdisjoint(letters_in(name)[:1]))
         if slip and not self._signs.sieve.is_whole:
             # The givens that the samples left out may be those that give a sign.

@@ -33,7 +33,7 @@ class Doubtful:
             v.name for v in self._goal.free if v.sort is not Sort.INTEGER
         }
         indices -= {fact_name for fact in mentioned if len(fact.names) == 1 for fact_name in fact.names}
-        if around.supplied and not self._document.answer:
+        if around.has_a_full_context:
             return lapsed
         own = (around.cone | self._premises.before_arrow) - indices
         near = (fact for fact in mentioned if self._lingers(fact) and not fact.names.isdisjoint(own))
