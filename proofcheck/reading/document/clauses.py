@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from proofcheck.reading import formula
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.grammar import SUPPOSING
+from proofcheck.reading.prose.clauses.grammar import SUPPOSING
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
-from proofcheck.reading.prose.lexicon import Class, Cue
+from proofcheck.reading.prose.words.lexicon import Class, Cue
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.terms import Opaque, chained, walk
 

@@ -9,7 +9,7 @@ from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Stance
-from proofcheck.reading.prose.lexicon import Cue
+from proofcheck.reading.prose.words.lexicon import Cue
 from proofcheck.terms import (
     Forall,
     Formula,

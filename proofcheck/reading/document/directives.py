@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from proofcheck.reading.prose.own_notions import OwnNotion, own_notion
-from proofcheck.reading.prose.sentences import sentences
+from proofcheck.reading.prose.words.own_notions import OwnNotion, own_notion
+from proofcheck.reading.prose.words.sentences import sentences
 from proofcheck.reading.source.markup import SLOT, Page
 
 _SLOTS = rf"{SLOT}(?:\s*(?:,|,?\s*and)\s*{SLOT})*"

@@ -17,7 +17,7 @@ from proofcheck.reading.outline import (
     Statement,
 )
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
-from proofcheck.reading.prose.lexicon import Class, Cue
+from proofcheck.reading.prose.words.lexicon import Class, Cue
 from proofcheck.reading.source.rows import setting_of
 from proofcheck.terms import (
     Big,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from proofcheck.reading.outline import Lapse, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Draft, Item, Note, Reach
-from proofcheck.reading.prose.lexicon import Class, Cue, Mark
+from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
 from proofcheck.terms import (
     Forall,
     Formula,

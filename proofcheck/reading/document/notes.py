@@ -12,10 +12,10 @@ from proofcheck.reading.outline import (
     Statement,
     Weight,
 )
-from proofcheck.reading.prose.gist import weight_of
-from proofcheck.reading.prose.grammar import SUPPOSING
+from proofcheck.reading.prose.clauses.grammar import SUPPOSING
 from proofcheck.reading.prose.items import Note, Reach, wording
-from proofcheck.reading.prose.lexicon import Class, Cue
+from proofcheck.reading.prose.unread.gist import weight_of
+from proofcheck.reading.prose.words.lexicon import Class, Cue
 from proofcheck.reading.source.markup import Page
 from proofcheck.terms import (
     Add,

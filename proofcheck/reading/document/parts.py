@@ -11,7 +11,7 @@ from itertools import groupby
 
 from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
 from proofcheck.reading.prose.items import Draft, Note, Stance
-from proofcheck.reading.prose.lexicon import Cue
+from proofcheck.reading.prose.words.lexicon import Cue
 from proofcheck.reading.source.rows import setting_of
 
 MAX_CARRIED = 12

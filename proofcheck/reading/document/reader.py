@@ -20,9 +20,9 @@ from proofcheck.reading.formula import Symbols
 from proofcheck.reading.other_numbers import other_numbers_in
 from proofcheck.reading.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement, Weight
 from proofcheck.reading.prose.conventions import usage_in
-from proofcheck.reading.prose.gist import hints_in, weight_of_reason
 from proofcheck.reading.prose.items import Draft, Note, Stance
-from proofcheck.reading.prose.lexicon import Cue
+from proofcheck.reading.prose.unread.gist import hints_in, weight_of_reason
+from proofcheck.reading.prose.words.lexicon import Cue
 from proofcheck.reading.source.files import Place, Sources
 from proofcheck.reading.source.markup import Maths, read_page
 from proofcheck.reading.source.rows import Row, sides

@@ -9,7 +9,7 @@ from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
-from proofcheck.reading.prose.lexicon import Class, Cue
+from proofcheck.reading.prose.words.lexicon import Class, Cue
 from proofcheck.reading.source.rows import setting_of
 from proofcheck.terms import (
     ALL,

@@ -11,7 +11,7 @@ from proofcheck.reading.document.roles import indices_in, known, learn
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Convention, Note, Reach
-from proofcheck.reading.prose.lexicon import Class
+from proofcheck.reading.prose.words.lexicon import Class
 from proofcheck.terms import (
     ALL,
     ONE,

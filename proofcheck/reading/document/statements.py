@@ -23,9 +23,9 @@ from proofcheck.reading.outline import (
     Statement,
     Written,
 )
+from proofcheck.reading.prose.clauses.reasons import read_reason
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
-from proofcheck.reading.prose.lexicon import Class, Cue, Mark
-from proofcheck.reading.prose.reasons import read_reason
+from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
 from proofcheck.reading.source.files import Place, Sources
 from proofcheck.reading.source.markup import Maths, Page
 from proofcheck.reading.source.rows import RELATION, is_a_map, is_a_statement, may_be_misdivided

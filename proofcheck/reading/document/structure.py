@@ -9,16 +9,16 @@ from itertools import pairwise
 from proofcheck.errors import UserError
 from proofcheck.reading.document.directives import Directives
 from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.grammar import SUPPOSING, clauses_of
+from proofcheck.reading.prose.clauses.grammar import SUPPOSING, clauses_of
+from proofcheck.reading.prose.clauses.reasons import rules_in
 from proofcheck.reading.prose.items import Convention, Draft, Footing, Note, Reach, Stance, wording
-from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Cue, Mark, listed_words
-from proofcheck.reading.prose.own_notions import OwnNotion
-from proofcheck.reading.prose.progress import Progress
-from proofcheck.reading.prose.reasons import rules_in
-from proofcheck.reading.prose.remarks import conventions_named
-from proofcheck.reading.prose.sentence_reader import read_sentence
-from proofcheck.reading.prose.sentences import Sentence, Unit, sentences
-from proofcheck.reading.prose.tokens import Token, tokens_of
+from proofcheck.reading.prose.sentence.progress import Progress
+from proofcheck.reading.prose.sentence.reader import read_sentence
+from proofcheck.reading.prose.unread.remarks import conventions_named
+from proofcheck.reading.prose.words.lexicon import WORD, Branch, Class, Cue, Mark, listed_words
+from proofcheck.reading.prose.words.own_notions import OwnNotion
+from proofcheck.reading.prose.words.sentences import Sentence, Unit, sentences
+from proofcheck.reading.prose.words.tokens import Token, tokens_of
 from proofcheck.reading.source.markup import Maths, Page
 from proofcheck.reading.source.rows import Row
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum, StrEnum, auto
 
 from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope
-from proofcheck.reading.prose.lexicon import Class, Cue, Mark
+from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
 from proofcheck.reading.source.markup import SLOT, Maths, Page
 from proofcheck.reading.source.rows import Row
 from proofcheck.reading.source.text import Text

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.reading.outline import Connective
-from proofcheck.reading.prose.descriptions import sorts_named
-from proofcheck.reading.prose.government import are_alternatives, brings_in_a_symbol, is_supposed_as_it_stands
-from proofcheck.reading.prose.grammar import Clause
-from proofcheck.reading.prose.hedges import (
+from proofcheck.reading.prose.clauses.descriptions import sorts_named
+from proofcheck.reading.prose.clauses.grammar import Clause
+from proofcheck.reading.prose.items import Draft, Footing, Stance
+from proofcheck.reading.prose.sentence.government import are_alternatives, brings_in_a_symbol, is_supposed_as_it_stands
+from proofcheck.reading.prose.sentence.progress import CONDITIONS, STANCES, Progress
+from proofcheck.reading.prose.sentence.ranges import ends_a_range
+from proofcheck.reading.prose.unread.hedges import (
     counts_something,
     follows_a_verb,
     is_worked_out,
@@ -16,11 +19,8 @@ from proofcheck.reading.prose.hedges import (
     starts_a_predicate,
     verb_among_unknown_words,
 )
-from proofcheck.reading.prose.items import Draft, Footing, Stance
-from proofcheck.reading.prose.lexicon import Class, Cue
-from proofcheck.reading.prose.progress import CONDITIONS, STANCES, Progress
-from proofcheck.reading.prose.ranges import ends_a_range
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.words.lexicon import Class, Cue
+from proofcheck.reading.prose.words.tokens import Token
 from proofcheck.reading.source.annotations import Annotation, reasons_beside, under_braces
 from proofcheck.reading.source.rows import RELATION, Row, setting_of, sides, split_rows
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from proofcheck.reading.prose.grammar import Clause
-from proofcheck.reading.prose.lexicon import Class, Entry
-from proofcheck.reading.prose.own_notions import letters_in
-from proofcheck.reading.prose.tokens import RANGES, Token
+from proofcheck.reading.prose.clauses.grammar import Clause
+from proofcheck.reading.prose.words.lexicon import Class, Entry
+from proofcheck.reading.prose.words.own_notions import letters_in
+from proofcheck.reading.prose.words.tokens import RANGES, Token
 from proofcheck.reading.source.rows import setting_of
 
 _QUALITIES = (Class.ADJECTIVE, Class.NOUN, Class.POSSESSED, Class.DESCRIPTION)

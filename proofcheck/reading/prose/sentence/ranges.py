@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from proofcheck.reading.prose.grammar import Clause
+from proofcheck.reading.prose.clauses.grammar import Clause
 from proofcheck.reading.prose.items import Draft
-from proofcheck.reading.prose.lexicon import Class, Cue
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.words.lexicon import Class, Cue
+from proofcheck.reading.prose.words.tokens import Token
 from proofcheck.reading.source.rows import setting_of, sides
 
 _SUMMED = re.compile(r"\\(?:sum|prod|max|min)(?:\\limits)?_\{?\s*([a-z])")

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.reading.outline import Arrow, Connective, RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.grammar import QUALIFYING, SUPPOSING, Clause
+from proofcheck.reading.prose.clauses.grammar import QUALIFYING, SUPPOSING, Clause
 from proofcheck.reading.prose.items import Draft, Footing, Note, Stance
-from proofcheck.reading.prose.lexicon import Cue
-from proofcheck.reading.prose.ranges import limited_by
-from proofcheck.reading.prose.remarks import conventions_named, formulas_in, place_symbols, signs_in
-from proofcheck.reading.prose.sentences import Sentence
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.sentence.ranges import limited_by
+from proofcheck.reading.prose.unread.remarks import conventions_named, formulas_in, place_symbols, signs_in
+from proofcheck.reading.prose.words.lexicon import Cue
+from proofcheck.reading.prose.words.sentences import Sentence
+from proofcheck.reading.prose.words.tokens import Token
 from proofcheck.reading.source.markup import SLOT, Maths, Page
 from proofcheck.reading.source.rows import Row
 

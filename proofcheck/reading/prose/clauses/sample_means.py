@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from proofcheck.reading.prose.lexicon import Class
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.words.lexicon import Class
+from proofcheck.reading.prose.words.tokens import Token
 from proofcheck.reading.source.markup import Page
 
 _SAMPLE_MEAN = ("sample", "arithmetic", "empirical")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from proofcheck.reading.prose.lexicon import Class, Entry, Quality
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.words.lexicon import Class, Entry, Quality
+from proofcheck.reading.prose.words.tokens import Token
 
 _SHAPE = re.compile(r"w?k(?:hv)?(?P<values>(?:x,?&?)+c(?P<each>e)|xc(?:,?&?(?:hv)?xc)*(?P<rest>,?&xo)?)")
 """In the letters of `_LETTERS`, with x for a value and c for its chance."""

@@ -6,23 +6,23 @@ from dataclasses import replace
 from itertools import pairwise
 
 from proofcheck.reading.outline import Connective, RemarkKind
-from proofcheck.reading.prose.cues import go_on, qualify, take
-from proofcheck.reading.prose.descriptions import describe, introduced_in
-from proofcheck.reading.prose.government import govern, shares_a_verb
-from proofcheck.reading.prose.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, Clause, Form, clauses_of
-from proofcheck.reading.prose.hedges import (
+from proofcheck.reading.prose.clauses.descriptions import describe, introduced_in
+from proofcheck.reading.prose.clauses.grammar import EVERY_ONE, QUALIFYING, SUPPOSING, Clause, Form, clauses_of
+from proofcheck.reading.prose.clauses.reasons import cited_in, rules_in
+from proofcheck.reading.prose.clauses.sample_means import sample_means
+from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
+from proofcheck.reading.prose.sentence.cues import go_on, qualify, take
+from proofcheck.reading.prose.sentence.government import govern, shares_a_verb
+from proofcheck.reading.prose.sentence.progress import ASSERTING, CONDITIONS, GOALS, STANCES, Progress
+from proofcheck.reading.prose.sentence.relations import mention_sorts, read_relation, rows_of
+from proofcheck.reading.prose.unread.hedges import (
     floor_after,
     interrupts_a_condition,
     opens_with_a_circumstance,
 )
-from proofcheck.reading.prose.items import Draft, Footing, Note, Stance, wording
-from proofcheck.reading.prose.lexicon import Class, Cue, Mark
-from proofcheck.reading.prose.progress import ASSERTING, CONDITIONS, GOALS, STANCES, Progress
-from proofcheck.reading.prose.reasons import cited_in, rules_in
-from proofcheck.reading.prose.relations import mention_sorts, read_relation, rows_of
-from proofcheck.reading.prose.remarks import holds_a_bare_norm, weigh
-from proofcheck.reading.prose.sample_means import sample_means
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.unread.remarks import holds_a_bare_norm, weigh
+from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
+from proofcheck.reading.prose.words.tokens import Token
 from proofcheck.reading.source.rows import Row, setting_of
 
 

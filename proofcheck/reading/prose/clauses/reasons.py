@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from proofcheck.reading.prose.grammar import clauses_of
-from proofcheck.reading.prose.lexicon import Class, Cue, Mark
-from proofcheck.reading.prose.tokens import Token, tokens_of
+from proofcheck.reading.prose.clauses.grammar import clauses_of
+from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
+from proofcheck.reading.prose.words.tokens import Token, tokens_of
 from proofcheck.reading.source.markup import FIRST_SLOT, Maths
 from proofcheck.reading.source.text import Text
 

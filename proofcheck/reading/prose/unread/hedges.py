@@ -7,10 +7,10 @@ says of that symbol, so it stands unless a word denies, doubts or limits it.
 import re
 from functools import cache
 
-from proofcheck.reading.prose.grammar import Clause
+from proofcheck.reading.prose.clauses.grammar import Clause
+from proofcheck.reading.prose.clauses.reasons import flattened
 from proofcheck.reading.prose.items import Footing
-from proofcheck.reading.prose.lexicon import Class, Cue, Mark, inflections, listed_words
-from proofcheck.reading.prose.reasons import flattened
+from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark, inflections, listed_words
 
 _HEDGING_CLASSES = (Class.ADVERB, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC, Class.CHANCE)
 _ALTERNATIVES = (Cue.IMPLIES, Cue.IFF, Cue.ONLY_IF, Cue.OTHERWISE, Cue.EQUALITY)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofcheck.reading.prose.lexicon import WORD, Branch, Class, Cue, Entry, lexicon, listed_words
+from proofcheck.reading.prose.words.lexicon import WORD, Branch, Class, Cue, Entry, lexicon, listed_words
 from proofcheck.reading.source.markup import SLOT, Maths
 from proofcheck.reading.source.rows import is_a_list, is_a_statement, references, setting_of
 

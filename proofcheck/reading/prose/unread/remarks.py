@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise, takewhile
 
-from proofcheck.reading.prose.descriptions import names_a_wider_sort, untyped_in
-from proofcheck.reading.prose.grammar import Clause
-from proofcheck.reading.prose.hedges import PLACING, is_hedged
+from proofcheck.reading.prose.clauses.descriptions import names_a_wider_sort, untyped_in
+from proofcheck.reading.prose.clauses.grammar import Clause
 from proofcheck.reading.prose.items import Convention, Note, Reach
-from proofcheck.reading.prose.lexicon import Class, Cue, listed_words, notations
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.unread.hedges import PLACING, is_hedged
+from proofcheck.reading.prose.words.lexicon import Class, Cue, listed_words, notations
+from proofcheck.reading.prose.words.tokens import Token
 from proofcheck.reading.source.markup import SLOT
 from proofcheck.reading.source.rows import setting_of
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from proofcheck.reading.prose.lexicon import Class, Cue, Mark
-from proofcheck.reading.prose.phrases import settled
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
+from proofcheck.reading.prose.words.phrases import settled
+from proofcheck.reading.prose.words.tokens import Token
 
 SUPPOSING = (Cue.LET, Cue.ASSUME, Cue.FIX, Cue.GRANT, Cue.DEFINE, Cue.SET)
 QUALIFYING = (Cue.IF, Cue.FOR, Cue.ALL, Cue.SOME, Cue.WHERE, Cue.SETTING)

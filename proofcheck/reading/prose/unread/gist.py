@@ -7,12 +7,12 @@ from functools import cache
 from importlib.resources import files
 
 from proofcheck.reading.outline import Hint, Weight
-from proofcheck.reading.prose.grammar import QUALIFYING, SUPPOSING
+from proofcheck.reading.prose.clauses.grammar import QUALIFYING, SUPPOSING
+from proofcheck.reading.prose.clauses.reasons import flattened, tokens_in
 from proofcheck.reading.prose.items import Note
-from proofcheck.reading.prose.lexicon import WORD, Class, Cue, Mark, Quality, inflections, phrases
-from proofcheck.reading.prose.reasons import flattened, tokens_in
-from proofcheck.reading.prose.sentences import sentences
-from proofcheck.reading.prose.tokens import Token, tokens_of
+from proofcheck.reading.prose.words.lexicon import WORD, Class, Cue, Mark, Quality, inflections, phrases
+from proofcheck.reading.prose.words.sentences import sentences
+from proofcheck.reading.prose.words.tokens import Token, tokens_of
 from proofcheck.reading.source.markup import Page
 
 _NARROWING = (*SUPPOSING, *QUALIFYING, Cue.SUCH, Cue.EQUALITY, Cue.OTHERWISE, Cue.ONLY_IF)

@@ -6,16 +6,16 @@ that it follows with no "and" between.
 
 import re
 
-from proofcheck.reading.prose.grammar import QUALIFYING, SUPPOSING, Clause, Form
-from proofcheck.reading.prose.hedges import (
+from proofcheck.reading.prose.clauses.grammar import QUALIFYING, SUPPOSING, Clause, Form
+from proofcheck.reading.prose.items import Footing
+from proofcheck.reading.prose.sentence.progress import Progress
+from proofcheck.reading.prose.unread.hedges import (
     counts_something,
     goes_on_a_predicate,
     opens_with_a_circumstance,
     starts_with_a_verb,
 )
-from proofcheck.reading.prose.items import Footing
-from proofcheck.reading.prose.lexicon import Class, Cue
-from proofcheck.reading.prose.progress import Progress
+from proofcheck.reading.prose.words.lexicon import Class, Cue
 
 NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B")
 """A noun phrase, then the symbol that it names, with its range or value."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofcheck.reading.prose.lexicon import Class, Cue, Entry, Mark, Quality
-from proofcheck.reading.prose.masses import with_masses
-from proofcheck.reading.prose.tokens import Token
+from proofcheck.reading.prose.words.lexicon import Class, Cue, Entry, Mark, Quality
+from proofcheck.reading.prose.words.masses import with_masses
+from proofcheck.reading.prose.words.tokens import Token
 
 _DOMAIN = re.compile(
     f"(?<={Class.NOUN}){Class.PREPOSITION}(?:[{Class.INDEFINITE}{Class.DEFINITE}]{Class.ADJECTIVE}{Class.LABEL}?"

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from proofcheck.reading.prose.lexicon import WORD, Class, Entry, Quality
+from proofcheck.reading.prose.words.lexicon import WORD, Class, Entry, Quality
 from proofcheck.reading.source.markup import SLOT, Page
 
 _DEFINITION = re.compile(

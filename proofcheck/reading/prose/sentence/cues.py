@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from proofcheck.reading.outline import Arrow, Connective
-from proofcheck.reading.prose.grammar import QUALIFYING, SUPPOSING, Clause, Form
+from proofcheck.reading.prose.clauses.grammar import QUALIFYING, SUPPOSING, Clause, Form
 from proofcheck.reading.prose.items import Footing
-from proofcheck.reading.prose.lexicon import Class, Cue, Mark
-from proofcheck.reading.prose.progress import ASSERTING, CONDITIONS, GOALS, Progress
-from proofcheck.reading.prose.ranges import is_outside_the_range
+from proofcheck.reading.prose.sentence.progress import ASSERTING, CONDITIONS, GOALS, Progress
+from proofcheck.reading.prose.sentence.ranges import is_outside_the_range
+from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
 
 _ARROWS: dict[Cue, Arrow] = {Cue.IMPLIES: "=>", Cue.ONLY_IF: "=>", Cue.STATE: "=>", Cue.IFF: "<=>"}
 _CONNECTIVES = {

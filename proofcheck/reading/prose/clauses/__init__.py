@@ -1,0 +1,1 @@
+"""Tokens parsed into clauses, and what a clause that is read says."""

@@ -1,0 +1,1 @@
+"""Prose as sentences of tokens, each with its class."""
