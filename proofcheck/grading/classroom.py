@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from proofcheck.errors import UserError
 from proofcheck.grading.assess.assessment import assess
-from proofcheck.grading.assess.reading import as_written
+from proofcheck.grading.assess.notation.reading import as_written
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.collect.answers import Answer, find_answers
 from proofcheck.grading.collect.students import Student

@@ -3,11 +3,11 @@ import random
 import pytest
 import z3
 
-from proofcheck.grading.assess.argument import Argument
 from proofcheck.grading.assess.assessment import assess
-from proofcheck.grading.assess.findings import is_proof
-from proofcheck.grading.assess.moves import script_of
-from proofcheck.grading.assess.reading import read_answer, targets_of
+from proofcheck.grading.assess.derivation.argument import Argument
+from proofcheck.grading.assess.marking.findings import is_proof
+from proofcheck.grading.assess.notation.reading import read_answer, targets_of
+from proofcheck.grading.assess.script.moves import script_of
 from proofcheck.grading.assess.small.weights import Column, vanishing_sum
 from proofcheck.grading.assignment import Milestone, Problem
 from proofcheck.grading.collect.answers import Answer

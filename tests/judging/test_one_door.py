@@ -9,7 +9,7 @@ import pytest
 
 import proofcheck
 from proofcheck import Judgement, Verdict, check, check_file, check_with_hints, judge
-from proofcheck.grading.assess.findings import Finding
+from proofcheck.grading.assess.marking.findings import Finding
 from proofcheck.grading.outcomes import Outcome
 from proofcheck.judging.document.scopes import Scopes
 from proofcheck.judging.verdicts import NoEvidence
@@ -58,7 +58,7 @@ def test_full_marks_are_written_in_one_place():
         values = [node.value] if isinstance(node, ast.Return | ast.keyword | ast.Assign) else values
         return any(name_of(value) == "COMPLETE" for value in values)
 
-    assert files_with(writes) == {"proofcheck/grading/assess/findings.py"}
+    assert files_with(writes) == {"proofcheck/grading/assess/marking/findings.py"}
 
 
 @pytest.mark.parametrize("made", [theorem.assume(TRUE), sequent.assume(TRUE)])

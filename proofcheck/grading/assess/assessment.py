@@ -9,15 +9,21 @@ from pathlib import PurePath, PurePosixPath
 from typing import TypeAlias
 
 from proofcheck.errors import UserError
-from proofcheck.grading.assess.argument import Argument
-from proofcheck.grading.assess.asides import Asides, misquotes_a_given, stands_apart
-from proofcheck.grading.assess.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
-from proofcheck.grading.assess.findings import Doubt, Finding, certificate_of, finding_of, is_proof
-from proofcheck.grading.assess.limits import compare_under_limits
-from proofcheck.grading.assess.moves import is_range, script_of
-from proofcheck.grading.assess.obstacles import obstacles_to_accusing
-from proofcheck.grading.assess.own_names import fill_in_names, name_maximisers, respellings, take_usual_readings
-from proofcheck.grading.assess.reading import (
+from proofcheck.grading.assess.derivation.argument import Argument
+from proofcheck.grading.assess.derivation.limits import compare_under_limits
+from proofcheck.grading.assess.marking.asides import Asides, misquotes_a_given, stands_apart
+from proofcheck.grading.assess.marking.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
+from proofcheck.grading.assess.marking.findings import Doubt, Finding, certificate_of, finding_of, is_proof
+from proofcheck.grading.assess.marking.obstacles import obstacles_to_accusing
+from proofcheck.grading.assess.marking.truth import judge_lines
+from proofcheck.grading.assess.marking.values import example_given, value_found
+from proofcheck.grading.assess.notation.own_names import (
+    fill_in_names,
+    name_maximisers,
+    respellings,
+    take_usual_readings,
+)
+from proofcheck.grading.assess.notation.reading import (
     UnreadProblem,
     as_written,
     fixes_a_size,
@@ -27,8 +33,7 @@ from proofcheck.grading.assess.reading import (
     targets_of,
     unread_words,
 )
-from proofcheck.grading.assess.truth import judge_lines
-from proofcheck.grading.assess.values import example_given, value_found
+from proofcheck.grading.assess.script.moves import is_range, script_of
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.deliver.pages import steps_html

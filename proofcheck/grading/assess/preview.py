@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from proofcheck.grading.assess.assessment import readings_of, unread_lines
-from proofcheck.grading.assess.reading import UnreadProblem, read_answer
+from proofcheck.grading.assess.notation.reading import UnreadProblem, read_answer
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.judging.verdicts import Judge

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from proofcheck.errors import UserError
 from proofcheck.grading.assess.assessment import assess
-from proofcheck.grading.assess.moves import script_of
-from proofcheck.grading.assess.reading import UnreadProblem, read_answer, targets_of
+from proofcheck.grading.assess.notation.reading import UnreadProblem, read_answer, targets_of
+from proofcheck.grading.assess.script.moves import script_of
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.collect.answers import Answer, find_answers
 from proofcheck.grading.collect.uploads import read_upload

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import combinations, islice, permutations, product
 
-from proofcheck.grading.assess.moves import SUPPOSED_ROLES
-from proofcheck.grading.assess.reading import read_answer, unread_words
-from proofcheck.grading.assess.respelling import NAME, as_variances, in_the_problems_notation, names_in
+from proofcheck.grading.assess.notation.reading import read_answer, unread_words
+from proofcheck.grading.assess.notation.respelling import NAME, as_variances, in_the_problems_notation, names_in
+from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.collect.resemblance import resemblance

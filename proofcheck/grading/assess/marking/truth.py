@@ -1,8 +1,8 @@
 """Is each line true? One that a small step has derived is, so only the others are put to the whole engine."""
 
 from proofcheck.errors import UserError
-from proofcheck.grading.assess.argument import Argument
-from proofcheck.grading.assess.moves import is_range
+from proofcheck.grading.assess.derivation.argument import Argument
+from proofcheck.grading.assess.script.moves import is_range
 from proofcheck.judging.document.steps import judge_document
 from proofcheck.judging.verdicts import Judge, Judgement, Step
 from proofcheck.kernel.certificate import Certificate

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from proofcheck.grading.assess.argument import Argument
-from proofcheck.grading.assess.moves import is_range
+from proofcheck.grading.assess.derivation.argument import Argument
+from proofcheck.grading.assess.script.moves import is_range
 from proofcheck.judging.verdicts import Judge, Judgement, Step, Verdict
 from proofcheck.kernel.definedness import conditions
 from proofcheck.reading.errors import Unreadable

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import Literal, NamedTuple
 
-from proofcheck.grading.assess.argument import Argument, names_a_rule
-from proofcheck.grading.assess.goals import directions_shown, is_a_property
-from proofcheck.grading.assess.inductions import has_dots, is_the_goal
-from proofcheck.grading.assess.limits import works_out_the_limit
-from proofcheck.grading.assess.moves import (
+from proofcheck.grading.assess.derivation.argument import Argument, names_a_rule
+from proofcheck.grading.assess.derivation.goals import directions_shown, is_a_property
+from proofcheck.grading.assess.derivation.inductions import has_dots, is_the_goal
+from proofcheck.grading.assess.derivation.limits import works_out_the_limit
+from proofcheck.grading.assess.script.moves import (
     CLOSABLE,
     Move,
     Script,

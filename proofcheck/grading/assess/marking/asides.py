@@ -8,8 +8,8 @@ from collections.abc import Container, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from proofcheck.grading.assess.argument import Argument
-from proofcheck.grading.assess.moves import SUPPOSED_ROLES, Move, indices_of, sides_of
+from proofcheck.grading.assess.derivation.argument import Argument
+from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES, Move, indices_of, sides_of
 from proofcheck.grading.assess.small.forms import restates
 from proofcheck.judging.verdicts import Step
 from proofcheck.prove.search import STOPPED

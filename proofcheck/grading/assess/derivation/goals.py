@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import permutations
 
-from proofcheck.grading.assess.moves import Move, Script, is_range, sides_of_equivalence
+from proofcheck.grading.assess.script.moves import Move, Script, is_range, sides_of_equivalence
 from proofcheck.grading.assess.small.forms import restates
 from proofcheck.grading.assess.small.lines import Line
 from proofcheck.grading.assess.small.setting import Setting

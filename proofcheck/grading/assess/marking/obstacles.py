@@ -7,11 +7,11 @@ as a part of the argument.
 from collections.abc import Iterator
 from itertools import takewhile
 
-from proofcheck.grading.assess.argument import Argument
-from proofcheck.grading.assess.findings import is_proof
-from proofcheck.grading.assess.moves import Script, denial, indices_of, is_about_indices
-from proofcheck.grading.assess.reading import unread_words
-from proofcheck.grading.assess.symmetries import is_a_choice_of_order
+from proofcheck.grading.assess.derivation.argument import Argument
+from proofcheck.grading.assess.marking.findings import is_proof
+from proofcheck.grading.assess.notation.reading import unread_words
+from proofcheck.grading.assess.script.moves import Script, denial, indices_of, is_about_indices
+from proofcheck.grading.assess.script.symmetries import is_a_choice_of_order
 from proofcheck.reading.outline import Connective, Document, Hint, RemarkKind, Role, ScopeKind, Statement, Weight
 from proofcheck.terms import ONE, TRUE, Rel, Sort, Sym, Tends, Term, symbol_names, variables, walk
 from proofcheck.terms.vectors import letter_of

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
-from proofcheck.grading.assess.moves import Move, Script, indices_of
+from proofcheck.grading.assess.script.moves import Move, Script, indices_of
 from proofcheck.grading.assess.small.setting import Setting
 from proofcheck.grading.assess.small.steps import has_series
 from proofcheck.reading.errors import Unreadable

@@ -11,9 +11,10 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain, islice, permutations
 
-from proofcheck.grading.assess import goals, inductions
-from proofcheck.grading.assess.limits import is_an_estimate, works_out_the_limit
-from proofcheck.grading.assess.moves import (
+from proofcheck.grading.assess.derivation import goals, inductions
+from proofcheck.grading.assess.derivation.limits import is_an_estimate, works_out_the_limit
+from proofcheck.grading.assess.derivation.named_rules import Law, fits, law_of
+from proofcheck.grading.assess.script.moves import (
     Move,
     Script,
     denial,
@@ -24,7 +25,7 @@ from proofcheck.grading.assess.moves import (
     sides_of_equivalence,
     signs_of_bars,
 )
-from proofcheck.grading.assess.named_rules import Law, fits, law_of
+from proofcheck.grading.assess.script.symmetries import Renaming, is_a_choice_of_order, symmetries
 from proofcheck.grading.assess.small.forms import operators_in, outline, restates
 from proofcheck.grading.assess.small.in_place import changed_in_place
 from proofcheck.grading.assess.small.lines import Line, facts_for
@@ -32,7 +33,6 @@ from proofcheck.grading.assess.small.products import radicand_signs
 from proofcheck.grading.assess.small.rules import extreme_of
 from proofcheck.grading.assess.small.setting import Setting, linearly
 from proofcheck.grading.assess.small.steps import Crux, by_the_engine, small_step
-from proofcheck.grading.assess.symmetries import Renaming, is_a_choice_of_order, symmetries
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.sequent import from_theorems

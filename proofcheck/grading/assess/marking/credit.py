@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from proofcheck.grading.assess.argument import Argument
-from proofcheck.grading.assess.moves import Move
+from proofcheck.grading.assess.derivation.argument import Argument
+from proofcheck.grading.assess.script.moves import Move
 from proofcheck.grading.assess.small.setting import Setting
 from proofcheck.grading.assess.small.steps import Crux
 from proofcheck.grading.assignment import Problem

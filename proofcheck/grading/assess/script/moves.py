@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 
-from proofcheck.grading.assess.names import Names, recursions
-from proofcheck.grading.assess.symmetries import Renaming
+from proofcheck.grading.assess.script.names import Names, recursions
+from proofcheck.grading.assess.script.symmetries import Renaming
 from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.normal.normaliser import is_about_infinity
 from proofcheck.kernel.sequent import assumptions

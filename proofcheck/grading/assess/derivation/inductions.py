@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from proofcheck.grading.assess.moves import (
+from proofcheck.grading.assess.script.moves import (
     CLOSABLE,
     Move,
     Script,

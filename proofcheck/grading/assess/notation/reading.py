@@ -11,7 +11,7 @@ from itertools import dropwhile
 from pathlib import Path, PurePosixPath
 
 from proofcheck.errors import UserError
-from proofcheck.grading.assess.respelling import respelt, stand_ins, tidied, with_epsilon
+from proofcheck.grading.assess.notation.respelling import respelt, stand_ins, tidied, with_epsilon
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.reading.document.reader import BadContext, read_text

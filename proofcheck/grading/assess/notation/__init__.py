@@ -1,0 +1,1 @@
+"""An answer read together with its problem, and guesses at what the student's notation means."""
