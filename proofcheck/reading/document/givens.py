@@ -43,6 +43,7 @@ class Givens:
     def __init__(self, state: State) -> None:
         self._state, self._document, self._symbols = state, state.document, state.symbols
         self._roles, self._lapses, self._closure, self._sorts = state.roles, state.lapses, state.closure, state.sorts
+        self._meanings = state.meanings
         self._fronted: list[tuple[Statement, Draft]] = []
 
     def front(self, statement: Statement, clause: Clause) -> None:
@@ -85,14 +86,17 @@ class Givens:
 
     def track(self, statement: Statement, draft: Draft, link: Link, *, new: bool) -> None:
         """Keep up with which hypotheses and sorts are sure."""
-        self._sorts.meet_naturals(statement, draft.row.text.chars)
+        self._meanings.meet_naturals(statement, draft.row.text.chars)
         if link.sign == "<-" and link.defines:
             self._lapses.speak_of(frozenset({link.defines.name}), draft)
         if statement.role in (Role.MENTION, Role.CLAIM) and draft.footing is not Footing.SURE and not draft.denied:
             self._lapses.admit(link.formula, draft)
         if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
             self._lapses.step(statement, draft)
-            statement.presumes = self._sorts.presumed_by(statement, link.source, self._document.complete)
+            if goal := statement.formula:
+                usual = self._meanings.presumed_by(statement, goal, link.source)
+                sorts = self._sorts.presumed_by(statement, goal, self._document.complete)
+                statement.presumes = tuple(dict.fromkeys((*usual, *sorts)))
             self._closure.goals += [statement] if statement.role is Role.GOAL else []
         if statement.role in (Role.HYPOTHESIS, Role.DEFINITION, Role.EXISTS, Role.PREMISE):
             self._lapses.introduce(statement.introduces, draft)
@@ -100,9 +104,9 @@ class Givens:
             counts = declares and (bool(_INTEGERS.search(link.source)) or statement.defines is not None)
             self._lapses.suppose(statement, draft, new=new, counts=counts)
             distributed = link.sign == "~" or any(isinstance(node, Distributed) for node in walk(*link.readings))
-            own = distributed and self._sorts.may_have_own_parameters(link.source, statement.scope)
+            own = distributed and self._meanings.may_have_own_parameters(link.source, statement.scope)
             worded = link.sign == "is" and self._state.own
-            if own or (worded and self._sorts.may_have_own_meaning(link.source, statement.scope)):
+            if own or (worded and self._meanings.may_have_own_meaning(link.source, statement.scope)):
                 statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
             described = any(isinstance(node, Notion | Big) for node in walk(*link.readings))
             named = None if described else _NAMED_SET.search(link.source)

@@ -64,13 +64,15 @@ def add_remark(state: State, note: Note, page: Page | None) -> None:
         untyped = frozenset(name for name in brought_in if roles.is_new(name, note))
         state.sorts.describe(untyped, note, has_a_sort=False)
         state.sorts.doubt(note, subjects)
+        state.meanings.doubt(note)
         state.sorts.name_together(roles.heads(note.mentions))
         state.sorts.bring_in({name for name in roles.heads(note.mentions) if roles.is_new(name, note)}, note.scope)
         operations = [term for term in map(roles.term, note.subjects) if term and _is_an_operation(term)]
         if operations and note.cue in (Cue.SET, Cue.DEFINE):
-            state.sorts.doubt_the_arithmetic(note.scope)
+            state.meanings.doubt_the_arithmetic(note.scope)
         elif Class.UNKNOWN in note.classes:
-            state.sorts.doubt_operations(operations, note.scope)
+            for operation in operations:
+                state.meanings.doubt_the_arithmetic(note.scope, operation)
         _set_aside(state, note, mentioned)
         roles.meet(roles.mentioned, subjects | roles.heads(note.mentions), note)
     elif note.kind is RemarkKind.DECLARATION:

@@ -4,18 +4,15 @@ The table of symbols gives each letter one sort. A proof that leans on a sort wh
 that scope has it as a need.
 """
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from proofcheck.reading.document.meanings import presumption
 from proofcheck.reading.document.roles import indices_in, known, learn
-from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import Scope, ScopeKind, Statement
-from proofcheck.reading.prose.items import Convention, Note, Reach
+from proofcheck.reading.prose.items import Note, Reach
 from proofcheck.reading.prose.words.lexicon import Class
 from proofcheck.terms import (
     ALL,
-    ONE,
-    PI,
     And,
     Big,
     Call,
@@ -41,25 +38,9 @@ from proofcheck.terms import (
     walk,
 )
 
-USUAL_ARITHMETIC = Rel("=", Opaque(r"[\text{the arithmetic is that of the reals}]"), ONE)
-USUAL_NOTATION = Rel("=", Opaque(r"[\text{its notation has the usual meaning}]"), ONE)
-ASSERTED_AS_IT_STANDS = Rel("=", Opaque(r"[\text{the words before it assert it, and change no hypothesis}]"), ONE)
-
-_USUAL = {
-    Convention.NORMS: Rel("=", Opaque(r"[\text{the norm is Euclidean}]"), ONE),
-    Convention.LOGARITHMS: Rel("=", Opaque(r"[\text{the logarithm is natural}]"), ONE),
-    Convention.SUPERSCRIPTS: Rel("=", Opaque(r"[\text{its superscripts are powers}]"), ONE),
-}
-_DISTRIBUTION = re.compile(r"\\sim\s*([^(]+?)(?:\\left)?\(")
-_FROM_ONE = Rel("=", Opaque(r"[\mathbb{N} \text{ starts at 1}]"), ONE)
-_NATURALS = re.compile(r"\\mathbb\s?\{?N\b(?!\}?[_^])")
-_NAMED_NORM = re.compile(r"(?:\||Vert)\}?(?:\^\{?2\}?)?_\{?2")
-
 
 class Sorts:
-    def __init__(self, usage: Usage) -> None:
-        self._usage = usage
-        self._natural: dict[str, Scope] = {}
+    def __init__(self) -> None:
         self._real: dict[str, Scope] = {}
         self._integer: dict[str, list[Statement]] = {}
         """The hypotheses and steps that declare a letter an integer, or use it as an index."""
@@ -76,22 +57,11 @@ class Sorts:
         self._maybe_complex: dict[str, Scope] = {}
         """Those whose sentence has unknown words: a Fourier coefficient is a number, but need not be real."""
         self._real_by_context: set[str] = set()
-        self._changed: dict[Convention, set[Scope]] = {each: set() for each in Convention}
-        """The scopes in which words that were not read speak of each convention."""
-        self._notations: dict[str, set[Scope]] = {}
-        """Likewise for each pattern of LaTeX."""
         self._brought_in: dict[str, Scope] = {}
         """The symbols that are first met among such words, which may make them random."""
-        self._own_words: dict[str, Scope] = {}
-        """The words that the text defines for itself, and so perhaps not as the library does."""
         self._beside: dict[str, set[str]] = {}
         """For each symbol, those that stand in one unread clause with it."""
-        self._spoken: dict[str, Scope] = {}
-        """The formulas that stand alone among such words, each of which may be the name of a distribution."""
         self._other_objects: set[Scope] = set()
-        self._other_arithmetic: set[Scope] = set()
-        self._redefined: dict[frozenset[str], Scope] = {}
-        """The operands of each operation that words may have given a meaning of its own."""
 
     def describe(self, names: frozenset[str], note: Note, *, has_a_sort: bool) -> None:
         scope = note.scope
@@ -109,20 +79,12 @@ class Sorts:
 
     def doubt(self, note: Note, subjects: frozenset[str]) -> None:
         self._partly_read |= dict.fromkeys(subjects, note.scope)
-        for convention in note.conventions - ({Convention.LOGARITHMS} if self._usage.log_base else set()):
-            self._changed[convention].add(note.scope)
-        self._own_words |= dict.fromkeys(note.defines, note.scope)
-        for pattern in note.notations:
-            self._notations.setdefault(pattern, set()).add(note.scope)
-        self._spoken |= {each.partition("(")[0].strip(): note.scope for each in note.letters}
         if Class.UNKNOWN in note.classes:
             # "A step size, computed from $G$" says so of the symbol before it.
             trailing = self._latest[1] if self._latest[0] == note.sentence and note.letters and not subjects else ()
             self._described |= dict.fromkeys((*subjects, *trailing), note.scope)
             labelled = {name for name in self._latest[1] if self._labelled.get(name) == note.sentence}
             self._maybe_complex |= dict.fromkeys(labelled - self._real_by_context, note.scope)
-        if Class.OTHER_ARITHMETIC in note.classes:
-            self._other_arithmetic.add(note.scope)
         if not note.mentions and note.other_objects:
             self._other_objects.add(note.scope)
             described = self._latest[1] if self._latest[0] == note.sentence else ()
@@ -136,27 +98,6 @@ class Sorts:
     def name_together(self, names: frozenset[str]) -> None:
         for name in names:
             self._beside.setdefault(name, set()).update(names)
-
-    def may_have_own_meaning(self, notion: str, scope: Scope) -> bool:
-        homes = (self._own_words.get(word) for word in re.findall("[a-z]+", notion.lower()))
-        return not set(scope.outwards()).isdisjoint(homes)
-
-    def doubt_the_arithmetic(self, scope: Scope) -> None:
-        self._other_arithmetic.add(scope)
-
-    def doubt_operations(self, terms: Iterable[Term], scope: Scope) -> None:
-        """As "$A + B$ is the union" does."""
-        self._redefined |= dict.fromkeys(map(symbol_names, terms), scope)
-
-    def meet_naturals(self, statement: Statement, latex: str) -> None:
-        if self._usage.zero_may_be_natural and _NATURALS.search(latex):
-            learn(self._natural, statement.names, statement.scope)
-
-    def may_have_own_parameters(self, distribution: str, scope: Scope) -> bool:
-        """Whether those of the distribution that this LaTeX names may not be the usual ones."""
-        around = set(scope.outwards())
-        named = (self._spoken.get(name.strip()) for name in _DISTRIBUTION.findall(distribution))
-        return not around.isdisjoint((*self._changed[Convention.NOTATION], *named))
 
     def suppose(self, statement: Statement, *, types: bool, counts: bool, sets: frozenset[str]) -> None:
         """`types` is set if it says that its symbols are real, and `counts` if it says that they are integers.
@@ -183,57 +124,52 @@ class Sorts:
         for name in statement.names if counts else {*_indices(*statement.givens), *valued}:
             self._integer.setdefault(name, []).append(statement)
 
-    def presumed_by(self, step: Statement, latex: str, complete: frozenset[str]) -> tuple[Formula, ...]:
-        around, goal = set(step.scope.outwards()), step.formula
-        if goal is None:
-            return ()
+    def presumed_by(self, step: Statement, goal: Formula, complete: frozenset[str]) -> list[Formula]:
+        """A context says all that there is to say of the symbols in `complete`."""
         for name in _indices(goal, *step.ranges):
             self._integer.setdefault(name, []).append(step)
-        redefined = any(names <= step.names and home in around for names, home in self._redefined.items())
-        needs: list[Formula] = [USUAL_ARITHMETIC] if redefined or around & self._other_arithmetic else []
-        changed = (pattern for pattern, scopes in self._notations.items() if around & scopes)
-        needs += [USUAL_NOTATION] if any(re.search(pattern, latex) for pattern in changed) else []
-        needs += [USUAL_NOTATION] if self._spoken.get(r"\pi") in around and PI in walk(goal) else []
-        needs += [_FROM_ONE] if any(known(self._natural, name, step.scope) for name in step.names) else []
-        needs += [need for each, need in _USUAL.items() if around & self._changed[each] and _follows(each, goal, latex)]
+        around = set(step.scope.outwards())
+        needs = (*self._not_random(goal, around), *self._independent(goal, around), *self._numbers(step, goal, around))
+        return [need for symbol, need in needs if symbol.name not in complete]
+
+    def _not_random(self, goal: Formula, around: set[Scope]) -> Iterator[tuple[Sym, Formula]]:
         averaged = (node for node in walk(unfold(goal)) if isinstance(node, Expect))
         for symbol in (each for node in averaged for each in variables(node) if not each.random):
             homes = [self._described.get(symbol.name), self._untyped.get(symbol.name)]
             homes += [self._brought_in.get(symbol.name)] if symbol.sort is Sort.REAL else []
-            needs += [_is_constant(symbol)] if symbol.name not in complete and not around.isdisjoint(homes) else []
+            if not around.isdisjoint(homes):
+                yield symbol, presumption(r"#1 \text{ is not random}", symbol)
+
+    def _independent(self, goal: Formula, around: set[Scope]) -> Iterator[tuple[Sym, Formula]]:
+        """What is held fixed in a derivative or a sum. "The step size $h$ at round $t$" may hide a subscript."""
         for node in (node for node in walk(goal) if isinstance(node, Derivative) and isinstance(node.at, Sym)):
-            held = (each for each in variables(node.body) if each.name not in (node.index.name, *complete))
-            described = (each for each in held if each is not node.at and self._partly_read.get(each.name) in around)
-            needs += [is_independent_of(each, node.at) for each in described]
+            for each in variables(node.body):
+                if each.name != node.index.name and each is not node.at and self._partly_read.get(each.name) in around:
+                    yield each, is_independent_of(each, node.at)
         for big in (node for node in walk(goal) if isinstance(node, Big)):
-            # "The step size $h$ at round $t$" may hide a subscript.
-            fixed = (each for each in variables(big.body) if each.sort is Sort.REAL and each.name not in complete)
-            hidden = (each for each in fixed if big.index.name in self._beside.get(each.name, ()))
-            needs += [is_independent_of(each, big.index) for each in hidden if each is not big.index]
+            for each in variables(big.body):
+                if (
+                    each.sort is Sort.REAL
+                    and each is not big.index
+                    and big.index.name in self._beside.get(each.name, ())
+                ):
+                    yield each, is_independent_of(each, big.index)
+
+    def _numbers(self, step: Statement, goal: Formula, around: set[Scope]) -> Iterator[tuple[Sym, Formula]]:
         foreign = bool(around & self._other_objects)
         ordered, multiplied = _ordered(goal), _not_only_added(goal)
-        for symbol in (each for each in _operands(goal) if each.name not in complete):
+        for symbol in _operands(goal):
             name = symbol.name
             if symbol.sort is Sort.INTEGER and symbol in goal.free:
-                counted = (each for each in reversed(self._integer.get(name, [])) if _is_in_force(each, step, around))
-                needs += [] if any(counted) else [IsInteger(symbol)]
+                if not any(_is_in_force(each, step, around) for each in reversed(self._integer.get(name, []))):
+                    yield symbol, IsInteger(symbol)
             elif symbol.sort is Sort.REAL and (symbol.args or symbol in goal.free) and not symbol.random:
                 scaled = ALL in symbol.args or (bool(symbol.args) and name not in multiplied)
                 doubted = foreign or (self._untyped.get(name) in around and not scaled)
                 doubted = doubted and not known(self._real, name, step.scope)
                 doubted |= name in ordered and ALL not in symbol.args and known(self._maybe_complex, name, step.scope)
-                needs += [_is_real(symbol)] if doubted else []
-        return tuple(dict.fromkeys(needs))
-
-
-def _follows(convention: Convention, goal: Formula, latex: str) -> bool:
-    """Whether the goal's reading rests on the convention."""
-    if convention is Convention.NORMS:
-        euclidean = any(isinstance(node, Notation) and node.kind == "norm2" for node in walk(goal))
-        return euclidean and not _NAMED_NORM.search(latex)
-    if convention is Convention.LOGARITHMS:
-        return re.search(r"\\log(?!_)", latex) is not None
-    return any(isinstance(node, Pow) and isinstance(node.base, Sym) for node in walk(goal))
+                if doubted:
+                    yield symbol, presumption(r"#1 \in \mathbb{R}", Sym(name))
 
 
 def _is_in_force(earlier: Statement, step: Statement, around: set[Scope]) -> bool:
@@ -276,16 +212,8 @@ def _outside_means(node: Node) -> frozenset[str]:
     return frozenset(own).union(*map(_outside_means, [node.meaning] if isinstance(node, Notation) else node.children))
 
 
-def _is_real(symbol: Sym) -> Formula:
-    return Rel("=", Opaque(r"[#1 \in \mathbb{R}]", (Sym(symbol.name),)), ONE)
-
-
 def is_independent_of(symbol: Sym, variable: Term) -> Formula:
-    return Rel("=", Opaque(r"[#1 \text{ does not depend on } #2]", (symbol, variable)), ONE)
-
-
-def _is_constant(symbol: Sym) -> Formula:
-    return Rel("=", Opaque(r"[#1 \text{ is not random}]", (symbol,)), ONE)
+    return presumption(r"#1 \text{ does not depend on } #2", symbol, variable)
 
 
 def _indices(*formulas: Formula) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 from proofcheck.reading.document.closure import Closure
 from proofcheck.reading.document.lapses import Lapses
+from proofcheck.reading.document.meanings import Meanings
 from proofcheck.reading.document.roles import Roles
 from proofcheck.reading.document.sorts import Sorts
 from proofcheck.reading.formula.symbols.redefined import Usage
@@ -17,7 +18,8 @@ class State:
     def __init__(self, document: Document, usage: Usage) -> None:
         self.document, self.symbols = document, document.symbols
         self.roles, self.lapses = Roles(document), Lapses(answer=document.answer)
-        self.closure, self.sorts = Closure(document, self.roles), Sorts(usage)
+        self.closure, self.sorts = Closure(document, self.roles), Sorts()
+        self.meanings = Meanings(usage)
         self.entries: list[Statement | Remark] = []
         self.sources = Sources()
         self.own = False
