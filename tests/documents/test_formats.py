@@ -167,3 +167,15 @@ def test_an_unreadable_formula_costs_only_its_own_step(report):
 def test_mathematics_that_is_no_step_is_listed(report):
     found = report("$$x^2 + 1$$\n\nAlso $\\pi \\approx 3.1$ and\n$$X \\sim \\mathcal{D}.$$")
     assert [item.line for item in found.unchecked] == [1, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("name", "struck"),
+    [("a.md", "~~%s~~"), ("a.md", "<del>%s</del>"), ("a.md", "<s>%s</s>"), ("a.tex", r"\sout{%s}")],
+)
+def test_what_is_struck_out_is_listed_and_neither_judged_nor_assumed(report, verdicts, name, struck):
+    found = report(f"Then {struck % f'${FALSE}$'} ${TRUE}$.", name)
+    assert [step.verdict for step in found.steps] == ["proved"]
+    assert [each.source for each in found.unchecked] == [FALSE]
+    for hypothesis in ("Assume $x > 0$.", "Assume that $x$ is positive."):
+        assert verdicts(f"Let $x$ be real. {struck % hypothesis} Then $|x| = x$.", name) != ["proved"]

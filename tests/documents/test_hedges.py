@@ -98,3 +98,16 @@ def test_a_theorem_in_words_may_hold_the_hypothesis_of_its_proof(verdicts):
 def test_otherwise_does_not_deny_a_condition_that_was_read_in_part(verdicts):
     text = "If $x > 0$ and $y$ is a perfect cube, we are done. Otherwise $|x| = -x$."
     assert "proved" not in verdicts(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "Let $a, b > 0$. Prove or give a counterexample: $$(a + b)^2 = a^2 + b^2.$$"),
+        ("a.md", "Let $a, b > 0$. The first printing has $$(a + b)^2 = a^2 + b^2.$$ This is a misprint."),
+        ("a.md", "Let $a, b > 0$. Then $$(a + b)^2 = a^2 + b^2.$$ That line is popular, and it is never right."),
+        ("a.md", r"The polygon is fenced in by $$\begin{aligned} u + 3v &\le 7 \\ 2u + v &\le 5 \end{aligned}$$"),
+    ],
+)
+def test_a_relation_that_the_text_does_not_put_forward_as_true_is_not_accused(verdicts, name, text):
+    assert set(verdicts(text, name)) == {"unproved"}

@@ -45,7 +45,7 @@ def other_layouts(statement: Statement, document: Document) -> Iterator[str]:
     ):
         yield "its row may be another case of the first one, and no link of a chain"
     yield from (f"${each.source}$ may be a condition" for each in later if not each.before and r"\text" in each.source)
-    if statement.connective is None and _is_a_row_to_solve(statement):
+    if (statement.connective is None or not statement.sure) and _is_a_row_to_solve(statement):
         at = document.entries.index(statement)
         near = (each for each in document.entries[max(at - 1, 0) : at + 2] if isinstance(each, Statement))
         if sum(_is_a_row_to_solve(each) and each.names & statement.names != set() for each in near) > 1:

@@ -61,7 +61,7 @@ class Givens:
             again = replace(statement, scope=home, lapses=[], silent=True)
             if self._sets_the_scene(draft):
                 self._state.entries.append(again)
-                self._lapses.suppose(again, draft, new=True)
+                self._lapses.suppose(again, draft, new=statement.names)
             elif item.paragraph == statement.scope.lingers:
                 self._state.entries.append(again)
                 self._lapses.carry(again, draft)
@@ -84,7 +84,7 @@ class Givens:
             isinstance(each, Statement) and each.role is Role.MENTION and each.names & indices for each in beside
         )
 
-    def track(self, statement: Statement, draft: Draft, link: Link, *, new: bool) -> None:
+    def track(self, statement: Statement, draft: Draft, link: Link, *, new: frozenset[str]) -> None:
         """Keep up with which hypotheses and sorts are sure."""
         self._meanings.meet_naturals(statement, draft.row.text.chars)
         if link.sign == "<-" and link.defines:

@@ -12,6 +12,8 @@ from proofcheck.reading.outline import Lapse, Role, Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Draft, Item, Note, Reach
 from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
 from proofcheck.terms import (
+    Distributed,
+    Expect,
     Forall,
     Formula,
     Independent,
@@ -22,6 +24,7 @@ from proofcheck.terms import (
     Sym,
     Term,
     symbol_names,
+    unfold,
     walk,
 )
 
@@ -38,6 +41,10 @@ class _Hypothesis:
     """It picks a special case of symbols that were known, and brings in none."""
     firm: bool
     """It is a theorem's, a labelled one, or one whose argument has a marked end. Only a quantifier sets it aside."""
+    picked: frozenset[str] = frozenset()
+    """The symbols that it chooses. It takes for granted that there is such a choice."""
+    is_an_event: bool = False
+    """It limits a variable whose distribution is given, so it can be meant only of some outcomes."""
     used: bool = False
     argued: bool = False
     """A step of its own paragraph has used it, so that paragraph is an argument and no setting."""
@@ -69,8 +76,8 @@ class Lapses:
                 if each.carried or provisional or open_ended or (each.argued and (each.narrows or each.draft.listed)):
                     self._end(each, item)
 
-    def suppose(self, statement: Statement, draft: Draft, *, new: bool, counts: bool = False) -> None:
-        """`counts` is set if it says that its symbols are integers, which takes no given."""
+    def suppose(self, statement: Statement, draft: Draft, *, new: frozenset[str], counts: bool = False) -> None:
+        """It brings in the symbols in `new`. With `counts` it says that some are integers, which takes no given."""
         if not (statement.givens or counts) or (self._answer and statement.external):
             return
         for each in self._about(_numbers(statement, indices=True), draft) if not (new or statement.defines) else ():
@@ -95,12 +102,23 @@ class Lapses:
         standing = statement.external or draft.cue is Cue.GRANT or Mark.THROUGHOUT in draft.marks
         firm = stated or argument or standing or (bool(statement.defines) and not valued) or self._answer
         hypothesis = _Hypothesis(statement, draft, narrows, firm)
+        if not (standing or self._answer):
+            hypothesis.picked = new if draft.cue is Cue.FIX and not statement.defines else frozenset()
+            hypothesis.is_an_event = self._is_an_event(statement, draft)
         for name in statement.names:
             self._by_name.setdefault(name, {})[hypothesis] = None
         if narrows and draft.cue is Cue.WHERE and not firm:
             statement.lapses.append(Lapse(draft.sentence + 1, sys.maxsize, _outermost(scope)))
         elif not firm:
             self._running[hypothesis] = None
+
+    def _is_an_event(self, statement: Statement, draft: Draft) -> bool:
+        formula = statement.formula
+        if not isinstance(formula, Rel) or statement.defines or _takes_a_mean(formula):
+            return False
+        random = {node.name for node in walk(formula) if isinstance(node, Sym) and node.random}
+        said = walk(*(given for each in self._about(random, draft) for given in each.statement.givens))
+        return any(isinstance(node, Distributed) and random & symbol_names(node) for node in said)
 
     def carry(self, statement: Statement, draft: Draft) -> None:
         hypothesis = _Hypothesis(statement, draft, narrows=False, firm=False, carried=True)
@@ -129,7 +147,15 @@ class Lapses:
             passing = each.supposed or Mark.PROVISIONAL in each.draft.marks or _sets_a_value(each.statement.formula)
             if each.carried or (each.used and passing):
                 self._end(each, draft)
-        for each in self._about(self._with_sources(statement.names, draft), draft, earlier=False):
+        in_use = self._about(self._with_sources(statement.names, draft), draft, earlier=False)
+        averages = statement.formula is not None and _takes_a_mean(statement.formula)
+        choices = [each for each in in_use if each.picked]
+        limits = frozenset().union(*(each.statement.names - each.picked for each in choices))
+        for each in in_use:
+            # To choose $x$ between $a$ and $b$ does not show that $a < b$.
+            circular = each.picked and each.picked.isdisjoint(statement.names) and statement.names <= limits
+            if circular or (each.is_an_event and averages):
+                each.statement.lapses.append(Lapse(draft.sentence, draft.sentence, _home(draft.scope)))
             each.used, each.argued = True, each.argued or each.draft.paragraph == draft.paragraph
 
     def introduce(self, names: frozenset[str], item: Item) -> None:
@@ -255,6 +281,10 @@ def _is_disclaimed(hypothesis: _Hypothesis, words: Note) -> bool:
     if words.disclaims == "independent":
         return any(isinstance(node, Independent | IndependentFamily) for node in walk(*hypothesis.statement.givens))
     return bool(words.disclaims) and r"\text" in hypothesis.statement.source
+
+
+def _takes_a_mean(formula: Formula) -> bool:
+    return any(isinstance(node, Expect) for node in walk(unfold(formula)))
 
 
 def _home(scope: Scope) -> Scope:

@@ -332,6 +332,7 @@ class Roles:
         if (draft.apposed or not used) and new and clause.arrow is None:
             # "So x = 5" may end the solving of an equation, and "hence S = n^2" draws on what words said of S.
             valued = link.rhs is not None and not symbol_names(link.rhs) and len(clause.parsed.links) == 1
+            valued |= draft.worked_out and draft.verb is Class.IS
             drawn = draft.stance is Stance.ASSERT and (draft.verb is None or (valued and not self._document.answer))
             kin = any(_letter(name) == _letter(other) for other in self.definitions if ":" in other)
             kin |= len({node for node in walk(*link.readings) if isinstance(node, Sym) and node.name == name}) > 1

@@ -272,7 +272,7 @@ class Builder:
                 statement.readings, statement.problem = link.readings, link.ambiguity
         if role in (Role.CLAIM, Role.GOAL) and link.formula:
             statement.ranges = self._symbols.claim(link.formula, statement.ranges).givens
-        new = any(self._roles.is_new(name, draft) for name in statement.names)
+        new = frozenset(name for name in statement.names if self._roles.is_new(name, draft))
         ranges = draft.fronted and role is Role.HYPOTHESIS and self._state.own and self._roles.brings_in(clause, link)
         if role is not Role.CLAIM:
             self._givens.as_given(statement, clause, link)

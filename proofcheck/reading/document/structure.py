@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.directives import Directives
@@ -91,6 +91,12 @@ class _Words:
         first = self.tokens[0] if self.tokens else None
         works = first is not None and first.kind is Class.MANIPULATION and first.words.endswith("ing")
         return works or self.opens_with in (Cue.HENCE, Cue.BECAUSE)
+
+    @property
+    def points_out_an_error(self) -> bool:
+        """As "this is a misprint" does, before it comes to any formula of its own."""
+        words = [token.words for token in takewhile(lambda token: not token.maths, self.tokens)]
+        return words[:1] in (["this"], ["that"], ["it"]) and not set(words).isdisjoint(listed_words("errors"))
 
     @property
     def denies_the_claim(self) -> bool:
@@ -325,7 +331,7 @@ class Structure:
                 note.reach = Reach.ITS_SYMBOLS
         self._adjust(drafts, label)
         self._weigh_introduction(sentence, drafts, unread, announces=progress.announces)
-        self._keep_doubt(sentence, drafts, unread)
+        self._keep_doubt(words, drafts, unread)
         if conditions := [
             each for each in drafts if each.cue is Cue.IF or (opening is Cue.ASSUME and each.cue is opening)
         ]:
@@ -376,8 +382,11 @@ class Structure:
             if self._introduction[-1].cue in SUPPOSING and draft.stance in (Stance.PLAIN, Stance.GOAL):
                 draft.stance = Stance.ASSUME
 
-    def _keep_doubt(self, sentence: Sentence, drafts: list[Draft], unread: Sequence[Note]) -> None:
+    def _keep_doubt(self, words: _Words, drafts: list[Draft], unread: Sequence[Note]) -> None:
         """Words after a step may take it back, or give the reason why it holds."""
+        sentence = words.sentence
+        for draft in self._recent if unread and words.points_out_an_error else []:
+            draft.denied |= draft.maths is self._recent[-1].maths and draft.stance in (Stance.PLAIN, Stance.ASSERT)
         for draft in self._recent if unread else []:
             draft.doubt = draft.doubt or wording(sentence.text, self._page)
         same = [draft for draft in self._recent if draft.paragraph == sentence.paragraph and not unread]

@@ -29,6 +29,7 @@ def govern(state: Progress, clause: Clause) -> None:
     if Class.OR in clause.joint and not are_alternatives(state, clause):
         state.lower(Footing.POSSIBLE, state.subject or state.guards or state.latest)
         state.note_unread(clause)
+        state.offered |= state.before is not None and Cue.GOAL in state.before.cues and not state.subject
     qualifies = all(cue in (*QUALIFYING, Cue.SUCH) for cue in clause.cues)
     if clause.read or is_supposed_as_it_stands(state, clause):
         return

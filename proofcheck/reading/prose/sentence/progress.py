@@ -52,6 +52,8 @@ class Progress:
         self.floor = Footing.IF_NEW
         """The least that they leave to it."""
         self.limited = False
+        self.offered = False
+        """Its formulas may be false, as after "prove or give a counterexample"."""
         self.first: Clause | None = None
         self.before: Clause | None = None
         self.arrow: Arrow | None = None

@@ -9,7 +9,7 @@ from proofcheck.reading.prose.clauses.descriptions import sorts_named
 from proofcheck.reading.prose.clauses.grammar import Clause
 from proofcheck.reading.prose.items import Draft, Footing, Stance
 from proofcheck.reading.prose.sentence.government import are_alternatives, brings_in_a_symbol, is_supposed_as_it_stands
-from proofcheck.reading.prose.sentence.progress import CONDITIONS, STANCES, Progress
+from proofcheck.reading.prose.sentence.progress import ASSERTING, CONDITIONS, STANCES, Progress
 from proofcheck.reading.prose.sentence.ranges import ends_a_range
 from proofcheck.reading.prose.unread.hedges import (
     counts_something,
@@ -37,6 +37,8 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
     token, footing = clause.relations[-1], state.ceiling
     if state.side is Cue.ALL and token.maths and token.maths.display and _AFTER_ITS_NOUN.fullmatch(clause.kinds):
         state.side = None  # "For every discount factor" is the whole condition, and the display is what holds.
+    if last and _is_what_is_asserted(state, clause):
+        state.side = None
     stance = STANCES.get(state.cue, Stance.PLAIN) if state.cue else Stance.PLAIN
     supposed = stance in (Stance.ASSUME, Stance.SET, Stance.DEFINE)
     negated = Class.NEGATION in clause.kinds or (
@@ -77,7 +79,7 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
     worked_out = not (clause.read and supposed) and is_worked_out(clause, state.first or clause)
     reported = _may_be_reported(state, clause, last=last, alone=alone, worked_out=worked_out)
     for draft in drafts:
-        draft.verb, draft.denied = clause.verb, draft.denied or bool(negated)
+        draft.verb, draft.denied = clause.verb, draft.denied or bool(negated) or state.offered
         draft.bare = clause.read
         draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), state.limited
         draft.verb = draft.verb or verb_among_unknown_words(clause) or shared
@@ -95,6 +97,12 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
     state.insert([state.worded(given, token, Stance.MENTION, Footing.POSSIBLE) for given in _in_margins(drafts)])
 
 
+def _is_what_is_asserted(state: Progress, clause: Clause) -> bool:
+    """In "this leaves us with the bound ...", there is no other formula for the "with" to qualify."""
+    named = clause.kinds[-2:] in (Class.PART + Class.RELATION, Class.MANIPULATION + Class.RELATION)
+    return named and state.side is Cue.WHERE and state.main in ASSERTING and not (clause.joint or state.subject)
+
+
 def _annotation(row: Draft, annotation: Annotation) -> Draft:
     """It may hold only on average or for the values of a sum's index, so it is never accused."""
     stance = Stance.MENTION if annotation.names else Stance.ASSERT
@@ -110,6 +118,8 @@ def _may_be_reported(state: Progress, clause: Clause, *, last: bool, alone: bool
         return False
     # A sentence that opens with "if" ends in its main clause.
     concludes = last and not clause.read and state.first is not None and Cue.IF in state.first.cues
+    # "Given that we have ..." may be a reason, if no formula rests on it.
+    concludes |= last and token.kind is Class.RELATION and not state.subject and follows_a_verb(clause, state.before)
     if (state.cue in (*CONDITIONS, Cue.SOME, Cue.EQUALITY) and not concludes) or (state.chosen and not alone):
         return False
     compound = token.kind is Class.RELATION or "(" in token.latex

@@ -34,12 +34,14 @@ _TAGS = {
     **dict.fromkeys(("iframe", "video", "source", "mark", "code"), (" ", " ")),
     **dict.fromkeys(("ul", "ol"), (r"\begin{itemize}", r"\end{itemize}")),
     **{f"h{level}": (f"\n\n{'#' * level} ", "\n\n") for level in range(1, 7)},
+    **dict.fromkeys(("del", "s", "strike"), (r"\sout{", "}")),
     "li": (r"\item ", ""),
     "sub": ("_{", "}"),
     "sup": ("^{", "}"),
     "table": (r"\begin{tabbing}", r"\end{tabbing}"),
     "figcaption": (BEGIN_ASIDE, END_ASIDE),
 }
+_STRUCK = re.compile(r"(?<!~)~~(?![~\s])(?:[^~\n]|\n(?!\n))+(?<!\s)~~(?!~)")
 _CITATION = re.compile(r"\\@ref\(([\w:/-]+)\)|(?<![\w@])@((?:eq|thm|lem|cor|prp|cnj|def|exm|exr|sec|fig|tbl)-[\w-]+)")
 
 
@@ -55,6 +57,7 @@ class Prose:
         text = _with_footnotes(_spliced(text, self._blocks(parsed)))
         parsed = Parsed(text, self.references)
         text = _spliced(text, self._inline(parsed))
+        text = _spliced(text, (edit for found in _STRUCK.finditer(text.chars) for edit in _struck(*found.span())))
         text = text.sub(_CITATION, lambda cited: rf"\ref{{{cited[1] or cited[2]}}}").sub(r"\[-?@[^\[\]]*\]", "")
         return text.sub(r"https?://\S+", "…").sub(_ATTRIBUTES, "").sub("\t", " ")
 
@@ -130,6 +133,11 @@ class Prose:
                     yield span.start, span.end, "".join(c if c.isprintable() else " " for c in html.unescape(written))
                 elif span.rule == "html_inline" and (printed := _html(written, endings)) is not None:
                     yield span.start, span.end, printed
+
+
+def _struck(start: int, end: int) -> tuple[Edit, Edit]:
+    opening, closing = _TAGS["del"]
+    return (start, start + 2, opening), (end - 2, end, closing)
 
 
 def _html(written: str, endings: list[str]) -> str | None:

@@ -7,6 +7,8 @@ from proofcheck.reading.source.tex.macros import Environment, Macro, signature
 BEGIN_UNDECIDED, END_UNDECIDED = "\x0e", "\x0f"
 """Around both branches of a conditional that could not be decided."""
 BEGIN_TABLE, BEGIN_PROGRAM, BEGIN_PICTURE, BEGIN_HEADING, END_REGION = "\x10", "\x11", "\x12", "\x13", "\x14"
+BEGIN_STRUCK = "\x18"
+"""Of a region that is printed with a line through it."""
 OPEN_LIST, CLOSE_LIST, ITEM = "\x15", "\x16", "\x17"
 
 _PARAGRAPH = "\n\n"
@@ -64,6 +66,9 @@ COMMANDS = {
     **_commands("alt", f"{_OVERLAY} m m", "#2\n\n#3"),
     **_commands("invisible", f"{_OVERLAY} m", "#2"),
     **_commands("onslide", f"s t+ {_OVERLAY}", ""),
+    **_commands("sout xout deleted", "o m", f"{BEGIN_STRUCK}#2{END_REGION}"),
+    **_commands("replaced", "o m m", f"#2{BEGIN_STRUCK}#3{END_REGION}"),
+    **_commands("added", "o m", "#2"),
     **_commands("enquote", "s m", "“#2”"),
     **_commands("texorpdfstring", "m m", "#1"),
     **_commands("hyperref", "o m", "#2"),

@@ -5,7 +5,9 @@ import unicodedata
 
 from proofcheck.errors import UserError
 from proofcheck.reading.source.page import (
+    BEGIN_ASIDE,
     BEGIN_STATEMENT,
+    END_ASIDE,
     END_LIST,
     END_PROOF,
     END_STATEMENT,
@@ -36,7 +38,7 @@ _ACCENTS = {
 }
 _LABEL = re.compile(r"\\label\s*\{[^{}]*\}")
 _BOXES = ("block", "alertblock", "exampleblock")
-_REGION = re.compile(f"[{commands.BEGIN_TABLE}-{commands.END_REGION}]")
+_REGION = re.compile(f"[{commands.BEGIN_TABLE}-{commands.END_REGION}{commands.BEGIN_STRUCK}]")
 _UNDECIDED = re.compile(f"[{commands.BEGIN_UNDECIDED}{commands.END_UNDECIDED}]")
 _LIST_MARK = re.compile(rf"[{commands.OPEN_LIST}{commands.CLOSE_LIST}] *|{commands.ITEM}(?:\*\*\*\*\s*)?")
 _BRACE = re.compile(r"(\\(?:label|[A-Za-z]*ref)\*?\{[^{}]*\}|\\[{}])|(?<=[A-Za-z])\{|[{}]")
@@ -177,6 +179,9 @@ def _with_regions(text: Text, page: Page) -> Text:
         page.list_formulas(region.chars, code=kind in (commands.BEGIN_PROGRAM, commands.BEGIN_PICTURE))
         if kind == commands.BEGIN_HEADING:
             region = region.sub(r"\s+", " ").sub(rf"(?<=#) ?{commands.END_REGION}", f" {commands.UNTITLED_FRAME}")
+        elif kind == commands.BEGIN_STRUCK:
+            slots = region.sub(f"(?:(?!{SLOT})[^{GAP}])+", " ").strip()
+            region = region[:1].reworded(BEGIN_ASIDE) + slots + END_ASIDE if slots else slots
         elif kind == commands.BEGIN_PICTURE:
             region = region.sub(f"(?:(?!{SLOT})[^{GAP}])+", "\n\n")
         elif kind == commands.BEGIN_PROGRAM:
