@@ -86,6 +86,7 @@ _CALLS = (
     "max",
     "min",
     "factorial",
+    "gamma",
     "binom",
     "transpose",
     "inverse",

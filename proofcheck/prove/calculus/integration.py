@@ -1,6 +1,6 @@
 """Working out an integral: by an antiderivative, or as a combination of the standard improper integrals."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -12,6 +12,7 @@ from proofcheck.kernel.rules import integrals, limits
 from proofcheck.kernel.theorem import RuleError, Theorem, modus_ponens, separate
 from proofcheck.prove.algebra.summands import sides
 from proofcheck.prove.calculus.antiderivatives import antiderivative
+from proofcheck.prove.calculus.exponents import exponent_of
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.shapes import is_call, is_exponential
 from proofcheck.terms import (
@@ -46,8 +47,10 @@ Part = tuple[Term, Theorem]
 """A factor, and the law of a standard integral with its conditions still attached."""
 
 
-def _is_written_out(integral: Big) -> bool:
+def _is_written_out(integral: Big, defined: Container[str] = ()) -> bool:
+    """Whether nothing unknown in it changes with its variable, but for the functions that are `defined`."""
     unknown = [node for node in walk(integral.body) if isinstance(node, Sym | Opaque | Big) and node.children]
+    unknown = [node for node in unknown if not (isinstance(node, Sym) and node.name in defined)]
     return all(integral.index not in node.free for node in unknown) and not isinstance(integral.upper, Opaque)
 
 
@@ -72,8 +75,11 @@ def integral_exists(context: Context, integral: Big) -> Theorem | None:
 
 def integral_law(context: Context, integral: Big) -> Theorem | None:
     """That the integral has a value in closed form, and that it exists."""
+    if integral.lower is integral.upper and _is_proper(integral):
+        return context.detach(integrals.combination(integral, []))
     if not _is_written_out(integral):
-        return None
+        unfolds = _is_written_out(integral, context.equations.definitions)
+        return _by_standard_integrals(context, integral) if unfolds else None
     if _is_proper(integral):
         ends = (integral.lower, integral.upper)
         x = context.fresh_index(call("min", *ends), call("max", *ends), integral, like=integral.index)
@@ -102,11 +108,9 @@ def _gathered(context: Context, term: Term) -> Term:
     """With one exponential in each summand, since the normal form's factors may grow where their product decays."""
     summands = []
     for monomial, value in pl.ordered(context.plain.poly(term)):
-        exponent = [
-            mul(num(power), *atom.args) for atom, power in monomial if isinstance(atom, Call) and atom.function == "exp"
-        ]
+        exponent = exponent_of(monomial)
         rest = pl.to_term({tuple(factor for factor in monomial if not is_call(factor[0], "exp")): value})
-        summands.append(mul(rest, call("exp", add(*exponent))) if exponent else rest)
+        summands.append(rest if exponent is ZERO else mul(rest, call("exp", exponent)))
     return add(*summands)
 
 

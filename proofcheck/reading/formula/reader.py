@@ -94,7 +94,7 @@ class Symbols:
         if "derivative" in self._survey.marks:
             self._find_definitions([found for found, is_goal in parsed if not is_goal])
         self._implicit = cache(partial(unsaid.implicit, self._table))
-        self._meanings = cache(partial(meanings_in, self._parser()))
+        self.meanings = cache(partial(meanings_in, self._parser()))
         self._needs: set[Formula] = set()
         """Those that `standard_meanings` has given out."""
 
@@ -413,7 +413,7 @@ class Symbols:
 
     def standard_meanings(self, formula: Formula) -> list[Formula]:
         """What its notation may mean by custom. A claim that is given one of these has the facts that follow."""
-        needs = list(dict.fromkeys(each.need for each in self._meanings(formula)))
+        needs = list(dict.fromkeys(each.need for each in self.meanings(formula)))
         self._needs.update(needs)
         return needs
 
@@ -446,7 +446,7 @@ class Symbols:
     ) -> Claim:
         stated = Claim(goal, tuple(givens), for_some=tuple(for_some), lemmas=tuple(lemmas), sizes=self._sizes)
         if needs := self._needs.intersection(stated.givens):
-            found = (each for part in (goal, *stated.givens, *stated.lemmas) for each in self._meanings(part))
+            found = (each for part in (goal, *stated.givens, *stated.lemmas) for each in self.meanings(part))
             facts = dict.fromkeys(Implies(*each) for each in found if each.need in needs)
             stated = replace(stated, givens=(*stated.givens, *facts))
         claim = unsaid.claim(stated, self._implicit)

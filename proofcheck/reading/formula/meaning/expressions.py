@@ -19,7 +19,7 @@ from proofcheck.reading.formula.meaning.algebra import (
     operators,
     plus_minus,
 )
-from proofcheck.reading.formula.meaning.analysis import calculus, nabla, probability
+from proofcheck.reading.formula.meaning.analysis import calculus, integrals, nabla, probability
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core
 from proofcheck.reading.formula.symbols.redefined import brackets_of
@@ -94,7 +94,7 @@ class ExpressionParser(Parser):
     def term(self, items: Items, at: Item) -> Term:
         if not items:
             raise Unreadable(f"something is missing at {spell([at])[:40]}", at.start)
-        if items[-1].text == "|" and (difference := calculus.before_a_bar(self, items)):
+        if items[-1].text == "|" and (difference := integrals.before_a_bar(self, items)):
             return difference
         if has(items, "joiner") or any(item.text in _EXTREMES for item in items):
             return self._extreme(items, at)
@@ -328,7 +328,7 @@ class ExpressionParser(Parser):
             case "word" if item.text in CHANCE:
                 return probability.read(self, item, cursor)
             case "word" if item.text in INTEGRALS:
-                return calculus.integral(self, item, cursor)
+                return integrals.integral(self, item, cursor)
             case "word" if item.text == "nabla":
                 return nabla.read(self, item, cursor)
             case "word":
@@ -353,7 +353,7 @@ class ExpressionParser(Parser):
             return self.scripted(opaque.uninterpreted(self, [group.unscripted()], sort), group)
         if group.text == "(" and not group.scripted and lone(inside, "binom") and not inside[0].scripted:
             return opaque.uninterpreted(self, [group])  # Double brackets count multisets.
-        if group.text == "[" and (difference := calculus.between_limits(self, inside, group)):
+        if group.text == "[" and (difference := integrals.between_limits(self, inside, group)):
             return difference
         term = self.term(inside, group)
         if group.text in (r"\lfloor", r"\lceil"):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from proofcheck.reading.formula.symbols.calls import Calls, Use
+from proofcheck.reading.formula.symbols.laws import laws_in
 from proofcheck.reading.formula.symbols.names import Head, core, is_capital, is_counted, is_upright
 from proofcheck.reading.formula.symbols.prefixes import Prefixes
 from proofcheck.reading.formula.symbols.redefined import Usage, redefined_by, redefined_signs, rounding_brackets
@@ -94,6 +95,7 @@ class Survey:
         self.valueless = {CONSTANT, *usage.generic_constants}
         """Tokens beside which a relation is not one between fixed real numbers."""
         formulas = [clause.items for found, _ in texts for clause in found]
+        self.laws = laws_in(formulas) if document else {}
         self.vectors = LikelyVectors(formulas if document else ())
         for found, is_goal in texts:
             for clause in found:
@@ -126,6 +128,12 @@ class Survey:
             indices, self.calls.arguments(), *(_shown_real(each.items, self.document) for each in premises)
         )
 
+    def is_observed(self, letter: Item) -> bool:
+        """Whether it is the data of a likelihood, in a text that takes no mean. It is then a fixed number."""
+        groups = (group for name in ("p", r"\mathrm{p}") for group in self.calls.groups(name))
+        likely = any(has(group.inside, "mid") and group.inside[0].text == letter.text for group in groups)
+        return self.document and likely and "chance" not in self.marks and not is_capital(letter.text)
+
     def has_other_forms(self, letter: Item) -> bool:
         """Whether the letter of `y^{(2)}` also stands plain, primed or under a power."""
         return core(letter.text) in self._uncounted
@@ -148,8 +156,10 @@ class Survey:
         ranged = r"\ldots" in rest or re.search(
             r"\\mathbb\{[ZN]\}|integer|argm|\\in (\\mathcal|\\mathscr|\[ \w \])|[Uu]nif.*\[ \w \]", rest
         )
+        # The y of `y = \{y_1, \ldots, y_n\}` names the list, and does not run over it.
+        names_a_list = rest.startswith("=") and any(f" {letter}_" in rest for letter in first)
         if all(item.kind in ("letter", "comma", "group") for item in sides[0]) and (
-            ranged or clause.joiner == "forall"
+            (ranged and not names_a_list) or clause.joiner == "forall"
         ):
             self._bound.update(first)
             self.quantified.update(first)
@@ -229,6 +239,8 @@ class Survey:
                 self.marks.add(r"variable \pi")
             if item.kind == "letter" and item.text == "P" and after and after.parts and has(after.inside, "relation"):
                 self._note_outcomes(after)
+            if item.text == "p" and after and after.is_group("(") and _joins_events(after.inside):
+                self.marks |= {"p of events", "chance"}
             if item.text == "in" and place and after and after.text == r"\Delta":
                 self.in_a_simplex.add(items[place - 1].text)
             if item.kind == "mid" and after and is_capital(after.text) and spell(after.sup or ()) == "c":
@@ -422,6 +434,10 @@ def _calculated_with(items: Items) -> Iterator[str]:
         for before, item, _ in neighbours(piece):
             applied = before is not None and before.kind == "letter" and item.is_group("(")
             yield from _calculated_with(item.inside) if applied else unscripted_letters([item])
+
+
+def _joins_events(items: Items) -> bool:
+    return any(item.text in (r"\cup", r"\cap") for item in items) and all(map(is_capital, unscripted_letters(items)))
 
 
 def _length(letter: Item, group: Item) -> int:

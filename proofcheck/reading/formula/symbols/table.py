@@ -121,6 +121,8 @@ class Table:
     """The names of the mass functions."""
     densities: dict[str | Term, Density] = field(default_factory=dict)
     """By the name of a family, or by the last argument of an opaque term."""
+    likely: dict[Opaque, tuple[str, str, Term]] = field(default_factory=dict)
+    """For an opaque term: a subject, what must be true of it, and the value that the term then has."""
     differentiated_in: dict[str, None] = field(default_factory=dict)
     """The letters in which gradients are taken."""
     events: set[Shape] = field(default_factory=set)

@@ -261,10 +261,19 @@ def multiply(parser: Parser, factors: Sequence[Term]) -> Term:
     else:
         chain = Call("matmul", tuple(arrays))
         is_number = side(arrays[0]) == "row" and side(arrays[-1]) == "column"
-        combined = Call("trace", (chain,)) if is_number else chain
+        combined = Call("trace", (chain,)) if is_number else _only_entry(chain) or chain
     kept = [factor for place, factor in enumerate(factors) if place not in places[1:]]
     kept[places[0]] = combined
     return mul(*kept)
+
+
+def _only_entry(product: Term) -> Term | None:
+    """Of a product of written matrices that has one row and one column."""
+    with suppress(ShapeError):
+        match WRITTEN.grid(product):
+            case [[entry]]:
+                return Notation("written", (Opaque("#1", (product,)),), entry)
+    return None
 
 
 def _vector_product(parser: Parser, arrays: list[Term]) -> Term:

@@ -15,6 +15,7 @@ from proofcheck.reading.formula.symbols.redefined import brackets_of
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.items import OPERANDS, Cursor, Item, Items, has, lone, spell, split_at, split_on
 from proofcheck.reading.formula.syntax.limits import check_size
+from proofcheck.reading.formula.syntax.vocabulary import CHANCE
 from proofcheck.terms import (
     INF,
     ONE,
@@ -32,6 +33,7 @@ from proofcheck.terms import (
     Measure,
     Not,
     Notation,
+    Num,
     Opaque,
     Operator,
     Or,
@@ -68,7 +70,7 @@ _REACH = "it is not clear whether what follows the bracket is inside the expecta
 def lettered(parser: Parser, letter: Item, cursor: Cursor) -> Term | None:
     """A plain E, P or I that is an operator here, and not a variable."""
     after = cursor.peek()
-    if letter.text not in ("E", "P", "I") or after is None or letter.text in parser.bound:
+    if letter.text not in ("E", "P", "I", "p") or after is None or letter.text in parser.bound:
         return None
     survey = parser.survey
     eventful = after.is_group(*_BRACKETS) and has(after.inside, "relation", "foreign", "text")
@@ -81,6 +83,10 @@ def lettered(parser: Parser, letter: Item, cursor: Cursor) -> Term | None:
         case "P" if eventful and has(after.inside, "relation") and not has(after.inside, "foreign"):
             word = "P"
         case "P" if letter.sub is None and (eventful or (after.is_group("(", "[") and _names_event(after.inside))):
+            word = "P"
+        case "p" if "p of events" in survey.marks and after.is_group("(") and not letter.scripted:
+            if not (eventful or all(map(_names_event, split_at(after.inside, "comma")))):
+                return None
             word = "P"
         case "I" if eventful and has(after.inside, "relation") and not letter.scripted:
             word = "indicator"
@@ -130,9 +136,17 @@ def read(parser: Parser, word: Item, cursor: Cursor) -> Term:
 
 def _unbracketed(parser: Parser, cursor: Cursor) -> Term:
     factors = [parser.factor(cursor)]
-    while (item := cursor.peek()) is not None and item.kind in OPERANDS and item.text != "E":
+    while (
+        (item := cursor.peek()) is not None and item.text != "E" and (item.kind in OPERANDS or _goes_on(item, factors))
+    ):
         factors.append(parser.factor(cursor))
     return linear.multiply(parser, factors)
+
+
+def _goes_on(item: Item, factors: list[Term]) -> bool:
+    """Nobody takes the mean of the coefficient alone in `E \\frac{1}{n} \\sum_i X_i`."""
+    coefficient = all(isinstance(each, Num) or (isinstance(each, Div) and each.numerator is ONE) for each in factors)
+    return coefficient and item.kind == "word" and item.text not in CHANCE
 
 
 def _under_a_measure(parser: Parser, word: Item, group: Item | None, cursor: Cursor) -> Term | None:

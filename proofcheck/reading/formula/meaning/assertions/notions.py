@@ -17,6 +17,7 @@ from proofcheck.reading.formula.meaning.analysis import masses
 from proofcheck.reading.formula.meaning.assertions.membership import joined
 from proofcheck.reading.formula.meaning.assertions.subjects import of_each, subjects
 from proofcheck.reading.formula.meaning.parser import Parser, declare
+from proofcheck.reading.formula.symbols.laws import family_of
 from proofcheck.reading.formula.symbols.names import FUNCTION_LETTERS, core, is_capital
 from proofcheck.reading.formula.symbols.table import Shape, Table
 from proofcheck.reading.formula.syntax.grouping import parse
@@ -360,8 +361,7 @@ def distribution(parser: Parser, items: Items) -> tuple[NotionRow, dict[str, Ite
         or any(item.scripted for item in items)
     ):
         return None
-    name = re.sub(r"\\math(?:rm|cal|sf)|[{}]", "", items[0].text)
-    row = next((row for row in notions() if name in row.symbols), None)
+    row = next((row for row in notions() if family_of(items[0].text) in row.symbols), None)
     args = split_at(items[1].inside, "comma")
     if row and row.name == "uniform" and (ends := _ends(items[1].inside)):
         args = ends

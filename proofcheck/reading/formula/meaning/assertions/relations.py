@@ -17,6 +17,8 @@ from proofcheck.reading.formula.meaning.assertions import asymptotics, membershi
 from proofcheck.reading.formula.meaning.assertions.subjects import of_each, subjects
 from proofcheck.reading.formula.meaning.parser import Parser, declare
 from proofcheck.reading.formula.meaning.quantifiers.closure import Quantified, free_indices, is_a_point, quantify
+from proofcheck.reading.formula.symbols.laws import is_named_law
+from proofcheck.reading.formula.symbols.names import is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table
 from proofcheck.reading.formula.syntax.clauses import Clause, clauses
 from proofcheck.reading.formula.syntax.items import (
@@ -75,7 +77,16 @@ def link(parser: Parser, left: Items, sign: Item, right: Items) -> Formula:
     op = "=" if sign.text in DEFINING else sign.text
     if asymptotic := asymptotics.stated(parser, left, sign, right):
         return asymptotic
-    if _has_no_fixed_value(parser, [*left, sign, *right]):
+    if (
+        op == "~"
+        and is_named_law(left)
+        and is_named_law(right)
+        and is_upright(left[0].text)
+        and left[0].text == right[0].text
+    ):
+        return _comparison(parser, left, "=", right, sign)  # It continues a chain, with the same law written anew.
+    observed = op == "~" and lone(left, "letter") and parser.survey.is_observed(left[0])
+    if observed or _has_no_fixed_value(parser, [*left, sign, *right]):
         return opaque.statement(parser, [*left, sign, *right])
     if (
         formula := maps.signature(parser, left, sign, right)

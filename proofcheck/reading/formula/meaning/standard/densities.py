@@ -1,13 +1,11 @@
-"""The laws that tie `p(x | y)`, `p(x, y)` and `p(y)` together, and the formulas of named densities."""
+"""The laws that tie `p(x | y)`, `p(x, y)` and `p(y)` together."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from proofcheck.reading.formula.meaning.algebra import linear
-from proofcheck.reading.formula.meaning.analysis.densities import normal
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.standard.meanings import (
     StandardMeaning,
@@ -18,36 +16,25 @@ from proofcheck.reading.formula.meaning.standard.meanings import (
 from proofcheck.reading.formula.symbols.table import Density, Table
 from proofcheck.terms import (
     ALL,
-    INF,
     ONE,
-    PI,
-    TWO,
     ZERO,
     Big,
     Call,
     Div,
-    Neg,
     Node,
     Opaque,
-    Pow,
     Rel,
     Sort,
     Sym,
     Term,
-    add,
-    call,
-    mul,
-    sub,
-    variables,
     walk,
 )
-from proofcheck.terms.vectors import Space, has_matrix_value
+from proofcheck.terms.vectors import Space
 
 _ONE_DISTRIBUTION = "gives the marginals and conditionals of one distribution"
-_NAMED = re.compile(r"(\\math(?:rm|cal|sf)\{(N|Gam|Gamma|Bet|Beta)\})\(#1, #2, #3\)")
 
 
-def _parts(table: Table, node: Node) -> tuple[Density, list[tuple[str, Term]]] | None:
+def parts(table: Table, node: Node) -> tuple[Density, list[tuple[str, Term]]] | None:
     """What the density is of, and the value of each of its variables."""
     if not isinstance(node, Sym | Opaque) or not node.args:
         return None
@@ -66,7 +53,7 @@ def _joint(name: str, values: Sequence[tuple[str, Term]]) -> Term:
 
 def conditional(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """A conditional density is written only where its condition has a positive one."""
-    if isinstance(node, Term) and (found := _parts(parser.table, node)):
+    if isinstance(node, Term) and (found := parts(parser.table, node)):
         (name, _, outcomes), values = found
         whole, given = _joint(name, values), _joint(name, values[outcomes:])
         yield needing(name, _ONE_DISTRIBUTION, Rel("=", node, whole if given is ONE else Div(whole, given)))
@@ -77,7 +64,7 @@ def conditional(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
 def positive(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """The densities under a logarithm."""
     inside = walk(*node.args) if isinstance(node, Call) and node.function == "log" else ()
-    for density, values in filter(None, (_parts(parser.table, each) for each in inside)):
+    for density, values in filter(None, (parts(parser.table, each) for each in inside)):
         if all(value.free <= node.free for _, value in values):
             yield needing(density.name, "is positive", Rel(">", _joint(density.name, values), ZERO))
 
@@ -85,7 +72,7 @@ def positive(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
 def marginal(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     if not (isinstance(node, Big) and runs_over_all_values(parser.table, node)):
         return
-    for density, values in filter(None, (_parts(parser.table, each) for each in walk(node.body))):
+    for density, values in filter(None, (parts(parser.table, each) for each in walk(node.body))):
         kept = [pair for pair in values if node.index not in pair[1].free]
         summed = [value for _, value in values if node.index in value.free]
         total = Big(node.op, node.index, node.lower, node.upper, _joint(density.name, values))
@@ -103,44 +90,3 @@ def simplex(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
             signs = points.throughout(lambda mass: Rel(">=", mass, ZERO), whole)
             for fact in (signs, Rel("=", points.reduced("sum", lambda mass: mass, whole), ONE)):
                 yield needing(name, "lies in the probability simplex", fact)
-
-
-def named(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
-    """Conventions differ on what the parameters are, so the need says which is taken."""
-    body = node.body if isinstance(node, Big) else node
-    found = _NAMED.fullmatch(body.template) if isinstance(body, Opaque) else None
-    if not (found and isinstance(body, Opaque)) or any(linear.is_array(parser, each) for each in body.args):
-        return
-    x, a, b = body.args
-    support: tuple[Term, Term] | None = None
-    if found[2] == "N":
-        words, value = "is the normal density with that mean and variance", normal(x, a, b)
-    elif found[2].startswith("Gam"):
-        words, support = "is the gamma density with that shape and rate", (ZERO, INF)
-        value = mul(Div(Pow(b, a), call("gamma", a)), Pow(x, sub(a, ONE)), call("exp", Neg(mul(b, x))))
-    else:
-        words, support = "is the beta density", (ZERO, ONE)
-        scale = Div(call("gamma", add(a, b)), mul(call("gamma", a), call("gamma", b)))
-        value = mul(scale, Pow(x, sub(a, ONE)), Pow(sub(ONE, x), sub(b, ONE)))
-    if not isinstance(node, Big):
-        yield needing(found[1], words, Rel("=", body, value))
-    elif node.op == "integral" and x is node.index and x not in a.free | b.free:
-        whole = (node.lower, node.upper) == support or runs_over_all_values(parser.table, node)
-        totals = (node, replace(node, body=value)) if whole else ()
-        yield from (needing(found[1], words, Rel("=", total, ONE)) for total in totals)
-
-
-def multivariate_normal(parser: Parser, relation: Node) -> Iterator[StandardMeaning]:
-    """The number of variables is taken from a power of 2π beside it, and the need names that number."""
-    nodes = list(walk(relation)) if isinstance(relation, Rel) else []
-    powers = (node.exponent for node in nodes if isinstance(node, Pow) and node.base is mul(TWO, PI))
-    sizes = variables(*powers)
-    for node in nodes if len(sizes) == 1 else ():
-        found = _NAMED.fullmatch(node.template) if isinstance(node, Opaque) else None
-        if found and found[2] == "N" and isinstance(node, Opaque) and all(map(has_matrix_value, node.args)):
-            x, mean, spread = node.args
-            gap = sub(x, mean)
-            distance = call("trace", call("matmul", call("transpose", gap), call("inverse", spread), gap))
-            scale = call("sqrt", mul(Pow(mul(TWO, PI), sizes[0]), call("det", spread)))
-            fact = Rel("=", node, Div(call("exp", Neg(Div(distance, TWO))), scale))
-            yield needing(found[1], f"is the normal density in }} {sizes[0].name} \\text{{ dimensions", fact)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from proofcheck.reading.formula.meaning.analysis.calculus import ALONG_AN_INTEGRAL
+from proofcheck.reading.formula.meaning.analysis.integrals import ALONG_AN_INTEGRAL
+from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.symbols.names import CALLIGRAPHIC, core
 from proofcheck.reading.formula.symbols.table import Table
 from proofcheck.terms import ALL, INF, NEG_INF, ONE, Big, Formula, Node, Opaque, Rel, Size, Sym, Term, walk
@@ -18,7 +20,8 @@ class StandardMeaning(NamedTuple):
 def needing(subject: str, words: str, fact: Formula) -> StandardMeaning:
     """The fact, which holds if the words are true of the subject."""
     subject = subject.replace("#", "i")
-    return StandardMeaning(Rel("=", Opaque(rf"[{subject} \text{{ {words}}}]"), ONE), fact)
+    said = rf"{subject} \text{{ {words}}}".removesuffix(r" \text{}")
+    return StandardMeaning(Rel("=", Opaque(f"[{said}]"), ONE), fact)
 
 
 def runs_over_all_values(table: Table, operator: Big) -> bool:
@@ -48,3 +51,10 @@ def is_a_member(node: Node) -> bool:
     if isinstance(node, Opaque):
         return node.template.endswith("[#1]")
     return isinstance(node, Sym) and node.name.endswith(ALONG_AN_INTEGRAL)
+
+
+def as_noted(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
+    """What the reader saw that an opaque term may stand for."""
+    if isinstance(node, Opaque) and (noted := parser.table.likely.get(node)):
+        subject, words, value = noted
+        yield needing(subject, words, Rel("=", node, value))

@@ -5,8 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from proofcheck.reading.formula.meaning.parser import Parser
-from proofcheck.reading.formula.meaning.standard import decisions, densities, information, inverses, paths, statistics
-from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning
+from proofcheck.reading.formula.meaning.standard import (
+    decisions,
+    densities,
+    families,
+    information,
+    inverses,
+    laws,
+    paths,
+    special_functions,
+    statistics,
+)
+from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, as_noted
 from proofcheck.terms import Big, Binder, Forall, Formula, Node, Notation, Rel, Sym
 
 _SOURCES = (
@@ -19,8 +29,6 @@ _SOURCES = (
     densities.positive,
     densities.marginal,
     densities.simplex,
-    densities.named,
-    densities.multivariate_normal,
     information.information,
     inverses.inverse,
     decisions.one_step,
@@ -28,7 +36,18 @@ _SOURCES = (
     decisions.transition_matrix,
     decisions.bellman_operator,
     paths.along_a_path,
+    special_functions.error_function,
+    as_noted,
 )
+_BY_THE_WHOLE_FORMULA = (
+    laws.density,
+    laws.likelihood,
+    laws.mean,
+    families.of_numbers,
+    families.of_arrays,
+    families.order,
+)
+"""What these take a term for depends on what stands beside it."""
 
 
 def meanings_in(parser: Parser, formula: Formula) -> tuple[StandardMeaning, ...]:
@@ -41,10 +60,11 @@ def meanings_in(parser: Parser, formula: Formula) -> tuple[StandardMeaning, ...]
         if node not in seen:
             inner = (node.meaning,) if isinstance(node, Notation) else node.children
             found = dict.fromkeys(each for child in inner for each in within(child))
-            own = [each for source in _SOURCES for each in source(parser, node)]
-            if isinstance(node, Rel):
-                # What a divergence stands for has densities that the relation does not show.
-                own += [each for found in own for each in within(found.fact.children[-1])]
+            own = [each for source in _BY_THE_WHOLE_FORMULA for each in source(parser, formula, node)]
+            own += [each for source in _SOURCES for each in source(parser, node)]
+            seen[node] = []
+            # What a term stands for may have a standard meaning in its turn, as the densities in a divergence do.
+            own += [each for found in own if isinstance(found.fact, Rel) for each in within(found.fact.rhs)]
             seen[node] = [*(closed for each in found for closed in _outside(node, each)), *filter(is_open, own)]
         return seen[node]
 

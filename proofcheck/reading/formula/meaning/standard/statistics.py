@@ -168,11 +168,17 @@ def _weight(parser: Parser, factor: Term) -> tuple[str, str, Term, Term] | None:
     match factor:
         case Notation("probability", (Rel("=", Sym(name, ()) as variable, value),)) if variable.random:
             return name, "is discrete, and the sum runs over its values", variable, value
-        case Sym(args=(value,)) if (found := _labels(parser, factor)) and found[0] in ("f", "p"):
-            name = parser.table.shape_of(factor).name
-            if len(found[1]) == 1 and found[1][0].varies and not factor.subscripts:
-                return name, "is the density of its variable", found[1][0], value
+        case Sym() if (found := labelled_density(parser, factor)) and found[1].varies:
+            return found[0], "is the density of its variable", *found[1:]
     return None
+
+
+def labelled_density(parser: Parser, symbol: Sym) -> tuple[str, Term, Term] | None:
+    """The name, the variable and the argument of `f_X(x)`."""
+    found = _labels(parser, symbol) if len(symbol.args) == 1 and not symbol.subscripts else None
+    if found is None or found[0] not in ("f", "p") or len(found[1]) != 1:
+        return None
+    return parser.table.shape_of(symbol).name, found[1][0], symbol.args[0]
 
 
 def _at(term: Term, index: Sym, variable: Term) -> Term:
