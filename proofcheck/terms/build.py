@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from proofcheck.terms.nodes import (
     INF,
@@ -36,13 +37,14 @@ from proofcheck.terms.nodes import (
     Tends,
     Term,
 )
-from proofcheck.terms.traverse import fresh
+from proofcheck.terms.traverse import REMEMBERED, fresh
 
 
 def add(*terms: Term) -> Term:
     return Add(terms) if len(terms) > 1 else terms[0] if terms else ZERO
 
 
+@lru_cache(maxsize=REMEMBERED // 4)
 def sub(minuend: Term, subtrahend: Term) -> Term:
     return Add((minuend, Neg(subtrahend)))
 

@@ -11,14 +11,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
+from operator import attrgetter
 from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, dataclass_transform
 from weakref import ref
 
 T = TypeVar("T")
-_LIVING: dict[tuple[type, tuple[Any, ...]], ref[Any]] = {}
 _RECENT: deque[Any] = deque(maxlen=5_000)
 """Keeps the latest nodes alive, since a search drops and remakes the same ones all the time."""
 _NOTHING: frozenset[Any] = frozenset()
+_VARIES = attrgetter("varies")
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
@@ -31,6 +32,8 @@ class Node:
     """A term or a formula."""
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
+    _living: ClassVar[dict[tuple[Any, ...], ref[Any]]]
+    """The nodes of one class, by their fields."""
     fields: tuple[Any, ...]
     children: tuple[Node, ...]
     """Every node directly below, a binder's index included."""
@@ -39,19 +42,25 @@ class Node:
     varies: bool
     """Whether the value depends on the outcome of a random experiment."""
 
+    def __init_subclass__(cls) -> None:
+        cls._living = {}
+
     def __new__(cls, *fields: Any, **named: Any) -> Self:
+        living = cls._living.get(fields)
+        node: Self | None = living() if living else None
+        return node or cls._made(fields, named)
+
+    @classmethod
+    def _made(cls, fields: tuple[Any, ...], named: dict[str, Any]) -> Self:
         names = cls.__match_args__
         if len(fields) < len(names):
-            fields += tuple([named[name] if name in named else getattr(cls, name) for name in names[len(fields) :]])
-        identity = (cls, fields)
-        living = _LIVING.get(identity)
-        node: Self | None = living() if living else None
-        if node is None:
-            node = object.__new__(cls)
-            node.__dict__.update(zip(names, fields, strict=True), fields=fields)
-            node._complete()
-            _LIVING[identity] = ref(node, partial(_LIVING.pop, identity))
-            _RECENT.append(node)
+            rest = [named[name] if name in named else getattr(cls, name) for name in names[len(fields) :]]
+            return cls.__new__(cls, *fields, *rest)
+        node = object.__new__(cls)
+        node.__dict__.update(zip(names, fields, strict=True), fields=fields)
+        node._complete()
+        cls._living[fields] = ref(node, partial(dict.pop, cls._living, fields))
+        _RECENT.append(node)
         return node
 
     def _complete(self) -> None:
@@ -78,7 +87,7 @@ class Node:
         return free
 
     def _varies(self) -> bool:
-        return True in [child.varies for child in self.children]
+        return any(map(_VARIES, self.children))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 from proofcheck.terms.nodes import Binder, Node, Notation, Sym, Term
@@ -14,24 +15,33 @@ REMEMBERED = 20_000
 
 def walk(*roots: Node) -> Iterator[Node]:
     """Each distinct node once, parents first, left to right. It enters binders."""
-    seen: set[Node] = set()
-    stack = list(reversed(roots))
+    return iter(_below(roots[0]) if len(roots) == 1 else dict.fromkeys(chain.from_iterable(map(_below, roots))))
+
+
+@lru_cache(maxsize=REMEMBERED // 4)
+def _below(root: Node) -> tuple[Node, ...]:
+    seen: dict[Node, None] = {}
+    stack = [root]
     while stack:
         node = stack.pop()
         if node not in seen:
-            seen.add(node)
-            yield node
-            stack.extend(reversed(node.children))
+            seen[node] = None
+            stack += node.children[::-1]
+    return tuple(seen)
 
 
 def map_children(node: N, change: Callable[[Any], Node]) -> N:
     """The same node over changed children. A binder's index is a child."""
-    if not node.children:
+    children = tuple(map(change, node.children))
+    if children == node.children:
         return node
-    fields = [
-        change(field) if isinstance(field, Node) else tuple(map(change, field)) if isinstance(field, tuple) else field
-        for field in node.fields
-    ]
+    fields, at = list(node.fields), 0
+    for place, field in enumerate(fields):
+        if type(field) is tuple:
+            fields[place] = children[at : (at := at + len(field))]
+        elif isinstance(field, Node):
+            fields[place] = children[at]
+            at += 1
     return type(node)(*fields)
 
 
@@ -43,7 +53,7 @@ def variables(*roots: Node) -> list[Sym]:
 
 def symbol_names(*roots: Node) -> frozenset[str]:
     """The names of the free variables and of the families."""
-    return frozenset().union(*map(_names, roots))
+    return _names(roots[0]) if len(roots) == 1 else frozenset().union(*map(_names, roots))
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -64,8 +74,10 @@ def fresh(like: Sym, *avoid: Node) -> Sym:
 def substitute(node: N, values: Mapping[Sym, Term]) -> N:
     """Replace free variables all at once, renaming a bound index wherever it would capture."""
     free = node.free
+    if free.isdisjoint(values):
+        return node
     relevant = tuple([pair for pair in values.items() if pair[0] in free])
-    return cast(N, _substituted(node, relevant)) if relevant else node
+    return cast(N, _substituted(node, relevant))
 
 
 @lru_cache(maxsize=REMEMBERED)

@@ -12,7 +12,7 @@ from proofcheck.judging.claim.sampling import Sampler
 from proofcheck.judging.claim.ties import hidden_tie
 from proofcheck.judging.verdicts import Judgement
 from proofcheck.kernel.certificate import Certificate
-from proofcheck.prove.engine.work import Prospect, one_solver
+from proofcheck.prove.engine.work import Prospect, one_claim
 from proofcheck.prove.search import (
     FULL_EFFORT,
     QUICK_EFFORT,
@@ -48,7 +48,7 @@ def _collector_paused() -> Iterator[None]:
 
 @on_a_large_frame
 @_collector_paused()
-@one_solver()
+@one_claim()
 def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
     """Prove the claim or refute it.
 
@@ -145,7 +145,7 @@ def _refuted(claim: Claim, counterexample: Counterexample, advise: bool) -> Judg
 
 @on_a_large_frame
 @_collector_paused()
-@one_solver()
+@one_claim()
 def with_advice(claim: Claim, refuted: Judgement) -> Judgement:
     """A refutation, with the condition under which the claim holds and an edit that mends it, where those are found."""
     from proofcheck.judging.advice.regions import holds_when

@@ -81,12 +81,12 @@ class Sampler:
         return {node.name: Sym(f"#{node.name}", sort=Sort.INTEGER) for node in odd}
 
     def _interpreted(self, node: N) -> N:
-        def counted(part: Node) -> Node:
-            if isinstance(part, Sym) and part.name in self._counts:
-                return self._counts[part.name]
-            return part if symbol_names(part).isdisjoint(self._counts) else map_children(part, counted)
+        return cast(N, self._counted(_with_a_meaning(node)))
 
-        return cast(N, counted(_with_a_meaning(node)))
+    def _counted(self, part: Node) -> Node:
+        if isinstance(part, Sym) and part.name in self._counts:
+            return self._counts[part.name]
+        return part if symbol_names(part).isdisjoint(self._counts) else map_children(part, self._counted)
 
     @cached_property
     def _described(self) -> frozenset[str]:

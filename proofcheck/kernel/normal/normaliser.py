@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 from proofcheck.kernel.normal import binders, matrices, powers
@@ -47,11 +48,13 @@ from proofcheck.terms import (
     map_children,
     sub,
 )
+from proofcheck.terms.traverse import REMEMBERED
 
 Product: TypeAlias = Sequence[Theorem | Term]
 """Factors to multiply: plain terms, and the gaps of relations that are theorems."""
 
 
+@lru_cache(maxsize=REMEMBERED // 4)
 def gap(relation: Rel) -> tuple[Relation, Term]:
     """The relation as `term op 0`, where op is one of >=, >, = and !=."""
     match relation:
@@ -128,7 +131,7 @@ class Normaliser(Ring):
     def poly(self, term: Term) -> Poly:
         if (known := self._polys.get(term)) is None:
             self.oracle.spend(1)
-            known = self._polys[term] = self.tracked(lambda: self._poly(term))
+            known = self._polys[term] = self.tracked(partial(self._poly, term))
         if known[1]:
             self.rely_on(known[1])
         return known[0]
@@ -212,8 +215,9 @@ class Normaliser(Ring):
 
     def formula(self, formula: Formula) -> Formula:
         if (known := self._formulas.get(formula)) is None:
-            known = self._formulas[formula] = self.tracked(lambda: self._formula(formula))
-        self.rely_on(known[1])
+            known = self._formulas[formula] = self.tracked(partial(self._formula, formula))
+        if known[1]:
+            self.rely_on(known[1])
         return known[0]
 
     def _formula(self, formula: Formula) -> Formula:

@@ -9,7 +9,7 @@ from proofcheck.kernel.theorem import Theorem
 from proofcheck.prove.engine.equations import Equations
 from proofcheck.prove.engine.knowledge import Knowledge
 from proofcheck.prove.engine.relevance import has_stray_product, has_wild_factor, needed
-from proofcheck.prove.engine.universals import Binding, Universal
+from proofcheck.prove.engine.universals import Binding, Universal, entries_among
 from proofcheck.prove.sampling.trials import has_no_proof
 from proofcheck.prove.shapes import entries, has_inner_product, has_operator, is_equation, is_linear, leaves
 from proofcheck.terms import FALSE, Add, Big, Expect, Formula, Mul, Neg, Node, Num, Rel, Sym, Term, symbol_names, walk
@@ -59,11 +59,11 @@ def _is_quick(universal: Universal, targets: Sequence[Node]) -> bool:
     if universal.recurring_slots or any(map(has_operator, universal.guards)):
         return False
     own = [symbol_names(leaf) for leaf in leaves(universal.body) if has_operator(leaf)]
-    asked = [{entry.name for entry, _ in entries(target)} for target in targets if has_operator(target)]
     match universal.body:
         case Rel("=", Sym(name), _):
             wanted = any(isinstance(each, Sym) and each.name == name for each in targets)
             return wanted and not (own and universal.body.varies)
+    asked = [{entry.name for entry, _ in entries(each)} for each in targets if has_operator(each)] if own else []
     return all(any(names <= held for names in asked if names) for held in own)
 
 
@@ -74,7 +74,8 @@ def instances(context: Premises, targets: Sequence[Node], *, quick: bool = False
     quick question uses no recurrence, or that would never end.
     """
     found: list[Theorem] = []
-    families = {entry.name for target in targets for entry, _ in entries(target)}
+    targets = tuple(targets)
+    families = {entry.name for entry, _ in entries_among(targets)}
     for universal in context.universals:
         unmatched = universal.families and families.isdisjoint(universal.families)
         if unmatched or universal.absorbed or universal in context.instantiating:
@@ -82,7 +83,7 @@ def instances(context: Premises, targets: Sequence[Node], *, quick: bool = False
         if quick and (universal.theorem in context.equations.applied or not _is_quick(universal, targets)):
             continue
         for binding in universal.bindings(context, targets):
-            key = (universal, *(binding[variable] for variable in universal.variables))
+            key = (universal, *map(binding.__getitem__, universal.variables))
             found += context.memory.recall(key, partial(_instance, context, universal, binding)) or []
     return found
 
@@ -123,8 +124,9 @@ def gather(
         while pending and len(chosen) < MAX_PREMISES:
             new = [leaf for leaf in dict.fromkeys(pending) if leaf not in reached]
             reached.update(dict.fromkeys(new))
-            near = [fact for fact in pool if not reached.keys().isdisjoint(leaves(fact.conclusion))]
-            tied = [f for f in near if f.conclusion not in chosen and _is_tied(context, f.conclusion, reached, quick)]
+            apart = reached.keys().isdisjoint
+            near = [fact for fact in pool if fact.conclusion not in chosen and not apart(leaves(fact.conclusion))]
+            tied = [fact for fact in near if _is_tied(context, fact.conclusion, reached, quick)]
             signed = [leaf for leaf in new if not (identity and _is_average(leaf))]
             tied += [lemma for leaf in signed for lemma in context.lemmas_about(leaf)]
             added = {fact.conclusion: fact for fact in tied if fact.conclusion not in chosen}

@@ -8,7 +8,7 @@ from proofcheck.kernel.normal.polynomial import Poly
 from proofcheck.kernel.normal.ring import ANY_SIGN, SIGNS_OF, Signs
 from proofcheck.kernel.theorem import Theorem, modus_ponens, separate
 from proofcheck.prove.engine.memory import Memory
-from proofcheck.prove.engine.work import Work
+from proofcheck.prove.engine.work import Work, empty_afterwards
 from proofcheck.terms import ZERO, And, Formula, Implies, Node, Rel, Relation, Sym, Term, conjuncts, symbol_names
 
 
@@ -23,6 +23,7 @@ class Knowledge(ABC):
     full: Normaliser
 
     def __init__(self, work: Work) -> None:
+        empty_afterwards(self)
         self.work = work
         self.memory = Memory()
         self.facts: list[Theorem] = []

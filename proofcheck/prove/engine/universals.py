@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TypeAlias
 
 from proofcheck.kernel.normal import polynomial as pl
@@ -36,6 +37,7 @@ Binding: TypeAlias = dict[Sym, Term]
 
 MAX_INSTANCES = 12
 """Of one statement in one round. More rarely helps, and each costs z3 time."""
+RECENT_QUESTIONS = 1_000
 
 
 class Universal:
@@ -60,14 +62,14 @@ class Universal:
         self.absorbed = False
         """Whether normalising applies it, so that its instances say nothing new."""
         self.triggers: list[tuple[Sym, frozenset[Sym]]] = []
-        self.families: set[str] = set()
+        self.families: frozenset[str] = frozenset()
         self._placed: set[Sym] = set()
         """The variables that stand in a family's slot."""
         self.trigger_on(self.triggers_in(body))
 
     def trigger_on(self, triggers: Iterable[tuple[Sym, frozenset[Sym]]]) -> None:
         self.triggers = list(dict.fromkeys(triggers))
-        self.families = {entry.name for entry, _ in self.triggers}
+        self.families = frozenset(entry.name for entry, _ in self.triggers)
         self._placed = {variable for entry, _ in self.triggers for variable in self.variables if variable in entry.free}
 
     @cached_property
@@ -118,9 +120,9 @@ class Universal:
 
     def bindings(self, context: Knowledge, targets: Iterable[Node]) -> list[Binding]:
         """Values for all variables, found by matching entries of families in the body with those in the targets."""
-        nodes = list(targets)
+        nodes = tuple(targets)
         context.work.spend(1)
-        alike = dict.fromkeys([pair for node in nodes for pair in entries(node) if pair[0].name in self.families])
+        alike = _entries_of(self.families, nodes)
         if self.families and not alike:
             return []
         partial = [
@@ -167,6 +169,16 @@ class Universal:
                 return None
             binding.setdefault(unknown[0], solved)
         return binding
+
+
+@lru_cache(maxsize=RECENT_QUESTIONS)
+def entries_among(nodes: tuple[Node, ...]) -> list[tuple[Sym, frozenset[Sym]]]:
+    return list(dict.fromkeys(chain.from_iterable(map(entries, nodes))))
+
+
+@lru_cache(maxsize=RECENT_QUESTIONS)
+def _entries_of(families: frozenset[str], nodes: tuple[Node, ...]) -> list[tuple[Sym, frozenset[Sym]]]:
+    return [pair for pair in entries_among(nodes) if pair[0].name in families]
 
 
 @lru_cache(maxsize=REMEMBERED)

@@ -39,17 +39,28 @@ def clock_stops() -> int:
 
 
 _SHARED: ContextVar[_Z3 | None] = ContextVar("z3", default=None)
+_SCRATCH: ContextVar[list[object] | None] = ContextVar("scratch", default=None)
+
+
+def empty_afterwards(scratch: object) -> None:
+    """Have its fields cleared when the `one_claim` block ends. Its cycles are then freed without the collector."""
+    if (listed := _SCRATCH.get()) is not None:
+        listed.append(scratch)
 
 
 @contextmanager
-def one_solver() -> Iterator[None]:
+def one_claim() -> Iterator[None]:
     """All work begun in the block shares z3, which costs more to start than most proofs do. It ends with the block."""
-    token = _SHARED.set(shared := _Z3())
+    shared, scratch = _Z3(), list[object]()
+    tokens = _SHARED.set(shared), _SCRATCH.set(scratch)
     try:
         yield
     finally:
         shared.solver = None
-        _SHARED.reset(token)
+        _SHARED.reset(tokens[0])
+        _SCRATCH.reset(tokens[1])
+        for each in scratch:
+            vars(each).clear()
 
 
 class OutOfWork(Exception):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import product
+from itertools import product, repeat
 from typing import TypeAlias
 
 from proofcheck.refute.definitions import Definition
@@ -54,7 +54,6 @@ Key: TypeAlias = tuple[str, tuple[int, ...], int]
 STEP = Fraction(1, 2**13)
 # A function that no given defines is sought among the polynomials with these powers of each argument.
 TEMPLATE_POWERS = (1, 2, 3)
-_COMPOUND = (If, Expect, Big, Derivative)
 _MATRIX_FUNCTIONS = {"matmul", "transpose", "inverse", "trace", "det", "identity"}
 
 
@@ -93,32 +92,31 @@ class Grounder:
         self._known: dict[tuple[object, ...], Cell] = {}
         self._in_quadrature = False
         self.visits = 0
-        self.keeps_all = False
-        """Whether the cells of sums and products are remembered too, which pays only if many goals share them."""
 
     def cell(self, term: Term, scope: Scope, at: int) -> Cell:
-        if not (self.keeps_all or isinstance(term, _COMPOUND)):
-            return self._cell(term, scope, at)
-        key = (term, self.by_structure, at if term.varies else 0, *[scope.get(variable) for variable in term.free])
+        if isinstance(term, Sym) and term in scope:
+            return scope[term]
+        key = (term, self.by_structure, at if term.varies else 0, *map(scope.get, term.free))
         if (cell := self._known.get(key)) is None:
             cell = self._known[key] = self._cell(term, scope, at)
         return cell
 
+    def _cells(self, terms: Sequence[Term], scope: Scope, at: int) -> tuple[Cell, ...]:
+        return tuple(map(self.cell, terms, repeat(scope), repeat(at)))
+
     def _cell(self, term: Term, scope: Scope, at: int) -> Cell:
         tape = self.tape
         match term:
-            case Sym(_, args):
-                if args:
-                    return self.entry(term, tuple([self.cell(arg, scope, at) for arg in args]), at)
-                return scope[term] if term in scope else self.entry(term, (), at)
-            case Num(value):
-                return tape.constant(value)
-            case Add(terms):
-                return tape.sum([self.cell(part, scope, at) for part in terms])
-            case Mul(factors):
-                return tape.fold("mul", [self.cell(part, scope, at) for part in factors], tape.one)
-            case Neg(arg):
-                return tape.make("neg", self.cell(arg, scope, at))
+            case Sym():
+                return self.entry(term, self._cells(term.args, scope, at), at)
+            case Num():
+                return tape.constant(term.value)
+            case Add():
+                return tape.sum(self._cells(term.terms, scope, at))
+            case Mul():
+                return tape.fold("mul", self._cells(term.factors, scope, at), tape.one)
+            case Neg():
+                return tape.make("neg", self.cell(term.arg, scope, at))
             case Div(top, bottom):
                 return tape.make("div", self.cell(top, scope, at), self.cell(bottom, scope, at))
             case Pow(base, exponent):

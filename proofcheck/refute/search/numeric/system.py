@@ -74,8 +74,8 @@ class System(Grounder):
                         self._impose(given, {})
 
     def variant(self, goal: Formula) -> Cell:
-        """The margin of another goal. Variants share most of their terms, so from now on the cells of all are kept."""
-        self.keeps_all, self.visits = True, 0
+        """The margin of another goal."""
+        self.visits = 0
         return self.surely(goal, {})
 
     def ties(self) -> Ties:
