@@ -5,9 +5,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any, TypeAlias
 
-from flint import fmpq_mpoly_ctx, fmpz_mpoly_ctx
-
-from proofcheck.terms import Add, Div, Mul, Neg, Num, Pow, Term, add, mul, num
+from proofcheck.terms import Add, Div, Mul, Neg, Num, Pow, Term, add, flint, mul, num
 
 Polynomial: TypeAlias = Any
 """An `fmpz_mpoly`."""
@@ -23,7 +21,7 @@ class TooLarge(Exception):
 class Ring:
     def __init__(self, term: Term) -> None:
         self.atoms = list(dict.fromkeys(_atoms(term)))
-        self._context = fmpz_mpoly_ctx.get(("x", max(len(self.atoms), 1)), "deglex")
+        self._context = flint.fmpz_mpoly_ctx.get(("x", max(len(self.atoms), 1)), "deglex")
 
     def quotient(self, term: Term) -> tuple[Polynomial, Polynomial]:
         """Numerator and denominator, in lowest terms."""
@@ -55,7 +53,7 @@ class Ring:
 
     def factored(self, polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
         """A number and powers of irreducible polynomials. Over the integers, python-flint overflows on large ones."""
-        rationals = fmpq_mpoly_ctx.from_context(self._context)
+        rationals = flint.fmpq_mpoly_ctx.from_context(self._context)
         number, factors = rationals.from_dict(polynomial.to_dict()).factor()
         whole = [({powers: int(value) for powers, value in factor.terms()}, int(n)) for factor, n in factors]
         return int(number), [(self._context.from_dict(terms), n) for terms, n in whole]

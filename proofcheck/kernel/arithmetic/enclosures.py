@@ -9,10 +9,25 @@ from fractions import Fraction
 from math import prod
 from typing import Any, TypeAlias
 
-from flint import arb, ctx, fmpq
-
 from proofcheck.kernel.theorem import Theorem, derive
-from proofcheck.terms import EULER, PI, ZERO, Add, Call, Div, Mul, Neg, Num, Pow, Rel, Sym, Term, provided, within
+from proofcheck.terms import (
+    EULER,
+    PI,
+    ZERO,
+    Add,
+    Call,
+    Div,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+    flint,
+    provided,
+    within,
+)
 from proofcheck.terms.derivatives import differentiate
 from proofcheck.terms.functions import REAL_FUNCTIONS
 
@@ -23,14 +38,14 @@ _SMOOTH = {name: row.arb for name, row in REAL_FUNCTIONS.items() if row.arb and 
 
 
 def _number(value: Fraction) -> Ball:
-    return arb(fmpq(value.numerator, value.denominator))
+    return flint.arb(flint.fmpq(value.numerator, value.denominator))
 
 
 def _ball(term: Term, known: dict[Term, Ball]) -> Ball:
     if (ball := known.get(term)) is None:
         parts = [_ball(child, known) for child in term.children if isinstance(child, Term)]
         # Arb takes nan^0 for 1, which would hide an undefined part.
-        ball = known[term] = _from_parts(term, parts) if all(part.is_finite() for part in parts) else arb.nan()
+        ball = known[term] = _from_parts(term, parts) if all(part.is_finite() for part in parts) else flint.arb.nan()
     return ball
 
 
@@ -54,7 +69,7 @@ def _from_parts(term: Term, parts: list[Ball]) -> Ball:
             return getattr(parts[0], _SMOOTH[function])()
         case Call("factorial") if parts[0].is_integer() and parts[0] >= 0:
             return parts[0].fac()
-    return arb.const_e() if term is EULER else arb.pi() if term is PI else arb.nan()
+    return flint.arb.const_e() if term is EULER else flint.arb.pi() if term is PI else flint.arb.nan()
 
 
 def _is_positive(term: Term, slopes: list[Term], variables: list[Sym], ends: list[tuple[Ball, Ball]]) -> bool | None:
@@ -75,7 +90,7 @@ def positive_on_box(term: Term, box: Box, precision: int, go_on: Callable[[], bo
     """The term is positive wherever each variable is between its ends. Boxes are halved while `go_on` allows."""
     variables = list(box)
     slopes = [differentiate(term, variable) for variable in variables]
-    with ctx.workprec(precision):
+    with flint.ctx.workprec(precision):
         pending = [(0, [(_number(low), _number(high)) for low, high in box.values()])]
         while pending:
             halvings, ends = pending.pop()

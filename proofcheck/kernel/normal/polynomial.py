@@ -10,9 +10,7 @@ from functools import lru_cache
 from math import gcd, lcm
 from typing import TypeAlias
 
-from flint import fmpq_mpoly_ctx
-
-from proofcheck.terms import Neg, Pow, Sym, Term, add, mul, num
+from proofcheck.terms import Neg, Pow, Sym, Term, add, flint, mul, num
 from proofcheck.terms.traverse import REMEMBERED
 
 Rational: TypeAlias = int | Fraction
@@ -116,7 +114,7 @@ def irreducible_factors(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     unit = content(poly)
     integers = {vector: int(value / unit) for vector, value in zip(vectors, poly.values(), strict=True)}
     # The factors are the same over the integers, where python-flint overflows as it sorts large ones.
-    number, factors = fmpq_mpoly_ctx.get(("x", len(bases)), "lex").from_dict(integers).factor()
+    number, factors = flint.fmpq_mpoly_ctx.get(("x", len(bases)), "lex").from_dict(integers).factor()
 
     def monomial(vector: Iterable[int]) -> Monomial:
         entries = zip(bases, vector, roots, strict=True)

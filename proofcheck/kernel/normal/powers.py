@@ -7,13 +7,30 @@ from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
-from flint import fmpz
-
 from proofcheck.kernel.normal import polynomial as pl
 from proofcheck.kernel.normal.polynomial import Monomial, Poly, Rational
 from proofcheck.kernel.normal.ring import MINUS_ONE, Ring
 from proofcheck.kernel.sorts import is_finite, is_integer
-from proofcheck.terms import EULER, ONE, ZERO, Add, Big, Call, Div, Expect, If, Mul, Neg, Num, Pow, Rel, Term, call, num
+from proofcheck.terms import (
+    EULER,
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    Call,
+    Div,
+    Expect,
+    If,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Rel,
+    Term,
+    call,
+    flint,
+    num,
+)
 
 SMALL_PRIME_BITS = 20
 """Larger prime factors are left together: any split of a number is sound, and a full one can take for ever."""
@@ -48,7 +65,9 @@ def _magnitudes(ring: Ring, poly: Poly) -> Monomial:
     number, factors = ring.factored(poly)
     result: Monomial = ()
     for whole, direction in ((abs(number.numerator), 1), (number.denominator, -1)):
-        for prime, count in fmpz(whole).factor_smooth(SMALL_PRIME_BITS) if whole.bit_length() < 512 else [(whole, 1)]:
+        for prime, count in (
+            flint.fmpz(whole).factor_smooth(SMALL_PRIME_BITS) if whole.bit_length() < 512 else [(whole, 1)]
+        ):
             result = pl.merge(result, ((num(int(prime)), direction * int(count)),))
     for base, power in factors:
         result = pl.merge(result, ((_magnitude(ring, base), power),))

@@ -8,10 +8,7 @@ from functools import lru_cache, reduce
 from math import prod
 from typing import Any, TypeAlias
 
-from flint import acb, arb, ctx, fmpq
-
-from proofcheck.refute.exact.series import HEAD, enclose_area_beyond, enclose_sum
-from proofcheck.terms import EULER, INF, PI, Add, Big, Call, Div, Mul, Neg, Num, Pow, Sym, Term
+from proofcheck.terms import EULER, INF, PI, Add, Big, Call, Div, Mul, Neg, Num, Pow, Sym, Term, flint
 from proofcheck.terms.functions import REAL_FUNCTIONS
 
 Ball: TypeAlias = Any
@@ -28,7 +25,7 @@ _METHODS: dict[str, str] = {name: row.arb for name, row in REAL_FUNCTIONS.items(
 
 
 def enclose(term: Term, precision: int) -> Ball:
-    with ctx.workprec(precision):
+    with flint.ctx.workprec(precision):
         return _ball(term, {}, {})
 
 
@@ -43,9 +40,9 @@ def sign_of(term: Term) -> int | None:
 
 def floor_of(term: Term) -> int | None:
     for precision in PRECISIONS:
-        with ctx.workprec(precision):
+        with flint.ctx.workprec(precision):
             ball = _ball(term, {}, {})
-            if abs(ball) < arb(2) ** precision and (floor := ball.floor().unique_fmpz()) is not None:
+            if abs(ball) < flint.arb(2) ** precision and (floor := ball.floor().unique_fmpz()) is not None:
                 return int(floor)
     return None
 
@@ -59,7 +56,7 @@ def _ball(term: Term, bound: Mapping[Sym, Ball], known: dict[Term, Ball]) -> Bal
 def _from_parts(term: Term, bound: Mapping[Sym, Ball], known: dict[Term, Ball]) -> Ball:
     match term:
         case Num(value):
-            return arb(fmpq(value.numerator, value.denominator))
+            return flint.arb(flint.fmpq(value.numerator, value.denominator))
         case Sym() if term in bound:
             return bound[term]
         case Big() if not term.free:
@@ -67,40 +64,40 @@ def _from_parts(term: Term, bound: Mapping[Sym, Ball], known: dict[Term, Ball]) 
         case Add() | Neg() | Mul() | Div() | Pow() | Call():
             parts = [_ball(child, bound, known) for child in term.children if isinstance(child, Term)]
             # Arb takes nan^0 for 1, which would hide an undefined part.
-            return _apply(term, parts) if all(part.is_finite() for part in parts) else arb.nan()
-    return arb.const_e() if term is EULER else arb.pi() if term is PI else arb.nan()
+            return _apply(term, parts) if all(part.is_finite() for part in parts) else flint.arb.nan()
+    return flint.arb.const_e() if term is EULER else flint.arb.pi() if term is PI else flint.arb.nan()
 
 
 def _apply(term: Term, parts: list[Ball]) -> Ball:
     match term:
         case Add():
-            return sum(parts, arb(0))
+            return sum(parts, flint.arb(0))
         case Neg():
             return -parts[0]
         case Mul():
-            return prod(parts, start=arb(1))
+            return prod(parts, start=flint.arb(1))
         case Div():
             return parts[0] / parts[1]
         case Pow():
             return _power(*parts)
         case Call(function) if function in _MEROMORPHIC:
             return getattr(parts[0], function)()
-        case Call("log" | "sqrt" as function) if isinstance(parts[0], acb):
+        case Call("log" | "sqrt" as function) if isinstance(parts[0], flint.acb):
             return getattr(parts[0], function)(analytic=True)
-        case Call("arctan") if isinstance(parts[0], acb):
-            return parts[0].atan() if abs(parts[0].imag) < 1 else arb.nan()
-        case Call(function) if all(isinstance(part, arb) for part in parts):
+        case Call("arctan") if isinstance(parts[0], flint.acb):
+            return parts[0].atan() if abs(parts[0].imag) < 1 else flint.arb.nan()
+        case Call(function) if all(isinstance(part, flint.arb) for part in parts):
             return _real_function(function, parts)
-    return arb.nan()
+    return flint.arb.nan()
 
 
 def _power(base: Ball, exponent: Ball) -> Ball:
-    if isinstance(exponent, arb) and exponent.is_integer() and 0 < exponent <= 64:
+    if isinstance(exponent, flint.arb) and exponent.is_integer() and 0 < exponent <= 64:
         # Arb's own power is nan on a ball around zero.
         return prod([base] * int(exponent.unique_fmpz()))
-    if isinstance(exponent, arb) and (isinstance(base, arb) or exponent.is_integer()):
+    if isinstance(exponent, flint.arb) and (isinstance(base, flint.arb) or exponent.is_integer()):
         return base**exponent
-    return acb(base).pow(acb(exponent), analytic=True)
+    return flint.acb(base).pow(flint.acb(exponent), analytic=True)
 
 
 def _real_function(function: str, parts: list[Ball]) -> Ball:
@@ -109,7 +106,7 @@ def _real_function(function: str, parts: list[Ball]) -> Ball:
         case "abs":
             return abs(x)
         case "max" | "min":
-            return reduce(getattr(arb, function), parts)
+            return reduce(getattr(flint.arb, function), parts)
         case "root" if x > 0:
             return x ** (1 / parts[1])
         case "gamma" if x > 0:
@@ -118,22 +115,24 @@ def _real_function(function: str, parts: list[Ball]) -> Ball:
             return x.fac()
         case "binom" if x.is_integer() and parts[1].is_integer() and x >= 0:
             return x.fac() * (parts[1] + 1).rgamma() * (x - parts[1] + 1).rgamma()
-    return getattr(x, _METHODS[function])() if function in _METHODS else arb.nan()
+    return getattr(x, _METHODS[function])() if function in _METHODS else flint.arb.nan()
 
 
 @lru_cache(maxsize=256)
 def _binder(term: Big) -> Ball:
+    from proofcheck.refute.exact.series import HEAD, enclose_area_beyond, enclose_sum
+
     def at(point: Ball, part: Term = term.body) -> Ball:
         return _ball(part, {term.index: point}, {})
 
-    with ctx.workprec(BINDER_PRECISION):
+    with flint.ctx.workprec(BINDER_PRECISION):
         match term:
             case Big("sum", index, Num(lower), upper, body) if upper is INF or isinstance(upper, Num):
                 return enclose_sum(body, index, int(lower), int(upper.value) if isinstance(upper, Num) else None, at)
             case Big("integral", _, lower, upper):
-                ends = [_ball(lower, {}, {}), arb(HEAD) if upper is INF else _ball(upper, {}, {})]
+                ends = [_ball(lower, {}, {}), flint.arb(HEAD) if upper is INF else _ball(upper, {}, {})]
                 if all(end.is_finite() for end in ends):
-                    area = acb.integral(lambda x, _: acb(at(x)), *ends, eval_limit=MAX_INTEGRAND_CALLS)
+                    area = flint.acb.integral(lambda x, _: flint.acb(at(x)), *ends, eval_limit=MAX_INTEGRAND_CALLS)
                     beyond = enclose_area_beyond(term.body, term.index, HEAD, at) if upper is INF else 0
-                    return area.real + beyond if area.is_finite() else arb.nan()
-    return arb.nan()
+                    return area.real + beyond if area.is_finite() else flint.arb.nan()
+    return flint.arb.nan()

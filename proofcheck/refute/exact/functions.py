@@ -6,8 +6,6 @@ from fractions import Fraction
 from functools import reduce
 from typing import TypeAlias
 
-from flint import fmpz
-
 from proofcheck.refute.exact.balls import floor_of
 from proofcheck.refute.exact.errors import Undecided, Undefined
 from proofcheck.refute.exact.values import (
@@ -32,7 +30,23 @@ from proofcheck.refute.exact.values import (
     signs,
     total,
 )
-from proofcheck.terms import EULER, PI, And, Call, Formula, Function, IsInteger, Not, Num, Or, Pow, Rel, Relation, Term
+from proofcheck.terms import (
+    EULER,
+    PI,
+    And,
+    Call,
+    Formula,
+    Function,
+    IsInteger,
+    Not,
+    Num,
+    Or,
+    Pow,
+    Rel,
+    Relation,
+    Term,
+    flint,
+)
 
 Truth: TypeAlias = bool | Formula
 """A truth value or, where arithmetic did not settle it, the formula that is left to decide."""
@@ -235,7 +249,7 @@ def _factors(number: int) -> list[tuple[int, int]]:
     """Coprime factors and their exponents: the primes, unless the number is large."""
     if number.bit_length() > MAX_FACTORED_BITS:
         return [(number, 1)]
-    return [(int(prime), exponent) for prime, exponent in fmpz(number).factor()]
+    return [(int(prime), exponent) for prime, exponent in flint.fmpz(number).factor()]
 
 
 def _root(base: Value, degree: int) -> Value | None:
@@ -243,7 +257,7 @@ def _root(base: Value, degree: int) -> Value | None:
     if isinstance(base, Symbolic):
         return atom(Call("sqrt", (base.term,)), base.signs - NEGATIVE, square=base) if degree == 2 else None
     if degree <= bits(base):
-        root = Fraction(*(int(fmpz(n).root(degree)) for n in base.as_integer_ratio()))
+        root = Fraction(*(int(flint.fmpz(n).root(degree)) for n in base.as_integer_ratio()))
         if root**degree == base:
             return root
     if degree != 2:
