@@ -1,6 +1,6 @@
 """One step as the engine sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -27,3 +27,8 @@ class Claim:
     """Consequences of the givens, proved earlier. A proof may use them; a counterexample meets them unasked."""
     sizes: Mapping[str, tuple[Term, Term]] = field(default_factory=dict)
     """The numbers of rows and columns of each matrix whose size is declared."""
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for equal claims, so that a result can be remembered under it."""
+        return self.goal, self.givens, self.lemmas, self.for_some, tuple(self.domains.items()), *self.sizes.items()

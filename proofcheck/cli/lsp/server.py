@@ -24,7 +24,7 @@ from proofcheck.reading.source.markup import SUFFIXES
 
 PAUSE_SECONDS = 0.05
 """Edits that come closer together than this, as when text is pasted or replaced, are checked once."""
-INTERIM_SECONDS = 0.5
+INTERIM_SECONDS = 0.1
 """A check after an edit shows what it has found so far this often."""
 
 _SUFFIXES = {"latex": ".tex", "tex": ".tex", "markdown": ".md", "quarto": ".qmd", "rmd": ".rmd"}

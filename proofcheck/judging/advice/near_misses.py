@@ -81,11 +81,12 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
     # Nothing can cancel what is written once and tied to nothing, and one edit accounts for only one such thing.
     tied = _tied(goal, sieve, _may_equate) if exact else tied
     loose_ends = sum(marks(unfold(goal))[name] == 1 for name in symbol_names(goal) - tied)
-    edits = _edits(goal, _discounts(sieve.claim.givens), exchanging=latitude.closed) if loose_ends < 2 else []
-    slack = sieve.plausible([*turned, *edits])
+    slack = {**sieve.plausible(turned)}
+    if loose_ends < 2:
+        slack.update(sieve.plausible_among(_edits, goal, tuple(_discounts(sieve.claim.givens)), latitude.closed))
     if not slack or sieve.plausible(list(for_two_valued(goal, tied))):
         return None
-    edits = [edit for edit in edits if edit in slack]
+    edits = [edit for edit in slack if edit not in turned]
     if any(does_nothing(goal, edit) for edit in edits):
         edits = []
     # To negate a whole bound, or to scale all of its summands, makes another bound.
@@ -157,7 +158,7 @@ def _discounts(givens: Sequence[Formula]) -> list[Term]:
     return [factor for letter in letters for factor in (letter, sub(ONE, letter))]
 
 
-def _edits(goal: Rel, factors: Sequence[Term], *, exchanging: bool) -> list[Rel]:
+def _edits(goal: Rel, factors: Sequence[Term], exchanging: bool) -> list[Rel]:
     editor = Editor(goal, factors if goal.op == "=" else ())
     rights = [
         *islice(editor.edits(goal.rhs), MAX_EDITS),

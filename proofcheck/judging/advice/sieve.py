@@ -1,10 +1,10 @@
 """Sampling the variants of a goal, also where its claim speaks of notions, matrices or every entry of a vector."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from proofcheck.judging.advice.free_values import among_numbers, has_no_numbers
 from proofcheck.prove.engine.relevance import idle_equations
@@ -43,6 +43,21 @@ from proofcheck.terms.traverse import REMEMBERED
 from proofcheck.terms.vectors import ShapeError, origin_of
 
 N = TypeVar("N", bound=Node)
+F = TypeVar("F", bound=Formula)
+T = TypeVar("T")
+
+KEPT_SIEVES = 1_000
+"""Enough for the undecided steps of a long chapter. Their points are not kept."""
+FEW_GOALS = 8
+_KEPT: dict[Hashable, "Sieve"] = {}
+
+
+class Sighting(NamedTuple):
+    """What the points show of the claim's own goal. The fields are those of `Screen`."""
+
+    has_points: bool
+    sees_failure: bool
+    mean_gap: float
 
 
 @dataclass(frozen=True)
@@ -53,9 +68,13 @@ class Sieve:
     is_whole: bool
     """Whether the points meet every given of the claim that was asked for."""
     _instance: models.Instance
+    _answers: dict[tuple[Hashable, ...], Any] = field(default_factory=dict)
+    """By the questions up to the one answered. Copies share them, so a recheck need not draw the points again."""
+    _asked: list[Hashable] = field(default_factory=list, init=False)
+    _skipped: list[Callable[["Sieve"], object]] = field(default_factory=list, init=False)
 
     @cached_property
-    def screen(self) -> Screen:
+    def _points(self) -> Screen:
         claim = self._instance.claim
         idle = idle_equations(claim.goal, claim.givens)
         claim = replace(
@@ -65,20 +84,42 @@ class Sieve:
             claim = replace(claim, goal=self._narrowed(self.claim.goal)) if _has_derivative(self.claim.goal) else claim
         return Screen(claim, typical=True)
 
+    @property
+    def screen(self) -> Sighting:
+        if () not in self._answers:
+            self._answers[()] = Sighting(self._points.has_points, self._points.sees_failure, self._points.mean_gap)
+        return cast(Sighting, self._answers[()])
+
+    def _answer(self, question: Hashable, work: Callable[["Sieve"], T]) -> T:
+        """Each question leaves cells on the tape, so the remembered ones are worked out again before a new one is."""
+        self._asked.append(question)
+        self._skipped.append(work)
+        if (key := tuple(self._asked)) not in self._answers:
+            self._answers[key] = [each(self) for each in self._skipped][-1]
+            self._skipped.clear()
+        return cast(T, self._answers[key])
+
     def _narrowed(self, goal: Formula) -> Formula:
         return self._instance.narrowed(_differentiated(goal))
 
-    def plausible(self, goals: Sequence[Formula]) -> dict[Formula, float]:
-        """The goals that hold at every point, each with its mean relative slack."""
+    def plausible(self, goals: Sequence[F]) -> Mapping[F, float]:
+        """The goals that hold at every point, each with its mean relative slack. Too many are not worth keeping."""
+        return self._answer(tuple(goals) if len(goals) <= FEW_GOALS else object(), lambda own: own._slack(goals))
+
+    def plausible_among(self, source: Callable[..., Sequence[F]], *arguments: Hashable) -> Mapping[F, float]:
+        """As `plausible`, for the goals that `source` makes from the arguments and from nothing else."""
+        return self._answer((source, *arguments), lambda own: own._slack(source(*arguments)))
+
+    def _slack(self, goals: Sequence[F]) -> dict[F, float]:
         narrowed = {}
-        for goal in goals:
+        for goal in goals if self.screen.has_points else ():
             with suppress(ShapeError):
                 narrowed[goal] = self._narrowed(goal)
-        slack = self.screen.plausible(list(narrowed.values()))
+        slack = self._points.plausible(list(narrowed.values())) if narrowed else {}
         return {goal: slack[own] for goal, own in narrowed.items() if own in slack}
 
     def overshoot(self, goal: Formula) -> float:
-        return self.screen.overshoot(self._narrowed(goal))
+        return self._answer(goal, lambda own: own._points.overshoot(own._narrowed(goal)))
 
     def counterexample(self) -> Counterexample | None:
         for effort in Effort if self.screen.sees_failure else ():
@@ -89,6 +130,16 @@ class Sieve:
 
 def sieve_for(*claims: Claim, narrowing: bool = True) -> Sieve:
     """For the first claim at whose givens points are found. Failing that, some givens are left out."""
+    key = narrowing, *(claim.identity for claim in claims)
+    kept = _KEPT.pop(key, None)
+    sieve = replace(kept) if kept else _first_with_points(claims, narrowing=narrowing)
+    _KEPT[key] = replace(sieve)
+    if len(_KEPT) > KEPT_SIEVES:
+        del _KEPT[next(iter(_KEPT))]
+    return sieve
+
+
+def _first_with_points(claims: Sequence[Claim], *, narrowing: bool) -> Sieve:
     entries = list({claim.givens: at_one_entry(claim) for claim in claims}.values())
     for sieve in _attempts(entries) if narrowing else _faithful(entries[0], is_whole=True):
         if sieve.screen.has_points:

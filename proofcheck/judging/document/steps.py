@@ -130,7 +130,7 @@ def _remembering(judge: Judge) -> Judge:
     known: dict[object, Judgement] = {}
 
     def judged(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool = False) -> Judgement:
-        key = claim.goal, claim.givens, claim.lemmas, claim.for_some, tuple(claim.domains), refute, advise, hasty
+        key = claim.identity, refute, advise, hasty
         if key not in known:
             known[key] = judge(claim, refute=refute, advise=advise, hasty=hasty)
         return known[key]
