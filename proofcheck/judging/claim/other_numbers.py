@@ -15,6 +15,8 @@ from proofcheck.terms import (
     Claim,
     Expect,
     Formula,
+    Mul,
+    Neg,
     Node,
     Notation,
     Num,
@@ -35,6 +37,7 @@ def allowing_for(
     """Verdicts in `kept` are passed on as they are, for a caller that weakens them itself.
 
     With `presuming`, a step that itself treats its symbols as real, by an order or a norm, is conditional on that.
+    So is one that only adds up the values of a map.
     """
     if others == OtherNumbers():
         return judge
@@ -46,9 +49,10 @@ def allowing_for(
         written = [claim.goal, *judgement.used]
         statements = list(map(unfold, written))
         name = _unknown_in(statements, others)
-        as_real = presuming and judgement.verdict in HOLDS and any(map(_needs_reals, walk(claim.goal)))
-        if name and as_real and not _among(others.complex, walk(*statements)):
-            return _if_real(judgement, [each for each in _operands(*statements) if _is_unknown(each, others)])
+        if name and presuming and judgement.verdict in HOLDS and not _among(others.complex, walk(*statements)):
+            unknown = [each for each in _operands(*statements) if _is_unknown(each, others)]
+            if any(map(_needs_reals, walk(claim.goal))) or _are_only_added(unknown, claim.goal):
+                return _if_real(judgement, unknown)
         if name is None and judgement.verdict in (*HOLDS, Verdict.VACUOUS):
             rules = {line.rule for line in judgement.proof}
             ordered = judgement.verdict not in HOLDS or "real arithmetic" in rules or not rules
@@ -61,6 +65,13 @@ def allowing_for(
         return Judgement(reason=reason)
 
     return wary
+
+
+def _are_only_added(unknown: Collection[Sym], goal: Formula) -> bool:
+    """Whether they are entries or values, as those of a loss are, and no two of them are multiplied."""
+    products = (node.factors for node in walk(goal) if isinstance(node, Mul))
+    apart = all(sum(any(part in unknown for part in _operands(Neg(each))) for each in own) < 2 for own in products)
+    return apart and all(each.args for each in unknown)
 
 
 def _if_real(judgement: Judgement, symbols: Iterable[Sym]) -> Judgement:

@@ -281,7 +281,14 @@ class Attempt:
             resting = self._try(premises, possibly=True)
         if resting.verdict in HOLDS:
             return self._firmest(resting, premises, usual)
-        return self._patiently(premises if resting.judgement.reason == OUT_OF_BUDGET else [])
+        offered = premises if resting.judgement.reason == OUT_OF_BUDGET else []
+        return self._by_precedent(around) or self._patiently(offered)
+
+    def _by_precedent(self, around: Surroundings) -> Outcome | None:
+        for premises, usual in self._doubtful.narrow_settings(around):
+            if (outcome := self._try(premises, possibly=True, hasty=is_equation(self._goal))).verdict in HOLDS:
+                return self._firmest(outcome, premises, usual)
+        return None
 
     def _patiently(self, offered: list[Fact]) -> Outcome | None:
         """So far an equation has had only hasty tries. It gets one more, from the firmest premises that may give it."""

@@ -108,6 +108,8 @@ class Facts:
         self._by_formula: dict[Formula, list[Fact]] = {}
         self.former: dict[str, dict[Fact, None]] = {}
         """For each symbol, what was supposed or defined with it and is no longer in force."""
+        self.history: list[Fact] = []
+        """Every fact that was ever added, in that order."""
         self.theorems: dict[Fact, None] = {}
         self.redefinitions: list[Fact] = []
         self.standing: set[Formula] = set()
@@ -119,6 +121,7 @@ class Facts:
 
     def add(self, fact: Fact) -> Fact:
         self._index(fact)
+        self.history.append(fact)
         self._by_scope.setdefault(fact.scope, {})[fact] = None
         for formula in fact.formulas if fact.kind in _SUPPOSED else ():
             self._by_formula.setdefault(formula, []).append(fact)

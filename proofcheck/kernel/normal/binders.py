@@ -197,7 +197,7 @@ def _mean(ring: Ring, monomial: Monomial, coefficient: pl.Rational, given: tuple
     known = tuple(
         (base, power)
         for base, power in monomial
-        if is_determined(base, given) or (bool(given) and ring.shows(Determined(base, given)))
+        if is_determined(base, given) or ((given or not base.children) and ring.shows(Determined(base, given)))
     )
     unknown = tuple(factor for factor in monomial if factor not in known)
     if not unknown:

@@ -1,13 +1,16 @@
 """What the text might put in force at a step, but does not surely. A proof that uses any of it is conditional."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from proofcheck.judging.document.facts import LOOK_BACK, Fact, Facts, Kind, in_order
 from proofcheck.judging.document.obstacles import Surroundings
 from proofcheck.judging.document.premises.in_force import FEW_LINES, MANY_LINES, Premises
+from proofcheck.judging.document.premises.instances import at_other_arguments
+from proofcheck.judging.document.premises.precedents import Precedents
+from proofcheck.judging.document.premises.properties import suggested
 from proofcheck.judging.document.premises.signs import unsaid_signs
-from proofcheck.prove.shapes import is_equation
+from proofcheck.prove.shapes import contains, is_equation
 from proofcheck.reading.document.roles import LOCAL, indices_in
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.terms import INF, Big, Forall, Formula, Implies, Notion, Rel, Sort, Sym, conjuncts, symbol_names, walk
@@ -69,8 +72,44 @@ class Doubtful:
         recalled = [] if around.supplied else self._recalled(around.cone)
         signs = unsaid_signs(around, [*premises, *recalled], self._facts, self._document.symbols)
         unsaid = [*asked, *(formula for fact in recalled for formula in fact.formulas), *signs]
-        said = {formula for fact in premises for formula in fact.formulas}
-        step = self._statement
+        return self._as_possible(unsaid, premises)
+
+    def narrow_settings(self, around: Surroundings) -> Iterator[tuple[list[Fact], list[Fact]]]:
+        """A few premises at a time that may be all that the step needs, and which of them the text leaves unsaid."""
+        if self._document.answer or around.supplied:
+            return
+        step, symbols = self._statement, self._document.symbols
+        precedents = Precedents(step, self._goal, self._facts, symbols, self._premises)
+        properties = self._properties()
+        for lines in chain([[]] if properties else [], precedents.choices()):
+            said = [*lines, *self._premises.plain(lines)]
+            unsaid = [
+                *properties,
+                *at_other_arguments(self._goal, lines, symbols),
+                *unsaid_signs(around, said, self._facts, symbols),
+                *symbols.standard_meanings(self._goal),
+            ]
+            usual = self._as_possible(unsaid, said)
+            yield [*said, *usual], usual
+
+    def _properties(self) -> list[Formula]:
+        """Those that the step suggests, but of no symbol that the text defines or may deny something of."""
+        facts, found = self._facts, []
+        for each in suggested(self._goal, self._document.symbols):
+            names = symbol_names(each)
+            denied = any(fact.is_denied for fact in facts.about(Kind.UNREAD, names))
+            defined = isinstance(each, Notion) and facts.about(Kind.DEFINITION, symbol_names(each.args[0]))
+            found += [] if denied or defined or self._is_to_be_shown(each) else [each]
+        return found
+
+    def _is_to_be_shown(self, formula: Formula) -> bool:
+        """Whether the theorem that the step serves claims it, so that supposing it would beg the question."""
+        units = {each.proves or each for each in self._statement.scope.outwards()}
+        goals = (each for each in self._document.entries if isinstance(each, Statement) and each.role is Role.GOAL)
+        return any(each.formula and contains(each.formula, formula) and each.scope in units for each in goals)
+
+    def _as_possible(self, unsaid: Iterable[Formula], premises: Sequence[Fact]) -> list[Fact]:
+        said, step = {formula for fact in premises for formula in fact.formulas}, self._statement
         return [Fact(Kind.POSSIBLE, (each,), step, step.scope) for each in dict.fromkeys(unsaid) if each not in said]
 
     def _recalled(self, names: frozenset[str]) -> list[Fact]:

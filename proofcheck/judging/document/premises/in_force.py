@@ -7,11 +7,11 @@ from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
 from proofcheck.judging.document.premises.instances import at_other_arguments
 from proofcheck.judging.document.premises.moves import recurs
 from proofcheck.judging.document.premises.relevance import nearest
-from proofcheck.judging.document.premises.selection import bearing_on, helpful
+from proofcheck.judging.document.premises.selection import bearing_on, helpful, is_short
 from proofcheck.prove.shapes import contains, is_equation
 from proofcheck.reading.outline import Document, Role, ScopeKind, Statement
 from proofcheck.terms import Claim, Formula, Num, Rel, Sym, symbol_names
-from proofcheck.terms.vectors import namesakes
+from proofcheck.terms.vectors import namesakes, origin_of
 
 FEW_LINES, MANY_LINES, THEOREMS = 3, 8, 3
 """How many earlier lines a claim is given, besides those that the step cites."""
@@ -82,6 +82,13 @@ class Premises:
         """The hypotheses that speak only of the step's symbols and of those in their definitions."""
         return [fact for fact in self._facts.about(Kind.HYPOTHESIS, self.cone) if fact.names <= self.cone]
 
+    def plain(self, lines: Sequence[Fact]) -> list[Fact]:
+        """The short hypotheses, other than equations, that speak only of the symbols of the step and some lines."""
+        names = self.own.union(*(line.names for line in lines))
+        names |= set(map(origin_of, names))
+        near = (fact for fact in self._facts.about(Kind.HYPOTHESIS, names) if fact.names <= names)
+        return [fact for fact in near if all(is_short(each) and not is_equation(each) for each in fact.formulas)]
+
     def tied(self) -> tuple[list[Fact], bool]:
         """The hypotheses and definitions that the step's symbols lead to, and whether that is all of them."""
         tied, _, whole = self._facts.tied_to(self.own | self.before_arrow | self._supposed_names(), GIVEN)
@@ -101,7 +108,7 @@ class Premises:
     def helpful(self, *kinds: Kind) -> list[Fact]:
         """The lines that the step names, the last one before it, and those that change what it changes."""
         lines = in_order(fact for kind in kinds for fact in self._about(kind) if self.may_use(fact))
-        chain = list(_links_before(self._statement))
+        chain = list(links_before(self._statement))
         earlier = [fact for fact in lines if fact.origin not in chain]
         # Of its own chain, a step can use what that says so far: at another index, or against what else is known.
         last = [fact for fact in lines if fact.origin in chain][-1:] if chain else earlier[-1:]
@@ -162,6 +169,6 @@ class Premises:
         return frozenset().union(*(fact.names for fact in latest if fact.kind is Kind.HYPOTHESIS))
 
 
-def _links_before(statement: Statement) -> Iterator[Statement]:
+def links_before(statement: Statement) -> Iterator[Statement]:
     while statement.before:
         yield (statement := statement.before)

@@ -156,7 +156,7 @@ def _subjects(formula: Formula) -> frozenset[str]:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def _is_short(formula: Formula) -> bool:
+def is_short(formula: Formula) -> bool:
     return not has_operator(formula) and len(list(walk(formula))) <= SHORT
 
 
@@ -169,7 +169,7 @@ def bearing_on(goal: Formula, lines: Sequence[Fact], names: frozenset[str], give
     def bears(fact: Fact) -> bool:
         if fact.defines:
             return fact.defines in reached
-        short = all(map(_is_short, fact.formulas))
+        short = all(map(is_short, fact.formulas))
         own = frozenset().union(*map(_subjects, fact.formulas))
         return fact.names <= reached or not own.isdisjoint(reached if short else subjects)
 

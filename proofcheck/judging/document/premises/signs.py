@@ -31,7 +31,7 @@ from proofcheck.terms import (
     walk,
 )
 
-_A_SCALE = re.compile(r"(\\(var)?(alpha|beta|gamma|delta|epsilon|eta|kappa|lambda|mu|rho|sigma|tau)|[BCDGLMR])(_.*)?")
+A_SCALE = re.compile(r"(\\(var)?(alpha|beta|gamma|delta|epsilon|eta|kappa|lambda|mu|rho|sigma|tau)|[BCDGLMR])(_.*)?")
 """The letters that rates, moduli and bounds are written with."""
 
 
@@ -41,7 +41,7 @@ def unsaid_signs(around: Surroundings, premises: Sequence[Fact], facts: Facts, s
     if not turns_on_signs(goal):
         return []
     lines = [goal, *(each for fact in premises if fact.kind is not Kind.HYPOTHESIS for each in fact.formulas)]
-    coefficients = [each for each in _coefficients(*lines) if _A_SCALE.fullmatch(each.name)]
+    coefficients = [each for each in _coefficients(*lines) if A_SCALE.fullmatch(each.name)]
     open_ = (each for each in coefficients if _has_no_lower_bound(each, facts))
     numbers = dict.fromkeys((*(each for each in variables(goal) if each.name in around.unranged), *open_))
     denials = (fact for fact in facts.about(Kind.UNREAD, symbol_names(*numbers)) if fact.is_denied)

@@ -1,0 +1,163 @@
+"""The few earlier lines that account for what a step changes, whether or not they are still in force.
+
+Notes reuse their letters, and rely on a formula long after its section has ended. All that is said of a step's symbols
+may then clash, or swamp the search, where the one line that the author has in mind gives the step at once.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
+from proofcheck.judging.document.premises.in_force import Premises, links_before
+from proofcheck.judging.document.premises.unknowns import Unknown, unknowns
+from proofcheck.prove.shapes import is_equation
+from proofcheck.reading.document.roles import LOCAL
+from proofcheck.reading.formula import Symbols
+from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
+from proofcheck.reading.outline import Role, ScopeKind, Statement
+from proofcheck.terms import Forall, Formula, Rel, Sym, symbol_names
+
+HISTORY = 400
+"""How many of the latest facts are weighed."""
+MOST_LINES, MOST_INSTANCES, BRANCHES, CHOICES = 3, 5, 3, 2
+"""The size of one choice, how many lines are tried for each unknown, and how many choices a step is offered."""
+
+
+def _core(formula: Formula) -> Formula:
+    return _core(formula.body) if isinstance(formula, Forall) else formula
+
+
+def _head(line: Formula) -> Sym | None:
+    """What an equation gives the value of."""
+    core = _core(line)
+    return core.lhs if isinstance(core, Rel) and is_equation(core) and isinstance(core.lhs, Sym) else None
+
+
+def _fixed_unknowns(line: Formula) -> list[Unknown]:
+    """All but the arguments of the function that it gives, which may take any value."""
+    head = _head(line)
+    arguments = (arg for arg in head.args[head.subscripts :] if isinstance(arg, Sym)) if head else ()
+    free = {each.name for arg in arguments if not arg.args or is_a_point(arg) for each in unknowns(arg)}
+    return [each for each in unknowns(line) if each.name not in free]
+
+
+class _Instance(NamedTuple):
+    line: Fact
+    unknowns: tuple[Unknown, ...]
+
+
+class Precedents:
+    def __init__(self, step: Statement, goal: Formula, facts: Facts, symbols: Symbols, premises: Premises) -> None:
+        self._step, self._goal, self._facts, self._symbols, self._premises = step, goal, facts, symbols, premises
+        self._lines = dict(self._latest_first())
+        self._holding: dict[str, list[tuple[Fact, list[Unknown]]]] = {}
+        self._found: dict[Unknown, list[_Instance]] = {}
+        for fact, line in self._lines.items():
+            own = _fixed_unknowns(line)
+            for name in {each.name for each in own}:
+                self._holding.setdefault(name, []).append((fact, own))
+
+    def _latest_first(self) -> Iterator[tuple[Fact, Formula]]:
+        remote, seen, renewed = set(list(links_before(self._step))[1:]), set[Formula](), set[str]()
+        for fact in self._facts.history[: -HISTORY - 1 : -1]:
+            origin = fact.origin
+            line = fact.line or (origin.formula if isinstance(origin, Statement) else None)
+            if line and line not in seen and isinstance(_core(line), Rel) and origin not in remote:
+                head = _head(line)
+                stale = not self._facts.holds(fact) and head is not None and head.name in renewed
+                if not stale and self._may_serve(fact, line):
+                    seen.add(line)
+                    yield fact, line
+            renewed |= origin.introduces
+
+    def _may_serve(self, fact: Fact, line: Formula) -> bool:
+        origin = fact.origin
+        if fact.kind is Kind.SLIP or fact.identity or not fact.formulas or not self._premises.may_use(fact):
+            return False
+        if not isinstance(origin, Statement) or origin.denied or origin.readings:
+            return False
+        if is_equation(_core(self._goal)) and not is_equation(_core(line)):
+            return False
+        if origin is self._step.before and line is origin.formula and origin.before:
+            return False
+        if self._facts.holds(fact) and fact.kind is not Kind.POSSIBLE:
+            return not _restates(line, self._goal) or self._premises.is_sure(fact)
+        around = set(self._step.scope.outwards())
+        ended = [scope.kind for scope in origin.scope.outwards() if scope not in around]
+        local = any(kind in LOCAL and kind is not ScopeKind.SUPPOSITION for kind in ended)
+        return not (local or origin.role is Role.PREMISE or _is_an_example(line) or _restates(line, self._goal))
+
+    def choices(self) -> Iterator[list[Fact]]:
+        """Sets of lines that leave no unknown written only once, since nothing could then cancel or bound it."""
+        written, core = unknowns(self._goal), _core(self._goal)
+        sides = [unknowns(side) for side in core.children] if isinstance(core, Rel) else []
+        by_sides = Counter({each: 1 + all(each in side for side in sides) for each in written})
+        ways = (self._explaining(by_sides, ()), self._explaining(written, ()), self._within(written))
+        seen: set[frozenset[Fact]] = {frozenset()}
+        for instances in chain(*ways):
+            if (chosen := frozenset(each.line for each in instances)) not in seen:
+                yield [each for fact in in_order(chosen) for each in self._offered(fact)]
+                seen.add(chosen)
+                if len(seen) > CHOICES:
+                    return
+
+    def _explaining(self, written: Counter[Unknown], chosen: tuple[_Instance, ...]) -> Iterator[tuple[_Instance, ...]]:
+        lone = [each for each, count in written.items() if count == 1]
+        if not lone:
+            yield chosen
+        elif len(chosen) < MOST_INSTANCES:
+            lines = {each.line for each in chosen}
+            options = (
+                [new for new in self._instances(each) if new not in chosen and len(lines | {new.line}) <= MOST_LINES]
+                for each in lone
+            )
+            for new in sorted(min(options, key=len), key=lambda new: _leaves_over(new, written))[:BRANCHES]:
+                yield from self._explaining(written + Counter(new.unknowns), (*chosen, new))
+
+    def _within(self, written: Counter[Unknown]) -> Iterator[tuple[_Instance, ...]]:
+        """The latest line that speaks of nothing but what the step does, as `p + q = 1` may."""
+        found = (new for each in written for new in self._instances(each) if written.keys() >= set(new.unknowns))
+        telling = [new for new in found if len(new.unknowns) > 1]
+        yield from ((new,) for new in sorted(telling, key=lambda new: -new.line.serial)[:1])
+
+    def _instances(self, wanted: Unknown) -> list[_Instance]:
+        """The lines that hold the unknown at some index, the latest first."""
+        if wanted not in self._found:
+            self._found[wanted] = [
+                _Instance(fact, tuple(other.moved(shifts) for other in own))
+                for fact, own in self._holding.get(wanted.name, ())
+                for shifts in (each.onto(wanted) for each in own)
+                if shifts is not None
+            ]
+        return self._found[wanted]
+
+    def _offered(self, fact: Fact) -> Iterator[Fact]:
+        """A line that is no longer in force is only possible, and so is one that is taken for every index."""
+        line = self._lines[fact]
+        general = self._symbols.close(line)
+        if self._facts.holds(fact):
+            yield fact
+        if not self._facts.holds(fact) or general not in fact.formulas:
+            yield Fact(Kind.POSSIBLE, (general,), fact.origin, self._step.scope, line=line)
+
+
+def _leaves_over(instance: _Instance, written: Counter[Unknown]) -> int:
+    """How many more unknowns are written only once when it is added."""
+    return sum((each not in written) - (written[each] == 1) for each in instance.unknowns)
+
+
+def _is_an_example(line: Formula) -> bool:
+    """Whether it tries out a value for a letter, as `t = 0` and `x = y` do. A first or last entry is no example."""
+    core = _core(line)
+    if not isinstance(core, Rel) or not is_equation(core):
+        return False
+    entry = isinstance(core.lhs, Sym) and core.lhs.subscripts and core is line
+    return not entry and isinstance(core.lhs, Sym) and (isinstance(core.rhs, Sym) or not symbol_names(core.rhs))
+
+
+def _restates(line: Formula, goal: Formula) -> bool:
+    """A step that needed such a line would be conditional on itself."""
+    first, second = _core(line), _core(goal)
+    return set(first.children) == set(second.children)
