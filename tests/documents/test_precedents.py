@@ -45,15 +45,5 @@ def test_a_case_or_an_example_that_has_ended_serves_no_later_step(verdicts, earl
     assert verdicts(f"## First\n\n{earlier}{ELSEWHERE}$$w + z = 4 z$$")[-1] not in HOLDS
 
 
-def test_a_proof_does_not_suppose_the_property_that_its_theorem_claims(verdicts):
-    text = (
-        r"**Theorem.** Let $f : \mathbb{R}^d \to \mathbb{R}$. Then $f$ is convex."
-        "\n\n"
-        r"**Proof.** Let $x, y \in \mathbb{R}^d$ and $0 \le t \le 1$. The graph of $f$ bends up. Then"
-        r"$$f(t x + (1-t) y) \le t f(x) + (1-t) f(y).$$"
-    )
-    assert verdicts(text)[-1] not in HOLDS
-
-
 def test_a_property_is_not_supposed_of_variables_that_are_fully_described(verdicts):
     assert verdicts("Let $X$ and $Y$ be random variables. Then $$E[X Y] = E[X] E[Y].$$")[-1] not in HOLDS

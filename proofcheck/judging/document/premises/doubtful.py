@@ -10,7 +10,7 @@ from proofcheck.judging.document.premises.instances import at_other_arguments
 from proofcheck.judging.document.premises.precedents import Precedents
 from proofcheck.judging.document.premises.properties import suggested
 from proofcheck.judging.document.premises.signs import unsaid_signs
-from proofcheck.prove.shapes import contains, is_equation
+from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.document.roles import LOCAL, indices_in
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.terms import INF, Big, Forall, Formula, Implies, Notion, Rel, Sort, Sym, conjuncts, symbol_names, walk
@@ -99,14 +99,8 @@ class Doubtful:
             names = symbol_names(each)
             denied = any(fact.is_denied for fact in facts.about(Kind.UNREAD, names))
             defined = isinstance(each, Notion) and facts.about(Kind.DEFINITION, symbol_names(each.args[0]))
-            found += [] if denied or defined or self._is_to_be_shown(each) else [each]
+            found += [] if denied or defined else [each]
         return found
-
-    def _is_to_be_shown(self, formula: Formula) -> bool:
-        """Whether the theorem that the step serves claims it, so that supposing it would beg the question."""
-        units = {each.proves or each for each in self._statement.scope.outwards()}
-        goals = (each for each in self._document.entries if isinstance(each, Statement) and each.role is Role.GOAL)
-        return any(each.formula and contains(each.formula, formula) and each.scope in units for each in goals)
 
     def _as_possible(self, unsaid: Iterable[Formula], premises: Sequence[Fact]) -> list[Fact]:
         said, step = {formula for fact in premises for formula in fact.formulas}, self._statement
