@@ -8,6 +8,7 @@ calls `derive`.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from proofcheck.kernel.moments import has_all_moments
 from proofcheck.kernel.sorts import is_integer, is_matrix
@@ -32,7 +33,7 @@ from proofcheck.terms import (
     walk,
     within,
 )
-from proofcheck.terms.traverse import N
+from proofcheck.terms.traverse import REMEMBERED, N
 
 
 class RuleError(Exception):
@@ -122,8 +123,12 @@ def instantiate(theorem: Theorem, point: Term) -> Theorem:
     formula = theorem.conclusion
     if not isinstance(formula, Forall):
         raise RuleError("the premise is not a statement for all values")
-    instance = at(formula.body, formula.index, point)
-    return derive("instance", provided(within(point, formula.lower, formula.upper), instance), (theorem,))
+    return derive("instance", _instance(formula, point), (theorem,))
+
+
+@lru_cache(maxsize=REMEMBERED // 4)
+def _instance(formula: Forall, point: Term) -> Formula:
+    return provided(within(point, formula.lower, formula.upper), at(formula.body, formula.index, point))
 
 
 def require_arbitrary(index: Sym, limits: Iterable[Node], hypotheses: Iterable[Formula]) -> None:

@@ -103,10 +103,12 @@ def is_too_hard(formula: Node) -> bool:
 
 def outermost(node: Node) -> Iterator[Node]:
     """Every subterm that lies under no binder and no expectation."""
-    yield node
-    if not isinstance(node, Binder | Expect):
-        for child in node.children:
-            yield from outermost(child)
+    return iter(_outermost(node))
+
+
+@lru_cache(maxsize=REMEMBERED // 4)
+def _outermost(node: Node) -> tuple[Node, ...]:
+    return (node,) if isinstance(node, Binder | Expect) else sum(map(_outermost, node.children), (node,))
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -144,7 +146,7 @@ def is_equation(formula: Node) -> bool:
 
 
 def contains(whole: Node, part: Node) -> bool:
-    return any(node is part for node in walk(whole))
+    return part in walk(whole)
 
 
 def put(node: N, old: Node, new: Term) -> N:

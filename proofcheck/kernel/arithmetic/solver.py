@@ -91,8 +91,13 @@ class Solver:
         finally:
             set_param("rlimit", of_process)
 
-    def arithmetic(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
-        """The goal as a theorem, if z3 finds within `limit` units of work that the premises force it."""
+    def arithmetic(
+        self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int, *, hint: bool = False
+    ) -> Answer:
+        """The goal as a theorem, if z3 finds within `limit` units of work that the premises force it.
+
+        With `hint`, a point at which it fails is read from z3, which takes as long as finding it did.
+        """
         encoding = _Encoding([goal, *(premise.conclusion for premise in premises)], method)
         named = [f"(assert (! {encoding.formula(fact.conclusion)} :named p{at}))" for at, fact in enumerate(premises)]
         denied = f"(assert (not {encoding.formula(goal)}))"
@@ -109,7 +114,7 @@ class Solver:
                 rule = "linear arithmetic" if method is Method.LINEAR else "real arithmetic"
                 return Answer(derive(rule, goal, [premises[at] for at in needed]), work)
             if reply == "sat":
-                point = () if method is Method.LINEAR else encoding.point(self._run("(get-model)"))
+                point = encoding.point(self._run("(get-model)")) if hint else ()
                 return Answer(None, work, satisfiable=True, point=point)
             # z3 says "canceled" of either limit.
             stopped = re.search("timeout|canceled", self._run("(get-info :reason-unknown)"))

@@ -5,7 +5,7 @@ Infinite sums and integrals are only ever split by linearity: no reindexing, whi
 Linearity holds even of a mean or series that does not exist, by the convention in `rules/probability.py`.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 
 from proofcheck.kernel.normal import matrices
 from proofcheck.kernel.normal import polynomial as pl
@@ -37,6 +37,7 @@ from proofcheck.terms import (
     substitute,
     walk,
 )
+from proofcheck.terms.traverse import REMEMBERED
 
 MAX_WRITTEN_OUT = 150
 """A sum or product with more terms than this keeps its binder."""
@@ -112,9 +113,7 @@ def _linear(ring: Ring, opened: Big, monomial: Monomial, coefficient: pl.Rationa
 def _reindexed(ring: Ring, term: Big) -> Big | None:
     """The same sum or product with the index bare in a family's slot or, without one, running from 1."""
     index, lower, upper = term.index, term.lower, term.upper
-    entries = sorted((node for node in walk(term.body) if isinstance(node, Sym)), key=lambda entry: entry.name)
-    slots = [(entry.name, arg) for entry in entries for arg in entry.args if index in arg.free]
-    if isinstance(upper, Size) or any(slot.free - term.body.free for _, slot in slots):
+    if isinstance(upper, Size) or (slots := _slots_with(index, term.body)) is None:
         return None
     moves = []
     for name, slot in slots:
@@ -134,6 +133,14 @@ def _reindexed(ring: Ring, term: Big) -> Big | None:
     return Big(
         term.op, index, sub(offset, upper), sub(offset, lower), substitute(term.body, {index: sub(offset, index)})
     )
+
+
+@lru_cache(maxsize=REMEMBERED // 4)
+def _slots_with(index: Sym, body: Term) -> list[tuple[str, Term]] | None:
+    """The arguments that hold the index, by their family. None if one of them also holds an inner index."""
+    entries = sorted((node for node in walk(body) if isinstance(node, Sym)), key=lambda entry: entry.name)
+    slots = [(entry.name, arg) for entry in entries for arg in entry.args if index in arg.free]
+    return None if any(slot.free - body.free for _, slot in slots) else slots
 
 
 def _counts_down(ring: Ring, body: Term, index: Sym) -> bool:

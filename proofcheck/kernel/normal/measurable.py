@@ -1,8 +1,10 @@
 """Which random quantities a term is a function of."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from proofcheck.terms import ALL, Binder, Expect, Node, Opaque, Sym, Term, map_children
+from proofcheck.terms.traverse import REMEMBERED
 
 
 def sources(node: Node, bound: frozenset[Sym] = frozenset()) -> Iterator[Term]:
@@ -32,6 +34,7 @@ def covers(whole: Term, part: Term) -> bool:
     return whole is part
 
 
+@lru_cache(maxsize=REMEMBERED // 4)
 def is_determined(node: Node, by: tuple[Term, ...]) -> bool:
     """Whether the shape of the node shows it to be a function of `by`."""
     if not node.varies or node in by:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import TypeAlias
 
 from proofcheck.kernel.normal import binders, matrices, powers
@@ -64,7 +64,7 @@ def gap(relation: Rel) -> tuple[Relation, Term]:
 
 
 def is_about_infinity(relation: Rel) -> bool:
-    return not {relation.lhs, relation.rhs}.isdisjoint((INF, NEG_INF))
+    return INF in relation.children or NEG_INF in relation.children
 
 
 class Normaliser(Ring):
@@ -79,12 +79,12 @@ class Normaliser(Ring):
 
     def simplify(self, theorem: Theorem) -> Theorem:
         """The theorem in normal form."""
-        normal, relied_on = self.tracked(lambda: self.formula(theorem.conclusion))
+        normal, relied_on = self.tracked_at(self.formula, theorem.conclusion)
         return theorem if normal is theorem.conclusion else derive("algebra", normal, (theorem, *relied_on))
 
     def conclude(self, goal: Formula, normal: Theorem | None = None) -> Theorem:
         """The goal, from a theorem that states its normal form, or because that form is plainly true."""
-        form, relied_on = self.tracked(lambda: self.formula(goal))
+        form, relied_on = self.tracked_at(self.formula, goal)
         require(form is (normal.conclusion if normal else TRUE), "the theorem is not the goal's normal form")
         if normal and form is goal:
             return normal
@@ -131,7 +131,7 @@ class Normaliser(Ring):
     def poly(self, term: Term) -> Poly:
         if (known := self._polys.get(term)) is None:
             self.oracle.spend(1)
-            known = self._polys[term] = self.tracked(partial(self._poly, term))
+            known = self._polys[term] = self.tracked_at(self._poly, term)
         if known[1]:
             self.rely_on(known[1])
         return known[0]
@@ -215,7 +215,7 @@ class Normaliser(Ring):
 
     def formula(self, formula: Formula) -> Formula:
         if (known := self._formulas.get(formula)) is None:
-            known = self._formulas[formula] = self.tracked(partial(self._formula, formula))
+            known = self._formulas[formula] = self.tracked_at(self._formula, formula)
         if known[1]:
             self.rely_on(known[1])
         return known[0]
@@ -227,8 +227,7 @@ class Normaliser(Ring):
                 poly = self.cleared(self.poly(difference), keep_sign=op in (">", ">="))
                 if pl.as_constant(poly) is not None:
                     return TRUE if self.has_sign(poly, op) else FALSE
-                unit = pl.content(poly) if op in (">", ">=") else pl.signed_content(poly)
-                return Rel(op, pl.to_term(pl.scale(poly, 1 / unit)), ZERO)
+                return _in_lowest_terms(op, tuple(poly.items()))
             case Rel("<" | ">=" as op, side, limit) if limit is INF and is_real(side):
                 return TRUE if op == "<" else FALSE
             case Rel(op, Derivative() as slope, limit):
@@ -253,6 +252,13 @@ class Normaliser(Ring):
                 is_number = pl.as_constant(self.poly(arg)) is not None
                 return TRUE if is_integer(arg) or is_integer(normal) else FALSE if is_number else IsInteger(normal)
         return formula
+
+
+@lru_cache(maxsize=REMEMBERED // 4)
+def _in_lowest_terms(op: Relation, terms: tuple[tuple[pl.Monomial, pl.Rational], ...]) -> Rel:
+    poly = dict(terms)
+    unit = pl.content(poly) if op in (">", ">=") else pl.signed_content(poly)
+    return Rel(op, pl.to_term(pl.scale(poly, 1 / unit)), ZERO)
 
 
 def _factor(factor: Theorem | Term) -> tuple[str, Term]:

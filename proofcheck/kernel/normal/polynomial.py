@@ -43,7 +43,11 @@ def total(polys: Iterable[Poly]) -> Poly:
     for poly in polys:
         for monomial, coefficient in poly.items():
             result[monomial] = result.get(monomial, 0) + coefficient
-    return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
+    return _without_zeros(result)
+
+
+def _without_zeros(poly: Poly) -> Poly:
+    return poly if all(poly.values()) else {monomial: value for monomial, value in poly.items() if value}
 
 
 def scale(poly: Poly, factor: Rational) -> Poly:
@@ -56,8 +60,11 @@ def minus(left: Poly, right: Poly) -> Poly:
 
 
 def merge(left: Monomial, right: Monomial) -> Monomial:
-    if not left or not right:
-        return left or right
+    return _merged(left, right) if left and right else left or right
+
+
+@lru_cache(maxsize=REMEMBERED // 4)
+def _merged(left: Monomial, right: Monomial) -> Monomial:
     exponents = dict(left)
     for base, exponent in right:
         exponents[base] = exact(exponents.get(base, 0) + exponent)
@@ -70,7 +77,7 @@ def multiply(left: Poly, right: Poly) -> Poly:
         for second, b in right.items():
             monomial = merge(first, second)
             result[monomial] = result.get(monomial, 0) + a * b
-    return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
+    return _without_zeros(result)
 
 
 def ordered(poly: Poly) -> list[tuple[Monomial, Rational]]:
@@ -124,6 +131,7 @@ def irreducible_factors(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     return unit * int(number), [(dict(factor), count) for factor, count in found]
 
 
+@lru_cache(maxsize=REMEMBERED // 4)
 def monomial_term(monomial: Monomial) -> Term:
     return mul(*[base if exponent == 1 else Pow(base, num(exponent)) for base, exponent in monomial])
 
@@ -144,6 +152,7 @@ def _term_of(items: tuple[tuple[Monomial, Rational], ...]) -> Term:
     return Neg(summand) if coefficient < 0 else summand
 
 
+@lru_cache(maxsize=REMEMBERED // 4)
 def apart(monomial: Monomial, index: Sym) -> tuple[Monomial, Monomial]:
     """The factors without the index, and those with it."""
     inner = tuple(factor for factor in monomial if index in factor[0].free)

@@ -7,7 +7,9 @@ shown to be non-negative. Adding exponents is sound for that reason alone.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import lru_cache
 from math import comb, floor
+from operator import call
 from typing import Protocol, TypeAlias, TypeVar
 
 from proofcheck.kernel.normal import polynomial as pl
@@ -38,8 +40,9 @@ from proofcheck.terms import (
     map_children,
     num,
 )
-from proofcheck.terms.traverse import N
+from proofcheck.terms.traverse import REMEMBERED, N
 
+S = TypeVar("S")
 T = TypeVar("T")
 Signs: TypeAlias = frozenset[int]
 POSITIVE, NEGATIVE, NONZERO = frozenset({1}), frozenset({-1}), frozenset({-1, 1})
@@ -97,17 +100,22 @@ class Ring(ABC):
         if _is_no_value(arg):
             return self.entries_normalised(arg) if isinstance(arg, Sym) else arg
         poly = self.poly(arg)
-        sizeless = poly and all((IDENTITY, 1) in monomial for monomial in poly)
-        return arg if sizeless else pl.to_term(poly)
+        for monomial in poly:
+            if (IDENTITY, 1) not in monomial:
+                return pl.to_term(poly)
+        return arg if poly else ZERO
 
     def rely_on(self, theorems: Iterable[Theorem]) -> None:
         self._relied_on.update(dict.fromkeys(theorems))
 
     def tracked(self, compute: Callable[[], T]) -> tuple[T, tuple[Theorem, ...]]:
         """The result, and the theorems that it rests on, which the caller must pass on."""
+        return self.tracked_at(call, compute)
+
+    def tracked_at(self, compute: Callable[[S], T], subject: S) -> tuple[T, tuple[Theorem, ...]]:
         outer, self._relied_on = self._relied_on, {}
         try:
-            return compute(), tuple(self._relied_on)
+            return compute(subject), tuple(self._relied_on)
         finally:
             self._relied_on = outer
 
@@ -123,7 +131,7 @@ class Ring(ABC):
         """The oracle may use this ring while it searches. What it relies on then is no part of our result."""
         rewriting, self._rewriting = self._rewriting, set()
         try:
-            return self.tracked(lambda: question(subject))[0]
+            return self.tracked_at(question, subject)[0]
         finally:
             self._rewriting = rewriting
 
@@ -179,7 +187,7 @@ class Ring(ABC):
 
     def reduced(self, poly: Poly) -> Poly:
         """Work out whole powers of roots, of sums and of absolute values."""
-        if not any(_whole_part(*factor) for monomial in poly for factor in monomial):
+        if not any(map(_has_whole_part, poly)):
             return poly
         return pl.total(self._reduced(monomial, coefficient) for monomial, coefficient in poly.items())
 
@@ -249,11 +257,16 @@ class Ring(ABC):
 
 
 def _is_no_value(term: Term) -> bool:
-    return any(node in (ALL, INF) for node in (term, *term.children))
+    return term is ALL or term is INF or ALL in term.children or INF in term.children
 
 
 def _can_expand(terms: int, exponent: int) -> bool:
     return exponent <= MAX_EXPANDED_POWER and comb(terms + exponent - 1, exponent) <= MAX_EXPANDED_TERMS
+
+
+@lru_cache(maxsize=REMEMBERED // 4)
+def _has_whole_part(monomial: Monomial) -> bool:
+    return any(_whole_part(*factor) for factor in monomial)
 
 
 def _whole_part(base: Term, exponent: Rational) -> int:

@@ -183,10 +183,10 @@ def decide(
     if limit > USUAL_LIMIT:
         plan.append((Method.CELLS, limit))
     for method, allowed in plan:
-        answer = ask(goal, premises, method, allowed)
+        answer = ask(goal, premises, method, allowed, hint=hint)
         if answer.theorem or answer.satisfiable:
             break
-    if hint and answer.point:
+    if answer.point:
         context.work.hints.append(dict(answer.point))
     return answer.theorem
 

@@ -1,7 +1,6 @@
 """What is known at one point of a proof, and the quick questions that normalising asks about it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -300,11 +299,14 @@ class Context(Premises):
         return self._by_tactics(self.strategy.costly_tactics, goal, depth)
 
     def _by_tactics(self, tactics: tuple[Tactic, ...], goal: Formula, depth: int) -> Theorem | None:
+        on_the_claim = len(self.aims) == 1
         for tactic in tactics:
-            # A RuleError means that the search proposed something which the kernel refused.
-            with suppress(RuleError), self.work.share() if len(self.aims) == 1 else nullcontext():
-                if proof := tactic(self, goal, depth):
-                    return proof
+            try:
+                proof = self.work.shared(tactic, self, goal, depth) if on_the_claim else tactic(self, goal, depth)
+            except RuleError:  # The search proposed something which the kernel refused.
+                continue
+            if proof:
+                return proof
         return None
 
     def _prospect(self, goal: Formula) -> Prospect:

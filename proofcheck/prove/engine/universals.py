@@ -45,27 +45,14 @@ class Universal:
 
     def __init__(self, theorem: Theorem) -> None:
         self.theorem = theorem
-        self.variables: list[Sym] = []
-        self.ranges: list[tuple[Term, Term]] = []
-        self.guards: list[Formula] = []
-        body = theorem.conclusion
-        while isinstance(body, Forall) or (isinstance(body, Implies) and not body.premise.varies):
-            if isinstance(body, Implies):
-                self.guards.append(body.premise)
-                body = body.conclusion
-                continue
-            variable = Sym(f"#{len(self.variables)}", (), body.index.sort, body.index.random)
-            self.variables.append(variable)
-            self.ranges.append((body.lower, body.upper))
-            body = substitute(body.body, {body.index: variable})
-        self.body = body
+        self.variables, self.ranges, self.guards, self.body = _opened(theorem.conclusion)
         self.absorbed = False
         """Whether normalising applies it, so that its instances say nothing new."""
         self.triggers: list[tuple[Sym, frozenset[Sym]]] = []
         self.families: frozenset[str] = frozenset()
         self._placed: set[Sym] = set()
         """The variables that stand in a family's slot."""
-        self.trigger_on(self.triggers_in(body))
+        self.trigger_on(self.triggers_in(self.body))
 
     def trigger_on(self, triggers: Iterable[tuple[Sym, frozenset[Sym]]]) -> None:
         self.triggers = list(dict.fromkeys(triggers))
@@ -103,7 +90,8 @@ class Universal:
         return binding
 
     def triggers_in(self, node: Node) -> list[tuple[Sym, frozenset[Sym]]]:
-        return [(entry, bound) for entry, bound in entries(node) if not entry.free.isdisjoint(self.variables)]
+        found = entries(node) if self.variables else ()
+        return [(entry, bound) for entry, bound in found if not entry.free.isdisjoint(self.variables)]
 
     def at(self, context: Knowledge, binding: Binding, *, guarded: bool = False) -> Theorem | None:
         """The body at the binding. Conditions that cannot be shown stay as premises if `guarded`."""
@@ -169,6 +157,22 @@ class Universal:
                 return None
             binding.setdefault(unknown[0], solved)
         return binding
+
+
+@lru_cache(maxsize=RECENT_QUESTIONS)
+def _opened(body: Formula) -> tuple[tuple[Sym, ...], tuple[tuple[Term, Term], ...], tuple[Formula, ...], Formula]:
+    """The variables of a statement, their ranges, its guards, and what it says under them."""
+    bound: list[Sym] = []
+    ranges, guards = [], []
+    while isinstance(body, Forall) or (isinstance(body, Implies) and not body.premise.varies):
+        if isinstance(body, Implies):
+            guards.append(body.premise)
+            body = body.conclusion
+            continue
+        bound.append(Sym(f"#{len(bound)}", (), body.index.sort, body.index.random))
+        ranges.append((body.lower, body.upper))
+        body = substitute(body.body, {body.index: bound[-1]})
+    return tuple(bound), tuple(ranges), tuple(guards), body
 
 
 @lru_cache(maxsize=RECENT_QUESTIONS)

@@ -125,30 +125,32 @@ class Work:
             self.cut_short = True
             self.spend(0)
 
-    @contextmanager
-    def share(self) -> Iterator[None]:
-        """For one tactic on the claim itself. If it strays, the block ends and some work is left for the others."""
+    def shared(self, tactic: Callable[..., Theorem | None], *arguments: object) -> Theorem | None:
+        """Run one tactic on the claim itself. If it strays, it is stopped and some work is left for the others."""
         try:
             with self.at_most(int(self.left * TACTIC_SHARE)):
-                yield
+                return tactic(*arguments)
         except OutOfWork:
             self.cut_short = True
             self.spend(LEAST_USEFUL_WORK)
+            return None
 
     def release(self) -> None:
         """Free z3 now, unless it is shared. Contexts that refer to this work form cycles, and are collected late."""
         if self._z3 is not _SHARED.get():
             self._z3.solver = None
 
-    def ask(self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int) -> Answer:
+    def ask(
+        self, goal: Formula, premises: Sequence[Theorem], method: Method, limit: int, *, hint: bool = False
+    ) -> Answer:
         if method is not Method.LINEAR:
             method = Method.LINEAR if self._z3.stalled or is_too_hard(goal) else method
             premises = [fact for fact in premises if method is Method.LINEAR or not is_too_hard(fact.conclusion)]
-        question = (goal, method, limit, *[(fact.conclusion, fact.hypotheses) for fact in premises])
+        question = (goal, method, limit, hint, *[(fact.conclusion, fact.hypotheses) for fact in premises])
         if question not in self._answers:
             self.spend(UNITS_PER_QUERY + len(premises))
             solver = self._z3.solver = self._z3.solver or Solver()
-            answer = self._answers[question] = solver.arithmetic(goal, premises, method, limit)
+            answer = self._answers[question] = solver.arithmetic(goal, premises, method, limit, hint=hint)
             self._z3.stalled |= answer.timed_out
             _Z3.stalls += answer.timed_out
             self.left -= min(answer.work, limit) // Z3_STEPS_PER_UNIT

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from operator import attrgetter
 from typing import Any, cast
 
 from proofcheck.refute.exact.errors import NoValue, Undecided
@@ -47,7 +47,7 @@ class Tape:
         self.zero, self.one, self.minus_one = self.constant(0), self.constant(1), self.constant(-1)
 
     def constant(self, value: int | Value) -> Cell:
-        if isinstance(value, Fraction) and value.denominator == 1:
+        if type(value) is Fraction and value.denominator == 1:
             value = value.numerator
         if (cell := self._cells.get(value)) is None:
             cell = self._cells[value] = self._new("constant", ())
@@ -76,7 +76,10 @@ class Tape:
         listed = list(cells)
         if len(listed) > MAX_CHAIN:
             listed = [self.fold(op, listed[i : i + MAX_CHAIN], empty) for i in range(0, len(listed), MAX_CHAIN)]
-        return reduce(lambda first, second: self.make(op, first, second), listed) if listed else empty
+        total = listed[0] if listed else empty
+        for cell in listed[1:]:
+            total = self.make(op, total, cell)
+        return total
 
     def sum(self, cells: Iterable[Cell]) -> Cell:
         return self.fold("add", cells, self.zero)
@@ -104,8 +107,9 @@ class Tape:
         first, last = args[0], args[-1]
         if op == "if":
             return args[1 if first.value > 0 else 2] if first.value is not None else None
-        if op == "or" and (met := next((arg for arg in args if (arg.value or 0) > 0), None)):
-            return met
+        for arg in args if op == "or" else ():
+            if (arg.value or 0) > 0:
+                return arg
         if self.undefined in args and op != "or":
             return self.undefined
         constant = first.value is not None and last.value is not None
@@ -171,7 +175,7 @@ def needed(cells: Iterable[Cell], have: Callable[[Cell], bool]) -> list[Cell]:
         if cell not in found and not have(cell):
             found[cell] = None
             stack.extend(cell.args)
-    return sorted(found, key=lambda cell: cell.id)
+    return sorted(found, key=attrgetter("id"))
 
 
 def exactly(op: str, args: Sequence[Value]) -> Value:
