@@ -228,6 +228,8 @@ class System(Grounder):
 
     def _tie(self, values: list[tuple[Cell, ...]], by: list[tuple[Cell, ...]]) -> None:
         tape = self.tape
+        if any(len(set(map(len, cells))) > 1 for cells in (values, by)):
+            raise Unsupported("a family has a random number of entries")
         self.conditions.append(mask_of(by[0]))
         for at in self.outcomes:
             if (first := by.index(by[at])) < at:
