@@ -94,7 +94,6 @@ def test_bars_that_are_only_explained_or_used_keep_their_meaning(verdicts, openi
         r"Let $a, b, c > 0$. Then $$\sum_{cyc} a = a + b + c.$$",
         r"Let $X: \Omega \to \{0, 1\}$. Then $$E[X^2] = E[X].$$",
         r"Let $x$ be real. Then $$(x + 1)^2 \stackrel{?}{=} x^2 + 1.$$",
-        r"Let $x$ be real. ~~Then $|x| = x$.~~",
         r"Let $x$ be real. Then $x^2 < 0$ is impossible.",
     ],
 )

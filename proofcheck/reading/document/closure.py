@@ -8,8 +8,8 @@ from proofcheck.reading.formula import Link, Quantified
 from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
-from proofcheck.reading.prose.items import Stance
-from proofcheck.reading.prose.words.lexicon import Cue
+from proofcheck.reading.prose.items import Note, Stance
+from proofcheck.reading.prose.words.lexicon import Class, Cue
 from proofcheck.terms import (
     Forall,
     Formula,
@@ -28,9 +28,18 @@ class Closure:
         self._document, self._symbols, self._roles = document, document.symbols, roles
         self.fixed: dict[str, Scope] = {}
         """Where the text fixed each symbol, as "fix a state $s$" does."""
+        self._singled_out: tuple[int, frozenset[str]] = -1, frozenset()
+        """The latest sentence that picks one value for a letter, and those letters."""
         self.goals: list[Statement] = []
         self.free_in: dict[Scope, set[str]] = {}
         """The letters that are free in the steps of each scope."""
+
+    def single_out(self, note: Note, subjects: frozenset[str]) -> None:
+        """As "let $k$ be such that ..." and "... for a given $k$" do."""
+        one = note.cue is Cue.FOR and note.classes.startswith((Class.INDEFINITE, Class.DEFINITE))
+        if one or note.cue in (Cue.LET, Cue.FIX, Cue.SET):
+            sentence, names = self._singled_out
+            self._singled_out = note.sentence, subjects | (names if sentence == note.sentence else set())
 
     def closed(
         self, statement: Statement, clause: Clause, link: Link, domain: Sequence[Formula]
@@ -70,6 +79,10 @@ class Closure:
             if draft.depends:
                 return frozenset(generalised | self._roles.heads(draft.bound)) - some
             return frozenset(generalised if link.sign == "=" and not draft.bound and not clause.parsed.bound else ())
+        sentence, singled_out = self._singled_out
+        here = sentence == draft.sentence >= 0 and statement.role is Role.HYPOTHESIS and not clause.parsed.bound
+        if here and (picked_here := (singled_out & generalised) - self._roles.heads(draft.bound)):
+            return picked_here
         chosen = draft.cue in (Cue.ASSUME, Cue.FIX) or draft.chosen
         if not chosen or draft.bound or clause.parsed.bound or clause.guards:
             return frozenset()

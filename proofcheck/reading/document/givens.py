@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 
 from proofcheck.reading.document.clauses import Clause
+from proofcheck.reading.document.lapses import names_a_random_variable
 from proofcheck.reading.document.roles import LOCAL, SUPPOSED, indices_in, learn
 from proofcheck.reading.document.state import State
 from proofcheck.reading.formula import Link
@@ -87,6 +88,12 @@ class Givens:
     def track(self, statement: Statement, draft: Draft, link: Link, *, new: frozenset[str]) -> None:
         """Keep up with which hypotheses and sorts are sure."""
         self._meanings.meet_naturals(statement, draft.row.text.chars)
+        given = statement.givens if draft.cue is Cue.FIX and link.sign == "=" and not statement.defines else ()
+        if names_a_random_variable([*given, *map(self._roles.term, draft.bound)], new):
+            self._lapses.condition(draft)
+        chosen = new and link.sign != "=" and draft.cue not in (Cue.FOR, Cue.ALL)
+        ranged = new & self._roles.heads([setting_of(link.source) or ""]) if chosen else frozenset()
+        self._sorts.meet(ranged, statement, conditioned=self._lapses.is_conditioned(draft))
         if link.sign == "<-" and link.defines:
             self._lapses.speak_of(frozenset({link.defines.name}), draft)
         if statement.role in (Role.MENTION, Role.CLAIM) and draft.footing is not Footing.SURE and not draft.denied:
@@ -154,6 +161,12 @@ class Givens:
             )
         if link.sign in ("in", "is"):
             statement.names |= self._symbols.names(link.source)
+        if _is_limited_elsewhere(clause, link):
+            clause = replace(clause, guards=[])
+            statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
+        narrowed = (term for term in map(self._roles.term, draft.narrowed) if isinstance(term, Sym))
+        if role is Role.HYPOTHESIS and any(each.sort is Sort.REAL and not each.args for each in narrowed):
+            statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
         domain = self._domain_of(link, draft) if role is Role.DEFINITION else []
         statement.givens = self._closure.closed(statement, clause, link, domain)
         if (
@@ -214,3 +227,10 @@ class Givens:
             # "Let m be the mean, $m = ...$": the formula says what the words suppose.
             if isinstance(entry, Remark) and entry.kind is RemarkKind.UNREAD and entry.names == {name}:
                 entry.supposed = False
+
+
+def _is_limited_elsewhere(clause: Clause, link: Link) -> bool:
+    """In "$f$ is convex for $x > 0$" the range is that of an argument which the words leave out."""
+    names = symbol_names(*link.readings)
+    ranges = (guard.formula for guard in clause.guards if guard.formula)
+    return link.sign == "is" and any(symbol_names(each) and names.isdisjoint(symbol_names(each)) for each in ranges)

@@ -13,11 +13,13 @@ from proofcheck.reading.prose.items import Draft, Item, Note, Reach
 from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
 from proofcheck.terms import (
     Distributed,
+    Distributional,
     Expect,
     Forall,
     Formula,
     Independent,
     IndependentFamily,
+    Node,
     Num,
     Rel,
     Sort,
@@ -44,7 +46,7 @@ class _Hypothesis:
     picked: frozenset[str] = frozenset()
     """The symbols that it chooses. It takes for granted that there is such a choice."""
     is_an_event: bool = False
-    """It limits a variable whose distribution is given, so it can be meant only of some outcomes."""
+    """It is conditioned on, or limits a variable whose distribution is given, so it holds of some outcomes only."""
     used: bool = False
     argued: bool = False
     """A step of its own paragraph has used it, so that paragraph is an argument and no setting."""
@@ -65,6 +67,8 @@ class Lapses:
         self._running: dict[_Hypothesis, None] = {}
         """The hypotheses of running text that are still sure."""
         self._paragraph = -1
+        self._conditioned: int | None = None
+        """The latest sentence that fixes a random variable."""
 
     def enter(self, item: Item) -> None:
         """A supposition that has served ends with its paragraph or item."""
@@ -107,18 +111,28 @@ class Lapses:
             hypothesis.is_an_event = self._is_an_event(statement, draft)
         for name in statement.names:
             self._by_name.setdefault(name, {})[hypothesis] = None
-        if narrows and draft.cue is Cue.WHERE and not firm:
+        if self.is_conditioned(draft) and any(map(_is_of_a_distribution, statement.givens)):
+            self._end(hypothesis, draft)
+        elif narrows and draft.cue is Cue.WHERE and not firm:
             statement.lapses.append(Lapse(draft.sentence + 1, sys.maxsize, _outermost(scope)))
         elif not firm:
             self._running[hypothesis] = None
 
+    def condition(self, words: Item) -> None:
+        """After "given $S$", what the sentence says of distributions may hold only at each value of S."""
+        self._conditioned = words.sentence
+
+    def is_conditioned(self, item: Item) -> bool:
+        return item.sentence == self._conditioned
+
     def _is_an_event(self, statement: Statement, draft: Draft) -> bool:
         formula = statement.formula
-        if not isinstance(formula, Rel) or statement.defines or _takes_a_mean(formula):
+        if not isinstance(formula, Rel) or statement.defines or _is_of_a_distribution(formula):
             return False
         random = {node.name for node in walk(formula) if isinstance(node, Sym) and node.random}
         said = walk(*(given for each in self._about(random, draft) for given in each.statement.givens))
-        return any(isinstance(node, Distributed) and random & symbol_names(node) for node in said)
+        distributed = any(isinstance(node, Distributed) and random & symbol_names(node) for node in said)
+        return distributed or (bool(random) and self.is_conditioned(draft))
 
     def carry(self, statement: Statement, draft: Draft) -> None:
         hypothesis = _Hypothesis(statement, draft, narrows=False, firm=False, carried=True)
@@ -148,7 +162,7 @@ class Lapses:
             if each.carried or (each.used and passing):
                 self._end(each, draft)
         in_use = self._about(self._with_sources(statement.names, draft), draft, earlier=False)
-        averages = statement.formula is not None and _takes_a_mean(statement.formula)
+        averages = statement.formula is not None and _is_of_a_distribution(statement.formula)
         choices = [each for each in in_use if each.picked]
         limits = frozenset().union(*(each.statement.names - each.picked for each in choices))
         for each in in_use:
@@ -247,6 +261,12 @@ class Lapses:
         return names.union(*(each.names for each in defined))
 
 
+def names_a_random_variable(nodes: Iterable[Node | None], new: frozenset[str]) -> bool:
+    """Whether one of the symbols is random, and not among the `new`."""
+    symbols = (node for node in walk(*filter(None, nodes)) if isinstance(node, Sym))
+    return any(symbol.random and symbol.name not in new for symbol in symbols)
+
+
 def _has_served(hypothesis: _Hypothesis, words: Note, *, named: bool) -> bool:
     """Whether it was for one argument or example, which the words may leave. They have its symbol if it is `named`."""
     draft, scope = hypothesis.draft, hypothesis.statement.scope
@@ -283,8 +303,8 @@ def _is_disclaimed(hypothesis: _Hypothesis, words: Note) -> bool:
     return bool(words.disclaims) and r"\text" in hypothesis.statement.source
 
 
-def _takes_a_mean(formula: Formula) -> bool:
-    return any(isinstance(node, Expect) for node in walk(unfold(formula)))
+def _is_of_a_distribution(formula: Formula) -> bool:
+    return any(isinstance(node, Expect | Distributional) for node in walk(unfold(formula)))
 
 
 def _home(scope: Scope) -> Scope:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from proofcheck.reading.document.lapses import names_a_random_variable
 from proofcheck.reading.document.roles import learn
 from proofcheck.reading.document.state import State
 from proofcheck.reading.outline import (
@@ -77,6 +78,9 @@ def add_remark(state: State, note: Note, page: Page | None) -> None:
         roles.meet(roles.mentioned, subjects | roles.heads(note.mentions), note)
     elif note.kind is RemarkKind.DECLARATION:
         roles.meet(roles.declared, subjects, note)
+    state.closure.single_out(note, subjects)
+    if note.cue in (Cue.FIX, Cue.ALL) and names_a_random_variable(map(roles.term, note.subjects), new):
+        state.lapses.condition(note)
     if note.cue is Cue.FIX or (note.cue is Cue.LET and (unread or Class.LABEL in note.classes)):
         learn(state.closure.fixed, subjects, note.scope)
     if note.kind is RemarkKind.THE_GOAL:

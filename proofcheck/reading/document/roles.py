@@ -148,6 +148,8 @@ class Roles:
         draft = clause.draft
         if self._document.answer or draft.worded or link.formula is None or link.sign not in COMPARISONS:
             return False
+        if self._follows_from_a_choice(draft, symbol_names(link.formula)):
+            return True
         name = link.defines.name if link.defines and link.defines.name not in self._just_defined(draft) else None
         names = name is not None and self._has_a_new_letter(name, draft)
         if draft.reported and draft.worked_out and _gives_a_value(link):
@@ -162,6 +164,12 @@ class Roles:
         doubted = draft.stance in SUPPOSED and draft.footing is not Footing.SURE
         plain = self.subjects(clause) - self._just_defined(draft)
         return doubted and draft.maths.display and not (plain or names)
+
+    def _follows_from_a_choice(self, draft: Draft, names: frozenset[str]) -> bool:
+        """In "choose $h = 1/L$ so that $h L < 2$" nothing is left to choose."""
+        defined = self._just_defined(draft) if draft.cue in (Cue.FIX, Cue.SET) and draft.chosen else frozenset()
+        is_free = any(self.is_new(name, draft) for name in names - defined)
+        return bool(names & defined) and not (is_free or self._document.answer)
 
     def _just_defined(self, draft: Draft) -> frozenset[str]:
         sentence, names = self._latest_defined
@@ -253,6 +261,8 @@ class Roles:
             return Role.CLAIM
         if draft.stance is Stance.SET and draft.cue is Cue.SET and link.sign == "=" and not plain and not link.defines:
             return Role.CLAIM
+        if self._follows_from_a_choice(draft, names):
+            return Role.MENTION
         if draft.footing is not Footing.SURE:
             return (
                 Role.HYPOTHESIS

@@ -4,6 +4,7 @@ The table of symbols gives each letter one sort. A proof that leans on a sort wh
 that scope has it as a need.
 """
 
+import re
 from collections.abc import Iterator
 
 from proofcheck.reading.document.meanings import presumption
@@ -38,6 +39,9 @@ from proofcheck.terms import (
     walk,
 )
 
+_OF_THE_SAME = re.compile(f"[{Class.PRONOUN}{Class.DEFINITE}]{Class.ORDINAL}?[{Class.IS}{Class.ARE}]")
+"""A clause whose subject has no noun, as "both are" and "the latter is" have not."""
+
 
 class Sorts:
     def __init__(self) -> None:
@@ -52,6 +56,10 @@ class Sorts:
         """The subjects and new symbols of any clause that was not read whole. Each may depend on other symbols."""
         self._latest: tuple[int, frozenset[str]] = -1, frozenset()
         """The latest sentence that describes symbols, and those symbols."""
+        self._unread_sentence: int | None = None
+        """The latest one with a clause that was not read, and that has no subject of its own."""
+        self._met: tuple[int, frozenset[str]] = -1, frozenset()
+        """The latest sentence with a relation, and the symbols that it brings in."""
         self._labelled: dict[str, int] = {}
         """The symbols that are only called something such as a value or a coefficient, each with its sentence."""
         self._maybe_complex: dict[str, Scope] = {}
@@ -79,6 +87,9 @@ class Sorts:
 
     def doubt(self, note: Note, subjects: frozenset[str]) -> None:
         self._partly_read |= dict.fromkeys(subjects, note.scope)
+        self._unread_sentence = self._unread_sentence if subjects else note.sentence
+        if note.sentence == self._met[0] + 1 and not note.mentions and _OF_THE_SAME.match(note.classes):
+            self._brought_in |= dict.fromkeys(self._met[1], note.scope)
         if Class.UNKNOWN in note.classes:
             # "A step size, computed from $G$" says so of the symbol before it.
             trailing = self._latest[1] if self._latest[0] == note.sentence and note.letters and not subjects else ()
@@ -94,6 +105,14 @@ class Sorts:
     def bring_in(self, names: set[str], scope: Scope) -> None:
         self._partly_read |= dict.fromkeys(names, scope)
         self._brought_in |= dict.fromkeys(names, scope)
+
+    def meet(self, new: frozenset[str], statement: Statement, *, conditioned: bool) -> None:
+        """A relation brings these symbols in. The rest of its sentence, or the next one, may make them random."""
+        if statement.defines or statement.external:
+            return
+        if conditioned or statement.sentence == self._unread_sentence:
+            self._brought_in |= dict.fromkeys(new, statement.scope)
+        self._met = statement.sentence, new | (self._met[1] if self._met[0] == statement.sentence else set())
 
     def name_together(self, names: frozenset[str]) -> None:
         for name in names:

@@ -283,7 +283,8 @@ class Builder:
             draft.chosen or draft.denied or draft.reported or draft.cue not in (Cue.SET, Cue.WHERE)
         )
         statement.may_be_supposed |= draft.annotates
-        if undecided and (draft.denied or draft.cue in (Cue.ASSUME, Cue.LET, Cue.FIX, Cue.IF)):
+        governed = draft.footing is not Footing.SURE and draft.cue in (Cue.ASSUME, Cue.LET, Cue.FIX, Cue.IF)
+        if undecided and (draft.denied or governed):
             statement.presumes = (ASSERTED_AS_IT_STANDS, *statement.presumes)
         if self._state.own and role not in (Role.GOAL, Role.MENTION):
             statement.chosen_again = self._roles.chosen_again(clause)

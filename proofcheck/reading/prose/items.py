@@ -95,6 +95,8 @@ class Draft(Item):
     """Conditions that limit a hypothesis: "... for k > 1"."""
     bound: list[str] = field(default_factory=list)
     """The symbols after "for all"."""
+    narrowed: tuple[str, ...] = ()
+    """Those of them that the words give a role, which may have a range of its own."""
     some: list[str] = field(default_factory=list)
     """The symbols after "for some"."""
     depends: bool = False

@@ -22,6 +22,8 @@ _CALLED = re.compile(r"T[ECA][at][LZ]f")
 _INTRODUCED = re.compile(f"{Class.INDEFINITE}{Class.ADJECTIVE}*{Class.LABEL}?{Class.NOUN}{Class.TERM}\\Z")
 _OF_SOMETHING = re.compile(r"(?:[fP][at]*[QUoSLZ]*[SLZUx]T?)+")
 """As "of the latent variable $z$" is. It tells where the subject lives, and takes nothing back."""
+_OF_A_QUANTITY = re.compile(f"{Class.ADJECTIVE}{Class.QUANTITY}+{Class.NOUN}")
+"""In "a positive mean random variable" it is the mean that is positive."""
 _HOLE = re.compile(r"(?<![A-Za-z])\{(\w+)\}")
 
 
@@ -80,6 +82,7 @@ def _described(clause: Clause) -> Description:
     restricted = any(token.entry.quality and token.entry.quality.restricting for token in tokens)
     # "The negative loss" is minus the loss.
     definite = labelled and Class.DEFINITE in [each.kind for each in clause.predicate[:2]] and Class.ADJECTIVE in kinds
+    definite |= _OF_A_QUANTITY.search("".join(kinds)) is not None
     if (
         clause.read
         and Class.UNKNOWN not in kinds

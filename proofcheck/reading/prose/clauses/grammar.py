@@ -123,6 +123,8 @@ class Clause:
     cues: list[Cue]
     form: Form = Form.ROUTINE
     read: bool = True
+    given: bool = False
+    """Its cue is the word "given", which fixes a symbol or conditions on it."""
     tokens: list[Token] = field(default_factory=list)
     modifiers: list[Token] = field(default_factory=list)
     subjects: list[Token] = field(default_factory=list)
@@ -179,6 +181,7 @@ def _clauses(tokens: list[Token], opening: Cue | None) -> Iterator[Clause]:
         clause = Clause(joint=joint, cues=[])
         while at < len(kinds) and (cue := _cue_at(tokens, kinds, at, latest, clause)):
             clause.cues.append(latest := cue)
+            clause.given |= tokens[at].entry.cue is Cue.GIVEN
             at += 1
         end = _parse(clause, tokens, kinds, at, latest)
         if end > first:

@@ -98,6 +98,10 @@ def qualify(state: Progress, cue: Cue, clause: Clause) -> None:
 
 def _suppose(state: Progress, cue: Cue, clause: Clause) -> None:
     before = state.before
+    if clause.given and clause.joint in ("", ",") and state.subject:
+        # "They are independent, given $S$" says less than that they are independent.
+        state.lower(Footing.POSSIBLE, state.subject)
+        state.note_unread(clause)
     authors = before and [token.words for token in before.tokens] in (["we"], ["i"]) and not clause.joint
     if authors and before and before.joint not in ("", ",") and not before.cues and state.side is not Cue.IF:
         state.ceiling, state.floor = Footing.SURE, Footing.IF_NEW

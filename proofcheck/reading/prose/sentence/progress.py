@@ -87,11 +87,11 @@ class Progress:
         for draft in drafts:
             draft.footing = min(draft.footing, footing)
 
-    def quantify(self, subjects: Sequence[str]) -> None:
-        """ "For all x" binds x in the clause before it or, if there is none, in what follows."""
+    def quantify(self, subjects: Sequence[str], *, generic: bool = False) -> None:
+        """ "For all x" binds x in the clause before it or else in what follows. So does a `generic` "for real x"."""
         if self.side is Cue.SOME and not self.chosen:
             self.some += subjects
-        elif self.side is Cue.ALL and not self.chosen:
+        elif (self.side is Cue.ALL or (generic and self.side is Cue.FOR)) and not self.chosen:
             for bound in [draft.bound for draft in self.subject] or [self.bound]:
                 bound += subjects
 

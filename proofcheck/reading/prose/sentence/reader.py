@@ -16,6 +16,7 @@ from proofcheck.reading.prose.sentence.government import govern, shares_a_verb
 from proofcheck.reading.prose.sentence.progress import ASSERTING, CONDITIONS, GOALS, STANCES, Progress
 from proofcheck.reading.prose.sentence.relations import mention_sorts, read_relation, rows_of
 from proofcheck.reading.prose.unread.hedges import (
+    PLACING,
     floor_after,
     interrupts_a_condition,
     opens_with_a_circumstance,
@@ -72,6 +73,7 @@ def _read_clauses(state: Progress, clauses: Sequence[Clause]) -> None:
             and ":" in "".join(each.joint for each in clauses[1:2])
         ):
             qualify(state, Cue.IF, clause)
+        clause.read &= not _is_no_routine(state, clause, last=clause is clauses[-1])
         if not clause.cues and state.before:
             go_on(state, clause, clauses[place + 1 :])
         if clause.cues == [Cue.WHERE] and not clause.joint and clause.form is Form.ROUTINE and clause.tokens:
@@ -100,6 +102,22 @@ def _read_clauses(state: Progress, clauses: Sequence[Clause]) -> None:
             state.floor = state.floor if state.qualified else min(state.floor, Footing.IF_IT_NAMES)
             state.limited = True
         state.before = clause
+
+
+def _is_no_routine(state: Progress, clause: Clause, *, last: bool) -> bool:
+    """Words for work on a formula say nothing beside a step, but "after squaring" may limit a hypothesis."""
+    if clause.form is not Form.ROUTINE or not clause.tokens:
+        return False
+    if clause.cues[-1:] == [Cue.STATE] and clause.kinds == Class.PRONOUN:
+        return True  # "We observe it" states no formula.
+    trails = last and state.main in (Cue.LET, Cue.ASSUME) and bool(state.subject) and clause.joint in ("", ",")
+    acts = Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds
+    if state.cue is Cue.FIX and acts and not (clause.given or state.subject):
+        return True  # "We choose to expand" picks no value.
+    if not trails or {Class.RULE, Class.REFERENCE}.intersection(clause.kinds):
+        return False
+    ranges = clause.cues == [Cue.FOR] and Class.ORDINAL in clause.kinds
+    return ranges or (not clause.cues and clause.kinds.startswith(PLACING))
 
 
 def _is_a_comment(state: Progress, clause: Clause) -> bool:
@@ -177,7 +195,13 @@ def _description(state: Progress, clause: Clause) -> None:
     said = footing if supposed or clause.predicate or clause.kinds[0] == Class.INDEFINITE else Footing.POSSIBLE
     worded = Stance.ASSUME if supposed else stance
     drafts += [state.worded(given, token, worded, said) for given in described.sure]
-    state.quantify(described.subjects)
+    kinds = [token.kind for token in clause.modifiers]
+    of_a_kind = bool(kinds) and kinds[0] in (Class.ADJECTIVE, Class.NOUN) and state.main not in SUPPOSING
+    state.quantify(described.subjects, generic=of_a_kind)
+    if state.side is Cue.ALL and state.main in SUPPOSING:
+        # "For all these $x$" and "for every step size $x$" may be said of fewer than all real numbers.
+        for draft in state.subject:
+            draft.narrowed += described.subjects if described.labelled or Class.DEFINITE in kinds else ()
     if state.side is Cue.WHERE and any(each.words in ("some", "another") for each in clause.predicate[:1]):
         state.some += described.subjects
     standing = state.side is Cue.FOR and state.main is None and introduces and settings and not state.subject

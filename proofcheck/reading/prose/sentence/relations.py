@@ -29,6 +29,8 @@ _NAMING = re.compile(r"(?:[SLZ]|ftU|HtK)F\Z")
 """A noun, or words such as "of the form", and then the relation that it names."""
 _OF_A_VALUE = re.compile(r"a[QU]*Lf[FB]\Z")
 """As "a step size of $h = 1/L$" is. Before a verb it is the subject, and no result."""
+_OF_WORK = re.compile(f"[{Class.PART}{Class.BY}{Class.MANIPULATION}]{Class.RELATION}")
+"""As in "consider the identity ...", which may assert it."""
 _SIDES = {"lhs": "L", "l": "L", "left": "L", "rhs": "R", "r": "R", "right": "R"}
 
 
@@ -51,6 +53,8 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
         names = clause.verb is not None or state.main is Cue.DEFINE
         footing = min(footing, Footing.IF_IT_NAMES) if names and not negated else Footing.POSSIBLE
         state.ceiling = footing
+    elif state.cue is Cue.FIX and _OF_WORK.search(clause.kinds) and not clause.given:
+        footing = min(footing, Footing.IF_IT_NAMES)
     appended = clause.joint == "," and not clause.cues and state.before and state.before.predicate
     if supposed and clause.read and state.unread and (Cue.THAT_IS in clause.cues or appended):
         state.unread[-1].spelt_out = True

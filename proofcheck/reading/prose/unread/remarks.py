@@ -36,7 +36,6 @@ _ONE_OBJECT = re.compile(
 )
 _NORM_OF = re.compile(f"{Class.DEFINITE}{Class.MANIPULATION}?{Class.QUANTITY}{Class.OF}{Class.DEFINITE}")
 _DISCLAIMER = re.compile(f"[^{Class.TERM}{Class.ABOUT_HYPOTHESES}]+{Class.NEGATION}{Class.BE}{Class.ADJECTIVE}")
-_DEFINABLE = (Class.ADJECTIVE, Class.UNKNOWN)
 _RANGING = (Class.NUMBER, Class.NEGATION, Class.ABOUT_HYPOTHESES, Class.OTHER_ARITHMETIC)
 _THIS_FORMULA = re.compile(f"{Class.DEFINITE}[{Class.PART}{Class.QUANTITY}{Class.MANIPULATION}]")
 _ANY_VALUE = ("any", "every", "all", "zero", "one")
@@ -112,12 +111,19 @@ def holds_a_bare_norm(clause: Clause) -> bool:
 def _defined_words(clauses: Sequence[Clause], words: str, *, in_a_definition: bool) -> frozenset[str]:
     """Those to which "we call a matrix stochastic if ..." may give a meaning of its own."""
     tokens = [token for clause in clauses for token in clause.tokens]
-    calls = any(token.words in ("call", "called", "say", "said") for token in tokens)
-    if not ((calls or in_a_definition) and any(Cue.IF in clause.cues or Cue.IFF in clause.cues for clause in clauses)):
+    named = list(takewhile(lambda clause: Cue.IF not in clause.cues and Cue.IFF not in clause.cues, clauses))
+    of_a_kind = any(token.kind is Class.INDEFINITE for token in tokens[:1]) and not re.search(SLOT, words)
+    tested = len(named) < len(clauses) and (in_a_definition or of_a_kind)
+    if not (tested or _has("defining", words)):
         return frozenset()
-    named = takewhile(lambda clause: Cue.IF not in clause.cues and Cue.IFF not in clause.cues, clauses)
-    spans = ((token.start, token.end) for clause in named for token in clause.tokens if token.kind in _DEFINABLE)
-    return frozenset(word for start, end in spans for word in re.findall("[a-z]{5,}", words[start:end].lower()))
+    definable = (token for clause in named for token in clause.tokens if _may_be_a_notion(token))
+    spelt = (re.findall("[a-z]{5,}", words[token.start : token.end].lower()) for token in definable)
+    return frozenset(word for each in spelt for word in each).difference(listed_words("kinds"))
+
+
+def _may_be_a_notion(token: Token) -> bool:
+    quality = token.entry.quality
+    return token.kind in (Class.ADJECTIVE, Class.UNKNOWN) or (quality is not None and quality.notion is not None)
 
 
 def _only_comments(clauses: Sequence[Clause], words: str) -> bool:
