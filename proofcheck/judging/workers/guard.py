@@ -27,7 +27,7 @@ from proofcheck.terms import Claim, Node
 MEMORY_MB = 1500
 """What a worker may add to the memory that it starts with. A usual one needs a tenth of this."""
 
-SMALL_MB, GROWTH_MB = 120, 25
+SMALL_MB, GROWTH_MB = 180, 60
 """Past the first, a worker collects all its garbage each time that its peak memory has risen by the second."""
 
 MAX_REMEMBERED = 20_000
@@ -39,7 +39,7 @@ _DIGESTS: WeakKeyDictionary[Node, bytes] = WeakKeyDictionary()
 
 
 class _Collector:
-    """What outlives one call of the engine, as the samples of a step do, is found only by a walk over everything."""
+    """What outlives one call of the engine, as the facts of a part do, is found only by a walk over everything."""
 
     def __init__(self) -> None:
         self._peak = 0.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeAlias
 
 from proofcheck.kernel.normal import polynomial as pl
@@ -132,13 +132,13 @@ class Universal:
                     if (value.sort is variable.sort and (whole or ranges.get(value) == (lower, upper)))
                     or (variable in self._levels and value in ranges)
                 ]
-            complete = [
-                extended
-                for binding in complete[: 4 * MAX_INSTANCES]
-                for extended in (
-                    [binding] if variable in binding else [{**binding, variable: v} for v in dict.fromkeys(values)]
-                )
-            ]
+            distinct = dict.fromkeys(values)
+            extended = (
+                each
+                for binding in complete
+                for each in ([binding] if variable in binding else [{**binding, variable: v} for v in distinct])
+            )
+            complete = list(islice(extended, 4 * MAX_INSTANCES))
         return list({frozenset(binding.items()): binding for binding in complete}.values())[:MAX_INSTANCES]
 
     def match(

@@ -20,7 +20,7 @@ from proofcheck.prove.algebra.elementary import constant_bounds, elementary_sign
 from proofcheck.prove.algebra.trigonometry import angle_facts, angles
 from proofcheck.prove.engine.arithmetic import QUICK_LIMIT, USUAL_LIMIT, is_box
 from proofcheck.prove.engine.relevance import pruned
-from proofcheck.prove.engine.work import Work
+from proofcheck.prove.engine.work import Work, empty_afterwards
 from proofcheck.prove.sampling.floats import Points
 from proofcheck.prove.scalar.forms import functions, linear_in, polynomial_of
 from proofcheck.prove.scalar.inverses import by_inverse
@@ -55,6 +55,7 @@ class Region:
         self, work: Work, facts: Sequence[Theorem], names: Sequence[Sym], parent: "Region | None" = None
     ) -> None:
         """The facts are in normal form."""
+        empty_afterwards(self)
         self.work, self.facts, self.variables = work, list(facts), list(names)
         self.values: dict[Term, Theorem] = dict(parent.values) if parent else {}
         """Equations that fix a variable."""
