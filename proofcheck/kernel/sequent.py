@@ -7,7 +7,8 @@ needs.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import cast
 
 from proofcheck.kernel.definedness import conditions, guarded
 from proofcheck.kernel.finiteness import begs_the_question, granted
@@ -18,23 +19,34 @@ from proofcheck.terms import (
     FALSE,
     INF,
     NEG_INF,
+    Add,
     And,
+    Big,
+    Call,
     Claim,
+    Div,
+    Expect,
     Forall,
     Formula,
     Implies,
+    Mul,
+    Neg,
     Node,
+    Pow,
     Rel,
     Sort,
     Sym,
     Term,
     chained,
     conjuncts,
+    map_children,
     surely,
     symbol_names,
     unfold,
+    walk,
     within,
 )
+from proofcheck.terms.traverse import N
 
 
 @dataclass(frozen=True, init=False)
@@ -117,6 +129,38 @@ def transitivity(first: Sequent, second: Sequent) -> Sequent:
     if whole is None or first.goal.children[-1] in (INF, NEG_INF):
         raise RuleError("the links do not join")
     return _sequent(whole, (*first.hypotheses, *second.hypotheses))
+
+
+def detach(implication: Sequent, premise: Sequent) -> Sequent:
+    if not (isinstance(implication.goal, Implies) and implication.goal.premise is premise.goal):
+        raise RuleError("the second sequent is not the premise of the first")
+    return _sequent(implication.goal.conclusion, (*implication.hypotheses, *premise.hypotheses))
+
+
+def replaced(node: N, old: Term, new: Term) -> N:
+    """The node with one term for another, at the places where only its value under the usual distribution matters."""
+    if node is old:
+        sized = any(isinstance(part, Call) and part.function == "identity" for part in walk(old, new))
+        return node if sized or is_matrix(old) != is_matrix(new) else cast(N, new)
+    match node:
+        case Rel(_, lhs, rhs) if not {lhs, rhs}.isdisjoint((INF, NEG_INF)):
+            return node
+        case Big(index=index) if index in old.free | new.free:
+            return node
+        case Big(body=body) | Expect(body, ()):
+            return replace(node, body=replaced(body, old, new))
+        case Rel() | Add() | Neg() | Mul() | Div() | Pow() | Call():
+            return map_children(node, lambda child: replaced(child, old, new))
+    return node
+
+
+def replacement(sequent: Sequent, equation: Sequent, goal: Formula) -> Sequent:
+    """From `a = b`, and a relation with one of these written for the other, that relation."""
+    match unfold(equation.goal):
+        case Rel("=", a, b) if {a, b}.isdisjoint((INF, NEG_INF)):
+            if unfold(sequent.goal) in (replaced(unfold(goal), a, b), replaced(unfold(goal), b, a)):
+                return _sequent(goal, (*sequent.hypotheses, *equation.hypotheses))
+    raise RuleError("the equation does not turn the one relation into the other")
 
 
 def from_contradiction(sequent: Sequent, goal: Formula) -> Sequent:

@@ -17,7 +17,7 @@ from proofcheck.prove.algebra import (
     trigonometry,
 )
 from proofcheck.prove.averages import cauchy_schwarz, jensen, pointwise, weighted_means
-from proofcheck.prove.calculus import substitution
+from proofcheck.prove.calculus import exponents, substitution
 from proofcheck.prove.calculus import tactics as calculus
 from proofcheck.prove.engine.context import Strategy
 from proofcheck.prove.existence import show_existence
@@ -84,6 +84,7 @@ FULL = Strategy(
         witnesses.by_guessing,
         definitions.by_instances,
         trigonometry.by_pythagoras,
+        exponents.by_equal_exponents,
         sum_bounds.by_integral_at_once,
         norms.by_lengths,
         elimination.by_adding_up,

@@ -187,6 +187,7 @@ LAWS = {
     "Gamma": integrals.gamma_integral(x, c, mul(TWO, a), b),
     "Beta": integrals.beta_integral(x, mul(TWO, a), mul(TWO, b)),
     **{f"Gaussian {degree}": integrals.gaussian_integral(x, c, a, degree) for degree in (0, 1, 2, 4)},
+    "half Gaussian": integrals.half_gaussian_integral(x, a, b),
     "fundamental theorem": integrals.fundamental_theorem(Big("integral", x, a, b, Pow(x, num(-2))), Neg(Div(ONE, x))),
     "splitting": integrals.split(Big("integral", x, a, b, call("exp", x)), c),
     "order": integrals.monotone(Big("integral", x, a, b, x), square(x)),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from proofcheck.judging.verdicts import HOLDS, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import weaken
+from proofcheck.kernel.sorts import is_integer
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
 from proofcheck.terms import (
@@ -127,7 +128,7 @@ def _needs_reals(node: Node) -> bool:
         case Pow(_, Num(value)):
             return value.denominator != 1
         case Pow(_, exponent):
-            return not all(each.sort is Sort.INTEGER for each in walk(exponent) if isinstance(each, Sym | Opaque))
+            return not is_integer(exponent)
         case Big(op):
             return op not in ("sum", "prod")
         case Notation(kind):

@@ -25,6 +25,7 @@ from proofcheck.judging.document.premises.in_force import GIVEN, MANY_LINES, MEA
 from proofcheck.judging.document.premises.lemmas import under
 from proofcheck.judging.document.premises.moves import accumulates, averaged, recurs, remainder
 from proofcheck.judging.document.premises.relevance import is_out_of_reach, unexplained
+from proofcheck.judging.document.rewriting import Rewriter
 from proofcheck.judging.verdicts import ACCUSED, HOLDS, Cause, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
@@ -282,13 +283,19 @@ class Attempt:
         if resting.verdict in HOLDS:
             return self._firmest(resting, premises, usual)
         offered = premises if resting.judgement.reason == OUT_OF_BUDGET else []
-        return self._by_precedent(around) or self._patiently(offered)
+        return self._by_precedent(around) or self._rewritten(around) or self._patiently(offered)
 
     def _by_precedent(self, around: Surroundings) -> Outcome | None:
         for premises, usual in self._doubtful.narrow_settings(around):
             if (outcome := self._try(premises, possibly=True, hasty=is_equation(self._goal))).verdict in HOLDS:
                 return self._firmest(outcome, premises, usual)
         return None
+
+    def _rewritten(self, around: Surroundings) -> Outcome | None:
+        if self._document.answer:
+            return None
+        rewriter = Rewriter(around, self._facts, self._document.symbols, self._premises.may_use)
+        return rewriter.outcome(lambda premises, goal: self._try(premises, goal=goal, possibly=True, patient=True))
 
     def _patiently(self, offered: list[Fact]) -> Outcome | None:
         """So far an equation has had only hasty tries. It gets one more, from the firmest premises that may give it."""

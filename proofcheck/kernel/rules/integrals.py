@@ -216,6 +216,15 @@ def gaussian_integral(x: Sym, centre: Term, a: Term, degree: int) -> Theorem:
     return _equals("Gaussian integral", [Rel(">", a, ZERO)], Big("integral", x, NEG_INF, INF, body), value)
 
 
+def half_gaussian_integral(x: Sym, a: Term, p: Term) -> Theorem:
+    """The integral of x^p exp(-a x^2) from 0 on, which is the Gamma integral in x^2."""
+    _constant(x, a, p)
+    integral = Big("integral", x, ZERO, INF, mul(Pow(x, p), call("exp", Neg(mul(a, square(x))))))
+    half = Div(add(p, ONE), TWO)
+    value = Div(call("gamma", half), mul(TWO, Pow(a, half)))
+    return _equals("Gaussian integral", [Rel(">", a, ZERO), Rel(">", half, ZERO)], integral, value)
+
+
 def gamma_is_positive(x: Term) -> Theorem:
     return derive("Gamma is positive", Implies(Rel(">", x, ZERO), Rel(">", call("gamma", x), ZERO)))
 

@@ -162,6 +162,8 @@ def _standard(context: Context, big: Big, inner: Monomial) -> Iterator[Part]:
             yield ONE, integrals.power_integral(x, upper if lower is ZERO else lower, degree, from_zero=lower is ZERO)
     elif quadratic is ZERO and lower is ZERO and upper is INF:
         yield ONE, integrals.gamma_integral(x, ZERO, add(degree, ONE), Neg(linear))
+    elif linear is ZERO and lower is ZERO and upper is INF:
+        yield ONE, integrals.half_gaussian_integral(x, Neg(quadratic), degree)
     elif isinstance(whole, int) and whole >= 0 and upper is INF:
         centre = lower if quadratic is ZERO else Neg(Div(linear, mul(TWO, quadratic)))
         peak = call("exp", add(mul(linear, centre), mul(quadratic, square(centre))))

@@ -407,6 +407,7 @@ class Symbols:
         table, stated = self._table, [formula for formula in used if formula not in self._unsaid]
         presumed = list(unfolding.definitions_behind(table, [goal, *stated])) if table.definitions else []
         presumed += notions.on_the_whole_space(table, [goal, *stated]) if table.extended_maps else ()
+        presumed += randomness.constancy(table, [goal, *stated]) if table.presumed_constant else ()
         if table.has_suprema and extremes.presumes_attainment(goal, stated):
             presumed.append(extremes.ATTAINED)
         return tuple(dict.fromkeys(presumed))

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from proofcheck.reading.formula.inference.entries import find_tables, find_wholes, larger, summands_and_factors
-from proofcheck.reading.formula.inference.numbers import Numbers, is_a_tie, is_transposed
+from proofcheck.reading.formula.inference.numbers import Numbers, is_a_coefficient, is_a_tie, is_transposed
 from proofcheck.reading.formula.symbols import guesses
 from proofcheck.reading.formula.symbols.names import core, is_bold, is_capital, is_upright
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
@@ -97,6 +97,7 @@ class _Arrays:
         if self.matrices:
             self._mark_capitals()
         self._spread_all(operands)
+        table.numbers = self.scalars | self.numbers.shown
         table.entrywise |= any(isinstance(node, Rel) and self._orders_columns(node) for node in self.nodes)
         if self.matrices:
             self._find_columns(declared)
@@ -414,7 +415,8 @@ class _Arrays:
                 and len(list(filter(self._may_multiply, factors))) > 1
             ):
                 self._make_array(factor)
-            if expecting and not self._is_array(factor) and not any(map(is_transposed, walk(factor))):
+            between = is_a_coefficient(factor) and any(map(self._is_array, factors[factors.index(factor) + 1 :]))
+            if expecting and not (between or self._is_array(factor) or any(map(is_transposed, walk(factor)))):
                 self._make_array(factor)
             if self._is_array(factor):
                 expecting = not self._is_column(factor)

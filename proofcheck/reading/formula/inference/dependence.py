@@ -21,6 +21,7 @@ from proofcheck.terms import (
     Node,
     Opaque,
     Or,
+    Pow,
     Rel,
     Sym,
     substitute,
@@ -82,7 +83,8 @@ def infer(table: Table, roots: Sequence[Node], defined: Sequence[Definition]) ->
     for symbol, value in (*defined, *choices(table, roots)):
         shape, used = drafted_shape(symbol), _used(value)
         brackets = symbol.args[symbol.hidden + symbol.subscripts :]
-        if brackets and all(isinstance(arg, Sym) for arg in brackets) and (symbol, value) in defined:
+        letters = [arg.base if table.document and isinstance(arg, Pow) and brackets[1:] else arg for arg in brackets]
+        if brackets and all(isinstance(arg, Sym) for arg in letters) and (symbol, value) in defined:
             table.mark(shape, "function")
         table.depends[shape] |= used - {Shape(letter.name) for letter in symbol.free}
     _tie_by_equations(table, [*table.hypotheses, *_differentiated(roots)])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from proofcheck.reading.formula.symbols.names import is_bold, is_capital
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import (
     ALL,
@@ -43,7 +44,8 @@ def find_tables(table: Table, nodes: list[Node]) -> None:
     if not matrices or not (needed or any(shape.name in names and shape not in arrays for shape in table.seen)):
         return
     operations = [node for node in nodes if isinstance(node, Pow | Call) and node.children]
-    on_matrices = [node for node in operations if has_any(node.children[0], matrices)]
+    capitals = [shape for shape in table.seen if table.document and is_bold(shape.name) and is_capital(shape.name)]
+    on_matrices = [node for node in operations if has_any(node.children[0], (*matrices, *capitals))]
     by_entries = all(
         isinstance(node.base, Sym) and not isinstance(node.exponent, Neg | Div)
         if isinstance(node, Pow)

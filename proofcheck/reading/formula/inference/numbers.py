@@ -44,7 +44,7 @@ class Numbers:
         return bool(shape.brackets) and whole and not any(map(self._is_array, (symbol, *symbol.args)))
 
     def _is_a_coefficient(self, symbol: Sym) -> bool:
-        return symbol.name in _COEFFICIENTS or drafted_shape(symbol) in self._scalars
+        return is_a_coefficient(symbol) or drafted_shape(symbol) in self._scalars
 
     def factors(self, number: Node) -> Iterator[Shape]:
         """The symbols that are numbers because this is one. Beside a row or a vector they may be matrices."""
@@ -65,6 +65,10 @@ def _outside_norms(node: Node) -> Iterator[Node]:
     yield node
     for child in () if isinstance(node, Notation | Sym) else node.children:
         yield from _outside_norms(child)
+
+
+def is_a_coefficient(node: Node) -> bool:
+    return isinstance(node, Sym) and node.name in _COEFFICIENTS
 
 
 def is_transposed(node: Node) -> bool:

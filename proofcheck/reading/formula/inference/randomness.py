@@ -12,10 +12,13 @@ from proofcheck.reading.formula.symbols.names import core, is_capital, is_uprigh
 from proofcheck.reading.formula.symbols.table import Shape, Table, drafted_shape
 from proofcheck.terms import (
     EULER,
+    ONE,
     Add,
     Big,
     Call,
+    Distributional,
     Expect,
+    Formula,
     If,
     Neg,
     Node,
@@ -32,6 +35,9 @@ from proofcheck.terms import (
 
 _PARAMETERS = (r"\theta", r"\mu", r"\sigma", r"\beta", r"\lambda", "p")
 _RATES = ("s", "t", r"\lambda")
+_STEP_SIZES = (r"\alpha", r"\eta", r"\gamma", r"\lambda")
+_HORIZONS = tuple("HKT")
+"""A document seldom means these two kinds to be random. It is read so, and a proof about means is conditional."""
 _VARIATES = tuple("WXYZ")
 _MAYBE_VARIATES = ("U", "V", *_VARIATES)
 """U and V are as often a bound and a value function."""
@@ -98,7 +104,24 @@ def _random_times(table: Table, nodes: list[Node]) -> Iterator[Shape]:
             usual = letter.name == "n" or (letter in stepped and not is_capital(letter.name))
             unsaid = table.document and is_capital(letter.name) and letter not in ends | supposed
             unknown = letter in table.existential or unsaid or (letter in table.undescribed and not usual)
-            yield from [letter] if unknown or core(letter.name) == r"\tau" else []
+            if unknown and table.document and letter.name in _HORIZONS and letter not in table.existential:
+                _presume_constant(table, letter)
+            elif unknown or core(letter.name) == r"\tau":
+                yield letter
+
+
+def _presume_constant(table: Table, *shapes: Shape) -> None:
+    table.presumed_constant.update(shapes)
+    table.guess(guesses.RANDOM, *shapes)
+
+
+def constancy(table: Table, formulas: Sequence[Formula]) -> Iterator[Formula]:
+    """What a proof from these formulas presumes, if it speaks of means or distributions at all."""
+    nodes = list(walk(*formulas))
+    if any(isinstance(node, Expect | Distributional) for node in nodes):
+        shapes = (table.shape_of(node) for node in nodes if isinstance(node, Sym) and not node.random)
+        for name in dict.fromkeys(shape.name for shape in shapes if shape in table.presumed_constant):
+            yield Rel("=", Opaque(rf"[{name} \text{{ is not random}}]"), ONE)
 
 
 def _places(table: Table, node: Node, *, averaged: bool = False) -> Iterator[Shape]:
@@ -265,6 +288,10 @@ def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape
             chosen = [shape for shape in capitals if core(shape.name) in (_VARIATES if declared else _MAYBE_VARIATES)]
         else:
             chosen = capitals or shapes
+        rates = [shape for shape in chosen if table.document and shape.name in _STEP_SIZES and not shape.brackets]
+        if varies or len(rates) < len(chosen):
+            chosen = [shape for shape in chosen if shape not in rates]
+            _presume_constant(table, *rates)
         for shape in chosen:
             table.mark(shape, "random")
             if shape not in capitals or varies or (len(capitals) > 1 if table.document else declared):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import takewhile
@@ -44,6 +45,7 @@ from proofcheck.reading.formula.syntax.limits import MAX_NESTING, too_deep
 from proofcheck.reading.formula.syntax.vocabulary import BINDING, CHANCE, INTEGRALS
 from proofcheck.terms import (
     ALL,
+    NEGATED,
     ONE,
     ZERO,
     Add,
@@ -54,9 +56,11 @@ from proofcheck.terms import (
     If,
     Mul,
     Neg,
+    Not,
     Num,
     Opaque,
     Pow,
+    Rel,
     Sort,
     Sym,
     Term,
@@ -370,7 +374,13 @@ class ExpressionParser(Parser):
                     value = value[:-1]
                 otherwise = any(item.text.strip(",. ") in ("otherwise", "else") for item in condition)
                 term = self.term(value, cases)
-                result = term if otherwise and number == 0 else If(self.formula(condition), term, result)
+                if otherwise and number == 0:
+                    result = term
+                    continue
+                holds = self.formula(condition)
+                if number == 1 and isinstance(result, If) and _is_the_opposite(holds, result.condition):
+                    result = result.then
+                result = If(holds, term, result)
         except Unreadable:
             return opaque.uninterpreted(self, [cases])
         return result
@@ -430,6 +440,12 @@ class ExpressionParser(Parser):
 @lru_cache(maxsize=1024)
 def _number(numeral: str) -> Num:
     return Num(Fraction(numeral))
+
+
+def _is_the_opposite(first: Formula, second: Formula) -> bool:
+    if isinstance(first, Rel) and second is replace(first, op=NEGATED[first.op]):
+        return True
+    return first is Not(second) or second is Not(first)
 
 
 def _is_mixed_number(before: Item, item: Item) -> bool:

@@ -305,6 +305,8 @@ def _primed(parser: Parser, shape: Shape, indices: tuple[Term, ...], args: tuple
     plain = shape._replace(name="".join([letter.replace("'", ""), *labels]))
     if plain == shape or len(args) != 1 or plain not in table.seen or table.domains.get(plain, (None,))[-1] is not None:
         return None
+    if is_capital(letter) and table.has(shape._replace(brackets=0), "vector"):
+        return None  # Beside `\|V - V'\|` it is another function.
     variable = table.bound("x", Sort.REAL)
     if any(variable in index.free for index in indices):
         return None

@@ -90,6 +90,10 @@ class Table:
     guessed: dict[Shape, guesses.Guess] = field(default_factory=dict)
     other_numbers: OtherNumbers = field(default_factory=OtherNumbers)
     seen: dict[Shape, None] = field(default_factory=dict)
+    numbers: set[Shape] = field(default_factory=set)
+    """In a text with vectors, the symbols that are declared or shown to be none."""
+    presumed_constant: set[Shape] = field(default_factory=set)
+    """Rates and horizons inside a mean, of which a document does not say whether they are random."""
     dimensions: dict[Shape, Term] = field(default_factory=dict)
     sizes: set[tuple[str, str]] = field(default_factory=set)
     """The letter of each declared vector or matrix, with its size as written."""

@@ -33,6 +33,8 @@ def annotated(sign: Item, note: Items, *, below: bool) -> Item:
     if sign.text == "=" and (bare in _DEFINES or written == "."):
         return replace(sign, text=":=")
     if sign.text in _INTERPRETED:
+        if bare == "iid" and sign.text in COMPARISONS:
+            return replace(sign, note="(i.i.d.)")
         asked = len(note) == 1 and (note[0].text == "!" or "'?'" in note[0].text)
         labelled = lone(note, "group") and not has(note[0].inside, "relation") and "mod" not in bare
         if bare == "(d)":  # It is a label to some, and "in distribution" to others.

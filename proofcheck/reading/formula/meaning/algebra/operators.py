@@ -14,7 +14,7 @@ from proofcheck.reading.formula.meaning.algebra import extremes, linear
 from proofcheck.reading.formula.meaning.parser import Index, Parser
 from proofcheck.reading.formula.symbols.names import core, is_capital
 from proofcheck.reading.formula.symbols.survey import CONVENTIONAL_INDICES
-from proofcheck.reading.formula.symbols.table import Range, Shape, Table, letters_in
+from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE, Range, Shape, Table, letters_in
 from proofcheck.reading.formula.syntax.items import Cursor, Item, Items, has, lone, spell, split_at
 from proofcheck.reading.formula.syntax.reach import bound_letters
 from proofcheck.terms import (
@@ -276,7 +276,9 @@ def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | 
     member = Opaque(f"{owner}[#1]", (variable,), random=drawn)
     if limits is not None and limits[1] is INF and operator not in ("sum", "prod"):
         return None
-    if limits is None:
+    if (limits is None or isinstance(limits[1], Size)) and _runs_over_entries(table, index, body):
+        limits = ONE, UNKNOWN_SIZE
+    elif limits is None:
         body = substitute(body, {variable: replace(member, sort=Sort.INTEGER)})
         subset = index.members and operator in ("sum", "prod") and not table.is_a_space(index.members)
         maybe_empty = subset or index.members in table.described_sets
@@ -287,6 +289,15 @@ def _over(table: Table, operator: Operator, index: Index, body: Term) -> Term | 
     elif isinstance(limits[1], Size) and _used_as_value(table, body, variable):
         body = _with_member(table, body, variable, member)
     return Big(operator, variable, *limits, body)
+
+
+def _runs_over_entries(table: Table, index: Index, body: Term) -> bool:
+    """As the s of `\\max_s |V(s)|` does beside `\\|V\\|_\\infty`, where s is no index elsewhere in the text."""
+    holders = [node for node in walk(body) if index.variable in node.children]
+    shapes = {table.shape_of(node) for node in holders if isinstance(node, Sym) and node.args == (index.variable,)}
+    whole = index.members is None or table.is_a_space(index.members)
+    plain = all(isinstance(node, Sym) and not any(table.domain(node)) for node in holders)
+    return table.document and whole and plain and not shapes.isdisjoint(table.wholes.values())
 
 
 def _over_unknown_range(parser: Parser, word: Item, body: Term) -> Term | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from proofcheck.reading.formula.meaning import opaque
 from proofcheck.reading.formula.meaning.algebra import linear
 from proofcheck.reading.formula.meaning.analysis import nabla
@@ -18,10 +20,12 @@ from proofcheck.terms import (
     Sym,
     Term,
     add,
+    fresh,
     substitute,
     walk,
 )
 
+_HAT = re.compile(r"\\hat\{([^{}]*)\}")
 MAX_ORDER = 4
 """Of a derivative that is written out as repeated derivatives. A higher one is read, but not interpreted."""
 
@@ -81,7 +85,7 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
         matrix = linear.is_array(parser, body) or any(linear.is_array(parser, point) for point in points.values())
         written = opaque.uninterpreted(parser, cursor.since(start), Sort.MATRIX if matrix else Sort.REAL)
         if letters and smooth and len(names) == 1 and table.document and not (matrix or table.draft or at.scripted):
-            _note_partial(parser, written, body, names[letters[0]], len(letters))
+            return _partial(parser, written, body, names[letters[0]], len(letters))
         return written
     if len(letters) == 1 and (slope := nabla.along_a_line(parser, body, names[letters[0]])):
         return parser.scripted(substitute(slope, {names[letters[0]]: points[letters[0]]}), at)
@@ -90,15 +94,23 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
     return parser.scripted(body, at)
 
 
-def _note_partial(parser: Parser, written: Opaque, body: Term, variable: Sym, order: int) -> None:
-    """`df(x, y)/dx` is likely the derivative in that argument, and `df(\\hat{x})/dx` its value at the estimate."""
+def _partial(parser: Parser, written: Opaque, body: Term, variable: Sym, order: int) -> Term:
+    """`df(x, y)/dx` is likely the derivative in that argument. `df(\\hat{x})/dx` surely is, at the estimate."""
     letters = [arg for arg in body.children if isinstance(arg, Sym) and not arg.args] if isinstance(body, Sym) else []
-    own = [arg for arg in letters if arg.name in (variable.name, rf"\hat{{{variable.name}}}")]
-    if len(own) == 1 and body.free == frozenset(letters) and own[0].sort is Sort.REAL and not body.varies:
-        value = substitute(body, {own[0]: variable})
-        for left in reversed(range(order)):
-            value = Derivative(variable, variable if left else own[0], value)
-        parser.table.likely[written] = variable.name, "alone varies in its derivative", value
+    own = [arg for arg in letters if _HAT.sub(r"\1", arg.name) == _HAT.sub(r"\1", variable.name)]
+    if len(own) != 1 or own[0].sort is not Sort.REAL or body.varies:
+        return written
+    if sum(not arg.free.isdisjoint((variable, own[0])) for arg in body.children) > 1:
+        return written
+    x = fresh(variable, body) if own[0] is not variable else variable
+    point = own[0] if r"\hat" in own[0].name else variable
+    value = substitute(body, {own[0]: x})
+    for left in reversed(range(order)):
+        value = Derivative(x, x if left else point, value)
+    if own[0] is not variable:
+        return Notation("written", (written,), value)
+    parser.table.likely[written] = variable.name, "alone varies in its derivative", value
+    return written
 
 
 def primed(parser: Parser, body: Term) -> Term | None:

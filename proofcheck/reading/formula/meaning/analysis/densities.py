@@ -23,7 +23,7 @@ def divergence(parser: Parser, head: Head, group: Item) -> Term | None:
         return None
     if len(halves) != 2 or group.inside[len(halves[0])].text != r"\|" or has(group.inside, "comma", "foreign"):
         return None
-    if all(spell(half) in parser.table.masses for half in halves):
+    if group.is_group("(") and all(spell(half) in parser.table.masses for half in halves):
         return None  # It is spelt out, unless the text has a definition of its own.
     with (
         suppress(Unreadable),

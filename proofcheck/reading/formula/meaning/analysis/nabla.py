@@ -16,6 +16,7 @@ from proofcheck.terms import (
     ZERO,
     Add,
     Column,
+    Derivative,
     Expect,
     Notation,
     Opaque,
@@ -24,6 +25,7 @@ from proofcheck.terms import (
     Sym,
     Term,
     add,
+    fresh,
     gradients,
     symbol_names,
     walk,
@@ -90,12 +92,28 @@ def _of_a_value(parser: Parser, word: Item, letter: Item, group: Item) -> Term:
             return hessian_at(maps.whole(parser, letter), value.args[-1])
     elif value := _by_the_chain_rule(parser, word, parser.term([letter, group], word)):
         return value
+    if plain and word.sup is None and (value := _of_one_number(parser, letter, group)):
+        return value
     name = opaque.uninterpreted(parser, [word, letter])
     pieces, points = split_at(group.inside, "comma", "semicolon"), parser.arguments(group)
     moved = [point for point, piece in zip(points, pieces, strict=True) if _is_its_point(word, group, piece)][:1]
     slope = _as_a_vector(parser, opaque.applied(name, points, *moved), square=word.sup is not None)
     tied = parser.table.draft and word.sup is None and word.text == "nabla" and word.sub is None
     return add(slope, *moved) if tied else slope
+
+
+def _of_one_number(parser: Parser, letter: Item, group: Item) -> Term | None:
+    """At a point that a document squares or divides by, the gradient is the derivative."""
+    table = parser.table
+    value = parser.term([letter, group], group) if table.document and not table.draft else None
+    if not (isinstance(value, Sym) and len(value.args) == value.subscripts + 1) or linear.is_array(parser, value):
+        return None
+    *indices, point = value.args
+    if not isinstance(point, Sym) or table.shape_of(point) not in table.numbers or linear.is_array(parser, point):
+        return None
+    variable = fresh(table.bound("x", Sort.REAL), value)
+    slope = Derivative(variable, point, replace(value, args=(*indices, variable)))
+    return Notation("written", (Opaque(r"\nabla #1", (value,)),), slope)
 
 
 def _in_one_coordinate(parser: Parser, word: Item, letter: Item, group: Item) -> Term | None:

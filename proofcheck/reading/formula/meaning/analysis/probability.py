@@ -156,8 +156,10 @@ def _under_a_measure(parser: Parser, word: Item, group: Item | None, cursor: Cur
         return None
     measure = _as_a_measure(opaque.uninterpreted(parser, [replace(word, kind="foreign", text="")], Sort.REAL))
     letters = _drawn(parser, word)
+    # A last argument, which is not shown, keeps apart the draws of one letter under different measures.
+    label = Opaque(measure.template.replace("#", ""), (), Sort.INTEGER)
     drawn = {
-        name: Opaque(f"{{{name}}}" + "{}" * len(measure.template), measure.args, own.sort, True)
+        name: Opaque(f"{{{name}}}", (*measure.args, label), own.sort, True)
         for name, own in letters.items()
         if not table.draft and not own.random and not own.args and own.sort is not Sort.MATRIX
     }

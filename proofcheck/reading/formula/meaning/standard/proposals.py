@@ -12,6 +12,7 @@ from proofcheck.reading.formula.meaning.standard import (
     information,
     inverses,
     laws,
+    matrices,
     paths,
     special_functions,
     statistics,
@@ -20,7 +21,10 @@ from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning
 from proofcheck.terms import Big, Binder, Forall, Formula, Node, Notation, Rel, Sym
 
 _SOURCES = (
+    statistics.at_the_median,
     statistics.of_a_variable,
+    statistics.moment,
+    statistics.centre,
     statistics.of_a_vector,
     statistics.of_a_sample,
     statistics.weighted_mean,
@@ -31,6 +35,7 @@ _SOURCES = (
     densities.simplex,
     information.information,
     inverses.inverse,
+    matrices.symmetric_root,
     decisions.one_step,
     decisions.discounted_return,
     decisions.transition_matrix,
@@ -46,6 +51,9 @@ _BY_THE_WHOLE_FORMULA = (
     families.of_numbers,
     families.of_arrays,
     families.order,
+    statistics.joint_density,
+    inverses.solved_event,
+    matrices.symmetric,
 )
 """What these take a term for depends on what stands beside it."""
 

@@ -19,14 +19,20 @@ from proofcheck.reading.formula.meaning.standard.meanings import (
 from proofcheck.reading.formula.symbols.table import Shape
 from proofcheck.reading.formula.syntax.grouping import parse
 from proofcheck.terms import (
+    INF,
     ONE,
+    ZERO,
+    Add,
     Big,
     Call,
     Column,
+    Derivative,
     Div,
     Expect,
+    Formula,
     If,
     Mul,
+    Neg,
     Node,
     Notation,
     Opaque,
@@ -45,6 +51,7 @@ from proofcheck.terms import (
     sub,
     substitute,
     variance,
+    walk,
 )
 from proofcheck.terms.vectors import has_matrix_value
 
@@ -109,6 +116,56 @@ def _labels(parser: Parser, symbol: Sym) -> tuple[str, tuple[Term, ...], tuple[T
         places = dict.fromkeys([index] * symbol.subscripts, symbol.args[0] if symbol.args else ONE)
         return found[1], tuple(substitute(term, places) for term in terms), symbol.args[symbol.subscripts :]
     return None
+
+
+def moment(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
+    """The derivatives of a moment-generating function at 0."""
+    order, function = 0, node
+    while isinstance(function, Derivative):
+        order, function = order + 1, function.body
+    found = _labels(parser, function) if isinstance(function, Sym) and order else None
+    if not (found and isinstance(node, Derivative) and isinstance(function, Sym) and node.at is ZERO):
+        return
+    inner = (each for each in walk(node.body) if isinstance(each, Derivative))
+    plain = found[2] == (node.index,) and all(each.index is each.at is node.index for each in inner)
+    if plain and found[0] == "M" and len(found[1]) == 1 and found[1][0].varies:
+        fact = Rel("=", node, Expect(Pow(found[1][0], num(order))))
+        yield needing(parser.table.shape_of(function).name, "is a moment-generating function, finite near 0", fact)
+
+
+def at_the_median(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
+    match node:
+        case Sym(args=(Opaque(r"\mathrm{median}(#1)" | r"\mathrm{med}(#1)", (variable,)),)):
+            if (found := _labels(parser, node)) and found[:2] == ("F", (variable,)):
+                words = "is a median, and its distribution function is continuous"
+                yield needing(r"\mathrm{median}", words, Rel("=", node, Div(ONE, num(2))))
+
+
+def centre(_: Parser, node: Node) -> Iterator[StandardMeaning]:
+    """The μ of `E[(X - μ)^2]`."""
+    match node:
+        case Expect(Pow(Add((Sym(args=(), random=True) as variable, Neg(Sym(r"\mu", (), random=False) as mean)))), ()):
+            yield needing(mean.name, rf"is the mean of }} {variable.name} \text{{", Rel("=", mean, Expect(variable)))
+
+
+def joint_density(parser: Parser, formula: Formula, node: Node) -> Iterator[StandardMeaning]:
+    """`f_{X,Y}(x, y)` integrates to the densities beside it, or is their product."""
+    function = node.body if isinstance(node, Big) else node
+    found = _labels(parser, function) if isinstance(function, Sym) and not function.subscripts else None
+    if not (found and isinstance(function, Sym) and found[0] in ("f", "p") and len(found[1]) == len(found[2]) == 2):
+        return
+    singles = (each for each in walk(formula) if isinstance(each, Sym))
+    beside = {own[1:]: each for each in singles if (own := labelled_density(parser, each))}
+    first, second = map(beside.get, zip(found[1], found[2], strict=True))
+    name = parser.table.shape_of(function).name
+    if not isinstance(node, Big):
+        if first and second:
+            yield needing(name, "is the density of independent variables", Rel("=", node, mul(first, second)))
+    elif node.op == "integral" and (marginal := {found[2][1]: first, found[2][0]: second}.get(node.index)):
+        whole = node.upper is INF or runs_over_all_values(parser.table, node)
+        if whole and node.index not in marginal.free:
+            words = "is a joint density, and the integral covers its support"
+            yield needing(name, words, Rel("=", node, marginal))
 
 
 def of_a_vector(_: Parser, node: Node) -> Iterator[StandardMeaning]:
