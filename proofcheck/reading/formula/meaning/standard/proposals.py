@@ -24,7 +24,6 @@ _SOURCES = (
     statistics.at_the_median,
     statistics.of_a_variable,
     statistics.moment,
-    statistics.centre,
     statistics.of_a_vector,
     statistics.of_a_sample,
     statistics.weighted_mean,

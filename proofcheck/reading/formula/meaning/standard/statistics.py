@@ -22,7 +22,6 @@ from proofcheck.terms import (
     INF,
     ONE,
     ZERO,
-    Add,
     Big,
     Call,
     Column,
@@ -32,7 +31,6 @@ from proofcheck.terms import (
     Formula,
     If,
     Mul,
-    Neg,
     Node,
     Notation,
     Opaque,
@@ -139,13 +137,6 @@ def at_the_median(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
             if (found := _labels(parser, node)) and found[:2] == ("F", (variable,)):
                 words = "is a median, and its distribution function is continuous"
                 yield needing(r"\mathrm{median}", words, Rel("=", node, Div(ONE, num(2))))
-
-
-def centre(_: Parser, node: Node) -> Iterator[StandardMeaning]:
-    """The μ of `E[(X - μ)^2]`."""
-    match node:
-        case Expect(Pow(Add((Sym(args=(), random=True) as variable, Neg(Sym(r"\mu", (), random=False) as mean)))), ()):
-            yield needing(mean.name, rf"is the mean of }} {variable.name} \text{{", Rel("=", mean, Expect(variable)))
 
 
 def joint_density(parser: Parser, formula: Formula, node: Node) -> Iterator[StandardMeaning]:
