@@ -205,6 +205,16 @@ class Statement:
         at = self.problem_at
         return f"line {at.line}, column {at.column}: {self.problem}" if at else self.problem
 
+    @property
+    def chain(self) -> list[Statement]:
+        """All the links of its chain, in order."""
+        links = [self]
+        while before := links[0].before:
+            links.insert(0, before)
+        for each in self.side:
+            links += [each] * (each.before is links[-1])
+        return links
+
     def is_sure_at(self, sentence: int, scope: Scope) -> bool:
         return not any(each.first <= sentence <= each.last and each.scope in scope.outwards() for each in self.lapses)
 
@@ -307,3 +317,12 @@ class Document:
     """In an answer, the sentences that give each."""
     notes: list[str] = field(default_factory=list)
     """What the context changed."""
+
+    def own_statements(self) -> list[Statement]:
+        """Without the givens and the context's."""
+        return [each for each in self.entries if isinstance(each, Statement) and not each.external]
+
+    def problem_formulas(self) -> list[Formula]:
+        """The targets, the givens and the context's."""
+        supplied = (each for each in self.entries if isinstance(each, Statement) and each.external)
+        return [each.formula for each in (*self.targets, *supplied) if each.formula]

@@ -179,7 +179,7 @@ PROPERTY_ANSWERS = {
     "p1": [
         ("complete", r"We have $g''(x) = 12 x^2 + 2 > 0$, so $g$ is convex."),
         ("incomplete", r"We have $g(x) \ge 0$, so $g$ is convex."),
-        ("incomplete", r"We have $g''(0) = 2 > 0$, so $g$ is convex."),
+        ("review", r"We have $g''(0) = 2 > 0$, so $g$ is convex."),
     ],
     "p2": [
         ("complete", r"For any $v \in \mathbb{R}^n$, $v^\top M v = v^\top X^\top X v = (Xv)^\top (Xv) \ge 0$."),

@@ -13,11 +13,15 @@ from proofcheck.grading.assess.derivation.argument import Argument
 from proofcheck.grading.assess.derivation.limits import compare_under_limits
 from proofcheck.grading.assess.marking.asides import Asides, misquotes_a_given, stands_apart
 from proofcheck.grading.assess.marking.credit import credit_for_gaps, credit_for_slips, likeness_of, not_carried
-from proofcheck.grading.assess.marking.findings import Doubt, Finding, certificate_of, finding_of, is_proof
+from proofcheck.grading.assess.marking.doubts import Doubt
+from proofcheck.grading.assess.marking.findings import Finding, certificate_of, finding_of, is_proof
 from proofcheck.grading.assess.marking.obstacles import obstacles_to_accusing
 from proofcheck.grading.assess.marking.truth import judge_lines
 from proofcheck.grading.assess.marking.values import example_given, value_found
+from proofcheck.grading.assess.notation.densities import read_as_means
 from proofcheck.grading.assess.notation.own_names import (
+    chain_the_rows,
+    choose_maximisers,
     fill_in_names,
     name_maximisers,
     respellings,
@@ -86,11 +90,16 @@ def _respelt(problem: Problem, answer: Answer) -> Iterator[Reading]:
         formulas = [source for _, source in formulas_of(problem, answer)]
         for meant in respellings(problem, answer, formulas) if problem.task != "disprove" else ():
             for *_, document in _as_it_stands(*meant):
-                changed = take_usual_readings(document) | compare_under_limits(document)
-                if changed | fill_in_names(document, formulas) | name_maximisers(document) or meant != (
-                    problem,
-                    answer,
-                ):
+                changes = [
+                    take_usual_readings(document),
+                    compare_under_limits(document),
+                    read_as_means(document),
+                    fill_in_names(document, formulas),
+                    choose_maximisers(document),
+                    name_maximisers(document),
+                    chain_the_rows(document),
+                ]
+                if any(changes) or meant != (problem, answer):
                     yield *meant, document
 
 
@@ -258,7 +267,7 @@ def _unrefuted(
     if document.targets[0].for_some and finding.outcome is Outcome.INCOMPLETE:
         return _review("No value was found that is shown to do what the goal asks.")
     if finding.outcome is not Outcome.INCOMPLETE:
-        return _vouched(finding)
+        return replace(_vouched(finding), basis=basis if suggested else "")
     for remark in unread_words(document, (Weight.IDLE, Weight.GIVING_UP)):
         line = remark.place.line
         reason = f"The formulas alone make no proof, and the words on line {line} were not all understood."

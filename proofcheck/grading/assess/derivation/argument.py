@@ -5,28 +5,27 @@ Hypotheses stay attached to what rests on them. Cases, contradictions and symmet
 their lines are in, and an induction by the kernel's rule.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain, islice, permutations
 
 from proofcheck.grading.assess.derivation import goals, inductions
-from proofcheck.grading.assess.derivation.limits import is_an_estimate, works_out_the_limit
-from proofcheck.grading.assess.derivation.named_rules import Law, fits, law_of
+from proofcheck.grading.assess.derivation.limits import works_out_the_limit
+from proofcheck.grading.assess.derivation.long_steps import LongSteps
+from proofcheck.grading.assess.derivation.stages import is_a_stage
 from proofcheck.grading.assess.script.moves import (
     Move,
     Script,
     denial,
     in_the_index_of,
     indices_of,
-    is_range,
-    sides_of,
     sides_of_equivalence,
     signs_of_bars,
 )
 from proofcheck.grading.assess.script.symmetries import Renaming, is_a_choice_of_order, symmetries
-from proofcheck.grading.assess.small.forms import operators_in, outline, restates
+from proofcheck.grading.assess.small.forms import restates
 from proofcheck.grading.assess.small.in_place import changed_in_place
 from proofcheck.grading.assess.small.lines import Line, facts_for
 from proofcheck.grading.assess.small.products import radicand_signs
@@ -40,43 +39,33 @@ from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.algebra.extremes import attained
 from proofcheck.prove.engine.work import Work
 from proofcheck.prove.search import STOPPED
-from proofcheck.prove.shapes import entries, is_equation
+from proofcheck.prove.shapes import has_operator
 from proofcheck.reading.outline import Connective, Hint, Role, Scope, ScopeKind
 from proofcheck.reading.source.rows import RELATION
 from proofcheck.terms import (
     INF,
     NEG_INF,
+    ZERO,
     Big,
-    Call,
     Claim,
-    Derivative,
     Domains,
     Forall,
     Formula,
-    ForVectors,
-    Independent,
-    IndependentFamily,
-    Notion,
     Or,
     Rel,
     Sort,
     Sym,
-    Tends,
     provided,
     symbol_names,
     variables,
-    walk,
 )
 
 STEP_EFFORT = 30_000
 """Units of work for one step (see `Work`). An ordinary one takes a hundredth of this."""
 MAX_SYMMETRIES = 5
 """The other orders of three symbols."""
-MIN_STAGES = 2
-"""The forms between the two sides of an identity. One alone may be a definition, followed by a jump."""
-SMALL_PER_ORDINARY = 2
-"""The small steps that an answer must show for each one that needs the whole engine."""
-MAX_ORDINARY = 4
+MAX_ORDINARY = 6
+"""The steps that need the whole engine. An answer must also show more small steps than those."""
 LAST_LINES = 3
 """A chain's last link, its two ends, and a reason after it."""
 MAX_CASES = 6
@@ -91,8 +80,9 @@ class Argument:
         """What a line may rest on wherever it is used: the givens, and whatever was granted."""
         self._settings: dict[tuple[Formula, ...], Setting] = {}
         self._known = list(map(assume, script.givens))
-        if radicands := radicand_signs(self.setting(()), [script.goal, *(move.formula for move in script.moves)]):
-            self._known += radicands
+        formulas = [script.goal, *(move.formula for move in script.moves)]
+        if unsaid := [*radicand_signs(self.setting(()), formulas), *self._nonzero_divisors(formulas)]:
+            self._known += unsaid
             self._settings.clear()
         self.root = self.setting(())
         self.crux = Crux(self.root, script.goal)
@@ -115,10 +105,24 @@ class Argument:
         """Whether each move that was tried as a step of ordinary size was one."""
         self._tried: dict[Move, int] = {}
         """How many lines there were when each move was last tried."""
+        self._long = LongSteps(
+            script, self.root, self.crux, self.lines, self.derived, self.inductive, self.setting, self._setting_of
+        )
         self._renamings = self._symmetries()
         for value in script.defined:
             if isinstance(value, Big) and value.op in ("argmax", "argmin"):
                 self._add_witness(value)
+
+    def _nonzero_divisors(self, formulas: Sequence[Formula]) -> Iterator[Theorem]:
+        """Nobody asks a student to show that a probability or a sum of positive terms may be divided by."""
+        root = self.setting(())
+        needs = dict.fromkeys(need for each in formulas for need in conditions(each, {}))
+        divisors = (each.lhs for each in needs if isinstance(each, Rel) and each.op == "!=" and each.rhs is ZERO)
+        known = symbol_names(*self.script.givens)
+        for divisor in (each for each in divisors if has_operator(each) and symbol_names(each) <= known):
+            is_positive = Rel(">", divisor, ZERO)
+            if not self.attempt(partial(root.shows, is_positive)):
+                yield from filter(None, [self.attempt(partial(by_the_engine, root, is_positive, []))])
 
     def release(self) -> None:
         self._work.release()
@@ -161,9 +165,7 @@ class Argument:
     def _take_an_ordinary_step(self) -> bool:
         """In an answer that is worked through, a line that does one part of the work may use the whole engine."""
         worked = sum(move.is_asserted for move in self.derived) - sum(self._ordinary.values())
-        for move in (
-            self.gaps() if sum(self._ordinary.values()) < min(worked // SMALL_PER_ORDINARY, MAX_ORDINARY) else ()
-        ):
+        for move in self.gaps() if sum(self._ordinary.values()) < min(worked - 1, MAX_ORDINARY) else ():
             if move not in self._ordinary and move.statement.role in (Role.CLAIM, Role.PREMISE):
                 proof = self.attempt(partial(self._ordinary_step, move))
                 self._ordinary[move] = proof is not None
@@ -290,7 +292,7 @@ class Argument:
 
         def search() -> Theorem | None:
             setting = self._setting_of(move)
-            if self.crux.is_carried_by(whole) and not self._is_a_stage(move):
+            if self.crux.is_carried_by(whole) and not is_a_stage(self.root, self.script, move):
                 return self.crux.step(setting, whole, self.lines)
             return linearly(setting, whole, facts_for(setting, self.lines, [whole]))
 
@@ -308,7 +310,10 @@ class Argument:
         for part in move.formula.parts if isinstance(move.formula, Or) else ():
             self._derive(replace(move, formula=part, whole=None), granted=False)
         plainly_long = move.statement.after_dots or self.crux.is_about_a_series(move.formula)
-        for way in (*((self._leap, self._step) if plainly_long else (self._step, self._leap)), self._in_place):
+        for way in (
+            *((self._long.taken, self._step) if plainly_long else (self._step, self._long.taken)),
+            self._in_place,
+        ):
             if proof := self.attempt(partial(way, move)):
                 return self._keep(proof)
         return None
@@ -331,7 +336,7 @@ class Argument:
         setting = self._setting_of(move)
         if move.formula is self.script.goal and goals.is_a_property(move.formula):
             return goals.by_a_criterion(self.root, self.script, self.derived, self.lines)
-        if self.crux.is_carried_by(move.formula) and not self._is_a_stage(move):
+        if self.crux.is_carried_by(move.formula) and not is_a_stage(self.root, self.script, move):
             told = self.told or bool(RELATION.search(move.statement.reason))
             return self.crux.step(setting, move.formula, self.lines, told=told)
         return small_step(setting, move.formula, self.lines)
@@ -340,106 +345,6 @@ class Argument:
         if self.crux.is_restated_by(move.formula) and not move.is_a_link:
             return None
         return changed_in_place(self.crux, self._setting_of(move), move.formula, self.lines)
-
-    def _is_a_stage(self, move: Move) -> bool:
-        """Whether it is one link of a chain that proves an identity through several forms of its own.
-
-        Any link of such a chain may be the goal once definitions are unfolded, so the forms are compared as written.
-        """
-        goal, first = self.script.written_goal, move.statement
-        while first.before:
-            first = first.before
-        links = [first]
-        for each in self.script.moves:
-            links += [each.statement] * (each.statement.before is links[-1])
-        formulas = [each.formula for each in links if isinstance(each.formula, Rel) and each.formula.op == "="]
-        if not isinstance(goal, Rel) or goal.op != "=" or len(formulas) < len(links):
-            return False
-        if not operators_in(goal) and self._is_algebra:
-            forms = {side for each in formulas for side in each.children}
-            return bool(forms - {*sides_of(goal), *sides_of(self.script.spelt_goal)}) and len(formulas) > 1
-        ends = {operators_in(goal.lhs), operators_in(goal.rhs)}
-        stages = {side for each in formulas for side in each.children if operators_in(side) not in ends}
-        own = {operators_in(side) for side in (move.statement.formula or goal).children}
-        return len(stages) >= MIN_STAGES and own != ends
-
-    @cached_property
-    def _is_algebra(self) -> bool:
-        """Whether the goal only needs its definitions put in, so that any form between its sides shows the work."""
-        goal = self.script.goal
-        return not any(isinstance(each, Derivative) for each in walk(goal)) and linearly(self.root, goal) is not None
-
-    def _leap(self, move: Move) -> Theorem | None:
-        """The longer steps that a reader allows: unrolling a recurrence, a named rule, and textbook identities."""
-        setting, step = self._setting_of(move), move.formula
-        if goals.is_a_property(step):
-            is_textbook = isinstance(step, Tends) and not any(step.index in each.free for each, _ in entries(step.body))
-            return by_the_engine(setting, step, []) if is_textbook and step is not self.script.goal else None
-        if self.crux.is_about_a_series(step) and (proof := by_the_engine(setting, step, [])):
-            return proof
-        if isinstance(step, Rel) and step.op == "=" and symbol_names(step) & self.script.sequences:
-            return inductions.unrolled(setting, step, self.lines)
-        earlier = [line.theorem.conclusion for line in self.lines]
-        dotted = any(each.statement.after_dots for each in self.script.moves)
-        dotted = dotted or bool(move.statement.before and inductions.has_dots(move.statement.formula))
-        said = not self.inductive and (dotted or self.script.unrolls)
-        for formula in filter(None, (move.whole, step)) if said else ():
-            unrolls = goals.is_a_property(self.script.goal) or inductions.shows_unrolling(self.root, formula, earlier)
-            contracts = inductions.unrolls_a_contraction(move, self.derived, self.script)
-            if contracts or (unrolls and not self.crux.is_carried_by(formula)):
-                # "For k >= 2" is only there to make room for the dots.
-                stated = (*move.hypotheses, *move.ranges)
-                held = tuple(each for each in stated if not (is_range(each) and each.free <= self.script.goal.free))
-                return inductions.unrolled(self.setting(held), formula, self.lines)
-        if (self._is_a_textbook_law(move) or is_an_estimate(self.script, move)) and (
-            proof := by_the_engine(setting, step, [])
-        ):
-            return proof
-        if fits(move.rules & {"cauchy-schwarz"}, step) and self.crux.is_beyond(step):
-            return by_the_engine(setting, step, [])
-        if proof := self._by_one_given(move):
-            return proof
-        allowed = names_a_rule(move) or self.crux.allows_textbook_work(step)
-        if allowed and not self.crux.is_carried_by(step) and not self.crux.is_half(setting, step):
-            return by_the_engine(setting, step, self.lines)
-        return None
-
-    def _by_one_given(self, move: Move) -> Theorem | None:
-        """A link that puts an equation between matrices in and tidies, or that is a notion's law at any points."""
-        step, givens = move.formula, self.script.givens
-        if not (move.is_a_link and isinstance(step, Rel)) or self.crux.is_restated_by(step):
-            return None
-        equations = [each for each in givens if is_equation(each.body if isinstance(each, Forall) else each)]
-        if step.op == "=" and any(isinstance(node, Call) and node.function == "matmul" for node in walk(step)):
-            proof = None if self.crux.is_carried_by(step) else by_the_engine(self._setting_of(move), step, [])
-            return proof if proof and len(proof.hypotheses.intersection(equations)) == 1 else None
-        if equations and self._applies_a_notion(step) and self.crux.has_fewer_terms_than(step):
-            return by_the_engine(Setting(self._work, (assume(x) for x in givens if x not in equations)), step, [])
-        return None
-
-    def _applies_a_notion(self, step: Formula) -> bool:
-        notions = (each for each in self.script.givens if isinstance(each, Notion | ForVectors))
-        return isinstance(step, Rel) and any(_subjects(each) <= symbol_names(step) for each in notions)
-
-    def _is_a_textbook_law(self, move: Move) -> bool:
-        """In the form in which it is known, and not itself what is to be proved."""
-        step, law = move.formula, law_of(move.statement.formula)
-        if law is Law.DIFFERENTIATION:
-            asked = (*sides_of(self.script.goal), *sides_of(self.script.spelt_goal))
-            forms = [outline(self.root, side) for side in asked]
-            return isinstance(step, Rel) and outline(self.root, step.rhs) not in forms
-        if law is Law.VARIANCE_OF_A_SUM and not any(
-            isinstance(each, Independent | IndependentFamily) for each in walk(*self.script.givens)
-        ):
-            return False
-        if law is Law.JENSEN and self.crux.is_restated_by(step) and not move.is_a_link:
-            return False
-        if law is None and self._applies_a_notion(step):
-            # With the goal's bound and no more terms, it may be the goal with the problem's names spelt out.
-            is_alike = not set(sides_of(step)).isdisjoint(sides_of(self.script.goal)[1:])
-            is_the_goal = self.crux.is_carried_by(step) or (is_alike and not self.crux.has_fewer_terms_than(step))
-            return not is_the_goal and not self.crux.is_half(self._setting_of(move), step)
-        return law not in (None, law_of(self.script.written_goal))
 
     def _close_inductions(self) -> None:
         for hypothesis in list(self.open_inductions):
@@ -497,16 +402,6 @@ class Argument:
         ):
             if isinstance(extreme, Big) and (reached := self.attempt(partial(attained, self.root, extreme))):
                 self._keep(reached)
-
-
-def names_a_rule(move: Move) -> bool:
-    return fits(move.rules, move.formula)
-
-
-def _subjects(given: Formula) -> frozenset[str]:
-    """What a property or a definition speaks of, without its dimensions and its own variables."""
-    own = given.points if isinstance(given, ForVectors) else ()
-    return symbol_names(given) - symbol_names(*indices_of(given), *own)
 
 
 def _sorted(formulas: Iterable[Formula]) -> tuple[Formula, ...]:

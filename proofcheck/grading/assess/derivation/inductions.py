@@ -70,12 +70,18 @@ def written_hypotheses(script: Script) -> list[Formula]:
 def claims_to_induct_on(script: Script, written: Sequence[Formula]) -> list[Formula]:
     """What a step may lean on, wherever its words leave off: the last hypothesis or claim announced, and the goal."""
     said = ScopeKind.INDUCTION in script.scopes or "induction-hypothesis" in script.rules
-    if not (said or (indices_of(script.goal) and (_claims_a_base_case(script) or any(_first_indices(script))))):
+    has_a_base = _claims_a_base_case(script) or any(_first_indices(script)) or _writes_a_first_case(script)
+    if not (said or (indices_of(script.goal) and has_a_base)):
         return []
     announced = [move.formula for move in script.moves if move.statement.role is Role.GOAL]
     meant = [each for each in (script.goal, *announced) if indices_of(each)]
     meant = [each for each in meant if not _is_a_step_ahead(each)] or meant
     return [each for each in dict.fromkeys((*written[-1:], script.goal, *meant[-1:])) if len(indices_of(each)) == 1]
+
+
+def _writes_a_first_case(script: Script) -> bool:
+    cases = {substitute(script.goal, {index: at}) for index in indices_of(script.goal) for at in (ZERO, ONE)}
+    return any(move.formula in cases for move in script.moves)
 
 
 def hypotheses_for(step: Formula, claim: Formula, order: int) -> Iterator[tuple[Formula, ...]]:
@@ -178,6 +184,14 @@ def _first_indices(script: Script) -> Iterator[Num]:
         match each.statement.formula if isinstance(each, Move) else each.formula:
             case Rel("=", _, Num() as start) as formula if is_about_indices(formula):
                 yield from [] if _is_disclaimed(each.statement, script) else [start]
+
+
+def mentions_a_base_case(script: Script) -> bool:
+    """By any formula that is at one index, or by any unread words, unless the claim is supposed for every index."""
+    formulas = [each.formula for each in script.moves] + [each.formula for each in script.suppositions]
+    is_written = any(not (indices_of(each) or isinstance(each, Forall) or each in script.givens) for each in formulas)
+    may_be_said = script.says(RemarkKind.UNREAD) and not any(each.statement.bound for each in script.suppositions)
+    return is_written or may_be_said or _claims_a_base_case(script) or any(_first_indices(script))
 
 
 def _claims_a_base_case(script: Script) -> bool:
@@ -302,10 +316,7 @@ def unrolls_a_contraction(move: Move, derived: Iterable[Move], script: Script) -
 
 def _bounds_by_a_multiple(last: Statement, term: Term, factor: Term) -> bool:
     """Whether a chain, as written, leads from the term to a multiple of the factor."""
-    first = last
-    while first.before:
-        first = first.before
-    match first.formula, last.formula:
+    match last.chain[0].formula, last.formula:
         case Rel(_, start, _), Rel(_, _, bound) if start is term and term is not factor:
             return factor in (bound.children if isinstance(bound, Mul) else (bound,))
     return False

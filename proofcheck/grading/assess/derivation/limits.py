@@ -37,7 +37,7 @@ _LIMIT = re.compile(r"[\s&]*\\?lim")
 def compare_under_limits(document: Document) -> bool:
     """Read lim A = lim B as A = B at every index, which implies it. True if there is such a link."""
     found = False
-    for each in (each for each in document.entries if isinstance(each, Statement) and not each.external):
+    for each in document.own_statements():
         left, sign, right = each.written.latex if each.written else ("", "", "")
         if sign.strip("& ") == "=" and _LIMIT.match(left) and _LIMIT.match(right):
             match _limit(document, left), _limit(document, right):

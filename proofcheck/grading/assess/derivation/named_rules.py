@@ -11,6 +11,7 @@ from proofcheck.terms import (
     Call,
     Derivative,
     Expect,
+    Forall,
     Formula,
     If,
     Mul,
@@ -19,6 +20,7 @@ from proofcheck.terms import (
     Num,
     Pow,
     Rel,
+    Sym,
     Term,
     map_children,
     walk,
@@ -48,7 +50,11 @@ def law_of(written: Formula | None) -> Law | None:
                 return Law.TRIANGLE
         case Rel("=", whole, parts) if _has(whole, _is_a_variance) and _has(parts, _adds_variances):
             return Law.VARIANCE_OF_A_SUM
-        case Rel("=", Derivative(), _):
+        case Rel("=", Derivative() | Notation("partial" | "gradient"), _):
+            return Law.DIFFERENTIATION
+        case Rel("=", Sym(name), _) if name.startswith(r"\nabla"):
+            return Law.DIFFERENTIATION
+        case Forall(body=entry) if law_of(entry) is Law.DIFFERENTIATION:
             return Law.DIFFERENTIATION
     return None
 
@@ -59,6 +65,8 @@ def _is_moved_inside(outer: Term, inner: Term) -> bool:
         case Call(function, (Big("sum") | Expect() as mean,)):
             applied = [each for each in walk(inner) if isinstance(each, Call) and each.function == function]
             return len(applied) == 1 and _without(inner, applied[0]) is _flat(mean)
+        case Pow(Expect(body, given), exponent):
+            return inner is Expect(Pow(body, exponent), given)
     return False
 
 

@@ -9,15 +9,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from proofcheck.grading.assess.derivation.argument import Argument
-from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES, Move, indices_of, sides_of
+from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES, Move, indices_of, is_range, sides_of
 from proofcheck.grading.assess.small.forms import restates
 from proofcheck.judging.verdicts import Step
 from proofcheck.prove.search import STOPPED
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
 from proofcheck.refute.search.screen import Screen
-from proofcheck.terms import TRUE, Rel, Sym, sub, symbol_names, unfold
+from proofcheck.terms import TRUE, Opaque, Rel, Sym, sub, symbol_names, unfold, walk
 from proofcheck.terms.vectors import letter_of
+
+MIN_WORK = 2
+"""Fewer lines before the goal may only announce it."""
 
 
 class Asides:
@@ -27,19 +30,34 @@ class Asides:
         """`end` is the line that gives the value, in a problem that asks for one."""
         self._argument, self._steps, self._symbols = argument, steps, document.symbols
         self._entries = document.entries
-        self._own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
+        self._own = document.own_statements()
         self._derived = {move.statement for move in argument.derived}
         settled = (each for each in self._own if each in self._derived or each.role in SUPPOSED_ROLES)
         self._known = document.complete.union(*(each.names for each in settled))
-        ends = [move.statement for move in argument.derived if _concludes(move, argument)]
-        self._end = end or max(ends, key=self._own.index, default=None)
+        self._end = end or self._conclusion()
+
+    def _conclusion(self) -> Statement | None:
+        """The first that comes of some work and the givens alone, since other questions may follow. Else the last."""
+        argument, givens = self._argument, set(self._argument.script.givens)
+        work = [move for move in argument.script.moves if move in argument.derived and move.is_asserted]
+        ends = [move for move in work if _concludes(move, argument)]
+        final = (move for move in ends if move in work[MIN_WORK:] and argument.derived[move].hypotheses <= givens)
+        return next(
+            (move.statement for move in (*(each for each in final if not each.statement.continued), *ends[::-1])), None
+        )
 
     def __contains__(self, line: object) -> bool:
         if isinstance(line, Skipped):
-            return self._follows_the_proof(line.place) or self._is_a_form_of_a_side(line)
-        if isinstance(line, Statement) and self._follows_the_proof(line.place):
+            is_early = not line.display and self._precedes_the_work(line.place)
+            return is_early or self._follows_the_proof(line.place) or self._is_a_form_of_a_side(line)
+        if isinstance(line, Statement) and (self._follows_the_proof(line.place) or self._renames_the_result(line)):
             return not (line.display and line.names <= self._known and self._may_be_false(line))
         return isinstance(line, Statement) and self._is_beside_the_proof(line)
+
+    def _renames_the_result(self, statement: Statement) -> bool:
+        """As a last link "= Var + Bias^2" does, where the problem has no name for the bias."""
+        is_last = self._end is not None and statement.before is self._end and not statement.continued
+        return is_last and any(isinstance(each, Opaque) for each in walk(statement.formula or TRUE))
 
     def _is_a_form_of_a_side(self, skipped: Skipped) -> bool:
         """A term displayed with no sign goes on from a line of the working, and is right if it equals a side."""
@@ -55,6 +73,8 @@ class Asides:
     def _is_beside_the_proof(self, statement: Statement) -> bool:
         if statement.denied or misquotes_a_given(statement, self._argument) or self._bounds_the_induction(statement):
             return True
+        if self._only_sets_the_scene(statement) or _only_gives_a_range(statement):
+            return True
         is_foreign = any(map(self._is_about_other_things, (each for each in statement.side if not each.before)))
         # A chain may start from something that the problem does not have, and only say what that is.
         opens = not statement.before and any(
@@ -66,6 +86,20 @@ class Asides:
             is_lemma = statement.names.isdisjoint(self._known) or self._has_its_letters_to_itself(statement)
             return not (is_lemma and self._may_be_false(statement)) or _only_bounds_a_name(statement)
         return self._is_in_passing(statement) and not self._may_be_false(statement)
+
+    def _only_sets_the_scene(self, statement: Statement) -> bool:
+        """Before the work begins, a declaration or a hypothesis asserts nothing. The proof has done without it."""
+        is_supposed = statement.role in (*SUPPOSED_ROLES, Role.MENTION, Role.EXISTS) or statement.silent
+        return (
+            is_supposed and not (statement.before or statement.continued) and self._precedes_the_work(statement.place)
+        )
+
+    def _precedes_the_work(self, place: Place) -> bool:
+        work = (each for each in self._own if each in self._derived and each.role is Role.CLAIM)
+        start = next((each.place for each in work if each.continued or each.display), self._end and self._end.place)
+        return (
+            start is not None and place.path == start.path and (place.line, place.column) < (start.line, start.column)
+        )
 
     def _is_about_other_things(self, statement: Statement) -> bool:
         """Of the first link of a chain. One that is displayed and has a letter of the problem's is working."""
@@ -116,6 +150,11 @@ def _concludes(move: Move, argument: Argument) -> bool:
     return is_drawn and argument.crux.is_said_by(said) and not any(repeats)
 
 
+def _only_gives_a_range(statement: Statement) -> bool:
+    """As in "sum over 0 <= j < k"."""
+    return statement.role is Role.MENTION and is_range(statement.formula or TRUE)
+
+
 def _names_a_side(statement: Statement, names: frozenset[str]) -> bool:
     """As "MSE = ..." does, which says what a new name stands for."""
     return any(isinstance(side, Sym) and side.name in names for side in sides_of(statement.formula or TRUE))
@@ -129,13 +168,7 @@ def _only_bounds_a_name(statement: Statement) -> bool:
 
 def stands_apart(statement: Statement, derived: Container[Statement]) -> bool:
     """Whether no link of its chain was derived."""
-    first = statement
-    while first.before:
-        first = first.before
-    chain = [first]
-    for each in statement.side:
-        chain += [each] * (each.before is chain[-1])
-    return not any(each in derived for each in chain)
+    return not any(each in derived for each in statement.chain)
 
 
 def misquotes_a_given(statement: Statement, argument: Argument) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from proofcheck.grading.assess.derivation.argument import Argument
+from proofcheck.grading.assess.marking.faults import fault_of
 from proofcheck.grading.assess.script.moves import Move
 from proofcheck.grading.assess.small.setting import Setting
 from proofcheck.grading.assess.small.steps import Crux
@@ -12,6 +13,7 @@ from proofcheck.kernel.normal.normaliser import gap
 from proofcheck.kernel.theorem import assume
 from proofcheck.prove.engine.work import Work
 from proofcheck.prove.shapes import has_operator
+from proofcheck.reading.outline import Role
 from proofcheck.terms import Formula, Rel, Sort, Sym, substitute, variables
 
 SLIP_COST = 0.3
@@ -21,7 +23,7 @@ ERROR_COST = 0.5
 SHORTCUT_COST = 0.8
 """The same when little else is derived, so that the false step does the work of the proof."""
 UNFINISHED_COST = 0.3
-"""Besides, when the goal would not be reached even if the false steps were true."""
+"""Besides, when the answer would be no proof even if the false steps were true."""
 MAX_SLIP_TERMS = 2
 """A false equation whose sides differ in no more terms than this is a slip."""
 MIN_OTHER_STEPS = 2
@@ -55,19 +57,30 @@ def not_carried(argument: Argument, slips: Sequence[Move]) -> list[Move]:
 
 def credit_for_slips(problem: Problem, argument: Argument, slips: Sequence[Move]) -> tuple[float, str, str]:
     """The points, their basis, and the kind of the first slip. A slip that is only carried forward is not listed."""
-    finished = argument.run() is not None
-    kinds = [_kind(argument, slip, len(argument.derived) - len(slips)) for slip in slips]
+    finished = argument.run() is not None or _may_be_a_proof(argument)
+    others = [move for move in argument.script.moves if move in argument.derived or not _says_the_goal(argument, move)]
+    kinds = [_kind(argument, slip, len(others) - len(slips)) for slip in slips]
     cost = sum(cost for cost, _ in kinds) + (0 if finished else UNFINISHED_COST)
     points = max(round(2 * problem.points * (1 - cost)) / 2, 0)
     charges = "; ".join(
         f"line {slip.statement.place.line} is {kind}" for slip, (_, kind) in zip(slips, kinds, strict=True)
     )
-    rest = "the rest is a proof" if finished else "the rest is no proof"
+    rest = "the rest may be a proof" if finished else "the rest is no proof"
     error = kinds[0][1] if kinds else "a false step"
     earned, milestone = credit_for_gaps(problem, argument)
     if earned > points:
         return earned, milestone, error
     return int(points) if points == int(points) else points, f"Charged once each: {charges}. Given that, {rest}.", error
+
+
+def _says_the_goal(argument: Argument, move: Move) -> bool:
+    return argument.crux.is_carried_by(move.whole or move.formula)
+
+
+def _may_be_a_proof(argument: Argument) -> bool:
+    """By steps that are too long for the checker, and for which the student should not be charged."""
+    ends = (move for move in argument.gaps() if move.statement.role is Role.CLAIM and _says_the_goal(argument, move))
+    return any(ends) and fault_of(argument) is None
 
 
 def _kind(argument: Argument, slip: Move, other_steps: int) -> tuple[float, str]:

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 from typing import TypeAlias
 
 from proofcheck.grading.assess.derivation.argument import Argument
-from proofcheck.grading.assess.script.moves import is_range
+from proofcheck.grading.assess.script.moves import is_range, sides_of
 from proofcheck.judging.verdicts import Judge, Judgement, Step, Verdict
 from proofcheck.kernel.definedness import conditions
 from proofcheck.reading.errors import Unreadable
@@ -76,7 +79,9 @@ def _results(
     for move in moves:
         whole, own = move.whole or move.formula, move.statement
         if isinstance(whole, Rel) and whole.op == "=" and all(map(is_range, move.hypotheses)):
-            for side, other in ((whole.rhs, whole.lhs), (whole.lhs, whole.rhs)):
+            links = takewhile(partial(is_not, move), (each for each in moves if each.statement in own.chain))
+            between = [(side, whole.rhs) for each in links for side in sides_of(each.formula)[1:]]
+            for side, other in ((whole.rhs, whole.lhs), (whole.lhs, whole.rhs), *between):
                 if side is asked or not argument.root.full.poly(sub(side, asked)):
                     yield own.place.line, own.source, other, own
 
@@ -105,7 +110,7 @@ class Example:
 
 def example_given(document: Document, argument: Argument, judge: Judge) -> Example | None:
     script = argument.script
-    own = [each for each in document.entries if isinstance(each, Statement) and each.formula and not each.external]
+    own = [each for each in document.own_statements() if each.formula]
     picks = [each for each in own if _picks(each, symbol_names(script.goal, *script.givens))]
     if not picks:
         return None

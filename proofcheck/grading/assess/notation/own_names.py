@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import combinations, islice, permutations, product
+from functools import partial
+from itertools import combinations, islice, pairwise, permutations, product
 
-from proofcheck.grading.assess.notation.reading import read_answer, unread_words
-from proofcheck.grading.assess.notation.respelling import NAME, as_variances, in_the_problems_notation, names_in
-from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES
+from proofcheck.grading.assess.notation.reading import problem_alone, unread_words
+from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES, sides_of
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.collect.resemblance import resemblance
 from proofcheck.prove.algebra.extremes import is_extreme
+from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.habits import NAME, as_variances, in_the_problems_notation, names_in
 from proofcheck.reading.outline import Document, Hint, Remark, Role, Statement
 from proofcheck.terms import (
     TRUE,
@@ -31,13 +32,13 @@ from proofcheck.terms import (
     substitute,
     symbol_names,
     unfold,
+    variables,
     walk,
 )
 from proofcheck.terms.traverse import N
 
 MAX_RENAMINGS = 2  # Of the problem's letters. Each costs as much as the answer does.
 MAX_CHOICES = 200  # The renamings that are compared with the answer, which costs little.
-REMEMBERED_PROBLEMS = 100
 
 _SIDE = re.compile(r"(?<![A-Za-z\\{])([LR])(?![A-Za-z.])")
 
@@ -46,7 +47,7 @@ def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> It
     """The answer in the problem's notation, with the problem as it is and in the answer's letters."""
     stated = " ".join((problem.statement, *problem.givens))
     text, formulas = (
-        in_the_problems_notation(stated, _events_of(problem), answer.text or ""),
+        in_the_problems_notation(stated, problem_alone(problem).symbols.events, answer.text or ""),
         [as_variances(stated, each) for each in formulas],
     )
     if {"L", "R"} <= set(names_in(" ".join(formulas))) - set(names_in(stated)):
@@ -54,11 +55,6 @@ def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> It
     yield problem, replace(answer, text=text)
     for renamed in _in_the_answers_letters(problem, " ".join(formulas))[:MAX_RENAMINGS]:
         yield renamed, replace(answer, text=text)
-
-
-@lru_cache(maxsize=REMEMBERED_PROBLEMS)
-def _events_of(problem: Problem) -> frozenset[str]:
-    return read_answer(problem, Answer()).symbols.events
 
 
 def _in_the_answers_letters(problem: Problem, written: str) -> list[Problem]:
@@ -99,10 +95,7 @@ def fill_in_names(document: Document, formulas: Sequence[str]) -> bool:
 
     What is left is in the problem's terms alone, so a wrong guess cannot make a proof.
     """
-    statements = [each for each in document.entries if isinstance(each, Statement)]
-    stated = [each.formula for each in (*document.targets, *statements) if each.formula and each.external]
-    stated += [each.formula for each in document.targets if each.formula]
-    own = [each for each in statements if not each.external]
+    stated, own = document.problem_formulas(), document.own_statements()
     taken, present = symbol_names(*stated) | {each.defines for each in own}, set(walk(*stated))
     filled = False
     for statement in own:
@@ -121,7 +114,7 @@ def fill_in_names(document: Document, formulas: Sequence[str]) -> bool:
 
 def take_usual_readings(document: Document) -> bool:
     """Read a line that has two readings as the problem itself is read. True if there is one."""
-    own = (each for each in document.entries if isinstance(each, Statement) and not each.external)
+    own = document.own_statements()
     doubtful = [each for each in own if each.readings and each.role is not Role.DEFINITION]
     for each in doubtful:
         each.formula, each.readings, each.problem = each.readings[0], (), None
@@ -136,7 +129,7 @@ def name_maximisers(document: Document) -> bool:
     """
     goals = [unfold(each.formula) for each in document.targets[:1] if each.formula]
     extremes = [each for each in dict.fromkeys(walk(*goals)) if isinstance(each, Big) and is_extreme(each)]
-    own = [each for each in document.entries if isinstance(each, Statement) and each.formula and not each.external]
+    own = [each for each in document.own_statements() if each.formula]
     chosen = (part for each in own if each.role in SUPPOSED_ROLES for part in conjuncts(each.formula or TRUE))
     equations = (each for each in chosen if isinstance(each, Rel) and each.op == "=" and each.lhs.children)
     taken: list[Node] = [side for each in equations for side in each.children]
@@ -145,7 +138,8 @@ def name_maximisers(document: Document) -> bool:
     for remark, entry, extreme in product(_about_extremes(document), written, extremes):
         (index, *_), known = entry.args, document.complete | symbol_names(*taken)
         is_new = isinstance(index, Sym) and index.name in remark.names - known and extreme not in taken
-        if is_new and substitute(extreme.body, {extreme.index: index}) is entry:
+        is_of_another = entry.name not in remark.names and any(each.name in remark.names for each in written)
+        if is_new and not is_of_another and substitute(extreme.body, {extreme.index: index}) is entry:
             formula = Rel("=", entry, extreme)
             said = Statement(role=Role.HYPOTHESIS, scope=remark.scope, place=remark.place, span=None, source="")
             said = replace(said, formula=formula, givens=(formula,), names=symbol_names(formula), silent=True)
@@ -154,6 +148,38 @@ def name_maximisers(document: Document) -> bool:
             document.entries.insert(document.entries.index(remark), said)
             taken += formula.children
     return len(taken) > before
+
+
+def choose_maximisers(document: Document) -> bool:
+    """Take "max v = v_k" for the choice of k, if it is the first that is said of k. True if there is such a line."""
+    known, found = set(document.complete), False
+    for each in document.own_statements():
+        sides = sides_of(each.formula) if each.formula and is_equation(each.formula) else ()
+        for extreme, entry in permutations(sides) if sides and not (each.before or each.continued) else ():
+            new = [index for index in variables(entry) if index.name not in known] if isinstance(entry, Sym) else []
+            if len(new) == 1 and isinstance(extreme, Big) and is_extreme(extreme) and each.role is Role.CLAIM:
+                each.role, each.givens, found = Role.HYPOTHESIS, (Rel("=", entry, extreme),), True
+        known |= symbol_names(*variables(each.formula)) if each.formula else each.names
+    return found
+
+
+def chain_the_rows(document: Document) -> bool:
+    """Read A = B, A = C as the chain A = B = C, which says the same. True if there are such rows."""
+    rows = [each for each in document.own_statements() if each.role is Role.CLAIM]
+    found, start = False, None
+    for above, row in pairwise([None, *rows]):
+        match above and above.formula, row.formula:
+            case Rel("=", _, end), Rel(op, left, right) if above and left is start and not (row.before or row.arrow):
+                if above.scope is row.scope and above.ranges == row.ranges and not above.continued:
+                    row.formula, row.before, above.continued, found = Rel(op, end, right), above, True, True
+                    above.side += row.side
+                    for each in above.side:
+                        each.side = above.side
+        if not (row.formula and is_equation(row.formula)):
+            start = None
+        elif not row.before:
+            start = row.formula.children[0]
+    return found
 
 
 def _about_extremes(document: Document) -> list[Remark]:

@@ -7,15 +7,16 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from itertools import dropwhile
 from pathlib import Path, PurePosixPath
 
 from proofcheck.errors import UserError
-from proofcheck.grading.assess.notation.respelling import respelt, stand_ins, tidied, with_epsilon
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.reading.document.reader import BadContext, read_text
 from proofcheck.reading.errors import Unreadable
+from proofcheck.reading.habits import respelt, stand_ins, tidied, with_epsilon
 from proofcheck.reading.outline import Document, Hint, Remark, RemarkKind, Role, Skipped, Statement, Weight
 from proofcheck.reading.source.files import Sources
 from proofcheck.reading.source.markup import read_page
@@ -37,10 +38,14 @@ from proofcheck.terms import (
     unfold,
     walk,
 )
+from proofcheck.terms.latex import to_latex
 
+REMEMBERED_PROBLEMS = 100
 MAX_STEPS = 300
 """In one answer. Ten times a long homework proof, and few enough to judge in Gradescope's ten minutes."""
 _IMPLIES = re.compile(r"\\(?:implies|Rightarrow|Longrightarrow)(?![A-Za-z])|⇒|⟹")
+_COUNTING = re.compile(r" *[i-n] *= *(?:[i-n](?: *[-+] *1)?|\d+(?: *, *\d+)* *, *(?:\\[lc]?dots|\.\.\.)[ ,a-z]*) *")
+"""As "n = k + 1" and "m = 1, 2, ..." do, which only say what an index stands for."""
 _QUANTIFIED = re.compile(r"\\(?:forall|exists|iff|Leftrightarrow|Longleftrightarrow|text)|[∀∃⇔⟺]")
 
 
@@ -63,7 +68,7 @@ def fixes_a_size(problem: Problem, document: Document) -> bool:
         goals = (unfold(each.formula) for each in read.targets[:1] if each.formula)
         return sum(isinstance(node, Big | Forall) and isinstance(node.upper, Num) for node in walk(*goals))
 
-    return numbered(document) > 0 and numbered(document) > numbered(read_answer(problem, Answer(text="")))
+    return numbered(document) > 0 and numbered(document) > numbered(problem_alone(problem))
 
 
 def unread_words(document: Document, harmless: Container[Weight] = (Weight.IDLE,)) -> list[Remark]:
@@ -115,8 +120,9 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
     *supposed, goal = _without_its_premise(problem)
     targets = [goal, *(milestone.statement for milestone in problem.milestones)]
 
-    def read(text: str, spellings: dict[str, str]) -> Document:
-        stated = (*problem.givens, *problem.earlier, *supposed)
+    def read(text: str, spellings: dict[str, str], constants: Sequence[str] = ()) -> Document:
+        declared = (rf"{each} \text{{ is a constant}}" for each in constants)
+        stated = (*problem.givens, *problem.earlier, *supposed, *declared)
         givens, wanted = ([respelt(each, spellings) for each in group] for group in (stated, targets))
         document = read_text(
             text,
@@ -133,11 +139,13 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
         _as_one_target(document, wanted[0])
         return document
 
-    text = tidied(problem, answer.text or "")
+    formulas = " ".join((problem.goal, *problem.givens))
+    text = tidied(formulas, answer.text or "")
     document = read(text, {})
-    own = [entry for entry in document.entries if isinstance(entry, Statement) and not entry.external]
+    own = document.own_statements()
     used = frozenset().union(*(each.names for each in own)) - {each.defines for each in own}
-    if (meant := (with_epsilon(problem, text, used), stand_ins(problem, used))) != (text, {}):
+    constants = _constants_made_random(problem, document) if text else []
+    if (meant := (with_epsilon(formulas, text, used), stand_ins(formulas, used), constants)) != (text, {}, []):
         document = read(*meant)
     _take_witnesses(document)
     _set_trials_aside(document)
@@ -145,6 +153,20 @@ def _read(problem: Problem, answer: Answer, folder: Path | None, context: Path |
     if len(document.entries) > MAX_STEPS:
         raise UserError(f"it is over the limit of {MAX_STEPS} steps")
     return document
+
+
+@lru_cache(maxsize=REMEMBERED_PROBLEMS)
+def problem_alone(problem: Problem) -> Document:
+    """As it is read with no answer. The document is shared, so nothing may change it."""
+    return read_answer(problem, Answer(text=""))
+
+
+def _constants_made_random(problem: Problem, document: Document) -> list[str]:
+    """Students write E[b] = b, from which the reader would take the problem's b for a random variable."""
+    random = {each.name for each in walk(*document.problem_formulas()) if isinstance(each, Sym) and each.random}
+    symbols = walk(*problem_alone(problem).problem_formulas()) if random else ()
+    constants = {each.name: each for each in symbols if isinstance(each, Sym) and not each.random}
+    return [to_latex(each) for name, each in constants.items() if name in random]
 
 
 def _without_its_premise(problem: Problem) -> list[str]:
@@ -175,7 +197,7 @@ def _as_one_target(document: Document, goal: str) -> None:
 def _take_witnesses(document: Document) -> None:
     """Where the goal asks for a value, the first equation for its letter chooses one."""
     sought = {symbol for each in document.targets[:1] for symbol in each.for_some}
-    for entry in (each for each in document.entries if isinstance(each, Statement) and not each.external):
+    for entry in document.own_statements():
         match entry.formula:
             case Rel("=", Sym() as letter, value) if letter in sought and value.free.isdisjoint(sought):
                 sought.remove(letter)
@@ -210,7 +232,7 @@ def may_state(latex: str) -> bool:
 def _account_for_formulas(document: Document, text: str, suffix: str, folder: Path | None) -> None:
     """List the formulas with a relation of which the reader says nothing. No marks are cut while there is one."""
     sources = Sources()
-    own = [each for each in document.entries if isinstance(each, Statement) and not each.external]
+    own = document.own_statements()
     places = [each.place for each in own] + [each.place for each in document.skipped]
     displayed = set()
     page = read_page(text, suffix, folder, sources)
@@ -222,7 +244,7 @@ def _account_for_formulas(document: Document, text: str, suffix: str, folder: Pa
         displayed |= lines if maths.display else set()
         inside = (each for each in places if (each.path, each.line) in lines)
         spanned = any((first.line, first.column) <= (at.line, at.column) <= (last.line, last.column) for at in inside)
-        if may_state(maths.text.chars) and not spanned:
+        if may_state(maths.text.chars) and not spanned and not _COUNTING.fullmatch(maths.text.chars):
             document.skipped.append(Skipped(first, maths.text.chars, _fault_in(document, maths.text.chars)))
     document.skipped = [
         replace(each, display=(each.place.path, each.place.line) in displayed) for each in document.skipped

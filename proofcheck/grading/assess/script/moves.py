@@ -52,6 +52,10 @@ class Supposition:
     statement: Statement
     formula: Formula
 
+    @property
+    def line(self) -> int:
+        return self.statement.place.line
+
     def is_opposed_to(self, other: "Supposition") -> bool:
         """As "now suppose a < b" is to "first suppose a >= b": two cases, although no word says so."""
         match self.formula, other.formula:
@@ -75,6 +79,10 @@ class Move:
     """Those that are cited for it, for its chain, or in a sentence of words next to that."""
     guesses: tuple[Formula, ...]
     """Hypotheses that the student may mean to be open. What is derived under one still has to have it closed."""
+
+    @property
+    def line(self) -> int:
+        return self.statement.place.line
 
     @property
     def is_asserted(self) -> bool:
@@ -156,6 +164,8 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
     stated = (*(formula for statement in given for formula in statement.givens), *_ranges_of_goal(document))
     assumed = assumptions(document.symbols.claim(targets[0], (*stated, *_members_in_range(document, statements))))
     goal, *milestones = map(unfold, targets)
+    # By setting the goal, staff assert that its indices are in range, as k >= 1 is for a goal about x_{k-1}.
+    in_range = filter(is_range, conditions(goal, document.domains))
     own = [entry for entry in document.entries if not entry.external]
     definitions = Names(frozenset())
     for each in (each for each in given if each.role is Role.DEFINITION):
@@ -165,7 +175,7 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
         rules=frozenset().union(*(entry.rules for entry in own)),
         scopes=frozenset(scope.kind for entry in own for scope in entry.scope.outwards()),
         hints=document.hints,
-        givens=tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each))),
+        givens=tuple(dict.fromkeys(part for each in (*assumed, *in_range) for part in conjuncts(each))),
         goal=goal,
         written_goal=targets[0],
         spelt_goal=definitions.expanded(goal),

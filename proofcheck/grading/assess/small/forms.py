@@ -3,7 +3,7 @@
 Two relations with one outline say the same thing in other words. That the normal forms agree says much less.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
 
@@ -44,6 +44,7 @@ from proofcheck.terms import (
     sub,
     substitute,
 )
+from proofcheck.terms.functions import REAL_FUNCTIONS
 
 PIECEWISE = ("abs", "max", "min", "sqrt")
 """The functions that belong to algebra. A law of any other is worth writing down."""
@@ -126,14 +127,20 @@ def terms_in(setting: Setting, relation: Rel) -> int:
 
 
 def operators_in(node: Node) -> tuple[str, ...]:
-    """The sums, means, variances and the like of a term as it was written, each as often as it comes."""
-    own = node.kind if isinstance(node, Notation) else node.op if isinstance(node, Big) else type(node).__name__
+    """The sums, means, variances, logarithms and the like of a term as it was written, each as often as it comes."""
+    match node:
+        case Notation(name) | Big(name):
+            own = [str(name)]
+        case Call(function) if function in (*REAL_FUNCTIONS, "factorial", "binom") and function not in PIECEWISE:
+            own = [function]
+        case _:
+            own = [type(node).__name__] * isinstance(node, Binder | Expect)
     inside = (
         each
         for child in (node.operands if isinstance(node, Notation) else node.children)
         for each in operators_in(child)
     )
-    return tuple(sorted([*inside, *[own] * isinstance(node, Notation | Binder | Expect)]))
+    return tuple(sorted([*inside, *own]))
 
 
 def shows_how_to_sum(setting: Setting, step: Formula) -> bool:
@@ -156,18 +163,19 @@ def shows_how_to_sum(setting: Setting, step: Formula) -> bool:
 
 def follows_as_written(setting: Setting, goal: Formula, premises: Sequence[Theorem]) -> bool:
     """Whether the goal is a sum of the premises, with no algebra at all. This only chooses; it proves nothing."""
-    ways = Or(tuple(_skeleton(setting, way) for way in _ways(goal)))
+    ways = _skeleton(setting, Or((goal, And(bounds))) if (bounds := bounds_in(goal)) else goal)
     skeletons = [assume(_skeleton(setting, premise.conclusion)) for premise in premises]
     return setting.work.ask(ways, skeletons, Method.LINEAR, USUAL_LIMIT).theorem is not None
 
 
-def _ways(goal: Formula) -> Iterator[Formula]:
-    yield goal
+def bounds_in(goal: Formula) -> tuple[Formula, ...]:
+    """The two that together bound an absolute value, if the goal does that."""
     match goal:
         case Rel("<=" | "<" as op, Call("abs", (inside,)), bound):
-            yield And((Rel(op, inside, bound), Rel(op, Neg(inside), bound)))
+            return Rel(op, inside, bound), Rel(op, Neg(inside), bound)
         case Rel(">=" | ">" as op, bound, Call("abs", (inside,))):
-            yield And((Rel(op, bound, inside), Rel(op, bound, Neg(inside))))
+            return Rel(op, bound, inside), Rel(op, bound, Neg(inside))
+    return ()
 
 
 def _skeleton(setting: Setting, formula: Formula) -> Formula:

@@ -1,10 +1,12 @@
-"""Students' habits of notation that the problem does not declare. A respelling keeps every line in its place."""
+"""Habits of notation in an answer that only its problem explains. `stated` has the problem's formulas.
+
+A respelling keeps every line in its place.
+"""
 
 import re
 from collections.abc import Collection
 from functools import partial
 
-from proofcheck.grading.assignment import Problem
 from proofcheck.reading.source.rows import has_relation
 
 MIN_FORMS = 3  # Two rows may as well be the two sides of a base case.
@@ -44,6 +46,7 @@ _MATHS = re.compile(
 _VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:\\left)?[(\[])")
 _BOLD = re.compile(
     r"(?<!command\{)\\(?:bm|mathbf|boldsymbol|vec)(?![A-Za-z]) *(?:\{(?P<braced>[^{}#1]+)\}|(?P<letter>[A-Za-z]))"
+    r"|\{ *\\(?:bf|boldmath) +(?P<switched>[A-Za-z]) *\}|\\textbf\{(?P<worded>[A-Za-z])\}"
 )
 _DIFFERENTIAL = r"(?:\\partial|\\frac\{ *d|\\nabla(?:_\{[^{}]*\}|_\\?\w+)?)"
 _AVERAGED = re.compile(r"(?<=[\[(,]) *([U-Z])(?![\w(])")
@@ -56,12 +59,16 @@ _OWN_DISPLAY = re.compile(
     r"(?P<rows>(?=[^$]*?=)[^$A-Za-z\\]*\\(?:sum|frac)(?:(?!\\begin|\\\[|\\\()[^$])*?)\\end\{\1\}"
 )
 """An environment from a file that was not handed in, which opens with a command that only a formula may hold."""
+_TOTAL = re.compile(r"\\(?:int|sum)|[∫∑Σ]")
+_LIMITS = re.compile(r"\\sum(?:\\limits)?_\{ *([a-z]) *= *(\d) *\} *\^ *(\{[^{}]*\}|\w|\\[a-z]+)")
+_ACCENTED = re.compile(
+    r"(\\(?:hat|bar|tilde|widehat)) *\{ *(\\[A-Za-z]+|[A-Za-z]) *(?:(_\w|_\{\w+\}) *\}|\}(_\w|_\{\w+\}))"
+)
 _AT_A_VALUE = re.compile(r"(?:\||\\mid|\\vert)[\s\\,;]*([A-Z])(\s*=\s*([a-z]))(?![\w^])")
 
 
-def stand_ins(problem: Problem, used: frozenset[str]) -> dict[str, str]:
+def stand_ins(stated: str, used: frozenset[str]) -> dict[str, str]:
     """For each Greek letter of the problem that is not among the `used` names, the Latin one that is."""
-    stated = " ".join((problem.goal, *problem.givens))
     taken = set(re.findall(r"[A-Za-z]", re.sub(r"\\text\{[^{}]*\}|\\[A-Za-z]+", " ", stated)))
     found = {}
     for name, (glyphs, letters) in _STAND_INS.items():
@@ -72,9 +79,8 @@ def stand_ins(problem: Problem, used: frozenset[str]) -> dict[str, str]:
     return found
 
 
-def with_epsilon(problem: Problem, text: str, used: frozenset[str]) -> str:
+def with_epsilon(stated: str, text: str, used: frozenset[str]) -> str:
     """A bare e is Euler's number, unless it is all that the answer has for the problem's epsilon."""
-    stated = " ".join((problem.goal, *problem.givens))
     meant = re.search("epsilon|[εϵ]", stated) and not re.search(r"\be\b|exp|log|ln", stated)
     return _BARE_E.sub("ε", text) if meant and r"\epsilon" not in used else text
 
@@ -85,9 +91,9 @@ def respelt(latex: str, spellings: dict[str, str]) -> str:
     return latex
 
 
-def tidied(problem: Problem, text: str) -> str:
+def tidied(stated: str, text: str) -> str:
     """v[i] and a(k + 1) are entries, if the problem has v_i and a_k. "LHS $\\le$ RHS" ends with the formula's side."""
-    for name in dict.fromkeys(re.findall(r"(?<![A-Za-z\\])([a-z])_", " ".join((problem.goal, *problem.givens)))):
+    for name in dict.fromkeys(re.findall(r"(?<![A-Za-z\\])([a-z])_", stated)):
         if not re.search(rf"(?<![A-Za-z\\]){name}[_₀-₉ᵢⱼₖ]", text):
             text = re.sub(
                 rf"(?<![A-Za-z\\]){name}[\[(]((?:[a-z]\*?|\d+)(?: *[-+] *\d+)?)[\])]", rf"{name}_{{\1}}", text
@@ -103,15 +109,19 @@ def tidied(problem: Problem, text: str) -> str:
 
 
 def in_the_problems_notation(stated: str, events: Collection[str], text: str) -> str:
-    """A guess, which may earn an answer its marks and never accuses. `stated` has the problem's formulas."""
+    """A guess, which may earn an answer its marks and never accuses."""
     text = _OWN_DISPLAY.sub(r"\\begin{align*}\g<rows>\\end{align*}", text)
     text = _with_equals_signs(_at_the_variable(_with_means_as_sums(stated, text)))
     for respell in (
         _without_bold,
+        _with_transposes,
         _with_braces_closed,
         _with_arguments,
         _as_gradients,
         _with_moments,
+        _with_accents_placed,
+        _with_capital_entries,
+        _with_the_problems_limits,
         _in_the_problems_ranges,
         _apart_from_the_dummies,
         _in_the_problems_norm,
@@ -125,12 +135,15 @@ def _at_the_variable(text: str) -> str:
     """What holds given sigma(X), over W | X, or given X = x for every x, holds given X, unless x is summed over."""
     text = re.sub(r"(?:\\sigma|σ) *\(([A-Z])\)", r" \1", text)
     text = re.sub(r"(?<=E)(\}?)_(?:\{[A-Z](?: *(?:[|,]|\\mid) *[A-Z])?\}|[A-Z])", r"\1", text)
-    found = _AT_A_VALUE.search(text)
-    if found is None or re.search(r"\\(?:int|sum)|[∫∑Σ]", text):
+    if (found := _AT_A_VALUE.search(text)) is None:
         return text
     variable, value = found[1], found[3]
-    text = _AT_A_VALUE.sub(lambda each: each[0].removesuffix(each[2]) if each[3] == value else each[0], text)
-    return re.sub(rf"(?<![A-Za-z\\]){value}(?![a-z])", variable, text)
+
+    def respelt_formula(maths: str) -> str:
+        maths = _AT_A_VALUE.sub(lambda each: each[0].removesuffix(each[2]) if each[3] == value else each[0], maths)
+        return maths if _TOTAL.search(maths) else re.sub(rf"(?<![A-Za-z\\]){value}(?![a-z])", variable, maths)
+
+    return _MATHS.sub(lambda each: respelt_formula(each[0]), text) if _TOTAL.search(text) else respelt_formula(text)
 
 
 def _in_the_problems_ranges(stated: str, text: str) -> str:
@@ -145,6 +158,36 @@ def _in_the_problems_ranges(stated: str, text: str) -> str:
         return f"{found['operator']}_{{{found['index']}" + (rf" \in {name}}}" if name else "}")
 
     return _RANGE.sub(respelt_range, text)
+
+
+def _with_the_problems_limits(stated: str, text: str) -> str:
+    """Where the problem's sums over i have the same limits, an answer may leave out one, or the index too."""
+    ranges = {(index, lower, upper.strip("{ }")) for index, lower, upper in _LIMITS.findall(stated)}
+    for index, lower, upper in ranges if len({index for index, *_ in ranges}) == len(ranges) else ():
+        partly = rf"_\{{ *{index} *= *{lower} *\}}(?! *\^)"
+        partly += rf"|_(?:{index}|\{{{index}\}}) *\^(?:{re.escape(upper)}|\{{{re.escape(upper)}\}})"
+        bare = r"|(?! *(?:[_^]|\\limits|\\nolimits)|[a-z])" * (len(ranges) == 1)
+        whole = rf"\sum_{{{index}={lower}}}^{{{upper}}} ".replace("\\", r"\\")
+        text = re.sub(rf"\\sum(?:\\limits(?=_))?(?:{partly}{bare})", whole, text)
+    return text
+
+
+def _with_accents_placed(stated: str, text: str) -> str:
+    """An accent over a letter and its subscript is the problem's accent over the letter alone, and conversely."""
+
+    def parts(found: re.Match[str]) -> tuple[str, ...]:
+        return found[1], found[2], (found[3] or found[4]).strip("_{}")
+
+    spellings = {parts(each): each[0] for each in _ACCENTED.finditer(stated)}
+    return _ACCENTED.sub(lambda each: spellings.get(parts(each), each[0]), text)
+
+
+def _with_capital_entries(stated: str, text: str) -> str:
+    """Where the problem has a matrix A and no a, a_{ij} is an entry of A."""
+    names = names_in(stated)
+    for letter in (each for each in names if each.isupper() and each.lower() not in names and "times" in stated):
+        text = re.sub(rf"(?<![\\A-Za-z]){letter.lower()}(?=_\{{ *[i-n] *,? *[i-n] *\}})", letter, text)
+    return text
 
 
 def _with_equals_signs(text: str) -> str:
@@ -204,7 +247,21 @@ def _renamed_unless(kept: str, names: dict[str, str], maths: re.Match[str]) -> s
 
 def _without_bold(stated: str, text: str) -> str:
     """Where the problem sets no letter in bold, the answer's bold letters are the problem's."""
-    return text if _BOLD.search(stated) else _BOLD.sub(lambda each: f" {each['braced'] or each['letter']} ", text)
+    return text if _BOLD.search(stated) else _BOLD.sub(lambda each: f" {each[each.lastgroup or 0]} ", text)
+
+
+def _with_transposes(stated: str, text: str) -> str:
+    """Where the problem has transposes, and no star or prime, either of those is one."""
+    if not re.search(r"\^\{?(?:T|\\top|\\intercal)\b", stated):
+        return text
+    for mark in (r"\^(?:\*|\{\*\}|\\ast\b|\{\\ast\})", r"(?<=[A-Za-z)}])'(?!')"):
+        if not re.search(mark, stated):
+            text = _MATHS.sub(partial(_replaced_in, mark, "^{T}"), text)
+    return text
+
+
+def _replaced_in(pattern: str, replacement: str, maths: re.Match[str]) -> str:
+    return re.sub(pattern, replacement, maths[0])
 
 
 def _with_braces_closed(stated: str, text: str) -> str:

@@ -1,0 +1,48 @@
+"""A chain that proves an identity through forms of its own.
+
+Any link of such a chain may be the goal once definitions are unfolded, so the forms are compared as written.
+"""
+
+from proofcheck.grading.assess.script.moves import (
+    Move,
+    Script,
+    sides_of,
+)
+from proofcheck.grading.assess.small.forms import operators_in
+from proofcheck.grading.assess.small.setting import Setting, linearly
+from proofcheck.prove.shapes import is_equation
+from proofcheck.terms import (
+    Derivative,
+    Formula,
+    Term,
+    walk,
+)
+
+MIN_STAGES = 2
+"""The forms between the two sides of an identity. One alone may be a definition, followed by a jump."""
+
+
+def is_a_stage(root: Setting, script: Script, move: Move) -> bool:
+    """Whether the move is a link of such a chain."""
+    goal, links = script.written_goal, [each.formula for each in move.statement.chain]
+    formulas = [each for each in links if each and is_equation(each)]
+    if not is_equation(goal) or not sides_of(goal) or len(formulas) < len(links):
+        return False
+    forms = {side for each in formulas for side in sides_of(each)}
+    if not operators_in(goal) and _is_algebra(root, script.goal):
+        return bool(forms - {*sides_of(goal), *sides_of(script.spelt_goal)}) and len(formulas) > 1
+    ends = set(map(operators_in, sides_of(goal)))
+    stages = [each for each in forms if operators_in(each) not in ends]
+    own = {operators_in(side) for side in (move.statement.formula or goal).children}
+    return (len(stages) >= MIN_STAGES or any(_expands(each, goal) for each in stages)) and own != ends
+
+
+def _is_algebra(root: Setting, goal: Formula) -> bool:
+    """Whether the goal only needs its definitions put in, so that any form between its sides shows the work."""
+    return not any(isinstance(each, Derivative) for each in walk(goal)) and linearly(root, goal) is not None
+
+
+def _expands(form: Term, goal: Formula) -> bool:
+    """Whether it has the goal's own operators, and more of them than the goal has. So it is no definition."""
+    own, asked = operators_in(form), operators_in(goal)
+    return set(own) <= set(asked) and len(own) > len(asked)
