@@ -76,7 +76,8 @@ def test_a_goal_that_rests_on_a_granted_line_is_no_proof():
 
 def test_a_milestone_counts_when_it_is_written_and_not_when_it_is_merely_true():
     worked = "$(1-b)^2 + a^2 b^2 + 2ab(1-b) = (1-b)^2 + 2(1-b)(ab) + (ab)^2 = (1-b+ab)^2$"
-    assert (assessed(worked).suggested, assessed("$ab > 0$").suggested) == (4, 0)
+    assert [assessed(f"{text}. I ran out of time.").suggested for text in (worked, "$ab > 0$")] == [4, 0]
+    assert assessed(worked).suggested is None and "milestone" in assessed(worked).basis
 
 
 def test_a_slip_that_is_carried_forward_is_charged_once():

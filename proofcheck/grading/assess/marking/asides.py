@@ -88,11 +88,13 @@ class Asides:
         return self._is_in_passing(statement) and not self._may_be_false(statement)
 
     def _only_sets_the_scene(self, statement: Statement) -> bool:
-        """Before the work begins, a declaration or a hypothesis asserts nothing. The proof has done without it."""
+        """Before the work begins, a hypothesis or an aim only repeats the problem. The proof has done without it."""
+        if not self._precedes_the_work(statement.place):
+            return False
+        if statement.role is Role.GOAL:
+            return stands_apart(statement, self._derived) and not self._may_be_false(statement)
         is_supposed = statement.role in (*SUPPOSED_ROLES, Role.MENTION, Role.EXISTS) or statement.silent
-        return (
-            is_supposed and not (statement.before or statement.continued) and self._precedes_the_work(statement.place)
-        )
+        return is_supposed and len(statement.chain) == 1
 
     def _precedes_the_work(self, place: Place) -> bool:
         work = (each for each in self._own if each in self._derived and each.role is Role.CLAIM)
