@@ -116,3 +116,14 @@ def test_a_new_name_in_the_statement_of_a_lemma_is_defined_there(verdicts):
 @pytest.mark.parametrize("formula", [r"30 + 30 = 1 \text{ minute}", r"2 + 3 = 5 \text{ m}"])
 def test_a_number_with_a_unit_is_not_accused(verdicts, formula):
     assert {"suspect", "refuted"}.isdisjoint(verdicts(f"We get $${formula}$$"))
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"Then the square of the shifted iterate $z = y + 1$ is $$z^2 = y^2 + 2y + 1.$$",
+        r"Then the mirror image $$z = 1 - y$$ satisfies $$z + y = 1.$$",
+    ],
+)
+def test_an_equation_in_the_subject_of_a_theorem_is_a_definition(verdicts, statement):
+    assert verdicts(f"**Theorem.** Let $y$ be real. {statement}") == ["proved"]

@@ -109,7 +109,8 @@ class Roles:
                 return Role.DEFINITION
             if draft.stance in SUPPOSED and link.sign == "=" and not draft.limited:
                 return self._supposed(clause, link)
-            if draft.stance in SUPPOSED or not (draft.maths.display or self._is_predicated(draft, name)):
+            announced = draft.stance is Stance.GOAL and draft.apposed
+            if draft.stance in SUPPOSED or announced or not (draft.maths.display or self._is_predicated(draft, name)):
                 return Role.MENTION
         if link.sign == "<-":
             return Role.MENTION if clause.parsed.links[-1] is link else Role.DEFINITION
@@ -326,7 +327,8 @@ class Roles:
         if draft.apposed and "recursion" in draft.rules and subject and _is_a_step(subject):
             return True  # "With the update rule ..." names the iteration that the sentence is about.
         if draft.stance is Stance.GOAL:
-            return link.sign == ":=" or draft.verb is Class.DEFINED_BY or (draft.apposed and self.is_new(name, draft))
+            described = draft.apposed or (draft.chosen and draft.maths.display)
+            return link.sign == ":=" or draft.verb is Class.DEFINED_BY or (described and self.is_new(name, draft))
         if draft.scope.kind in LOCAL and draft.cue in (Cue.IF, Cue.FOR, Cue.ALL, Cue.ASSUME):
             return False
         if name in self.some(clause) or self.some(clause) & symbol_names(*link.readings):

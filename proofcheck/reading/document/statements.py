@@ -12,6 +12,7 @@ from proofcheck.reading.document.state import State
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.symbols.redefined import Usage
+from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
 from proofcheck.reading.outline import (
     Connective,
     Document,
@@ -63,6 +64,8 @@ class Builder:
         self._roles, self._lapses, self._closure = state.roles, state.lapses, state.closure
         self._links: dict[Clause, list[Statement]] = {}
         self._last_side: dict[Clause, Text] = {}
+        self._related: set[str] = set()
+        """The symbols that have stood in an equation or an inequality."""
         self._spoilt: tuple[Maths, Statement] | None = None
         """The latest formula that is unreadable as a whole, and so one step however many clauses it seems to have."""
 
@@ -215,6 +218,11 @@ class Builder:
             carried=draft.carried,
         )
 
+    def _is_a_condition(self, link: Link) -> bool:
+        """With no earlier relation to work on, "after reordering, $a < b$" works on the symbols themselves."""
+        left, right = (symbol_names(*filter(None, [side])) for side in (link.lhs, link.rhs))
+        return bool(left | right) and left.isdisjoint(right) and self._related.isdisjoint(left | right)
+
     def _link(self, clause: Clause, link: Link, *, first: bool, after_dots: bool) -> None:
         draft, row, sources = clause.draft, clause.draft.row.text, self._state.sources
         text, sign = row[link.start : link.end], row[link.at : link.at + 1]
@@ -272,6 +280,9 @@ class Builder:
                 statement.readings, statement.problem = link.readings, link.ambiguity
         if role in (Role.CLAIM, Role.GOAL) and link.formula:
             statement.ranges = self._symbols.claim(link.formula, statement.ranges).givens
+        if draft.reworked and role is Role.CLAIM and not (before or clause.arrow) and self._is_a_condition(link):
+            statement.doubt = statement.doubt or draft.lead or "the words before it may change its symbols"
+        self._related |= statement.names if link.sign in COMPARISONS and not draft.worded else set()
         new = frozenset(name for name in statement.names if self._roles.is_new(name, draft))
         ranges = draft.fronted and role is Role.HYPOTHESIS and self._state.own and self._roles.brings_in(clause, link)
         if role is not Role.CLAIM:

@@ -3,22 +3,20 @@
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from dataclasses import replace
 
 from proofcheck.errors import UserError
 from proofcheck.reading.document.directives import Directives
+from proofcheck.reading.document.signposts import Signposts, signposts_in
 from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
-from proofcheck.reading.prose.clauses.grammar import SUPPOSING, clauses_of
+from proofcheck.reading.prose.clauses.grammar import SUPPOSING, Clause, clauses_of
 from proofcheck.reading.prose.clauses.reasons import rules_in
 from proofcheck.reading.prose.items import Convention, Draft, Footing, Note, Reach, Stance, wording
 from proofcheck.reading.prose.sentence.progress import Progress
 from proofcheck.reading.prose.sentence.reader import read_sentence
 from proofcheck.reading.prose.unread.remarks import conventions_named
-from proofcheck.reading.prose.words.lexicon import WORD, Branch, Class, Cue, Mark, listed_words
-from proofcheck.reading.prose.words.own_notions import OwnNotion
-from proofcheck.reading.prose.words.sentences import Sentence, Unit, sentences
-from proofcheck.reading.prose.words.tokens import Token, tokens_of
+from proofcheck.reading.prose.words.lexicon import WORD, Class, Cue, Mark, listed_words
+from proofcheck.reading.prose.words.sentences import Sentence, Unit
 from proofcheck.reading.source.markup import Maths, Page
 from proofcheck.reading.source.rows import Row
 
@@ -41,87 +39,6 @@ _REMARKS = {
 }
 
 
-@dataclass
-class _Words:
-    """What the words of a sentence show of the argument's structure, and what follows it."""
-
-    sentence: Sentence
-    tokens: list[Token]
-    cues: list[Cue] = field(default_factory=list)
-    marks: set[Mark] = field(default_factory=set)
-    label: Unit | None = None
-    """The next label."""
-    asks_for_a_solution: bool = False
-    """It stands just before the label "Solution", and so sets the task."""
-    is_a_reason: bool = False
-    """The next sentence of its paragraph draws a conclusion from it."""
-    absurd: bool = False
-    """A contradiction is reached before anything else is supposed."""
-
-    def __post_init__(self) -> None:
-        self.cues = [token.entry.cue for token in self.tokens if token.entry.cue and token.kind is Class.CUE]
-        self.marks = {token.entry.mark for token in self.tokens if token.entry.mark}
-        if any(token.kind is Class.NEGATION for token in self.tokens) and Mark.BASE in self.marks:
-            self.marks.remove(Mark.BASE)
-        pairs = zip(self.tokens, self.tokens[1:], strict=False)
-        if any(first.kind is Class.NEGATION and second.entry.mark is Mark.ABSURD for first, second in pairs):
-            self.marks.remove(Mark.ABSURD)
-
-    @property
-    def supposes(self) -> bool:
-        return Cue.ASSUME in self.cues or any(token.words in ("assuming", "supposing") for token in self.tokens)
-
-    @property
-    def supposes_it_at_an_index(self) -> bool:
-        """ "Assume that it is true for $k$", "if it holds for $n$": an induction, although no word names one."""
-        tokens = [token for token in self.tokens if token.kind is not Class.IDLE][:4]
-        if [token.kind for token in tokens[2:]] != [Class.CIRCUMSTANCE, Class.TERM]:
-            return False
-        cue, claim, _, index = tokens
-        is_the_claim = claim.entry.mark is Mark.THE_CLAIM or (claim.entry.cue is Cue.STATE and claim.words == "it")
-        return cue.entry.cue in (Cue.ASSUME, Cue.IF) and is_the_claim and index.latex in list("ijkmnt")
-
-    @property
-    def opens_with(self) -> Cue | None:
-        return self.tokens[0].entry.cue if self.tokens and self.tokens[0].kind is Class.CUE else None
-
-    @property
-    def concludes(self) -> bool:
-        """It opens with "therefore", "indeed" or work on a formula, such as "adding the two"."""
-        first = self.tokens[0] if self.tokens else None
-        works = first is not None and first.kind is Class.MANIPULATION and first.words.endswith("ing")
-        return works or self.opens_with in (Cue.HENCE, Cue.BECAUSE)
-
-    @property
-    def points_out_an_error(self) -> bool:
-        """As "this is a misprint" does, before it comes to any formula of its own."""
-        words = [token.words for token in takewhile(lambda token: not token.maths, self.tokens)]
-        return words[:1] in (["this"], ["that"], ["it"]) and not set(words).isdisjoint(listed_words("errors"))
-
-    @property
-    def denies_the_claim(self) -> bool:
-        """ "Suppose not", "suppose otherwise"."""
-        return [token.words for token in self.tokens if token.kind is not Class.IDLE][1:2] in (["not"], ["otherwise"])
-
-
-def _looking_ahead(page: Page, notions: Sequence[OwnNotion]) -> list[_Words]:
-    own = Branch()
-    for notion in notions:
-        own.add(*notion)
-    found = [_Words(sentence, tokens_of(sentence.text.chars, page.maths, own)) for sentence in sentences(page)]
-    for words, following in pairwise(found):
-        words.asks_for_a_solution = "".join(following.sentence.names[:1]).lower().startswith("solution")
-        words.is_a_reason = following.concludes and not following.sentence.first
-    label, absurd = None, False
-    for words in reversed(found):
-        words.label, words.absurd = label, absurd
-        if words.sentence.unit is Unit.SENTENCE:
-            absurd = not words.supposes and (absurd or Mark.ABSURD in words.marks)
-        elif words.sentence.unit not in (Unit.END_STATEMENT, Unit.ASIDE, Unit.END_ASIDE, Unit.END_LIST):
-            label, absurd = words.sentence.unit, False
-    return found
-
-
 class Structure:
     """Reads a page's sentences in order, keeping the scope that is open."""
 
@@ -141,10 +58,13 @@ class Structure:
         """The formulas that a remark may still be about: those of its paragraph, or else of the sentence before."""
         self._conditions: list[Draft] = []
         """Those of the latest "if" or case."""
+        self._works = False
+        self._narrowing: str | None = None
+        """The sentence before, if it has no formula and may give a letter another value."""
         self._directives = directives
 
     def read(self) -> list[Draft | Note]:
-        for number, words in enumerate(_looking_ahead(self._page, self._directives.notions)):
+        for number, words in enumerate(signposts_in(self._page, self._directives.notions)):
             sentence, known = words.sentence, len(self._items)
             if self._supposing and self._directives.read(sentence.text.chars, self._page):
                 continue
@@ -190,7 +110,7 @@ class Structure:
         row, stance = Row(sentence.text), Stance.ASSERT
         self._items.append(Draft(row=row, maths=maths, stance=stance, scope=self._scope, paragraph=sentence.paragraph))
 
-    def _boundary(self, words: _Words) -> None:
+    def _boundary(self, words: Signposts) -> None:
         label = words.sentence
         if label.unit is Unit.ASIDE:
             self._open(ScopeKind.ASIDE, label, lingers=label.paragraph)
@@ -226,7 +146,7 @@ class Structure:
             case Unit.CASE | Unit.BASE | Unit.INDUCTION:
                 self._part(words)
 
-    def _section(self, words: _Words) -> None:
+    def _section(self, words: Signposts) -> None:
         label = words.sentence
         remark = label.unit is Unit.EXAMPLE and label.names[0].lower().startswith("remark")
         if remark and self._innermost(ScopeKind.PROOF):
@@ -274,7 +194,7 @@ class Structure:
         self._theorems |= dict.fromkeys(label.names, self._scope)
         self._stating, self._inducting = True, False
 
-    def _proof(self, words: _Words) -> None:
+    def _proof(self, words: Signposts) -> None:
         label = words.sentence
         cited = [name for token in words.tokens for each in (token, *token.inside) for name in each.labels]
         theorem = next((self._theorems[name] for name in cited if name in self._theorems), None)
@@ -293,7 +213,7 @@ class Structure:
         ):
             self._note(RemarkKind.UNREAD, label)
 
-    def _part(self, words: _Words) -> None:
+    def _part(self, words: Signposts) -> None:
         label = words.sentence
         kind = ScopeKind(label.unit.value)
         if kind is ScopeKind.CASE:
@@ -309,7 +229,7 @@ class Structure:
         if kind is ScopeKind.CASE or "induction-hypothesis" in rules_in(words.tokens):
             self._opening = Cue.ASSUME
 
-    def _sentence(self, words: _Words) -> None:
+    def _sentence(self, words: Signposts) -> None:
         sentence = words.sentence
         labelled = self._label and (self._label.delimited or not sentence.first or self._label.level)
         label = self._label if labelled else None
@@ -330,6 +250,7 @@ class Structure:
             for note in unread:
                 note.reach = Reach.ITS_SYMBOLS
         self._adjust(drafts, label)
+        self._carry_work(progress, clauses, drafts)
         self._weigh_introduction(sentence, drafts, unread, announces=progress.announces)
         self._keep_doubt(words, drafts, unread)
         if conditions := [
@@ -354,7 +275,17 @@ class Structure:
         if Mark.ABSURD in words.marks and Mark.FOR_CONTRADICTION not in words.marks:
             self._close(self._innermost(ScopeKind.CONTRADICTION, within=(ScopeKind.WLOG,)))
 
-    def _describes_a_result(self, words: _Words) -> bool:
+    def _carry_work(self, progress: Progress, clauses: Sequence[Clause], drafts: Sequence[Draft]) -> None:
+        """A sentence such as "Subtract the mean." is about the formulas of the next one."""
+        works = any(Class.MANIPULATION in clause.kinds for clause in clauses)
+        for draft in drafts:
+            draft.reworked = works or self._works
+            draft.doubt = draft.doubt or self._narrowing
+        self._works = works and not drafts
+        narrows = progress.narrowed and self._works
+        self._narrowing = wording(progress.sentence.text, self._page) if narrows else None
+
+    def _describes_a_result(self, words: Signposts) -> bool:
         """As "it has mean zero" does after a step."""
         tokens = [token for token in words.tokens if token.kind not in (Class.IDLE, Class.COMMA, Class.MARK)]
         last = next((item for item in reversed(self._items) if isinstance(item, Draft)), None)
@@ -362,7 +293,7 @@ class Structure:
         about_it = any(token.words == "it" for token in tokens[:2])
         return shown and about_it and all(token.kind is not Class.MODAL for token in tokens)
 
-    def _supposes_the_goal(self, words: _Words, drafts: Sequence[Draft]) -> bool:
+    def _supposes_the_goal(self, words: Signposts, drafts: Sequence[Draft]) -> bool:
         if words.supposes_it_at_an_index:
             return self._scope.kind is ScopeKind.INDUCTION
         arguing = self._scope.kind in (ScopeKind.INDUCTION, ScopeKind.CONTRADICTION) and words.supposes
@@ -382,7 +313,7 @@ class Structure:
             if self._introduction[-1].cue in SUPPOSING and draft.stance in (Stance.PLAIN, Stance.GOAL):
                 draft.stance = Stance.ASSUME
 
-    def _keep_doubt(self, words: _Words, drafts: list[Draft], unread: Sequence[Note]) -> None:
+    def _keep_doubt(self, words: Signposts, drafts: list[Draft], unread: Sequence[Note]) -> None:
         """Words after a step may take it back, or give the reason why it holds."""
         sentence = words.sentence
         for draft in self._recent if unread and words.points_out_an_error else []:
@@ -392,7 +323,7 @@ class Structure:
         same = [draft for draft in self._recent if draft.paragraph == sentence.paragraph and not unread]
         self._recent = [*same, *drafts]
 
-    def _standing_cue(self, label: Sentence | None, words: _Words) -> Cue | None:
+    def _standing_cue(self, label: Sentence | None, words: Signposts) -> Cue | None:
         if label and label.unit is Unit.DEFINITION:
             return Cue.DEFINE
         listed = self._hypotheses_follow and bool(words.tokens) and words.tokens[0].maths is not None
@@ -424,7 +355,7 @@ class Structure:
             ):
                 draft.row.labels = label.names
 
-    def _close_before(self, words: _Words) -> None:
+    def _close_before(self, words: Signposts) -> None:
         sentence, new = words.sentence, words.sentence.first and self._label is None
         if self._stating and words.label is not Unit.PROOF and self._has_goal():
             self._end_statement(words)
@@ -451,7 +382,7 @@ class Structure:
             self._scope.lingers = sentence.paragraph
             self._close(self._scope)
 
-    def _end_statement(self, words: _Words) -> None:
+    def _end_statement(self, words: Signposts) -> None:
         """With no "Proof." to mark it, a statement ends where its argument starts, or else with its paragraph."""
         label, first = self._label, words.tokens[0] if words.tokens else None
         case = (
@@ -485,7 +416,7 @@ class Structure:
         row = Row(sentence.text.strip()[:1].reworded(rf"\neg ({denied})"))
         self._items.append(replace(self._conditions[0], row=row, scope=self._scope, worded=True, cue=Cue.ASSUME))
 
-    def _open_before(self, words: _Words) -> None:
+    def _open_before(self, words: Signposts) -> None:
         sentence, supposes = words.sentence, words.supposes and not self._stating
         refutes = not words.marks.isdisjoint((Mark.FOR_CONTRADICTION, Mark.ABSURD)) or words.denies_the_claim
         renames = any(

@@ -119,6 +119,8 @@ class Draft(Item):
     """It may be all that its sentence asserts, whatever the words before it seem to do."""
     worked_out: bool = False
     """The words give it as a result, as "comes to" and "solving, the mass is" do. It is then no setting."""
+    reworked: bool = False
+    """Words for work on a formula lead to it, in its sentence or in one of words alone before that."""
     limited: bool = False
     """Its sentence opens with a place or time that was not read, and that may limit its indices."""
     annotates: bool = False

@@ -52,6 +52,8 @@ class Progress:
         self.floor = Footing.IF_NEW
         """The least that they leave to it."""
         self.limited = False
+        self.narrowed = False
+        """Words that were read may limit its formulas to one case."""
         self.offered = False
         """Its formulas may be false, as after "prove or give a counterexample"."""
         self.first: Clause | None = None

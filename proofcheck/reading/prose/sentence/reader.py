@@ -19,6 +19,7 @@ from proofcheck.reading.prose.unread.hedges import (
     PLACING,
     floor_after,
     interrupts_a_condition,
+    may_narrow,
     opens_with_a_circumstance,
 )
 from proofcheck.reading.prose.unread.remarks import holds_a_bare_norm, weigh
@@ -101,6 +102,7 @@ def _read_clauses(state: Progress, clauses: Sequence[Clause]) -> None:
         if state.side in CONDITIONS and not clause.read:
             state.floor = state.floor if state.qualified else min(state.floor, Footing.IF_IT_NAMES)
             state.limited = True
+        state.narrowed |= may_narrow(clause)
         state.before = clause
 
 

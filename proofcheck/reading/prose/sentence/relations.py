@@ -16,7 +16,9 @@ from proofcheck.reading.prose.unread.hedges import (
     follows_a_verb,
     is_worked_out,
     may_be_a_result,
+    may_narrow,
     starts_a_predicate,
+    starts_with_a_verb,
     verb_among_unknown_words,
 )
 from proofcheck.reading.prose.words.lexicon import Class, Cue
@@ -82,14 +84,20 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
     shared = state.latest[-1].verb if joined and state.latest[-1].verb is not Class.IS else None
     worked_out = not (clause.read and supposed) and is_worked_out(clause, state.first or clause)
     reported = _may_be_reported(state, clause, last=last, alone=alone, worked_out=worked_out)
+    # "To get ..., take ..." opens with what is wanted.
+    wanted = clause is state.first and clause.cues == [Cue.STATE] and state.sentence.text.chars.split()[:1] == ["To"]
+    narrowed = state.narrowed or may_narrow(clause)
     for draft in drafts:
-        draft.verb, draft.denied = clause.verb, draft.denied or bool(negated) or state.offered
+        draft.verb, draft.denied = clause.verb, draft.denied or bool(negated) or state.offered or wanted
         draft.bare = clause.read
         draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), state.limited
         draft.verb = draft.verb or verb_among_unknown_words(clause) or shared
+        draft.doubt = draft.doubt or (draft.lead if narrowed else None)
         draft.worked_out, draft.reported = worked_out, reported
     for draft in drafts[:1]:
-        draft.apposed = bool(_NAMING.search(clause.kinds)) and state.cue not in (*CONDITIONS, Cue.ASSUME)
+        # Before the verb of "the density of $Y = g(X)$ is ...", the relation stands for its left side.
+        named = _NAMING.search(clause.kinds) or (following and not clause.verb and starts_with_a_verb(following))
+        draft.apposed = bool(named) and state.cue not in (*CONDITIONS, Cue.ASSUME)
     if token.chance:
         _as_an_event(state, drafts, token.chance, clause)
     state.quantify([setting_of(token.latex) or ""] if token.kind is Class.SETTING else [])

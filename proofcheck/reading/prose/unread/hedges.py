@@ -17,13 +17,17 @@ _ALTERNATIVES = (Cue.IMPLIES, Cue.IFF, Cue.ONLY_IF, Cue.OTHERWISE, Cue.EQUALITY)
 PLACING = (Class.CIRCUMSTANCE, Class.PREPOSITION, Class.BY)
 _PURPOSE = re.compile(f"{Class.PREPOSITION}[{Class.UNKNOWN}{Class.MANIPULATION}][{Class.INDEFINITE}{Class.DEFINITE}]")
 """As "to track a drifting mean" is, and "to leading order" is not."""
+_AT_A_VALUE = re.compile(f"[{Class.MANIPULATION}{Class.PREPOSITION}][{Class.NUMBER}{Class.TERM}]")
+"""As "plug in 1" and "replace $x$ by ..." are."""
+_ONE_CASE = re.compile(f"{Class.MODAL}{Class.BE}|\\A{Class.PREPOSITION}{Class.DEFINITE}{Class.ORDINAL}")
+"""As "it may be that" and "in the first round" are."""
 _NAMES = (Class.UNKNOWN, Class.LABEL, Class.NOUN, Class.PART)
 _VERBS = (Class.IS, Class.ARE, Class.BE, Class.SATISFIES, Class.HAS)
 
 
 @cache
-def _hedges() -> frozenset[str]:
-    return frozenset(form.strip() for word in listed_words("hedges") for form in (word, *inflections(word)))
+def _inflected(topic: str) -> frozenset[str]:
+    return frozenset(form.strip() for word in listed_words(topic) for form in (word, *inflections(word)))
 
 
 def floor_after(clause: Clause) -> Footing:
@@ -33,7 +37,9 @@ def floor_after(clause: Clause) -> Footing:
     tokens = list(flattened((*clause.tokens, *(inner for aside in clause.asides for inner in aside.inside))))
     if any(token.kind is Class.NEGATION for token in tokens):
         return Footing.POSSIBLE
-    listed = any(token.kind in _HEDGING_CLASSES or (not token.maths and token.words in _hedges()) for token in tokens)
+    listed = any(
+        token.kind in _HEDGING_CLASSES or (not token.maths and token.words in _inflected("hedges")) for token in tokens
+    )
     hedged = listed or Mark.PROVISIONAL in clause.marks or Cue.IF in clause.cues
     return Footing.IF_IT_NAMES if hedged else Footing.IF_NEW
 
@@ -47,6 +53,14 @@ def opens_with_a_circumstance(clause: Clause) -> bool:
     purpose = _PURPOSE.match(clause.kinds) and clause.tokens[0].words == "to"
     placed = clause.kinds.startswith(PLACING) and not purpose
     return placed and not clause.read and not any(token.maths for token in clause.tokens if token.kind is Class.TERM)
+
+
+def may_narrow(clause: Clause) -> bool:
+    """Whether words that the grammar takes may still make what follows an equation to solve, or one case."""
+    words = [token.words for token in clause.tokens]
+    substitutes = not set(words).isdisjoint(_inflected("substitutions")) and _AT_A_VALUE.search(clause.kinds)
+    solves = "equation" in words and Class.REFERENCE not in clause.kinds and Class.MANIPULATION not in clause.kinds
+    return bool(substitutes or solves or _ONE_CASE.search(clause.kinds))
 
 
 def interrupts_a_condition(clause: Clause, before: Clause | None) -> bool:
