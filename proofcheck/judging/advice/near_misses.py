@@ -8,7 +8,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from proofcheck.judging.advice.properties import does_nothing, drops_a_part, explains_away, for_two_valued
+from proofcheck.judging.advice.properties import (
+    does_nothing,
+    drops_a_part,
+    explains_away,
+    for_two_valued,
+    updates_a_kept_term,
+)
 from proofcheck.judging.advice.regions import is_too_long
 from proofcheck.judging.advice.repairs import MAX_LOOSENESS
 from proofcheck.judging.advice.sieve import Sieve
@@ -88,7 +94,7 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
         return None
     edits = [edit for edit in slack if edit not in turned]
     if any(does_nothing(goal, edit) for edit in edits):
-        edits = []
+        edits = [edit for edit in edits if updates_a_kept_term(goal, edit)]
     # To negate a whole bound, or to scale all of its summands, makes another bound.
     rescaled = goal.rhs if isinstance(goal.rhs, Add) else None
 
@@ -114,9 +120,12 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
 
     # Edits that leave the same slack are one function, which the shortest stands for.
     shortest = sorted(filter(is_apt, edits), key=lambda edit: len(edit.key))
-    alike = {(round(slack[edit], 9), edit.lhs is not goal.lhs): edit for edit in reversed(shortest)}
+    # But a size is often 2 at every point, so an edit of a number does not stand for one of a letter.
+    alike = {
+        (marks(edit) != marks(goal), round(slack[edit], 9), edit.lhs is not goal.lhs): edit for edit in shortest[::-1]
+    }
     # A wrong sign, number or power is likelier than a wrong symbol.
-    apt = sorted((alike[key] for key in sorted(alike)), key=lambda edit: marks(edit) != marks(goal))
+    apt = [alike[key] for key in sorted(alike)]
     ranked = [*(edit for edit in turned if edit in slack), *apt]
     if proved := next(filter(proves, ranked[:MAX_PROOFS]), None):
         return NearMiss(proved, True, proved in turned or is_identity(proved))

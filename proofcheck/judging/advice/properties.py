@@ -38,6 +38,13 @@ def does_nothing(step: Rel, edit: Rel) -> bool:
     return _difference(mended.lhs, mended.rhs) == (ZERO, ZERO)
 
 
+def updates_a_kept_term(step: Rel, edit: Rel) -> bool:
+    """Whether the edit changes the sign or the number of a summand that the step carries over, and nothing else."""
+    left, right = (Counter(_summands(side)) for side in (step.lhs, step.rhs))
+    changed = right - Counter(_summands(edit.rhs))
+    return bool(changed) and changed <= left and _entries(unfold(step)) == _entries(unfold(edit))
+
+
 def drops_a_part(step: Rel) -> bool:
     """Whether its sides differ only by a summand or a factor that one of them lacks, or the step writes 0 for one."""
     writes_zero = isinstance(step.rhs, Add) and step.rhs.terms[-1] is ZERO

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import filterfalse
 from typing import Protocol
 
 from proofcheck.judging.advice.free_values import with_free_values
@@ -31,8 +32,9 @@ from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import HOLDS, Cause, Judge, Judgement, Suspicion, Verdict
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.formula.symbols.sorts import OtherNumbers
-from proofcheck.reading.outline import Document
+from proofcheck.reading.outline import Document, ScopeKind
 from proofcheck.refute.counterexample import Counterexample
+from proofcheck.refute.definitions import peel
 from proofcheck.terms import (
     ALL,
     EULER,
@@ -43,6 +45,7 @@ from proofcheck.terms import (
     Claim,
     Distributed,
     Formula,
+    Implies,
     Rel,
     Sort,
     Sym,
@@ -95,6 +98,8 @@ class Inquiry:
     """All that a conditional proof of the step might have used."""
     stands_out: bool
     """The steps around it are proved."""
+    offered: Sequence[Fact] = ()
+    """The premises of the last try at such a proof."""
 
     def outcome(self, tried: Outcome, obstacles: list[Obstacle]) -> Outcome:
         """`tried` holds a counterexample under the sure premises, if one was sought and found."""
@@ -133,8 +138,23 @@ class Inquiry:
 
     @cached_property
     def _signs(self) -> Signs:
-        sure, wider = self.claim_under(self.sure), self.claim_under(self.wider)
-        return Signs(self.around, self.facts, self.document, sure, wider, self._holds, self.stands_out)
+        sure = self.claim_under(self.sure)
+        wider, offered = (
+            self.claim_under(list(filterfalse(self._is_superseded, facts)))
+            for facts in (self.wider, self.offered or self.wider)
+        )
+        return Signs(self.around, self.facts, self.document, sure, wider, offered, self._holds, self.stands_out)
+
+    def _is_superseded(self, fact: Fact) -> bool:
+        """A bound that is not sure gives way to a later hypothesis on its letters that was not read."""
+        if self.is_sure(fact) or not all(map(_is_a_bound, fact.formulas)):
+            return False
+        letters = {letter for name in fact.names for letter in letters_in(name)[:1]}
+        return any(
+            words.sentence > fact.origin.sentence and not letters.isdisjoint(letters_in(" ".join(formulas)))
+            for words, formulas in unread_formulas(self.facts, self.around.cone)
+            if words.supposed or words.describes or words.scope.kind is ScopeKind.THEOREM
+        )
 
     @property
     def fails_at_samples(self) -> bool:
@@ -143,7 +163,7 @@ class Inquiry:
 
     def _point(self, slip: Slip) -> Counterexample | None:
         """Only an exact slip may leave a given unmet, for want of a model of it."""
-        sieve = self._signs.sieve
+        sieve = slip.sieve or self._signs.sieve
         others = self.document.other_numbers
         # The proof of a repair has already allowed for symbols of an unknown kind.
         doubted = OtherNumbers(complex=others.complex) if slip.repair else others
@@ -269,6 +289,11 @@ class Inquiry:
             elif again.verdict is not Verdict.VACUOUS or trailing_bounds(self.around.statement):
                 unmet.append(Obstacle(Cause(f"no counterexample was found that also meets {where}")))
         return failure, unmet
+
+
+def _is_a_bound(formula: Formula) -> bool:
+    body = peel(formula)[1]
+    return _is_a_bound(body.conclusion) if isinstance(body, Implies) else isinstance(body, Rel) and body.op != "="
 
 
 def _excuse(obstacles: Sequence[Obstacle]) -> bool:

@@ -15,6 +15,8 @@ from proofcheck.judging.advice.rewordings import letters_in
 from proofcheck.judging.advice.sieve import Sieve, at_one_entry, sieve_for
 from proofcheck.judging.advice.variants import REVERSED
 from proofcheck.judging.document.accusing.chains import following, inner_rows, opposed_to
+from proofcheck.judging.document.accusing.copying import miscopy
+from proofcheck.judging.document.accusing.focus import in_focus
 from proofcheck.judging.document.accusing.usual_signs import with_usual_signs
 from proofcheck.judging.document.facts import Facts, Kind
 from proofcheck.judging.document.obstacles import Obstacle, Surroundings, opaque_in
@@ -61,9 +63,11 @@ class Slip:
     """The step as it may have been meant, which the kernel has proved."""
     is_exact: bool = False
     """The evidence stands whatever further hypotheses there may be."""
+    sieve: Sieve | None = None
+    """The step under the few premises with which the repair was found."""
 
 
-AGAINST_ITS_CHAIN = Slip("the other inequalities of its chain point the other way", is_exact=True)
+AGAINST_ITS_CHAIN = Slip("the rest of its chain points the other way", is_exact=True)
 STANDS_OUT = Slip("the steps around it are proved from what was read")
 
 
@@ -91,6 +95,8 @@ class Signs:
     sure: Claim
     wider: Claim
     """With all that a conditional proof of the step might have used."""
+    offered: Claim
+    """With the premises that the last try at such a proof had, which also guess at what the text leaves unsaid."""
     holds: Holds
     stands_out: bool
     """The steps around it are proved."""
@@ -110,10 +116,13 @@ class Signs:
         put_forward = statement.asserted and (statement.sure or statement.display or closed)
         if not (linked or put_forward or (statement.display and is_equation(goal))):
             return None
-        if found := self._near_miss(closed=closed):
+        found = self._near_miss(closed=closed)
+        if found := found if found and found.repair else self._near_miss_in_focus() or found:
             return found
         if self._runs_against_its_chain():
             return AGAINST_ITS_CHAIN
+        if found := self._miscopy():
+            return found
         if self._is_another_setting:
             return None
         if self._is_needless():
@@ -223,8 +232,6 @@ class Signs:
 
         latitude = Latitude(closed, self._strays(), self._bounds(goal))
         found = near_miss(freed(goal), self.sieve, proves, latitude)
-        if found is None and is_equation(goal) and not self.sieve.screen.sees_failure:
-            found = self._among_definitions(goal)
         if found is None or (self.document.answer and not found.is_proved):
             return None
         # Lines that are only possible may tie two symbols in a way that the author does not mean here.
@@ -236,22 +243,30 @@ class Signs:
         sign = "one small edit makes it " + ("true" if found.is_proved else "hold at every point that was tried")
         return Slip(sign, restored(found.goal, goal) if found.is_proved else None, found.is_exact)
 
-    def _among_definitions(self, goal: Formula) -> NearMiss | None:
-        """Many premises, of which some are misread, may leave only points at which nothing tells two sides apart."""
-        left, right = (symbol_names(side) for side in goal.children)
+    def _near_miss_in_focus(self) -> Slip | None:
+        pooled = replace(self.offered, givens=(*self.offered.givens, *self.wider.givens))
+        whole = self.sure if self._is_another_setting or self.document.answer else pooled
+        body = peel(whole.goal)[1]
+        # A bound with room to spare under all the premises needs one of those that the focus leaves out.
+        if not isinstance(body, Rel) or (body.op != "=" and self.seems_true and self.sieve.screen.sees_success):
+            return None
+        left, right = (symbol_names(side) for side in body.children)
         named = [fact for fact in self.around.tied if fact.defines in left ^ right]
         named = [fact for fact in named if fact.names <= left | right] or named
-        names = left.union(right, *(fact.names for fact in named))
-        defining = {each for fact in named for each in fact.formulas}
-        kept = (each for each in self.sure.givens if each in defining or not is_equation(peel(each)[1]))
-        givens = tuple(each for each in kept if symbol_names(each) <= names)
-        claim = at_one_entry(replace(self.sure, givens=givens, lemmas=()))
+        definitions = [each for fact in named for each in fact.formulas if each in self.sure.givens]
+        claim = at_one_entry(with_usual_signs(in_focus(whole, definitions), self.around.unranged))
+        if set(map(freed, claim.givens)) == set(self.sieve.claim.givens):
+            return None
+        goal, sieve = claim.goal, sieve_for(with_free_values(claim))
 
         def proves(edit: Formula) -> bool:
-            return self.holds(replace(claim, goal=restored(edit, goal)))
+            grounds = dict.fromkeys((tuple(each for each in claim.givens if each in self.sure.givens), claim.givens))
+            return any(self.holds(replace(claim, goal=restored(edit, goal), givens=givens)) for givens in grounds)
 
-        found = near_miss(freed(goal), sieve_for(with_free_values(claim)), proves, Latitude(False, (), ()))
-        return found if found and found.is_proved and not self.holds(self.wider) else None
+        found = near_miss(freed(goal), sieve, proves, Latitude(False, self._strays(), self._bounds(goal)))
+        if not (found and found.is_proved) or self._is_a_further_statement(found) or self.holds(self.wider):
+            return None
+        return Slip("one small edit makes it true", restored(found.goal, goal), found.is_exact, sieve)
 
     def _bounds(self, goal: Formula) -> list[Term]:
         if not isinstance(goal, Rel) or goal.op not in REVERSED:
@@ -262,9 +277,28 @@ class Signs:
         ]
 
     def _runs_against_its_chain(self) -> bool:
-        """A chain that rises and falls shows nothing. The odd link is outnumbered, or stands against a proved one."""
+        """A chain that rises and falls shows nothing. Of two links that point apart, either may be the one to turn."""
         against = opposed_to(self.around.statement)
-        return bool(against) and (len(against) > 1 or self._proves(against[0]))
+        if len(against) != 1:
+            return bool(against)
+        (other,) = against
+        if self._proves(other):
+            return True
+        turned = replace(self.wider, goal=replace(other, op=REVERSED[other.op]))
+        is_known = any(slip.line is other for slip in self.facts.about(Kind.SLIP, symbol_names(other)))
+        return not (self.document.answer or is_known or self.holds(turned, hasty=True))
+
+    def _miscopy(self) -> Slip | None:
+        """A definition may hold what makes up for the change, so none that the link unfolds may have its letters."""
+        written, goal = self.around.statement.written, peel(self.around.goal)[1]
+        found = miscopy(*written.latex) if written and not self.document.answer else None
+        if found is None or not self.sieve.screen.sees_failure:
+            return None
+        left, right = (symbol_names(side) for side in goal.children) if isinstance(goal, Rel) else (set(), set())
+        unfolded = self.facts.tied_to(frozenset(left ^ right), (Kind.DEFINITION,))[0]
+        if found.letters <= {letter for fact in unfolded for name in fact.names for letter in letters_in(name)}:
+            return None
+        return Slip(f"it has ${found.new}$ for the ${found.old}$ that it carries over", is_exact=True)
 
     def _is_a_further_statement(self, found: NearMiss) -> bool:
         """Whether a step that stands alone may be meant to differ from the earlier line that its edit comes to.
@@ -288,7 +322,7 @@ class Signs:
         close = tuple(given for given in self.wider.givens if len(symbol_names(given) - own) <= 1)
         return [
             with_usual_signs(each, self.around.unranged)
-            for each in (replace(self.wider, givens=close, lemmas=()), self.wider)
+            for each in (replace(self.wider, givens=close, lemmas=()), self.wider, self.offered)
         ]
 
     def _is_identity(self, edit: Rel) -> bool:
