@@ -47,6 +47,87 @@ def test_a_link_that_points_against_its_chain_is_accused(verdicts):
     assert ACCUSED.isdisjoint(verdicts(f"{STORY} {chain}".replace("@", r"\le")))
 
 
+def test_of_two_links_that_point_apart_either_may_be_turned(verdicts):
+    chain = r"Then $$\Psi(u \mid v) \le \Psi(v \mid u) + c \ge @.$$"
+    assert verdicts(f"{STORY} {chain}".replace("@", r"\Psi(w \mid u)")) == ["suspect", "suspect"]
+    assert verdicts(f"{STORY} {chain}".replace("@", r"\Psi(v \mid u) + c + w^2")) == ["unproved", "suspect"]
+
+
+@pytest.mark.parametrize(
+    ("step", "right", "wrong"),
+    [
+        (r"\Psi(u \mid v) - c = \Phi(v \mid w) @ c", "-", "+"),
+        (r"\Psi(u \mid v) - c = \Phi(v \mid w) - @ c", "", "2"),
+        (r"\Psi(u \mid v) + c \le \Phi(v \mid w) @ c", "+", "-"),
+        (r"e^{a + 2 b} \Psi(u \mid v) \le e^{a @ 2 b}", "+", "-"),
+        (r"\gamma^k \|u - v\| = \gamma^{@} \Phi(v \mid w)", "k", "k + 1"),
+    ],
+)
+def test_a_part_that_is_carried_over_wrongly_is_accused_though_the_rest_is_not_understood(report, step, right, wrong):
+    text = f"{STORY} Then $${step}.$$"
+    assert [step.verdict for step in report(text.replace("@", right)).steps] == ["unproved"]
+    (accused,) = report(text.replace("@", wrong)).steps
+    assert accused.verdict == "suspect"
+    assert "carries over" in accused.reason
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\Psi(u \mid v) - c \le \Phi(v \mid w) + c",
+        r"\Psi(u \mid v) + 2 c \le \Phi(v \mid w) + c",
+        r"\Psi(u + c \mid v) + c = \Psi(u \mid v) + 2 c",
+        r"\Psi(u_{k+1} \mid v) + c = \Psi(u_k \mid v) - c",
+        r"\gamma \Psi(u_{k+1} \mid v) = \gamma^2 \Psi(u_k \mid v)",
+        r"\gamma \Psi(u \mid v) \le \gamma^2 \Phi(v \mid w)",
+        r"\Psi(-u \mid v) + c = \Phi(u \mid v) - c",
+        r"\Psi(u \mid v) (1 + a) + b = \Phi(u \mid v) (1 - a) - b",
+    ],
+)
+def test_a_change_that_the_rest_of_the_link_may_make_up_for_is_not_accused(verdicts, step):
+    assert verdicts(f"{STORY} Then $${step}.$$") == ["unproved"]
+
+
+def test_a_definition_may_make_up_for_a_changed_sign(verdicts):
+    text = rf"Define $z = \Psi(u \mid c)$. {STORY} Then $$z + c = \Phi(u \mid v) - c.$$"
+    assert verdicts(text) == ["unproved"]
+
+
+def test_an_edit_is_found_where_other_lines_leave_only_a_special_case(verdicts):
+    text = (
+        r"Let $Z$ be a random variable. Suppose $P(Z = m - 3) = q$, $P(Z = m + 3) = q$ and $P(Z = m) = 1 - 2q$. "
+        rf"{STORY} Then $$(m - 3)^2 q + m^2 (1 - 2q) + (m + 3)^2 q = m^2 + @ q.$$"
+    )
+    assert verdicts(text.replace("@", "18")) in (["proved"], ["conditional"])
+    assert verdicts(text.replace("@", "9")) == ["suspect"]
+
+
+def test_an_edit_may_rest_on_the_setting_of_an_earlier_theorem(verdicts):
+    text = (
+        f"# One\n\n{SMOOTH}\n\n# Two\n\n{STORY} "
+        r"Then $$f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{@} \|y - x\|^2.$$"
+    )
+    assert verdicts(text.replace("@", "2")) == ["conditional"]
+    assert verdicts(text.replace("@", "4")) == ["suspect"]
+
+
+def test_a_term_that_a_substitution_should_have_changed_is_accused(verdicts):
+    text = (
+        rf"Let $a > 0$. Define $y = x - g / a$. {STORY} Then $$g y + \frac{{g^2}}{{2a}} = g x @ \frac{{g^2}}{{2a}}.$$"
+    )
+    assert verdicts(text.replace("@", "-")) in (["proved"], ["conditional"])
+    assert verdicts(text.replace("@", "+")) == ["suspect"]
+
+
+def test_a_doubtful_bound_gives_way_to_a_later_hypothesis_that_was_not_read(verdicts):
+    text = (
+        r"A scale is called $c$-fair if $|a - b| \le c$."
+        "\n\n"
+        r"**Lemma.** Assume that the scale for $a$ is $c/2$-fair. Then $$a \le b + \frac{c}{2}.$$"
+    )
+    assert ACCUSED.isdisjoint(verdicts(text))
+
+
 def test_a_bound_that_is_restated_with_a_slip_is_accused(verdicts):
     text = (
         r"Let $X$ be a random variable and $s, t > 0$. Assume $P(X \ge t) \le e^{-\lambda t + \lambda^2 s / 2}$. "

@@ -75,6 +75,7 @@ class Attempt:
         self._doubtful = Doubtful(statement, goal, facts, document, self._premises)
         self._tried: set[Formula] = set()
         self._exhausted = False
+        self._offered: list[Fact] = []
 
     def _try(
         self,
@@ -252,6 +253,7 @@ class Attempt:
             conditions,
             [*sure, *undecided, *possible],
             self._stands_out,
+            self._offered,
         )
         if obstacles and (thorough := self._thoroughly(around, inquiry, sure)):
             return thorough
@@ -273,6 +275,7 @@ class Attempt:
         lines = [*self._premises.helpful(Kind.LEMMA, Kind.OPEN), *self._premises.theorems()]
         premises = self._premises.around(lines, list(filterfalse(self._doubtful.is_a_special_case, possible)))
         premises += (usual := self._doubtful.usual(around, premises))
+        self._offered = premises
         signs = [fact for fact in premises if fact.kind is Kind.POSSIBLE and not entries(fact.formulas[-1])]
         resting = self._continuing(Kind.OPEN, own) or self._accumulating(Kind.OPEN, signs)
         resting = resting or self._try(premises, possibly=True)

@@ -25,6 +25,7 @@ from proofcheck.prove.engine.relevance import marks
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.outline import Document, Remark, Role, Statement
 from proofcheck.refute.definitions import peel
+from proofcheck.refute.search.screen import CLEAR_FAILURE
 from proofcheck.terms import (
     INF,
     NEGATED,
@@ -67,7 +68,7 @@ class Slip:
     """The step under the few premises with which the repair was found."""
 
 
-AGAINST_ITS_CHAIN = Slip("the rest of its chain points the other way", is_exact=True)
+AGAINST_ITS_CHAIN = Slip("its chain both rises and falls", is_exact=True)
 STANDS_OUT = Slip("the steps around it are proved from what was read")
 
 
@@ -248,7 +249,8 @@ class Signs:
         whole = self.sure if self._is_another_setting or self.document.answer else pooled
         body = peel(whole.goal)[1]
         # A bound with room to spare under all the premises needs one of those that the focus leaves out.
-        if not isinstance(body, Rel) or (body.op != "=" and self.seems_true and self.sieve.screen.sees_success):
+        has_room = self.seems_true and self.sieve.screen.mean_gap > CLEAR_FAILURE
+        if not isinstance(body, Rel) or (has_room and body.op != "="):
             return None
         left, right = (symbol_names(side) for side in body.children)
         named = [fact for fact in self.around.tied if fact.defines in left ^ right]
@@ -285,8 +287,7 @@ class Signs:
         if self._proves(other):
             return True
         turned = replace(self.wider, goal=replace(other, op=REVERSED[other.op]))
-        is_known = any(slip.line is other for slip in self.facts.about(Kind.SLIP, symbol_names(other)))
-        return not (self.document.answer or is_known or self.holds(turned, hasty=True))
+        return not (self.document.answer or self.holds(turned, hasty=True))
 
     def _miscopy(self) -> Slip | None:
         """A definition may hold what makes up for the change, so none that the link unfolds may have its letters."""
@@ -352,9 +353,8 @@ class Signs:
             if span.lhs is span.rhs or not symbol_names(freed(before.rhs)) <= symbol_names(freed(span)):
                 continue
             other = freed(after if before is own else before)
-            if not self.sieve.plausible([other]) and self.holds(
-                replace(at_one_entry(self.sure), goal=span), hasty=True
-            ):
+            may_hold = list(self.sieve.plausible([other, freed(span)])) == [freed(span)]
+            if may_hold and self.holds(replace(at_one_entry(self.sure), goal=span), hasty=True):
                 return True
         return False
 
