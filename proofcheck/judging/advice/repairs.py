@@ -88,7 +88,7 @@ def _edits(goal: Rel) -> Iterator[Rel]:
         pointless = (square(term), call("sqrt", term)) if ZERO in (goal.lhs, goal.rhs) else ()
         edits = (*(_negated(term) if goal.op == "=" else []), *_of_sum(term))
         yield from (
-            (replace(goal, rhs=edit) if side == "rhs" else replace(goal, lhs=edit))
+            Rel(goal.op, goal.lhs, edit) if side == "rhs" else Rel(goal.op, edit, goal.rhs)
             for edit in edits
             if edit not in pointless
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from proofcheck.errors import UserError
 from proofcheck.judging.claim.conventions import other_readings
+from proofcheck.judging.claim.frames import on_a_large_frame
 from proofcheck.judging.claim.judge import judge as default_judge
 from proofcheck.judging.claim.lists import Entry, read_claim_list
 from proofcheck.judging.claim.other_numbers import allowing_for
@@ -32,6 +33,7 @@ def judge_readings(link: Link, judge: Judge = default_judge) -> Judgement:
     return first
 
 
+@on_a_large_frame
 def judge_claim(latex: str, given: Sequence[str] = (), *, judge: Judge = default_judge) -> list[Step]:
     """One step for each link. Lines and columns are those of the claim's own text."""
     if len(given) > MAX_GIVENS:

@@ -84,9 +84,15 @@ class Screen:
             for plan, own in self._samples:
                 plan.system.tape.capacity += CELLS_OF_A_VARIANT * len(slack)
                 tolerance = CLEAR_FAILURE if plan.has_quadrature else VARIANT_TOLERANCE
+                limit = np.where(np.isfinite(own) & (not plan.has_quadrature), -tolerance, -np.inf)
                 for goal in list(slack):
                     try:
-                        margin = _at(plan, plan.system.variant(unfold(goal)), own)
+                        cell = plan.system.variant(unfold(goal))
+                        # Nearly every variant fails plainly, which is far quicker to see than all that follows.
+                        if np.count_nonzero(plan.watched(cell) < limit):
+                            del slack[goal]
+                            continue
+                        margin = _at(plan, cell, own)
                     except (PastHorizon, Unsupported, KeyError, RecursionError):
                         margin = np.array([np.nan])
                     defined = margin[margin == margin]

@@ -154,7 +154,8 @@ def constant(tape: Tape, cell: Cell) -> np.float64:
 
 def work_out(tape: Tape, target: Cell, values: dict[Cell, Any]) -> Floats:
     """The value of one cell, given those of the unknowns. What is worked out on the way is added to `values`."""
+    known = values.__getitem__
     for cell in needed([target], values.__contains__):
-        values[cell] = OPERATIONS[cell.op](*[values[arg] for arg in cell.args]) if cell.args else constant(tape, cell)
+        values[cell] = OPERATIONS[cell.op](*map(known, cell.args)) if cell.args else constant(tape, cell)
     result: Floats = values[target]
     return result

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -107,10 +108,10 @@ class Plan:
 
     def watched(self, cell: Cell) -> Floats:
         """The value of any cell of the tape at the points of the last run. An entry that it never read is drawn."""
-        width = max((np.size(self._last_run[draw.unknown]) for draw in self.draws), default=1)
-        for unknown in self.system.tape.unknowns[self._unknowns :]:
-            if unknown not in self._last_run:
-                self._last_run[unknown] = uniform(1, width, 4000 + unknown.id)[0]
+        later = reversed(self.system.tape.unknowns[self._unknowns :])
+        for unknown in takewhile(lambda each: each not in self._last_run, later):
+            width = len(self._last_run[self.draws[0].unknown]) if self.draws else 1
+            self._last_run[unknown] = uniform(1, width, 4000 + unknown.id)[0]
         return work_out(self.system.tape, self._current(cell), self._last_run)
 
     def run(self, raw: Floats, depth: Floats) -> Trial:
@@ -241,7 +242,8 @@ class Plan:
         self.has_quadrature = wide > 0
         self._named: dict[Cell, list[float]] = {}
         """The numbers that an unknown is tested against, as in the indicator of X = 2."""
-        for cell in needed([*self._checks, *self._solved, self._goal], lambda cell: not cell.mask):
+        tests = any(cell.op == "eq" and "unknown" in (cell.args[0].op, cell.args[1].op) for cell in done)
+        for cell in needed([*self._checks, *self._solved, self._goal], lambda cell: not cell.mask) if tests else ():
             for unknown, number in (cell.args, cell.args[::-1]) if cell.op == "eq" else ():
                 if unknown.op == "unknown" and number.value is not None:
                     self._named.setdefault(unknown, []).append(self._constants[number])
@@ -253,8 +255,9 @@ Step: TypeAlias = tuple[Cell, Callable[..., Any], Sequence[Cell]]
 
 
 def _perform(steps: Iterable[Step], values: dict[Cell, Any]) -> None:
+    known = values.__getitem__
     for cell, operation, args in steps:
-        values[cell] = operation(*[values[arg] for arg in args])
+        values[cell] = operation(*map(known, args))
 
 
 def _placed(draw: Draw, point: Floats, depth: Floats, values: dict[Cell, Any], admissible: Mask) -> Floats:
