@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from proofcheck.reading.outline import Connective, Document, Statement
-from proofcheck.terms import Rel, Sym, symbol_names
+from proofcheck.terms import Formula, Rel, Sym, symbol_names
 
 _MARKED_SIGN = re.compile(r"\\(?:overset|stackrel|underset)\s*\{[^{}]*(?:[!?<>=]|\\(?:[lg]eq?|to)\b|\{(?:set|want)\})")
 _LISTS_VALUES = re.compile(r"\s*\w\s*=[^=]*,\s*(?:\\[lc]?dots|\.\.\.|…)")
@@ -38,6 +39,7 @@ def other_layouts(statement: Statement, document: Document) -> Iterator[str]:
         yield "its two constants of integration may differ"
     if not statement.continued and (rest := _rest_of(statement, document)):
         yield f"${rest}$ may be a part of its right side"
+    yield from () if document.answer else _taken_up_again(statement, document)
     if statement.arrow and not statement.premises:
         yield "what its arrow starts from was not understood"
     if statement.before and (
@@ -50,6 +52,26 @@ def other_layouts(statement: Statement, document: Document) -> Iterator[str]:
         near = (each for each in document.entries[max(at - 1, 0) : at + 2] if isinstance(each, Statement))
         if sum(_is_a_row_to_solve(each) and each.names & statement.names != set() for each in near) > 1:
             yield "its rows may be the stages of solving it"
+
+
+def _taken_up_again(statement: Statement, document: Document) -> Iterator[str]:
+    """What the next line makes of an equation that no word asserts."""
+    this = statement.formula
+    if statement.asserted or statement.before or statement.continued or not _is_an_equation(this):
+        return
+    later = document.entries[document.entries.index(statement) + 1 :]
+    following = next((each for each in later if isinstance(each, Statement)), None)
+    that = following.formula if following and following.names <= statement.names else None
+    if following is None or following.sentence == statement.sentence or not _is_an_equation(that):
+        return
+    if that.lhs is this.lhs and that.rhs is not this.rhs and not (following.asserted or following.continued):
+        yield f"line {following.place.line} may correct it"
+    elif isinstance(that.lhs, Sym) and all(that.lhs is not side and that.lhs in side.free for side in this.children):
+        yield f"it may be an equation that line {following.place.line} solves"
+
+
+def _is_an_equation(formula: Formula | None) -> TypeGuard[Rel]:
+    return isinstance(formula, Rel) and formula.op == "="
 
 
 def _rest_of(statement: Statement, document: Document) -> str | None:

@@ -8,7 +8,7 @@ from proofcheck.reading.formula import Link, Quantified
 from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
 from proofcheck.reading.formula.symbols.names import core
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
-from proofcheck.reading.prose.items import Note, Stance
+from proofcheck.reading.prose.items import Draft, Note, Stance
 from proofcheck.reading.prose.words.lexicon import Class, Cue
 from proofcheck.terms import (
     Forall,
@@ -40,6 +40,10 @@ class Closure:
         if one or note.cue in (Cue.LET, Cue.FIX, Cue.SET):
             sentence, names = self._singled_out
             self._singled_out = note.sentence, subjects | (names if sentence == note.sentence else set())
+
+    def singled_out_in(self, draft: Draft) -> frozenset[str]:
+        sentence, names = self._singled_out
+        return names if sentence == draft.sentence >= 0 else frozenset()
 
     def closed(
         self, statement: Statement, clause: Clause, link: Link, domain: Sequence[Formula]
@@ -79,9 +83,8 @@ class Closure:
             if draft.depends:
                 return frozenset(generalised | self._roles.heads(draft.bound)) - some
             return frozenset(generalised if link.sign == "=" and not draft.bound and not clause.parsed.bound else ())
-        sentence, singled_out = self._singled_out
-        here = sentence == draft.sentence >= 0 and statement.role is Role.HYPOTHESIS and not clause.parsed.bound
-        if here and (picked_here := (singled_out & generalised) - self._roles.heads(draft.bound)):
+        picked_here = (self.singled_out_in(draft) & generalised) - self._roles.heads(draft.bound)
+        if picked_here and statement.role is Role.HYPOTHESIS and not clause.parsed.bound:
             return picked_here
         chosen = draft.cue in (Cue.ASSUME, Cue.FIX) or draft.chosen
         if not chosen or draft.bound or clause.parsed.bound or clause.guards:

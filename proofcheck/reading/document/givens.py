@@ -101,7 +101,7 @@ class Givens:
         if statement.role in (Role.CLAIM, Role.GOAL, Role.PREMISE):
             self._lapses.step(statement, draft)
             if goal := statement.formula:
-                usual = self._meanings.presumed_by(statement, goal, link.source)
+                usual = self._meanings.presumed_by(statement, goal, link.source, remeasured=draft.remeasured)
                 sorts = self._sorts.presumed_by(statement, goal, self._document.complete)
                 statement.presumes = tuple(dict.fromkeys((*usual, *sorts)))
             self._closure.goals += [statement] if statement.role is Role.GOAL else []
@@ -115,10 +115,19 @@ class Givens:
             worded = link.sign == "is" and self._state.own
             if own or (worded and self._meanings.may_have_own_meaning(link.source, statement.scope)):
                 statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
+            if isinstance(statement.formula, Rel) and statement.formula.varies and not statement.defines:
+                self._draw(statement, draft)
             described = any(isinstance(node, Notion | Big) for node in walk(*link.readings))
             named = None if described else _NAMED_SET.search(link.source)
             sets = self._symbols.names(link.source[named.end() :]) if named else frozenset()
             self._sorts.suppose(statement, types=declares and not named, counts=counts, sets=sets)
+
+    def _draw(self, statement: Statement, draft: Draft) -> None:
+        """To pick an index or an order by the outcome changes what is random, and how it is distributed."""
+        random = [node for node in walk(*statement.givens) if isinstance(node, Sym) and node.random]
+        self._sorts.make_random(self._closure.singled_out_in(draft) & indices_in(*random), statement.scope)
+        if statement.scope.kind is ScopeKind.WLOG and len(random) > 1:
+            self._meanings.reorder((each.name for each in random), statement.scope)
 
     def as_given(self, statement: Statement, clause: Clause, link: Link) -> None:
         draft, role = clause.draft, statement.role

@@ -11,7 +11,22 @@ from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import Scope, Statement
 from proofcheck.reading.prose.items import Convention, Note
 from proofcheck.reading.prose.words.lexicon import Class
-from proofcheck.terms import EULER, ONE, PI, Formula, Notation, Opaque, Pow, Rel, Sym, Term, symbol_names, walk
+from proofcheck.terms import (
+    EULER,
+    ONE,
+    PI,
+    Expect,
+    Formula,
+    Notation,
+    Opaque,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+    symbol_names,
+    unfold,
+    walk,
+)
 from proofcheck.terms.latex import to_latex
 
 
@@ -23,6 +38,7 @@ def presumption(latex: str, *terms: Term) -> Formula:
 USUAL_ARITHMETIC = presumption(r"\text{the arithmetic is that of the reals}")
 USUAL_NOTATION = presumption(r"\text{its notation has the usual meaning}")
 ASSERTED_AS_IT_STANDS = presumption(r"\text{the words before it assert it, and change no hypothesis}")
+_USUAL_MEASURE = presumption(r"\text{its means are over the distribution that was stated}")
 _FROM_ONE = presumption(r"\mathbb{N} \text{ starts at 1}")
 _USUAL = {
     Convention.NORMS: presumption(r"\text{the norm is Euclidean}"),
@@ -46,6 +62,8 @@ class _Topic(Enum):
     """A formula that stands alone among the words. It may be that of a constant or of a distribution."""
     OPERANDS = auto()
     """The names, with spaces between, of the symbols whose arithmetic may be another. With none, it is that of all."""
+    REORDERED = auto()
+    """A random variable that was taken, without loss of generality, to be the greater or the like."""
     NATURAL = auto()
     """A symbol that is a natural number, in a text that may count zero as one."""
 
@@ -78,6 +96,9 @@ class Meanings:
         if self._usage.zero_may_be_natural and _NATURALS.search(latex):
             self._doubt(_Topic.NATURAL, statement.names, list(statement.scope.outwards())[-1])
 
+    def reorder(self, names: Iterable[str], scope: Scope) -> None:
+        self._doubt(_Topic.REORDERED, names, scope)
+
     def may_have_own_meaning(self, notion: str, scope: Scope) -> bool:
         return not self._doubted(_Topic.WORD, scope).isdisjoint(re.findall("[a-z]+", notion.lower()))
 
@@ -86,7 +107,7 @@ class Meanings:
         named = not self._doubted(_Topic.NAME, scope).isdisjoint(map(str.strip, _DISTRIBUTION.findall(distribution)))
         return named or Convention.NOTATION in self._doubted(_Topic.CONVENTION, scope)
 
-    def presumed_by(self, step: Statement, goal: Formula, latex: str) -> Iterator[Formula]:
+    def presumed_by(self, step: Statement, goal: Formula, latex: str, *, remeasured: bool) -> Iterator[Formula]:
         doubted = {topic: self._doubted(topic, step.scope) for topic in _Topic}
         if any(step.names.issuperset(operands.split()) for operands in doubted[_Topic.OPERANDS]):
             yield USUAL_ARITHMETIC
@@ -94,6 +115,11 @@ class Meanings:
         renamed = not doubted[_Topic.NAME].isdisjoint(constants)
         if renamed or any(re.search(pattern, latex) for pattern in doubted[_Topic.PATTERN]):
             yield USUAL_NOTATION
+        means = [node for node in walk(unfold(goal)) if isinstance(node, Expect)]
+        unconditional = bool(means) and not any(mean.varies for mean in means)
+        remeasured |= Convention.MEANS in doubted[_Topic.CONVENTION]
+        if (remeasured and unconditional) or not symbol_names(*means).isdisjoint(doubted[_Topic.REORDERED]):
+            yield _USUAL_MEASURE
         if not step.names.isdisjoint(doubted[_Topic.NATURAL]):
             yield _FROM_ONE
         for convention, need in _USUAL.items():

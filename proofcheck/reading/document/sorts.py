@@ -114,6 +114,9 @@ class Sorts:
             self._brought_in |= dict.fromkeys(new, statement.scope)
         self._met = statement.sentence, new | (self._met[1] if self._met[0] == statement.sentence else set())
 
+    def make_random(self, names: frozenset[str], scope: Scope) -> None:
+        self._described |= dict.fromkeys(names, scope)
+
     def name_together(self, names: frozenset[str]) -> None:
         for name in names:
             self._beside.setdefault(name, set()).update(names)

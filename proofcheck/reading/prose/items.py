@@ -53,6 +53,7 @@ class Convention(StrEnum):
     NORMS = auto()
     LOGARITHMS = auto()
     SUPERSCRIPTS = auto()
+    MEANS = auto()
     NOTATION = auto()
 
 
@@ -121,6 +122,8 @@ class Draft(Item):
     """The words give it as a result, as "comes to" and "solving, the mass is" do. It is then no setting."""
     reworked: bool = False
     """Words for work on a formula lead to it, in its sentence or in one of words alone before that."""
+    remeasured: bool = False
+    """Its sentence opens with words that may put its means and probabilities under another distribution."""
     limited: bool = False
     """Its sentence opens with a place or time that was not read, and that may limit its indices."""
     annotates: bool = False

@@ -22,6 +22,8 @@ NAMED_SYMBOL = re.compile(r"a[QSLZUW]*B")
 _NOUN_PHRASE = re.compile(r"t[QSLZUW]+")
 _SATISFIED = re.compile(r"t[QSLZUW]+Y[FB]|t[QSLZUW]*[Wg]F")
 """As "the iterates satisfy ..." and "the normal equations ..." are. If it is supposed, so is its relation."""
+_NOTION_OR_LAW = re.compile(r"\\sim\b|\\text\{ is ")
+"""In a hypothesis that takes its meaning from the library."""
 
 
 def govern(state: Progress, clause: Clause) -> None:
@@ -30,6 +32,10 @@ def govern(state: Progress, clause: Clause) -> None:
         state.lower(Footing.POSSIBLE, state.subject or state.guards or state.latest)
         state.note_unread(clause)
         state.offered |= state.before is not None and Cue.GOAL in state.before.cues and not state.subject
+    if _may_alter(clause):
+        altered = (draft for draft in state.latest if _NOTION_OR_LAW.search(draft.row.text.chars))
+        for draft in altered:
+            draft.footing = Footing.POSSIBLE
     qualifies = all(cue in (*QUALIFYING, Cue.SUCH) for cue in clause.cues)
     if clause.read or is_supposed_as_it_stands(state, clause):
         return
@@ -77,6 +83,16 @@ def govern(state: Progress, clause: Clause) -> None:
     for draft in state.subject if state.side else state.latest:
         draft.footing = min(draft.footing, kept if remark else Footing.POSSIBLE)
         draft.denied |= Class.NEGATION in clause.kinds and (not remark or clause.kinds[0] == Class.PRONOUN)
+
+
+def _may_alter(clause: Clause) -> bool:
+    """As ", truncated at zero" and ", where the second number is the rate" may alter what a name stands for."""
+    if clause.joint != Class.COMMA or any(token.maths for token in clause.tokens):
+        return False
+    if clause.cues:
+        return clause.cues == [Cue.WHERE] and Class.ORDINAL in clause.kinds
+    opening = clause.tokens[0] if clause.tokens and not clause.read else None
+    return opening is not None and (opening.kind is Class.NEGATION or opening.words.endswith("ed"))
 
 
 def is_supposed_as_it_stands(state: Progress, clause: Clause) -> bool:

@@ -21,6 +21,7 @@ from proofcheck.reading.prose.unread.hedges import (
     interrupts_a_condition,
     may_narrow,
     opens_with_a_circumstance,
+    replaces_a_symbol,
 )
 from proofcheck.reading.prose.unread.remarks import holds_a_bare_norm, weigh
 from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
@@ -112,6 +113,8 @@ def _is_no_routine(state: Progress, clause: Clause, *, last: bool) -> bool:
         return False
     if clause.cues[-1:] == [Cue.STATE] and clause.kinds == Class.PRONOUN:
         return True  # "We observe it" states no formula.
+    if replaces_a_symbol(clause):
+        return True
     trails = last and state.main in (Cue.LET, Cue.ASSUME) and bool(state.subject) and clause.joint in ("", ",")
     acts = Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds
     if state.cue is Cue.FIX and acts and not (clause.given or state.subject):
@@ -150,7 +153,7 @@ def _words(state: Progress, clause: Clause, following: Clause | None) -> None:
         state.qualified = True
         return
     acts = Class.MANIPULATION in clause.kinds or Class.BY in clause.kinds
-    if acts and state.main is None:
+    if acts and state.main is None and not replaces_a_symbol(clause):
         state.main, state.connective = Cue.HENCE, state.connective or Connective.THEREFORE
     supposes = bool(clause.tokens) and (state.side in CONDITIONS or state.cue in (Cue.LET, Cue.ASSUME))
     introduces = clause.kinds.lstrip("at") in (Class.LABEL, Class.REFERENCE, Class.RULE, "KW") and not state.side

@@ -12,6 +12,7 @@ from proofcheck.reading.prose.sentence.government import are_alternatives, bring
 from proofcheck.reading.prose.sentence.progress import ASSERTING, CONDITIONS, STANCES, Progress
 from proofcheck.reading.prose.sentence.ranges import ends_a_range
 from proofcheck.reading.prose.unread.hedges import (
+    changes_the_measure,
     counts_something,
     follows_a_verb,
     is_worked_out,
@@ -86,13 +87,16 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
     reported = _may_be_reported(state, clause, last=last, alone=alone, worked_out=worked_out)
     # "To get ..., take ..." opens with what is wanted.
     wanted = clause is state.first and clause.cues == [Cue.STATE] and state.sentence.text.chars.split()[:1] == ["To"]
-    narrowed = state.narrowed or may_narrow(clause)
+    # A notion that is spelt out in another way than the library's may be the author's own.
+    glosses = Cue.THAT_IS in clause.cues and state.before is not None and bool(state.before.predicate)
+    narrowed = state.narrowed or glosses or may_narrow(clause)
     for draft in drafts:
         draft.verb, draft.denied = clause.verb, draft.denied or bool(negated) or state.offered or wanted
         draft.bare = clause.read
         draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), state.limited
         draft.verb = draft.verb or verb_among_unknown_words(clause) or shared
         draft.doubt = draft.doubt or (draft.lead if narrowed else None)
+        draft.remeasured = changes_the_measure(state.first or clause)
         draft.worked_out, draft.reported = worked_out, reported
     for draft in drafts[:1]:
         # Before the verb of "the density of $Y = g(X)$ is ...", the relation stands for its left side.

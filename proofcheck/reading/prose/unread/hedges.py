@@ -19,6 +19,10 @@ _PURPOSE = re.compile(f"{Class.PREPOSITION}[{Class.UNKNOWN}{Class.MANIPULATION}]
 """As "to track a drifting mean" is, and "to leading order" is not."""
 _AT_A_VALUE = re.compile(f"[{Class.MANIPULATION}{Class.PREPOSITION}][{Class.NUMBER}{Class.TERM}]")
 """As "plug in 1" and "replace $x$ by ..." are."""
+_ON_A_SYMBOL = re.compile(
+    f"[{Class.PRONOUN}{Class.PREPOSITION}]?{Class.MANIPULATION}[{Class.TERM}{Class.NUMBER}]"
+    f"[{Class.BY}{Class.PREPOSITION}{Class.HAS}][{Class.TERM}{Class.NUMBER}]"
+)
 _ONE_CASE = re.compile(f"{Class.MODAL}{Class.BE}|\\A{Class.PREPOSITION}{Class.DEFINITE}{Class.ORDINAL}")
 """As "it may be that" and "in the first round" are."""
 _NAMES = (Class.UNKNOWN, Class.LABEL, Class.NOUN, Class.PART)
@@ -61,6 +65,18 @@ def may_narrow(clause: Clause) -> bool:
     substitutes = not set(words).isdisjoint(_inflected("substitutions")) and _AT_A_VALUE.search(clause.kinds)
     solves = "equation" in words and Class.REFERENCE not in clause.kinds and Class.MANIPULATION not in clause.kinds
     return bool(substitutes or solves or _ONE_CASE.search(clause.kinds))
+
+
+def replaces_a_symbol(clause: Clause) -> bool:
+    """As "replace $x$ by $-x$" and "subtract 5 from $x$" do, and "divide both sides by $x$" does not."""
+    changes = any(token.words in _inflected("changes") for token in clause.tokens)
+    return changes and _ON_A_SYMBOL.fullmatch(clause.kinds) is not None
+
+
+def changes_the_measure(opening: Clause) -> bool:
+    """As "under the tilted law" and "conditionally on the past" may, and "under these assumptions" does not."""
+    appeals = {Class.ABOUT_HYPOTHESES, Class.REFERENCE, Class.RULE}.intersection(opening.kinds)
+    return not appeals and any(token.words in listed_words("measures") for token in opening.tokens[:1])
 
 
 def interrupts_a_condition(clause: Clause, before: Clause | None) -> bool:

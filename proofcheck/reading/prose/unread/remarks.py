@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from proofcheck.reading.prose.clauses.descriptions import names_a_wider_sort, untyped_in
 from proofcheck.reading.prose.clauses.grammar import Clause
 from proofcheck.reading.prose.items import Convention, Note, Reach
-from proofcheck.reading.prose.unread.hedges import PLACING, is_hedged
+from proofcheck.reading.prose.unread.hedges import PLACING, is_hedged, replaces_a_symbol
 from proofcheck.reading.prose.words.lexicon import Class, Cue, listed_words, notations
 from proofcheck.reading.prose.words.tokens import Token
 from proofcheck.reading.source.markup import SLOT
@@ -76,6 +76,8 @@ def place_symbols(note: Note, clause: Clause, before: Clause | None, *, in_main_
     note.letters = tuple(each.latex for each in alone)
     note.objects = tuple(clause.tokens[found.end() - 1].latex for found in acted_on)
     note.complements = tuple(each.latex for first, each in pairwise(clause.tokens) if first.kind in _PREPOSITIONS)
+    if replaces_a_symbol(clause):
+        note.objects, note.complements = note.letters, ()
     constants = _constants(clause)
     note.untyped = tuple(each for each in (*untyped_in(clause), *_in_holes(clause)) if each not in constants)
     note.reach = Reach.HYPOTHESES if _may_withdraw(clause) else Reach.ITS_SYMBOLS
@@ -191,6 +193,8 @@ def conventions_named(tokens: Sequence[Token]) -> frozenset[Convention]:
     named |= {each for each, bare in _BARE.items() for token in tokens if token.maths and bare.fullmatch(token.latex)}
     if any(token.maths for token in tokens):
         named.discard(Convention.NOTATION)
+    if words.isdisjoint(listed_words("measures")) or Class.MANIPULATION in kinds:
+        named.discard(Convention.MEANS)
     measured = all(
         any(found.start() < at < found.end() for found in _NORM_OF.finditer(kinds))
         for at, token in enumerate(tokens)

@@ -117,10 +117,11 @@ def _with_insertions_last(tokens: list[Token]) -> list[Token]:
 
 
 def _without_disclaimers(tokens: list[Token]) -> list[Token]:
-    """ "Not necessarily independent" supposes nothing."""
+    """ "Not necessarily independent" supposes nothing. But the library takes a definite matrix to be symmetric."""
     for at in reversed(range(len(tokens) - 2)):
         first, second, quality = tokens[at : at + 3] if at + 3 <= len(tokens) else [tokens[-1]] * 3
-        if (first.words, second.words, quality.kind) == ("not", "necessarily", Class.ADJECTIVE):
+        disclaims = (first.words, second.words, quality.kind) == ("not", "necessarily", Class.ADJECTIVE)
+        if disclaims and not (quality.words == "symmetric" and any(each.words == "positive" for each in tokens[:at])):
             del tokens[at - (at > 0 and tokens[at - 1].kind is Class.COMMA) : at + 3]
     return tokens
 
