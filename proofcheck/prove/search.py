@@ -135,15 +135,26 @@ class Prover:
         context = Context(self._work, folded, with_consequences(self._work.indices, facts))
         return with_first_facts(context, self._goal)
 
-    def prove(self, effort: int = FULL_EFFORT) -> Proof | None:
+    def prove(self, effort: int = FULL_EFFORT, *, unless_contradictory: bool = False) -> Proof | None:
+        """Givens that may clash are worth a look first, since a clash makes the whole search needless."""
         self._work.left, self._work.cut_short, self.exhausted = effort, False, False
         try:
+            if unless_contradictory and self._clashes():
+                return None
             return self._prove(effort)
         except STOPPED as stop:
             self.exhausted = isinstance(stop, OutOfWork)
             return None
         finally:
             self._work.release()
+
+    def _clashes(self) -> bool:
+        """Taking in the givens is charged to the search for the goal, and the look for a clash is not."""
+        work = self._givens.work
+        left, cut_short = work.left, work.cut_short
+        clash = self.contradiction()
+        work.left, work.cut_short = left, cut_short
+        return clash is not None
 
     def _prove(self, effort: int) -> Proof | None:
         """Most searches fail at the goal, so it is first tried under every condition that is not quick to show."""

@@ -38,8 +38,8 @@ def files(bench: Bench) -> Iterator[Row]:
 
 
 class _Wait(NamedTuple):
-    shown: float
-    """Until the edited step is flagged, or else the check ends."""
+    shown: float | None
+    """Until the edited step is flagged. An edit may leave it true or undecided, and then it never is."""
     ended: float
 
 
@@ -58,11 +58,14 @@ def edits(bench: Bench) -> Iterator[Row]:
         shutil.rmtree(copy)
     for name, runs in waits.items():
         first = sum(run[0].ended for run in runs)
-        shown, ended = (sum(fmean(wait[part] for wait in run[2:]) for run in runs) for part in (0, 1))
+        ended = sum(fmean(wait.ended for wait in run[2:]) for run in runs)
+        flagged = [(wait.shown, run[0].ended) for run in runs for wait in run[2:] if wait.shown is not None]
         between = sum(run[1].ended for run in runs)
         yield Row(f"after a new line in {name} / first run", between / first, "of its time", at_most=0.1)
         yield Row(f"after a slip in {name} / first run", ended / first, "of its time", at_most=0.1)
-        yield Row("  until the slip is shown", shown / first, "of its time")
+        if flagged:
+            shown, whole = map(sum, zip(*flagged, strict=True))
+            yield Row(f"  until it is shown, {len(flagged)} that are flagged", shown / whole, "of its time")
 
 
 def _versions(path: Path, bench: Bench) -> list[tuple[str, range]]:
@@ -110,7 +113,7 @@ def _watched(path: Path, versions: list[tuple[str, range]], bench: Bench) -> lis
                         times.append(_clock(bench, watcher.pid) - start)
                     if ended:
                         break
-                waits.append(_Wait(times[0], times[-1]))
+                waits.append(_Wait(times[0] if len(times) > 1 else None, times[-1]))
         finally:
             watcher.terminate()
     return waits
@@ -130,13 +133,14 @@ async def _in_editor(path: Path, versions: list[tuple[str, range]], bench: Bench
             editor.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
         else:
             editor.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "", 0, text)))
-        times, ended = [], False
+        shown, ended = None, False
         while not ended:
             if (found := await published.get()).uri == uri:
                 ended = found.version == version
-                if ended or any(each.range.start.line + 1 in edited for each in found.diagnostics):
-                    times.append(_clock(bench, editor._server.pid) - start)
-        waits.append(_Wait(times[0], times[-1]))
+                slips = (each for each in found.diagnostics if each.severity <= types.DiagnosticSeverity.Warning)
+                if shown is None and any(each.range.start.line + 1 in edited for each in slips):
+                    shown = _clock(bench, editor._server.pid) - start
+        waits.append(_Wait(shown, _clock(bench, editor._server.pid) - start))
     await editor.shutdown_async(None)
     editor.exit(None)
     await editor._server.wait()

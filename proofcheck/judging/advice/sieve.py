@@ -122,6 +122,9 @@ class Sieve:
         return self._answer(goal, lambda own: own._points.overshoot(own._narrowed(goal)))
 
     def counterexample(self) -> Counterexample | None:
+        return self._answer(Counterexample, Sieve._searched)
+
+    def _searched(self) -> Counterexample | None:
         for effort in Effort if self.screen.sees_failure else ():
             if found := search(self._instance.claim, effort=effort, proves=proves).counterexample:
                 return of_instance(self._instance, found)

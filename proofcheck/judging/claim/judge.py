@@ -79,7 +79,8 @@ def judge(claim: Claim, *, refute: bool = True, advise: bool = True, hasty: bool
     # Among plain numbers the thorough search costs less than a proof that fails, so it comes sooner.
     plain = refute and not claim.domains and not any(node.varies for node in walk(goal))
     usual = HASTY_EFFORT if hasty else USUAL_EFFORT
-    certificate = prover.prove(FIRST_EFFORT if plain else QUICK_EFFORT if unlikely else usual)
+    effort = FIRST_EFFORT if plain else QUICK_EFFORT if unlikely else usual
+    certificate = prover.prove(effort, unless_contradictory=sampled and not sampler.has_met_givens)
     if plain and certificate and certificate.needs:
         certificate = prover.prove(USUAL_EFFORT) or certificate
     consistent = found.satisfiable if found else certificate is None and sampler.has_met_givens
