@@ -62,7 +62,7 @@ def suggest_repair(claim: Claim) -> Formula | None:
     edits = islice(_edits(goal), MAX_EDITS) if screen.sees_failure else _weakened(goal)
     slack = sieve.plausible([edit for edit in dict.fromkeys(edits) if edit.lhs is not edit.rhs])
 
-    def demerit(edit: Formula) -> tuple[bool, float, bool]:
+    def demerit(edit: Rel) -> tuple[bool, float, bool]:
         grows = len(edit.key) > len(goal.key) + 1
         return goal.lhs is not edit.children[0], round(slack[edit] * (GROWTH_PENALTY if grows else 1), 6), grows
 
