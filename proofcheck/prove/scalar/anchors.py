@@ -33,7 +33,7 @@ def roots(region: Region, poly: Poly, x: Sym, inversions: int = MAX_INVERSIONS) 
         return
     (key, coefficient), (other_key, other) = sorted(groups.items(), key=lambda group: not group[0])
     if not other_key and len(key) == 1 and key[0][1] == 1 and is_call(key[0][0], "log"):
-        inverted = sub(key[0][0].children[0], call("exp", Div(Neg(other), coefficient)))  # type: ignore[arg-type]
+        inverted = sub(key[0][0].children[0], call("exp", Div(Neg(other), coefficient)))
     else:
         ratio = Div(mul(coefficient, pl.monomial_term(key)), mul(Neg(other), pl.monomial_term(other_key)))
         inverted = call("log", ratio)
@@ -64,7 +64,7 @@ def simple_points(goal: Goal, x: Sym) -> Iterator[Term]:
     calls = [term for term in (*functions(goal.term), *goal.search.written) if x in term.free]
     inner = list(dict.fromkeys(term.base if isinstance(term, Pow) else term.children[0] for term in calls))
     vanishing = [part for term in inner if isinstance(term, Term) for part in (term, sub(term, ONE))]
-    vanishing += [sub(*pair) for pair in combinations(inner[:4], 2)]  # type: ignore[arg-type]
+    vanishing += [sub(*pair) for pair in combinations(inner[:4], 2)]
     for term in vanishing:
         yield from roots(region, region.full.cleared(region.full.poly(term), keep_sign=False), x, 0)
     if any(is_call(term, "sin", "cos") for term in calls):
