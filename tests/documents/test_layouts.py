@@ -211,3 +211,13 @@ def test_a_habit_of_writing_is_no_slip(verdicts, text):
 
 def test_the_capital_accents_of_amsmath_are_the_usual_ones(verdicts):
     assert verdicts(r"Then $\Bar{u} + \Hat{u} = \hat{u} + \bar{u}$.") == ["proved"]
+
+
+def test_a_chain_goes_on_past_a_formula_between_its_rows(verdicts):
+    rows = r"(t+1)^2 &= (t+1)(t+1) \\ \intertext{Recall that $2 = 1 + 1$, so} &= t^2 + 2t + 1"
+    assert verdicts(rf"Let $t$ be real. \begin{{align*}} {rows} \end{{align*}}", "a.tex") == ["proved"] * 3
+
+
+def test_a_row_after_a_row_of_words_with_a_relation_is_not_accused(verdicts):
+    rows = r"(t+1)^2 &= (t+1)(t+1) \\ &\text{As seen before: } 1 + 1 = 2 \\ &= t^2 + 2t + 1"
+    assert verdicts(rf"Let $t$ be real. \begin{{align*}} {rows} \end{{align*}}", "a.tex")[-1] == "unproved"

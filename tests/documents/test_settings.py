@@ -127,3 +127,26 @@ def test_a_number_with_a_unit_is_not_accused(verdicts, formula):
 )
 def test_an_equation_in_the_subject_of_a_theorem_is_a_definition(verdicts, statement):
     assert verdicts(f"**Theorem.** Let $y$ be real. {statement}") == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "naming",
+    [
+        "Denote $y + 1$ by $z$.",
+        "Let $z$ be $y + 1$.",
+        "Let $z$ denote $y + 1$.",
+        "Let $z$ equal $y + 1$.",
+        "Let $z$ be equal to $y + 1$.",
+        "Let $z$ be the error $y + 1$.",
+        "Define $z$ as $y + 1$.",
+        "Define $z$ to be $y + 1$.",
+    ],
+)
+def test_words_that_give_a_name_its_value_define_it(verdicts, naming):
+    assert verdicts(f"Let $y$ be real. {naming} Then $z - y = 1$.") == ["proved"]
+
+
+@pytest.mark.parametrize("kind", ["$N(0, 1/2)$", "$O(1/y)$", "the maximum $y + 1$", "$y + 1$ or less"])
+def test_a_kind_of_value_defines_nothing(verdicts, kind):
+    value = kind.split("$")[1]
+    assert verdicts(f"Let $y > 0$. Let $z$ be {kind}. Then $2 z = 2 ({value})$.") != ["proved"]

@@ -105,6 +105,7 @@ def symbols_of(items: Sequence[Draft | Note], hidden: Mapping[str, str], usage: 
 def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answer: bool) -> list[Clause | Note]:
     found: list[Clause | Note] = []
     main: Clause | None = None
+    shown: Clause | None = None
     dots = False
     for item in items:
         if isinstance(item, Note):
@@ -120,6 +121,9 @@ def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answe
                 and main.draft.scope.kind is not ScopeKind.SUPPOSITION
             ):
                 main = None
+            shown = main if main and main.draft.maths.display else shown
+            if _goes_on_past_words(item, shown) and main:
+                main = shown
             row = _row_clauses(item, symbols, main)
             for clause in row:
                 if (
@@ -134,6 +138,13 @@ def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answe
                 _mark_premise(clause, answer=answer)
             found += row
     return found
+
+
+def _goes_on_past_words(row: Draft, shown: Clause | None) -> bool:
+    """A displayed row that opens with a sign continues the display before it, and no formula in the words between."""
+    if shown is None or shown.draft.scope not in row.scope.outwards() or row.paragraph - shown.draft.paragraph > 1:
+        return False
+    return row.maths.display and row.row.continues and not row.lead.rstrip(" ,").endswith("…")
 
 
 def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) -> list[Clause]:

@@ -131,6 +131,8 @@ class Structure:
             case Unit.PROOF:
                 self._proof(words)
             case Unit.END_PROOF:
+                if label.text.chars.startswith("Q"):
+                    self._note(RemarkKind.DONE, label)
                 proof = self._innermost(ScopeKind.PROOF, ScopeKind.THEOREM)
                 attached = (
                     proof and proof.parent and proof.parent.kind is ScopeKind.THEOREM and proof.kind is ScopeKind.PROOF

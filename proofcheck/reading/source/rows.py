@@ -99,6 +99,8 @@ _BRACKETED_MARGIN = re.compile(
 """A reason whose bracket stands outside its words, in a column of its own."""
 _JOINED_ROW = re.compile(r"\\\\[\s&]*(?:\\q?quad\s*)?\\text\{ *(?:or|and) *\}")
 _TWO_CHAINS = re.compile(r"\\\\\s*&\s*(?:[=<>]|\\[lg]e)[^&]*&\s*&\s*(?:[=<>]|\\[lg]e)")
+_INTERRUPTED = re.compile(rf"\\\\\s*&\s*{_WORDS}[^&]*[=<>][^&]*\\\\\s*&\s*(?:[=<>]|\\[lg]e)")
+"""A row of words with a relation of its own, between two rows of a chain."""
 _LONGEST_BOUND = 25
 """Characters in the other side of a range, as in `0 < h \\le 1/L`."""
 
@@ -222,8 +224,8 @@ def sides(chars: str) -> tuple[str, str] | None:
 
 
 def may_be_misdivided(chars: str) -> bool:
-    """Whether a row may belong to another than the one before it: after "or", beside it, or in one system."""
-    return any(pattern.search(chars) for pattern in (_JOINED_ROW, _TWO_CHAINS, SYSTEM))
+    """Whether a row may belong to another than the one before it: after "or" or words, beside it, or in a system."""
+    return any(pattern.search(chars) for pattern in (_JOINED_ROW, _TWO_CHAINS, _INTERRUPTED, SYSTEM))
 
 
 def final_punctuation(chars: str) -> str:

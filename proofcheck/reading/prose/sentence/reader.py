@@ -26,7 +26,9 @@ from proofcheck.reading.prose.unread.hedges import (
 from proofcheck.reading.prose.unread.remarks import holds_a_bare_norm, weigh
 from proofcheck.reading.prose.words.lexicon import Class, Cue, Mark
 from proofcheck.reading.prose.words.tokens import Token
-from proofcheck.reading.source.rows import Row, setting_of
+from proofcheck.reading.source.rows import Row, is_a_list, setting_of
+
+_DENOTED = Class.TERM + Class.BY + Class.TERM
 
 
 def read_sentence(state: Progress, clauses: Sequence[Clause], *, is_a_reason: bool) -> list[Draft | Note]:
@@ -133,13 +135,21 @@ def _is_a_comment(state: Progress, clause: Clause) -> bool:
 
 
 def _is_alias(state: Progress, clause: Clause) -> bool:
-    """ "Write $x$ for $y$" defines x."""
-    before = state.before
-    named = before and before.kinds == Class.TERM and state.main in (Cue.SET, Cue.DEFINE)
-    if not (before and named and clause.cues == [Cue.FOR] and clause.kinds == Class.TERM and not clause.joint):
+    """ "Write $x$ for $y$" and "denote $y$ by $x$" define x."""
+    before, naming = state.before, state.main in (Cue.SET, Cue.DEFINE)
+    if (
+        naming
+        and before
+        and before.kinds == clause.kinds == Class.TERM
+        and clause.cues == [Cue.FOR]
+        and not clause.joint
+    ):
+        first, name, value = before.tokens[0], before.tokens[0], clause.tokens[0]
+    elif clause.cues == [Cue.DEFINE] and clause.kinds == _DENOTED and is_a_list(clause.tokens[2].latex):
+        first, name, value = clause.tokens[0], clause.tokens[2], clause.tokens[0]
+    else:
         return False
-    text = state.sentence.text[before.tokens[0].start : clause.end]
-    row = Row(text.reworded(f"{before.tokens[0].latex} := {clause.tokens[0].latex}"))
+    row = Row(state.sentence.text[first.start : clause.end].reworded(f"{name.latex} := {value.latex}"))
     state.side = None
     state.place([state.draft(row, clause.tokens[0], Stance.DEFINE, state.ceiling)])
     return True

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from proofcheck.reading.prose.words.lexicon import Class, Cue, Entry, Mark, Quality
 from proofcheck.reading.prose.words.masses import with_masses
+from proofcheck.reading.prose.words.namings import with_namings
 from proofcheck.reading.prose.words.tokens import Token
 
 _DOMAIN = re.compile(
@@ -15,7 +16,6 @@ _DOMAIN = re.compile(
 _INSERTION = re.compile(
     f"(?<={Class.TERM})(,[{Class.HAS}{Class.CUE}]?{Class.SETTING}),[{Class.BE}{Class.ARE}{Class.IS}][^,;:{Class.CUE}]+"
 )
-_TUPLE = re.compile(r"\s*(\\?[A-Za-z]+)\s*=\s*\(\s*\1_\{?1\}?\s*,\s*\\[lc]?dots\s*,\s*\1_\{?(\w)\}?\s*\)\s*")
 _INTERVAL = re.compile(r"[\[(][^,]+,[^,]+[\])]")
 _OF_ONE_LETTER = re.compile(r"\\?[A-Za-z]+\((\\?[A-Za-z]+)\)\s*:?=")
 _FIRST_NUMBERS = re.compile(r"\\\{\s*1\s*,\s*\\[lc]?dots\s*,\s*([A-Za-z])\s*\\\}")
@@ -23,14 +23,13 @@ _SQUARE = re.compile(r"\^\{\s*(\w)\s*\\times\s*\1\s*\}")
 _COLLECTIONS = ("space", "alphabet")
 _DETERMINERS = (Class.INDEFINITE, Class.DEFINITE)
 _NOUNS = (Class.ORDINAL, Class.PART, Class.QUANTITY, Class.LABEL, Class.NOUN, Class.RULE)
-_COPULAS = (Class.IS, Class.BE)
 _NUMBERING = ("first", "second", "third", "last")
 _RELATIONS = (Class.RELATION, Class.SETTING)
 
 
 def settled(sentence: Sequence[Token]) -> list[Token]:
     tokens = [_by_its_neighbours(sentence, at) for at in range(len(sentence))]
-    tokens = with_masses(tokens)
+    tokens = with_masses(with_namings(tokens))
     return _with_chances(_without_domains(_without_disclaimers(_with_insertions_last(tokens))))
 
 
@@ -61,7 +60,7 @@ def _by_its_neighbours(sentence: Sequence[Token], at: int) -> Token:
         return replace(token, entry=Entry(Class.CUE, Cue.LET))  # It sets the scene, and claims nothing.
     if token.words == "symmetric" and token.kind is Class.UNKNOWN and any(map(_shows_a_matrix, sentence)):
         return replace(token, entry=Entry(Class.ADJECTIVE, quality=Quality(sort="symmetric matrix")))
-    return _in_a_naming(sentence, at) or _in_a_domain(sentence, at) or token
+    return _in_a_domain(sentence, at) or token
 
 
 def _counts(tokens: Sequence[Token]) -> bool:
@@ -73,23 +72,6 @@ def _counts(tokens: Sequence[Token]) -> bool:
 def _shows_a_matrix(token: Token) -> bool:
     quality = token.entry.quality
     return _SQUARE.search(token.latex) is not None or bool(quality and "definite" in (quality.notion or ""))
-
-
-def _in_a_naming(sentence: Sequence[Token], at: int) -> Token | None:
-    """Other ways to say "let $x$ be ...": with "write ... for", "denote ... by", or the entries of a vector listed."""
-    token, later = sentence[at], sentence[at + 1 : at + 4]
-    cues = [each.entry.cue for each in sentence[:at]]
-    notion = any(each.entry.quality and each.entry.quality.notion for each in later)
-    if token.words == "for" and cues[-2:-1] == [Cue.SET] and sentence[at - 1].kind is Class.TERM and notion:
-        return replace(token, entry=Entry(Class.BE))
-    denoted = cues[-3:-2] == [Cue.DEFINE] and sentence[at - 1].kind is Class.NOUN
-    if token.words == "by" and denoted and later and later[0].kind in (Class.TERM, Class.SETTING):
-        return replace(token, entry=Entry(Class.IDLE))
-    listed = _TUPLE.fullmatch(token.latex) if token.maths and notion and later[0].kind in _COPULAS else None
-    if token.maths and listed:
-        text = token.maths.text.reworded(rf"{listed[1]} \in \mathbb{{R}}^{listed[2]}")
-        return replace(token, entry=Entry(Class.SETTING), maths=replace(token.maths, text=text))
-    return None
 
 
 def _in_a_domain(sentence: Sequence[Token], at: int) -> Token | None:
