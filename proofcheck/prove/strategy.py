@@ -146,6 +146,7 @@ FULL = Strategy(
         jensen.by_jensen,
         roots.exponentiating,
         roots.taking_logarithms,
+        roots.by_equal_logarithms,
         extremes.choosing_lower_bounds,
         extremes.by_witnesses,
         standard_inequalities.by_standard_inequalities,

@@ -47,3 +47,8 @@ def test_a_case_or_an_example_that_has_ended_serves_no_later_step(verdicts, earl
 
 def test_a_property_is_not_supposed_of_variables_that_are_fully_described(verdicts):
     assert verdicts("Let $X$ and $Y$ be random variables. Then $$E[X Y] = E[X] E[Y].$$")[-1] not in HOLDS
+
+
+def test_an_earlier_definition_gives_way_to_the_one_in_force(verdicts):
+    text = "## First\n\nThe pace is $h = 2 c$.\n\n## Later\n\nIt rains, and the pace is $h = 3 c$. Then $$h^2 = 4 c^2$$"
+    assert verdicts(text)[-1] not in HOLDS

@@ -25,6 +25,7 @@ from proofcheck.judging.document.premises.in_force import GIVEN, MANY_LINES, MEA
 from proofcheck.judging.document.premises.lemmas import under
 from proofcheck.judging.document.premises.moves import accumulates, averaged, recurs, remainder
 from proofcheck.judging.document.premises.relevance import is_out_of_reach, unexplained
+from proofcheck.judging.document.premises.selection import without_dead_ends
 from proofcheck.judging.document.rewriting import Rewriter
 from proofcheck.judging.verdicts import ACCUSED, HOLDS, Cause, Judge, Judgement, Verdict
 from proofcheck.kernel.certificate import Certificate
@@ -274,8 +275,8 @@ class Attempt:
         own = [fact for fact in first.premises if fact.kind in GIVEN]
         lines = [*self._premises.helpful(Kind.LEMMA, Kind.OPEN), *self._premises.theorems()]
         premises = self._premises.around(lines, list(filterfalse(self._doubtful.is_a_special_case, possible)))
-        premises += (usual := self._doubtful.usual(around, premises))
-        self._offered = premises
+        self._offered = [*premises, *(usual := self._doubtful.usual(around, premises))]
+        premises = without_dead_ends(self._goal, self._offered, self._premises.cited)
         signs = [fact for fact in premises if fact.kind is Kind.POSSIBLE and not entries(fact.formulas[-1])]
         resting = self._continuing(Kind.OPEN, own) or self._accumulating(Kind.OPEN, signs)
         resting = resting or self._try(premises, possibly=True)

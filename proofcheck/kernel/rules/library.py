@@ -20,6 +20,7 @@ from proofcheck.terms import (
     Column,
     Div,
     Expect,
+    Forall,
     Formula,
     ForVectors,
     Mul,
@@ -34,7 +35,9 @@ from proofcheck.terms import (
     Sym,
     Term,
     all_of,
+    fresh,
     provided,
+    substitute,
     symbol_names,
     walk,
 )
@@ -176,24 +179,39 @@ def continuous_is_integrable(integral: Big, smoothness: Sequence[Theorem]) -> Th
 
 def gradient_of_definition(theorem: Theorem, value: Term, *, second: bool = False) -> Theorem:
     """From `f(x) = t` for every vector x, the gradient or the Hessian of f at a point where that of t is defined."""
-    match theorem.conclusion:
-        case ForVectors((point,), Rel("=", Sym(args=(argument,)) as function, body)) if argument is point:
+    statement = theorem.conclusion
+    if not isinstance(statement, ForVectors) or len(statement.points) != 1:
+        raise RuleError("the premise is not a statement for every vector")
+    (point,) = statement.points
+    require(point.name not in symbol_names(value), "the value holds a bound name")
+    with _well_shaped():
+        return derive("the chain rule", _chain_rule(statement.body, point, value, second=second), (theorem,))
+
+
+def _chain_rule(equation: Formula, point: Sym, value: Term, *, second: bool) -> Formula:
+    match equation:
+        case Forall(index, lower, upper, inner):
+            require(point.name not in symbol_names(lower, upper), "the family changes with the point")
+            own = fresh(index, equation, value)
+            return Forall(own, lower, upper, _chain_rule(substitute(inner, {index: own}), point, value, second=second))
+        case Rel("=", Sym(args=(*labels, argument)) as function, body) if argument is point:
             columns = isinstance(point, Column)
             require(columns or (point.args == (ALL,) and not second), "the point is no vector")
             require(is_matrix(value) == columns and not is_matrix(function), "no gradient is known")
-            require(not (value.varies or body.varies), "the function or the point is random")
+            fixed = point.name not in symbol_names(*labels) and len(labels) == function.subscripts
+            require(fixed and ALL not in labels, "the labels do not pick one function")
+            require(not (body.varies or function.varies), "the function is random")
+            averages = any(isinstance(node, Expect) for node in walk(body))
+            require(not (value.varies and averages), "a random point cannot enter an expectation")
             require(function.name not in symbol_names(body), "the equation is no definition")
-            require(point.name not in symbol_names(value), "the value holds a bound name")
-            with _well_shaped():
-                space = Space(columns=True) if columns else Space(((NEG_INF, INF),))
-                if second and isinstance(point, Column):
-                    slope = hessian(body, point)
-                else:
-                    slope = gradient(body, point, hidden=partial(_gradient_at, space, point))
-                name = hessian_at(function, value) if second else space.gradient(function, value)
-                sides = name, put_vector(slope, point, value)
-                law = _where_defined(*sides) if columns else space.throughout(_where_defined, *sides)
-            return derive("the chain rule", law, (theorem,))
+            space = Space(columns=True) if columns else Space(((NEG_INF, INF),))
+            if second and isinstance(point, Column):
+                slope = hessian(body, point)
+            else:
+                slope = gradient(body, point, hidden=partial(_gradient_at, space, point))
+            name = hessian_at(function, value) if second else space.gradient(function, value)
+            sides = name, put_vector(slope, point, value)
+            return _where_defined(*sides) if columns else space.throughout(_where_defined, *sides)
     raise RuleError("the premise does not define a function of a vector")
 
 

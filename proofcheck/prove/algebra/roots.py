@@ -1,6 +1,7 @@
 """Undoing a root, a logarithm or an exponential that stands around a sum or an expectation."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from proofcheck.kernel.arithmetic.solver import Method
 from proofcheck.kernel.normal import polynomial as pl
@@ -27,6 +28,8 @@ from proofcheck.terms import (
     conjuncts,
     square,
     sub,
+    symbol_names,
+    walk,
 )
 
 MAX_SQUARED_TERMS = 6
@@ -111,6 +114,18 @@ def taking_logarithms(context: Context, goal: Formula, depth: int) -> Theorem | 
         pl.to_term({monomial: max(poly[monomial], -poly[monomial])}) for monomial in sorted(poly, key=poly.__getitem__)
     )
     return _through_logarithms(context, goal, Rel(_order(goal), small, large), depth, on_logarithms=True)
+
+
+def by_equal_logarithms(context: Context, goal: Formula, depth: int) -> Theorem | None:
+    """An equation between two products with an exponential in them, where logarithms of their factors are known."""
+    if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op != "=":
+        return None
+    stated = (node for theorem in context.known for node in walk(theorem.conclusion) if is_call(node, "log"))
+    if not any(map(is_exponential, walk(goal))) or symbol_names(*stated).isdisjoint(symbol_names(goal)):
+        return None
+    orders = (Rel("<=", goal.lhs, goal.rhs), Rel("<=", goal.rhs, goal.lhs))
+    both = list(takewhile(bool, (_through_logarithms(context, each, each, 1, on_logarithms=True) for each in orders)))
+    return by_arithmetic(context, goal, filter(None, both)) if len(both) == 2 else None
 
 
 def _order(goal: Rel) -> Relation:

@@ -7,17 +7,35 @@ from proofcheck.judging.document.facts import LOOK_BACK, Fact, Facts, Kind, in_o
 from proofcheck.judging.document.obstacles import Surroundings
 from proofcheck.judging.document.premises.in_force import FEW_LINES, MANY_LINES, Premises
 from proofcheck.judging.document.premises.instances import at_other_arguments
-from proofcheck.judging.document.premises.precedents import Precedents
-from proofcheck.judging.document.premises.properties import suggested
-from proofcheck.judging.document.premises.signs import unsaid_signs
+from proofcheck.judging.document.premises.precedents import Precedents, restates
+from proofcheck.judging.document.premises.selection import is_short
+from proofcheck.judging.document.premises.signs import A_SCALE, inhabited_ranges, unsaid_signs
+from proofcheck.judging.document.premises.unsaid import bounds, chance, functions
+from proofcheck.judging.document.premises.unsaid.suggestions import for_every_index
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.document.roles import LOCAL, indices_in
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
-from proofcheck.terms import INF, Big, Forall, Formula, Implies, Notion, Rel, Sort, Sym, conjuncts, symbol_names, walk
+from proofcheck.terms import (
+    INF,
+    Big,
+    Forall,
+    Formula,
+    Implies,
+    Notion,
+    Rel,
+    Sort,
+    Sym,
+    all_of,
+    conjuncts,
+    symbol_names,
+    walk,
+)
 from proofcheck.terms.vectors import namesakes
 
 RECALL_DEPTH, MOST_RECALLED = 2, 8
 """How far an earlier setting is followed from symbol to symbol, and how many of its statements a step is offered."""
+LONG_GOAL = 1_500
+"""The length of a key, about two printed lines. Each try at a longer step is dear, and a second one seldom pays."""
 
 
 class Doubtful:
@@ -81,25 +99,43 @@ class Doubtful:
         step, symbols = self._statement, self._document.symbols
         precedents = Precedents(step, self._goal, self._facts, symbols, self._premises)
         properties = self._properties()
-        for lines in chain([[]] if properties else [], precedents.choices()):
-            said = [*lines, *self._premises.plain(lines)]
+        # The sign of a rate may follow from its definition.
+        defined = [] if is_equation(self._goal) else self._premises.definitions
+        rates = [
+            fact for fact in defined if A_SCALE.fullmatch(fact.defines or "") and all(map(is_short, fact.formulas))
+        ]
+        choices = chain([[]] if properties else [], precedents.choices())
+        for lines in islice(choices, 1 if len(self._goal.key) > LONG_GOAL else None):
+            said = [*lines, *self._premises.plain(lines), *rates]
             unsaid = [
                 *properties,
                 *at_other_arguments(self._goal, lines, symbols),
+                *inhabited_ranges(self._goal, [fact.line for fact in lines if fact.line]),
                 *unsaid_signs(around, said, self._facts, symbols),
-                *symbols.standard_meanings(self._goal),
+                *symbols.standard_meanings(all_of([self._goal, *(each for fact in lines for each in fact.formulas)])),
             ]
             usual = self._as_possible(unsaid, said)
             yield [*said, *usual], usual
 
     def _properties(self) -> list[Formula]:
-        """Those that the step suggests, but of no symbol that the text defines or may deny something of."""
-        facts, found = self._facts, []
-        for each in suggested(self._goal, self._document.symbols):
-            names = symbol_names(each)
-            denied = any(fact.is_denied for fact in facts.about(Kind.UNREAD, names))
-            defined = isinstance(each, Notion) and facts.about(Kind.DEFINITION, symbol_names(each.args[0]))
-            found += [] if denied or defined else [each]
+        """Those that the step suggests, but of no symbol that the text defines, ties down or may deny something of."""
+        goal, facts, symbols = self._goal, self._facts, self._document.symbols
+        suggested = chain(
+            functions.of_functions(goal, symbols.claim(goal).domains),
+            functions.of_matrices(goal),
+            chance.of_variables(goal, symbols.guessed),
+            chance.of_weights(goal),
+            bounds.of_constants(goal),
+            bounds.of_powers(goal),
+        )
+        found = []
+        for subject, hypothesis in dict.fromkeys(suggested):
+            denied = any(fact.is_denied for fact in facts.about(Kind.UNREAD, [subject]))
+            ties = (fact for fact in facts.about(Kind.HYPOTHESIS, [subject]) if subject in fact.names)
+            constant = any(each.name == subject for each in goal.free) and isinstance(hypothesis, Rel)
+            tied = constant and any(len(fact.names & symbol_names(hypothesis)) > 1 for fact in ties)
+            if not (denied or tied or facts.about(Kind.DEFINITION, [subject]) or restates(hypothesis, goal)):
+                found.append(for_every_index(hypothesis, goal))
         return found
 
     def _as_possible(self, unsaid: Iterable[Formula], premises: Sequence[Fact]) -> list[Fact]:

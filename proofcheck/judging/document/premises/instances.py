@@ -4,13 +4,29 @@ The text may have meant only that letter, so a proof that uses the wider stateme
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
 
 from proofcheck.judging.document.facts import Fact
 from proofcheck.prove.shapes import entries, is_equation
 from proofcheck.reading.formula import Quantified, Symbols
 from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
 from proofcheck.reading.outline import Statement
-from proofcheck.terms import Binder, Derivative, Formula, Opaque, Rel, Sort, Sym, Term, symbol_names, walk
+from proofcheck.terms import (
+    Binder,
+    Derivative,
+    Expect,
+    Formula,
+    Opaque,
+    Rel,
+    Sort,
+    Sym,
+    Term,
+    map_children,
+    symbol_names,
+    walk,
+)
+from proofcheck.terms.traverse import N
 from proofcheck.terms.vectors import letter_of
 
 
@@ -23,6 +39,7 @@ def at_other_arguments(goal: Formula, facts: Sequence[Fact], symbols: Symbols) -
         line = fact.line or (fact.origin.formula if isinstance(fact.origin, Statement) else None)
         if not isinstance(line, Rel) or fact.is_denied:
             continue
+        line = _at_fixed_arguments(line)
         head = _head(line)
         values = [head] if head else [entry for entry, _ in entries(line)]
         own = [value for value in values if any(letter_of(each.name) == letter_of(value.name) for each in applied)]
@@ -34,6 +51,18 @@ def at_other_arguments(goal: Formula, facts: Sequence[Fact], symbols: Symbols) -
         if moved or bound.issuperset(letters) or (head and not bound.isdisjoint(letters)):
             given.update([letter_of(head.name)] if head else [])
             yield from (each for each in _for_all(line, letters, symbols) if each not in fact.formulas)
+
+
+def _at_fixed_arguments(line: Rel) -> Rel:
+    """A formula for a function holds at fixed arguments too, though its letter may stand for a random one."""
+    head = _head(line)
+    letters = {arg.name for arg in head.args[head.subscripts :] if isinstance(arg, Sym) and arg.random} if head else ()
+
+    def fixed(node: N) -> N:
+        node = map_children(node, fixed)
+        return cast(N, replace(node, random=False)) if isinstance(node, Sym) and node.name in letters else node
+
+    return fixed(line) if letters and not any(isinstance(node, Expect) for node in walk(line)) else line
 
 
 def _head(line: Rel) -> Sym | None:

@@ -6,6 +6,7 @@ may then clash, or swamp the search, where the one line that the author has in m
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,8 +17,9 @@ from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.document.roles import LOCAL
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
+from proofcheck.reading.formula.meaning.standard.projections import PROJECTION
 from proofcheck.reading.outline import Role, ScopeKind, Statement
-from proofcheck.terms import Forall, Formula, Rel, Sym, symbol_names
+from proofcheck.terms import Forall, Formula, Notion, Rel, Sym, substitute, symbol_names
 
 HISTORY = 400
 """How many of the latest facts are weighed."""
@@ -36,11 +38,11 @@ def _head(line: Formula) -> Sym | None:
 
 
 def _fixed_unknowns(line: Formula) -> list[Unknown]:
-    """All but the arguments of the function that it gives, which may take any value."""
+    """All but the arguments of the function that it gives, which may take any value, and a projection."""
     head = _head(line)
     arguments = (arg for arg in head.args[head.subscripts :] if isinstance(arg, Sym)) if head else ()
     free = {each.name for arg in arguments if not arg.args or is_a_point(arg) for each in unknowns(arg)}
-    return [each for each in unknowns(line) if each.name not in free]
+    return [each for each in unknowns(line) if each.name not in free and not PROJECTION.match(each.name)]
 
 
 class _Instance(NamedTuple):
@@ -60,16 +62,19 @@ class Precedents:
                 self._holding.setdefault(name, []).append((fact, own))
 
     def _latest_first(self) -> Iterator[tuple[Fact, Formula]]:
-        remote, seen, renewed = set(list(links_before(self._step))[1:]), set[Formula](), set[str]()
+        """A line that is out of force gives way to a later definition of what it gives, and to a fresh "let"."""
+        remote, seen = set(list(links_before(self._step))[1:]), set[Formula]()
+        renewed: set[str | Sym | None] = set()
         for fact in self._facts.history[: -HISTORY - 1 : -1]:
-            origin = fact.origin
+            origin, in_force = fact.origin, self._facts.holds(fact)
             line = fact.line or (origin.formula if isinstance(origin, Statement) else None)
-            if line and line not in seen and isinstance(_core(line), Rel) and origin not in remote:
+            if line and line not in seen and isinstance(_core(line), Rel | Notion) and origin not in remote:
                 head = _head(line)
-                stale = not self._facts.holds(fact) and head is not None and head.name in renewed
+                stale = head and not renewed.isdisjoint((head, head.name)) and not in_force
                 if not stale and self._may_serve(fact, line):
                     seen.add(line)
                     yield fact, line
+                renewed.update([head] if in_force and fact.defines else [])
             renewed |= origin.introduces
 
     def _may_serve(self, fact: Fact, line: Formula) -> bool:
@@ -78,16 +83,16 @@ class Precedents:
             return False
         if not isinstance(origin, Statement) or origin.denied or origin.readings:
             return False
-        if is_equation(_core(self._goal)) and not is_equation(_core(line)):
+        if is_equation(_core(self._goal)) and isinstance(_core(line), Rel) and not is_equation(_core(line)):
             return False
         if origin is self._step.before and line is origin.formula and origin.before:
             return False
         if self._facts.holds(fact) and fact.kind is not Kind.POSSIBLE:
-            return not _restates(line, self._goal) or self._premises.is_sure(fact)
+            return not restates(line, self._goal) or self._premises.is_sure(fact)
         around = set(self._step.scope.outwards())
         ended = [scope.kind for scope in origin.scope.outwards() if scope not in around]
         local = any(kind in LOCAL and kind is not ScopeKind.SUPPOSITION for kind in ended)
-        return not (local or origin.role is Role.PREMISE or _is_an_example(line) or _restates(line, self._goal))
+        return not (local or origin.role is Role.PREMISE or _is_an_example(line) or restates(line, self._goal))
 
     def choices(self) -> Iterator[list[Fact]]:
         """Sets of lines that leave no unknown written only once, since nothing could then cancel or bound it."""
@@ -97,7 +102,9 @@ class Precedents:
         ways = (self._explaining(by_sides, ()), self._explaining(written, ()), self._within(written))
         seen: set[frozenset[Fact]] = {frozenset()}
         for instances in chain(*ways):
-            if (chosen := frozenset(each.line for each in instances)) not in seen:
+            chosen = frozenset(each.line for each in instances)
+            # A later choice is less likely, and so must be smaller.
+            if chosen not in seen and len(chosen) + len(seen) <= MOST_LINES + 1:
                 yield [each for fact in in_order(chosen) for each in self._offered(fact)]
                 seen.add(chosen)
                 if len(seen) > CHOICES:
@@ -113,8 +120,16 @@ class Precedents:
                 [new for new in self._instances(each) if new not in chosen and len(lines | {new.line}) <= MOST_LINES]
                 for each in lone
             )
-            for new in sorted(min(options, key=len), key=lambda new: _leaves_over(new, written))[:BRANCHES]:
+            for new in sorted(min(options, key=len), key=partial(self._rank, written))[:BRANCHES]:
                 yield from self._explaining(written + Counter(new.unknowns), (*chosen, new))
+
+    def _rank(self, written: Counter[Unknown], instance: _Instance) -> tuple[bool, int]:
+        """Those that leave the fewest unknowns written only once come first, but a chain that ends in a number has
+        its own start in mind.
+        """
+        left_over = sum((each not in written) - (written[each] == 1) for each in instance.unknowns)
+        valued = is_equation(self._goal) and not unknowns(self._goal.children[1])
+        return not (valued and instance.line.origin is self._step.before), left_over
 
     def _within(self, written: Counter[Unknown]) -> Iterator[tuple[_Instance, ...]]:
         """The latest line that speaks of nothing but what the step does, as `p + q = 1` may."""
@@ -136,16 +151,12 @@ class Precedents:
     def _offered(self, fact: Fact) -> Iterator[Fact]:
         """A line that is no longer in force is only possible, and so is one that is taken for every index."""
         line = self._lines[fact]
-        general = self._symbols.close(line)
+        head = _head(line)
+        general = self._symbols.close(line, [each.name for each in line.free - head.free] if head else ())
         if self._facts.holds(fact):
             yield fact
         if not self._facts.holds(fact) or general not in fact.formulas:
             yield Fact(Kind.POSSIBLE, (general,), fact.origin, self._step.scope, line=line)
-
-
-def _leaves_over(instance: _Instance, written: Counter[Unknown]) -> int:
-    """How many more unknowns are written only once when it is added."""
-    return sum((each not in written) - (written[each] == 1) for each in instance.unknowns)
 
 
 def _is_an_example(line: Formula) -> bool:
@@ -157,7 +168,8 @@ def _is_an_example(line: Formula) -> bool:
     return not entry and isinstance(core.lhs, Sym) and (isinstance(core.rhs, Sym) or not symbol_names(core.rhs))
 
 
-def _restates(line: Formula, goal: Formula) -> bool:
+def restates(line: Formula, goal: Formula) -> bool:
     """A step that needed such a line would be conditional on itself."""
-    first, second = _core(line), _core(goal)
-    return set(first.children) == set(second.children)
+    while isinstance(line, Forall) and isinstance(goal, Forall):
+        line, goal = substitute(line.body, {line.index: goal.index}), goal.body
+    return set(line.children) == set(goal.children)

@@ -82,7 +82,7 @@ def unexplained(claim: Claim) -> tuple[int, int]:
     Such a step holds only if they cancel or can be dropped, which is soon seen. Among plain numbers none counts, as
     `x (1 - x) <= 1/4` is then common, and samples cut a hopeless search short.
     """
-    goal = _core(claim.goal)
+    goal = core_of(claim.goal)
     if not isinstance(goal, Rel) or not (has_operator(unfold(goal)) or entries(goal)):
         return 0, 0
     known = frozenset().union(*(_unknowns(fact) for fact in (*claim.givens, *claim.lemmas) if not _is_a_sign(fact)))
@@ -97,15 +97,15 @@ def _is_unknown(node: Node) -> TypeGuard[Sym | Opaque]:
     return isinstance(node, Sym) or (isinstance(node, Opaque) and node.template != MATRIX_POWER)
 
 
-def _core(formula: Formula) -> Formula:
+def core_of(formula: Formula) -> Formula:
     match formula:
         case Forall(body=inner) | Implies(_, inner):
-            return _core(inner)
+            return core_of(inner)
     return formula
 
 
 def _is_a_sign(formula: Formula) -> bool:
-    core = _core(formula)
+    core = core_of(formula)
     return isinstance(core, Rel) and core.op != "=" and {type(core.lhs), type(core.rhs)} == {Sym, Num}
 
 

@@ -3,11 +3,14 @@
 Each premise costs the prover time whether it is used or not, and takes that time from the search for the goal.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
 from proofcheck.judging.document.facts import Fact, in_order
+from proofcheck.judging.document.premises.relevance import core_of
+from proofcheck.judging.document.premises.unknowns import unknowns
 from proofcheck.prove.engine.relevance import mark
 from proofcheck.prove.shapes import has_operator
 from proofcheck.terms import (
@@ -33,7 +36,7 @@ from proofcheck.terms import (
     walk,
 )
 from proofcheck.terms.traverse import REMEMBERED
-from proofcheck.terms.vectors import origin_of
+from proofcheck.terms.vectors import letter_of, origin_of
 
 Shape: TypeAlias = object
 """A term without its indices, so that a line still resembles itself when it is shifted, summed or averaged."""
@@ -179,3 +182,21 @@ def bearing_on(goal: Formula, lines: Sequence[Fact], names: frozenset[str], give
         reached |= set(map(origin_of, reached))
         subjects = subjects.union(*(_subjects(each) for fact in more if fact.defines for each in fact.formulas))
     return in_order(chosen)
+
+
+def without_dead_ends(goal: Formula, premises: Sequence[Fact], kept: Collection[Fact]) -> list[Fact]:
+    """Leave out each long relation with an unknown that nothing else speaks of, since that could make it true."""
+    own = {fact: {each.name for formula in fact.formulas for each in unknowns(formula)} for fact in premises}
+    own = {fact: set(map(letter_of, names)) for fact, names in own.items()}
+    wanted = {letter_of(each.name) for each in unknowns(goal)}
+    while True:
+        counts = Counter(name for names in own.values() for name in names)
+        lone = {name for name, count in counts.items() if count == 1} - wanted
+        dead = [fact for fact in own if not lone.isdisjoint(own[fact]) and fact not in kept and _is_a_long_line(fact)]
+        if not dead:
+            return list(own)
+        own = {fact: names for fact, names in own.items() if fact not in dead}
+
+
+def _is_a_long_line(fact: Fact) -> bool:
+    return all(isinstance(core_of(each), Rel) and not is_short(each) for each in fact.formulas)

@@ -42,13 +42,15 @@ def unsaid_signs(around: Surroundings, premises: Sequence[Fact], facts: Facts, s
         return []
     lines = [goal, *(each for fact in premises if fact.kind is not Kind.HYPOTHESIS for each in fact.formulas)]
     coefficients = [each for each in _coefficients(*lines) if A_SCALE.fullmatch(each.name)]
-    open_ = (each for each in coefficients if _has_no_lower_bound(each, facts))
+    open_ = (each for each in coefficients if _is_unbounded(each, facts))
     numbers = dict.fromkeys((*(each for each in variables(goal) if each.name in around.unranged), *open_))
     denials = (fact for fact in facts.about(Kind.UNREAD, symbol_names(*numbers)) if fact.is_denied)
     denied = frozenset().union(*(fact.names for fact in denials))
     scales = [each for each in numbers if each.sort is Sort.REAL and not each.varies and each.name not in denied]
     written = set(walk(*lines))
-    small = [each for each in scales if Add((ONE, Neg(each))) in written and not facts.is_declared(each.name)]
+    rates = (each for each in variables(goal) if A_SCALE.fullmatch(each.name) and not each.varies)
+    small = [each for each in (*scales, *rates) if Add((ONE, Neg(each))) in written]
+    small = [each for each in small if _is_unbounded(each, facts, above=True)]
     signs: list[Formula] = [*(Rel(">", each, ZERO) for each in scales), *(Rel("<", each, ONE) for each in small)]
     signs += [Rel(">=", rate, ZERO) for rate in _rates(goal) if rate.free <= set(scales)]
     signs += [Rel(">", node, ZERO) for node in _determinants(goal)]
@@ -62,6 +64,14 @@ def _counts(goal: Formula) -> Iterator[Formula]:
         if isinstance(node, Big) and node.op != "integral":
             ends = (end for end in (node.lower, node.upper) if end in goal.free)
             yield from (Rel(">=", end, ONE) for end in ends)
+
+
+def inhabited_ranges(goal: Formula, lines: Sequence[Formula]) -> Iterator[Formula]:
+    """A range that starts at an index of the step has a term, which the step may split off."""
+    for node in walk(*lines):
+        match node:
+            case Big("sum" | "prod", _, lower, upper) if lower.free and upper.free and lower.free <= goal.free:
+                yield Rel("<=", lower, upper)
 
 
 def _determinants(goal: Formula) -> Iterator[Term]:
@@ -104,12 +114,12 @@ def _multiplied(node: Node) -> tuple[Node, ...]:
     return ()
 
 
-def _has_no_lower_bound(symbol: Sym, facts: Facts) -> bool:
-    """Whether the text neither defines it, nor calls it real, nor bounds it below by a number."""
+def _is_unbounded(symbol: Sym, facts: Facts, *, above: bool = False) -> bool:
+    """Whether the text neither defines it, nor calls it real, nor bounds it below (or `above`) by a number."""
     if facts.about(Kind.DEFINITION, [symbol.name]):
         return False
     declarations = facts.declarations(symbol.name)
     relations = (node for fact in declarations for node in walk(*fact.formulas) if isinstance(node, Rel))
-    pairs = ((each.lhs, each.rhs) if "<" in each.op else (each.rhs, each.lhs) for each in relations)
-    bounded = any(not symbol_names(low) and isinstance(high, Sym) and high.name == symbol.name for low, high in pairs)
+    pairs = ((each.lhs, each.rhs) if ("<" in each.op) != above else (each.rhs, each.lhs) for each in relations)
+    bounded = any(not symbol_names(bound) and isinstance(own, Sym) and own.name == symbol.name for bound, own in pairs)
     return not bounded and all(fact.kind is Kind.HYPOTHESIS for fact in declarations)

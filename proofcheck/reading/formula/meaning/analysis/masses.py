@@ -32,6 +32,7 @@ from proofcheck.terms import (
     Node,
     Opaque,
     Rel,
+    Relation,
     Size,
     Sort,
     Sym,
@@ -131,7 +132,8 @@ def averaging(product: Node, may_be_stochastic: Callable[[Term], bool]) -> Itera
         yield provided(conditions, Rel("<=", *norms))
         yield provided(conditions, Implies(*signs))
         if norms[0] is columns.sup_norm(product):
-            yield provided(conditions, columns.throughout(lambda value: Rel("<=", value, norms[1]), product))
+            order: Relation = "=" if column is COLUMN_OF_ONES else "<="
+            yield provided(conditions, columns.throughout(lambda value: Rel(order, value, norms[1]), product))
 
 
 def is_declared_stochastic(table: Table, matrix: Term) -> bool:

@@ -14,6 +14,7 @@ from proofcheck.reading.formula.meaning.standard import (
     laws,
     matrices,
     paths,
+    projections,
     special_functions,
     statistics,
 )
@@ -40,6 +41,7 @@ _SOURCES = (
     decisions.transition_matrix,
     decisions.bellman_operator,
     paths.along_a_path,
+    projections.projection,
     special_functions.error_function,
     as_noted,
 )
