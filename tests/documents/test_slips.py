@@ -27,6 +27,8 @@ ACCUSED = {"suspect", "refuted"}
         (r"Let $0 < g < 1$. Define $V(u) = r + g u$.", "V(a) - V(b) = @ (a - b)", "g", ""),
         ("", r"\sin(u) (\sin(u) + v) = v \sin(u) + (\sin(u))@", "^2", ""),
         (r"Let $n$ be a positive integer.", r"n^{3/4} = O(n^{@})", "4/5", "1/2"),
+        ("", r"1 + 4^1 u + 7^1 v = 1 + @", "4 u + 7 v", "7 u + 4 v"),
+        (r"Let $a, b > 0$. Define $r = b / a$.", r"\frac{3 a}{a + b} + a = \frac{3}{@} + a", "1 + r", "r"),
         ("Let $0 < q < 1$.", r"(1 - q) \sum_{k=@}^{n} q^k = 1 - q^{n+1}", "0", "1"),
     ],
 )

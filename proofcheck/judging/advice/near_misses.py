@@ -79,7 +79,7 @@ def near_miss(goal: Formula, sieve: Sieve, proves: Callable[[Formula], bool], la
     if not isinstance(goal, Rel) or goal.op == "!=" or not screen.sees_failure or is_too_long(goal):
         return None
     turned = [replace(goal, op=REVERSED[goal.op])] if goal.op in REVERSED else []
-    tied = _tied(goal, sieve, _relates)
+    tied = _tied(goal, sieve, relates)
     # What stands on one side, and nothing ties to the other, is bounded by words that were not read.
     one_sided = symbol_names(goal.lhs) ^ symbol_names(goal.rhs)
     lacking = {name for name in one_sided if tied.isdisjoint((name, origin_of(name)))}
@@ -172,6 +172,7 @@ def _edits(goal: Rel, factors: Sequence[Term], exchanging: bool) -> list[Rel]:
     rights = [
         *islice(editor.edits(goal.rhs), MAX_EDITS),
         *editor.repeated(goal.rhs),
+        *editor.swaps(goal.rhs),
         *(editor.exchanges(goal.rhs) if exchanging else ()),
     ]
     rights += [ZERO] if isinstance(goal.rhs, Num) else []
@@ -193,7 +194,7 @@ def _tied(goal: Rel, sieve: Sieve, counts: Callable[[Formula], bool]) -> frozens
     )
 
 
-def _relates(given: Formula) -> bool:
+def relates(given: Formula) -> bool:
     """Whether it says more than a sign."""
     return _may_equate(given) or len(symbol_names(given)) > 1 or ZERO not in peel(given)[1].children
 

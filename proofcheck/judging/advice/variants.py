@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import combinations
 from typing import cast
 
 from proofcheck.kernel.sorts import is_integer, is_matrix
@@ -139,6 +140,15 @@ class Editor:
             for second in (each for each in own[:place] if each.sort is first.sort and each.args == first.args):
                 yield _replaced(term, {first: second, second: first})
 
+    def swaps(self, term: Term) -> Iterator[Term]:
+        """With the coefficients of two summands in each other's places."""
+        for whole in (node for node in walk(term) if isinstance(node, Add)):
+            products = [(place, each.factors) for place, each in enumerate(whole.terms) if isinstance(each, Mul)]
+            for (first, own), (second, other) in combinations(products, 2):
+                terms = _put(whole.terms, first, mul(other[0], *own[1:]))
+                if not (is_matrix(own[0]) or is_matrix(other[0])):
+                    yield _replaced(term, {whole: Add(_put(terms, second, mul(own[0], *other[1:])))})
+
     def _of_event(self, event: Rel, bound: frozenset[Sym]) -> Iterator[Rel]:
         yield from [replace(event, op=REVERSED[event.op])] if event.op in REVERSED else []
         yield from (replace(event, rhs=edit) for edit in self.edits(event.rhs, bound))
@@ -183,6 +193,7 @@ class Editor:
                         yield from [] if isinstance(part, Num | Div) else [Mul(_put(parts, place, Div(ONE, part)))]
             case Div(top, bottom) if not is_matrix(top):
                 yield from (Div(bottom, top), mul(top, bottom), top)
+                yield from (Div(top, edit) for edit in _shifted(bottom) if isinstance(bottom, Sym))
             case Pow(Expect(body, given), exponent) if not is_matrix(body):
                 yield Expect(Pow(body, exponent), given)
             case Call("sqrt", (arg,)):

@@ -15,13 +15,13 @@ from proofcheck.judging.advice.sieve import barely, sieve_for
 from proofcheck.judging.claim.conventions import other_readings
 from proofcheck.judging.claim.other_numbers import other_number_in
 from proofcheck.judging.claim.ties import hidden_tie
+from proofcheck.judging.document.accusing.grounds import Slip
 from proofcheck.judging.document.accusing.rounding import agrees_when_rounded, finest_decimals
 from proofcheck.judging.document.accusing.run_together import is_run_together
 from proofcheck.judging.document.accusing.slips import (
     AGAINST_ITS_CHAIN,
     STANDS_OUT,
     Signs,
-    Slip,
     are_remote,
     unread_formulas,
 )
@@ -98,7 +98,7 @@ class Inquiry:
     """All that a conditional proof of the step might have used."""
     stands_out: bool
     """The steps around it are proved."""
-    offered: Sequence[Fact] = ()
+    offered: Sequence[Fact]
     """The premises of the last try at such a proof."""
 
     def outcome(self, tried: Outcome, obstacles: list[Obstacle]) -> Outcome:
@@ -127,7 +127,7 @@ class Inquiry:
             failure = replace(failure, repair=failure.repair or to_latex(slip.repair))
         judgement = accusation(failure, obstacles, slip.sign if slip else None)
         if judgement.verdict is not Verdict.UNPROVED or not obstacles:
-            whole = self._signs.widest if slip and slip.repair else claim if slip else tried.claim
+            whole = (slip.focus or self._signs.widest) if slip and slip.repair else claim if slip else tried.claim
             return replace(tried, judgement=judgement, claim=whole)
         suspected = replace(claim, lemmas=()) if are_remote(obstacles) else None
         if not _excuse(obstacles) and not failure.counterexample and self._signs.seems_true:
@@ -163,7 +163,7 @@ class Inquiry:
 
     def _point(self, slip: Slip) -> Counterexample | None:
         """Only an exact slip may leave a given unmet, for want of a model of it."""
-        sieve = slip.sieve or self._signs.sieve
+        sieve = sieve_for(with_free_values(slip.focus)) if slip.focus else self._signs.sieve
         others = self.document.other_numbers
         # The proof of a repair has already allowed for symbols of an unknown kind.
         doubted = OtherNumbers(complex=others.complex) if slip.repair else others
