@@ -65,17 +65,19 @@ class Precedents:
         """A line that is out of force gives way to a later definition of what it gives, and to a fresh "let"."""
         remote, seen = set(list(links_before(self._step))[1:]), set[Formula]()
         renewed: set[str | Sym | None] = set()
+        rechosen = set(self._step.chosen_again)
         for fact in self._facts.history[: -HISTORY - 1 : -1]:
             origin, in_force = fact.origin, self._facts.holds(fact)
             line = fact.line or (origin.formula if isinstance(origin, Statement) else None)
             if line and line not in seen and isinstance(_core(line), Rel | Notion) and origin not in remote:
                 head = _head(line)
                 stale = head and not renewed.isdisjoint((head, head.name)) and not in_force
-                if not stale and self._may_serve(fact, line):
+                if not stale and (in_force or rechosen.isdisjoint(fact.names)) and self._may_serve(fact, line):
                     seen.add(line)
                     yield fact, line
                 renewed.update([head] if in_force and fact.defines else [])
             renewed |= origin.introduces
+            rechosen |= origin.chosen_again if isinstance(origin, Statement) else set()
 
     def _may_serve(self, fact: Fact, line: Formula) -> bool:
         origin = fact.origin

@@ -19,6 +19,7 @@ from proofcheck.terms import (
     Div,
     Expect,
     Formula,
+    If,
     Independent,
     IndependentFamily,
     Measure,
@@ -65,7 +66,8 @@ def _measurability(goal: Formula) -> Iterator[Suggestion]:
 
 def _constancy(goal: Formula, guessed: frozenset[str]) -> Iterator[Suggestion]:
     """A rate, or what is only guessed to be random, may be constant if it stands outside means and alone in none."""
-    bodies = [set(sources(node.body)) for node in walk(goal) if isinstance(node, Expect)]
+    means = (factors(node.body) for node in walk(goal) if isinstance(node, Expect))
+    bodies = [{each for part in parts if not isinstance(part, If) for each in sources(part)} for parts in means]
     for each in sources(goal) if bodies else ():
         if isinstance(each, Sym) and (each.name in guessed or A_SCALE.fullmatch(each.name)) and {each} not in bodies:
             yield _about(each, Determined(each, ()))
