@@ -18,7 +18,7 @@ from proofcheck.prove.engine.arithmetic import by_arithmetic
 from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.work import OutOfWork
 from proofcheck.prove.notions.norms import norm_of_an_average
-from proofcheck.prove.shapes import apart, has_operator, multiplied, scaled, summands_of, term_of
+from proofcheck.prove.shapes import apart, has_inner_product, has_operator, multiplied, scaled, summands_of, term_of
 from proofcheck.terms import (
     ALL,
     ONE,
@@ -27,6 +27,7 @@ from proofcheck.terms import (
     Call,
     Formula,
     Neg,
+    Node,
     Rel,
     Sym,
     Term,
@@ -65,7 +66,7 @@ class _Descent:
         if shared and (len(left) != len(right) or len(left) == 1):
             yield self._from(small, large, [self.below(add(*left), add(*right))])
         elif (
-            len(left) == len(right) > 1 and sum(has_operator(add(*pair)) for pair in zip(left, right, strict=True)) > 1
+            len(left) == len(right) > 1 and sum(_has_a_total(add(*pair)) for pair in zip(left, right, strict=True)) > 1
         ):
             proofs = list(takewhile(bool, map(self.below, left, right)))
             yield self._from(small, large, *([proof] for proof in proofs)) if len(proofs) == len(left) else None
@@ -129,6 +130,11 @@ class _Descent:
             yield self._from(small, large, [bound], [self.below(sides(bound)[1], large)])
 
 
+def _has_a_total(node: Node) -> bool:
+    """An inner product of columns is a sum too, though no operator is written."""
+    return any(map(has_inner_product, walk(node)))
+
+
 def _go_together(first: Big, second: Big) -> bool:
     """Whether the entries of one should bound those of the other. A maximum of averages is bounded as a whole."""
     alike = first.op == "sum" or (first.op in ("max", "min") and has_operator(first.body) == has_operator(second.body))
@@ -148,7 +154,7 @@ def _is_compound(term: Term) -> bool:
 def by_monotonicity(context: Context, goal: Formula, depth: int) -> Theorem | None:
     if depth < context.strategy.depth or not isinstance(goal, Rel) or goal.op not in ("<=", ">="):
         return None
-    if not has_operator(goal):
+    if not _has_a_total(goal):
         return None
     pair = (goal.lhs, goal.rhs) if goal.op == "<=" else (goal.rhs, goal.lhs)
     with suppress(OutOfWork), context.work.at_most(context.work.left * 9 // 10):

@@ -52,3 +52,9 @@ def test_a_property_is_not_supposed_of_variables_that_are_fully_described(verdic
 def test_an_earlier_definition_gives_way_to_the_one_in_force(verdicts):
     text = "## First\n\nThe pace is $h = 2 c$.\n\n## Later\n\nIt rains, and the pace is $h = 3 c$. Then $$h^2 = 4 c^2$$"
     assert verdicts(text)[-1] not in HOLDS
+
+
+def test_a_recurrence_of_an_earlier_section_is_unrolled_from_its_first_value(verdicts):
+    text = f"## First\n\nThe stock starts at $$u_0 = 3$$ and grows by $$u_{{k+1}} = c u_k.$${ELSEWHERE}"
+    assert verdicts(f"{text}$$3 c^n = u_n$$")[-1] in HOLDS
+    assert verdicts(f"{text}$$2 c^n = u_n$$")[-1] not in HOLDS

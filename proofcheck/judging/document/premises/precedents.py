@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from proofcheck.judging.document.facts import Fact, Facts, Kind, in_order
 from proofcheck.judging.document.premises.in_force import Premises, links_before
+from proofcheck.judging.document.premises.moves import accumulates
 from proofcheck.judging.document.premises.unknowns import Unknown, unknowns
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.document.roles import LOCAL
@@ -101,7 +102,10 @@ class Precedents:
         written, core = unknowns(self._goal), _core(self._goal)
         sides = [unknowns(side) for side in core.children] if isinstance(core, Rel) else []
         by_sides = Counter({each: 1 + all(each in side for side in sides) for each in written})
-        ways = (self._explaining(by_sides, ()), self._explaining(written, ()), self._within(written))
+        # Notation such as `\sigma_Y` hides the symbols that it is about.
+        spelt_out = sum((unknowns(fact) for _, fact in self._symbols.meanings(self._goal)), written)
+        explained = (self._explaining(counts, ()) for counts in (by_sides, spelt_out))
+        ways = (self._unrolled(by_sides), *explained, self._within(written))
         seen: set[frozenset[Fact]] = {frozenset()}
         for instances in chain(*ways):
             chosen = frozenset(each.line for each in instances)
@@ -111,6 +115,23 @@ class Precedents:
                 seen.add(chosen)
                 if len(seen) > CHOICES:
                     return
+
+    def _unrolled(self, written: Counter[Unknown]) -> Iterator[tuple[_Instance, ...]]:
+        """For a step that sums or unrolls: the latest recurrence of a sequence, its first value and a fixed point."""
+        for name in (each.name for each, count in written.items() if count == 1 and accumulates(self._goal)):
+            lines = self._holding.get(name, [])
+            letters = {
+                fact: [each.places[0].letter for each in own if each.name == name and each.places]
+                for fact, own in lines
+            }
+            for fact, own in (line for line in lines if sum(isinstance(each, Sym) for each in letters[line[0]]) > 1):
+                first = [other for other, _ in lines if letters[other] == [None]][:1]
+                names = {each.name for each in (*own, *written)} - {name}
+                maps = sorted(names.difference(each.name for each in written))
+                others = (line for each in maps for line in self._holding.get(each, ()))
+                fixed = [other for other, held in others if names.issuperset(each.name for each in held)][:1]
+                yield tuple(_Instance(each, ()) for each in (fact, *first, *fixed))
+                return
 
     def _explaining(self, written: Counter[Unknown], chosen: tuple[_Instance, ...]) -> Iterator[tuple[_Instance, ...]]:
         lone = [each for each, count in written.items() if count == 1]
@@ -122,7 +143,8 @@ class Precedents:
                 [new for new in self._instances(each) if new not in chosen and len(lines | {new.line}) <= MOST_LINES]
                 for each in lone
             )
-            for new in sorted(min(options, key=len), key=partial(self._rank, written))[:BRANCHES]:
+            fewest = min(options, key=len)
+            for new in sorted(fewest, key=partial(self._rank, written))[:BRANCHES]:
                 yield from self._explaining(written + Counter(new.unknowns), (*chosen, new))
 
     def _rank(self, written: Counter[Unknown], instance: _Instance) -> tuple[bool, int]:

@@ -65,7 +65,7 @@ def of_functions(goal: Formula, domains: Domains) -> Iterator[Suggestion]:
 
 def _function_notions(
     goal: Formula, function: Sym, points: Sequence[Term], *, sloped: bool
-) -> Iterator[tuple[str, list[Term]]]:
+) -> Iterator[tuple[str, Sequence[Term]]]:
     written = (node for node in walk(goal) if isinstance(node, Sym) and node.args.count(ALL) == len(node.args))
     optima = [node for node in dict.fromkeys(written) if "^*" in node.name or r"\ast" in node.name]
     optima = [node for node in optima if node in points or (sloped and (node.args or has_matrix_value(node)))]
