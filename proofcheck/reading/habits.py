@@ -4,7 +4,7 @@ A respelling keeps every line in its place.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from proofcheck.reading.source.rows import has_relation
@@ -33,6 +33,7 @@ _RANGE = re.compile(
 _DISPLAY = re.compile(r"\\begin\{((?:align|gather)(?:ed|\*)?)\}(?P<rows>.*?)\\end\{\1\}", re.DOTALL)
 _WEIGHTS = re.compile(r"\\sum_\{?([a-z])\}? *([A-Za-z])\(\1\) *= *1\b")
 NAME = re.compile(
+    r"(?<![A-Za-z\\])(?:exp|log|ln|sin|cos|max|min|lim|[Vv]ar|[Cc]ov|[Tt]r)(?= *[(\[_\\])|"
     r"\\(?:text\w*|mathrm|mathbb|mathcal|operatorname|begin|end|label)\{[^{}]*\}"
     r"|(?P<name>(?:\\(?:alpha|beta|gamma|delta|epsilon|lambda|mu|rho|theta)(?![A-Za-z])|[A-Za-z])(?:_\d|_\{\d\}|'+)?)"
     r"|\\[A-Za-z]+"
@@ -45,10 +46,10 @@ _MATHS = re.compile(
 )
 _VARIANCE = re.compile(r"(?<![A-Za-z\\_^{])(?:V|\\math(?:bb|rm|bf)\{V\})(?= *(?:\\left)?[(\[])")
 _BOLD = re.compile(
-    r"(?<!command\{)\\(?:bm|mathbf|boldsymbol|vec)(?![A-Za-z]) *(?:\{(?P<braced>[^{}#1]+)\}|(?P<letter>[A-Za-z]))"
+    r"(?<!command\{)\\(?:bm|mathbf|boldsymbol|vec)(?![A-Za-z]) *"
+    r"(?:\{(?P<braced>#\d|(?!e\})(?:[^{}#1]|\{[^{}#]+\})+)\}|(?P<letter>[A-Za-df-z]|\\[a-z]+(?![A-Za-z{])))"
     r"|\{ *\\(?:bf|boldmath) +(?P<switched>[A-Za-z]) *\}|\\textbf\{(?P<worded>[A-Za-z])\}"
 )
-_DIFFERENTIAL = r"(?:\\partial|\\frac\{ *d|\\nabla(?:_\{[^{}]*\}|_\\?\w+)?)"
 _AVERAGED = re.compile(r"(?<=[\[(,]) *([U-Z])(?![\w(])")
 _PROBABILITY = re.compile(r"((?:P|Pr|Prob)\}? *(?:\\left)?[(\[])((?:[^()\[\]]|\([^()]*\))*)")
 _DEFINED = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\((\\[a-z]+|[a-z])\) *:?=")
@@ -59,6 +60,11 @@ _OWN_DISPLAY = re.compile(
     r"(?P<rows>(?=[^$]*?=)[^$A-Za-z\\]*\\(?:sum|frac)(?:(?!\\begin|\\\[|\\\()[^$])*?)\\end\{\1\}"
 )
 """An environment from a file that was not handed in, which opens with a command that only a formula may hold."""
+_TRANSPOSE = re.compile(r"\^\{?(?:T|\\top|\\intercal)")
+_TRANSPOSES = {r"\^(?:\*|\\ast\b|\{(?:\*|\\ast)\})": r"\*|\\ast", r"(?<=[A-Za-z)}]) ?'(?!')": "'", r"\^(?:t|\{t\})": "t"}
+"""Each other mark of a transpose, and what shows that the problem has another use for it."""
+_SIGMA_AS_SUM = re.compile(r"\\Sigma(?=(?:\^(?:\w|\{[^{}]*\}))?_\{ *[a-z] *=)")
+_CERTAIN = re.compile(r"(?:\\(?:mathbb|mathrm|mathbf)\{P\}|\\Pr|(?<![A-Za-z\\])P)[(\[]\\Omega[)\]]")
 _TOTAL = re.compile(r"\\(?:int|sum)|[∫∑Σ]")
 _LIMITS = re.compile(r"\\sum(?:\\limits)?_\{ *([a-z]) *= *(\d) *\} *\^ *(\{[^{}]*\}|\w|\\[a-z]+)")
 _ACCENTED = re.compile(
@@ -111,6 +117,7 @@ def tidied(stated: str, text: str) -> str:
 def in_the_problems_notation(stated: str, events: Collection[str], text: str) -> str:
     """A guess, which may earn an answer its marks and never accuses."""
     text = _OWN_DISPLAY.sub(r"\\begin{align*}\g<rows>\\end{align*}", text)
+    text = _SIGMA_AS_SUM.sub(r"\\sum", _CERTAIN.sub(" 1 ", text))
     text = _with_equals_signs(_at_the_variable(_with_means_as_sums(stated, text)))
     for respell in (
         _without_bold,
@@ -211,6 +218,8 @@ def _with_means_as_sums(stated: str, text: str) -> str:
     return text
 
 
+
+
 def as_variances(stated: str, text: str) -> str:
     is_meant = "Var" in stated and "V" not in names_in(stated)
     return _VARIANCE.sub(r"\\operatorname{Var}", text) if is_meant else text
@@ -246,16 +255,14 @@ def _renamed_unless(kept: str, names: dict[str, str], maths: re.Match[str]) -> s
 
 
 def _without_bold(stated: str, text: str) -> str:
-    """Where the problem sets no letter in bold, the answer's bold letters are the problem's."""
+    """Where the problem sets no letter in bold, the answer's bold letters are the problem's. A plain e is a number."""
     return text if _BOLD.search(stated) else _BOLD.sub(lambda each: f" {each[each.lastgroup or 0]} ", text)
 
 
 def _with_transposes(stated: str, text: str) -> str:
-    """Where the problem has transposes, and no star or prime, either of those is one."""
-    if not re.search(r"\^\{?(?:T|\\top|\\intercal)\b", stated):
-        return text
-    for mark in (r"\^(?:\*|\{\*\}|\\ast\b|\{\\ast\})", r"(?<=[A-Za-z)}])'(?!')"):
-        if not re.search(mark, stated):
+    """Where the problem has transposes, and no star, prime or t, each of those is one."""
+    for mark, meant in _TRANSPOSES.items() if _TRANSPOSE.search(stated) else ():
+        if not re.search(meant, " ".join(names_in(stated)) if meant.isalpha() else stated):
             text = _MATHS.sub(partial(_replaced_in, mark, "^{T}"), text)
     return text
 
@@ -272,11 +279,18 @@ def _with_braces_closed(stated: str, text: str) -> str:
 
 
 def _with_arguments(stated: str, text: str) -> str:
-    """Where the problem defines L(w), the L that is differentiated with no argument is L(w)."""
+    """Where the problem defines L(w), an L with no argument is L(w). So is the first in L(1 - L)."""
     for name, argument in dict.fromkeys(_DEFINED.findall(stated)):
-        bare = rf"{_DIFFERENTIAL} *{re.escape(name)}(?! *(?:[\w(_^']|\\left))"
-        text = re.sub(f"({bare})", r"\1(" + argument.replace("\\", r"\\") + ")", text)
+        own = rf"(?<![A-Za-z\\]){re.escape(name)}" if name.isalpha() else re.escape(name)
+        ends = r"(?! *(?:[\w(_^']|\\left))"
+        bare = rf"{own}(?:{ends}|(?= *\( *1 *- *{own}{ends}))"
+        text = _MATHS.sub(partial(_applied_in, bare, argument), text)
     return text
+
+
+def _applied_in(function: str, argument: str, maths: re.Match[str]) -> str:
+    """Not in "f is convex", or any other formula that speaks of the function itself."""
+    return re.sub(function, lambda each: f"{each[0]}({argument})", maths[0]) if "=" in maths[0] else maths[0]
 
 
 def _as_gradients(stated: str, text: str) -> str:
@@ -286,11 +300,12 @@ def _as_gradients(stated: str, text: str) -> str:
 
 def _with_moments(stated: str, text: str) -> str:
     """The usual names for the mean and the variance of one of the problem's random variables."""
-    for letter in dict.fromkeys(
-        _AVERAGED.findall(stated) if r"\mu_" not in stated and r"\sigma_" not in stated else ()
-    ):
-        own = rf"_(?:{letter}|\{{{letter}\}})"
-        text = re.sub(rf"\\sigma(?:{own}\^2|\^2{own})", rf" \\operatorname{{Var}}({letter}) ", text)
+    letters = sorted(set(_AVERAGED.findall(stated))) if not re.search(r"\\mu|\\sigma", stated) else []
+    for position, letter in enumerate(letters, 1):
+        marks = f"[{letter}{letter.lower()}{position}]"
+        own = rf"(?:_(?:{marks}|\{{{marks}\}})" + ("|(?![_A-Za-z]))" if len(letters) == 1 else ")")
+        variance = rf"\\sigma(?:{own}\^(?:2|\{{2\}})(?!_)|\^(?:2|\{{2\}}){own})"
+        text = re.sub(variance, rf" \\operatorname{{Var}}({letter}) ", text)
         text = re.sub(rf"\\mu{own}", f" (E[{letter}])", text)
     return text
 

@@ -25,6 +25,7 @@ from proofcheck.grading.assess.notation.own_names import (
     fill_in_names,
     name_maximisers,
     respellings,
+    suppose_of_names,
     take_usual_readings,
 )
 from proofcheck.grading.assess.notation.reading import (
@@ -97,6 +98,7 @@ def _respelt(problem: Problem, answer: Answer) -> Iterator[Reading]:
                     fill_in_names(document, formulas),
                     choose_maximisers(document),
                     name_maximisers(document),
+                    suppose_of_names(document),
                     chain_the_rows(document),
                 ]
                 if any(changes) or meant != (problem, answer):

@@ -19,12 +19,13 @@ from proofcheck.kernel.theorem import RuleError, Theorem, assume, conjoin, disch
 from proofcheck.prove.shapes import entries
 from proofcheck.terms import (
     ALL,
+    ZERO,
     Derivative,
     Formula,
     Implies,
     Notion,
-    Num,
     Rel,
+    Relation,
     Sort,
     Sym,
     Tends,
@@ -111,10 +112,11 @@ def by_a_criterion(
         facts = [line.closed for line in lines if line.holds_in(root)]
         proof = by_the_engine(Setting(root.work, [*apart.known, *facts]), goal, [], inducting=True)
         return proof if proof and not by_the_engine(apart, goal, []) else None
-    shown = (each for move in derived if move.is_asserted for each in (move.formula, move.whole) if each)
-    if isinstance(goal, Notion) and any(
-        _is_the_second_derivative_test(goal, each) or _is_the_definition(root, script, goal, each) for each in shown
-    ):
+    if not isinstance(goal, Notion):
+        return None
+    shown = [each for move in derived if move.is_asserted for each in (move.formula, move.whole) if each]
+    tests = (_is_the_second_derivative_test, _is_the_definition)
+    if any(test(root, script, goal, each) for each in shown for test in tests):
         return by_the_engine(root, goal, [], inducting=True)
     return None
 
@@ -138,9 +140,13 @@ def _is_the_definition(root: Setting, script: Script, goal: Notion, line: Formul
     return False
 
 
-def _is_the_second_derivative_test(goal: Notion, line: Formula) -> bool:
+def _is_the_second_derivative_test(root: Setting, script: Script, goal: Notion, line: Formula) -> bool:
+    """The sign may be left to words if it is plain to see, and the answer goes on to draw the property."""
+    is_drawn = any(move.formula is goal for move in script.moves)
     match line:
-        case Rel(op, Derivative(at=Sym(), body=Derivative(body=Sym(name))), Num(bound)):
-            shown = {"convex": op in (">", ">=") and bound >= 0, "concave": op in ("<", "<=") and bound <= 0}
-            return shown.get(goal.phrase, False) and name in symbol_names(goal)
+        case Rel(op, Derivative(at=Sym(), body=Derivative(body=Sym(name))), bound) if name in symbol_names(goal):
+            signs: dict[str, Relation] = {"convex": ">=", "concave": "<="}
+            sign = signs.get(goal.phrase)
+            is_bounded = sign is not None and (op[0] == sign[0] or (op == "=" and is_drawn))
+            return is_bounded and root.shows(Rel(sign or "=", bound, ZERO)) is not None
     return False

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from proofcheck.grading.assess.derivation import goals, inductions
 from proofcheck.grading.assess.derivation.limits import is_an_estimate
 from proofcheck.grading.assess.derivation.named_rules import Law, fits, law_of
-from proofcheck.grading.assess.derivation.stages import is_a_stage
+from proofcheck.grading.assess.derivation.stages import is_a_stage, shape_of
 from proofcheck.grading.assess.script.moves import (
     Move,
     Script,
@@ -18,7 +18,7 @@ from proofcheck.grading.assess.small.forms import operators_in, outline
 from proofcheck.grading.assess.small.lines import Line
 from proofcheck.grading.assess.small.matrices import is_a_matrix_multiple
 from proofcheck.grading.assess.small.setting import Setting
-from proofcheck.grading.assess.small.steps import Crux, by_the_engine
+from proofcheck.grading.assess.small.steps import Crux, as_a_claim, by_the_engine
 from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.shapes import entries, is_equation
@@ -31,6 +31,7 @@ from proofcheck.terms import (
     ForVectors,
     Independent,
     IndependentFamily,
+    Node,
     Notion,
     Rel,
     Sym,
@@ -90,15 +91,15 @@ class LongSteps:
         return None
 
     def _as_a_stage(self, move: Move) -> Theorem | None:
-        """Any law of mathematics may lead from one stage of a calculation to the next, but a given only by name."""
-        if not operators_in(move.formula) or self.crux.is_restated_by(move.formula):
+        """Any law of mathematics may lead from one stage of a calculation to the next, but no hidden given."""
+        if not shape_of(move.formula) or self.crux.is_restated_by(move.formula):
             return None
         # The engine knows the closed forms of sums of numbers, which is what such a problem asks the student to show.
         sums = (each for each in walk(self.script.goal) if isinstance(each, Big) and is_finite(each))
         if not (all(map(entries, sums)) and is_a_stage(self.root, self.script, move)):
             return None
-        proof = by_the_engine(self.setting_of(move), move.formula, [])
-        return proof if proof and all(map(_names_or_bounds, proof.hypotheses)) else None
+        proof = as_a_claim(self.setting_of(move).assumed, move.formula)
+        return proof if proof and all(_is_put_in_by_name(each, move) for each in proof.hypotheses) else None
 
     def _by_one_given(self, move: Move) -> Theorem | None:
         """A link that puts an equation between matrices in and tidies, or that is a notion's law at any points."""
@@ -122,7 +123,7 @@ class LongSteps:
         step, law = move.formula, law_of(move.statement.formula)
         if law is Law.DIFFERENTIATION:
             return self._differentiates_a_new_form(move)
-        if law is Law.VARIANCE_OF_A_SUM and not any(
+        if law in (Law.VARIANCE_OF_A_SUM, Law.MEAN_OF_A_PRODUCT) and not any(
             isinstance(each, Independent | IndependentFamily) for each in walk(*self.script.givens)
         ):
             return False
@@ -175,11 +176,20 @@ class LongSteps:
         return None
 
 
-def _names_or_bounds(given: Formula) -> bool:
-    """Whether it only says what a letter stands for, or how large one is."""
+def _is_put_in_by_name(given: Formula, move: Move) -> bool:
+    """Whether the step shows what the given speaks of: a letter, or one of its sides."""
     while isinstance(given, Forall):
         given = given.body
-    return isinstance(given, Rel) and any(isinstance(side, Sym) for side in given.children)
+    written = set(walk(move.formula))
+    sides = given.children if isinstance(given, Rel) else ()
+    return any(
+        isinstance(side, Sym) or (side.children and not written.isdisjoint((side, *_matrix_in(side)))) for side in sides
+    )
+
+
+def _matrix_in(side: Node) -> tuple[Node, ...]:
+    """A matrix is said to be invertible through its determinant."""
+    return side.args if isinstance(side, Call) and side.function == "det" else ()
 
 
 def _subjects(given: Formula) -> frozenset[str]:

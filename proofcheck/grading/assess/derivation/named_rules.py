@@ -37,6 +37,7 @@ class Law(Enum):
     VARIANCE_OF_A_SUM = auto()
     DIFFERENTIATION = auto()
     JENSEN = auto()
+    MEAN_OF_A_PRODUCT = auto()
 
 
 def law_of(written: Formula | None) -> Law | None:
@@ -50,6 +51,8 @@ def law_of(written: Formula | None) -> Law | None:
                 return Law.TRIANGLE
         case Rel("=", whole, parts) if _has(whole, _is_a_variance) and _has(parts, _adds_variances):
             return Law.VARIANCE_OF_A_SUM
+        case Rel("=", Expect(Mul(factors), ()), Mul(means)) if means == tuple(map(Expect, factors)):
+            return Law.MEAN_OF_A_PRODUCT
         case Rel("=", Derivative() | Notation("partial" | "gradient"), _):
             return Law.DIFFERENTIATION
         case Rel("=", Sym(name), _) if name.startswith(r"\nabla"):

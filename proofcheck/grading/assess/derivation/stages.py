@@ -12,8 +12,10 @@ from proofcheck.grading.assess.small.forms import operators_in
 from proofcheck.grading.assess.small.setting import Setting, linearly
 from proofcheck.prove.shapes import is_equation
 from proofcheck.terms import (
+    Call,
     Derivative,
     Formula,
+    Node,
     Term,
     walk,
 )
@@ -31,10 +33,16 @@ def is_a_stage(root: Setting, script: Script, move: Move) -> bool:
     forms = {side for each in formulas for side in sides_of(each)}
     if not operators_in(goal) and _is_algebra(root, script.goal):
         return bool(forms - {*sides_of(goal), *sides_of(script.spelt_goal)}) and len(formulas) > 1
-    ends = set(map(operators_in, sides_of(goal)))
-    stages = [each for each in forms if operators_in(each) not in ends]
-    own = {operators_in(side) for side in (move.statement.formula or goal).children}
+    ends = set(map(shape_of, sides_of(goal)))
+    stages = [each for each in forms if shape_of(each) not in ends]
+    own = {shape_of(side) for side in (move.statement.formula or goal).children}
     return (len(stages) >= MIN_STAGES or any(_expands(each, goal) for each in stages)) and own != ends
+
+
+def shape_of(node: Node) -> tuple[str, ...]:
+    """Its operators, and its operations on matrices but for transposes, which cost nothing to add."""
+    calls = (each for each in walk(node) if isinstance(each, Call) and each.function in ("matmul", "inverse", "det"))
+    return (*operators_in(node), *sorted(f"{each.function} {len(each.args)}" for each in calls))
 
 
 def _is_algebra(root: Setting, goal: Formula) -> bool:

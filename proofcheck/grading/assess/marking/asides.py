@@ -73,7 +73,7 @@ class Asides:
     def _is_beside_the_proof(self, statement: Statement) -> bool:
         if statement.denied or misquotes_a_given(statement, self._argument) or self._bounds_the_induction(statement):
             return True
-        if self._only_sets_the_scene(statement) or _only_gives_a_range(statement):
+        if self._only_sets_the_scene(statement) or _only_gives_a_range(statement) or self._only_names(statement):
             return True
         is_foreign = any(map(self._is_about_other_things, (each for each in statement.side if not each.before)))
         # A chain may start from something that the problem does not have, and only say what that is.
@@ -86,6 +86,14 @@ class Asides:
             is_lemma = statement.names.isdisjoint(self._known) or self._has_its_letters_to_itself(statement)
             return not (is_lemma and self._may_be_false(statement)) or _only_bounds_a_name(statement)
         return self._is_in_passing(statement) and not self._may_be_false(statement)
+
+    def _only_names(self, statement: Statement) -> bool:
+        """Whether it is among the first or last links of a derived chain, and all sides out there have new letters."""
+        links = [each.formula or TRUE for each in statement.chain]
+        at = statement.chain.index(statement)
+        outer = ([each.children[:1] for each in links[: at + 1]], [each.children[-1:] for each in links[at:]])
+        is_outside = any(all(self._is_new(symbol_names(*side)) for side in sides) for sides in outer)
+        return is_outside and not stands_apart(statement, self._derived)
 
     def _only_sets_the_scene(self, statement: Statement) -> bool:
         """Before the work begins, a hypothesis or an aim only repeats the problem. The proof has done without it."""

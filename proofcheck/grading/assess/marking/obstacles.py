@@ -5,12 +5,13 @@ as a part of the argument.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
 from proofcheck.grading.assess.derivation.argument import Argument
 from proofcheck.grading.assess.marking.findings import is_proof
 from proofcheck.grading.assess.notation.reading import unread_words
-from proofcheck.grading.assess.script.moves import Script, denial, indices_of, is_about_indices
+from proofcheck.grading.assess.script.moves import Script, denial, indices_of, is_about_indices, sides_of
 from proofcheck.grading.assess.script.symmetries import is_a_choice_of_order
 from proofcheck.reading.outline import Connective, Document, Hint, RemarkKind, Role, ScopeKind, Statement, Weight
 from proofcheck.terms import ONE, TRUE, Rel, Sort, Sym, Tends, Term, symbol_names, variables, walk
@@ -33,6 +34,8 @@ def obstacles_to_accusing(statement: Statement, argument: Argument, document: Do
     for limit in (each for each in walk(script.goal) if isinstance(each, Tends)):
         if letter_of(limit.index.name) in statement.names:
             yield "may be meant only near the limit"
+    if _may_go_on_from_above(statement, argument):
+        yield "may go on from an earlier row"
     if _only_picks_values(statement):
         yield "may only pick out values"
     if _may_name_a_case(statement, script):
@@ -49,6 +52,17 @@ def obstacles_to_accusing(statement: Statement, argument: Argument, document: Do
     tied_in = _is_tied_in(statement, script)
     if needless and (incidental or not (tied_in or statement.display)):
         yield "the other lines make a proof without it"
+
+
+def _may_go_on_from_above(statement: Statement, argument: Argument) -> bool:
+    """A remark between two rows of a chain may hold a formula, from which the second row then seems to start."""
+    moves = argument.script.moves
+    for above, remark, own in zip(moves, moves[1:], moves[2:], strict=False):
+        if own.statement is statement and statement.before is remark.statement and not remark.statement.before:
+            ends = sides_of(above.formula)[1:]
+            links = (replace(own.formula, lhs=each) for each in ends if isinstance(own.formula, Rel))
+            return any(argument.is_small_but_for_the_goal(replace(own, formula=each)) for each in links)
+    return False
 
 
 def _not_events(script: Script) -> frozenset[str]:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations, islice, pairwise, permutations, product
 
 from proofcheck.grading.assess.notation.reading import problem_alone, unread_words
-from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES, sides_of
+from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES, indices_of, sides_of
 from proofcheck.grading.assignment import Problem
 from proofcheck.grading.collect.answers import Answer
 from proofcheck.grading.collect.resemblance import resemblance
@@ -46,15 +46,14 @@ _SIDE = re.compile(r"(?<![A-Za-z\\{])([LR])(?![A-Za-z.])")
 def respellings(problem: Problem, answer: Answer, formulas: Sequence[str]) -> Iterator[tuple[Problem, Answer]]:
     """The answer in the problem's notation, with the problem as it is and in the answer's letters."""
     stated = " ".join((problem.statement, *problem.givens))
-    text, formulas = (
-        in_the_problems_notation(stated, problem_alone(problem).symbols.events, answer.text or ""),
-        [as_variances(stated, each) for each in formulas],
-    )
-    if {"L", "R"} <= set(names_in(" ".join(formulas))) - set(names_in(stated)):
+    respelt = partial(in_the_problems_notation, stated, problem_alone(problem).symbols.events)
+    text, includes = respelt(answer.text or ""), tuple((name, respelt(each)) for name, each in answer.includes)
+    answer, written = replace(answer, text=text, includes=includes), as_variances(stated, " ".join(formulas))
+    if {"L", "R"} <= set(names_in(written)) - set(names_in(stated)):
         yield problem, replace(answer, text=_SIDE.sub(r"\\mathrm{\1HS}", text))
-    yield problem, replace(answer, text=text)
-    for renamed in _in_the_answers_letters(problem, " ".join(formulas))[:MAX_RENAMINGS]:
-        yield renamed, replace(answer, text=text)
+    yield problem, answer
+    for renamed in _in_the_answers_letters(problem, written)[:MAX_RENAMINGS]:
+        yield renamed, answer
 
 
 def _in_the_answers_letters(problem: Problem, written: str) -> list[Problem]:
@@ -163,6 +162,16 @@ def choose_maximisers(document: Document) -> bool:
     return found
 
 
+def suppose_of_names(document: Document) -> bool:
+    """Take a second equation for the student's own sequence for an inductive hypothesis. True if there is one."""
+    defined, found = set(), False
+    for each in (each for each in document.own_statements() if each.role is Role.DEFINITION and each.formula):
+        if each.defines in defined and indices_of(each.formula or TRUE):
+            each.role, each.defines, each.givens, found = Role.HYPOTHESIS, None, (each.formula or TRUE,), True
+        defined.add(each.defines)
+    return found
+
+
 def chain_the_rows(document: Document) -> bool:
     """Read A = B, A = C as the chain A = B = C, which says the same. True if there are such rows."""
     rows = [each for each in document.own_statements() if each.role is Role.CLAIM]
@@ -196,7 +205,7 @@ def _is_a_notion(entry: Statement | Remark) -> bool:
 def _is_a_name(head: Term, taken: frozenset[str | None], document: Document, formulas: Sequence[str]) -> bool:
     match head:
         case Sym(name):
-            return name not in taken
+            return name not in taken and not name.startswith(r"\nabla")
         case Opaque(template):
             return re.match(r"[A-Za-z]|\\(?:mathrm|mathcal|operatorname)", template) is not None
         case Pow(Sym(), Sym()):  # A decorated letter, such as G^c, which the prose must have named by itself.

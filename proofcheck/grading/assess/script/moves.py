@@ -13,6 +13,7 @@ from proofcheck.kernel.sequent import assumptions
 from proofcheck.prove.shapes import outermost
 from proofcheck.reading.outline import Connective, Document, Hint, Remark, RemarkKind, Role, ScopeKind, Statement
 from proofcheck.terms import (
+    INF,
     NEGATED,
     TRUE,
     ZERO,
@@ -20,6 +21,7 @@ from proofcheck.terms import (
     Big,
     Call,
     Determined,
+    Expect,
     Forall,
     Formula,
     Implies,
@@ -164,8 +166,7 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
     stated = (*(formula for statement in given for formula in statement.givens), *_ranges_of_goal(document))
     assumed = assumptions(document.symbols.claim(targets[0], (*stated, *_members_in_range(document, statements))))
     goal, *milestones = map(unfold, targets)
-    # By setting the goal, staff assert that its indices are in range, as k >= 1 is for a goal about x_{k-1}.
-    in_range = filter(is_range, conditions(goal, document.domains))
+    defined = filter(_goes_without_saying, conditions(goal, document.domains))
     own = [entry for entry in document.entries if not entry.external]
     definitions = Names(frozenset())
     for each in (each for each in given if each.role is Role.DEFINITION):
@@ -175,7 +176,7 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
         rules=frozenset().union(*(entry.rules for entry in own)),
         scopes=frozenset(scope.kind for entry in own for scope in entry.scope.outwards()),
         hints=document.hints,
-        givens=tuple(dict.fromkeys(part for each in (*assumed, *in_range) for part in conjuncts(each))),
+        givens=tuple(dict.fromkeys(part for each in (*assumed, *defined) for part in conjuncts(each))),
         goal=goal,
         written_goal=targets[0],
         spelt_goal=definitions.expanded(goal),
@@ -194,6 +195,16 @@ def script_of(document: Document, targets: Sequence[Formula]) -> Script:
     sought = document.targets[0].for_some
     script.witnesses = tuple(value for each in sought if (value := writer.names.expanded(each)) is not each)
     return script
+
+
+def _goes_without_saying(condition: Formula) -> bool:
+    """By setting a goal, staff assert that its indices are in range, and that its means and inverses exist."""
+    match condition:
+        case Rel("<", Expect(), bound) if bound is INF:
+            return True
+        case Rel("!=", Call("det"), _):
+            return True
+    return is_range(condition)
 
 
 def _ranges_of_goal(document: Document) -> tuple[Formula, ...]:

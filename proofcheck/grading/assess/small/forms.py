@@ -5,7 +5,7 @@ Two relations with one outline say the same thing in other words. That the norma
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, permutations
 
 from proofcheck.grading.assess.small.setting import Setting
 from proofcheck.kernel.arithmetic.solver import Method
@@ -144,7 +144,7 @@ def operators_in(node: Node) -> tuple[str, ...]:
 
 
 def shows_how_to_sum(setting: Setting, step: Formula) -> bool:
-    """Whether a sum is written as one of differences, which telescopes, or beside itself in reverse order."""
+    """Whether a sum is written as one of differences, which telescopes, or beside itself reversed or shifted."""
     sums = [node for node in outermost(step) if isinstance(node, Big) and node.op == "sum" and is_finite(node)]
 
     def meets(one: Term, other: Term, index: Sym, point: Term) -> bool:
@@ -155,6 +155,10 @@ def shows_how_to_sum(setting: Setting, step: Formula) -> bool:
             case Add((later, Neg(earlier))):
                 if any(meets(later, earlier, big.index, moved(big.index, ONE)) for moved in (add, sub)):
                     return True
+    terms = outline(setting, gap(step)[1]) if isinstance(step, Rel) and sums else {}
+    multiples = [term for term in terms if any(isinstance(base, Big) for base, _ in term)]
+    if any(len(one) == 1 and set(one) < set(other) for one, other in permutations(multiples, 2)):
+        return True
     return any(
         meets(one.body, other.body, other.index, sub(add(one.lower, one.upper), one.index))
         for one, other in combinations(sums, 2)

@@ -69,9 +69,8 @@ def _bindings(setting: Setting, universal: Universal, targets: Sequence[Node]) -
     unknowns = universal.variables
     if all(variable.sort is Sort.INTEGER for variable in unknowns):
         return universal.bindings(setting, targets)
-    patterns = [
-        part for part in walk(universal.body) if isinstance(part, Call | Pow | Mul) and part.free >= set(unknowns)
-    ]
+    compound = (part for part in walk(universal.body) if isinstance(part, Call | Pow | Mul | Sym) and part.children)
+    patterns = [part for part in compound if part.free >= set(unknowns)]
     found = (
         binding for pattern in patterns for part in walk(*targets) for binding in matches(pattern, part, unknowns, {})
     )

@@ -43,7 +43,7 @@ from proofcheck.prove.engine.context import Context
 from proofcheck.prove.engine.work import Work
 from proofcheck.prove.first_facts import with_first_facts
 from proofcheck.prove.notions.norms import show_square
-from proofcheck.prove.search import STOPPED
+from proofcheck.prove.search import STOPPED, Prover
 from proofcheck.prove.shapes import entries, is_equation
 from proofcheck.prove.strategy import FULL
 from proofcheck.terms import (
@@ -54,6 +54,7 @@ from proofcheck.terms import (
     And,
     Big,
     Call,
+    Claim,
     Derivative,
     Expect,
     Forall,
@@ -85,6 +86,7 @@ MAX_FORMS = 8
 """Of one step, the latest first. A chain is seldom longer."""
 
 _INDUCTIONS = (induction.by_induction, recurrences.by_solving)
+_NOT_INDUCTING = replace(FULL, costly_tactics=tuple(each for each in FULL.costly_tactics if each not in _INDUCTIONS))
 _FROM_LINES: tuple[Rule, ...] = (
     rules.no_rule,
     rules.taking_maxima,
@@ -127,9 +129,16 @@ def _from_scratch(known: tuple[Formula, ...], step: Formula, inducting: bool) ->
         work.release()
 
 
+@lru_cache(maxsize=REMEMBERED_STEPS)
+def as_a_claim(givens: frozenset[Formula], step: Formula) -> Theorem | None:
+    """With every variant of the search that a claim gets, but no induction. It rests on the givens alone."""
+    claim = Claim(step, tuple(sorted(givens, key=lambda each: each.key)))
+    proof = Prover(claim, _NOT_INDUCTING).prove(ENGINE_EFFORT)
+    return proof.theorem if proof and proof.theorem.hypotheses <= givens else None
+
+
 def _engine(work: Work, known: Sequence[Theorem], step: Formula, inducting: bool) -> Theorem | None:
-    tactics = tuple(tactic for tactic in FULL.costly_tactics if inducting or tactic not in _INDUCTIONS)
-    strategy = replace(FULL, costly_tactics=tactics)
+    strategy = FULL if inducting else _NOT_INDUCTING
     if any(isinstance(each.conclusion, Notion) for each in known):
         context = with_first_facts(Context(work, strategy, with_consequences(work.indices, known)), step)
         return context.prove(step, FULL.depth)
@@ -180,7 +189,7 @@ class Crux:
         """Whether the step is the goal after algebra, or a multiple of it. An identity can only be restated."""
         if self.is_said_by(step):
             return True
-        own = self._factors(step)
+        own = self._factors(step) if is_equation(self.goal) or not is_equation(step) else {}
         return any(_divides(self._factors(shape), own) for shape in (*self._shapes(step), *self._squared) if own)
 
     @cached_property
