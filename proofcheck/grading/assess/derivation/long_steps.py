@@ -98,8 +98,8 @@ class LongSteps:
         sums = (each for each in walk(self.script.goal) if isinstance(each, Big) and is_finite(each))
         if not (all(map(entries, sums)) and is_a_stage(self.root, self.script, move)):
             return None
-        proof = as_a_claim(self.setting_of(move).assumed, move.formula)
-        return proof if proof and all(_is_put_in_by_name(each, move) for each in proof.hypotheses) else None
+        shown = (each for each in self.setting_of(move).assumed if _is_put_in_by_name(each, move))
+        return as_a_claim(frozenset(shown), move.formula)
 
     def _by_one_given(self, move: Move) -> Theorem | None:
         """A link that puts an equation between matrices in and tidies, or that is a notion's law at any points."""

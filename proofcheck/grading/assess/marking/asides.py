@@ -57,7 +57,8 @@ class Asides:
     def _renames_the_result(self, statement: Statement) -> bool:
         """As a last link "= Var + Bias^2" does, where the problem has no name for the bias."""
         is_last = self._end is not None and statement.before is self._end and not statement.continued
-        return is_last and any(isinstance(each, Opaque) for each in walk(statement.formula or TRUE))
+        is_named = any(isinstance(each, Opaque) for each in walk(statement.formula or TRUE))
+        return is_last and (is_named or self._is_new(statement.names))
 
     def _is_a_form_of_a_side(self, skipped: Skipped) -> bool:
         """A term displayed with no sign goes on from a line of the working, and is right if it equals a side."""
@@ -73,7 +74,7 @@ class Asides:
     def _is_beside_the_proof(self, statement: Statement) -> bool:
         if statement.denied or misquotes_a_given(statement, self._argument) or self._bounds_the_induction(statement):
             return True
-        if self._only_sets_the_scene(statement) or _only_gives_a_range(statement) or self._only_names(statement):
+        if self._only_sets_the_scene(statement) or _only_gives_a_range(statement) or self._leads_in(statement):
             return True
         is_foreign = any(map(self._is_about_other_things, (each for each in statement.side if not each.before)))
         # A chain may start from something that the problem does not have, and only say what that is.
@@ -87,13 +88,13 @@ class Asides:
             return not (is_lemma and self._may_be_false(statement)) or _only_bounds_a_name(statement)
         return self._is_in_passing(statement) and not self._may_be_false(statement)
 
-    def _only_names(self, statement: Statement) -> bool:
-        """Whether it is among the first or last links of a derived chain, and all sides out there have new letters."""
-        links = [each.formula or TRUE for each in statement.chain]
-        at = statement.chain.index(statement)
-        outer = ([each.children[:1] for each in links[: at + 1]], [each.children[-1:] for each in links[at:]])
-        is_outside = any(all(self._is_new(symbol_names(*side)) for side in sides) for sides in outer)
-        return is_outside and not stands_apart(statement, self._derived)
+    def _leads_in(self, statement: Statement) -> bool:
+        """Whether it and the links before it start from letters that nothing but their own derived chain has."""
+        chain = statement.chain
+        explained = self._known.union(*(each.names for each in self._entries if each not in chain))
+        starts = [sides_of(each.formula or TRUE)[:1] for each in chain[: chain.index(statement) + 1]]
+        is_named = all(symbol_names(*start) - explained for start in starts)
+        return is_named and not stands_apart(statement, self._derived)
 
     def _only_sets_the_scene(self, statement: Statement) -> bool:
         """Before the work begins, a hypothesis or an aim only repeats the problem. The proof has done without it."""

@@ -23,9 +23,10 @@ from proofcheck.grading.assess.small.setting import linearly
 from proofcheck.grading.assess.small.steps import Crux, by_the_engine, small_step
 from proofcheck.kernel.theorem import assume
 from proofcheck.prove.shapes import entries, has_operator, is_equation
-from proofcheck.reading.outline import Hint, Role
+from proofcheck.reading.outline import Hint, Role, Statement
 from proofcheck.terms import (
     TRUE,
+    ZERO,
     Add,
     Call,
     Derivative,
@@ -42,6 +43,7 @@ from proofcheck.terms import (
 )
 
 MAX_TERMS_AT_A_GLANCE = 3
+"""In an inequality of algebra. A marker may grant one this short for a reason in words."""
 MAX_IDLE_TERMS = 3
 """In an identity that only opens one bracket, as b(1 - a) = b - ab does."""
 
@@ -83,7 +85,8 @@ def _special_case(argument: Argument) -> Fault | None:
         return None
     if any(move not in argument.derived and move.formula not in formulas for move in _work(argument)):
         return None
-    if not argument.reached(argument.crux, formulas):
+    absurd = partial(small_step, argument.setting(formulas), Rel(">", ZERO, ZERO), argument.lines)
+    if not argument.reached(argument.crux, formulas) or argument.attempt(absurd):
         return None
     return Fault("an added hypothesis", f"Line {added[0].line} assumes more than is given.", added[0].line)
 
@@ -152,11 +155,16 @@ def _is_about_some_values(argument: Argument, move: Move) -> bool:
     written = list(walk(move.statement.formula or TRUE))
     letters = [each for each in written if isinstance(each, Sym)]
     applied = [each for each in letters if each.args]
-    goal = argument.script.goal
-    if not letters or (picks_values(move.statement) and move.statement.role is not Role.CLAIM):
-        return True
+    script, goal = argument.script, argument.script.goal
+    if not letters or _picks(move.statement):
+        # With no values picked, a line in numbers may be a discriminant or the like.
+        return bool(indices_of(goal)) or any(_picks(each.statement) for each in (*script.moves, *script.suppositions))
     is_general = bool(indices_of(goal)) and not indices_of(move.formula)
     return is_general and bool(applied) and all(isinstance(arg, Num) for each in applied for arg in each.args)
+
+
+def _picks(statement: Statement) -> bool:
+    return picks_values(statement) and statement.role is not Role.CLAIM
 
 
 def _is_padding(argument: Argument, move: Move) -> bool:

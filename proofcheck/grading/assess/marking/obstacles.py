@@ -57,7 +57,7 @@ def obstacles_to_accusing(statement: Statement, argument: Argument, document: Do
 def _may_go_on_from_above(statement: Statement, argument: Argument) -> bool:
     """A remark between two rows of a chain may hold a formula, from which the second row then seems to start."""
     moves = argument.script.moves
-    for above, remark, own in zip(moves, moves[1:], moves[2:], strict=False):
+    for above, remark, own in zip(moves, moves[1:], moves[2:], strict=False) if statement.display else ():
         if own.statement is statement and statement.before is remark.statement and not remark.statement.before:
             ends = sides_of(above.formula)[1:]
             links = (replace(own.formula, lhs=each) for each in ends if isinstance(own.formula, Rel))

@@ -133,7 +133,7 @@ def _from_scratch(known: tuple[Formula, ...], step: Formula, inducting: bool) ->
 def as_a_claim(givens: frozenset[Formula], step: Formula) -> Theorem | None:
     """With every variant of the search that a claim gets, but no induction. It rests on the givens alone."""
     claim = Claim(step, tuple(sorted(givens, key=lambda each: each.key)))
-    proof = Prover(claim, _NOT_INDUCTING).prove(ENGINE_EFFORT)
+    proof = Prover(claim, _NOT_INDUCTING).prove()
     return proof.theorem if proof and proof.theorem.hypotheses <= givens else None
 
 
