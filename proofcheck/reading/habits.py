@@ -63,8 +63,13 @@ _OWN_DISPLAY = re.compile(
 _TRANSPOSE = re.compile(r"\^\{?(?:T|\\top|\\intercal)")
 _TRANSPOSES = {r"\^(?:\*|\\ast\b|\{(?:\*|\\ast)\})": r"\*|\\ast", r"(?<=[A-Za-z)}]) ?'(?!')": "'", r"\^(?:t|\{t\})": "t"}
 """Each other mark of a transpose, and what shows that the problem has another use for it."""
-_SIGMA_AS_SUM = re.compile(r"\\Sigma(?=(?:\^(?:\w|\{[^{}]*\}))?_\{ *[a-z] *=)")
-_CERTAIN = re.compile(r"(?:\\(?:mathbb|mathrm|mathbf)\{P\}|\\Pr|(?<![A-Za-z\\])P)[(\[]\\Omega[)\]]")
+_PLAINER = {
+    r"\\Sigma(?=(?:\^(?:\w|\{[^{}]*\}))?_\{ *[a-z] *=)": r"\\sum",
+    r"\\iint(?![A-Za-z_])": r"\\int\\int",
+    r"(?:\\(?:mathbb|mathrm|mathbf)\{P\}|\\Pr|(?<![A-Za-z\\])P)[(\[]\\Omega[)\]]": " 1 ",
+    r"(?<![A-Za-z\\])([a-z]{1,3})(Var|Cov)(?=[(\[])": r"\1 \2",
+}
+"""Spellings that need nothing from the problem."""
 _TOTAL = re.compile(r"\\(?:int|sum)|[∫∑Σ]")
 _LIMITS = re.compile(r"\\sum(?:\\limits)?_\{ *([a-z]) *= *(\d) *\} *\^ *(\{[^{}]*\}|\w|\\[a-z]+)")
 _ACCENTED = re.compile(
@@ -117,7 +122,7 @@ def tidied(stated: str, text: str) -> str:
 def in_the_problems_notation(stated: str, events: Collection[str], text: str) -> str:
     """A guess, which may earn an answer its marks and never accuses."""
     text = _OWN_DISPLAY.sub(r"\\begin{align*}\g<rows>\\end{align*}", text)
-    text = _SIGMA_AS_SUM.sub(r"\\sum", _CERTAIN.sub(" 1 ", text))
+    text = respelt(text, _PLAINER)
     text = _with_equals_signs(_at_the_variable(_with_means_as_sums(stated, text)))
     for respell in (
         _without_bold,
@@ -311,9 +316,22 @@ def _with_moments(stated: str, text: str) -> str:
 
 
 def _with_intersections(events: Collection[str], text: str) -> str:
-    """Events that stand side by side are their intersection, as in P(AB) and P(A | B, C)."""
+    """Events that stand side by side are their intersection, as in P(A | B, C). A bar or a prime is "not"."""
     letters = "".join(sorted(each for each in events if len(each) == 1))
     if not letters:
         return text
+    text = re.sub(rf"\\(?:bar|overline) *(?:\{{([{letters}])\}}|([{letters}]))|\b([{letters}])'(?!s)", r"\1\2\3^c", text)
+    text = _MATHS.sub(partial(_as_probabilities, letters), text)
     beside = re.compile(rf"(?<![a-z\\])([{letters}](?:\^c|\^\{{c\}})?) *,? *(?=[{letters}](?![a-z]))")
     return _PROBABILITY.sub(lambda each: each[1] + beside.sub(r"\1 \\cap ", each[2]), text)
+
+
+def _as_probabilities(events: str, maths: re.Match[str]) -> str:
+    """An identity or an inclusion between events is checked by what it says of their probabilities."""
+    event = rf"(?:[{events}() ]|\^\{{?c\}}?|\\(?:cup|cap|setminus|left|right|Omega|emptyset|varnothing)\b)+"
+    found = re.fullmatch(rf"(\$+|\\[(\[])({event})(=|\\subset(?:eq)?\b)({event})([.,]? *(?:\$+|\\[)\]]))", maths[0])
+    if found is None:
+        return maths[0]
+    sizes = {r"\Omega": "1", r"\emptyset": "0", r"\varnothing": "0"}
+    left, right = (sizes.get(side.strip(), f"P({side})") for side in (found[2], found[4]))
+    return found[1] + left + (" = " if found[3] == "=" else r" \le ") + right + found[5]

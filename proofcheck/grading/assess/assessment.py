@@ -99,9 +99,10 @@ def _respelt(problem: Problem, answer: Answer) -> Iterator[Reading]:
                     choose_maximisers(document),
                     name_maximisers(document),
                     suppose_of_names(document),
-                    chain_the_rows(document),
                 ]
                 if any(changes) or meant != (problem, answer):
+                    yield *meant, document
+                if chain_the_rows(document):
                     yield *meant, document
 
 

@@ -14,7 +14,7 @@ from itertools import chain, islice, permutations
 from proofcheck.grading.assess.derivation import goals, inductions
 from proofcheck.grading.assess.derivation.limits import works_out_the_limit
 from proofcheck.grading.assess.derivation.long_steps import LongSteps
-from proofcheck.grading.assess.derivation.stages import is_a_stage
+from proofcheck.grading.assess.derivation.stages import is_a_stage, is_worked_out
 from proofcheck.grading.assess.script.moves import (
     Move,
     Script,
@@ -199,6 +199,9 @@ class Argument:
             return self.attempt(partial(by_the_engine, self.root, crux.goal, []))
         if crux is self.crux and goals.is_a_property(crux.goal) and not hypotheses:
             return self.attempt(partial(goals.by_a_criterion, self.root, self.script, self.derived, self.lines))
+        for line in (each for each in self.lines if each.theorem.conclusion is crux.goal):
+            if isinstance(crux.goal, Forall) and line.theorem.hypotheses <= self._standing:
+                return line.theorem
         return self.attempt(lambda: crux.step(self.setting(hypotheses), crux.goal, self.lines, told=self.told))
 
     def is_one_step_from_the_end(self) -> bool:
@@ -338,7 +341,9 @@ class Argument:
             return goals.by_a_criterion(self.root, self.script, self.derived, self.lines)
         if self.crux.is_carried_by(move.formula) and not is_a_stage(self.root, self.script, move):
             told = self.told or bool(RELATION.search(move.statement.reason))
-            return self.crux.step(setting, move.formula, self.lines, told=told)
+            proof = self.crux.step(setting, move.formula, self.lines, told=told)
+            if proof or not is_worked_out(self.crux, self.script, self.derived):
+                return proof
         return small_step(setting, move.formula, self.lines)
 
     def _in_place(self, move: Move) -> Theorem | None:

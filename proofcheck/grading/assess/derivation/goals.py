@@ -5,13 +5,13 @@ The kernel puts each together. What is asked here is whether the student's own l
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import permutations
+from itertools import chain, permutations
 
 from proofcheck.grading.assess.script.moves import Move, Script, is_range, sides_of_equivalence
 from proofcheck.grading.assess.small.forms import restates
 from proofcheck.grading.assess.small.lines import Line
 from proofcheck.grading.assess.small.setting import Setting
-from proofcheck.grading.assess.small.steps import by_the_engine, small_step
+from proofcheck.grading.assess.small.steps import as_a_claim, by_the_engine, small_step
 from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.rules.library import definition
 from proofcheck.kernel.rules.witnesses import by_witness
@@ -20,9 +20,11 @@ from proofcheck.prove.shapes import entries
 from proofcheck.terms import (
     ALL,
     ZERO,
+    Call,
     Derivative,
     Formula,
     Implies,
+    Node,
     Notion,
     Rel,
     Relation,
@@ -30,6 +32,7 @@ from proofcheck.terms import (
     Sym,
     Tends,
     conjuncts,
+    map_children,
     symbol_names,
     walk,
 )
@@ -117,7 +120,7 @@ def by_a_criterion(
     shown = [each for move in derived if move.is_asserted for each in (move.formula, move.whole) if each]
     tests = (_is_the_second_derivative_test, _is_the_definition)
     if any(test(root, script, goal, each) for each in shown for test in tests):
-        return by_the_engine(root, goal, [], inducting=True)
+        return by_the_engine(root, goal, [], inducting=True) or as_a_claim(root.assumed, goal)
     return None
 
 
@@ -135,9 +138,22 @@ def _is_the_definition(root: Setting, script: Script, goal: Notion, line: Formul
             placed = asked
             for variable, value in zip(arbitrary, values, strict=True):
                 placed = put_vector(placed, variable, value)
-            if restates(root, line, placed):
+            if restates(root, line, placed) or _regroups(line, placed):
                 return True
     return False
+
+
+def _regroups(one: Formula, other: Formula) -> bool:
+    """Whether they differ only in the brackets inside products of matrices."""
+
+    def flat(node: Node) -> Node:
+        node = map_children(node, flat)
+        if not (isinstance(node, Call) and node.function == "matmul"):
+            return node
+        parts = (each.args if isinstance(each, Call) and each.function == "matmul" else (each,) for each in node.args)
+        return Call("matmul", tuple(chain.from_iterable(parts)))
+
+    return flat(one) is flat(other)
 
 
 def _is_the_second_derivative_test(root: Setting, script: Script, goal: Notion, line: Formula) -> bool:

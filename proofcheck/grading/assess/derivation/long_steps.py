@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from proofcheck.grading.assess.derivation import goals, inductions
 from proofcheck.grading.assess.derivation.limits import is_an_estimate
 from proofcheck.grading.assess.derivation.named_rules import Law, fits, law_of
-from proofcheck.grading.assess.derivation.stages import is_a_stage, shape_of
+from proofcheck.grading.assess.derivation.stages import is_a_stage, shape_of, sums_numbers
 from proofcheck.grading.assess.script.moves import (
     Move,
     Script,
@@ -19,12 +19,10 @@ from proofcheck.grading.assess.small.lines import Line
 from proofcheck.grading.assess.small.matrices import is_a_matrix_multiple
 from proofcheck.grading.assess.small.setting import Setting
 from proofcheck.grading.assess.small.steps import Crux, as_a_claim, by_the_engine
-from proofcheck.kernel.sorts import is_finite
 from proofcheck.kernel.theorem import Theorem, assume
 from proofcheck.prove.shapes import entries, is_equation
 from proofcheck.terms import (
     ONE,
-    Big,
     Call,
     Forall,
     Formula,
@@ -94,9 +92,7 @@ class LongSteps:
         """Any law of mathematics may lead from one stage of a calculation to the next, but no hidden given."""
         if not shape_of(move.formula) or self.crux.is_restated_by(move.formula):
             return None
-        # The engine knows the closed forms of sums of numbers, which is what such a problem asks the student to show.
-        sums = (each for each in walk(self.script.goal) if isinstance(each, Big) and is_finite(each))
-        if not (all(map(entries, sums)) and is_a_stage(self.root, self.script, move)):
+        if sums_numbers(self.script.goal) or not is_a_stage(self.root, self.script, move):
             return None
         shown = (each for each in self.setting_of(move).assumed if _is_put_in_by_name(each, move))
         return as_a_claim(frozenset(shown), move.formula)
@@ -139,7 +135,9 @@ class LongSteps:
         return law not in (None, law_of(self.script.written_goal))
 
     def _differentiates_a_new_form(self, move: Move) -> bool:
-        """Whether the result is not yet as the goal has it, or a chain has first rewritten the function."""
+        """Whether the result is not yet as the goal has it, or its entries or the function were first worked out."""
+        if isinstance(move.formula, Forall) and len(self.derived) > 1 and any(map(_is_a_partial, self.derived)):
+            return True
         asked = (side for each in (self.script.goal, self.script.spelt_goal) for side in self._entries(each))
         forms = [outline(self.root, side) for side in asked]
         if any(outline(self.root, side) not in forms for side in self._entries(move.formula)[1:]):
@@ -174,6 +172,10 @@ class LongSteps:
         if any(is_a_matrix_multiple(move.formula, line) for line in lines):
             return by_the_engine(self.setting_of(move), move.formula, self.lines)
         return None
+
+
+def _is_a_partial(move: Move) -> bool:
+    return isinstance(move.formula, Rel) and law_of(move.statement.formula) is Law.DIFFERENTIATION
 
 
 def _is_put_in_by_name(given: Formula, move: Move) -> bool:

@@ -3,23 +3,33 @@
 Any link of such a chain may be the goal once definitions are unfolded, so the forms are compared as written.
 """
 
+from collections.abc import Iterable
+
 from proofcheck.grading.assess.script.moves import (
     Move,
     Script,
+    indices_of,
     sides_of,
 )
-from proofcheck.grading.assess.small.forms import operators_in
+from proofcheck.grading.assess.small.forms import operators_in, restates, terms_in
 from proofcheck.grading.assess.small.setting import Setting, linearly
-from proofcheck.prove.shapes import is_equation
+from proofcheck.grading.assess.small.steps import Crux
+from proofcheck.kernel.sorts import is_finite
+from proofcheck.prove.shapes import entries, is_equation
 from proofcheck.terms import (
+    Big,
     Call,
     Derivative,
     Formula,
     Node,
+    Rel,
     Term,
+    symbol_names,
     walk,
 )
 
+MIN_EQUATIONS = 3
+"""Two may be the goal cut in half."""
 MIN_STAGES = 2
 """The forms between the two sides of an identity. One alone may be a definition, followed by a jump."""
 
@@ -37,6 +47,22 @@ def is_a_stage(root: Setting, script: Script, move: Move) -> bool:
     stages = [each for each in forms if shape_of(each) not in ends]
     own = {shape_of(side) for side in (move.statement.formula or goal).children}
     return (len(stages) >= MIN_STAGES or any(_expands(each, goal) for each in stages)) and own != ends
+
+
+def is_worked_out(crux: Crux, script: Script, derived: Iterable[Move]) -> bool:
+    """Whether the goal is an identity, and enough others were derived for any small step to finish it."""
+    goal, root = script.goal, crux.root
+    if not is_equation(goal) or indices_of(goal) or sums_numbers(goal):
+        return False
+    equations = {move.formula for move in derived if move.is_asserted and is_equation(move.formula)}
+    about = (each for each in equations if symbol_names(each) & symbol_names(goal, *script.givens))
+    new = (each for each in about if not any(restates(root, each, other) for other in (goal, *script.givens)))
+    return sum(isinstance(each, Rel) and terms_in(root, each) > 0 for each in new) >= MIN_EQUATIONS
+
+
+def sums_numbers(goal: Formula) -> bool:
+    """The checker knows the closed forms of such sums, which is what the student is asked to show."""
+    return any(isinstance(each, Big) and is_finite(each) and not entries(each) for each in walk(goal))
 
 
 def shape_of(node: Node) -> tuple[str, ...]:

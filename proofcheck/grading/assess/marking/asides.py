@@ -69,7 +69,7 @@ class Asides:
         return False
 
     def _follows_the_proof(self, place: Place) -> bool:
-        return self._end is not None and place.path == self._end.place.path and place.line > self._end.place.line
+        return self._end is not None and _is_before(self._end.chain[-1].place, place)
 
     def _is_beside_the_proof(self, statement: Statement) -> bool:
         if statement.denied or misquotes_a_given(statement, self._argument) or self._bounds_the_induction(statement):
@@ -108,9 +108,7 @@ class Asides:
     def _precedes_the_work(self, place: Place) -> bool:
         work = (each for each in self._own if each in self._derived and each.role is Role.CLAIM)
         start = next((each.place for each in work if each.continued or each.display), self._end and self._end.place)
-        return (
-            start is not None and place.path == start.path and (place.line, place.column) < (start.line, start.column)
-        )
+        return start is not None and _is_before(place, start)
 
     def _is_about_other_things(self, statement: Statement) -> bool:
         """Of the first link of a chain. One that is displayed and has a letter of the problem's is working."""
@@ -151,6 +149,10 @@ class Asides:
     def _may_be_false(self, statement: Statement) -> bool:
         step = self._steps.get(statement)
         return step is not None and bool(step.counterexample or (step.claim and Screen(step.claim).sees_failure))
+
+
+def _is_before(one: Place, other: Place) -> bool:
+    return one.path == other.path and (one.line, one.column) < (other.line, other.column)
 
 
 def _concludes(move: Move, argument: Argument) -> bool:

@@ -14,6 +14,7 @@ from proofcheck.grading.assess.script.moves import (
 from proofcheck.reading.outline import ScopeKind
 from proofcheck.terms import (
     Distributional,
+    Forall,
     Formula,
     IndependentFamily,
     Rel,
@@ -34,6 +35,7 @@ def added_hypotheses(argument: Argument) -> list[Supposition | Move]:
         and symbol_names(each.formula) & own
         and not is_about_indices(each.formula)
         and each.formula not in argument.inductive
+        and not (argument.closed_inductions and _names_the_claim(argument, each.formula))
         and each.formula not in argument.needless
         and not _repeats_a_given(argument, each.formula)
         and each.formula not in sides_of_equivalence(argument.script.goal)
@@ -43,6 +45,12 @@ def added_hypotheses(argument: Argument) -> list[Supposition | Move]:
     ]
     said = (move for move in argument.gaps() if isinstance(move.formula, Distributional))
     return [*supposed, *(move for move in said if not _repeats_a_given(argument, move.formula))]
+
+
+def _names_the_claim(argument: Argument, formula: Formula) -> bool:
+    """As "let P(n) be ..." does, for one index or for all."""
+    claim = formula.body if isinstance(formula, Forall) else formula
+    return is_the_goal(argument.root, claim, argument.script.goal)
 
 
 def _repeats_a_given(argument: Argument, formula: Formula) -> bool:

@@ -1,5 +1,6 @@
 """Guesses at a student's own names and habits of notation. Each may earn an answer its marks, and none accuses."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -71,6 +72,8 @@ def _in_the_answers_letters(problem: Problem, written: str) -> list[Problem]:
     renamed = (_renamed(problem, names) for names in islice(choices, MAX_CHOICES))
     scored = [(resemblance(each, written), each) for each in renamed]
     least = resemblance(problem, written)
+    swapped = {name: name.swapcase() for name in unused if name.swapcase() in foreign and len(name) == 1}
+    scored += [(math.inf, _renamed(problem, swapped))] if swapped else []
     return [each for score, each in sorted(scored, key=lambda pair: -pair[0]) if score >= least]
 
 
@@ -78,8 +81,14 @@ def _renamed(problem: Problem, names: dict[str, str]) -> Problem:
     """Different letters stay different, so it is the same problem."""
     spaced = {old: f" {new} " if "\\" in old + new else new for old, new in names.items()}
 
+    def respelt(found: re.Match[str]) -> str:
+        letter, mark, index = (found["name"] or "").partition("_")
+        is_an_entry = letter in names and f"{letter}_" in problem.goal
+        entry = names[letter] + mark + index if is_an_entry else found[0]
+        return spaced.get(re.sub("[{}]", "", found["name"] or ""), entry)
+
     def renamed(latex: str) -> str:
-        return NAME.sub(lambda each: spaced.get(re.sub("[{}]", "", each["name"] or ""), each[0]), latex)
+        return NAME.sub(respelt, latex)
 
     givens, earlier = (tuple(map(renamed, group)) for group in (problem.givens, problem.earlier))
     if not set(names_in(problem.context)).isdisjoint([*names, *names.values()]) and "$" in problem.context:
