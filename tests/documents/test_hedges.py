@@ -108,6 +108,7 @@ def test_otherwise_does_not_deny_a_condition_that_was_read_in_part(verdicts):
         ("a.md", "Let $a, b > 0$. Then $$(a + b)^2 = a^2 + b^2.$$ That line is popular, and it is never right."),
         ("a.md", "Let $h, k > 0$. The best step balances the two: $$1 - h = h k - 1.$$ Solving, $h = 2 / (k + 1)$."),
         ("a.md", "Let $a$ be real. Some of you wrote $$(2a)^2 = 2a^2.$$ The correct rule is $(2a)^2 = 4a^2$."),
+        ("a.md", "Let $c, m$ be real. The second term vanishes exactly when $c + m = m - c$."),
         ("a.md", r"The polygon is fenced in by $$\begin{aligned} u + 3v &\le 7 \\ 2u + v &\le 5 \end{aligned}$$"),
     ],
 )

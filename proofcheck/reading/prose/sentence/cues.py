@@ -31,6 +31,7 @@ def take(state: Progress, cue: Cue, clause: Clause) -> None:
     elif cue in (Cue.IFF, Cue.ONLY_IF):
         state.lower(Footing.POSSIBLE, state.latest)
         state.note_unread(clause)
+        state.offered |= not state.latest  # What follows is a condition for a statement in words.
     elif cue is Cue.SUCH or (
         cue is Cue.WHERE and (state.side or state.main in SUPPOSING) and not _closes(state, clause)
     ):
