@@ -150,3 +150,23 @@ def test_words_that_give_a_name_its_value_define_it(verdicts, naming):
 def test_a_kind_of_value_defines_nothing(verdicts, kind):
     value = kind.split("$")[1]
     assert verdicts(f"Let $y > 0$. Let $z$ be {kind}. Then $2 z = 2 ({value})$.") != ["proved"]
+
+
+@pytest.mark.parametrize(
+    ("description", "step"),
+    [
+        ("Let $U$ have a Poisson distribution with parameter $3$.", "E[U] = 3"),
+        ("Let $U$ be a random variable following a normal distribution with mean $1$ and variance $4$.", "E[U] = 1"),
+        (r"Let $U_1, \dots, U_m$ be a random sample from $N(c, 1)$.", "E[U_1] = c"),
+        (r"Let $U_1, \dots, U_m$ be drawn i.i.d. from a distribution with mean $c$.", "E[U_1] = c"),
+        (r"Let $w \in \mathbb{R}^d$ have unit norm.", r"\|w\|^2 = 1"),
+        (r"Let $w \in \mathbb{R}^d$. Suppose that the norm of $w$ is bounded by $B$.", r"\|w\|^2 \le B^2"),
+        (r"Let $u, w \in \mathbb{R}^d$. Suppose $u$ is orthogonal to $w$.", r"\|u + w\|^2 = \|u\|^2 + \|w\|^2"),
+        ("Let $y$ be bounded in absolute value by $B$.", r"-y \le B"),
+        ("Let $p$ and $q$ be real. Let $m$ be the smaller of $p$ and $q$.", r"m \le q"),
+        ("Let $p$ and $q$ be real. Let $m$ be the midpoint of $p$ and $q$.", "m - p = q - m"),
+        ("Let $M$ be an idempotent matrix.", "M^3 = M"),
+    ],
+)
+def test_an_everyday_description_is_a_hypothesis(verdicts, description, step):
+    assert verdicts(f"{description} Then ${step}$.") == ["proved"]

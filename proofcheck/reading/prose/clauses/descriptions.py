@@ -76,7 +76,7 @@ def _described(clause: Clause) -> Description:
     subjects = tuple(
         (setting_of(token.latex) or token.latex) if token.kind is Class.SETTING else token.latex
         for token in clause.subjects
-    ) or tuple(tokens[0].holes["x"])
+    ) or tuple(tokens[0].holes.get("x") or tokens[0].holes["subject"])
     kinds = [token.kind for token in tokens]
     labelled = Class.LABEL in kinds or Class.QUANTITY in kinds
     restricted = any(token.entry.quality and token.entry.quality.restricting for token in tokens)

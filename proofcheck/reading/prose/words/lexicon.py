@@ -228,7 +228,7 @@ def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Entry]]:
         kind = Class.CHANCE if row.get("chance") else kind
         quality = Quality(tuple(row.get("means", ())), row.get("sort", ""), row.get("restricting", False))
         for phrase in phrases(row["words"]):
-            own = Class.DESCRIPTION if "{x}" in phrase else kind
+            own = Class.DESCRIPTION if "{x}" in phrase or "{subject}" in phrase else kind
             yield phrase, Entry(own, quality=quality, plural=phrase.endswith("matrices"))
     for words, sorts in ((words, notion.of) for notion in notions() for words in notion.words):
         numbers = frozenset(name for name, sort in sorts.items() if sort in ("number", "integer"))

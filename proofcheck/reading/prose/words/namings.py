@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.reading.prose.words.lexicon import Class, Cue, Entry, Quality
-from proofcheck.reading.prose.words.tokens import Token
+from proofcheck.reading.prose.words.tokens import DISTRIBUTION, Token
 from proofcheck.reading.source.rows import is_a_list
 
 _COPULAS = (Class.IS, Class.BE)
@@ -17,6 +17,9 @@ _NO_VALUE = re.compile(r"\\(?:times|\{|cup|cap|infty|pm|[lc]?dots|mathcal)|(?<![
 """A size, a set, an order of growth or a list."""
 _VERBS = ((Cue.LET, "denote"), (Cue.LET, "equal"), (Cue.DEFINE, "as"))
 """The cue before a name, and the word after it that then stands for "be"."""
+_FOLLOWS = ("has", "have", "having", "follow", "follows", "following")
+_PARITIES, _COUNTS = ("even", "odd"), tuple("ijkmnN")
+"""Said of another letter, they may be properties of a function."""
 _EQUAL = Entry(Class.ADJECTIVE, quality=Quality(means=("{x} = {a}",)))
 
 
@@ -37,6 +40,10 @@ def _in_a_naming(sentence: Sequence[Token], at: int) -> Token | None:
         return replace(token, entry=Entry(Class.BE))
     if at > 1 and (cues[-2], token.words) in _VERBS and _is_a_name(sentence[at - 1]):
         return replace(token, entry=Entry(Class.BE))
+    if token.words in _FOLLOWS and len(later) > 1 and DISTRIBUTION in later[1].holes:
+        return replace(token, entry=Entry(Class.BE if sentence[at - 1].kind is Class.TERM else Class.IDLE))
+    if token.words in _PARITIES and at > 1 and sentence[at - 1].kind in _COPULAS and sentence[at - 2].latex in _COUNTS:
+        return replace(token, entry=Entry(Class.NOUN, quality=Quality(sort=token.words))) if not later else None
     denoted = cues[-3:-2] == [Cue.DEFINE] and sentence[at - 1].kind is Class.NOUN
     if token.words == "by" and denoted and later and later[0].kind in (Class.TERM, Class.SETTING):
         return replace(token, entry=Entry(Class.IDLE))

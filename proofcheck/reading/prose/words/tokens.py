@@ -31,12 +31,16 @@ _PUNCTUATION = {",": Class.COMMA, ":": Class.COLON, ";": Class.SEMICOLON}
 _ARTICLES = ("a", "an", "the")
 _NUMERALS = {"zero": "0", "one": "1", "two": "2"}
 _VARIABLES = (["random", "variable", "with"], ["random", "variables", "with"])
+DISTRIBUTION = "distribution"
+"""Among a phrase's holes, it shows that the phrase names a distribution, as "a normal distribution with ..." does."""
 RANGES = "ranges"
 """Among a phrase's holes, the relations that fill one and also give it a range, as in "with rate $r > 0$"."""
 _HOLES = {
     "set": re.compile(r"(?:\\left)?[\[(].*,|\\(?:math(?:bb|cal)|\{)|[A-Z]\Z|\[\w\]\Z"),
     "space": re.compile(r"\\mathbb\s*\{?R\}?(?:\^\S+)?\Z"),
     "x": re.compile(r"[abi-np-s](?![A-Za-z(]).{0,8}\Z|\\(?:ell|hat|bar|tilde)\b.{0,10}\Z"),
+    "law": re.compile(r"(?:N|\\mathcal\s*\{?N\}?|\\(?:text|mathrm|operatorname)\{\w+\})\s*(?:\\left)?\("),
+    "variable": re.compile(r"[A-Z]\Z"),
     "size": re.compile(r".+\\times.+"),
     "family": re.compile(r"(?![fgh]\Z)[^(]+\Z|\(.*\)\Z|.*\\cdot\s*\)\Z"),
 }
@@ -176,6 +180,8 @@ def _phrases(
         yield from _phrases(Branch(holes=branch.holes), pieces, at + 2, holes)
     if branch is not lexicon() and [each.words for each in pieces[at : at + 3]] in _VARIABLES:
         yield from _phrases(Branch(words=branch.words), pieces, at + 2, holes)
+    if branch is not lexicon() and [each.words for each in pieces[at : at + 2]] == [DISTRIBUTION, "with"]:
+        yield from _phrases(Branch(words=branch.words), pieces, at + 1, holes | {DISTRIBUTION: []})
     if (
         branch is not lexicon()
         and piece.kind is Class.SETTING
