@@ -221,3 +221,9 @@ def test_a_chain_goes_on_past_a_formula_between_its_rows(verdicts):
 def test_a_row_after_a_row_of_words_with_a_relation_is_not_accused(verdicts):
     rows = r"(t+1)^2 &= (t+1)(t+1) \\ &\text{As seen before: } 1 + 1 = 2 \\ &= t^2 + 2t + 1"
     assert verdicts(rf"Let $t$ be real. \begin{{align*}} {rows} \end{{align*}}", "a.tex")[-1] == "unproved"
+
+
+def test_a_row_continues_the_row_above_it_whatever_words_lead_to_its_display(report):
+    rows = r"\begin{aligned} w &= t + t \\ &= 2t \end{aligned}"
+    text = f"Let $t$ be real. Then $$3t = t + 2t,$$ which, with the estimates, becomes: $${rows}$$"
+    assert report(text).steps[-1].source.startswith("t + t")

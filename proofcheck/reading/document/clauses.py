@@ -121,18 +121,12 @@ def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answe
                 and main.draft.scope.kind is not ScopeKind.SUPPOSITION
             ):
                 main = None
-            shown = main if main and main.draft.maths.display else shown
-            if _goes_on_past_words(item, shown) and main:
-                main = shown
-            row = _row_clauses(item, symbols, main)
+            row = _row_clauses(item, symbols, shown if _goes_on_from(item, shown, main) else main)
             for clause in row:
-                if (
-                    clause.draft.stance is item.stance
-                    and not item.aside
-                    and not item.worded
-                    and item.cue not in (Cue.WHERE, Cue.IF, Cue.FOR, Cue.ALL)
-                ):
-                    clause.after_dots, dots, main = dots, False, clause
+                if clause.draft.stance is item.stance and not (item.aside or item.worded):
+                    shown = clause if item.maths.display else shown
+                    if item.cue not in (Cue.WHERE, Cue.IF, Cue.FOR, Cue.ALL):
+                        clause.after_dots, dots, main = dots, False, clause
                 if clause.before and clause.continues:
                     clause.before.continued = True
                 _mark_premise(clause, answer=answer)
@@ -140,11 +134,15 @@ def clauses_of(items: Sequence[Draft | Note], symbols: formula.Symbols, *, answe
     return found
 
 
-def _goes_on_past_words(row: Draft, shown: Clause | None) -> bool:
-    """A displayed row that opens with a sign continues the display before it, and no formula in the words between."""
-    if shown is None or shown.draft.scope not in row.scope.outwards() or row.paragraph - shown.draft.paragraph > 1:
+def _goes_on_from(row: Draft, shown: Clause | None, main: Clause | None) -> bool:
+    """A displayed row that opens with a sign continues the row above it, and no formula in the words between."""
+    if shown is None or not (row.maths.display and row.row.continues):
         return False
-    return row.maths.display and row.row.continues and not row.lead.rstrip(" ,").endswith("…")
+    if shown.draft.maths is row.maths:
+        return True
+    near = shown.draft.scope in row.scope.outwards() and row.paragraph - shown.draft.paragraph < 2
+    after_words = not row.lead.rstrip(" ,").endswith("…")
+    return near and after_words and main is not None and not main.draft.maths.display
 
 
 def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) -> list[Clause]:

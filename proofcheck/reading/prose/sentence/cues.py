@@ -136,6 +136,8 @@ def go_on(state: Progress, clause: Clause, later: Sequence[Clause]) -> None:
     display = any(token.maths and token.maths.display for token in clause.relations)
     if state.main is Cue.BECAUSE and state.side is Cue.WHERE and _ends_the_sentence(clause, later):
         _assert(state, Cue.HENCE, clause)  # "Using A with $u = 1/x$, B" has had no main clause yet.
+    elif state.side is Cue.WHERE and not state.qualified and clause.joint == "," and clause.kinds.startswith(Class.IS):
+        state.side = None  # "Which, with these values, becomes ..." takes up its main clause again.
     elif state.side and state.subject and state.main not in SUPPOSING:
         qualified_again = any(cue in CONDITIONS for each in later[:1] for cue in each.cues)
         if (
