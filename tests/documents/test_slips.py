@@ -161,6 +161,7 @@ def test_a_bound_that_is_restated_with_a_slip_is_accused(verdicts):
         r"and $|\sum_s \hat w(s) - w(1)| \le c$. Then $$c + \sum_s \hat w(s) (u(s) + 1) = c + \sum_s \hat w(s) u(s) "
         r"+ \sum_s \hat w(s) \ge c + \sum_s \hat w(s) = \sum_s \hat w(s) + c.$$",
         rf"Let $A$ and $B$ be random variables. {STORY} Then $$2 E[A^2] + E[A (A - B)] = E[2 A^2] + 0.$$",
+        rf"Let $a, b$ be real. {STORY} Then $$g(a) = h(b) \le g(a) + a h(a) \le g(a).$$",
         rf"Let $h > 0$. {STORY} Then $$h + h^2 = O(h).$$",
         rf"Let $a, b$ be real. {STORY} Then $$h(a) + b \le h(b) + a.$$ Likewise $$h(a) + b \ge h(b) + a.$$",
     ],

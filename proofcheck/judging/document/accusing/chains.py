@@ -39,6 +39,12 @@ def opposed_to(link: Statement) -> list[Rel]:
     return [relation for each in chain if _direction(each) == -own and (relation := _relation(each))]
 
 
+def returns_to_its_start(link: Statement) -> bool:
+    """Such a chain shows that all of its sides are equal, so the reverse of its last link holds as well."""
+    first, last = _relation(_first(link)), _relation(link)
+    return bool(link.before and first and last and first.lhs is last.rhs)
+
+
 def _relation(link: Statement | None) -> Rel | None:
     """One between vectors is taken at one entry."""
     body = peel(link.formula)[1] if link and link.formula else None

@@ -13,7 +13,9 @@ from typing import NamedTuple, TypeAlias
 from proofcheck.judging.advice.rewordings import letters_in
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
-_LAYOUT = re.compile(r"\\(?:left|right|[bB]igg?[lrm]?|q?quad|limits|cdot|displaystyle|[ ,;:!\\])|[&.~]")
+_LAYOUT = re.compile(
+    r"\\(?:left|right|[bB]igg?[lrm]?|q?quad|limits|cdot|displaystyle|mathbf|bm|boldsymbol|[ ,;:!\\])|[&.~]"
+)
 _CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle"}
 _BARS = {"|": "|", r"\|": r"\|"}
 _DOUBLE_BAR, _BAR = re.compile(r"\\[lr]?Vert|\|\|"), re.compile(r"\\[lr]?vert")
@@ -21,6 +23,7 @@ _SIGNS, _SCRIPTS = ("+", "-"), ("_", "^")
 _RISING, _FALLING = re.compile(r"<|≤|\\le"), re.compile(r">|≥|\\ge")
 _SHIFT = re.compile(r"[_^] (?:\{[^{}]*\w [-+] \d+ (?:[)\]] )?\}|\+)")
 _POWER_OF_A_RATE = re.compile(r"\\(?:alpha|beta|gamma|delta|eta|lambda|rho)(?: \^ (?:\w|\{ \w [-+] \d \}))?(?= [^_^])")
+_GAP = re.compile(r" (?![A-Za-z])|(?<![A-Za-z]) ")
 MAX_CHARACTERS = 2_000
 
 
@@ -69,7 +72,8 @@ def miscopy(left: str, sign: str, right: str) -> Miscopy | None:
     is_balanced = all(first.split().count(each) == second.split().count(each) for each in accounts)
     # One turn of a recurrence rightly changes any of these.
     recurs = set(_SHIFT.findall(first)) != set(_SHIFT.findall(second))
-    return Miscopy(old, new, letters) if letters and is_balanced and not recurs and first != second else None
+    is_slip = letters and is_balanced and not recurs and first != second
+    return Miscopy(_GAP.sub("", old), _GAP.sub("", new), letters) if is_slip else None
 
 
 def _of_summands(before: _Items, after: _Items, direction: int) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from proofcheck.judging.advice.free_values import freed, restored, with_free_val
 from proofcheck.judging.advice.near_misses import Latitude, NearMiss, near_miss, relates
 from proofcheck.judging.advice.sieve import at_one_entry, sieve_for
 from proofcheck.judging.advice.variants import REVERSED
-from proofcheck.judging.document.accusing.chains import inner_rows
+from proofcheck.judging.document.accusing.chains import inner_rows, returns_to_its_start
 from proofcheck.judging.document.accusing.focus import in_focus
 from proofcheck.judging.document.accusing.grounds import Grounds, Slip
 from proofcheck.judging.document.accusing.usual_signs import with_usual_signs
@@ -28,6 +28,8 @@ from proofcheck.terms import (
 
 def one_edit_away(grounds: Grounds, *, closed: bool) -> Slip | None:
     """A step is `closed` if nothing shows that the text says more of its symbols than was read."""
+    if not is_equation(peel(grounds.around.goal)[1]) and returns_to_its_start(grounds.around.statement):
+        return None
     tried: list[Formula] = []
     found = _under_all(grounds, tried, closed=closed)
     return found if found and found.repair else _under_a_few(grounds, had_candidates=bool(tried)) or found
