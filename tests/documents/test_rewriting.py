@@ -65,3 +65,9 @@ def test_only_its_own_premise_detaches_a_conclusion():
     assert detach(implication, assume(read_formula("x > 1"))).goal is read_formula("y > 1")
     with pytest.raises(RuleError):
         detach(implication, assume(read_formula("x > 0")))
+
+
+@pytest.mark.parametrize(("row", "holds"), [(r"3 - 2 \hat{a}", True), (r"3 + 2 \hat{a}", False)])
+def test_a_derivative_that_is_set_to_zero_is_spelt_out_at_the_estimate(last_step, row, holds):
+    text = r"We have $$\frac{dL(a)}{da} = 3 - 2a$$ and so $$\frac{dL(\hat{a})}{da} = 0$$ $$0 = ROW$$"
+    assert (last_step(text.replace("ROW", row)).verdict == "conditional") == holds

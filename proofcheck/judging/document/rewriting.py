@@ -20,7 +20,9 @@ from proofcheck.prove.engine.relevance import mark
 from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.formula import Symbols
 from proofcheck.terms import (
+    ZERO,
     Binder,
+    Derivative,
     Forall,
     Formula,
     ForVectors,
@@ -64,7 +66,8 @@ class Rewriter:
         """The first points at which the sides have the same unknowns, and the last if something may explain them."""
         current, done, tried = self.around.goal, list[Rewrite](), 0
         while isinstance(plain := unfold(current), Rel):
-            following = self._next(plain, done) if len(done) < MAX_REWRITES else None
+            ended = len(done) == MAX_REWRITES or (bool(done) and isinstance(plain.lhs, Derivative))
+            following = None if ended else self._next(plain, done)
             left, right = _unknowns(plain.lhs), _unknowns(plain.rhs)
             if following is None:
                 functions, may_cancel = self._functions(current), done and (left <= right or right <= left)
@@ -103,11 +106,20 @@ class Rewriter:
             for old, new in _ways(equation.goal)
             if (old in lone or (old in written and new in lone)) and old not in walk(new)
         ]
+        options = (self._vanishing(goal) if goal.lhs is ZERO and not done else []) or options
         options.sort(key=lambda option: not option[2].children and option[2] not in goal.children)
         for fact, equation, old, new in options:
             if (after := replaced(goal, old, new)) is not goal and after not in met:
                 return Rewrite(fact, equation, goal, after)
         return None
+
+    def _vanishing(self, goal: Rel) -> list[tuple[Fact, Sequent, Term, Term]]:
+        """After `f'(a) = 0`, the row `0 = ...` spells that derivative out."""
+        for fact in self._about(symbol_names(goal))[-1:]:
+            match fact.line and unfold(fact.line):
+                case Rel("=", Derivative() as slope, value) if value is ZERO and fact.line:
+                    return [(fact, assume(fact.line), ZERO, slope)]
+        return []
 
     def _functions(self, goal: Formula) -> list[Fact]:
         """The latest line for all arguments of each function in the goal. The prover puts these in."""
@@ -136,6 +148,8 @@ def _head(formula: Formula, *, general: bool = False) -> object:
             return _head(inner, general=True)
         case Implies(_, inner):
             return _head(inner, general=general)
+        case Rel("=", Derivative(body=head), value):
+            return _head(Rel("=", head, value), general=general)
         case Rel("=", Sym() | Opaque() as head, _) if general:
             return mark(head)
     return None

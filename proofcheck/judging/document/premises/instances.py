@@ -13,11 +13,14 @@ from proofcheck.reading.formula import Quantified, Symbols
 from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
 from proofcheck.reading.outline import Statement
 from proofcheck.terms import (
+    TWO,
     Binder,
     Derivative,
     Expect,
     Formula,
+    Node,
     Opaque,
+    Pow,
     Rel,
     Sort,
     Sym,
@@ -43,6 +46,8 @@ def at_other_arguments(goal: Formula, facts: Sequence[Fact], symbols: Symbols) -
         head = _head(line)
         values = [head] if head else [entry for entry, _ in entries(line)]
         own = [value for value in values if any(letter_of(each.name) == letter_of(value.name) for each in applied)]
+        if head and isinstance(line.lhs, Derivative) and _order(line.lhs) not in map(_order, walk(goal)):
+            continue
         letters = list(dict.fromkeys(filter(_is_a_letter, _arguments(line, own))))
         if not letters or (head and letter_of(head.name) in given):
             continue
@@ -65,6 +70,10 @@ def _at_fixed_arguments(line: Rel) -> Rel:
     return fixed(line) if letters and not any(isinstance(node, Expect) for node in walk(line)) else line
 
 
+def _order(node: Node) -> int:
+    return 1 + _order(node.body) if isinstance(node, Derivative) else 0
+
+
 def _head(line: Rel) -> Sym | None:
     """The function whose value, or whose derivative, the line spells out."""
     side = line.lhs
@@ -77,7 +86,8 @@ def _head(line: Rel) -> Sym | None:
 def _arguments(line: Rel, values: Sequence[Sym]) -> list[Term]:
     """Those that the rest of the line depends on in a way that is understood."""
     places = [line.lhs.at] if isinstance(line.lhs, Derivative) and values else []
-    places = places or [arg for value in values for arg in value.args[value.subscripts :]]
+    places += [arg for value in values for arg in value.args[value.subscripts :] if arg.free <= line.free]
+    places = [place.base if isinstance(place, Pow) and place.exponent is TWO else place for place in places]
     hidden = {arg.name for node in walk(line) if isinstance(node, Opaque) for arg in node.args if isinstance(arg, Sym)}
     both = symbol_names(line.lhs) & symbol_names(line.rhs)
     understood = both if not any(isinstance(node, Opaque) for node in walk(line.rhs)) else both & hidden

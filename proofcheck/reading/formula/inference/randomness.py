@@ -288,7 +288,7 @@ def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape
             chosen = [shape for shape in capitals if core(shape.name) in (_VARIATES if declared else _MAYBE_VARIATES)]
         else:
             chosen = capitals or shapes
-        rates = [shape for shape in chosen if table.document and shape.name in _STEP_SIZES and not shape.brackets]
+        rates = [shape for shape in chosen if table.document and _is_a_rate_or_a_mean(shape)]
         if varies or len(rates) < len(chosen):
             chosen = [shape for shape in chosen if shape not in rates]
             _presume_constant(table, *rates)
@@ -296,6 +296,10 @@ def _guess_random(table: Table, expectations: list[Expect], constants: set[Shape
             table.mark(shape, "random")
             if shape not in capitals or varies or (len(capitals) > 1 if table.document else declared):
                 table.guess(guesses.RANDOM, shape)
+
+
+def _is_a_rate_or_a_mean(shape: Shape) -> bool:
+    return (shape.name in _STEP_SIZES and not shape.brackets) or shape == Shape(r"\mu")
 
 
 def _is_applied(table: Table, body: Node, shape: Shape, constants: set[Shape]) -> bool:

@@ -409,6 +409,8 @@ class ExpressionParser(Parser):
     def raised(self, base: Term, power: Items | None, at: Item) -> Term:
         if power is None:
             return base
+        if linear.is_its_own_transpose(self, base, power):
+            return base
         if linear.is_transposition(self, base, power):
             return linear.transpose(self, base)
         if len(power) == 1 and power[0].is_sign("+") and not isinstance(base, Num):

@@ -129,9 +129,12 @@ class Survey:
         )
 
     def is_observed(self, letter: Item) -> bool:
-        """Whether it is the data of a likelihood, in a text that takes no mean. It is then a fixed number."""
+        """Whether it is the data of a likelihood or their noise, in a text that takes no mean. It is then fixed."""
+        laws = [law for each in self.laws.values() for law in each]
+        own = [law.name for law in laws if law.subject.text == letter.text]
+        data = {letter.text, *(law.subject.text for law in laws if any(law.name is name for name in own))}
         groups = (group for name in ("p", r"\mathrm{p}") for group in self.calls.groups(name))
-        likely = any(has(group.inside, "mid") and group.inside[0].text == letter.text for group in groups)
+        likely = any(has(group.inside, "mid") and group.inside[0].text in data for group in groups)
         return self.document and likely and "chance" not in self.marks and not is_capital(letter.text)
 
     def has_other_forms(self, letter: Item) -> bool:
@@ -158,8 +161,9 @@ class Survey:
         )
         # The y of `y = \{y_1, \ldots, y_n\}` names the list, and does not run over it.
         names_a_list = rest.startswith("=") and any(f" {letter}_" in rest for letter in first)
+        applied = "argm" in rest and has(sides[0], "group")  # It is `mode(X)` that is an index, and not X.
         if all(item.kind in ("letter", "comma", "group") for item in sides[0]) and (
-            (ranged and not names_a_list) or clause.joiner == "forall"
+            (ranged and not names_a_list and not applied) or clause.joiner == "forall"
         ):
             self._bound.update(first)
             self.quantified.update(first)
@@ -437,7 +441,8 @@ def _calculated_with(items: Items) -> Iterator[str]:
 
 
 def _joins_events(items: Items) -> bool:
-    return any(item.text in (r"\cup", r"\cap") for item in items) and all(map(is_capital, unscripted_letters(items)))
+    signs = (item.text for sequence in sequences(items) for item in sequence)
+    return not {r"\cup", r"\cap"}.isdisjoint(signs) and all(map(is_capital, unscripted_letters(items)))
 
 
 def _length(letter: Item, group: Item) -> int:

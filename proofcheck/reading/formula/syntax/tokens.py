@@ -29,6 +29,7 @@ _TOKEN = re.compile(
 _ARGUMENT = re.compile(r"\*?\s*(?:(?P<brace>\{)|(?P<single>\\[A-Za-z]+|[^\s}]))")
 _SWITCHED = re.compile(r"\s*([A-Za-z]+)")
 _LETTERED = re.compile(rf"(?:\\(?:math|text)[a-z]*)?[{{ ]*(?:[A-Za-z]+|\\(?:{'|'.join(GREEK)}))[ }}]*")
+_APPLIED = re.compile(r"(_(\\mathrm)?\{?\w+\}?)?\s*(\\left)?\(")
 _AS_A_FIELD = re.compile(
     r"\s*(?:$|[-+=)]|\\(?:cdot|times)\b|(?:\\left)?\(\s*(?:[a-z0-9]|\\(?:mathbf|vec)\s*\{?[a-z]\}?)\s*(?:[,)]|\\right))"
 )
@@ -318,7 +319,8 @@ class _Lexer:
             return self.emit("letter", rf"\mathbf{{{name}}}", start, end)
         if word := STYLED_WORDS.get((font, name)) or (font not in ("mathcal", "mathscr") and WORDS.get(name)):
             return self.emit("word", word, start, end)
-        if font in ("mathrm", "mathsf") and name in ("d", "e", "T"):
+        function = name == "T" and self.text[:start].rstrip(" {")[-1:] != "^" and _APPLIED.match(self.text, end)
+        if font in ("mathrm", "mathsf") and name in ("d", "e", "T") and not function:
             kind, text = {"d": ("differential", r"\mathrm{d}"), "e": ("letter", "e"), "T": ("foreign", r"\top")}[name]
             return self.emit(kind, text, start, end)
         if font == "mathrm" and name in _MODULO:

@@ -173,6 +173,15 @@ def is_transposition(parser: Parser, base: Term, power: Items) -> bool:
     return text == "T" and (declared or (likely and ("T" not in parser.survey.names or power[0].text != "T")))
 
 
+def is_its_own_transpose(parser: Parser, base: Term, power: Items) -> bool:
+    """A product such as `x^T A x` is read as a number, and may still be transposed."""
+    marked = spell(power) == r"\top" or (spell(power) == "T" and "T" not in parser.survey.names)
+    if not marked or parser.table.draft or is_array(parser, base):
+        return False
+    kinds = (node.function if isinstance(node, Call) else getattr(node, "kind", None) for node in walk(base))
+    return not {"trace", "inner"}.isdisjoint(kinds)
+
+
 def as_number(term: Term) -> Term | None:
     """For a term that is known to be a number, such as a denominator: its products of matrices are their traces."""
     if isinstance(term, Call) and term.function == "matmul":
@@ -328,9 +337,18 @@ def _as_a_column(parser: Parser, row: Term) -> Term | None:
 
 
 def is_dotted(parser: Parser, left: Term | None, sign: Item, right: Term) -> bool:
-    """A dot between two bold small letters is their inner product. Between others it may multiply entries."""
-    pair = [each for each in (left, right) if isinstance(each, Sym) and is_bold(each.name)]
-    return sign.text == r"\cdot" and len(pair) == 2 and not any(is_capital(each.name) for each in pair)
+    """A dot between two bold small letters is their inner product. Between others a document may multiply entries."""
+    if sign.text != r"\cdot" or left is None:
+        return False
+    table = parser.table
+    if all(isinstance(each, Sym) and is_bold(each.name) and not is_capital(each.name) for each in (left, right)):
+        return True
+    if table.draft:
+        ends = [list(summand_ends(each)) for each in (left, right)]
+        vectors = all(ends) and all(table.has(table.shape_of(end), "vector") for each in ends for end in each)
+    else:
+        vectors = all(is_vector(parser, each) and not has_matrix_value(each) for each in (left, right))
+    return vectors and not table.document
 
 
 def is_crossed(parser: Parser, left: Term, sign: Item, right: Term) -> bool:

@@ -135,6 +135,8 @@ def _with_index(parser: Parser, word: Item, cursor: Cursor) -> Term | None:
         parser.indices.update({index.variable: index for index in indices})
         with parser.binding({index.name: index.variable for index in indices}):
             factors = _body(parser, cursor)
+        if operator == "prod" and _is_fenced(cursor.items[start], factors, indices):
+            cursor.place, factors = start + 1, factors[:1]
         slashed = any(item.is_sign("/") for item in cursor.since(start))
         term = _built(parser, cast(Operator, operator), indices, factors, slashed)
         if term or word.text not in extremes.WORDS:
@@ -220,6 +222,13 @@ def _body(parser: Parser, cursor: Cursor) -> list[Term]:
     ):
         return [opaque.uninterpreted(parser, [cursor.take()])]
     return [parser.signed(cursor, parser.product)] if cursor.at("sign") else parser.factors(cursor)
+
+
+def _is_fenced(first: Item, factors: list[Term], indices: list[Index]) -> bool:
+    """Brackets that a fraction has no need of end a product, if nothing after them has its index."""
+    own = {index.variable for index in indices}
+    needless = first.is_group("(", "[") and not first.scripted and lone(first.inside, "frac") is not None
+    return needless and not own.isdisjoint(factors[0].free) and all(own.isdisjoint(f.free) for f in factors[1:])
 
 
 def _built(parser: Parser, operator: Operator, indices: list[Index], factors: list[Term], slashed: bool) -> Term | None:

@@ -78,6 +78,7 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
         and smooth
         and not table.draft
         and len(names) == 1
+        and not _is_at_an_estimate(body, names[letters[0]])
         and (value := _of_a_name(parser, body, letters, names))
     ):
         return parser.scripted(value, at)
@@ -92,6 +93,11 @@ def _differentiated(parser: Parser, above: Items, below: Items, cursor: Cursor, 
     for number, name in enumerate(reversed(letters), 1):
         body = Derivative(names[name], names[name] if name in letters[: len(letters) - number] else points[name], body)
     return parser.scripted(body, at)
+
+
+def _is_at_an_estimate(body: Term, variable: Sym) -> bool:
+    names = (arg.name for arg in body.children if isinstance(body, Sym) and isinstance(arg, Sym))
+    return any(name != variable.name == _HAT.sub(r"\1", name) for name in names)
 
 
 def _partial(parser: Parser, written: Opaque, body: Term, variable: Sym, order: int) -> Term:

@@ -203,12 +203,17 @@ def before_a_bar(parser: Parser, items: Items) -> Term | None:
 
 
 def between_limits(parser: Parser, body: Items, scripts: Item) -> Term | None:
-    """`[F(x)]_a^b` is F(b) - F(a), where x is named in a limit or is the only letter in F that the text integrates."""
+    """`[F(x)]_a^b` is F(b) - F(a), where x is named in a limit or is the only letter in F that the text integrates.
+
+    Failing that, it is the x or the t of a formula whose lower limit is a number.
+    """
     if scripts.sub is None or scripts.sup is None:
         return None
     ends = [split_at(script, "relation") for script in (scripts.sub, scripts.sup)]
     letters = {item.text for sequence in sequences(body) for item in sequence if item.kind == "letter"}
     names = {spell(end[0]) for end in ends if len(end) > 1} or letters & parser.survey.integrated
+    if not names and body and (len(body) > 1 or body[0].sup) and lone(scripts.sub, "number"):
+        names = letters & {"x", "t"}
     if len(names) != 1 or not names <= letters or any(len(end) > 2 or not end[-1] for end in ends):
         return None
     (name,) = names

@@ -19,6 +19,7 @@ from proofcheck.terms import (
     Derivative,
     Expect,
     Notation,
+    Num,
     Opaque,
     Rel,
     Sort,
@@ -147,7 +148,7 @@ def _of_an_expression(parser: Parser, word: Item, cursor: Cursor) -> Term | None
     if first is None or _variable(parser, word) is None:
         return None
     body = parser.factor(cursor) if first.text in ("log", "ln") else operand(parser, cursor)
-    value = _by_the_chain_rule(parser, word, body)
+    value = ZERO if isinstance(body, Num) else _by_the_chain_rule(parser, word, body)
     cursor.place = cursor.place if value else start
     return value
 

@@ -89,9 +89,8 @@ def _mass(parser: Parser, law: Term, operator: Big) -> Term | None:
         vector = any(linear.is_array(parser, letter) for letter in letters)
         if not whole or len(letters) != 1:
             return None
-        return (
-            put_vector(law, letters[0], value_of(operator)) if vector else substitute(law, {letters[0]: operator.index})
-        )
+        value = value_of(operator)
+        return put_vector(law, letters[0], value) if vector else substitute(law, {letters[0]: value})
     names = (name := _name(parser, law)), name.lower()
     for entry in (node for node in walk(operator.body) if isinstance(node, Sym | Opaque)):
         if _name(parser, entry) in names and entry.free == {operator.index} and entry is not operator.index:

@@ -35,15 +35,17 @@ def inverse(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
 
 def solved_event(_: Parser, formula: Formula, node: Node) -> Iterator[StandardMeaning]:
     """The chance of `x <= f^{-1}(y)`, beside that of `f(x) <= y` or of `f(x) >= y`."""
-    if (event := _event(node)) is None:
+    if not isinstance(node, Term) or (event := _event(node)) is None:
         return
     for x, inverse_value, turned in ((event.lhs, event.rhs, False), (event.rhs, event.lhs, True)):
         if (found := _inverted(inverse_value)) is None:
             continue
         name, function, y = found
         sides = (replace(function, args=(x,)), y)[:: -1 if turned else 1]
-        for other in (each for each in walk(formula) if (said := _event(each)) and said.children == sides):
-            op = (_event(other) or event).op
+        for other in (each for each in walk(formula) if isinstance(each, Term)):
+            if (said := _event(other)) is None or said.children != sides:
+                continue
+            op = said.op
             kept = "one-to-one" if op in ("=", "!=") else "strictly increasing"
             if op == event.op or _MIRRORED.get(op) == event.op:
                 words = kept if op == event.op else "strictly decreasing"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from proofcheck.reading.formula.meaning.algebra.linear import POWER
 from proofcheck.reading.formula.meaning.parser import Parser
 from proofcheck.reading.formula.meaning.standard.meanings import StandardMeaning, needing
-from proofcheck.terms import ONE, TWO, Call, Div, Formula, Neg, Node, Opaque, Rel, Sort, Sym, call
+from proofcheck.terms import ONE, TWO, Call, Div, Formula, Neg, Node, Opaque, Rel, Sort, Sym, Term, call
 from proofcheck.terms.vectors import side
 
 _HALF = Div(ONE, TWO)
@@ -19,7 +19,11 @@ def symmetric_root(_: Parser, node: Node) -> Iterator[StandardMeaning]:
                 return
             root, other = (Opaque(POWER, (matrix, each), Sort.MATRIX) for each in (_HALF, Neg(_HALF)))
             inverse, identity = call("inverse", matrix), call("identity")
-            products = [(root, root, matrix), (other, other, inverse), (root, other, identity)]
+            products: list[tuple[Term, Term, Term]] = [
+                (root, root, matrix),
+                (other, other, inverse),
+                (root, other, identity),
+            ]
             products += [(other, matrix, root), (root, inverse, other)]
             facts = [Rel("=", call("matmul", *pair), value) for a, b, value in products for pair in ((a, b), (b, a))]
             facts += [Rel("=", call("transpose", each), each) for each in (root, other)]

@@ -25,8 +25,12 @@ _SOURCES = (
     statistics.at_the_median,
     statistics.of_a_variable,
     statistics.moment,
+    statistics.centre,
+    statistics.over_its_variable,
     statistics.of_a_vector,
     statistics.of_a_sample,
+    statistics.of_a_group,
+    statistics.sample_correlation,
     statistics.weighted_mean,
     statistics.by_entries,
     densities.conditional,
@@ -62,7 +66,12 @@ _BY_THE_WHOLE_FORMULA = (
 def meanings_in(parser: Parser, formula: Formula) -> tuple[StandardMeaning, ...]:
     """A symbol that the text defines has the text's meaning alone."""
     equations = (root for root in parser.table.hypotheses if isinstance(root, Rel) and root.op == "=")
-    defined = {root.lhs.name for root in equations if isinstance(root.lhs, Sym)}
+    heads = (root.lhs for root in equations if isinstance(root.lhs, Sym))
+    defined = {
+        head.name
+        for head in heads
+        if not any(isinstance(arg, Sym) and arg.subscripts < len(arg.args) for arg in head.args)
+    }
     seen: dict[Node, list[StandardMeaning]] = {}
 
     def within(node: Node) -> list[StandardMeaning]:

@@ -22,6 +22,7 @@ from proofcheck.terms import (
     INF,
     ONE,
     ZERO,
+    Add,
     Big,
     Call,
     Column,
@@ -30,7 +31,9 @@ from proofcheck.terms import (
     Expect,
     Formula,
     If,
+    Measure,
     Mul,
+    Neg,
     Node,
     Notation,
     Opaque,
@@ -41,6 +44,7 @@ from proofcheck.terms import (
     Term,
     call,
     covariance,
+    fresh,
     map_children,
     mul,
     num,
@@ -84,6 +88,7 @@ _OF_VARIABLES: dict[tuple[str, int, int], Statistic] = {
 
 _LABELLED = re.compile(r"(\\[a-z]+|[A-Za-z])_(?:\{(.+)\}|(.))")
 _NAMED = re.compile(r"(\\mathrm\{\w+\})\(#1\)")
+_MEDIAN = re.compile(r"\\mathrm\{med(ian)?\}(\(#1\))?")
 _BARRED = re.compile(r"\\bar\{([A-Za-z])\}")
 
 
@@ -133,10 +138,17 @@ def moment(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
 
 def at_the_median(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     match node:
-        case Sym(args=(Opaque(r"\mathrm{median}(#1)" | r"\mathrm{med}(#1)", (variable,)),)):
+        case Sym(args=(Opaque(name, (variable,)) | Sym(name, (variable,)),)) if _MEDIAN.fullmatch(name):
             if (found := _labels(parser, node)) and found[:2] == ("F", (variable,)):
                 words = "is a median, and its distribution function is continuous"
                 yield needing(r"\mathrm{median}", words, Rel("=", node, Div(ONE, num(2))))
+
+
+def centre(_: Parser, node: Node) -> Iterator[StandardMeaning]:
+    """The μ of `E[(X - μ)^2]`."""
+    match node:
+        case Expect(Pow(Add((Sym(args=(), random=True) as variable, Neg(Sym(r"\mu", (), random=False) as mean)))), ()):
+            yield needing(mean.name, rf"is the mean of }} {variable.name} \text{{", Rel("=", mean, Expect(variable)))
 
 
 def joint_density(parser: Parser, formula: Formula, node: Node) -> Iterator[StandardMeaning]:
@@ -151,12 +163,20 @@ def joint_density(parser: Parser, formula: Formula, node: Node) -> Iterator[Stan
     name = parser.table.shape_of(function).name
     if not isinstance(node, Big):
         if first and second:
-            yield needing(name, "is the density of independent variables", Rel("=", node, mul(first, second)))
+            yield needing(name, "is the density of independent variables", Rel("=", function, mul(first, second)))
     elif node.op == "integral" and (marginal := {found[2][1]: first, found[2][0]: second}.get(node.index)):
         whole = node.upper is INF or runs_over_all_values(parser.table, node)
         if whole and node.index not in marginal.free:
             words = "is a joint density, and the integral covers its support"
             yield needing(name, words, Rel("=", node, marginal))
+
+
+def over_its_variable(_: Parser, node: Node) -> Iterator[StandardMeaning]:
+    """`E_X[g(X)]`, where nothing else is random."""
+    match node:
+        case Expect(body, (Measure("_{X}" | "_{Y}" | "_{Z}" as label, (variable,)),)):
+            if {each for each in walk(body) if isinstance(each, Sym | Opaque) and each.random} == {variable}:
+                yield needing(rf"\mathbb{{E}}{label}", "is the mean over that variable", Rel("=", node, Expect(body)))
 
 
 def of_a_vector(_: Parser, node: Node) -> Iterator[StandardMeaning]:
@@ -193,9 +213,31 @@ def of_a_sample(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
             yield needing(name, "is an unbiased sample covariance", Rel("=", node, value))
 
 
+def sample_correlation(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
+    table = parser.table
+    if isinstance(node, Sym) and (found := re.fullmatch(r"r_\{([a-z]) ([a-z])\}", table.shape_of(node).name)):
+        joint, *spreads = (table.symbol(name) for name in ("s" + found[0][1:], f"s_{found[1]}", f"s_{found[2]}"))
+        if not node.args and all(table.shape_of(each) in table.seen for each in (joint, *spreads)):
+            yield needing(found[0], "is a sample correlation", Rel("=", node, Div(joint, mul(*spreads))))
+
+
+def of_a_group(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
+    """The mean of the y_{ij} over j, which the text always sums from 1 to n_i."""
+    table = parser.table
+    if not (isinstance(node, Sym) and node.subscripts == len(node.args) == 1):
+        return
+    barred = _BARRED.fullmatch(name := table.shape_of(node).name)
+    if barred and {Shape(barred[1], 2), Shape("n", 1)}.issubset(table.seen):
+        index = fresh(table.bound("j", Sort.INTEGER), node)
+        entry, size = table.symbol(barred[1], (*node.args, index)), table.symbol("n", node.args)
+        if size.sort is Sort.INTEGER and entry.random == node.random and not linear.is_array(parser, entry):
+            fact = Rel("=", node, Div(Big("sum", index, ONE, size, entry), size))
+            yield needing(name, "is the mean of its group", fact)
+
+
 def weighted_mean(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
     """A sum or an integral against the masses or the density of X, over all its values, is an expectation."""
-    if not (isinstance(node, Big) and runs_over_all_values(parser.table, node)):
+    if not (isinstance(node, Big) and (runs_over_all_values(parser.table, node) or _runs_over_classes(node))):
         return
     factors = list(_factors(node.body))
     for weight in factors:
@@ -205,6 +247,16 @@ def weighted_mean(parser: Parser, node: Node) -> Iterator[StandardMeaning]:
             plain = factors.count(weight) == 1 and not node.varies and _at(value, node.index, variable) is variable
             if plain and node.index not in body.free and not linear.is_array(parser, variable):
                 yield needing(subject, words, Rel("=", node, Expect(body)))
+
+
+def _runs_over_classes(operator: Big) -> bool:
+    """By custom a label takes the values from 1 to K."""
+    return (
+        operator.op == "sum"
+        and operator.lower is ONE
+        and isinstance(operator.upper, Sym)
+        and operator.upper.name == "K"
+    )
 
 
 def _factors(term: Term) -> Iterator[Term]:
