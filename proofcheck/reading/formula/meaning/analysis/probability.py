@@ -96,6 +96,8 @@ def lettered(parser: Parser, letter: Item, cursor: Cursor) -> Term | None:
 
 
 def _names_event(items: Items) -> bool:
+    if (group := lone(items, "group")) and spell(group.sup or ()) == "c":
+        return has(group.inside, "foreign")
     return all(lone(part, "letter") and is_capital(part[0].text) for part in split_at(items, "mid"))
 
 
