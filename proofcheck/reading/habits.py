@@ -321,6 +321,8 @@ def _with_intersections(events: Collection[str], text: str) -> str:
     if not letters:
         return text
     text = re.sub(rf"\\(?:bar|overline) *(?:\{{([{letters}])\}}|([{letters}]))|\b([{letters}])'(?!s)", r"\1\2\3^c", text)
+    for word, sign in (("or", "cup"), ("and", "cap")):
+        text = re.sub(rf"(?<=[{letters}]) *\\(?:text|mbox)\{{ *{word} *\}} *(?=[{letters}])", rf" \\{sign} ", text)
     text = _MATHS.sub(partial(_as_probabilities, letters), text)
     beside = re.compile(rf"(?<![a-z\\])([{letters}](?:\^c|\^\{{c\}})?) *,? *(?=[{letters}](?![a-z]))")
     return _PROBABILITY.sub(lambda each: each[1] + beside.sub(r"\1 \\cap ", each[2]), text)

@@ -202,7 +202,11 @@ class Argument:
         for line in (each for each in self.lines if each.theorem.conclusion is crux.goal):
             if isinstance(crux.goal, Forall) and line.theorem.hypotheses <= self._standing:
                 return line.theorem
-        return self.attempt(lambda: crux.step(self.setting(hypotheses), crux.goal, self.lines, told=self.told))
+        setting = self.setting(hypotheses)
+        proof = self.attempt(lambda: crux.step(setting, crux.goal, self.lines, told=self.told))
+        if proof or crux is not self.crux or not is_worked_out(crux, self.script, self.derived):
+            return proof
+        return self.attempt(partial(small_step, setting, crux.goal, self.lines))
 
     def is_one_step_from_the_end(self) -> bool:
         """Whether the goal comes of one of the last lines alone, so that words may draw it."""

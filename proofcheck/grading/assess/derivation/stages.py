@@ -54,10 +54,17 @@ def is_worked_out(crux: Crux, script: Script, derived: Iterable[Move]) -> bool:
     goal, root = script.goal, crux.root
     if not is_equation(goal) or indices_of(goal) or sums_numbers(goal):
         return False
-    equations = {move.formula for move in derived if move.is_asserted and is_equation(move.formula)}
-    about = (each for each in equations if symbol_names(each) & symbol_names(goal, *script.givens))
-    new = (each for each in about if not any(restates(root, each, other) for other in (goal, *script.givens)))
-    return sum(isinstance(each, Rel) and terms_in(root, each) > 0 for each in new) >= MIN_EQUATIONS
+    known = (goal, *script.givens)
+    equations = {move.formula: move for move in derived if move.is_asserted and is_equation(move.formula)}
+    about = (move for each, move in equations.items() if symbol_names(each) & symbol_names(*known))
+    new = (move for move in about if not any(restates(root, move.formula, each) for each in known))
+    return sum(_changes_something(root, move) for move in new) >= MIN_EQUATIONS
+
+
+def _changes_something(root: Setting, move: Move) -> bool:
+    """By more than the order of its terms. A definition that is written out counts."""
+    written = {operators_in(side) for side in sides_of(move.statement.formula or move.formula)}
+    return len(written) > 1 or (isinstance(move.formula, Rel) and terms_in(root, move.formula) > 0)
 
 
 def sums_numbers(goal: Formula) -> bool:

@@ -11,8 +11,11 @@ from dataclasses import replace
 from proofcheck.grading.assess.derivation.argument import Argument
 from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES, Move, indices_of, is_range, sides_of
 from proofcheck.grading.assess.small.forms import restates
+from proofcheck.grading.assess.small.setting import linearly
 from proofcheck.judging.verdicts import Step
+from proofcheck.kernel.theorem import assume
 from proofcheck.prove.search import STOPPED
+from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
 from proofcheck.refute.search.screen import Screen
@@ -107,7 +110,9 @@ class Asides:
 
     def _precedes_the_work(self, place: Place) -> bool:
         work = (each for each in self._own if each in self._derived and each.role is Role.CLAIM)
-        start = next((each.place for each in work if each.continued or each.display), self._end and self._end.place)
+        start = next(
+            (each.place for each in work if each.continued or each.display), self._end.place if self._end else None
+        )
         return start is not None and _is_before(place, start)
 
     def _is_about_other_things(self, statement: Statement) -> bool:
@@ -160,7 +165,10 @@ def _concludes(move: Move, argument: Argument) -> bool:
     said = move.whole or move.formula
     is_drawn = move.statement.role is Role.CLAIM and move not in argument.backwards
     repeats = (restates(argument.root, said, each) for each in argument.derived[move].hypotheses)
-    return is_drawn and argument.crux.is_said_by(said) and not any(repeats)
+    # A guess may have put in what a name of the problem's stands for, in every line but the goal.
+    is_spelt_out = move.whole is not None and not is_equation(said) and argument.crux.is_half(argument.root, said)
+    is_spelt_out = is_spelt_out and linearly(argument.root, argument.script.goal, [assume(said)]) is not None
+    return is_drawn and (argument.crux.is_said_by(said) or is_spelt_out) and not any(repeats)
 
 
 def _only_gives_a_range(statement: Statement) -> bool:

@@ -132,7 +132,7 @@ def _is_drawn_in_words(argument: Argument) -> bool:
     """By an "it suffices" before the work, or by a "so" after it where one of the last lines gives the goal."""
     script = argument.script
     last = max((move.statement.sentence for move in argument.derived), default=0)
-    if any(each.connective is Connective.SUFFICES for each in (*script.remarks, *(x.statement for x in script.moves))):
+    if Connective.SUFFICES in script.connectives:
         return True
     after = (each for each in script.remarks if each.sentence >= last)
     closing = (each for each in after if each.kind is not RemarkKind.UNREAD or each.weight <= Weight.PLAIN)

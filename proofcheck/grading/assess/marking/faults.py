@@ -158,7 +158,8 @@ def _is_about_some_values(argument: Argument, move: Move) -> bool:
     script, goal = argument.script, argument.script.goal
     if not letters or _picks(move.statement):
         # With no values picked, a line in numbers may be a discriminant or the like.
-        return bool(indices_of(goal)) or any(_picks(each.statement) for each in (*script.moves, *script.suppositions))
+        statements = [each.statement for each in script.moves] + [each.statement for each in script.suppositions]
+        return bool(indices_of(goal)) or any(map(_picks, statements))
     is_general = bool(indices_of(goal)) and not indices_of(move.formula)
     return is_general and bool(applied) and all(isinstance(arg, Num) for each in applied for arg in each.args)
 

@@ -57,6 +57,8 @@ def obstacles_to_accusing(statement: Statement, argument: Argument, document: Do
 def _may_go_on_from_above(statement: Statement, argument: Argument) -> bool:
     """A remark between two rows of a chain may hold a formula, from which the second row then seems to start."""
     moves = argument.script.moves
+    if statement.before and len({move.statement for move in moves if move.statement.before is statement.before}) > 1:
+        return True
     for above, remark, own in zip(moves, moves[1:], moves[2:], strict=False) if statement.display else ():
         if own.statement is statement and statement.before is remark.statement and not remark.statement.before:
             ends = sides_of(above.formula)[1:]

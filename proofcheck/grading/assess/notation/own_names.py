@@ -183,20 +183,17 @@ def suppose_of_names(document: Document) -> bool:
 
 def chain_the_rows(document: Document) -> bool:
     """Read A = B, A = C as the chain A = B = C, which says the same. True if there are such rows."""
-    rows = [each for each in document.own_statements() if each.role is Role.CLAIM]
-    found, start = False, None
-    for above, row in pairwise([None, *rows]):
-        match above and above.formula, row.formula:
-            case Rel("=", _, end), Rel(op, left, right) if above and left is start and not (row.before or row.arrow):
-                if above.scope is row.scope and above.ranges == row.ranges and not above.continued:
-                    row.formula, row.before, above.continued, found = Rel(op, end, right), above, True, True
-                    above.side += row.side
-                    for each in above.side:
-                        each.side = above.side
-        if not (row.formula and is_equation(row.formula)):
-            start = None
-        elif not row.before:
-            start = row.formula.children[0]
+    found = False
+    for above, row in pairwise(each for each in document.own_statements() if each.role is Role.CLAIM):
+        links = [each.formula or TRUE for each in above.chain]
+        is_next = above.scope is row.scope and above.ranges == row.ranges and not (above.continued or row.arrow)
+        if not (is_next and isinstance(row.formula, Rel) and all(map(is_equation, links))) or row.before:
+            continue
+        if sides_of(links[0])[:1] == (row.formula.lhs,) and (ends := sides_of(links[-1])):
+            row.formula, row.before, above.continued, found = replace(row.formula, lhs=ends[1]), above, True, True
+            side = list(dict.fromkeys((*above.side, *row.side)))
+            for each in side:
+                each.side = side
     return found
 
 

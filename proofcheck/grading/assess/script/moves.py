@@ -147,8 +147,12 @@ class Script:
     @property
     def reverses(self) -> bool:
         """Whether it says that its steps also lead the other way."""
-        connectives = [*(each.connective for each in self.remarks), *(each.statement.connective for each in self.moves)]
-        return self.says(RemarkKind.REVERSIBLE) or Connective.SUFFICES in connectives or Hint.REVERSAL in self.hints
+        is_said = self.says(RemarkKind.REVERSIBLE) or Hint.REVERSAL in self.hints
+        return is_said or Connective.SUFFICES in self.connectives
+
+    @property
+    def connectives(self) -> set[Connective | None]:
+        return {each.connective for each in self.remarks} | {each.statement.connective for each in self.moves}
 
     def following(self, move: Move) -> Move | None:
         """The next move that is no link of the same chain."""
