@@ -58,3 +58,19 @@ def test_a_recurrence_of_an_earlier_section_is_unrolled_from_its_first_value(ver
     text = f"## First\n\nThe stock starts at $$u_0 = 3$$ and grows by $$u_{{k+1}} = c u_k.$${ELSEWHERE}"
     assert verdicts(f"{text}$$3 c^n = u_n$$")[-1] in HOLDS
     assert verdicts(f"{text}$$2 c^n = u_n$$")[-1] not in HOLDS
+
+
+def test_an_iteration_of_an_earlier_section_is_unrolled_towards_its_fixed_point(verdicts):
+    text = (
+        r"Let $T$ be a $c$-contraction in the sup norm."
+        "\n\n## First\n\n"
+        r"The limit obeys $$T w = w.$$ The iterates obey $$v_{k+1} = T v_k.$$"
+        f"{ELSEWHERE}"
+    )
+    assert verdicts(text + r"$$\|v_k - w\|_\infty \le c^k \|v_0 - w\|_\infty$$")[-1] in HOLDS
+    assert verdicts(text + r"$$\|v_k - w\|_\infty \le c^{k+1} \|v_0 - w\|_\infty$$")[-1] not in HOLDS
+
+
+def test_what_followed_from_a_passing_condition_is_no_need_of_a_later_step(report):
+    step = report(f"## First\n\nIf $u > 5$, then $u^2 > 5 u$.{ELSEWHERE}$$u^2 + 1 > 5 u + 1$$").steps[-1]
+    assert not any("u^2" in need for need in step.needs)

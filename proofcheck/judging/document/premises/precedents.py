@@ -94,7 +94,9 @@ class Precedents:
             return not restates(line, self._goal) or self._premises.is_sure(fact)
         around = set(self._step.scope.outwards())
         ended = [scope.kind for scope in origin.scope.outwards() if scope not in around]
-        local = any(kind in LOCAL and kind is not ScopeKind.SUPPOSITION for kind in ended)
+        # What followed from a sentence's "if" means nothing without it, but a formula "for each t" does.
+        passing = fact.kind in (Kind.LEMMA, Kind.OPEN) and not _head(line)
+        local = any(kind in LOCAL if kind is not ScopeKind.SUPPOSITION else passing for kind in ended)
         return not (local or origin.role is Role.PREMISE or _is_an_example(line) or restates(line, self._goal))
 
     def choices(self) -> Iterator[list[Fact]]:
@@ -148,9 +150,7 @@ class Precedents:
                 yield from self._explaining(written + Counter(new.unknowns), (*chosen, new))
 
     def _rank(self, written: Counter[Unknown], instance: _Instance) -> tuple[bool, int]:
-        """Those that leave the fewest unknowns written only once come first, but a chain that ends in a number has
-        its own start in mind.
-        """
+        """By how many unknowns it leaves written only once. For a chain that ends in a number, its start is first."""
         left_over = sum((each not in written) - (written[each] == 1) for each in instance.unknowns)
         valued = is_equation(self._goal) and not unknowns(self._goal.children[1])
         return not (valued and instance.line.origin is self._step.before), left_over

@@ -62,7 +62,6 @@ def of_powers(goal: Formula) -> Iterator[Suggestion]:
             case Add((one, Neg(Sym(name, (_, *_)) as share))) if one is ONE and not is_equation(goal):
                 yield Suggestion(name, Rel("<=", share, ONE))
             case Sym(name, ()) | Mul((Sym(name, ()), *_)) if A_SCALE.fullmatch(name):
-                if power.exponent.free & endless or (sub(ONE, power.base) in nodes[1:] and isinstance(power.base, Mul)):
-                    yield from (
-                        Suggestion(name, each) for each in (Rel(">", power.base, ZERO), Rel("<", power.base, ONE))
-                    )
+                if power.exponent.free & endless or (isinstance(power.base, Mul) and sub(ONE, power.base) in nodes):
+                    yield Suggestion(name, Rel(">", power.base, ZERO))
+                    yield Suggestion(name, Rel("<", power.base, ONE))

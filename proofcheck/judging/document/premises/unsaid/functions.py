@@ -42,7 +42,7 @@ def _without_shared_terms(goal: Formula) -> Formula:
 
 
 def of_functions(goal: Formula, domains: Domains) -> Iterator[Suggestion]:
-    """Of each function of a vector or an average, whose gradient is written, or whose values are compared."""
+    """The notions of a function of vectors or of an average, if its gradient is written or its values compared."""
     written = _without_shared_terms(goal)
     goal = unfold(written)
     points: dict[Sym, dict[Term, None]] = {}
