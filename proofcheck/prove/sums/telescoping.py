@@ -153,7 +153,7 @@ def by_summing_equations(context: Context, goal: Formula, depth: int) -> Theorem
             is_equation(each.body)
             and has_operator(each.body)
             and not each.guards
-            and each.ranges in ((ends,) for ends in whole)
+            and any(each.ranges == (ends,) for ends in whole)
         ):
             if each.absorbed or any(isinstance(side, Num) for side in each.body.children):
                 continue
