@@ -126,7 +126,7 @@ def instantiate(theorem: Theorem, point: Term) -> Theorem:
     return derive("instance", _instance(formula, point), (theorem,))
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def _instance(formula: Forall, point: Term) -> Formula:
     return provided(within(point, formula.lower, formula.upper), at(formula.body, formula.index, point))
 

@@ -106,7 +106,7 @@ def outermost(node: Node) -> Iterator[Node]:
     return iter(_outermost(node))
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def _outermost(node: Node) -> tuple[Node, ...]:
     return (node,) if isinstance(node, Binder | Expect) else sum(map(_outermost, node.children), (node,))
 

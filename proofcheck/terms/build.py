@@ -44,7 +44,7 @@ def add(*terms: Term) -> Term:
     return Add(terms) if len(terms) > 1 else terms[0] if terms else ZERO
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def sub(minuend: Term, subtrahend: Term) -> Term:
     return Add((minuend, Neg(subtrahend)))
 

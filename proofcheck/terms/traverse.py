@@ -9,8 +9,8 @@ from typing import Any, TypeVar, cast
 from proofcheck.terms.nodes import Binder, Node, Notation, Sym, Term
 
 N = TypeVar("N", bound=Node)
-REMEMBERED = 20_000
-"""How many results a function of trees keeps."""
+REMEMBERED = 5_000
+"""How many results a function of trees keeps: about those of one step. More only fill the heap with dead terms."""
 
 
 def walk(*roots: Node) -> Iterator[Node]:
@@ -18,7 +18,7 @@ def walk(*roots: Node) -> Iterator[Node]:
     return iter(_below(roots[0]) if len(roots) == 1 else dict.fromkeys(chain.from_iterable(map(_below, roots))))
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def _below(root: Node) -> tuple[Node, ...]:
     seen: dict[Node, None] = {}
     stack = [root]

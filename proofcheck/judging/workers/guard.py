@@ -27,7 +27,7 @@ from proofcheck.terms import Claim, Node
 MEMORY_MB = 1500
 """What a worker may add to the memory that it starts with. A usual one needs a tenth of this."""
 
-SMALL_MB, GROWTH_MB = 180, 60
+SMALL_MB, GROWTH_MB = 230, 30
 """Past the first, a worker collects all its garbage each time that its peak memory has risen by the second."""
 
 MAX_REMEMBERED = 20_000

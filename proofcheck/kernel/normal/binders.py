@@ -135,7 +135,7 @@ def _reindexed(ring: Ring, term: Big) -> Big | None:
     )
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def _slots_with(index: Sym, body: Term) -> list[tuple[str, Term]] | None:
     """The arguments that hold the index, by their family. None if one of them also holds an inner index."""
     entries = sorted((node for node in walk(body) if isinstance(node, Sym)), key=lambda entry: entry.name)

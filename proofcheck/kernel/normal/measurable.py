@@ -34,7 +34,7 @@ def covers(whole: Term, part: Term) -> bool:
     return whole is part
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def is_determined(node: Node, by: tuple[Term, ...]) -> bool:
     """Whether the shape of the node shows it to be a function of `by`."""
     if not node.varies or node in by:

@@ -54,7 +54,7 @@ Product: TypeAlias = Sequence[Theorem | Term]
 """Factors to multiply: plain terms, and the gaps of relations that are theorems."""
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def gap(relation: Rel) -> tuple[Relation, Term]:
     """The relation as `term op 0`, where op is one of >=, >, = and !=."""
     match relation:
@@ -254,7 +254,7 @@ class Normaliser(Ring):
         return formula
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def _in_lowest_terms(op: Relation, terms: tuple[tuple[pl.Monomial, pl.Rational], ...]) -> Rel:
     poly = dict(terms)
     unit = pl.content(poly) if op in (">", ">=") else pl.signed_content(poly)

@@ -63,7 +63,7 @@ def merge(left: Monomial, right: Monomial) -> Monomial:
     return _merged(left, right) if left and right else left or right
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def _merged(left: Monomial, right: Monomial) -> Monomial:
     exponents = dict(left)
     for base, exponent in right:
@@ -131,7 +131,7 @@ def irreducible_factors(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     return unit * int(number), [(dict(factor), count) for factor, count in found]
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def monomial_term(monomial: Monomial) -> Term:
     return mul(*[base if exponent == 1 else Pow(base, num(exponent)) for base, exponent in monomial])
 
@@ -152,7 +152,7 @@ def _term_of(items: tuple[tuple[Monomial, Rational], ...]) -> Term:
     return Neg(summand) if coefficient < 0 else summand
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def apart(monomial: Monomial, index: Sym) -> tuple[Monomial, Monomial]:
     """The factors without the index, and those with it."""
     inner = tuple(factor for factor in monomial if index in factor[0].free)

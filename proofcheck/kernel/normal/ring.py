@@ -264,7 +264,7 @@ def _can_expand(terms: int, exponent: int) -> bool:
     return exponent <= MAX_EXPANDED_POWER and comb(terms + exponent - 1, exponent) <= MAX_EXPANDED_TERMS
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def _has_whole_part(monomial: Monomial) -> bool:
     return any(_whole_part(*factor) for factor in monomial)
 

@@ -36,7 +36,7 @@ NO_WAY, UP, DOWN, EXACTLY = 0, 1, 2, 4
 """Bits for how an atom alone can make a formula true, whatever the other atoms are. An enum would be slow here."""
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def _summands(relation: Rel) -> list[tuple[int, tuple[Term, ...]]]:
     """The sign of each summand of lhs - rhs, and its factors other than numbers."""
     found = []
