@@ -289,7 +289,9 @@ def _with_arguments(stated: str, text: str) -> str:
         own = rf"(?<![A-Za-z\\]){re.escape(name)}" if name.isalpha() else re.escape(name)
         ends = r"(?! *(?:[\w(_^']|\\left))"
         bare = rf"{own}(?:{ends}|(?= *\( *1 *- *{own}{ends}))"
-        text = _MATHS.sub(partial(_applied_in, bare, argument), text)
+        # The problem itself may pass the function to another, as to a divergence.
+        if not re.search(rf"\( *{own}{ends}|{own} *\)", stated):
+            text = _MATHS.sub(partial(_applied_in, bare, argument), text)
     return text
 
 

@@ -11,11 +11,8 @@ from dataclasses import replace
 from proofcheck.grading.assess.derivation.argument import Argument
 from proofcheck.grading.assess.script.moves import SUPPOSED_ROLES, Move, indices_of, is_range, sides_of
 from proofcheck.grading.assess.small.forms import restates
-from proofcheck.grading.assess.small.setting import linearly
 from proofcheck.judging.verdicts import Step
-from proofcheck.kernel.theorem import assume
 from proofcheck.prove.search import STOPPED
-from proofcheck.prove.shapes import is_equation
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.outline import Connective, Document, Place, Role, Skipped, Statement
 from proofcheck.refute.search.screen import Screen
@@ -165,10 +162,7 @@ def _concludes(move: Move, argument: Argument) -> bool:
     said = move.whole or move.formula
     is_drawn = move.statement.role is Role.CLAIM and move not in argument.backwards
     repeats = (restates(argument.root, said, each) for each in argument.derived[move].hypotheses)
-    # A guess may have put in what a name of the problem's stands for, in every line but the goal.
-    is_spelt_out = move.whole is not None and not is_equation(said) and argument.crux.is_half(argument.root, said)
-    is_spelt_out = is_spelt_out and linearly(argument.root, argument.script.goal, [assume(said)]) is not None
-    return is_drawn and (argument.crux.is_said_by(said) or is_spelt_out) and not any(repeats)
+    return is_drawn and argument.crux.is_said_by(said) and not any(repeats)
 
 
 def _only_gives_a_range(statement: Statement) -> bool:
