@@ -58,7 +58,10 @@ def is_worked_out(crux: Crux, script: Script, derived: Iterable[Move]) -> bool:
     equations = {move.formula: move for move in derived if move.is_asserted and is_equation(move.formula)}
     about = (move for each, move in equations.items() if symbol_names(each) & symbol_names(*known))
     new = (move for move in about if not any(restates(root, move.formula, each) for each in known))
-    return sum(_changes_something(root, move) for move in new) >= MIN_EQUATIONS
+    work = [move for move in new if _changes_something(root, move) and not any(map(is_equation, move.hypotheses))]
+    # Work on a special case lacks some of the goal's letters.
+    written = symbol_names(*(move.formula for move in work))
+    return len(work) >= MIN_EQUATIONS and any(symbol_names(each) <= written for each in (goal, script.spelt_goal))
 
 
 def _changes_something(root: Setting, move: Move) -> bool:
