@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import TypeAlias
 
 from proofcheck.refute.definitions import Definition, definitions_among, peel, shift_of
@@ -17,8 +18,10 @@ from proofcheck.terms import (
     Formula,
     ForVectors,
     Implies,
+    IndependentFamily,
     Node,
     Notion,
+    Num,
     Opaque,
     Or,
     Rel,
@@ -116,6 +119,7 @@ def prepare(claim: Claim) -> Problem:
         givens.append(goal.premise)
         goal = goal.conclusion
     loose = list(dict.fromkeys(part for given in givens for part in split(given)))
+    loose += _long_enough(goal, loose)
     stated = set(loose)
     loose = list(dict.fromkeys(part for given in loose for part in split(_detached(given, stated))))
 
@@ -134,6 +138,22 @@ def prepare(claim: Claim) -> Problem:
         other = group(loose.pop(0))
         apart.append(replace(other, goal=FALSE, givens=(other.goal, *other.givens)))
     return replace(main, apart=tuple(apart))
+
+
+def _long_enough(goal: Formula, givens: list[Formula]) -> list[Formula]:
+    """Whoever lists `w_1, ..., w_n` and then speaks of `w_2` takes n to be at least 2."""
+    named = [leaf for leaf in _leaves(goal) if isinstance(leaf, Sym) and Num in map(type, leaf.args)]
+    binders = (node for given in givens if named for node in parts(given))
+    return [
+        Rel(">=", listed.upper, position)
+        for listed in binders
+        if isinstance(listed, Forall | IndependentFamily) and isinstance(listed.upper, Sym | Size)
+        if listed.upper.free <= frozenset().union(*(given.free for given in givens))
+        for member, entry in product(_leaves(listed.body), named)
+        if isinstance(member, Sym) and member.name == entry.name
+        for slot, position in zip(member.args, entry.args, strict=False)
+        if slot is listed.index and isinstance(position, Num)
+    ]
 
 
 def _detached(given: Formula, stated: set[Formula]) -> Formula:

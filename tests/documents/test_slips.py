@@ -186,3 +186,19 @@ def test_a_property_that_only_words_give_is_no_slip(verdicts, text):
 )
 def test_what_an_unread_hypothesis_would_explain_is_not_accused(verdicts, text):
     assert ACCUSED.isdisjoint(verdicts(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $X_1, \ldots, X_n$ be independent random variables. Then $E[X_1 X_2] = E[X_1] E[X_2]$.",
+        r"Let $w_1, \ldots, w_n > 0$. Then $w_2 > 0$.",
+        "Let $n$ be an even integer. Then $(-1)^n = 1$.",
+    ],
+)
+def test_no_point_cuts_a_list_short_or_breaks_a_given_on_the_symbols_of_the_step(verdicts, text):
+    assert ACCUSED.isdisjoint(verdicts(text))
+
+
+def test_an_entry_of_a_list_is_refuted_where_the_list_is_long_enough(verdicts):
+    assert verdicts(r"Let $w_1, \ldots, w_n > 0$. Then $w_2 > w_1$.") == ["refuted"]

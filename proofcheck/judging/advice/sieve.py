@@ -26,6 +26,7 @@ from proofcheck.terms import (
     Forall,
     Formula,
     Implies,
+    IsInteger,
     Node,
     Notion,
     Rel,
@@ -212,7 +213,7 @@ def _with_close_givens(claim: Claim) -> Claim:
 
 
 def _with_own_givens(claim: Claim) -> Claim:
-    """The bounds on the goal's own symbols."""
+    """The bounds on the goal's own symbols, and what is said to be an integer."""
     bounds = (
         given
         for given in claim.givens
@@ -220,7 +221,8 @@ def _with_own_givens(claim: Claim) -> Claim:
         if any(isinstance(side, Sym) for side in bound.children)
         if not any(isinstance(node, Expect) for node in walk(unfold(bound)))
     )
-    return _about(claim, _names(claim.goal), bounds)
+    integers = (given for given in claim.givens if isinstance(peel(given)[1], IsInteger))
+    return _about(claim, _names(claim.goal), (*bounds, *integers))
 
 
 def _about(claim: Claim, names: frozenset[str], givens: Iterable[Formula]) -> Claim:

@@ -170,7 +170,7 @@ class Inquiry:
         if hidden_tie(sieve.claim) or other_number_in([self.around.goal], doubted):
             return None
         found = sieve.counterexample() if sieve.is_whole or slip.is_exact else None
-        return found or (barely(sieve.claim).counterexample() if slip.is_exact else None)
+        return found or (barely(sieve.claim).counterexample() if slip.is_exact and not slip.focus else None)
 
     def _in_full(self, claim: Claim) -> Judgement:
         """Lemmas cannot rule out a point, but they can rewrite the closed form that would have shown one."""

@@ -39,10 +39,11 @@ def opposed_to(link: Statement) -> list[Rel]:
     return [relation for each in chain if _direction(each) == -own and (relation := _relation(each))]
 
 
-def returns_to_its_start(link: Statement) -> bool:
-    """Such a chain shows that all of its sides are equal, so the reverse of its last link holds as well."""
-    first, last = _relation(_first(link)), _relation(link)
-    return bool(link.before and first and last and first.lhs is last.rhs)
+def is_a_sandwich(link: Statement) -> bool:
+    """Whether it is an inequality in a chain that returns to its start, to show that all of the sides are equal."""
+    start = _relation(_first(link))
+    ends = (_relation(each) for each in link.side if each.before and _first(each) is _first(link))
+    return bool(_direction(link) and start and any(end and end.rhs is start.lhs for end in ends))
 
 
 def _relation(link: Statement | None) -> Rel | None:

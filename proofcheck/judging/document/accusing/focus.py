@@ -7,14 +7,18 @@ apart. Among few, an edit that mends the step stands out and is soon proved.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from proofcheck.judging.document.obstacles import opaque_in
 from proofcheck.prove.shapes import is_equation
 from proofcheck.refute.definitions import peel
-from proofcheck.terms import NEG_INF, Claim, Formula, Implies, Node, Notion, Num, Rel, Sym, symbol_names, walk
+from proofcheck.terms import NEG_INF, Claim, Formula, ForVectors, Implies, Node, Num, Sym, symbol_names, walk
 from proofcheck.terms.vectors import origin_of
 
 
-def in_focus(claim: Claim, definitions: Sequence[Formula]) -> Claim:
-    """With the definitions, and the givens that have no symbol beyond theirs and the goal's."""
+def in_focus(claim: Claim, definitions: Sequence[Formula], sure: Sequence[Formula]) -> Claim:
+    """With the definitions, and the givens that have no symbol beyond theirs and the goal's.
+
+    Of those that are not `sure`, an equation must speak of what the step changes, and a general law is left out.
+    """
     goal = peel(claim.goal)[1]
     left, right = (set(walk(side)) for side in goal.children)
     changed = set(map(_subject, left ^ right))
@@ -22,11 +26,13 @@ def in_focus(claim: Claim, definitions: Sequence[Formula]) -> Claim:
 
     def bears(given: Formula) -> bool:
         quantifiers, body = peel(given)
-        if not (isinstance(body, Rel | Notion) and _names(given) <= names):
+        if not _names(given) <= names:
             return False
+        if given in sure and not opaque_in(given):
+            return True
         if is_equation(body):
             return any(_subject(side) in changed for side in body.children if not isinstance(side, Num))
-        return all(each.lower is not NEG_INF for each in quantifiers)
+        return not isinstance(body, Implies | ForVectors) and all(each.lower is not NEG_INF for each in quantifiers)
 
     kept = filter(bears, _detached(claim.givens))
     return replace(claim, givens=tuple(dict.fromkeys((*definitions, *kept))), lemmas=())

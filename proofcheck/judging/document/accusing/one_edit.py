@@ -6,7 +6,7 @@ from proofcheck.judging.advice.free_values import freed, restored, with_free_val
 from proofcheck.judging.advice.near_misses import Latitude, NearMiss, near_miss, relates
 from proofcheck.judging.advice.sieve import at_one_entry, sieve_for
 from proofcheck.judging.advice.variants import REVERSED
-from proofcheck.judging.document.accusing.chains import inner_rows, returns_to_its_start
+from proofcheck.judging.document.accusing.chains import inner_rows
 from proofcheck.judging.document.accusing.focus import in_focus
 from proofcheck.judging.document.accusing.grounds import Grounds, Slip
 from proofcheck.judging.document.accusing.usual_signs import with_usual_signs
@@ -28,8 +28,6 @@ from proofcheck.terms import (
 
 def one_edit_away(grounds: Grounds, *, closed: bool) -> Slip | None:
     """A step is `closed` if nothing shows that the text says more of its symbols than was read."""
-    if not is_equation(peel(grounds.around.goal)[1]) and returns_to_its_start(grounds.around.statement):
-        return None
     tried: list[Formula] = []
     found = _under_all(grounds, tried, closed=closed)
     return found if found and found.repair else _under_a_few(grounds, had_candidates=bool(tried)) or found
@@ -75,7 +73,8 @@ def _under_a_few(grounds: Grounds, *, had_candidates: bool) -> Slip | None:
         return any(grounds.holds(replace(claim, goal=restored(edit, goal), givens=givens)) for givens in choices)
 
     latitude = Latitude(False, _strays(grounds), _bounds(grounds, goal))
-    found = near_miss(freed(goal), sieve_for(with_free_values(focus)), proves, latitude)
+    sieve = sieve_for(with_free_values(focus))
+    found = near_miss(freed(goal), sieve, proves, latitude) if sieve.is_whole else None
     if not (found and found.is_proved) or _is_a_further_statement(grounds, found) or grounds.holds(grounds.wider):
         return None
     return Slip("one small edit makes it true", restored(found.goal, goal), found.is_exact, focus)
@@ -90,7 +89,7 @@ def _focus(grounds: Grounds, goal: Rel) -> Claim:
     is_given = grounds.seems_true and not sieve_for(with_free_values(grounds.sure)).screen.sees_failure
     pooled = replace(grounds.offered, givens=(*grounds.offered.givens, *grounds.wider.givens))
     whole = grounds.sure if is_given or grounds.is_another_setting or grounds.document.answer else pooled
-    return with_usual_signs(in_focus(whole, definitions), grounds.around.unranged)
+    return with_usual_signs(in_focus(whole, definitions, grounds.sure.givens), grounds.around.unranged)
 
 
 def _bounds(grounds: Grounds, goal: Formula) -> list[Term]:

@@ -11,7 +11,7 @@ from proofcheck.judging.advice.properties import drops_a_part
 from proofcheck.judging.advice.rewordings import letters_in
 from proofcheck.judging.advice.sieve import at_one_entry
 from proofcheck.judging.advice.variants import REVERSED
-from proofcheck.judging.document.accusing.chains import inner_rows, opposed_to
+from proofcheck.judging.document.accusing.chains import inner_rows, is_a_sandwich, opposed_to
 from proofcheck.judging.document.accusing.copying import miscopy
 from proofcheck.judging.document.accusing.grounds import Grounds, Slip
 from proofcheck.judging.document.accusing.one_edit import one_edit_away
@@ -80,7 +80,7 @@ class Signs(Grounds):
         linked = statement.arrow or statement.before or statement.continued
         # Words that were not read may quote a false formula in passing, or say when or how nearly a bound holds.
         put_forward = statement.sure or (statement.asserted and (statement.display or closed))
-        if not (linked or put_forward or (statement.display and is_equation(goal))):
+        if not (linked or put_forward or (statement.display and is_equation(goal))) or is_a_sandwich(statement):
             return None
         if found := one_edit_away(self, closed=closed):
             return found
