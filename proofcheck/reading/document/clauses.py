@@ -142,7 +142,7 @@ def _goes_on_from(row: Draft, shown: Clause | None, main: Clause | None) -> bool
         return True
     near = shown.draft.scope in row.scope.outwards() and row.paragraph - shown.draft.paragraph < 2
     after_words = not row.lead.rstrip(" ,").endswith("…")
-    return near and after_words and main is not None and not main.draft.maths.display
+    return near and after_words and main is not None and not (main.draft.maths.display or main.draft.row.continues)
 
 
 def _row_clauses(draft: Draft, symbols: formula.Symbols, main: Clause | None) -> list[Clause]:
