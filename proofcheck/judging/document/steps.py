@@ -74,10 +74,12 @@ def check_opened(
         statements += found.statements if isinstance(found, _PartReport) else _own_statements(found)
         require_room(statements)
         parts.append((key, found))
-    reports = [
-        store.keep(key, partial(_judge_part, found, judge, on_step)) if isinstance(found, Document) else found
-        for key, found in parts
-    ]
+    reports: list[_PartReport] = []
+    while parts:  # A part is let go once it is judged, so that a book's readings do not add to its reports.
+        key, found = parts.pop(0)
+        reports.append(
+            store.keep(key, partial(_judge_part, found, judge, on_step)) if isinstance(found, Document) else found
+        )
     return FileReport(
         path=str(path),
         steps=tuple(
