@@ -72,9 +72,6 @@ _PLAINER = {
 """Spellings that need nothing from the problem."""
 _TOTAL = re.compile(r"\\(?:int|sum)|[∫∑Σ]")
 _LIMITS = re.compile(r"\\sum(?:\\limits)?_\{ *([a-z]) *= *(\d) *\} *\^ *(\{[^{}]*\}|\w|\\[a-z]+)")
-_ACCENTED = re.compile(
-    r"(\\(?:hat|bar|tilde|widehat)) *\{ *(\\[A-Za-z]+|[A-Za-z]) *(?:(_\w|_\{\w+\}) *\}|\}(_\w|_\{\w+\}))"
-)
 _AT_A_VALUE = re.compile(r"(?:\||\\mid|\\vert)[\s\\,;]*([A-Z])(\s*=\s*([a-z]))(?![\w^])")
 
 
@@ -131,7 +128,6 @@ def in_the_problems_notation(stated: str, events: Collection[str], text: str) ->
         _with_arguments,
         _as_gradients,
         _with_moments,
-        _with_accents_placed,
         _with_capital_entries,
         _with_the_problems_limits,
         _in_the_problems_ranges,
@@ -184,14 +180,6 @@ def _with_the_problems_limits(stated: str, text: str) -> str:
     return text
 
 
-def _with_accents_placed(stated: str, text: str) -> str:
-    """An accent over a letter and its subscript is the problem's accent over the letter alone, and conversely."""
-
-    def parts(found: re.Match[str]) -> tuple[str, ...]:
-        return found[1], found[2], (found[3] or found[4]).strip("_{}")
-
-    spellings = {parts(each): each[0] for each in _ACCENTED.finditer(stated)}
-    return _ACCENTED.sub(lambda each: spellings.get(parts(each), each[0]), text)
 
 
 def _with_capital_entries(stated: str, text: str) -> str:
