@@ -10,14 +10,14 @@ from dataclasses import replace
 from proofcheck.judging.document.obstacles import opaque_in
 from proofcheck.prove.shapes import is_equation
 from proofcheck.refute.definitions import peel
-from proofcheck.terms import NEG_INF, Claim, Formula, ForVectors, Implies, Node, Num, Sym, symbol_names, walk
+from proofcheck.terms import NEG_INF, Claim, Formula, ForVectors, Implies, Node, Num, Or, Sym, symbol_names, walk
 from proofcheck.terms.vectors import origin_of
 
 
 def in_focus(claim: Claim, definitions: Sequence[Formula], sure: Sequence[Formula]) -> Claim:
     """With the definitions, and the givens that have no symbol beyond theirs and the goal's.
 
-    Of those that are not `sure`, an equation must speak of what the step changes, and a general law is left out.
+    Of those that are not `sure`, an equation must speak of what the step changes. Laws and alternatives are left out.
     """
     goal = peel(claim.goal)[1]
     left, right = (set(walk(side)) for side in goal.children)
@@ -32,7 +32,9 @@ def in_focus(claim: Claim, definitions: Sequence[Formula], sure: Sequence[Formul
             return True
         if is_equation(body):
             return any(_subject(side) in changed for side in body.children if not isinstance(side, Num))
-        return not isinstance(body, Implies | ForVectors) and all(each.lower is not NEG_INF for each in quantifiers)
+        return not isinstance(body, Implies | Or | ForVectors) and all(
+            each.lower is not NEG_INF for each in quantifiers
+        )
 
     kept = filter(bears, _detached(claim.givens))
     return replace(claim, givens=tuple(dict.fromkeys((*definitions, *kept))), lemmas=())

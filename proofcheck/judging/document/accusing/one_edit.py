@@ -10,6 +10,7 @@ from proofcheck.judging.document.accusing.chains import inner_rows
 from proofcheck.judging.document.accusing.focus import in_focus
 from proofcheck.judging.document.accusing.grounds import Grounds, Slip
 from proofcheck.judging.document.accusing.usual_signs import with_usual_signs
+from proofcheck.judging.document.obstacles import opaque_in
 from proofcheck.prove.engine.relevance import marks
 from proofcheck.prove.shapes import is_equation
 from proofcheck.refute.definitions import peel
@@ -74,7 +75,8 @@ def _under_a_few(grounds: Grounds, *, had_candidates: bool) -> Slip | None:
 
     latitude = Latitude(False, _strays(grounds), _bounds(grounds, goal))
     sieve = sieve_for(with_free_values(focus))
-    found = near_miss(freed(goal), sieve, proves, latitude) if sieve.is_whole else None
+    unmet = (each for each in sure.intersection(claim.givens) if freed(each) not in sieve.claim.givens)
+    found = near_miss(freed(goal), sieve, proves, latitude) if all(map(opaque_in, unmet)) else None
     if not (found and found.is_proved) or _is_a_further_statement(grounds, found) or grounds.holds(grounds.wider):
         return None
     return Slip("one small edit makes it true", restored(found.goal, goal), found.is_exact, focus)
