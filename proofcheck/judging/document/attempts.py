@@ -31,7 +31,7 @@ from proofcheck.judging.verdicts import ACCUSED, HOLDS, Cause, Judge, Judgement,
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import from_contradiction
 from proofcheck.prove.shapes import entries, is_equation
-from proofcheck.reading.document.sorts import is_independent_of
+from proofcheck.reading.document.statements.sorts import is_independent_of
 from proofcheck.reading.outline import Document, Statement
 from proofcheck.terms import (
     Derivative,

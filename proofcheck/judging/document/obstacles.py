@@ -8,7 +8,7 @@ from proofcheck.judging.document.facts import Fact, Facts, Kind
 from proofcheck.judging.document.layouts import other_layouts
 from proofcheck.judging.document.trailing_reasons import trailing_bounds
 from proofcheck.judging.verdicts import Cause
-from proofcheck.reading.document.meanings import USUAL_ARITHMETIC, USUAL_NOTATION
+from proofcheck.reading.document.statements.meanings import USUAL_ARITHMETIC, USUAL_NOTATION
 from proofcheck.reading.formula.symbols.table import UNKNOWN_SIZE
 from proofcheck.reading.outline import Document, Remark, ScopeKind, Statement
 from proofcheck.terms import (

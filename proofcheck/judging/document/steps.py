@@ -35,7 +35,7 @@ from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.sequent import conjoin
 from proofcheck.reading.document.opening import BadContext, Opened, open_document
 from proofcheck.reading.document.reader import read_parts
-from proofcheck.reading.document.statements import require_room
+from proofcheck.reading.document.statements.builder import require_room
 from proofcheck.reading.outline import Document, Remark, Role, Scope, ScopeKind, Statement
 from proofcheck.terms import Claim, Formula, Rel, all_of
 from proofcheck.terms.latex import to_latex

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proofcheck.errors import UserError
-from proofcheck.reading.document.clauses import symbols_of
 from proofcheck.reading.document.content import content_of
-from proofcheck.reading.document.directives import Directives
 from proofcheck.reading.document.marks import apply_comments, comments_in
 from proofcheck.reading.document.opening import BadContext, Opened, with_context
 from proofcheck.reading.document.parts import parts_of
-from proofcheck.reading.document.statements import Builder
-from proofcheck.reading.document.structure import Structure
+from proofcheck.reading.document.scopes.directives import Directives
+from proofcheck.reading.document.scopes.structure import Structure
+from proofcheck.reading.document.statements.builder import Builder
+from proofcheck.reading.document.statements.clauses import symbols_of
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.other_numbers import other_numbers_in
 from proofcheck.reading.outline import Document, Remark, RemarkKind, Scope, ScopeKind, Statement, Weight

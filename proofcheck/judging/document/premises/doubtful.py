@@ -13,7 +13,7 @@ from proofcheck.judging.document.premises.signs import A_SCALE, inhabited_ranges
 from proofcheck.judging.document.premises.unsaid import bounds, chance, functions
 from proofcheck.judging.document.premises.unsaid.suggestions import for_every_index
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.document.roles import LOCAL, indices_in
+from proofcheck.reading.document.statements.roles import LOCAL, indices_in
 from proofcheck.reading.outline import Document, Role, Scope, ScopeKind, Statement
 from proofcheck.terms import (
     INF,

@@ -15,7 +15,7 @@ from proofcheck.judging.document.premises.in_force import Premises, links_before
 from proofcheck.judging.document.premises.moves import accumulates
 from proofcheck.judging.document.premises.unknowns import Unknown, unknowns
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.document.roles import LOCAL
+from proofcheck.reading.document.statements.roles import LOCAL
 from proofcheck.reading.formula import Symbols
 from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
 from proofcheck.reading.formula.meaning.standard.projections import PROJECTION

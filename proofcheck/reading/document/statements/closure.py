@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from proofcheck.reading.document.clauses import Clause
-from proofcheck.reading.document.roles import LOCAL, Roles, known
+from proofcheck.reading.document.statements.clauses import Clause
+from proofcheck.reading.document.statements.roles import LOCAL, Roles, known
 from proofcheck.reading.formula import Link, Quantified
 from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
 from proofcheck.reading.formula.symbols.names import core

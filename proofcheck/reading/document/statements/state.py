@@ -1,10 +1,10 @@
 """What the reader of one part keeps from clause to clause."""
 
-from proofcheck.reading.document.closure import Closure
-from proofcheck.reading.document.lapses import Lapses
-from proofcheck.reading.document.meanings import Meanings
-from proofcheck.reading.document.roles import Roles
-from proofcheck.reading.document.sorts import Sorts
+from proofcheck.reading.document.statements.closure import Closure
+from proofcheck.reading.document.statements.lapses import Lapses
+from proofcheck.reading.document.statements.meanings import Meanings
+from proofcheck.reading.document.statements.roles import Roles
+from proofcheck.reading.document.statements.sorts import Sorts
 from proofcheck.reading.formula.symbols.redefined import Usage
 from proofcheck.reading.outline import (
     Document,

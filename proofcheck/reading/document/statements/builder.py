@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from proofcheck.errors import UserError
-from proofcheck.reading.document.clauses import Clause, across_dots, clauses_of, lift_theorem_conditions
-from proofcheck.reading.document.givens import Givens
-from proofcheck.reading.document.meanings import ASSERTED_AS_IT_STANDS
-from proofcheck.reading.document.notes import add_remark
-from proofcheck.reading.document.roles import SUPPOSED
-from proofcheck.reading.document.state import State
+from proofcheck.reading.document.statements.clauses import Clause, across_dots, clauses_of, lift_theorem_conditions
+from proofcheck.reading.document.statements.givens import Givens
+from proofcheck.reading.document.statements.meanings import ASSERTED_AS_IT_STANDS
+from proofcheck.reading.document.statements.notes import add_remark
+from proofcheck.reading.document.statements.roles import SUPPOSED
+from proofcheck.reading.document.statements.state import State
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.symbols.redefined import Usage

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.errors import UserError
-from proofcheck.reading.document.directives import Directives
-from proofcheck.reading.document.signposts import Signposts, signposts_in
+from proofcheck.reading.document.scopes.directives import Directives
+from proofcheck.reading.document.scopes.signposts import Signposts, signposts_in
 from proofcheck.reading.outline import RemarkKind, Scope, ScopeKind
 from proofcheck.reading.prose.clauses.grammar import SUPPOSING, Clause, clauses_of
 from proofcheck.reading.prose.clauses.reasons import rules_in

@@ -7,8 +7,8 @@ that scope has it as a need.
 import re
 from collections.abc import Iterator
 
-from proofcheck.reading.document.meanings import presumption
-from proofcheck.reading.document.roles import indices_in, known, learn
+from proofcheck.reading.document.statements.meanings import presumption
+from proofcheck.reading.document.statements.roles import indices_in, known, learn
 from proofcheck.reading.outline import Scope, ScopeKind, Statement
 from proofcheck.reading.prose.items import Note, Reach
 from proofcheck.reading.prose.words.lexicon import Class

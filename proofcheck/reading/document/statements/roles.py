@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from proofcheck.reading.document.clauses import Clause
+from proofcheck.reading.document.statements.clauses import Clause
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from proofcheck.reading.document.lapses import names_a_random_variable
-from proofcheck.reading.document.roles import learn
-from proofcheck.reading.document.state import State
+from proofcheck.reading.document.statements.lapses import names_a_random_variable
+from proofcheck.reading.document.statements.roles import learn
+from proofcheck.reading.document.statements.state import State
 from proofcheck.reading.outline import (
     Remark,
     RemarkKind,

@@ -4,10 +4,10 @@ import re
 import sys
 from dataclasses import replace
 
-from proofcheck.reading.document.clauses import Clause
-from proofcheck.reading.document.lapses import names_a_random_variable
-from proofcheck.reading.document.roles import LOCAL, SUPPOSED, indices_in, learn
-from proofcheck.reading.document.state import State
+from proofcheck.reading.document.statements.clauses import Clause
+from proofcheck.reading.document.statements.lapses import names_a_random_variable
+from proofcheck.reading.document.statements.roles import LOCAL, SUPPOSED, indices_in, learn
+from proofcheck.reading.document.statements.state import State
 from proofcheck.reading.formula import Link
 from proofcheck.reading.outline import (
     Lapse,

@@ -1,0 +1,1 @@
+"""Where the scopes of a text begin and end."""

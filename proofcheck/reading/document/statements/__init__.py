@@ -1,0 +1,1 @@
+"""Rows and notes made into statements, with what is sure of their symbols."""
