@@ -4,7 +4,7 @@ A respelling keeps every line in its place.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import partial
 
 from proofcheck.reading.source.rows import has_relation
@@ -61,7 +61,11 @@ _OWN_DISPLAY = re.compile(
 )
 """An environment from a file that was not handed in, which opens with a command that only a formula may hold."""
 _TRANSPOSE = re.compile(r"\^\{?(?:T|\\top|\\intercal)")
-_TRANSPOSES = {r"\^(?:\*|\\ast\b|\{(?:\*|\\ast)\})": r"\*|\\ast", r"(?<=[A-Za-z)}]) ?'(?!')": "'", r"\^(?:t|\{t\})": "t"}
+_TRANSPOSES = {
+    r"\^(?:\*|\\ast\b|\{(?:\*|\\ast)\})": r"\*|\\ast",
+    r"(?<=[A-Za-z)}]) ?'(?!')": "'",
+    r"\^(?:t|\{t\})": "t",
+}
 """Each other mark of a transpose, and what shows that the problem has another use for it."""
 _PLAINER = {
     r"\\Sigma(?=(?:\^(?:\w|\{[^{}]*\}))?_\{ *[a-z] *=)": r"\\sum",
@@ -180,8 +184,6 @@ def _with_the_problems_limits(stated: str, text: str) -> str:
     return text
 
 
-
-
 def _with_capital_entries(stated: str, text: str) -> str:
     """Where the problem has a matrix A and no a, a_{ij} is an entry of A."""
     names = names_in(stated)
@@ -209,8 +211,6 @@ def _with_means_as_sums(stated: str, text: str) -> str:
         mean = rf"(?:\\mathbb *\{{E\}}|\\?E)_\{{ *{index} *\\sim *{weights}(?:\(\w\))? *\}}(?= *(?:\\left)?[(\[])"
         text = re.sub(mean, rf"\\sum_{index} {weights}({index}) \\cdot ", text)
     return text
-
-
 
 
 def as_variances(stated: str, text: str) -> str:
@@ -310,7 +310,8 @@ def _with_intersections(events: Collection[str], text: str) -> str:
     letters = "".join(sorted(each for each in events if len(each) == 1))
     if not letters:
         return text
-    text = re.sub(rf"\\(?:bar|overline) *(?:\{{([{letters}])\}}|([{letters}]))|\b([{letters}])'(?!s)", r"\1\2\3^c", text)
+    negated = rf"\\(?:bar|overline) *(?:\{{([{letters}])\}}|([{letters}]))|\b([{letters}])'(?!s)"
+    text = re.sub(negated, r"\1\2\3^c", text)
     for word, sign in (("or", "cup"), ("and", "cap")):
         text = re.sub(rf"(?<=[{letters}]) *\\(?:text|mbox)\{{ *{word} *\}} *(?=[{letters}])", rf" \\{sign} ", text)
     text = _MATHS.sub(partial(_as_probabilities, letters), text)
