@@ -68,6 +68,8 @@ _TRANSPOSES = {
 }
 """Each other mark of a transpose, and what shows that the problem has another use for it."""
 _PLAINER = {
+    r"(?<![\w\\])lhs\b": "LHS",
+    r"(?<![\w\\])rhs\b": "RHS",
     r"\\Sigma(?=(?:\^(?:\w|\{[^{}]*\}))?_\{ *[a-z] *=)": r"\\sum",
     r"\\iint(?![A-Za-z_])": r"\\int\\int",
     r"(?:\\(?:mathbb|mathrm|mathbf)\{P\}|\\Pr|(?<![A-Za-z\\])P)[(\[]\\Omega[)\]]": " 1 ",

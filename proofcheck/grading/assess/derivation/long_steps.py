@@ -123,7 +123,7 @@ class LongSteps:
             isinstance(each, Independent | IndependentFamily) for each in walk(*self.script.givens)
         ):
             return False
-        if law is Law.JENSEN and self._checks_jensens_premise(move):
+        if Law.JENSEN in (law, law_of(step)) and self._checks_jensens_premise(move):
             return True
         if law is Law.JENSEN and self.crux.is_restated_by(step) and not move.is_a_link:
             return False
