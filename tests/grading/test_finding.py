@@ -120,6 +120,8 @@ def test_a_project_is_followed_through_its_inputs(course):
         {"p1.tex": "\\begin{enumerate}\n\\item PROOF\n\\item SLIP\n\\end{enumerate}"},
         {"p1.tex": "\\begin{itemize}\n\\item[(b)] SLIP\n\\item[(a)] PROOF\n\\end{itemize}"},
         {"p1a.md": "PROOF", "p1b.md": "SLIP"},
+        {"p1.tex": "\\begin{enumerate}[(a)]\n\\item PROOF\n\\item SLIP\n\\item An essay.\n\\end{enumerate}"},
+        {"hw.md": "## Problem 1\n### a.\nPROOF\n## 1.1 Reciprocals\n### b.\nSLIP"},
         {
             "hw.tex": "\\section*{Problem 1}\n{\\Large\n\\subsection*{a.}\nPROOF\n"
             + "% padding\n" * 30
@@ -206,3 +208,9 @@ def test_a_section_that_is_found_by_its_title_ends_at_the_next_topic(course):
     course.assignment.write_text(course.assignment.read_text().replace("[p1]", '[p1]\ntitle = "Squares"'))
     text = "\\section{Squares}\nPROOF\n\\section{Coins}\nThe chance is $$(u+v)^2 = u^2 + v^2.$$"
     assert outcomes(course, {"hw.tex": document(text)})[0] == "complete"
+
+
+def test_a_section_that_answers_an_ungraded_problem_is_no_part_of_a_later_answer(course):
+    course.assignment.write_text("[p2]\ntitle = 'Squares'\npoints = 1\ngoal = 'a^2 + b^2 \\ge 2ab'\n")
+    text = "\\section{Coins}\nThe chance is $$(u+v)^2 = u^2 + v^2.$$\n\\section{Squares}\nPROOF"
+    assert outcomes(course, {"hw.tex": document(text)}) == ["complete"]

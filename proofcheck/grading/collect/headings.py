@@ -53,6 +53,7 @@ _LIST = re.compile(
     rf"\\(?:(?P<edge>begin|end)\{{(?P<name>enumerate\*?|itemize|description|[Pp]arts|compactenum)\}}|item(?![A-Za-z])){_OPTION}"
     r"|\\setcounter\{enum[iv]+\}\{(?P<value>\d{1,3})\}"
 )
+_LETTERS = re.compile(r"\\alph\b|\A\W*a\W*\Z")
 _SET_SECTION = re.compile(r"\\setcounter\{(\w*section)\}\{(\d{1,3})\}")
 _ANSWER_TITLE = re.compile(rf"{_ANSWER}|a|proof")
 
@@ -73,6 +74,8 @@ class Heading:
     """The mark at which its environment, argument or list ends."""
     weak: bool = False
     """It may be only the stressed start of a sentence, so it counts only for what its title says."""
+    lettered: bool = False
+    """It is an item of a list that prints (a), (b) and so on."""
 
     @property
     def opens_an_answer(self) -> bool:
@@ -202,6 +205,7 @@ def _items(script: Typescript) -> Iterator[Heading]:
         start: int
         count: int
         items: list[tuple[re.Match[str], int]]
+        lettered: bool
 
     lists: list[tuple[str, Open]] = []
     ended: dict[int, int] = {}
@@ -210,7 +214,7 @@ def _items(script: Typescript) -> Iterator[Heading]:
         if match["edge"] == "begin":
             first = re.search(r"start *= *(\d{1,3})", option)
             before = int(first[1]) - 1 if first else ended.get(len(lists), 0) if "resume" in option else 0
-            lists.append((match["name"], Open(match.start(), before, [])))
+            lists.append((match["name"], Open(match.start(), before, [], bool(_LETTERS.search(option)))))
             yield Heading(*match.span(), "list edge", weak=True)
         elif lists and match["value"]:
             lists[-1][1].count = int(match["value"])
@@ -226,4 +230,5 @@ def _items(script: Typescript) -> Iterator[Heading]:
                 counted = name not in ("itemize", "description") and not item["option"]
                 title = _plain(item["option"] or "")
                 style = f"item {len(lists)} of {closed.start}"
-                yield Heading(*item.span(), style, title, count if counted else None, match.span(), weak=not counted)
+                heading = Heading(*item.span(), style, title, closing=match.span(), weak=not counted)
+                yield replace(heading, count=count, lettered=closed.lettered) if counted else heading

@@ -57,7 +57,7 @@ class Layout:
             whole = Section((self.script.body,))
             return self._parts(named.problem, {named.part: whole})
         starts, sure = (starts, True) if owners else self._counted()
-        stem = ((self.script.body[0], starts[0].heading.start),) if starts else ()
+        stem = ((self.script.body[0], self._start_of_the_problems(starts[0])),) if starts else ()
         found: dict[str, dict[str, Section]] = {}
         for target, under in self._under(starts, self.script.body[1]).items():
             spans = self._before_other_topics(target.problem, under)
@@ -68,6 +68,13 @@ class Layout:
         return sections | {
             each.id: replace(sections[each.id], sure=False) for each in problems if self._is_misplaced(each, sections)
         }
+
+    def _start_of_the_problems(self, first: _Start) -> int:
+        """If a counter gives the first graded problem its number, the sections before it are problems too."""
+        heading = first.heading
+        counted = first.target is not None and self._names.numbered(str(heading.count)) == first.target
+        earlier = self._inside([(self.script.body[0], heading.start)]) if counted else []
+        return next((each.start for each in earlier if each.count and each.style == heading.style), heading.start)
 
     @property
     def has_strays(self) -> bool:
@@ -112,7 +119,20 @@ class Layout:
         counts = Counter(each.target for each in (*starts, *kept))
         if all(counts[each.target] == 1 for each in kept if each.target):
             starts += kept
-        return _without_subheadings(sorted([*starts, *self._titled_among(starts)], key=lambda each: each.heading))
+        starts = sorted([*starts, *self._titled_among(starts)], key=lambda each: each.heading)
+        ends = [*(each.heading.start for each in starts[1:]), self.script.body[1]]
+        pairs = zip(starts, ends, strict=False)
+        return _without_subheadings(
+            [each._replace(target=None) if self._groups(each, end) else each for each, end in pairs]
+        )
+
+    def _groups(self, start: _Start, end: int) -> bool:
+        """Whether it is a "3.1" that only gathers parts, which have headings with their letters."""
+        number, target = number_in(start.heading.title), start.target
+        if not (number and target and "." in number.problem and target.part.isalpha() and not number.part):
+            return False
+        inside = (each for each in self._inside([(start.heading.end, end)]) if not each.weak)
+        return any(self._names.part_in(target.problem, each.title) for each in inside)
 
     def _titled_among(self, starts: Sequence[_Start]) -> Iterator[_Start]:
         """A problem environment with a title for its number, among others whose numbers are their places."""
@@ -217,6 +237,8 @@ class Layout:
             sure = list(dict.fromkeys(each.target.part for each in starts if each.target)) == list(
                 self._names.parts[problem]
             )
+            # A list that prints its letters may hold parts that are not graded.
+            sure |= all(each.lettered and each.style == level[0].style for each in level)
         stem = (*whole.stem, (whole.spans[0][0], starts[0].heading.start)) if starts else ()
         return {
             target.part: Section(spans, (whole.sure and sure) or self._resembles([part], spans), stem)
