@@ -58,7 +58,7 @@ def test_a_usual_definition_keeps_the_norm(verdicts, definition):
 
 @pytest.mark.parametrize("convention", ["All logarithms are to base 2.", r"Throughout, $\log$ means $\log_2$."])
 def test_a_declared_base_is_applied(verdicts, convention):
-    assert verdicts(rf"{convention} Then $\log 8 = 3$. Also $\log e = 1$.") == ["proved", "unproved"]
+    assert verdicts(rf"{convention} Then $\log 8 = 3$. Also $\log e = 1$.") == ["proved", "suspect"]
 
 
 @pytest.mark.parametrize(
@@ -108,4 +108,4 @@ def test_a_step_that_fails_in_every_base_is_refuted(verdicts):
 def test_a_step_that_fails_only_for_a_negative_probability_is_not_flagged(verdicts):
     text = r"""Consider dynamics $P(s' \mid s, a)$, and fix any state $s$. Then
 $$\max_a \Big| \sum_{s'} P(s' \mid s, a) u(s') \Big| \le \max_a \sum_{s'} P(s' \mid s, a) |u(s')|.$$"""
-    assert verdicts(text) == ["unproved"]
+    assert verdicts(text) == ["conditional"]
