@@ -109,6 +109,9 @@ def test_otherwise_does_not_deny_a_condition_that_was_read_in_part(verdicts):
         ("a.md", "Let $h, k > 0$. The best step balances the two: $$1 - h = h k - 1.$$ Solving, $h = 2 / (k + 1)$."),
         ("a.md", "Let $a$ be real. Some of you wrote $$(2a)^2 = 2a^2.$$ The correct rule is $(2a)^2 = 4a^2$."),
         ("a.md", "Let $c, m$ be real. The second term vanishes exactly when $c + m = m - c$."),
+        ("a.md", "Let $a > 0$. One of these is right. Tick it.\n\n- $(2a)^2 = 2a^2$\n- $(2a)^2 = 4a^2$"),
+        ("a.md", "Let $a > 0$. Line 4 reads $$(2a)^2 = 2a^2.$$ It should be replaced by $$(2a)^2 = 4a^2.$$"),
+        ("a.tex", r"Let $t > 0$. \begin{align} t^3 &\le t \tag{when small} \\ t^3 &\ge t \tag{when large} \end{align}"),
         ("a.md", r"The polygon is fenced in by $$\begin{aligned} u + 3v &\le 7 \\ 2u + v &\le 5 \end{aligned}$$"),
     ],
 )

@@ -40,6 +40,8 @@ def other_layouts(statement: Statement, document: Document) -> Iterator[str]:
     if not statement.continued and (rest := _rest_of(statement, document)):
         yield f"${rest}$ may be a part of its right side"
     yield from () if document.answer else _taken_up_again(statement, document)
+    if _is_one_of_two_cases(statement, document):
+        yield "the row beside it compares the same sides the other way, so each may be one case"
     if statement.arrow and not statement.premises:
         yield "what its arrow starts from was not understood"
     if statement.before and (
@@ -54,6 +56,15 @@ def other_layouts(statement: Statement, document: Document) -> Iterator[str]:
             yield "its rows may be the stages of solving it"
 
 
+def _is_one_of_two_cases(statement: Statement, document: Document) -> bool:
+    this, at = statement.formula, document.entries.index(statement)
+    near = (each for each in document.entries[max(at - 1, 0) : at + 2] if isinstance(each, Statement))
+    rows = (each.formula for each in near if each.sentence == statement.sentence and each.reason and statement.reason)
+    return isinstance(this, Rel) and any(
+        isinstance(row, Rel) and row.children == this.children and row.op != this.op for row in rows
+    )
+
+
 def _taken_up_again(statement: Statement, document: Document) -> Iterator[str]:
     """What the next line makes of an equation that no word asserts."""
     this = statement.formula
@@ -64,7 +75,7 @@ def _taken_up_again(statement: Statement, document: Document) -> Iterator[str]:
     that = following.formula if following and following.names <= statement.names else None
     if following is None or following.sentence == statement.sentence or not _is_an_equation(that):
         return
-    if that.lhs is this.lhs and that.rhs is not this.rhs and not (following.asserted or following.continued):
+    if that.lhs is this.lhs and that.rhs is not this.rhs and not (following.sure or following.continued):
         yield f"line {following.place.line} may correct it"
     elif isinstance(that.lhs, Sym) and all(that.lhs is not side and that.lhs in side.free for side in this.children):
         yield f"it may be an equation that line {following.place.line} solves"

@@ -124,6 +124,8 @@ class Draft(Item):
     """Words for work on a formula lead to it, in its sentence or in one of words alone before that."""
     remeasured: bool = False
     """Its sentence opens with words that may put its means and probabilities under another distribution."""
+    optional: bool = False
+    """It is one of the answers that a quiz offers."""
     limited: bool = False
     """Its sentence opens with a place or time that was not read, and that may limit its indices."""
     annotates: bool = False

@@ -69,6 +69,11 @@ class Signposts:
         return words[:1] in (["this"], ["that"], ["it"]) and not set(words).isdisjoint(listed_words("errors"))
 
     @property
+    def asks_for_a_choice(self) -> bool:
+        words = [token.words for token in self.tokens]
+        return ("one", "of") in pairwise(words) or self.sentence.text.chars.rstrip(" *_\n").endswith("?")
+
+    @property
     def denies_the_claim(self) -> bool:
         """ "Suppose not", "suppose otherwise"."""
         return [token.words for token in self.tokens if token.kind is not Class.IDLE][1:2] in (["not"], ["otherwise"])

@@ -58,7 +58,7 @@ class Structure:
         """The formulas that a remark may still be about: those of its paragraph, or else of the sentence before."""
         self._conditions: list[Draft] = []
         """Those of the latest "if" or case."""
-        self._works = False
+        self._works = self._asking = False
         self._narrowing: str | None = None
         """The sentence before, if it has no formula and may give a letter another value."""
         self._directives = directives
@@ -253,6 +253,7 @@ class Structure:
                 note.reach = Reach.ITS_SYMBOLS
         self._adjust(drafts, label)
         self._carry_work(progress, clauses, drafts)
+        self._offer_options(words, drafts)
         self._weigh_introduction(sentence, drafts, unread, announces=progress.announces)
         self._keep_doubt(words, drafts, unread)
         if conditions := [
@@ -314,6 +315,14 @@ class Structure:
             draft.footing = min(draft.footing, Footing.IF_IT_NAMES)
             if self._introduction[-1].cue in SUPPOSING and draft.stance in (Stance.PLAIN, Stance.GOAL):
                 draft.stance = Stance.ASSUME
+
+    def _offer_options(self, words: Signposts, drafts: Sequence[Draft]) -> None:
+        """The items of a list that follows a question, or "one of these", need not all be true."""
+        sentence = words.sentence
+        if not sentence.item:
+            self._asking = (self._asking and not sentence.first) or words.asks_for_a_choice
+        for draft in drafts if sentence.item and self._asking else ():
+            draft.optional = not draft.lead.strip("[]()xXABCDE ")
 
     def _keep_doubt(self, words: Signposts, drafts: list[Draft], unread: Sequence[Note]) -> None:
         """Words after a step may take it back, or give the reason why it holds."""

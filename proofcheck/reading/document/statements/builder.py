@@ -202,7 +202,7 @@ class Builder:
             display=draft.maths.display,
             sentence=draft.sentence,
             asserted=draft.stance in (Stance.ASSERT, Stance.GOAL) or Mark.INDUCTION in draft.marks,
-            sure=draft.footing is Footing.SURE and draft.stance not in SUPPOSED,
+            sure=draft.footing is Footing.SURE and draft.stance not in SUPPOSED and not draft.optional,
             doubt=next(filter(None, [draft.doubt, *(each.doubt for each in remarks), code, condition]), None),
             denied=draft.denied,
             misdivided=may_be_misdivided(draft.maths.text.chars),
@@ -293,7 +293,7 @@ class Builder:
         statement.may_be_supposed = undecided and bool(
             draft.chosen or draft.denied or draft.reported or draft.cue not in (Cue.SET, Cue.WHERE)
         )
-        statement.may_be_supposed |= draft.annotates
+        statement.may_be_supposed |= draft.annotates or draft.optional
         governed = draft.footing is not Footing.SURE and draft.cue in (Cue.ASSUME, Cue.LET, Cue.FIX, Cue.IF)
         if undecided and (draft.denied or governed):
             statement.presumes = (ASSERTED_AS_IT_STANDS, *statement.presumes)
