@@ -50,19 +50,23 @@ def other_layouts(statement: Statement, document: Document) -> Iterator[str]:
         yield "its row may be another case of the first one, and no link of a chain"
     yield from (f"${each.source}$ may be a condition" for each in later if not each.before and r"\text" in each.source)
     if (statement.connective is None or not statement.sure) and _is_a_row_to_solve(statement):
-        at = document.entries.index(statement)
-        near = (each for each in document.entries[max(at - 1, 0) : at + 2] if isinstance(each, Statement))
+        near = _with_neighbours(statement, document)
         if sum(_is_a_row_to_solve(each) and each.names & statement.names != set() for each in near) > 1:
             yield "its rows may be the stages of solving it"
 
 
+def _with_neighbours(statement: Statement, document: Document) -> list[Statement]:
+    at = document.entries.index(statement)
+    return [each for each in document.entries[max(at - 1, 0) : at + 2] if isinstance(each, Statement)]
+
+
 def _is_one_of_two_cases(statement: Statement, document: Document) -> bool:
-    this, at = statement.formula, document.entries.index(statement)
-    near = (each for each in document.entries[max(at - 1, 0) : at + 2] if isinstance(each, Statement))
-    rows = (each.formula for each in near if each.sentence == statement.sentence and each.reason and statement.reason)
-    return isinstance(this, Rel) and any(
-        isinstance(row, Rel) and row.children == this.children and row.op != this.op for row in rows
-    )
+    this = statement.formula
+    if not (statement.reason and isinstance(this, Rel)):
+        return False
+    near = _with_neighbours(statement, document)
+    rows = (each.formula for each in near if each.sentence == statement.sentence and each.reason)
+    return any(isinstance(row, Rel) and row.children == this.children and row.op != this.op for row in rows)
 
 
 def _taken_up_again(statement: Statement, document: Document) -> Iterator[str]:

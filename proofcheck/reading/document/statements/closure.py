@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from proofcheck.reading.document.statements.clauses import Clause
+from proofcheck.reading.document.statements.latest import Latest
 from proofcheck.reading.document.statements.roles import LOCAL, Roles, known
 from proofcheck.reading.formula import Link, Quantified
 from proofcheck.reading.formula.meaning.quantifiers.closure import is_a_point
@@ -28,7 +29,7 @@ class Closure:
         self._document, self._symbols, self._roles = document, document.symbols, roles
         self.fixed: dict[str, Scope] = {}
         """Where the text fixed each symbol, as "fix a state $s$" does."""
-        self._singled_out: tuple[int, frozenset[str]] = -1, frozenset()
+        self._singled_out = Latest()
         """The latest sentence that picks one value for a letter, and those letters."""
         self.goals: list[Statement] = []
         self.free_in: dict[Scope, set[str]] = {}
@@ -38,12 +39,10 @@ class Closure:
         """As "let $k$ be such that ..." and "... for a given $k$" do."""
         one = note.cue is Cue.FOR and note.classes.startswith((Class.INDEFINITE, Class.DEFINITE))
         if one or note.cue in (Cue.LET, Cue.FIX, Cue.SET):
-            sentence, names = self._singled_out
-            self._singled_out = note.sentence, subjects | (names if sentence == note.sentence else set())
+            self._singled_out.add(note.sentence, subjects)
 
     def singled_out_in(self, draft: Draft) -> frozenset[str]:
-        sentence, names = self._singled_out
-        return names if sentence == draft.sentence >= 0 else frozenset()
+        return self._singled_out.of(draft.sentence) if draft.sentence >= 0 else frozenset()
 
     def closed(
         self, statement: Statement, clause: Clause, link: Link, domain: Sequence[Formula]

@@ -114,7 +114,7 @@ class Givens:
             own = distributed and self._meanings.may_have_own_parameters(link.source, statement.scope)
             worded = link.sign == "is" and self._state.own
             if own or (worded and self._meanings.may_have_own_meaning(link.source, statement.scope)):
-                statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
+                _make_only_possible(statement)
             if isinstance(statement.formula, Rel) and statement.formula.varies and not statement.defines:
                 self._draw(statement, draft)
             described = any(isinstance(node, Notion | Big) for node in walk(*link.readings))
@@ -172,10 +172,10 @@ class Givens:
             statement.names |= self._symbols.names(link.source)
         if _is_limited_elsewhere(clause, link):
             clause = replace(clause, guards=[])
-            statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
+            _make_only_possible(statement)
         narrowed = (term for term in map(self._roles.term, draft.narrowed) if isinstance(term, Sym))
         if role is Role.HYPOTHESIS and any(each.sort is Sort.REAL and not each.args for each in narrowed):
-            statement.lapses.append(Lapse(draft.sentence, sys.maxsize, statement.scope))
+            _make_only_possible(statement)
         domain = self._domain_of(link, draft) if role is Role.DEFINITION else []
         statement.givens = self._closure.closed(statement, clause, link, domain)
         if (
@@ -243,3 +243,7 @@ def _is_limited_elsewhere(clause: Clause, link: Link) -> bool:
     names = symbol_names(*link.readings)
     ranges = (guard.formula for guard in clause.guards if guard.formula)
     return link.sign == "is" and any(symbol_names(each) and names.isdisjoint(symbol_names(each)) for each in ranges)
+
+
+def _make_only_possible(statement: Statement) -> None:
+    statement.lapses.append(Lapse(statement.sentence, sys.maxsize, statement.scope))

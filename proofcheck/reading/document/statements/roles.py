@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from proofcheck.reading.document.statements.clauses import Clause
+from proofcheck.reading.document.statements.latest import Latest
 from proofcheck.reading.errors import Unreadable
 from proofcheck.reading.formula import Link
 from proofcheck.reading.formula.syntax.vocabulary import COMPARISONS
@@ -56,7 +57,7 @@ class Roles:
         self.definitions: dict[str, list[Term]] = {}
         self.entries: dict[str, set[Sym]] = {}
         """Each symbol in all the forms in which formulas have had it."""
-        self._latest_defined: tuple[int, frozenset[str]] = -1, frozenset()
+        self._latest_defined = Latest()
         """The latest sentence that defines anything, and the names that it defines."""
         self.ranging: set[str] = set()
         """The symbols that a "for ..." before a main clause brought in, and for which a value may yet be chosen."""
@@ -173,11 +174,10 @@ class Roles:
         return bool(names & defined) and not (is_free or self._document.answer)
 
     def _just_defined(self, draft: Draft) -> frozenset[str]:
-        sentence, names = self._latest_defined
-        return names if sentence == draft.sentence >= 0 else frozenset()
+        return self._latest_defined.of(draft.sentence) if draft.sentence >= 0 else frozenset()
 
     def define(self, name: str, draft: Draft) -> None:
-        self._latest_defined = draft.sentence, self._just_defined(draft) | {name}
+        self._latest_defined.add(draft.sentence, frozenset({name}))
         self.meet(self.declared, {name}, draft)
 
     def brings_in(self, clause: Clause, link: Link) -> bool:

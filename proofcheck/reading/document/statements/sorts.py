@@ -7,6 +7,7 @@ that scope has it as a need.
 import re
 from collections.abc import Iterator
 
+from proofcheck.reading.document.statements.latest import Latest
 from proofcheck.reading.document.statements.meanings import presumption
 from proofcheck.reading.document.statements.roles import indices_in, known, learn
 from proofcheck.reading.outline import Scope, ScopeKind, Statement
@@ -54,11 +55,11 @@ class Sorts:
         """The symbols of which such words say something, which may be that they are random."""
         self._partly_read: dict[str, Scope] = {}
         """The subjects and new symbols of any clause that was not read whole. Each may depend on other symbols."""
-        self._latest: tuple[int, frozenset[str]] = -1, frozenset()
+        self._latest = Latest()
         """The latest sentence that describes symbols, and those symbols."""
         self._unread_sentence: int | None = None
         """The latest one with a clause that was not read, and that has no subject of its own."""
-        self._met: tuple[int, frozenset[str]] = -1, frozenset()
+        self._met = Latest()
         """The latest sentence with a relation, and the symbols that it brings in."""
         self._labelled: dict[str, int] = {}
         """The symbols that are only called something such as a value or a coefficient, each with its sentence."""
@@ -73,7 +74,7 @@ class Sorts:
 
     def describe(self, names: frozenset[str], note: Note, *, has_a_sort: bool) -> None:
         scope = note.scope
-        self._latest = note.sentence, names | (self._latest[1] if self._latest[0] == note.sentence else set())
+        self._latest.add(note.sentence, names)
         for name in names:
             self._real.pop(name, None)
             self._maybe_complex.pop(name, None)
@@ -88,17 +89,17 @@ class Sorts:
     def doubt(self, note: Note, subjects: frozenset[str]) -> None:
         self._partly_read |= dict.fromkeys(subjects, note.scope)
         self._unread_sentence = self._unread_sentence if subjects else note.sentence
-        if note.sentence == self._met[0] + 1 and not note.mentions and _OF_THE_SAME.match(note.classes):
-            self._brought_in |= dict.fromkeys(self._met[1], note.scope)
+        if not note.mentions and _OF_THE_SAME.match(note.classes):
+            self._brought_in |= dict.fromkeys(self._met.of(note.sentence - 1), note.scope)
         if Class.UNKNOWN in note.classes:
             # "A step size, computed from $G$" says so of the symbol before it.
-            trailing = self._latest[1] if self._latest[0] == note.sentence and note.letters and not subjects else ()
+            trailing = self._latest.of(note.sentence) if note.letters and not subjects else ()
             self._described |= dict.fromkeys((*subjects, *trailing), note.scope)
-            labelled = {name for name in self._latest[1] if self._labelled.get(name) == note.sentence}
+            labelled = {name for name in self._latest.names if self._labelled.get(name) == note.sentence}
             self._maybe_complex |= dict.fromkeys(labelled - self._real_by_context, note.scope)
         if not note.mentions and note.other_objects:
             self._other_objects.add(note.scope)
-            described = self._latest[1] if self._latest[0] == note.sentence else ()
+            described = self._latest.of(note.sentence)
             for name in list(self._real) if note.reach is Reach.DEFINITIONS else described:
                 self._real.pop(name, None)
 
@@ -112,7 +113,7 @@ class Sorts:
             return
         if conditioned or statement.sentence == self._unread_sentence:
             self._brought_in |= dict.fromkeys(new, statement.scope)
-        self._met = statement.sentence, new | (self._met[1] if self._met[0] == statement.sentence else set())
+        self._met.add(statement.sentence, new)
 
     def make_random(self, names: frozenset[str], scope: Scope) -> None:
         self._described |= dict.fromkeys(names, scope)

@@ -90,13 +90,14 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
     # A notion that is spelt out in another way than the library's may be the author's own.
     glosses = Cue.THAT_IS in clause.cues and state.before is not None and bool(state.before.predicate)
     narrowed = state.narrowed or glosses or may_narrow(clause)
+    remeasured = changes_the_measure(state.first or clause)
     for draft in drafts:
         draft.verb, draft.denied = clause.verb, draft.denied or bool(negated) or state.offered or wanted
         draft.bare = clause.read
         draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), state.limited
         draft.verb = draft.verb or verb_among_unknown_words(clause) or shared
         draft.doubt = draft.doubt or (draft.lead if narrowed else None)
-        draft.remeasured = changes_the_measure(state.first or clause)
+        draft.remeasured = remeasured
         draft.worked_out, draft.reported = worked_out, reported
     for draft in drafts[:1]:
         # Before the verb of "the density of $Y = g(X)$ is ...", the relation stands for its left side.
