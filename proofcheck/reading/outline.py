@@ -154,6 +154,8 @@ class Statement:
     """It is a step only because the words that may suppose or set it were not read."""
     denied: bool = False
     """Words beside it may say that it does not hold."""
+    offered: bool = False
+    """It stands as an aim, a condition or an option. No word says that it is false, and the text may rely on it."""
     connective: Connective | None = None
     conjoined: bool = False
     """The word "and" comes before it."""

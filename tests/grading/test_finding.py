@@ -214,3 +214,17 @@ def test_a_section_that_answers_an_ungraded_problem_is_no_part_of_a_later_answer
     course.assignment.write_text("[p2]\ntitle = 'Squares'\npoints = 1\ngoal = 'a^2 + b^2 \\ge 2ab'\n")
     text = "\\section{Coins}\nThe chance is $$(u+v)^2 = u^2 + v^2.$$\n\\section{Squares}\nPROOF"
     assert outcomes(course, {"hw.tex": document(text)}) == ["complete"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "To get $(a+b)^2 = a^2 + b^2$, expand. PROOF",
+        "The claim holds if and only if $(a+b)^2 = a^2 + b^2$. PROOF",
+        "One of these is right.\n\n- $(a+b)^2 = a^2 + b^2$\n\nPROOF",
+        "PROOF This is wrong.",
+        "~~PROOF~~ So $a^2 + b^2 \\ge 2ab$.",
+    ],
+)
+def test_a_proof_that_is_withdrawn_or_offers_a_false_line_does_not_pass(course, text):
+    assert outcomes(course, {"p1.md": text})[0] == "review"

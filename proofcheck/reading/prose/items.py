@@ -124,6 +124,8 @@ class Draft(Item):
     """Words for work on a formula lead to it, in its sentence or in one of words alone before that."""
     remeasured: bool = False
     """Its sentence opens with words that may put its means and probabilities under another distribution."""
+    offered: bool = False
+    """It stands as an aim, or as the condition for a statement in words."""
     optional: bool = False
     """It is one of the answers that a quiz offers."""
     limited: bool = False

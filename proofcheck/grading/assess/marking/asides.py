@@ -72,6 +72,8 @@ class Asides:
         return self._end is not None and _is_before(self._end.chain[-1].place, place)
 
     def _is_beside_the_proof(self, statement: Statement) -> bool:
+        if statement.offered and self._may_be_false(statement):
+            return False
         if statement.denied or misquotes_a_given(statement, self._argument) or self._bounds_the_induction(statement):
             return True
         if self._only_sets_the_scene(statement) or _only_gives_a_range(statement) or self._leads_in(statement):

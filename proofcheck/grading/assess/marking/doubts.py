@@ -20,7 +20,7 @@ from proofcheck.grading.assess.small.rules import extreme_of
 from proofcheck.kernel.definedness import conditions
 from proofcheck.kernel.theorem import discharge as discharge_hypothesis
 from proofcheck.prove.shapes import is_equation
-from proofcheck.reading.outline import Connective, Hint, RemarkKind, Role, Weight
+from proofcheck.reading.outline import Connective, Hint, RemarkKind, Role, ScopeKind, Weight
 from proofcheck.terms import (
     Big,
     Call,
@@ -59,8 +59,18 @@ def doubts_about(argument: Argument) -> Iterator[Doubt]:
     for move in (*argument.backwards, *argument.gaps()):
         if _heads_bare_rows(argument, move):
             yield Doubt(f"line {move.line} starts from the goal, and nothing says which way the rows lead", move.line)
+    for move in (each for each in argument.derived if _is_withdrawn(argument, each)):
+        yield Doubt(f"line {move.line} may be struck out or taken back", move.line)
     if not _arrives(argument) or _trails_off(argument):
         yield Doubt("the answer never says so")
+
+
+def _is_withdrawn(argument: Argument, move: Move) -> bool:
+    """What is struck out is read as a mention in an aside."""
+    own = move.statement
+    if own.role is Role.MENTION and own.scope.kind is ScopeKind.ASIDE:
+        return True
+    return own.denied and argument.crux.is_said_by(move.whole or move.formula)
 
 
 def _narrowing_mentions(argument: Argument) -> list[Move]:

@@ -204,7 +204,9 @@ class Builder:
             asserted=draft.stance in (Stance.ASSERT, Stance.GOAL) or Mark.INDUCTION in draft.marks,
             sure=draft.footing is Footing.SURE and draft.stance not in SUPPOSED and not draft.optional,
             doubt=next(filter(None, [draft.doubt, *(each.doubt for each in remarks), code, condition]), None),
-            denied=draft.denied,
+            # A student may rely on such a line, so it is judged. It is still never accused.
+            denied=draft.denied and not (draft.offered and self._document.answer),
+            offered=draft.offered or draft.optional,
             misdivided=may_be_misdivided(draft.maths.text.chars),
             connective=Connective.OTHERWISE if any(each.otherwise for each in remarks) else draft.connective,
             conjoined=Class.AND in draft.joint,
@@ -293,7 +295,7 @@ class Builder:
         statement.may_be_supposed = undecided and bool(
             draft.chosen or draft.denied or draft.reported or draft.cue not in (Cue.SET, Cue.WHERE)
         )
-        statement.may_be_supposed |= draft.annotates or draft.optional
+        statement.may_be_supposed |= draft.annotates or draft.optional or (draft.offered and self._document.answer)
         governed = draft.footing is not Footing.SURE and draft.cue in (Cue.ASSUME, Cue.LET, Cue.FIX, Cue.IF)
         if undecided and (draft.denied or governed):
             statement.presumes = (ASSERTED_AS_IT_STANDS, *statement.presumes)

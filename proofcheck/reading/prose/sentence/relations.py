@@ -92,7 +92,8 @@ def read_relation(state: Progress, clause: Clause, following: Clause | None) -> 
     narrowed = state.narrowed or glosses or may_narrow(clause)
     remeasured = changes_the_measure(state.first or clause)
     for draft in drafts:
-        draft.verb, draft.denied = clause.verb, draft.denied or bool(negated) or state.offered or wanted
+        draft.offered = (state.offered or wanted) and not (draft.denied or negated)
+        draft.verb, draft.denied = clause.verb, draft.denied or bool(negated) or draft.offered
         draft.bare = clause.read
         draft.predicated, draft.limited = predicated or (last and clause.verb is Class.IS), state.limited
         draft.verb = draft.verb or verb_among_unknown_words(clause) or shared
